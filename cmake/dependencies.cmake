@@ -1,0 +1,12 @@
+# Every library comes from the system. tools/packages.txt names Debian's packages for them.
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)  # Debian ships no CONFIG package for it.
+find_package(ZLIB REQUIRED)
+foreach(package absl CLI11 fmt glm gRPC nlohmann_json RocksDB simdjson spdlog)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+find_package(Boost 1.74 REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)

@@ -1,0 +1,107 @@
+#include "core/match/file_blocks.h"
+
+#include "core/match/little_endian.h"
+#include "core/match/status.h"
+#include "reel/limits.h"
+#include "xxhash.h"
+
+namespace reel {
+namespace {
+
+// Like PNG's, the magic is spoiled by a transfer that drops the high bit or converts line endings.
+constexpr std::string_view kMagic = "\x89REEL\r\n\x1a";
+constexpr std::string_view kMarker = "\xF5\x9E\xE1\xB7";
+constexpr size_t kHeadBytes = 17;  // Marker, kind, length, the body's checksum, and its own.
+
+uint32_t Hash(std::string_view bytes) { return XXH32(bytes.data(), bytes.size(), 0); }
+
+std::string WithChecksum(std::string bytes) {
+  AppendFixed(bytes, Hash(bytes));
+  return bytes;
+}
+
+bool EndsWithChecksum(std::string_view bytes) {
+  const size_t covered = bytes.size() - sizeof(uint32_t);
+  return Hash(bytes.substr(0, covered)) == ReadFixed<uint32_t>(&bytes[covered]);
+}
+
+bool HeadIsSound(std::string_view head) {
+  return head.size() == kHeadBytes && head.starts_with(kMarker) && EndsWithChecksum(head);
+}
+
+}  // namespace
+
+std::string Preamble() {
+  std::string bytes(kMagic);
+  AppendFixed(bytes, kFileVersion);
+  return WithChecksum(std::move(bytes));
+}
+
+std::string FrameBlock(BlockKind kind, std::string_view body) {
+  std::string head(kMarker);
+  head += static_cast<char>(kind);
+  AppendFixed(head, static_cast<uint32_t>(body.size()));
+  AppendFixed(head, Hash(body));
+  return WithChecksum(std::move(head)).append(body);
+}
+
+std::string Footer(uint64_t index_offset) {
+  std::string bytes;
+  AppendFixed(bytes, index_offset);
+  return bytes.append(kMagic);
+}
+
+bool LooksLikeReel(std::string_view front) {
+  // A first block in its place gives away a file whose magic is damaged.
+  return (!front.empty() && kMagic.starts_with(front.substr(0, 5))) ||
+         (front.size() > kPreambleBytes && HeadIsSound(front.substr(kPreambleBytes, kHeadBytes)));
+}
+
+absl::Status CheckPreamble(InputBytes& input) {
+  REEL_ASSIGN_OR_RETURN(const std::string front, input.Read(0, kPreambleBytes + kHeadBytes));
+  if (front.empty()) return InvalidArgument("{}: the file is empty", input.name());
+  if (!LooksLikeReel(front)) return InvalidArgument("{}: not a .reel file", input.name());
+  const std::string_view preamble = std::string_view(front).substr(0, kPreambleBytes);
+  if (preamble.size() < kPreambleBytes || !preamble.starts_with(kMagic) ||
+      !EndsWithChecksum(preamble)) {
+    return DataLoss("{}: damaged in its first {} bytes", input.name(), kPreambleBytes);
+  }
+  if (const auto version = ReadFixed<uint32_t>(&front[kMagic.size()]); version > kFileVersion) {
+    return Unimplemented("{}: written in format {}, and this Reel reads up to {}; upgrade Reel",
+                         input.name(), version, kFileVersion);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset) {
+  REEL_ASSIGN_OR_RETURN(const std::string head, input.Read(offset, kHeadBytes));
+  if (!HeadIsSound(head)) return std::nullopt;
+  const auto length = ReadFixed<uint32_t>(&head[5]);
+  if (length > kMaxBlockBytes) return std::nullopt;
+  Block block{.kind = static_cast<BlockKind>(head[4]), .end = offset + kHeadBytes + length};
+  REEL_ASSIGN_OR_RETURN(block.body, input.Read(offset + kHeadBytes, length));
+  block.sound = block.body.size() == length && Hash(block.body) == ReadFixed<uint32_t>(&head[9]);
+  if (!block.sound) block.body.clear();
+  return block;
+}
+
+absl::StatusOr<uint64_t> FindBlock(InputBytes& input, uint64_t offset) {
+  constexpr size_t kStride = 4096;
+  for (; offset < input.size(); offset += kStride) {
+    REEL_ASSIGN_OR_RETURN(const std::string bytes, input.Read(offset, kStride + kHeadBytes));
+    for (size_t at = bytes.find(kMarker); at < kStride; at = bytes.find(kMarker, at + 1)) {
+      if (HeadIsSound(std::string_view(bytes).substr(at, kHeadBytes))) return offset + at;
+    }
+  }
+  return input.size();
+}
+
+absl::StatusOr<std::optional<uint64_t>> ReadFooter(InputBytes& input) {
+  if (input.size() < kPreambleBytes + kFooterBytes) return std::nullopt;
+  REEL_ASSIGN_OR_RETURN(const std::string footer,
+                        input.Read(input.size() - kFooterBytes, kFooterBytes));
+  if (!footer.ends_with(kMagic)) return std::nullopt;
+  return ReadFixed<uint64_t>(footer.data());
+}
+
+}  // namespace reel

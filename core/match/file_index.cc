@@ -1,0 +1,223 @@
+#include "core/match/file_index.h"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include "core/match/compress.h"
+#include "core/match/file_blocks.h"
+#include "core/match/ledger.h"
+#include "core/match/run.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "core/match/wire.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// Payloads, notes and columns, each at its limit.
+constexpr size_t kMaxRunBytes = 2 * kMaxChunkBytes + kMaxNotesBytes + 64 * kMaxChunksPerRun;
+
+absl::Status ReadMessage(InputBytes& input, uint64_t offset, BlockKind kind, size_t limit,
+                         google::protobuf::MessageLite& message) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(input, offset));
+  if (block && block->sound && block->kind == kind) {
+    const absl::StatusOr<std::string> bytes = Decompress(block->body, limit);
+    if (bytes.ok() && ParseQuietly(*bytes, message)) return absl::OkStatus();
+  }
+  return DataLoss("the block at byte {} is damaged", offset);
+}
+
+absl::StatusOr<v1::FileIndex> ReadIndex(InputBytes& input) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<uint64_t> offset, ReadFooter(input));
+  if (!offset) return DataLoss("it has no footer");
+  v1::FileIndex index;
+  REEL_RETURN_IF_ERROR(ReadMessage(input, *offset, BlockKind::kIndex, kMaxBlockBytes, index));
+  const auto is_tick = [](Tick tick) { return tick >= 0 && tick <= kMaxTick; };
+  const v1::TickRange& ticks = index.summary().ticks();
+  bool sane = is_tick(ticks.from()) && is_tick(ticks.to()) && ticks.from() <= ticks.to() &&
+              index.summary().state() != v1::Summary::STATE_LIVE &&
+              static_cast<size_t>(index.summary().tracks_size()) <= kMaxTracks;
+  for (const v1::Event& event : index.events()) sane = sane && is_tick(event.tick());
+  if (!sane) return DataLoss("its index makes no sense");
+  return index;
+}
+
+// Rebuilds the index from the blocks, and says what is wrong with them.
+class Scanner {
+ public:
+  Scanner(InputBytes& input, FileContents& contents) : input_(input), contents_(contents) {}
+
+  absl::Status Run(uint64_t offset, const absl::StatusOr<v1::FileIndex>& stored) {
+    REEL_RETURN_IF_ERROR(FindRuns(offset));
+    for (const uint64_t run : windows_) REEL_RETURN_IF_ERROR(EnterWindowRun(run));
+
+    v1::Summary& summary = *ledger_.mutable_summary();
+    if (stored.ok() && !stored->summary().gaps().empty()) {
+      Complete(ledger_, stored->summary().gaps().rbegin()->to());
+    }
+    if (stored.ok()) Complete(ledger_, stored->summary().ticks().to());
+    summary.set_state(stored.ok() ? stored->summary().state() : v1::Summary::STATE_ABANDONED);
+    *contents_.index.mutable_summary() = summary;
+
+    if (cut_off_) {
+      const double seconds = static_cast<double>(summary.ticks().to() - summary.ticks().from()) /
+                             contents_.header.tick_rate;
+      Report(summary.has_ticks()
+                 ? fmt::format("cut off after window {}; \"reel recover\" can save the first {}",
+                               summary.windows(), ClockTime(seconds))
+                 : "cut off in its first window");
+    } else if (!stored.ok() && contents_.damage.empty()) {
+      Report("damaged at its end; \"reel recover\" can save all of the match");
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  using ChunkId = std::tuple<TrackId, WriterId, uint64_t>;
+
+  absl::Status FindRuns(uint64_t offset) {
+    REEL_ASSIGN_OR_RETURN(const std::optional<uint64_t> footer, ReadFooter(input_));
+    cut_off_ = !footer;
+    while (offset < input_.size()) {
+      REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(input_, offset));
+      uint64_t end = block ? block->end : 0;
+      if (!block) {
+        REEL_ASSIGN_OR_RETURN(end, FindBlock(input_, offset + 1));
+      }
+      if (block && block->kind == BlockKind::kIndex && end + kFooterBytes <= input_.size()) {
+        cut_off_ = false;
+        end += kFooterBytes;
+      }
+      const bool sound = block && block->sound && (block->kind != BlockKind::kRun || Found(offset));
+      if (!sound && !(cut_off_ && end >= input_.size())) {
+        Report(fmt::format("damaged between bytes {} and {}; \"reel recover\" can save the rest",
+                           offset, std::min(end, input_.size())));
+      }
+      offset = end;
+    }
+    return absl::OkStatus();
+  }
+
+  bool Found(uint64_t offset) {
+    std::vector<Chunk> chunks;
+    if (!ReadRun(input_, offset, chunks).ok()) return false;
+    const Envelope& first = chunks.front().envelope;
+    if (first.is_baseline) {
+      baselines_.try_emplace({first.track, first.writer, first.number}, offset);
+    } else {
+      windows_.push_back(offset);
+    }
+    return true;
+  }
+
+  // A run that cannot follow what was entered before it has lost what it depends on.
+  absl::Status EnterWindowRun(uint64_t offset) {
+    std::vector<Chunk> chunks;
+    REEL_RETURN_IF_ERROR(ReadRun(input_, offset, chunks));
+    const Envelope& first = chunks.front().envelope;
+    absl::Status status;
+    if (first.baseline) status = EnterBaseline({first.track, first.writer, *first.baseline});
+    if (status.ok()) status = EnterRun(chunks, offset);
+    if (!status.ok() && contents_.damage.empty()) {
+      Report(fmt::format("damaged at byte {}: {}", offset, Message(status)));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status EnterBaseline(const ChunkId& id) {
+    if (entered_.contains(id)) return absl::OkStatus();
+    std::vector<Chunk> chunks;
+    for (ChunkId part = id; chunks.empty() || chunks.back().envelope.parts_after > 0;
+         ++std::get<2>(part)) {
+      const auto found = baselines_.find(part);
+      if (found == baselines_.end()) return DataLoss("its window's baseline is missing");
+      chunks.clear();
+      REEL_RETURN_IF_ERROR(ReadRun(input_, found->second, chunks));
+      REEL_RETURN_IF_ERROR(EnterRun(chunks, found->second));
+    }
+    entered_.insert(id);
+    return absl::OkStatus();
+  }
+
+  absl::Status EnterRun(const std::vector<Chunk>& chunks, uint64_t offset) {
+    for (const Chunk& chunk : chunks) {
+      REEL_ASSIGN_OR_RETURN(const Notes notes, Enter(ledger_, chunk));
+      if (&chunk == &chunks.front()) AddEntry(contents_.index, chunk.envelope, offset);
+      AddNotes(contents_.index, notes);
+    }
+    return absl::OkStatus();
+  }
+
+  void Report(std::string_view what) {
+    constexpr size_t kMostReports = 100;
+    if (contents_.damage.size() < kMostReports) {
+      contents_.damage.push_back(fmt::format("{}: {}", input_.name(), what));
+    }
+  }
+
+  InputBytes& input_;
+  FileContents& contents_;
+  v1::Ledger ledger_ = NewLedger();
+  std::vector<uint64_t> windows_;           // The offsets of sound runs.
+  std::map<ChunkId, uint64_t> baselines_;  // The offset of a sound copy of each.
+  std::set<ChunkId> entered_;
+  bool cut_off_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan) {
+  FileContents contents;
+  const absl::Status preamble = CheckPreamble(input);
+  if (absl::IsDataLoss(preamble)) {
+    contents.damage.push_back(Message(preamble));
+  } else {
+    REEL_RETURN_IF_ERROR(preamble);
+  }
+
+  REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(input, kPreambleBytes));
+  if (!block || !block->sound || block->kind != BlockKind::kHeader) {
+    const bool cut_off = block ? block->end > input.size() : input.size() < 3 * kPreambleBytes;
+    return DataLoss("{}: {} in its header, without which nothing can be read", input.name(),
+                    cut_off ? "cut off" : "damaged");
+  }
+  contents.packed_header = block->body;
+  absl::StatusOr<MatchHeader> header = UnpackHeader(block->body);
+  if (!header.ok()) return At(input.name(), header.status());
+  contents.header = *std::move(header);
+
+  absl::StatusOr<v1::FileIndex> index = ReadIndex(input);
+  if (index.ok() && scan == Scan::kIfDamaged) {
+    contents.index = *std::move(index);
+  } else {
+    REEL_RETURN_IF_ERROR(Scanner(input, contents).Run(block->end, index));
+  }
+  return contents;
+}
+
+absl::Status ReadRun(InputBytes& input, uint64_t offset, std::vector<Chunk>& chunks) {
+  v1::Run run;
+  REEL_RETURN_IF_ERROR(ReadMessage(input, offset, BlockKind::kRun, kMaxRunBytes, run));
+  return UnpackRun(run, chunks);
+}
+
+void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset) {
+  v1::FileIndex::Entry& entry = *index.add_entries();
+  entry.set_offset(offset);
+  entry.set_track(first.track);
+  entry.set_window(first.window);
+  if (!first.is_baseline) return;
+  entry.set_is_baseline(true);
+  entry.set_writer(first.writer);
+  entry.set_first_number(first.number);
+}
+
+void AddNotes(v1::FileIndex& index, const Notes& notes) {
+  for (const Event& event : notes.events) *index.add_events() = ToWire(event);
+  for (const RosterEntry& entry : notes.roster) *index.add_roster() = ToWire(entry);
+}
+
+}  // namespace reel

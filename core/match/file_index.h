@@ -1,0 +1,34 @@
+// What a .reel file holds and where: read from the index at its end, or rebuilt from its blocks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/match/input_bytes.h"
+#include "reel/chunk.h"
+#include "reel/v1/file.pb.h"
+
+namespace reel {
+
+struct FileContents {
+  std::string packed_header;
+  MatchHeader header;
+  v1::FileIndex index;
+  std::vector<std::string> damage;
+};
+
+enum class Scan {
+  kIfDamaged,  // Trusts a sound index, and reads nothing else but the header.
+  kAlways,     // Checks every byte, and lists only what is sound.
+};
+
+absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan);
+
+// Appends the chunks of the run whose block is at `offset`.
+absl::Status ReadRun(InputBytes& input, uint64_t offset, std::vector<Chunk>& chunks);
+
+void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset);
+void AddNotes(v1::FileIndex& index, const Notes& notes);
+
+}  // namespace reel

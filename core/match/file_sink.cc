@@ -1,0 +1,126 @@
+#include "core/match/file_sink.h"
+
+#include <map>
+#include <mutex>
+
+#include "core/match/compress.h"
+#include "core/match/file_blocks.h"
+#include "core/match/file_index.h"
+#include "core/match/ledger.h"
+#include "core/match/run.h"
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "reel/file.h"
+
+namespace reel {
+namespace {
+
+// Payloads do not compress, but a run's columns and notes do.
+constexpr int kRunLevel = 3;
+constexpr int kIndexLevel = 15;
+
+class FileSink final : public ChunkSink {
+ public:
+  // Takes bytes, and whether they are the last.
+  using Output = std::function<absl::Status(std::string_view, bool)>;
+
+  FileSink(Output output, absl::Status status)
+      : output_(std::move(output)), status_(std::move(status)) {}
+
+  // A match that never ends leaves a cut-off file with all its chunks.
+  ~FileSink() override { CloseRuns(); }
+
+  void Claim(const MatchHeader& header, WriterId /*writer*/, Tick /*first_tick*/) override {
+    const std::lock_guard lock(mutex_);
+    Append(Preamble() + FrameBlock(BlockKind::kHeader, PackHeader(header)));
+  }
+
+  void Write(Chunk chunk) override {
+    const std::lock_guard lock(mutex_);
+    const absl::StatusOr<Notes> notes = Enter(ledger_, chunk);
+    status_.Update(notes.status());
+    if (!status_.ok()) return;
+    AddNotes(index_, *notes);
+    OpenRun& run = runs_[chunk.envelope.track];
+    if (!run.builder.Takes(chunk)) Close(run);
+    if (run.builder.empty()) run.first = chunk.envelope;
+    run.builder.Add(chunk);
+  }
+
+  void End(std::optional<Tick> last_tick) override {
+    const std::lock_guard lock(mutex_);
+    CloseRuns();
+    Complete(ledger_, last_tick);
+    *index_.mutable_summary() = ledger_.summary();
+    const std::string index = Compress(index_.SerializeAsString(), kIndexLevel);
+    Append(FrameBlock(BlockKind::kIndex, index) + Footer(offset_), /*last=*/true);
+  }
+
+  absl::Status status() const override {
+    const std::lock_guard lock(mutex_);
+    return status_;
+  }
+
+  size_t pending_bytes() const override { return 0; }
+
+  absl::Status Drain(size_t bytes, Duration /*patience*/) override {
+    const std::lock_guard lock(mutex_);
+    if (bytes == 0) CloseRuns();
+    return status_;
+  }
+
+ private:
+  struct OpenRun {
+    RunBuilder builder;
+    Envelope first;
+  };
+
+  void Append(std::string_view bytes, bool last = false) {
+    if (status_.ok()) status_ = output_(bytes, last);
+    offset_ += bytes.size();
+  }
+
+  void Close(OpenRun& run) {
+    if (run.builder.empty()) return;
+    AddEntry(index_, run.first, offset_);
+    const std::string body = Compress(run.builder.Finish().SerializeAsString(), kRunLevel);
+    Append(FrameBlock(BlockKind::kRun, body));
+  }
+
+  void CloseRuns() {
+    for (auto& [track, run] : runs_) Close(run);
+  }
+
+  mutable std::mutex mutex_;
+  Output output_;
+  absl::Status status_;
+  uint64_t offset_ = 0;
+  v1::Ledger ledger_ = NewLedger();
+  v1::FileIndex index_;
+  std::map<TrackId, OpenRun, std::greater<>> runs_;  // The main track closes last.
+};
+
+}  // namespace
+
+std::unique_ptr<ChunkSink> NewFileSink(absl::StatusOr<std::unique_ptr<OutputFile>> file) {
+  if (!file.ok()) return std::make_unique<FileSink>(nullptr, file.status());
+  auto output = [file = std::shared_ptr(*std::move(file))](std::string_view bytes, bool last) {
+    REEL_RETURN_IF_ERROR(file->Write(bytes));
+    return last ? file->Commit() : file->Flush();
+  };
+  return std::make_unique<FileSink>(std::move(output), absl::OkStatus());
+}
+
+std::unique_ptr<ChunkSink> NewFileSink(const std::filesystem::path& path) {
+  return NewFileSink(OutputFile::Create(path, OutputFile::Unfinished::kKeep));
+}
+
+std::unique_ptr<ChunkSink> NewMemorySink(std::string& bytes) {
+  auto output = [&bytes](std::string_view more, bool /*last*/) {
+    bytes += more;
+    return absl::OkStatus();
+  };
+  return std::make_unique<FileSink>(output, absl::OkStatus());
+}
+
+}  // namespace reel

@@ -1,0 +1,20 @@
+// Writes a .reel file, front to back.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "core/match/output_file.h"
+#include "reel/sink.h"
+
+namespace reel {
+
+// Commits the file when the match ends.
+std::unique_ptr<ChunkSink> NewFileSink(absl::StatusOr<std::unique_ptr<OutputFile>> file);
+
+// Appends the file's bytes to `bytes`, which must outlive the sink.
+std::unique_ptr<ChunkSink> NewMemorySink(std::string& bytes);
+
+}  // namespace reel

@@ -1,0 +1,153 @@
+#include "core/match/file_source.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <tuple>
+
+#include "core/match/cursor.h"
+#include "core/match/response_stream.h"
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "reel/file.h"
+
+namespace reel {
+namespace {
+
+class FileView final : public MatchView {
+ public:
+  FileView(std::shared_ptr<InputBytes> input, FileContents contents)
+      : input_(std::move(input)), contents_(std::move(contents)) {
+    for (const v1::FileIndex::Entry& entry : contents_.index.entries()) {
+      if (entry.is_baseline()) {
+        baselines_[{entry.track(), entry.writer(), entry.first_number()}].push_back(entry.offset());
+      } else {
+        windows_[{entry.track(), entry.window()}].push_back(entry.offset());
+      }
+    }
+  }
+
+  MatchInfo Info() const {
+    MatchInfo info = FromWire(contents_.header, contents_.index.summary());
+    info.bytes = input_->size();
+    info.damage = contents_.damage;
+    return info;
+  }
+
+  absl::StatusOr<v1::Summary> Summary() override { return contents_.index.summary(); }
+  absl::StatusOr<std::string> PackedHeader() override { return contents_.packed_header; }
+
+  absl::StatusOr<std::vector<Event>> Events() override {
+    std::vector<Event> events;
+    for (const v1::Event& event : contents_.index.events()) events.push_back(FromWire(event));
+    std::ranges::stable_sort(events, {}, &Event::tick);
+    return events;
+  }
+
+  absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
+    const auto after = windows_.upper_bound({track, tick});
+    return after == windows_.begin() ? std::nullopt : StartOf(std::prev(after), track);
+  }
+
+  absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override {
+    return StartOf(windows_.upper_bound({track, tick}), track);
+  }
+
+  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number,
+                          std::vector<Chunk>& chunks) override {
+    absl::Status status;
+    for (const uint64_t offset : windows_.at({track, window})) {
+      if (status.ok()) status = ReadRun(*input_, offset, chunks);
+    }
+    std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.number < from_number; });
+    return At(fmt::format("{}: the window from tick {}", input_->name(), window), status);
+  }
+
+  absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
+                            std::vector<Chunk>& chunks) override {
+    for (uint64_t part = number; part == number || chunks.back().envelope.parts_after > 0; ++part) {
+      const auto copies = baselines_.find({track, writer, part});
+      const auto read = [&](uint64_t offset) { return ReadRun(*input_, offset, chunks).ok(); };
+      if (copies == baselines_.end() || std::ranges::none_of(copies->second, read)) {
+        return DataLoss("{}: baseline {} of track {} is damaged", input_->name(), number, track);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  using Windows = std::map<std::pair<TrackId, Tick>, std::vector<uint64_t>>;
+
+  std::optional<Tick> StartOf(Windows::const_iterator window, TrackId track) const {
+    if (window == windows_.end() || window->first.first != track) return std::nullopt;
+    return window->first.second;
+  }
+
+  std::shared_ptr<InputBytes> input_;
+  FileContents contents_;
+  // The offsets of each window's runs, and of each baseline chunk's copies.
+  Windows windows_;
+  std::map<std::tuple<TrackId, WriterId, uint64_t>, std::vector<uint64_t>> baselines_;
+};
+
+class FileStream final : public ResponseStream {
+ public:
+  FileStream(std::shared_ptr<FileView> view, ClipRequest request)
+      : cursor_(std::move(view), std::move(request)) {}
+
+  void Cancel() override { cancelled_ = true; }
+
+ private:
+  absl::StatusOr<bool> Receive(v1::ReadResponse& response) override {
+    if (cancelled_) return absl::CancelledError("the read was cancelled");
+    // A file is never live, so there is no waiting.
+    REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, cursor_.Poll(response));
+    return progress == Cursor::Progress::kResponse;
+  }
+
+  Cursor cursor_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+class FileSource final : public Source {
+ public:
+  explicit FileSource(std::shared_ptr<FileView> view) : view_(std::move(view)) {}
+
+  absl::StatusOr<MatchInfo> Info(const std::string& /*match*/) override { return view_->Info(); }
+
+  absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) override {
+    REEL_ASSIGN_OR_RETURN(std::vector<Event> events, view_->Events());
+    std::erase_if(events, [&](const Event& event) { return !Matches(query, event); });
+    return events;
+  }
+
+  std::unique_ptr<ChunkStream> Read(const ReadRequest& request) override {
+    return std::make_unique<FileStream>(view_, request);
+  }
+
+  std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) override {
+    return std::make_unique<FileStream>(view_, request);
+  }
+
+ private:
+  std::shared_ptr<FileView> view_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Source>> OpenInput(std::shared_ptr<InputBytes> input, Scan scan) {
+  REEL_ASSIGN_OR_RETURN(FileContents contents, ReadContents(*input, scan));
+  return std::make_unique<FileSource>(
+      std::make_shared<FileView>(std::move(input), std::move(contents)));
+}
+
+absl::StatusOr<std::unique_ptr<Source>> OpenFile(const std::filesystem::path& path) {
+  REEL_ASSIGN_OR_RETURN(std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
+  return OpenInput(std::move(input), Scan::kIfDamaged);
+}
+
+absl::StatusOr<std::unique_ptr<Source>> OpenBytes(std::string bytes, std::string name) {
+  return OpenInput(InputBytes::InMemory(std::move(bytes), std::move(name)), Scan::kIfDamaged);
+}
+
+}  // namespace reel

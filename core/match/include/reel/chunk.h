@@ -1,0 +1,65 @@
+// A chunk is about 100 ms of one track: the unit that is sent, acknowledged and forwarded. Its
+// envelope says in the clear all that the service needs, so the payload is never decoded on its way.
+//
+// Only those who write a sink or a source of their own need this header. These are plain values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "reel/match.h"
+
+namespace reel {
+
+// Chosen at random by a recorder, and kept across reconnections.
+using WriterId = uint64_t;
+
+struct Envelope {
+  // A chunk is known by these three. Numbers count up from 0, and a jump marks lost chunks.
+  WriterId writer = 0;
+  TrackId track = kMainTrack;
+  uint64_t number = 0;
+
+  Tick window = 0;  // The first tick of its window, or of the first window to use this baseline.
+  bool is_baseline = false;
+  std::optional<uint64_t> baseline;  // The number of the first chunk of the window's baseline.
+  uint32_t codec = 0;
+
+  // A large payload is split over consecutive chunks, which all have the same ticks.
+  uint32_t parts_before = 0;
+  uint32_t parts_after = 0;
+
+  Tick first_tick = 0;
+  Tick last_tick = 0;
+  std::string notes;  // See Notes.
+
+  uint32_t checksum = 0;    // Of all the above and the payload.
+  int64_t received_ms = 0;  // When the service received it; 0 if none has.
+
+  bool opens_window() const { return !is_baseline && first_tick == window && parts_before == 0; }
+  bool operator==(const Envelope&) const = default;
+};
+
+struct Chunk {
+  Envelope envelope;
+  std::string payload;
+
+  uint32_t Checksum() const;  // What `envelope.checksum` must be.
+  bool operator==(const Chunk&) const = default;
+};
+
+// What a chunk tells the index.
+struct Notes {
+  std::vector<Event> events;
+  std::vector<RosterEntry> roster;
+  Tags tags;
+  std::optional<Track> track;  // On the first chunk of each window of every track but the main one.
+
+  std::string Serialize() const;
+  static absl::StatusOr<Notes> Parse(const Envelope& envelope);
+};
+
+}  // namespace reel

@@ -1,0 +1,45 @@
+// Every limit that Reel enforces. Input past one is refused with an error that names it, and no
+// decoder allocates more than these allow, whatever bytes it is given.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace reel {
+
+// The largest integer that JavaScript and most JSON readers hold exactly.
+inline constexpr int64_t kMaxTick = (int64_t{1} << 53) - 1;
+inline constexpr double kMinTickRate = 0.001;
+inline constexpr double kMaxTickRate = 1'000'000;
+
+// Ids of matches and players; names of components, fields, tracks, teams and event types.
+inline constexpr size_t kMaxNameBytes = 256;
+inline constexpr size_t kMaxComponents = 4096;
+inline constexpr size_t kMaxFields = 16'384;  // In a whole schema.
+inline constexpr size_t kMaxHeaderBytes = 2 << 20;
+inline constexpr size_t kMaxTracks = 1024;
+inline constexpr size_t kMaxPlayers = 2048;
+inline constexpr size_t kMaxTags = 128;
+inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.
+
+inline constexpr size_t kMaxEntities = 100'000;    // At one tick, on one track.
+inline constexpr size_t kMaxValueBytes = 1 << 20;  // A string, or a list at 8 bytes a number.
+// One frame, at 8 bytes a field and kComponentBytes a component, with its strings and lists.
+inline constexpr size_t kMaxFrameBytes = 32 << 20;
+inline constexpr size_t kComponentBytes = 32;
+inline constexpr size_t kMaxEventsPerTick = 4096;
+inline constexpr size_t kMaxEventBytes = 16 << 10;  // An event's text, and 16 bytes a datum.
+inline constexpr size_t kMaxNotesBytes = 1 << 20;   // One chunk's indexed events and roster.
+
+// A larger payload is split into parts, which keeps every message under gRPC's 4 MiB.
+inline constexpr size_t kMaxChunkBytes = 256 << 10;
+inline constexpr size_t kMaxParts = 512;
+inline constexpr size_t kMaxFramesPerChunk = 1024;
+inline constexpr size_t kMaxChunksPerRun = 4096;
+inline constexpr size_t kMaxBlockBytes = 64 << 20;  // A block of a .reel file, unpacked.
+inline constexpr size_t kMaxTraceLineBytes = 256 << 20;
+
+inline constexpr size_t kMaxPageSize = 1000;
+inline constexpr double kMaxKillCamSeconds = 60;  // Before the death, and after it.
+
+}  // namespace reel

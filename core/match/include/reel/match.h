@@ -1,0 +1,124 @@
+// A match as it is known without decoding it: its header, tracks, events and players.
+//
+//   reel::MatchHeader header{.id = "final-3", .game = "duel", .tick_rate = 60, .schema = schema};
+//   reel::Event kill{.type = "kill", .actor = "ann", .target = "bo", .data = {{"weapon", "rail"}}};
+//
+// These are plain values, with no thread rules of their own. All text is UTF-8.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "reel/schema.h"
+
+namespace reel {
+
+using Tick = int64_t;
+using TrackId = uint32_t;
+using Tags = std::map<std::string, std::string>;
+
+struct TickRange {
+  Tick from = 0;
+  Tick to = 0;  // Included.
+
+  bool operator==(const TickRange&) const = default;
+};
+
+struct MatchHeader {
+  std::string id;  // The game's choice: any text without control characters.
+  std::string game;
+  std::string map;
+  std::string map_version;  // Whatever changes when the map does, such as its hash.
+  std::string build;
+  int64_t start_ms = 0;  // Since the Unix epoch; 0 if unknown.
+  double tick_rate = 0;  // Ticks a second. A game with no fixed tick counts milliseconds.
+  Schema schema;
+  Tags tags;
+  std::vector<std::string> unindexed;  // Event types too frequent to index, such as shots.
+  std::string origin;                  // A fingerprint of the file that was imported, if one was.
+
+  bool Indexes(std::string_view event_type) const;
+  Tick TicksIn(double seconds) const;  // Rounded down.
+  bool operator==(const MatchHeader&) const = default;
+};
+
+// Every match has this state track, for all to see. Its ticks are the match's ticks.
+inline constexpr TrackId kMainTrack = 0;
+
+enum class TrackKind : uint8_t {
+  kState,  // Entities and events. A viewer's state tracks merge into one frame.
+  kBytes,  // The game's own packets.
+  kClip,   // One filtered clip, which is never merged.
+};
+
+struct Track {
+  TrackId id = kMainTrack;
+  std::string name;
+  TrackKind kind = TrackKind::kState;
+  std::string audience = "all";  // Or "server", "team:NAME" or "player:ID".
+
+  bool operator==(const Track&) const = default;
+};
+
+// The event types that Reel itself understands. They are always indexed.
+inline constexpr std::string_view kKill = "kill";        // `target` died, at `actor`'s hand if any.
+inline constexpr std::string_view kSegment = "segment";  // A round or a map starts.
+
+using Scalar = std::variant<std::monostate, bool, int64_t, double, std::string>;
+
+struct Event {
+  Tick tick = 0;  // Filled in when the event's tick is committed.
+  std::string type;
+  std::string actor;  // Players' ids; empty for none.
+  std::string target;
+  std::optional<double> weight;  // Its worth in a highlight.
+  std::vector<std::pair<std::string, Scalar>> data;
+
+  const Scalar* Find(std::string_view key) const;
+  bool operator==(const Event&) const = default;
+};
+
+struct RosterEntry {
+  std::string player;
+  std::string name;
+  std::string team;
+  Tick since = 0;
+
+  bool operator==(const RosterEntry&) const = default;
+};
+
+enum class MatchState : uint8_t {
+  kLive,
+  kComplete,
+  kAbandoned,  // Its writer fell silent. It plays as far as it got, and a writer may resume it.
+};
+
+struct MatchInfo {
+  MatchHeader header;  // With the tags as they stand now.
+  MatchState state = MatchState::kLive;
+  std::optional<TickRange> ticks;  // Absent until the first frame has come.
+  uint64_t bytes = 0;
+  uint64_t windows = 0;
+  std::vector<TickRange> gaps;  // Ticks that were lost. Those that a game skips are no gap.
+  std::vector<RosterEntry> players;
+  std::vector<Track> tracks;
+  std::vector<std::string> damage;  // What was found wrong when a file was opened.
+};
+
+absl::Status Validate(const MatchHeader& header);
+absl::Status Validate(const Track& track);
+absl::Status Validate(const Event& event);
+absl::Status Validate(const RosterEntry& entry);
+absl::Status ValidateTag(std::string_view key, std::string_view value);
+
+std::string_view Spell(MatchState state);
+std::string_view Spell(TrackKind kind);
+
+}  // namespace reel

@@ -1,0 +1,179 @@
+// A schema says what a game records: components, and the typed fields of each. It travels with
+// every match, which is how tools read a game that they have never seen.
+//
+//   reel::Schema schema;
+//   auto x = schema.Add<float>("body", "x", {.role = reel::Role::kPositionX});
+//   auto items = schema.Add<std::vector<std::string>>("bag", "items");
+//
+// A Schema is a value that is cheap to copy. Const methods may be called from any thread.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace reel {
+
+using EntityId = uint64_t;
+using ComponentId = uint32_t;  // A component's place in its schema.
+
+enum class FieldType : uint8_t { kBool = 1, kInt, kFloat, kDouble, kString, kBytes, kEntity };
+
+// How a field is sampled between ticks.
+enum class Blend : uint8_t {
+  kByRole,  // Linear for positions and angles, and step for the rest.
+  kStep,
+  kLinear,
+  kRotation,  // For a list of quaternions, each as x, y, z, w.
+};
+
+// What a field means to tools that know nothing of the game.
+enum class Role : uint8_t {
+  kNone,
+  kPositionX,  // Metres after scaling; z is up.
+  kPositionY,
+  kPositionZ,
+  kYaw,     // Degrees after scaling, from +x toward +y.
+  kPitch,   // Degrees after scaling; positive looks down.
+  kPlayer,  // The id by which events name the player whom this entity stands for.
+  kName,
+  kTeam,
+  kHealth,
+  kViewLag,    // Ticks, after scaling, by which this player saw the others in the past.
+  kTeleports,  // A counter: when it changes, the entity jumps and is not blended.
+};
+
+struct FieldOptions {
+  Role role = Role::kNone;
+  Blend blend = Blend::kByRole;
+  std::optional<double> scale;  // Value times scale gives metres or degrees.
+  std::optional<int64_t> wrap;  // The period of a cyclic int. Values outside it are kept exactly.
+  // Rounds a float or double to the nearest multiple of this when it is recorded.
+  std::optional<double> step;
+
+  bool operator==(const FieldOptions&) const = default;
+};
+
+struct FieldSpec {
+  std::string name;
+  FieldType type = FieldType::kInt;
+  bool list = false;
+  FieldOptions options;
+
+  bool is_text() const { return type == FieldType::kString || type == FieldType::kBytes; }
+  bool is_real() const { return type == FieldType::kFloat || type == FieldType::kDouble; }
+  bool is_number() const { return is_real() || type == FieldType::kInt; }
+  // Whether a value is held as bytes. Every other value fits in one 64-bit word.
+  bool is_blob() const { return list || is_text(); }
+  bool operator==(const FieldSpec&) const = default;
+};
+
+struct ComponentSpec {
+  std::string name;
+  std::vector<FieldSpec> fields;
+
+  bool operator==(const ComponentSpec&) const = default;
+};
+
+// A field's place in its schema.
+struct FieldId {
+  ComponentId component = 0;
+  uint32_t index = 0;
+
+  bool operator==(const FieldId&) const = default;
+};
+
+// A FieldId that knows its C++ type: bool, int64_t, float, double, std::string, Bytes, EntityRef,
+// or a std::vector of one of them.
+template <class T>
+struct Field : FieldId {};
+
+struct Bytes {
+  std::string data;
+
+  bool operator==(const Bytes&) const = default;
+};
+
+struct EntityRef {
+  EntityId id = 0;
+
+  bool operator==(const EntityRef&) const = default;
+};
+
+template <class T>
+inline constexpr bool kIsList = false;
+template <class T>
+inline constexpr bool kIsList<std::vector<T>> = true;
+
+template <class T>
+constexpr FieldType TypeOf() {
+  if constexpr (kIsList<T>) {
+    return TypeOf<typename T::value_type>();
+  } else if constexpr (std::same_as<T, bool>) {
+    return FieldType::kBool;
+  } else if constexpr (std::integral<T>) {
+    return FieldType::kInt;
+  } else if constexpr (std::floating_point<T>) {
+    return sizeof(T) == sizeof(float) ? FieldType::kFloat : FieldType::kDouble;
+  } else if constexpr (std::same_as<T, std::string>) {
+    return FieldType::kString;
+  } else if constexpr (std::same_as<T, Bytes>) {
+    return FieldType::kBytes;
+  } else {
+    static_assert(std::same_as<T, EntityRef>, "this is not a type that a field can have");
+    return FieldType::kEntity;
+  }
+}
+
+class Schema {
+ public:
+  Schema() : Schema(std::vector<ComponentSpec>()) {}
+  explicit Schema(std::vector<ComponentSpec> components);
+
+  // Adds a field, and its component if that is new. Mistakes are reported by Validate().
+  template <class T>
+  Field<T> Add(std::string_view component, std::string_view name, FieldOptions options = {}) {
+    return {AddField(component, {std::string(name), TypeOf<T>(), kIsList<T>, std::move(options)})};
+  }
+  FieldId AddField(std::string_view component, FieldSpec field);
+  // Finds the component, or adds it with no fields.
+  ComponentId AddComponent(std::string_view name);
+
+  std::span<const ComponentSpec> components() const { return *components_; }
+  const ComponentSpec& component(ComponentId id) const { return (*components_)[id]; }
+  const FieldSpec& field(FieldId id) const { return component(id.component).fields[id.index]; }
+  bool Has(FieldId id) const {
+    return id.component < components_->size() && id.index < component(id.component).fields.size();
+  }
+
+  std::optional<ComponentId> FindComponent(std::string_view name) const;
+  std::optional<FieldId> FindField(std::string_view component, std::string_view name) const;
+  // Several kinds of entity may each have a field in one role.
+  std::vector<FieldId> FieldsWith(Role role) const;
+  std::string NameOf(FieldId id) const;  // As in "body.x".
+
+  absl::Status Validate() const;
+  bool operator==(const Schema& other) const { return *components_ == *other.components_; }
+
+ private:
+  std::vector<ComponentSpec>& Unshare();
+
+  std::shared_ptr<std::vector<ComponentSpec>> components_;
+};
+
+// The spellings that traces and messages use. Blend::kByRole and Role::kNone have the empty one.
+std::string_view Spell(FieldType type);
+std::string_view Spell(Blend blend);
+std::string_view Spell(Role role);
+std::optional<FieldType> ParseFieldType(std::string_view spelling);
+std::optional<Blend> ParseBlend(std::string_view spelling);
+std::optional<Role> ParseRole(std::string_view spelling);
+
+}  // namespace reel

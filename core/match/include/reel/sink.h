@@ -1,0 +1,42 @@
+// Where a recorder's chunks go: a service (Service::NewSink) or a file (reel/file.h).
+//
+//   reel::Recorder recorder(header, service->NewSink());
+//
+// A sink takes one writer's share of one match. The recorder calls Claim, Write, Heartbeat and End
+// from its own thread, and never the game's. The other methods may be called from any thread.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "reel/chunk.h"
+#include "reel/match.h"
+
+namespace reel {
+
+using Duration = std::chrono::milliseconds;
+
+class ChunkSink {
+ public:
+  virtual ~ChunkSink() = default;
+
+  // Comes first. `first_tick` is where this writer will start.
+  virtual void Claim(const MatchHeader& header, WriterId writer, Tick first_tick) = 0;
+  virtual void Write(Chunk chunk) = 0;
+  // Says that the game is paused, not dead.
+  virtual void Heartbeat() {}
+  // Completes the match. If its chunks stop short of `last_tick`, the rest is a gap.
+  virtual void End(std::optional<Tick> last_tick) = 0;
+
+  // Not OK once the sink has failed for good. An outage that it can ride out is no failure.
+  virtual absl::Status status() const = 0;
+  // What has been written but not yet acknowledged.
+  virtual size_t pending_bytes() const = 0;
+  // Blocks until at most `bytes` are pending. Gives up when nothing at all has been acknowledged
+  // for as long as `patience`.
+  virtual absl::Status Drain(size_t bytes, Duration patience) = 0;
+};
+
+}  // namespace reel

@@ -1,0 +1,96 @@
+// Where matches are read from. A .reel file (reel/file.h), a remote service (reel/client.h) and a
+// store in this process (reel/embedded.h) all stand behind Source, so what plays one plays them all.
+//
+//   auto stream = source.KillCam({.match = "final-3", .victim = "bo"});
+//   reel::Player player(std::move(stream));
+//
+// A Source may be used from any thread. Read and KillCam return at once; the rest block. Streams
+// and sinks keep alive what they need, and may outlive the object that made them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "reel/chunk.h"
+#include "reel/match.h"
+#include "reel/sink.h"
+
+namespace reel {
+
+struct ReadRequest {
+  std::string match;  // A file holds one match, and ignores this.
+  std::optional<Tick> from;
+  std::optional<Tick> to;
+  bool follow = false;  // Wait for ticks of a live match that have yet to come.
+  std::optional<Duration> timeout;
+};
+
+struct KillCamRequest {
+  std::string match;
+  std::string victim;
+  // Chooses the death nearest to this tick, and not the latest. Waits until a live match has it.
+  std::optional<Tick> at;
+  bool exact = false;  // Only a death on `at` itself will do.
+  double seconds_before = 8;
+  double seconds_after = 2;
+  std::optional<Duration> timeout;
+};
+
+struct EventQuery {
+  std::string match;
+  std::string type;    // Only events of this type.
+  std::string player;  // Only events with this actor or target.
+};
+
+struct Clip {
+  MatchHeader header;
+  TickRange ticks;               // A live match, or its segment, may end before the range does.
+  std::optional<Event> subject;  // A kill cam's death.
+};
+
+struct Delivery {
+  std::vector<Chunk> chunks;
+  std::vector<std::string> damage;  // What had to be left out, and why.
+};
+
+// The windows that cover a clip, each after its baseline. A chunk of the main track comes after
+// those of every other state track for the same ticks.
+class ChunkStream {
+ public:
+  virtual ~ChunkStream() = default;
+
+  // Blocks until the clip is known. Comes first, and once.
+  virtual absl::StatusOr<Clip> Open() = 0;
+  // Blocks until there are more chunks. Gives nothing at the end of the clip.
+  virtual absl::StatusOr<std::optional<Delivery>> Next() = 0;
+  // Makes those two fail promptly. The only method that another thread may call.
+  virtual void Cancel() = 0;
+};
+
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual absl::StatusOr<MatchInfo> Info(const std::string& match) = 0;
+  // The indexed events, in the order in which they happened.
+  virtual absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) = 0;
+  virtual std::unique_ptr<ChunkStream> Read(const ReadRequest& request) = 0;
+  virtual std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) = 0;
+};
+
+struct MatchPage {
+  std::vector<MatchInfo> matches;  // Newest first; without schemas, gaps, players or tracks.
+  std::string next;                // The token for the next page; empty on the last.
+};
+
+// A source that holds many matches, and takes more.
+class Service : public Source {
+ public:
+  virtual absl::StatusOr<MatchPage> List(const std::string& page_token = "") = 0;
+  virtual std::unique_ptr<ChunkSink> NewSink() = 0;
+};
+
+}  // namespace reel

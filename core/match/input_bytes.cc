@@ -1,0 +1,65 @@
+#include "core/match/input_bytes.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <mutex>
+#include <system_error>
+
+#include "core/match/status.h"
+
+namespace reel {
+namespace {
+
+class FileBytes final : public InputBytes {
+ public:
+  FileBytes(std::string name, uint64_t size, std::ifstream file)
+      : InputBytes(std::move(name), size), file_(std::move(file)) {}
+
+  absl::StatusOr<std::string> Read(uint64_t offset, size_t count) override {
+    if (offset >= size()) return std::string();
+    std::string bytes(std::min<uint64_t>(count, size() - offset), '\0');
+    const std::lock_guard lock(mutex_);
+    file_.clear();
+    file_.seekg(static_cast<std::streamoff>(offset));
+    if (file_.read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) return bytes;
+    return Unavailable("cannot read {} at byte {}", name(), offset);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::ifstream file_;
+};
+
+class MemoryBytes final : public InputBytes {
+ public:
+  MemoryBytes(std::string bytes, std::string name)
+      : InputBytes(std::move(name), bytes.size()), bytes_(std::move(bytes)) {}
+
+  absl::StatusOr<std::string> Read(uint64_t offset, size_t count) override {
+    return bytes_.substr(std::min(offset, size()), count);
+  }
+
+ private:
+  std::string bytes_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<InputBytes>> InputBytes::OfFile(const std::filesystem::path& path) {
+  std::error_code error;
+  if (exists(path, error) && !is_regular_file(path, error)) {
+    return InvalidArgument("cannot read {}: it is not a regular file", path.string());
+  }
+  const uint64_t size = file_size(path, error);
+  std::ifstream file(path, std::ios::binary);
+  if (!error && !file) error.assign(errno, std::generic_category());
+  if (error) return NotFound("cannot read {}: {}", path.string(), error.message());
+  return std::make_shared<FileBytes>(path.string(), size, std::move(file));
+}
+
+std::shared_ptr<InputBytes> InputBytes::InMemory(std::string bytes, std::string name) {
+  return std::make_shared<MemoryBytes>(std::move(bytes), std::move(name));
+}
+
+}  // namespace reel

@@ -1,0 +1,81 @@
+#include "core/match/kill_cam.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+
+namespace reel {
+
+absl::Status Validate(const KillCamRequest& request) {
+  REEL_RETURN_IF_ERROR(CheckName("the victim", request.victim));
+  if (request.exact && !request.at) return InvalidArgument("an exact kill cam needs a tick");
+  if (request.at && (*request.at < 0 || *request.at > kMaxTick)) {
+    return InvalidArgument("tick {} is not from 0 to {}", *request.at, kMaxTick);
+  }
+  for (const double seconds : {request.seconds_before, request.seconds_after}) {
+    if (!(seconds >= 0 && seconds <= kMaxKillCamSeconds)) {
+      return InvalidArgument("a kill cam runs from 0 to {} s on each side of the death, not {} s",
+                             kMaxKillCamSeconds, seconds);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Event> FindDeath(const MatchInfo& match, std::span<const Event> events,
+                                const KillCamRequest& request) {
+  const Event* best = nullptr;
+  for (const Event& event : events) {
+    if (event.type != kKill || event.target != request.victim) continue;
+    if (request.exact && event.tick != request.at) continue;
+    if (best == nullptr || !request.at ||
+        std::abs(event.tick - *request.at) < std::abs(best->tick - *request.at)) {
+      best = &event;
+    }
+  }
+  if (best != nullptr) return *best;
+  REEL_RETURN_IF_ERROR(CheckPlayer(match, events, request.victim));
+  return NotFound("player {} has no death {}in match {}", Quoted(request.victim),
+                  request.exact ? fmt::format("on tick {} ", *request.at) : "",
+                  Quoted(match.header.id));
+}
+
+TickRange KillCamTicks(const MatchInfo& match, std::span<const Event> events, Tick death,
+                       const KillCamRequest& request) {
+  const TickRange recorded = match.ticks.value_or(TickRange{death, death});
+  TickRange ticks{std::max(death - match.header.TicksIn(request.seconds_before), recorded.from),
+                  std::min(death + match.header.TicksIn(request.seconds_after),
+                           match.state == MatchState::kLive ? kMaxTick : recorded.to)};
+  for (const Event& event : events) {
+    if (event.type != kSegment) continue;
+    if (event.tick <= death) {
+      ticks.from = std::max(ticks.from, event.tick);
+    } else {
+      ticks.to = std::min(ticks.to, event.tick - 1);
+    }
+  }
+  return ticks;
+}
+
+absl::Status CheckPlayer(const MatchInfo& match, std::span<const Event> events,
+                         std::string_view player) {
+  std::set<std::string_view> known;
+  for (const RosterEntry& entry : match.players) known.insert(entry.player);
+  for (const Event& event : events) known.insert({event.actor, event.target});
+  known.erase("");
+  if (known.contains(player)) return absl::OkStatus();
+
+  constexpr size_t kShown = 16;
+  std::string names;
+  for (size_t count = 0; const std::string_view name : known) {
+    if (count++ == kShown) break;
+    names += (names.empty() ? "; its players are " : ", ") + Quoted(name);
+  }
+  if (known.size() > kShown) names += fmt::format(" and {} more", known.size() - kShown);
+  return NotFound("match {} has no player {}{}", Quoted(match.header.id), Quoted(player), names);
+}
+
+}  // namespace reel

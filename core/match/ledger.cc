@@ -1,0 +1,139 @@
+#include "core/match/ledger.h"
+
+#include <algorithm>
+
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+using Edge = v1::Ledger::Edge;
+
+const Edge& EdgeOf(const v1::Ledger& ledger, TrackId track) {
+  const auto found = ledger.edges().find(track);
+  return found == ledger.edges().end() ? Edge::default_instance() : found->second;
+}
+
+bool Follows(const Edge& edge, const Envelope& envelope) {
+  return envelope.writer == edge.writer() && envelope.number == edge.next_number();
+}
+
+absl::Status CheckOrder(const Edge& edge, const Envelope& envelope) {
+  if (envelope.parts_before > 0) {
+    if (Follows(edge, envelope) && envelope.parts_after + 1 == edge.parts_due()) return {};
+    return InvalidArgument("it lacks the part before it");
+  }
+  if (edge.has_window() && envelope.first_tick <= edge.last_tick()) {
+    return InvalidArgument("it starts at tick {}, but the track has reached {}",
+                           envelope.first_tick, edge.last_tick());
+  }
+  if (envelope.is_baseline || envelope.opens_window()) return {};
+  if (Follows(edge, envelope) && edge.has_window() && envelope.window == edge.window() &&
+      edge.parts_due() == 0 && !edge.broken()) {
+    return {};
+  }
+  return InvalidArgument("it lacks the chunk before it in its window");
+}
+
+absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, const Notes& notes) {
+  const auto track = std::ranges::find(summary.tracks(), envelope.track, &v1::Track::id);
+  if (track == summary.tracks().end()) {
+    if (!notes.track && !envelope.is_baseline) return InvalidArgument("its track is undeclared");
+  } else if (notes.track && *notes.track != FromWire(*track)) {
+    return InvalidArgument("it declares its track differently than before");
+  }
+  if (summary.players_size() + notes.roster.size() > kMaxPlayers) {
+    const size_t newcomers = std::ranges::count_if(notes.roster, [&](const RosterEntry& entry) {
+      return std::ranges::count(summary.players(), entry.player, &v1::Player::id) == 0;
+    });
+    if (summary.players_size() + newcomers > kMaxPlayers) {
+      return InvalidArgument("a match may have {} players", kMaxPlayers);
+    }
+  }
+  Tags tags = notes.tags;
+  if (!tags.empty()) MergeTags(summary.tags(), tags);
+  return tags.size() > kMaxTags ? InvalidArgument("a match may have {} tags", kMaxTags)
+                                : absl::OkStatus();
+}
+
+void EnterNotes(v1::Summary& summary, const Notes& notes) {
+  if (notes.track && std::ranges::count(summary.tracks(), notes.track->id, &v1::Track::id) == 0) {
+    *summary.add_tracks() = ToWire(*notes.track);
+  }
+  for (const RosterEntry& entry : notes.roster) {
+    Repeated<v1::Player>& players = *summary.mutable_players();
+    const auto known = std::ranges::find(players, entry.player, &v1::Player::id);
+    (known == players.end() ? *players.Add() : *known) = ToWire(entry);
+  }
+  if (notes.tags.empty()) return;
+  Tags tags;
+  MergeTags(summary.tags(), tags);
+  for (const auto& [key, value] : notes.tags) tags[key] = value;
+  SetTags(tags, *summary.mutable_tags());
+}
+
+void AddGapBefore(v1::Summary& summary, Tick tick) {
+  if (summary.has_ticks() && tick > summary.ticks().to() + 1) {
+    *summary.add_gaps() = ToWire(TickRange{summary.ticks().to() + 1, tick - 1});
+  }
+}
+
+}  // namespace
+
+v1::Ledger NewLedger() {
+  v1::Ledger ledger;
+  *ledger.mutable_summary()->add_tracks() = ToWire(Track{.id = kMainTrack, .name = "main"});
+  return ledger;
+}
+
+bool IsRepeat(const v1::Ledger& ledger, const Envelope& envelope) {
+  const Edge& edge = EdgeOf(ledger, envelope.track);
+  return envelope.writer == edge.writer() && envelope.number < edge.next_number();
+}
+
+absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
+  const Envelope& envelope = chunk.envelope;
+  absl::StatusOr<Notes> notes = Notes::Parse(envelope);
+  absl::Status status = notes.status();
+  if (IsRepeat(ledger, envelope)) status.Update(InvalidArgument("its number has been used"));
+  status.Update(CheckOrder(EdgeOf(ledger, envelope.track), envelope));
+  if (status.ok()) status = CheckNotes(ledger.summary(), envelope, *notes);
+  if (!status.ok()) {
+    return At(fmt::format("chunk {} of track {}", envelope.number, envelope.track), status);
+  }
+
+  v1::Summary& summary = *ledger.mutable_summary();
+  EnterNotes(summary, *notes);
+  summary.set_bytes(summary.bytes() + chunk.payload.size() + envelope.notes.size());
+
+  Edge& edge = (*ledger.mutable_edges())[envelope.track];
+  if (!Follows(edge, envelope) || (edge.parts_due() > 0 && envelope.parts_before == 0)) {
+    edge.set_broken(true);
+  }
+  edge.set_writer(envelope.writer);
+  edge.set_next_number(envelope.number + 1);
+  edge.set_parts_due(envelope.parts_after);
+  // Ticks count as recorded once their payload is whole.
+  if (envelope.is_baseline || envelope.parts_after > 0) return notes;
+
+  if (envelope.track == kMainTrack) {
+    if (edge.broken()) AddGapBefore(summary, envelope.first_tick);
+    if (!summary.has_ticks()) summary.mutable_ticks()->set_from(envelope.first_tick);
+    summary.mutable_ticks()->set_to(envelope.last_tick);
+    if (envelope.first_tick == envelope.window) summary.set_windows(summary.windows() + 1);
+  }
+  edge.set_window(envelope.window);
+  edge.set_last_tick(envelope.last_tick);
+  edge.set_broken(false);
+  return notes;
+}
+
+void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick) {
+  v1::Summary& summary = *ledger.mutable_summary();
+  if (last_tick) AddGapBefore(summary, std::clamp<Tick>(*last_tick, 0, kMaxTick) + 1);
+  summary.set_state(v1::Summary::STATE_COMPLETE);
+}
+
+}  // namespace reel

@@ -1,0 +1,88 @@
+#include "core/match/output_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "core/match/status.h"
+
+namespace reel {
+namespace {
+
+// A rename is durable only once its directory is.
+void SyncDirectoryOf(const std::filesystem::path& path) {
+  const int directory = open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY);
+  if (directory < 0) return;
+  fsync(directory);
+  close(directory);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesystem::path& path,
+                                                               Unfinished unfinished) {
+  std::error_code ignored;
+  if (exists(path, ignored) && !is_regular_file(path, ignored)) {
+    return FailedPrecondition("cannot write {}: it is not a regular file", path.string());
+  }
+  std::filesystem::path draft = path;
+  if (unfinished == Unfinished::kKeep) {
+    draft += ".partial";
+  } else {
+    draft.replace_filename(fmt::format(".reel-{:08x}.tmp", std::random_device()()));
+  }
+  std::unique_ptr<OutputFile> output(new OutputFile);
+  output->path_ = path;
+  output->file_ = std::fopen(draft.c_str(), "wbxe");
+  if (output->file_ == nullptr && errno == EEXIST) {
+    return AlreadyExists("{} is left from an unfinished recording; recover it or move it away",
+                         draft.string());
+  }
+  if (output->file_ == nullptr) return output->Failure();
+  output->draft_ = draft;
+  output->unfinished_ = unfinished;
+  return output;
+}
+
+std::unique_ptr<OutputFile> OutputFile::StandardOutput() {
+  std::unique_ptr<OutputFile> output(new OutputFile);
+  output->file_ = stdout;
+  output->path_ = "standard output";
+  return output;
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr && file_ != stdout) std::fclose(file_);
+  std::error_code ignored;
+  if (!draft_.empty() && unfinished_ == Unfinished::kDelete) remove(draft_, ignored);
+}
+
+absl::Status OutputFile::Write(std::string_view bytes) {
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size();
+  return written ? absl::OkStatus() : Failure();
+}
+
+absl::Status OutputFile::Flush() { return std::fflush(file_) == 0 ? absl::OkStatus() : Failure(); }
+
+absl::Status OutputFile::Commit() {
+  REEL_RETURN_IF_ERROR(Flush());
+  if (draft_.empty()) return absl::OkStatus();
+  if (fsync(fileno(file_)) != 0 || std::fclose(std::exchange(file_, nullptr)) != 0 ||
+      std::rename(draft_.c_str(), path_.c_str()) != 0) {
+    return Failure();
+  }
+  draft_.clear();
+  SyncDirectoryOf(path_);
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::Failure() const {
+  const std::string cause = std::generic_category().message(errno);
+  return FailedPrecondition("cannot write {}: {}", path_.string(), cause);
+}
+
+}  // namespace reel

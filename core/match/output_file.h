@@ -1,0 +1,44 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace reel {
+
+class OutputFile {
+ public:
+  // What happens to a file that is never committed.
+  enum class Unfinished {
+    kDelete,
+    kKeep,  // As "PATH.partial", which must not exist yet.
+  };
+
+  static absl::StatusOr<std::unique_ptr<OutputFile>> Create(
+      const std::filesystem::path& path, Unfinished unfinished = Unfinished::kDelete);
+  static std::unique_ptr<OutputFile> StandardOutput();
+
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  absl::Status Write(std::string_view bytes);
+  absl::Status Flush();
+  // Syncs the file and gives it its name. Nothing may be written afterwards.
+  absl::Status Commit();
+
+ private:
+  OutputFile() = default;
+  absl::Status Failure() const;
+
+  std::FILE* file_ = nullptr;
+  std::filesystem::path path_;
+  std::filesystem::path draft_;  // Empty for standard output, and once committed.
+  Unfinished unfinished_ = Unfinished::kDelete;
+};
+
+}  // namespace reel

@@ -1,0 +1,26 @@
+// Checking users' text, and showing it in messages.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace reel {
+
+bool IsUtf8(std::string_view text);
+
+// Checks that `text` is UTF-8 and within kMaxNameBytes. Errors call it `what`.
+absl::Status CheckLabel(std::string_view what, std::string_view text);
+// The same, and that it is not empty.
+absl::Status CheckName(std::string_view what, std::string_view text);
+
+// Escapes control characters and stray bytes, so that the text cannot drive a terminal.
+std::string Printable(std::string_view text);
+// Printable, in quotes, and cut short if it is long.
+std::string Quoted(std::string_view text);
+
+// As in "2:20" or "1:02:20".
+std::string ClockTime(double seconds);
+
+}  // namespace reel
