@@ -2,10 +2,11 @@
 
 #include <array>
 
+#include "xxhash.h"
+
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
-#include "xxhash.h"
 
 namespace reel {
 
@@ -46,7 +47,6 @@ absl::StatusOr<Notes> Notes::Parse(const Envelope& envelope) {
     REEL_RETURN_IF_ERROR(Validate(notes.roster.emplace_back(FromWire(player))));
   }
   MergeTags(wire.tags(), notes.tags);
-  for (const auto& [key, value] : notes.tags) REEL_RETURN_IF_ERROR(ValidateTag(key, value));
   if (wire.has_track()) {
     REEL_RETURN_IF_ERROR(Validate(notes.track.emplace(FromWire(wire.track()))));
     if (notes.track->id != envelope.track || envelope.track == kMainTrack) {

@@ -1,7 +1,8 @@
 #include "core/match/compress.h"
 
-#include "core/match/status.h"
 #include "zstd.h"
+
+#include "core/match/status.h"
 
 namespace reel {
 

@@ -57,7 +57,8 @@ absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
   const auto* kill_cam = std::get_if<KillCamRequest>(&request_);
   if (kill_cam != nullptr) {
     REEL_RETURN_IF_ERROR(Validate(*kill_cam));
-    const bool reached = !kill_cam->at || (summary.has_ticks() && summary.ticks().to() >= *kill_cam->at);
+    const bool reached =
+        !kill_cam->at || (summary.has_ticks() && summary.ticks().to() >= *kill_cam->at);
     if (!reached && summary.state() == v1::Summary::STATE_LIVE) return false;
   }
   REEL_ASSIGN_OR_RETURN(*clip.mutable_packed_header(), match_->PackedHeader());
@@ -85,7 +86,8 @@ absl::StatusOr<bool> Cursor::PlanRead(const MatchInfo& match) {
   const auto& request = std::get<ReadRequest>(request_);
   const TickRange asked{request.from.value_or(0), request.to.value_or(kMaxTick)};
   if (asked.from > asked.to) {
-    return InvalidArgument("the range ends at tick {}, before it starts at {}", asked.to, asked.from);
+    return InvalidArgument("the range ends at tick {}, before it starts at {}", asked.to,
+                           asked.from);
   }
   const bool follow = request.follow && match.state == MatchState::kLive;
   if (follow && (!match.ticks || match.ticks->to < asked.from)) return false;

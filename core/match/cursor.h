@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "core/match/run.h"
 #include "reel/source.h"
 #include "reel/v1/read.pb.h"

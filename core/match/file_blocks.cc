@@ -1,9 +1,10 @@
 #include "core/match/file_blocks.h"
 
+#include "xxhash.h"
+
 #include "core/match/little_endian.h"
 #include "core/match/status.h"
 #include "reel/limits.h"
-#include "xxhash.h"
 
 namespace reel {
 namespace {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+
 #include "core/match/input_bytes.h"
 
 namespace reel {

@@ -55,10 +55,10 @@ class Scanner {
     for (const uint64_t run : windows_) REEL_RETURN_IF_ERROR(EnterWindowRun(run));
 
     v1::Summary& summary = *ledger_.mutable_summary();
-    if (stored.ok() && !stored->summary().gaps().empty()) {
-      Complete(ledger_, stored->summary().gaps().rbegin()->to());
+    if (stored.ok()) {
+      Complete(ledger_, LastTick(FromWire(contents_.header, stored->summary())));
+      *summary.mutable_tags() = stored->summary().tags();
     }
-    if (stored.ok()) Complete(ledger_, stored->summary().ticks().to());
     summary.set_state(stored.ok() ? stored->summary().state() : v1::Summary::STATE_ABANDONED);
     *contents_.index.mutable_summary() = summary;
 
@@ -161,7 +161,7 @@ class Scanner {
   InputBytes& input_;
   FileContents& contents_;
   v1::Ledger ledger_ = NewLedger();
-  std::vector<uint64_t> windows_;           // The offsets of sound runs.
+  std::vector<uint64_t> windows_;          // The offsets of sound runs.
   std::map<ChunkId, uint64_t> baselines_;  // The offset of a sound copy of each.
   std::set<ChunkId> entered_;
   bool cut_off_ = false;

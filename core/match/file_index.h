@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "core/match/input_bytes.h"
 #include "reel/chunk.h"
 #include "reel/v1/file.pb.h"

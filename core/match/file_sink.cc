@@ -1,5 +1,6 @@
 #include "core/match/file_sink.h"
 
+#include <functional>
 #include <map>
 #include <mutex>
 
@@ -47,9 +48,10 @@ class FileSink final : public ChunkSink {
     run.builder.Add(chunk);
   }
 
-  void End(std::optional<Tick> last_tick) override {
+  void End(std::optional<Tick> last_tick, const Tags& tags) override {
     const std::lock_guard lock(mutex_);
     CloseRuns();
+    status_.Update(EnterTags(ledger_, tags));
     Complete(ledger_, last_tick);
     *index_.mutable_summary() = ledger_.summary();
     const std::string index = Compress(index_.SerializeAsString(), kIndexLevel);
@@ -120,6 +122,11 @@ std::unique_ptr<ChunkSink> NewMemorySink(std::string& bytes) {
     bytes += more;
     return absl::OkStatus();
   };
+  return std::make_unique<FileSink>(output, absl::OkStatus());
+}
+
+std::unique_ptr<ChunkSink> NewCheckingSink() {
+  auto output = [](std::string_view /*bytes*/, bool /*last*/) { return absl::OkStatus(); };
   return std::make_unique<FileSink>(output, absl::OkStatus());
 }
 

@@ -1,11 +1,11 @@
 // Writes a .reel file, front to back.
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string_view>
+#include <string>
 
 #include "absl/status/status.h"
+
 #include "core/match/output_file.h"
 #include "reel/sink.h"
 
@@ -16,5 +16,8 @@ std::unique_ptr<ChunkSink> NewFileSink(absl::StatusOr<std::unique_ptr<OutputFile
 
 // Appends the file's bytes to `bytes`, which must outlive the sink.
 std::unique_ptr<ChunkSink> NewMemorySink(std::string& bytes);
+
+// Keeps nothing, but refuses all that a file or a store would: for a dry run.
+std::unique_ptr<ChunkSink> NewCheckingSink();
 
 }  // namespace reel

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
+
 #include "core/match/file_index.h"
 #include "core/match/input_bytes.h"
 #include "reel/source.h"

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+
 #include "reel/match.h"
 #include "reel/source.h"
 

@@ -52,10 +52,7 @@ absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, co
       return InvalidArgument("a match may have {} players", kMaxPlayers);
     }
   }
-  Tags tags = notes.tags;
-  if (!tags.empty()) MergeTags(summary.tags(), tags);
-  return tags.size() > kMaxTags ? InvalidArgument("a match may have {} tags", kMaxTags)
-                                : absl::OkStatus();
+  return absl::OkStatus();
 }
 
 void EnterNotes(v1::Summary& summary, const Notes& notes) {
@@ -67,11 +64,6 @@ void EnterNotes(v1::Summary& summary, const Notes& notes) {
     const auto known = std::ranges::find(players, entry.player, &v1::Player::id);
     (known == players.end() ? *players.Add() : *known) = ToWire(entry);
   }
-  if (notes.tags.empty()) return;
-  Tags tags;
-  MergeTags(summary.tags(), tags);
-  for (const auto& [key, value] : notes.tags) tags[key] = value;
-  SetTags(tags, *summary.mutable_tags());
 }
 
 void AddGapBefore(v1::Summary& summary, Tick tick) {
@@ -100,6 +92,7 @@ absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
   if (IsRepeat(ledger, envelope)) status.Update(InvalidArgument("its number has been used"));
   status.Update(CheckOrder(EdgeOf(ledger, envelope.track), envelope));
   if (status.ok()) status = CheckNotes(ledger.summary(), envelope, *notes);
+  if (status.ok()) status = EnterTags(ledger, notes->tags);
   if (!status.ok()) {
     return At(fmt::format("chunk {} of track {}", envelope.number, envelope.track), status);
   }
@@ -130,10 +123,28 @@ absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
   return notes;
 }
 
+absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags) {
+  if (tags.empty()) return absl::OkStatus();
+  Tags all;
+  MergeTags(ledger.summary().tags(), all);
+  for (const auto& [key, value] : tags) {
+    REEL_RETURN_IF_ERROR(ValidateTag(key, value));
+    all[key] = value;
+  }
+  if (all.size() > kMaxTags) return InvalidArgument("a match may have {} tags", kMaxTags);
+  SetTags(all, *ledger.mutable_summary()->mutable_tags());
+  return absl::OkStatus();
+}
+
 void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick) {
   v1::Summary& summary = *ledger.mutable_summary();
   if (last_tick) AddGapBefore(summary, std::clamp<Tick>(*last_tick, 0, kMaxTick) + 1);
   summary.set_state(v1::Summary::STATE_COMPLETE);
+}
+
+std::optional<Tick> LastTick(const MatchInfo& match) {
+  if (!match.ticks) return std::nullopt;
+  return match.gaps.empty() ? match.ticks->to : std::max(match.ticks->to, match.gaps.back().to);
 }
 
 }  // namespace reel

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+
 #include "reel/chunk.h"
 #include "reel/v1/match.pb.h"
 
@@ -18,7 +19,13 @@ bool IsRepeat(const v1::Ledger& ledger, const Envelope& envelope);
 // Enters the chunk and returns its notes, or refuses it and changes nothing.
 absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk);
 
+// Sets all the tags, or refuses them and changes nothing.
+absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags);
+
 // Marks the match complete. If its chunks stop short of `last_tick`, the rest is a gap.
 void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick);
+
+// The last tick that a match is known to have reached, whether it was recorded or lost.
+std::optional<Tick> LastTick(const MatchInfo& match);
 
 }  // namespace reel

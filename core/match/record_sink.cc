@@ -40,10 +40,11 @@ class RecordSink final : public ChunkSink {
     Send(std::move(record));
   }
 
-  void End(std::optional<Tick> last_tick) override {
+  void End(std::optional<Tick> last_tick, const Tags& tags) override {
     v1::Record record = blank_;
     v1::Record::End& end = *record.mutable_end();
     if (last_tick) end.set_last_tick(*last_tick);
+    SetTags(tags, *end.mutable_tags());
     Send(std::move(record));
   }
 

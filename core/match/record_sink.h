@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "absl/status/status.h"
+
 #include "reel/sink.h"
 #include "reel/v1/record.pb.h"
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+
 #include "reel/source.h"
 #include "reel/v1/read.pb.h"
 
@@ -22,6 +23,11 @@ class ResponseStream : public ChunkStream {
   v1::ReadResponse response_;
   bool holding_ = false;  // The first response has runs too, which Next() has yet to give.
 };
+
+inline absl::Status ClipTimedOut() {
+  return absl::DeadlineExceededError(
+      "time ran out before all the ticks that were asked for had come");
+}
 
 v1::ReadRequest ToWire(const ReadRequest& request);
 v1::KillCamRequest ToWire(const KillCamRequest& request);

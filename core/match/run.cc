@@ -28,15 +28,14 @@ bool IsWellFormed(const v1::Run& run) {
 
 bool RunBuilder::Takes(const Chunk& chunk) const {
   const Envelope& next = chunk.envelope;
-  return empty() ||
-         (next.writer == last_.writer && next.track == last_.track &&
-          next.number == last_.number + 1 && next.window == last_.window &&
-          next.is_baseline == last_.is_baseline && next.baseline == last_.baseline &&
-          next.codec == last_.codec && IsWhole(next) && IsWhole(last_) &&
-          next.first_tick >= last_.last_tick &&
-          (next.received_ms == 0) == (last_.received_ms == 0) &&
-          static_cast<size_t>(run_.sizes_size()) < kMaxChunksPerRun &&
-          bytes_ + chunk.payload.size() + next.notes.size() <= kMaxChunkBytes);
+  return empty() || (next.writer == last_.writer && next.track == last_.track &&
+                     next.number == last_.number + 1 && next.window == last_.window &&
+                     next.is_baseline == last_.is_baseline && next.baseline == last_.baseline &&
+                     next.codec == last_.codec && IsWhole(next) && IsWhole(last_) &&
+                     next.first_tick >= last_.last_tick &&
+                     (next.received_ms == 0) == (last_.received_ms == 0) &&
+                     static_cast<size_t>(run_.sizes_size()) < kMaxChunksPerRun &&
+                     bytes_ + chunk.payload.size() + next.notes.size() <= kMaxChunkBytes);
 }
 
 void RunBuilder::Add(const Chunk& chunk) {

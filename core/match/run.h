@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "reel/chunk.h"
 #include "reel/v1/match.pb.h"
 

@@ -16,9 +16,9 @@ namespace {
 constexpr auto kTypes = std::to_array<std::string_view>(
     {"", "bool", "int", "float", "double", "string", "bytes", "entity"});
 constexpr auto kBlends = std::to_array<std::string_view>({"", "step", "linear", "rotation"});
-constexpr auto kRoles = std::to_array<std::string_view>(
-    {"", "position.x", "position.y", "position.z", "yaw", "pitch", "player", "name", "team",
-     "health", "view_lag", "teleports"});
+constexpr auto kRoles =
+    std::to_array<std::string_view>({"", "position.x", "position.y", "position.z", "yaw", "pitch",
+                                     "player", "name", "team", "health", "view_lag", "teleports"});
 
 std::string_view SpellIn(std::span<const std::string_view> spellings, auto value) {
   const auto index = static_cast<size_t>(value);

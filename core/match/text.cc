@@ -46,7 +46,8 @@ absl::Status CheckLabel(std::string_view what, std::string_view text) {
     return InvalidArgument("{} {} has {} bytes, and the limit is {}", what, Quoted(text),
                            text.size(), kMaxNameBytes);
   }
-  return IsUtf8(text) ? absl::OkStatus() : InvalidArgument("{} {} is not UTF-8", what, Quoted(text));
+  return IsUtf8(text) ? absl::OkStatus()
+                      : InvalidArgument("{} {} is not UTF-8", what, Quoted(text));
 }
 
 absl::Status CheckName(std::string_view what, std::string_view text) {

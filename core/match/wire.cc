@@ -1,8 +1,9 @@
 #include "core/match/wire.h"
 
+#include "google/protobuf/stubs/logging.h"
+
 #include "core/match/compress.h"
 #include "core/match/status.h"
-#include "google/protobuf/stubs/logging.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+
 #include "reel/match.h"
 #include "reel/v1/match.pb.h"
 

@@ -1,5 +1,6 @@
 // A chunk is about 100 ms of one track: the unit that is sent, acknowledged and forwarded. Its
-// envelope says in the clear all that the service needs, so the payload is never decoded on its way.
+// envelope says in the clear all that the service needs, so the payload is never decoded on its
+// way.
 //
 // Only those who write a sink or a source of their own need this header. These are plain values.
 #pragma once
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "reel/match.h"
 
 namespace reel {

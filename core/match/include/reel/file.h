@@ -12,13 +12,15 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+
 #include "reel/sink.h"
 #include "reel/source.h"
 
 namespace reel {
 
-// Writes to "PATH.partial", a window at a time, and renames that to PATH when the match ends. What a
-// crash leaves behind is a cut-off file that OpenFile can read, so a partial file is never replaced.
+// Writes to "PATH.partial", a window at a time, and renames that to PATH when the match ends. What
+// a crash leaves behind is a cut-off file that OpenFile can read, so a partial file is never
+// replaced.
 std::unique_ptr<ChunkSink> NewFileSink(const std::filesystem::path& path);
 
 // A cut-off or damaged file opens with what is sound in it, and says so in MatchInfo::damage.

@@ -107,10 +107,18 @@ struct EntityRef {
   bool operator==(const EntityRef&) const = default;
 };
 
+// A list's element, or else the type itself.
 template <class T>
-inline constexpr bool kIsList = false;
+struct ElementOf {
+  using Type = T;
+};
 template <class T>
-inline constexpr bool kIsList<std::vector<T>> = true;
+struct ElementOf<std::vector<T>> {
+  using Type = T;
+};
+
+template <class T>
+inline constexpr bool kIsList = !std::same_as<T, typename ElementOf<T>::Type>;
 
 template <class T>
 constexpr FieldType TypeOf() {

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "absl/status/status.h"
+
 #include "reel/chunk.h"
 #include "reel/match.h"
 
@@ -27,8 +28,9 @@ class ChunkSink {
   virtual void Write(Chunk chunk) = 0;
   // Says that the game is paused, not dead.
   virtual void Heartbeat() {}
-  // Completes the match. If its chunks stop short of `last_tick`, the rest is a gap.
-  virtual void End(std::optional<Tick> last_tick) = 0;
+  // Completes the match. If its chunks stop short of `last_tick`, the rest is a gap. `tags` are
+  // those that were set after the last chunk.
+  virtual void End(std::optional<Tick> last_tick, const Tags& tags) = 0;
 
   // Not OK once the sink has failed for good. An outage that it can ride out is no failure.
   virtual absl::Status status() const = 0;

@@ -1,5 +1,6 @@
 // Where matches are read from. A .reel file (reel/file.h), a remote service (reel/client.h) and a
-// store in this process (reel/embedded.h) all stand behind Source, so what plays one plays them all.
+// store in this process (reel/embedded.h) all stand behind Source, so what plays one plays them
+// all.
 //
 //   auto stream = source.KillCam({.match = "final-3", .victim = "bo"});
 //   reel::Player player(std::move(stream));
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "reel/chunk.h"
 #include "reel/match.h"
 #include "reel/sink.h"
@@ -89,7 +91,8 @@ struct MatchPage {
 // A source that holds many matches, and takes more.
 class Service : public Source {
  public:
-  virtual absl::StatusOr<MatchPage> List(const std::string& page_token = "") = 0;
+  virtual absl::StatusOr<MatchPage> List(
+      const std::string& page_token) = 0;  // Empty for the first.
   virtual std::unique_ptr<ChunkSink> NewSink() = 0;
 };
 

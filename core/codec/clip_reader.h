@@ -1,0 +1,42 @@
+// Decodes a stream of chunks into exactly the steps of its clip.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+
+#include "core/codec/step_reader.h"
+#include "core/codec/track_decoder.h"
+#include "reel/frame.h"
+#include "reel/source.h"
+
+namespace reel {
+
+class ClipReader final : public StepReader {
+ public:
+  // Blocks until the clip is known. Next() blocks as the stream does.
+  static absl::StatusOr<std::unique_ptr<ClipReader>> Open(std::shared_ptr<ChunkStream> stream);
+
+  const Clip& clip() const { return clip_; }
+  const MatchHeader& header() const override { return clip_.header; }
+  absl::StatusOr<bool> Next(Step& step) override;
+
+ private:
+  ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip);
+
+  // Decodes the next step, whether or not the clip has begun.
+  absl::StatusOr<bool> Decode(Step& step);
+  absl::Status DecodeSideTrack(TrackId track, TrackDecoder& decoder, Step& step);
+  absl::StatusOr<bool> Receive();
+  absl::Status Tolerate(TrackId track, const absl::Status& status);
+
+  std::shared_ptr<ChunkStream> stream_;
+  Clip clip_;
+  TrackDecoder main_;
+  std::map<TrackId, TrackDecoder> others_;
+  std::optional<Tick> last_tick_;  // Of the last step given.
+};
+
+}  // namespace reel

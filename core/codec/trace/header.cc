@@ -1,0 +1,193 @@
+#include "core/codec/trace/header.h"
+
+#include <cmath>
+
+#include "nlohmann/json.hpp"
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+using Json = nlohmann::json;
+constexpr int64_t kTraceVersion = 1;
+
+bool IsWhole(const Json& json) {
+  if (json.is_number_unsigned()) return json.get<uint64_t>() <= INT64_MAX;
+  if (!json.is_number_float()) return json.is_number();
+  const auto value = json.get<double>();
+  return value == std::trunc(value) && std::abs(value) <= static_cast<double>(kMaxTick);
+}
+
+// Reads an object's members, and keeps the first fault. A null member counts as absent.
+class Members {
+ public:
+  explicit Members(const Json& object) : object_(object) {
+    if (!object.is_object()) status_ = InvalidArgument("it must be an object");
+  }
+
+  const absl::Status& status() const { return status_; }
+
+  void Require(std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+      if (Find(key) == nullptr) status_.Update(InvalidArgument("\"{}\" is missing", key));
+    }
+  }
+
+  std::string Text(const char* key) {
+    return Get<std::string>(key, &Json::is_string, "a string").value_or("");
+  }
+  bool Flag(const char* key) {
+    return Get<bool>(key, &Json::is_boolean, "true or false").value_or(false);
+  }
+  std::optional<double> Real(const char* key) {
+    return Get<double>(key, &Json::is_number, "a number");
+  }
+  std::optional<int64_t> Whole(const char* key) {
+    return Get<int64_t>(key, IsWhole, "a whole number");
+  }
+  const Json& Array(const char* key) { return Checked(key, &Json::is_array, "an array"); }
+  const Json& Object(const char* key) { return Checked(key, &Json::is_object, "an object"); }
+
+  template <class Enum>
+  Enum Word(const char* key, std::optional<Enum> (*parse)(std::string_view)) {
+    const std::string text = Text(key);
+    const std::optional<Enum> value = parse(text);
+    if (Find(key) != nullptr && !value)
+      status_.Update(InvalidArgument("{} is not a known {}", Quoted(text), key));
+    return value.value_or(Enum());
+  }
+
+ private:
+  const Json* Find(const char* key) const {
+    const auto found = object_.find(key);
+    return found == object_.end() || found->is_null() ? nullptr : &*found;
+  }
+
+  const Json& Checked(const char* key, auto is_right, const char* kind) {
+    static const Json null;
+    const Json* member = Find(key);
+    if (member == nullptr) return null;
+    if (std::invoke(is_right, *member)) return *member;
+    status_.Update(InvalidArgument("\"{}\" must be {}", key, kind));
+    return null;
+  }
+
+  template <class T>
+  std::optional<T> Get(const char* key, auto is_right, const char* kind) {
+    const Json& member = Checked(key, is_right, kind);
+    return member.is_null() ? std::nullopt : std::optional(member.get<T>());
+  }
+
+  const Json& object_;
+  absl::Status status_;
+};
+
+absl::StatusOr<ComponentSpec> ParseComponent(const Json& json) {
+  Members members(json);
+  members.Require({"name"});
+  ComponentSpec component{.name = members.Text("name")};
+  for (const Json& entry : members.Array("fields")) {
+    Members field(entry);
+    field.Require({"name", "type"});
+    const FieldSpec& spec = component.fields.emplace_back(
+        FieldSpec{field.Text("name"),
+                  field.Word("type", ParseFieldType),
+                  field.Flag("list"),
+                  {field.Word("role", ParseRole), field.Word("blend", ParseBlend),
+                   field.Real("scale"), field.Whole("wrap"), field.Real("step")}});
+    if (!field.status().ok())
+      return At("field " + Quoted(component.name + "." + spec.name), field.status());
+  }
+  REEL_RETURN_IF_ERROR(At("component " + Quoted(component.name), members.status()));
+  return component;
+}
+
+nlohmann::ordered_json Number(double value) {
+  if (IsWhole(value)) return static_cast<int64_t>(value);
+  return value;
+}
+
+nlohmann::ordered_json FormatField(const FieldSpec& field) {
+  const FieldOptions& options = field.options;
+  nlohmann::ordered_json json = {{"name", field.name}, {"type", Spell(field.type)}};
+  if (field.list) json["list"] = true;
+  if (options.blend != Blend::kByRole) json["blend"] = Spell(options.blend);
+  if (options.scale) json["scale"] = Number(*options.scale);
+  if (options.wrap) json["wrap"] = *options.wrap;
+  if (options.step) json["step"] = Number(*options.step);
+  if (options.role != Role::kNone) json["role"] = Spell(options.role);
+  return json;
+}
+
+}  // namespace
+
+absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string id) {
+  if (line[line.find_first_not_of(" \t\r")] != '{') {
+    const bool utf16 = line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF");
+    return InvalidArgument(
+        "{}", utf16 ? "the file is UTF-16; save it as UTF-8" : "not a trace or a .reel file");
+  }
+  if (line.size() > 4 * kMaxHeaderBytes) {
+    return InvalidArgument("the header is over the limit of {} MiB", 4 * kMaxHeaderBytes >> 20);
+  }
+  const Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+  if (json.is_discarded())
+    return InvalidArgument("the header is not valid JSON on one line, in UTF-8");
+  if (!json.contains("trace")) {
+    return InvalidArgument("not a trace: the first line must be a header, with \"trace\":1");
+  }
+  Members members(json);
+  members.Require({"trace"});
+  if (const auto version = members.Whole("trace"); version && *version != kTraceVersion) {
+    return Unimplemented("the trace is of version {}, and this Reel reads version {}", *version,
+                         kTraceVersion);
+  }
+  members.Require({"tick_rate", "components"});
+  std::vector<ComponentSpec> components;
+  for (const Json& entry : members.Array("components")) {
+    REEL_ASSIGN_OR_RETURN(components.emplace_back(), ParseComponent(entry));
+  }
+  MatchHeader header{.id = std::move(id),
+                     .game = members.Text("game"),
+                     .map = members.Text("map"),
+                     .map_version = members.Text("map_version"),
+                     .build = members.Text("build"),
+                     .start_ms = members.Whole("start_ms").value_or(0),
+                     .tick_rate = members.Real("tick_rate").value_or(0),
+                     .schema = Schema(std::move(components))};
+  for (const auto& [key, value] : members.Object("tags").items()) {
+    if (!value.is_string()) return InvalidArgument("tag {} must be a string", Quoted(key));
+    header.tags[key] = value.get<std::string>();
+  }
+  for (const Json& type : members.Array("unindexed")) {
+    if (!type.is_string()) return InvalidArgument("\"unindexed\" must hold strings");
+    header.unindexed.push_back(type.get<std::string>());
+  }
+  REEL_RETURN_IF_ERROR(members.status());
+  REEL_RETURN_IF_ERROR(Validate(header));
+  return header;
+}
+
+std::string FormatTraceHeader(const MatchHeader& header) {
+  nlohmann::ordered_json json = {{"trace", kTraceVersion}};
+  if (!header.game.empty()) json["game"] = header.game;
+  if (!header.map.empty()) json["map"] = header.map;
+  if (!header.map_version.empty()) json["map_version"] = header.map_version;
+  if (!header.build.empty()) json["build"] = header.build;
+  if (header.start_ms != 0) json["start_ms"] = header.start_ms;
+  json["tick_rate"] = Number(header.tick_rate);
+  if (!header.tags.empty()) json["tags"] = header.tags;
+  if (!header.unindexed.empty()) json["unindexed"] = header.unindexed;
+  auto& components = json["components"] = nlohmann::ordered_json::array();
+  for (const ComponentSpec& component : header.schema.components()) {
+    auto fields = nlohmann::ordered_json::array();
+    for (const FieldSpec& field : component.fields) fields.push_back(FormatField(field));
+    components.push_back({{"name", component.name}, {"fields", std::move(fields)}});
+  }
+  return json.dump();
+}
+
+}  // namespace reel

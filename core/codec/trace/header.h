@@ -1,0 +1,16 @@
+// A trace's first line.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+#include "reel/match.h"
+
+namespace reel {
+
+absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string id);
+std::string FormatTraceHeader(const MatchHeader& header);
+
+}  // namespace reel

@@ -1,0 +1,58 @@
+// Lines of text in and out of files that may be compressed.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+#include "core/match/input_bytes.h"
+#include "core/match/output_file.h"
+
+namespace reel {
+
+enum class Compression { kNone, kZstd, kGzip };
+
+// A compressor or a decompressor.
+class Filter;
+
+class LineReader {
+ public:
+  // Tells the compression from the first bytes.
+  explicit LineReader(std::shared_ptr<InputBytes> input);
+  ~LineReader();
+
+  // The next line that is not blank, or nothing at the end. It lasts until the next call.
+  absl::StatusOr<std::optional<std::string_view>> Next();
+  size_t line_number() const { return line_number_; }
+
+ private:
+  absl::StatusOr<bool> Fill();
+
+  std::shared_ptr<InputBytes> input_;
+  uint64_t offset_ = 0;
+  std::unique_ptr<Filter> filter_;
+  std::string block_;
+  std::string_view unfiltered_;  // What is left of `block_`.
+  std::string text_;
+  size_t start_ = 0;  // Of the next line in `text_`.
+  size_t line_number_ = 0;
+};
+
+class LineWriter {
+ public:
+  LineWriter(std::unique_ptr<OutputFile> file, Compression compression);
+  ~LineWriter();
+
+  absl::Status Write(std::string_view text);
+  absl::Status Commit();
+
+ private:
+  std::unique_ptr<OutputFile> file_;
+  std::unique_ptr<Filter> filter_;
+  std::string block_;
+};
+
+}  // namespace reel

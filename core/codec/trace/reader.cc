@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <optional>
+
+#include "absl/container/flat_hash_map.h"
+
+#include "core/codec/trace.h"
+#include "core/codec/trace/header.h"
+#include "core/codec/trace/values.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+using JsonMember = simdjson::ondemand::field;
+using Names = absl::flat_hash_map<std::string_view, uint32_t>;
+
+class TraceReader final : public StepReader {
+ public:
+  explicit TraceReader(const std::shared_ptr<InputBytes>& input)
+      : name_(input->name()), lines_(input) {}
+
+  absl::Status ReadHeader(std::string id) {
+    const absl::StatusOr<std::optional<std::string_view>> line = lines_.Next();
+    if (!line.ok()) return Placed(line.status());
+    if (!*line) return InvalidArgument("{}: the file is empty", name_);
+    absl::StatusOr<MatchHeader> header = ParseTraceHeader(**line, std::move(id));
+    if (!header.ok()) return Placed(header.status());
+    header_ = *std::move(header);
+    frame_ = Frame(header_.schema);
+    for (const ComponentSpec& component : header_.schema.components()) {
+      components_.emplace(component.name, fields_.size());
+      Names& names = fields_.emplace_back();
+      for (const FieldSpec& field : component.fields) names.emplace(field.name, names.size());
+    }
+    return absl::OkStatus();
+  }
+
+  const MatchHeader& header() const override { return header_; }
+
+  absl::StatusOr<bool> Next(Step& step) override {
+    const absl::StatusOr<std::optional<std::string_view>> line = lines_.Next();
+    if (!line.ok()) return Placed(line.status());
+    if (!*line) return false;
+    step.Clear();
+    Delta& delta = step.on(kMainTrack);
+    try {
+      step.tick = ReadLine(**line, delta);
+    } catch (const BadTrace& fault) {
+      return Placed(InvalidArgument("{}", fault.what()));
+    } catch (const simdjson::simdjson_error& fault) {
+      return Placed(InvalidArgument("not valid JSON ({})", fault.what()));
+    }
+    REEL_RETURN_IF_ERROR(Placed(delta.DropInvalid(header_.schema)));
+    REEL_RETURN_IF_ERROR(Placed(frame_.Apply(step.tick, delta)));
+    return true;
+  }
+
+ private:
+  absl::Status Placed(const absl::Status& status) const {
+    return status.ok() ? status
+                       : At(fmt::format("{}: line {}", name_, lines_.line_number()), status);
+  }
+
+  Tick ReadLine(std::string_view line, Delta& delta) {
+    padded_.assign(line).append(simdjson::SIMDJSON_PADDING, ' ');
+    // On-Demand checks only what it is asked for, so the line's syntax is checked whole first.
+    const simdjson::error_code error = checker_.parse(padded_.data(), line.size(), false).error();
+    if (error != simdjson::SUCCESS && error != simdjson::NUMBER_ERROR)
+      throw simdjson::simdjson_error(error);
+    simdjson::ondemand::document document =
+        parser_.iterate(padded_.data(), line.size(), padded_.size());
+    if (document.type() != JsonType::object) throw BadTrace("a tick must be an object");
+
+    // Removals apply first, wherever in the line they stand.
+    std::optional<Tick> tick;
+    removed_.clear();
+    for (JsonMember member : document.get_object()) {
+      const std::string_view key = member.unescaped_key();
+      if (key == "tick") tick = ReadTick(member.value(), tick);
+      if (key == "remove" && member.value().type() != JsonType::null)
+        ReadRemovals(member.value(), delta);
+    }
+    if (!tick) throw BadTrace("\"tick\" is missing");
+    document.rewind();
+    for (JsonMember member : document.get_object()) {
+      const std::string_view key = member.unescaped_key();
+      if (member.value().type() == JsonType::null) continue;
+      if (key == "set") ReadEntities(member.value(), delta);
+      if (key != "events") continue;
+      for (JsonValue event : Expect(member.value(), JsonType::array, "\"events\"").get_array()) {
+        delta.Emit(ReadEvent(event));
+      }
+    }
+    return *tick;
+  }
+
+  Tick ReadTick(JsonValue value, std::optional<Tick> earlier) const {
+    if (earlier) throw BadTrace("\"tick\" is given twice");
+    Tick tick = 0;
+    try {
+      tick = FromWord<Tick>(ReadWord(value, FieldType::kInt));
+    } catch (const BadTrace& fault) {
+      throw BadTrace("\"tick\": {}", fault.what());
+    }
+    if (tick < 0 || tick > kMaxTick) throw BadTrace("tick {} is not from 0 to {}", tick, kMaxTick);
+    if (tick <= frame_.tick())
+      throw BadTrace("tick {} comes after tick {}; ticks must rise", tick, frame_.tick());
+    return tick;
+  }
+
+  void ReadRemovals(JsonValue value, Delta& delta) {
+    for (JsonValue id : Expect(value, JsonType::array, "\"remove\"").get_array()) {
+      delta.Remove(removed_.emplace_back(ReadWord(id, FieldType::kEntity)));
+    }
+    std::ranges::sort(removed_);
+  }
+
+  void ReadEntities(JsonValue value, Delta& delta) {
+    seen_.clear();
+    for (JsonMember entry : Expect(value, JsonType::object, "\"set\"").get_object()) {
+      const EntityId id = seen_.emplace_back(ParseEntityId(entry.unescaped_key()));
+      const Entity* old = std::ranges::binary_search(removed_, id) ? nullptr : frame_.Find(id);
+      if (old == nullptr) delta.Spawn(id);
+      try {
+        for (JsonMember part : Expect(entry.value(), JsonType::object, "it").get_object()) {
+          const std::string_view name = part.unescaped_key();
+          const auto component = components_.find(name);
+          if (component == components_.end())
+            throw BadTrace("the header has no component {}", Quoted(name));
+          const bool is_new = old == nullptr || old->Find(component->second) == nullptr;
+          ReadComponent(part.value(), id, component->second, is_new, delta);
+        }
+      } catch (const BadTrace& fault) {
+        throw BadTrace("entity {}: {}", id, fault.what());
+      }
+    }
+    std::ranges::sort(seen_);
+    if (const auto twice = std::ranges::adjacent_find(seen_); twice != seen_.end()) {
+      throw BadTrace("entity {} is set twice", *twice);
+    }
+  }
+
+  void ReadComponent(JsonValue value, EntityId id, ComponentId component, bool is_new,
+                     Delta& delta) {
+    if (value.type() == JsonType::null) return delta.Drop(id, component);
+    const ComponentSpec& spec = header_.schema.component(component);
+    if (is_new) delta.Add(id, component);
+    given_.assign(spec.fields.size(), false);
+    for (JsonMember member : Expect(value, JsonType::object, "a component").get_object()) {
+      const std::string_view name = member.unescaped_key();
+      const auto found = fields_[component].find(name);
+      if (found == fields_[component].end()) {
+        throw BadTrace("component {} has no field {}", Quoted(spec.name), Quoted(name));
+      }
+      const FieldId field{component, found->second};
+      try {
+        if (given_[field.index]) throw BadTrace("it is given twice");
+        given_[field.index] = true;
+        ReadField(member.value(), id, field, delta);
+      } catch (const BadTrace& fault) {
+        throw BadTrace("field {}: {}", Quoted(header_.schema.NameOf(field)), fault.what());
+      }
+    }
+    if (const auto missing = std::find(given_.begin(), given_.end(), false);
+        is_new && missing != given_.end()) {
+      throw BadTrace("component {} is new to it, so must give every field, but lacks {}",
+                     Quoted(spec.name), Quoted(spec.fields[missing - given_.begin()].name));
+    }
+  }
+
+  void ReadField(JsonValue value, EntityId id, FieldId field, Delta& delta) {
+    const FieldSpec& spec = header_.schema.field(field);
+    if (!spec.is_blob()) return delta.SetWord(id, field, ReadWord(value, spec.type));
+    blob_.clear();
+    ReadBlob(value, spec, blob_);
+    delta.SetBlob(id, field, blob_);
+  }
+
+  std::string name_;
+  LineReader lines_;
+  MatchHeader header_;
+  Names components_;
+  std::vector<Names> fields_;  // By component.
+  Frame frame_;
+  simdjson::dom::parser checker_;
+  simdjson::ondemand::parser parser_;
+
+  // Scratch for one line.
+  std::string padded_;
+  std::string blob_;
+  std::vector<EntityId> removed_;
+  std::vector<EntityId> seen_;
+  std::vector<bool> given_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<StepReader>> OpenTrace(std::shared_ptr<InputBytes> input,
+                                                      std::string id) {
+  auto reader = std::make_unique<TraceReader>(std::move(input));
+  REEL_RETURN_IF_ERROR(reader->ReadHeader(std::move(id)));
+  return reader;
+}
+
+}  // namespace reel

@@ -1,0 +1,34 @@
+// Reading a trace's JSON values exactly. simdjson's On-Demand API is used because its DOM loses the
+// sign of -0. These throw BadTrace or simdjson_error, which the trace reader turns into a status.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "fmt/core.h"
+#include "simdjson.h"
+
+#include "reel/match.h"
+
+namespace reel {
+
+using JsonValue = simdjson::ondemand::value;
+using JsonType = simdjson::ondemand::json_type;
+
+struct BadTrace : std::runtime_error {
+  template <class... Args>
+  explicit BadTrace(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// Throws unless the value is of this type. `what` is how the error speaks of the value.
+JsonValue Expect(JsonValue value, JsonType type, std::string_view what);
+
+EntityId ParseEntityId(std::string_view text);
+uint64_t ReadWord(JsonValue value, FieldType type);
+// Appends a string or bytes, or a list of any type, in the form of reel/value.h.
+void ReadBlob(JsonValue value, const FieldSpec& field, std::string& blob);
+Event ReadEvent(JsonValue value);
+
+}  // namespace reel

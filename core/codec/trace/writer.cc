@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <iterator>
+
+#include "absl/strings/escaping.h"
+#include "fmt/format.h"
+
+#include "core/codec/trace.h"
+#include "core/codec/trace/header.h"
+#include "core/match/status.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// Appends JSON to a string, and puts in the commas.
+class JsonText {
+ public:
+  explicit JsonText(std::string& out) : out_(out) {}
+
+  JsonText& Open(char bracket) { return Plain(bracket); }
+  void Close(char bracket) { out_ += bracket; }
+
+  JsonText& Key(std::string_view key) {
+    String(key);
+    out_ += ':';
+    return *this;
+  }
+
+  JsonText& Plain(const auto& value) {
+    if (!out_.empty() && std::string_view("{[:\n").find(out_.back()) == std::string_view::npos)
+      out_ += ',';
+    fmt::format_to(std::back_inserter(out_), "{}", value);
+    return *this;
+  }
+
+  void String(std::string_view text) {
+    Plain('"');
+    for (const char c : text) {
+      if (static_cast<uint8_t>(c) < 0x20) {
+        fmt::format_to(std::back_inserter(out_), "\\u{:04x}", static_cast<int>(c));
+        continue;
+      }
+      if (c == '"' || c == '\\') out_ += '\\';
+      out_ += c;
+    }
+    out_ += '"';
+  }
+
+  // The shortest digits that give the value back, and always with a point or an exponent.
+  template <class Real>
+  void Number(Real value) {
+    if (std::isnan(value)) return String("NaN");
+    if (std::isinf(value)) return String(value > 0 ? "Infinity" : "-Infinity");
+    std::string digits = fmt::format("{}", value);
+    // Readers parse a float as a double and round again, which moves this one float off its mark.
+    if (std::abs(value) == 7.038531e-26F) digits = fmt::format("{}", static_cast<double>(value));
+    if (digits.find_first_of(".e") == std::string::npos) digits += ".0";
+    Plain(digits);
+  }
+
+  void Word(FieldType type, uint64_t word) {
+    if (type == FieldType::kFloat) return Number(FromWord<float>(word));
+    if (type == FieldType::kDouble) return Number(FromWord<double>(word));
+    if (type == FieldType::kBool) {
+      Plain(word != 0);
+    } else if (type == FieldType::kInt || word <= kMaxTick) {
+      Plain(FromWord<int64_t>(word));
+    } else {
+      String(std::to_string(word));  // An id that JavaScript would round.
+    }
+  }
+
+  void Text(FieldType type, std::string_view text) {
+    type == FieldType::kBytes ? String(absl::Base64Escape({text.data(), text.size()}))
+                              : String(text);
+  }
+
+  void Blob(const FieldSpec& field, std::string_view blob) {
+    if (!field.list) return Text(field.type, blob);
+    Open('[');
+    while (!blob.empty())
+      field.is_text() ? Text(field.type, TakeText(blob)) : Word(field.type, TakeWord(blob));
+    Close(']');
+  }
+
+ private:
+  std::string& out_;
+};
+
+void WriteComponent(JsonText& json, const ComponentSpec& spec, const Component* old,
+                    const Component& now) {
+  json.Key(spec.name).Open('{');
+  for (uint32_t i = 0; i < spec.fields.size(); ++i) {
+    const FieldSpec& field = spec.fields[i];
+    if (field.is_blob()) {
+      if (old == nullptr || old->blob(i) != now.blob(i))
+        json.Key(field.name).Blob(field, now.blob(i));
+    } else if (old == nullptr || old->words[i] != now.words[i]) {
+      json.Key(field.name).Word(field.type, now.words[i]);
+    }
+  }
+  json.Close('}');
+}
+
+void WriteEntity(JsonText& json, const Frame& frame, EntityId id, const Entity& old) {
+  const Entity& now = *frame.Find(id);
+  json.Key(std::to_string(id)).Open('{');
+  for (const Component& component : now.components) {
+    const Component* was = old.Find(component.id);
+    if (was == nullptr || *was != component) {
+      WriteComponent(json, frame.schema().component(component.id), was, component);
+    }
+  }
+  for (const Component& component : old.components) {
+    if (now.Find(component.id) == nullptr)
+      json.Key(frame.schema().component(component.id).name).Plain("null");
+  }
+  json.Close('}');
+}
+
+void WriteEvent(JsonText& json, const Event& event) {
+  json.Open('{').Key("type").String(event.type);
+  if (!event.actor.empty()) json.Key("actor").String(event.actor);
+  if (!event.target.empty()) json.Key("target").String(event.target);
+  if (event.weight) json.Key("weight").Number(*event.weight);
+  if (!event.data.empty()) json.Key("data").Open('{');
+  for (const auto& [key, value] : event.data) {
+    json.Key(key);
+    if (std::holds_alternative<std::monostate>(value)) json.Plain("null");
+    if (const auto* flag = std::get_if<bool>(&value)) json.Plain(*flag);
+    if (const auto* integer = std::get_if<int64_t>(&value)) json.Plain(*integer);
+    if (const auto* real = std::get_if<double>(&value)) json.Number(*real);
+    if (const auto* text = std::get_if<std::string>(&value)) json.String(*text);
+  }
+  if (!event.data.empty()) json.Close('}');
+  json.Close('}');
+}
+
+}  // namespace
+
+TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, Compression compression,
+                         const MatchHeader& header)
+    : lines_(std::move(file), compression), text_(FormatTraceHeader(header) + "\n") {}
+
+absl::Status TraceWriter::Write(const Frame& frame) {
+  const Differences differences = Compare(last_, frame);
+  JsonText json(text_);
+  json.Open('{').Key("tick").Plain(frame.tick());
+  if (!differences.ended.empty()) {
+    json.Key("remove").Open('[');
+    for (const EntityId id : differences.ended) json.Word(FieldType::kEntity, id);
+    json.Close(']');
+  }
+  if (!differences.appeared.empty() || !differences.changed.empty()) {
+    json.Key("set").Open('{');
+    for (const EntityId id : differences.changed) WriteEntity(json, frame, id, *last_.Find(id));
+    for (const EntityId id : differences.appeared) WriteEntity(json, frame, id, Entity());
+    json.Close('}');
+  }
+  if (!frame.events().empty()) {
+    json.Key("events").Open('[');
+    for (const Event& event : frame.events()) WriteEvent(json, event);
+    json.Close(']');
+  }
+  text_ += "}\n";
+  last_ = frame;
+
+  constexpr size_t kBatchBytes = 64 << 10;
+  return text_.size() < kBatchBytes ? absl::OkStatus() : lines_.Write(std::exchange(text_, {}));
+}
+
+absl::Status TraceWriter::Commit() {
+  REEL_RETURN_IF_ERROR(lines_.Write(text_));
+  return lines_.Commit();
+}
+
+}  // namespace reel

@@ -1,0 +1,66 @@
+#include "core/codec/track_decoder.h"
+
+#include "core/match/status.h"
+
+namespace reel {
+
+absl::StatusOr<std::optional<Tick>> TrackDecoder::NextTick() {
+  while (!decoder_.next_tick() && !chunks_.empty()) {
+    Chunk chunk = std::move(chunks_.front());
+    chunks_.pop_front();
+    REEL_RETURN_IF_ERROR(Start(std::move(chunk)));
+  }
+  return decoder_.next_tick();
+}
+
+absl::Status TrackDecoder::Decode(Delta& delta) {
+  const absl::Status status = decoder_.Decode(delta);
+  return status.ok() ? status : Lose(status);
+}
+
+absl::Status TrackDecoder::Start(Chunk chunk) {
+  const Envelope& envelope = chunk.envelope;
+  const bool follows =
+      last_ && envelope.writer == last_->writer && envelope.number == last_->number + 1;
+  // A clip's first window may lie far from its baseline, with nothing lost.
+  if (!follows && decoded_through_ >= 0) lost_ = true;
+  if (!follows) in_window_ = false;
+  if (envelope.parts_before == 0) parts_.clear();
+  whole_ = envelope.parts_before == 0 ||
+           (whole_ && follows && envelope.parts_before == last_->parts_before + 1);
+  last_ = envelope;
+  if (whole_) parts_ += chunk.payload;
+  if (!whole_ || envelope.parts_after > 0) return absl::OkStatus();
+
+  if (envelope.codec != kStateCodec) {
+    return Unimplemented(
+        "the window from tick {} needs codec {}, which this Reel lacks; upgrade Reel",
+        envelope.window, envelope.codec);
+  }
+  if (envelope.is_baseline) {
+    baseline_.reset();
+    if (const absl::Status status = decoder_.SetBaseline(parts_); !status.ok()) return Lose(status);
+    baseline_ = {envelope.writer, envelope.number - envelope.parts_before};
+    return absl::OkStatus();
+  }
+  if (envelope.first_tick <= decoded_through_) return Lose(DataLoss("its ticks go backwards"));
+  if (envelope.first_tick == envelope.window) {
+    if (envelope.baseline && baseline_ != std::pair(envelope.writer, *envelope.baseline)) {
+      return Lose(DataLoss("its baseline is missing"));
+    }
+    decoder_.StartWindow(envelope.baseline.has_value());
+    in_window_ = true;
+  }
+  if (!in_window_) return absl::OkStatus();
+  decoder_.StartChunk(std::exchange(parts_, {}), {envelope.first_tick, envelope.last_tick});
+  decoded_through_ = envelope.last_tick;
+  return absl::OkStatus();
+}
+
+absl::Status TrackDecoder::Lose(const absl::Status& why) {
+  in_window_ = false;
+  lost_ = true;
+  return At(fmt::format("the window from tick {}", last_->window), why);
+}
+
+}  // namespace reel

@@ -1,0 +1,46 @@
+// One state track's chunks to its deltas: joining split payloads, keeping the baseline, and
+// skipping to the next window when something is missing.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+
+#include "core/codec/window_codec.h"
+#include "reel/chunk.h"
+
+namespace reel {
+
+class TrackDecoder {
+ public:
+  explicit TrackDecoder(const Schema& schema) : decoder_(schema) {}
+
+  void Push(Chunk chunk) { chunks_.push_back(std::move(chunk)); }
+
+  // The tick of the next frame, or nothing until more chunks come. DataLoss, here and from Decode,
+  // costs the rest of one window, and decoding may go on.
+  absl::StatusOr<std::optional<Tick>> NextTick();
+  absl::Status Decode(Delta& delta);
+
+  // Whether chunks were lost before the next frame. Asking resets it.
+  bool TakeLoss() { return std::exchange(lost_, false); }
+
+ private:
+  absl::Status Start(Chunk chunk);
+  absl::Status Lose(const absl::Status& why);
+
+  WindowDecoder decoder_;
+  std::deque<Chunk> chunks_;
+  std::optional<Envelope> last_;
+  std::string parts_;  // Of a split payload, so far.
+  std::optional<std::pair<WriterId, uint64_t>> baseline_;
+  Tick decoded_through_ = -1;
+  bool in_window_ = false;
+  bool whole_ = false;  // Whether `parts_` lacks none.
+  bool lost_ = false;
+};
+
+}  // namespace reel

@@ -1,0 +1,132 @@
+// A binary range coder with adaptive probabilities, in 32-bit arithmetic.
+//
+// RangeWriter and RangeReader have the same methods, which take the value by reference: the writer
+// reads it and the reader fills it in. Everything above them is written once, as a template over
+// the two, so an encoder and its decoder cannot drift apart.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace reel::codec {
+
+// The chance that a decision is 1, learnt quickly at first and then ever more steadily.
+struct Chance {
+  static constexpr int kSteady = 126;
+
+  uint16_t one = 1 << 15;  // Out of 65536.
+  uint16_t seen = 0;
+
+  // The share of the range that goes to 1, out of 32768. It is never nothing or everything.
+  uint32_t Share() const { return one >> 1 | 1; }
+
+  void Learn(bool bit) {
+    static constexpr auto kRates = [] {
+      std::array<int32_t, kSteady + 1> rates{};
+      for (int n = 0; n <= kSteady; ++n) rates[n] = 32768 / (n + 2);
+      return rates;
+    }();
+    one += ((bit ? 65535 : 0) - one) * kRates[seen] >> 15;
+    seen += seen < kSteady ? 1 : 0;
+  }
+};
+
+inline constexpr uint32_t kRangeFloor = 1 << 24;
+inline constexpr int kRawBitsAtOnce = 12;
+
+class RangeWriter {
+ public:
+  static constexpr bool kWrites = true;
+
+  void Bit(Chance& chance, const bool& bit) {
+    const uint32_t split = (range_ >> 15) * chance.Share();
+    bit ? Narrow(0, split) : Narrow(split, range_ - split);
+    chance.Learn(bit);
+  }
+
+  // The low `count` bits of `value`, each as likely 0 as 1.
+  void Raw(int count, const uint64_t& value) {
+    while (count > 0) {
+      const int now = std::min(count, kRawBitsAtOnce);
+      count -= now;
+      const uint32_t width = range_ >> now;
+      Narrow(width * static_cast<uint32_t>(value >> count & ((1U << now) - 1)), width);
+    }
+  }
+
+  size_t size() const { return bytes_.size(); }
+
+  // Ends on the one byte that lands in the range when zeros follow it, and starts afresh.
+  std::string Finish() {
+    Narrow((0 - low_) % kRangeFloor, kRangeFloor);
+    if (low_ != 0) bytes_ += static_cast<char>(low_ >> 24);
+    return std::exchange(*this, {}).bytes_;
+  }
+
+ private:
+  void Narrow(uint32_t offset, uint32_t width) {
+    low_ += offset;
+    if (low_ < offset) {
+      for (auto byte = bytes_.rbegin(); (*byte = static_cast<char>(*byte + 1)) == 0;) ++byte;
+    }
+    for (range_ = width; range_ < kRangeFloor; range_ <<= 8, low_ <<= 8) {
+      bytes_ += static_cast<char>(low_ >> 24);
+    }
+  }
+
+  uint32_t low_ = 0;
+  uint32_t range_ = UINT32_MAX;
+  std::string bytes_;
+};
+
+class RangeReader {
+ public:
+  static constexpr bool kWrites = false;
+
+  explicit RangeReader(std::string_view bytes = {}) : bytes_(bytes) {
+    for (int i = 0; i < 4; ++i) code_ = code_ << 8 | NextByte();
+  }
+
+  void Bit(Chance& chance, bool& bit) {
+    const uint32_t split = (range_ >> 15) * chance.Share();
+    bit = code_ < split;
+    code_ -= bit ? 0 : split;
+    range_ = bit ? split : range_ - split;
+    chance.Learn(bit);
+    Refill();
+  }
+
+  void Raw(int count, uint64_t& value) {
+    for (value = 0; count > 0; count -= kRawBitsAtOnce) {
+      const int now = std::min(count, kRawBitsAtOnce);
+      range_ >>= now;
+      const uint32_t digit = std::min(code_ / range_, (1U << now) - 1);
+      code_ -= digit * range_;
+      value = value << now | digit;
+      Refill();
+    }
+  }
+
+  // Whether more has been read than any writer of these bytes can have meant.
+  bool overrun() const { return read_ > bytes_.size() + 4; }
+
+ private:
+  uint32_t NextByte() {
+    return read_++ < bytes_.size() ? static_cast<uint8_t>(bytes_[read_ - 1]) : 0;
+  }
+
+  void Refill() {
+    for (; range_ < kRangeFloor; range_ <<= 8) code_ = code_ << 8 | NextByte();
+  }
+
+  std::string_view bytes_;
+  size_t read_ = 0;
+  uint32_t code_ = 0;
+  uint32_t range_ = UINT32_MAX;
+};
+
+}  // namespace reel::codec
