@@ -1,0 +1,49 @@
+// Runs a game client's kill cams, one at a time.
+//
+//   reel::KillCam kill_cam(*service);
+//   on death:   kill_cam.Start({.match = match, .victim = me, .at = tick, .exact = true});
+//   on a key:   kill_cam.Cancel();
+//   each frame: if (const reel::Player* replay = kill_cam.Update(seconds)) Show(*replay);
+//
+// It is used from one thread at a time, and none of its methods but Wait blocks. The source must
+// outlive it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "absl/status/status.h"
+
+#include "reel/player.h"
+#include "reel/source.h"
+
+namespace reel {
+
+class KillCam {
+ public:
+  explicit KillCam(Source& source) : source_(source) {}
+
+  // Replaces any kill cam that is loading or playing. A request with no timeout is given one that
+  // allows for its own length, and ten seconds more.
+  void Start(KillCamRequest request);
+  void Cancel();
+
+  // Gives the player while there is a frame to show, and null while loading and once it is over.
+  // The pointer lasts until the next call of any method.
+  const Player* Update(double seconds);
+
+  bool active() const { return player_ != nullptr; }  // Loading or playing.
+  // Why the last kill cam could not be played to its end. A cancelled one has not failed.
+  const absl::Status& status() const { return status_; }
+
+  // For tools and tests: see Player::Wait.
+  bool Wait(Duration timeout) { return player_ == nullptr || player_->Wait(timeout); }
+
+ private:
+  Source& source_;
+  std::unique_ptr<Player> player_;
+  std::vector<std::unique_ptr<Player>> stopping_;
+  absl::Status status_;
+};
+
+}  // namespace reel

@@ -1,0 +1,59 @@
+// Cuts a match's steps into windows and chunks, on all its tracks at once. It has no thread or
+// clock of its own, so the same steps always give the same chunks.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <optional>
+
+#include "absl/status/status.h"
+
+#include "recorder/track_writer.h"
+
+namespace reel {
+
+// Chunks end on a fixed grid of ticks, so that anyone can tell where without asking the encoder.
+class ChunkGrid {
+ public:
+  explicit ChunkGrid(const MatchHeader& header)
+      : ticks_(std::max<Tick>(1, std::llround(header.tick_rate / 10))) {}
+
+  bool Separates(Tick a, Tick b) const { return a / ticks_ != b / ticks_; }
+  bool EndsChunk(Tick tick) const { return Separates(tick, tick + 1); }
+
+ private:
+  Tick ticks_;
+};
+
+class MatchWriter {
+ public:
+  MatchWriter(MatchHeader header, WriterId writer, double window_seconds, ChunkSink& sink);
+
+  // Tracks come in order of id. A new one starts a new window.
+  void AddTrack(const Track& track);
+  void SetTags(const Tags& tags);
+  // With `shed`, the rest of the window is dropped.
+  absl::Status Write(const Step& step, bool shed = false);
+  absl::Status CloseChunks();
+  absl::Status End();
+
+  bool started() const { return last_tick_.has_value(); }
+  uint64_t dropped_windows() const { return dropped_windows_; }
+
+ private:
+  bool OpensWindow(const Step& step) const;
+
+  MatchHeader header_;
+  WriterId writer_;
+  Tick window_ticks_;
+  ChunkGrid grid_;
+  ChunkSink& sink_;
+  std::deque<TrackWriter> tracks_;
+  std::optional<Tick> window_;  // Absent if the next step must open one.
+  std::optional<Tick> last_tick_;
+  bool dropping_ = false;
+  uint64_t dropped_windows_ = 0;
+};
+
+}  // namespace reel

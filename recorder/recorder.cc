@@ -1,0 +1,133 @@
+#include "reel/recorder.h"
+
+#include <algorithm>
+
+#include "core/match/status.h"
+#include "recorder/worker.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+absl::Status Validate(const RecorderOptions& options, const ChunkSink* sink) {
+  if (sink == nullptr) return InvalidArgument("the recorder has no sink");
+  if (!(options.window_seconds >= 8 && options.window_seconds <= 12)) {
+    return InvalidArgument("a window lasts from 8 to 12 s, not {} s", options.window_seconds);
+  }
+  return sink->status();
+}
+
+}  // namespace
+
+struct Recorder::Impl {
+  MatchHeader header;
+  size_t memory_bytes = 0;
+  absl::Status refusal;  // Why there is no worker.
+  std::optional<ChunkGrid> grid;
+  std::optional<Worker> worker;
+  Job job;
+  std::vector<TrackKind> tracks = {TrackKind::kState};
+  Tick last_tick = -1;
+  bool ended = false;
+};
+
+Recorder::Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, RecorderOptions options)
+    : impl_(std::make_unique<Impl>()) {
+  Impl& self = *impl_;
+  step_.tracks.resize(self.tracks.size());
+  self.header = std::move(header);
+  self.memory_bytes = options.memory_bytes;
+  self.refusal = Validate(self.header);
+  self.refusal.Update(Validate(options, sink.get()));
+  if (!self.refusal.ok()) return;
+  self.grid.emplace(self.header);
+  self.worker.emplace(self.header, std::move(sink), options);
+}
+
+Recorder::~Recorder() = default;
+
+void Recorder::Remove(EntityId entity) {
+  for (TrackId track = 0; track < step_.tracks.size(); ++track) {
+    if (impl_->tracks[track] == TrackKind::kState) step_.tracks[track].Remove(entity);
+  }
+}
+
+absl::Status Recorder::Commit(Tick tick) {
+  Impl& self = *impl_;
+  absl::Status result = self.ended ? FailedPrecondition("the match has ended") : status();
+  if (!result.ok()) {
+    step_.Clear();
+    stray_.Clear();
+    return result;
+  }
+  if (tick < 0 || tick > kMaxTick)
+    return InvalidArgument("tick {} is not from 0 to {}", tick, kMaxTick);
+  if (tick <= self.last_tick) {
+    return InvalidArgument("tick {} comes after tick {}; ticks must rise", tick, self.last_tick);
+  }
+
+  if (!stray_.empty())
+    result = InvalidArgument("changes were made on a track that was never added");
+  stray_.Clear();
+  bool urgent = self.grid->EndsChunk(tick) || (self.grid->Separates(self.last_tick, tick) &&
+                                               !self.grid->EndsChunk(self.last_tick));
+  for (Delta& delta : step_.tracks) {
+    result.Update(delta.DropInvalid(self.header.schema));
+    for (const Event& event : delta.events()) urgent = urgent || self.header.Indexes(event.type);
+  }
+  self.last_tick = step_.tick = tick;
+
+  std::swap(step_, self.job.step);
+  self.worker->Submit(self.job, urgent);
+  std::swap(step_, self.job.step);
+  step_.tracks.resize(self.tracks.size());
+  return result.ok() ? result : At(fmt::format("tick {}", tick), result);
+}
+
+absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
+  track.id = impl_->tracks.size();
+  REEL_RETURN_IF_ERROR(Validate(track));
+  if (track.kind != TrackKind::kState) return Unimplemented("only state tracks can be recorded");
+  impl_->tracks.push_back(track.kind);
+  step_.tracks.emplace_back();
+  return impl_->job.tracks.emplace_back(std::move(track)).id;
+}
+
+absl::Status Recorder::SetTag(std::string key, std::string value) {
+  REEL_RETURN_IF_ERROR(ValidateTag(key, value));
+  Tags& tags = impl_->header.tags;
+  if (tags.size() == kMaxTags && !tags.contains(key))
+    return InvalidArgument("a match may have {} tags", kMaxTags);
+  tags[key] = value;
+  impl_->job.tags[std::move(key)] = std::move(value);
+  return absl::OkStatus();
+}
+
+void Recorder::End() {
+  if (!impl_->worker || std::exchange(impl_->ended, true)) return;
+  impl_->worker->End(std::move(impl_->job.tags));
+}
+
+absl::Status Recorder::Flush(Duration patience) {
+  REEL_RETURN_IF_ERROR(impl_->refusal);
+  impl_->worker->Settle();
+  REEL_RETURN_IF_ERROR(status());
+  return impl_->worker->sink().Drain(0, patience);
+}
+
+absl::Status Recorder::WaitForRoom(Duration patience) {
+  REEL_RETURN_IF_ERROR(status());
+  impl_->worker->CatchUp();
+  constexpr size_t kEnoughInFlight = 16 << 20;
+  return impl_->worker->sink().Drain(std::min(kEnoughInFlight, impl_->memory_bytes / 4), patience);
+}
+
+absl::Status Recorder::status() const {
+  return impl_->worker ? impl_->worker->status() : impl_->refusal;
+}
+
+uint64_t Recorder::dropped_windows() const {
+  return impl_->worker ? impl_->worker->dropped_windows() : 0;
+}
+
+}  // namespace reel

@@ -1,0 +1,145 @@
+#include "recorder/worker.h"
+
+#include <random>
+#include <utility>
+
+#include "core/match/status.h"
+
+namespace reel {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// A game that commits nothing for this long has paused, and its open chunk goes out as it is.
+constexpr Duration kIdle(250);
+constexpr Duration kHeartbeat(2000);
+// An importer that keeps no more than this waiting also keeps the worker's memory in its cache.
+constexpr size_t kShortQueueBytes = 1 << 20;
+
+WriterId RandomWriter() {
+  std::random_device device;
+  return uint64_t{device()} << 32 | device();
+}
+
+}  // namespace
+
+Worker::Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options)
+    : options_(options),
+      sink_(std::move(sink)),
+      writer_(std::move(header), options.writer.value_or(RandomWriter()), options.window_seconds,
+              *sink_),
+      thread_(&Worker::Run, this) {}
+
+Worker::~Worker() {
+  Order(&Orders::stop);
+  thread_.join();
+}
+
+void Worker::Submit(Job& job, bool urgent) {
+  const size_t bytes = job.step.bytes();
+  {
+    const std::lock_guard lock(mutex_);
+    // Shedding windows keeps the queue short unless the sink itself blocks, as a dead disk does.
+    if (queued_bytes_ > 2 * options_.memory_bytes) {
+      status_.Update(ResourceExhausted("the recorder's thread has fallen {} MiB behind the game",
+                                       queued_bytes_ >> 20));
+    }
+    if (!status_.ok()) return;
+    if (queued_ == jobs_.size()) jobs_.emplace_back();
+    std::swap(jobs_[queued_++], job);
+    queued_bytes_ += bytes;
+    orders_.work = orders_.work || urgent;
+  }
+  if (urgent) ordered_.notify_one();
+}
+
+void Worker::End(Tags tags) {
+  const std::lock_guard lock(mutex_);
+  orders_.end = true;
+  orders_.last_tags = std::move(tags);
+  ordered_.notify_one();
+}
+
+void Worker::Order(bool Orders::*order) {
+  const std::lock_guard lock(mutex_);
+  orders_.*order = true;
+  ordered_.notify_one();
+}
+
+void Worker::Settle() {
+  std::unique_lock lock(mutex_);
+  orders_.close_chunks = true;
+  ordered_.notify_one();
+  finished_.wait(lock, [&, round = rounds_begun_] { return rounds_finished_ > round; });
+}
+
+void Worker::CatchUp() {
+  const size_t limit = std::min(kShortQueueBytes, options_.memory_bytes / 4);
+  if (queued_bytes_ <= limit) return;
+  Order(&Orders::work);
+  std::unique_lock lock(mutex_);
+  finished_.wait(lock, [&] { return queued_bytes_ <= limit; });
+}
+
+absl::Status Worker::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_;
+}
+
+void Worker::Fail(const absl::Status& status) {
+  if (status.ok()) return;
+  const std::lock_guard lock(mutex_);
+  status_.Update(status);
+}
+
+void Worker::Run() {
+  std::vector<Job> jobs;
+  Clock::time_point last_word = Clock::now();
+  bool ended = false;
+  for (Orders orders; !orders.stop;) {
+    std::unique_lock lock(mutex_);
+    ordered_.wait_for(lock, kIdle, [&] {
+      return orders_.work || orders_.close_chunks || orders_.end || orders_.stop;
+    });
+    orders = std::exchange(orders_, {});
+    const size_t count = std::exchange(queued_, 0);
+    jobs.swap(jobs_);
+    ++rounds_begun_;
+    absl::Status status = status_;
+    lock.unlock();
+
+    for (Job& job : std::span(jobs).first(count)) {
+      queued_bytes_ -= job.step.bytes();
+      if (status.ok()) status = Perform(job);
+      job.step.Clear();
+    }
+    const bool paused = count == 0 && !options_.writer;
+    if (status.ok() && (paused || orders.close_chunks || orders.stop))
+      status = writer_.CloseChunks();
+    writer_.SetTags(orders.last_tags);
+    if (status.ok() && orders.end) status = writer_.End();
+    ended = ended || orders.end;
+    if (Clock::now() - last_word >= kHeartbeat) {
+      if (status.ok() && writer_.started() && !ended) sink_->Heartbeat();
+      last_word = Clock::now();
+    }
+    Fail(status);
+    Fail(sink_->status());
+
+    lock.lock();
+    ++rounds_finished_;
+    finished_.notify_all();
+  }
+}
+
+absl::Status Worker::Perform(Job& job) {
+  for (const Track& track : std::exchange(job.tracks, {})) writer_.AddTrack(track);
+  writer_.SetTags(std::exchange(job.tags, {}));
+  const bool shed =
+      writer_.started() && queued_bytes_ + sink_->pending_bytes() > options_.memory_bytes;
+  absl::Status status = writer_.Write(job.step, shed);
+  dropped_windows_ = writer_.dropped_windows();
+  return status.ok() ? status : At(fmt::format("tick {}", job.step.tick), status);
+}
+
+}  // namespace reel

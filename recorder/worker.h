@@ -1,0 +1,76 @@
+// The recorder's thread: it takes committed steps from the game, and runs a MatchWriter over them.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "recorder/match_writer.h"
+#include "reel/recorder.h"
+
+namespace reel {
+
+// One commit, with what was declared since the one before.
+struct Job {
+  Step step;
+  std::vector<Track> tracks;
+  Tags tags;
+};
+
+class Worker {
+ public:
+  Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options);
+  ~Worker();
+
+  // Swaps the job for a spent one, whose memory the game can use again. Waking a thread costs more
+  // than all the rest of a commit, so the worker is woken only if the job is `urgent`.
+  void Submit(Job& job, bool urgent);
+  void End(Tags tags);
+
+  // Blocks until every job is encoded and its chunks handed to the sink.
+  void Settle();
+  // Blocks until few jobs are waiting.
+  void CatchUp();
+
+  ChunkSink& sink() { return *sink_; }
+  absl::Status status() const;
+  uint64_t dropped_windows() const { return dropped_windows_; }
+
+ private:
+  // What the game has asked for since the worker last looked.
+  struct Orders {
+    bool work = false;
+    bool close_chunks = false;
+    bool end = false;
+    bool stop = false;
+    Tags last_tags;
+  };
+
+  void Run();
+  absl::Status Perform(Job& job);
+  void Order(bool Orders::*order);
+  void Fail(const absl::Status& status);
+
+  const RecorderOptions options_;
+  const std::unique_ptr<ChunkSink> sink_;
+  MatchWriter writer_;
+  std::atomic<size_t> queued_bytes_ = 0;
+  std::atomic<uint64_t> dropped_windows_ = 0;
+
+  mutable std::mutex mutex_;
+  std::condition_variable ordered_;
+  std::condition_variable finished_;
+  std::vector<Job> jobs_;  // The first `queued_` are waiting, and the rest are spent.
+  size_t queued_ = 0;
+  Orders orders_;
+  uint64_t rounds_begun_ = 0;
+  uint64_t rounds_finished_ = 0;
+  absl::Status status_;
+
+  std::thread thread_;
+};
+
+}  // namespace reel
