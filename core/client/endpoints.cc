@@ -1,0 +1,71 @@
+#include "core/client/endpoints.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_split.h"
+#include "grpcpp/create_channel.h"
+#include "grpcpp/security/credentials.h"
+
+#include "core/match/address.h"
+
+namespace reel {
+namespace {
+
+// By default a client sends no keepalives, so it waits for ever on a service that has vanished, and
+// it backs off for up to two minutes.
+grpc::ChannelArguments Arguments() {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
+                   5000);  // In truth, the time allowed to connect.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return arguments;
+}
+
+}  // namespace
+
+Endpoints::Endpoints(const std::string& addresses, ClientOptions options)
+    : options_(std::move(options)) {
+  std::vector<std::string> names;
+  for (const absl::string_view text : absl::StrSplit(addresses, ',')) {
+    const absl::StatusOr<Address> address = Address::Parse({text.data(), text.size()});
+    status_.Update(address.status());
+    if (address.ok()) names.push_back(address->ToString());
+  }
+  if (!std::ranges::all_of(options_.token, [](char c) { return c > ' ' && c <= '~'; })) {
+    status_.Update(InvalidArgument("the token has spaces or characters that no token has"));
+  }
+  if (!status_.ok()) return;
+  for (const std::string& name : names) {
+    // The scheme keeps a host that is called "unix" from being taken for one.
+    all_.emplace_back(name, grpc::CreateCustomChannel(
+                                "dns:///" + name, grpc::InsecureChannelCredentials(), Arguments()));
+  }
+}
+
+std::unique_ptr<grpc::ClientContext> Endpoints::NewContext() const {
+  auto context = std::make_unique<grpc::ClientContext>();
+  if (!options_.token.empty()) context->AddMetadata("authorization", "Bearer " + options_.token);
+  return context;
+}
+
+absl::Status Endpoints::Conclude(size_t index, const grpc::Status& outcome) {
+  const std::string& message = outcome.error_message();
+  if (outcome.error_code() != grpc::UNAVAILABLE)
+    return {static_cast<absl::StatusCode>(outcome.error_code()), message};
+  size_t expected = index;
+  current_.compare_exchange_strong(expected, (index + 1) % size());
+  if (!message.starts_with("failed to connect"))
+    return Unavailable("reeld at {} is unavailable: {}", all_[index].name, message);
+  // gRPC ends its account of a failed connection with the cause.
+  const size_t colon = message.rfind(": ");
+  return Unavailable("cannot reach reeld at {}{}; is it running?", all_[index].name,
+                     colon == std::string::npos ? "" : " (" + message.substr(colon + 2) + ")");
+}
+
+}  // namespace reel

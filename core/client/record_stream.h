@@ -1,0 +1,14 @@
+// The Record stream, kept open: whatever a broken stream left unsettled goes out again on the next.
+#pragma once
+
+#include <memory>
+
+#include "core/match/record_sink.h"
+
+namespace reel {
+
+class Endpoints;
+
+std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints);
+
+}  // namespace reel

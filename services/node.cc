@@ -1,0 +1,125 @@
+#include "services/node.h"
+
+#include <set>
+#include <utility>
+
+#include "core/match/status.h"
+
+namespace reel {
+namespace {
+
+constexpr Duration kSweep(200);
+
+}  // namespace
+
+int64_t UnixMilliseconds() {
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& directory,
+                                                 NodeOptions options) {
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(directory, options.database));
+  REEL_ASSIGN_OR_RETURN(const std::vector<std::string> live, store->LiveMatches());
+  return std::unique_ptr<Node>(new Node(std::move(store), std::move(options), live));
+}
+
+Node::Node(std::unique_ptr<Store> store, NodeOptions options, const std::vector<std::string>& live)
+    : store_(std::move(store)), options_(std::move(options)) {
+  // Their writers could not be heard while the service was down, so they get their full time again.
+  for (const std::string& match : live) last_heard_[match] = options_.now_ms();
+  thread_ = std::thread(&Node::Run, this);
+}
+
+Node::~Node() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  submitted_.notify_one();
+  thread_.join();
+}
+
+void Node::Submit(std::vector<v1::Record> records, Settled settled) {
+  const int64_t now = options_.now_ms();
+  const std::lock_guard lock(mutex_);
+  for (v1::Record& record : records) {
+    record.set_received_ms(now);
+    if (record.has_abandon()) record.clear_change();  // Not a writer's to send, so it is refused.
+    records_.push_back(std::move(record));
+  }
+  submissions_.push_back({records.size(), std::move(settled)});
+  submitted_.notify_one();
+}
+
+absl::StatusOr<Reading> Node::Read(const ClipRequest& request, std::function<void()> wake) {
+  const std::string& match =
+      std::visit([](const auto& any) -> const std::string& { return any.match; }, request);
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<MatchView> view, store_->View(match));
+  return Reading{Cursor(std::move(view), request), watchers_.Add(match, std::move(wake))};
+}
+
+absl::Status Node::health() const {
+  const std::lock_guard lock(mutex_);
+  return health_;
+}
+
+void Node::Run() {
+  for (bool stopping = false; !stopping;) {
+    std::unique_lock lock(mutex_);
+    submitted_.wait_for(lock, kSweep, [&] { return stopping_ || !submissions_.empty(); });
+    const std::vector<v1::Record> records = std::exchange(records_, {});
+    const std::vector<Submission> submissions = std::exchange(submissions_, {});
+    stopping = stopping_;
+    lock.unlock();
+    if (!submissions.empty()) Commit(records, submissions);
+    AbandonSilent();
+  }
+}
+
+void Node::AbandonSilent() {
+  const int64_t now = options_.now_ms();
+  if (std::abs(now - last_sweep_ms_) < kSweep.count()) return;
+  last_sweep_ms_ = now;
+  std::vector<v1::Record> records;
+  for (const auto& [match, heard] : last_heard_) {
+    if (now - heard < options_.abandon_after.count()) continue;
+    v1::Record& record = records.emplace_back();
+    record.set_match(match);
+    record.set_received_ms(now);
+    record.mutable_abandon();
+  }
+  if (!records.empty()) Commit(records, {});
+}
+
+void Node::Commit(const std::vector<v1::Record>& records,
+                  const std::vector<Submission>& submissions) {
+  const absl::StatusOr<std::vector<absl::Status>> verdicts = store_->Apply(records);
+  {
+    const std::lock_guard lock(mutex_);
+    health_ = verdicts.status();
+  }
+  if (!verdicts.ok()) {
+    for (const Submission& submission : submissions) submission.settled(verdicts.status());
+    return;
+  }
+
+  std::set<std::string> changed;
+  for (size_t i = 0; i < records.size(); ++i) {
+    const v1::Record& record = records[i];
+    if (!(*verdicts)[i].ok()) continue;
+    changed.insert(record.match());
+    if (record.has_end() || record.has_abandon()) {
+      last_heard_.erase(record.match());
+    } else {
+      last_heard_[record.match()] = record.received_ms();
+    }
+  }
+  for (const std::string& match : changed) watchers_.Wake(match);
+  std::span<const absl::Status> rest = *verdicts;
+  for (const Submission& submission : submissions) {
+    submission.settled(rest.first(submission.records));
+    rest = rest.subspan(submission.records);
+  }
+}
+
+}  // namespace reel
