@@ -1,0 +1,12 @@
+// arena: the reference game.
+#include "arena/commands/commands.h"
+#include "core/client/grpc_log.h"
+
+int main(int argc, char** argv) {
+  reel::SilenceGrpc();
+  return reel::RunProgram("arena", "A small shooter that shows how a game uses Reel.", argc, argv,
+                          [](reel::Command& program) {
+                            arena::AddMatch(program);
+                            program.Examples({"arena match --data replays"});
+                          });
+}

@@ -1,0 +1,53 @@
+#include "arena/shared/components.h"
+
+namespace arena {
+namespace {
+
+using reel::Role;
+
+reel::engine::Bridge MakeBridge() {
+  constexpr double kMetres = 1 / kUnitsPerMetre;
+  constexpr double kDegrees = 360.0 / kUnitsPerTurn;
+  const auto axis = [](glm::ivec3 Body::*vector, int index) {
+    return [=](Body& body) -> int32_t& { return (body.*vector)[index]; };
+  };
+
+  reel::engine::Bridge bridge;
+  bridge.Replicate<Identity>("identity")
+      .Field("player", &Identity::player, {.role = Role::kPlayer})
+      .Field("name", &Identity::name, {.role = Role::kName})
+      .Field("team", &Identity::team, {.role = Role::kTeam});
+  bridge.Replicate<Aim>("aim")
+      .Field("yaw", &Aim::yaw, {.role = Role::kYaw, .scale = kDegrees, .wrap = kUnitsPerTurn})
+      .Field("pitch", &Aim::pitch, {.role = Role::kPitch, .scale = kDegrees});
+  bridge.Replicate<Body>("body")
+      .Field("vx", axis(&Body::velocity, 0))
+      .Field("vy", axis(&Body::velocity, 1))
+      .Field("vz", axis(&Body::velocity, 2))
+      .Field("x", axis(&Body::position, 0), {.role = Role::kPositionX, .scale = kMetres})
+      .Field("y", axis(&Body::position, 1), {.role = Role::kPositionY, .scale = kMetres})
+      .Field("z", axis(&Body::position, 2), {.role = Role::kPositionZ, .scale = kMetres})
+      .Field("teleports", &Body::teleports, {.role = Role::kTeleports});
+  bridge.Replicate<Health>("health").Field("points", &Health::points, {.role = Role::kHealth});
+  bridge.Replicate<Score>("score").Field("kills", &Score::kills).Field("deaths", &Score::deaths);
+  return bridge;
+}
+
+}  // namespace
+
+const reel::engine::Bridge& Bridge() {
+  static const reel::engine::Bridge bridge = MakeBridge();
+  return bridge;
+}
+
+reel::MatchHeader Header(std::string match) {
+  return {.id = std::move(match),
+          .game = "arena",
+          .map = "yard",
+          .build = REEL_VERSION,
+          .tick_rate = kTickRate,
+          .schema = Bridge().schema(),
+          .unindexed = {std::string(kShot)}};
+}
+
+}  // namespace arena

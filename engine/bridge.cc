@@ -1,0 +1,46 @@
+#include "reel/bridge.h"
+
+namespace reel::engine {
+
+EntityId IdOf(World& world, Entity entity) {
+  const Replica* replica = world.Find<Replica>(entity);
+  return replica != nullptr ? replica->id : EntityId{entity.generation} << 32 | entity.index;
+}
+
+void Bridge::Capture(World& world, const Frame& last, Delta& delta) const {
+  std::vector<std::vector<EntityId>> owners(components_.size());
+  for (ComponentId id = 0; id < components_.size(); ++id) {
+    components_[id]->Capture(world, last, delta, owners[id]);
+    std::ranges::sort(owners[id]);
+  }
+  for (const auto& [id, entity] : last.entities()) {
+    const auto has = [id = id](const std::vector<EntityId>& ids) {
+      return std::ranges::binary_search(ids, id);
+    };
+    if (std::ranges::none_of(owners, has)) {
+      delta.Remove(id);
+      continue;
+    }
+    for (const Component& component : entity->components) {
+      if (!has(owners[component.id])) delta.Drop(id, component.id);
+    }
+  }
+}
+
+void Bridge::Apply(const Frame& frame, World& world) const {
+  Replicas& replicas = world.singleton<Replicas>();
+  const Differences differences = Compare(replicas.frame, frame);
+  for (const EntityId id : differences.ended) world.Destroy(replicas.entities.extract(id).mapped());
+  world.EndTick();
+  for (const EntityId id : differences.appeared) replicas.entities[id] = world.Create(Replica{id});
+  for (const auto* ids : {&differences.appeared, &differences.changed}) {
+    for (const EntityId id : *ids) {
+      const Entity entity = replicas.entities[id];
+      if (!world.Alive(entity)) continue;  // A system has destroyed it ahead of the server.
+      for (const auto& component : components_) component->Apply(*frame.Find(id), world, entity);
+    }
+  }
+  replicas.frame = frame;
+}
+
+}  // namespace reel::engine
