@@ -1,0 +1,10 @@
+reel_library(cli
+  SOURCES cli/command_line.cc
+  PUBLIC Reel::match fmt::fmt
+  PRIVATE CLI11::CLI11)
+
+reel_library(service_options
+  SOURCES cli/service_options.cc
+  PUBLIC Reel::cli Reel::client Reel::services)
+
+add_subdirectory(reel)

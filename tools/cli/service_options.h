@@ -1,0 +1,24 @@
+// The options by which a command is told where its service is.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "reel/source.h"
+#include "tools/cli/command_line.h"
+
+namespace reel {
+
+struct ServiceOptions {
+  void AddTo(Command& command);
+  // `create` says whether --data may name a directory that has no store yet.
+  absl::StatusOr<std::unique_ptr<Service>> Open(bool create = false) const;
+
+  std::string server;
+  std::string token;
+  std::string data;
+};
+
+}  // namespace reel

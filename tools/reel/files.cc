@@ -1,0 +1,157 @@
+#include "tools/reel/files.h"
+
+#include <array>
+#include <filesystem>
+#include <map>
+
+#include "absl/strings/match.h"
+
+#include "core/codec/clip_reader.h"
+#include "core/codec/merger.h"
+#include "core/codec/trace.h"
+#include "core/match/file_blocks.h"
+#include "core/match/file_sink.h"
+#include "core/match/file_source.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/file.h"
+#include "reel/limits.h"
+#include "tools/cli/command_line.h"
+
+namespace reel {
+namespace {
+
+constexpr auto kExtensions = std::to_array<std::pair<absl::string_view, Format>>({
+    {".reel", Format::kReel},
+    {".jsonl", Format::kTrace},
+    {".jsonl.zst", Format::kTraceZstd},
+    {".jsonl.gz", Format::kTraceGzip},
+});
+
+absl::StatusOr<bool> IsReel(InputBytes& input) {
+  REEL_ASSIGN_OR_RETURN(const std::string front, input.Read(0, 64));
+  return LooksLikeReel(front);
+}
+
+absl::Status NoTicks(const StepReader& reader) {
+  if (!reader.damage().empty())
+    return DataLoss("no tick could be read: {}", reader.damage().front());
+  return NotFound("match {} has no recorded tick to give", Quoted(reader.header().id));
+}
+
+absl::StatusOr<Copied> WriteTrace(StepReader& reader, std::unique_ptr<OutputFile> file,
+                                  Compression compression) {
+  TraceWriter writer(std::move(file), compression, reader.header());
+  Merger merger(reader.header().schema);
+  Copied copied;
+  for (Step step;; copied.Count(step)) {
+    REEL_ASSIGN_OR_RETURN(const bool more, reader.Next(step));
+    if (!more) break;
+    REEL_RETURN_IF_ERROR(merger.Apply(step));
+    REEL_RETURN_IF_ERROR(writer.Write(merger.frame()));
+  }
+  REEL_RETURN_IF_ERROR(copied.frames > 0 ? writer.Commit() : NoTicks(reader));
+  return copied;
+}
+
+}  // namespace
+
+absl::StatusOr<Format> FormatOf(const std::string& path) {
+  if (path == "-") return Format::kTrace;
+  for (const auto& [extension, format] : kExtensions) {
+    if (absl::EndsWithIgnoreCase(path, extension)) return format;
+  }
+  return WrongUsage(fmt::format(
+      "cannot tell what to write to {}: end it in .reel, .jsonl, .jsonl.zst or .jsonl.gz", path));
+}
+
+std::string DefaultMatchId(const std::string& path) {
+  std::string name = std::filesystem::path(path).filename().string();
+  for (const absl::string_view extension :
+       {".partial", ".zst", ".gz", ".jsonl", ".trace", ".reel"}) {
+    if (name.size() > extension.size() && absl::EndsWithIgnoreCase(name, extension))
+      name.resize(name.size() - extension.size());
+  }
+  name = Printable(name).substr(0, kMaxNameBytes);
+  while (!IsUtf8(name)) name.pop_back();
+  return name;
+}
+
+absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path) {
+  REEL_ASSIGN_OR_RETURN(std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
+  REEL_ASSIGN_OR_RETURN(const bool is_reel, IsReel(*input));
+  if (is_reel) return OpenInput(std::move(input), Scan::kIfDamaged);
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<StepReader> trace,
+                        OpenTrace(std::move(input), DefaultMatchId(path)));
+  std::string bytes;
+  REEL_RETURN_IF_ERROR(RecordSteps(*trace, trace->header(), NewMemorySink(bytes)).status());
+  return OpenBytes(std::move(bytes), path);
+}
+
+absl::StatusOr<FileSteps> OpenFileSteps(const std::string& path) {
+  REEL_ASSIGN_OR_RETURN(std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
+  REEL_ASSIGN_OR_RETURN(const bool is_reel, IsReel(*input));
+  FileSteps steps;
+  if (!is_reel) {
+    REEL_ASSIGN_OR_RETURN(steps.reader, OpenTrace(std::move(input), DefaultMatchId(path)));
+    return steps;
+  }
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> source,
+                        OpenInput(std::move(input), Scan::kAlways));
+  REEL_ASSIGN_OR_RETURN(MatchInfo info, source->Info(""));
+  if (!info.ticks && !info.damage.empty()) return DataLoss("{}", info.damage.front());
+  steps.damage = std::move(info.damage);
+  REEL_ASSIGN_OR_RETURN(steps.reader, ClipReader::Open(source->Read({})));
+  return steps;
+}
+
+void Copied::Count(const Step& step) {
+  if (step.after_gap) gaps.push_back({ticks.to + 1, step.tick - 1});
+  if (frames++ == 0) ticks.from = step.tick;
+  ticks.to = step.tick;
+}
+
+absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
+                                   std::unique_ptr<ChunkSink> sink, WriterId writer,
+                                   const std::function<void(Tick)>& pace) {
+  // WaitForRoom keeps the backlog far below this, so no window is ever dropped.
+  constexpr size_t kMemoryBytes = size_t{1} << 30;
+  Recorder recorder(std::move(header), std::move(sink),
+                    {.memory_bytes = kMemoryBytes, .writer = writer});
+  std::map<TrackId, TrackId> tracks = {{kMainTrack, kMainTrack}};
+  Copied copied;
+  for (Step step;; copied.Count(step)) {
+    REEL_ASSIGN_OR_RETURN(const bool more, reader.Next(step));
+    if (!more) break;
+    if (pace) pace(step.tick);
+    for (const auto& [id, track] : reader.tracks()) {
+      if (tracks.contains(id) || step.on(id).empty()) continue;
+      REEL_ASSIGN_OR_RETURN(tracks[id], recorder.AddTrack(track));
+    }
+    for (const auto& [from, to] : tracks) std::swap(step.on(from), recorder.On(to));
+    if (step.after_gap) recorder.MarkGap();
+    REEL_RETURN_IF_ERROR(recorder.Commit(step.tick));
+    REEL_RETURN_IF_ERROR(recorder.WaitForRoom());
+  }
+  if (copied.frames == 0) return NoTicks(reader);
+  recorder.End();
+  REEL_RETURN_IF_ERROR(recorder.Flush());
+  return copied;
+}
+
+absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path) {
+  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
+  if (path == "-") return WriteTrace(reader, OutputFile::StandardOutput(), Compression::kNone);
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
+  if (format == Format::kReel) {
+    MatchHeader header = reader.header();
+    header.origin.clear();
+    return RecordSteps(reader, std::move(header), NewFileSink(std::move(file)));
+  }
+  return WriteTrace(reader, std::move(file),
+                    format == Format::kTraceZstd   ? Compression::kZstd
+                    : format == Format::kTraceGzip ? Compression::kGzip
+                                                   : Compression::kNone);
+}
+
+}  // namespace reel

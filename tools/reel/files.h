@@ -1,0 +1,52 @@
+// Files on the command line. An input's kind is told from its content, and an output's from its
+// name.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "core/codec/step_reader.h"
+#include "reel/recorder.h"
+#include "reel/source.h"
+
+namespace reel {
+
+enum class Format { kReel, kTrace, kTraceZstd, kTraceGzip };
+
+// Fails as wrong usage. "-" is a trace on standard output.
+absl::StatusOr<Format> FormatOf(const std::string& path);
+// The file's name without its directory and known extensions, made fit to be a match's id.
+std::string DefaultMatchId(const std::string& path);
+
+// A trace is encoded in memory, and then read like any .reel file.
+absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path);
+
+struct FileSteps {
+  std::unique_ptr<StepReader> reader;
+  std::vector<std::string> damage;  // What was found on opening.
+};
+absl::StatusOr<FileSteps> OpenFileSteps(const std::string& path);
+
+struct Copied {
+  uint64_t frames = 0;
+  TickRange ticks;
+  std::vector<TickRange> gaps;
+
+  void Count(const Step& step);
+};
+
+// Records all the steps, ends the match, and waits until it is stored. `pace` is called before
+// each.
+absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
+                                   std::unique_ptr<ChunkSink> sink, WriterId writer = 0,
+                                   const std::function<void(Tick)>& pace = nullptr);
+
+// Writes the steps in the format that the path's extension names. With none, no file appears.
+absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path);
+
+}  // namespace reel

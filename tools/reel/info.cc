@@ -1,0 +1,86 @@
+#include "core/match/status.h"
+#include "tools/reel/context.h"
+#include "tools/reel/match_time.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct Options {
+  std::string source;
+};
+
+Json AsJson(const MatchInfo& match) {
+  Json json = ToJson(match);
+  for (const char* list : {"players", "tracks", "gaps"}) json[list] = Json::array();
+  for (const RosterEntry& entry : match.players) {
+    json["players"].push_back(
+        {{"player", entry.player}, {"name", entry.name}, {"team", entry.team}});
+  }
+  for (const Track& track : match.tracks) {
+    json["tracks"].push_back({{"id", track.id},
+                              {"name", track.name},
+                              {"kind", Spell(track.kind)},
+                              {"audience", track.audience}});
+  }
+  for (const TickRange gap : match.gaps)
+    json["gaps"].push_back({{"from_tick", gap.from}, {"to_tick", gap.to}});
+  json["damage"] = match.damage;
+  return json;
+}
+
+void PrintText(const MatchInfo& match) {
+  const MatchHeader& header = match.header;
+  std::vector<std::vector<std::string>> rows;
+  const auto add = [&](const std::string& label, const std::string& text) {
+    if (!text.empty()) rows.push_back({label, text});
+  };
+  size_t fields = 0;
+  for (const ComponentSpec& component : header.schema.components())
+    fields += component.fields.size();
+
+  add("match", fmt::format("{} ({})", header.id, Spell(match.state)));
+  add("game", header.game);
+  add("build", header.build);
+  add("map", header.map_version.empty() ? header.map
+                                        : fmt::format("{} ({})", header.map, header.map_version));
+  add("length", !match.ticks ? "no ticks yet"
+                             : fmt::format("{}, ticks {} to {} at {} a second", ShowLength(match),
+                                           match.ticks->from, match.ticks->to, header.tick_rate));
+  add("size", fmt::format("{} in {} window{}", ShowBytes(match.bytes), match.windows,
+                          match.windows == 1 ? "" : "s"));
+  add("schema", fmt::format("{} components, {} fields", header.schema.components().size(), fields));
+  for (const auto& [key, value] : header.tags) add("tag", fmt::format("{} = {}", key, value));
+  for (const Track& track : match.tracks) {
+    if (track.id != kMainTrack)
+      add("track", fmt::format("{} ({}, for {})", track.name, Spell(track.kind), track.audience));
+  }
+  for (const RosterEntry& entry : match.players) {
+    add("player", entry.player + (entry.name.empty() ? "" : "  " + entry.name) +
+                      (entry.team.empty() ? "" : "  team " + entry.team));
+  }
+  for (const TickRange gap : match.gaps) {
+    add("gap", fmt::format("{} to {}, ticks {} to {}", ShowTime(match, gap.from),
+                           ShowTime(match, gap.to), gap.from, gap.to));
+  }
+  PrintTable(rows);
+}
+
+absl::Status Info(const Context& context, const Options& options) {
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
+  context.json ? PrintJson(AsJson(opened.info)) : PrintText(opened.info);
+  return ReportDamage(opened.info.damage);
+}
+
+}  // namespace
+
+void AddInfo(Command& program, Context& context) {
+  const auto options = std::make_shared<Options>();
+  Command verb =
+      context.AddVerb(program, "info", "Show a match's header, players, length, size and gaps");
+  verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
+  verb.Examples({"reel info final-3", "reel info clip.reel --json"});
+  verb.Run([&context, options] { return Info(context, *options); });
+}
+
+}  // namespace reel

@@ -1,0 +1,76 @@
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+#include "tools/reel/match_time.h"
+#include "tools/reel/save_clip.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct Options {
+  std::string source;
+  std::string at;
+  std::string output;
+  double timeout = 0;
+  KillCamRequest request;
+};
+
+absl::Status KillCam(const Context& context, const Options& options) {
+  REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
+  REEL_ASSIGN_OR_RETURN(const std::optional<Time> at, Time::Parse("--at", options.at));
+  REEL_ASSIGN_OR_RETURN(OpenedSource opened, context.OpenSource(options.source));
+  KillCamRequest request = options.request;
+  request.match = opened.match();
+  if (options.timeout > 0)
+    request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(options.timeout));
+  if (at && !opened.info.ticks) {
+    // Times count from the first tick, which has yet to come.
+    const ReadRequest first{.match = request.match, .follow = true, .timeout = request.timeout};
+    REEL_ASSIGN_OR_RETURN(const Clip clip, opened.source->Read(first)->Open());
+    opened.info.ticks = clip.ticks;
+  }
+  if (at) request.at = at->TickTo(opened.info);
+
+  REEL_ASSIGN_OR_RETURN(const SavedClip saved,
+                        SaveClip(opened, opened.source->KillCam(request), options.output));
+  const Event death = saved.clip.subject.value_or(Event());
+  const TickRange ticks = saved.copied.ticks;
+  if (context.json) {
+    PrintJson({{"tick", death.tick},
+               {"killer", OrNull(death.actor)},
+               {"victim", death.target},
+               {"from_tick", ticks.from},
+               {"to_tick", ticks.to}});
+  } else if (options.output != "-") {
+    fmt::print("{} {} at {} (tick {}). Wrote ticks {} to {} to {}\n", Quoted(death.target),
+               death.actor.empty() ? "died" : "was killed by " + Quoted(death.actor),
+               ShowTime(opened.info, death.tick), death.tick, ticks.from, ticks.to,
+               Printable(options.output));
+  }
+  return ReportDamage(saved.damage);
+}
+
+}  // namespace
+
+void AddKillCam(Command& program, Context& context) {
+  const auto options = std::make_shared<Options>();
+  KillCamRequest& request = options->request;
+  Command verb = context.AddVerb(program, "killcam", "Save the seconds around a player's death");
+  verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
+  verb.Add("--victim", "PLAYER", request.victim, "The player who died").Required();
+  verb.Add("--at", "TIME", options->at,
+           "The death nearest to this, not the latest; a live match is waited for");
+  verb.Add("--before", "SECONDS", request.seconds_before, "How long before the death")
+      .Between(0, kMaxKillCamSeconds);
+  verb.Add("--after", "SECONDS", request.seconds_after, "How long after it")
+      .Between(0, kMaxKillCamSeconds);
+  verb.Add("--timeout", "SECONDS", options->timeout, "Give up on a live match after this long")
+      .Between(0.001, 1e6);
+  verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
+  verb.Examples({"reel killcam final-3 --victim bo -o death.reel",
+                 "reel killcam duel.reel --victim bo --at 1:30 -o -"});
+  verb.Run([&context, options] { return KillCam(context, *options); });
+}
+
+}  // namespace reel

@@ -1,0 +1,19 @@
+// reel: matches on the command line.
+#include "core/client/grpc_log.h"
+#include "tools/reel/context.h"
+
+int main(int argc, char** argv) {
+  reel::SilenceGrpc();
+  reel::Context context;
+  return reel::RunProgram(
+      "reel", "Records, inspects and exports matches.", argc, argv, [&](reel::Command& program) {
+        context.AddOptions(program);
+        for (const auto add : {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents,
+                               reel::AddKillCam, reel::AddExport}) {
+          add(program, context);
+        }
+        program.Examples({"reel import duel.jsonl --data replays",
+                          "reel events duel --data replays --type kill",
+                          "reel killcam duel --data replays --victim bo -o death.reel"});
+      });
+}
