@@ -1,0 +1,157 @@
+#include "storage/store.h"
+
+#include <filesystem>
+
+#include "core/match/run.h"
+#include "core/match/wire.h"
+#include "storage/keys.h"
+#include "tests/support/checks.h"
+#include "tests/support/matches.h"
+#include "tests/support/system.h"
+
+namespace reel::test {
+namespace {
+
+const Duel duel;
+
+class StoreTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    duel.Record(tape.NewSink(), {0, 19}, {Duel::Kill(3), Duel::Kill(5), Duel::Kill(9)});
+  }
+
+  static v1::Record Blank(WriterId writer, const std::string& id = "duel") {
+    v1::Record record;
+    record.set_match(id);
+    record.set_writer(writer);
+    return record;
+  }
+  static v1::Record Claim(WriterId writer, Tick first_tick = 0,
+                          const MatchHeader& header = duel.Header()) {
+    v1::Record record = Blank(writer, header.id);
+    record.mutable_claim()->set_packed_header(PackHeader(header));
+    record.mutable_claim()->set_first_tick(first_tick);
+    return record;
+  }
+  static v1::Record Write(const Chunk& chunk) {
+    v1::Record record = Blank(chunk.envelope.writer);
+    *record.mutable_chunks() = RunOf(chunk);
+    return record;
+  }
+
+  // The first refusal.
+  std::string Apply(const std::vector<v1::Record>& records) {
+    absl::Status first;
+    for (const absl::Status& verdict : Must(store->Apply(records))) first.Update(verdict);
+    return Failure(first);
+  }
+  std::string WriteAll() {
+    std::vector<v1::Record> records = {Claim(1)};
+    for (const Chunk& chunk : tape.chunks) records.push_back(Write(chunk));
+    return Apply(records);
+  }
+  v1::Summary Summary() { return Must(Must(store->View("duel"))->Summary()); }
+
+  TempDir dir;
+  std::unique_ptr<Store> store = Must(Store::Open(dir / "store"));
+  Tape tape;
+};
+
+TEST_F(StoreTest, AChunkSentTwiceIsStoredOnce) {
+  ASSERT_EQ(Apply({Claim(1), Write(tape.chunks[0]), Write(tape.chunks[0])}), "");
+  ASSERT_EQ(WriteAll(), "");
+  const std::string once = Summary().SerializeAsString();
+  ASSERT_EQ(WriteAll(), "");
+  EXPECT_EQ(Summary().SerializeAsString(), once);
+  std::vector<Chunk> stored;
+  ASSERT_OK(Must(store->View("duel"))->ReadWindow(kMainTrack, 0, 0, stored));
+  EXPECT_EQ(stored, tape.chunks);
+}
+
+TEST_F(StoreTest, AChunkSentAgainWithOtherBytesIsAnError) {
+  ASSERT_EQ(WriteAll(), "");
+  Chunk other = tape.chunks[1];
+  other.payload += "!";
+  EXPECT_THAT(Apply({Write(other)}), HasSubstr("fail their checksum"));
+  other.envelope.checksum = other.Checksum();
+  EXPECT_EQ(Apply({Write(other)}),
+            "match \"duel\": chunk 1 of track 0 was sent before, with other bytes");
+}
+
+TEST_F(StoreTest, AClaimThatCannotGoOnFencesNoOne) {
+  ASSERT_EQ(WriteAll(), "");
+  MatchHeader other = duel.Header();
+  other.schema.Add<bool>("body", "crouched");
+  EXPECT_THAT(Apply({Claim(2, 19)}),
+              HasSubstr("has reached tick 19, so a new writer cannot start at tick 19"));
+  EXPECT_THAT(Apply({Claim(2, 20, other)}), HasSubstr("another schema"));
+  v1::Record end = Blank(1);
+  end.mutable_end();
+  EXPECT_EQ(Apply({end}), "");
+  EXPECT_THAT(Apply({Claim(2, 20)}), HasSubstr("a match that is complete"));
+}
+
+TEST_F(StoreTest, ARefusalHarmsNoOtherRecordOfItsBatch) {
+  v1::Record junk = Blank(7, "junk");
+  junk.mutable_claim()->set_packed_header("no header");
+  const std::vector<v1::Record> records = {Write(tape.chunks[0]), Claim(1), junk, Blank(1),
+                                           Write(tape.chunks[0])};
+  std::vector<bool> accepted;
+  for (const absl::Status& verdict : Must(store->Apply(records))) accepted.push_back(verdict.ok());
+  EXPECT_THAT(accepted, ElementsAre(false, true, false, false, true));
+  EXPECT_EQ(Summary().ticks().to(), 1);
+  EXPECT_THAT(Must(store->LiveMatches()), ElementsAre("duel"));
+}
+
+TEST_F(StoreTest, ListsInPagesWithTheNewestFirst) {
+  ASSERT_EQ(WriteAll(), "");
+  for (const char* id : {"c", "a", "d", "b"}) ASSERT_EQ(Apply({Claim(1, 0, duel.Header(id))}), "");
+  std::string seen;
+  v1::ListMatchesRequest matches;
+  matches.set_page_size(2);
+  do {
+    const v1::ListMatchesResponse page = Must(store->ListMatches(matches));
+    for (const auto& listing : page.matches()) seen += listing.header().id() + " ";
+    matches.set_page_token(page.next_page_token());
+    seen += "| ";
+  } while (!matches.page_token().empty());
+  v1::ListEventsRequest events;
+  events.set_match("duel");
+  events.set_page_size(2);
+  do {
+    const v1::ListEventsResponse page = Must(store->ListEvents(events));
+    for (const v1::Event& event : page.events()) seen += std::to_string(event.tick()) + " ";
+    events.set_page_token(page.next_page_token());
+    seen += "| ";
+  } while (!events.page_token().empty());
+  EXPECT_EQ(seen, "b d | a c | duel | 3 5 | 9 | ");
+}
+
+TEST_F(StoreTest, OpensWithATornLogButNotWithADamagedOne) {
+  ASSERT_EQ(Apply({Claim(1)}), "");
+  for (const Chunk& chunk : tape.chunks) ASSERT_EQ(Apply({Write(chunk)}), "");
+  store.reset();
+  std::string log;
+  for (const auto& file : std::filesystem::directory_iterator(dir / "store/rocksdb")) {
+    if (file.path().extension() == ".log") log = "store/rocksdb/" + file.path().filename().string();
+  }
+  const std::string bytes = ReadFile(dir / log);
+  dir.Write(log, std::string(bytes).replace(bytes.size() / 2, 4, "oops"));
+  EXPECT_THAT(Failure(Store::Open(dir / "store")), HasSubstr("Corruption"));
+  dir.Write(log, bytes.substr(0, bytes.size() - 5));
+  store = Must(Store::Open(dir / "store"));
+  EXPECT_EQ(Summary().ticks().to(), 17);
+}
+
+TEST_F(StoreTest, RefusesToOpenWhatItShouldNot) {
+  EXPECT_THAT(Failure(Store::Open(dir / "store")), HasSubstr("is in use"));
+  EXPECT_THAT(Failure(Store::Open(dir / "none", {.create = false})),
+              HasSubstr("there is no store"));
+  store.reset();
+  ASSERT_OK(Must(Database::Open(dir / "store", {}))
+                ->Write({{std::string(keys::kVersion), keys::Join("", {99})}}));
+  EXPECT_THAT(Failure(Store::Open(dir / "store")), HasSubstr("has format 99"));
+}
+
+}  // namespace
+}  // namespace reel::test

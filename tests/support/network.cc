@@ -1,0 +1,119 @@
+#include "tests/support/network.h"
+
+#include <arpa/inet.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "reel/client.h"
+#include "services/fronts/front.h"
+#include "services/node.h"
+#include "tests/support/checks.h"
+
+namespace reel::test {
+namespace {
+
+constexpr int kPollMs = 5;
+
+sockaddr_in Loopback(uint16_t port) {
+  return {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+}
+
+int NewSocket() {
+  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int on = 1;
+  setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
+  return fd;
+}
+
+// If it fails, so does the first read.
+int Dial(const std::string& address) {
+  const int fd = NewSocket();
+  const sockaddr_in target = Loopback(Must(Address::Parse(address)).port);
+  if (connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0)
+    shutdown(fd, SHUT_RDWR);
+  return fd;
+}
+
+}  // namespace
+
+TestService::TestService() {
+  Start();
+  client_ = Connect(address_);
+}
+
+TestService::~TestService() = default;
+
+void TestService::Stop() {
+  front_.reset();
+  node_.reset();
+}
+
+void TestService::Start() {
+  node_ = Must(Node::Open(data_ / "store", {.now_ms = [this] { return now_ms_.load(); }}));
+  front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
+  address_ = front_->address().ToString();
+}
+
+Relay::Relay(const std::string& target) : listener_(NewSocket()) {
+  sockaddr_in local = Loopback(0);
+  socklen_t size = sizeof(local);
+  auto* name = reinterpret_cast<sockaddr*>(&local);
+  if (bind(listener_, name, size) != 0 || listen(listener_, 8) != 0 ||
+      getsockname(listener_, name, &size) != 0) {
+    throw std::runtime_error("the relay cannot listen");
+  }
+  address_ = "127.0.0.1:" + std::to_string(ntohs(local.sin_port));
+  thread_ = std::jthread([this, target] {
+    for (pollfd waiting{listener_, POLLIN}; !stopping_;) {
+      if (poll(&waiting, 1, kPollMs) == 1)
+        Serve(accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC), target);
+      if (cut_) cut_ = lose_requests_ = lose_replies_ = false;
+    }
+  });
+}
+
+Relay::~Relay() {
+  stopping_ = true;
+  thread_.join();
+  close(listener_);
+}
+
+void Relay::Cut() {
+  cut_ = true;
+  Eventually([&] { return !cut_; });
+}
+
+void Relay::Serve(int client, const std::string& target) {
+  std::array<pollfd, 2> ends = {{{client, POLLIN}, {Dial(target), POLLIN}}};
+  std::array<char, 1 << 16> bytes;
+  for (bool open = true; open && !cut_ && !stopping_;) {
+    poll(ends.data(), ends.size(), kPollMs);
+    for (int from = 0; from < 2 && open; ++from) {
+      if (ends[from].revents == 0) continue;
+      const ssize_t size = read(ends[from].fd, bytes.data(), bytes.size());
+      open = size > 0;
+      if (open && (from == 0 ? lose_requests_ : lose_replies_)) {
+        lost_bytes_ += size;
+      } else if (open) {
+        open = send(ends[1 - from].fd, bytes.data(), size, MSG_NOSIGNAL) == size;
+      }
+    }
+  }
+  for (const pollfd& end : ends) close(end.fd);
+}
+
+std::string Exchange(const std::string& address, const std::string& request) {
+  const int fd = Dial(address);
+  send(fd, request.data(), request.size(), MSG_NOSIGNAL);
+  std::string reply;
+  std::array<char, 4096> bytes;
+  for (ssize_t size = 0; (size = read(fd, bytes.data(), bytes.size())) > 0;)
+    reply.append(bytes.data(), size);
+  close(fd);
+  return reply;
+}
+
+}  // namespace reel::test

@@ -1,0 +1,73 @@
+// Real sockets on loopback: a service to test against, and a connection that can be made to fail.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "reel/source.h"
+#include "tests/support/system.h"
+
+namespace reel {
+class Front;
+class Node;
+}  // namespace reel
+
+namespace reel::test {
+
+// The service's own gRPC front over a real RocksDB, in this process, with a clock that only the
+// test moves.
+class TestService {
+ public:
+  TestService();
+  ~TestService();
+
+  void Stop();
+  void Start();  // On the same store and port.
+  void Pass(Duration time) { now_ms_ += time.count(); }
+
+  const std::string& address() const { return address_; }
+  Service& client() { return *client_; }
+  Node& node() { return *node_; }
+
+ private:
+  TempDir data_;
+  std::atomic<int64_t> now_ms_ = 1'000'000;
+  std::string address_ = "127.0.0.1:0";
+  std::unique_ptr<Node> node_;
+  std::unique_ptr<Front> front_;
+  std::unique_ptr<Service> client_;
+};
+
+// Relays one connection at a time to a loopback address.
+class Relay {
+ public:
+  explicit Relay(const std::string& target);
+  ~Relay();
+
+  const std::string& address() const { return address_; }
+  // From now until the next Cut, what goes that way is thrown away.
+  void LoseRequests() { lose_requests_ = true; }
+  void LoseReplies() { lose_replies_ = true; }
+  size_t lost_bytes() const { return lost_bytes_; }
+  // Drops the connection, and relays the next one faithfully.
+  void Cut();
+
+ private:
+  void Serve(int client, const std::string& target);
+
+  int listener_;
+  std::string address_;
+  std::atomic<bool> lose_requests_ = false;
+  std::atomic<bool> lose_replies_ = false;
+  std::atomic<bool> cut_ = false;
+  std::atomic<bool> stopping_ = false;
+  std::atomic<size_t> lost_bytes_ = 0;
+  std::jthread thread_;
+};
+
+// Sends the bytes to a loopback address, and gives all that comes back until it closes.
+std::string Exchange(const std::string& address, const std::string& request);
+
+}  // namespace reel::test

@@ -1,0 +1,98 @@
+#include "tests/support/system.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <sstream>
+
+#include "tests/support/checks.h"
+
+namespace reel::test {
+
+TempDir::TempDir() {
+  std::string pattern = std::filesystem::temp_directory_path() / "reel-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
+  path_ = pattern;
+}
+
+TempDir::~TempDir() { remove_all(path_); }
+
+std::string TempDir::Write(std::string_view name, std::string_view bytes) const {
+  std::ofstream(path_ / name, std::ios::binary) << bytes;
+  return *this / name;
+}
+
+std::vector<std::string> TempDir::Names() const {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(path_))
+    names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string ReadFile(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  return (std::ostringstream() << file.rdbuf()).str();
+}
+
+Process::Process(std::vector<std::string> arguments) {
+  arguments[0] = std::filesystem::path(REEL_BIN_DIR) / arguments[0];
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(),
+                         [](std::string& argument) { return argument.data(); });
+  unsetenv("REEL_SERVER");
+  unsetenv("REEL_TOKEN");
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, files_.Write("out", "").c_str(),
+                                   O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, files_.Write("err", "").c_str(),
+                                   O_WRONLY, 0);
+  const int error = posix_spawn(&pid_, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::runtime_error("cannot start " + arguments[0]);
+}
+
+Process::~Process() { Signal(SIGKILL); }
+
+bool Process::running() {
+  if (pid_ != 0 && waitpid(pid_, &status_, WNOHANG) == pid_) pid_ = 0;
+  return pid_ != 0;
+}
+
+std::string Process::FirstLine() {
+  Eventually(
+      [&] { return ReadFile(files_ / "out").find('\n') != std::string::npos || !running(); });
+  const std::string out = ReadFile(files_ / "out");
+  return out.substr(0, out.find('\n'));
+}
+
+Outcome Process::Wait() {
+  if (pid_ != 0) waitpid(std::exchange(pid_, 0), &status_, 0);
+  return {WIFEXITED(status_) ? WEXITSTATUS(status_) : 128 + WTERMSIG(status_),
+          ReadFile(files_ / "out"), ReadFile(files_ / "err")};
+}
+
+Outcome Process::Signal(int signal) {
+  if (pid_ != 0) kill(pid_, signal);
+  return Wait();
+}
+
+Daemon::Daemon(const std::string& data, const std::string& listen)
+    : process({"reeld", "--data", data, "--listen", listen, "--http", "127.0.0.1:0"}) {
+  constexpr std::string_view kReady = "reeld ready grpc=";
+  constexpr std::string_view kHttp = " http=";
+  const std::string line = process.FirstLine();
+  if (!line.starts_with(kReady))
+    throw std::runtime_error("reeld did not start: " + process.Signal(SIGKILL).err);
+  grpc = line.substr(kReady.size(), line.find(kHttp) - kReady.size());
+  http = line.substr(line.find(kHttp) + kHttp.size());
+}
+
+}  // namespace reel::test

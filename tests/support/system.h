@@ -1,0 +1,67 @@
+// Files and processes that a test makes, and that go with it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reel::test {
+
+class TempDir {
+ public:
+  TempDir();
+  TempDir(const TempDir&) = delete;
+  TempDir& operator=(const TempDir&) = delete;
+  ~TempDir();
+
+  std::string operator/(std::string_view name) const { return path_ / name; }
+  std::string Write(std::string_view name, std::string_view bytes) const;  // Gives the path.
+  std::vector<std::string> Names() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string ReadFile(const std::string& path);
+
+struct Outcome {
+  int code = 0;  // 128 plus the signal, if one ended it.
+  std::string out;
+  std::string err;
+};
+
+// A program of this build, or one named by its whole path. It is killed if it is still running.
+class Process {
+ public:
+  explicit Process(std::vector<std::string> arguments);
+  ~Process();
+
+  std::string FirstLine();  // Waits for it.
+  bool running();
+  Outcome Wait();
+  Outcome Signal(int signal);
+
+ private:
+  TempDir files_;
+  pid_t pid_ = 0;
+  int status_ = 0;
+};
+
+inline Outcome Execute(std::vector<std::string> arguments) {
+  return Process(std::move(arguments)).Wait();
+}
+
+// A real reeld on free loopback ports.
+class Daemon {
+ public:
+  explicit Daemon(const std::string& data, const std::string& listen = "127.0.0.1:0");
+
+  Process process;
+  std::string grpc;
+  std::string http;
+};
+
+}  // namespace reel::test
