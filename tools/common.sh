@@ -3,15 +3,17 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# install_packages [MORE...]: installs whichever of tools/packages.txt, and of MORE, are missing.
+# shellcheck disable=SC2034 # It is for the scripts.
+mapfile -t build_packages < <(grep -Ev '^(#|$)' tools/packages.txt)
+
+# install_packages PACKAGE...: installs whichever are missing.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian, so install the equivalents of tools/packages.txt yourself." >&2
     return
   fi
-  local listed package missing=() as_root=()
-  mapfile -t listed < <(grep -Ev '^(#|$)' tools/packages.txt)
-  for package in "${listed[@]}" "$@"; do
+  local package missing=() as_root=()
+  for package in "$@"; do
     if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
       missing+=("$package")
     fi
@@ -31,7 +33,7 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# build PRESET [TARGET...]
+# build PRESET TARGET...
 build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
   cmake --build --preset "$1" --parallel "$(nproc)" --target "${@:2}"

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages
+install_packages "${build_packages[@]}"
 build release arena reel reeld
 
 bin=build/release/bin

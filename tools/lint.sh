@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages clang-format-16 clang-tidy-16 git shellcheck
+install_packages "${build_packages[@]}" clang-format-16 clang-tidy-16 git shellcheck
 build release reel_rpc # For the generated headers, and the list of compiler commands.
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }

@@ -12,6 +12,6 @@ if (($# > 0)) && [[ $1 != -* ]]; then
   shift
 fi
 
-install_packages
+install_packages "${build_packages[@]}"
 build "$preset" all
 ctest --preset "$preset" --parallel "$(nproc)" "$@"
