@@ -17,7 +17,7 @@ MatchWriter::MatchWriter(MatchHeader header, WriterId writer, double window_seco
 }
 
 void MatchWriter::AddTrack(const Track& track) {
-  tracks_.emplace_back(header_, track, writer_, sink_);
+  tracks_.emplace_back(header_, track, writer_, window_ticks_, sink_);
   window_.reset();
 }
 

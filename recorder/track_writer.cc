@@ -8,13 +8,14 @@
 
 namespace reel {
 
-TrackWriter::TrackWriter(const MatchHeader& header, Track track, WriterId writer, ChunkSink& sink)
+TrackWriter::TrackWriter(const MatchHeader& header, Track track, WriterId writer, Tick window_ticks,
+                         ChunkSink& sink)
     : header_(header),
       track_(std::move(track)),
       sink_(sink),
       frame_(header.schema),
       roster_(header.schema),
-      encoder_(header.schema),
+      encoder_(header.schema, window_ticks),
       place_{.writer = writer, .track = track_.id, .codec = kStateCodec} {}
 
 absl::Status TrackWriter::Apply(Tick tick, const Delta& delta) {

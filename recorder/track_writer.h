@@ -15,7 +15,8 @@ namespace reel {
 
 class TrackWriter {
  public:
-  TrackWriter(const MatchHeader& header, Track track, WriterId writer, ChunkSink& sink);
+  TrackWriter(const MatchHeader& header, Track track, WriterId writer, Tick window_ticks,
+              ChunkSink& sink);
 
   // Moves the world on. It must be called for every tick, even of a window that is dropped.
   absl::Status Apply(Tick tick, const Delta& delta);

@@ -21,7 +21,8 @@ inline constexpr uint32_t kStateCodec = 1;
 
 class WindowEncoder {
  public:
-  explicit WindowEncoder(const Schema& schema);
+  // `window_ticks` is how long a window usually lasts.
+  WindowEncoder(const Schema& schema, Tick window_ticks);
   ~WindowEncoder();
 
   // Starts a window that `frame` will open. Gives a new baseline if it is time for one, which this

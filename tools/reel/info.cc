@@ -1,3 +1,6 @@
+#include <cmath>
+
+#include "core/codec/costs.h"
 #include "core/match/status.h"
 #include "tools/reel/context.h"
 #include "tools/reel/match_time.h"
@@ -8,6 +11,7 @@ namespace {
 
 struct Options {
   std::string source;
+  bool fields = false;
 };
 
 Json AsJson(const MatchInfo& match) {
@@ -66,9 +70,33 @@ void PrintText(const MatchInfo& match) {
   PrintTable(rows);
 }
 
+void PrintCosts(const MatchInfo& match, const std::vector<Cost>& costs) {
+  std::vector<std::vector<std::string>> rows = {{}, {"FIELD", "BYTES", "SHARE"}};
+  for (const Cost& cost : costs) {
+    rows.push_back({cost.name, fmt::format("{:.0f}", cost.bytes),
+                    fmt::format("{:.1f}%", 100 * cost.bytes / static_cast<double>(match.bytes))});
+  }
+  PrintTable(rows);
+}
+
 absl::Status Info(const Context& context, const Options& options) {
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
-  context.json ? PrintJson(AsJson(opened.info)) : PrintText(opened.info);
+  std::vector<Cost> costs;
+  if (options.fields && opened.info.ticks) {
+    const ReadRequest all{.match = opened.match(), .to = opened.info.ticks->to};
+    REEL_ASSIGN_OR_RETURN(costs, MeasureCosts(*opened.source->Read(all), opened.info));
+  }
+  if (context.json) {
+    Json json = AsJson(opened.info);
+    for (const Cost& cost : costs) {
+      json[cost.is_field ? "fields" : "overheads"].push_back(
+          {{"name", cost.name}, {"bytes", std::llround(cost.bytes)}});
+    }
+    PrintJson(json);
+  } else {
+    PrintText(opened.info);
+    if (options.fields) PrintCosts(opened.info, costs);
+  }
   return ReportDamage(opened.info.damage);
 }
 
@@ -79,7 +107,8 @@ void AddInfo(Command& program, Context& context) {
   Command verb =
       context.AddVerb(program, "info", "Show a match's header, players, length, size and gaps");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
-  verb.Examples({"reel info final-3", "reel info clip.reel --json"});
+  verb.Flag("--fields", options->fields, "Also decode it, and show which fields cost the bytes");
+  verb.Examples({"reel info final-3 --fields", "reel info clip.reel --json"});
   verb.Run([&context, options] { return Info(context, *options); });
 }
 

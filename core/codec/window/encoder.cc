@@ -1,64 +1,79 @@
-#include "core/codec/window/frame_walk.h"
+#include <future>
+
+#include "core/codec/training/training.h"
+#include "core/codec/window/frame_writer.h"
 #include "core/codec/window_codec.h"
 
 namespace reel {
 
-using codec::FrameWalk;
-using codec::RangeWriter;
+template class codec::FrameWalk<codec::RangeWriter>;
+
+namespace {
+
+// Each baseline costs about as much as half a window, so they come ever more rarely.
+bool WantsBaseline(uint64_t window) { return window == 1 || window == 5 || window % 40 == 20; }
+
+}  // namespace
 
 struct WindowEncoder::Impl {
-  // A baseline drifts from the world, and is renewed after this many windows.
-  static constexpr uint64_t kBaselineWindows = 30;
+  Impl(const Schema& schema, Tick ticks)
+      : layout(schema),
+        learn_after(ticks - ticks / 10),
+        baseline(std::make_shared<codec::Baseline>(layout)) {}
 
-  explicit Impl(const Schema& schema) : layout(schema) {}
-
-  void Walk(const Frame& frame, bool keyframe) {
-    codec::Script& script = scripts.Write(layout, walk->state(), frame, keyframe);
-    walk->Walk(script, keyframe, nullptr);
-    for (const codec::Spawn& spawn : script.spawns) scripts.Spawned(spawn.id, *spawn.handle);
-  }
-
-  codec::Layout layout;
-  codec::State baseline;
-  codec::ScriptWriter scripts;
-  RangeWriter writer;
-  std::optional<FrameWalk<RangeWriter>> walk;
+  const codec::Layout layout;
+  const Tick learn_after;
+  std::shared_ptr<const codec::Baseline> baseline;
+  codec::History history;
+  codec::RangeWriter coder;
+  std::optional<codec::FrameWriter<codec::RangeWriter>> writer;
   uint64_t windows = 0;
-  bool at_keyframe = false;
-  std::optional<Tick> last_tick;  // Within the chunk.
+  bool baseline_due = false;
+  Tick window = 0;
+  std::optional<TickRange> chunk;
+  std::future<codec::Baseline> learning;  // Last, since it reads the layout until it is destroyed.
 };
 
-WindowEncoder::WindowEncoder(const Schema& schema) : impl_(std::make_unique<Impl>(schema)) {}
+WindowEncoder::WindowEncoder(const Schema& schema, Tick window_ticks)
+    : impl_(std::make_unique<Impl>(schema, window_ticks)) {}
 WindowEncoder::~WindowEncoder() = default;
 
 std::optional<std::string> WindowEncoder::StartWindow(const Frame& frame) {
   Impl& self = *impl_;
   std::optional<std::string> payload;
-  // A match of one window, as most clips are, is smaller without.
-  if (self.windows++ % Impl::kBaselineWindows == 1) {
-    self.walk.emplace(self.writer, self.layout, codec::State());
-    self.Walk(frame, /*keyframe=*/true);
-    payload = self.writer.Finish();
-    self.baseline = std::move(self.walk->state());
-    self.baseline.BuryAll();
+  self.writer.reset();
+  if (self.learning.valid()) {
+    const auto learnt = std::make_shared<codec::Baseline>(self.learning.get());
+    payload = WriteBaseline(self.layout, frame, *learnt);
+    self.baseline = learnt;
   }
-  self.walk.emplace(self.writer, self.layout, self.baseline);
-  self.at_keyframe = true;
+  self.writer.emplace(self.coder, self.layout, *self.baseline);
+  self.history.StartWindow(self.baseline);
+  self.baseline_due = WantsBaseline(++self.windows) || self.baseline_due;
+  self.window = frame.tick();
   return payload;
 }
 
 void WindowEncoder::Encode(const Frame& frame) {
   Impl& self = *impl_;
-  if (self.last_tick) self.walk->TickGap(frame.tick() - *self.last_tick);
-  self.last_tick = frame.tick();
-  self.Walk(frame, std::exchange(self.at_keyframe, false));
+  // Learning has the last tenth of a window and a thread of its own, so it holds up no chunk.
+  if (self.baseline_due && frame.tick() - self.window >= self.learn_after) {
+    self.baseline_due = false;
+    self.learning =
+        std::async(std::launch::async, codec::Learn, std::cref(self.layout), self.history);
+  }
+  self.writer->Write(frame, /*keyframe=*/frame.tick() == self.window, /*opens_chunk=*/!self.chunk);
+  self.chunk = {self.chunk ? self.chunk->from : frame.tick(), frame.tick()};
 }
 
 std::string WindowEncoder::FinishChunk() {
-  impl_->last_tick.reset();
-  return impl_->writer.Finish();
+  Impl& self = *impl_;
+  std::string payload = self.coder.Finish();
+  self.history.Add(payload, *std::exchange(self.chunk, std::nullopt),
+                   std::exchange(self.writer->state().changes, 0));
+  return payload;
 }
 
-size_t WindowEncoder::chunk_bytes() const { return impl_->writer.size(); }
+size_t WindowEncoder::chunk_bytes() const { return impl_->coder.size(); }
 
 }  // namespace reel

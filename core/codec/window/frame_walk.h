@@ -13,22 +13,22 @@ namespace reel::codec {
 template <class Coder>
 class FrameWalk {
  public:
-  // Starts a window from `state`, in which every entity is a ghost.
-  FrameWalk(Coder& coder, const Layout& layout, State state)
+  // Starts a window. The baseline must outlive the walk.
+  FrameWalk(Coder& coder, const Layout& layout, const Baseline& baseline)
       : coder_(coder),
         layout_(layout),
-        state_(std::move(state)),
-        model_(layout),
+        state_(baseline.state),
+        model_(layout, baseline),
         records_(coder, layout, state_, model_) {}
 
   State& state() { return state_; }
+  Model& model() { return model_; }
 
   // How many ticks on from the last frame this one is.
   uint64_t TickGap(uint64_t gap) {
     FrameModel& model = model_.frame();
-    if (!CodeFlag(coder_, model.same_gap, gap == state_.tick_gap)) {
-      state_.tick_gap = CodeNumber(coder_, model.gap, gap);
-    }
+    const bool same = CodeFlag(coder_, model.same_gap, gap == state_.tick_gap);
+    state_.SetTickGap(same ? state_.tick_gap : CodeNumber(coder_, model.gap, gap));
     return state_.tick_gap;
   }
 
@@ -47,10 +47,12 @@ class FrameWalk {
     }
     state_.ForgetGhosts();
 
+    coder_.Charge(kEventAccount);
     std::vector<Event>& events = out != nullptr ? out->events() : script.events;
     EventCoder event_coder(coder_, state_.lexicon, model.events, model.spelling);
     if (!event_coder.Code(state_.had_events, events)) return false;
     state_.had_events = !events.empty();
+    coder_.Charge(kEntityAccount);
     return true;
   }
 
@@ -116,6 +118,7 @@ class FrameWalk {
   }
 
   bool Spawned(Spawn& spawn, FrameModel::Spawn& model, Delta* out) {
+    coder_.Charge(kSpawnAccount);
     const bool known = CodeFlag(coder_, model.known, spawn.handle.has_value());
     uint64_t handle = spawn.handle.value_or(0);
     if (!known) {

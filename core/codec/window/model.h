@@ -3,8 +3,10 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <vector>
 
+#include "core/codec/window/baseline.h"
 #include "core/codec/window/events.h"
 #include "core/codec/window/scalars.h"
 #include "core/codec/window/texts.h"
@@ -15,8 +17,8 @@ namespace reel::codec {
 using ColdModel = NumberModel<6>;
 
 struct FieldModel {
-  std::array<Chance, 64> changed;  // While it is hot. See HotContext.
-  std::array<Chance, 8> differs;   // At a spawn, from the entity that it is modelled on.
+  std::array<Chance, 128> changed;  // While it is hot. See HotContext.
+  std::array<Chance, 16> differs;   // At a spawn, from the entity that it is modelled on.
   ColdModel next_cold;
   ScalarModel scalar;
   PlaceModel place;                // Of a text in the lexicon, or the length of a list.
@@ -56,29 +58,51 @@ struct FrameModel {
   SpellingModel spelling;
 };
 
-// Makes each field's model when it is first needed, since most fields of most games lie still.
+// What the bits of a frame are spent on. Each field has an account of its own after these.
+enum Account : size_t {
+  kEntityAccount,
+  kWakingAccount,
+  kSpawnAccount,
+  kEventAccount,
+  kFirstFieldAccount
+};
+
+// All of a window's models. They are numbered: the frame's, each component's, one for entities with
+// no component, and each field's. Each is made when first needed, since most fields lie still.
 class Model {
  public:
-  explicit Model(const Layout& layout)
-      : fields_(layout.fields().size()), components_(layout.components() + 1) {}
+  struct Field {
+    FieldModel model;
+    FieldMemory memory;
+    const FieldPlan* plan;
+    Layout::Field layout;
+  };
+
+  // How many chances each has.
+  static std::vector<size_t> Sizes(const Layout& layout);
+
+  Model(const Layout& layout, const Baseline& baseline);
 
   FrameModel& frame() { return frame_; }
-  FieldModel& field(uint32_t index) { return Made(fields_[index]); }
-  // One past the last component stands for none.
-  ComponentModel& component(ComponentId id) { return Made(components_[id]); }
+  ComponentModel& component(ComponentId id) {
+    return components_[id] != nullptr ? *components_[id] : NewComponent(id);
+  }
+  Field& field(uint32_t index) {
+    return fields_[index] != nullptr ? *fields_[index] : NewField(index);
+  }
+  // Empty for a model that has not been needed.
+  std::span<Chance> chances(size_t number);
 
  private:
-  template <class T>
-  static T& Made(std::unique_ptr<T>& model) {
-    if (model == nullptr) [[unlikely]] {
-      model = std::make_unique<T>();
-    }
-    return *model;
-  }
+  ComponentModel& NewComponent(ComponentId id);
+  Field& NewField(uint32_t index);
+  void Prime(size_t number);
 
+  const Layout& layout_;
+  const Baseline& baseline_;
   FrameModel frame_;
-  std::vector<std::unique_ptr<FieldModel>> fields_;
   std::vector<std::unique_ptr<ComponentModel>> components_;
+  std::vector<std::unique_ptr<Field>> fields_;
 };
 
 }  // namespace reel::codec

@@ -58,6 +58,11 @@ class RangeWriter {
     }
   }
 
+  // The walks also say what the next bits are spent on, and what they are about to tell. Only the
+  // coders that measure and learn take any notice.
+  void Charge(size_t /*account*/) {}
+  void Observe(const auto&... /*what*/) {}
+
   size_t size() const { return bytes_.size(); }
 
   // Ends on the one byte that lands in the range when zeros follow it, and starts afresh.
@@ -87,9 +92,16 @@ class RangeReader {
  public:
   static constexpr bool kWrites = false;
 
-  explicit RangeReader(std::string_view bytes = {}) : bytes_(bytes) {
+  explicit RangeReader(std::string_view bytes = {}) { Start(bytes); }
+
+  void Start(std::string_view bytes) {
+    bytes_ = bytes;
+    read_ = 0;
+    range_ = UINT32_MAX;
     for (int i = 0; i < 4; ++i) code_ = code_ << 8 | NextByte();
   }
+
+  void Charge(size_t /*account*/) {}
 
   void Bit(Chance& chance, bool& bit) {
     const uint32_t split = (range_ >> 15) * chance.Share();
@@ -113,6 +125,10 @@ class RangeReader {
 
   // Whether more has been read than any writer of these bytes can have meant.
   bool overrun() const { return read_ > bytes_.size() + 4; }
+
+ protected:
+  size_t bytes_read() const { return read_; }
+  uint32_t range() const { return range_; }
 
  private:
   uint32_t NextByte() {

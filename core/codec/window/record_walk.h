@@ -27,6 +27,7 @@ class RecordWalk {
   // flag. The others cost nothing unless they change, and are then named.
   bool Change(Record& record, const Entity* entity, Delta* out) {
     Aim(entity);
+    coder_.Charge(kWakingAccount);
     if (!NameCold(record)) return false;
     const bool any_cold = !cold_.empty();
     if (any_cold) {
@@ -38,20 +39,26 @@ class RecordWalk {
     size_t kept = 0;
     for (const uint16_t index : record.hot) {
       Slot& slot = record.slots[index];
-      FieldModel& model = model_.field(slot.field);
-      const bool changed =
-          slot.history == 0 ||
-          CodeFlag(coder_, model.changed[HotContext(slot.history, neighbour, any_cold)],
-                   Differs(record, index));
+      Model::Field& field = model_.field(slot.field);
+      coder_.Charge(kFirstFieldAccount + slot.field);
+      bool changed = true;
+      if (slot.history != 0) {
+        const Slot* cue = field.plan->cue ? record.Find(*field.plan->cue) : nullptr;
+        const size_t context = HotContext(slot.history, neighbour) | (any_cold ? 32 : 0) |
+                               (cue != nullptr ? (cue->history & 1) << 6 : 0);
+        changed = CodeFlag(coder_, field.model.changed[context], Differs(record, index));
+        if constexpr (Coder::kWrites) coder_.Observe(record, slot, changed);
+      }
       if (changed) {
-        if (!Value(record, index, model)) return false;
-        Report(record, slot, out);
+        if (!Value(record, index, field, /*fresh=*/false)) return false;
+        Report(record, slot, field.layout, out);
       }
       neighbour = slot.history = slot.history << 1 | (changed ? 1 : 0);
       record.hot[kept] = index;
       kept += slot.history != 0 ? 1 : 0;
     }
     record.hot.resize(kept);
+    coder_.Charge(kEntityAccount);
     return true;
   }
 
@@ -64,20 +71,24 @@ class RecordWalk {
       bool any = false;
       for (uint32_t i = part.first_slot; i < end && Coder::kWrites; ++i)
         any = any || Differs(record, i);
-      if (end > part.first_slot) {
+      if (end > part.first_slot)
         any = CodeFlag(coder_, model_.component(part.component).differs[own], any);
-      }
       if (out != nullptr) out->Add(record.id, part.component);
       for (uint32_t i = part.first_slot, run = 0; i < end; ++i) {
         const Slot& slot = record.slots[i];
         if (any) {
-          FieldModel& model = model_.field(slot.field);
-          const bool differs = CodeFlag(coder_, model.differs[4 * own + run], Differs(record, i));
-          if (differs && !Value(record, i, model)) return false;
+          Model::Field& field = model_.field(slot.field);
+          coder_.Charge(kFirstFieldAccount + slot.field);
+          const bool differs =
+              CodeFlag(coder_, field.model.differs[(slot.word != 0 ? 8 : 0) + 4 * own + run],
+                       Differs(record, i));
+          if (differs && !Value(record, i, field, /*fresh=*/true)) return false;
           run = (2 * run + differs) % 4;
         }
-        if (slot.word != 0 || layout_.fields()[slot.field].blob()) Report(record, slot, out);
+        const Layout::Field& field = layout_.fields()[slot.field];
+        if (slot.word != 0 || field.blob()) Report(record, slot, field, out);
       }
+      coder_.Charge(kSpawnAccount);
     }
     return true;
   }
@@ -89,8 +100,8 @@ class RecordWalk {
   };
 
   // A slot's last three chances to change, and the last two of the hot slot before it.
-  static size_t HotContext(uint8_t history, uint8_t neighbour, bool any_cold) {
-    return (history & 7) | (neighbour & 3) << 3 | (any_cold ? 32 : 0);
+  static size_t HotContext(uint8_t history, uint8_t neighbour) {
+    return (history & 7) | (neighbour & 3) << 3;
   }
 
   // Lays out the entity's values slot by slot.
@@ -128,24 +139,32 @@ class RecordWalk {
       if (distance > record.slots.size() - from) return false;
       from += distance;
       cold_.push_back(from - 1);
-      model = &model_.field(record.slots[from - 1].field).next_cold;
+      model = &model_.field(record.slots[from - 1].field).model.next_cold;
     }
   }
 
-  bool Value(Record& record, size_t index, FieldModel& model) {
+  bool Scalar(const Record& record, Slot& slot, Model::Field& field, bool fresh, uint64_t wanted) {
+    if constexpr (Coder::kWrites) ++state_.changes;
+    const Sight sight{state_, record, slot, *field.plan, field.memory, field.layout.type};
+    return CodeScalar(coder_, field.model.scalar, field.memory, state_, slot, sight, fresh, wanted);
+  }
+
+  bool Value(Record& record, size_t index, Model::Field& field, bool fresh) {
     Slot& slot = record.slots[index];
-    const Layout::Field& field = layout_.fields()[slot.field];
-    if (!field.blob()) [[likely]] {
-      CodeScalar(coder_, model.scalar, field.type, slot, Coder::kWrites ? targets_[index].word : 0);
-      return true;
+    if (field.layout.blob()) [[unlikely]] {
+      return Bytes(record, index, field, fresh);
     }
-    Blob& blob = record.blobs[slot.word];
+    return Scalar(record, slot, field, fresh, Coder::kWrites ? targets_[index].word : 0);
+  }
+
+  bool Bytes(Record& record, size_t index, Model::Field& field, bool fresh) {
+    Blob& blob = record.blobs[record.slots[index].word];
     std::string_view wanted;
     if constexpr (Coder::kWrites) wanted = *targets_[index].blob;
     const size_t before = blob.bytes.size();
-    const bool coded = !field.list  ? Text(model, field, wanted, blob.bytes)
-                       : field.text ? TextList(model, field, wanted, blob.bytes)
-                                    : NumberList(model, slot, wanted, blob);
+    const bool coded = !field.layout.list  ? Text(field.model, field.layout, wanted, blob.bytes)
+                       : field.layout.text ? TextList(field.model, field.layout, wanted, blob.bytes)
+                                           : NumberList(record, index, field, fresh, wanted);
     record.bytes += blob.bytes.size() - before;
     state_.living_bytes += blob.bytes.size() - before;
     return coded && state_.living_bytes <= kMaxLivingBytes;
@@ -175,32 +194,32 @@ class RecordWalk {
     return true;
   }
 
-  bool NumberList(FieldModel& model, const Slot& list, std::string_view wanted, Blob& blob) {
-    const uint64_t size = blob.elements.size() +
-                          CodeSigned(coder_, model.place, wanted.size() / 8 - blob.elements.size());
+  bool NumberList(Record& record, size_t index, Model::Field& field, bool fresh,
+                  std::string_view wanted) {
+    Blob& blob = record.blobs[record.slots[index].word];
+    const size_t old_size = blob.elements.size();
+    const uint64_t size =
+        old_size + CodeSigned(coder_, field.model.place, wanted.size() / 8 - old_size);
     if (size > kMaxValueBytes / 8) return false;
-    blob.elements.resize(std::min<size_t>(size, blob.elements.size()));
+    blob.elements.resize(size, {.field = record.slots[index].field});
     blob.bytes.clear();
     uint8_t neighbour = 0;
     for (size_t i = 0; i < size; ++i) {
-      // A new element starts as a copy of the one before it.
-      if (i == blob.elements.size()) {
-        blob.elements.push_back(i > 0 ? blob.elements.back() : Slot{.field = list.field});
-      }
       Slot& slot = blob.elements[i];
+      if (i >= old_size && i > 0) slot = blob.elements[i - 1];
       const uint64_t word = Coder::kWrites ? TakeWord(wanted) : 0;
       const bool changed = CodeFlag(
-          coder_, model.element[HotContext(slot.history, neighbour, false)], word != slot.word);
-      if (changed) CodeScalar(coder_, model.scalar, layout_.fields()[list.field].type, slot, word);
+          coder_, field.model.element[HotContext(slot.history, neighbour)], word != slot.word);
+      if (changed && !Scalar(record, slot, field, fresh || i >= old_size, word)) return false;
       neighbour = slot.history = slot.history << 1 | (changed ? 1 : 0);
       AppendWord(blob.bytes, slot.word);
     }
     return true;
   }
 
-  void Report(const Record& record, const Slot& slot, Delta* out) const {
+  static void Report(const Record& record, const Slot& slot, const Layout::Field& field,
+                     Delta* out) {
     if (Coder::kWrites || out == nullptr) return;
-    const Layout::Field& field = layout_.fields()[slot.field];
     field.blob() ? out->SetBlob(record.id, field.id, record.blobs[slot.word].bytes)
                  : out->SetWord(record.id, field.id, slot.word);
   }

@@ -5,17 +5,6 @@
 
 namespace reel::codec {
 
-Layout::Layout(Schema schema) : schema_(std::move(schema)) {
-  for (FieldId id; id.component < schema_.components().size(); ++id.component) {
-    firsts_.push_back(fields_.size());
-    for (id.index = 0; schema_.Has(id); ++id.index) {
-      const FieldSpec& spec = schema_.field(id);
-      fields_.push_back({id, spec.type, spec.list, spec.is_text()});
-    }
-  }
-  firsts_.push_back(fields_.size());
-}
-
 void Record::CopyValues(const Record& other) {
   if (this == &other) return;
   bytes = other.bytes;
@@ -46,6 +35,12 @@ void Record::Reshape(const Layout& layout, const std::vector<ComponentId>& compo
     }
   }
   CopyValues(shaped);
+}
+
+void State::SetTickGap(uint64_t gap) {
+  constexpr uint64_t kLongest = 4096;
+  stretch = kUnstretched * std::min(gap, kLongest) / std::clamp<uint64_t>(tick_gap, 1, kLongest);
+  tick_gap = gap;
 }
 
 void State::Bury(Handle handle) {

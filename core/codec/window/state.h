@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/codec/window/layout.h"
+#include "core/codec/window/misses.h"
 #include "core/codec/window/texts.h"
 #include "reel/limits.h"
 #include "reel/match.h"
@@ -13,40 +15,19 @@
 
 namespace reel::codec {
 
-// Every field of a schema in one numbering, in the schema's order.
-class Layout {
- public:
-  struct Field {
-    FieldId id;
-    FieldType type;
-    bool list;
-    bool text;
-
-    bool blob() const { return list || text; }
-  };
-
-  explicit Layout(Schema schema);
-
-  const Schema& schema() const { return schema_; }
-  const std::vector<Field>& fields() const { return fields_; }
-  size_t components() const { return firsts_.size() - 1; }
-  uint32_t first(ComponentId id) const { return firsts_[id]; }
-  uint32_t count(ComponentId id) const { return firsts_[id + 1] - firsts_[id]; }
-
- private:
-  Schema schema_;
-  std::vector<Field> fields_;
-  std::vector<uint32_t> firsts_;
-};
-
 // One value and its recent past: a field of an entity, or an element of a list.
 struct Slot {
   uint64_t word = 0;  // For a string or a list, its place in Record::blobs.
   uint64_t previous = 0;
+  int32_t level = 0;  // See FieldPlan::point.
+  int32_t move = 0;   // Of the level, at its last change and the one before.
+  int32_t move_before = 0;
   uint16_t field = 0;
   uint8_t history = 0;  // A bit for each of its entity's last changes: was this slot among them?
-  uint8_t mode = 0;     // How its last change was predicted,
-  uint8_t width = 0;    // and how many bits that missed by.
+  uint8_t mode = 0;     // How its last change was told.
+  bool kept_mode = false;
+  uint8_t lattice = 0;
+  Misses misses;
 };
 
 struct Blob {
@@ -60,6 +41,13 @@ struct Record {
     ComponentId component;
     uint32_t first_slot;
   };
+
+  const Slot* Find(FieldId field) const {
+    for (const Part& part : parts) {
+      if (part.component == field.component) return &slots[part.first_slot + field.index];
+    }
+    return nullptr;
+  }
 
   // Each takes the other record's values, which may be its own. Reshape takes those of the listed
   // components that it has, and starts the rest at zero.
@@ -91,6 +79,10 @@ struct State {
   static constexpr size_t kMaxGhosts = 1024;
   static constexpr size_t kMaxGhostBytes = 2 << 20;
   static constexpr size_t kRecentSpawns = 32;
+  static constexpr int kSuccessorBits = 12;
+  static constexpr int32_t kUnstretched = 256;
+
+  void SetTickGap(uint64_t gap);
 
   void Bury(Handle handle);
   void Revive(Handle handle);
@@ -113,6 +105,9 @@ struct State {
   Lexicon lexicon;
   uint64_t frames = 0;
   uint64_t tick_gap = 1;
+  int32_t stretch = kUnstretched;  // This gap over the last, in 256ths.
+  std::vector<uint64_t> successors = std::vector<uint64_t>(1 << kSuccessorBits);
+  size_t changes = 0;  // A count of the values coded, for whoever cares to read and reset it.
   EntityId last_new_id = 0;
   Handle last_spawned = 0;
   bool had_events = false;

@@ -1,0 +1,38 @@
+// Where a window's chances start from, if not from even. Without them, every window would pay again
+// to learn what the last one knew.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/codec/window/range_coder.h"
+
+namespace reel::codec {
+
+// One chance of one model, coarsely.
+struct Prior {
+  static constexpr int kOddsBits = 5;
+  static constexpr int kTrustBits = 2;
+  static constexpr std::array<uint16_t, 1 << kOddsBits> kOnes = {
+      24,    96,    256,   560,   1050,  1800,  2900,  4400,  6400,  8900,  11900,
+      15300, 19000, 22900, 26800, 30800, 34736, 38736, 42636, 46536, 50236, 53636,
+      56636, 59136, 61136, 62636, 63736, 64486, 64976, 65280, 65440, 65512};
+  static constexpr std::array<uint16_t, 1 << kTrustBits> kSeen = {4, 14, 44, Chance::kSteady};
+
+  uint16_t place = 0;  // Among the model's chances, in the order in which they are declared.
+  uint8_t odds = 0;
+  uint8_t trust = 0;
+
+  Chance chance() const { return {kOnes[odds], kSeen[trust]}; }
+};
+
+// For each model, in order of place. Models are numbered as Model numbers them.
+using Priors = std::vector<std::vector<Prior>>;
+
+// `sizes` gives the number of chances in each model.
+template <class Coder>
+void CodePriors(Coder& coder, std::span<const size_t> sizes, Priors& priors);
+
+}  // namespace reel::codec
