@@ -68,7 +68,7 @@ class RemoteStream final : public ResponseStream {
       if (cancelled_) context_->TryCancel();
     }
     ++attempts_;
-    endpoint_ = endpoints_->current();
+    endpoint_ = endpoints_->Pick();
     reader_ = call_(endpoints_->at(endpoint_).playback, context_.get());
   }
 
@@ -134,7 +134,7 @@ class RemoteService final : public CatalogService {
     for (size_t attempt = 0; attempt < endpoints_->size(); ++attempt) {
       const std::unique_ptr<grpc::ClientContext> context = endpoints_->NewContext();
       context->set_deadline(Clock::now() + timeout);
-      const size_t endpoint = endpoints_->current();
+      const size_t endpoint = endpoints_->Pick();
       Catalog& catalog = endpoints_->at(endpoint).catalog;
       Response response;
       status = endpoints_->Conclude(endpoint, (catalog.*method)(context.get(), request, &response));

@@ -48,6 +48,17 @@ Endpoints::Endpoints(const std::string& addresses, ClientOptions options)
   }
 }
 
+size_t Endpoints::Pick() {
+  // A channel reconnects only while some thread waits on it, or else every five seconds, and calls
+  // on one that is down fail without waiting.
+  const size_t index = current_;
+  grpc::ChannelInterface& channel = *all_[index].channel;
+  if (channel.GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
+    channel.WaitForConnected(std::chrono::system_clock::now() + std::chrono::milliseconds(250));
+  }
+  return index;
+}
+
 std::unique_ptr<grpc::ClientContext> Endpoints::NewContext() const {
   auto context = std::make_unique<grpc::ClientContext>();
   if (!options_.token.empty()) context->AddMetadata("authorization", "Bearer " + options_.token);

@@ -14,10 +14,15 @@
 namespace reel {
 
 struct Endpoint {
-  Endpoint(std::string address, const std::shared_ptr<grpc::ChannelInterface>& channel)
-      : name(std::move(address)), recording(channel), playback(channel), catalog(channel) {}
+  Endpoint(std::string address, std::shared_ptr<grpc::ChannelInterface> to)
+      : name(std::move(address)),
+        channel(std::move(to)),
+        recording(channel),
+        playback(channel),
+        catalog(channel) {}
 
   std::string name;
+  std::shared_ptr<grpc::ChannelInterface> channel;
   v1::Recording::Stub recording;
   v1::Playback::Stub playback;
   v1::Catalog::Stub catalog;
@@ -32,7 +37,8 @@ class Endpoints {
   const absl::Status& status() const { return status_; }
   const ClientOptions& options() const { return options_; }
   size_t size() const { return all_.size(); }
-  size_t current() const { return current_; }
+  // The endpoint to use next. If it could not be reached last time, this waits a moment for it.
+  size_t Pick();
   Endpoint& at(size_t index) { return all_[index]; }
 
   std::unique_ptr<grpc::ClientContext> NewContext() const;

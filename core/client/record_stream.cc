@@ -67,7 +67,7 @@ class RecordStream final : public RecordChannel {
 
   // One stream, from its opening until it breaks.
   absl::Status Converse() {
-    const size_t endpoint = endpoints_->current();
+    const size_t endpoint = endpoints_->Pick();
     const std::unique_ptr<Stream> stream =
         endpoints_->at(endpoint).recording.Record(context_.get());
     std::thread listener([&] { Listen(*stream); });
