@@ -16,7 +16,7 @@ void KillCam::Start(KillCamRequest request) {
     const double allowed = 10 + (seconds > 0 ? std::min(seconds, 2 * kMaxKillCamSeconds) : 0);
     request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(allowed));
   }
-  player_ = std::make_unique<Player>(source_.KillCam(request));
+  player_ = std::make_unique<Player>(source_.KillCam(request), build_);
 }
 
 void KillCam::Cancel() {

@@ -7,6 +7,7 @@
 
 #include "core/codec/merger.h"
 #include "core/match/status.h"
+#include "playback/binding.h"
 #include "playback/fetcher.h"
 
 namespace reel {
@@ -18,24 +19,47 @@ double Snapped(double tick) {
   return std::abs(tick - whole) < 1e-6 ? whole : tick;
 }
 
+// Things that happen on a tick, each of which is given to the game once.
+template <class T>
+struct Passing {
+  void Reach(double tick) {
+    const auto end = std::ranges::find_if(
+        ahead, [&](const T& item) { return static_cast<double>(item.tick) > tick; });
+    reached.assign(std::make_move_iterator(ahead.begin()), std::make_move_iterator(end));
+    ahead.erase(ahead.begin(), end);
+  }
+
+  std::vector<T> ahead;  // In the timeline, but beyond the playhead.
+  std::vector<T> reached;
+};
+
 }  // namespace
 
 struct Player::Impl {
-  explicit Impl(std::unique_ptr<ChunkStream> stream) : fetcher(std::move(stream)) {}
+  Impl(std::unique_ptr<ChunkStream> stream, std::optional<Build> today)
+      : fetcher(std::move(stream)), build(std::move(today)) {}
 
   // Moves one frame from the fetcher to the timeline, if one has come.
   bool Pull() {
     if (!status.ok() || !fetcher.Take(step)) return false;
+    status = Push();
+    return status.ok();
+  }
+
+  absl::Status Push() {
     if (!merger) {
       const MatchHeader& header = fetcher.clip().header;
+      REEL_ASSIGN_OR_RETURN(binding, Binding::Make(header, build.value_or(Build(header.schema))));
       merger.emplace(header.schema);
       timeline = Timeline(header.TicksIn(1) + 1);
     }
-    status = merger->Apply(step);
-    if (!status.ok()) return false;
-    timeline.Push(merger->frame(), step.after_gap);
-    ahead.insert(ahead.end(), merger->frame().events().begin(), merger->frame().events().end());
-    return true;
+    REEL_RETURN_IF_ERROR(merger->Apply(step));
+    REEL_ASSIGN_OR_RETURN(const Frame* frame, binding->Translate(merger->frame()));
+    timeline.Push(*frame, step.after_gap);
+    events.ahead.insert(events.ahead.end(), frame->events().begin(), frame->events().end());
+    for (Delta& delta : step.tracks)
+      std::ranges::move(delta.packets(), std::back_inserter(packets.ahead));
+    return absl::OkStatus();
   }
 
   // Returns whether the timeline reaches the goal.
@@ -44,10 +68,8 @@ struct Player::Impl {
       if (step.after_gap) goal = std::max(goal, static_cast<double>(step.tick));
     }
     tick = std::min(goal, static_cast<double>(timeline.last_tick()));
-    const auto end = std::ranges::find_if(
-        ahead, [&](const Event& event) { return static_cast<double>(event.tick) > tick; });
-    reached.assign(std::make_move_iterator(ahead.begin()), std::make_move_iterator(end));
-    ahead.erase(ahead.begin(), end);
+    events.Reach(tick);
+    packets.Reach(tick);
     return tick == goal;
   }
 
@@ -62,18 +84,20 @@ struct Player::Impl {
   }
 
   Fetcher fetcher;
+  std::optional<Build> build;
+  std::optional<Binding> binding;
   std::optional<Merger> merger;
   Timeline timeline{0};
   Step step;
   State state = State::kLoading;
   absl::Status status;
   double tick = 0;
-  std::vector<Event> ahead;  // In the timeline, but beyond the playhead.
-  std::vector<Event> reached;
+  Passing<Event> events;
+  Passing<Packet> packets;
 };
 
-Player::Player(std::unique_ptr<ChunkStream> stream)
-    : impl_(std::make_unique<Impl>(std::move(stream))) {}
+Player::Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build)
+    : impl_(std::make_unique<Impl>(std::move(stream), std::move(build))) {}
 Player::~Player() = default;
 
 Player::State Player::Advance(double seconds) {
@@ -97,7 +121,9 @@ std::vector<std::string> Player::damage() const { return impl_->fetcher.damage()
 const Timeline& Player::timeline() const { return impl_->timeline; }
 const Clip& Player::clip() const { return impl_->fetcher.clip(); }
 double Player::tick() const { return impl_->tick; }
-const std::vector<Event>& Player::events() const { return impl_->reached; }
+const std::vector<Event>& Player::events() const { return impl_->events.reached; }
+const std::vector<Packet>& Player::packets() const { return impl_->packets.reached; }
+const Compatibility& Player::compatibility() const { return impl_->binding->compatibility(); }
 void Player::Cancel() { impl_->fetcher.Cancel(); }
 bool Player::stopped() const { return impl_->fetcher.stopped(); }
 

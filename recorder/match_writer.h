@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "absl/status/status.h"
 
@@ -30,11 +31,11 @@ class MatchWriter {
  public:
   MatchWriter(MatchHeader header, WriterId writer, double window_seconds, ChunkSink& sink);
 
-  // Tracks come in order of id. A new one starts a new window.
+  // Tracks come in order of id. A new state track starts a new window.
   void AddTrack(const Track& track);
   void SetTags(const Tags& tags);
   // With `shed`, the rest of the window is dropped.
-  absl::Status Write(const Step& step, bool shed = false);
+  absl::Status Write(Step& step, bool shed = false);
   absl::Status CloseChunks();
   absl::Status End();
 
@@ -44,12 +45,9 @@ class MatchWriter {
  private:
   bool OpensWindow(const Step& step) const;
 
-  MatchHeader header_;
-  WriterId writer_;
-  Tick window_ticks_;
+  Recording recording_;
   ChunkGrid grid_;
-  ChunkSink& sink_;
-  std::deque<TrackWriter> tracks_;
+  std::vector<std::unique_ptr<TrackWriter>> tracks_;
   std::optional<Tick> window_;  // Absent if the next step must open one.
   std::optional<Tick> last_tick_;
   bool dropping_ = false;

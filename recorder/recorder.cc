@@ -71,8 +71,9 @@ absl::Status Recorder::Commit(Tick tick) {
   stray_.Clear();
   bool urgent = self.grid->EndsChunk(tick) || (self.grid->Separates(self.last_tick, tick) &&
                                                !self.grid->EndsChunk(self.last_tick));
-  for (Delta& delta : step_.tracks) {
-    result.Update(delta.DropInvalid(self.header.schema));
+  for (TrackId track = 0; track < self.tracks.size(); ++track) {
+    Delta& delta = step_.tracks[track];
+    result.Update(delta.DropInvalid(self.header.schema, self.tracks[track]));
     for (const Event& event : delta.events()) urgent = urgent || self.header.Indexes(event.type);
   }
   self.last_tick = step_.tick = tick;
@@ -87,7 +88,8 @@ absl::Status Recorder::Commit(Tick tick) {
 absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
   track.id = impl_->tracks.size();
   REEL_RETURN_IF_ERROR(Validate(track));
-  if (track.kind != TrackKind::kState) return Unimplemented("only state tracks can be recorded");
+  if (track.kind == TrackKind::kClip)
+    return InvalidArgument("a game adds state tracks and bytes tracks, not clips");
   impl_->tracks.push_back(track.kind);
   step_.tracks.emplace_back();
   return impl_->job.tracks.emplace_back(std::move(track)).id;

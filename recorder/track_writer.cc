@@ -8,58 +8,43 @@
 
 namespace reel {
 
-TrackWriter::TrackWriter(const MatchHeader& header, Track track, WriterId writer, Tick window_ticks,
-                         ChunkSink& sink)
-    : header_(header),
+TrackWriter::TrackWriter(const Recording& recording, Track track, uint32_t codec)
+    : sink_(recording.sink),
       track_(std::move(track)),
-      sink_(sink),
-      frame_(header.schema),
-      roster_(header.schema),
-      encoder_(header.schema, window_ticks),
-      place_{.writer = writer, .track = track_.id, .codec = kStateCodec} {}
+      place_{.writer = recording.writer, .track = track_.id, .codec = codec} {}
 
-absl::Status TrackWriter::Apply(Tick tick, const Delta& delta) {
-  REEL_RETURN_IF_ERROR(frame_.Apply(tick, delta));
-  roster_.Watch(frame_, notes_.roster);
-  return absl::OkStatus();
+void TrackWriter::OpenWindow(Tick tick) {
+  place_.window = place_.first_tick = place_.last_tick = tick;
+  if (track_.id != kMainTrack) notes_.track = track_;
 }
 
-absl::Status TrackWriter::Encode(bool opens_window) {
-  const Tick tick = frame_.tick();
-  if (frames_++ == 0) place_.first_tick = tick;
+absl::Status TrackWriter::SendBaseline(std::string_view payload) {
+  Envelope envelope = place_;
+  envelope.is_baseline = true;
+  envelope.baseline.reset();
+  place_.baseline = place_.number;
+  return Send(std::move(envelope), payload);
+}
+
+void TrackWriter::AddToChunk(Tick tick) {
+  if (ticks_++ == 0) place_.first_tick = tick;
   place_.last_tick = tick;
-  if (opens_window) {
-    place_.window = tick;
-    if (track_.id != kMainTrack) notes_.track = track_;
-    if (const std::optional<std::string> baseline = encoder_.StartWindow(frame_)) {
-      Envelope envelope = place_;
-      envelope.is_baseline = true;
-      envelope.baseline.reset();
-      place_.baseline = place_.number;
-      REEL_RETURN_IF_ERROR(Send(std::move(envelope), *baseline));
-    }
-  }
-  encoder_.Encode(frame_);
-  for (const Event& event : frame_.events()) {
-    if (header_.Indexes(event.type)) notes_.events.push_back(event);
-  }
-  return absl::OkStatus();
 }
 
 bool TrackWriter::chunk_is_full() const {
-  return !notes_.events.empty() || frames_ == kMaxFramesPerChunk ||
-         encoder_.chunk_bytes() >= kMaxChunkBytes / 2;
+  return !notes_.events.empty() || ticks_ == kMaxFramesPerChunk ||
+         chunk_bytes() >= kMaxChunkBytes / 2;
 }
 
 absl::Status TrackWriter::CloseChunk() {
-  if (std::exchange(frames_, 0) == 0) return absl::OkStatus();
+  if (std::exchange(ticks_, 0) == 0) return absl::OkStatus();
   Envelope envelope = place_;
   envelope.notes = std::exchange(notes_, {}).Serialize();
   if (envelope.notes.size() > kMaxNotesBytes) {
     return ResourceExhausted("its indexed events and roster changes are over the limit of {} MiB",
                              kMaxNotesBytes >> 20);
   }
-  return Send(std::move(envelope), encoder_.FinishChunk());
+  return Send(std::move(envelope), FinishChunk());
 }
 
 absl::Status TrackWriter::Send(Envelope envelope, std::string_view payload) {

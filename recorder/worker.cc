@@ -1,5 +1,7 @@
 #include "recorder/worker.h"
 
+#include <algorithm>
+#include <iterator>
 #include <random>
 #include <utility>
 
@@ -45,8 +47,11 @@ void Worker::Submit(Job& job, bool urgent) {
                                        queued_bytes_ >> 20));
     }
     if (!status_.ok()) return;
-    if (queued_ == jobs_.size()) jobs_.emplace_back();
-    std::swap(jobs_[queued_++], job);
+    queue_.push_back(std::exchange(job, {}));
+    if (!spent_.empty()) {
+      job = std::move(spent_.back());
+      spent_.pop_back();
+    }
     queued_bytes_ += bytes;
     orders_.work = orders_.work || urgent;
   }
@@ -102,18 +107,18 @@ void Worker::Run() {
       return orders_.work || orders_.close_chunks || orders_.end || orders_.stop;
     });
     orders = std::exchange(orders_, {});
-    const size_t count = std::exchange(queued_, 0);
-    jobs.swap(jobs_);
+    jobs.swap(queue_);
+    queue_.reserve(jobs.capacity());  // So that the game never has to.
     ++rounds_begun_;
     absl::Status status = status_;
     lock.unlock();
 
-    for (Job& job : std::span(jobs).first(count)) {
+    for (Job& job : jobs) {
       queued_bytes_ -= job.step.bytes();
       if (status.ok()) status = Perform(job);
       job.step.Clear();
     }
-    const bool paused = count == 0 && !options_.writer;
+    const bool paused = jobs.empty() && !options_.writer;
     if (status.ok() && (paused || orders.close_chunks || orders.stop))
       status = writer_.CloseChunks();
     writer_.SetTags(orders.last_tags);
@@ -127,6 +132,8 @@ void Worker::Run() {
     Fail(sink_->status());
 
     lock.lock();
+    std::ranges::move(jobs, std::back_inserter(spent_));
+    jobs.clear();
     ++rounds_finished_;
     finished_.notify_all();
   }

@@ -63,8 +63,8 @@ class Worker {
   mutable std::mutex mutex_;
   std::condition_variable ordered_;
   std::condition_variable finished_;
-  std::vector<Job> jobs_;  // The first `queued_` are waiting, and the rest are spent.
-  size_t queued_ = 0;
+  std::vector<Job> queue_;
+  std::vector<Job> spent_;
   Orders orders_;
   uint64_t rounds_begun_ = 0;
   uint64_t rounds_finished_ = 0;

@@ -14,7 +14,7 @@ Client::Client(std::string match, std::string player, reel::Source* replays)
       timeline_(Ticks(1)),
       live_(Bridge(), ClientSystems()) {
   live().singleton<Viewpoint>().player = player_;
-  if (replays != nullptr) kill_cam_.emplace(*replays);
+  if (replays != nullptr) kill_cam_.emplace(*replays, reel::Build(Bridge().schema()));
 }
 
 std::optional<reel::Event> Client::Receive(const reel::Frame& frame) {

@@ -40,7 +40,7 @@ absl::Status Match(const Options& options) {
       options.match.empty() ? fmt::format("arena-{:08x}", std::random_device()()) : options.match;
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         options.service.Open(/*create=*/true));
-  const absl::Status known = service->Info(match).status();
+  absl::Status known = service->Info(match).status();
   if (known.ok())
     return reel::AlreadyExists("there is already a match {}; choose another id with --match",
                                reel::Quoted(match));

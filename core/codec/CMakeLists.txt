@@ -1,6 +1,6 @@
 reel_library(codec
   SOURCES
-    clip_reader.cc delta.cc frame.cc merger.cc timeline.cc track_decoder.cc
+    clip_reader.cc delta.cc frame.cc merger.cc packet_codec.cc timeline.cc track_decoder.cc
     trace/header.cc trace/lines.cc trace/reader.cc trace/values.cc trace/writer.cc
     training/history.cc training/predictors.cc training/rehearsal.cc training/relations.cc
     training/training.cc training/values.cc

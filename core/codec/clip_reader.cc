@@ -1,9 +1,11 @@
 #include "core/codec/clip_reader.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "core/match/status.h"
+#include "reel/limits.h"
 
 namespace reel {
 
@@ -16,23 +18,28 @@ ClipReader::ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip)
     : stream_(std::move(stream)), clip_(std::move(clip)), main_(clip_.header.schema) {}
 
 absl::StatusOr<bool> ClipReader::Next(Step& step) {
-  // The way from the keyframe to the clip's first tick is played into these, unseen.
-  std::vector<Frame> run_up;
-  while (true) {
-    REEL_ASSIGN_OR_RETURN(const bool decoded, Decode(step));
-    if (!decoded) return false;
-    if (last_tick_ || (run_up.empty() && step.tick >= clip_.ticks.from)) break;
-    run_up.resize(std::max(run_up.size(), step.tracks.size()), Frame(header().schema));
-    for (TrackId track = 0; track < run_up.size(); ++track) {
-      REEL_RETURN_IF_ERROR(run_up[track].Apply(step.tick, step.on(track)));
-    }
-    if (step.tick < clip_.ticks.from) continue;
-    step.Clear();
-    for (TrackId track = 0; track < run_up.size(); ++track) run_up[track].Snapshot(step.on(track));
-    break;
-  }
+  REEL_ASSIGN_OR_RETURN(const bool decoded, last_tick_ ? Decode(step) : RunUp(step));
+  if (!decoded) return false;
+  for (auto& [track, backlog] : backlogs_)
+    step.on(track).packets() = std::exchange(backlog, {}).packets;
   step.after_gap = step.after_gap && last_tick_ && step.tick > *last_tick_ + 1;
   last_tick_ = step.tick;
+  return true;
+}
+
+absl::StatusOr<bool> ClipReader::RunUp(Step& step) {
+  std::vector<Frame> frames;
+  do {
+    REEL_ASSIGN_OR_RETURN(const bool decoded, Decode(step));
+    if (!decoded || (frames.empty() && step.tick >= clip_.ticks.from)) return decoded;
+    frames.resize(std::max(frames.size(), step.tracks.size()), Frame(header().schema));
+    for (TrackId track = 0; track < frames.size(); ++track)
+      REEL_RETURN_IF_ERROR(frames[track].Apply(step.tick, step.on(track)));
+  } while (step.tick < clip_.ticks.from);
+  step.Clear();
+  for (TrackId track = 0; track < frames.size(); ++track) {
+    if (track == kMainTrack || IsState(track)) frames[track].Snapshot(step.on(track));
+  }
   return true;
 }
 
@@ -65,14 +72,34 @@ absl::Status ClipReader::DecodeSideTrack(TrackId track, TrackDecoder& decoder, S
     const absl::StatusOr<std::optional<Tick>> tick = decoder.NextTick();
     if (tick.ok() && (!*tick || **tick > step.tick)) break;
     const absl::Status status = tick.ok() ? decoder.Decode(delta) : tick.status();
+    if (status.ok()) REEL_RETURN_IF_ERROR(KeepPackets(track, delta.packets()));
     if (status.ok() && **tick == step.tick) break;
     REEL_RETURN_IF_ERROR(Tolerate(track, status));
-    delta.Clear();  // It is damaged, or belongs to ticks that the main track has lost.
+    delta.Clear();  // It is damaged, or of ticks that the main track does not have.
   }
   // State tracks share their window edges, so one that does not open here has nothing in this
   // window.
-  if (step.on(kMainTrack).keyframe()) delta.MakeKeyframe();
+  if (step.on(kMainTrack).keyframe() && IsState(track)) delta.MakeKeyframe();
   return absl::OkStatus();
+}
+
+absl::Status ClipReader::KeepPackets(TrackId track, std::vector<Packet>& packets) {
+  if (packets.empty()) return absl::OkStatus();
+  Backlog& backlog = backlogs_[track];
+  if (std::ranges::any_of(packets, &Packet::checkpoint)) backlog = {};
+  for (Packet& packet : std::exchange(packets, {})) {
+    packet.track = track;
+    backlog.bytes += kPacketOverhead + packet.data.size();
+    backlog.packets.push_back(std::move(packet));
+  }
+  if (backlog.bytes <= kMaxRunUpBytes) return absl::OkStatus();
+  return ResourceExhausted("track {} has over {} MiB of packets between a checkpoint and the clip",
+                           track, kMaxRunUpBytes >> 20);
+}
+
+bool ClipReader::IsState(TrackId track) const {
+  const auto known = tracks().find(track);
+  return known != tracks().end() && known->second.kind == TrackKind::kState;
 }
 
 absl::StatusOr<bool> ClipReader::Receive() {
@@ -90,7 +117,7 @@ absl::StatusOr<bool> ClipReader::Receive() {
       if (notes.ok() && notes->track) Declare(*notes->track);
     }
     const auto known = tracks().find(track);
-    if (known != tracks().end() && known->second.kind != TrackKind::kState) continue;
+    if (known != tracks().end() && known->second.kind == TrackKind::kClip) continue;
     others_.try_emplace(track, header().schema).first->second.Push(std::move(chunk));
   }
   return true;

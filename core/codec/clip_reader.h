@@ -26,10 +26,14 @@ class ClipReader final : public StepReader {
  private:
   ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip);
 
+  // Decodes up to the clip's first tick, and gives all that is needed of what came before it.
+  absl::StatusOr<bool> RunUp(Step& step);
   // Decodes the next step, whether or not the clip has begun.
   absl::StatusOr<bool> Decode(Step& step);
   absl::Status DecodeSideTrack(TrackId track, TrackDecoder& decoder, Step& step);
+  absl::Status KeepPackets(TrackId track, std::vector<Packet>& packets);
   absl::StatusOr<bool> Receive();
+  bool IsState(TrackId track) const;
   absl::Status Tolerate(TrackId track, const absl::Status& status);
 
   std::shared_ptr<ChunkStream> stream_;
@@ -37,6 +41,12 @@ class ClipReader final : public StepReader {
   TrackDecoder main_;
   std::map<TrackId, TrackDecoder> others_;
   std::optional<Tick> last_tick_;  // Of the last step given.
+  // By bytes track: the packets from the last checkpoint up to the step in hand.
+  struct Backlog {
+    std::vector<Packet> packets;
+    size_t bytes = 0;
+  };
+  std::map<TrackId, Backlog> backlogs_;
 };
 
 }  // namespace reel

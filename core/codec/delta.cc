@@ -1,5 +1,7 @@
 #include "reel/delta.h"
 
+#include <cmath>
+
 #include "core/match/little_endian.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -55,22 +57,50 @@ const char* FaultIn(const Schema& schema, const Delta& delta, const Delta::Chang
   return fits ? nullptr : "the value is not of the field's type";
 }
 
+size_t BytesOf(const Packet& packet) { return kPacketOverhead + packet.data.size(); }
+
+// A value that has no multiple of the step within half a step, in its own type, is kept as it is.
+uint64_t Rounded(const FieldSpec& field, uint64_t word) {
+  const double step = *field.options.step;
+  const double value = ToNumber(field.type, word);
+  const double multiple = std::round(value / step) * step + 0.0;  // The sum turns -0 into 0.
+  const uint64_t rounded =
+      field.type == FieldType::kFloat ? ToWord(static_cast<float>(multiple)) : ToWord(multiple);
+  return std::abs(ToNumber(field.type, rounded) - value) <= step / 2 ? rounded : word;
+}
+
 }  // namespace
 
 size_t Delta::bytes() const {
-  return sizeof(Delta) + changes_.size() * sizeof(Change) + blobs_.size() +
-         events_.size() * 2 * sizeof(Event);
+  size_t total = sizeof(Delta) + changes_.size() * sizeof(Change) + blobs_.size() +
+                 events_.size() * 2 * sizeof(Event);
+  for (const Packet& packet : packets_) total += BytesOf(packet);
+  return total;
 }
 
 void Delta::Clear() {
   changes_.clear();
   blobs_.clear();
   events_.clear();
+  packets_.clear();
   keyframe_ = false;
 }
 
-absl::Status Delta::DropInvalid(const Schema& schema) {
+absl::Status Delta::DropInvalid(const Schema& schema, TrackKind kind) {
   absl::Status first;
+  if (kind == TrackKind::kBytes ? has_state() : !packets_.empty()) {
+    first = InvalidArgument("packets belong on a bytes track, and nothing else does");
+    std::vector<Packet> packets = std::move(packets_);
+    kind == TrackKind::kBytes ? Clear() : packets.clear();
+    packets_ = std::move(packets);
+  }
+  size_t packet_bytes = 0;
+  if (std::erase_if(packets_, [&](const Packet& packet) {
+        return (packet_bytes += BytesOf(packet)) > kMaxPacketBytes;
+      }) > 0) {
+    first.Update(
+        InvalidArgument("one tick's packets are over the limit of {} MiB", kMaxPacketBytes >> 20));
+  }
   std::erase_if(changes_, [&](const Change& change) {
     const char* fault = FaultIn(schema, *this, change);
     if (fault != nullptr && first.ok()) {
@@ -91,6 +121,24 @@ absl::Status Delta::DropInvalid(const Schema& schema) {
     events_.resize(kMaxEventsPerTick);
   }
   return first;
+}
+
+void Delta::Quantise(const Schema& schema) {
+  for (Change& change : changes_) {
+    if (change.op != Op::kSetWord && change.op != Op::kSetBlob) continue;
+    const FieldSpec& field = schema.field(change.field);
+    if (!field.options.step) continue;
+    if (!field.list) {
+      change.word = Rounded(field, change.word);
+      continue;
+    }
+    std::string_view list = blob(change);
+    for (char* place = blobs_.data() + (change.word >> 32); !list.empty();
+         place += sizeof(uint64_t)) {
+      const uint64_t word = Rounded(field, TakeWord(list));
+      std::memcpy(place, &word, sizeof(word));
+    }
+  }
 }
 
 size_t Step::bytes() const {

@@ -1,6 +1,7 @@
 #include "core/codec/merger.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/match/status.h"
 
@@ -8,7 +9,10 @@ namespace reel {
 
 absl::Status Merger::Apply(const Step& step) {
   delta_.Clear();
-  if (tracks_.empty() && step.tracks.size() <= 1) {
+  const bool main_only =
+      step.tracks.empty() ||
+      std::none_of(step.tracks.begin() + 1, step.tracks.end(), std::mem_fn(&Delta::has_state));
+  if (tracks_.empty() && main_only) {
     return merged_.Apply(step.tick, step.tracks.empty() ? delta_ : step.tracks[kMainTrack]);
   }
   if (tracks_.empty()) tracks_.push_back(merged_);

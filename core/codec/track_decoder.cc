@@ -1,20 +1,22 @@
 #include "core/codec/track_decoder.h"
 
+#include "core/codec/packet_codec.h"
+#include "core/codec/window_codec.h"
 #include "core/match/status.h"
 
 namespace reel {
 
 absl::StatusOr<std::optional<Tick>> TrackDecoder::NextTick() {
-  while (!decoder_.next_tick() && !chunks_.empty()) {
+  while (!Pending() && !chunks_.empty()) {
     Chunk chunk = std::move(chunks_.front());
     chunks_.pop_front();
     REEL_RETURN_IF_ERROR(Start(std::move(chunk)));
   }
-  return decoder_.next_tick();
+  return Pending();
 }
 
 absl::Status TrackDecoder::Decode(Delta& delta) {
-  const absl::Status status = decoder_.Decode(delta);
+  const absl::Status status = decoder_->Decode(delta);
   return status.ok() ? status : Lose(status);
 }
 
@@ -32,14 +34,11 @@ absl::Status TrackDecoder::Start(Chunk chunk) {
   if (whole_) parts_ += chunk.payload;
   if (!whole_ || envelope.parts_after > 0) return absl::OkStatus();
 
-  if (envelope.codec != kStateCodec) {
-    return Unimplemented(
-        "the window from tick {} needs codec {}, which this Reel lacks; upgrade Reel",
-        envelope.window, envelope.codec);
-  }
+  REEL_RETURN_IF_ERROR(UseCodec(envelope));
   if (envelope.is_baseline) {
     baseline_.reset();
-    if (const absl::Status status = decoder_.SetBaseline(parts_); !status.ok()) return Lose(status);
+    if (const absl::Status status = decoder_->SetBaseline(parts_); !status.ok())
+      return Lose(status);
     baseline_ = {envelope.writer, envelope.number - envelope.parts_before};
     return absl::OkStatus();
   }
@@ -48,12 +47,26 @@ absl::Status TrackDecoder::Start(Chunk chunk) {
     if (envelope.baseline && baseline_ != std::pair(envelope.writer, *envelope.baseline)) {
       return Lose(DataLoss("its baseline is missing"));
     }
-    decoder_.StartWindow(envelope.baseline.has_value());
+    decoder_->StartWindow(envelope.baseline.has_value());
     in_window_ = true;
   }
   if (!in_window_) return absl::OkStatus();
-  decoder_.StartChunk(std::exchange(parts_, {}), {envelope.first_tick, envelope.last_tick});
+  decoder_->StartChunk(std::exchange(parts_, {}), {envelope.first_tick, envelope.last_tick});
   decoded_through_ = envelope.last_tick;
+  return absl::OkStatus();
+}
+
+absl::Status TrackDecoder::UseCodec(const Envelope& envelope) {
+  if (envelope.codec != kStateCodec && envelope.codec != kPacketCodec) {
+    return Unimplemented(
+        "the window from tick {} needs codec {}, which this Reel lacks; upgrade Reel",
+        envelope.window, envelope.codec);
+  }
+  if (std::exchange(codec_, envelope.codec) != envelope.codec) {
+    decoder_ = codec_ == kStateCodec ? NewWindowDecoder(schema_) : NewPacketDecoder();
+    baseline_.reset();
+    in_window_ = false;
+  }
   return absl::OkStatus();
 }
 

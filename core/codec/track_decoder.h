@@ -1,22 +1,23 @@
-// One state track's chunks to its deltas: joining split payloads, keeping the baseline, and
+// One track's chunks to its deltas: joining split payloads, keeping the baseline, and
 // skipping to the next window when something is missing.
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
 
-#include "core/codec/window_codec.h"
+#include "core/codec/payload_decoder.h"
 #include "reel/chunk.h"
 
 namespace reel {
 
 class TrackDecoder {
  public:
-  explicit TrackDecoder(const Schema& schema) : decoder_(schema) {}
+  explicit TrackDecoder(Schema schema) : schema_(std::move(schema)) {}
 
   void Push(Chunk chunk) { chunks_.push_back(std::move(chunk)); }
 
@@ -30,9 +31,15 @@ class TrackDecoder {
 
  private:
   absl::Status Start(Chunk chunk);
+  absl::Status UseCodec(const Envelope& envelope);
+  std::optional<Tick> Pending() const {
+    return decoder_ != nullptr ? decoder_->next_tick() : std::nullopt;
+  }
   absl::Status Lose(const absl::Status& why);
 
-  WindowDecoder decoder_;
+  Schema schema_;
+  uint32_t codec_ = 0;
+  std::unique_ptr<PayloadDecoder> decoder_;
   std::deque<Chunk> chunks_;
   std::optional<Envelope> last_;
   std::string parts_;  // Of a split payload, so far.

@@ -1,23 +1,17 @@
 // Frames to payloads and back, a window at a time. Chunks, tracks and envelopes are others' work.
 //
-// A window opens with a keyframe and decodes with nothing but its baseline. Its chunks share what
-// the codec learns, so they decode only in order.
+// A window opens with a keyframe and decodes with nothing but its baseline. docs/format.md says
+// what the bytes mean.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
-#include "absl/status/statusor.h"
-
-#include "reel/delta.h"
+#include "core/codec/payload_decoder.h"
 #include "reel/frame.h"
 
 namespace reel {
-
-// What Envelope::codec says of the payloads that these classes write.
-inline constexpr uint32_t kStateCodec = 1;
 
 class WindowEncoder {
  public:
@@ -39,22 +33,6 @@ class WindowEncoder {
   std::unique_ptr<Impl> impl_;
 };
 
-class WindowDecoder {
- public:
-  explicit WindowDecoder(const Schema& schema);
-  ~WindowDecoder();
-
-  absl::Status SetBaseline(std::string_view payload);
-  void StartWindow(bool from_baseline);
-  void StartChunk(std::string payload, TickRange ticks);
-  // The tick of the chunk's next frame, if it has another.
-  std::optional<Tick> next_tick() const;
-  // Appends that frame's changes and events. After a failure, the rest of the window is lost.
-  absl::Status Decode(Delta& delta);
-
- private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
-};
+std::unique_ptr<PayloadDecoder> NewWindowDecoder(const Schema& schema);
 
 }  // namespace reel

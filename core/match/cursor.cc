@@ -136,7 +136,8 @@ absl::StatusOr<std::vector<Chunk>> Cursor::Take(TrackId track, Tick through) {
     REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next,
                           match_->WindowAfter(track, place.window.value_or(ticks_->from)));
     absl::Status status;
-    if (place.window) status = match_->ReadWindow(track, *place.window, place.next_number, chunks);
+    if (place.window)
+      status = match_->ReadWindow(track, *place.window, place.next_number, through, chunks);
     std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.first_tick > through; });
     if (!chunks.empty()) {
       place.next_number = chunks.back().envelope.number + 1;

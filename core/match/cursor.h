@@ -31,8 +31,9 @@ class MatchView {
   virtual absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) = 0;
   virtual absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) = 0;
 
-  // Each appends chunks in order. With DataLoss, it has appended those before the damage.
-  virtual absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number,
+  // Each appends chunks in order, and may stop once they reach `through`. With DataLoss, it has
+  // appended those before the damage.
+  virtual absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
                                   std::vector<Chunk>& chunks) = 0;
   virtual absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                     std::vector<Chunk>& chunks) = 0;

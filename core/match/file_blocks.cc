@@ -12,7 +12,6 @@ namespace {
 // Like PNG's, the magic is spoiled by a transfer that drops the high bit or converts line endings.
 constexpr std::string_view kMagic = "\x89REEL\r\n\x1a";
 constexpr std::string_view kMarker = "\xF5\x9E\xE1\xB7";
-constexpr size_t kHeadBytes = 17;  // Marker, kind, length, the body's checksum, and its own.
 
 uint32_t Hash(std::string_view bytes) { return XXH32(bytes.data(), bytes.size(), 0); }
 
@@ -27,7 +26,7 @@ bool EndsWithChecksum(std::string_view bytes) {
 }
 
 bool HeadIsSound(std::string_view head) {
-  return head.size() == kHeadBytes && head.starts_with(kMarker) && EndsWithChecksum(head);
+  return head.size() == kBlockHeadBytes && head.starts_with(kMarker) && EndsWithChecksum(head);
 }
 
 }  // namespace
@@ -55,17 +54,19 @@ std::string Footer(uint64_t index_offset) {
 bool LooksLikeReel(std::string_view front) {
   // A first block in its place gives away a file whose magic is damaged.
   return (!front.empty() && kMagic.starts_with(front.substr(0, 5))) ||
-         (front.size() > kPreambleBytes && HeadIsSound(front.substr(kPreambleBytes, kHeadBytes)));
+         (front.size() > kPreambleBytes &&
+          HeadIsSound(front.substr(kPreambleBytes, kBlockHeadBytes)));
 }
 
 absl::Status CheckPreamble(InputBytes& input) {
-  REEL_ASSIGN_OR_RETURN(const std::string front, input.Read(0, kPreambleBytes + kHeadBytes));
+  REEL_ASSIGN_OR_RETURN(const std::string front, input.Read(0, kPreambleBytes + kBlockHeadBytes));
   if (front.empty()) return InvalidArgument("{}: the file is empty", input.name());
   if (!LooksLikeReel(front)) return InvalidArgument("{}: not a .reel file", input.name());
   const std::string_view preamble = std::string_view(front).substr(0, kPreambleBytes);
   if (preamble.size() < kPreambleBytes || !preamble.starts_with(kMagic) ||
       !EndsWithChecksum(preamble)) {
-    return DataLoss("{}: damaged in its first {} bytes", input.name(), kPreambleBytes);
+    return DataLoss("{}: damaged in its first {} bytes; \"reel recover\" can save the rest",
+                    input.name(), kPreambleBytes);
   }
   if (const auto version = ReadFixed<uint32_t>(&front[kMagic.size()]); version > kFileVersion) {
     return Unimplemented("{}: written in format {}, and this Reel reads up to {}; upgrade Reel",
@@ -75,12 +76,14 @@ absl::Status CheckPreamble(InputBytes& input) {
 }
 
 absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset) {
-  REEL_ASSIGN_OR_RETURN(const std::string head, input.Read(offset, kHeadBytes));
+  REEL_ASSIGN_OR_RETURN(const std::string head, input.Read(offset, kBlockHeadBytes));
   if (!HeadIsSound(head)) return std::nullopt;
   const auto length = ReadFixed<uint32_t>(&head[5]);
   if (length > kMaxBlockBytes) return std::nullopt;
-  Block block{.kind = static_cast<BlockKind>(head[4]), .end = offset + kHeadBytes + length};
-  REEL_ASSIGN_OR_RETURN(block.body, input.Read(offset + kHeadBytes, length));
+  Block block{.kind = static_cast<BlockKind>(head[4]),
+              .start = offset,
+              .end = offset + kBlockHeadBytes + length};
+  REEL_ASSIGN_OR_RETURN(block.body, input.Read(offset + kBlockHeadBytes, length));
   block.sound = block.body.size() == length && Hash(block.body) == ReadFixed<uint32_t>(&head[9]);
   if (!block.sound) block.body.clear();
   return block;
@@ -89,9 +92,9 @@ absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offse
 absl::StatusOr<uint64_t> FindBlock(InputBytes& input, uint64_t offset) {
   constexpr size_t kStride = 4096;
   for (; offset < input.size(); offset += kStride) {
-    REEL_ASSIGN_OR_RETURN(const std::string bytes, input.Read(offset, kStride + kHeadBytes));
+    REEL_ASSIGN_OR_RETURN(const std::string bytes, input.Read(offset, kStride + kBlockHeadBytes));
     for (size_t at = bytes.find(kMarker); at < kStride; at = bytes.find(kMarker, at + 1)) {
-      if (HeadIsSound(std::string_view(bytes).substr(at, kHeadBytes))) return offset + at;
+      if (HeadIsSound(std::string_view(bytes).substr(at, kBlockHeadBytes))) return offset + at;
     }
   }
   return input.size();

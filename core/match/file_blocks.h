@@ -16,12 +16,15 @@ namespace reel {
 inline constexpr uint32_t kFileVersion = 1;
 inline constexpr size_t kPreambleBytes = 16;
 inline constexpr size_t kFooterBytes = 16;
+// A marker, the kind, the length, the body's checksum, and its own.
+inline constexpr size_t kBlockHeadBytes = 17;
 
 enum class BlockKind : char { kHeader = 'H', kRun = 'R', kIndex = 'I' };
 
 struct Block {
   BlockKind kind;
   std::string body;  // One zstd frame. Empty unless the block is sound.
+  uint64_t start = 0;
   uint64_t end = 0;  // Where the next block starts, which is past the end if the file is cut off.
   bool sound = false;
 };

@@ -45,6 +45,19 @@ absl::StatusOr<v1::FileIndex> ReadIndex(InputBytes& input) {
   return index;
 }
 
+// The first block, or else its spare.
+absl::StatusOr<Block> FindHeader(InputBytes& input) {
+  bool cut_off = input.size() < kPreambleBytes + kBlockHeadBytes;
+  for (uint64_t offset = kPreambleBytes; offset < input.size();) {
+    REEL_ASSIGN_OR_RETURN(std::optional<Block> block, ReadBlock(input, offset));
+    if (block && block->sound && block->kind == BlockKind::kHeader) return *std::move(block);
+    cut_off = cut_off || (block && offset == kPreambleBytes && block->end > input.size());
+    REEL_ASSIGN_OR_RETURN(offset, FindBlock(input, block ? block->end : offset + 1));
+  }
+  return DataLoss("{}: {} in its header, without which nothing can be read", input.name(),
+                  cut_off ? "cut off" : "damaged");
+}
+
 // Rebuilds the index from the blocks, and says what is wrong with them.
 class Scanner {
  public:
@@ -178,22 +191,17 @@ absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan) {
     REEL_RETURN_IF_ERROR(preamble);
   }
 
-  REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(input, kPreambleBytes));
-  if (!block || !block->sound || block->kind != BlockKind::kHeader) {
-    const bool cut_off = block ? block->end > input.size() : input.size() < 3 * kPreambleBytes;
-    return DataLoss("{}: {} in its header, without which nothing can be read", input.name(),
-                    cut_off ? "cut off" : "damaged");
-  }
-  contents.packed_header = block->body;
-  absl::StatusOr<MatchHeader> header = UnpackHeader(block->body);
+  REEL_ASSIGN_OR_RETURN(const Block block, FindHeader(input));
+  contents.packed_header = block.body;
+  absl::StatusOr<MatchHeader> header = UnpackHeader(block.body);
   if (!header.ok()) return At(input.name(), header.status());
   contents.header = *std::move(header);
 
   absl::StatusOr<v1::FileIndex> index = ReadIndex(input);
-  if (index.ok() && scan == Scan::kIfDamaged) {
+  if (index.ok() && scan == Scan::kIfDamaged && block.start == kPreambleBytes) {
     contents.index = *std::move(index);
   } else {
-    REEL_RETURN_IF_ERROR(Scanner(input, contents).Run(block->end, index));
+    REEL_RETURN_IF_ERROR(Scanner(input, contents).Run(kPreambleBytes, index));
   }
   return contents;
 }
@@ -209,10 +217,10 @@ void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset) {
   entry.set_offset(offset);
   entry.set_track(first.track);
   entry.set_window(first.window);
+  entry.set_first_number(first.number);
   if (!first.is_baseline) return;
   entry.set_is_baseline(true);
   entry.set_writer(first.writer);
-  entry.set_first_number(first.number);
 }
 
 void AddNotes(v1::FileIndex& index, const Notes& notes) {

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/match/input_bytes.h"
+#include "core/match/scan.h"
 #include "reel/chunk.h"
 #include "reel/v1/file.pb.h"
 
@@ -17,11 +18,6 @@ struct FileContents {
   MatchHeader header;
   v1::FileIndex index;
   std::vector<std::string> damage;
-};
-
-enum class Scan {
-  kIfDamaged,  // Trusts a sound index, and reads nothing else but the header.
-  kAlways,     // Checks every byte, and lists only what is sound.
 };
 
 absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan);

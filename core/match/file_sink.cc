@@ -3,6 +3,8 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 #include "core/match/compress.h"
 #include "core/match/file_blocks.h"
@@ -19,6 +21,8 @@ namespace {
 // Payloads do not compress, but a run's columns and notes do.
 constexpr int kRunLevel = 3;
 constexpr int kIndexLevel = 15;
+// A short clip is not worth a second header.
+constexpr size_t kSpareHeaderShare = 20;
 
 class FileSink final : public ChunkSink {
  public:
@@ -33,7 +37,8 @@ class FileSink final : public ChunkSink {
 
   void Claim(const MatchHeader& header, WriterId /*writer*/, Tick /*first_tick*/) override {
     const std::lock_guard lock(mutex_);
-    Append(Preamble() + FrameBlock(BlockKind::kHeader, PackHeader(header)));
+    header_ = FrameBlock(BlockKind::kHeader, PackHeader(header));
+    Append(Preamble() + header_);
   }
 
   void Write(Chunk chunk) override {
@@ -51,6 +56,8 @@ class FileSink final : public ChunkSink {
   void End(std::optional<Tick> last_tick, const Tags& tags) override {
     const std::lock_guard lock(mutex_);
     CloseRuns();
+
+    if (offset_ > kSpareHeaderShare * header_.size()) Append(header_);
     status_.Update(EnterTags(ledger_, tags));
     Complete(ledger_, last_tick);
     *index_.mutable_summary() = ledger_.summary();
@@ -75,6 +82,7 @@ class FileSink final : public ChunkSink {
   struct OpenRun {
     RunBuilder builder;
     Envelope first;
+    std::vector<std::pair<Envelope, std::string>> spares;  // The last baseline's blocks.
   };
 
   void Append(std::string_view bytes, bool last = false) {
@@ -84,9 +92,25 @@ class FileSink final : public ChunkSink {
 
   void Close(OpenRun& run) {
     if (run.builder.empty()) return;
+    const std::string block =
+        FrameBlock(BlockKind::kRun, Compress(run.builder.Finish().SerializeAsString(), kRunLevel));
     AddEntry(index_, run.first, offset_);
-    const std::string body = Compress(run.builder.Finish().SerializeAsString(), kRunLevel);
-    Append(FrameBlock(BlockKind::kRun, body));
+    Append(block);
+    if (run.first.is_baseline) {
+      if (run.first.parts_before == 0) run.spares.clear();
+      run.spares.emplace_back(run.first, block);
+    } else if (!run.spares.empty() && run.first.window != run.spares.back().first.window) {
+      WriteSpares(run);
+    }
+  }
+
+  // Once a second window depends on a baseline, it is written again, so that no one damaged block
+  // can cost more than one window.
+  void WriteSpares(OpenRun& run) {
+    for (const auto& [envelope, block] : std::exchange(run.spares, {})) {
+      AddEntry(index_, envelope, offset_);
+      Append(block);
+    }
   }
 
   void CloseRuns() {
@@ -97,6 +121,7 @@ class FileSink final : public ChunkSink {
   Output output_;
   absl::Status status_;
   uint64_t offset_ = 0;
+  std::string header_;
   v1::Ledger ledger_ = NewLedger();
   v1::FileIndex index_;
   std::map<TrackId, OpenRun, std::greater<>> runs_;  // The main track closes last.

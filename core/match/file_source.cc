@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/match/cursor.h"
+#include "core/match/file_index.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
@@ -22,7 +23,7 @@ class FileView final : public MatchView {
       if (entry.is_baseline()) {
         baselines_[{entry.track(), entry.writer(), entry.first_number()}].push_back(entry.offset());
       } else {
-        windows_[{entry.track(), entry.window()}].push_back(entry.offset());
+        windows_[{entry.track(), entry.window()}][entry.first_number()] = entry.offset();
       }
     }
   }
@@ -53,11 +54,15 @@ class FileView final : public MatchView {
     return StartOf(windows_.upper_bound({track, tick}), track);
   }
 
-  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number,
+  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
                           std::vector<Chunk>& chunks) override {
+    const std::map<uint64_t, uint64_t>& runs = windows_.at({track, window});
+    auto run = runs.upper_bound(from_number);
     absl::Status status;
-    for (const uint64_t offset : windows_.at({track, window})) {
-      if (status.ok()) status = ReadRun(*input_, offset, chunks);
+    for (run = run == runs.begin() ? run : std::prev(run); status.ok() && run != runs.end();
+         ++run) {
+      if (!chunks.empty() && chunks.back().envelope.first_tick > through) break;
+      status = ReadRun(*input_, run->second, chunks);
     }
     std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.number < from_number; });
     return At(fmt::format("{}: the window from tick {}", input_->name(), window), status);
@@ -76,7 +81,7 @@ class FileView final : public MatchView {
   }
 
  private:
-  using Windows = std::map<std::pair<TrackId, Tick>, std::vector<uint64_t>>;
+  using Windows = std::map<std::pair<TrackId, Tick>, std::map<uint64_t, uint64_t>>;
 
   std::optional<Tick> StartOf(Windows::const_iterator window, TrackId track) const {
     if (window == windows_.end() || window->first.first != track) return std::nullopt;
@@ -85,7 +90,7 @@ class FileView final : public MatchView {
 
   std::shared_ptr<InputBytes> input_;
   FileContents contents_;
-  // The offsets of each window's runs, and of each baseline chunk's copies.
+  // The offsets of each window's runs by their first numbers, and of each baseline chunk's copies.
   Windows windows_;
   std::map<std::tuple<TrackId, WriterId, uint64_t>, std::vector<uint64_t>> baselines_;
 };

@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/match/file_index.h"
 #include "core/match/input_bytes.h"
+#include "core/match/scan.h"
 #include "reel/source.h"
 
 namespace reel {

@@ -118,6 +118,9 @@ absl::Status UnpackRun(const v1::Run& run, std::vector<Chunk>& chunks) {
     offset += run.sizes(i);
     checksum += chunk.envelope.checksum = chunk.Checksum();
   }
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  checksum = run.checksum();  // A fuzzer could never guess it, but a forger would compute it.
+#endif
   if (checksum != run.checksum()) return damaged("fail their checksum");
   chunks.insert(chunks.end(), std::make_move_iterator(unpacked.begin()),
                 std::make_move_iterator(unpacked.end()));

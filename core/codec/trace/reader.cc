@@ -52,7 +52,7 @@ class TraceReader final : public StepReader {
     } catch (const simdjson::simdjson_error& fault) {
       return Placed(InvalidArgument("not valid JSON ({})", fault.what()));
     }
-    REEL_RETURN_IF_ERROR(Placed(delta.DropInvalid(header_.schema)));
+    REEL_RETURN_IF_ERROR(Placed(delta.DropInvalid(header_.schema, TrackKind::kState)));
     REEL_RETURN_IF_ERROR(Placed(frame_.Apply(step.tick, delta)));
     return true;
   }

@@ -10,7 +10,7 @@
 namespace reel::codec {
 namespace {
 
-constexpr double kBitsOfAPrior = 9;
+constexpr double kBitsOfAPrior = 14;  // In a file, which has each baseline twice.
 
 struct Values {
   std::vector<uint64_t> words;
@@ -69,7 +69,7 @@ std::optional<Prior> PriorFor(Rehearsal::Tally tally, double windows_seen, doubl
 
 Baseline Learn(const Layout& layout, const History& history) {
   const auto windows_seen = static_cast<double>(history.windows());
-  const double windows_ahead = std::min(20.0, 4 * windows_seen);
+  const double windows_ahead = std::min(16.0, 4 * windows_seen);
 
   Baseline baseline(layout);
   std::vector<size_t> changes;

@@ -26,7 +26,7 @@ class Meter : public codec::RangeReader {
   }
 
  private:
-  double position() const { return 8.0 * static_cast<double>(bytes_read()) - std::log2(range()); }
+  double position() const { return 8.0 * static_cast<double>(offset()) - std::log2(range()); }
 
   std::vector<double>* bits_ = nullptr;
   size_t account_ = 0;

@@ -6,43 +6,51 @@ namespace reel {
 
 template class codec::FrameWalk<codec::RangeReader>;
 
-struct WindowDecoder::Impl {
-  explicit Impl(const Schema& schema) : layout(schema), none(layout) {}
+namespace {
 
-  const codec::Layout layout;
-  const codec::Baseline none;
-  std::shared_ptr<const codec::Baseline> baseline;
-  std::string payload;
-  std::optional<codec::FrameReader<codec::RangeReader>> reader;
+class WindowDecoder final : public PayloadDecoder {
+ public:
+  explicit WindowDecoder(const Schema& schema) : layout_(schema) {}
+
+  absl::Status SetBaseline(std::string_view payload) override {
+    reader_.reset();
+    REEL_ASSIGN_OR_RETURN(baseline_, ReadBaseline(layout_, payload));
+    return absl::OkStatus();
+  }
+
+  void StartWindow(bool from_baseline) override {
+    if (!from_baseline && !none_) none_.emplace(layout_);
+    reader_.emplace(layout_, from_baseline ? *baseline_ : *none_);
+  }
+
+  void StartChunk(std::string payload, TickRange ticks) override {
+    payload_ = std::move(payload);
+    if (reader_) reader_->StartChunk(payload_, ticks);
+  }
+
+  std::optional<Tick> next_tick() const override {
+    return reader_ ? reader_->next_tick() : std::nullopt;
+  }
+
+  absl::Status Decode(Delta& delta) override {
+    const Tick tick = *next_tick();
+    if (reader_->Read(delta)) return absl::OkStatus();
+    reader_.reset();
+    return DataLoss("tick {} does not decode", tick);
+  }
+
+ private:
+  const codec::Layout layout_;
+  std::optional<codec::Baseline> none_;
+  std::shared_ptr<const codec::Baseline> baseline_;
+  std::string payload_;
+  std::optional<codec::FrameReader<codec::RangeReader>> reader_;
 };
 
-WindowDecoder::WindowDecoder(const Schema& schema) : impl_(std::make_unique<Impl>(schema)) {}
-WindowDecoder::~WindowDecoder() = default;
+}  // namespace
 
-absl::Status WindowDecoder::SetBaseline(std::string_view payload) {
-  impl_->reader.reset();
-  REEL_ASSIGN_OR_RETURN(impl_->baseline, ReadBaseline(impl_->layout, payload));
-  return absl::OkStatus();
-}
-
-void WindowDecoder::StartWindow(bool from_baseline) {
-  impl_->reader.emplace(impl_->layout, from_baseline ? *impl_->baseline : impl_->none);
-}
-
-void WindowDecoder::StartChunk(std::string payload, TickRange ticks) {
-  impl_->payload = std::move(payload);
-  if (impl_->reader) impl_->reader->StartChunk(impl_->payload, ticks);
-}
-
-std::optional<Tick> WindowDecoder::next_tick() const {
-  return impl_->reader ? impl_->reader->next_tick() : std::nullopt;
-}
-
-absl::Status WindowDecoder::Decode(Delta& delta) {
-  const Tick tick = *next_tick();
-  if (impl_->reader->Read(delta)) return absl::OkStatus();
-  impl_->reader.reset();
-  return DataLoss("tick {} does not decode", tick);
+std::unique_ptr<PayloadDecoder> NewWindowDecoder(const Schema& schema) {
+  return std::make_unique<WindowDecoder>(schema);
 }
 
 }  // namespace reel

@@ -11,7 +11,7 @@ template class codec::FrameWalk<codec::RangeWriter>;
 namespace {
 
 // Each baseline costs about as much as half a window, so they come ever more rarely.
-bool WantsBaseline(uint64_t window) { return window == 1 || window == 5 || window % 40 == 20; }
+bool WantsBaseline(uint64_t window) { return window == 1 || window % 60 == 6; }
 
 }  // namespace
 

@@ -72,14 +72,14 @@ inline int32_t LevelOf(FieldType type, int point, uint64_t word) {
 
 // value * gain / 2^shift, with halves rounded up.
 inline int64_t Scaled(int32_t value, int32_t gain, int shift) {
-  const int64_t product = int64_t{value} * gain;
-  return shift == 0 ? product : ((product >> (shift - 1)) + 1) >> 1;
+  return (int64_t{value} * gain + static_cast<int64_t>(uint64_t{1} << shift >> 1)) >> shift;
 }
 
 inline uint64_t ValueAt(const Lattice& lattice, FieldType type, uint64_t place) {
   switch (lattice.kind) {
     case Lattice::Kind::kSteps: {
-      const double value = static_cast<int32_t>(place) * lattice.times / lattice.over;
+      double value = static_cast<int32_t>(place) * lattice.times;
+      if (lattice.over != 1) value /= lattice.over;  // Dividing is slow.
       return type == FieldType::kFloat ? ToWord(static_cast<float>(value)) : ToWord(value);
     }
     case Lattice::Kind::kFloats:

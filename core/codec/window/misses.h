@@ -19,7 +19,7 @@ struct Misses {
 struct MissModel {
   static constexpr int kBands = 10;
   static constexpr int kStrides = 4;
-  static constexpr int kExactWidth = 5;
+  static constexpr int kExactWidth = 4;
   static constexpr int kTopWidths = 8;
 
   struct Band {

@@ -20,6 +20,7 @@ std::span<Chance> ChancesOf(T* model) {
 std::vector<size_t> Model::Sizes(const Layout& layout) {
   std::vector<size_t> sizes = {kChancesIn<FrameModel>};
   sizes.insert(sizes.end(), layout.components() + 1, kChancesIn<ComponentModel>);
+  sizes.insert(sizes.end(), layout.fields().size(), kChancesIn<DiffersModel>);
   sizes.insert(sizes.end(), layout.fields().size(), kChancesIn<FieldModel>);
   return sizes;
 }
@@ -28,14 +29,18 @@ Model::Model(const Layout& layout, const Baseline& baseline)
     : layout_(layout),
       baseline_(baseline),
       components_(layout.components() + 1),
+      differs_(layout.fields().size()),
       fields_(layout.fields().size()) {
   Prime(0);
+  for (size_t field = 0; field < differs_.size(); ++field) Prime(1 + components_.size() + field);
 }
 
 std::span<Chance> Model::chances(size_t number) {
   if (number == 0) return ChancesOf(&frame_);
   if (number <= components_.size()) return ChancesOf(components_[number - 1].get());
-  Field* made = fields_[number - 1 - components_.size()].get();
+  const size_t field = number - 1 - components_.size();
+  if (field < differs_.size()) return ChancesOf(&differs_[field]);
+  Field* made = fields_[field - differs_.size()].get();
   return ChancesOf(made != nullptr ? &made->model : nullptr);
 }
 
@@ -49,7 +54,8 @@ Model::Field& Model::NewField(uint32_t index) {
   Field& made = *(fields_[index] = std::make_unique<Field>());
   made.plan = &baseline_.plan[index];
   made.layout = layout_.fields()[index];
-  Prime(1 + components_.size() + index);
+  made.cue = made.plan->cue;
+  Prime(1 + components_.size() + differs_.size() + index);
   return made;
 }
 

@@ -18,13 +18,16 @@ using ColdModel = NumberModel<6>;
 
 struct FieldModel {
   std::array<Chance, 128> changed;  // While it is hot. See HotContext.
-  std::array<Chance, 16> differs;   // At a spawn, from the entity that it is modelled on.
   ColdModel next_cold;
   ScalarModel scalar;
   PlaceModel place;                // Of a text in the lexicon, or the length of a list.
   std::array<Chance, 2> longer;    // Whether a list of texts goes on, by whether it used to.
   std::array<Chance, 32> element;  // Whether an element of a list has changed.
 };
+
+// Whether a field, at a spawn, differs from the entity that it is modelled on. It stands apart
+// because many fields need nothing else.
+using DiffersModel = std::array<Chance, 16>;
 
 struct ComponentModel {
   std::array<Chance, 2> differs;
@@ -68,14 +71,17 @@ enum Account : size_t {
 };
 
 // All of a window's models. They are numbered: the frame's, each component's, one for entities with
-// no component, and each field's. Each is made when first needed, since most fields lie still.
+// no component, each field's DiffersModel, and each field's FieldModel. The large ones are made
+// when first needed, since most fields lie still.
 class Model {
  public:
   struct Field {
-    FieldModel model;
-    FieldMemory memory;
+    // What every flag needs comes first, and shares a line of the cache.
     const FieldPlan* plan;
     Layout::Field layout;
+    std::optional<FieldId> cue;
+    FieldMemory memory;
+    FieldModel model;
   };
 
   // How many chances each has.
@@ -87,6 +93,7 @@ class Model {
   ComponentModel& component(ComponentId id) {
     return components_[id] != nullptr ? *components_[id] : NewComponent(id);
   }
+  DiffersModel& differs(uint32_t field) { return differs_[field]; }
   Field& field(uint32_t index) {
     return fields_[index] != nullptr ? *fields_[index] : NewField(index);
   }
@@ -102,6 +109,7 @@ class Model {
   const Baseline& baseline_;
   FrameModel frame_;
   std::vector<std::unique_ptr<ComponentModel>> components_;
+  std::vector<DiffersModel> differs_;
   std::vector<std::unique_ptr<Field>> fields_;
 };
 

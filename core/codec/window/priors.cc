@@ -14,6 +14,10 @@ void CodePriors(Coder& coder, std::span<const size_t> sizes, Priors& priors) {
     uint8_t odds = 0;  // 1 more than the last prior's here, in eighths of the scale.
   };
   std::vector<Place> places;
+  // Most places have none, so they are passed over a group at a time.
+  constexpr size_t kGroup = 16;
+  std::vector<uint8_t> groups;
+  std::array<Chance, 18> any_in_group;
   std::array<Chance, 2> any;
   std::array<Chance, 64> given;
   std::array<std::array<Chance, 1 << Prior::kOddsBits>, 9> odds;
@@ -23,12 +27,27 @@ void CodePriors(Coder& coder, std::span<const size_t> sizes, Priors& priors) {
   for (size_t model = 0; model < sizes.size(); ++model) {
     had_any = CodeFlag(coder, any[had_any], !priors[model].empty());
     if (!had_any) continue;
-    if (places.size() != sizes[model]) places.assign(sizes[model], {});
+    if (places.size() != sizes[model]) {
+      places.assign(sizes[model], {});
+      groups.assign(sizes[model] / kGroup + 1, 0);
+    }
     std::vector<Prior> coded;
     uint8_t run = 0;
     for (size_t i = 0; i < places.size(); ++i) {
-      const bool listed =
-          coded.size() < priors[model].size() && priors[model][coded.size()].place == i;
+      const size_t next =
+          coded.size() < priors[model].size() ? priors[model][coded.size()].place : SIZE_MAX;
+      if (i % kGroup == 0) {
+        uint8_t& history = groups[i / kGroup];
+        history =
+            history << 1 | CodeFlag(coder, any_in_group[2 * std::popcount(history) + (run != 0)],
+                                    next < i + kGroup);
+        if ((history & 1) == 0) {
+          i += kGroup - 1;
+          run = 0;
+          continue;
+        }
+      }
+      const bool listed = next == i;
       Place& place = places[i];
       const size_t context = (run & 7) | std::min(std::popcount(place.history), 7) << 3;
       const bool has = CodeFlag(coder, given[context], listed);

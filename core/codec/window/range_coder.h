@@ -25,13 +25,16 @@ struct Chance {
   uint32_t Share() const { return one >> 1 | 1; }
 
   void Learn(bool bit) {
-    static constexpr auto kRates = [] {
-      std::array<int32_t, kSteady + 1> rates{};
-      for (int n = 0; n <= kSteady; ++n) rates[n] = 32768 / (n + 2);
-      return rates;
+    // Each entry has the rate in its low half, and the next count in its high one.
+    static constexpr auto kSteps = [] {
+      std::array<uint32_t, kSteady + 1> steps{};
+      for (int n = 0; n <= kSteady; ++n)
+        steps[n] = 32768 / (n + 2) | std::min(n + 1, kSteady) << 16;
+      return steps;
     }();
-    one += ((bit ? 65535 : 0) - one) * kRates[seen] >> 15;
-    seen += seen < kSteady ? 1 : 0;
+    const uint32_t step = kSteps[seen];
+    one += ((-static_cast<int32_t>(bit) & 65535) - one) * static_cast<uint16_t>(step) >> 15;
+    seen = step >> 16;
   }
 };
 
@@ -44,7 +47,8 @@ class RangeWriter {
 
   void Bit(Chance& chance, const bool& bit) {
     const uint32_t split = (range_ >> 15) * chance.Share();
-    bit ? Narrow(0, split) : Narrow(split, range_ - split);
+    const uint32_t zero = static_cast<uint32_t>(bit) - 1;
+    Narrow(split & zero, split + ((range_ - 2 * split) & zero));
     chance.Learn(bit);
   }
 
@@ -68,6 +72,7 @@ class RangeWriter {
   // Ends on the one byte that lands in the range when zeros follow it, and starts afresh.
   std::string Finish() {
     Narrow((0 - low_) % kRangeFloor, kRangeFloor);
+    Settle();
     if (low_ != 0) bytes_ += static_cast<char>(low_ >> 24);
     return std::exchange(*this, {}).bytes_;
   }
@@ -75,15 +80,24 @@ class RangeWriter {
  private:
   void Narrow(uint32_t offset, uint32_t width) {
     low_ += offset;
-    if (low_ < offset) {
-      for (auto byte = bytes_.rbegin(); (*byte = static_cast<char>(*byte + 1)) == 0;) ++byte;
-    }
-    for (range_ = width; range_ < kRangeFloor; range_ <<= 8, low_ <<= 8) {
-      bytes_ += static_cast<char>(low_ >> 24);
+    range_ = width;
+    if (range_ < kRangeFloor) [[unlikely]] {
+      Settle();
     }
   }
 
-  uint32_t low_ = 0;
+  // Carries into the bytes already written, and writes those that the range has moved past.
+  [[gnu::noinline]] void Settle() {
+    if (low_ >> 32 != 0) {
+      for (auto byte = bytes_.rbegin(); (*byte = static_cast<char>(*byte + 1)) == 0;) ++byte;
+    }
+    for (low_ &= UINT32_MAX; range_ < kRangeFloor; range_ <<= 8) {
+      bytes_ += static_cast<char>(low_ >> 24);
+      low_ = low_ << 8 & UINT32_MAX;
+    }
+  }
+
+  uint64_t low_ = 0;
   uint32_t range_ = UINT32_MAX;
   std::string bytes_;
 };
@@ -95,8 +109,8 @@ class RangeReader {
   explicit RangeReader(std::string_view bytes = {}) { Start(bytes); }
 
   void Start(std::string_view bytes) {
-    bytes_ = bytes;
-    read_ = 0;
+    end_ = bytes.data() + bytes.size();
+    offset_ = -std::ssize(bytes);
     range_ = UINT32_MAX;
     for (int i = 0; i < 4; ++i) code_ = code_ << 8 | NextByte();
   }
@@ -106,8 +120,10 @@ class RangeReader {
   void Bit(Chance& chance, bool& bit) {
     const uint32_t split = (range_ >> 15) * chance.Share();
     bit = code_ < split;
-    code_ -= bit ? 0 : split;
-    range_ = bit ? split : range_ - split;
+    // By masks, because the compiler would otherwise branch on what cannot be foreseen.
+    const uint32_t zero = static_cast<uint32_t>(bit) - 1;
+    code_ -= split & zero;
+    range_ = split + ((range_ - 2 * split) & zero);
     chance.Learn(bit);
     Refill();
   }
@@ -124,23 +140,24 @@ class RangeReader {
   }
 
   // Whether more has been read than any writer of these bytes can have meant.
-  bool overrun() const { return read_ > bytes_.size() + 4; }
+  bool overrun() const { return offset_ > 4; }
 
  protected:
-  size_t bytes_read() const { return read_; }
+  ptrdiff_t offset() const { return offset_; }
   uint32_t range() const { return range_; }
 
  private:
-  uint32_t NextByte() {
-    return read_++ < bytes_.size() ? static_cast<uint8_t>(bytes_[read_ - 1]) : 0;
-  }
+  uint32_t NextByte() { return offset_++ < 0 ? static_cast<uint8_t>(end_[offset_ - 1]) : 0; }
 
   void Refill() {
-    for (; range_ < kRangeFloor; range_ <<= 8) code_ = code_ << 8 | NextByte();
+    while (range_ < kRangeFloor) [[unlikely]] {
+      code_ = code_ << 8 | NextByte();
+      range_ <<= 8;
+    }
   }
 
-  std::string_view bytes_;
-  size_t read_ = 0;
+  const char* end_ = nullptr;
+  ptrdiff_t offset_ = 0;  // Of the next byte, from the end. Zeros follow the end.
   uint32_t code_ = 0;
   uint32_t range_ = UINT32_MAX;
 };

@@ -25,7 +25,7 @@ class RecordWalk {
 
   // Codes what has changed in a living entity. Each slot that changed lately is hot, and costs a
   // flag. The others cost nothing unless they change, and are then named.
-  bool Change(Record& record, const Entity* entity, Delta* out) {
+  [[gnu::flatten]] bool Change(Record& record, const Entity* entity, Delta* out) {
     Aim(entity);
     coder_.Charge(kWakingAccount);
     if (!NameCold(record)) return false;
@@ -35,31 +35,15 @@ class RecordWalk {
       std::ranges::set_union(record.hot, cold_, std::back_inserter(merged_));
       record.hot.swap(merged_);
     }
-    uint8_t neighbour = 0;
-    size_t kept = 0;
-    for (const uint16_t index : record.hot) {
-      Slot& slot = record.slots[index];
-      Model::Field& field = model_.field(slot.field);
-      coder_.Charge(kFirstFieldAccount + slot.field);
-      bool changed = true;
-      if (slot.history != 0) {
-        const Slot* cue = field.plan->cue ? record.Find(*field.plan->cue) : nullptr;
-        const size_t context = HotContext(slot.history, neighbour) | (any_cold ? 32 : 0) |
-                               (cue != nullptr ? (cue->history & 1) << 6 : 0);
-        changed = CodeFlag(coder_, field.model.changed[context], Differs(record, index));
-        if constexpr (Coder::kWrites) coder_.Observe(record, slot, changed);
-      }
-      if (changed) {
-        if (!Value(record, index, field, /*fresh=*/false)) return false;
-        Report(record, slot, field.layout, out);
-      }
-      neighbour = slot.history = slot.history << 1 | (changed ? 1 : 0);
-      record.hot[kept] = index;
-      kept += slot.history != 0 ? 1 : 0;
+    if constexpr (Coder::kWrites) {
+      return ChangeHot(coder_, record, any_cold, out);
+    } else {
+      // A reader that nothing else can reach stays in registers for the whole of the loop.
+      Coder coder = coder_;
+      const bool sound = ChangeHot(coder, record, any_cold, out);
+      coder_ = coder;
+      return sound;
     }
-    record.hot.resize(kept);
-    coder_.Charge(kEntityAccount);
-    return true;
   }
 
   // Codes a whole entity by how it differs from the record as it stands. `own` says whether that
@@ -76,16 +60,16 @@ class RecordWalk {
       if (out != nullptr) out->Add(record.id, part.component);
       for (uint32_t i = part.first_slot, run = 0; i < end; ++i) {
         const Slot& slot = record.slots[i];
+        const Layout::Field& field = layout_.fields()[slot.field];
         if (any) {
-          Model::Field& field = model_.field(slot.field);
           coder_.Charge(kFirstFieldAccount + slot.field);
+          const size_t context = (slot.word != 0 && !field.blob() ? 8 : 0) + 4 * own + run;
           const bool differs =
-              CodeFlag(coder_, field.model.differs[(slot.word != 0 ? 8 : 0) + 4 * own + run],
-                       Differs(record, i));
-          if (differs && !Value(record, i, field, /*fresh=*/true)) return false;
+              CodeFlag(coder_, model_.differs(slot.field)[context], Differs(record, i));
+          if (differs && !Value(coder_, record, i, model_.field(slot.field), /*fresh=*/true))
+            return false;
           run = (2 * run + differs) % 4;
         }
-        const Layout::Field& field = layout_.fields()[slot.field];
         if (slot.word != 0 || field.blob()) Report(record, slot, field, out);
       }
       coder_.Charge(kSpawnAccount);
@@ -98,6 +82,9 @@ class RecordWalk {
     uint64_t word;
     const std::string* blob;
   };
+
+  // A slot cools after five of its entity's changes without one of its own.
+  static uint8_t Remember(uint8_t history, bool changed) { return (2 * history + changed) % 32; }
 
   // A slot's last three chances to change, and the last two of the hot slot before it.
   static size_t HotContext(uint8_t history, uint8_t neighbour) {
@@ -124,6 +111,34 @@ class RecordWalk {
     return target.blob != nullptr ? *target.blob != record.blobs[word].bytes : target.word != word;
   }
 
+  bool ChangeHot(Coder& coder, Record& record, bool any_cold, Delta* out) {
+    uint8_t neighbour = 0;
+    size_t kept = 0;
+    for (const uint16_t index : record.hot) {
+      Slot& slot = record.slots[index];
+      Model::Field& field = model_.field(slot.field);
+      coder.Charge(kFirstFieldAccount + slot.field);
+      bool changed = true;
+      if (slot.history != 0) {
+        const Slot* cue = field.cue ? record.Find(*field.cue) : nullptr;
+        const size_t context = HotContext(slot.history, neighbour) | (any_cold ? 32 : 0) |
+                               (cue != nullptr ? (cue->history & 1) << 6 : 0);
+        changed = CodeFlag(coder, field.model.changed[context], Differs(record, index));
+        if constexpr (Coder::kWrites) coder.Observe(record, slot, changed);
+      }
+      if (changed) {
+        if (!Value(coder, record, index, field, /*fresh=*/false)) return false;
+        Report(record, slot, field.layout, out);
+      }
+      neighbour = slot.history = Remember(slot.history, changed);
+      record.hot[kept] = index;
+      kept += slot.history != 0 ? 1 : 0;
+    }
+    record.hot.resize(kept);
+    coder.Charge(kEntityAccount);
+    return true;
+  }
+
   bool NameCold(const Record& record) {
     cold_.clear();
     const ComponentId last =
@@ -143,21 +158,26 @@ class RecordWalk {
     }
   }
 
-  bool Scalar(const Record& record, Slot& slot, Model::Field& field, bool fresh, uint64_t wanted) {
+  bool Scalar(Coder& coder, const Record& record, Slot& slot, Model::Field& field, bool fresh,
+              uint64_t wanted) {
     if constexpr (Coder::kWrites) ++state_.changes;
     const Sight sight{state_, record, slot, *field.plan, field.memory, field.layout.type};
-    return CodeScalar(coder_, field.model.scalar, field.memory, state_, slot, sight, fresh, wanted);
+    return CodeScalar(coder, field.model.scalar, field.memory, state_, slot, sight, fresh, wanted);
   }
 
-  bool Value(Record& record, size_t index, Model::Field& field, bool fresh) {
-    Slot& slot = record.slots[index];
-    if (field.layout.blob()) [[unlikely]] {
-      return Bytes(record, index, field, fresh);
+  // `coder` is either `coder_` or a copy that stands in for it.
+  bool Value(Coder& coder, Record& record, size_t index, Model::Field& field, bool fresh) {
+    if (!field.layout.blob()) [[likely]] {
+      return Scalar(coder, record, record.slots[index], field, fresh,
+                    Coder::kWrites ? targets_[index].word : 0);
     }
-    return Scalar(record, slot, field, fresh, Coder::kWrites ? targets_[index].word : 0);
+    if constexpr (!Coder::kWrites) coder_ = coder;
+    const bool sound = Bytes(record, index, field, fresh);
+    if constexpr (!Coder::kWrites) coder = coder_;
+    return sound;
   }
 
-  bool Bytes(Record& record, size_t index, Model::Field& field, bool fresh) {
+  [[gnu::noinline]] bool Bytes(Record& record, size_t index, Model::Field& field, bool fresh) {
     Blob& blob = record.blobs[record.slots[index].word];
     std::string_view wanted;
     if constexpr (Coder::kWrites) wanted = *targets_[index].blob;
@@ -210,8 +230,9 @@ class RecordWalk {
       const uint64_t word = Coder::kWrites ? TakeWord(wanted) : 0;
       const bool changed = CodeFlag(
           coder_, field.model.element[HotContext(slot.history, neighbour)], word != slot.word);
-      if (changed && !Scalar(record, slot, field, fresh || i >= old_size, word)) return false;
-      neighbour = slot.history = slot.history << 1 | (changed ? 1 : 0);
+      if (changed && !Scalar(coder_, record, slot, field, fresh || i >= old_size, word))
+        return false;
+      neighbour = slot.history = Remember(slot.history, changed);
       AppendWord(blob.bytes, slot.word);
     }
     return true;

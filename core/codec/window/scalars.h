@@ -3,6 +3,7 @@
 // therefore works out one guess, however many the encoder weighed.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -46,9 +47,17 @@ class FieldMemory {
 
   uint64_t recent(uint32_t age) const { return recent_[(newest_ + age) % kRecent]; }
   void Push(uint64_t word) { recent_[--newest_ % kRecent] = word; }
+  // The word's age, or else kRecent.
+  uint32_t Find(uint64_t word) const {
+    if (std::ranges::find(recent_, word) == recent_.end()) return kRecent;
+    uint32_t age = 0;
+    while (recent(age) != word) ++age;
+    return age;
+  }
   void Promote(uint32_t age) {
-    for (; age > 0; --age)
-      std::swap(recent_[(newest_ + age) % kRecent], recent_[(newest_ + age - 1) % kRecent]);
+    const uint64_t word = recent(age);
+    for (; age > 0; --age) recent_[(newest_ + age) % kRecent] = recent(age - 1);
+    recent_[newest_ % kRecent] = word;
   }
 
   int32_t peer_move = 0;

@@ -23,7 +23,7 @@ struct Slot {
   int32_t move = 0;   // Of the level, at its last change and the one before.
   int32_t move_before = 0;
   uint16_t field = 0;
-  uint8_t history = 0;  // A bit for each of its entity's last changes: was this slot among them?
+  uint8_t history = 0;  // A bit for each of its entity's last five changes: was it among them?
   uint8_t mode = 0;     // How its last change was told.
   bool kept_mode = false;
   uint8_t lattice = 0;

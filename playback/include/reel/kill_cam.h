@@ -10,6 +10,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -21,7 +23,9 @@ namespace reel {
 
 class KillCam {
  public:
-  explicit KillCam(Source& source) : source_(source) {}
+  // `build` is as for a Player.
+  explicit KillCam(Source& source, std::optional<Build> build = std::nullopt)
+      : source_(source), build_(std::move(build)) {}
 
   // Replaces any kill cam that is loading or playing. A request with no timeout is given one that
   // allows for its own length, and ten seconds more.
@@ -41,6 +45,7 @@ class KillCam {
 
  private:
   Source& source_;
+  std::optional<Build> build_;
   std::unique_ptr<Player> player_;
   std::vector<std::unique_ptr<Player>> stopping_;
   absl::Status status_;

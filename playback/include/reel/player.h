@@ -10,11 +10,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 
+#include "reel/build.h"
 #include "reel/source.h"
 #include "reel/timeline.h"
 
@@ -30,7 +32,8 @@ class Player {
     kFailed,  // See status(). All that came before the failure has been played.
   };
 
-  explicit Player(std::unique_ptr<ChunkStream> stream);
+  // Frames have the schema of the build, if one is given, and otherwise that of the recording.
+  explicit Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build = std::nullopt);
   ~Player();
 
   // Moves the playhead on by this much match time, jumping over gaps. The call that finds the
@@ -45,10 +48,13 @@ class Player {
 
   bool has_frame() const { return !timeline().empty(); }
   const Timeline& timeline() const;  // It reaches at least a second behind the playhead.
-  // These three need has_frame().
+  // These need has_frame().
   const Clip& clip() const;
+  const Compatibility& compatibility() const;
   double tick() const;
   const std::vector<Event>& events() const;  // Those that the last Advance reached.
+  // Likewise, of every bytes track. With the first frame come all since the checkpoint before it.
+  const std::vector<Packet>& packets() const;
 
   // Stops the fetching without waiting for it. Once stopped(), destroying the player is instant.
   void Cancel();

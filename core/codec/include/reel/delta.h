@@ -23,6 +23,16 @@
 
 namespace reel {
 
+// On a bytes track: one of the game's own messages, which Reel keeps and does not look into.
+struct Packet {
+  Tick tick = 0;  // These two are filled in on the way out.
+  TrackId track = 0;
+  bool checkpoint = false;  // Whether the game can start from it, knowing nothing that came before.
+  std::string data;
+
+  bool operator==(const Packet&) const = default;
+};
+
 class Delta {
  public:
   enum class Op : uint8_t { kSpawn, kRestate, kRemove, kAdd, kDrop, kSetWord, kSetBlob };
@@ -82,6 +92,13 @@ class Delta {
 
   void Emit(Event event) { events_.push_back(std::move(event)); }
 
+  // All that a bytes track takes. A clip starts from the last checkpoint at or before it, so give
+  // one about every ten seconds.
+  void AddPacket(std::string data) { packets_.push_back({.data = std::move(data)}); }
+  void AddCheckpoint(std::string data) {
+    packets_.push_back({.checkpoint = true, .data = std::move(data)});
+  }
+
   // A keyframe states the whole world: entities that it neither spawns nor restates have ended.
   void MakeKeyframe() { keyframe_ = true; }
   bool keyframe() const { return keyframe_; }
@@ -92,13 +109,19 @@ class Delta {
   }
   const std::vector<Event>& events() const { return events_; }
   std::vector<Event>& events() { return events_; }
+  const std::vector<Packet>& packets() const { return packets_; }
+  std::vector<Packet>& packets() { return packets_; }
 
-  bool empty() const { return changes_.empty() && events_.empty() && !keyframe_; }
+  bool has_state() const { return !changes_.empty() || !events_.empty() || keyframe_; }
+  bool empty() const { return !has_state() && packets_.empty(); }
   size_t bytes() const;  // Roughly what it holds in memory.
   void Clear();
 
-  // Takes out the changes and events that break the schema or a limit, and describes the first.
-  absl::Status DropInvalid(const Schema& schema);
+  // Takes out whatever breaks the schema or a limit, or is not for this kind of track, and
+  // describes the first.
+  absl::Status DropInvalid(const Schema& schema, TrackKind kind);
+  // Rounds the values of fields that have a step. The delta must be valid.
+  void Quantise(const Schema& schema);
 
  private:
   void CloseBlob(EntityId entity, FieldId field, uint64_t start) {
@@ -108,6 +131,7 @@ class Delta {
   std::vector<Change> changes_;
   std::string blobs_;
   std::vector<Event> events_;
+  std::vector<Packet> packets_;
   bool keyframe_ = false;
 };
 

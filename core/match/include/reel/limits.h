@@ -28,6 +28,11 @@ inline constexpr size_t kMaxValueBytes = 1 << 20;  // A string, or a list at 8 b
 inline constexpr size_t kMaxFrameBytes = 32 << 20;
 inline constexpr size_t kComponentBytes = 32;
 inline constexpr size_t kMaxEventsPerTick = 4096;
+// One tick's packets on one track, each counted as kPacketOverhead more than its size.
+inline constexpr size_t kMaxPacketBytes = 16 << 20;
+inline constexpr size_t kPacketOverhead = 64;
+// From a checkpoint to the start of a clip, counted likewise.
+inline constexpr size_t kMaxRunUpBytes = 256 << 20;
 inline constexpr size_t kMaxEventBytes = 16 << 10;  // An event's text, and 16 bytes a datum.
 inline constexpr size_t kMaxNotesBytes = 1 << 20;   // One chunk's indexed events and roster.
 

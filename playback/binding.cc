@@ -1,0 +1,178 @@
+#include "playback/binding.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+
+namespace reel {
+namespace {
+
+bool Widens(FieldType from, FieldType to) {
+  using enum FieldType;
+  if (from == to) return true;
+  if (from == kBool) return to == kInt || to == kFloat || to == kDouble;
+  return from == kString ? to == kBytes : (from == kInt || from == kFloat) && to == kDouble;
+}
+
+std::string TypeName(const FieldSpec& field) {
+  return (field.list ? "a list of " : "") + std::string(Spell(field.type));
+}
+
+// The factor between the fields' units. A scale on one side only is taken for a new description of
+// the same numbers.
+absl::StatusOr<double> Bridge(const FieldSpec& from, const FieldSpec& to) {
+  if (!Widens(from.type, to.type) || (from.list && !to.list)) {
+    return FailedPrecondition("was {} and is now {}", TypeName(from), TypeName(to));
+  }
+  if (!from.options.scale || !to.options.scale || from.options.scale == to.options.scale) return 1;
+  const double factor = *from.options.scale / *to.options.scale;
+  if (to.is_real() && std::isnormal(factor)) return factor;
+  const double whole = std::round(factor);
+  if (std::abs(factor - whole) < 1e-9 && whole != 0 && std::abs(whole) <= INT32_MAX) return whole;
+  return FailedPrecondition("had the scale {}, which its scale of {} cannot hold exactly",
+                            *from.options.scale, *to.options.scale);
+}
+
+uint64_t ConvertWord(FieldType from, FieldType to, double factor, uint64_t word) {
+  if (from == to && factor == 1) return word;
+  if (to == FieldType::kInt) return word * static_cast<int64_t>(factor);
+  const double value = ToNumber(from, word) * factor;
+  return to == FieldType::kFloat ? ToWord(static_cast<float>(value)) : ToWord(value);
+}
+
+std::string ConvertBlob(const FieldSpec& from, const FieldSpec& to, double factor,
+                        const Component& component, uint32_t index) {
+  if (from.is_text() && from.list == to.list) return component.blob(index);
+  std::string list;
+  if (from.is_text()) {
+    AppendText(list, component.blob(index));
+  } else if (!from.list) {
+    AppendWord(list, ConvertWord(from.type, to.type, factor, component.words[index]));
+  } else {
+    for (std::string_view rest = component.blob(index); !rest.empty();) {
+      AppendWord(list, ConvertWord(from.type, to.type, factor, TakeWord(rest)));
+    }
+  }
+  return list;
+}
+
+std::string OtherMap(const MatchHeader& recorded, const std::map<std::string, std::string>& maps) {
+  const auto map = maps.find(recorded.map);
+  if (maps.empty() || (map != maps.end() && map->second == recorded.map_version)) return "";
+  if (map == maps.end())
+    return fmt::format("recorded on map {}, which this build lacks", Quoted(recorded.map));
+  return fmt::format("recorded on version {} of map {}, and this build has {}",
+                     Quoted(recorded.map_version), Quoted(recorded.map), Quoted(map->second));
+}
+
+}  // namespace
+
+std::vector<ComponentId> Binding::SourcesOf(const Schema& recorded, ComponentId component) const {
+  std::optional<ComponentId> source =
+      recorded.FindComponent(today_.schema_.component(component).name);
+  for (const auto& [id, name] : today_.former_components_) {
+    if (!source && id == component) source = recorded.FindComponent(name);
+  }
+  return source ? std::vector{*source} : std::vector<ComponentId>();
+}
+
+std::optional<FieldId> Binding::SourceOf(const Schema& recorded, FieldId field) const {
+  std::optional<FieldId> source;
+  for (const ComponentId component : SourcesOf(recorded, field.component)) {
+    source =
+        recorded.FindField(recorded.component(component).name, today_.schema_.field(field).name);
+  }
+  for (const Build::FormerField& former : today_.former_fields_) {
+    if (!source && former.field == field)
+      source = recorded.FindField(former.component, former.name);
+  }
+  return source;
+}
+
+absl::StatusOr<Binding> Binding::Make(const MatchHeader& recorded, const Build& today) {
+  const Schema& old = recorded.schema;
+  const Schema& now = today.schema_;
+  Binding binding(today);
+  REEL_RETURN_IF_ERROR(
+      At("a default of this build", binding.today_.defaults_.DropInvalid(now, TrackKind::kState)));
+  Compatibility& compatibility = binding.compatibility_;
+  compatibility.other_map = OtherMap(recorded, today.maps_);
+  binding.identical_ = old == now;
+  if (binding.identical_) return binding;
+
+  std::string faults;
+  std::set<std::pair<ComponentId, uint32_t>> used;
+  for (FieldId field; field.component < now.components().size(); ++field.component) {
+    Part& part = binding.parts_.emplace_back(Part{binding.SourcesOf(old, field.component)});
+    const bool is_new = part.sources.empty();
+    for (field.index = 0; now.Has(field); ++field.index) {
+      const std::optional<FieldId> source = binding.SourceOf(old, field);
+      if (!source) {
+        compatibility.defaulted.push_back(now.NameOf(field));
+        continue;
+      }
+      const absl::StatusOr<double> factor = Bridge(old.field(*source), now.field(field));
+      if (!factor.ok())
+        faults += fmt::format("{} field {} {}", faults.empty() ? ":" : ";",
+                              Quoted(now.NameOf(field)), Message(factor.status()));
+      part.links.push_back({*source, field, factor.value_or(1)});
+      if (is_new) part.sources.push_back(source->component);
+      used.emplace(source->component, source->index);
+    }
+  }
+  if (!faults.empty())
+    return FailedPrecondition("match {} cannot play in this build{}", Quoted(recorded.id), faults);
+
+  for (FieldId field; field.component < old.components().size(); ++field.component) {
+    for (field.index = 0; old.Has(field); ++field.index) {
+      if (!used.contains({field.component, field.index}))
+        compatibility.ignored.push_back(old.NameOf(field));
+    }
+  }
+  return binding;
+}
+
+absl::StatusOr<const Frame*> Binding::Translate(const Frame& recorded) {
+  if (identical_) return &recorded;
+  delta_.Clear();
+  for (const EntityId id : recorded.touched()) {
+    const Entity* entity = recorded.Find(id);
+    entity != nullptr ? Restate(recorded, id, *entity) : delta_.Remove(id);
+  }
+  delta_.events() = recorded.events();
+  REEL_RETURN_IF_ERROR(frame_.Apply(recorded.tick(), delta_));
+  return &frame_;
+}
+
+void Binding::Restate(const Frame& recorded, EntityId id, const Entity& entity) {
+  entity.born == recorded.tick() ? delta_.Spawn(id) : delta_.Restate(id);
+  for (ComponentId component = 0; component < parts_.size(); ++component) {
+    const Part& part = parts_[component];
+    if (std::ranges::none_of(part.sources,
+                             [&](ComponentId source) { return entity.Find(source) != nullptr; }))
+      continue;
+    delta_.Add(id, component);
+    for (const Delta::Change& value : today_.defaults_.changes()) {
+      if (value.field.component != component) continue;
+      value.op == Delta::Op::kSetBlob
+          ? delta_.SetBlob(id, value.field, today_.defaults_.blob(value))
+          : delta_.SetWord(id, value.field, value.word);
+    }
+    for (const Link& link : part.links) {
+      const Component* source = entity.Find(link.from.component);
+      if (source == nullptr) continue;
+      const FieldSpec& from = recorded.schema().field(link.from);
+      const FieldSpec& to = today_.schema_.field(link.to);
+      to.is_blob() ? delta_.SetBlob(id, link.to,
+                                    ConvertBlob(from, to, link.factor, *source, link.from.index))
+                   : delta_.SetWord(id, link.to,
+                                    ConvertWord(from.type, to.type, link.factor,
+                                                source->words[link.from.index]));
+    }
+  }
+}
+
+}  // namespace reel

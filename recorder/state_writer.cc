@@ -1,0 +1,67 @@
+// A state track: entities and events.
+#include <algorithm>
+
+#include "core/codec/window_codec.h"
+#include "core/match/status.h"
+#include "recorder/roster.h"
+#include "recorder/track_writer.h"
+
+namespace reel {
+namespace {
+
+bool HasSteps(const Schema& schema) {
+  return std::ranges::any_of(schema.components(), [](const ComponentSpec& component) {
+    return std::ranges::any_of(
+        component.fields, [](const FieldSpec& field) { return field.options.step.has_value(); });
+  });
+}
+
+class StateWriter final : public TrackWriter {
+ public:
+  StateWriter(const Recording& recording, const Track& track)
+      : TrackWriter(recording, track, kStateCodec),
+        header_(recording.header),
+        has_steps_(HasSteps(header_.schema)),
+        frame_(header_.schema),
+        roster_(header_.schema),
+        encoder_(header_.schema, recording.window_ticks) {}
+
+  absl::Status Write(Tick tick, Delta& delta, Edge edge) override {
+    if (has_steps_) delta.Quantise(header_.schema);
+    REEL_RETURN_IF_ERROR(frame_.Apply(tick, delta));
+    roster_.Watch(frame_, notes().roster);
+    // The main track has every tick, and the others only those on which they have something to say.
+    const bool silent = track().id != kMainTrack && edge == Edge::kWithin && delta.empty();
+    if (silent || edge == Edge::kDropped) return absl::OkStatus();
+
+    if (edge == Edge::kOpens) {
+      OpenWindow(tick);
+      if (const std::optional<std::string> baseline = encoder_.StartWindow(frame_))
+        REEL_RETURN_IF_ERROR(SendBaseline(*baseline));
+    }
+    AddToChunk(tick);
+    encoder_.Encode(frame_);
+    for (const Event& event : frame_.events()) {
+      if (header_.Indexes(event.type)) notes().events.push_back(event);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  size_t chunk_bytes() const override { return encoder_.chunk_bytes(); }
+  std::string FinishChunk() override { return encoder_.FinishChunk(); }
+
+  const MatchHeader& header_;
+  bool has_steps_;
+  Frame frame_;
+  Roster roster_;
+  WindowEncoder encoder_;
+};
+
+}  // namespace
+
+std::unique_ptr<TrackWriter> NewStateWriter(const Recording& recording, const Track& track) {
+  return std::make_unique<StateWriter>(recording, track);
+}
+
+}  // namespace reel
