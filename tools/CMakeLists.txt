@@ -7,4 +7,5 @@ reel_library(service_options
   SOURCES cli/service_options.cc
   PUBLIC Reel::cli Reel::client Reel::services)
 
+add_subdirectory(bench)
 add_subdirectory(reel)

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 install_packages "${build_packages[@]}" clang-format-16 clang-tidy-16 git shellcheck
-build release reel_rpc # For the generated headers, and the list of compiler commands.
+build release reel_peer reel_rpc # For the generated headers, and the list of compiler commands.
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 

@@ -18,13 +18,13 @@ void Context::AddOptions(Command& command) {
   command.Flag("--json", json, "Print one JSON value");
 }
 
-absl::StatusOr<OpenedSource> Context::OpenSource(const std::string& name) const {
+absl::StatusOr<OpenedSource> Context::OpenSource(const std::string& name, Scan scan) const {
   std::error_code ignored;
   const bool is_file =
       std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored);
   OpenedSource opened;
   if (is_file) {
-    REEL_ASSIGN_OR_RETURN(opened.source, OpenFileSource(name));
+    REEL_ASSIGN_OR_RETURN(opened.source, OpenFileSource(name, scan));
   } else if (absl::StatusOr<std::unique_ptr<Service>> reached = service.Open(); reached.ok()) {
     opened.source = *std::move(reached);
   } else if (!FormatOf(name).ok()) {

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/match/scan.h"
 #include "reel/source.h"
 #include "tools/cli/service_options.h"
 
@@ -24,7 +25,8 @@ struct Context {
   Command AddVerb(Command& program, const std::string& name, const std::string& summary);
   void AddOptions(Command& command);
 
-  absl::StatusOr<OpenedSource> OpenSource(const std::string& name) const;
+  absl::StatusOr<OpenedSource> OpenSource(const std::string& name,
+                                          Scan scan = Scan::kIfDamaged) const;
 
   ServiceOptions service;
   bool json = false;
@@ -42,5 +44,7 @@ void AddInfo(Command& program, Context& context);
 void AddEvents(Command& program, Context& context);
 void AddKillCam(Command& program, Context& context);
 void AddExport(Command& program, Context& context);
+void AddVerify(Command& program, Context& context);
+void AddRecover(Command& program, Context& context);
 
 }  // namespace reel

@@ -42,8 +42,7 @@ absl::Status Export(const Context& context, const Options& options) {
   const std::vector<TickRange>& gaps = opened.info.gaps;
   if (!gaps.empty() && gaps.back().from > opened.info.ticks->to &&
       request.to.value_or(gaps.back().to) >= gaps.back().from) {
-    saved.damage.push_back(
-        fmt::format("the last ticks, {} to {}, were lost", gaps.back().from, gaps.back().to));
+    saved.damage.push_back(Lost(gaps.back()));
   }
   return ReportDamage(saved.damage);
 }

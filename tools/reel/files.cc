@@ -77,10 +77,10 @@ std::string DefaultMatchId(const std::string& path) {
   return name;
 }
 
-absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path) {
+absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path, Scan scan) {
   REEL_ASSIGN_OR_RETURN(std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
   REEL_ASSIGN_OR_RETURN(const bool is_reel, IsReel(*input));
-  if (is_reel) return OpenInput(std::move(input), Scan::kIfDamaged);
+  if (is_reel) return OpenInput(std::move(input), scan);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<StepReader> trace,
                         OpenTrace(std::move(input), DefaultMatchId(path)));
   std::string bytes;
@@ -112,18 +112,18 @@ void Copied::Count(const Step& step) {
 }
 
 absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
-                                   std::unique_ptr<ChunkSink> sink, WriterId writer,
-                                   const std::function<void(Tick)>& pace) {
+                                   std::unique_ptr<ChunkSink> sink, const Copying& how) {
   // WaitForRoom keeps the backlog far below this, so no window is ever dropped.
   constexpr size_t kMemoryBytes = size_t{1} << 30;
-  Recorder recorder(std::move(header), std::move(sink),
-                    {.memory_bytes = kMemoryBytes, .writer = writer});
+  Recorder recorder(
+      std::move(header), std::move(sink),
+      {.window_seconds = how.window_seconds, .memory_bytes = kMemoryBytes, .writer = how.writer});
   std::map<TrackId, TrackId> tracks = {{kMainTrack, kMainTrack}};
   Copied copied;
   for (Step step;; copied.Count(step)) {
     REEL_ASSIGN_OR_RETURN(const bool more, reader.Next(step));
     if (!more) break;
-    if (pace) pace(step.tick);
+    if (how.pace) how.pace(step.tick);
     for (const auto& [id, track] : reader.tracks()) {
       if (tracks.contains(id) || step.on(id).empty()) continue;
       REEL_ASSIGN_OR_RETURN(tracks[id], recorder.AddTrack(track));
@@ -139,14 +139,14 @@ absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
   return copied;
 }
 
-absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path) {
+absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path, const Copying& how) {
   REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
   if (path == "-") return WriteTrace(reader, OutputFile::StandardOutput(), Compression::kNone);
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
   if (format == Format::kReel) {
     MatchHeader header = reader.header();
     header.origin.clear();
-    return RecordSteps(reader, std::move(header), NewFileSink(std::move(file)));
+    return RecordSteps(reader, std::move(header), NewFileSink(std::move(file)), how);
   }
   return WriteTrace(reader, std::move(file),
                     format == Format::kTraceZstd   ? Compression::kZstd

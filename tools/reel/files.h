@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/codec/step_reader.h"
+#include "core/match/scan.h"
 #include "reel/recorder.h"
 #include "reel/source.h"
 
@@ -24,7 +25,7 @@ absl::StatusOr<Format> FormatOf(const std::string& path);
 std::string DefaultMatchId(const std::string& path);
 
 // A trace is encoded in memory, and then read like any .reel file.
-absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path);
+absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path, Scan scan);
 
 struct FileSteps {
   std::unique_ptr<StepReader> reader;
@@ -40,13 +41,18 @@ struct Copied {
   void Count(const Step& step);
 };
 
-// Records all the steps, ends the match, and waits until it is stored. `pace` is called before
-// each.
+struct Copying {
+  WriterId writer = 0;
+  double window_seconds = RecorderOptions().window_seconds;
+  std::function<void(Tick)> pace;  // Called before each step.
+};
+
+// Records all the steps, ends the match, and waits until it is stored.
 absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
-                                   std::unique_ptr<ChunkSink> sink, WriterId writer = 0,
-                                   const std::function<void(Tick)>& pace = nullptr);
+                                   std::unique_ptr<ChunkSink> sink, const Copying& how = {});
 
 // Writes the steps in the format that the path's extension names. With none, no file appears.
-absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path);
+absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path,
+                                  const Copying& how = {});
 
 }  // namespace reel

@@ -3,7 +3,7 @@
 
 #include "xxhash.h"
 
-#include "core/codec/window_codec.h"
+#include "core/codec/payload_decoder.h"
 #include "core/match/file_sink.h"
 #include "core/match/input_bytes.h"
 #include "core/match/status.h"
@@ -72,7 +72,8 @@ absl::Status Import(const Context& context, const Options& options) {
     const auto pace =
         options.speed > 0 ? Pacer(header.tick_rate * options.speed, reached) : nullptr;
     const absl::Status status =
-        RecordSteps(*steps.reader, header, service->NewSink(), writer, pace).status();
+        RecordSteps(*steps.reader, header, service->NewSink(), {.writer = writer, .pace = pace})
+            .status();
     if (absl::IsDeadlineExceeded(status))
       return Unavailable("{} Import it again to finish.", Message(status));
     REEL_RETURN_IF_ERROR(status);

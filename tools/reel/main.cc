@@ -8,8 +8,9 @@ int main(int argc, char** argv) {
   return reel::RunProgram(
       "reel", "Records, inspects and exports matches.", argc, argv, [&](reel::Command& program) {
         context.AddOptions(program);
-        for (const auto add : {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents,
-                               reel::AddKillCam, reel::AddExport}) {
+        for (const auto add :
+             {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents, reel::AddKillCam,
+              reel::AddExport, reel::AddVerify, reel::AddRecover}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",

@@ -7,6 +7,10 @@
 
 namespace reel {
 
+std::string Lost(TickRange gap) {
+  return fmt::format("ticks {} to {} were lost", gap.from, gap.to);
+}
+
 absl::Status CheckOutput(const Context& context, const std::string& path) {
   if (context.json && path == "-")
     return WrongUsage("--json and -o - cannot share standard output");
@@ -18,7 +22,12 @@ absl::StatusOr<SavedClip> SaveClip(const OpenedSource& from, std::unique_ptr<Chu
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(std::move(stream)));
   SavedClip saved{.clip = reader->clip(), .damage = from.info.damage};
-  REEL_ASSIGN_OR_RETURN(saved.copied, WriteSteps(*reader, path));
+  // A kill cam is a tick longer than a usual window, and much smaller as one window than as two.
+  constexpr double kLongestWindow = 12;
+  Copying how;
+  if (saved.clip.ticks.to - saved.clip.ticks.from < saved.clip.header.TicksIn(kLongestWindow))
+    how.window_seconds = kLongestWindow;
+  REEL_ASSIGN_OR_RETURN(saved.copied, WriteSteps(*reader, path, how));
   saved.damage.insert(saved.damage.end(), reader->damage().begin(), reader->damage().end());
 
   // A gap at either end of the clip shows only in the index, and damage only in the reading.
@@ -28,8 +37,7 @@ absl::StatusOr<SavedClip> SaveClip(const OpenedSource& from, std::unique_ptr<Chu
     if (touches && (gap.to < saved.copied.ticks.from || gap.from > saved.copied.ticks.to))
       gaps.push_back(gap);
   }
-  for (const TickRange gap : gaps)
-    saved.damage.push_back(fmt::format("ticks {} to {} were lost", gap.from, gap.to));
+  for (const TickRange gap : gaps) saved.damage.push_back(Lost(gap));
   return saved;
 }
 

@@ -1,4 +1,4 @@
-// What `export` and `killcam` share: a stream goes to a file, and what was missing is told.
+// What the verbs that write a clip share: a stream goes to a file, and what was missing is told.
 #pragma once
 
 #include <memory>
@@ -20,6 +20,8 @@ struct SavedClip {
   Copied copied;
   std::vector<std::string> damage;
 };
+
+std::string Lost(TickRange gap);
 
 // Fails as wrong usage, before any work is done.
 absl::Status CheckOutput(const Context& context, const std::string& path);

@@ -1,0 +1,12 @@
+add_custom_command(
+  OUTPUT peer.pb.cc peer.pb.h
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${PROJECT_SOURCE_DIR}/proto
+          --cpp_out ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/peer.proto
+  DEPENDS peer.proto)
+add_library(reel_peer STATIC peer.pb.cc)
+target_include_directories(reel_peer SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(reel_peer PUBLIC Reel::messages)
+
+reel_program(reel-bench
+  SOURCES codec.cc main.cc peer.cc scale.cc
+  USES Reel::files reel_peer nlohmann_json::nlohmann_json)

@@ -1,0 +1,31 @@
+// The verbs of `reel-bench`, each in the file of its name, and the clocks that they share.
+#pragma once
+
+#include <algorithm>
+#include <ctime>
+#include <vector>
+
+#include "tools/cli/command_line.h"
+
+namespace reel::bench {
+
+void AddCodec(Command& program);
+void AddScale(Command& program);
+
+inline double Seconds(clockid_t clock = CLOCK_MONOTONIC) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+// What every thread but this one has used, which for a game is the recorder's work.
+inline double OtherThreadsSeconds() {
+  return Seconds(CLOCK_PROCESS_CPUTIME_ID) - Seconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+inline double Percentile(std::vector<double> values, size_t percent) {
+  std::ranges::sort(values);
+  return values[(values.size() - 1) * percent / 100];
+}
+
+}  // namespace reel::bench

@@ -1,0 +1,206 @@
+#include <cmath>
+#include <thread>
+
+#include "nlohmann/json.hpp"
+
+#include "core/codec/clip_reader.h"
+#include "core/match/compress.h"
+#include "core/match/file_sink.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/file.h"
+#include "tools/bench/bench.h"
+#include "tools/bench/peer.h"
+#include "tools/reel/files.h"
+
+namespace reel::bench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kSeeks = 101;
+
+struct Options {
+  std::vector<std::string> traces;
+  int64_t rounds = 9;
+  bool json = false;
+};
+
+struct Match {
+  MatchHeader header;
+  std::vector<Step> steps;  // Of the main track only.
+  Frame last;
+};
+
+absl::StatusOr<Match> Load(const std::string& path) {
+  REEL_ASSIGN_OR_RETURN(const FileSteps file, OpenFileSteps(path));
+  Match match{file.reader->header(), {}, Frame(file.reader->header().schema)};
+  for (Step step;; match.steps.push_back(step)) {
+    REEL_ASSIGN_OR_RETURN(const bool more, file.reader->Next(step));
+    if (!more) break;
+    step.tracks.resize(1);
+    step.tracks[kMainTrack].Quantise(match.header.schema);  // So that the peer has the same values.
+    REEL_RETURN_IF_ERROR(match.last.Apply(step.tick, step.tracks[kMainTrack]));
+  }
+  if (match.steps.empty()) return InvalidArgument("{}: it has no ticks", path);
+  return match;
+}
+
+// Makes the calls that a game would, one for each change.
+absl::Status Commit(const Step& step, Recorder& recorder) {
+  const Delta& from = step.tracks[kMainTrack];
+  Delta& to = recorder.On(kMainTrack);
+  if (from.keyframe()) to.MakeKeyframe();
+  for (const Delta::Change& change : from.changes()) {
+    using enum Delta::Op;
+    if (change.op == kSetWord) to.SetWord(change.entity, change.field, change.word);
+    if (change.op == kSetBlob) to.SetBlob(change.entity, change.field, from.blob(change));
+    if (change.op == kAdd) to.Add(change.entity, change.field.component);
+    if (change.op == kDrop) to.Drop(change.entity, change.field.component);
+    if (change.op == kSpawn) to.Spawn(change.entity);
+    if (change.op == kRestate) to.Restate(change.entity);
+    if (change.op == kRemove) to.Remove(change.entity);
+  }
+  for (const Event& event : from.events()) to.Emit(event);
+  return recorder.Commit(step.tick);
+}
+
+// A pause between ticks lets the recorder's thread fall asleep, so the cost of waking it is
+// counted.
+absl::StatusOr<std::string> Record(const Match& match, Json& result) {
+  std::string bytes;
+  std::vector<double> ticks;
+  const double before = OtherThreadsSeconds();
+  Recorder recorder(match.header, NewMemorySink(bytes), {.writer = 0});
+  for (const Step& step : match.steps) {
+    const double start = Seconds();
+    REEL_RETURN_IF_ERROR(Commit(step, recorder));
+    ticks.push_back(1e6 * (Seconds() - start));
+    REEL_RETURN_IF_ERROR(recorder.WaitForRoom());
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  recorder.End();
+  REEL_RETURN_IF_ERROR(recorder.Flush());
+  result["game_thread_us"] = Percentile(ticks, 50);
+  result["game_thread_p99_us"] = Percentile(ticks, 99);
+  result["encode_us"] = 1e6 * (OtherThreadsSeconds() - before) / static_cast<double>(ticks.size());
+  return bytes;
+}
+
+absl::Status Decode(Source& file, const ReadRequest& request, Frame& frame) {
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
+                        ClipReader::Open(file.Read(request)));
+  for (Step step;;) {
+    REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
+    if (!more) return absl::OkStatus();
+    REEL_RETURN_IF_ERROR(frame.Apply(step.tick, step.tracks[kMainTrack]));
+  }
+}
+
+// Milliseconds to decode the whole match, which must come out as it went in.
+absl::StatusOr<double> TimeDecoding(const Match& match,
+                                    const std::function<absl::Status(Frame&)>& decode) {
+  Frame frame(match.header.schema);
+  const double start = Seconds();
+  REEL_RETURN_IF_ERROR(decode(frame));
+  const double milliseconds = 1e3 * (Seconds() - start);
+  if (frame.tick() == match.last.tick() && Compare(frame, match.last).empty()) return milliseconds;
+  return DataLoss("{} does not decode to what was encoded", match.header.id);
+}
+
+absl::StatusOr<Json> Measure(const std::string& path, int64_t rounds) {
+  REEL_ASSIGN_OR_RETURN(const Match match, Load(path));
+  Json result = {{"match", match.header.id}};
+  REEL_ASSIGN_OR_RETURN(const std::string bytes, Record(match, result));
+  std::vector<std::string> windows = EncodePeer(match.header, match.steps);
+  size_t fast = 0;
+  size_t small = 0;
+  for (std::string& window : windows) {
+    small += Compress(window, 19).size();
+    window = Compress(window, 3);
+    fast += window.size();
+  }
+  result.update(
+      {{"bytes", bytes.size()}, {"peer_zstd3_bytes", fast}, {"peer_zstd19_bytes", small}});
+
+  // The two take turns, so that whatever else the machine is doing falls on both.
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(bytes, path));
+  std::vector<double> ours(rounds);
+  std::vector<double> theirs(rounds);
+  for (int64_t round = 0; round < rounds; ++round) {
+    REEL_ASSIGN_OR_RETURN(
+        ours[round], TimeDecoding(match, [&](Frame& frame) { return Decode(*file, {}, frame); }));
+    REEL_ASSIGN_OR_RETURN(theirs[round], TimeDecoding(match, [&](Frame& frame) {
+                            return DecodePeer(windows, frame);
+                          }));
+  }
+  const auto count = static_cast<double>(windows.size());
+  result.update({{"decode_ms", Percentile(ours, 50) / count},
+                 {"peer_decode_ms", Percentile(theirs, 50) / count}});
+
+  // What a kill cam pays before its first frame: the header, a baseline, and half a window on
+  // average.
+  std::vector<double> openings;
+  for (size_t i = 0; i < kSeeks; ++i) {
+    const Tick tick = match.steps[match.steps.size() * i / kSeeks].tick;
+    Frame frame(match.header.schema);
+    const double start = Seconds();
+    REEL_RETURN_IF_ERROR(Decode(*file, {.from = tick, .to = tick}, frame));
+    openings.push_back(1e3 * (Seconds() - start));
+  }
+  result["cold_seek_ms"] = Percentile(openings, 50);
+  return result;
+}
+
+double Ratio(const Json& result, const char* over, const char* under) {
+  return result[over].get<double>() / result[under].get<double>();
+}
+
+void PrintTable(const Json& results) {
+  constexpr const char* kRow = "{:<20}{:>10}{:>18}{:>18}{:>11}{:>16}{:>11}{:>11}{:>13}\n";
+  fmt::print(kRow, "", ".reel", "protobuf", "protobuf", "decode,", "protobuf's,", "cold", "encode,",
+             "game thread,");
+  fmt::print(kRow, "match", "bytes", "+ zstd 3", "+ zstd 19", "ms/window", "ms/window", "seek, ms",
+             "us/tick", "us p50/p99");
+  double log_sum = 0;
+  for (const Json& r : results) {
+    const auto times = [&](const char* key) {
+      return fmt::format("{} ({:.2f}x)", r[key].get<size_t>(), Ratio(r, key, "bytes"));
+    };
+    const auto fixed = [&](const char* key) { return fmt::format("{:.2f}", r[key].get<double>()); };
+    fmt::print(kRow, Printable(r["match"].get<std::string>()), r["bytes"].get<size_t>(),
+               times("peer_zstd3_bytes"), times("peer_zstd19_bytes"), fixed("decode_ms"),
+               fmt::format("{} (1/{:.2f})", fixed("peer_decode_ms"),
+                           Ratio(r, "decode_ms", "peer_decode_ms")),
+               fixed("cold_seek_ms"), fixed("encode_us"),
+               fmt::format("{:.1f}/{:.0f}", r["game_thread_us"].get<double>(),
+                           r["game_thread_p99_us"].get<double>()));
+    log_sum += std::log(Ratio(r, "peer_zstd3_bytes", "bytes"));
+  }
+  fmt::print("{:.2f} times smaller than protobuf + zstd 3, by the geometric mean\n",
+             std::exp(log_sum / static_cast<double>(results.size())));
+}
+
+absl::Status Run(const Options& options) {
+  Json results = Json::array();
+  for (const std::string& trace : options.traces) {
+    REEL_ASSIGN_OR_RETURN(results.emplace_back(), Measure(trace, options.rounds));
+  }
+  options.json ? fmt::print("{}\n", results.dump()) : PrintTable(results);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddCodec(Command& program) {
+  const auto options = std::make_shared<Options>();
+  Command verb = program.Subcommand("codec", "Size and speed, beside protobuf deltas under zstd");
+  verb.Add("TRACES", "", options->traces, "Traces or .reel files").Required();
+  verb.Add("--rounds", "N", options->rounds, "How often to decode each; the median is given")
+      .Between(1, 1000);
+  verb.Flag("--json", options->json, "Print one JSON value");
+  verb.Examples({"reel-bench codec traces/*.jsonl.zst"});
+  verb.Run([options] { return Run(*options); });
+}
+
+}  // namespace reel::bench

@@ -1,0 +1,10 @@
+// reel-bench: Reel's figures, beside its peers'.
+#include "tools/bench/bench.h"
+
+int main(int argc, char** argv) {
+  return reel::RunProgram("reel-bench", "Measures Reel.", argc, argv, [](reel::Command& program) {
+    reel::bench::AddCodec(program);
+    reel::bench::AddScale(program);
+    program.Examples({"reel-bench codec traces/*.jsonl.zst", "reel-bench scale"});
+  });
+}

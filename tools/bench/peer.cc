@@ -1,0 +1,120 @@
+#include "tools/bench/peer.h"
+
+#include "core/codec/window/layout.h"
+#include "core/match/compress.h"
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "peer.pb.h"
+
+namespace reel::bench {
+namespace {
+
+void AddFields(const codec::Layout& layout, const Component* old, const Component& now,
+               PeerEntity& out) {
+  for (uint32_t i = 0; i < now.words.size(); ++i) {
+    const uint32_t number = layout.first(now.id) + i;
+    const codec::Layout::Field& field = layout.fields()[number];
+    if (field.blob()) {
+      if (now.blob(i) == (old != nullptr ? old->blob(i) : "")) continue;
+      out.add_blobs(now.blob(i));
+    } else if (now.words[i] == (old != nullptr ? old->words[i] : 0)) {
+      continue;
+    } else if (field.type == FieldType::kFloat) {
+      out.add_floats(now.words[i]);
+    } else {
+      field.type == FieldType::kDouble ? out.add_doubles(now.words[i])
+                                       : out.add_integers(FromWord<int64_t>(now.words[i]));
+    }
+    out.add_fields(number);
+  }
+}
+
+void AddEntity(const codec::Layout& layout, EntityId id, const Entity* old, const Entity& now,
+               PeerEntity& out) {
+  out.set_id(id);
+  out.set_is_new(old == nullptr);
+  for (const Component& component : now.components) {
+    const Component* was = old != nullptr ? old->Find(component.id) : nullptr;
+    if (was == nullptr) out.add_added(component.id);
+    AddFields(layout, was, component, out);
+  }
+  for (const Component& component :
+       old != nullptr ? std::span(old->components) : std::span<const Component>()) {
+    if (now.Find(component.id) == nullptr) out.add_dropped(component.id);
+  }
+}
+
+void ReadEntity(const codec::Layout& layout, const PeerEntity& entity, Delta& delta) {
+  const EntityId id = entity.id();
+  if (entity.is_new()) delta.Spawn(id);
+  for (const ComponentId component : entity.added()) delta.Add(id, component);
+  for (const ComponentId component : entity.dropped()) delta.Drop(id, component);
+  const int64_t* integer = entity.integers().data();
+  const uint32_t* single = entity.floats().data();
+  const uint64_t* real = entity.doubles().data();
+  auto blob = entity.blobs().begin();
+  for (const uint32_t number : entity.fields()) {
+    const codec::Layout::Field& field = layout.fields()[number];
+    if (field.blob()) {
+      delta.SetBlob(id, field.id, *blob++);
+    } else {
+      delta.SetWord(id, field.id,
+                    field.type == FieldType::kFloat    ? *single++
+                    : field.type == FieldType::kDouble ? *real++
+                                                       : ToWord(*integer++));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> EncodePeer(const MatchHeader& header, std::span<const Step> steps) {
+  const codec::Layout layout(header.schema);
+  std::vector<std::string> windows;
+  PeerWindow window;
+  Frame frame(header.schema);
+  Tick start = steps.front().tick;
+  for (const Step& step : steps) {
+    Frame last = frame;
+    if (step.tick - start >= header.TicksIn(10)) {
+      windows.push_back(std::exchange(window, {}).SerializeAsString());
+      start = step.tick;
+      last = Frame();
+    }
+    frame.Apply(step.tick, step.tracks[kMainTrack]).IgnoreError();  // Its reader has checked it.
+    PeerFrame& out = *window.add_frames();
+    out.set_ticks_on(step.tick - last.tick());
+    const Differences differences = Compare(last, frame);
+    out.mutable_removed()->Assign(differences.ended.begin(), differences.ended.end());
+    for (const EntityId id : differences.changed)
+      AddEntity(layout, id, last.Find(id), *frame.Find(id), *out.add_entities());
+    for (const EntityId id : differences.appeared)
+      AddEntity(layout, id, nullptr, *frame.Find(id), *out.add_entities());
+    for (const Event& event : frame.events()) *out.add_events() = ToWire(event);
+  }
+  windows.push_back(window.SerializeAsString());
+  return windows;
+}
+
+absl::Status DecodePeer(std::span<const std::string> windows, Frame& frame) {
+  const codec::Layout layout(frame.schema());
+  PeerWindow window;
+  Delta delta;
+  for (const std::string& compressed : windows) {
+    REEL_ASSIGN_OR_RETURN(const std::string bytes, Decompress(compressed, INT32_MAX));
+    if (!window.ParseFromString(bytes)) return DataLoss("the peer cannot read its own window");
+    Tick tick = -1;
+    for (const PeerFrame& change : window.frames()) {
+      delta.Clear();
+      if (tick < 0) delta.MakeKeyframe();
+      tick += static_cast<Tick>(change.ticks_on());
+      for (const EntityId id : change.removed()) delta.Remove(id);
+      for (const PeerEntity& entity : change.entities()) ReadEntity(layout, entity, delta);
+      for (const v1::Event& event : change.events()) delta.Emit(FromWire(event));
+      REEL_RETURN_IF_ERROR(frame.Apply(tick, delta));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace reel::bench

@@ -1,0 +1,75 @@
+#include <filesystem>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "tools/reel/save_clip.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct Options {
+  std::string file;
+  std::string output;
+};
+
+// Ends at the first fault, and does not fail. A trace has no keyframes from which to go on.
+class UpToTheFault final : public StepReader {
+ public:
+  explicit UpToTheFault(StepReader& reader) : reader_(reader) {}
+
+  const MatchHeader& header() const override { return reader_.header(); }
+
+  absl::StatusOr<bool> Next(Step& step) override {
+    const absl::StatusOr<bool> more = reader_.Next(step);
+    for (const auto& [id, track] : reader_.tracks()) Declare(track);
+    // What a later Reel could read is not damage, and must not be left behind as if it were.
+    if (absl::IsUnimplemented(more.status()) || more.value_or(false)) return more;
+    for (const std::string& damage : reader_.damage()) ReportDamage(damage);
+    if (!more.ok()) ReportDamage(Message(more.status()));
+    return false;
+  }
+
+ private:
+  StepReader& reader_;
+};
+
+absl::Status Recover(const Context& context, const Options& options) {
+  REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
+  std::error_code ignored;
+  if (std::filesystem::equivalent(options.file, options.output, ignored)) {
+    return WrongUsage("give -o another name, so that the damaged file is kept");
+  }
+  REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(options.file));
+  UpToTheFault reader(*steps.reader);
+  REEL_ASSIGN_OR_RETURN(const Copied copied, WriteSteps(reader, options.output));
+
+  std::vector<std::string> damage = std::move(steps.damage);
+  damage.insert(damage.end(), reader.damage().begin(), reader.damage().end());
+  // The advice to run this very command is of no use here.
+  for (std::string& line : damage) line = line.substr(0, line.rfind("; \"reel recover\""));
+  for (const TickRange gap : copied.gaps) damage.push_back(Lost(gap));
+  if (context.json) {
+    PrintJson({{"ticks", copied.frames},
+               {"from_tick", copied.ticks.from},
+               {"to_tick", copied.ticks.to},
+               {"damage", damage}});
+  } else if (options.output != "-") {
+    fmt::print("Saved {} ticks, from {} to {}, to {}\n", copied.frames, copied.ticks.from,
+               copied.ticks.to, Printable(options.output));
+  }
+  return ReportDamage(damage);
+}
+
+}  // namespace
+
+void AddRecover(Command& program, Context& context) {
+  const auto options = std::make_shared<Options>();
+  Command verb = context.AddVerb(program, "recover", "Save all that is still sound in a file");
+  verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace").Required();
+  verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
+  verb.Examples({"reel recover final-3.reel.partial -o final-3.reel"});
+  verb.Run([&context, options] { return Recover(context, *options); });
+}
+
+}  // namespace reel

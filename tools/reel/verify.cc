@@ -1,0 +1,52 @@
+#include "core/codec/clip_reader.h"
+#include "core/codec/merger.h"
+#include "core/match/status.h"
+#include "tools/reel/context.h"
+#include "tools/reel/files.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+absl::Status Verify(const Context& context, const std::string& source) {
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(source, Scan::kAlways));
+  std::vector<std::string> damage = opened.info.damage;
+  Copied sound;
+  if (opened.info.ticks) {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
+                          ClipReader::Open(opened.source->Read({.match = opened.match()})));
+    Merger merger(reader->header().schema);
+    for (Step step;; sound.Count(step)) {
+      REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
+      if (!more) break;
+      REEL_RETURN_IF_ERROR(merger.Apply(step));
+    }
+    damage.insert(damage.end(), reader->damage().begin(), reader->damage().end());
+  }
+
+  // A gap that the match itself declares is part of a sound recording.
+  const size_t gaps = std::max(sound.gaps.size(), opened.info.gaps.size());
+  if (context.json) {
+    PrintJson({{"match", opened.match()},
+               {"sound", damage.empty()},
+               {"ticks", sound.frames},
+               {"gaps", gaps},
+               {"damage", damage}});
+  } else {
+    fmt::print("{}: {} ticks decode, with {} gap{}\n", damage.empty() ? "Sound" : "Damaged",
+               sound.frames, gaps, gaps == 1 ? "" : "s");
+  }
+  return ReportDamage(damage);
+}
+
+}  // namespace
+
+void AddVerify(Command& program, Context& context) {
+  const auto source = std::make_shared<std::string>();
+  Command verb = context.AddVerb(program, "verify", "Check every byte, and decode every tick");
+  verb.Add("SOURCE", "", *source, kSourceHelp).Required();
+  verb.Examples({"reel verify final-3.reel", "reel verify final-3 --json"});
+  verb.Run([&context, source] { return Verify(context, *source); });
+}
+
+}  // namespace reel
