@@ -1,26 +1,43 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+# Made-up matches and the fuzzers' entry points, which the programs beside the tests need too.
+reel_library(test_matches
+  SOURCES fuzz/targets.cc support/random_match.cc
+  PUBLIC Reel::files
+  PRIVATE Reel::messages)
+reel_program(reel-golden SOURCES golden/make.cc USES Reel::test_matches)
+reel_program(reel-fuzz-seeds SOURCES fuzz/seeds.cc USES Reel::test_matches)
+
+# Compiled by every build, so that it is linted, and linked only where there is a libFuzzer.
+add_library(reel_fuzzer OBJECT fuzz/fuzzer.cc)
+reel_configure(reel_fuzzer)
+if(REEL_SANITIZE MATCHES fuzzer)
+  reel_program(reel-fuzz USES reel_fuzzer Reel::test_matches -fsanitize=fuzzer)
+endif()
+
 reel_program(reel-tests
   SOURCES
     support/matches.cc support/network.cc support/system.cc
     arena/simulation_test.cc arena/twin_test.cc
     core/client/recording_test.cc
-    core/codec/round_trip_test.cc core/codec/timeline_test.cc core/codec/trace_test.cc
+    core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
+    core/codec/timeline_test.cc core/codec/trace_test.cc
     core/match/file_test.cc core/match/match_test.cc
     engine/engine_test.cc
     examples/readme_test.cc
-    playback/player_test.cc
-    recorder/recorder_test.cc
+    golden/golden_test.cc
+    playback/build_test.cc playback/packets_test.cc playback/player_test.cc
+    recorder/allocation_test.cc recorder/recorder_test.cc
     services/kill_cam_test.cc services/reeld_test.cc
     storage/store_test.cc
-    tools/real_matches_test.cc tools/reel_test.cc
+    tools/damage_test.cc tools/real_matches_test.cc tools/reel_test.cc
   USES
-    Reel::arena Reel::client Reel::files Reel::fronts Reel::rpc
-    GTest::gmock_main nlohmann_json::nlohmann_json)
+    Reel::arena Reel::client Reel::fronts Reel::rpc Reel::test_matches
+    GTest::gmock_main nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 target_compile_definitions(reel-tests PRIVATE
   REEL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" REEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimising GoogleTest's macros takes far longer than it saves.
 target_compile_options(reel-tests PRIVATE $<$<CONFIG:Release>:-O1>)
-add_dependencies(reel-tests arena example-kill-cam reel reeld)
+add_dependencies(reel-tests arena example-kill-cam reel reel-bench reeld)
 gtest_discover_tests(reel-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

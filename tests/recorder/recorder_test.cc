@@ -1,5 +1,7 @@
 #include "reel/recorder.h"
 
+#include <cmath>
+
 #include "core/match/file_sink.h"
 #include "core/match/ledger.h"
 #include "core/match/wire.h"
@@ -122,6 +124,35 @@ TEST_F(RecorderTest, TracksMergeIntoOneFrame) {
     ASSERT_EQ(frame.events().size(), frame.tick() == 50 ? 1 : 0);
   }
   EXPECT_TRUE(SameFrames(std::span(frames).subspan(470), Frames(file->Read({.from = 470}))));
+}
+
+TEST(Recorder, QuantisesToWithinHalfAStep) {
+  for (const double step : {1.0 / 1024, 0.01, 3.0}) {
+    Schema schema;
+    const auto x = schema.Add<float>("body", "x", {.step = step});
+    const auto bones = schema.Add<std::vector<double>>("body", "bones", {.step = step});
+    std::string bytes;
+    Recorder recorder({.id = "m", .tick_rate = 60, .schema = schema}, NewMemorySink(bytes));
+    std::vector<float> values = {0, 1e-30F, -1e30F, INFINITY, NAN};
+    for (int i = 0; i < 2000; ++i) values.push_back(std::sin(i * 0.37F) * std::exp(i * 0.01F));
+    for (Tick tick = 0; tick < std::ssize(values); ++tick) {
+      recorder.Set(1, x, values[tick]);
+      recorder.Set(1, bones, {1.0, values[tick]});
+      ASSERT_OK(recorder.Commit(tick));
+    }
+    recorder.End();
+    ASSERT_OK(recorder.Flush());
+
+    const std::vector<Frame> frames = Frames(Must(OpenBytes(bytes, "m"))->Read({}));
+    ASSERT_EQ(frames.size(), values.size());
+    for (const Frame& frame : frames) {
+      const double given = values[frame.tick()];
+      for (const double kept : {double{*frame.Find(1)->Get(x)}, frame.Find(1)->Get(bones)->at(1)}) {
+        ASSERT_THAT(kept, testing::NanSensitiveDoubleNear(given, step / 2));
+        ASSERT_TRUE(!(std::abs(given) < 1) || std::abs(std::remainder(kept, step)) < 1e-7) << kept;
+      }
+    }
+  }
 }
 
 TEST(Recorder, DropsWindowsRatherThanGrowWithoutBound) {

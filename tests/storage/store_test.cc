@@ -64,7 +64,7 @@ TEST_F(StoreTest, AChunkSentTwiceIsStoredOnce) {
   ASSERT_EQ(WriteAll(), "");
   EXPECT_EQ(Summary().SerializeAsString(), once);
   std::vector<Chunk> stored;
-  ASSERT_OK(Must(store->View("duel"))->ReadWindow(kMainTrack, 0, 0, stored));
+  ASSERT_OK(Must(store->View("duel"))->ReadWindow(kMainTrack, 0, 0, 19, stored));
   EXPECT_EQ(stored, tape.chunks);
 }
 

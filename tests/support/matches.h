@@ -3,8 +3,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <future>
 #include <memory>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -14,6 +14,7 @@
 #include "reel/frame.h"
 #include "reel/recorder.h"
 #include "reel/source.h"
+#include "tests/support/random_match.h"
 
 namespace reel::test {
 
@@ -47,33 +48,13 @@ struct Duel {
   Field<int64_t> x = schema.Add<int64_t>("body", "x", {.role = Role::kPositionX});
 };
 
-// Every type of field and every kind of change, with awkward values, from a seed.
-class RandomMatch final : public StepReader {
- public:
-  RandomMatch(uint64_t seed, int steps);
-
-  const MatchHeader& header() const override { return header_; }
-  absl::StatusOr<bool> Next(Step& step) override;
-
- private:
-  uint64_t Below(uint64_t bound) { return random_() % bound; }
-  uint64_t NextWord(FieldType type, uint64_t old);
-  std::string NextText(FieldType type);
-  void Change(Delta& delta, EntityId id, FieldId field);
-  Event NextEvent();
-
-  std::mt19937_64 random_;
-  int steps_;
-  MatchHeader header_;
-  Frame frame_;
-};
-
 // Keeps the chunks that it is given in a vector, and reports as pending whatever it is told to.
 struct Tape {
   std::unique_ptr<ChunkSink> NewSink();
 
   std::vector<Chunk> chunks;
   std::atomic<size_t> pending_bytes = 0;
+  std::future<void> gate;  // If it is set, the recorder's thread waits for it before it starts.
 };
 
 std::vector<Frame> Frames(StepReader& reader);

@@ -144,8 +144,32 @@ TEST_F(ReelTool, WrongUsageExitsWithTwo) {
   EXPECT_THAT(Complaint({"frobnicate"}), testing::StartsWith("2 reel: "));
 }
 
+TEST_F(ReelTool, InfoShowsWhichFieldsCostTheBytes) {
+  const std::string file = dir.Write("duel.reel", duel.File({0, 999}));
+  const nlohmann::json info = Json({"info", file, "--fields"});
+  EXPECT_EQ(info["fields"][0]["name"], "body.x");
+  EXPECT_GT(info["fields"][0]["bytes"], 500);
+  double total = 0;
+  for (const char* list : {"fields", "overheads"}) {
+    for (const nlohmann::json& cost : info[list]) total += cost["bytes"].get<double>();
+  }
+  EXPECT_NEAR(total, ReadFile(file).size(), 8);
+}
+
+TEST_F(ReelTool, TheBenchmarkMeasuresTheFileThatExportWrites) {
+  const std::string trace = Trace("duel.jsonl", {0, 599});
+  Json({"export", trace, "-o", dir / "out.reel"});
+  const auto result =
+      nlohmann::json::parse(Execute({"reel-bench", "codec", trace, "--rounds", "1", "--json"}).out);
+  EXPECT_EQ(result[0]["bytes"], ReadFile(dir / "out.reel").size());
+  EXPECT_EQ(
+      nlohmann::json::parse(Execute({"reel-bench", "scale", "--seconds", "0.1", "--json"}).out)
+          .size(),
+      3);
+}
+
 TEST(Programs, GiveTheirVersionAndHelpWithExamples) {
-  for (const std::string program : {"reel", "reeld", "arena"}) {
+  for (const std::string program : {"reel", "reeld", "reel-bench", "arena"}) {
     EXPECT_EQ(Execute({program, "--version"}).out, program + " " REEL_VERSION "\n");
     EXPECT_THAT(Execute({program, "--help"}).out, HasSubstr("Examples:\n  " + program + " "));
     EXPECT_EQ(Execute({program}).code, 2);

@@ -1,5 +1,6 @@
 #include "reel/file.h"
 
+#include "core/match/file_source.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
@@ -31,6 +32,39 @@ TEST(File, GivesExactlyTheRangeAskedFor) {
   }
   EXPECT_TRUE(duel.Are(Frames(file->Read({.from = 990, .to = 5000})), {{990, 999}}));
   EXPECT_THAT(Failure(file->Read({.from = 1000})->Open()), HasSubstr("runs from tick 0 to 999"));
+}
+
+TEST(File, OneDamagedByteAnywhereIsNoticedAndCostsAtMostOneWindow) {
+  const std::string bytes = duel.File({0, 2399}, {Duel::Kill(300)});
+  for (size_t i = 0; i < bytes.size(); i += i < 64 || i + 64 > bytes.size() ? 1 : 53) {
+    std::string damaged = bytes;
+    damaged[i] ^= 1 << i % 8;
+    const auto checked = Must(OpenInput(InputBytes::InMemory(damaged, "f"), Scan::kAlways));
+    ASSERT_THAT(Must(checked->Info("")).damage, testing::Not(IsEmpty())) << i;
+    // Whether or not the index is trusted.
+    const std::vector<Frame> frames = Frames(checked->Read({}));
+    ASSERT_TRUE(SameFrames(frames, Frames(Must(OpenBytes(damaged, "f"))->Read({})))) << i;
+    Tick lost = 0;
+    while (lost < std::ssize(frames) && frames[lost].tick() == lost) ++lost;
+    ASSERT_EQ(lost % 200, 0) << i;
+    ASSERT_TRUE(duel.Are(frames, {{0, lost - 1}, {lost + 200, 2399}})) << i;
+  }
+}
+
+TEST(File, CutOffAnywhereKeepsItsWholeWindows) {
+  const std::string bytes = duel.File({0, 799});
+  Tick kept = 0;
+  for (size_t size = 1; size < bytes.size(); ++size) {
+    const auto file = OpenBytes(bytes.substr(0, size), "f");
+    ASSERT_THAT(file.ok() ? Must((*file)->Info("")).damage.at(0) : Failure(file),
+                HasSubstr("f: cut off "))
+        << size;
+    const std::optional<TickRange> ticks = file.ok() ? Must((*file)->Info("")).ticks : std::nullopt;
+    if (!ticks || ticks->to + 1 == kept) continue;
+    ASSERT_EQ(ticks->to + 1, kept += 200);
+    ASSERT_TRUE(duel.Are(Frames((*file)->Read({})), {*ticks}));
+  }
+  EXPECT_EQ(kept, 800);
 }
 
 TEST(File, AppearsOnlyWhenItsMatchEnds) {

@@ -1,0 +1,66 @@
+// reel-golden DIR: writes the golden files. Those in tests/golden/ stand for files that users hold,
+// so a new format adds files there and never replaces one.
+#include <cstdio>
+
+#include "core/codec/merger.h"
+#include "core/codec/trace.h"
+#include "core/match/status.h"
+#include "reel/file.h"
+#include "tests/support/random_match.h"
+#include "tools/reel/files.h"
+
+namespace reel::test {
+namespace {
+
+// Every type, every kind of change, and baselines with every part of a plan.
+absl::Status EveryType(const std::string& folder) {
+  for (const char* name : {"/v1-every-type.reel", "/v1-every-type.jsonl.zst"}) {
+    RandomMatch match(/*seed=*/1, /*steps=*/700);
+    REEL_RETURN_IF_ERROR(WriteSteps(match, folder + name).status());
+  }
+  return absl::OkStatus();
+}
+
+// A second state track, a bytes track and a gap. The trace is of the merged frames.
+absl::Status Tracks(const std::string& folder) {
+  RandomMatch match(/*seed=*/2, /*steps=*/150);
+  Recorder recorder(match.header(), NewFileSink(folder + "/v1-tracks.reel"), {.writer = 1});
+  REEL_ASSIGN_OR_RETURN(const TrackId red,
+                        recorder.AddTrack({.name = "red", .audience = "team:red"}));
+  REEL_ASSIGN_OR_RETURN(const TrackId net,
+                        recorder.AddTrack({.name = "net", .kind = TrackKind::kBytes}));
+  REEL_ASSIGN_OR_RETURN(auto file, OutputFile::Create(folder + "/v1-tracks.jsonl.zst"));
+  TraceWriter trace(std::move(file), Compression::kZstd, match.header());
+  Merger merger(match.header().schema);
+  const Field<int64_t> yaw{*match.header().schema.FindField("aim", "yaw")};
+
+  Tick tick = 0;
+  for (Step step; *match.Next(step); ++tick) {
+    if (tick == 90) {
+      recorder.MarkGap();
+      tick = 100;
+    }
+    step.tick = tick;
+    if (tick % 3 == 0) step.on(red).Set(tick % 2 == 0 ? 100 : 200, yaw, tick);
+    const std::string data = std::to_string(tick);
+    tick % 50 == 0 ? step.on(net).AddCheckpoint(data) : step.on(net).AddPacket(data);
+    REEL_RETURN_IF_ERROR(merger.Apply(step));
+    REEL_RETURN_IF_ERROR(trace.Write(merger.frame()));
+    for (const TrackId track : {kMainTrack, red, net}) recorder.On(track) = step.on(track);
+    REEL_RETURN_IF_ERROR(recorder.Commit(tick));
+  }
+  recorder.End();
+  REEL_RETURN_IF_ERROR(recorder.Flush());
+  return trace.Commit();
+}
+
+}  // namespace
+}  // namespace reel::test
+
+int main(int argc, char** argv) {
+  if (argc != 2) return 2;
+  absl::Status status = reel::test::EveryType(argv[1]);
+  status.Update(reel::test::Tracks(argv[1]));
+  if (!status.ok()) std::fprintf(stderr, "%s\n", status.ToString().c_str());
+  return status.ok() ? 0 : 1;
+}

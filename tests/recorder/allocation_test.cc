@@ -1,0 +1,62 @@
+#include <cstdlib>
+#include <future>
+#include <new>
+
+#include "tests/support/checks.h"
+#include "tests/support/matches.h"
+
+namespace {
+thread_local size_t allocations = 0;
+}  // namespace
+
+#ifndef __SANITIZE_ADDRESS__  // Which has an operator new of its own.
+[[gnu::noinline]] void* operator new(size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept {
+  std::free(memory);
+}
+#endif
+
+namespace reel::test {
+namespace {
+
+TEST(Recorder, AllocatesNothingOnTheGameThreadOnceWarm) {
+  Duel duel;
+  const auto bones = duel.schema.Add<std::vector<float>>("rig", "bones");
+  Tape tape;
+  std::promise<void> release;
+  tape.gate = release.get_future();
+  Recorder recorder(duel.Header(), tape.NewSink());
+  Tick tick = 0;
+  const auto play = [&](int ticks) {
+    const size_t before = allocations;
+    for (; ticks > 0; --ticks, ++tick) {
+      for (EntityId id = 0; id < 12; ++id) {
+        recorder.Set(id, duel.player, "a name too long for a small string");
+        recorder.Set(id, duel.x, tick);
+        recorder.Set(id, bones, {1.0F, 2.0F});
+      }
+      recorder.Emit({.type = "kill", .actor = "ann", .target = "bo"});
+      Must(recorder.Commit(tick));
+    }
+    return allocations - before;
+  };
+
+  // Warm means that the game has been as far ahead of the recorder's thread as it will get.
+  const size_t warming = play(100);
+  release.set_value();
+  if (warming == 0) GTEST_SKIP() << "this build does not count allocations";
+  ASSERT_OK(recorder.Flush());
+  play(1);  // The tick that was in hand has yet to be filled.
+  for (int round = 0; round < 50; ++round) {
+    ASSERT_OK(recorder.Flush());
+    ASSERT_EQ(play(20), 0) << "round " << round;
+  }
+}
+
+}  // namespace
+}  // namespace reel::test
