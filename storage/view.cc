@@ -45,11 +45,12 @@ class StoreView final : public MatchView {
     return NearestWindow(track, tick, Direction::kForward);
   }
 
-  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number,
+  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
                           std::vector<Chunk>& chunks) override {
     const std::string prefix =
         keys::Join(keys::Windows(serial_, track), {static_cast<uint64_t>(window)});
-    return ReadChunks(prefix, from_number, chunks, [] { return true; });
+    return ReadChunks(prefix, from_number, chunks,
+                      [&] { return chunks.back().envelope.first_tick <= through; });
   }
 
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
