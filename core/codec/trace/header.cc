@@ -85,7 +85,12 @@ class Members {
   absl::Status status_;
 };
 
-absl::StatusOr<ComponentSpec> ParseComponent(const Json& json) {
+// By its name, or by its place if that is what it lacks.
+std::string Called(const std::string& prefix, const std::string& name, size_t place) {
+  return name.empty() ? fmt::format("number {}", place) : Quoted(prefix + name);
+}
+
+absl::StatusOr<ComponentSpec> ParseComponent(const Json& json, size_t place) {
   Members members(json);
   members.Require({"name"});
   ComponentSpec component{.name = members.Text("name")};
@@ -99,9 +104,11 @@ absl::StatusOr<ComponentSpec> ParseComponent(const Json& json) {
                   {field.Word("role", ParseRole), field.Word("blend", ParseBlend),
                    field.Real("scale"), field.Whole("wrap"), field.Real("step")}});
     if (!field.status().ok())
-      return At("field " + Quoted(component.name + "." + spec.name), field.status());
+      return At("field " + Called(component.name + ".", spec.name, component.fields.size()) +
+                    (spec.name.empty() ? " of component " + Called("", component.name, place) : ""),
+                field.status());
   }
-  REEL_RETURN_IF_ERROR(At("component " + Quoted(component.name), members.status()));
+  REEL_RETURN_IF_ERROR(At("component " + Called("", component.name, place), members.status()));
   return component;
 }
 
@@ -148,7 +155,8 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
   members.Require({"tick_rate", "components"});
   std::vector<ComponentSpec> components;
   for (const Json& entry : members.Array("components")) {
-    REEL_ASSIGN_OR_RETURN(components.emplace_back(), ParseComponent(entry));
+    const size_t place = components.size() + 1;
+    REEL_ASSIGN_OR_RETURN(components.emplace_back(), ParseComponent(entry, place));
   }
   MatchHeader header{.id = std::move(id),
                      .game = members.Text("game"),

@@ -16,6 +16,19 @@ namespace {
 using JsonMember = simdjson::ondemand::field;
 using Names = absl::flat_hash_map<std::string_view, uint32_t>;
 
+// As Python's json module writes them unless it is told not to.
+bool HasBareNonNumber(std::string_view line) {
+  for (const std::string_view word : {"NaN", "Infinity"}) {
+    for (size_t at = line.find(word); at != std::string_view::npos; at = line.find(word, at + 1)) {
+      const size_t before = line.substr(0, at).find_last_not_of(" -");
+      if (before != std::string_view::npos &&
+          std::string_view(":,[").find(line[before]) != std::string_view::npos)
+        return true;
+    }
+  }
+  return false;
+}
+
 class TraceReader final : public StepReader {
  public:
   explicit TraceReader(const std::shared_ptr<InputBytes>& input)
@@ -50,7 +63,10 @@ class TraceReader final : public StepReader {
     } catch (const BadTrace& fault) {
       return Placed(InvalidArgument("{}", fault.what()));
     } catch (const simdjson::simdjson_error& fault) {
-      return Placed(InvalidArgument("not valid JSON ({})", fault.what()));
+      return Placed(InvalidArgument("not valid JSON ({})",
+                                    HasBareNonNumber(**line)
+                                        ? R"(write NaN and Infinity in quotes, as in "NaN")"
+                                        : fault.what()));
     }
     REEL_RETURN_IF_ERROR(Placed(delta.DropInvalid(header_.schema, TrackKind::kState)));
     REEL_RETURN_IF_ERROR(Placed(frame_.Apply(step.tick, delta)));

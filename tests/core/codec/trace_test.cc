@@ -34,6 +34,8 @@ TEST(Trace, NamesTheLineAndTheCauseOfAFault) {
       {R"({"tick":4,"set":{)", "not valid JSON"},
       {R"({"tick":4} trailing)", "not valid JSON"},
       {R"({"tick":4,"ignored":[1,,2]})", "not valid JSON"},
+      {R"({"tick":4,"set":{"7":{"body":{"x": -Infinity}}}})",
+       "not valid JSON (write NaN and Infinity in quotes"},
       {R"([4])", "a tick must be an object"},
       {R"({"set":{}})", "\"tick\" is missing"},
       {R"({"tick":3})", "tick 3 comes after tick 3; ticks must rise"},
@@ -67,6 +69,8 @@ TEST(Trace, NamesAFaultInItsHeader) {
   EXPECT_EQ(FaultIn(""), "t: the file is empty");
   EXPECT_THAT(FaultIn("PK\3\4"), HasSubstr("not a trace or a .reel file"));
   EXPECT_THAT(FaultIn(kFirst), HasSubstr("the first line must be a header"));
+  EXPECT_THAT(FaultIn(R"({"trace":1,"tick_rate":1,"components":[{"name":"a"},{}]})"),
+              HasSubstr("component number 2: \"name\" is missing"));
   EXPECT_THAT(FaultIn(R"({"trace":2})"), HasSubstr("of version 2"));
   EXPECT_THAT(FaultIn(R"({"trace":1,"components":[]})"), HasSubstr("\"tick_rate\" is missing"));
   EXPECT_THAT(FaultIn(R"({"trace":1,"tick_rate":0,"components":[]})"),
