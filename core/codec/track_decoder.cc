@@ -8,9 +8,9 @@ namespace reel {
 
 absl::StatusOr<std::optional<Tick>> TrackDecoder::NextTick() {
   while (!Pending() && !chunks_.empty()) {
-    Chunk chunk = std::move(chunks_.front());
+    const Chunk chunk = std::move(chunks_.front());
     chunks_.pop_front();
-    REEL_RETURN_IF_ERROR(Start(std::move(chunk)));
+    REEL_RETURN_IF_ERROR(Start(chunk));
   }
   return Pending();
 }
@@ -20,7 +20,7 @@ absl::Status TrackDecoder::Decode(Delta& delta) {
   return status.ok() ? status : Lose(status);
 }
 
-absl::Status TrackDecoder::Start(Chunk chunk) {
+absl::Status TrackDecoder::Start(const Chunk& chunk) {
   const Envelope& envelope = chunk.envelope;
   const bool follows =
       last_ && envelope.writer == last_->writer && envelope.number == last_->number + 1;

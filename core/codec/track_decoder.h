@@ -30,7 +30,7 @@ class TrackDecoder {
   bool TakeLoss() { return std::exchange(lost_, false); }
 
  private:
-  absl::Status Start(Chunk chunk);
+  absl::Status Start(const Chunk& chunk);
   absl::Status UseCodec(const Envelope& envelope);
   std::optional<Tick> Pending() const {
     return decoder_ != nullptr ? decoder_->next_tick() : std::nullopt;

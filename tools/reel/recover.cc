@@ -21,7 +21,7 @@ class UpToTheFault final : public StepReader {
   const MatchHeader& header() const override { return reader_.header(); }
 
   absl::StatusOr<bool> Next(Step& step) override {
-    const absl::StatusOr<bool> more = reader_.Next(step);
+    absl::StatusOr<bool> more = reader_.Next(step);
     for (const auto& [id, track] : reader_.tracks()) Declare(track);
     // What a later Reel could read is not damage, and must not be left behind as if it were.
     if (absl::IsUnimplemented(more.status()) || more.value_or(false)) return more;

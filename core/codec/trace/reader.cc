@@ -31,8 +31,8 @@ bool HasBareNonNumber(std::string_view line) {
 
 class TraceReader final : public StepReader {
  public:
-  explicit TraceReader(const std::shared_ptr<InputBytes>& input)
-      : name_(input->name()), lines_(input) {}
+  explicit TraceReader(std::shared_ptr<InputBytes> input)
+      : name_(input->name()), lines_(std::move(input)) {}
 
   absl::Status ReadHeader(std::string id) {
     const absl::StatusOr<std::optional<std::string_view>> line = lines_.Next();

@@ -46,7 +46,7 @@ std::pair<uint8_t, uint64_t> Locate(const Sight& sight, uint64_t word) {
   const uint8_t own = slot.mode < kBack && !fresh ? slot.mode : uint8_t{kStill};
   Telling nearest = offers[count++] = guess(own);
   if (nearest.detail == 0 && own == slot.mode && !fresh) return nearest;
-  for (uint8_t mode = 0; mode < kLearnt + plan.predictors.size(); ++mode) {
+  for (size_t mode = 0; mode < kLearnt + plan.predictors.size(); ++mode) {
     const Telling other = mode != own ? guess(mode) : nearest;
     if (Size(other.detail) < Size(nearest.detail)) nearest = other;
   }
