@@ -1,12 +1,23 @@
 reel_library(arena
   SOURCES
-    client/client.cc client/scene.cc client/systems.cc
-    server/bots.cc server/rules.cc server/server.cc
-    shared/components.cc shared/geometry.cc
-    simulation.cc
+    client/bot.cc client/client.cc client/effects.cc client/scene.cc client/sight.cc
+    client/systems.cc
+    server/server.cc
+    shared/command.cc shared/components.cc shared/geometry.cc shared/level.cc shared/movement.cc
+    shared/rules.cc shared/weapons.cc
+    real_time.cc simulation.cc
   PUBLIC Reel::engine Reel::playback Reel::recorder glm::glm
   PRIVATE fmt::fmt PkgConfig::libxxhash)
 
+reel_library(arena_view
+  SOURCES
+    view/controls.cc view/hud.cc view/lettering.cc view/picture.cc view/renderer.cc view/session.cc
+    view/stage.cc view/window.cc
+  PUBLIC Reel::arena Reel::media SDL2::SDL2
+  PRIVATE fmt::fmt OpenGL::OpenGL)
+
 reel_program(arena
-  SOURCES commands/main.cc commands/match.cc
-  USES Reel::arena Reel::service_options nlohmann_json::nlohmann_json)
+  SOURCES
+    commands/bots.cc commands/commands.cc commands/main.cc commands/match.cc commands/play.cc
+    commands/server.cc
+  USES Reel::arena_view Reel::service_options nlohmann_json::nlohmann_json)

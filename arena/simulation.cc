@@ -1,102 +1,146 @@
 #include "arena/simulation.h"
 
 #include <algorithm>
-#include <deque>
-#include <optional>
 
-#include "arena/client/client.h"
+#include "arena/client/bot.h"
 #include "arena/client/scene.h"
-#include "arena/server/server.h"
-#include "arena/shared/components.h"
 #include "core/match/status.h"
 
 namespace arena {
 namespace {
 
-class Simulation {
- public:
-  Simulation(const SimulationOptions& options, reel::Service& service, reel::Source& replays)
-      : last_tick_(std::max(1, Ticks(options.seconds)) - 1),
-        server_(options.match, options.players, options.seed, service.NewSink()) {
-    for (int seat = 0; seat < options.players; ++seat) {
-      seats_.emplace_back(options.match, PlayerId(seat), options.kill_cams ? &replays : nullptr);
-    }
-  }
+using reel::engine::kFrame;
 
-  absl::StatusOr<SimulationReport> Run() {
-    while (server_.frame().tick() < last_tick_) {
-      REEL_RETURN_IF_ERROR(server_.Tick());
-      // A refused match shows at once, and one that is accepted is there for the first kill cam.
-      reel::Recorder& recorder = server_.recorder();
-      REEL_RETURN_IF_ERROR(server_.frame().tick() == 0 ? recorder.Flush() : recorder.WaitForRoom());
-      truth_.Push(server_.frame());
-      for (Seat& seat : seats_) {
-        PlayLive(seat);
-        if (seat.watching) REEL_RETURN_IF_ERROR(PlayKillCam(seat));
-      }
-    }
-    server_.recorder().End();
-    REEL_RETURN_IF_ERROR(server_.recorder().Flush());
-    for (Seat& seat : seats_) {
-      while (seat.watching) REEL_RETURN_IF_ERROR(PlayKillCam(seat));
-    }
-    std::ranges::stable_sort(report_.kill_cams, {},
-                             [](const PlayedKillCam& cam) { return cam.death.tick; });
-    return report_;
-  }
+constexpr Time kInstant = std::chrono::milliseconds(1);
 
- private:
-  struct Seat {
-    Seat(const std::string& match, const std::string& player, reel::Source* replays)
-        : client(match, player, replays) {}
-
-    Client client;
-    std::optional<PlayedKillCam> watching;
-    reel::Tick due = 0;  // The tick that the kill cam must show next.
-  };
-
-  void PlayLive(Seat& seat) {
-    const std::optional<reel::Event> death = seat.client.Receive(server_.frame());
-    report_.live_hash = Scene::Of(seat.client.live()).Hash(report_.live_hash);
-    if (!death) return;
-    ++report_.kills;
-    if (seat.client.kill_cam() == nullptr) return;
-    seat.due = std::max<reel::Tick>(0, death->tick - Ticks(8));
-    seat.watching = {*death, {seat.due, std::min(last_tick_, death->tick + Ticks(2))}};
-  }
-
-  absl::Status PlayKillCam(Seat& seat) {
-    // This clock runs far ahead of the wall's, so it stops while the service catches up.
-    reel::KillCam& kill_cam = *seat.client.kill_cam();
-    if (!kill_cam.Wait(reel::Duration(100))) {
-      REEL_RETURN_IF_ERROR(server_.recorder().Flush());
-      if (!kill_cam.Wait(reel::Recorder::kPatience))
-        return reel::DeadlineExceeded("a kill cam never came");
-    }
-    bool& faithful = seat.watching->faithful;
-    if (const reel::Player* player = seat.client.UpdateKillCam(kTickSeconds)) {
-      const auto due = static_cast<double>(seat.due++);
-      faithful = faithful && player->tick() == due &&
-                 Scene::Of(*seat.client.replay()).replicated == StateOf(truth_.At(due).frame());
-      return absl::OkStatus();
-    }
-    faithful = faithful && seat.due == seat.watching->ticks.to + 1;
-    report_.kill_cams.push_back(*std::exchange(seat.watching, std::nullopt));
-    return reel::At("a kill cam failed", kill_cam.status());
-  }
-
-  reel::Tick last_tick_;
-  Server server_;
-  reel::Timeline truth_{Ticks(12)};
-  std::deque<Seat> seats_;
-  SimulationReport report_;
-};
+bool ShotHits(World& replay, const reel::Event& death) {
+  const Scene scene = Scene::Of(replay);
+  const Scene::Figure* killer = scene.Find(death.actor);
+  const Scene::Figure* victim = scene.Find(death.target);
+  return killer != nullptr && victim != nullptr &&
+         Ray{Eye(killer->pose.feet), killer->pose.facing}.Meets(PlayerBox(victim->pose.feet));
+}
 
 }  // namespace
 
-absl::StatusOr<SimulationReport> Simulate(const SimulationOptions& options, reel::Service& service,
-                                          reel::Source& replays) {
-  return Simulation(options, service, replays).Run();
+Simulation::Simulation(const SimulationOptions& options, std::unique_ptr<reel::ChunkSink> sink)
+    : options_(options),
+      network_(options.network, options.seed),
+      socket_(network_.Open("server")),
+      server_({options.match, kMostSeats, options.seed}, *socket_, std::move(sink)) {}
+
+Client& Simulation::Join(const std::string& name, Pilot& pilot) {
+  std::unique_ptr<reel::engine::Socket> socket =
+      network_.Open(fmt::format("client {}", seats_.size()));
+  const ClientOptions options{socket_->address(), name,
+                              seats_.size(),      options_.replays,
+                              options_.true_view, options_.sync_test};
+  auto client = std::make_unique<Client>(options, *socket);
+  return *seats_.emplace_back(Seat{&pilot, std::move(socket), std::move(client)}).client;
+}
+
+void Simulation::AddBots(int count) {
+  for (int i = 0; i < count; ++i) {
+    const auto number = static_cast<int>(bots_.size());
+    Join(BotName(number),
+         *bots_.emplace_back(std::make_unique<Bot>(options_.seed * kMostSeats + number)));
+  }
+}
+
+void Simulation::Leave(const Client& client) {
+  for (Seat& seat : seats_) {
+    if (seat.client.get() == &client) seat.client.reset();
+  }
+}
+
+absl::Status Simulation::Run(Time duration) {
+  for (const Time end = now_ + duration; now_ < end; now_ += kInstant) {
+    network_.AdvanceTo(now_);
+    server_.Receive(now_);
+    for (clock_.Advance(now_); clock_.Take();) REEL_RETURN_IF_ERROR(StepServer());
+    // Each display has a phase of its own, so that clients see the others between ticks.
+    for (Time phase{}; Seat & seat : seats_) {
+      phase += 3 * kInstant;
+      if (seat.client == nullptr) continue;
+      seat.client->Update(now_, *seat.pilot);
+      if ((now_ + phase) % kFrame == Time()) REEL_RETURN_IF_ERROR(Draw(seat));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Simulation::StepServer() {
+  REEL_RETURN_IF_ERROR(server_.Step(now_));
+  truth_.Push(server_.frame());
+  report_.kills += std::ranges::count(server_.frame().events(), reel::kKill, &reel::Event::type);
+  // A refused match shows at once, and one that is accepted is there for the first kill cam.
+  return server_.frame().tick() == 0 ? server_.recorder().Flush()
+                                     : server_.recorder().WaitForRoom();
+}
+
+absl::Status Simulation::Draw(Seat& seat) {
+  Client& client = *seat.client;
+  const std::optional<reel::Event> death = client.Present(*seat.pilot);
+  report_.live_hash = HashOf(client.live(), report_.live_hash);
+  if (death && client.kill_cam() != nullptr) {
+    seat.due = std::max<Tick>(0, death->tick - Ticks(8));
+    seat.watching = {*death, {seat.due, death->tick + Ticks(2)}};
+  }
+  return seat.watching ? WatchKillCam(seat) : absl::OkStatus();
+}
+
+absl::Status Simulation::WatchKillCam(Seat& seat) {
+  Client& client = *seat.client;
+  reel::KillCam& kill_cam = *client.kill_cam();
+  if (!client.in_kill_cam()) {  // Its pilot has skipped it.
+    seat.watching.reset();
+    return absl::OkStatus();
+  }
+  // This clock runs far ahead of the wall's, so it stops while the service catches up.
+  if (!kill_cam.Wait(reel::Duration(100))) {
+    REEL_RETURN_IF_ERROR(server_.recorder().Flush());
+    if (!kill_cam.Wait(reel::Recorder::kPatience))
+      return reel::DeadlineExceeded("a kill cam never came");
+  }
+  PlayedKillCam& cam = *seat.watching;
+  if (const reel::Player* player = client.PlayKillCam(kTickSeconds)) {
+    if (seat.due == cam.death.tick && WeaponOf(cam.death) == kRifle)
+      cam.shot_hit = ShotHits(*client.replay(), cam.death);
+    const auto due = static_cast<double>(seat.due++);
+    cam.faithful = cam.faithful && player->tick() == due &&
+                   StateOf(*client.replay()) == StateOf(truth_.At(due).frame());
+    return absl::OkStatus();
+  }
+  cam.ticks.to = std::min(cam.ticks.to, truth_.last_tick());
+  cam.faithful = cam.faithful && seat.due == cam.ticks.to + 1;
+  report_.kill_cams.push_back(*std::exchange(seat.watching, std::nullopt));
+  return reel::At("a kill cam failed", kill_cam.status());
+}
+
+absl::StatusOr<SimulationReport> Simulation::Finish() {
+  server_.recorder().End();
+  REEL_RETURN_IF_ERROR(server_.recorder().Flush());
+  // The last frame is sent until everyone has it, so that those who died at the end hear of it.
+  for (const Time end = now_ + std::chrono::seconds(3); now_ < end; now_ += kFrame) {
+    network_.AdvanceTo(now_);
+    server_.Receive(now_);
+    server_.Resend(now_);
+    for (Seat& seat : seats_) {
+      if (seat.client == nullptr) continue;
+      seat.client->Update(now_, *seat.pilot);
+      REEL_RETURN_IF_ERROR(Draw(seat));
+    }
+  }
+  for (Seat& seat : seats_) {
+    if (seat.client == nullptr) continue;
+    REEL_RETURN_IF_ERROR(seat.client->net().status());
+    while (seat.watching) REEL_RETURN_IF_ERROR(WatchKillCam(seat));
+    report_.mispredictions += seat.client->mispredictions();
+    report_.desyncs += seat.client->desyncs();
+  }
+  std::ranges::stable_sort(report_.kill_cams, {},
+                           [](const PlayedKillCam& cam) { return cam.death.tick; });
+  return report_;
 }
 
 }  // namespace arena

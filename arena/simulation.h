@@ -1,23 +1,29 @@
-// A whole match of bots in one process, as fast as it will go. Each bot has a client, which plays
-// the kill cam of each of its deaths, and each of those is checked against the server's own frames.
+// A whole match in one process, on a simulated clock and network, as fast as it will go. Each
+// player has a client, which plays the kill cam of each of its deaths, and each of those is checked
+// against the server's own frames. The same options give the same match.
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
-#include "reel/source.h"
+#include "arena/client/client.h"
+#include "arena/server/server.h"
 
 namespace arena {
 
 struct SimulationOptions {
   std::string match;
-  int players = 12;
-  double seconds = 120;
   uint64_t seed = 1;
-  bool kill_cams = true;
+  reel::engine::NetworkConditions network;
+  reel::Source* replays = nullptr;  // With none there are no kill cams.
+  bool true_view = true;
+  bool sync_test = false;
 };
 
 struct PlayedKillCam {
@@ -26,16 +32,57 @@ struct PlayedKillCam {
   // On every tick from 8 s before the death to 2 s after, the replay world held what the server
   // had.
   bool faithful = true;
+  // For a death by the rifle: whether, on its tick, a ray from the killer's pose met the victim's.
+  std::optional<bool> shot_hit;
 };
 
 struct SimulationReport {
   int kills = 0;
   std::vector<PlayedKillCam> kill_cams;
-  uint64_t live_hash = 0;  // Of every client's live world on every tick.
+  int64_t mispredictions = 0;
+  int64_t desyncs = 0;
+  uint64_t live_hash = 0;  // Of every client's live world on every frame that it drew.
 };
 
-// Records to `service`, and takes kill cams from `replays`, which is usually the same.
-absl::StatusOr<SimulationReport> Simulate(const SimulationOptions& options, reel::Service& service,
-                                          reel::Source& replays);
+class Simulation {
+ public:
+  Simulation(const SimulationOptions& options, std::unique_ptr<reel::ChunkSink> sink);
+
+  // The pilot must outlive the simulation.
+  Client& Join(const std::string& name, Pilot& pilot);
+  void AddBots(int count);
+  void Leave(const Client& client);
+
+  absl::Status Run(Time duration);
+  // Ends the match, lets the kill cams play out, and waits for the recording to be stored.
+  absl::StatusOr<SimulationReport> Finish();
+
+  Server& server() { return server_; }
+  reel::engine::SimulatedNetwork& network() { return network_; }
+
+ private:
+  struct Seat {
+    Pilot* pilot;
+    std::unique_ptr<reel::engine::Socket> socket;
+    std::unique_ptr<Client> client;
+    std::optional<PlayedKillCam> watching;
+    Tick due = 0;  // The tick that the kill cam must show next.
+  };
+
+  absl::Status StepServer();
+  absl::Status Draw(Seat& seat);
+  absl::Status WatchKillCam(Seat& seat);
+
+  SimulationOptions options_;
+  Time now_{};
+  reel::engine::SimulatedNetwork network_;
+  std::unique_ptr<reel::engine::Socket> socket_;
+  Server server_;
+  reel::engine::FrameClock clock_;
+  reel::Timeline truth_{Ticks(14)};
+  std::vector<std::unique_ptr<Pilot>> bots_;
+  std::deque<Seat> seats_;
+  SimulationReport report_;
+};
 
 }  // namespace arena

@@ -1,5 +1,6 @@
 #include "reel/client_world.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace reel::engine {
@@ -7,7 +8,8 @@ namespace reel::engine {
 void ClientWorld::Step(const Timeline& timeline, double tick) {
   bridge_.Apply(timeline.At(tick).frame(), world_);
   world_.singleton<Events>() = timeline.Events(last_tick_.value_or(std::floor(tick) - 1), tick);
-  last_tick_ = tick;
+  // A playhead can run past the last frame, and the events of those that come late are still due.
+  last_tick_ = std::min(tick, static_cast<double>(timeline.last_tick()));
   Playhead& playhead = world_.singleton<Playhead>();
   playhead = {&timeline, tick};
   RunTick(systems_, world_);

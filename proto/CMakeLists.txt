@@ -28,3 +28,6 @@ add_custom_command(
 add_library(reel_rpc STATIC reel/v1/service.pb.cc reel/v1/service.grpc.pb.cc)
 add_library(Reel::rpc ALIAS reel_rpc)
 target_link_libraries(reel_rpc PUBLIC Reel::messages gRPC::grpc++)
+
+# Generated code is not linted.
+set_target_properties(reel_messages reel_rpc PROPERTIES UNITY_BUILD OFF)

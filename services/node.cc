@@ -12,10 +12,6 @@ constexpr Duration kSweep(200);
 
 }  // namespace
 
-int64_t UnixMilliseconds() {
-  return std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch()).count();
-}
-
 absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& directory,
                                                  NodeOptions options) {
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(directory, options.database));

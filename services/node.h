@@ -17,12 +17,11 @@
 #include "absl/status/statusor.h"
 
 #include "core/match/cursor.h"
+#include "core/match/wall_clock.h"
 #include "services/watchers.h"
 #include "storage/store.h"
 
 namespace reel {
-
-int64_t UnixMilliseconds();
 
 struct NodeOptions {
   DatabaseOptions database;

@@ -18,13 +18,14 @@ endif()
 
 reel_program(reel-tests
   SOURCES
-    support/matches.cc support/network.cc support/system.cc
-    arena/simulation_test.cc arena/twin_test.cc
+    support/display.cc support/matches.cc support/network.cc support/system.cc
+    arena/kill_cam_test.cc arena/netcode_test.cc arena/programs_test.cc arena/simulation_test.cc
+    arena/twin_test.cc
     core/client/recording_test.cc
     core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
     core/codec/timeline_test.cc core/codec/trace_test.cc
     core/match/file_test.cc core/match/match_test.cc
-    engine/engine_test.cc
+    engine/engine_test.cc engine/net_test.cc engine/prediction_test.cc
     examples/readme_test.cc
     golden/golden_test.cc
     playback/build_test.cc playback/packets_test.cc playback/player_test.cc
@@ -41,3 +42,6 @@ target_compile_definitions(reel-tests PRIVATE
 target_compile_options(reel-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(reel-tests arena example-kill-cam reel reel-bench reeld)
 gtest_discover_tests(reel-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+reel_program(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena GTest::gmock_main)
+gtest_discover_tests(arena-pinned-test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

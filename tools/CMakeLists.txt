@@ -8,4 +8,5 @@ reel_library(service_options
   PUBLIC Reel::cli Reel::client Reel::services)
 
 add_subdirectory(bench)
+add_subdirectory(media)
 add_subdirectory(reel)

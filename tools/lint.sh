@@ -5,13 +5,20 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 install_packages "${build_packages[@]}" clang-format-16 clang-tidy-16 git shellcheck
-build release reel_peer reel_rpc # For the generated headers, and the list of compiler commands.
+build release reel_peer reel_rpc # For the generated headers.
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.cc' '*.h' '*.proto' | xargs -0 clang-format-16 --dry-run --Werror
-# The commands are GCC's, some of whose warnings clang does not know.
-files '*.cc' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-16 -p build/release --quiet \
-  --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)
+
+# Nearly all of clang-tidy's time goes on libraries' headers, so it reads each target's sources as one
+# file. The longest go first. The commands are GCC's, some of whose warnings clang does not know.
+rm -rf build/lint
+cmake --preset lint --log-level=WARNING >/dev/null
+find build/lint -name 'unity_*.cxx' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-16 -p build/lint --quiet \
+    --extra-arg=-Wno-unknown-warning-option \
+    --extra-arg="-isystem$PWD/build/release/proto" \
+    --extra-arg="-isystem$PWD/build/release/tools/bench" 2> >(grep -v 'warnings\? generated' >&2)
 echo "The code is formatted, and the linters have nothing to say."

@@ -1,45 +1,104 @@
 #include "arena/client/client.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "arena/client/scene.h"
 #include "arena/client/systems.h"
-#include "arena/shared/components.h"
+#include "arena/shared/rules.h"
 
 namespace arena {
+namespace {
 
-Client::Client(std::string match, std::string player, reel::Source* replays)
-    : match_(std::move(match)),
-      player_(std::move(player)),
-      timeline_(Ticks(1)),
+// The server's own rules, in a world that has one player.
+void PredictTick(World& world, Tick tick, reel::engine::Input input) {
+  for (auto [entity, identity] : world.view<const Identity>())
+    world.Put(entity, Command::Unpack(input));
+  RunRules(world, tick);
+}
+
+}  // namespace
+
+Client::Client(const ClientOptions& options, reel::engine::Socket& socket)
+    : true_view_(options.true_view),
+      net_(socket, Bridge().schema(), {options.server, REEL_VERSION, options.name, options.nonce}),
+      prediction_({.bridge = &Bridge(),
+                   .owns = [this](EntityId id) { return OwnerOf(id) == net_.avatar(); },
+                   .unpredicted = {Bridge().id<Lag>(), Bridge().id<Score>()},
+                   .step = PredictTick,
+                   .sync_test = options.sync_test}),
       live_(Bridge(), ClientSystems()) {
-  live().singleton<Viewpoint>().player = player_;
-  if (replays != nullptr) kill_cam_.emplace(*replays, reel::Build(Bridge().schema()));
+  if (options.replays != nullptr)
+    kill_cam_.emplace(*options.replays, reel::Build(Bridge().schema()));
 }
 
-std::optional<reel::Event> Client::Receive(const reel::Frame& frame) {
-  timeline_.Push(frame);
-  live_.Step(timeline_, static_cast<double>(frame.tick()));
-  for (const reel::Event& event : live().singleton<reel::engine::Events>()) {
-    if (event.type != reel::kKill || event.target != player_) continue;
-    SkipKillCam();
-    if (kill_cam_)
-      kill_cam_->Start({.match = match_, .victim = player_, .at = event.tick, .exact = true});
-    return event;
+void Client::Update(Time now, Pilot& pilot) {
+  net_.Receive(now);
+  if (net_.playing() && net_.timeline().last_tick() > confirmed_) {
+    confirmed_ = net_.timeline().last_tick();
+    if (prediction_.Confirm(net_.timeline().At(static_cast<double>(confirmed_)).frame()))
+      ++mispredictions_;
   }
-  return std::nullopt;
+  while (const std::optional<Tick> tick = net_.TakeCommandFrame()) {
+    const Situation situation = SituationAt(*tick);
+    Command command = pilot.Decide(situation);
+    command.aim = command.aim.value_or(situation.aim);
+    const double lag = static_cast<double>(*tick) - shown_.value_or(net_.playhead());
+    command.lag.units = static_cast<int32_t>(std::lround(lag * kUnitsPerTick));
+    net_.Add(*tick, command.Pack());
+    std::ranges::move(prediction_.Predict(*tick, command.Pack()), std::back_inserter(predicted_));
+  }
+  net_.Send(now);
 }
 
-const reel::Player* Client::UpdateKillCam(double seconds) {
+Situation Client::SituationAt(Tick tick) {
+  for (auto [entity, identity, body, aim, health] :
+       prediction_.world().view<const Identity, const Body, const Aim, const Health>())
+    return {tick, identity, body, aim, health, &live()};
+  return {.tick = tick, .seen = &live()};
+}
+
+std::optional<reel::Event> Client::Present(const Pilot& pilot) {
+  if (!net_.playing()) return std::nullopt;
+  const Situation own = SituationAt(confirmed_);
+  player_ = own.identity.player;
+  live().singleton<Viewpoint>() = {.eyes = player_, .follow = player_};
+  const Aim turned = pilot.Turned();
+  for (auto [entity, replica] : live().view<const Replica>()) {
+    if (replica.id != net_.avatar()) continue;
+    // It is drawn a frame behind its clock, between the last two ticks that it has predicted.
+    live().Put(entity,
+               LocalPlayer{.predicted = &prediction_.states(),
+                           .tick = net_.command_clock() - 1,
+                           .aim = Limited({own.aim.yaw + turned.yaw, own.aim.pitch + turned.pitch}),
+                           .events = std::exchange(predicted_, {}),
+                           .predicts_hits = net_.stats().ping <= reel::engine::kMostCompensated});
+  }
+  live_.Step(net_.timeline(), shown_.emplace(net_.playhead()));
+
+  std::optional<reel::Event> death;
+  for (const reel::Event& event : live().singleton<Events>()) {
+    if (event.type == reel::kKill && event.target == player_) death = event;
+  }
+  if (death && kill_cam_) {
+    SkipKillCam();
+    kill_cam_->Start(
+        {.match = net_.greeting(), .victim = player_, .at = death->tick, .exact = true});
+  }
+  return death;
+}
+
+const reel::Player* Client::PlayKillCam(double seconds) {
   const reel::Player* player = kill_cam_ ? kill_cam_->Update(seconds) : nullptr;
   if (player == nullptr) {
     replay_.reset();
     return nullptr;
   }
   if (!replay_) {
-    const std::string killer = player->clip().subject.value_or(reel::Event()).actor;
     replay_.emplace(Bridge(), ClientSystems());
-    replay()->singleton<Viewpoint>().player = killer.empty() ? player_ : killer;
+    Viewpoint& viewpoint = replay()->singleton<Viewpoint>();
+    viewpoint = Viewpoint::OfDeath(player->clip().subject.value_or(reel::Event{.target = player_}));
+    viewpoint.true_view = true_view_;
   }
   replay_->Step(player->timeline(), player->tick());
   return player;

@@ -5,74 +5,95 @@
 
 #include "xxhash.h"
 
-#include "arena/shared/components.h"
-
 namespace arena {
 namespace {
 
 class Hasher {
  public:
-  explicit Hasher(uint64_t seed) : hash_(seed) {}
-
-  uint64_t hash() const { return hash_; }
-
   // Numbers and vectors, none of which has padding.
-  void Add(const auto&... values) { (Bytes(&values, sizeof(values)), ...); }
-  void AddAll(const auto& range) { Bytes(range.data(), range.size() * sizeof(range[0])); }
+  void Add(const auto&... values) { (Append(&values, sizeof(values)), ...); }
+  void AddAll(const auto& range) { Append(range.data(), range.size() * sizeof(range[0])); }
+
+  uint64_t Finish(uint64_t seed) const {
+    return XXH3_64bits_withSeed(bytes_.data(), bytes_.size(), seed);
+  }
 
  private:
-  void Bytes(const void* data, size_t size) { hash_ = XXH3_64bits_withSeed(data, size, hash_); }
+  void Append(const void* data, size_t size) {
+    bytes_.append(static_cast<const char*>(data), size);
+  }
 
-  uint64_t hash_;
+  std::string bytes_;
 };
 
-auto Order(reel::Tick tick, glm::vec3 point) { return std::tuple(tick, point.x, point.y, point.z); }
+auto Order(Tick tick, glm::vec3 point) { return std::tuple(tick, point.x, point.y, point.z); }
 
 }  // namespace
 
-decltype(Scene::replicated) StateOf(const reel::Frame& frame) {
-  decltype(Scene::replicated) state;
-  for (const auto& [id, entity] : frame.entities()) state.emplace_back(id, entity->components);
-  return state;
-}
-
-Scene Scene::Of(reel::engine::World& world) {
-  reel::Frame frame(Bridge().schema());
-  reel::Delta delta;
-  Bridge().Capture(world, frame, delta);
-  frame.Apply(0, delta).IgnoreError();  // It came in a frame, so it fits in one.
-
-  Scene scene{.replicated = StateOf(frame),
+Scene Scene::Of(World& world) {
+  Scene scene{.missiles = world.singleton<Missiles>(),
               .camera = world.singleton<Camera>(),
-              .feed = world.singleton<KillFeed>()};
-  for (auto [entity, pose] : world.view<const Pose>())
-    scene.poses.emplace_back(IdOf(world, entity), pose);
+              .feed = world.singleton<KillFeed>(),
+              .visor = world.singleton<Visor>()};
+  for (auto [entity, pose, replica, identity, score] :
+       world.view<const Pose, const Replica, const Identity, const Score>())
+    scene.figures.push_back({replica.id, identity, score, pose});
   for (auto [entity, tracer] : world.view<const Tracer>()) scene.tracers.push_back(tracer);
   for (auto [entity, decal] : world.view<const Decal>()) scene.decals.push_back(decal);
-  std::ranges::sort(scene.poses, {}, [](const auto& pose) { return pose.first; });
+  for (auto [entity, standings] : world.view<const Standings>()) scene.standings = standings;
+  std::ranges::sort(scene.figures, {}, &Figure::id);
   std::ranges::sort(scene.tracers, {},
-                    [](const Tracer& tracer) { return Order(tracer.fired, tracer.from); });
+                    [](const Tracer& tracer) { return Order(tracer.fired, tracer.to); });
   std::ranges::sort(scene.decals, {},
                     [](const Decal& decal) { return Order(decal.made, decal.position); });
   return scene;
 }
 
-uint64_t Scene::Hash(uint64_t seed) const {
-  Hasher hasher(seed);
-  for (const auto& [id, components] : replicated) {
-    for (const reel::Component& component : components) {
-      hasher.Add(id, component.id);
-      hasher.AddAll(component.words);
-      for (const std::string& blob : component.blobs) hasher.AddAll(blob);
-    }
+const Scene::Figure* Scene::Find(std::string_view player) const {
+  const auto found = std::ranges::find_if(
+      figures, [&](const Figure& one) { return one.identity.player == player; });
+  return found != figures.end() ? &*found : nullptr;
+}
+
+const Scene::Figure* Scene::Find(EntityId id) const {
+  const auto found = std::ranges::find(figures, id, &Figure::id);
+  return found != figures.end() ? &*found : nullptr;
+}
+
+State StateOf(const reel::Frame& frame) {
+  State state;
+  for (const auto& [id, entity] : frame.entities()) state.emplace_back(id, entity->components);
+  return state;
+}
+
+State StateOf(World& world) {
+  reel::Frame frame(Bridge().schema());
+  reel::Delta delta;
+  Bridge().Capture(world, frame, delta);
+  frame.Apply(0, delta).IgnoreError();  // It came in a frame, so it fits in one.
+  return StateOf(frame);
+}
+
+uint64_t HashOf(World& world, uint64_t seed) {
+  Hasher hasher;
+  reel::Delta state;
+  Bridge().Capture(world, reel::Frame(), state);
+  for (const reel::Delta::Change& change : state.changes()) {
+    hasher.Add(change.entity, change.field, change.word);
+    if (change.op == reel::Delta::Op::kSetBlob) hasher.AddAll(state.blob(change));
   }
-  for (const auto& [id, pose] : poses) hasher.Add(id, pose.feet, pose.facing);
-  for (const Tracer& tracer : tracers)
+  const Scene scene = Scene::Of(world);
+  for (const auto& [id, identity, score, pose] : scene.figures)
+    hasher.Add(id, pose.feet, pose.facing, pose.stride, pose.fallen, pose.health, pose.frozen);
+  for (const Tracer& tracer : scene.tracers)
     hasher.Add(tracer.fired, tracer.from, tracer.to, tracer.brightness);
-  for (const Decal& decal : decals) hasher.Add(decal.made, decal.position);
-  hasher.Add(camera.position, camera.facing);
-  for (const KillFeed::Line& line : feed.lines) hasher.AddAll(line.text);
-  return hasher.hash();
+  for (const Decal& decal : scene.decals) hasher.Add(decal.made, decal.position);
+  for (const Missiles::Missile& missile : scene.missiles.all)
+    hasher.Add(missile.position, missile.blast);
+  for (const KillFeed::Line& line : scene.feed.lines)
+    hasher.AddAll(line.killer.name + line.weapon + line.victim.name);
+  hasher.Add(scene.camera, scene.visor);
+  return hasher.Finish(seed);
 }
 
 }  // namespace arena

@@ -3,36 +3,42 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "glm/ext/vector_float3.hpp"
-
+#include "arena/shared/geometry.h"
 #include "reel/frame.h"
-#include "reel/world.h"
 
 namespace arena {
 
-// Where a player is between two ticks.
+// A player as they are seen, which may be ahead of the world's tick or behind it.
 struct Pose {
   glm::vec3 feet{};
   glm::vec3 facing{};
+  float stride = 0;  // From -1 to 1, as the legs swing.
+  float fallen = 0;  // From 0 to 1, over the moments after death.
+  int32_t health = 0;
+  bool frozen = false;
 
+  bool alive() const { return health > 0; }
   bool operator==(const Pose&) const = default;
 };
 
 struct Tracer {
-  reel::Tick fired = 0;
+  Tick fired = 0;
+  EntityId shooter = 0;
   glm::vec3 from{};
   glm::vec3 to{};
-  float brightness = 1;
+  bool freezes = false;
+  float brightness = 0;
 
   bool operator==(const Tracer&) const = default;
 };
 
 // A bullet's mark on the level.
 struct Decal {
-  reel::Tick made = 0;
+  Tick made = 0;
   glm::vec3 position{};
 
   bool operator==(const Decal&) const = default;
@@ -40,23 +46,53 @@ struct Decal {
 
 // The singletons.
 
-// Whose eyes to look through. A player who is dead is looked at, and with none the view is from
-// above.
-struct Viewpoint {
-  std::string player;
-};
-
 struct Camera {
   glm::vec3 position{};
-  glm::vec3 facing{};
+  glm::vec3 facing{1, 0, 0};
+  EntityId inside = 0;  // The player whose eyes it is, if any.
 
   bool operator==(const Camera&) const = default;
 };
 
+// What to look at. The first of these that can be had is used, and with none the view is from
+// above.
+struct Viewpoint {
+  std::optional<Camera> free;
+  std::string eyes;    // A player to look through, while they live.
+  std::string follow;  // A player to look at.
+  // Shows the others where that first player saw them, and not where they were.
+  bool true_view = false;
+
+  // The killer's true view, and the victim from behind whenever there is no killer to be had.
+  static Viewpoint OfDeath(const reel::Event& death) {
+    return {.eyes = death.actor != death.target ? death.actor : "",
+            .follow = death.target,
+            .true_view = true};
+  }
+};
+
+struct Missiles {
+  struct Missile {
+    glm::vec3 position{};
+    glm::vec3 heading{};
+    float flown = 0;  // In metres.
+    float blast = 0;  // 0 in flight, and then from just above that to 1.
+    bool red = false;
+
+    bool operator==(const Missile&) const = default;
+  };
+
+  std::vector<Missile> all;
+
+  bool operator==(const Missiles&) const = default;
+};
+
 struct KillFeed {
   struct Line {
-    reel::Tick tick = 0;
-    std::string text;
+    Tick tick = 0;
+    Identity killer;  // Empty for a fall or a suicide.
+    Identity victim;
+    std::string weapon;
 
     bool operator==(const Line&) const = default;
   };
@@ -66,23 +102,51 @@ struct KillFeed {
   bool operator==(const KillFeed&) const = default;
 };
 
-// All that a world holds, in an order that does not depend on its history.
-struct Scene {
-  static Scene Of(reel::engine::World& world);
+// What the player whose eyes are looked through would have on screen. The floats run from 0 to 1.
+struct Visor {
+  float rocket = 0;  // How ready each ability is.
+  float dash = 0;
+  float freeze = 0;
+  float recoil = 0;
+  float hit = 0;  // Flashes on hitting someone, and on being hit.
+  float hurt = 0;
 
-  uint64_t Hash(uint64_t seed) const;
-  bool operator==(const Scene&) const = default;
-
-  // Read back from the world's components, not from the frame that set them.
-  std::vector<std::pair<reel::EntityId, std::vector<reel::Component>>> replicated;
-  std::vector<std::pair<reel::EntityId, Pose>> poses;
-  std::vector<Tracer> tracers;
-  std::vector<Decal> decals;
-  Camera camera;
-  KillFeed feed;
+  bool operator==(const Visor&) const = default;
 };
 
-// A frame's entities, as Scene::replicated has them.
-decltype(Scene::replicated) StateOf(const reel::Frame& frame);
+// All that a world holds, in an order that does not depend on its history.
+struct Scene {
+  struct Figure {
+    EntityId id = 0;
+    Identity identity;
+    Score score;
+    Pose pose;
+
+    bool operator==(const Figure&) const = default;
+  };
+
+  static Scene Of(World& world);
+
+  const Figure* Find(std::string_view player) const;
+  const Figure* Find(EntityId id) const;
+  bool operator==(const Scene&) const = default;
+
+  std::vector<Figure> figures;
+  std::vector<Tracer> tracers;
+  std::vector<Decal> decals;
+  Missiles missiles;
+  Camera camera;
+  KillFeed feed;
+  Visor visor;
+  Standings standings;
+};
+
+// Replicated state: a frame's, and a world's as it is read back from the components.
+using State = std::vector<std::pair<EntityId, std::vector<reel::Component>>>;
+State StateOf(const reel::Frame& frame);
+State StateOf(World& world);
+
+// Of a world's replicated state and its scene.
+uint64_t HashOf(World& world, uint64_t seed);
 
 }  // namespace arena

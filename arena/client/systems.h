@@ -1,15 +1,98 @@
+// The systems that a client's live world and its replay world both run.
+//
+// Both show two moments at once. A player sees their own body and rockets ahead, by prediction, and
+// everyone else behind, by interpolation. A kill cam's true view is the same pair of moments, taken
+// from the recording. So the first systems choose the two, and the rest need not ask why.
 #pragma once
 
 #include <span>
 
-#include "reel/system.h"
+#include "arena/client/scene.h"
+#include "reel/client_world.h"
 
 namespace arena {
 
-// The one list that a client's live world and its replay world both run.
-std::span<const reel::engine::System> ClientSystems();
+using reel::engine::Playhead;
+
+std::span<const System> ClientSystems();
 
 // No system remembers anything for longer, so two worlds that have run this long agree.
 inline constexpr double kLongestEffectSeconds = 4;
+
+// On the entity that this client controls. No entity in a replay world has one.
+struct LocalPlayer {
+  const reel::Timeline* predicted = nullptr;
+  double tick = 0;
+  Aim aim;  // It has turned since the last command, on a display that is faster than the ticks.
+  Events events;  // Predicted since the last step.
+  bool predicts_hits = true;
+};
+
+// The singleton that holds the two moments, while the systems run.
+struct Sight {
+  struct Moment {
+    Moment() = default;
+    Moment(const reel::Timeline& timeline, double when);
+
+    // Past the timeline's end, a body goes on as it was going, for a short while.
+    glm::vec3 PositionOf(EntityId id, const Body& body) const;
+    float Since(Tick then) const { return static_cast<float>(tick - static_cast<double>(then)); }
+
+    reel::Sample sample;
+    double tick = 0;
+    float overrun = 0;
+  };
+
+  const Moment& Of(EntityId id) const { return OwnerOf(id) == subject ? own : others; }
+
+  EntityId subject = 0;
+  Moment own;
+  Moment others;
+};
+
+using Players = View<const Identity, const Replica, const Pose>;
+
+// The entity of the player with this id, in a view that has identities.
+template <class... Rest>
+Entity FindPlayer(const View<const Identity, Rest...>& players, std::string_view player) {
+  for (const auto& row : players) {
+    if (std::get<const Identity&>(row).player == player) return std::get<Entity>(row);
+  }
+  return {};
+}
+
+// In sight.cc.
+
+void ChooseMoments(View<const Identity, const Replica> players,
+                   Singleton<const Viewpoint> viewpoint, Singleton<const Playhead> playhead,
+                   Singleton<Sight> sight);
+void SeeAhead(View<const LocalPlayer, const Replica> local, Singleton<Sight> sight);
+void PosePlayers(View<const Identity, const Replica> players, Singleton<const Sight> sight,
+                 Spawner<Pose> poses);
+void TurnAhead(View<const LocalPlayer, Pose> local);
+void PoseRockets(Singleton<const Sight> sight, Singleton<Missiles> missiles);
+void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<Camera> camera);
+
+// In effects.cc.
+
+// Puts the local player's predicted shots, and their likely hits, in place of the server's.
+void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, Players players,
+                  Events& events);
+void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
+                 Singleton<const Sight> sight, Singleton<const Playhead> playhead,
+                 Spawner<Tracer> spawner);
+void MarkWalls(View<const Decal> decals, const Events& events, Singleton<const Playhead> playhead,
+               Spawner<Decal> spawner);
+void ListKills(View<const Identity> players, const Events& events,
+               Singleton<const Playhead> playhead, Singleton<KillFeed> feed);
+
+// When the subject last hit someone, and was last hit.
+struct Flashes {
+  std::optional<double> hit;
+  std::optional<double> hurt;
+};
+
+void FillVisor(Players players, const Events& events, Singleton<const Sight> sight,
+               Singleton<Flashes> flashes, Singleton<Visor> visor);
 
 }  // namespace arena

@@ -6,7 +6,10 @@ int main(int argc, char** argv) {
   reel::SilenceGrpc();
   return reel::RunProgram("arena", "A small shooter that shows how a game uses Reel.", argc, argv,
                           [](reel::Command& program) {
+                            arena::AddPlay(program);
+                            arena::AddServer(program);
+                            arena::AddBots(program);
                             arena::AddMatch(program);
-                            program.Examples({"arena match --data replays"});
+                            program.Examples({"arena play", "arena match --data replays"});
                           });
 }

@@ -1,11 +1,8 @@
 #include <algorithm>
-#include <random>
 
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
-#include "arena/server/server.h"
-#include "arena/shared/components.h"
 #include "arena/simulation.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -14,74 +11,122 @@
 namespace arena {
 namespace {
 
-struct Options {
+struct MatchFlags {
   reel::ServiceOptions service;
   std::string match;
   int64_t players = 12;
   double seconds = 120;
   int64_t seed = 1;
+  double rtt = 0;
+  double jitter = 0;
+  double loss = 0;
   bool no_kill_cams = false;
+  bool no_true_view = false;
+  bool sync_test = false;
   bool json = false;
 };
 
-void PrintText(const std::string& match, const SimulationReport& report, size_t faithful) {
-  for (const PlayedKillCam& cam : report.kill_cams) {
-    fmt::print("{:>6}  {:<8} killed {:<8}  replayed ticks {:>5} to {:>5}: {}\n",
-               reel::ClockTime(static_cast<double>(cam.death.tick) / kTickRate), cam.death.actor,
-               cam.death.target, cam.ticks.from, cam.ticks.to,
-               cam.faithful ? "as on the server" : "DIFFERENT from the server");
-  }
-  fmt::print("Match {}: {} kills, {} kill cams played, {} of them faithful.\n", reel::Quoted(match),
-             report.kills, report.kill_cams.size(), faithful);
+Time Milliseconds(double count) {
+  return std::chrono::round<Time>(std::chrono::duration<double, std::milli>(count));
 }
 
-absl::Status Match(const Options& options) {
-  const std::string match =
-      options.match.empty() ? fmt::format("arena-{:08x}", std::random_device()()) : options.match;
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
-                        options.service.Open(/*create=*/true));
-  absl::Status known = service->Info(match).status();
-  if (known.ok())
-    return reel::AlreadyExists("there is already a match {}; choose another id with --match",
-                               reel::Quoted(match));
-  if (!absl::IsNotFound(known)) return known;
-
-  const SimulationOptions simulation{match, static_cast<int>(options.players), options.seconds,
-                                     static_cast<uint64_t>(options.seed), !options.no_kill_cams};
-  REEL_ASSIGN_OR_RETURN(const SimulationReport report, Simulate(simulation, *service, *service));
-  const size_t faithful = std::ranges::count_if(report.kill_cams, &PlayedKillCam::faithful);
-  if (options.json) {
-    const nlohmann::ordered_json json = {{"match", match},
-                                         {"kills", report.kills},
-                                         {"killcams_played", report.kill_cams.size()},
-                                         {"killcams_faithful", faithful},
-                                         {"live_hash", fmt::format("{:016x}", report.live_hash)}};
-    fmt::print("{}\n", json.dump());
-  } else {
-    PrintText(match, report, faithful);
+struct Tally {
+  explicit Tally(const std::vector<PlayedKillCam>& cams) {
+    for (const PlayedKillCam& cam : cams) {
+      faithful += cam.faithful ? 1 : 0;
+      shots += cam.shot_hit.has_value() ? 1 : 0;
+      hits += cam.shot_hit == true ? 1 : 0;
+    }
   }
-  if (faithful == report.kill_cams.size()) return absl::OkStatus();
-  return reel::DataLoss("{} kill cams differed from what the server had",
-                        report.kill_cams.size() - faithful);
+
+  size_t faithful = 0;
+  size_t shots = 0;
+  size_t hits = 0;
+};
+
+void PrintText(const std::string& match, const SimulationReport& report, const Tally& tally) {
+  for (const auto& [death, ticks, faithful, shot_hit] : report.kill_cams) {
+    fmt::print("{:>6}  {:<8} {:<6} {:<8}  ticks {:>5} to {:>5} replayed {}{}\n",
+               reel::ClockTime(static_cast<double>(death.tick) / kTickRate), death.actor,
+               WeaponOf(death), death.target, ticks.from, ticks.to,
+               faithful ? "as on the server" : "DIFFERENTLY from the server",
+               !shot_hit   ? ""
+               : *shot_hit ? ", and the shot hits"
+                           : ", and the shot MISSES");
+  }
+  fmt::print(
+      "Match {}: {} kills, {} kill cams played, {} of them faithful. {} of {} replayed shots hit. "
+      "{} mispredictions.\n",
+      reel::Quoted(match), report.kills, report.kill_cams.size(), tally.faithful, tally.hits,
+      tally.shots, report.mispredictions);
+}
+
+void PrintJson(const std::string& match, const SimulationReport& report, const Tally& tally) {
+  const nlohmann::ordered_json json = {{"match", match},
+                                       {"kills", report.kills},
+                                       {"killcams_played", report.kill_cams.size()},
+                                       {"killcams_faithful", tally.faithful},
+                                       {"shots_replayed", tally.shots},
+                                       {"shots_replayed_hit", tally.hits},
+                                       {"mispredictions", report.mispredictions},
+                                       {"live_hash", fmt::format("{:016x}", report.live_hash)}};
+  fmt::print("{}\n", json.dump());
+}
+
+absl::Status Match(const MatchFlags& flags) {
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
+                        flags.service.Open(/*create=*/true));
+  REEL_RETURN_IF_ERROR(service->List("").status());  // This match can wait for nothing else.
+  REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
+  Simulation simulation(
+      {.match = match,
+       .seed = static_cast<uint64_t>(flags.seed),
+       .network = {Milliseconds(flags.rtt), Milliseconds(flags.jitter), flags.loss},
+       .replays = flags.no_kill_cams ? nullptr : service.get(),
+       .true_view = !flags.no_true_view,
+       .sync_test = flags.sync_test},
+      service->NewSink());
+  simulation.AddBots(static_cast<int>(flags.players));
+  REEL_RETURN_IF_ERROR(simulation.Run(reel::engine::kFrame * Ticks(flags.seconds)));
+  REEL_ASSIGN_OR_RETURN(const SimulationReport report, simulation.Finish());
+
+  const Tally tally(report.kill_cams);
+  (flags.json ? PrintJson : PrintText)(match, report, tally);
+  if (tally.faithful < report.kill_cams.size())
+    return reel::DataLoss("{} kill cams differed from what the server had",
+                          report.kill_cams.size() - tally.faithful);
+  if (tally.hits < tally.shots && !flags.no_true_view)
+    return reel::DataLoss("{} replayed shots missed", tally.shots - tally.hits);
+  if (report.desyncs > 0)
+    return reel::DataLoss("{} rollbacks came out differently the second time", report.desyncs);
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 void AddMatch(reel::Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto flags = std::make_shared<MatchFlags>();
   reel::Command verb =
-      program.Subcommand("match", "Play and record a match of bots, and check every kill cam");
-  verb.Add("--players", "N", options->players, "How many bots").Between(2, kMaxPlayers);
-  verb.Add("--seconds", "S", options->seconds, "How long the match lasts, in game time")
+      program.Subcommand("match", "Simulate and record a match of bots, and check every kill cam");
+  verb.Add("--players", "N", flags->players, "How many bots").Between(1, kMostSeats);
+  verb.Add("--seconds", "S", flags->seconds, "How long the match lasts, in game time")
       .Between(0.1, 86'400);
-  verb.Add("--seed", "N", options->seed, "The same seed gives the same match");
-  verb.Add("--match", "ID", options->match, "The match's id; by default, a new one");
-  verb.Flag("--no-killcams", options->no_kill_cams, "Record the match, but play no kill cams");
-  options->service.AddTo(verb);
-  verb.Flag("--json", options->json, "Print one JSON value");
-  verb.Examples(
-      {"arena match --data replays", "arena match --server 127.0.0.1:7420 --seconds 600 --json"});
-  verb.Run([options] { return Match(*options); });
+  verb.Add("--seed", "N", flags->seed, "The same seed gives the same match");
+  verb.Add("--rtt", "MS", flags->rtt, "The network's round trip").Between(0, 1000);
+  verb.Add("--jitter", "MS", flags->jitter, "By how much a packet's delay varies").Between(0, 250);
+  verb.Add("--loss", "FRACTION", flags->loss, "How many packets are lost, each way")
+      .Between(0, 0.9);
+  verb.Add("--match", "ID", flags->match, "The match's id; by default, a new one");
+  verb.Flag("--no-killcams", flags->no_kill_cams, "Record the match, but play no kill cams");
+  verb.Flag("--no-true-view", flags->no_true_view,
+            "Show everyone at the same tick in a kill cam, as most games do");
+  verb.Flag("--sync-test", flags->sync_test,
+            "Roll back on every frame, and fail if that changes anything");
+  flags->service.AddTo(verb);
+  verb.Flag("--json", flags->json, "Print one JSON value");
+  verb.Examples({"arena match --data replays",
+                 "arena match --server 127.0.0.1:7420 --rtt 200 --loss 0.1 --json"});
+  verb.Run([flags] { return Match(*flags); });
 }
 
 }  // namespace arena

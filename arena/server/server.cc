@@ -1,63 +1,92 @@
 #include "arena/server/server.h"
 
-#include <array>
-#include <chrono>
+#include <cmath>
 #include <utility>
 
-#include "arena/server/bots.h"
-#include "arena/server/rules.h"
+#include "arena/shared/rules.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "core/match/wall_clock.h"
+#include "reel/limits.h"
 
 namespace arena {
 namespace {
 
-using reel::engine::System;
-
-constexpr std::array<const char*, kMaxPlayers> kBots = {
-    "alpha",  "bravo",   "charlie", "delta", "echo",    "foxtrot",  "golf",    "hotel",
-    "india",  "juliett", "kilo",    "lima",  "mike",    "november", "oscar",   "papa",
-    "quebec", "romeo",   "sierra",  "tango", "uniform", "victor",   "whiskey", "xray"};
-
-std::span<const System> ServerSystems() {
-  static const std::array systems = {
-      System::Of<RespawnPlayers>("respawn"), System::Of<ThinkBots>("bots"),
-      System::Of<MovePlayers>("move"),       System::Of<FireRifles>("rifles"),
-      System::Of<ResolveDamage>("damage"),
-  };
-  return systems;
-}
-
 reel::MatchHeader StartingNow(reel::MatchHeader header) {
-  header.start_ms =
-      std::chrono::floor<reel::Duration>(std::chrono::system_clock::now().time_since_epoch())
-          .count();
+  header.start_ms = reel::UnixMilliseconds();
   return header;
 }
 
 }  // namespace
 
-std::string PlayerId(int seat) { return kBots.at(seat); }
-
-Server::Server(const std::string& match, int players, uint64_t seed,
+Server::Server(const ServerOptions& options, reel::engine::Socket& socket,
                std::unique_ptr<reel::ChunkSink> sink)
-    : frame_(Bridge().schema()), recorder_(StartingNow(Header(match)), std::move(sink)) {
-  world_.singleton<Dice>().engine.seed(seed);
-  for (int seat = 0; seat < players; ++seat) {
-    const Identity identity{PlayerId(seat), "Bot " + std::to_string(seat + 1),
-                            seat % 2 == 0 ? "red" : "blue"};
-    world_.Create(identity, Body(), Aim(), Health(), Score(), Command(), Rifle(), Respawn(),
-                  Brain());
-  }
+    : seats_(options.seats),
+      frame_(Bridge().schema()),
+      net_(socket, *this, Bridge().schema(),
+           {.version = REEL_VERSION, .greeting = options.match, .seed = options.seed}),
+      recorder_(StartingNow(Header(options.match)), std::move(sink)) {
+  world_.singleton<Past>().frames = &net_.history();
+  world_.Create(Replica{Standings::kId}, Standings());
 }
 
-absl::Status Server::Tick() {
-  RunTick(ServerSystems(), world_);
+absl::Status Server::Step(Time now) {
+  const Tick tick = frame_.tick() + 1;
+  for (const auto& [avatar, input, ping] : net_.TakeInputs(tick)) {
+    Command command = Command::Unpack(input);
+    const double granted =
+        reel::engine::GrantRewind(static_cast<double>(command.lag.units) / kUnitsPerTick, ping);
+    command.lag.units = static_cast<int32_t>(std::lround(granted * kUnitsPerTick));
+    world_.Put(avatars_.at(avatar), command);
+    world_.Put(avatars_.at(avatar), command.lag);
+  }
+  RunRules(world_, tick);
+
+  // One capture serves the network and the recording.
   reel::Delta& delta = recorder_.On(reel::kMainTrack);
   Bridge().Capture(world_, frame_, delta);
-  for (reel::Event& event : std::exchange(world_.singleton<Events>(), {}))
-    delta.Emit(std::move(event));
-  absl::Status status = frame_.Apply(frame_.tick() + 1, delta);
-  status.Update(recorder_.Commit(frame_.tick()));
+  delta.events() = std::exchange(world_.singleton<Events>(), {});
+  absl::Status status = frame_.Apply(tick, delta);
+  net_.Send(frame_, now);
+  status.Update(recorder_.Commit(tick));
   return status;
 }
+
+void Server::End() {
+  net_.Close("the match is over");
+  recorder_.End();
+}
+
+absl::StatusOr<EntityId> Server::Join(const std::string& name) {
+  if (avatars_.size() == seats_) return reel::ResourceExhausted("all {} seats are taken", seats_);
+  if (players_.size() == reel::kMaxPlayers)
+    return reel::ResourceExhausted("the match has had too many players");
+  if (name.empty() || name != reel::Printable(name))
+    return reel::InvalidArgument("a name must be printable text");
+
+  std::string player = name;
+  for (int copy = 2; !players_.insert(player).second; ++copy)
+    player = fmt::format("{}-{}", name, copy);
+  int reds_ahead = 0;
+  for (auto [entity, other] : world_.view<const Identity>())
+    reds_ahead += other.team == kRed ? 1 : -1;
+  const Identity identity{player, player, std::string(reds_ahead > 0 ? kBlue : kRed)};
+
+  const EntityId id = players_.size();
+  Body body;
+  Aim aim;
+  Health health;
+  Spawn(identity, id, body, aim, health);
+  avatars_[id] =
+      world_.Create(Replica{id}, identity, body, aim, health, Abilities(), Score(), Footprints());
+  return id;
+}
+
+void Server::Leave(EntityId avatar) {
+  world_.Destroy(avatars_.extract(avatar).mapped());
+  world_.EndTick();
+}
+
+bool Server::Valid(reel::engine::Input input) const { return Command::Valid(input); }
 
 }  // namespace arena

@@ -11,6 +11,9 @@ reel::engine::Bridge MakeBridge() {
   const auto axis = [](glm::ivec3 Body::*vector, int index) {
     return [=](Body& body) -> int32_t& { return (body.*vector)[index]; };
   };
+  const auto shooter = [](std::string Identity::*text) {
+    return [=](Rocket& rocket) -> std::string& { return rocket.shooter.*text; };
+  };
 
   reel::engine::Bridge bridge;
   bridge.Replicate<Identity>("identity")
@@ -28,12 +31,36 @@ reel::engine::Bridge MakeBridge() {
       .Field("y", axis(&Body::position, 1), {.role = Role::kPositionY, .scale = kMetres})
       .Field("z", axis(&Body::position, 2), {.role = Role::kPositionZ, .scale = kMetres})
       .Field("teleports", &Body::teleports, {.role = Role::kTeleports});
-  bridge.Replicate<Health>("health").Field("points", &Health::points, {.role = Role::kHealth});
+  bridge.Replicate<Health>("health")
+      .Field("points", &Health::points, {.role = Role::kHealth})
+      .Field("died", &Health::died)
+      .Field("thaws", &Health::thaws);
+  bridge.Replicate<Abilities>("abilities")
+      .Field("rifle", &Abilities::rifle)
+      .Field("rocket", &Abilities::rocket)
+      .Field("dash", &Abilities::dash)
+      .Field("freeze", &Abilities::freeze);
+  bridge.Replicate<Rocket>("rocket")
+      .Field("shooter", shooter(&Identity::player))
+      .Field("team", shooter(&Identity::team), {.role = Role::kTeam})
+      .Field("fired", &Rocket::fired)
+      .Field("burst", &Rocket::burst);
+  bridge.Replicate<Lag>("lag").Field(
+      "view", &Lag::units,
+      {.role = Role::kViewLag, .blend = reel::Blend::kLinear, .scale = 1.0 / kUnitsPerTick});
   bridge.Replicate<Score>("score").Field("kills", &Score::kills).Field("deaths", &Score::deaths);
+  bridge.Replicate<Standings>("standings")
+      .Field("red", &Standings::red)
+      .Field("blue", &Standings::blue);
   return bridge;
 }
 
 }  // namespace
+
+std::string_view WeaponOf(const reel::Event& event) {
+  const auto* weapon = std::get_if<std::string>(event.Find("weapon"));
+  return weapon != nullptr ? std::string_view(*weapon) : std::string_view();
+}
 
 const reel::engine::Bridge& Bridge() {
   static const reel::engine::Bridge bridge = MakeBridge();
@@ -47,7 +74,7 @@ reel::MatchHeader Header(std::string match) {
           .build = REEL_VERSION,
           .tick_rate = kTickRate,
           .schema = Bridge().schema(),
-          .unindexed = {std::string(kShot)}};
+          .unindexed = {std::string(kShot), std::string(kHit)}};
 }
 
 }  // namespace arena

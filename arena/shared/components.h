@@ -1,27 +1,47 @@
-// What Arena replicates, and so what it records.
+// What Arena replicates, and so what it records. Whatever waits for something holds the tick on
+// which the wait ends, and not a countdown, so it costs nothing while it waits.
 #pragma once
 
 #include <cstdint>
 #include <string>
 
-#include "glm/ext/vector_float3.hpp"
 #include "glm/ext/vector_int3.hpp"
 
 #include "reel/bridge.h"
+#include "reel/frame_clock.h"
+#include "reel/system.h"
 
 namespace arena {
 
-inline constexpr double kTickRate = 62.5;  // 16 ms frames.
+using reel::EntityId;
+using reel::Tick;
+using reel::engine::Entity;
+using reel::engine::Events;
+using reel::engine::Replica;
+using reel::engine::Singleton;
+using reel::engine::Spawner;
+using reel::engine::System;
+using reel::engine::Time;
+using reel::engine::View;
+using reel::engine::World;
+
+inline constexpr double kTickRate = reel::engine::FramesIn(std::chrono::seconds(1));
 inline constexpr double kTickSeconds = 1 / kTickRate;
 inline constexpr float kUnitsPerMetre = 1024;
 inline constexpr int32_t kUnitsPerTurn = 65536;
+inline constexpr int32_t kUnitsPerTick = 16;  // Of lag.
 
 constexpr int32_t Ticks(double seconds) { return static_cast<int32_t>(seconds * kTickRate); }
+
+inline constexpr std::string_view kRed = "red";
+inline constexpr std::string_view kBlue = "blue";
 
 struct Identity {
   std::string player;
   std::string name;
   std::string team;
+
+  bool operator==(const Identity&) const = default;
 };
 
 struct Body {
@@ -33,22 +53,85 @@ struct Body {
 struct Aim {
   int32_t yaw = 0;  // In units of a turn.
   int32_t pitch = 0;
+
+  bool operator==(const Aim&) const = default;
 };
 
 struct Health {
+  static constexpr int32_t kFull = 100;
+
   int32_t points = 0;
+  Tick died = 0;
+  Tick thaws = 0;
 
   bool alive() const { return points > 0; }
+  bool frozen(Tick now) const { return alive() && now < thaws; }
+  bool can_act(Tick now) const { return alive() && now >= thaws; }
+};
+
+// When each can next be used.
+struct Abilities {
+  static constexpr Tick kRifleWait = Ticks(0.25);
+  static constexpr Tick kRocketWait = Ticks(2.5);
+  static constexpr Tick kDashWait = Ticks(3);
+  static constexpr Tick kFreezeWait = Ticks(9);
+
+  Tick rifle = 0;
+  Tick rocket = 0;
+  Tick dash = 0;
+  Tick freeze = 0;
+};
+
+// It stays for a moment after it bursts, so the blast is state, which a rollback corrects, and not
+// an event, which would be shown once as predicted and again as it happened.
+struct Rocket {
+  static constexpr Tick kBlastTicks = Ticks(0.5);
+  static constexpr float kBlastRadius = 3.5F;
+
+  Identity shooter;  // Who may have left by the time that it lands.
+  Tick fired = 0;
+  Tick burst = 0;  // 0 while it flies.
+};
+
+// How far the server rewinds the others when this player shoots.
+struct Lag {
+  int32_t units = 0;
 };
 
 struct Score {
   int32_t kills = 0;
   int32_t deaths = 0;
+
+  bool operator==(const Score&) const = default;
 };
 
-// A hitscan shot, from the actor's eye to (x, y, z) in units. It has a target if it hit a player,
-// and otherwise it hit the level.
-inline constexpr std::string_view kShot = "shot";
+// On one entity of its own. A team scores when the other's players die, however they do.
+struct Standings {
+  static constexpr EntityId kId = 0;
+
+  int32_t red = 0;
+  int32_t blue = 0;
+
+  bool operator==(const Standings&) const = default;
+};
+
+// A rocket's id is made of its shooter's and its tick, so that a client can predict it.
+constexpr EntityId RocketId(EntityId shooter, Tick fired) {
+  return static_cast<EntityId>(fired) << 16 | shooter;
+}
+constexpr EntityId OwnerOf(EntityId id) { return id & 0xFFFF; }
+
+// Besides kills there are two events, which are not indexed. All three name their weapon.
+inline constexpr std::string_view kShot =
+    "shot";                                      // A ray from the actor's eye to x, y, z in units.
+inline constexpr std::string_view kHit = "hit";  // The actor hurt or froze the target.
+
+inline constexpr std::string_view kRifle = "rifle";
+inline constexpr std::string_view kRocket = "rocket";
+inline constexpr std::string_view kFreeze = "freeze";
+inline constexpr std::string_view kFall = "fall";
+
+std::string_view WeaponOf(const reel::Event& event);
 
 const reel::engine::Bridge& Bridge();
 reel::MatchHeader Header(std::string match);

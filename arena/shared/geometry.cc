@@ -1,23 +1,50 @@
 #include "arena/shared/geometry.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
 #include "glm/common.hpp"
-#include "glm/vector_relational.hpp"
 
 namespace arena {
 namespace {
 
-constexpr float kRadiansPerUnit = 2 * std::numbers::pi_v<float> / kUnitsPerTurn;
+constexpr double kRadiansPerUnit = 2 * std::numbers::pi / kUnitsPerTurn;
+constexpr int32_t kQuarterTurn = kUnitsPerTurn / 4;
+
+// Taylor's series, which over half a turn either way is exact to a float's precision by x^21.
+double Sine(double units) {
+  const double x = std::remainder(units, kUnitsPerTurn) * kRadiansPerUnit;
+  double sum = 1;
+  for (int n = 20; n > 0; n -= 2) sum = 1 - sum * x * x / (n * (n + 1));
+  return x * sum;
+}
+
+double Cosine(double units) { return Sine(units + kQuarterTurn); }
+
+// From the nearest axis, adding the sine of what is left closes in on the angle cubically.
+int32_t AngleOf(double x, double y) {
+  const double length = std::sqrt(x * x + y * y);
+  if (length == 0) return 0;
+  double units = std::abs(x) < std::abs(y) ? std::copysign(kQuarterTurn, y)
+                 : x < 0                   ? 2 * kQuarterTurn
+                                           : 0;
+  for (int step = 0; step < 3; ++step)
+    units += (y * Cosine(units) - x * Sine(units)) / length / kRadiansPerUnit;
+  return static_cast<int32_t>(std::lround(units));
+}
+
+template <reel::Role kRole>
+double NumberIn(const reel::Sample& sample, EntityId id) {
+  static const reel::FieldId field = Bridge().schema().FieldsWith(kRole).front();
+  return sample.Number(id, field).value_or(0);
+}
 
 }  // namespace
 
-bool Box::Overlaps(const Box& other) const {
-  return glm::all(glm::lessThan(low, other.high)) && glm::all(glm::lessThan(other.low, high));
+Box Box::Around(const Box& other) const {
+  return {glm::min(low, other.low), glm::max(high, other.high)};
 }
 
 std::optional<float> Ray::Meets(const Box& box) const {
@@ -36,58 +63,42 @@ std::optional<float> Ray::Meets(const Box& box) const {
   return enters <= leaves ? std::optional(enters) : std::nullopt;
 }
 
-std::span<const Box> Level() {
-  constexpr float kIn = kYardHalfWidth;
-  constexpr float kOut = kIn + 1;
-  static const auto boxes = std::to_array<Box>({
-      {{-kOut, -kOut, -1}, {kOut, kOut, 0}},  // The floor, the roof and the walls.
-      {{-kOut, -kOut, 8}, {kOut, kOut, 9}},
-      {{-kOut, -kOut, 0}, {-kIn, kOut, 8}},
-      {{kIn, -kOut, 0}, {kOut, kOut, 8}},
-      {{-kOut, -kOut, 0}, {kOut, -kIn, 8}},
-      {{-kOut, kIn, 0}, {kOut, kOut, 8}},
-      {{-3, -3, 0}, {3, 3, 5}},  // The tower, a screen for each base, and cover.
-      {{-14, -9, 0}, {-13, 9, 3}},
-      {{13, -9, 0}, {14, 9, 3}},
-      {{-9, 8, 0}, {-5, 12, 2.5F}},
-      {{5, -12, 0}, {9, -8, 2.5F}},
-      {{-8, -16, 0}, {-6, -7, 2.5F}},
-      {{6, 7, 0}, {8, 16, 2.5F}},
-      {{-1, 13, 0}, {1, 20, 3}},
-      {{-1, -20, 0}, {1, -13, 3}},
-  });
-  return boxes;
-}
-
-float DistanceToLevel(const Ray& ray) {
-  float nearest = 4 * kYardHalfWidth;
-  for (const Box& box : Level()) nearest = std::min(nearest, ray.Meets(box).value_or(nearest));
-  return nearest;
-}
-
-bool CanStand(glm::vec3 feet) {
-  const Box player = PlayerBox(feet);
-  return std::ranges::none_of(Level(), [&](const Box& box) { return box.Overlaps(player); });
-}
-
 glm::ivec3 Units(glm::vec3 metres) { return glm::round(metres * kUnitsPerMetre); }
 
 Box PlayerBox(glm::vec3 feet) {
-  return {feet - glm::vec3(0.4F, 0.4F, 0), feet + glm::vec3(0.4F, 0.4F, 1.8F)};
+  return {feet - glm::vec3(0.375F, 0.375F, 0), feet + glm::vec3(0.375F, 0.375F, 1.8125F)};
 }
 
-glm::vec3 Direction(float yaw, float pitch) {
-  const float level = std::cos(pitch * kRadiansPerUnit);
-  return {level * std::cos(yaw * kRadiansPerUnit), level * std::sin(yaw * kRadiansPerUnit),
-          -std::sin(pitch * kRadiansPerUnit)};
+glm::vec3 Toward(glm::vec3 vector) {
+  const float length = glm::length(vector);
+  return length > 0 ? vector / length : glm::vec3(0, 0, 1);
+}
+
+glm::vec3 Direction(double yaw, double pitch) {
+  const double level = Cosine(pitch);
+  return {level * Cosine(yaw), level * Sine(yaw), -Sine(pitch)};
 }
 
 Aim AimAlong(glm::vec3 direction) {
-  const auto units = [](float radians) {
-    return static_cast<int32_t>(std::lround(radians / kRadiansPerUnit));
-  };
-  return {units(std::atan2(direction.y, direction.x)) & (kUnitsPerTurn - 1),
-          units(std::atan2(-direction.z, std::hypot(direction.x, direction.y)))};
+  const float level = glm::length(glm::vec3(direction.x, direction.y, 0));
+  return Limited({AngleOf(direction.x, direction.y), AngleOf(level, -direction.z)});
+}
+
+Aim Limited(Aim aim) {
+  constexpr int32_t kSteepest = kQuarterTurn - kUnitsPerTurn / 360;
+  return {aim.yaw & (kUnitsPerTurn - 1), std::clamp(aim.pitch, -kSteepest, kSteepest)};
+}
+
+glm::vec3 PositionIn(const reel::Sample& sample, EntityId id) {
+  using enum reel::Role;
+  return glm::vec3(NumberIn<kPositionX>(sample, id), NumberIn<kPositionY>(sample, id),
+                   NumberIn<kPositionZ>(sample, id)) /
+         kUnitsPerMetre;
+}
+
+glm::vec3 FacingIn(const reel::Sample& sample, EntityId id) {
+  return Direction(NumberIn<reel::Role::kYaw>(sample, id),
+                   NumberIn<reel::Role::kPitch>(sample, id));
 }
 
 }  // namespace arena

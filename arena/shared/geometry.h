@@ -1,12 +1,14 @@
-// Boxes, rays and angles, in metres, and the level that is made of them.
+// Boxes, rays and angles, in metres. All of it comes out the same to the bit on any compiler and
+// processor, because it uses only the operations that IEEE 754 fixes, and no library's sines.
 #pragma once
 
 #include <optional>
-#include <span>
 
+#include "glm/ext/vector_float3.hpp"
 #include "glm/geometric.hpp"
 
 #include "arena/shared/components.h"
+#include "reel/timeline.h"
 
 namespace arena {
 
@@ -14,7 +16,7 @@ struct Box {
   glm::vec3 low;
   glm::vec3 high;
 
-  bool Overlaps(const Box& other) const;
+  Box Around(const Box& other) const;  // The least that holds both.
 };
 
 struct Ray {
@@ -26,20 +28,24 @@ struct Ray {
   glm::vec3 At(float distance) const { return origin + direction * distance; }
 };
 
-inline constexpr float kYardHalfWidth = 20;
-// Walls, floor and roof included, so every ray meets it.
-std::span<const Box> Level();
-float DistanceToLevel(const Ray& ray);
-bool CanStand(glm::vec3 feet);
-
 inline glm::vec3 Metres(glm::ivec3 units) { return glm::vec3(units) / kUnitsPerMetre; }
 glm::ivec3 Units(glm::vec3 metres);
 Box PlayerBox(glm::vec3 feet);
 inline glm::vec3 Eye(glm::vec3 feet) { return feet + glm::vec3(0, 0, 1.6F); }
-inline glm::vec3 Chest(glm::vec3 feet) { return feet + glm::vec3(0, 0, 1.2F); }
+inline glm::vec3 Chest(glm::vec3 feet) { return feet + glm::vec3(0, 0, 1.1F); }
+// A direction of unit length, which is straight up if the vector has none.
+glm::vec3 Toward(glm::vec3 vector);
 
 // Angles are in units of a turn.
-glm::vec3 Direction(float yaw, float pitch);
+glm::vec3 Direction(double yaw, double pitch);
+inline glm::vec3 Direction(Aim aim) { return Direction(aim.yaw, aim.pitch); }
 Aim AimAlong(glm::vec3 direction);
+// Brings the yaw within a turn, and stops the pitch just short of the vertical.
+Aim Limited(Aim aim);
+
+// Where a body is between ticks, and which way it faces. The server's rewind and a kill cam both
+// place their targets with these, which is why they agree. The entity must have the components.
+glm::vec3 PositionIn(const reel::Sample& sample, EntityId id);
+glm::vec3 FacingIn(const reel::Sample& sample, EntityId id);
 
 }  // namespace arena

@@ -102,6 +102,16 @@ std::vector<double> Sample::Numbers(EntityId id, FieldId field) const {
   return values;
 }
 
+double Sample::ViewLag(EntityId id) const {
+  const Schema& schema = before_->schema();
+  for (const FieldId field : schema.FieldsWith(Role::kViewLag)) {
+    const double lag =
+        Number(id, field).value_or(0) * schema.field(field).options.scale.value_or(1);
+    if (lag > 0) return lag;
+  }
+  return 0;
+}
+
 void Timeline::Push(Frame frame, bool after_gap) {
   if (frames_.empty()) teleports_ = frame.schema().FieldsWith(Role::kTeleports);
   // The span is counted from the frame before this one, since the present lies between the two

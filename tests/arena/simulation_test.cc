@@ -1,16 +1,11 @@
-#include "arena/simulation.h"
-
-#include "arena/client/client.h"
-#include "arena/client/scene.h"
-#include "arena/server/server.h"
-#include "arena/shared/components.h"
-#include "tests/support/checks.h"
-#include "tests/support/network.h"
+// Whole matches of bots.
+#include "tests/arena/yard.h"
 
 namespace arena {
 namespace {
 
-using reel::test::Must;
+using testing::Each;
+using testing::Field;
 
 // Serves the kill cams of one match as if they were another's.
 class Impostor final : public reel::Source {
@@ -35,54 +30,73 @@ class Impostor final : public reel::Source {
   std::string match_;
 };
 
-class Arena : public testing::Test {
+class Match : public testing::Test {
  protected:
-  SimulationReport Play(const std::string& match, uint64_t seed, bool kill_cams) {
-    return Must(Simulate({match, 12, 30, seed, kill_cams}, service.client(), service.client()));
+  SimulationReport Play(SimulationOptions options, int bots = 12, Time length = 20s) {
+    options.match = "match-" + std::to_string(++played_);
+    Simulation simulation(options, service.client().NewSink());
+    simulation.AddBots(bots);
+    Must(simulation.Run(length));
+    return Must(simulation.Finish());
+  }
+
+  static ptrdiff_t Shots(const SimulationReport& report, bool hit) {
+    return std::ranges::count(report.kill_cams, std::optional(hit), &PlayedKillCam::shot_hit);
   }
 
   reel::test::TestService service;
+
+ private:
+  int played_ = 0;
 };
 
-TEST_F(Arena, EveryDeathGetsAFaithfulKillCamAndTheLiveWorldCannotTell) {
-  const SimulationReport with = Play("with", 1, true);
-  ASSERT_GT(with.kills, 3);
-  EXPECT_EQ(with.kill_cams.size(), with.kills);
-  EXPECT_THAT(with.kill_cams, testing::Each(testing::Field(&PlayedKillCam::faithful, true)));
+class OnAnyNetwork : public Match, public testing::WithParamInterface<std::tuple<int, int>> {};
 
-  const SimulationReport without = Play("without", 1, false);
-  EXPECT_THAT(without.kill_cams, testing::IsEmpty());
-  EXPECT_EQ(without.live_hash, with.live_hash);
-  EXPECT_NE(Play("other", 2, false).live_hash, with.live_hash);
+TEST_P(OnAnyNetwork, EveryDeathGetsAFaithfulKillCamWhoseShotHitsAndTheLiveWorldCannotTell) {
+  const auto [round_trip, percent_lost] = GetParam();
+  const reel::engine::NetworkConditions network{round_trip * 1ms, 4ms, percent_lost / 100.0};
+  const SimulationReport report = Play({.network = network, .replays = &service.client()});
+  EXPECT_GT(report.kills, 3);
+  EXPECT_EQ(report.kill_cams.size(), report.kills);
+  EXPECT_THAT(report.kill_cams, Each(Field(&PlayedKillCam::faithful, true)));
+  EXPECT_GT(Shots(report, true), 0);
+  EXPECT_EQ(Shots(report, false), 0);
+  EXPECT_EQ(Play({.network = network}).live_hash, report.live_hash);
 }
 
-TEST_F(Arena, TheKillCamOfAnotherMatchIsNotFaithful) {
-  Play("other", 2, false);
-  Impostor impostor(service.client(), "other");
-  const SimulationReport report = Must(Simulate({"real", 12, 20, 1}, service.client(), impostor));
+INSTANTIATE_TEST_SUITE_P(Match, OnAnyNetwork,
+                         testing::Combine(testing::Values(20, 100, 200, 300),
+                                          testing::Values(0, 10, 60)));
+
+TEST_F(Match, AnotherSeedGivesAnotherHash) {
+  EXPECT_NE(Play({.seed = 1}, 12, 2s).live_hash, Play({.seed = 2}, 12, 2s).live_hash);
+}
+
+TEST_F(Match, WithoutTheTrueViewKillingShotsAreSeenToMiss) {
+  const SimulationReport report =
+      Play({.network = {200ms}, .replays = &service.client(), .true_view = false});
+  EXPECT_GT(Shots(report, false), Shots(report, true));
+}
+
+TEST_F(Match, TheKillCamOfAnotherMatchIsNotFaithful) {
+  Play({.seed = 2}, 12, 25s);
+  Impostor impostor(service.client(), "match-1");
+  const SimulationReport report = Play({.replays = &impostor});
   ASSERT_FALSE(report.kill_cams.empty());
-  EXPECT_THAT(report.kill_cams, testing::Each(testing::Field(&PlayedKillCam::faithful, false)));
+  EXPECT_THAT(report.kill_cams, Each(Field(&PlayedKillCam::faithful, false)));
 }
 
-TEST_F(Arena, AKillCamLooksThroughTheKillersEyesAndSkippingItLeavesNoTrace) {
-  const reel::Event death = Play("first", 1, true).kill_cams.at(0).death;
-  Server server("second", 12, 1, service.client().NewSink());
-  Client watcher("first", death.target, &service.client());
-  Client control("first", death.target, nullptr);
-  while (server.frame().tick() < death.tick + 200) {
-    ASSERT_OK(server.Tick());
-    watcher.Receive(server.frame());
-    control.Receive(server.frame());
-    ASSERT_TRUE(watcher.kill_cam()->Wait(reel::test::kForever));
-    const reel::Tick since = server.frame().tick() - death.tick;
-    if (since == 100) watcher.SkipKillCam();
-    ASSERT_EQ(watcher.UpdateKillCam(kTickSeconds) != nullptr, since >= 0 && since < 100);
-    if (reel::engine::World* replay = watcher.replay()) {
-      ASSERT_EQ(replay->singleton<Viewpoint>().player, death.actor);
-      ASSERT_NE(Scene::Of(*replay).camera, Scene::Of(watcher.live()).camera);
-    }
-    ASSERT_EQ(Scene::Of(watcher.live()), Scene::Of(control.live()));
-  }
+TEST_F(Match, AClientThatNothingTouchesNeverMispredictsOnACleanNetwork) {
+  for (const Time round_trip : {0ms, 20ms, 100ms, 300ms})
+    EXPECT_EQ(Play({.network = {round_trip}}, 1, 120s).mispredictions, 0);
+  EXPECT_GT(Play({.network = {.round_trip = 100ms, .loss = 0.6}}, 1).mispredictions, 0);
+}
+
+TEST_F(Match, RollingBackOnEveryFrameChangesNothing) {
+  const reel::engine::NetworkConditions network{.round_trip = 100ms, .loss = 0.1};
+  const SimulationReport report = Play({.network = network, .sync_test = true});
+  EXPECT_EQ(report.desyncs, 0);
+  EXPECT_EQ(report.live_hash, Play({.network = network}).live_hash);
 }
 
 }  // namespace

@@ -1,77 +1,73 @@
-// The twin test: an observer's live world, and a replay world fetched over gRPC, agree.
+// The twin test: an observer's live world, fed by snapshots, and a replay world fetched over gRPC,
+// agree.
 #include <map>
 
-#include "arena/client/scene.h"
 #include "arena/client/systems.h"
-#include "arena/server/server.h"
-#include "arena/shared/components.h"
-#include "reel/client_world.h"
 #include "reel/player.h"
-#include "tests/support/checks.h"
-#include "tests/support/network.h"
+#include "tests/arena/yard.h"
 
 namespace arena {
 namespace {
 
 using reel::engine::ClientWorld;
-using reel::engine::System;
-using reel::test::Must;
 
 // Both worlds are drawn twice a tick, so that posing has work to do.
 constexpr double kStep = 0.5;
-constexpr reel::Tick kFirst = Ticks(13);  // In the middle of a window.
-constexpr reel::Tick kWarm = kFirst + Ticks(kLongestEffectSeconds) + 1;
-constexpr reel::Tick kLast = Ticks(45);
+constexpr Tick kFirst = Ticks(13);  // In the middle of a window.
+constexpr Tick kWarm = kFirst + Ticks(kLongestEffectSeconds) + 1;
+constexpr Tick kLast = Ticks(40);
 
-class Twin : public testing::Test {
+class Twin : public Yard {
  protected:
+  static Viewpoint Watching() { return {.eyes = "alpha", .follow = "alpha", .true_view = true}; }
+
   void SetUp() override {
-    Server server("twin", 12, /*seed=*/3, service.client().NewSink());
-    reel::Timeline network(Ticks(1));
+    Open(60ms);
+    const reel::Timeline& network = Enter("observer", -19, 19).client->net().timeline();
+    match->AddBots(12);
     ClientWorld observer(Bridge(), ClientSystems());
-    observer.world().singleton<Viewpoint>().player = PlayerId(0);
-    for (double now = 0; now <= kLast; now += kStep) {
-      while (static_cast<double>(server.frame().tick()) < now) {
-        ASSERT_OK(server.Tick());
-        network.Push(server.frame());
-      }
+    observer.world().singleton<Viewpoint>() = Watching();
+    for (double now = Ticks(2); now <= kLast; now += kStep) {
+      RunUntil([&] { return static_cast<double>(network.last_tick()) >= now; });
       observer.Step(network, now);
-      if (now >= kWarm) live[now] = Scene::Of(observer.world());
+      if (now >= kWarm) live[now] = {StateOf(observer.world()), Scene::Of(observer.world())};
     }
-    server.recorder().End();
-    ASSERT_OK(server.recorder().Flush());
+    Must(match->Finish());
   }
 
   // On how many steps after the warm-up a replay with these systems agrees with the live world.
   size_t Agreements(std::span<const System> systems) {
-    reel::Player player(service.client().Read({.match = "twin", .from = kFirst}));
+    reel::Player player(service.client().Read({.match = "yard", .from = kFirst, .to = kLast}));
     ClientWorld replay(Bridge(), systems);
-    replay.world().singleton<Viewpoint>().player = PlayerId(0);
+    World& world = replay.world();
+    world.singleton<Viewpoint>() = Watching();
     size_t agreements = 0;
     while (player.Wait(reel::test::kForever) &&
            player.Advance(kStep * kTickSeconds) == reel::Player::State::kPlaying) {
       replay.Step(player.timeline(), player.tick());
-      if (player.tick() >= kWarm && Scene::Of(replay.world()) == live.at(player.tick()))
+      if (player.tick() >= kWarm &&
+          std::pair(StateOf(world), Scene::Of(world)) == live.at(player.tick()))
         ++agreements;
     }
     Must(player.status());
     return agreements;
   }
 
-  reel::test::TestService service;
-  std::map<double, Scene> live;
+  std::map<double, std::pair<State, Scene>> live;
 };
 
-TEST_F(Twin, AReplayWorldAgreesWithTheLiveOneOnEveryTick) {
+TEST_F(Twin, AReplayWorldAgreesWithTheLiveOneOnEveryStepAndNeedsEverySystem) {
   ASSERT_EQ(live.size(), (kLast - kWarm) / kStep + 1);
   EXPECT_EQ(Agreements(ClientSystems()), live.size());
-}
 
-TEST_F(Twin, FailsWithAnySystemTakenOut) {
-  for (size_t i = 0; i < ClientSystems().size(); ++i) {
-    std::vector<System> systems(ClientSystems().begin(), ClientSystems().end());
-    systems.erase(systems.begin() + i);
-    EXPECT_LT(Agreements(systems), live.size()) << "without " << ClientSystems()[i].name;
+  // The first chooses the moments, without which the rest cannot run at all.
+  for (size_t i = 1; i < ClientSystems().size(); ++i) {
+    const System& system = ClientSystems()[i];
+    std::vector<System> rest(ClientSystems().begin(), ClientSystems().end());
+    rest.erase(rest.begin() + i);
+    const bool predicts =
+        std::ranges::count(system.access, reel::engine::Access::To<const LocalPlayer>()) > 0;
+    EXPECT_EQ(Agreements(rest) == live.size(), predicts) << "without " << system.name;
   }
 }
 

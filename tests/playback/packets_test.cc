@@ -11,8 +11,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 class BytesTrack : public testing::Test {
  protected:
   // A checkpoint every 170 ticks, which is out of step with the state windows, and a packet on

@@ -12,8 +12,6 @@ namespace {
 
 using State = Player::State;
 constexpr double kTick = 0.05;
-const Duel duel;
-
 // Plays a tick at a time, for as long as the kill cam lasts or until it has shown `most` frames.
 std::vector<Frame> Watch(KillCam& cam, size_t most = SIZE_MAX) {
   std::vector<Frame> frames;

@@ -25,19 +25,19 @@ namespace reel::test {
 namespace {
 
 TEST(Recorder, AllocatesNothingOnTheGameThreadOnceWarm) {
-  Duel duel;
-  const auto bones = duel.schema.Add<std::vector<float>>("rig", "bones");
+  Duel rigged;
+  const auto bones = rigged.schema.Add<std::vector<float>>("rig", "bones");
   Tape tape;
   std::promise<void> release;
   tape.gate = release.get_future();
-  Recorder recorder(duel.Header(), tape.NewSink());
+  Recorder recorder(rigged.Header(), tape.NewSink());
   Tick tick = 0;
   const auto play = [&](int ticks) {
     const size_t before = allocations;
     for (; ticks > 0; --ticks, ++tick) {
       for (EntityId id = 0; id < 12; ++id) {
-        recorder.Set(id, duel.player, "a name too long for a small string");
-        recorder.Set(id, duel.x, tick);
+        recorder.Set(id, rigged.player, "a name too long for a small string");
+        recorder.Set(id, rigged.x, tick);
         recorder.Set(id, bones, {1.0F, 2.0F});
       }
       recorder.Emit({.type = "kill", .actor = "ann", .target = "bo"});

@@ -13,8 +13,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 class RecorderTest : public testing::Test {
  protected:
   std::unique_ptr<Source> Finish() {

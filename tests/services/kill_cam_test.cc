@@ -8,8 +8,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 // Each test runs over gRPC, and again with the store in the process.
 class KillCamService : public testing::TestWithParam<std::string> {
  protected:

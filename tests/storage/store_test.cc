@@ -12,8 +12,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 class StoreTest : public testing::Test {
  protected:
   void SetUp() override {

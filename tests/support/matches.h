@@ -48,6 +48,8 @@ struct Duel {
   Field<int64_t> x = schema.Add<int64_t>("body", "x", {.role = Role::kPositionX});
 };
 
+inline const Duel duel;
+
 // Keeps the chunks that it is given in a vector, and reports as pending whatever it is told to.
 struct Tape {
   std::unique_ptr<ChunkSink> NewSink();

@@ -73,6 +73,12 @@ std::string Process::FirstLine() {
   return out.substr(0, out.find('\n'));
 }
 
+bool Process::Says(std::string_view message) {
+  const auto said = [&] { return ReadFile(files_ / "err").find(message) != std::string::npos; };
+  Eventually([&] { return said() || !running(); });
+  return said();
+}
+
 Outcome Process::Wait() {
   if (pid_ != 0) waitpid(std::exchange(pid_, 0), &status_, 0);
   return {WIFEXITED(status_) ? WEXITSTATUS(status_) : 128 + WTERMSIG(status_),

@@ -39,7 +39,8 @@ class Process {
   explicit Process(std::vector<std::string> arguments);
   ~Process();
 
-  std::string FirstLine();  // Waits for it.
+  std::string FirstLine();              // Waits for it.
+  bool Says(std::string_view message);  // Waits for it on standard error.
   bool running();
   Outcome Wait();
   Outcome Signal(int signal);

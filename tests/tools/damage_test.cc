@@ -7,8 +7,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 class Damage : public ReelCommand {
  protected:
   std::string Verify(const std::string& content) {

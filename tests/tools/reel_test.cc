@@ -4,8 +4,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 class ReelTool : public ReelCommand {
  protected:
   std::string Trace(const std::string& name, TickRange ticks,

@@ -4,9 +4,10 @@ add_custom_command(
           --cpp_out ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/peer.proto
   DEPENDS peer.proto)
 add_library(reel_peer STATIC peer.pb.cc)
+set_target_properties(reel_peer PROPERTIES UNITY_BUILD OFF)
 target_include_directories(reel_peer SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(reel_peer PUBLIC Reel::messages)
 
 reel_program(reel-bench
-  SOURCES codec.cc main.cc peer.cc scale.cc
-  USES Reel::files reel_peer nlohmann_json::nlohmann_json)
+  SOURCES arena.cc codec.cc main.cc peer.cc scale.cc
+  USES Reel::arena_view Reel::files Reel::service_options reel_peer nlohmann_json::nlohmann_json)

@@ -9,6 +9,7 @@
 
 namespace reel::bench {
 
+void AddArena(Command& program);
 void AddCodec(Command& program);
 void AddScale(Command& program);
 

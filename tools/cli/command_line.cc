@@ -92,8 +92,8 @@ Command Command::Subcommand(const std::string& name, const std::string& summary)
   return Command(*app_.add_subcommand(name, summary)->footer(""), chosen_);
 }
 
-void Command::Examples(const std::vector<std::string>& lines) {
-  std::string footer = "Examples:";
+void Command::Examples(const std::vector<std::string>& lines, const std::string& notes) {
+  std::string footer = notes + (notes.empty() ? "" : "\n\n") + "Examples:";
   for (const std::string& line : lines) footer += "\n  " + line;
   app_.footer(footer);
 }

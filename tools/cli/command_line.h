@@ -52,7 +52,8 @@ class Command {
   void Flag(const std::string& names, bool& value, const std::string& help);
 
   Command Subcommand(const std::string& name, const std::string& summary);
-  void Examples(const std::vector<std::string>& lines);
+  // They end the help, after the notes if there are any.
+  void Examples(const std::vector<std::string>& lines, const std::string& notes = "");
   void Run(std::function<absl::Status()> run);
 
  private:

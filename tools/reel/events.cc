@@ -7,12 +7,12 @@
 namespace reel {
 namespace {
 
-struct Options {
+struct EventsFlags {
   std::string source;
   EventQuery query;
 };
 
-absl::Status Events(const Context& context, Options options) {
+absl::Status Events(const Context& context, EventsFlags options) {
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
   options.query.match = opened.match();
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, opened.source->Events(options.query));
@@ -43,7 +43,7 @@ absl::Status Events(const Context& context, Options options) {
 }  // namespace
 
 void AddEvents(Command& program, Context& context) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<EventsFlags>();
   Command verb = context.AddVerb(program, "events", "List a match's indexed events");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
   verb.Add("--type", "TYPE", options->query.type, "Only events of this type");

@@ -7,14 +7,14 @@
 namespace reel {
 namespace {
 
-struct Options {
+struct ExportFlags {
   std::string source;
   std::string from;
   std::string to;
   std::string output;
 };
 
-absl::Status Export(const Context& context, const Options& options) {
+absl::Status Export(const Context& context, const ExportFlags& options) {
   REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
   REEL_ASSIGN_OR_RETURN(const std::optional<Time> from, Time::Parse("--from", options.from));
   REEL_ASSIGN_OR_RETURN(const std::optional<Time> to, Time::Parse("--to", options.to));
@@ -50,7 +50,7 @@ absl::Status Export(const Context& context, const Options& options) {
 }  // namespace
 
 void AddExport(Command& program, Context& context) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ExportFlags>();
   Command verb = context.AddVerb(program, "export", "Save a match, or an exact range of it");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
   verb.Add("--from", "TIME", options->from, "The first moment: 90s, 1:30, or 5400t for a tick");

@@ -15,7 +15,7 @@
 namespace reel {
 namespace {
 
-struct Options {
+struct ImportFlags {
   std::string file;
   std::string match;
   double speed = 0;
@@ -43,7 +43,7 @@ std::function<void(Tick)> Pacer(double ticks_a_second, Tick stored) {
   };
 }
 
-absl::Status Import(const Context& context, const Options& options) {
+absl::Status Import(const Context& context, const ImportFlags& options) {
   REEL_ASSIGN_OR_RETURN(const uint64_t fingerprint, Fingerprint(options.file));
   REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(options.file));
   MatchHeader header = steps.reader->header();
@@ -94,7 +94,7 @@ absl::Status Import(const Context& context, const Options& options) {
 }  // namespace
 
 void AddImport(Command& program, Context& context) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ImportFlags>();
   Command verb = context.AddVerb(
       program, "import", "Record a trace or a .reel file; run again, it finishes what was cut off");
   verb.Add("FILE", "", options->file, "A trace or a .reel file").Required();

@@ -9,7 +9,7 @@
 namespace reel {
 namespace {
 
-struct Options {
+struct InfoFlags {
   std::string source;
   bool fields = false;
 };
@@ -79,7 +79,7 @@ void PrintCosts(const MatchInfo& match, const std::vector<Cost>& costs) {
   PrintTable(rows);
 }
 
-absl::Status Info(const Context& context, const Options& options) {
+absl::Status Info(const Context& context, const InfoFlags& options) {
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
   std::vector<Cost> costs;
   if (options.fields && opened.info.ticks) {
@@ -103,7 +103,7 @@ absl::Status Info(const Context& context, const Options& options) {
 }  // namespace
 
 void AddInfo(Command& program, Context& context) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<InfoFlags>();
   Command verb =
       context.AddVerb(program, "info", "Show a match's header, players, length, size and gaps");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();

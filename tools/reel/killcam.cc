@@ -8,7 +8,7 @@
 namespace reel {
 namespace {
 
-struct Options {
+struct KillCamFlags {
   std::string source;
   std::string at;
   std::string output;
@@ -16,7 +16,7 @@ struct Options {
   KillCamRequest request;
 };
 
-absl::Status KillCam(const Context& context, const Options& options) {
+absl::Status KillCam(const Context& context, const KillCamFlags& options) {
   REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
   REEL_ASSIGN_OR_RETURN(const std::optional<Time> at, Time::Parse("--at", options.at));
   REEL_ASSIGN_OR_RETURN(OpenedSource opened, context.OpenSource(options.source));
@@ -54,7 +54,7 @@ absl::Status KillCam(const Context& context, const Options& options) {
 }  // namespace
 
 void AddKillCam(Command& program, Context& context) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<KillCamFlags>();
   KillCamRequest& request = options->request;
   Command verb = context.AddVerb(program, "killcam", "Save the seconds around a player's death");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();

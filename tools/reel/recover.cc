@@ -8,7 +8,7 @@
 namespace reel {
 namespace {
 
-struct Options {
+struct RecoverFlags {
   std::string file;
   std::string output;
 };
@@ -34,7 +34,7 @@ class UpToTheFault final : public StepReader {
   StepReader& reader_;
 };
 
-absl::Status Recover(const Context& context, const Options& options) {
+absl::Status Recover(const Context& context, const RecoverFlags& options) {
   REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
   std::error_code ignored;
   if (std::filesystem::equivalent(options.file, options.output, ignored)) {
@@ -64,7 +64,7 @@ absl::Status Recover(const Context& context, const Options& options) {
 }  // namespace
 
 void AddRecover(Command& program, Context& context) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<RecoverFlags>();
   Command verb = context.AddVerb(program, "recover", "Save all that is still sound in a file");
   verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace").Required();
   verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -25,7 +26,8 @@
 
 namespace reel::engine {
 
-// On every entity that a frame has put in a world.
+// On every entity that a frame has put in a world. A system may give one to an entity that it
+// creates, to choose its id, so that a client can predict the entity under the same one.
 struct Replica {
   EntityId id = 0;
 };
@@ -90,8 +92,14 @@ class Replication final : public AnyReplication {
   void Apply(const reel::Entity& from, World& world, Entity to) const override {
     if (from.Find(id_) == nullptr) return world.Remove<C>(to);
     if (world.Find<C>(to) == nullptr) world.Put(to, C());
-    C& value = *world.Find<C>(to);
+    Read(from, *world.Find<C>(to));
+  }
+
+  // Gives whether the entity has the component.
+  bool Read(const reel::Entity& from, C& value) const {
+    if (from.Find(id_) == nullptr) return false;
     for (const auto& apply : applies_) apply(from, value);
+    return true;
   }
 
  private:
@@ -121,11 +129,26 @@ class Bridge {
   // Each component is declared once, under a name of its own.
   template <class C>
   Replication<C>& Replicate(std::string_view name) {
+    ids_[TypeIdOf<C>()] = components_.size();
     components_.push_back(std::make_unique<Replication<C>>(*schema_, name));
     return static_cast<Replication<C>&>(*components_.back());
   }
 
   const Schema& schema() const { return *schema_; }
+  template <class C>
+  ComponentId id() const {
+    return ids_.at(TypeIdOf<C>());
+  }
+
+  // One component straight from a frame, for looking at another tick than the world's.
+  template <class C>
+  std::optional<C> Read(const Frame& frame, EntityId entity) const {
+    const reel::Entity* from = frame.Find(entity);
+    C value;
+    const auto& replication = static_cast<const Replication<C>&>(*components_[id<C>()]);
+    return from != nullptr && replication.Read(*from, value) ? std::optional(std::move(value))
+                                                             : std::nullopt;
+  }
 
   // Appends the changes that turn `last` into the world's replicated state. An entity is in frames
   // for as long as it has a replicated component.
@@ -137,6 +160,7 @@ class Bridge {
  private:
   std::unique_ptr<Schema> schema_ = std::make_unique<Schema>();
   std::vector<std::unique_ptr<AnyReplication>> components_;  // By ComponentId.
+  absl::flat_hash_map<TypeId, ComponentId> ids_;
 };
 
 }  // namespace reel::engine

@@ -8,8 +8,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 class Recording : public testing::Test {
  protected:
   MatchInfo Info() { return Must(service.client().Info("duel")); }

@@ -83,8 +83,6 @@ class Forged : public testing::Test {
     sink->End(599, {});
     return Must(ClipReader::Open(Must(OpenBytes(bytes, "forged"))->Read({})));
   }
-
-  Duel duel;
 };
 
 TEST_F(Forged, AChunkThatDoesNotDecodeCostsTheRestOfItsWindow) {

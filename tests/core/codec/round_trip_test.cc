@@ -69,7 +69,6 @@ TEST(RoundTrip, SplitsAndJoinsWhatIsTooLargeForOneChunk) {
 }
 
 TEST(RoundTrip, OutlastsMoreEndedEntitiesThanTheCodecRemembers) {
-  const Duel duel;
   std::string bytes;
   Recorder recorder(duel.Header(), NewMemorySink(bytes));
   std::mt19937_64 random(1);

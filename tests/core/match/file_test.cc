@@ -8,8 +8,6 @@
 namespace reel::test {
 namespace {
 
-const Duel duel;
-
 TEST(File, TellsOfItsMatchWithoutDecoding) {
   const std::string bytes = duel.File({10, 609}, {Duel::Kill(300), Duel::Kill(400, "ann")});
   const auto file = Must(OpenBytes(bytes, "duel.reel"));

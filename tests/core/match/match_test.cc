@@ -28,7 +28,6 @@ TEST(Schema, NamesTheFieldThatIsWrong) {
 }
 
 TEST(Schema, CopiesAreIndependent) {
-  const Duel duel;
   Schema copy = duel.schema;
   copy.Add<bool>("body", "crouched");
   EXPECT_TRUE(copy.FindField("body", "crouched"));

@@ -75,6 +75,8 @@ class Frame {
 
   // Moves on to `tick`. Fails, part way, on a delta that breaks the schema or a limit.
   absl::Status Apply(Tick tick, const Delta& delta);
+  // For a frame that stands in for earlier ones that were lost, whose events keep their own ticks.
+  void SetEvents(std::vector<Event> events) { events_ = std::move(events); }
   // The entities that the last delta named or ended, in order. Not all need have changed.
   std::span<const EntityId> touched() const { return touched_; }
 

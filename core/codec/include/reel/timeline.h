@@ -29,6 +29,10 @@ class Sample {
   // The same for a list of numbers. Lists of different lengths do not blend.
   std::vector<double> Numbers(EntityId id, FieldId field) const;
 
+  // By how many ticks this entity's player saw the others in the past; 0 if it has no such role.
+  // The true view of a kill takes the killer from this sample, and the rest from one that far back.
+  double ViewLag(EntityId id) const;
+
  private:
   friend class Timeline;
 

@@ -1,0 +1,78 @@
+#include <cstdio>
+#include <thread>
+
+#include "nlohmann/json.hpp"
+
+#include "arena/commands/commands.h"
+#include "arena/real_time.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "tools/cli/service_options.h"
+
+namespace arena {
+namespace {
+
+struct BotsFlags {
+  reel::ServiceOptions service;
+  std::string connect = kDefaultGameServer;
+  int64_t count = 11;
+  int64_t seed = 1;
+  bool no_kill_cams = false;
+  bool json = false;
+};
+
+absl::Status RunBots(const BotsFlags& flags) {
+  REEL_RETURN_IF_ERROR(CheckAddress("--connect", flags.connect));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service, flags.service.Open());
+  const ClientOptions options{.server = flags.connect,
+                              .replays = flags.no_kill_cams ? nullptr : service.get()};
+  REEL_ASSIGN_OR_RETURN(Bots bots,
+                        Bots::Connect(options, static_cast<int>(flags.count), flags.seed));
+  const auto tell = [](const Bots::Member& member, const absl::Status& status) {
+    const std::string name = reel::Quoted(member.connection.client->player());
+    reel::Warn(status.ok() ? name + " watched a kill cam"
+                           : name + " had no kill cam: " + reel::Message(status));
+  };
+  while (!Interrupted() && bots.status().ok()) {
+    bots.Update(reel::engine::Now(), tell);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  if (!absl::IsCancelled(bots.status())) REEL_RETURN_IF_ERROR(bots.status());
+
+  int deaths = 0;
+  int kill_cams = 0;
+  int64_t mispredictions = 0;
+  for (const Bots::Member& member : bots.members()) {
+    deaths += member.deaths;
+    kill_cams += member.kill_cams;
+    mispredictions += member.connection.client->mispredictions();
+  }
+  const nlohmann::ordered_json json = {{"bots", flags.count},
+                                       {"deaths", deaths},
+                                       {"killcams_played", kill_cams},
+                                       {"mispredictions", mispredictions}};
+  fmt::print("{}\n",
+             flags.json ? json.dump()
+                        : fmt::format("{} bots: {} deaths, {} kill cams played, {} mispredictions.",
+                                      flags.count, deaths, kill_cams, mispredictions));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddBots(reel::Command& program) {
+  const auto flags = std::make_shared<BotsFlags>();
+  reel::Command verb =
+      program.Subcommand("bots", "Join a game server with bots, until its match ends");
+  verb.Add("--connect", "HOST:PORT", flags->connect, "The game server");
+  verb.Add("--count", "N", flags->count, "How many bots").Between(1, kMostSeats);
+  verb.Add("--seed", "N", flags->seed, "For their decisions");
+  verb.Flag("--no-killcams", flags->no_kill_cams, "Play no kill cams");
+  flags->service.AddTo(verb);
+  verb.Flag("--json", flags->json, "Print one JSON value");
+  verb.Examples(
+      {"arena bots", "arena bots --connect 10.0.0.5:7430 --server 10.0.0.5:7420 --count 5"});
+  verb.Run([flags] { return RunBots(*flags); });
+}
+
+}  // namespace arena

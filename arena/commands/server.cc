@@ -1,0 +1,59 @@
+#include <cstdio>
+
+#include "arena/commands/commands.h"
+#include "arena/real_time.h"
+#include "core/match/status.h"
+#include "tools/cli/service_options.h"
+
+namespace arena {
+namespace {
+
+struct ServerFlags {
+  reel::ServiceOptions service;
+  std::string listen = kDefaultGameServer;
+  std::string match;
+  int64_t players = 12;
+  int64_t bots = 0;
+  double seconds = 600;
+};
+
+absl::Status Serve(const ServerFlags& flags) {
+  REEL_RETURN_IF_ERROR(CheckAddress("--listen", flags.listen));
+  if (flags.bots > flags.players)
+    return reel::WrongUsage(
+        fmt::format("there are {} seats, so no room for {} bots", flags.players, flags.bots));
+  Interrupted();
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
+                        flags.service.Open(/*create=*/true));
+  REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
+  if (const absl::Status reached = service->List("").status(); !reached.ok())
+    reel::Warn("there will be no kill cams until the replay service answers: " +
+               reel::Message(reached));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<HostedMatch> hosted,
+                        HostedMatch::Open(flags.listen, {match, static_cast<int>(flags.players)},
+                                          static_cast<int>(flags.bots), service->NewSink()));
+  fmt::print("arena ready udp={} match={}\n", hosted->address(), match);
+  std::fflush(stdout);
+  return hosted->Run([&](Tick tick) { return Interrupted() || tick + 1 >= Ticks(flags.seconds); },
+                     reel::Warn);
+}
+
+}  // namespace
+
+void AddServer(reel::Command& program) {
+  const auto flags = std::make_shared<ServerFlags>();
+  reel::Command verb = program.Subcommand("server", "Host one match over UDP, and record it");
+  verb.Add("--listen", "HOST:PORT", flags->listen,
+           "Where players connect; port 0 picks a free one");
+  verb.Add("--players", "N", flags->players, "How many seats").Between(1, kMostSeats);
+  verb.Add("--bots", "N", flags->bots, "How many of them to fill with bots").Between(0, kMostSeats);
+  verb.Add("--seconds", "S", flags->seconds, "How long the match lasts, unless it is interrupted")
+      .Between(0.1, 86'400);
+  verb.Add("--match", "ID", flags->match, "The match's id; by default, a new one");
+  flags->service.AddTo(verb);
+  verb.Examples(
+      {"arena server --server 127.0.0.1:7420", "arena server --listen 0.0.0.0:7430 --bots 8"});
+  verb.Run([flags] { return Serve(*flags); });
+}
+
+}  // namespace arena

@@ -1,0 +1,80 @@
+// A server and bots on the wall's clock, over UDP.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "arena/client/bot.h"
+#include "arena/client/client.h"
+#include "arena/server/server.h"
+
+namespace arena {
+
+uint64_t Unguessable();
+
+// A client with a UDP socket of its own.
+struct Connection {
+  // `options.server` is any HOST:PORT, and the nonce is filled in.
+  static absl::StatusOr<Connection> Open(ClientOptions options);
+
+  std::unique_ptr<reel::engine::Socket> socket;
+  std::unique_ptr<Client> client;
+};
+
+// Bots that play on one thread.
+class Bots {
+ public:
+  struct Member {
+    Connection connection;
+    Bot bot;
+    int deaths = 0;
+    int kill_cams = 0;  // That were played to their end.
+  };
+
+  // The options' name is ignored.
+  static absl::StatusOr<Bots> Connect(ClientOptions options, int count, uint64_t seed);
+
+  // Call it every millisecond or so. It tells of each kill cam that ends, and how.
+  void Update(Time now,
+              const std::function<void(const Member&, const absl::Status&)>& on_kill_cam = {});
+  // OK for as long as they are all playing, and then as for a NetClient.
+  absl::Status status() const;
+  std::vector<Member>& members() { return members_; }
+
+ private:
+  std::vector<Member> members_;
+  reel::engine::FrameClock display_;
+};
+
+// A server on a UDP port, with bots of its own that fill some of the seats.
+class HostedMatch {
+ public:
+  static absl::StatusOr<std::unique_ptr<HostedMatch>> Open(const std::string& listen,
+                                                           ServerOptions options, int bots,
+                                                           std::unique_ptr<reel::ChunkSink> sink);
+
+  // Plays until `over` says so, and then waits for the recording to be stored. If recording fails
+  // the game goes on, and `warn` is told at once.
+  absl::Status Run(const std::function<bool(Tick)>& over,
+                   const std::function<void(const std::string&)>& warn);
+
+  std::string address() const { return socket_->address(); }
+
+ private:
+  HostedMatch(std::unique_ptr<reel::engine::Socket> socket, const ServerOptions& options, Bots bots,
+              std::unique_ptr<reel::ChunkSink> sink)
+      : socket_(std::move(socket)),
+        server_(options, *socket_, std::move(sink)),
+        bots_(std::move(bots)) {}
+
+  std::unique_ptr<reel::engine::Socket> socket_;
+  Server server_;
+  Bots bots_;
+};
+
+}  // namespace arena

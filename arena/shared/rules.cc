@@ -1,0 +1,77 @@
+#include "arena/shared/rules.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "arena/shared/dice.h"
+
+namespace arena {
+
+void RunRules(World& world, Tick tick) {
+  static const std::array systems = {
+      System::Of<MovePlayers>("move"),       System::Of<FallToDeath>("falls"),
+      System::Of<FireRays>("rays"),          System::Of<LaunchRockets>("launch"),
+      System::Of<FlyRockets>("rockets"),     System::Of<ResolveDamage>("damage"),
+      System::Of<KeepScore>("score"),        System::Of<RespawnPlayers>("respawn"),
+      System::Of<LeaveFootprints>("bounds"),
+  };
+  world.singleton<Clock>().tick = tick;
+  RunTick(systems, world);
+}
+
+// The place follows from who it is and which life, so that a client can predict it.
+void Spawn(const Identity& identity, EntityId id, Body& body, Aim& aim, Health& health) {
+  Dice dice(id << 32 | static_cast<uint32_t>(body.teleports));
+  const float side = identity.team == kRed ? -1 : 1;
+  const glm::vec3 feet{side * dice.Between(15.5F, 19), dice.Between(-17, 17), 0};
+  body = {.position = Units(feet), .teleports = body.teleports + 1};
+  aim = AimAlong(-feet);
+  health = {.points = Health::kFull};
+}
+
+void ResolveDamage(View<Health, Body, const Identity> players, Singleton<const Clock> clock,
+                   Singleton<PendingDamage> pending, Events& events) {
+  for (const Hit& hit : std::exchange(pending->hits, {})) {
+    Health& health = *players.Find<Health>(hit.victim);
+    if (!health.alive()) continue;
+    players.Find<Body>(hit.victim)->velocity += hit.push;
+    health.points = std::max(0, health.points - hit.points);
+    if (hit.freeze > 0) health.thaws = clock->tick + hit.freeze;
+    const auto emit = [&](std::string_view type) {
+      events.push_back({.type = std::string(type),
+                        .actor = hit.attacker,
+                        .target = players.Find<const Identity>(hit.victim)->player,
+                        .data = {{"weapon", std::string(hit.weapon)}}});
+    };
+    emit(kHit);
+    if (health.alive()) continue;
+    health.died = clock->tick;
+    emit(reel::kKill);
+  }
+}
+
+void KeepScore(View<Score, const Identity> players, View<Standings> match, const Events& events) {
+  for (const reel::Event& event : events) {
+    if (event.type != reel::kKill) continue;
+    for (auto [entity, score, identity] : players) {
+      if (identity.player == event.target) {
+        ++score.deaths;
+        for (auto [only, standings] : match)
+          ++(identity.team == kRed ? standings.blue : standings.red);
+      } else if (identity.player == event.actor) {
+        ++score.kills;
+      }
+    }
+  }
+}
+
+void RespawnPlayers(View<Health, Body, Aim, const Command, const Identity, const Replica> players,
+                    Singleton<const Clock> clock) {
+  for (auto [entity, health, body, aim, command, identity, replica] : players) {
+    if (!health.alive() &&
+        clock->tick >= health.died + (command.jump ? kShortestDeath : kLongestDeath))
+      Spawn(identity, replica.id, body, aim, health);
+  }
+}
+
+}  // namespace arena

@@ -1,0 +1,86 @@
+// The systems by which Arena is played. The server runs them over everyone. A client runs the same
+// list over its own player and rockets alone, and that is its prediction.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "arena/shared/command.h"
+#include "arena/shared/geometry.h"
+#include "reel/timeline.h"
+
+namespace arena {
+
+// Long enough for a kill cam to play out. Someone who skips theirs can ask to come back sooner.
+inline constexpr Tick kLongestDeath = Ticks(11);
+inline constexpr Tick kShortestDeath = Ticks(2);
+
+// Runs one tick. Each player must have been given a Command.
+void RunRules(World& world, Tick tick);
+// Where a player starts this life.
+void Spawn(const Identity& identity, EntityId id, Body& body, Aim& aim, Health& health);
+
+// Only on the server: the box that a player has filled on each of the last ticks.
+struct Footprints {
+  std::array<std::optional<Box>, reel::engine::kMostRewind + 1> boxes;
+  std::optional<Box> bounds;  // Of them all.
+};
+
+// The singletons.
+
+struct Clock {
+  Tick tick = 0;
+};
+
+// Only on the server: the frames before this tick.
+struct Past {
+  const reel::Timeline* frames = nullptr;
+  int64_t rewinds = 0;  // How many times a target has had to be looked up in them.
+};
+
+struct Hit {
+  std::string attacker;  // A player's id, or empty.
+  Entity victim;
+  std::string_view weapon;
+  int32_t points = 0;
+  glm::ivec3 push{};
+  Tick freeze = 0;
+};
+
+struct PendingDamage {
+  std::vector<Hit> hits;
+};
+
+// In movement.cc.
+
+// Client and server both move a player by this, and by nothing else.
+void MovePlayers(View<Body, Aim, const Command, const Health, Abilities> players,
+                 Singleton<const Clock> clock);
+void FallToDeath(View<const Health, const Body> players, Singleton<PendingDamage> pending);
+
+// In weapons.cc. They queue damage and do not deal it, so two players can kill each other at once.
+
+using Shooters = View<const Command, Abilities, const Identity, const Replica, const Body,
+                      const Aim, const Health>;
+using Targets = View<const Footprints, const Identity, const Replica, const Body, const Health>;
+
+void LeaveFootprints(View<Footprints, const Body, const Health> players,
+                     Singleton<const Clock> clock);
+void FireRays(Shooters shooters, Targets targets, Singleton<const Clock> clock,
+              Singleton<Past> past, Singleton<PendingDamage> pending, Events& events);
+void LaunchRockets(Shooters shooters, Singleton<const Clock> clock,
+                   Spawner<Rocket, Body, Replica> spawner);
+void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, const Health> players,
+                Singleton<const Clock> clock, Singleton<PendingDamage> pending, Spawner<> spawner);
+
+// In rules.cc.
+
+// Applies the hits that were queued this tick, so that damage has one call site.
+void ResolveDamage(View<Health, Body, const Identity> players, Singleton<const Clock> clock,
+                   Singleton<PendingDamage> pending, Events& events);
+void KeepScore(View<Score, const Identity> players, View<Standings> match, const Events& events);
+void RespawnPlayers(View<Health, Body, Aim, const Command, const Identity, const Replica> players,
+                    Singleton<const Clock> clock);
+
+}  // namespace arena

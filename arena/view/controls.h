@@ -1,0 +1,35 @@
+// The pilot that is a person, with a mouse and a keyboard.
+#pragma once
+
+#include <bitset>
+
+#include "SDL.h"
+#include "arena/client/pilot.h"
+
+namespace arena {
+
+class Controls final : public Pilot {
+ public:
+  static constexpr const char* kHelp =
+      "W A S D move, and the mouse or the arrows aim. Space jumps, and Shift dashes. The left "
+      "button\n"
+      "or F fires the rifle, the right or Q a rocket, and E freezes. Tab shows the scores. Space "
+      "skips\n"
+      "a kill cam, and Escape leaves.";
+
+  void On(const SDL_Event& event);
+  // The dead ask to come back unless they are watching their kill cam.
+  void set_watching(bool watching) { watching_ = watching; }
+  bool Held(SDL_Scancode key) const { return held_[key]; }
+
+  Command Decide(const Situation& situation) override;
+  Aim Turned() const override { return turned_; }
+
+ private:
+  std::bitset<SDL_NUM_SCANCODES> held_;
+  std::bitset<SDL_NUM_SCANCODES> tapped_;  // Since the last command, however briefly.
+  Aim turned_;
+  bool watching_ = false;
+};
+
+}  // namespace arena

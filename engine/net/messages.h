@@ -1,0 +1,102 @@
+// What a client and a server say to each other, one message to a datagram.
+//
+//   client                          server
+//     Hello      ───────────────▶
+//                ◀───────────────   Welcome, with a token that only this address can have seen
+//     Inputs     ───────────────▶   the first takes a seat
+//                ◀───────────────   SnapshotPart, every tick
+//     Goodbye    ◀──────────────▶   Goodbye
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "reel/net.h"
+#include "reel/schema.h"
+
+namespace reel::engine {
+
+inline constexpr size_t kMaxPartBytes = kMaxDatagramBytes - 100;  // The rest is for its header.
+inline constexpr int64_t kMaxSnapshotParts = 64;
+inline constexpr int kGoodbyeCopies = 5;  // Nothing answers one, so it is sent a few times.
+
+// It fills its datagram, so a forged sender is never sent more than the forger spent.
+struct Hello {
+  uint64_t nonce = 0;
+  uint64_t protocol = 0;
+  std::string name;
+};
+
+struct Welcome {
+  uint64_t nonce = 0;
+  uint64_t token = 0;
+  std::string greeting;
+};
+
+// The other side's time on the last message that it sent, and how long ago that came.
+struct Echo {
+  int64_t sent_us = -1;  // Negative if there has been none.
+  int64_t held_us = 0;
+};
+
+struct Inputs {
+  uint64_t token = 0;
+  int64_t sequence = 0;
+  int64_t sent_us = 0;
+  Echo echo;
+  Tick acknowledged = -1;  // The newest snapshot that the client has.
+  Tick first = 0;
+  std::vector<Input> inputs;  // For `first` and the ticks after it.
+};
+
+struct SnapshotPart {
+  uint64_t token = 0;
+  int64_t sent_us = 0;
+  Echo echo;
+  Tick acknowledged = -1;   // The newest input that the server has.
+  int64_t starvations = 0;  // On how many ticks so far it has had to repeat an input.
+  int64_t avatar = 0;
+  Tick tick = 0;
+  Tick baseline = -1;  // Negative if the snapshot stands alone.
+  int64_t part = 0;
+  int64_t parts = 1;
+  std::string bytes;
+};
+
+struct Goodbye {
+  uint64_t token = 0;  // Or the nonce of a Hello that is refused.
+  std::string reason;
+};
+
+using NetMessage = std::variant<Hello, Welcome, Inputs, SnapshotPart, Goodbye>;
+
+// It ends in a checksum, which turns away damage and other programs' traffic.
+std::string Pack(NetMessage message);
+std::optional<NetMessage> Unpack(std::string_view datagram);
+
+// Two builds can play together if these agree.
+uint64_t ProtocolOf(const Schema& schema, std::string_view version);
+
+// Moves a running average an eighth of the way to a new measurement.
+inline void Smooth(std::optional<Time>& average, Time measured) {
+  average = average ? *average + (measured - *average) / 8 : measured;
+}
+
+// Measures round trips without the two sides' clocks having to agree.
+class Echoer {
+ public:
+  void Hear(int64_t sent_us, Time now) { last_ = {sent_us, now}; }
+  Echo Reply(Time now) const { return {last_.first, (now - last_.second).count()}; }
+
+  // The time that a message and its echo spent on the network, if the echo could be true.
+  static std::optional<Time> Ping(const Echo& echo, Time now);
+
+ private:
+  std::pair<int64_t, Time> last_{-1, Time()};
+};
+
+}  // namespace reel::engine

@@ -1,0 +1,209 @@
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <random>
+#include <utility>
+
+#include "core/match/status.h"
+#include "engine/net/input_buffer.h"
+#include "engine/net/messages.h"
+#include "engine/net/snapshot.h"
+#include "reel/net_server.h"
+
+namespace reel::engine {
+
+double GrantRewind(double claimed, Time ping) {
+  const double made_up = FramesIn(std::min(ping, kMostCompensated));
+  return std::clamp(claimed - (FramesIn(ping) - made_up), 1.0, made_up + 2 * kMostCushion + 1);
+}
+
+class NetServer::Impl {
+ public:
+  Impl(Socket& socket, Host& host, const Schema& schema, NetServerOptions options)
+      : socket_(socket),
+        host_(host),
+        empty_(schema),
+        protocol_(ProtocolOf(schema, options.version)),
+        greeting_(options.greeting.substr(0, kMaxGreetingLength)),
+        random_(options.seed) {}
+
+  void Receive(Time now) {
+    for (int count = 0; count < kMostDatagrams; ++count) {
+      const std::optional<Datagram> datagram = socket_.Receive();
+      if (!datagram) break;
+      if (const std::optional<NetMessage> message = Unpack(datagram->bytes))
+        std::visit([&](const auto& body) { On(body, datagram->from, now); }, *message);
+    }
+    DropIf([&](const Peer& peer) { return now - peer.heard > kSilenceLimit; });
+  }
+
+  std::vector<PlayerInput> TakeInputs(Tick tick) {
+    tick_ = tick;
+    std::vector<PlayerInput> inputs;
+    inputs.reserve(peers_.size());
+    for (Peer& peer : peers_)
+      inputs.push_back({peer.avatar, peer.inputs.Take(tick), peer.ping.value_or(Time())});
+    return inputs;
+  }
+
+  void Send(const Frame& frame, Time now) {
+    if (history_.empty() || frame.tick() > history_.last_tick()) history_.Push(frame);
+    std::map<Tick, std::string> snapshots;  // By baseline, which players with like pings share.
+    for (const Peer& peer : peers_) {
+      if (peer.acknowledged == frame.tick()) continue;
+      const Tick baseline = peer.acknowledged >= history_.first_tick() ? peer.acknowledged : -1;
+      std::string& bytes = snapshots[baseline];
+      const bool fresh = peer.acknowledged < 0;  // What happened before they came is not news.
+      if (bytes.empty() || baseline < 0) {
+        const auto since = static_cast<double>(fresh ? frame.tick() : peer.acknowledged);
+        bytes = EncodeSnapshot(baseline < 0 ? empty_ : history_.At(since).frame(), frame,
+                               history_.Events(since, static_cast<double>(frame.tick())));
+      }
+      SendParts(peer, frame.tick(), baseline, bytes, now);
+    }
+  }
+
+  void Close(std::string_view reason) {
+    for (const Peer& peer : std::exchange(peers_, {})) {
+      const std::string goodbye = Pack(Goodbye{peer.token, std::string(reason)});
+      for (int copy = 0; copy < kGoodbyeCopies; ++copy) socket_.Send(peer.address, goodbye);
+    }
+  }
+
+  const Timeline& history() const { return history_; }
+
+  std::vector<PeerStats> peers() const {
+    std::vector<PeerStats> stats;
+    stats.reserve(peers_.size());
+    for (const Peer& peer : peers_)
+      stats.push_back({peer.avatar, std::max<Tick>(0, peer.inputs.newest() - tick_),
+                       peer.inputs.starvations()});
+    return stats;
+  }
+
+ private:
+  static constexpr int kMostDatagrams = 512;  // At one go, so that a flood cannot stop the ticks.
+  static constexpr size_t kMostInvitations = 256;
+
+  // A Hello that has been answered. It holds no seat, since its sender may be forged.
+  struct Invitation {
+    std::string address;
+    Hello hello;
+    uint64_t token = 0;
+  };
+
+  struct Peer {
+    std::string address;
+    uint64_t token = 0;
+    EntityId avatar = 0;
+    Time heard{};
+    int64_t sequence = -1;
+    Tick acknowledged = -1;
+    std::optional<Time> ping;
+    Echoer echoer;
+    InputBuffer inputs;
+  };
+
+  template <class List>
+  static auto Find(List& list, const std::string& address, uint64_t token) {
+    return std::ranges::find_if(
+        list, [&](const auto& one) { return one.token == token && one.address == address; });
+  }
+
+  void On(const Hello& hello, const std::string& from, Time /*now*/) {
+    if (hello.protocol != protocol_)
+      return socket_.Send(from, Pack(Goodbye{hello.nonce, "it runs another version of the game"}));
+    if (hello.name.size() > kMaxNameLength) return;
+    auto invitation = std::ranges::find_if(invitations_, [&](const Invitation& one) {
+      return one.hello.nonce == hello.nonce && one.address == from;
+    });
+    if (invitation == invitations_.end()) {
+      if (invitations_.size() == kMostInvitations) invitations_.pop_front();
+      invitation = invitations_.insert(invitations_.end(), {from, hello, random_()});
+    }
+    socket_.Send(from, Pack(Welcome{hello.nonce, invitation->token, greeting_}));
+  }
+
+  void On(const Inputs& message, const std::string& from, Time now) {
+    if (message.acknowledged > tick_ ||
+        !InputBuffer::Fits(message.first, message.inputs.size(), tick_) ||
+        !std::ranges::all_of(message.inputs, [&](Input input) { return host_.Valid(input); })) {
+      return;
+    }
+    const auto known = Find(peers_, from, message.token);
+    Peer* peer = known != peers_.end() ? &*known : Seat(from, message.token);
+    if (peer == nullptr || message.sequence <= peer->sequence) return;
+    peer->sequence = message.sequence;
+    peer->heard = now;
+    peer->acknowledged = std::max(peer->acknowledged, message.acknowledged);
+    peer->echoer.Hear(message.sent_us, now);
+    if (const std::optional<Time> ping = Echoer::Ping(message.echo, now)) Smooth(peer->ping, *ping);
+    peer->inputs.Add(message.first, message.inputs, tick_);
+  }
+
+  void On(const Goodbye& goodbye, const std::string& from, Time /*now*/) {
+    DropIf([&](const Peer& peer) { return peer.token == goodbye.token && peer.address == from; });
+  }
+
+  void On(const auto& /*for_a_client*/, const std::string& /*from*/, Time /*now*/) {}
+
+  Peer* Seat(const std::string& address, uint64_t token) {
+    const auto invitation = Find(invitations_, address, token);
+    if (invitation == invitations_.end()) return nullptr;
+    const absl::StatusOr<EntityId> avatar = host_.Join(invitation->hello.name);
+    if (!avatar.ok()) {
+      socket_.Send(address, Pack(Goodbye{token, Message(avatar.status())}));
+      return nullptr;
+    }
+    invitations_.erase(invitation);
+    return &peers_.emplace_back(Peer{address, token, *avatar});
+  }
+
+  void DropIf(const auto& gone) {
+    std::erase_if(peers_, [&](const Peer& peer) {
+      if (gone(peer)) host_.Leave(peer.avatar);
+      return gone(peer);
+    });
+  }
+
+  void SendParts(const Peer& peer, Tick tick, Tick baseline, std::string_view bytes, Time now) {
+    SnapshotPart part{
+        .token = peer.token,
+        .sent_us = now.count(),
+        .echo = peer.echoer.Reply(now),
+        .acknowledged = peer.inputs.newest(),
+        .starvations = peer.inputs.starvations(),
+        .avatar = static_cast<int64_t>(peer.avatar),
+        .tick = tick,
+        .baseline = baseline,
+        .parts = static_cast<int64_t>((bytes.size() + kMaxPartBytes - 1) / kMaxPartBytes)};
+    for (; part.part < part.parts; ++part.part) {
+      part.bytes = bytes.substr(part.part * kMaxPartBytes, kMaxPartBytes);
+      socket_.Send(peer.address, Pack(part));
+    }
+  }
+
+  Socket& socket_;
+  Host& host_;
+  const Frame empty_;
+  const uint64_t protocol_;
+  const std::string greeting_;
+  std::mt19937_64 random_;
+  Tick tick_ = -1;  // The last whose inputs were taken.
+  Timeline history_{kSnapshotWindow};
+  std::deque<Invitation> invitations_;
+  std::vector<Peer> peers_;
+};
+
+NetServer::NetServer(Socket& socket, Host& host, const Schema& schema, NetServerOptions options)
+    : impl_(std::make_unique<Impl>(socket, host, schema, std::move(options))) {}
+NetServer::~NetServer() = default;
+
+void NetServer::Receive(Time now) { impl_->Receive(now); }
+std::vector<PlayerInput> NetServer::TakeInputs(Tick tick) { return impl_->TakeInputs(tick); }
+void NetServer::Send(const Frame& frame, Time now) { impl_->Send(frame, now); }
+void NetServer::Close(std::string_view reason) { impl_->Close(reason); }
+const Timeline& NetServer::history() const { return impl_->history(); }
+std::vector<NetServer::PeerStats> NetServer::peers() const { return impl_->peers(); }
+
+}  // namespace reel::engine

@@ -1,0 +1,112 @@
+// A writer and a reader with the same methods, so that one function describes a message to both
+// and the two cannot drift apart. A reader that meets bad bytes stops being ok, and gives zeros.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "core/match/little_endian.h"
+
+namespace reel::engine {
+
+// A variant that holds the default of its alternative at `index`, ready to be read into.
+template <class Variant, size_t kIndex = 0>
+Variant Blank(size_t index) {
+  if constexpr (kIndex + 1 < std::variant_size_v<Variant>) {
+    if (index != kIndex) return Blank<Variant, kIndex + 1>(index);
+  }
+  return Variant(std::in_place_index<kIndex>);
+}
+
+class ByteWriter {
+ public:
+  static constexpr bool kReads = false;
+
+  // Seven bits a byte, with the sign in the lowest, so that small numbers of either sign are short.
+  void Int(int64_t value) {
+    uint64_t bits = static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
+    for (; bits >= 0x80; bits >>= 7) bytes_.push_back(static_cast<char>(bits | 0x80));
+    bytes_.push_back(static_cast<char>(bits));
+  }
+  void Int(int64_t value, int64_t /*least*/, int64_t /*most*/) { Int(value); }
+  void Word(uint64_t value) { AppendFixed(bytes_, value); }
+  void Text(std::string_view text) {
+    Int(std::ssize(text));
+    bytes_.append(text);
+  }
+  // Text that is likely to come again, and then costs a byte.
+  void Name(const std::string& name) {
+    const auto known = std::ranges::find(names_, name);
+    Int(known - names_.begin());
+    if (known == names_.end()) Text(names_.emplace_back(name));
+  }
+  void Size(const auto& list, size_t /*most*/) { Int(std::ssize(list)); }
+
+  std::string Take() { return std::move(bytes_); }
+
+ private:
+  std::string bytes_;
+  std::vector<std::string> names_;
+};
+
+class ByteReader {
+ public:
+  static constexpr bool kReads = true;
+
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  void Int(int64_t& value) {
+    uint64_t bits = 0;
+    bool more = true;
+    for (int shift = 0; more && Require(!rest_.empty() && shift < 64); shift += 7) {
+      const auto byte = static_cast<uint8_t>(Bytes(1)[0]);
+      bits |= uint64_t{byte & 0x7FU} << shift;
+      more = byte >= 0x80;
+    }
+    value = ok_ ? static_cast<int64_t>(bits >> 1 ^ -(bits & 1)) : 0;
+  }
+  void Int(int64_t& value, int64_t least, int64_t most) {
+    Int(value);
+    if (!Require(value >= least && value <= most)) value = least;
+  }
+  void Word(uint64_t& value) {
+    value = Require(rest_.size() >= sizeof(value))
+                ? ReadFixed<uint64_t>(Bytes(sizeof(value)).data())
+                : 0;
+  }
+  void Text(std::string& text) { text = Bytes(Count(rest_.size())); }
+  void Name(std::string& name) {
+    const size_t index = Count(names_.size());
+    if (index == names_.size()) Text(names_.emplace_back());
+    name = names_[index];
+  }
+  // Each element takes a byte at least, which bounds what a short message can make it allocate.
+  void Size(auto& list, size_t most) { list.resize(Count(std::min(most, rest_.size()))); }
+
+  size_t Count(size_t most) {
+    int64_t count = 0;
+    Int(count, 0, static_cast<int64_t>(most));
+    return count;
+  }
+  bool Require(bool condition) { return ok_ = ok_ && condition; }
+  bool ok() const { return ok_; }
+  bool finished() const { return ok_ && rest_.empty(); }
+
+ private:
+  std::string_view Bytes(size_t size) {
+    if (!Require(size <= rest_.size())) return {};
+    return std::exchange(rest_, rest_.substr(size)).substr(0, size);
+  }
+
+  std::string_view rest_;
+  std::vector<std::string> names_;
+  bool ok_ = true;
+};
+
+}  // namespace reel::engine

@@ -1,0 +1,84 @@
+// Arena's programs, as separate processes over real sockets.
+#include <csignal>
+
+#include "tests/support/display.h"
+#include "tests/support/reel_command.h"
+
+namespace reel::test {
+namespace {
+
+constexpr uint32_t kLetterboxInk = 0x14161F;
+
+using ArenaPrograms = ReelCommand;
+
+TEST_F(ArenaPrograms, BotsPlayOnAServerAndGetKillCamsFromReeld) {
+  Process server(
+      {"arena", "server", "--listen", "127.0.0.1:0", "--match", "lan", "--server", daemon->grpc});
+  const std::string ready = server.FirstLine();
+  ASSERT_THAT(ready, testing::MatchesRegex("arena ready udp=127.0.0.1:[0-9]+ match=lan"));
+  const size_t start = ready.find('=') + 1;
+  const std::string address = ready.substr(start, ready.rfind(' ') - start);
+
+  Process bots(
+      {"arena", "bots", "--connect", address, "--count", "12", "--server", daemon->grpc, "--json"});
+  ASSERT_TRUE(bots.Says("watched a kill cam"));
+  const Outcome late =
+      Execute({"arena", "bots", "--connect", address, "--count", "1", "--no-killcams"});
+  EXPECT_EQ(late.code, 1);
+  EXPECT_THAT(late.err, HasSubstr("all 12 seats are taken"));
+
+  EXPECT_EQ(server.Signal(SIGTERM).code, 0);
+  const Outcome outcome = bots.Wait();
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  const nlohmann::json report = nlohmann::json::parse(outcome.out);
+  EXPECT_GE(report["killcams_played"], 1);
+  EXPECT_GE(Json({"events", "lan", "--type", "kill"}).size(), report["deaths"]);
+  const nlohmann::json info = Json({"info", "lan"});
+  EXPECT_EQ(info["live"], false);
+  EXPECT_EQ(info["players"].size(), 12);
+}
+
+TEST_F(ArenaPrograms, MatchGivesItsFiguresAsJson) {
+  const Outcome outcome = Execute({"arena", "match", "--seconds", "20", "--rtt", "100", "--jitter",
+                                   "10", "--loss", "0.1", "--server", daemon->grpc, "--json"});
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  const nlohmann::json report = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(report["kills"], Json({"events", report["match"], "--type", "kill"}).size());
+  EXPECT_EQ(report["killcams_faithful"], report["kills"]);
+  EXPECT_GT(report["shots_replayed"], 0);
+  EXPECT_EQ(report["shots_replayed_hit"], report["shots_replayed"]);
+  EXPECT_GT(report["mispredictions"], 0);
+}
+
+TEST_F(ArenaPrograms, APersonDiesSeesTheKillCamAndSkipsIt) {
+  const Display display;
+  Process game(display.Line({"arena", "play", "--bots", "0", "--match", "solo", "--size",
+                             Display::kSize, "--data", dir / "own"}));
+  ASSERT_TRUE(game.Says("joined match \"solo\"")) << game.Signal(SIGKILL).err;
+  const auto letterboxed = [&] { return display.Pixel(4, Display::kHeight - 4) == kLetterboxInk; };
+  ASSERT_TRUE(Eventually([&] { return display.Pixel(4, 4) != 0; }));
+  EXPECT_FALSE(letterboxed());
+
+  display.Do({"keydown", "Down", "keydown", "q"});  // Rockets at their own feet.
+  ASSERT_TRUE(game.Says("killed by your own rocket"));
+  display.Do({"keyup", "Down", "keyup", "q"});
+  ASSERT_TRUE(game.Says("kill cam playing"));
+  ASSERT_TRUE(Eventually(letterboxed));
+  display.Do({"key", "space"});
+  ASSERT_TRUE(game.Says("kill cam skipped"));
+  ASSERT_TRUE(Eventually([&] { return !letterboxed(); }));
+
+  display.Do({"key", "Escape"});
+  EXPECT_EQ(game.Wait().code, 0);
+  EXPECT_THAT(Execute({"reel", "events", "solo", "--data", dir / "own"}).out, HasSubstr("rocket"));
+}
+
+TEST_F(ArenaPrograms, PlayingWithNoDisplaySaysSo) {
+  const Outcome outcome = Execute(
+      {"/usr/bin/env", "-i", std::string(REEL_BIN_DIR) + "/arena", "play", "--data", dir / "own"});
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot open a window"));
+}
+
+}  // namespace
+}  // namespace reel::test
