@@ -59,15 +59,21 @@ void Mesh::Beam(glm::vec3 from, glm::vec3 to, float width, Colour colour) {
 }
 
 void Mesh::Ball(glm::vec3 centre, float radius, Colour colour) {
-  constexpr int32_t kStep = kUnitsPerTurn / 16;
-  for (int32_t pitch = -4 * kStep; pitch < 4 * kStep; pitch += kStep) {
-    for (int32_t yaw = 0; yaw < kUnitsPerTurn; yaw += kStep) {
-      const auto at = [&](int across, int down) {
-        return centre + radius * Direction(yaw + across * kStep, pitch + down * kStep);
-      };
-      Quad(at(0, 0), at(0, 1), at(1, 1), at(1, 0), colour);
+  static const Mesh unit = [] {
+    constexpr int32_t kStep = kUnitsPerTurn / 16;
+    Mesh mesh;
+    for (int32_t pitch = -4 * kStep; pitch < 4 * kStep; pitch += kStep) {
+      for (int32_t yaw = 0; yaw < kUnitsPerTurn; yaw += kStep) {
+        const auto at = [&](int across, int down) {
+          return Direction(yaw + across * kStep, pitch + down * kStep);
+        };
+        mesh.Quad(at(0, 0), at(0, 1), at(1, 1), at(1, 0), {});
+      }
     }
-  }
+    return mesh;
+  }();
+  for (const Vertex& vertex : unit.vertices)
+    vertices.push_back({centre + radius * vertex.position, colour});
 }
 
 void Mesh::Rectangle(glm::vec2 corner, glm::vec2 size, Colour colour) {

@@ -96,8 +96,8 @@ absl::StatusOr<std::unique_ptr<Renderer>> Renderer::Make() {
   glBindBuffer(GL_ARRAY_BUFFER, renderer->buffer_);
   glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(Mesh::Vertex), nullptr);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-  glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Mesh::Vertex),
-                        reinterpret_cast<void*>(offsetof(Mesh::Vertex, colour)));
+  const auto* colour = reinterpret_cast<const void*>(offsetof(Mesh::Vertex, colour));
+  glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Mesh::Vertex), colour);
   glEnableVertexAttribArray(0);
   glEnableVertexAttribArray(1);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

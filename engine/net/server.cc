@@ -19,7 +19,7 @@ double GrantRewind(double claimed, Time ping) {
 
 class NetServer::Impl {
  public:
-  Impl(Socket& socket, Host& host, const Schema& schema, NetServerOptions options)
+  Impl(Socket& socket, Host& host, const Schema& schema, const NetServerOptions& options)
       : socket_(socket),
         host_(host),
         empty_(schema),
@@ -195,8 +195,9 @@ class NetServer::Impl {
   std::vector<Peer> peers_;
 };
 
-NetServer::NetServer(Socket& socket, Host& host, const Schema& schema, NetServerOptions options)
-    : impl_(std::make_unique<Impl>(socket, host, schema, std::move(options))) {}
+NetServer::NetServer(Socket& socket, Host& host, const Schema& schema,
+                     const NetServerOptions& options)
+    : impl_(std::make_unique<Impl>(socket, host, schema, options)) {}
 NetServer::~NetServer() = default;
 
 void NetServer::Receive(Time now) { impl_->Receive(now); }

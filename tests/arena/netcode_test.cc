@@ -75,7 +75,7 @@ class Crossing : public Yard {
     Enter("di", 18, 5);
     bo->command.forward = 1;
     Run(1200ms);
-    ann->script = [this](const Situation& own) {
+    ann->script = [](const Situation& own) {
       const glm::vec3 seen = Chest(Scene::Of(*own.seen).Find("bo")->pose.feet);
       return Command{.aim = AimAlong(seen - Eye(Metres(own.body.position))), .rifle = true};
     };

@@ -60,7 +60,7 @@ class NetServer {
     int64_t starvations = 0;
   };
 
-  NetServer(Socket& socket, Host& host, const Schema& schema, NetServerOptions options);
+  NetServer(Socket& socket, Host& host, const Schema& schema, const NetServerOptions& options);
   ~NetServer();
 
   void Receive(Time now);
