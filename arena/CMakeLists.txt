@@ -11,13 +11,13 @@ reel_library(arena
 
 reel_library(arena_view
   SOURCES
-    view/controls.cc view/hud.cc view/lettering.cc view/picture.cc view/renderer.cc view/session.cc
-    view/stage.cc view/window.cc
+    view/controls.cc view/hud.cc view/lettering.cc view/offscreen.cc view/picture.cc
+    view/renderer.cc view/session.cc view/stage.cc view/theatre.cc view/window.cc
   PUBLIC Reel::arena Reel::media SDL2::SDL2
-  PRIVATE fmt::fmt OpenGL::OpenGL)
+  PRIVATE fmt::fmt OpenGL::EGL OpenGL::OpenGL)
 
 reel_program(arena
   SOURCES
     commands/bots.cc commands/commands.cc commands/main.cc commands/match.cc commands/play.cc
-    commands/server.cc
-  USES Reel::arena_view Reel::service_options nlohmann_json::nlohmann_json)
+    commands/render.cc commands/screening.cc commands/server.cc commands/watch.cc
+  USES Reel::arena_view Reel::sources nlohmann_json::nlohmann_json)

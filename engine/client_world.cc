@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace reel::engine {
 
 void ClientWorld::Step(const Timeline& timeline, double tick) {
+  Step(timeline, tick, timeline.Events(last_tick_.value_or(std::floor(tick) - 1), tick), false);
+}
+
+void ClientWorld::Step(const Timeline& timeline, double tick, Events events, bool catching_up) {
   bridge_.Apply(timeline.At(tick).frame(), world_);
-  world_.singleton<Events>() = timeline.Events(last_tick_.value_or(std::floor(tick) - 1), tick);
+  world_.singleton<Events>() = std::move(events);
   // A playhead can run past the last frame, and the events of those that come late are still due.
   last_tick_ = std::min(tick, static_cast<double>(timeline.last_tick()));
   Playhead& playhead = world_.singleton<Playhead>();
-  playhead = {&timeline, tick};
+  playhead = {&timeline, tick, catching_up};
   RunTick(systems_, world_);
   playhead.timeline = nullptr;
 }

@@ -142,6 +142,18 @@ absl::StatusOr<const Frame*> Binding::Translate(const Frame& recorded) {
     const Entity* entity = recorded.Find(id);
     entity != nullptr ? Restate(recorded, id, *entity) : delta_.Remove(id);
   }
+  return Finish(recorded);
+}
+
+absl::StatusOr<const Frame*> Binding::TranslateAfresh(const Frame& recorded) {
+  if (identical_) return &recorded;
+  frame_ = Frame(today_.schema_);
+  delta_.Clear();
+  for (const auto& [id, entity] : recorded.entities()) Restate(recorded, id, *entity);
+  return Finish(recorded);
+}
+
+absl::StatusOr<const Frame*> Binding::Finish(const Frame& recorded) {
   delta_.events() = recorded.events();
   REEL_RETURN_IF_ERROR(frame_.Apply(recorded.tick(), delta_));
   return &frame_;

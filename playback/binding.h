@@ -17,8 +17,10 @@ class Binding {
   static absl::StatusOr<Binding> Make(const MatchHeader& recorded, const Build& today);
 
   const Compatibility& compatibility() const { return compatibility_; }
-  // It must be given every frame, in order. The result lasts until the next call.
+  // The first takes the frame after the last that either was given, and the second any frame. The
+  // result lasts until the next call.
   absl::StatusOr<const Frame*> Translate(const Frame& recorded);
+  absl::StatusOr<const Frame*> TranslateAfresh(const Frame& recorded);
 
  private:
   struct Link {
@@ -38,6 +40,7 @@ class Binding {
   std::vector<ComponentId> SourcesOf(const Schema& recorded, ComponentId component) const;
   std::optional<FieldId> SourceOf(const Schema& recorded, FieldId field) const;
   void Restate(const Frame& recorded, EntityId id, const Entity& entity);
+  absl::StatusOr<const Frame*> Finish(const Frame& recorded);
 
   Build today_;
   Compatibility compatibility_;

@@ -1,8 +1,8 @@
 #include "playback/fetcher.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "core/codec/clip_reader.h"
 #include "core/match/status.h"
 
 namespace reel {
@@ -10,59 +10,136 @@ namespace {
 
 // Enough for most kill cams to be decoded whole, which frees their stream at once.
 constexpr size_t kAheadBytes = 8 << 20;
+// Going back replays from a checkpoint, so this bounds the work of any one frame.
+constexpr size_t kStepsPerCheckpoint = 32;
+constexpr size_t kBytesPerEntity = 32;  // In a checkpoint, which shares the entities themselves.
 
 }  // namespace
 
-Fetcher::Fetcher(std::unique_ptr<ChunkStream> stream) : stream_(std::move(stream)) {
-  thread_ = std::thread([this] {
-    absl::Status outcome = Fetch();
-    const std::lock_guard lock(mutex_);
-    outcome_ = std::move(outcome);
-    changed_.notify_all();
-    stopped_ = true;
-  });
-}
+Fetcher::Fetcher() : thread_(&Fetcher::Run, this) {}
 
 Fetcher::~Fetcher() {
   Cancel();
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  changed_.notify_all();
   thread_.join();
 }
 
-absl::Status Fetcher::Fetch() {
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader, ClipReader::Open(stream_));
-  clip_ = reader->clip();
+void Fetcher::Start(std::unique_ptr<ChunkStream> stream, bool run_up, double horizon) {
+  Cancel();
+  const std::lock_guard lock(mutex_);
+  wanted_ = std::move(stream);
+  run_up_ = run_up;
+  horizon_ = horizon;
+  queue_.clear();
+  bytes_ = 0;
+  outcome_.reset();
+  changed_.notify_all();
+}
+
+void Fetcher::SetHorizon(double tick) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(horizon_, tick) < tick) changed_.notify_all();
+}
+
+void Fetcher::Cancel() {
+  const std::lock_guard lock(mutex_);
+  if (wanted_ == nullptr) return;
+  std::exchange(wanted_, nullptr)->Cancel();
+  outcome_ = absl::CancelledError("the player was cancelled");
+  changed_.notify_all();
+}
+
+void Fetcher::Run() {
+  std::unique_lock lock(mutex_);
   while (true) {
-    Step step;
-    const absl::StatusOr<bool> more = reader->Next(step);
-    std::unique_lock lock(mutex_);
-    if (damage_.size() != reader->damage().size()) damage_ = reader->damage();
-    if (!more.ok() || !*more) return more.status();
-    bytes_ += step.bytes();
-    steps_.push_back(std::move(step));
+    changed_.wait(lock, [&] { return closing_ || wanted_ != nullptr; });
+    if (closing_) return;
+    std::shared_ptr<ChunkStream> stream = wanted_;
+    const bool run_up = run_up_;
+    busy_ = true;
+    lock.unlock();
+    absl::Status outcome = Fetch(stream, run_up);
+    lock.lock();
+    NoteDamage();
+    if (stream == wanted_) {
+      outcome_ = std::move(outcome);
+      wanted_ = nullptr;
+    }
     changed_.notify_all();
-    changed_.wait(lock, [&] { return cancelled_ || bytes_ < kAheadBytes; });
-    if (cancelled_) return absl::CancelledError("the player was cancelled");
+    lock.unlock();
+    if (reader_ != nullptr) reader_->Close();
+    stream.reset();  // Here and unlocked, since ending a call can block.
+    lock.lock();
+    busy_ = false;
   }
 }
 
-bool Fetcher::Take(Step& step) {
-  const std::lock_guard lock(mutex_);
-  if (steps_.empty()) return false;
-  step = std::move(steps_.front());
-  steps_.pop_front();
-  bytes_ -= step.bytes();
-  changed_.notify_all();
-  return true;
+absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream, bool run_up) {
+  if (reader_ == nullptr) {
+    REEL_ASSIGN_OR_RETURN(reader_, ClipReader::Open(stream));
+    clip_ = reader_->clip();
+  } else {
+    REEL_RETURN_IF_ERROR(reader_->Reopen(stream));
+  }
+  if (run_up) reader_->IncludeRunUp();
+  Merger merger(reader_->header().schema);
+  for (size_t count = 0;; ++count) {
+    Fetched fetched;
+    REEL_ASSIGN_OR_RETURN(const bool more, reader_->Next(fetched.step));
+    if (!more) return absl::OkStatus();
+    REEL_RETURN_IF_ERROR(merger.Apply(fetched.step));
+    fetched.bytes = sizeof(Fetched) + fetched.step.bytes();
+    if (count % kStepsPerCheckpoint == 0) {
+      fetched.checkpoint = std::make_unique<Merger>(merger);
+      fetched.bytes += kBytesPerEntity * merger.frame().entities().size();
+    }
+    if (!Deliver(stream, std::move(fetched))) return absl::OkStatus();
+  }
 }
 
-bool Fetcher::Wait(Duration timeout) {
+bool Fetcher::Deliver(const std::shared_ptr<ChunkStream>& stream, Fetched fetched) {
+  const auto tick = static_cast<double>(fetched.step.tick);
   std::unique_lock lock(mutex_);
-  return changed_.wait_for(lock, timeout, [&] { return !steps_.empty() || outcome_.has_value(); });
+  if (stream != wanted_) return false;
+  NoteDamage();
+  bytes_ += fetched.bytes;
+  queue_.push_back(std::move(fetched));
+  changed_.notify_all();
+  changed_.wait(lock,
+                [&] { return stream != wanted_ || (bytes_ < kAheadBytes && tick < horizon_); });
+  return stream == wanted_;
+}
+
+// The same damage is met each time that its window is.
+void Fetcher::NoteDamage() {
+  for (; reader_ != nullptr && damage_noted_ < reader_->damage().size(); ++damage_noted_) {
+    const std::string& what = reader_->damage()[damage_noted_];
+    if (std::ranges::count(damage_, what) == 0) damage_.push_back(what);
+  }
+}
+
+std::optional<Fetched> Fetcher::Take() {
+  const std::lock_guard lock(mutex_);
+  if (queue_.empty()) return std::nullopt;
+  Fetched fetched = std::move(queue_.front());
+  queue_.pop_front();
+  if (std::exchange(bytes_, bytes_ - fetched.bytes) >= kAheadBytes) changed_.notify_all();
+  return fetched;
+}
+
+bool Fetcher::Wait(std::chrono::steady_clock::time_point deadline) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_until(lock, deadline,
+                             [&] { return !queue_.empty() || outcome_.has_value(); });
 }
 
 std::optional<absl::Status> Fetcher::outcome() const {
   const std::lock_guard lock(mutex_);
-  return steps_.empty() ? outcome_ : std::nullopt;
+  return queue_.empty() ? outcome_ : std::nullopt;
 }
 
 std::vector<std::string> Fetcher::damage() const {
@@ -70,11 +147,9 @@ std::vector<std::string> Fetcher::damage() const {
   return damage_;
 }
 
-void Fetcher::Cancel() {
-  stream_->Cancel();
+bool Fetcher::stopped() const {
   const std::lock_guard lock(mutex_);
-  cancelled_ = true;
-  changed_.notify_all();
+  return !busy_ && wanted_ == nullptr;
 }
 
 }  // namespace reel

@@ -1,7 +1,8 @@
-// A player's thread: it reads and decodes a stream, a bounded way ahead of the game.
+// A player's thread: it reads and decodes a stream, a bounded way ahead of the game. It can be
+// given one stream after another, and keeps what they share, so a seek does not pay for a baseline
+// again.
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <memory>
@@ -13,41 +14,63 @@
 
 #include "absl/status/status.h"
 
-#include "reel/delta.h"
+#include "core/codec/clip_reader.h"
+#include "core/codec/merger.h"
 #include "reel/source.h"
 
 namespace reel {
 
+// One tick, ready to play.
+struct Fetched {
+  Step step;
+  // The world after the step, to start from. A stream's first step has one, and so has every few.
+  std::unique_ptr<const Merger> checkpoint;
+  size_t bytes = 0;
+};
+
 class Fetcher {
  public:
-  explicit Fetcher(std::unique_ptr<ChunkStream> stream);
+  Fetcher();
   ~Fetcher();
 
+  // Drops whatever was being fetched. With `run_up`, the steps begin where their window does.
+  void Start(std::unique_ptr<ChunkStream> stream, bool run_up, double horizon);
+  // It rests once it has decoded this tick.
+  void SetHorizon(double tick);
+  void Cancel();
+
   // Takes the next step if it has come.
-  bool Take(Step& step);
-  bool Wait(Duration timeout);
+  std::optional<Fetched> Take();
+  bool Wait(std::chrono::steady_clock::time_point deadline);
   // How the stream ended, once it has and every step is taken.
   std::optional<absl::Status> outcome() const;
+  // Of the first stream, once a step has been taken.
+  const Clip& clip() const { return *clip_; }
   std::vector<std::string> damage() const;
-  const Clip& clip() const { return clip_; }  // Once a step has been taken.
-
-  void Cancel();
-  bool stopped() const { return stopped_; }
+  bool stopped() const;
 
  private:
-  absl::Status Fetch();
+  void Run();
+  absl::Status Fetch(const std::shared_ptr<ChunkStream>& stream, bool run_up);
+  // Waits until there is room for more. Gives false if the stream is no longer wanted.
+  bool Deliver(const std::shared_ptr<ChunkStream>& stream, Fetched fetched);
+  void NoteDamage();
 
-  const std::shared_ptr<ChunkStream> stream_;
-  Clip clip_;
-  std::atomic<bool> stopped_ = false;
+  std::unique_ptr<ClipReader> reader_;  // The thread's own.
+  size_t damage_noted_ = 0;
+  std::optional<Clip> clip_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Step> steps_;
+  std::shared_ptr<ChunkStream> wanted_;  // Null once it has ended or been cancelled.
+  bool run_up_ = false;
+  double horizon_ = 0;
+  bool busy_ = false;
+  bool closing_ = false;
+  std::deque<Fetched> queue_;
   size_t bytes_ = 0;
   std::vector<std::string> damage_;
   std::optional<absl::Status> outcome_;
-  bool cancelled_ = false;
 
   std::thread thread_;
 };

@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <utility>
 
-#include "core/codec/merger.h"
 #include "core/match/status.h"
-#include "playback/binding.h"
-#include "playback/fetcher.h"
+#include "playback/projector.h"
 
 namespace reel {
 namespace {
+
+constexpr double kHistorySeconds = 1;
+constexpr double kSpareSeconds = 2;  // Of the display's time, decoded before it is needed.
+// Beyond either, the game is catching up.
+constexpr double kFastestFollowed = 2;
+constexpr double kLongestStrideSeconds = 0.5;
 
 // Frame times that are meant to be whole ticks must not add up to just short of one.
 double Snapped(double tick) {
@@ -19,112 +24,274 @@ double Snapped(double tick) {
   return std::abs(tick - whole) < 1e-6 ? whole : tick;
 }
 
-// Things that happen on a tick, each of which is given to the game once.
-template <class T>
-struct Passing {
-  void Reach(double tick) {
-    const auto end = std::ranges::find_if(
-        ahead, [&](const T& item) { return static_cast<double>(item.tick) > tick; });
-    reached.assign(std::make_move_iterator(ahead.begin()), std::make_move_iterator(end));
-    ahead.erase(ahead.begin(), end);
-  }
-
-  std::vector<T> ahead;  // In the timeline, but beyond the playhead.
-  std::vector<T> reached;
-};
+double TickAt(const Strip::Steps::const_iterator& place) {
+  return static_cast<double>(place->step.tick);
+}
 
 }  // namespace
 
-struct Player::Impl {
-  Impl(std::unique_ptr<ChunkStream> stream, std::optional<Build> today)
-      : fetcher(std::move(stream)), build(std::move(today)) {}
+class Player::Impl {
+ public:
+  template <class... Where>
+  explicit Impl(std::optional<Build> build, Where&&... where)
+      : strip_(std::forward<Where>(where)...), build_(std::move(build)) {}
 
-  // Moves one frame from the fetcher to the timeline, if one has come.
-  bool Pull() {
-    if (!status.ok() || !fetcher.Take(step)) return false;
-    status = Push();
-    return status.ok();
+  State Advance(double seconds) {
+    events_.clear();
+    packets_.clear();
+    jumped_ = catching_up_ = false;
+    if (!broken_.ok()) return State::kFailed;
+    const double before = tick_;
+    const Leg leg = NextLeg(seconds);
+    if (seek_) {
+      if (leg.held) return projector_ ? State::kBuffering : State::kLoading;
+      if (strip_.steps().empty())
+        return Ended(strip_.forward_status().ok()
+                         ? NotFound("none of the clip's ticks were recorded")
+                         : strip_.forward_status());
+      broken_ = Land(leg.tick);
+    } else if (leg.tick < tick_ && strip_.has_packets()) {
+      Seek(leg.tick);  // A game's own packets play only forward, from a checkpoint.
+      steps_ = leg.steps_left;
+      return State::kBuffering;
+    } else {
+      steps_ = leg.steps_left;
+      broken_ = Move(leg.tick);
+    }
+    status_ = broken_;
+    if (!broken_.ok()) return State::kFailed;
+    catching_up_ = jumped_ || (tick_ > before && ((!paused_ && speed_ > kFastestFollowed) ||
+                                                  tick_ - before > Ticks(kLongestStrideSeconds)));
+    // The last frame is given as playing, so that a game that stops at kFinished has shown it.
+    if (tick_ != before || jumped_ || leg.tick == leg.goal)
+      return paused_ ? State::kPaused : State::kPlaying;
+    if (leg.held) return State::kBuffering;
+    return Ended(leg.goal > tick_ ? strip_.forward_status() : strip_.back_status());
   }
 
-  absl::Status Push() {
-    if (!merger) {
-      const MatchHeader& header = fetcher.clip().header;
-      REEL_ASSIGN_OR_RETURN(binding, Binding::Make(header, build.value_or(Build(header.schema))));
-      merger.emplace(header.schema);
-      timeline = Timeline(header.TicksIn(1) + 1);
+  bool Wait(Duration timeout, double seconds) {
+    const Strip::Deadline deadline = std::chrono::steady_clock::now() + timeout;
+    while (broken_.ok()) {
+      const Leg leg = NextLeg(seconds, /*at_least_a_frame=*/true);
+      if (!leg.held && (seek_ || strip_.ReachBack(leg.tick - History(), 0))) break;
+      const bool forward = leg.held && (seek_ || leg.goal > tick_);
+      if (!(forward ? strip_.WaitForward(deadline) : strip_.WaitBack(deadline))) return false;
     }
-    REEL_RETURN_IF_ERROR(merger->Apply(step));
-    REEL_ASSIGN_OR_RETURN(const Frame* frame, binding->Translate(merger->frame()));
-    timeline.Push(*frame, step.after_gap);
-    events.ahead.insert(events.ahead.end(), frame->events().begin(), frame->events().end());
-    for (Delta& delta : step.tracks)
-      std::ranges::move(delta.packets(), std::back_inserter(packets.ahead));
+    return true;
+  }
+
+  void Seek(double tick) {
+    if (std::isnan(tick)) return;
+    seek_ = {.tick = tick};
+    steps_ = 0;
+  }
+
+ private:
+  friend class Player;
+
+  struct Seeking {
+    double tick = 0;
+    double seconds_before = 0;  // Which cannot be counted in ticks until the clip is open.
+    bool begun = false;
+  };
+
+  // Where the playhead is to go, and how far toward that the strip lets it.
+  struct Leg {
+    double goal;
+    double tick;
+    bool held;  // More is coming.
+    int steps_left = 0;
+  };
+
+  double Ticks(double seconds) const { return seconds * strip_.clip().header.tick_rate; }
+  double History() const { return std::floor(Ticks(kHistorySeconds)) + 1; }
+  double Spare() const { return Ticks(kSpareSeconds * std::clamp(std::abs(speed_), 1.0, 4.0)); }
+
+  Leg NextLeg(double seconds, bool at_least_a_frame = false) {
+    if (seek_) return SeekLeg();
+    if (steps_ != 0) return StepLeg(steps_);
+    if (paused_) return {tick_, tick_, false};
+    const double goal = Snapped(tick_ + (seconds > 0 ? Ticks(seconds) * speed_ : 0));
+    if (at_least_a_frame && goal == tick_) return StepLeg(speed_ > 0 ? 1 : -1);
+    return goal >= tick_ ? ForwardLeg(goal) : BackLeg(goal);
+  }
+
+  double SeekGoal() const {
+    const TickRange range = strip_.clip().ticks;
+    return std::clamp(seek_->tick - Ticks(seek_->seconds_before), static_cast<double>(range.from),
+                      static_cast<double>(range.to));
+  }
+
+  Leg SeekLeg() {
+    if (!strip_.opened()) {
+      if (!std::exchange(seek_->begun, true)) strip_.Seek(0, /*afresh=*/false);
+      const bool ended = strip_.ReachForward(0, 0);
+      if (!strip_.opened()) return {0, 0, !ended};
+      seek_->begun = false;
+    }
+    const double goal = SeekGoal();
+    const bool moves = projector_ || goal > static_cast<double>(strip_.clip().ticks.from);
+    if (!std::exchange(seek_->begun, true) && moves)
+      strip_.Seek(goal, /*afresh=*/strip_.has_packets());
+    if (!strip_.ReachForward(goal, 0)) return {goal, goal, true};
+    const Strip::Steps& steps = strip_.steps();
+    return {goal,
+            steps.empty() ? goal : std::clamp(goal, TickAt(steps.begin()), TickAt(steps.end() - 1)),
+            false};
+  }
+
+  Leg ForwardLeg(double goal) {
+    const bool held = !strip_.ReachForward(goal, Spare());
+    const auto next = strip_.FirstFrom(goal);
+    if (next == strip_.steps().end()) return {goal, TickAt(next - 1), held};
+    return next->step.after_gap && goal > tick_ ? Leg{TickAt(next), TickAt(next), false}
+                                                : Leg{goal, goal, false};
+  }
+
+  Leg BackLeg(double goal) {
+    const bool held = !strip_.ReachBack(goal, History() + Spare());
+    const double first =
+        std::max(TickAt(strip_.steps().begin()), static_cast<double>(strip_.clip().ticks.from));
+    if (goal < first) return {goal, first, held};
+    const auto next = strip_.FirstFrom(goal);
+    return next->step.after_gap && TickAt(next) > goal
+               ? Leg{TickAt(next - 1), TickAt(next - 1), false}
+               : Leg{goal, goal, false};
+  }
+
+  Leg StepLeg(int frames) {
+    double at = tick_;
+    for (; frames != 0; frames += frames > 0 ? -1 : 1) {
+      // The next whole tick that way, which may or may not have been recorded.
+      const double goal = frames > 0 ? std::floor(at) + 1 : std::ceil(at) - 1;
+      const Leg leg = frames > 0 ? ForwardLeg(goal) : BackLeg(goal);
+      if (leg.tick != leg.goal) return {goal, at, leg.held, leg.held ? frames : 0};
+      const auto next = strip_.FirstFrom(leg.tick);
+      at = frames > 0 || TickAt(next) == leg.tick
+               ? TickAt(next)
+               : std::max(TickAt(next - 1), static_cast<double>(strip_.clip().ticks.from));
+    }
+    return {at, at, false};
+  }
+
+  absl::Status Land(double tick) {
+    if (!projector_) {
+      const MatchHeader& header = strip_.clip().header;
+      REEL_ASSIGN_OR_RETURN(Binding binding,
+                            Binding::Make(header, build_.value_or(Build(header.schema))));
+      projector_.emplace(std::move(binding), static_cast<Tick>(History()));
+    }
+    seek_.reset();
+    jumped_ = true;
+    tick_ = tick;
+    projector_->Clear();
+    TakePackets(-1);
+    // Only each track's last checkpoint and what follows it are of use.
+    std::map<TrackId, Tick> checkpoints;
+    for (const Packet& packet : packets_) {
+      if (packet.checkpoint) checkpoints[packet.track] = packet.tick;
+    }
+    std::erase_if(packets_,
+                  [&](const Packet& packet) { return packet.tick < checkpoints[packet.track]; });
+    return projector_->Cover(strip_, tick, std::ceil(tick) - 1, events_);
+  }
+
+  absl::Status Move(double tick) {
+    const double before = std::exchange(tick_, tick);
+    jumped_ = tick < before;
+    if (!jumped_) strip_.ReachBack(tick - History(), 0);
+    TakePackets(before);
+    REEL_RETURN_IF_ERROR(projector_->Cover(strip_, tick, before, events_));
+    if (tick > before) strip_.CutFront(tick - History());
+    if (tick < before) strip_.CutBack(static_cast<double>(projector_->timeline().last_tick()));
     return absl::OkStatus();
   }
 
-  // Returns whether the timeline reaches the goal.
-  bool MoveTo(double goal) {
-    while (static_cast<double>(timeline.last_tick()) < goal && Pull()) {
-      if (step.after_gap) goal = std::max(goal, static_cast<double>(step.tick));
+  void TakePackets(double after) {
+    if (!strip_.has_packets()) return;
+    for (auto place = strip_.FirstFrom(std::floor(after) + 1);
+         place != strip_.steps().end() && TickAt(place) <= tick_; ++place) {
+      for (const Delta& delta : place->step.tracks)
+        packets_.insert(packets_.end(), delta.packets().begin(), delta.packets().end());
     }
-    tick = std::min(goal, static_cast<double>(timeline.last_tick()));
-    events.Reach(tick);
-    packets.Reach(tick);
-    return tick == goal;
   }
 
-  // What it means that there is nothing more to play just now.
-  State Starved() {
-    const std::optional<absl::Status> outcome = status.ok() ? fetcher.outcome() : status;
-    if (!outcome) return timeline.empty() ? State::kLoading : State::kBuffering;
-    status = *outcome;
-    if (status.ok() && timeline.empty())
-      status = NotFound("none of the clip's ticks were recorded");
-    return status.ok() ? State::kFinished : State::kFailed;
+  State Ended(absl::Status why) {
+    status_ = std::move(why);
+    return status_.ok() ? State::kFinished : State::kFailed;
   }
 
-  Fetcher fetcher;
-  std::optional<Build> build;
-  std::optional<Binding> binding;
-  std::optional<Merger> merger;
-  Timeline timeline{0};
-  Step step;
-  State state = State::kLoading;
-  absl::Status status;
-  double tick = 0;
-  Passing<Event> events;
-  Passing<Packet> packets;
+  Strip strip_;
+  std::optional<Build> build_;
+  std::optional<Projector> projector_;
+  absl::Status broken_;  // A failure that no seek can mend.
+  absl::Status status_;
+  State state_ = State::kLoading;
+
+  double tick_ = 0;
+  double speed_ = 1;
+  bool paused_ = false;
+  std::optional<Seeking> seek_ = Seeking();
+  int steps_ = 0;
+
+  std::vector<Event> events_;
+  std::vector<Packet> packets_;
+  bool jumped_ = false;
+  bool catching_up_ = false;
 };
 
+Player::Player(Source& source, ReadRequest range, std::optional<Build> build)
+    : impl_(std::make_unique<Impl>(std::move(build), source, std::move(range))) {}
 Player::Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build)
-    : impl_(std::make_unique<Impl>(std::move(stream), std::move(build))) {}
+    : impl_(std::make_unique<Impl>(std::move(build), std::move(stream))) {}
 Player::~Player() = default;
 
-Player::State Player::Advance(double seconds) {
-  Impl& self = *impl_;
-  const double before = self.tick;
-  bool moved = false;
-  if (has_frame()) {
-    const double ticks = seconds > 0 ? seconds * clip().header.tick_rate : 0;
-    moved = self.MoveTo(Snapped(self.tick + ticks)) || self.tick > before;
-  } else if (self.Pull()) {
-    moved = self.MoveTo(static_cast<double>(self.timeline.first_tick()));
-  }
-  // The last frame is given as playing, so that a game that stops at kFinished has shown it.
-  return self.state = moved ? State::kPlaying : self.Starved();
+Player::State Player::Advance(double seconds) { return impl_->state_ = impl_->Advance(seconds); }
+bool Player::Wait(Duration timeout, double seconds) { return impl_->Wait(timeout, seconds); }
+
+void Player::Play() {
+  impl_->paused_ = false;
+  impl_->steps_ = 0;
 }
 
-bool Player::Wait(Duration timeout) { return !impl_->status.ok() || impl_->fetcher.Wait(timeout); }
-Player::State Player::state() const { return impl_->state; }
-absl::Status Player::status() const { return impl_->status; }
-std::vector<std::string> Player::damage() const { return impl_->fetcher.damage(); }
-const Timeline& Player::timeline() const { return impl_->timeline; }
-const Clip& Player::clip() const { return impl_->fetcher.clip(); }
-double Player::tick() const { return impl_->tick; }
-const std::vector<Event>& Player::events() const { return impl_->events.reached; }
-const std::vector<Packet>& Player::packets() const { return impl_->packets.reached; }
-const Compatibility& Player::compatibility() const { return impl_->binding->compatibility(); }
-void Player::Cancel() { impl_->fetcher.Cancel(); }
-bool Player::stopped() const { return impl_->fetcher.stopped(); }
+void Player::Pause() { impl_->paused_ = true; }
+
+void Player::SetSpeed(double speed) {
+  if (!std::isnan(speed))
+    impl_->speed_ = std::copysign(std::clamp(std::abs(speed), kSlowest, kFastest), speed);
+}
+
+void Player::Step(int frames) {
+  Pause();
+  impl_->steps_ += frames;
+}
+
+void Player::Seek(double tick) { impl_->Seek(tick); }
+
+void Player::JumpTo(const Event& event, double seconds_before) {
+  Seek(static_cast<double>(event.tick));
+  impl_->seek_->seconds_before = seconds_before > 0 ? seconds_before : 0;
+}
+
+const Timeline& Player::timeline() const {
+  static const Timeline nothing(0);
+  return impl_->projector_ ? impl_->projector_->timeline() : nothing;
+}
+
+bool Player::paused() const { return impl_->paused_; }
+double Player::speed() const { return impl_->speed_; }
+Player::State Player::state() const { return impl_->state_; }
+absl::Status Player::status() const { return impl_->status_; }
+std::vector<std::string> Player::damage() const { return impl_->strip_.damage(); }
+const Clip& Player::clip() const { return impl_->strip_.clip(); }
+const Compatibility& Player::compatibility() const { return impl_->projector_->compatibility(); }
+double Player::tick() const { return impl_->tick_; }
+double Player::destination() const { return impl_->seek_ ? impl_->SeekGoal() : tick(); }
+const std::vector<Event>& Player::events() const { return impl_->events_; }
+const std::vector<Packet>& Player::packets() const { return impl_->packets_; }
+bool Player::jumped() const { return impl_->jumped_; }
+bool Player::catching_up() const { return impl_->catching_up_; }
+void Player::Cancel() { impl_->strip_.Cancel(); }
+bool Player::stopped() const { return impl_->strip_.stopped(); }
 
 }  // namespace reel

@@ -11,8 +11,10 @@ namespace {
 
 absl::Status Validate(const RecorderOptions& options, const ChunkSink* sink) {
   if (sink == nullptr) return InvalidArgument("the recorder has no sink");
-  if (!(options.window_seconds >= 8 && options.window_seconds <= 12)) {
-    return InvalidArgument("a window lasts from 8 to 12 s, not {} s", options.window_seconds);
+  if (!(options.window_seconds >= kShortestWindowSeconds &&
+        options.window_seconds <= kLongestWindowSeconds)) {
+    return InvalidArgument("a window lasts from {} to {} s, not {} s", kShortestWindowSeconds,
+                           kLongestWindowSeconds, options.window_seconds);
   }
   return sink->status();
 }

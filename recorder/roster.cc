@@ -1,28 +1,8 @@
 #include "recorder/roster.h"
 
-#include "fmt/core.h"
+#include "core/codec/label.h"
 
 namespace reel {
-namespace {
-
-// Gives the first of these fields that the entity has, as text.
-bool ReadLabel(const Schema& schema, const Entity& entity, const std::vector<FieldId>& fields,
-               std::string& label) {
-  for (const FieldId field : fields) {
-    const Component* component = entity.Find(field.component);
-    if (component == nullptr) continue;
-    const FieldSpec& spec = schema.field(field);
-    const uint64_t word = component->words[field.index];
-    label = spec.is_text()                    ? component->blob(field.index)
-            : spec.is_real()                  ? fmt::format("{}", ToNumber(spec.type, word))
-            : spec.type == FieldType::kEntity ? std::to_string(word)
-                                              : std::to_string(FromWord<int64_t>(word));
-    return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 Roster::Roster(const Schema& schema)
     : players_(schema.FieldsWith(Role::kPlayer)),

@@ -1,11 +1,13 @@
 #include "reel/embedded.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <utility>
 
 #include "core/match/catalog_service.h"
+#include "core/match/highlights.h"
 #include "core/match/record_sink.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
@@ -32,51 +34,62 @@ class NodeChannel final : public RecordChannel {
   std::shared_ptr<Node> node_;
 };
 
-class NodeStream final : public ResponseStream {
+// Lets one thread sleep until a match is worth polling again, which at first it is.
+class Alarm {
  public:
-  NodeStream(std::shared_ptr<Node> node, ClipRequest request, std::optional<Duration> timeout)
-      : node_(std::move(node)), request_(std::move(request)) {
+  explicit Alarm(std::optional<Duration> timeout) {
     if (timeout) deadline_ = Clock::now() + *timeout;
   }
 
-  void Cancel() override { Raise(cancelled_); }
+  void Ring() {
+    const std::lock_guard lock(mutex_);
+    rung_ = true;
+    changed_.notify_one();
+  }
+
+  // Gives false once time has run out.
+  bool Await() {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_until(lock, deadline_, [&] { return std::exchange(rung_, false); });
+  }
+
+ private:
+  Clock::time_point deadline_ = Clock::time_point::max();
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool rung_ = true;
+};
+
+class NodeStream final : public ResponseStream {
+ public:
+  NodeStream(std::shared_ptr<Node> node, ClipRequest request, std::optional<Duration> timeout)
+      : node_(std::move(node)), request_(std::move(request)), alarm_(timeout) {}
+
+  void Cancel() override {
+    cancelled_ = true;
+    alarm_.Ring();
+  }
 
  private:
   absl::StatusOr<bool> Receive(v1::ReadResponse& response) override {
     if (!reading_) {
-      REEL_ASSIGN_OR_RETURN(reading_, node_->Read(request_, [this] { Raise(worth_polling_); }));
+      REEL_ASSIGN_OR_RETURN(reading_, node_->Read(request_, [this] { alarm_.Ring(); }));
     }
-    while (true) {
-      REEL_RETURN_IF_ERROR(Await());
+    while (!cancelled_) {
+      if (!alarm_.Await()) return ClipTimedOut();
+      if (cancelled_) break;
       REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, reading_->cursor.Poll(response));
       if (progress == Cursor::Progress::kWaiting) continue;
-      Raise(worth_polling_);
+      alarm_.Ring();
       return progress == Cursor::Progress::kResponse;
     }
-  }
-
-  void Raise(bool& flag) {
-    const std::lock_guard lock(mutex_);
-    flag = true;
-    raised_.notify_one();
-  }
-
-  absl::Status Await() {
-    std::unique_lock lock(mutex_);
-    if (!raised_.wait_until(lock, deadline_, [&] { return cancelled_ || worth_polling_; })) {
-      return ClipTimedOut();
-    }
-    worth_polling_ = false;
-    return cancelled_ ? absl::CancelledError("the read was cancelled") : absl::OkStatus();
+    return absl::CancelledError("the read was cancelled");
   }
 
   std::shared_ptr<Node> node_;
   ClipRequest request_;
-  Clock::time_point deadline_ = Clock::time_point::max();
-  std::mutex mutex_;
-  std::condition_variable raised_;
-  bool worth_polling_ = true;
-  bool cancelled_ = false;
+  Alarm alarm_;
+  std::atomic<bool> cancelled_ = false;
   std::optional<Reading> reading_;  // Last, so that its watch ends before what it wakes.
 };
 
@@ -103,6 +116,17 @@ class EmbeddedService final : public CatalogService {
   }
   absl::StatusOr<v1::ListEventsResponse> Ask(const v1::ListEventsRequest& request) override {
     return node_->store().ListEvents(request);
+  }
+  absl::StatusOr<v1::ListHighlightsResponse> Ask(const v1::ListHighlightsRequest& request,
+                                                 Duration timeout) override {
+    Alarm alarm(timeout);
+    const Watchers::Watch watch = node_->Watch(request.match(), [&] { alarm.Ring(); });
+    while (alarm.Await()) {
+      REEL_ASSIGN_OR_RETURN(std::optional<v1::ListHighlightsResponse> page,
+                            node_->ListHighlights(request));
+      if (page) return *std::move(page);
+    }
+    return HighlightsTimedOut();
   }
 
   std::shared_ptr<Node> node_;

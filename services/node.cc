@@ -51,7 +51,7 @@ absl::StatusOr<Reading> Node::Read(const ClipRequest& request, std::function<voi
   const std::string& match =
       std::visit([](const auto& any) -> const std::string& { return any.match; }, request);
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<MatchView> view, store_->View(match));
-  return Reading{Cursor(std::move(view), request), watchers_.Add(match, std::move(wake))};
+  return Reading{Cursor(std::move(view), request), Watch(match, std::move(wake))};
 }
 
 absl::Status Node::health() const {

@@ -28,6 +28,7 @@ struct NodeOptions {
   // Recorders send a heartbeat every two seconds, even while their game is paused.
   Duration abandon_after = std::chrono::seconds(30);
   std::function<int64_t()> now_ms = UnixMilliseconds;
+  Weights weights;  // For highlights.
 };
 
 // A cursor, and the watch that says when to poll it again.
@@ -53,6 +54,15 @@ class Node {
 
   // `wake` is as for Watchers::Add. The reading must not outlive the node.
   absl::StatusOr<Reading> Read(const ClipRequest& request, std::function<void()> wake);
+
+  // Gives nothing until the match has reached the tick that is asked for, so watch it first.
+  absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
+      const v1::ListHighlightsRequest& request) const {
+    return store_->ListHighlights(request, options_.weights);
+  }
+  Watchers::Watch Watch(const std::string& match, std::function<void()> wake) {
+    return watchers_.Add(match, std::move(wake));
+  }
 
   const Store& store() const { return *store_; }
   // Not OK while writes are failing.

@@ -171,7 +171,16 @@ class Transaction {
     changes_[key] = RunOf(chunk).SerializeAsString();
     Index(keys::Events(match.serial()), envelope, notes.events, &Event::tick);
     Index(keys::Roster(match.serial()), envelope, notes.roster, &RosterEntry::since);
+    for (const RosterEntry& entry : notes.roster) IndexPlayer(entry.player, match);
+    for (const Event& event : notes.events) {
+      IndexPlayer(event.actor, match);
+      IndexPlayer(event.target, match);
+    }
     return absl::OkStatus();
+  }
+
+  void IndexPlayer(const std::string& player, const v1::StoredMatch& match) {
+    if (!player.empty()) changes_[keys::Join(keys::MatchesOf(player), {match.serial()})] = "";
   }
 
   template <class Item>

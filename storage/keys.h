@@ -6,6 +6,7 @@
 //   m ID                                     StoredMatch
 //   a ID                                     present while the match is live
 //   l SERIAL                                 Header without components, for listing
+//   p LENGTH PLAYER SERIAL                   present if the player was in the match
 //   d SERIAL h                               the packed header
 //   d SERIAL b TRACK WRITER NUMBER           a Run of one chunk of a baseline
 //   d SERIAL c TRACK WINDOW NUMBER           a Run of one chunk of a window
@@ -45,6 +46,9 @@ inline uint64_t Number(std::string_view bytes) {
 inline std::string Match(std::string_view id) { return "m" + std::string(id); }
 inline std::string Live(std::string_view id) { return std::string(kLive).append(id); }
 inline std::string Listing(uint64_t serial) { return Join(kListings, {serial}); }
+inline std::string MatchesOf(std::string_view player) {
+  return Join("p", {player.size()}).append(player);
+}
 inline std::string Header(uint64_t serial) { return Join("d", {serial}) + "h"; }
 inline std::string Events(uint64_t serial) { return Join("d", {serial}) + "e"; }
 inline std::string Roster(uint64_t serial) { return Join("d", {serial}) + "r"; }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/match/highlights.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -101,7 +102,17 @@ absl::StatusOr<v1::ListMatchesResponse> Store::ListMatches(
   };
   const std::string from =
       request.page_token().empty() ? keys::Join("", {UINT64_MAX}) : request.page_token();
-  REEL_RETURN_IF_ERROR(database_->Scan(keys::kListings, from, Database::Direction::kBackward, add));
+  const auto look_up = [&](std::string_view serial, std::string_view /*nothing*/) {
+    const absl::StatusOr<std::optional<std::string>> listing =
+        database_->Get(keys::Listing(keys::Number(serial)));
+    status = listing.status();
+    return status.ok() && (!*listing || add(serial, **listing));
+  };
+  constexpr auto kNewestFirst = Database::Direction::kBackward;
+  REEL_RETURN_IF_ERROR(
+      request.player().empty()
+          ? database_->Scan(keys::kListings, from, kNewestFirst, add)
+          : database_->Scan(keys::MatchesOf(request.player()), from, kNewestFirst, look_up));
   REEL_RETURN_IF_ERROR(status);
   return page;
 }
@@ -127,6 +138,27 @@ absl::StatusOr<v1::ListEventsResponse> Store::ListEvents(
   REEL_RETURN_IF_ERROR(database_->Scan(keys::Events(match.serial()), request.page_token(),
                                        Database::Direction::kForward, add));
   REEL_RETURN_IF_ERROR(status);
+  return page;
+}
+
+absl::StatusOr<std::optional<v1::ListHighlightsResponse>> Store::ListHighlights(
+    const v1::ListHighlightsRequest& request, const Weights& configured) const {
+  HighlightQuery query = FromWire(request);
+  query.weights.insert(configured.begin(), configured.end());
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<MatchView> view, View(query.match));
+  REEL_ASSIGN_OR_RETURN(const std::optional<std::vector<Highlight>> found,
+                        FindHighlights(*view, query));
+  if (!found) return std::nullopt;
+  v1::ListHighlightsResponse page;
+  PageBudget budget(kMaxPageSize);
+  for (uint64_t rank = keys::Number(request.page_token()); rank < found->size(); ++rank) {
+    v1::Highlight highlight = ToWire((*found)[rank]);
+    if (!budget.Admits(highlight.ByteSizeLong())) {
+      page.set_next_page_token(keys::Join("", {rank}));
+      break;
+    }
+    *page.add_highlights() = std::move(highlight);
+  }
   return page;
 }
 

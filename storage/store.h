@@ -34,6 +34,9 @@ class Store {
   absl::StatusOr<v1::MatchInfo> GetMatch(const v1::GetMatchRequest& request) const;
   absl::StatusOr<v1::ListMatchesResponse> ListMatches(const v1::ListMatchesRequest& request) const;
   absl::StatusOr<v1::ListEventsResponse> ListEvents(const v1::ListEventsRequest& request) const;
+  // Gives nothing while a live match has yet to reach the tick that is asked for.
+  absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
+      const v1::ListHighlightsRequest& request, const Weights& configured) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
 
  private:

@@ -37,6 +37,20 @@ class StoreView final : public MatchView {
     return events;
   }
 
+  absl::StatusOr<std::vector<RosterEntry>> Roster() override {
+    std::vector<RosterEntry> roster;
+    bool sound = true;
+    const auto add = [&](std::string_view /*key*/, std::string_view value) {
+      v1::Player entry;
+      sound = ParseQuietly(value, entry);
+      roster.push_back(FromWire(entry));
+      return sound;
+    };
+    REEL_RETURN_IF_ERROR(database_.Scan(keys::Roster(serial_), "", Direction::kForward, add));
+    if (!sound) return DataLoss("the roster of match {} is damaged", Quoted(id_));
+    return roster;
+  }
+
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
     return NearestWindow(track, tick, Direction::kBackward);
   }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "arena/client/systems.h"
+#include "arena/client/replay.h"
 #include "arena/shared/rules.h"
 
 namespace arena {
@@ -94,13 +94,10 @@ const reel::Player* Client::PlayKillCam(double seconds) {
     replay_.reset();
     return nullptr;
   }
-  if (!replay_) {
-    replay_.emplace(Bridge(), ClientSystems());
-    Viewpoint& viewpoint = replay()->singleton<Viewpoint>();
-    viewpoint = Viewpoint::OfDeath(player->clip().subject.value_or(reel::Event{.target = player_}));
-    viewpoint.true_view = true_view_;
-  }
-  replay_->Step(player->timeline(), player->tick());
+  Viewpoint viewpoint =
+      Viewpoint::OfDeath(player->clip().subject.value_or(reel::Event{.target = player_}));
+  viewpoint.true_view = true_view_;
+  StepReplay(replay_, *player, viewpoint);
   return player;
 }
 

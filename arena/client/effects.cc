@@ -57,7 +57,7 @@ void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
                  Singleton<const Sight> sight, Singleton<const Playhead> playhead,
                  Spawner<Tracer> spawner) {
   for (const reel::Event& event : events) {
-    const Replica* shooter = event.type == kShot
+    const Replica* shooter = event.type == kShot && !playhead->catching_up
                                  ? players.Find<const Replica>(FindPlayer(players, event.actor))
                                  : nullptr;
     if (shooter == nullptr) continue;
@@ -103,14 +103,15 @@ void ListKills(View<const Identity> players, const Events& events,
 }
 
 void FillVisor(Players players, const Events& events, Singleton<const Sight> sight,
-               Singleton<Flashes> flashes, Singleton<Visor> visor) {
+               Singleton<const Playhead> playhead, Singleton<Flashes> flashes,
+               Singleton<Visor> visor) {
   const Sight::Moment& now = sight->own;
   const auto is_subject = [&](const std::string& player) {
     const Replica* replica = players.Find<const Replica>(FindPlayer(players, player));
     return replica != nullptr && replica->id == sight->subject;
   };
   for (const reel::Event& event : events) {
-    if (event.type != kHit) continue;
+    if (event.type != kHit || playhead->catching_up) continue;
     if (is_subject(event.target)) {
       flashes->hurt = now.tick;
     } else if (is_subject(event.actor)) {

@@ -93,6 +93,7 @@ struct Flashes {
 };
 
 void FillVisor(Players players, const Events& events, Singleton<const Sight> sight,
-               Singleton<Flashes> flashes, Singleton<Visor> visor);
+               Singleton<const Playhead> playhead, Singleton<Flashes> flashes,
+               Singleton<Visor> visor);
 
 }  // namespace arena

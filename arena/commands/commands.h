@@ -14,7 +14,9 @@ namespace arena {
 void AddBots(reel::Command& program);
 void AddMatch(reel::Command& program);
 void AddPlay(reel::Command& program);
+void AddRender(reel::Command& program);
 void AddServer(reel::Command& program);
+void AddWatch(reel::Command& program);
 
 inline constexpr const char* kDefaultGameServer = "127.0.0.1:7430";
 

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
                             arena::AddServer(program);
                             arena::AddBots(program);
                             arena::AddMatch(program);
+                            arena::AddWatch(program);
+                            arena::AddRender(program);
                             program.Examples({"arena play", "arena match --data replays"});
                           });
 }

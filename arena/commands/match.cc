@@ -76,7 +76,7 @@ void PrintJson(const std::string& match, const SimulationReport& report, const T
 absl::Status Match(const MatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/true));
-  REEL_RETURN_IF_ERROR(service->List("").status());  // This match can wait for nothing else.
+  REEL_RETURN_IF_ERROR(service->List({}).status());  // This match can wait for nothing else.
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
   Simulation simulation(
       {.match = match,

@@ -26,7 +26,7 @@ absl::Status Serve(const ServerFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/true));
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
-  if (const absl::Status reached = service->List("").status(); !reached.ok())
+  if (const absl::Status reached = service->List({}).status(); !reached.ok())
     reel::Warn("there will be no kill cams until the replay service answers: " +
                reel::Message(reached));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<HostedMatch> hosted,

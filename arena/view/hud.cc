@@ -15,7 +15,6 @@ using Anchor = Label::Anchor;
 constexpr float kHeight = Picture::kHeight;
 constexpr float kEdge = 24;
 constexpr Colour kPlate = Rgb(0x14161F, 0.6F);
-constexpr Colour kDim = Rgb(0xB9BDCB);
 
 Label::Span NameOf(const Identity& identity) {
   return {identity.name, glm::mix(TeamColour(identity.team), kPaper, 0.25F)};

@@ -25,6 +25,7 @@ inline Colour Faded(Colour colour, float alpha) { return {glm::vec3(colour), col
 
 inline constexpr Colour kPaper = Rgb(0xF5F2EA);
 inline constexpr Colour kInk = Rgb(0x14161F);
+inline constexpr Colour kDim = Rgb(0xB9BDCB);
 inline constexpr Colour kAmber = Rgb(0xFFC247);
 inline constexpr Colour kIce = Rgb(0xA8ECFF);
 inline constexpr Colour kHaze = Rgb(0xF0CDB0);

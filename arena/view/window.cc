@@ -88,6 +88,12 @@ void Window::Show(const Picture& picture) {
   counting_since_ = shown_;
 }
 
+glm::vec2 Window::size() const {
+  glm::ivec2 size;
+  SDL_GetWindowSize(window_, &size.x, &size.y);
+  return glm::max(size, 1);
+}
+
 float Window::aspect() const {
   const glm::vec2 size = PixelsOf(window_);
   return size.x / size.y;

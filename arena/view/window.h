@@ -24,6 +24,7 @@ class Window {
   // Waits for the display, or for as long as a very fast one would take.
   void Show(const Picture& picture);
   float aspect() const;
+  glm::vec2 size() const;  // In the units of the mouse's events.
   double frames_a_second() const { return frames_a_second_; }
 
  private:

@@ -6,6 +6,7 @@
 #include "core/client/endpoints.h"
 #include "core/client/record_stream.h"
 #include "core/match/catalog_service.h"
+#include "core/match/highlights.h"
 #include "core/match/kill_cam.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
@@ -124,13 +125,22 @@ class RemoteService final : public CatalogService {
   absl::StatusOr<v1::ListEventsResponse> Ask(const v1::ListEventsRequest& request) override {
     return Call(&Catalog::ListEvents, request);
   }
+  absl::StatusOr<v1::ListHighlightsResponse> Ask(const v1::ListHighlightsRequest& request,
+                                                 Duration timeout) override {
+    absl::StatusOr<v1::ListHighlightsResponse> page =
+        Call(&Catalog::ListHighlights, request, timeout);
+    if (request.has_through_tick() && absl::IsDeadlineExceeded(page.status()))
+      return HighlightsTimedOut();
+    return page;
+  }
 
   template <class Request, class Response>
   absl::StatusOr<Response> Call(grpc::Status (Catalog::*method)(grpc::ClientContext*,
                                                                 const Request&, Response*),
-                                const Request& request) {
+                                const Request& request,
+                                std::optional<Duration> patience = std::nullopt) {
     absl::Status status = endpoints_->status();
-    const Duration timeout = endpoints_->options().call_timeout;
+    const Duration timeout = patience.value_or(endpoints_->options().call_timeout);
     for (size_t attempt = 0; attempt < endpoints_->size(); ++attempt) {
       const std::unique_ptr<grpc::ClientContext> context = endpoints_->NewContext();
       context->set_deadline(Clock::now() + timeout);

@@ -17,6 +17,19 @@ absl::StatusOr<std::unique_ptr<ClipReader>> ClipReader::Open(std::shared_ptr<Chu
 ClipReader::ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip)
     : stream_(std::move(stream)), clip_(std::move(clip)), main_(clip_.header.schema) {}
 
+absl::Status ClipReader::Reopen(std::shared_ptr<ChunkStream> stream) {
+  REEL_ASSIGN_OR_RETURN(const Clip clip, stream->Open());
+  if (clip.header.schema != header().schema)
+    return FailedPrecondition("another match has taken its id");
+  stream_ = std::move(stream);
+  clip_.ticks = clip.ticks;
+  main_.Restart();
+  for (auto& [track, decoder] : others_) decoder.Restart();
+  last_tick_.reset();
+  backlogs_.clear();
+  return absl::OkStatus();
+}
+
 absl::StatusOr<bool> ClipReader::Next(Step& step) {
   REEL_ASSIGN_OR_RETURN(const bool decoded, last_tick_ ? Decode(step) : RunUp(step));
   if (!decoded) return false;

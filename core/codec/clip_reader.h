@@ -19,6 +19,12 @@ class ClipReader final : public StepReader {
   // Blocks until the clip is known. Next() blocks as the stream does.
   static absl::StatusOr<std::unique_ptr<ClipReader>> Open(std::shared_ptr<ChunkStream> stream);
 
+  // Goes on to another clip of the same match, and need not decode a baseline that they share.
+  absl::Status Reopen(std::shared_ptr<ChunkStream> stream);
+  // Makes the steps begin where their first window does, and not at the clip's first tick.
+  void IncludeRunUp() { clip_.ticks.from = 0; }
+  void Close() { stream_.reset(); }
+
   const Clip& clip() const { return clip_; }
   const MatchHeader& header() const override { return clip_.header; }
   absl::StatusOr<bool> Next(Step& step) override;

@@ -1,6 +1,7 @@
 #include "reel/frame.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "core/match/status.h"
@@ -104,6 +105,9 @@ Entity& Frame::Edit(EntityId id) {
     slot = std::make_shared<Entity>(Entity{.born = tick_});
   } else if (slot.use_count() > 1) {
     slot = std::make_shared<Entity>(*slot);
+  } else {
+    // Another thread's copy may have let go of it only just now.
+    std::atomic_thread_fence(std::memory_order_acquire);
   }
   return *slot;
 }

@@ -67,6 +67,14 @@ const Component* Sample::Toward(EntityId id, ComponentId component) const {
       return nullptr;
     }
   }
+  for (const FieldId health : healths_) {
+    const auto alive = [&](const Entity& entity) {
+      const Component* held = entity.Find(health.component);
+      return held == nullptr ||
+             ToNumber(before_->schema().field(health).type, held->words[health.index]) > 0;
+    };
+    if (!alive(from) && alive(*to)) return nullptr;
+  }
   return to->Find(component);
 }
 
@@ -113,11 +121,25 @@ double Sample::ViewLag(EntityId id) const {
 }
 
 void Timeline::Push(Frame frame, bool after_gap) {
-  if (frames_.empty()) teleports_ = frame.schema().FieldsWith(Role::kTeleports);
+  if (frames_.empty()) {
+    teleports_ = frame.schema().FieldsWith(Role::kTeleports);
+    healths_ = frame.schema().FieldsWith(Role::kHealth);
+  }
   // The span is counted from the frame before this one, since the present lies between the two
   // however far apart they are.
   while (frames_.size() > 1 && frames_[1].frame.tick() <= last_tick() - span_) frames_.pop_front();
   frames_.push_back({std::move(frame), after_gap});
+}
+
+void Timeline::PushFront(Frame frame, bool before_gap) {
+  frames_.front().after_gap = before_gap;
+  frames_.push_front({std::move(frame), false});
+}
+
+void Timeline::DropAfter(double tick) {
+  while (frames_.size() > 1 &&
+         static_cast<double>(frames_[frames_.size() - 2].frame.tick()) >= tick)
+    frames_.pop_back();
 }
 
 std::deque<Timeline::Entry>::const_iterator Timeline::FirstAfter(double tick) const {
@@ -130,6 +152,7 @@ Sample Timeline::At(double tick) const {
   const auto after = FirstAfter(tick);
   Sample sample;
   sample.teleports_ = teleports_;
+  sample.healths_ = healths_;
   sample.before_ = &(after == frames_.begin() ? after : std::prev(after))->frame;
   const double since = tick - static_cast<double>(sample.before_->tick());
   if (since > 0 && after != frames_.end() && !after->after_gap) {

@@ -17,6 +17,9 @@ namespace reel {
 absl::StatusOr<std::unique_ptr<StepReader>> OpenTrace(std::shared_ptr<InputBytes> input,
                                                       std::string id);
 
+// A list, as a trace spells it.
+std::string ListAsJson(const FieldSpec& field, std::string_view blob);
+
 class TraceWriter {
  public:
   TraceWriter(std::unique_ptr<OutputFile> file, Compression compression, const MatchHeader& header);

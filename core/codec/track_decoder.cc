@@ -6,9 +6,16 @@
 
 namespace reel {
 
+void TrackDecoder::Restart() {
+  chunks_.clear();
+  last_.reset();
+  decoded_through_ = -1;
+  in_window_ = lost_ = false;
+}
+
 absl::StatusOr<std::optional<Tick>> TrackDecoder::NextTick() {
   while (!Pending() && !chunks_.empty()) {
-    const Chunk chunk = std::move(chunks_.front());
+    Chunk chunk = std::move(chunks_.front());
     chunks_.pop_front();
     REEL_RETURN_IF_ERROR(Start(chunk));
   }
@@ -20,26 +27,30 @@ absl::Status TrackDecoder::Decode(Delta& delta) {
   return status.ok() ? status : Lose(status);
 }
 
-absl::Status TrackDecoder::Start(const Chunk& chunk) {
+absl::Status TrackDecoder::Start(Chunk& chunk) {
   const Envelope& envelope = chunk.envelope;
   const bool follows =
       last_ && envelope.writer == last_->writer && envelope.number == last_->number + 1;
   // A clip's first window may lie far from its baseline, with nothing lost.
   if (!follows && decoded_through_ >= 0) lost_ = true;
   if (!follows) in_window_ = false;
-  if (envelope.parts_before == 0) parts_.clear();
+
   whole_ = envelope.parts_before == 0 ||
            (whole_ && follows && envelope.parts_before == last_->parts_before + 1);
   last_ = envelope;
-  if (whole_) parts_ += chunk.payload;
+  if (whole_)
+    parts_ =
+        envelope.parts_before == 0 ? std::move(chunk.payload) : std::move(parts_) + chunk.payload;
   if (!whole_ || envelope.parts_after > 0) return absl::OkStatus();
 
   REEL_RETURN_IF_ERROR(UseCodec(envelope));
   if (envelope.is_baseline) {
+    const std::pair baseline(envelope.writer, envelope.number - envelope.parts_before);
+    if (baseline_ == baseline) return absl::OkStatus();
     baseline_.reset();
     if (const absl::Status status = decoder_->SetBaseline(parts_); !status.ok())
       return Lose(status);
-    baseline_ = {envelope.writer, envelope.number - envelope.parts_before};
+    baseline_ = baseline;
     return absl::OkStatus();
   }
   if (envelope.first_tick <= decoded_through_) return Lose(DataLoss("its ticks go backwards"));

@@ -20,6 +20,8 @@ class TrackDecoder {
   explicit TrackDecoder(Schema schema) : schema_(std::move(schema)) {}
 
   void Push(Chunk chunk) { chunks_.push_back(std::move(chunk)); }
+  // Forgets all but the baseline, for chunks from another part of the track.
+  void Restart();
 
   // The tick of the next frame, or nothing until more chunks come. DataLoss, here and from Decode,
   // costs the rest of one window, and decoding may go on.
@@ -30,11 +32,9 @@ class TrackDecoder {
   bool TakeLoss() { return std::exchange(lost_, false); }
 
  private:
-  absl::Status Start(const Chunk& chunk);
+  absl::Status Start(Chunk& chunk);
   absl::Status UseCodec(const Envelope& envelope);
-  std::optional<Tick> Pending() const {
-    return decoder_ != nullptr ? decoder_->next_tick() : std::nullopt;
-  }
+  std::optional<Tick> Pending() const { return in_window_ ? decoder_->next_tick() : std::nullopt; }
   absl::Status Lose(const absl::Status& why);
 
   Schema schema_;

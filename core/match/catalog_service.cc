@@ -1,5 +1,6 @@
 #include "core/match/catalog_service.h"
 
+#include "core/match/highlights.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wire.h"
@@ -32,9 +33,25 @@ absl::StatusOr<std::vector<Event>> CatalogService::Events(const EventQuery& quer
   return events;
 }
 
-absl::StatusOr<MatchPage> CatalogService::List(const std::string& page_token) {
+absl::StatusOr<std::vector<Highlight>> CatalogService::Highlights(const HighlightQuery& query) {
+  REEL_RETURN_IF_ERROR(CheckName("the match's id", query.match));
+  REEL_RETURN_IF_ERROR(Validate(query));
+  v1::ListHighlightsRequest request = ToWire(query);
+  std::vector<Highlight> highlights;
+  do {
+    REEL_ASSIGN_OR_RETURN(const v1::ListHighlightsResponse page, Ask(request, query.timeout));
+    for (const v1::Highlight& highlight : page.highlights())
+      highlights.push_back(FromWire(highlight));
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return highlights;
+}
+
+absl::StatusOr<MatchPage> CatalogService::List(const MatchQuery& query) {
+  REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
   v1::ListMatchesRequest request;
-  request.set_page_token(page_token);
+  request.set_player(query.player);
+  request.set_page_token(query.page_token);
   REEL_ASSIGN_OR_RETURN(const v1::ListMatchesResponse response, Ask(request));
   MatchPage page{.next = response.next_page_token()};
   for (const v1::ListMatchesResponse::Listing& listing : response.matches()) {

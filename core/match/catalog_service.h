@@ -12,12 +12,15 @@ class CatalogService : public Service {
  public:
   absl::StatusOr<MatchInfo> Info(const std::string& match) final;
   absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) final;
-  absl::StatusOr<MatchPage> List(const std::string& page_token) final;
+  absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) final;
+  absl::StatusOr<MatchPage> List(const MatchQuery& query) final;
 
  protected:
   virtual absl::StatusOr<v1::MatchInfo> Ask(const v1::GetMatchRequest& request) = 0;
   virtual absl::StatusOr<v1::ListMatchesResponse> Ask(const v1::ListMatchesRequest& request) = 0;
   virtual absl::StatusOr<v1::ListEventsResponse> Ask(const v1::ListEventsRequest& request) = 0;
+  virtual absl::StatusOr<v1::ListHighlightsResponse> Ask(const v1::ListHighlightsRequest& request,
+                                                         Duration timeout) = 0;
 };
 
 }  // namespace reel

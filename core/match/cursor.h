@@ -25,6 +25,7 @@ class MatchView {
   virtual absl::StatusOr<v1::Summary> Summary() = 0;
   virtual absl::StatusOr<std::string> PackedHeader() = 0;
   virtual absl::StatusOr<std::vector<Event>> Events() = 0;
+  virtual absl::StatusOr<std::vector<RosterEntry>> Roster() = 0;  // Every change, in order.
 
   // The first tick of the track's last window to start at or before `tick`, and of its first to
   // start after it.

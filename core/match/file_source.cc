@@ -7,6 +7,7 @@
 
 #include "core/match/cursor.h"
 #include "core/match/file_index.h"
+#include "core/match/highlights.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
@@ -43,6 +44,13 @@ class FileView final : public MatchView {
     for (const v1::Event& event : contents_.index.events()) events.push_back(FromWire(event));
     std::ranges::stable_sort(events, {}, &Event::tick);
     return events;
+  }
+
+  absl::StatusOr<std::vector<RosterEntry>> Roster() override {
+    std::vector<RosterEntry> roster;
+    for (const v1::Player& entry : contents_.index.roster()) roster.push_back(FromWire(entry));
+    std::ranges::stable_sort(roster, {}, &RosterEntry::since);
+    return roster;
   }
 
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
@@ -124,6 +132,12 @@ class FileSource final : public Source {
     REEL_ASSIGN_OR_RETURN(std::vector<Event> events, view_->Events());
     std::erase_if(events, [&](const Event& event) { return !Matches(query, event); });
     return events;
+  }
+
+  absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {
+    REEL_ASSIGN_OR_RETURN(std::optional<std::vector<Highlight>> found,
+                          FindHighlights(*view_, query));
+    return *std::move(found);  // A file is never live, so there is no waiting.
   }
 
   std::unique_ptr<ChunkStream> Read(const ReadRequest& request) override {

@@ -30,6 +30,8 @@ class OutputFile {
   absl::Status Flush();
   // Syncs the file and gives it its name. Nothing may be written afterwards.
   absl::Status Commit();
+  // Where it is until then, for another program to write.
+  const std::filesystem::path& draft() const { return draft_; }
 
  private:
   OutputFile() = default;

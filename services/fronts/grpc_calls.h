@@ -1,6 +1,7 @@
-// The streaming calls of the gRPC front. Each owns itself until gRPC is done with it.
+// The calls of the gRPC front that stream or wait. Each owns itself until gRPC is done with it.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -125,79 +126,125 @@ class RecordCall final : public grpc::ServerBidiReactor<v1::RecordRequest, v1::R
   bool finished_ = false;
 };
 
-// Holds one response at a time, so a client that stops reading costs no more than that.
-class ClipCall final : public grpc::ServerWriteReactor<v1::ReadResponse> {
+// A call that asks the node again, on the pool, each time that its match has changed. It holds no
+// thread while it waits, and is never asking twice at once.
+template <class Reactor>
+class PollingCall : public Reactor {
  public:
-  static ClipCall* Start(Node& node, TaskPool& pool, ClipRequest request) {
-    const auto call = std::make_shared<ClipCall>(node, pool, std::move(request));
+  template <class Call, class... Arguments>
+  static Call* Start(Arguments&&... arguments) {
+    const auto call = std::make_shared<Call>(std::forward<Arguments>(arguments)...);
     call->self_ = call;
     call->Wake();
     return call.get();
   }
 
-  ClipCall(Node& node, TaskPool& pool, ClipRequest request)
-      : node_(node), pool_(pool), request_(std::move(request)) {}
+ protected:
+  explicit PollingCall(TaskPool& pool) : pool_(pool) {}
 
- private:
-  enum class State { kIdle, kPolling, kPollingAndWoken, kWriting };
+  // It ends by calling Finish, Rest, or whatever leads to Resume.
+  virtual void Pump() = 0;
 
   void Wake() {
     const std::lock_guard lock(mutex_);
-    if (state_ == State::kPolling) state_ = State::kPollingAndWoken;
-    if (state_ == State::kIdle) Schedule();
+    if (std::exchange(woken_, true) || !resting_) return;
+    Schedule();
   }
 
+  // Until the next Wake, which may have come already.
+  void Rest() {
+    const std::lock_guard lock(mutex_);
+    resting_ = true;
+    if (woken_) Schedule();
+  }
+
+  void Resume() {
+    const std::lock_guard lock(mutex_);
+    Schedule();
+  }
+
+  void OnCancel() final {
+    cancelled_ = true;
+    Wake();
+  }
+
+  bool cancelled() const { return cancelled_; }
+
+ private:
   void Schedule() {
-    state_ = State::kPolling;
+    resting_ = woken_ = false;
     pool_.Post([self = self_] { self->Pump(); });
   }
 
+  void OnDone() final { const auto last = std::move(self_); }
+
+  TaskPool& pool_;
+  std::shared_ptr<PollingCall> self_;
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  bool resting_ = true;
+  bool woken_ = false;
+};
+
+// Holds one response at a time, so a client that stops reading costs no more than that.
+class ClipCall final : public PollingCall<grpc::ServerWriteReactor<v1::ReadResponse>> {
+ public:
+  ClipCall(Node& node, TaskPool& pool, ClipRequest request)
+      : PollingCall(pool), node_(node), request_(std::move(request)) {}
+
+ private:
   absl::StatusOr<Cursor::Progress> Poll() {
-    if (cancelled_) return absl::CancelledError();
+    if (cancelled()) return absl::CancelledError();
     if (!reading_) {
       REEL_ASSIGN_OR_RETURN(reading_, node_.Read(request_, [this] { Wake(); }));
     }
     return reading_->cursor.Poll(response_);
   }
 
-  void Pump() {
+  void Pump() override {
     const absl::StatusOr<Cursor::Progress> progress = Poll();
     if (!progress.ok() || *progress == Cursor::Progress::kDone) {
       reading_.reset();
-      Finish(ToGrpc(progress.status()));  // The state stays as it is, so no wake polls again.
-      return;
-    }
-    const std::lock_guard lock(mutex_);
-    if (*progress == Cursor::Progress::kResponse) {
-      state_ = State::kWriting;
+      Finish(ToGrpc(progress.status()));
+    } else if (*progress == Cursor::Progress::kResponse) {
       StartWrite(&response_);
-    } else if (std::exchange(state_, State::kIdle) == State::kPollingAndWoken) {
-      Schedule();
+    } else {
+      Rest();
     }
   }
 
   void OnWriteDone(bool ok) override {
-    if (!ok) cancelled_ = true;
-    const std::lock_guard lock(mutex_);
-    Schedule();
+    if (!ok) OnCancel();
+    Resume();
   }
-
-  void OnCancel() override {
-    cancelled_ = true;
-    Wake();
-  }
-
-  void OnDone() override { const auto last = std::move(self_); }
 
   Node& node_;
-  TaskPool& pool_;
   const ClipRequest request_;
-  std::shared_ptr<ClipCall> self_;
   std::optional<Reading> reading_;
   v1::ReadResponse response_;
-  std::atomic<bool> cancelled_ = false;
-  std::mutex mutex_;
-  State state_ = State::kIdle;
+};
+
+class HighlightsCall final : public PollingCall<grpc::ServerUnaryReactor> {
+ public:
+  HighlightsCall(Node& node, TaskPool& pool, const v1::ListHighlightsRequest& request,
+                 v1::ListHighlightsResponse& response)
+      : PollingCall(pool), node_(node), request_(request), response_(response) {}
+
+ private:
+  void Pump() override {
+    if (!watch_) watch_ = node_.Watch(request_.match(), [this] { Wake(); });
+    absl::StatusOr<std::optional<v1::ListHighlightsResponse>> page = absl::CancelledError();
+    if (!cancelled()) page = node_.ListHighlights(request_);
+    if (page.ok() && !*page) return Rest();
+    watch_.reset();
+    if (page.ok()) response_ = **std::move(page);
+    Finish(ToGrpc(page.status()));
+  }
+
+  Node& node_;
+  const v1::ListHighlightsRequest& request_;
+  v1::ListHighlightsResponse& response_;
+  std::optional<Watchers::Watch> watch_;
 };
 
 }  // namespace reel

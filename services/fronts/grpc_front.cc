@@ -64,12 +64,12 @@ class GrpcFront final : public Front,
 
   grpc::ServerWriteReactor<v1::ReadResponse>* Read(Context* /*context*/,
                                                    const v1::ReadRequest* request) override {
-    return ClipCall::Start(node_, pool_, FromWire(*request));
+    return ClipCall::Start<ClipCall>(node_, pool_, FromWire(*request));
   }
 
   grpc::ServerWriteReactor<v1::ReadResponse>* KillCam(Context* /*context*/,
                                                       const v1::KillCamRequest* request) override {
-    return ClipCall::Start(node_, pool_, FromWire(*request));
+    return ClipCall::Start<ClipCall>(node_, pool_, FromWire(*request));
   }
 
   grpc::ServerUnaryReactor* GetMatch(Context* context, const v1::GetMatchRequest* request,
@@ -85,6 +85,12 @@ class GrpcFront final : public Front,
   grpc::ServerUnaryReactor* ListEvents(Context* context, const v1::ListEventsRequest* request,
                                        v1::ListEventsResponse* response) override {
     return Answer(context, &Store::ListEvents, request, response);
+  }
+
+  grpc::ServerUnaryReactor* ListHighlights(Context* /*context*/,
+                                           const v1::ListHighlightsRequest* request,
+                                           v1::ListHighlightsResponse* response) override {
+    return HighlightsCall::Start<HighlightsCall>(node_, pool_, *request, *response);
   }
 
   grpc::ServerUnaryReactor* Answer(Context* context, auto method, const auto* request,

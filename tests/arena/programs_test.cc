@@ -2,12 +2,14 @@
 #include <csignal>
 
 #include "tests/support/display.h"
+#include "tests/support/footage.h"
 #include "tests/support/reel_command.h"
 
 namespace reel::test {
 namespace {
 
 constexpr uint32_t kLetterboxInk = 0x14161F;
+constexpr uint32_t kProgressInk = 0xFFC247;
 
 using ArenaPrograms = ReelCommand;
 
@@ -71,6 +73,57 @@ TEST_F(ArenaPrograms, APersonDiesSeesTheKillCamAndSkipsIt) {
   display.Do({"key", "Escape"});
   EXPECT_EQ(game.Wait().code, 0);
   EXPECT_THAT(Execute({"reel", "events", "solo", "--data", dir / "own"}).out, HasSubstr("rocket"));
+}
+
+TEST_F(ArenaPrograms, WatchShowsATimelineThatKeysAndClicksMove) {
+  ASSERT_EQ(Execute({"arena", "match", "--seconds", "600", "--players", "1", "--match", "m",
+                     "--server", daemon->grpc})
+                .code,
+            0);
+  const Display display;
+  Process watch(
+      display.Line({"arena", "watch", "m", "--size", Display::kSize, "--server", daemon->grpc}));
+  const auto passed = [&](int x) {
+    return display.Pixel(x, Display::kHeight - 22) == kProgressInk;
+  };
+  ASSERT_TRUE(Eventually([&] { return display.Pixel(4, 4) == kLetterboxInk; }))
+      << watch.Signal(SIGKILL).err;
+  EXPECT_FALSE(passed(300));
+  display.Do({"key", "space", "End"});
+  ASSERT_TRUE(Eventually([&] { return passed(600); }));
+  display.Do({"mousemove", "320", "338", "click", "1"});
+  ASSERT_TRUE(Eventually([&] { return passed(300) && !passed(340); }));
+  display.Do({"key", "Escape"});
+  EXPECT_EQ(watch.Wait().code, 0);
+}
+
+TEST_F(ArenaPrograms, RenderDrawsAKillCamThroughTheKillersEyesWithNoDisplay) {
+  ASSERT_EQ(Execute({"arena", "match", "--seconds", "15", "--no-killcams", "--match", "m",
+                     "--server", daemon->grpc})
+                .code,
+            0);
+  const nlohmann::json kill = Json({"events", "m", "--type", "kill"}).at(0);
+  Json({"killcam", "m", "--victim", kill["target"], "--at", kill["tick"].dump() + "t", "--before",
+        "1", "--after", "0", "-o", dir / "death.reel"});
+  const auto render = [&](const std::string& file, Arguments more) {
+    more.insert(more.begin(),
+                {"/usr/bin/env", "-u", "DISPLAY", std::string(REEL_BIN_DIR) + "/arena", "render",
+                 dir / "death.reel", "--size", "320x180", "-o", dir / file});
+    const Outcome outcome = Execute(more);
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    return Footage(dir / file, 320, 180);
+  };
+  const Footage footage = render("death.mp4", {});
+  EXPECT_EQ(footage.frames(), 31);
+  EXPECT_TRUE(footage.Is(15, 2, 2, kLetterboxInk));
+  constexpr uint32_t kGunInk = 0x2A3040;
+  EXPECT_TRUE(footage.Is(15, 225, 150, kGunInk));
+  EXPECT_FALSE(render("above.mp4", {"--camera", "above"}).Is(15, 225, 150, kGunInk));
+
+  const std::string other =
+      dir.Write("other.jsonl", "{\"trace\":1,\"tick_rate\":1,\"components\":[]}\n{\"tick\":0}\n");
+  EXPECT_THAT(Execute({"arena", "render", other, "-o", dir / "no.mp4"}).err,
+              HasSubstr("is not of Arena"));
 }
 
 TEST_F(ArenaPrograms, PlayingWithNoDisplaySaysSo) {

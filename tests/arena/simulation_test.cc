@@ -18,6 +18,10 @@ class Impostor final : public reel::Source {
   absl::StatusOr<std::vector<reel::Event>> Events(const reel::EventQuery& query) override {
     return source_.Events(query);
   }
+  absl::StatusOr<std::vector<reel::Highlight>> Highlights(
+      const reel::HighlightQuery& query) override {
+    return source_.Highlights(query);
+  }
   std::unique_ptr<reel::ChunkStream> Read(const reel::ReadRequest& request) override {
     return source_.Read(request);
   }

@@ -94,5 +94,23 @@ TEST_F(BytesTrack, TakesPacketsOnlyAndWithinTheLimit) {
   EXPECT_THAT(Failure(recorder.Commit(2)), HasSubstr("over the limit of 16 MiB"));
 }
 
+TEST_F(BytesTrack, EveryJumpGivesThePacketsSinceTheLastCheckpoint) {
+  Play({0, 999});
+  Player player(service.client(), {.match = "duel"});
+  const auto settle = [&] {
+    while (player.Wait(kForever) && player.Advance(0) == Player::State::kBuffering) continue;
+    return player.packets();
+  };
+  settle();
+  for (const Tick tick : {700, 405, 690}) {
+    player.Seek(static_cast<double>(tick));
+    EXPECT_EQ(settle(), Sent({tick - tick % 170, tick}));
+  }
+  player.Step(-11);
+  EXPECT_EQ(settle(), Sent({510, 679}));
+  player.Step(3);
+  EXPECT_EQ(settle(), Sent({680, 682}));
+}
+
 }  // namespace
 }  // namespace reel::test

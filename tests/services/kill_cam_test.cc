@@ -1,25 +1,13 @@
 #include <future>
 
-#include "reel/embedded.h"
-#include "tests/support/checks.h"
+#include "tests/support/either_service.h"
 #include "tests/support/matches.h"
-#include "tests/support/network.h"
 
 namespace reel::test {
 namespace {
 
-// Each test runs over gRPC, and again with the store in the process.
-class KillCamService : public testing::TestWithParam<std::string> {
+class KillCamService : public EitherService {
  protected:
-  KillCamService() {
-    if (GetParam() == "Grpc") {
-      remote.emplace();
-    } else {
-      embedded = Must(OpenStore(dir / "store"));
-    }
-  }
-
-  Service& service() { return remote ? remote->client() : *embedded; }
   std::unique_ptr<ChunkStream> Ask(KillCamRequest request) {
     request.match = "duel";
     if (request.victim.empty()) request.victim = "bo";
@@ -29,10 +17,6 @@ class KillCamService : public testing::TestWithParam<std::string> {
     return std::async(std::launch::async,
                       [stream = Ask(request)]() mutable { return Frames(std::move(stream)); });
   }
-
-  TempDir dir;
-  std::optional<TestService> remote;
-  std::unique_ptr<Service> embedded;
 };
 
 INSTANTIATE_TEST_SUITE_P(Both, KillCamService, testing::Values("Grpc", "Embedded"),

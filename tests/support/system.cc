@@ -90,8 +90,12 @@ Outcome Process::Signal(int signal) {
   return Wait();
 }
 
-Daemon::Daemon(const std::string& data, const std::string& listen)
-    : process({"reeld", "--data", data, "--listen", listen, "--http", "127.0.0.1:0"}) {
+Daemon::Daemon(const std::string& data, const std::string& listen, std::vector<std::string> more)
+    : process([&] {
+        more.insert(more.begin(),
+                    {"reeld", "--data", data, "--listen", listen, "--http", "127.0.0.1:0"});
+        return more;
+      }()) {
   constexpr std::string_view kReady = "reeld ready grpc=";
   constexpr std::string_view kHttp = " http=";
   const std::string line = process.FirstLine();

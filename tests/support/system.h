@@ -58,7 +58,8 @@ inline Outcome Execute(std::vector<std::string> arguments) {
 // A real reeld on free loopback ports.
 class Daemon {
  public:
-  explicit Daemon(const std::string& data, const std::string& listen = "127.0.0.1:0");
+  explicit Daemon(const std::string& data, const std::string& listen = "127.0.0.1:0",
+                  std::vector<std::string> more = {});
 
   Process process;
   std::string grpc;

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "tests/support/footage.h"
 #include "tests/support/matches.h"
 #include "tests/support/reel_command.h"
 
@@ -34,6 +35,30 @@ TEST_F(RealMatches, ComeOutAsTheyWentInAfterTheDaemonIsKilled) {
     if (judge == nullptr) continue;
     EXPECT_THAT(Execute({judge, trace, dir / "out.jsonl"}).out, testing::StartsWith("same: "))
         << match;
+  }
+}
+
+TEST_F(RealMatches, HaveHighlightsOfTheRightLengthThatCanBeFilmed) {
+  for (const auto& [match, trace] : traces) {
+    const double rate = Json({"info", match})["tick_rate"];
+    const nlohmann::json plays = Json({"highlights", match, "--top", "1000"});
+    size_t kills = 0;
+    for (const nlohmann::json& play : plays) {
+      const double seconds =
+          (play["to_tick"].get<double>() - play["from_tick"].get<double>()) / rate;
+      EXPECT_THAT(seconds, testing::AllOf(testing::Ge(8), testing::Le(12))) << match << play;
+      kills += play["events"].size();
+    }
+    // Most would be taken for team kills in a free-for-all, or where the dead change sides.
+    const auto by_another = [](const nlohmann::json& kill) {
+      return !kill["actor"].is_null() && kill["actor"] != kill["target"];
+    };
+    EXPECT_GT(4 * kills,
+              3 * std::ranges::count_if(Json({"events", match, "--type", "kill"}), by_another))
+        << match;
+    const nlohmann::json best = Json({"highlights", match, "--top", "1", "-o", dir / match,
+                                      "--format", "mp4", "--size", "320x180"});
+    EXPECT_GE(Footage(best.at(0)["file"], 320, 180).frames(), 8 * 30) << match;
   }
 }
 

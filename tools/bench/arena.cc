@@ -50,7 +50,7 @@ void RunFrame(arena::Bots::Member& member, Timings& timings) {
 absl::StatusOr<Timings> PlayArena(const ArenaFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service,
                         flags.service.Open(/*create=*/true));
-  REEL_RETURN_IF_ERROR(service->List("").status());
+  REEL_RETURN_IF_ERROR(service->List({}).status());
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<engine::Socket> socket,
                         engine::OpenUdp("127.0.0.1:0"));
   arena::Server server({.match = fmt::format("bench-{:x}", arena::Unguessable())}, *socket,

@@ -11,6 +11,7 @@ namespace reel::bench {
 
 void AddArena(Command& program);
 void AddCodec(Command& program);
+void AddPlayback(Command& program);
 void AddScale(Command& program);
 
 inline double Seconds(clockid_t clock = CLOCK_MONOTONIC) {

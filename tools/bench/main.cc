@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   return reel::RunProgram("reel-bench", "Measures Reel.", argc, argv, [](reel::Command& program) {
     reel::bench::AddCodec(program);
     reel::bench::AddScale(program);
+    reel::bench::AddPlayback(program);
     reel::bench::AddArena(program);
     program.Examples({"reel-bench codec traces/*.jsonl.zst", "reel-bench scale"});
   });

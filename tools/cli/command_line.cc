@@ -70,7 +70,10 @@ Argument Command::Add(const std::string& names, const std::string& kind, std::st
 
 Argument Command::Add(const std::string& names, const std::string& kind,
                       std::vector<std::string>& values, const std::string& help) {
-  return Argument(app_.add_option(names, values, help)->type_name(kind));
+  // An option takes one value each time it is given, or it would swallow the arguments after it.
+  return Argument(app_.add_option(names, values, help)
+                      ->type_name(kind)
+                      ->allow_extra_args(!names.starts_with('-')));
 }
 
 Argument Command::Add(const std::string& names, const std::string& kind, double& value,

@@ -1,4 +1,4 @@
 reel_library(media
-  SOURCES canvas.cc
-  PUBLIC Reel::cli absl::strings
+  SOURCES action.cc canvas.cc cast.cc ground.cc overview.cc painter.cc video.cc
+  PUBLIC Reel::cli Reel::playback absl::strings
   PRIVATE PkgConfig::cairo)

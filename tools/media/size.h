@@ -1,6 +1,7 @@
 // A picture's size, as options take it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,11 @@ struct Size {
     if (parts.size() == 2 && side(parts[0], size.width) && side(parts[1], size.height)) return size;
     return WrongUsage(fmt::format(
         "--size: {} is not two even numbers from 120 to 4096, as in 1280x720", Quoted(text)));
+  }
+
+  static absl::StatusOr<std::optional<Size>> ParseIfGiven(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    return Parse(text);
   }
 };
 

@@ -1,11 +1,17 @@
 # Reading and writing whole files, which tests and benchmarks need too.
 reel_library(files
-  SOURCES files.cc
+  SOURCES csv.cc files.cc
   PUBLIC Reel::cli Reel::recorder
-  PRIVATE  absl::strings)
+  PRIVATE absl::strings)
+
+# A SOURCE and a TIME, which `arena` takes too.
+reel_library(sources
+  SOURCES match_time.cc opened_source.cc
+  PUBLIC Reel::files Reel::service_options
+  PRIVATE absl::strings)
 
 reel_program(reel
   SOURCES
-    context.cc main.cc match_time.cc save_clip.cc show.cc
-    events.cc export.cc import.cc info.cc killcam.cc list.cc recover.cc verify.cc
-  USES Reel::files Reel::service_options nlohmann_json::nlohmann_json PkgConfig::libxxhash)
+    main.cc save_clip.cc show.cc
+    events.cc export.cc highlights.cc import.cc info.cc killcam.cc list.cc recover.cc verify.cc
+  USES Reel::config Reel::media Reel::sources nlohmann_json::nlohmann_json PkgConfig::libxxhash)

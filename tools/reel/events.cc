@@ -25,16 +25,10 @@ absl::Status Events(const Context& context, EventsFlags options) {
   std::vector<std::vector<std::string>> rows = {
       {"TIME", "TICK", "TYPE", "ACTOR", "TARGET", "DATA"}};
   for (const Event& event : events) {
-    Json data = Json::object();
-    for (const auto& [key, value] : event.data) data[key] = ToJson(value);
+    json.push_back(ToJson(event));
+    const Json& data = json.back()["data"];
     rows.push_back({ShowTime(opened.info, event.tick), std::to_string(event.tick), event.type,
                     event.actor, event.target, data.empty() ? "" : data.dump()});
-    json.push_back({{"tick", event.tick},
-                    {"type", event.type},
-                    {"actor", OrNull(event.actor)},
-                    {"target", OrNull(event.target)},
-                    {"data", std::move(data)}});
-    if (event.weight) json.back()["weight"] = *event.weight;
   }
   context.json ? PrintJson(json) : PrintTable(rows);
   return ReportDamage(opened.info.damage);

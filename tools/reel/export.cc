@@ -1,6 +1,6 @@
+#include "core/match/kill_cam.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
-#include "tools/reel/match_time.h"
 #include "tools/reel/save_clip.h"
 #include "tools/reel/show.h"
 
@@ -9,33 +9,29 @@ namespace {
 
 struct ExportFlags {
   std::string source;
-  std::string from;
-  std::string to;
+  RangeOptions range;
   std::string output;
+  FormatOptions format;
+  std::string follow;
 };
 
 absl::Status Export(const Context& context, const ExportFlags& options) {
-  REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
-  REEL_ASSIGN_OR_RETURN(const std::optional<Time> from, Time::Parse("--from", options.from));
-  REEL_ASSIGN_OR_RETURN(const std::optional<Time> to, Time::Parse("--to", options.to));
+  REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
+  REEL_RETURN_IF_ERROR(options.range.Check());
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
-  ReadRequest request{.match = opened.match()};
-  if (from) request.from = from->TickFrom(opened.info);
-  if (to) request.to = to->TickTo(opened.info);
-  if (from && to && request.from > request.to) {
-    return WrongUsage(fmt::format("there is no tick from {} to {}", options.from, options.to));
-  }
+  REEL_ASSIGN_OR_RETURN(const ReadRequest request, options.range.In(opened));
+  if (!options.follow.empty()) REEL_RETURN_IF_ERROR(CheckPlayer(opened.info, {}, options.follow));
 
   REEL_ASSIGN_OR_RETURN(SavedClip saved,
-                        SaveClip(opened, opened.source->Read(request), options.output));
-  const Copied& copied = saved.copied;
+                        ClipSaver(opened, options.format)
+                            .Save(opened.source->Read(request), options.output, {options.follow}));
   if (context.json) {
     PrintJson({{"match", opened.match()},
-               {"ticks", copied.frames},
-               {"from_tick", copied.ticks.from},
-               {"to_tick", copied.ticks.to}});
+               {"ticks", saved.frames ? Json(*saved.frames) : Json()},
+               {"from_tick", saved.ticks.from},
+               {"to_tick", saved.ticks.to}});
   } else if (options.output != "-") {
-    fmt::print("Wrote ticks {} to {} to {}\n", copied.ticks.from, copied.ticks.to,
+    fmt::print("Wrote ticks {} to {} to {}\n", saved.ticks.from, saved.ticks.to,
                Printable(options.output));
   }
   // A clip ends with the last recorded tick, so a gap after that is not within it.
@@ -51,13 +47,17 @@ absl::Status Export(const Context& context, const ExportFlags& options) {
 
 void AddExport(Command& program, Context& context) {
   const auto options = std::make_shared<ExportFlags>();
-  Command verb = context.AddVerb(program, "export", "Save a match, or an exact range of it");
+  Command verb = context.AddVerb(program, "export",
+                                 "Save a match, or an exact range of it, as a clip, data or video");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
-  verb.Add("--from", "TIME", options->from, "The first moment: 90s, 1:30, or 5400t for a tick");
-  verb.Add("--to", "TIME", options->to, "The last moment, which is included");
+  options->range.AddTo(verb);
   verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
+  options->format.AddTo(verb);
+  verb.Add("--follow", "PLAYER", options->follow,
+           "The player whom a video follows; by default it shows everyone");
   verb.Examples({"reel export final-3 -o final-3.reel",
-                 "reel export final-3.reel --from 1:30 --to 1:45 -o clip.jsonl"});
+                 "reel export final-3 --segment 'round 2' --components player,body -o round.csv",
+                 "reel export final-3.reel --from 1:30 --to 1:45 --follow ann -o clip.mp4"});
   verb.Run([&context, options] { return Export(context, *options); });
 }
 

@@ -26,6 +26,9 @@ constexpr auto kExtensions = std::to_array<std::pair<absl::string_view, Format>>
     {".jsonl", Format::kTrace},
     {".jsonl.zst", Format::kTraceZstd},
     {".jsonl.gz", Format::kTraceGzip},
+    {".csv", Format::kCsv},
+    {".mp4", Format::kMp4},
+    {".gif", Format::kGif},
 });
 
 absl::StatusOr<bool> IsReel(InputBytes& input) {
@@ -39,9 +42,8 @@ absl::Status NoTicks(const StepReader& reader) {
   return NotFound("match {} has no recorded tick to give", Quoted(reader.header().id));
 }
 
-absl::StatusOr<Copied> WriteTrace(StepReader& reader, std::unique_ptr<OutputFile> file,
-                                  Compression compression) {
-  TraceWriter writer(std::move(file), compression, reader.header());
+// For the formats that take whole frames.
+absl::StatusOr<Copied> WriteFrames(StepReader& reader, auto&& writer) {
   Merger merger(reader.header().schema);
   Copied copied;
   for (Step step;; copied.Count(step)) {
@@ -61,8 +63,10 @@ absl::StatusOr<Format> FormatOf(const std::string& path) {
   for (const auto& [extension, format] : kExtensions) {
     if (absl::EndsWithIgnoreCase(path, extension)) return format;
   }
-  return WrongUsage(fmt::format(
-      "cannot tell what to write to {}: end it in .reel, .jsonl, .jsonl.zst or .jsonl.gz", path));
+  return WrongUsage(
+      fmt::format("cannot tell what to write to {}: end it in .reel, .jsonl, .jsonl.zst, "
+                  ".jsonl.gz, .csv, .mp4 or .gif",
+                  path));
 }
 
 std::string DefaultMatchId(const std::string& path) {
@@ -141,17 +145,27 @@ absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
 
 absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path, const Copying& how) {
   REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
-  if (path == "-") return WriteTrace(reader, OutputFile::StandardOutput(), Compression::kNone);
+  if (IsVideo(format))
+    return WrongUsage("this cannot be saved as video; save a .reel file, and export that");
+  if (path == "-")
+    return WriteFrames(
+        reader, TraceWriter(OutputFile::StandardOutput(), Compression::kNone, reader.header()));
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
   if (format == Format::kReel) {
     MatchHeader header = reader.header();
     header.origin.clear();
+    for (const auto& [key, value] : how.tags) header.tags[key] = value;
     return RecordSteps(reader, std::move(header), NewFileSink(std::move(file)), how);
   }
-  return WriteTrace(reader, std::move(file),
-                    format == Format::kTraceZstd   ? Compression::kZstd
-                    : format == Format::kTraceGzip ? Compression::kGzip
-                                                   : Compression::kNone);
+  if (format == Format::kCsv) {
+    REEL_ASSIGN_OR_RETURN(CsvWriter writer,
+                          CsvWriter::Open(std::move(file), reader.header(), how.csv));
+    return WriteFrames(reader, writer);
+  }
+  const Compression compression = format == Format::kTraceZstd   ? Compression::kZstd
+                                  : format == Format::kTraceGzip ? Compression::kGzip
+                                                                 : Compression::kNone;
+  return WriteFrames(reader, TraceWriter(std::move(file), compression, reader.header()));
 }
 
 }  // namespace reel

@@ -14,10 +14,13 @@
 #include "core/match/scan.h"
 #include "reel/recorder.h"
 #include "reel/source.h"
+#include "tools/reel/csv.h"
 
 namespace reel {
 
-enum class Format { kReel, kTrace, kTraceZstd, kTraceGzip };
+enum class Format { kReel, kTrace, kTraceZstd, kTraceGzip, kCsv, kMp4, kGif };
+
+inline bool IsVideo(Format format) { return format == Format::kMp4 || format == Format::kGif; }
 
 // Fails as wrong usage. "-" is a trace on standard output.
 absl::StatusOr<Format> FormatOf(const std::string& path);
@@ -45,13 +48,16 @@ struct Copying {
   WriterId writer = 0;
   double window_seconds = RecorderOptions().window_seconds;
   std::function<void(Tick)> pace;  // Called before each step.
+  Tags tags;                       // Added to those of a .reel file.
+  CsvOptions csv;
 };
 
 // Records all the steps, ends the match, and waits until it is stored.
 absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
                                    std::unique_ptr<ChunkSink> sink, const Copying& how = {});
 
-// Writes the steps in the format that the path's extension names. With none, no file appears.
+// Writes the steps in the format that the path's extension names, which is not video. With no
+// steps, no file appears.
 absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path,
                                   const Copying& how = {});
 

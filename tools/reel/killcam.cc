@@ -12,12 +12,13 @@ struct KillCamFlags {
   std::string source;
   std::string at;
   std::string output;
+  FormatOptions format;
   double timeout = 0;
   KillCamRequest request;
 };
 
 absl::Status KillCam(const Context& context, const KillCamFlags& options) {
-  REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
+  REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
   REEL_ASSIGN_OR_RETURN(const std::optional<Time> at, Time::Parse("--at", options.at));
   REEL_ASSIGN_OR_RETURN(OpenedSource opened, context.OpenSource(options.source));
   KillCamRequest request = options.request;
@@ -32,10 +33,11 @@ absl::Status KillCam(const Context& context, const KillCamFlags& options) {
   }
   if (at) request.at = at->TickTo(opened.info);
 
-  REEL_ASSIGN_OR_RETURN(const SavedClip saved,
-                        SaveClip(opened, opened.source->KillCam(request), options.output));
+  REEL_ASSIGN_OR_RETURN(
+      const SavedClip saved,
+      ClipSaver(opened, options.format).Save(opened.source->KillCam(request), options.output));
   const Event death = saved.clip.subject.value_or(Event());
-  const TickRange ticks = saved.copied.ticks;
+  const TickRange ticks = saved.ticks;
   if (context.json) {
     PrintJson({{"tick", death.tick},
                {"killer", OrNull(death.actor)},
@@ -68,6 +70,7 @@ void AddKillCam(Command& program, Context& context) {
   verb.Add("--timeout", "SECONDS", options->timeout, "Give up on a live match after this long")
       .Between(0.001, 1e6);
   verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
+  options->format.AddTo(verb);
   verb.Examples({"reel killcam final-3 --victim bo -o death.reel",
                  "reel killcam duel.reel --victim bo --at 1:30 -o -"});
   verb.Run([&context, options] { return KillCam(context, *options); });

@@ -10,11 +10,12 @@ int main(int argc, char** argv) {
         context.AddOptions(program);
         for (const auto add :
              {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents, reel::AddKillCam,
-              reel::AddExport, reel::AddVerify, reel::AddRecover}) {
+              reel::AddHighlights, reel::AddExport, reel::AddVerify, reel::AddRecover}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",
                           "reel events duel --data replays --type kill",
-                          "reel killcam duel --data replays --victim bo -o death.reel"});
+                          "reel killcam duel --data replays --victim bo -o death.reel",
+                          "reel highlights duel --data replays -o best --format mp4"});
       });
 }

@@ -35,7 +35,7 @@ class UpToTheFault final : public StepReader {
 };
 
 absl::Status Recover(const Context& context, const RecoverFlags& options) {
-  REEL_RETURN_IF_ERROR(CheckOutput(context, options.output));
+  REEL_RETURN_IF_ERROR(FormatOptions().Check(context, options.output));
   std::error_code ignored;
   if (std::filesystem::equivalent(options.file, options.output, ignored)) {
     return WrongUsage("give -o another name, so that the damaged file is kept");
@@ -67,7 +67,9 @@ void AddRecover(Command& program, Context& context) {
   const auto options = std::make_shared<RecoverFlags>();
   Command verb = context.AddVerb(program, "recover", "Save all that is still sound in a file");
   verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace").Required();
-  verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
+  verb.Add("-o,--output", "OUT", options->output,
+           "A .reel file or a trace, or - for a trace on standard output")
+      .Required();
   verb.Examples({"reel recover final-3.reel.partial -o final-3.reel"});
   verb.Run([&context, options] { return Recover(context, *options); });
 }

@@ -2,43 +2,109 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_split.h"
+
 #include "core/codec/clip_reader.h"
 #include "core/match/status.h"
+#include "reel/limits.h"
+#include "tools/reel/show.h"
 
 namespace reel {
 
-std::string Lost(TickRange gap) {
-  return fmt::format("ticks {} to {} were lost", gap.from, gap.to);
+void FormatOptions::AddTo(Command& command) {
+  command.Add("--components", "A,B", components, "For .csv: only these components' columns");
+  command.Flag("--changes-only", changes_only,
+               "For .csv: no row for an entity that has not changed");
+  command.Add("--size", "WxH", size, "For video: 1280x720 unless given, or 640x360 for .gif");
 }
 
-absl::Status CheckOutput(const Context& context, const std::string& path) {
+absl::Status FormatOptions::Check(const Context& context, const std::string& path) const {
   if (context.json && path == "-")
     return WrongUsage("--json and -o - cannot share standard output");
-  return FormatOf(path).status();
+  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
+  if ((!components.empty() || changes_only) && format != Format::kCsv)
+    return WrongUsage("--components and --changes-only are for .csv");
+  if (size.empty()) return absl::OkStatus();
+  return IsVideo(format) ? Size::Parse(size).status() : WrongUsage("--size is for .mp4 and .gif");
 }
 
-absl::StatusOr<SavedClip> SaveClip(const OpenedSource& from, std::unique_ptr<ChunkStream> stream,
-                                   const std::string& path) {
+absl::StatusOr<std::unique_ptr<Video>> FormatOptions::CreateVideo(const std::string& path,
+                                                                  double seconds) const {
+  REEL_ASSIGN_OR_RETURN(const std::optional<Size> pixels, Size::ParseIfGiven(size));
+  return Video::Create(path, pixels, seconds);
+}
+
+absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
+                                          const std::string& path, const Billing& billing) {
+  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
+  REEL_ASSIGN_OR_RETURN(SavedClip saved, IsVideo(format) ? Film(*stream, path, billing)
+                                                         : Copy(std::move(stream), path, billing));
+  saved.damage.insert(saved.damage.begin(), from_.info.damage.begin(), from_.info.damage.end());
+  // Not every gap is met in the reading: one at either end of the clip shows only in the index.
+  for (const TickRange gap : from_.info.gaps) {
+    const bool touches = gap.to >= saved.clip.ticks.from && gap.from <= saved.clip.ticks.to;
+    if (touches && std::ranges::count(saved.damage, Lost(gap)) == 0)
+      saved.damage.push_back(Lost(gap));
+  }
+  return saved;
+}
+
+Billing ClipSaver::BillingOf(const Clip& clip) const {
+  if (!clip.subject) return {from_.Tag(kSubjectTag), from_.Tag(kTitleTag)};
+  const Event& death = *clip.subject;
+  if (death.actor.empty() || death.actor == death.target) return {death.target, "Death"};
+  return {death.actor, "Kill cam of " + NameIn(from_.info, death.target)};
+}
+
+absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
+                                          const std::string& path, const Billing& billing) const {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(std::move(stream)));
-  SavedClip saved{.clip = reader->clip(), .damage = from.info.damage};
-  // A kill cam is a tick longer than a usual window, and much smaller as one window than as two.
-  constexpr double kLongestWindow = 12;
-  Copying how;
-  if (saved.clip.ticks.to - saved.clip.ticks.from < saved.clip.header.TicksIn(kLongestWindow))
-    how.window_seconds = kLongestWindow;
-  REEL_ASSIGN_OR_RETURN(saved.copied, WriteSteps(*reader, path, how));
-  saved.damage.insert(saved.damage.end(), reader->damage().begin(), reader->damage().end());
-
-  // A gap at either end of the clip shows only in the index, and damage only in the reading.
-  std::vector<TickRange> gaps = saved.copied.gaps;
-  for (const TickRange gap : from.info.gaps) {
-    const bool touches = gap.to >= saved.clip.ticks.from && gap.from <= saved.clip.ticks.to;
-    if (touches && (gap.to < saved.copied.ticks.from || gap.from > saved.copied.ticks.to))
-      gaps.push_back(gap);
+  const Clip& clip = reader->clip();
+  Copying how{.csv = {.changes_only = options_.changes_only,
+                      .first_tick = from_.info.ticks.value_or(clip.ticks).from}};
+  for (const std::string& list : options_.components) {
+    for (const absl::string_view name : absl::StrSplit(list, ','))
+      how.csv.components.emplace_back(name);
   }
-  for (const TickRange gap : gaps) saved.damage.push_back(Lost(gap));
+  // A kill cam is a tick longer than a usual window, and much smaller as one window than as two.
+  if (clip.ticks.to - clip.ticks.from < clip.header.TicksIn(kLongestWindowSeconds))
+    how.window_seconds = kLongestWindowSeconds;
+  if (const auto [subject, title] = billing.subject.empty() ? BillingOf(clip) : billing;
+      !subject.empty() && clip.header.tags.size() + 3 <= kMaxTags) {
+    how.tags = {{kSubjectTag, subject}, {kTitleTag, title}};
+    if (clip.subject) how.tags[kVictimTag] = clip.subject->target;
+  }
+  REEL_ASSIGN_OR_RETURN(const Copied copied, WriteSteps(*reader, path, how));
+  SavedClip saved{clip, copied.ticks, copied.frames, reader->damage()};
+  for (const TickRange gap : copied.gaps) saved.damage.push_back(Lost(gap));
   return saved;
+}
+
+absl::StatusOr<SavedClip> ClipSaver::Film(ChunkStream& stream, const std::string& path,
+                                          const Billing& billing) {
+  REEL_ASSIGN_OR_RETURN(const Clip clip, stream.Open());
+  // A kill cam of a live match is filmed once all of it has come.
+  for (bool more = clip.subject.has_value(); more;) {
+    REEL_ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, stream.Next());
+    more = delivery.has_value();
+  }
+  REEL_ASSIGN_OR_RETURN(Overview * filming, overview());
+  REEL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Video> video,
+      options_.CreateVideo(
+          path, static_cast<double>(clip.ticks.to - clip.ticks.from) / clip.header.tick_rate));
+  const auto [subject, title] = billing.subject.empty() ? BillingOf(clip) : billing;
+  REEL_ASSIGN_OR_RETURN(Filmed filmed, filming->Film({clip.ticks, subject, title}, *video));
+  REEL_RETURN_IF_ERROR(video->Commit());
+  return SavedClip{clip, filmed.ticks, std::nullopt, std::move(filmed.damage)};
+}
+
+absl::StatusOr<Overview*> ClipSaver::overview() {
+  if (!overview_) {
+    REEL_ASSIGN_OR_RETURN(overview_, Overview::Open(*from_.source, from_.match()));
+  }
+  return &*overview_;
 }
 
 }  // namespace reel

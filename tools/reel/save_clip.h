@@ -1,32 +1,71 @@
-// What the verbs that write a clip share: a stream goes to a file, and what was missing is told.
+// What the verbs that write a clip share: a stream goes to a file in any format, and what was
+// missing is told.
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
+#include "tools/media/overview.h"
 #include "tools/reel/context.h"
 #include "tools/reel/files.h"
 
 namespace reel {
 
 inline constexpr const char* kOutputHelp =
-    "A .reel, .jsonl, .jsonl.zst or .jsonl.gz file, or - for a trace on standard output";
+    "A .reel, .jsonl, .jsonl.zst, .jsonl.gz, .csv, .mp4 or .gif file, or - for a trace on standard "
+    "output";
+
+// The options that only some formats take.
+struct FormatOptions {
+  void AddTo(Command& command);
+  // Fails as wrong usage, before any work is done.
+  absl::Status Check(const Context& context, const std::string& path) const;
+  absl::StatusOr<std::unique_ptr<Video>> CreateVideo(const std::string& path, double seconds) const;
+
+  std::vector<std::string> components;
+  bool changes_only = false;
+  std::string size;
+};
+
+// Whom a clip is about. A video follows them, and a .reel file keeps this in its tags.
+struct Billing {
+  std::string subject;
+  std::string title;
+};
 
 struct SavedClip {
   Clip clip;
-  Copied copied;
+  TickRange ticks;
+  std::optional<uint64_t> frames;  // Recorded ticks, which a video does not count.
   std::vector<std::string> damage;
 };
 
-std::string Lost(TickRange gap);
+// Saves clips of one match.
+class ClipSaver {
+ public:
+  ClipSaver(OpenedSource from, FormatOptions options)
+      : from_(std::move(from)), options_(std::move(options)) {}
 
-// Fails as wrong usage, before any work is done.
-absl::Status CheckOutput(const Context& context, const std::string& path);
+  // With no billing, a kill cam's is its death's, and any other clip's is its source's.
+  absl::StatusOr<SavedClip> Save(std::unique_ptr<ChunkStream> stream, const std::string& path,
+                                 const Billing& billing = {});
+  absl::StatusOr<Overview*> overview();
+  const OpenedSource& from() const { return from_; }
 
-absl::StatusOr<SavedClip> SaveClip(const OpenedSource& from, std::unique_ptr<ChunkStream> stream,
-                                   const std::string& path);
+ private:
+  Billing BillingOf(const Clip& clip) const;
+  absl::StatusOr<SavedClip> Copy(std::unique_ptr<ChunkStream> stream, const std::string& path,
+                                 const Billing& billing) const;
+  absl::StatusOr<SavedClip> Film(ChunkStream& stream, const std::string& path,
+                                 const Billing& billing);
+
+  OpenedSource from_;
+  FormatOptions options_;
+  std::optional<Overview> overview_;
+};
 
 }  // namespace reel

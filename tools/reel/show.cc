@@ -34,6 +34,17 @@ Json ToJson(const Scalar& value) {
       value);
 }
 
+Json ToJson(const Event& event) {
+  Json json = {{"tick", event.tick},
+               {"type", event.type},
+               {"actor", OrNull(event.actor)},
+               {"target", OrNull(event.target)},
+               {"data", Json::object()}};
+  for (const auto& [key, value] : event.data) json["data"][key] = ToJson(value);
+  if (event.weight) json["weight"] = *event.weight;
+  return json;
+}
+
 Json ToJson(const MatchInfo& match) {
   const MatchHeader& header = match.header;
   return {{"match", header.id},
@@ -67,6 +78,11 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows) {
     }
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   }
+}
+
+std::string NameIn(const MatchInfo& match, const std::string& player) {
+  const auto entry = std::ranges::find(match.players, player, &RosterEntry::player);
+  return entry != match.players.end() && !entry->name.empty() ? entry->name : player;
 }
 
 std::string ShowBytes(uint64_t bytes) {

@@ -140,6 +140,12 @@ void WriteEvent(JsonText& json, const Event& event) {
 
 }  // namespace
 
+std::string ListAsJson(const FieldSpec& field, std::string_view blob) {
+  std::string text;
+  JsonText(text).Blob(field, blob);
+  return text;
+}
+
 TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, Compression compression,
                          const MatchHeader& header)
     : lines_(std::move(file), compression), text_(FormatTraceHeader(header) + "\n") {}

@@ -3,7 +3,7 @@
 //
 //   ClientWorld live(bridge, systems), replay(bridge, systems);
 //   live.Step(network_timeline, now);
-//   replay.Step(player.timeline(), player.tick());
+//   replay.Step(player.timeline(), player.tick(), player.events(), player.catching_up());
 //
 // It belongs to one thread at a time. The bridge and the systems must outlive it.
 #pragma once
@@ -21,6 +21,7 @@ namespace reel::engine {
 struct Playhead {
   const Timeline* timeline = nullptr;  // Only while systems run.
   double tick = 0;
+  bool catching_up = false;  // Time is passing too fast for sounds and effects to be followed.
 };
 
 class ClientWorld {
@@ -31,6 +32,8 @@ class ClientWorld {
   // Applies the frame at `tick`, and runs the systems with the events since the last step. The
   // timeline must not be empty.
   void Step(const Timeline& timeline, double tick);
+  // The same with the events given, for a playhead that can outrun its timeline's span, or jump.
+  void Step(const Timeline& timeline, double tick, Events events, bool catching_up);
 
   World& world() { return world_; }
 

@@ -1,12 +1,12 @@
-// A player fills a timeline from a stream of chunks, and moves a playhead along it.
+// A player fills a timeline from a recording, and moves a playhead along it, either way.
 //
-//   reel::Player player(source.Read({.match = "final-3"}));
-//   each frame:
-//     player.Advance(seconds);
-//     if (player.has_frame()) Draw(player.timeline().At(player.tick()));
+//   reel::Player player(source, {.match = "final-3"});
+//   on a key:   player.Seek(5400);  player.SetSpeed(-0.25);  player.Step(1);
+//   each frame: player.Advance(seconds);
+//               if (player.has_frame()) Draw(player.timeline().At(player.tick()));
 //
-// A player is used from one thread at a time. It fetches and decodes on a thread of its own, a
-// bounded way ahead, so nothing but Wait blocks. Destroying it cancels the stream.
+// A player is used from one thread at a time. It fetches and decodes on threads of its own, and
+// holds a few windows however long the match is, so nothing but Wait blocks.
 #pragma once
 
 #include <memory>
@@ -27,41 +27,71 @@ class Player {
   enum class State {
     kLoading,  // The first frame has yet to come.
     kPlaying,
-    kBuffering,  // The playhead is held at the last frame that has come.
-    kFinished,
-    kFailed,  // See status(). All that came before the failure has been played.
+    kPaused,
+    kBuffering,  // The playhead is held until what it needs has come.
+    kFinished,   // It has come to the end, or in reverse to the start.
+    kFailed,     // See status(). All that came before the failure has been played.
   };
 
-  // Frames have the schema of the build, if one is given, and otherwise that of the recording.
+  static constexpr double kSlowest = 1.0 / 16;
+  static constexpr double kFastest = 16;
+
+  // Plays a match, or a range of it. The source must outlive the player. Frames have the schema of
+  // the build, if one is given, and otherwise that of the recording.
+  Player(Source& source, ReadRequest range, std::optional<Build> build = std::nullopt);
+  // Plays one stream, such as a kill cam's. It can go back only as far as it still holds.
   explicit Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build = std::nullopt);
   ~Player();
 
-  // Moves the playhead on by this much match time, jumping over gaps. The call that finds the
-  // first frame stops on it.
+  // Call it once a frame, paused or not, with the time that has passed on the display. It jumps
+  // over gaps. The call that finds the first frame, or ends a seek, stops on it.
   State Advance(double seconds);
-  // For tools and tests: blocks until there is more to play or the stream has ended.
-  bool Wait(Duration timeout);
+  // For tools and tests: blocks until Advance would not be held up in moving on by `seconds`, or by
+  // a frame if that is further.
+  bool Wait(Duration timeout, double seconds = 0);
 
+  // These take effect with the next Advance. What is out of range is brought into it.
+  void Play();
+  void Pause();
+  void SetSpeed(double speed);  // Negative for reverse.
+  void Step(int frames);        // Pauses, and moves by recorded frames; negative for back.
+  void Seek(double tick);       // It also tries again after a failure.
+  void JumpTo(const Event& event, double seconds_before = 3);  // See Source::Events.
+
+  bool paused() const;
+  double speed() const;
   State state() const;
   absl::Status status() const;
   std::vector<std::string> damage() const;  // What has had to be left out so far.
 
   bool has_frame() const { return !timeline().empty(); }
-  const Timeline& timeline() const;  // It reaches at least a second behind the playhead.
+  // It reaches a second behind the playhead, or will within moments of a seek.
+  const Timeline& timeline() const;
+
   // These need has_frame().
   const Clip& clip() const;
   const Compatibility& compatibility() const;
   double tick() const;
-  const std::vector<Event>& events() const;  // Those that the last Advance reached.
-  // Likewise, of every bytes track. With the first frame come all since the checkpoint before it.
+  // Where a seek that is under way will land, or else the tick. Seek from here to skip by an
+  // amount.
+  double destination() const;
+  // Those that the last Advance reached, at any speed. It reaches none in reverse, and in a seek
+  // only those of the very tick.
+  const std::vector<Event>& events() const;
+  // Likewise, of every bytes track. After a jump they are all those since the last checkpoint.
   const std::vector<Packet>& packets() const;
+  // The last Advance did not go on from the one before: it found the first frame, sought, or went
+  // back. Whatever the game has smoothed or left fading is out of date.
+  bool jumped() const;
+  // It jumped, or went too fast to be followed, so sounds and effects should stay quiet.
+  bool catching_up() const;
 
   // Stops the fetching without waiting for it. Once stopped(), destroying the player is instant.
   void Cancel();
   bool stopped() const;
 
  private:
-  struct Impl;
+  class Impl;
   std::unique_ptr<Impl> impl_;
 };
 

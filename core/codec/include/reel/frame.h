@@ -2,8 +2,8 @@
 //
 //   if (const reel::Entity* ann = frame.Find(7)) Draw(ann->Get(x).value_or(0));
 //
-// Copies of a frame share the entities that have not changed since, so keeping many is cheap. A
-// frame and all its copies belong to one thread at a time.
+// Copies of a frame share the entities that have not changed since, so keeping many is cheap. Each
+// copy belongs to one thread at a time.
 #pragma once
 
 #include <memory>

@@ -5,7 +5,7 @@
 //   const reel::Sample now = timeline.At(412.6);
 //   Draw(now.Number(7, x).value_or(0));
 //
-// A timeline belongs to one thread at a time. A Sample is valid until the next Push or Clear.
+// A timeline belongs to one thread at a time. A Sample is valid until the timeline changes.
 #pragma once
 
 #include <deque>
@@ -24,7 +24,7 @@ class Sample {
   const Frame& frame() const { return *before_; }
 
   // A numeric field, before scaling and blended as its schema says. Nothing blends across a gap, a
-  // teleport or a reused id, and angles turn the short way round.
+  // teleport, a respawn or a reused id, and angles turn the short way round.
   std::optional<double> Number(EntityId id, FieldId field) const;
   // The same for a list of numbers. Lists of different lengths do not blend.
   std::vector<double> Numbers(EntityId id, FieldId field) const;
@@ -43,6 +43,7 @@ class Sample {
   const Frame* after_ = nullptr;
   double fraction_ = 0;
   std::span<const FieldId> teleports_;
+  std::span<const FieldId> healths_;
 };
 
 class Timeline {
@@ -52,6 +53,11 @@ class Timeline {
 
   // Frames come in order of tick. `after_gap` says that those before this one were lost.
   void Push(Frame frame, bool after_gap = false);
+  // For going back. The first takes a frame before those that there are, and says whether ticks
+  // were lost between them. The second keeps only the frames that are needed to sample up to this
+  // tick.
+  void PushFront(Frame frame, bool before_gap);
+  void DropAfter(double tick);
   void Clear() { frames_.clear(); }
 
   bool empty() const { return frames_.empty(); }
@@ -74,6 +80,7 @@ class Timeline {
   Tick span_;
   std::deque<Entry> frames_;
   std::vector<FieldId> teleports_;
+  std::vector<FieldId> healths_;
 };
 
 }  // namespace reel

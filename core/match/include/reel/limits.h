@@ -36,6 +36,8 @@ inline constexpr size_t kMaxRunUpBytes = 256 << 20;
 inline constexpr size_t kMaxEventBytes = 16 << 10;  // An event's text, and 16 bytes a datum.
 inline constexpr size_t kMaxNotesBytes = 1 << 20;   // One chunk's indexed events and roster.
 
+inline constexpr double kShortestWindowSeconds = 8;
+inline constexpr double kLongestWindowSeconds = 12;
 // A larger payload is split into parts, which keeps every message under gRPC's 4 MiB.
 inline constexpr size_t kMaxChunkBytes = 256 << 10;
 inline constexpr size_t kMaxParts = 512;
@@ -46,5 +48,9 @@ inline constexpr size_t kMaxTraceLineBytes = 256 << 20;
 
 inline constexpr size_t kMaxPageSize = 1000;
 inline constexpr double kMaxKillCamSeconds = 60;  // Before the death, and after it.
+inline constexpr size_t kMaxHighlights = 1000;
+inline constexpr size_t kMaxHighlightEvents = 64;  // That one lists. More still count.
+inline constexpr double kMaxWeight = 1'000'000;
+inline constexpr size_t kMaxConfigBytes = 1 << 20;
 
 }  // namespace reel

@@ -17,6 +17,7 @@
 #include "absl/status/statusor.h"
 
 #include "reel/chunk.h"
+#include "reel/highlights.h"
 #include "reel/match.h"
 #include "reel/sink.h"
 
@@ -79,8 +80,15 @@ class Source {
   virtual absl::StatusOr<MatchInfo> Info(const std::string& match) = 0;
   // The indexed events, in the order in which they happened.
   virtual absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) = 0;
+  // The best plays, of which the first is the play of the match.
+  virtual absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) = 0;
   virtual std::unique_ptr<ChunkStream> Read(const ReadRequest& request) = 0;
   virtual std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) = 0;
+};
+
+struct MatchQuery {
+  std::string player;      // Only matches that this player was in.
+  std::string page_token;  // Empty for the first page.
 };
 
 struct MatchPage {
@@ -91,8 +99,7 @@ struct MatchPage {
 // A source that holds many matches, and takes more.
 class Service : public Source {
  public:
-  virtual absl::StatusOr<MatchPage> List(
-      const std::string& page_token) = 0;  // Empty for the first.
+  virtual absl::StatusOr<MatchPage> List(const MatchQuery& query) = 0;
   virtual std::unique_ptr<ChunkSink> NewSink() = 0;
 };
 

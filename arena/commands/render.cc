@@ -1,0 +1,75 @@
+#include "arena/client/replay.h"
+#include "arena/commands/commands.h"
+#include "arena/commands/screening.h"
+#include "arena/view/hud.h"
+#include "arena/view/offscreen.h"
+#include "arena/view/stage.h"
+#include "tools/media/playing.h"
+#include "tools/media/video.h"
+#include "tools/reel/files.h"
+
+namespace arena {
+namespace {
+
+struct RenderFlags {
+  ScreeningOptions screening;
+  std::string output;
+  std::string size;
+};
+
+Picture PictureOf(const Scene& scene, const Screening& screening, const reel::Player& player,
+                  reel::Size size) {
+  Picture picture = Stage(scene, static_cast<float>(size.width) / static_cast<float>(size.height));
+  AddHud(picture, scene, screening.title.empty() ? 0 : kLetterbox);
+  if (screening.title.empty()) return picture;
+  const Viewpoint& viewpoint = screening.viewpoint;
+  const std::string heading = screening.heading.empty() ? "" : screening.heading + "    ";
+  AddLetterbox(picture,
+               {{heading, kAmber},
+                {(viewpoint.eyes.empty() ? viewpoint.follow : viewpoint.eyes) + "    "},
+                {screening.title, kDim}},
+               "", Progress(player.clip().ticks, player.tick()));
+  return picture;
+}
+
+absl::Status Render(const RenderFlags& flags) {
+  const absl::StatusOr<reel::Format> format = reel::FormatOf(flags.output);
+  if (!format.ok() || !IsVideo(*format)) return reel::WrongUsage("-o must end in .mp4 or .gif");
+  REEL_ASSIGN_OR_RETURN(const std::optional<reel::Size> size, reel::Size::ParseIfGiven(flags.size));
+  REEL_ASSIGN_OR_RETURN(const Screening screening, flags.screening.Open());
+  reel::Player player = screening.Play();
+  REEL_ASSIGN_OR_RETURN(bool more, reel::PlayOn(player, 0));
+  const reel::TickRange ticks = player.clip().ticks;
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Video> video,
+                        reel::Video::Create(flags.output, size,
+                                            static_cast<double>(ticks.to - ticks.from) /
+                                                player.clip().header.tick_rate));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Offscreen> screen,
+                        Offscreen::Open(video->size().width, video->size().height));
+
+  for (std::optional<reel::engine::ClientWorld> replay; more;) {
+    const Scene scene = Scene::Of(StepReplay(replay, player, screening.viewpoint));
+    REEL_RETURN_IF_ERROR(
+        video->Add(screen->Draw(PictureOf(scene, screening, player, video->size()))));
+    REEL_ASSIGN_OR_RETURN(more, reel::PlayOn(player, video->frame_seconds()));
+  }
+  REEL_RETURN_IF_ERROR(video->Commit());
+  fmt::print("Wrote ticks {} to {} to {}\n", ticks.from, ticks.to, reel::Printable(flags.output));
+  return screening.ReportDamage(player);
+}
+
+}  // namespace
+
+void AddRender(reel::Command& program) {
+  const auto flags = std::make_shared<RenderFlags>();
+  reel::Command verb =
+      program.Subcommand("render", "Draw a match or a clip to video, with no display");
+  flags->screening.AddTo(verb);
+  verb.Add("-o,--output", "OUT", flags->output, "A .mp4 or .gif file").Required();
+  verb.Add("--size", "WxH", flags->size, "1280x720 unless given, or 640x360 for .gif");
+  verb.Examples({"arena render demo --data replays --highlight 1 -o best.mp4",
+                 "arena render death.reel -o death.mp4"});
+  verb.Run([flags] { return Render(*flags); });
+}
+
+}  // namespace arena

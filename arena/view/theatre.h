@@ -1,0 +1,54 @@
+// Watching a recording: the keys, the cameras and the timeline. It needs no window, only its
+// events.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "SDL.h"
+#include "arena/client/replay.h"
+#include "arena/view/picture.h"
+
+namespace arena {
+
+class Theatre {
+ public:
+  static constexpr const char* kHelp =
+      "Space pauses. Left and Right seek by 5 s, comma and full stop step, and Home and End go to "
+      "the\n"
+      "ends. Up and Down change the speed, and R reverses. N and P go to the next and previous "
+      "kill.\n"
+      "A click or a drag on the timeline seeks. 1, 2 and 3 choose the first-person, follow and "
+      "free\n"
+      "cameras, Tab the next player, and T the true view. The free camera flies with W A S D, and\n"
+      "turns with the right button held. Escape leaves.";
+
+  // The player must outlive it.
+  Theatre(reel::Player& player, std::vector<reel::Event> kills, Viewpoint viewpoint)
+      : player_(player), kills_(std::move(kills)), viewpoint_(std::move(viewpoint)) {}
+
+  // `window` is its size, in the units of the mouse's events.
+  void On(const SDL_Event& event, glm::vec2 window);
+  Picture Advance(double seconds, float aspect);
+
+  const Scene& scene() const { return scene_; }
+
+ private:
+  void OnKey(SDL_Scancode key);
+  void JumpToKill(bool forward);
+  void WatchNextPlayer();
+  void Watch(const std::string& player, bool first_person);
+  void Fly(double seconds);
+  void AddTimeline(Picture& picture) const;
+
+  reel::Player& player_;
+  std::vector<reel::Event> kills_;
+  Viewpoint viewpoint_;
+  std::optional<reel::engine::ClientWorld> replay_;
+  Scene scene_;
+  std::vector<SDL_Scancode> held_;
+  bool scrubbing_ = false;
+};
+
+}  // namespace arena

@@ -1,0 +1,79 @@
+// The decoded steps around a playhead, with none missing between them. It grows at either end as it
+// is asked to, a fetcher for each, and is cut back at the end that the playhead is leaving.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "playback/fetcher.h"
+
+namespace reel {
+
+class Strip {
+ public:
+  using Steps = std::deque<Fetched>;
+  using Deadline = std::chrono::steady_clock::time_point;
+
+  Strip(Source& source, ReadRequest range);
+  // It has no source to ask again, so what it has cut is gone.
+  explicit Strip(std::unique_ptr<ChunkStream> stream);
+
+  // The first has a checkpoint.
+  const Steps& steps() const { return steps_; }
+  Steps::const_iterator FirstFrom(double tick) const;  // At or after it.
+  // Once there have been any steps.
+  bool opened() const { return opened_; }
+  const Clip& clip() const { return ahead_.clip(); }
+  bool has_packets() const { return has_packets_; }
+
+  // Starts again from the window that has this tick, if it can and the tick is not close at hand.
+  void Seek(double tick, bool afresh);
+
+  // Each takes what has come, and gives whether the strip reaches that far or never will. Beyond
+  // it, `spare` more ticks are made ready.
+  bool ReachForward(double tick, double spare);
+  bool ReachBack(double tick, double spare);
+  // Each blocks until the last of those might give another answer.
+  bool WaitForward(Deadline deadline) { return ahead_.Wait(deadline); }
+  bool WaitBack(Deadline deadline) { return behind_->Wait(deadline); }
+
+  // Each keeps what is needed to play from this tick, and as much more as the budget allows.
+  void CutFront(double tick);
+  void CutBack(double tick);
+
+  // Why it reaches no further at that end, which is OK at the end of the clip.
+  const absl::Status& forward_status() const { return forward_status_; }
+  const absl::Status& back_status() const { return back_status_; }
+  std::vector<std::string> damage() const;
+  void Cancel();
+  bool stopped() const;
+
+ private:
+  std::unique_ptr<ChunkStream> Read(Tick from, std::optional<Tick> to) const;
+  void FetchAhead(Tick from, double horizon);
+  void FetchBehind(Tick from);
+  // Where to look next when a tick's own window has nothing that decodes.
+  Tick Earlier(Tick tick) const;
+  void JoinBehind();
+
+  Source* source_ = nullptr;
+  ReadRequest range_;
+  Steps steps_;
+  size_t bytes_ = 0;
+  bool opened_ = false;
+  bool has_packets_ = false;
+
+  Fetcher ahead_;
+  std::optional<Tick> ahead_from_;  // Absent if its steps do not go on from the strip's.
+  bool at_end_ = false;
+  absl::Status forward_status_;
+
+  std::optional<Fetcher> behind_;
+  std::optional<Tick> behind_from_;  // Present while it is fetching.
+  Steps earlier_;                    // What it has given so far.
+  bool at_start_ = false;
+  absl::Status back_status_;
+};
+
+}  // namespace reel

@@ -1,0 +1,187 @@
+#include <unistd.h>
+
+#include <filesystem>
+#include <random>
+
+#include "nlohmann/json.hpp"
+
+#include "core/codec/clip_reader.h"
+#include "core/match/file_sink.h"
+#include "reel/file.h"
+#include "tools/bench/bench.h"
+#include "tools/media/overview.h"
+#include "tools/media/playing.h"
+#include "tools/reel/files.h"
+
+namespace reel::bench {
+namespace {
+
+constexpr double kHour = 3600;
+constexpr int kSeekPlaces = 200;
+constexpr int kTurns = 3;  // At each place; the median is kept, since the machine has other work.
+constexpr double kSteppedSeconds = 120;
+constexpr double kFilmedSeconds = 60;
+
+struct PlaybackFlags {
+  std::vector<std::string> traces;
+  bool json = false;
+};
+
+// A match, over and over until it has lasted an hour.
+class Looped final : public StepReader {
+ public:
+  Looped(std::string path, FileSteps first)
+      : path_(std::move(path)), header_(first.reader->header()), lap_(std::move(first)) {}
+
+  const MatchHeader& header() const override { return header_; }
+
+  absl::StatusOr<bool> Next(Step& step) override {
+    REEL_ASSIGN_OR_RETURN(bool more, lap_.reader->Next(step));
+    if (!more && last_) {
+      REEL_ASSIGN_OR_RETURN(lap_, OpenFileSteps(path_));
+      REEL_ASSIGN_OR_RETURN(more, lap_.reader->Next(step));
+      step.on(kMainTrack).MakeKeyframe();
+      shift_ = *last_ + 1 - step.tick;
+    }
+    if (!last_) shift_ = -step.tick;
+    last_ = step.tick += shift_;
+    return more && step.tick < header_.TicksIn(kHour);
+  }
+
+ private:
+  std::string path_;
+  MatchHeader header_;
+  FileSteps lap_;
+  Tick shift_ = 0;
+  std::optional<Tick> last_;
+};
+
+absl::StatusOr<double> Milliseconds(const std::function<absl::Status()>& work) {
+  const double start = Seconds();
+  REEL_RETURN_IF_ERROR(work());
+  return 1e3 * (Seconds() - start);
+}
+
+absl::Status DecodeAll(Source& file, const ReadRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
+                        ClipReader::Open(file.Read(request)));
+  Frame frame(reader->header().schema);
+  for (Step step;;) {
+    REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
+    if (!more) return absl::OkStatus();
+    REEL_RETURN_IF_ERROR(frame.Apply(step.tick, step.on(kMainTrack)));
+  }
+}
+
+// From the call to the frame, on the wall's clock, each far from the last.
+absl::StatusOr<std::vector<double>> TimeSeeks(Source& file, Tick last) {
+  Player player(file, {});
+  REEL_RETURN_IF_ERROR(PlayOn(player, 0).status());
+  std::vector<std::vector<double>> turns(kSeekPlaces);
+  for (int turn = 0; turn < kTurns; ++turn) {
+    std::mt19937_64 random(1);
+    for (std::vector<double>& times : turns) {
+      const auto tick = static_cast<double>(random() % (last + 1));
+      REEL_ASSIGN_OR_RETURN(times.emplace_back(), Milliseconds([&] {
+                              player.Seek(tick);
+                              return PlayOn(player, 0).status();
+                            }));
+      if (player.tick() != tick)
+        return DataLoss("a seek to tick {} landed on {}", tick, player.tick());
+    }
+  }
+  std::vector<double> medians(turns.size());
+  std::ranges::transform(turns, medians.begin(),
+                         [](const std::vector<double>& times) { return Percentile(times, 50); });
+  return medians;
+}
+
+// The microseconds that a step takes on average, fetching and decoding included.
+absl::StatusOr<double> TimeStepping(Source& file, TickRange ticks, int direction) {
+  Player player(file, {});
+  player.Seek(static_cast<double>(direction > 0 ? ticks.from : ticks.to));
+  REEL_RETURN_IF_ERROR(PlayOn(player, 0).status());
+  const double start = Seconds();
+  int steps = 0;
+  for (; player.tick() >= static_cast<double>(ticks.from) &&
+         player.tick() <= static_cast<double>(ticks.to);
+       ++steps) {
+    player.Step(direction);
+    REEL_ASSIGN_OR_RETURN(const bool more, PlayOn(player, 0));
+    if (!more) break;
+  }
+  return 1e6 * (Seconds() - start) / steps;
+}
+
+absl::Status FilmOverview(Source& file, const MatchInfo& match, TickRange ticks) {
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / fmt::format("reel-bench-{}.mp4", getpid());
+  REEL_ASSIGN_OR_RETURN(Overview overview, Overview::Open(file, match.header.id));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Video> video,
+                        Video::Create(path, Size{1280, 720}, kFilmedSeconds));
+  const std::string subject = match.players.empty() ? "" : match.players.front().player;
+  REEL_RETURN_IF_ERROR(overview.Film({ticks, subject}, *video).status());
+  REEL_RETURN_IF_ERROR(video->Commit());
+  remove(path);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) {
+  REEL_ASSIGN_OR_RETURN(FileSteps first, OpenFileSteps(path));
+  Looped looped(path, std::move(first));
+  std::string bytes;
+  REEL_RETURN_IF_ERROR(RecordSteps(looped, looped.header(), NewMemorySink(bytes)).status());
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(std::move(bytes), path));
+  REEL_ASSIGN_OR_RETURN(const MatchInfo match, file->Info(""));
+  const auto from_the_middle = [&](double seconds) {
+    return TickRange{match.ticks->to / 2, match.ticks->to / 2 + match.header.TicksIn(seconds)};
+  };
+
+  REEL_ASSIGN_OR_RETURN(const double whole, Milliseconds([&] { return DecodeAll(*file, {}); }));
+  REEL_ASSIGN_OR_RETURN(const std::vector<double> seeks, TimeSeeks(*file, match.ticks->to));
+  REEL_ASSIGN_OR_RETURN(const double forward,
+                        TimeStepping(*file, from_the_middle(kSteppedSeconds), 1));
+  REEL_ASSIGN_OR_RETURN(const double back,
+                        TimeStepping(*file, from_the_middle(kSteppedSeconds), -1));
+  REEL_ASSIGN_OR_RETURN(const double film, Milliseconds([&] {
+                          return FilmOverview(*file, match, from_the_middle(kFilmedSeconds));
+                        }));
+  return nlohmann::ordered_json{{"match", match.header.id},
+                                {"window_ms", whole / static_cast<double>(match.windows)},
+                                {"seek_median_ms", Percentile(seeks, 50)},
+                                {"seek_most_ms", Percentile(seeks, 100)},
+                                {"step_forward_us", forward},
+                                {"step_back_us", back},
+                                {"overview_speed", 1e3 * kFilmedSeconds / film}};
+}
+
+absl::Status RunPlayback(const PlaybackFlags& flags) {
+  nlohmann::ordered_json results = nlohmann::ordered_json::array();
+  if (!flags.json)
+    fmt::print("{:<20}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}\n", "match", "window, ms", "seek p50",
+               "seek most", "forward, us", "back, us", "720p, times");
+  for (const std::string& trace : flags.traces) {
+    REEL_ASSIGN_OR_RETURN(results.emplace_back(), MeasurePlayback(trace));
+    if (flags.json) continue;
+    for (const nlohmann::ordered_json& value : results.back())
+      value.is_string() ? fmt::print("{:<20}", Printable(value.get<std::string>()))
+                        : fmt::print("{:>12.2f}", value.get<double>());
+    fmt::print("\n");
+  }
+  if (flags.json) fmt::print("{}\n", results.dump());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddPlayback(Command& program) {
+  const auto flags = std::make_shared<PlaybackFlags>();
+  Command verb = program.Subcommand(
+      "playback", "Time seeking, stepping and drawing, in a match looped to an hour");
+  verb.Add("TRACES", "", flags->traces, "Traces or .reel files").Required();
+  verb.Flag("--json", flags->json, "Print one JSON value");
+  verb.Examples({"reel-bench playback traces/*.jsonl.zst"});
+  verb.Run([flags] { return RunPlayback(*flags); });
+}
+
+}  // namespace reel::bench

@@ -1,0 +1,42 @@
+// Who and what is where, in a game of which nothing is known but its roles.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "reel/timeline.h"
+#include "tools/media/canvas.h"
+
+namespace reel {
+
+struct Actor {
+  EntityId id = 0;
+  Point place;  // In metres, as it lies on the screen: from above, or for a game with no y from the
+                // side.
+  double height = 0;             // Toward the viewer.
+  std::optional<double> facing;  // In radians, clockwise on the screen from the right.
+  std::optional<double> health;
+  std::string player;  // Empty for a thing that is no player.
+  std::string name;
+  std::string team;
+};
+
+class Cast {
+ public:
+  // Fails for a game that has no positions.
+  static absl::StatusOr<Cast> Of(const MatchHeader& header);
+
+  // All that has a position.
+  std::vector<Actor> In(const Sample& sample) const;
+  bool side_on() const { return y_.empty(); }
+
+ private:
+  explicit Cast(const Schema& schema);
+
+  std::vector<FieldId> x_, y_, z_, yaw_, health_, player_, name_, team_;
+};
+
+}  // namespace reel

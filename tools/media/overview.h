@@ -1,0 +1,56 @@
+// A match from above or from the side, drawn from its roles alone, so that it works for any game.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "reel/source.h"
+#include "tools/media/ground.h"
+#include "tools/media/video.h"
+
+namespace reel {
+
+struct Take {
+  TickRange ticks;
+  std::string subject;  // The player to follow; with none, it keeps everyone in view.
+  std::string caption;
+};
+
+struct Filmed {
+  TickRange ticks;
+  std::vector<std::string> damage;
+};
+
+// Films takes of one match. The source must outlive it.
+class Overview {
+ public:
+  static absl::StatusOr<Overview> Open(Source& source, const std::string& match);
+
+  absl::StatusOr<Filmed> Film(const Take& take, Video& video);
+  // A card that announces a take, for kTitleCardSeconds.
+  absl::Status FilmTitleCard(const std::string& heading, const Take& take, Video& video) const;
+  static constexpr double kTitleCardSeconds = 2;
+
+ private:
+  Overview(Source& source, MatchInfo match, Cast cast, std::vector<Event> events)
+      : source_(&source),
+        match_(std::move(match)),
+        cast_(std::move(cast)),
+        events_(std::move(events)) {}
+
+  // Surveys the level as it was on this tick, unless that has been done.
+  absl::Status SurveyAt(Tick tick, Tick until);
+
+  Source* source_;
+  MatchInfo match_;
+  Cast cast_;
+  std::vector<Event> events_;
+  std::optional<Ground> ground_;
+  TickRange surveyed_;
+};
+
+}  // namespace reel

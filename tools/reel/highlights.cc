@@ -1,0 +1,265 @@
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+#include "services/config.h"
+#include "tools/reel/match_time.h"
+#include "tools/reel/save_clip.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct HighlightsFlags {
+  std::string source;
+  std::string player;
+  int64_t top = 5;
+  std::string through;
+  double timeout = 60;
+  std::string config;
+  std::vector<std::string> weights;
+  std::string output;
+  std::string extension;
+  bool montage = false;
+  FormatOptions format;
+};
+
+struct Play {
+  Highlight highlight;
+  std::shared_ptr<ClipSaver> saver;  // Of its match.
+  std::string file;
+
+  const MatchInfo& match() const { return saver->from().info; }
+};
+
+absl::StatusOr<HighlightQuery> QueryOf(const HighlightsFlags& flags) {
+  HighlightQuery query{
+      .player = flags.player,
+      .top = static_cast<size_t>(flags.top),
+      .timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.timeout))};
+  if (!flags.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(flags.config));
+    query.weights = config.weights;
+  }
+  for (const std::string& given : flags.weights) {
+    const size_t equals = given.rfind('=');
+    double weight = 0;
+    if (equals == 0 || equals == std::string::npos ||
+        !absl::SimpleAtod(given.substr(equals + 1), &weight))
+      return WrongUsage(
+          fmt::format("--weight: {} is not TYPE=NUMBER, as in goal=3", Quoted(given)));
+    query.weights[given.substr(0, equals)] = weight;
+  }
+  return query;
+}
+
+// Adds a match's plays to the best so far, which come first in a tie.
+absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, HighlightQuery query,
+                    std::vector<Play>& best) {
+  query.match = opened.match();
+  REEL_ASSIGN_OR_RETURN(const std::optional<Time> through, Time::Parse("--through", flags.through));
+  if (through) query.through = through->TickTo(opened.info);
+  REEL_ASSIGN_OR_RETURN(std::vector<Highlight> found, opened.source->Highlights(query));
+  // What was waited for may have brought new players, and the match's first tick.
+  REEL_ASSIGN_OR_RETURN(MatchInfo info, through ? opened.source->Info(query.match) : opened.info);
+  const auto saver =
+      std::make_shared<ClipSaver>(OpenedSource{opened.source, std::move(info)}, flags.format);
+  for (Highlight& highlight : found) best.push_back({std::move(highlight), saver});
+  std::ranges::stable_sort(best, std::greater(),
+                           [](const Play& play) { return play.highlight.score; });
+  best.resize(std::min(best.size(), query.top));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Play>> SearchMatches(const Context& context,
+                                                const HighlightsFlags& flags,
+                                                const HighlightQuery& query) {
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
+  std::vector<Play> best;
+  MatchPage page;
+  size_t matches = 0;
+  do {
+    REEL_ASSIGN_OR_RETURN(page, service->List({flags.player, page.next}));
+    for (const MatchInfo& listed : page.matches) {
+      REEL_ASSIGN_OR_RETURN(MatchInfo info, service->Info(listed.header.id));
+      REEL_RETURN_IF_ERROR(Gather({service, std::move(info)}, flags, query, best));
+      ++matches;
+    }
+  } while (!page.next.empty());
+  if (matches == 0) return NotFound("no match has player {}", Quoted(flags.player));
+  return best;
+}
+
+// Only ASCII's letters and digits are kept, so that no name from a match can steer a path.
+std::string Slug(std::string_view text) {
+  constexpr size_t kLongest = 60;
+  std::string slug;
+  for (const char c : text) {
+    if (slug.size() == kLongest) break;
+    if (absl::ascii_isalnum(c) || (!slug.empty() && slug.back() != '-'))
+      slug += absl::ascii_isalnum(c) ? absl::ascii_tolower(c) : '-';
+  }
+  if (slug.ends_with('-')) slug.pop_back();
+  return slug;
+}
+
+Take TakeOf(const Highlight& highlight) {
+  return {highlight.ticks, highlight.player, highlight.title};
+}
+
+// It counts down to the best.
+absl::Status SaveMontage(std::vector<Play>& plays, const HighlightsFlags& flags,
+                         const std::string& path, std::vector<std::string>& damage) {
+  double seconds = 0;
+  for (const Play& play : plays) {
+    seconds += Overview::kTitleCardSeconds +
+               static_cast<double>(play.highlight.ticks.to - play.highlight.ticks.from) /
+                   play.match().header.tick_rate;
+  }
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Video> video,
+                        flags.format.CreateVideo(path, seconds));
+  for (size_t rank = plays.size(); rank > 0; --rank) {
+    Play& play = plays[rank - 1];
+    const std::string heading = rank > 1               ? fmt::format("NUMBER {}", rank)
+                                : flags.player.empty() ? "PLAY OF THE MATCH"
+                                                       : "BEST PLAY";
+    REEL_ASSIGN_OR_RETURN(Overview * overview, play.saver->overview());
+    REEL_RETURN_IF_ERROR(overview->FilmTitleCard(heading, TakeOf(play.highlight), *video));
+    REEL_ASSIGN_OR_RETURN(const Filmed filmed, overview->Film(TakeOf(play.highlight), *video));
+    damage.insert(damage.end(), filmed.damage.begin(), filmed.damage.end());
+    play.file = path;
+  }
+  return video->Commit();
+}
+
+absl::Status SavePlays(std::vector<Play>& plays, const HighlightsFlags& flags,
+                       std::vector<std::string>& damage) {
+  const std::filesystem::path folder = flags.output;
+  std::error_code error;
+  create_directories(folder, error);
+  if (error)
+    return FailedPrecondition("cannot make the folder {}: {}", flags.output, error.message());
+  if (flags.montage)
+    return SaveMontage(plays, flags, folder / ("montage" + flags.extension), damage);
+  const size_t digits = std::max<size_t>(2, std::to_string(plays.size()).size());
+  for (size_t rank = 0; Play & play : plays) {
+    const auto& [player, ticks, score, title, events] = play.highlight;
+    const std::string what =
+        NameIn(play.match(), player) + " " + title.substr(0, title.rfind(" in "));
+    play.file = folder / (Slug(fmt::format("{:0{}} {}", ++rank, digits, what)) + flags.extension);
+    REEL_ASSIGN_OR_RETURN(const SavedClip saved,
+                          play.saver->Save(play.saver->from().source->Read(
+                                               {play.match().header.id, ticks.from, ticks.to}),
+                                           play.file, {player, title}));
+    damage.insert(damage.end(), saved.damage.begin(), saved.damage.end());
+  }
+  return absl::OkStatus();
+}
+
+void PrintPlaysAsJson(const std::vector<Play>& plays) {
+  Json json = Json::array();
+  for (const Play& play : plays) {
+    const auto& [player, ticks, score, title, events] = play.highlight;
+    json.push_back({{"match", play.match().header.id},
+                    {"player", player},
+                    {"from_tick", ticks.from},
+                    {"to_tick", ticks.to},
+                    {"score", score},
+                    {"title", title},
+                    {"events", Json::array()},
+                    {"file", OrNull(play.file)}});
+    for (const Event& event : events) json.back()["events"].push_back(ToJson(event));
+  }
+  PrintJson(json);
+}
+
+void PrintPlays(const std::vector<Play>& plays, bool several_matches) {
+  for (size_t rank = 0; const Play& play : plays) {
+    const auto& [player, ticks, score, title, events] = play.highlight;
+    const MatchInfo& match = play.match();
+    fmt::print("{}. {}: {}, score {:.2f}, {} to {}{}\n", ++rank, Printable(NameIn(match, player)),
+               Printable(title), score, ShowTime(match, ticks.from), ShowTime(match, ticks.to),
+               several_matches ? " of match " + Quoted(match.header.id) : "");
+    for (const Event& event : events) {
+      fmt::print("   {:>8}  {:+g}  {} {}\n", ShowTime(match, event.tick), *event.weight,
+                 Printable(event.type), Printable(NameIn(match, event.target)));
+    }
+    if (!play.file.empty()) fmt::print("   Wrote {}\n", Printable(play.file));
+  }
+}
+
+// Also gives the extension its dot, and its default.
+absl::Status CheckFlags(const Context& context, HighlightsFlags& flags) {
+  if (flags.source.empty() && flags.player.empty())
+    return WrongUsage("give a SOURCE, or --player to search that player's matches");
+  if (flags.source.empty() && !flags.through.empty()) return WrongUsage("--through needs a SOURCE");
+  if (flags.output.empty() && (flags.montage || !flags.extension.empty()))
+    return WrongUsage("--format and --montage need -o DIR");
+  if (flags.output == "-") return WrongUsage("-o takes a folder, since there are several clips");
+  if (flags.extension.empty()) flags.extension = flags.montage ? "mp4" : "reel";
+  if (!flags.extension.starts_with('.')) flags.extension.insert(0, ".");
+  const absl::StatusOr<Format> format = FormatOf(flags.extension);
+  if (!format.ok() || flags.extension.find('/') != std::string::npos)
+    return WrongUsage("--format is one of reel, jsonl, jsonl.zst, jsonl.gz, csv, mp4 and gif");
+  if (flags.montage && !IsVideo(*format)) return WrongUsage("--montage needs --format mp4 or gif");
+  REEL_RETURN_IF_ERROR(Time::Parse("--through", flags.through).status());
+  return flags.format.Check(context, flags.extension);
+}
+
+absl::Status Highlights(const Context& context, HighlightsFlags flags) {
+  REEL_RETURN_IF_ERROR(CheckFlags(context, flags));
+  REEL_ASSIGN_OR_RETURN(const HighlightQuery query, QueryOf(flags));
+  std::vector<Play> plays;
+  std::vector<std::string> damage;
+  if (flags.source.empty()) {
+    REEL_ASSIGN_OR_RETURN(plays, SearchMatches(context, flags, query));
+  } else {
+    REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
+    REEL_RETURN_IF_ERROR(Gather(opened, flags, query, plays));
+    damage = opened.info.damage;
+  }
+  if (!flags.output.empty() && !plays.empty())
+    REEL_RETURN_IF_ERROR(SavePlays(plays, flags, damage));
+  context.json ? PrintPlaysAsJson(plays) : PrintPlays(plays, flags.source.empty());
+  if (plays.empty() && !context.json)
+    Warn("there are no plays: only kills of enemies count, unless --weight says otherwise");
+  std::ranges::sort(damage);
+  damage.erase(std::unique(damage.begin(), damage.end()), damage.end());
+  return ReportDamage(damage);
+}
+
+}  // namespace
+
+void AddHighlights(Command& program, Context& context) {
+  const auto flags = std::make_shared<HighlightsFlags>();
+  Command verb = context.AddVerb(program, "highlights",
+                                 "Find the best plays, and save them as clips or video");
+  verb.Add("SOURCE", "", flags->source,
+           std::string(kSourceHelp) + "; with none, all of --player's matches");
+  verb.Add("--top", "N", flags->top, "How many plays").Between(1, kMaxHighlights);
+  verb.Add("--player", "PLAYER", flags->player, "Only this player's plays");
+  verb.Add("--weight", "TYPE=N", flags->weights,
+           "What an event of this type is worth; a kill is worth 1");
+  verb.Add("--config", "FILE", flags->config, "Take weights from a configuration of reeld's");
+  verb.Add("--through", "TIME", flags->through, "Wait until a live match has got this far");
+  verb.Add("--timeout", "SECONDS", flags->timeout, "Give up waiting after this long")
+      .Between(0.001, 1e6);
+  verb.Add("-o,--output", "DIR", flags->output, "Save each play in this folder");
+  verb.Add("--format", "EXT", flags->extension,
+           "reel, which is the default, jsonl, jsonl.zst, jsonl.gz, csv, mp4 or gif");
+  verb.Flag("--montage", flags->montage, "Join the plays in one video, with title cards");
+  flags->format.AddTo(verb);
+  verb.Examples({"reel highlights final-3",
+                 "reel highlights final-3.reel --top 5 -o best --format mp4 --montage",
+                 "reel highlights --player ann --weight capture=3"});
+  verb.Run([&context, flags] { return Highlights(context, *flags); });
+}
+
+}  // namespace reel

@@ -1,0 +1,115 @@
+#include "tools/reel/opened_source.h"
+
+#include <filesystem>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "tools/reel/files.h"
+#include "tools/reel/match_time.h"
+
+namespace reel {
+namespace {
+
+std::string NameOfSegment(const Event& start) {
+  if (const auto* number = std::get_if<int64_t>(start.Find("name"))) return std::to_string(*number);
+  const auto* name = std::get_if<std::string>(start.Find("name"));
+  return name != nullptr ? *name : "";
+}
+
+// By its name, or else by its number as "#2".
+absl::StatusOr<ReadRequest> FindSegment(const OpenedSource& opened, const std::string& wanted) {
+  constexpr size_t kListed = 16;
+  REEL_ASSIGN_OR_RETURN(const std::vector<Event> starts,
+                        opened.source->Events({opened.match(), std::string(kSegment)}));
+  std::vector<size_t> found;
+  std::vector<std::string> all;
+  std::vector<std::string> numbers;
+  for (size_t i = 0; i < starts.size(); ++i) {
+    const std::string number = fmt::format("#{}", i + 1);
+    if (i <= kListed)
+      all.push_back(i < kListed ? number + " " + Quoted(NameOfSegment(starts[i])) : "and more");
+    if (wanted != number && wanted != NameOfSegment(starts[i])) continue;
+    found.push_back(i);
+    numbers.push_back(number);
+  }
+  if (found.empty()) {
+    return NotFound("match {} has no segment {}; it has {}", Quoted(opened.match()), Quoted(wanted),
+                    all.empty() ? "none" : absl::StrJoin(all, ", "));
+  }
+  if (found.size() > 1)
+    return WrongUsage(fmt::format("several segments are named {}; give one of {}", Quoted(wanted),
+                                  absl::StrJoin(numbers, ", ")));
+  ReadRequest request{.match = opened.match(), .from = starts[found[0]].tick};
+  if (found[0] + 1 < starts.size())
+    request.to = std::max(*request.from, starts[found[0] + 1].tick - 1);
+  return request;
+}
+
+}  // namespace
+
+absl::StatusOr<OpenedSource> OpenedSource::Open(const ServiceOptions& service,
+                                                const std::string& name, Scan scan) {
+  std::error_code ignored;
+  const bool is_file =
+      std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored);
+  OpenedSource opened;
+  if (is_file) {
+    REEL_ASSIGN_OR_RETURN(opened.source, OpenFileSource(name, scan));
+  } else if (absl::StatusOr<std::unique_ptr<Service>> reached = service.Open(); reached.ok()) {
+    opened.source = *std::move(reached);
+  } else if (!FormatOf(name).ok()) {
+    return reached.status();
+  }
+  absl::StatusOr<MatchInfo> info =
+      opened.source != nullptr ? opened.source->Info(name) : absl::NotFoundError("");
+  // A match's id may look like a file's name, but a mistyped path is the likelier story.
+  if (!info.ok() && !is_file && FormatOf(name).ok())
+    return NotFound("cannot read {}: there is no such file", name);
+  REEL_ASSIGN_OR_RETURN(opened.info, std::move(info));
+  return opened;
+}
+
+std::string OpenedSource::Tag(const std::string& key) const {
+  const auto found = info.header.tags.find(key);
+  return found != info.header.tags.end() ? found->second : "";
+}
+
+void RangeOptions::AddTo(Command& command) {
+  command.Add("--from", "TIME", from, "The first moment: 90s, 1:30, or 5400t for a tick");
+  command.Add("--to", "TIME", to, "The last moment, which is included");
+  command.Add("--segment", "NAME", segment,
+              "One round or map, by its name, or by its number as '#2'");
+}
+
+absl::Status RangeOptions::Check() const {
+  if (!segment.empty() && !(from + to).empty())
+    return WrongUsage("give --segment, or --from and --to, not both");
+  REEL_RETURN_IF_ERROR(Time::Parse("--from", from).status());
+  return Time::Parse("--to", to).status();
+}
+
+absl::StatusOr<ReadRequest> RangeOptions::In(const OpenedSource& opened) const {
+  if (!segment.empty()) return FindSegment(opened, segment);
+  REEL_ASSIGN_OR_RETURN(const std::optional<Time> first, Time::Parse("--from", from));
+  REEL_ASSIGN_OR_RETURN(const std::optional<Time> last, Time::Parse("--to", to));
+  ReadRequest request{.match = opened.match()};
+  if (first) request.from = first->TickFrom(opened.info);
+  if (last) request.to = last->TickTo(opened.info);
+  if (first && last && request.from > request.to)
+    return WrongUsage(fmt::format("there is no tick from {} to {}", from, to));
+  return request;
+}
+
+std::string Lost(TickRange gap) {
+  return fmt::format("ticks {} to {} were lost", gap.from, gap.to);
+}
+
+absl::Status ReportDamage(const std::vector<std::string>& damage) {
+  for (const std::string& line : damage) Warn(line);
+  return damage.empty() ? absl::OkStatus() : DoneWithDamage();
+}
+
+}  // namespace reel

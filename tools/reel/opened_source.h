@@ -1,0 +1,49 @@
+// A SOURCE on the command line, which is a match id, a .reel file or a trace, and a part of it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "core/match/scan.h"
+#include "reel/source.h"
+#include "tools/cli/service_options.h"
+
+namespace reel {
+
+inline constexpr const char* kSourceHelp = "A match id, a .reel file or a trace";
+
+// The tags by which a saved clip says whom it is about: the player to watch, for a kill cam the one
+// who died, and what to call it.
+inline constexpr const char* kSubjectTag = "reel.subject";
+inline constexpr const char* kVictimTag = "reel.victim";
+inline constexpr const char* kTitleTag = "reel.title";
+
+struct OpenedSource {
+  static absl::StatusOr<OpenedSource> Open(const ServiceOptions& service, const std::string& name,
+                                           Scan scan = Scan::kIfDamaged);
+
+  const std::string& match() const { return info.header.id; }
+  std::string Tag(const std::string& key) const;  // Empty if it has none.
+
+  std::shared_ptr<Source> source;
+  MatchInfo info;
+};
+
+struct RangeOptions {
+  void AddTo(Command& command);
+  // Fails as wrong usage, before any work is done.
+  absl::Status Check() const;
+  absl::StatusOr<ReadRequest> In(const OpenedSource& opened) const;
+
+  std::string from;
+  std::string to;
+  std::string segment;
+};
+
+std::string Lost(TickRange gap);
+// Says what was damaged or missing, and gives the status with which a verb then ends.
+absl::Status ReportDamage(const std::vector<std::string>& damage);
+
+}  // namespace reel
