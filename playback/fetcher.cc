@@ -28,11 +28,12 @@ Fetcher::~Fetcher() {
   thread_.join();
 }
 
-void Fetcher::Start(std::unique_ptr<ChunkStream> stream, bool run_up, double horizon) {
+void Fetcher::Start(std::unique_ptr<ChunkStream> stream, std::optional<double> keep_from,
+                    double horizon) {
   Cancel();
   const std::lock_guard lock(mutex_);
   wanted_ = std::move(stream);
-  run_up_ = run_up;
+  keep_from_ = keep_from;
   horizon_ = horizon;
   queue_.clear();
   bytes_ = 0;
@@ -59,10 +60,10 @@ void Fetcher::Run() {
     changed_.wait(lock, [&] { return closing_ || wanted_ != nullptr; });
     if (closing_) return;
     std::shared_ptr<ChunkStream> stream = wanted_;
-    const bool run_up = run_up_;
+    const std::optional<double> keep_from = keep_from_;
     busy_ = true;
     lock.unlock();
-    absl::Status outcome = Fetch(stream, run_up);
+    absl::Status outcome = Fetch(stream, keep_from);
     lock.lock();
     NoteDamage();
     if (stream == wanted_) {
@@ -78,31 +79,56 @@ void Fetcher::Run() {
   }
 }
 
-absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream, bool run_up) {
+absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
+                            std::optional<double> keep_from) {
   if (reader_ == nullptr) {
     REEL_ASSIGN_OR_RETURN(reader_, ClipReader::Open(stream));
     clip_ = reader_->clip();
   } else {
     REEL_RETURN_IF_ERROR(reader_->Reopen(stream));
   }
-  if (run_up) reader_->IncludeRunUp();
+  if (keep_from) reader_->IncludeRunUp();
   Merger merger(reader_->header().schema);
-  for (size_t count = 0;; ++count) {
-    Fetched fetched;
-    REEL_ASSIGN_OR_RETURN(const bool more, reader_->Next(fetched.step));
-    if (!more) return absl::OkStatus();
-    REEL_RETURN_IF_ERROR(merger.Apply(fetched.step));
-    fetched.bytes = sizeof(Fetched) + fetched.step.bytes();
-    if (count % kStepsPerCheckpoint == 0) {
-      fetched.checkpoint = std::make_unique<Merger>(merger);
-      fetched.bytes += kBytesPerEntity * merger.frame().entities().size();
-    }
-    if (!Deliver(stream, std::move(fetched))) return absl::OkStatus();
+  Step step;
+  REEL_ASSIGN_OR_RETURN(bool more, reader_->Next(step));
+  if (!more) return absl::OkStatus();
+  REEL_RETURN_IF_ERROR(merger.Apply(step));
+
+  // The run-up goes through two steps that are used over and over, so it costs only its decoding.
+  Step next;
+  bool holds_next = false;
+  while (keep_from && static_cast<double>(step.tick) < *keep_from && !HasPackets(step)) {
+    REEL_ASSIGN_OR_RETURN(more, reader_->Next(next));
+    holds_next = more && static_cast<double>(next.tick) > *keep_from;
+    if (!more || holds_next) break;
+    std::swap(step, next);
+    REEL_RETURN_IF_ERROR(merger.Apply(step));
   }
+
+  // Each is given a copy, which is just its size and takes fewer allocations than growing it did.
+  for (size_t count = 0;
+       Deliver(stream, step, count % kStepsPerCheckpoint == 0 ? &merger : nullptr) && more;
+       ++count) {
+    if (std::exchange(holds_next, false)) {
+      std::swap(step, next);
+    } else {
+      REEL_ASSIGN_OR_RETURN(more, reader_->Next(step));
+      if (!more) break;
+    }
+    REEL_RETURN_IF_ERROR(merger.Apply(step));
+  }
+  return absl::OkStatus();
 }
 
-bool Fetcher::Deliver(const std::shared_ptr<ChunkStream>& stream, Fetched fetched) {
-  const auto tick = static_cast<double>(fetched.step.tick);
+bool Fetcher::Deliver(const std::shared_ptr<ChunkStream>& stream, Step step,
+                      const Merger* checkpoint) {
+  const auto tick = static_cast<double>(step.tick);
+  Fetched fetched{.bytes = sizeof(Fetched) + step.bytes()};
+  fetched.step = std::move(step);
+  if (checkpoint != nullptr) {
+    fetched.checkpoint = std::make_unique<Merger>(*checkpoint);
+    fetched.bytes += kBytesPerEntity * checkpoint->frame().entities().size();
+  }
   std::unique_lock lock(mutex_);
   if (stream != wanted_) return false;
   NoteDamage();

@@ -3,6 +3,7 @@
 // again.
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <memory>
@@ -20,6 +21,11 @@
 
 namespace reel {
 
+inline bool HasPackets(const Step& step) {
+  return std::ranges::any_of(step.tracks,
+                             [](const Delta& delta) { return !delta.packets().empty(); });
+}
+
 // One tick, ready to play.
 struct Fetched {
   Step step;
@@ -33,8 +39,9 @@ class Fetcher {
   Fetcher();
   ~Fetcher();
 
-  // Drops whatever was being fetched. With `run_up`, the steps begin where their window does.
-  void Start(std::unique_ptr<ChunkStream> stream, bool run_up, double horizon);
+  // Drops whatever was being fetched. The steps begin with the clip's first; or, given `keep_from`,
+  // with the last at or before that tick, if the clip's first window goes back so far.
+  void Start(std::unique_ptr<ChunkStream> stream, std::optional<double> keep_from, double horizon);
   // It rests once it has decoded this tick.
   void SetHorizon(double tick);
   void Cancel();
@@ -51,9 +58,9 @@ class Fetcher {
 
  private:
   void Run();
-  absl::Status Fetch(const std::shared_ptr<ChunkStream>& stream, bool run_up);
+  absl::Status Fetch(const std::shared_ptr<ChunkStream>& stream, std::optional<double> keep_from);
   // Waits until there is room for more. Gives false if the stream is no longer wanted.
-  bool Deliver(const std::shared_ptr<ChunkStream>& stream, Fetched fetched);
+  bool Deliver(const std::shared_ptr<ChunkStream>& stream, Step step, const Merger* checkpoint);
   void NoteDamage();
 
   std::unique_ptr<ClipReader> reader_;  // The thread's own.
@@ -63,7 +70,7 @@ class Fetcher {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::shared_ptr<ChunkStream> wanted_;  // Null once it has ended or been cancelled.
-  bool run_up_ = false;
+  std::optional<double> keep_from_;
   double horizon_ = 0;
   bool busy_ = false;
   bool closing_ = false;

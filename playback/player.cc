@@ -8,6 +8,7 @@
 
 #include "core/match/status.h"
 #include "playback/projector.h"
+#include "reel/limits.h"
 
 namespace reel {
 namespace {
@@ -124,15 +125,14 @@ class Player::Impl {
 
   Leg SeekLeg() {
     if (!strip_.opened()) {
-      if (!std::exchange(seek_->begun, true)) strip_.Seek(0, /*afresh=*/false);
+      if (!std::exchange(seek_->begun, true)) strip_.Seek(0, 0);
       const bool ended = strip_.ReachForward(0, 0);
       if (!strip_.opened()) return {0, 0, !ended};
       seek_->begun = false;
     }
     const double goal = SeekGoal();
     const bool moves = projector_ || goal > static_cast<double>(strip_.clip().ticks.from);
-    if (!std::exchange(seek_->begun, true) && moves)
-      strip_.Seek(goal, /*afresh=*/strip_.has_packets());
+    if (!std::exchange(seek_->begun, true) && moves) strip_.Seek(goal, History());
     if (!strip_.ReachForward(goal, 0)) return {goal, goal, true};
     const Strip::Steps& steps = strip_.steps();
     return {goal,
@@ -149,7 +149,8 @@ class Player::Impl {
   }
 
   Leg BackLeg(double goal) {
-    const bool held = !strip_.ReachBack(goal, History() + Spare());
+    // No step of a window can be had until all of it is decoded, so one is kept in hand.
+    const bool held = !strip_.ReachBack(goal, History() + Ticks(kLongestWindowSeconds));
     const double first =
         std::max(TickAt(strip_.steps().begin()), static_cast<double>(strip_.clip().ticks.from));
     if (goal < first) return {goal, first, held};

@@ -11,6 +11,7 @@ namespace reel {
 namespace {
 
 constexpr size_t kStripBytes = 16 << 20;
+constexpr double kWholeWindow = 0;  // As the tick to keep from.
 constexpr double kNoHorizon = std::numeric_limits<double>::infinity();
 
 double TickOf(const Fetched& fetched) { return static_cast<double>(fetched.step.tick); }
@@ -19,11 +20,11 @@ double TickOf(const Fetched& fetched) { return static_cast<double>(fetched.step.
 
 Strip::Strip(Source& source, ReadRequest range)
     : source_(&source), range_(std::move(range)), ahead_from_(0) {
-  ahead_.Start(source.Read(range_), /*run_up=*/true, 0);
+  ahead_.Start(source.Read(range_), kWholeWindow, 0);
 }
 
 Strip::Strip(std::unique_ptr<ChunkStream> stream) : ahead_from_(0) {
-  ahead_.Start(std::move(stream), /*run_up=*/false, kNoHorizon);
+  ahead_.Start(std::move(stream), std::nullopt, kNoHorizon);
 }
 
 Strip::Steps::const_iterator Strip::FirstFrom(double tick) const {
@@ -37,11 +38,11 @@ std::unique_ptr<ChunkStream> Strip::Read(Tick from, std::optional<Tick> to) cons
   return source_->Read(request);
 }
 
-void Strip::FetchAhead(Tick from, double horizon) {
+void Strip::FetchAhead(Tick from, double history, double horizon) {
   ahead_from_ = from;
   at_end_ = false;
   forward_status_ = absl::OkStatus();
-  ahead_.Start(Read(from, std::nullopt), /*run_up=*/true, horizon);
+  ahead_.Start(Read(from, std::nullopt), static_cast<double>(from) - history, horizon);
 }
 
 // It goes as far as the strip's first step, to learn whether ticks were lost just before that.
@@ -49,7 +50,7 @@ void Strip::FetchBehind(Tick from) {
   if (!behind_) behind_.emplace();
   behind_from_ = from;
   earlier_.clear();
-  behind_->Start(Read(from, steps_.front().step.tick), /*run_up=*/true, kNoHorizon);
+  behind_->Start(Read(from, steps_.front().step.tick), kWholeWindow, kNoHorizon);
 }
 
 Tick Strip::Earlier(Tick tick) const {
@@ -57,28 +58,29 @@ Tick Strip::Earlier(Tick tick) const {
                   tick - std::max<Tick>(1, clip().header.TicksIn(kShortestWindowSeconds)));
 }
 
-void Strip::Seek(double tick, bool afresh) {
+void Strip::Seek(double tick, double history) {
   if (source_ == nullptr) return;
   if (!opened_) {
     if (!at_end_) return;
     at_end_ = false;
-    return ahead_.Start(source_->Read(range_), /*run_up=*/true, 0);
+    return ahead_.Start(source_->Read(range_), kWholeWindow, 0);
   }
   const bool near = !steps_.empty() && tick >= TickOf(steps_.front()) &&
                     tick <= TickOf(steps_.back()) + clip().header.tick_rate;
-  if (near && !afresh && forward_status_.ok() && back_status_.ok()) return;
+  if (near && !has_packets_ && forward_status_.ok() && back_status_.ok()) return;
+  FetchAhead(static_cast<Tick>(tick), history,
+             tick);  // First, so that it need not wait for the rest.
   steps_.clear();
   bytes_ = 0;
   behind_from_.reset();
   at_start_ = false;
   back_status_ = absl::OkStatus();
-  FetchAhead(static_cast<Tick>(tick), tick);
 }
 
 bool Strip::ReachForward(double tick, double spare) {
   const auto reaches = [&] { return !steps_.empty() && TickOf(steps_.back()) >= tick; };
   if (!ahead_from_ && TickOf(steps_.back()) < tick + spare)
-    FetchAhead(steps_.back().step.tick, tick + spare);
+    FetchAhead(steps_.back().step.tick, 0, tick + spare);
   if (source_ != nullptr) ahead_.SetHorizon(tick + spare);
   while (!reaches() && !at_end_) {
     std::optional<Fetched> fetched = ahead_.Take();
@@ -89,13 +91,12 @@ bool Strip::ReachForward(double tick, double spare) {
       forward_status_ = *outcome;
       if (outcome->ok() && source_ != nullptr && opened_ && steps_.empty() &&
           *ahead_from_ > clip().ticks.from)
-        FetchAhead(Earlier(*ahead_from_), tick);
+        FetchAhead(Earlier(*ahead_from_), 0, tick);
       continue;
     }
     if (!steps_.empty() && fetched->step.tick <= steps_.back().step.tick) continue;
     opened_ = true;
-    for (const Delta& delta : fetched->step.tracks)
-      has_packets_ = has_packets_ || !delta.packets().empty();
+    has_packets_ = has_packets_ || HasPackets(fetched->step);
     bytes_ += steps_.emplace_back(*std::move(fetched)).bytes;
   }
   return true;

@@ -27,8 +27,9 @@ class Strip {
   const Clip& clip() const { return ahead_.clip(); }
   bool has_packets() const { return has_packets_; }
 
-  // Starts again from the window that has this tick, if it can and the tick is not close at hand.
-  void Seek(double tick, bool afresh);
+  // Starts again from `history` ticks before this one, as far as its window goes back. It need not
+  // if the tick is close at hand, unless there are packets, which must come from their checkpoint.
+  void Seek(double tick, double history);
 
   // Each takes what has come, and gives whether the strip reaches that far or never will. Beyond
   // it, `spare` more ticks are made ready.
@@ -51,7 +52,7 @@ class Strip {
 
  private:
   std::unique_ptr<ChunkStream> Read(Tick from, std::optional<Tick> to) const;
-  void FetchAhead(Tick from, double horizon);
+  void FetchAhead(Tick from, double history, double horizon);
   void FetchBehind(Tick from);
   // Where to look next when a tick's own window has nothing that decodes.
   Tick Earlier(Tick tick) const;

@@ -62,14 +62,18 @@ absl::StatusOr<double> Milliseconds(const std::function<absl::Status()>& work) {
   return 1e3 * (Seconds() - start);
 }
 
-absl::Status DecodeAll(Source& file, const ReadRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
-                        ClipReader::Open(file.Read(request)));
+// What each window takes, to a frame, when the match is decoded straight through.
+absl::StatusOr<std::vector<double>> TimeWindows(Source& file) {
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader, ClipReader::Open(file.Read({})));
   Frame frame(reader->header().schema);
+  std::vector<double> windows;
   for (Step step;;) {
+    const double start = Seconds();
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
-    if (!more) return absl::OkStatus();
+    if (!more) return windows;
     REEL_RETURN_IF_ERROR(frame.Apply(step.tick, step.on(kMainTrack)));
+    if (step.on(kMainTrack).keyframe()) windows.emplace_back();
+    windows.back() += 1e3 * (Seconds() - start);
   }
 }
 
@@ -137,7 +141,7 @@ absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) 
     return TickRange{match.ticks->to / 2, match.ticks->to / 2 + match.header.TicksIn(seconds)};
   };
 
-  REEL_ASSIGN_OR_RETURN(const double whole, Milliseconds([&] { return DecodeAll(*file, {}); }));
+  REEL_ASSIGN_OR_RETURN(const std::vector<double> windows, TimeWindows(*file));
   REEL_ASSIGN_OR_RETURN(const std::vector<double> seeks, TimeSeeks(*file, match.ticks->to));
   REEL_ASSIGN_OR_RETURN(const double forward,
                         TimeStepping(*file, from_the_middle(kSteppedSeconds), 1));
@@ -147,9 +151,10 @@ absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) 
                           return FilmOverview(*file, match, from_the_middle(kFilmedSeconds));
                         }));
   return nlohmann::ordered_json{{"match", match.header.id},
-                                {"window_ms", whole / static_cast<double>(match.windows)},
+                                {"window_median_ms", Percentile(windows, 50)},
+                                {"window_p99_ms", Percentile(windows, 99)},
                                 {"seek_median_ms", Percentile(seeks, 50)},
-                                {"seek_most_ms", Percentile(seeks, 100)},
+                                {"seek_p99_ms", Percentile(seeks, 99)},
                                 {"step_forward_us", forward},
                                 {"step_back_us", back},
                                 {"overview_speed", 1e3 * kFilmedSeconds / film}};
@@ -158,8 +163,8 @@ absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) 
 absl::Status RunPlayback(const PlaybackFlags& flags) {
   nlohmann::ordered_json results = nlohmann::ordered_json::array();
   if (!flags.json)
-    fmt::print("{:<20}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}\n", "match", "window, ms", "seek p50",
-               "seek most", "forward, us", "back, us", "720p, times");
+    fmt::print("{:<20}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}\n", "match", "window, ms",
+               "its p99", "seek, ms", "its p99", "forward, us", "back, us", "720p, times");
   for (const std::string& trace : flags.traces) {
     REEL_ASSIGN_OR_RETURN(results.emplace_back(), MeasurePlayback(trace));
     if (flags.json) continue;
