@@ -2,7 +2,7 @@ reel_library(arena
   SOURCES
     client/bot.cc client/client.cc client/effects.cc client/scene.cc client/sight.cc
     client/systems.cc
-    server/server.cc
+    server/server.cc server/tickets.cc
     shared/command.cc shared/components.cc shared/geometry.cc shared/level.cc shared/movement.cc
     shared/rules.cc shared/weapons.cc
     real_time.cc simulation.cc

@@ -1,5 +1,6 @@
 #include "arena/real_time.h"
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -53,11 +54,16 @@ void Bots::Update(Time now,
     Client& client = *member.connection.client;
     client.Update(now, member.bot);
     if (frames == 0) continue;
-    if (client.Present(member.bot)) ++member.deaths;
+    if (!member.over && client.Present(member.bot)) ++member.deaths;
+    if (absl::IsCancelled(client.net().status()) && !std::exchange(member.over, true))
+      client.StartPlayOfTheMatch();
     if (!client.in_kill_cam()) continue;
-    client.PlayKillCam(frames * kTickSeconds);
+    // No live world is waiting for them at the end, so they hurry.
+    client.PlayKillCam(frames * kTickSeconds * (member.over ? reel::Player::kFastest : 1));
     if (client.in_kill_cam()) continue;
-    if (client.kill_cam()->status().ok()) ++member.kill_cams;
+    const bool whole = client.kill_cam()->status().ok();
+    member.kill_cams += whole && !member.over ? 1 : 0;
+    member.saw_play_of_the_match = whole && member.over;
     if (on_kill_cam) on_kill_cam(member, client.kill_cam()->status());
   }
 }
@@ -66,6 +72,14 @@ absl::Status Bots::status() const {
   absl::Status status;
   for (const Member& member : members_) status.Update(member.connection.client->net().status());
   return status;
+}
+
+bool Bots::done() const {
+  return std::ranges::all_of(members_, [](const Member& member) {
+    const Client& client = *member.connection.client;
+    return !client.net().status().ok() && !client.in_kill_cam() &&
+           (member.over || !absl::IsCancelled(client.net().status()));
+  });
 }
 
 absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Open(
@@ -98,8 +112,10 @@ absl::Status HostedMatch::Run(const std::function<bool(Tick)>& over,
     const Time wait = clock.until_next() - (Now() - now);
     socket_->Wait(std::max(Time(), bots_.members().empty() ? wait : std::min(wait, kBotsNap)));
   }
-  server_.End();
-  return reel::At("the match was not stored whole", server_.recorder().Flush());
+  absl::Status status = server_.EndRecording();
+  server_.LetClientsGo();
+  status.Update(server_.recorder().Flush());
+  return reel::At("the match was not stored whole", status);
 }
 
 }  // namespace arena

@@ -34,16 +34,20 @@ class Bots {
     Bot bot;
     int deaths = 0;
     int kill_cams = 0;  // That were played to their end.
+    bool over = false;  // The match is, so any replay is the play of the match.
+    bool saw_play_of_the_match = false;
   };
 
   // The options' name is ignored.
   static absl::StatusOr<Bots> Connect(ClientOptions options, int count, uint64_t seed);
 
-  // Call it every millisecond or so. It tells of each kill cam that ends, and how.
+  // Call it every millisecond or so. It tells of each replay that ends, and how.
   void Update(Time now,
               const std::function<void(const Member&, const absl::Status&)>& on_kill_cam = {});
   // OK for as long as they are all playing, and then as for a NetClient.
   absl::Status status() const;
+  // Whether the match is over for them all, and they have nothing left to watch.
+  bool done() const;
   std::vector<Member>& members() { return members_; }
 
  private:

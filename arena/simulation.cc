@@ -32,9 +32,14 @@ Simulation::Simulation(const SimulationOptions& options, std::unique_ptr<reel::C
 Client& Simulation::Join(const std::string& name, Pilot& pilot) {
   std::unique_ptr<reel::engine::Socket> socket =
       network_.Open(fmt::format("client {}", seats_.size()));
+  absl::StatusOr<std::string> token = "";
+  if (options_.replays != nullptr)
+    token = options_.replays->PlayerToken({options_.match, name, std::chrono::hours(24)});
+  tokens_.Update(token.status());
   const ClientOptions options{socket_->address(), name,
                               seats_.size(),      options_.replays,
-                              options_.true_view, options_.sync_test};
+                              options_.true_view, options_.sync_test,
+                              token.value_or("")};
   auto client = std::make_unique<Client>(options, *socket);
   return *seats_.emplace_back(Seat{&pilot, std::move(socket), std::move(client)}).client;
 }
@@ -54,6 +59,7 @@ void Simulation::Leave(const Client& client) {
 }
 
 absl::Status Simulation::Run(Time duration) {
+  REEL_RETURN_IF_ERROR(tokens_);
   for (const Time end = now_ + duration; now_ < end; now_ += kInstant) {
     network_.AdvanceTo(now_);
     server_.Receive(now_);
@@ -117,8 +123,23 @@ absl::Status Simulation::WatchKillCam(Seat& seat) {
   return reel::At("a kill cam failed", kill_cam.status());
 }
 
+absl::Status Simulation::WatchPlayOfTheMatch(Client& client) {
+  client.StartPlayOfTheMatch();
+  if (!client.in_kill_cam()) return absl::OkStatus();
+  while (client.in_kill_cam()) {
+    if (!client.kill_cam()->Wait(reel::Recorder::kPatience))
+      return reel::DeadlineExceeded("the play of the match never came");
+    client.PlayKillCam(/*seconds=*/0.25);
+  }
+  const absl::Status& status = client.kill_cam()->status();
+  report_.saw_play_of_the_match += status.ok() ? 1 : 0;
+  // A match in which nobody scored has none.
+  return absl::IsNotFound(status) ? absl::OkStatus()
+                                  : reel::At("the play of the match failed", status);
+}
+
 absl::StatusOr<SimulationReport> Simulation::Finish() {
-  server_.recorder().End();
+  REEL_RETURN_IF_ERROR(server_.EndRecording());
   REEL_RETURN_IF_ERROR(server_.recorder().Flush());
   // The last frame is sent until everyone has it, so that those who died at the end hear of it.
   for (const Time end = now_ + std::chrono::seconds(3); now_ < end; now_ += kFrame) {
@@ -135,6 +156,7 @@ absl::StatusOr<SimulationReport> Simulation::Finish() {
     if (seat.client == nullptr) continue;
     REEL_RETURN_IF_ERROR(seat.client->net().status());
     while (seat.watching) REEL_RETURN_IF_ERROR(WatchKillCam(seat));
+    REEL_RETURN_IF_ERROR(WatchPlayOfTheMatch(*seat.client));
     report_.mispredictions += seat.client->mispredictions();
     report_.desyncs += seat.client->desyncs();
   }

@@ -21,7 +21,9 @@ struct SimulationOptions {
   std::string match;
   uint64_t seed = 1;
   reel::engine::NetworkConditions network;
-  reel::Source* replays = nullptr;  // With none there are no kill cams.
+  // With none there are no kill cams. Each client gets a token of its own from it, by hand, so that
+  // the packets are the same with and without.
+  reel::Service* replays = nullptr;
   bool true_view = true;
   bool sync_test = false;
 };
@@ -39,6 +41,7 @@ struct PlayedKillCam {
 struct SimulationReport {
   int kills = 0;
   std::vector<PlayedKillCam> kill_cams;
+  int saw_play_of_the_match = 0;  // How many clients did.
   int64_t mispredictions = 0;
   int64_t desyncs = 0;
   uint64_t live_hash = 0;  // Of every client's live world on every frame that it drew.
@@ -54,7 +57,8 @@ class Simulation {
   void Leave(const Client& client);
 
   absl::Status Run(Time duration);
-  // Ends the match, lets the kill cams play out, and waits for the recording to be stored.
+  // Ends the match, lets the kill cams and the play of the match play out, and waits for the
+  // recording to be stored.
   absl::StatusOr<SimulationReport> Finish();
 
   Server& server() { return server_; }
@@ -72,6 +76,7 @@ class Simulation {
   absl::Status StepServer();
   absl::Status Draw(Seat& seat);
   absl::Status WatchKillCam(Seat& seat);
+  absl::Status WatchPlayOfTheMatch(Client& client);
 
   SimulationOptions options_;
   Time now_{};
@@ -83,6 +88,7 @@ class Simulation {
   std::vector<std::unique_ptr<Pilot>> bots_;
   std::deque<Seat> seats_;
   SimulationReport report_;
+  absl::Status tokens_;
 };
 
 }  // namespace arena

@@ -3,9 +3,10 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Protobuf REQUIRED)  # Debian ships no CONFIG package for it.
+find_package(OpenSSL 3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-foreach(package absl CLI11 fmt glm gRPC nlohmann_json RocksDB SDL2 simdjson tomlplusplus)
+foreach(package absl CLI11 cpp-jwt fmt glm gRPC nlohmann_json RocksDB SDL2 simdjson tomlplusplus)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 find_package(Boost 1.74 REQUIRED)

@@ -87,6 +87,7 @@ absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
   } else {
     REEL_RETURN_IF_ERROR(reader_->Reopen(stream));
   }
+  edge_ = std::max(edge(), reader_->clip().recorded.to);
   if (keep_from) reader_->IncludeRunUp();
   Merger merger(reader_->header().schema);
   Step step;
@@ -123,6 +124,7 @@ absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
 bool Fetcher::Deliver(const std::shared_ptr<ChunkStream>& stream, Step step,
                       const Merger* checkpoint) {
   const auto tick = static_cast<double>(step.tick);
+  edge_ = std::max(edge(), step.tick);
   Fetched fetched{.bytes = sizeof(Fetched) + step.bytes()};
   fetched.step = std::move(step);
   if (checkpoint != nullptr) {

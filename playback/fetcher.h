@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <memory>
@@ -53,6 +54,8 @@ class Fetcher {
   std::optional<absl::Status> outcome() const;
   // Of the first stream, once a step has been taken.
   const Clip& clip() const { return *clip_; }
+  // The last tick that the match is known to have.
+  Tick edge() const { return edge_; }
   std::vector<std::string> damage() const;
   bool stopped() const;
 
@@ -66,6 +69,7 @@ class Fetcher {
   std::unique_ptr<ClipReader> reader_;  // The thread's own.
   size_t damage_noted_ = 0;
   std::optional<Clip> clip_;
+  std::atomic<Tick> edge_ = 0;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

@@ -8,15 +8,19 @@
 namespace reel {
 
 void KillCam::Start(KillCamRequest request) {
-  Cancel();
-  status_ = absl::OkStatus();
   if (!request.timeout) {
     // A large clip is fetched only as fast as it plays.
     const double seconds = request.seconds_before + request.seconds_after;
     const double allowed = 10 + (seconds > 0 ? std::min(seconds, 2 * kMaxKillCamSeconds) : 0);
     request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(allowed));
   }
-  player_ = std::make_unique<Player>(source_.KillCam(request), build_);
+  Start(source_.KillCam(request));
+}
+
+void KillCam::Start(std::unique_ptr<ChunkStream> stream) {
+  Cancel();
+  status_ = absl::OkStatus();
+  player_ = std::make_unique<Player>(std::move(stream), build_);
 }
 
 void KillCam::Cancel() {

@@ -18,6 +18,9 @@ constexpr double kSpareSeconds = 2;  // Of the display's time, decoded before it
 // Beyond either, the game is catching up.
 constexpr double kFastestFollowed = 2;
 constexpr double kLongestStrideSeconds = 0.5;
+// Live, the playhead trails the newest tick by the time between deliveries and this much more.
+constexpr double kJitterSeconds = 0.2;
+constexpr double kLiveSpareSeconds = 5;  // Enough to tell that it has fallen behind.
 
 // Frame times that are meant to be whole ticks must not add up to just short of one.
 double Snapped(double tick) {
@@ -44,6 +47,7 @@ class Player::Impl {
     if (!broken_.ok()) return State::kFailed;
     const double before = tick_;
     const Leg leg = NextLeg(seconds);
+    filling_ = live() && leg.held && !seek_;
     if (seek_) {
       if (leg.held) return projector_ ? State::kBuffering : State::kLoading;
       if (strip_.steps().empty())
@@ -85,6 +89,19 @@ class Player::Impl {
     if (std::isnan(tick)) return;
     seek_ = {.tick = tick};
     steps_ = 0;
+    live_ = false;
+  }
+
+  void GoLive() {
+    Seek(strip_.opened() ? static_cast<double>(ticks().to) : 0);
+    live_ = true;
+    paused_ = false;
+    speed_ = 1;
+  }
+
+  bool live() const { return live_ && (!strip_.opened() || follows()); }
+  TickRange ticks() const {
+    return {strip_.clip().ticks.from, follows() ? strip_.edge() : strip_.clip().ticks.to};
   }
 
  private:
@@ -106,21 +123,47 @@ class Player::Impl {
 
   double Ticks(double seconds) const { return seconds * strip_.clip().header.tick_rate; }
   double History() const { return std::floor(Ticks(kHistorySeconds)) + 1; }
-  double Spare() const { return Ticks(kSpareSeconds * std::clamp(std::abs(speed_), 1.0, 4.0)); }
+  double Spare() const {
+    return Ticks(live() ? kLiveSpareSeconds
+                        : kSpareSeconds * std::clamp(std::abs(speed_), 1.0, 4.0));
+  }
+
+  bool follows() const { return strip_.clip().ticks.to == kMaxTick; }
+  double Period() const { return Ticks(strip_.clip().live_period_seconds.value_or(0)); }
+  double Cushion() const { return Period() + Ticks(kJitterSeconds); }
+  // By how much a tick trails the edge, beyond the cushion and the delivery that has just come.
+  double Lag(double tick) const {
+    return static_cast<double>(strip_.edge()) - tick - Cushion() - Period();
+  }
 
   Leg NextLeg(double seconds, bool at_least_a_frame = false) {
     if (seek_) return SeekLeg();
     if (steps_ != 0) return StepLeg(steps_);
     if (paused_) return {tick_, tick_, false};
-    const double goal = Snapped(tick_ + (seconds > 0 ? Ticks(seconds) * speed_ : 0));
+    const double speed =
+        live() ? std::clamp(1 + Lag(tick_) / Ticks(1), 1.0, kFastestFollowed) : speed_;
+    const double goal = Snapped(tick_ + (seconds > 0 ? Ticks(seconds) * speed : 0));
+    // Having run dry, it waits for a whole cushion, or it would stutter on every delivery.
+    if (filling_ && live() && !strip_.ReachForward(tick_ + Cushion(), Spare()))
+      return {tick_ + Cushion(), tick_, true};
     if (at_least_a_frame && goal == tick_) return StepLeg(speed_ > 0 ? 1 : -1);
     return goal >= tick_ ? ForwardLeg(goal) : BackLeg(goal);
   }
 
   double SeekGoal() const {
-    const TickRange range = strip_.clip().ticks;
+    const TickRange range = ticks();
     return std::clamp(seek_->tick - Ticks(seek_->seconds_before), static_cast<double>(range.from),
                       static_cast<double>(range.to));
+  }
+
+  void BeginSeek() {
+    if (live()) {
+      seek_->tick = static_cast<double>(strip_.edge()) - Cushion();
+      if (projector_) return strip_.Refetch(SeekGoal(), History());
+      return;  // What it has only just asked for leads there.
+    }
+    if (projector_ || SeekGoal() > static_cast<double>(ticks().from))
+      strip_.Seek(SeekGoal(), History());
   }
 
   Leg SeekLeg() {
@@ -130,10 +173,14 @@ class Player::Impl {
       if (!strip_.opened()) return {0, 0, !ended};
       seek_->begun = false;
     }
+    if (!std::exchange(seek_->begun, true)) BeginSeek();
     const double goal = SeekGoal();
-    const bool moves = projector_ || goal > static_cast<double>(strip_.clip().ticks.from);
-    if (!std::exchange(seek_->begun, true) && moves) strip_.Seek(goal, History());
     if (!strip_.ReachForward(goal, 0)) return {goal, goal, true};
+    // The edge was further on than was known.
+    if (live() && Lag(goal) > Ticks(kSpareSeconds)) {
+      BeginSeek();
+      return SeekLeg();
+    }
     const Strip::Steps& steps = strip_.steps();
     return {goal,
             steps.empty() ? goal : std::clamp(goal, TickAt(steps.begin()), TickAt(steps.end() - 1)),
@@ -232,6 +279,8 @@ class Player::Impl {
   double tick_ = 0;
   double speed_ = 1;
   bool paused_ = false;
+  bool live_ = false;
+  bool filling_ = false;  // Live, and waiting for its cushion.
   std::optional<Seeking> seek_ = Seeking();
   int steps_ = 0;
 
@@ -245,7 +294,17 @@ Player::Player(Source& source, ReadRequest range, std::optional<Build> build)
     : impl_(std::make_unique<Impl>(std::move(build), source, std::move(range))) {}
 Player::Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build)
     : impl_(std::make_unique<Impl>(std::move(build), std::move(stream))) {}
+Player::Player(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Player::Player(Player&&) noexcept = default;
+Player& Player::operator=(Player&&) noexcept = default;
 Player::~Player() = default;
+
+Player Player::Spectate(Source& source, const SpectateRequest& request,
+                        std::optional<Build> build) {
+  Player player(std::make_unique<Impl>(std::move(build), source, request));
+  player.GoLive();
+  return player;
+}
 
 Player::State Player::Advance(double seconds) { return impl_->state_ = impl_->Advance(seconds); }
 bool Player::Wait(Duration timeout, double seconds) { return impl_->Wait(timeout, seconds); }
@@ -255,11 +314,15 @@ void Player::Play() {
   impl_->steps_ = 0;
 }
 
-void Player::Pause() { impl_->paused_ = true; }
+void Player::Pause() {
+  impl_->paused_ = true;
+  impl_->live_ = false;
+}
 
 void Player::SetSpeed(double speed) {
-  if (!std::isnan(speed))
-    impl_->speed_ = std::copysign(std::clamp(std::abs(speed), kSlowest, kFastest), speed);
+  if (std::isnan(speed)) return;
+  impl_->live_ = false;
+  impl_->speed_ = std::copysign(std::clamp(std::abs(speed), kSlowest, kFastest), speed);
 }
 
 void Player::Step(int frames) {
@@ -268,6 +331,7 @@ void Player::Step(int frames) {
 }
 
 void Player::Seek(double tick) { impl_->Seek(tick); }
+void Player::GoLive() { impl_->GoLive(); }
 
 void Player::JumpTo(const Event& event, double seconds_before) {
   Seek(static_cast<double>(event.tick));
@@ -280,11 +344,13 @@ const Timeline& Player::timeline() const {
 }
 
 bool Player::paused() const { return impl_->paused_; }
+bool Player::live() const { return impl_->live(); }
 double Player::speed() const { return impl_->speed_; }
 Player::State Player::state() const { return impl_->state_; }
 absl::Status Player::status() const { return impl_->status_; }
 std::vector<std::string> Player::damage() const { return impl_->strip_.damage(); }
 const Clip& Player::clip() const { return impl_->strip_.clip(); }
+TickRange Player::ticks() const { return impl_->ticks(); }
 const Compatibility& Player::compatibility() const { return impl_->projector_->compatibility(); }
 double Player::tick() const { return impl_->tick_; }
 double Player::destination() const { return impl_->seek_ ? impl_->SeekGoal() : tick(); }

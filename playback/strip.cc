@@ -18,13 +18,27 @@ double TickOf(const Fetched& fetched) { return static_cast<double>(fetched.step.
 
 }  // namespace
 
-Strip::Strip(Source& source, ReadRequest range)
-    : source_(&source), range_(std::move(range)), ahead_from_(0) {
-  ahead_.Start(source.Read(range_), kWholeWindow, 0);
+Strip::Strip(Source& source, ReadRequest range) : source_(&source), range_(std::move(range)) {
+  Begin();
+}
+
+Strip::Strip(Source& source, const SpectateRequest& request)
+    : source_(&source),
+      range_{.match = request.match, .follow = true, .timeout = request.timeout},
+      spectating_(true) {
+  Begin();
 }
 
 Strip::Strip(std::unique_ptr<ChunkStream> stream) : ahead_from_(0) {
   ahead_.Start(std::move(stream), std::nullopt, kNoHorizon);
+}
+
+void Strip::Begin() {
+  ahead_from_ = 0;
+  at_end_ = false;
+  ahead_.Start(
+      spectating_ ? source_->Spectate({range_.match, range_.timeout}) : source_->Read(range_),
+      kWholeWindow, 0);
 }
 
 Strip::Steps::const_iterator Strip::FirstFrom(double tick) const {
@@ -60,16 +74,16 @@ Tick Strip::Earlier(Tick tick) const {
 
 void Strip::Seek(double tick, double history) {
   if (source_ == nullptr) return;
-  if (!opened_) {
-    if (!at_end_) return;
-    at_end_ = false;
-    return ahead_.Start(source_->Read(range_), kWholeWindow, 0);
-  }
+  if (!opened()) return at_end_ ? Begin() : void();
   const bool near = !steps_.empty() && tick >= TickOf(steps_.front()) &&
                     tick <= TickOf(steps_.back()) + clip().header.tick_rate;
-  if (near && !has_packets_ && forward_status_.ok() && back_status_.ok()) return;
-  FetchAhead(static_cast<Tick>(tick), history,
-             tick);  // First, so that it need not wait for the rest.
+  if (!near || has_packets_ || !forward_status_.ok() || !back_status_.ok()) Refetch(tick, history);
+}
+
+void Strip::Refetch(double tick, double history) {
+  if (source_ == nullptr) return;
+  // First, so that it need not wait for the rest.
+  FetchAhead(static_cast<Tick>(tick), history, tick);
   steps_.clear();
   bytes_ = 0;
   behind_from_.reset();
@@ -89,13 +103,16 @@ bool Strip::ReachForward(double tick, double spare) {
       if (!outcome) return false;
       at_end_ = true;
       forward_status_ = *outcome;
-      if (outcome->ok() && source_ != nullptr && opened_ && steps_.empty() &&
+      if (outcome->ok() && source_ != nullptr && opened() && steps_.empty() &&
           *ahead_from_ > clip().ticks.from)
         FetchAhead(Earlier(*ahead_from_), 0, tick);
       continue;
     }
     if (!steps_.empty() && fetched->step.tick <= steps_.back().step.tick) continue;
-    opened_ = true;
+    if (!clip_) {
+      clip_ = ahead_.clip();
+      if (spectating_) clip_->ticks.from = clip_->recorded.from;
+    }
     has_packets_ = has_packets_ || HasPackets(fetched->step);
     bytes_ += steps_.emplace_back(*std::move(fetched)).bytes;
   }

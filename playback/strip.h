@@ -16,6 +16,8 @@ class Strip {
   using Deadline = std::chrono::steady_clock::time_point;
 
   Strip(Source& source, ReadRequest range);
+  // It starts near the live edge, and has the whole match for its clip.
+  Strip(Source& source, const SpectateRequest& request);
   // It has no source to ask again, so what it has cut is gone.
   explicit Strip(std::unique_ptr<ChunkStream> stream);
 
@@ -23,13 +25,16 @@ class Strip {
   const Steps& steps() const { return steps_; }
   Steps::const_iterator FirstFrom(double tick) const;  // At or after it.
   // Once there have been any steps.
-  bool opened() const { return opened_; }
-  const Clip& clip() const { return ahead_.clip(); }
+  bool opened() const { return clip_.has_value(); }
+  const Clip& clip() const { return *clip_; }
+  Tick edge() const { return ahead_.edge(); }
   bool has_packets() const { return has_packets_; }
 
   // Starts again from `history` ticks before this one, as far as its window goes back. It need not
   // if the tick is close at hand, unless there are packets, which must come from their checkpoint.
   void Seek(double tick, double history);
+  // The same, however close it is, which brings edge() up to date.
+  void Refetch(double tick, double history);
 
   // Each takes what has come, and gives whether the strip reaches that far or never will. Beyond
   // it, `spare` more ticks are made ready.
@@ -51,6 +56,7 @@ class Strip {
   bool stopped() const;
 
  private:
+  void Begin();
   std::unique_ptr<ChunkStream> Read(Tick from, std::optional<Tick> to) const;
   void FetchAhead(Tick from, double history, double horizon);
   void FetchBehind(Tick from);
@@ -60,9 +66,10 @@ class Strip {
 
   Source* source_ = nullptr;
   ReadRequest range_;
+  bool spectating_ = false;
   Steps steps_;
   size_t bytes_ = 0;
-  bool opened_ = false;
+  std::optional<Clip> clip_;
   bool has_packets_ = false;
 
   Fetcher ahead_;

@@ -2,7 +2,7 @@
 
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 set(protoc protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR})
-set(protos match file record read catalog store)
+set(protos match file record read catalog service store)
 list(TRANSFORM protos PREPEND reel/v1/)
 list(TRANSFORM protos APPEND .proto OUTPUT_VARIABLE inputs)
 list(TRANSFORM inputs PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
@@ -20,12 +20,11 @@ target_link_libraries(reel_messages PUBLIC protobuf::libprotobuf)
 
 set(service ${CMAKE_CURRENT_SOURCE_DIR}/reel/v1/service.proto)
 add_custom_command(
-  OUTPUT reel/v1/service.pb.cc reel/v1/service.pb.h
-         reel/v1/service.grpc.pb.cc reel/v1/service.grpc.pb.h
-  COMMAND ${protoc} --cpp_out ${out} --grpc_out ${out}
+  OUTPUT reel/v1/service.grpc.pb.cc reel/v1/service.grpc.pb.h
+  COMMAND ${protoc} --grpc_out ${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${service}
-  DEPENDS ${service} ${inputs})
-add_library(reel_rpc STATIC reel/v1/service.pb.cc reel/v1/service.grpc.pb.cc)
+  DEPENDS ${inputs})
+add_library(reel_rpc STATIC reel/v1/service.grpc.pb.cc)
 add_library(Reel::rpc ALIAS reel_rpc)
 target_link_libraries(reel_rpc PUBLIC Reel::messages gRPC::grpc++)
 

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -29,7 +32,7 @@ class ChunkGrid {
 
 class MatchWriter {
  public:
-  MatchWriter(MatchHeader header, WriterId writer, double window_seconds, ChunkSink& sink);
+  MatchWriter(MatchHeader header, WriterId writer, double window_seconds, ChunkOutput output);
 
   // Tracks come in order of id. A new state track starts a new window.
   void AddTrack(const Track& track);
@@ -37,18 +40,23 @@ class MatchWriter {
   // With `shed`, the rest of the window is dropped.
   absl::Status Write(Step& step, bool shed = false);
   absl::Status CloseChunks();
-  absl::Status End();
 
-  bool started() const { return last_tick_.has_value(); }
+  const MatchHeader& header() const { return recording_.header; }
+  WriterId id() const { return recording_.writer; }
+  std::optional<Tick> last_tick() const { return last_tick_; }
+  const Tags& unsent_tags() const { return tracks_[kMainTrack]->notes().tags; }
   uint64_t dropped_windows() const { return dropped_windows_; }
 
  private:
+  // Gives the state tracks of the teams that have gained or lost a player.
+  absl::StatusOr<std::vector<TrackWriter*>> Apply(Step& step);
   bool OpensWindow(const Step& step) const;
 
   Recording recording_;
   ChunkGrid grid_;
   std::vector<std::unique_ptr<TrackWriter>> tracks_;
-  std::optional<Tick> window_;  // Absent if the next step must open one.
+  std::map<std::string, std::string> teams_;  // By player.
+  std::optional<Tick> window_;                // Absent if the next step must open one.
   std::optional<Tick> last_tick_;
   bool dropping_ = false;
   uint64_t dropped_windows_ = 0;

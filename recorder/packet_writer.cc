@@ -13,7 +13,7 @@ class PacketWriter final : public TrackWriter {
   PacketWriter(const Recording& recording, const Track& track)
       : TrackWriter(recording, track, kPacketCodec) {}
 
-  absl::Status Write(Tick tick, Delta& delta, Edge edge) override {
+  absl::Status Write(Tick tick, const Delta& delta, Edge edge) override {
     if (edge == Edge::kDropped || delta.packets().empty()) return absl::OkStatus();
     if (state_ == State::kNew || std::ranges::any_of(delta.packets(), &Packet::checkpoint)) {
       REEL_RETURN_IF_ERROR(CloseChunk());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/match/status.h"
+#include "core/match/text.h"
 #include "recorder/worker.h"
 #include "reel/limits.h"
 
@@ -16,6 +17,9 @@ absl::Status Validate(const RecorderOptions& options, const ChunkSink* sink) {
     return InvalidArgument("a window lasts from {} to {} s, not {} s", kShortestWindowSeconds,
                            kLongestWindowSeconds, options.window_seconds);
   }
+  if (!(options.history_seconds >= 0 && options.history_seconds <= kMaxHistorySeconds))
+    return InvalidArgument("a recorder keeps up to {} s of history, not {} s", kMaxHistorySeconds,
+                           options.history_seconds);
   return sink->status();
 }
 
@@ -23,7 +27,7 @@ absl::Status Validate(const RecorderOptions& options, const ChunkSink* sink) {
 
 struct Recorder::Impl {
   MatchHeader header;
-  size_t memory_bytes = 0;
+  RecorderOptions options;
   absl::Status refusal;  // Why there is no worker.
   std::optional<ChunkGrid> grid;
   std::optional<Worker> worker;
@@ -38,7 +42,7 @@ Recorder::Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, Recorder
   Impl& self = *impl_;
   step_.tracks.resize(self.tracks.size());
   self.header = std::move(header);
-  self.memory_bytes = options.memory_bytes;
+  self.options = options;
   self.refusal = Validate(self.header);
   self.refusal.Update(Validate(options, sink.get()));
   if (!self.refusal.ok()) return;
@@ -71,8 +75,9 @@ absl::Status Recorder::Commit(Tick tick) {
   if (!stray_.empty())
     result = InvalidArgument("changes were made on a track that was never added");
   stray_.Clear();
-  bool urgent = self.grid->EndsChunk(tick) || (self.grid->Separates(self.last_tick, tick) &&
-                                               !self.grid->EndsChunk(self.last_tick));
+  bool urgent =
+      !self.job.clips.empty() || self.grid->EndsChunk(tick) ||
+      (self.grid->Separates(self.last_tick, tick) && !self.grid->EndsChunk(self.last_tick));
   for (TrackId track = 0; track < self.tracks.size(); ++track) {
     Delta& delta = step_.tracks[track];
     result.Update(delta.DropInvalid(self.header.schema, self.tracks[track]));
@@ -90,8 +95,8 @@ absl::Status Recorder::Commit(Tick tick) {
 absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
   track.id = impl_->tracks.size();
   REEL_RETURN_IF_ERROR(Validate(track));
-  if (track.kind == TrackKind::kClip)
-    return InvalidArgument("a game adds state tracks and bytes tracks, not clips");
+  if (track.kind == TrackKind::kOther)
+    return InvalidArgument("a game adds state tracks and bytes tracks");
   impl_->tracks.push_back(track.kind);
   step_.tracks.emplace_back();
   return impl_->job.tracks.emplace_back(std::move(track)).id;
@@ -107,9 +112,26 @@ absl::Status Recorder::SetTag(std::string key, std::string value) {
   return absl::OkStatus();
 }
 
+absl::Status Recorder::Share(SharedClip clip, EntityFilter keeps) {
+  const Impl& self = *impl_;
+  REEL_RETURN_IF_ERROR(self.ended ? FailedPrecondition("the match has ended") : self.refusal);
+  REEL_RETURN_IF_ERROR(Validate(clip));
+  if (clip.ticks.to - clip.ticks.from > self.header.TicksIn(kMaxClipSeconds))
+    return InvalidArgument("clip {} is over the limit of {} s", Quoted(clip.name), kMaxClipSeconds);
+  const Tick reach = std::max(self.last_tick, clip.ticks.to) - clip.ticks.from + 1;
+  if (keeps && reach > self.header.TicksIn(self.options.history_seconds)) {
+    return FailedPrecondition(
+        "filtering clip {} takes {:.1f} s of history, and RecorderOptions::history_seconds is {:g}",
+        Quoted(clip.name), static_cast<double>(reach) / self.header.tick_rate,
+        self.options.history_seconds);
+  }
+  impl_->job.clips.push_back({std::move(clip), std::move(keeps)});
+  return absl::OkStatus();
+}
+
 void Recorder::End() {
   if (!impl_->worker || std::exchange(impl_->ended, true)) return;
-  impl_->worker->End(std::move(impl_->job.tags));
+  impl_->worker->End(std::move(impl_->job));
 }
 
 absl::Status Recorder::Flush(Duration patience) {
@@ -123,7 +145,8 @@ absl::Status Recorder::WaitForRoom(Duration patience) {
   REEL_RETURN_IF_ERROR(status());
   impl_->worker->CatchUp();
   constexpr size_t kEnoughInFlight = 16 << 20;
-  return impl_->worker->sink().Drain(std::min(kEnoughInFlight, impl_->memory_bytes / 4), patience);
+  return impl_->worker->sink().Drain(std::min(kEnoughInFlight, impl_->options.memory_bytes / 4),
+                                     patience);
 }
 
 absl::Status Recorder::status() const {

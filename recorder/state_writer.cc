@@ -21,41 +21,55 @@ class StateWriter final : public TrackWriter {
   StateWriter(const Recording& recording, const Track& track)
       : TrackWriter(recording, track, kStateCodec),
         header_(recording.header),
+        window_ticks_(recording.window_ticks),
         has_steps_(HasSteps(header_.schema)),
         frame_(header_.schema),
         roster_(header_.schema),
-        encoder_(header_.schema, recording.window_ticks) {}
+        encoder_(std::in_place, header_.schema, window_ticks_) {}
 
-  absl::Status Write(Tick tick, Delta& delta, Edge edge) override {
+  absl::StatusOr<std::span<const RosterEntry>> Apply(Tick tick, Delta& delta) override {
     if (has_steps_) delta.Quantise(header_.schema);
     REEL_RETURN_IF_ERROR(frame_.Apply(tick, delta));
-    roster_.Watch(frame_, notes().roster);
+    changes_.clear();
+    roster_.Watch(frame_, changes_);
+    return std::span<const RosterEntry>(changes_);
+  }
+
+  absl::Status Write(Tick tick, const Delta& delta, Edge edge) override {
+    notes().roster.insert(notes().roster.end(), changes_.begin(), changes_.end());
     // The main track has every tick, and the others only those on which they have something to say.
     const bool silent = track().id != kMainTrack && edge == Edge::kWithin && delta.empty();
     if (silent || edge == Edge::kDropped) return absl::OkStatus();
 
     if (edge == Edge::kOpens) {
       OpenWindow(tick);
-      if (const std::optional<std::string> baseline = encoder_.StartWindow(frame_))
+      if (const std::optional<std::string> baseline = encoder_->StartWindow(frame_))
         REEL_RETURN_IF_ERROR(SendBaseline(*baseline));
     }
     AddToChunk(tick);
-    encoder_.Encode(frame_);
+    encoder_->Encode(frame_);
     for (const Event& event : frame_.events()) {
       if (header_.Indexes(event.type)) notes().events.push_back(event);
     }
     return absl::OkStatus();
   }
 
+  void Forget() override {
+    TrackWriter::Forget();
+    encoder_.emplace(header_.schema, window_ticks_);
+  }
+
  private:
-  size_t chunk_bytes() const override { return encoder_.chunk_bytes(); }
-  std::string FinishChunk() override { return encoder_.FinishChunk(); }
+  size_t chunk_bytes() const override { return encoder_->chunk_bytes(); }
+  std::string FinishChunk() override { return encoder_->FinishChunk(); }
 
   const MatchHeader& header_;
+  Tick window_ticks_;
   bool has_steps_;
   Frame frame_;
   Roster roster_;
-  WindowEncoder encoder_;
+  std::vector<RosterEntry> changes_;  // On the tick in hand.
+  std::optional<WindowEncoder> encoder_;
 };
 
 }  // namespace

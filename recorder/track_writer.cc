@@ -9,7 +9,7 @@
 namespace reel {
 
 TrackWriter::TrackWriter(const Recording& recording, Track track, uint32_t codec)
-    : sink_(recording.sink),
+    : output_(recording.output),
       track_(std::move(track)),
       place_{.writer = recording.writer, .track = track_.id, .codec = codec} {}
 
@@ -59,7 +59,7 @@ absl::Status TrackWriter::Send(Envelope envelope, std::string_view payload) {
     chunk.envelope.parts_before = part;
     chunk.envelope.parts_after = parts - 1 - part;
     chunk.envelope.checksum = chunk.Checksum();
-    sink_.Write(std::move(chunk));
+    output_(track_, std::move(chunk));
   }
   return absl::OkStatus();
 }

@@ -1,23 +1,27 @@
 // One track of a recording: its encoder, and the numbering of its chunks.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
+#include "reel/chunk.h"
 #include "reel/delta.h"
-#include "reel/sink.h"
 
 namespace reel {
+
+using ChunkOutput = std::function<void(const Track&, Chunk)>;
 
 // What a match's tracks share.
 struct Recording {
   MatchHeader header;
   WriterId writer = 0;
   Tick window_ticks = 0;
-  ChunkSink& sink;
+  ChunkOutput output;
 };
 
 // Where a tick falls among the match's windows.
@@ -27,12 +31,19 @@ class TrackWriter {
  public:
   virtual ~TrackWriter() = default;
 
-  // It must be called for every tick, even those that are dropped. It may alter the delta.
-  virtual absl::Status Write(Tick tick, Delta& delta, Edge edge) = 0;
+  // Both must be called for every tick, even those that are dropped. The first gives the changes to
+  // the roster, which have a say in where windows begin. It may alter the delta.
+  virtual absl::StatusOr<std::span<const RosterEntry>> Apply(Tick /*tick*/, Delta& /*delta*/) {
+    return std::span<const RosterEntry>();
+  }
+  virtual absl::Status Write(Tick tick, const Delta& delta, Edge edge) = 0;
+  // From the next window on, no byte depends on what came before it. No chunk may be open.
+  virtual void Forget() { place_.baseline.reset(); }
   // Leaves out a number, which is how readers learn of a gap. No chunk may be open.
   virtual void MarkGap() { ++place_.number; }
   absl::Status CloseChunk();
 
+  const Track& track() const { return track_; }
   Notes& notes() { return notes_; }  // For the next chunk.
   bool chunk_is_full() const;
 
@@ -42,7 +53,6 @@ class TrackWriter {
   virtual size_t chunk_bytes() const = 0;
   virtual std::string FinishChunk() = 0;
 
-  const Track& track() const { return track_; }
   void OpenWindow(Tick tick);
   // Sends a baseline for the window that was just opened, and for those after it.
   absl::Status SendBaseline(std::string_view payload);
@@ -51,7 +61,7 @@ class TrackWriter {
  private:
   absl::Status Send(Envelope envelope, std::string_view payload);
 
-  ChunkSink& sink_;
+  const ChunkOutput& output_;
   Track track_;
   Envelope place_;  // Of the open chunk, or the next.
   Notes notes_;

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "core/match/status.h"
+#include "core/match/text.h"
+#include "recorder/filtered_clip.h"
 
 namespace reel {
 namespace {
@@ -28,8 +30,12 @@ WriterId RandomWriter() {
 Worker::Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options)
     : options_(options),
       sink_(std::move(sink)),
+      history_(header.TicksIn(options.history_seconds)),
       writer_(std::move(header), options.writer.value_or(RandomWriter()), options.window_seconds,
-              *sink_),
+              [this](const Track& track, Chunk chunk) {
+                history_.Add(track, chunk);
+                sink_->Write(std::move(chunk));
+              }),
       thread_(&Worker::Run, this) {}
 
 Worker::~Worker() {
@@ -58,10 +64,10 @@ void Worker::Submit(Job& job, bool urgent) {
   if (urgent) ordered_.notify_one();
 }
 
-void Worker::End(Tags tags) {
+void Worker::End(Job last) {
   const std::lock_guard lock(mutex_);
   orders_.end = true;
-  orders_.last_tags = std::move(tags);
+  orders_.last = std::move(last);
   ordered_.notify_one();
 }
 
@@ -121,11 +127,12 @@ void Worker::Run() {
     const bool paused = jobs.empty() && !options_.writer;
     if (status.ok() && (paused || orders.close_chunks || orders.stop))
       status = writer_.CloseChunks();
-    writer_.SetTags(orders.last_tags);
-    if (status.ok() && orders.end) status = writer_.End();
+    Declare(orders.last);
+    if (status.ok()) status = Share(orders.end || orders.stop);
+    if (status.ok() && orders.end) status = Complete();
     ended = ended || orders.end;
     if (Clock::now() - last_word >= kHeartbeat) {
-      if (status.ok() && writer_.started() && !ended) sink_->Heartbeat();
+      if (status.ok() && writer_.last_tick() && !ended) sink_->Heartbeat();
       last_word = Clock::now();
     }
     Fail(status);
@@ -141,12 +148,54 @@ void Worker::Run() {
 
 absl::Status Worker::Perform(Job& job) {
   for (const Track& track : std::exchange(job.tracks, {})) writer_.AddTrack(track);
-  writer_.SetTags(std::exchange(job.tags, {}));
+  Declare(job);
+  if (!writer_.last_tick()) sink_->Claim(writer_.header(), writer_.id(), job.step.tick);
   const bool shed =
-      writer_.started() && queued_bytes_ + sink_->pending_bytes() > options_.memory_bytes;
+      writer_.last_tick() && queued_bytes_ + sink_->pending_bytes() > options_.memory_bytes;
   absl::Status status = writer_.Write(job.step, shed);
   dropped_windows_ = writer_.dropped_windows();
-  return status.ok() ? status : At(fmt::format("tick {}", job.step.tick), status);
+  return status.ok() ? Share(/*no_more=*/false) : At(fmt::format("tick {}", job.step.tick), status);
+}
+
+void Worker::Declare(Job& job) {
+  writer_.SetTags(std::exchange(job.tags, {}));
+  for (Sharing& sharing : std::exchange(job.clips, {})) {
+    std::erase_if(unshared_,
+                  [&](const Sharing& old) { return old.clip.name == sharing.clip.name; });
+    unshared_.push_back(std::move(sharing));
+  }
+}
+
+absl::Status Worker::Share(bool no_more) {
+  const std::optional<Tick> now = writer_.last_tick();
+  for (auto next = unshared_.begin(); now && next != unshared_.end();) {
+    if (next->keeps && next->clip.ticks.to > *now && !no_more) {
+      ++next;
+      continue;
+    }
+    auto [clip, keeps] = std::move(*next);
+    next = unshared_.erase(next);
+    if (!keeps) {
+      sink_->Share(clip, {});
+      continue;
+    }
+    REEL_RETURN_IF_ERROR(writer_.CloseChunks());
+    const absl::StatusOr<std::vector<Chunk>> own =
+        EncodeFiltered(history_.Read(writer_.header(), clip.ticks), keeps);
+    REEL_RETURN_IF_ERROR(At("clip " + Quoted(clip.name), own.status()));
+    // With no chunks of its own, it would be taken for a clip of the whole match.
+    if (own->empty()) continue;
+    clip.ticks = {own->front().envelope.first_tick, own->back().envelope.last_tick};
+    sink_->Share(clip, *own);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Worker::Complete() {
+  if (!writer_.last_tick()) sink_->Claim(writer_.header(), writer_.id(), 0);
+  REEL_RETURN_IF_ERROR(writer_.CloseChunks());
+  sink_->End(writer_.last_tick(), writer_.unsent_tags());
+  return absl::OkStatus();
 }
 
 }  // namespace reel

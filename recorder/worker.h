@@ -8,16 +8,23 @@
 #include <thread>
 #include <vector>
 
+#include "recorder/history.h"
 #include "recorder/match_writer.h"
 #include "reel/recorder.h"
 
 namespace reel {
+
+struct Sharing {
+  SharedClip clip;
+  EntityFilter keeps;
+};
 
 // One commit, with what was declared since the one before.
 struct Job {
   Step step;
   std::vector<Track> tracks;
   Tags tags;
+  std::vector<Sharing> clips;
 };
 
 class Worker {
@@ -28,7 +35,8 @@ class Worker {
   // Swaps the job for a spent one, whose memory the game can use again. Waking a thread costs more
   // than all the rest of a commit, so the worker is woken only if the job is `urgent`.
   void Submit(Job& job, bool urgent);
-  void End(Tags tags);
+  // Only the tags and clips of the job count.
+  void End(Job last);
 
   // Blocks until every job is encoded and its chunks handed to the sink.
   void Settle();
@@ -46,17 +54,23 @@ class Worker {
     bool close_chunks = false;
     bool end = false;
     bool stop = false;
-    Tags last_tags;
+    Job last;
   };
 
   void Run();
   absl::Status Perform(Job& job);
+  void Declare(Job& job);
+  // A filtered clip waits for its last tick, unless no more will come.
+  absl::Status Share(bool no_more);
+  absl::Status Complete();
   void Order(bool Orders::*order);
   void Fail(const absl::Status& status);
 
   const RecorderOptions options_;
   const std::unique_ptr<ChunkSink> sink_;
+  History history_;
   MatchWriter writer_;
+  std::vector<Sharing> unshared_;
   std::atomic<size_t> queued_bytes_ = 0;
   std::atomic<uint64_t> dropped_windows_ = 0;
 

@@ -1,7 +1,10 @@
 #include "services/config.h"
 
 #include <algorithm>
-#include <initializer_list>
+#include <type_traits>
+#include <vector>
+
+#include "fmt/format.h"
 
 #include "core/match/highlights.h"
 #include "core/match/input_bytes.h"
@@ -13,62 +16,101 @@
 namespace reel {
 namespace {
 
-absl::Status OnLine(const toml::source_region& source, std::string_view what) {
-  return InvalidArgument("line {}: {}", source.begin.line, what);
-}
+// One table of the file. It notes what it is asked for, so that it can refuse the rest.
+class Section {
+ public:
+  Section(const toml::table* table, absl::Status& status) : table_(table), status_(status) {}
 
-absl::Status CheckKeys(const toml::table& table, std::initializer_list<std::string_view> known) {
-  for (const auto& [key, value] : table) {
-    if (std::ranges::count(known, key.str()) == 0)
-      return OnLine(key.source(), fmt::format("there is no setting {} here; did you mean {}?",
-                                              Quoted(key.str()), Quoted(*known.begin())));
+  void Read(std::string_view key, const std::function<void(Section&)>& read) {
+    const toml::node* node = Find(key);
+    if (node == nullptr) return;
+    if (!node->is_table()) return Fail(node->source(), Quoted(key) + " must be a table");
+    Section section(node->as_table(), status_);
+    read(section);
+    section.RefuseTheRest();
   }
-  return absl::OkStatus();
-}
 
-// An empty one if it is absent.
-absl::StatusOr<const toml::table*> TableIn(const toml::table& parent, std::string_view key) {
-  static const toml::table nothing;
-  const toml::node* node = parent.get(key);
-  if (node == nullptr) return &nothing;
-  if (!node->is_table()) return OnLine(node->source(), Quoted(key) + " must be a table");
-  return node->as_table();
-}
-
-absl::StatusOr<Config> ParseConfig(std::string_view text) {
-  toml::table root;
-  try {
-    root = toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    return OnLine(error.source(), Printable(error.description()));
+  template <class Number>
+  void Read(std::string_view key, Number& value, double least, double most) {
+    constexpr bool kWhole = std::is_integral_v<Number>;
+    const toml::node* node = Find(key);
+    if (node == nullptr) return;
+    const double number = node->value_or(least - 1);
+    if ((kWhole ? node->is_integer() : node->is_number()) && number >= least && number <= most) {
+      value = static_cast<Number>(number);
+    } else {
+      Fail(node->source(), fmt::format("{} must be a {}number from {} to {}", Quoted(key),
+                                       kWhole ? "whole " : "", least, most));
+    }
   }
-  REEL_RETURN_IF_ERROR(CheckKeys(root, {"highlights"}));
-  REEL_ASSIGN_OR_RETURN(const toml::table* highlights, TableIn(root, "highlights"));
-  REEL_RETURN_IF_ERROR(CheckKeys(*highlights, {"weights"}));
-  REEL_ASSIGN_OR_RETURN(const toml::table* weights, TableIn(*highlights, "weights"));
-  Config config;
-  for (const auto& [type, node] : *weights) {
-    if (!node.is_number())
-      return OnLine(node.source(),
+
+  void Read(Weights& weights) {
+    for (const auto& [type, node] : *table_) {
+      known_.push_back(type.str());
+      if (!node.is_number())
+        return Fail(node.source(),
                     fmt::format("the weight of {} must be a number", Quoted(type.str())));
-    const HighlightQuery one{.weights = {{std::string(type.str()), node.value_or(2 * kMaxWeight)}}};
-    if (const absl::Status valid = Validate(one); !valid.ok())
-      return OnLine(node.source(), Message(valid));
-    config.weights.insert(*one.weights.begin());
+      const HighlightQuery one{
+          .weights = {{std::string(type.str()), node.value_or(2 * kMaxWeight)}}};
+      if (const absl::Status valid = Validate(one); !valid.ok())
+        return Fail(node.source(), Message(valid));
+      weights.insert(*one.weights.begin());
+    }
   }
-  return config;
+
+  void RefuseTheRest() {
+    for (const auto& [key, value] : *table_) {
+      if (std::ranges::count(known_, key.str()) > 0) continue;
+      return Fail(key.source(), fmt::format("there is no setting {} here; did you mean \"{}\"?",
+                                            Quoted(key.str()), fmt::join(known_, "\" or \"")));
+    }
+  }
+
+  void Fail(const toml::source_region& source, std::string_view what) {
+    status_.Update(InvalidArgument("line {}: {}", source.begin.line, what));
+  }
+
+ private:
+  const toml::node* Find(std::string_view key) { return table_->get(known_.emplace_back(key)); }
+
+  const toml::table* table_;
+  absl::Status& status_;
+  std::vector<std::string_view> known_;
+};
+
+void Describe(Section& file, Config& config) {
+  constexpr double kPlenty = 1'000'000;
+  file.Read("highlights", [&](Section& highlights) {
+    highlights.Read("weights", [&](Section& weights) { weights.Read(config.weights); });
+  });
+  file.Read("killcam", [&](Section& killcam) {
+    killcam.Read("seconds_before", config.killcam_seconds_before, 0, kMaxKillCamSeconds);
+    killcam.Read("seconds_after", config.killcam_seconds_after, 0, kMaxKillCamSeconds);
+  });
+  file.Read("tokens", [&](Section& tokens) {
+    tokens.Read("streams", config.tokens.streams, 1, kPlenty);
+    tokens.Read("requests_a_second", config.tokens.requests_a_second, 1, kPlenty);
+  });
 }
 
 }  // namespace
 
 absl::StatusOr<Config> LoadConfig(const std::filesystem::path& path) {
-  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
-  if (input->size() > kMaxConfigBytes)
-    return InvalidArgument("{}: a configuration may have {} KiB", path.string(),
-                           kMaxConfigBytes >> 10);
-  REEL_ASSIGN_OR_RETURN(const std::string text, input->Read(0, input->size()));
-  absl::StatusOr<Config> config = ParseConfig(text);
-  return config.ok() ? config : At(path.string(), config.status());
+  REEL_ASSIGN_OR_RETURN(const std::string text,
+                        ReadSmallFile(path, "a configuration", kMaxConfigBytes));
+  toml::table root;
+  absl::Status status;
+  Section file(&root, status);
+  try {
+    root = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    file.Fail(error.source(), Printable(error.description()));
+  }
+  Config config;
+  Describe(file, config);
+  file.RefuseTheRest();
+  REEL_RETURN_IF_ERROR(At(path.string(), status));
+  return config;
 }
 
 }  // namespace reel

@@ -1,135 +1,104 @@
 #include "reel/embedded.h"
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
-#include <optional>
 #include <utility>
 
-#include "core/match/catalog_service.h"
-#include "core/match/highlights.h"
-#include "core/match/record_sink.h"
-#include "core/match/response_stream.h"
 #include "core/match/status.h"
-#include "services/node.h"
+#include "core/match/transport.h"
+#include "core/match/wire.h"
+#include "services/router.h"
 
 namespace reel {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+// Whoever can open the store's files has no need of a token.
+const Grant& Owner() {
+  static const Grant owner{.scope = Scope::kAdmin};
+  return owner;
+}
 
-class NodeChannel final : public RecordChannel {
+class NodeExchange final : public Exchange {
  public:
-  explicit NodeChannel(std::shared_ptr<Node> node) : node_(std::move(node)) {}
+  NodeExchange(std::shared_ptr<Node> node, const Route& route, std::string request,
+               Deadline deadline)
+      : node_(std::move(node)), route_(route), request_(std::move(request)), deadline_(deadline) {}
+
+  absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
+    if (reply_ == nullptr) {
+      REEL_ASSIGN_OR_RETURN(reply_, route_.start(caller_, request_));
+    }
+    while (!ended_) {
+      if (cancelled_) return absl::CancelledError("the read was cancelled");
+      REEL_ASSIGN_OR_RETURN(const Reply::Turn turn, reply_->Poll());
+      ended_ = turn.last;
+      if (turn.message != nullptr) return ParseQuietly(*turn.message, message);
+      if (!ended_ && !Sleep()) return absl::DeadlineExceededError("time ran out");
+    }
+    return false;
+  }
+
+  void Cancel() override {
+    cancelled_ = true;
+    Wake();
+  }
+
+ private:
+  void Wake() {
+    const std::lock_guard lock(mutex_);
+    woken_ = true;
+    changed_.notify_one();
+  }
+
+  bool Sleep() {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_until(lock, deadline_, [&] { return std::exchange(woken_, false); });
+  }
+
+  const std::shared_ptr<Node> node_;
+  const Route& route_;
+  const std::string request_;
+  const Deadline deadline_;
+  bool ended_ = false;
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool woken_ = false;
+  Caller caller_{*node_, Owner(), [this] { Wake(); }};  // After all that it wakes.
+  std::unique_ptr<Reply> reply_;
+};
+
+class NodeTransport final : public Transport,
+                            public RecordChannel,
+                            public std::enable_shared_from_this<NodeTransport> {
+ public:
+  explicit NodeTransport(std::shared_ptr<Node> node) : node_(std::move(node)) {}
+
+  std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
+                                 Deadline deadline) override {
+    const std::span<const Route> routes = Routes();
+    return std::make_unique<NodeExchange>(node_, *std::ranges::find(routes, route, &Route::name),
+                                          std::move(request), deadline);
+  }
+
+  std::shared_ptr<RecordChannel> Records() override { return shared_from_this(); }
+  std::shared_ptr<Transport> WithTokens(TokenSource /*tokens*/) override {
+    return shared_from_this();
+  }
 
   void Send(v1::Record record, Settled settled) override {
     std::vector<v1::Record> records;
     records.push_back(std::move(record));
-    node_->Submit(std::move(records), [settled = std::move(settled)](const auto& verdicts) {
-      settled(verdicts.ok() ? verdicts->front() : verdicts.status());
-    });
+    node_->Submit(Owner(), std::move(records),
+                  [settled = std::move(settled)](const auto& verdicts) {
+                    settled(verdicts.ok() ? verdicts->front() : verdicts.status());
+                  });
   }
 
  private:
-  std::shared_ptr<Node> node_;
-};
-
-// Lets one thread sleep until a match is worth polling again, which at first it is.
-class Alarm {
- public:
-  explicit Alarm(std::optional<Duration> timeout) {
-    if (timeout) deadline_ = Clock::now() + *timeout;
-  }
-
-  void Ring() {
-    const std::lock_guard lock(mutex_);
-    rung_ = true;
-    changed_.notify_one();
-  }
-
-  // Gives false once time has run out.
-  bool Await() {
-    std::unique_lock lock(mutex_);
-    return changed_.wait_until(lock, deadline_, [&] { return std::exchange(rung_, false); });
-  }
-
- private:
-  Clock::time_point deadline_ = Clock::time_point::max();
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  bool rung_ = true;
-};
-
-class NodeStream final : public ResponseStream {
- public:
-  NodeStream(std::shared_ptr<Node> node, ClipRequest request, std::optional<Duration> timeout)
-      : node_(std::move(node)), request_(std::move(request)), alarm_(timeout) {}
-
-  void Cancel() override {
-    cancelled_ = true;
-    alarm_.Ring();
-  }
-
- private:
-  absl::StatusOr<bool> Receive(v1::ReadResponse& response) override {
-    if (!reading_) {
-      REEL_ASSIGN_OR_RETURN(reading_, node_->Read(request_, [this] { alarm_.Ring(); }));
-    }
-    while (!cancelled_) {
-      if (!alarm_.Await()) return ClipTimedOut();
-      if (cancelled_) break;
-      REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, reading_->cursor.Poll(response));
-      if (progress == Cursor::Progress::kWaiting) continue;
-      alarm_.Ring();
-      return progress == Cursor::Progress::kResponse;
-    }
-    return absl::CancelledError("the read was cancelled");
-  }
-
-  std::shared_ptr<Node> node_;
-  ClipRequest request_;
-  Alarm alarm_;
-  std::atomic<bool> cancelled_ = false;
-  std::optional<Reading> reading_;  // Last, so that its watch ends before what it wakes.
-};
-
-class EmbeddedService final : public CatalogService {
- public:
-  explicit EmbeddedService(std::shared_ptr<Node> node) : node_(std::move(node)) {}
-
-  std::unique_ptr<ChunkStream> Read(const ReadRequest& request) override {
-    return std::make_unique<NodeStream>(node_, request, request.timeout);
-  }
-  std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) override {
-    return std::make_unique<NodeStream>(node_, request, request.timeout);
-  }
-  std::unique_ptr<ChunkSink> NewSink() override {
-    return NewRecordSink(std::make_shared<NodeChannel>(node_));
-  }
-
- private:
-  absl::StatusOr<v1::MatchInfo> Ask(const v1::GetMatchRequest& request) override {
-    return node_->store().GetMatch(request);
-  }
-  absl::StatusOr<v1::ListMatchesResponse> Ask(const v1::ListMatchesRequest& request) override {
-    return node_->store().ListMatches(request);
-  }
-  absl::StatusOr<v1::ListEventsResponse> Ask(const v1::ListEventsRequest& request) override {
-    return node_->store().ListEvents(request);
-  }
-  absl::StatusOr<v1::ListHighlightsResponse> Ask(const v1::ListHighlightsRequest& request,
-                                                 Duration timeout) override {
-    Alarm alarm(timeout);
-    const Watchers::Watch watch = node_->Watch(request.match(), [&] { alarm.Ring(); });
-    while (alarm.Await()) {
-      REEL_ASSIGN_OR_RETURN(std::optional<v1::ListHighlightsResponse> page,
-                            node_->ListHighlights(request));
-      if (page) return *std::move(page);
-    }
-    return HighlightsTimedOut();
-  }
-
-  std::shared_ptr<Node> node_;
+  const std::shared_ptr<Node> node_;
 };
 
 }  // namespace
@@ -138,7 +107,8 @@ absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& 
                                                    const StoreOptions& options) {
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Node> node,
                         Node::Open(directory, {.database = {.create = options.create}}));
-  return std::make_unique<EmbeddedService>(std::move(node));
+  return NewService(std::make_shared<NodeTransport>(std::move(node)),
+                    {.call = Duration::max(), .outage = Duration(0)});
 }
 
 }  // namespace reel

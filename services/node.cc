@@ -22,7 +22,7 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& di
 Node::Node(std::unique_ptr<Store> store, NodeOptions options, const std::vector<std::string>& live)
     : store_(std::move(store)), options_(std::move(options)) {
   // Their writers could not be heard while the service was down, so they get their full time again.
-  for (const std::string& match : live) last_heard_[match] = options_.now_ms();
+  for (const std::string& match : live) last_heard_[match] = now_ms();
   thread_ = std::thread(&Node::Run, this);
 }
 
@@ -35,23 +35,22 @@ Node::~Node() {
   thread_.join();
 }
 
-void Node::Submit(std::vector<v1::Record> records, Settled settled) {
-  const int64_t now = options_.now_ms();
-  const std::lock_guard lock(mutex_);
-  for (v1::Record& record : records) {
-    record.set_received_ms(now);
+void Node::Submit(const Grant& grant, std::vector<v1::Record> records, Settled settled) {
+  Submission submission{.records = records.size(), .settled = std::move(settled)};
+  for (size_t i = 0; i < records.size(); ++i) {
+    v1::Record& record = records[i];
     if (record.has_abandon()) record.clear_change();  // Not a writer's to send, so it is refused.
-    records_.push_back(std::move(record));
+    if (absl::Status allowed = Authorise(grant, {Act::kRecord, record.match()}).status();
+        !allowed.ok()) {
+      submission.denied[i] = std::move(allowed);
+      record.Clear();
+    }
   }
-  submissions_.push_back({records.size(), std::move(settled)});
+  const std::lock_guard lock(mutex_);
+  const int64_t now = now_ms();
+  for (v1::Record& record : records) records_.emplace_back(std::move(record)).set_received_ms(now);
+  submissions_.push_back(std::move(submission));
   submitted_.notify_one();
-}
-
-absl::StatusOr<Reading> Node::Read(const ClipRequest& request, std::function<void()> wake) {
-  const std::string& match =
-      std::visit([](const auto& any) -> const std::string& { return any.match; }, request);
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<MatchView> view, store_->View(match));
-  return Reading{Cursor(std::move(view), request), Watch(match, std::move(wake))};
 }
 
 absl::Status Node::health() const {
@@ -62,18 +61,20 @@ absl::Status Node::health() const {
 void Node::Run() {
   for (bool stopping = false; !stopping;) {
     std::unique_lock lock(mutex_);
-    submitted_.wait_for(lock, kSweep, [&] { return stopping_ || !submissions_.empty(); });
+    submitted_.wait_for(lock, Duration(Pulse::kSlotMs),
+                        [&] { return stopping_ || !submissions_.empty(); });
     const std::vector<v1::Record> records = std::exchange(records_, {});
     const std::vector<Submission> submissions = std::exchange(submissions_, {});
     stopping = stopping_;
     lock.unlock();
     if (!submissions.empty()) Commit(records, submissions);
     AbandonSilent();
+    pulse_.Beat(now_ms());
   }
 }
 
 void Node::AbandonSilent() {
-  const int64_t now = options_.now_ms();
+  const int64_t now = now_ms();
   if (std::abs(now - last_sweep_ms_) < kSweep.count()) return;
   last_sweep_ms_ = now;
   std::vector<v1::Record> records;
@@ -89,7 +90,7 @@ void Node::AbandonSilent() {
 
 void Node::Commit(const std::vector<v1::Record>& records,
                   const std::vector<Submission>& submissions) {
-  const absl::StatusOr<std::vector<absl::Status>> verdicts = store_->Apply(records);
+  absl::StatusOr<std::vector<absl::Status>> verdicts = store_->Apply(records);
   {
     const std::lock_guard lock(mutex_);
     health_ = verdicts.status();
@@ -103,7 +104,7 @@ void Node::Commit(const std::vector<v1::Record>& records,
   for (size_t i = 0; i < records.size(); ++i) {
     const v1::Record& record = records[i];
     if (!(*verdicts)[i].ok()) continue;
-    changed.insert(record.match());
+    if (!record.has_heartbeat()) changed.insert(record.match());
     if (record.has_end() || record.has_abandon()) {
       last_heard_.erase(record.match());
     } else {
@@ -111,9 +112,10 @@ void Node::Commit(const std::vector<v1::Record>& records,
     }
   }
   for (const std::string& match : changed) watchers_.Wake(match);
-  std::span<const absl::Status> rest = *verdicts;
+  std::span<absl::Status> rest = *verdicts;
   for (const Submission& submission : submissions) {
-    submission.settled(rest.first(submission.records));
+    for (const auto& [place, denial] : submission.denied) rest[place] = denial;
+    submission.settled(std::span<const absl::Status>(rest.first(submission.records)));
     rest = rest.subspan(submission.records);
   }
 }

@@ -1,5 +1,5 @@
-// The service's logic, free of any transport: group commit, closing silent matches, and reads that
-// follow the live edge.
+// One store, and all that its callers share: group commit, closing silent matches, and telling
+// those at the live edge of what has come. services/caller.h is how a route reads from it.
 #pragma once
 
 #include <chrono>
@@ -16,8 +16,11 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/match/cursor.h"
 #include "core/match/wall_clock.h"
+#include "services/access/gate.h"
+#include "services/config.h"
+#include "services/feed.h"
+#include "services/pulse.h"
 #include "services/watchers.h"
 #include "storage/store.h"
 
@@ -28,13 +31,7 @@ struct NodeOptions {
   // Recorders send a heartbeat every two seconds, even while their game is paused.
   Duration abandon_after = std::chrono::seconds(30);
   std::function<int64_t()> now_ms = UnixMilliseconds;
-  Weights weights;  // For highlights.
-};
-
-// A cursor, and the watch that says when to poll it again.
-struct Reading {
-  Cursor cursor;
-  Watchers::Watch watch;
+  Config config;
 };
 
 // Safe to use from any thread.
@@ -50,20 +47,14 @@ class Node {
 
   // Returns at once. All that is submitted while one write is under way shares the next. `settled`
   // is called after the sync, on the committing thread and in the order of submission.
-  void Submit(std::vector<v1::Record> records, Settled settled);
+  void Submit(const Grant& grant, std::vector<v1::Record> records, Settled settled);
 
-  // `wake` is as for Watchers::Add. The reading must not outlive the node.
-  absl::StatusOr<Reading> Read(const ClipRequest& request, std::function<void()> wake);
-
-  // Gives nothing until the match has reached the tick that is asked for, so watch it first.
-  absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
-      const v1::ListHighlightsRequest& request) const {
-    return store_->ListHighlights(request, options_.weights);
-  }
-  Watchers::Watch Watch(const std::string& match, std::function<void()> wake) {
-    return watchers_.Add(match, std::move(wake));
-  }
-
+  const NodeOptions& options() const { return options_; }
+  int64_t now_ms() const { return options_.now_ms(); }
+  Gate& gate() { return gate_; }
+  Watchers& watchers() { return watchers_; }  // By match.
+  Pulse& pulse() { return pulse_; }
+  Feeds& feeds() { return feeds_; }
   const Store& store() const { return *store_; }
   // Not OK while writes are failing.
   absl::Status health() const;
@@ -71,6 +62,7 @@ class Node {
  private:
   struct Submission {
     size_t records;
+    std::map<size_t, absl::Status> denied;  // By their place among them.
     Settled settled;
   };
 
@@ -82,7 +74,10 @@ class Node {
 
   const std::unique_ptr<Store> store_;
   const NodeOptions options_;
+  Gate gate_{options_.config.tokens};
   Watchers watchers_;
+  Pulse pulse_;
+  Feeds feeds_;
   std::map<std::string, int64_t> last_heard_;  // Of live matches. The committing thread's own.
   int64_t last_sweep_ms_ = 0;
 

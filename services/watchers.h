@@ -1,38 +1,69 @@
-// Tells readers at the live edge that their match has changed.
+// Tells those who wait on a topic, such as readers at a match's live edge, that it has changed.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
 namespace reel {
 
 // Safe to use from any thread.
 class Watchers {
+  struct Topic {
+    std::list<std::function<void()>> wakes;
+    std::atomic<uint64_t> stamp = 0;
+  };
+  using Topics = std::map<std::string, Topic>;
+
  public:
-  using Watch = std::shared_ptr<void>;
+  // `wake` must be quick, and must not call back in here. Once the watch is destroyed, it is
+  // neither running nor ever called again.
+  class Watch {
+   public:
+    Watch(Watchers& watchers, const std::string& topic, std::function<void()> wake)
+        : watchers_(watchers) {
+      const std::lock_guard lock(watchers_.mutex_);
+      topic_ = watchers_.topics_.try_emplace(topic).first;
+      auto& wakes = topic_->second.wakes;
+      if (wakes.empty()) topic_->second.stamp = ++watchers_.last_stamp_;
+      wake_ = wakes.insert(wakes.end(), std::move(wake));
+    }
 
-  // `wake` must be quick, and must not call back in here. Once the watch is released, it is neither
-  // running nor ever called again.
-  [[nodiscard]] Watch Add(const std::string& match, std::function<void()> wake) {
-    const std::lock_guard lock(mutex_);
-    const auto entry = wakes_.emplace(match, std::move(wake));
-    return {nullptr, [this, entry](void* /*nothing*/) {
-              const std::lock_guard release(mutex_);
-              wakes_.erase(entry);
-            }};
-  }
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
 
-  void Wake(const std::string& match) {
+    ~Watch() {
+      const std::lock_guard lock(watchers_.mutex_);
+      topic_->second.wakes.erase(wake_);
+      if (topic_->second.wakes.empty()) watchers_.topics_.erase(topic_);
+    }
+
+    // It rises with each change, before anyone is woken, and is the same for all who watch.
+    uint64_t stamp() const { return topic_->second.stamp; }
+
+   private:
+    Watchers& watchers_;
+    Topics::iterator topic_;
+    std::list<std::function<void()>>::iterator wake_;
+  };
+
+  void Wake(const std::string& topic) {
     const std::lock_guard lock(mutex_);
-    for (auto [entry, end] = wakes_.equal_range(match); entry != end; ++entry) entry->second();
+    const auto found = topics_.find(topic);
+    if (found == topics_.end()) return;
+    found->second.stamp = ++last_stamp_;
+    for (const std::function<void()>& wake : found->second.wakes) wake();
   }
 
  private:
   std::mutex mutex_;
-  std::multimap<std::string, std::function<void()>> wakes_;
+  Topics topics_;
+  uint64_t last_stamp_ = 0;
 };
 
 }  // namespace reel

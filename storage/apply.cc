@@ -21,20 +21,19 @@ class Transaction {
 
   absl::Status Apply(const v1::Record& record) {
     v1::StoredMatch* match = Find(record.match());
-    if (record.has_claim()) return match == nullptr ? Create(record) : Take(*match, record);
-    if (match == nullptr) return NotFound("it was never claimed");
-    if (record.has_abandon()) {
-      Move(*match, v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
-      return absl::OkStatus();
+    if (match == nullptr)
+      return record.has_claim() ? Create(record) : NotFound("it was never claimed");
+    const v1::Moment before = MomentOf(*match);
+    absl::Status verdict = Change(*match, record);
+    const int64_t second = record.received_ms() / 1000;
+    if (second > match->changed_second()) {
+      std::string moment = before.SerializeAsString();
+      if (moment == MomentOf(*match).SerializeAsString()) return verdict;
+      changes_[keys::Join(keys::Moments(DataOf(*match)), {static_cast<uint64_t>(second)})] =
+          std::move(moment);
+      match->set_changed_second(second);
     }
-    if (record.writer() != match->writer()) return NotTheWriter(*match, record);
-    REEL_RETURN_IF_ERROR(record.has_chunks() ? Append(*match, record)
-                         : record.has_end()  ? End(*match, record.end())
-                         : record.has_heartbeat()
-                             ? absl::OkStatus()
-                             : Unimplemented("this service does not know the record's kind"));
-    Move(*match, v1::Summary::STATE_ABANDONED, v1::Summary::STATE_LIVE);
-    return absl::OkStatus();
+    return verdict;
   }
 
   absl::Status Commit() {
@@ -64,6 +63,20 @@ class Transaction {
   }
   static bool IsComplete(const v1::StoredMatch& match) {
     return StateOf(match) == v1::Summary::STATE_COMPLETE;
+  }
+
+  static std::string DataOf(const v1::StoredMatch& match) { return keys::Data(match.serial()); }
+
+  static v1::Moment MomentOf(const v1::StoredMatch& match) {
+    const v1::Summary& summary = match.ledger().summary();
+    v1::Moment moment;
+    moment.set_state(summary.state());
+    if (summary.has_ticks()) moment.set_last_tick(summary.ticks().to());
+    moment.set_bytes(summary.bytes());
+    moment.set_windows(summary.windows());
+    moment.set_tracks(summary.tracks_size());
+    moment.set_tag_changes(match.tag_changes());
+    return moment;
   }
 
   static void Move(v1::StoredMatch& match, v1::Summary::State from, v1::Summary::State to) {
@@ -98,26 +111,55 @@ class Transaction {
     return &open.match;
   }
 
+  absl::Status Change(v1::StoredMatch& match, const v1::Record& record) {
+    if (record.has_claim()) return Take(match, record);
+    if (record.has_abandon()) {
+      Move(match, v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
+      return absl::OkStatus();
+    }
+    if (record.writer() != match.writer()) return NotTheWriter(match, record);
+    REEL_RETURN_IF_ERROR(Obey(match, record));
+    Move(match, v1::Summary::STATE_ABANDONED, v1::Summary::STATE_LIVE);
+    return absl::OkStatus();
+  }
+
+  absl::Status Obey(v1::StoredMatch& match, const v1::Record& record) {
+    switch (record.change_case()) {
+      case v1::Record::kChunks:
+        return Append(match, record);
+      case v1::Record::kClipChunks:
+        return AppendToClip(match, record);
+      case v1::Record::kShare:
+        return Share(match, record);
+      case v1::Record::kEnd:
+        return End(match, record.end());
+      case v1::Record::kHeartbeat:
+        return absl::OkStatus();
+      default:
+        return Unimplemented("this service does not know the record's kind");
+    }
+  }
+
   absl::Status Create(const v1::Record& record) {
-    REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(record.claim().packed_header()));
+    REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(record.claim().packed_header()));
     if (header.id != record.match())
       return InvalidArgument("its header names match {}", Quoted(header.id));
     v1::StoredMatch& match = matches_[header.id].match;
     match.set_serial(keys::Number(Get(keys::kSerial)) + 1);
     match.set_writer(record.writer());
     *match.mutable_ledger() = NewLedger();
-    header.schema = {};
+    match.set_least_delay_seconds(header.least_delay_seconds);
+    match.set_clips_only(header.clips_only);
     changes_[std::string(keys::kSerial)] = keys::Join("", {match.serial()});
-    changes_[keys::Header(match.serial())] = record.claim().packed_header();
-    changes_[keys::Listing(match.serial())] = ToWire(header).SerializeAsString();
+    changes_[keys::Header(DataOf(match))] = record.claim().packed_header();
+    changes_[keys::Listing(match.serial())] = ListingOf(header).SerializeAsString();
     return absl::OkStatus();
   }
 
   absl::Status Take(v1::StoredMatch& match, const v1::Record& record) {
     if (std::ranges::count(match.fenced(), record.writer()) > 0) return NotTheWriter(match, record);
     REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(record.claim().packed_header()));
-    REEL_ASSIGN_OR_RETURN(const MatchHeader stored,
-                          UnpackHeader(Get(keys::Header(match.serial()))));
+    REEL_ASSIGN_OR_RETURN(const MatchHeader stored, UnpackHeader(Get(keys::Header(DataOf(match)))));
     if (header.origin != stored.origin)
       return AlreadyExists("its id is taken by another recording");
     if (header.schema != stored.schema || header.tick_rate != stored.tick_rate) {
@@ -156,7 +198,7 @@ class Transaction {
 
   absl::Status Append(v1::StoredMatch& match, const Chunk& chunk) {
     const Envelope& envelope = chunk.envelope;
-    const std::string key = keys::Chunk(match.serial(), envelope);
+    const std::string key = keys::Chunk(DataOf(match), envelope);
     if (IsRepeat(match.ledger(), envelope)) {
       v1::Run stored;
       if (stored.ParseFromString(Get(key)) && stored.checksum() == envelope.checksum &&
@@ -169,14 +211,56 @@ class Transaction {
     if (IsComplete(match)) return FailedPrecondition("it is complete, and takes no more chunks");
     REEL_ASSIGN_OR_RETURN(const Notes notes, Enter(*match.mutable_ledger(), chunk));
     changes_[key] = RunOf(chunk).SerializeAsString();
-    Index(keys::Events(match.serial()), envelope, notes.events, &Event::tick);
-    Index(keys::Roster(match.serial()), envelope, notes.roster, &RosterEntry::since);
+    Index(keys::Events(DataOf(match)), envelope, notes.events, &Event::tick);
+    Index(keys::Roster(DataOf(match)), envelope, notes.roster, &RosterEntry::since);
+    match.set_roster_changes(match.roster_changes() + notes.roster.size());
+    if (!notes.tags.empty()) KeepTags(match);
     for (const RosterEntry& entry : notes.roster) IndexPlayer(entry.player, match);
     for (const Event& event : notes.events) {
       IndexPlayer(event.actor, match);
       IndexPlayer(event.target, match);
     }
     return absl::OkStatus();
+  }
+
+  absl::Status AppendToClip(const v1::StoredMatch& match, const v1::Record& record) {
+    const std::string data =
+        keys::ClipData(DataOf(match), record.writer(), record.clip_chunks().clip());
+    std::vector<Chunk> chunks;
+    REEL_RETURN_IF_ERROR(UnpackRun(record.clip_chunks().chunks(), chunks));
+    for (const Chunk& chunk : chunks) {
+      std::string key = keys::Chunk(data, chunk.envelope);
+      if (!IsComplete(match)) {
+        changes_[std::move(key)] = RunOf(chunk).SerializeAsString();
+      } else if (Get(key).empty()) {
+        return FailedPrecondition("it is complete, and takes no more clips");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Share(const v1::StoredMatch& match, const v1::Record& record) {
+    const v1::Record::Share& share = record.share();
+    REEL_RETURN_IF_ERROR(Validate(FromWire(share.clip())));
+    const std::string key = keys::Clips(DataOf(match)) + share.clip().name();
+    if (IsComplete(match)) {
+      return Get(key).empty() ? FailedPrecondition("it is complete, and takes no more clips")
+                              : absl::OkStatus();
+    }
+    v1::StoredClip stored;
+    *stored.mutable_clip() = share.clip();
+    stored.set_received_ms(record.received_ms());
+    stored.set_writer(record.writer());
+    if (share.has_own()) stored.set_own(share.own());
+    changes_[key] = stored.SerializeAsString();
+    return absl::OkStatus();
+  }
+
+  void KeepTags(v1::StoredMatch& match) {
+    v1::StoredTags tags;
+    *tags.mutable_tags() = match.ledger().summary().tags();
+    match.set_tag_changes(match.tag_changes() + 1);
+    changes_[keys::Tags(DataOf(match), match.tag_changes())] = tags.SerializeAsString();
   }
 
   void IndexPlayer(const std::string& player, const v1::StoredMatch& match) {
@@ -193,11 +277,12 @@ class Transaction {
     }
   }
 
-  static absl::Status End(v1::StoredMatch& match, const v1::Record::End& end) {
+  absl::Status End(v1::StoredMatch& match, const v1::Record::End& end) {
     if (IsComplete(match)) return absl::OkStatus();
     Tags tags;
     MergeTags(end.tags(), tags);
     REEL_RETURN_IF_ERROR(EnterTags(*match.mutable_ledger(), tags));
+    if (!tags.empty()) KeepTags(match);
     Complete(*match.mutable_ledger(),
              end.has_last_tick() ? std::optional(end.last_tick()) : std::nullopt);
     return absl::OkStatus();

@@ -12,6 +12,10 @@
 //   d SERIAL c TRACK WINDOW NUMBER           a Run of one chunk of a window
 //   d SERIAL e TICK TRACK NUMBER POSITION    an indexed Event
 //   d SERIAL r TICK TRACK NUMBER POSITION    a Player: a change to the roster
+//   d SERIAL t SECOND                        a Moment, for each second in which the match changed
+//   d SERIAL g CHANGES                       StoredTags, as they stood after so many changes
+//   d SERIAL s NAME                          a StoredClip
+//   d SERIAL x WRITER CLIP                   a filtered clip's own chunks: "b" and "c", as above
 #pragma once
 
 #include <cstdint>
@@ -49,22 +53,33 @@ inline std::string Listing(uint64_t serial) { return Join(kListings, {serial}); 
 inline std::string MatchesOf(std::string_view player) {
   return Join("p", {player.size()}).append(player);
 }
-inline std::string Header(uint64_t serial) { return Join("d", {serial}) + "h"; }
-inline std::string Events(uint64_t serial) { return Join("d", {serial}) + "e"; }
-inline std::string Roster(uint64_t serial) { return Join("d", {serial}) + "r"; }
 
-inline std::string Baselines(uint64_t serial, TrackId track, WriterId writer) {
-  return Join(Join("d", {serial}) + "b", {track, writer});
+// The rest take the prefix of a match's data, or for chunks that of a filtered clip's.
+inline std::string Data(uint64_t serial) { return Join("d", {serial}); }
+inline std::string Header(const std::string& data) { return data + "h"; }
+inline std::string Events(const std::string& data) { return data + "e"; }
+inline std::string Roster(const std::string& data) { return data + "r"; }
+inline std::string Moments(const std::string& data) { return data + "t"; }
+inline std::string Tags(const std::string& data, uint64_t changes) {
+  return Join(data + "g", {changes});
+}
+inline std::string Clips(const std::string& data) { return data + "s"; }
+
+inline std::string ClipData(const std::string& data, WriterId writer, uint32_t clip) {
+  return Join(data + "x", {writer, clip});
 }
 
-inline std::string Windows(uint64_t serial, TrackId track) {
-  return Join(Join("d", {serial}) + "c", {track});
+inline std::string Baselines(const std::string& data, TrackId track, WriterId writer) {
+  return Join(data + "b", {track, writer});
 }
 
-inline std::string Chunk(uint64_t serial, const Envelope& e) {
-  return e.is_baseline
-             ? Join(Baselines(serial, e.track, e.writer), {e.number})
-             : Join(Windows(serial, e.track), {static_cast<uint64_t>(e.window), e.number});
+inline std::string Windows(const std::string& data, TrackId track) {
+  return Join(data + "c", {track});
+}
+
+inline std::string Chunk(const std::string& data, const Envelope& e) {
+  return e.is_baseline ? Join(Baselines(data, e.track, e.writer), {e.number})
+                       : Join(Windows(data, e.track), {static_cast<uint64_t>(e.window), e.number});
 }
 
 }  // namespace reel::keys

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,11 +10,10 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/match/cursor.h"
-#include "reel/v1/catalog.pb.h"
 #include "reel/v1/record.pb.h"
 #include "reel/v1/store.pb.h"
 #include "storage/database.h"
+#include "storage/view.h"
 
 namespace reel {
 
@@ -29,14 +29,13 @@ class Store {
   absl::StatusOr<std::vector<absl::Status>> Apply(std::span<const v1::Record> records);
 
   // The view must not outlive the store.
-  absl::StatusOr<std::unique_ptr<MatchView>> View(const std::string& match) const;
+  absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
 
-  absl::StatusOr<v1::MatchInfo> GetMatch(const v1::GetMatchRequest& request) const;
-  absl::StatusOr<v1::ListMatchesResponse> ListMatches(const v1::ListMatchesRequest& request) const;
-  absl::StatusOr<v1::ListEventsResponse> ListEvents(const v1::ListEventsRequest& request) const;
-  // Gives nothing while a live match has yet to reach the tick that is asked for.
-  absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
-      const v1::ListHighlightsRequest& request, const Weights& configured) const;
+  // Visits matches, newest first, for as long as `visit` returns true: all of them, or those whose
+  // roster or indexed events name `player`. It is given a `from` that would start with that match.
+  absl::Status Browse(
+      const std::string& player, const std::string& from,
+      const std::function<bool(std::string_view from, const v1::Header& listing)>& visit) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
 
  private:
@@ -44,9 +43,5 @@ class Store {
 
   std::unique_ptr<Database> database_;
 };
-
-// Fails with NotFound if there is no such match.
-absl::StatusOr<v1::StoredMatch> LoadMatch(const Database& database, const std::string& id);
-absl::StatusOr<std::string> LoadPackedHeader(const Database& database, uint64_t serial);
 
 }  // namespace reel

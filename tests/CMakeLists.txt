@@ -18,7 +18,8 @@ endif()
 
 reel_program(reel-tests
   SOURCES
-    support/display.cc support/matches.cc support/network.cc support/system.cc
+    support/display.cc support/matches.cc support/network.cc support/raw_call.cc
+    support/system.cc
     arena/kill_cam_test.cc arena/netcode_test.cc arena/programs_test.cc arena/simulation_test.cc
     arena/theatre_test.cc arena/twin_test.cc
     core/client/recording_test.cc
@@ -28,12 +29,15 @@ reel_program(reel-tests
     engine/engine_test.cc engine/net_test.cc engine/prediction_test.cc
     examples/readme_test.cc
     golden/golden_test.cc
-    playback/build_test.cc playback/packets_test.cc playback/player_test.cc
+    playback/build_test.cc playback/live_test.cc playback/packets_test.cc playback/player_test.cc
     playback/seeking_test.cc
     recorder/allocation_test.cc recorder/recorder_test.cc
     services/highlights_test.cc services/kill_cam_test.cc services/reeld_test.cc
+    services/routes_test.cc services/secrets_test.cc services/spectating_test.cc
+    services/tokens_test.cc
     storage/store_test.cc
-    tools/damage_test.cc tools/export_test.cc tools/real_matches_test.cc tools/reel_test.cc
+    tools/access_test.cc tools/damage_test.cc tools/export_test.cc tools/real_matches_test.cc
+    tools/reel_test.cc
   USES
     Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::test_matches
     GTest::gmock_main nlohmann_json::nlohmann_json PkgConfig::libxxhash)

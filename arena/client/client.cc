@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "arena/client/replay.h"
@@ -19,6 +20,23 @@ void PredictTick(World& world, Tick tick, reel::engine::Input input) {
 
 }  // namespace
 
+// The game's thread puts the token in, and a kill cam's takes it out.
+class Client::Wallet {
+ public:
+  void Put(const std::string& token) {
+    const std::lock_guard lock(mutex_);
+    if (!token.empty()) token_ = token;
+  }
+  std::string Get() const {
+    const std::lock_guard lock(mutex_);
+    return token_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string token_;
+};
+
 Client::Client(const ClientOptions& options, reel::engine::Socket& socket)
     : true_view_(options.true_view),
       net_(socket, Bridge().schema(), {options.server, REEL_VERSION, options.name, options.nonce}),
@@ -27,13 +45,17 @@ Client::Client(const ClientOptions& options, reel::engine::Socket& socket)
                    .unpredicted = {Bridge().id<Lag>(), Bridge().id<Score>()},
                    .step = PredictTick,
                    .sync_test = options.sync_test}),
-      live_(Bridge(), ClientSystems()) {
-  if (options.replays != nullptr)
-    kill_cam_.emplace(*options.replays, reel::Build(Bridge().schema()));
+      live_(Bridge(), ClientSystems()),
+      wallet_(std::make_shared<Wallet>()) {
+  if (options.replays == nullptr) return;
+  wallet_->Put(options.token);
+  replays_ = options.replays->WithTokens([wallet = wallet_] { return wallet->Get(); });
+  kill_cam_.emplace(*replays_, reel::Build(Bridge().schema()));
 }
 
 void Client::Update(Time now, Pilot& pilot) {
   net_.Receive(now);
+  wallet_->Put(net_.note());
   if (net_.playing() && net_.timeline().last_tick() > confirmed_) {
     confirmed_ = net_.timeline().last_tick();
     if (prediction_.Confirm(net_.timeline().At(static_cast<double>(confirmed_)).frame()))
@@ -94,11 +116,20 @@ const reel::Player* Client::PlayKillCam(double seconds) {
     replay_.reset();
     return nullptr;
   }
+  const reel::Clip& clip = player->clip();
   Viewpoint viewpoint =
-      Viewpoint::OfDeath(player->clip().subject.value_or(reel::Event{.target = player_}));
+      clip.shared ? Viewpoint{.eyes = clip.shared->subject, .follow = clip.shared->subject}
+                  : Viewpoint::OfDeath(clip.subject.value_or(reel::Event{.target = player_}));
   viewpoint.true_view = true_view_;
   StepReplay(replay_, *player, viewpoint);
   return player;
+}
+
+void Client::StartPlayOfTheMatch() {
+  if (!kill_cam_ || !net_.playing()) return;
+  SkipKillCam();
+  kill_cam_->Start(
+      replays_->ReadClip({net_.greeting(), kPlayOfTheMatch, std::chrono::seconds(30)}));
 }
 
 void Client::SkipKillCam() {

@@ -6,6 +6,7 @@
 //               Draw(Scene::Of(client.replay() ? *client.replay() : client.live()));
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -21,14 +22,15 @@ struct ClientOptions {
   std::string server;  // The game server's address, as the socket spells it.
   std::string name;
   uint64_t nonce = 0;
-  reel::Source* replays = nullptr;  // With none there are no kill cams.
+  reel::Service* replays = nullptr;  // With none there are no kill cams.
   bool true_view = true;
   bool sync_test = false;
+  std::string token;  // For the replays, until the game server sends one.
 };
 
 class Client {
  public:
-  // The socket and the source of replays must outlive it.
+  // The socket and the service must outlive it.
   Client(const ClientOptions& options, reel::engine::Socket& socket);
 
   // Takes snapshots, and predicts and sends the command frames that are due.
@@ -39,6 +41,8 @@ class Client {
   // Moves the kill cam on. Gives its player if the replay world has a frame to show.
   const reel::Player* PlayKillCam(double seconds);
   void SkipKillCam();
+  // For when the match is over. It plays as a kill cam does, in place of any.
+  void StartPlayOfTheMatch();
 
   bool playing() const { return shown_.has_value(); }  // Whether the live world has anything in it.
   const std::string& player() const { return player_; }
@@ -52,6 +56,8 @@ class Client {
   int64_t desyncs() const { return prediction_.desyncs(); }
 
  private:
+  class Wallet;
+
   Situation SituationAt(Tick tick);
 
   bool true_view_;
@@ -64,6 +70,8 @@ class Client {
   std::string player_;
 
   reel::engine::ClientWorld live_;
+  std::shared_ptr<Wallet> wallet_;
+  std::unique_ptr<reel::Service> replays_;
   std::optional<reel::KillCam> kill_cam_;
   std::optional<reel::engine::ClientWorld> replay_;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <thread>
 
@@ -30,10 +31,12 @@ absl::Status RunBots(const BotsFlags& flags) {
                         Bots::Connect(options, static_cast<int>(flags.count), flags.seed));
   const auto tell = [](const Bots::Member& member, const absl::Status& status) {
     const std::string name = reel::Quoted(member.connection.client->player());
-    reel::Warn(status.ok() ? name + " watched a kill cam"
-                           : name + " had no kill cam: " + reel::Message(status));
+    const std::string what = member.over ? "the play of the match" : "a kill cam";
+    reel::Warn(status.ok() ? name + " watched " + what
+                           : name + " could not watch " + what + ": " + reel::Message(status));
   };
-  while (!Interrupted() && bots.status().ok()) {
+  while (!Interrupted() &&
+         (bots.status().ok() || (absl::IsCancelled(bots.status()) && !bots.done()))) {
     bots.Update(reel::engine::Now(), tell);
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
@@ -47,10 +50,13 @@ absl::Status RunBots(const BotsFlags& flags) {
     kill_cams += member.kill_cams;
     mispredictions += member.connection.client->mispredictions();
   }
-  const nlohmann::ordered_json json = {{"bots", flags.count},
-                                       {"deaths", deaths},
-                                       {"killcams_played", kill_cams},
-                                       {"mispredictions", mispredictions}};
+  const nlohmann::ordered_json json = {
+      {"bots", flags.count},
+      {"deaths", deaths},
+      {"killcams_played", kill_cams},
+      {"saw_play_of_the_match",
+       std::ranges::count(bots.members(), true, &Bots::Member::saw_play_of_the_match)},
+      {"mispredictions", mispredictions}};
   fmt::print("{}\n",
              flags.json ? json.dump()
                         : fmt::format("{} bots: {} deaths, {} kill cams played, {} mispredictions.",

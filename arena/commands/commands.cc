@@ -17,6 +17,10 @@ absl::StatusOr<std::string> NewMatchId(reel::Source& service, const std::string&
                              reel::Quoted(wanted));
 }
 
+absl::Status CheckService(reel::Service& service, const std::string& match) {
+  return service.PlayerToken({match, "nobody", std::chrono::seconds(1)}).status();
+}
+
 absl::Status CheckAddress(const std::string& option, const std::string& address) {
   const absl::Status status = reel::Address::Parse(address).status();
   return status.ok() ? status : reel::WrongUsage(option + ": " + reel::Message(status));

@@ -24,6 +24,9 @@ inline constexpr const char* kDefaultGameServer = "127.0.0.1:7430";
 // that is down is no obstacle, since a game does not wait for it.
 absl::StatusOr<std::string> NewMatchId(reel::Source& service, const std::string& wanted);
 
+// Whether the service answers, and takes the token for recording this match.
+absl::Status CheckService(reel::Service& service, const std::string& match);
+
 // Checks an option that holds HOST:PORT.
 absl::Status CheckAddress(const std::string& option, const std::string& address);
 

@@ -68,6 +68,7 @@ void PrintJson(const std::string& match, const SimulationReport& report, const T
                                        {"killcams_faithful", tally.faithful},
                                        {"shots_replayed", tally.shots},
                                        {"shots_replayed_hit", tally.hits},
+                                       {"saw_play_of_the_match", report.saw_play_of_the_match},
                                        {"mispredictions", report.mispredictions},
                                        {"live_hash", fmt::format("{:016x}", report.live_hash)}};
   fmt::print("{}\n", json.dump());
@@ -76,8 +77,9 @@ void PrintJson(const std::string& match, const SimulationReport& report, const T
 absl::Status Match(const MatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/true));
-  REEL_RETURN_IF_ERROR(service->List({}).status());  // This match can wait for nothing else.
+
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
+  REEL_RETURN_IF_ERROR(CheckService(*service, match));  // This match can wait for nothing else.
   Simulation simulation(
       {.match = match,
        .seed = static_cast<uint64_t>(flags.seed),

@@ -26,6 +26,7 @@ struct PlayFlags {
   std::string match;
   std::string size = "1280x720";
   int64_t bots = 11;
+  double seconds = 600;
 };
 
 std::string DefaultStore() {
@@ -35,7 +36,7 @@ std::string DefaultStore() {
          "reel/arena";
 }
 
-absl::Status Join(const std::string& server, const PlayFlags& flags, reel::Source& replays,
+absl::Status Join(const std::string& server, const PlayFlags& flags, reel::Service& replays,
                   Window& window) {
   REEL_ASSIGN_OR_RETURN(
       const Connection connection,
@@ -48,10 +49,12 @@ absl::Status HostAndJoin(const PlayFlags& flags, reel::Service& service, Window&
   const auto bots = static_cast<int>(flags.bots);
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<HostedMatch> hosted,
-      HostedMatch::Open("127.0.0.1:0", {match, bots + 1}, bots, service.NewSink()));
+      HostedMatch::Open("127.0.0.1:0", {.match = match, .seats = bots + 1, .replays = &service},
+                        bots, service.NewSink()));
   std::atomic<bool> over = false;
   std::future<absl::Status> hosting = std::async(std::launch::async, [&] {
-    return hosted->Run([&](Tick /*tick*/) { return over.load(); }, reel::Warn);
+    return hosted->Run([&](Tick tick) { return over || tick + 1 >= Ticks(flags.seconds); },
+                       reel::Warn);
   });
   absl::Status status = Join(hosted->address(), flags, service, window);
   over = true;
@@ -88,6 +91,8 @@ void AddPlay(reel::Command& program) {
   verb.Add("--name", "NAME", flags->name, "What to be called");
   verb.Add("--bots", "N", flags->bots, "How many bots its own server has")
       .Between(0, kMostSeats - 1);
+  verb.Add("--seconds", "S", flags->seconds, "How long its own server's match lasts")
+      .Between(0.1, 86'400);
   verb.Add("--match", "ID", flags->match,
            "The id of its own server's match; by default, a new one");
   verb.Add("--size", "WxH", flags->size, "The window's size");

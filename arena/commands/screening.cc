@@ -43,6 +43,11 @@ reel::Player Screening::Play() const {
   return {*opened.source, range, reel::Build(Bridge().schema())};
 }
 
+reel::Player Screening::PlayOrSpectate() const {
+  if (opened.info.state != reel::MatchState::kLive || range.from || range.to) return Play();
+  return reel::Player::Spectate(*opened.source, {opened.match()}, reel::Build(Bridge().schema()));
+}
+
 absl::Status Screening::ReportDamage(const reel::Player& player) const {
   std::vector<std::string> damage = player.damage();
   damage.insert(damage.begin(), opened.info.damage.begin(), opened.info.damage.end());

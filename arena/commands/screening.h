@@ -12,6 +12,8 @@ namespace arena {
 struct Screening {
   // The screening must outlive it.
   reel::Player Play() const;
+  // The same, but that a live match with no range is joined at its edge.
+  reel::Player PlayOrSpectate() const;
   // Tells what the player could not show, and gives the status with which the verb then ends.
   absl::Status ReportDamage(const reel::Player& player) const;
 

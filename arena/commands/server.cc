@@ -26,12 +26,20 @@ absl::Status Serve(const ServerFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/true));
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
-  if (const absl::Status reached = service->List({}).status(); !reached.ok())
+  const absl::Status reached = CheckService(*service, match);
+  // Waiting would mend none of these.
+  if (absl::IsUnauthenticated(reached) || absl::IsPermissionDenied(reached) ||
+      absl::IsFailedPrecondition(reached))
+    return reached;
+  if (!reached.ok())
     reel::Warn("there will be no kill cams until the replay service answers: " +
                reel::Message(reached));
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<HostedMatch> hosted,
-                        HostedMatch::Open(flags.listen, {match, static_cast<int>(flags.players)},
-                                          static_cast<int>(flags.bots), service->NewSink()));
+  REEL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<HostedMatch> hosted,
+      HostedMatch::Open(
+          flags.listen,
+          {.match = match, .seats = static_cast<int>(flags.players), .replays = service.get()},
+          static_cast<int>(flags.bots), service->NewSink()));
   fmt::print("arena ready udp={} match={}\n", hosted->address(), match);
   std::fflush(stdout);
   return hosted->Run([&](Tick tick) { return Interrupted() || tick + 1 >= Ticks(flags.seconds); },

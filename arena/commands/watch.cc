@@ -18,7 +18,7 @@ absl::Status Watch(const WatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const reel::Size size, reel::Size::Parse(flags.size));
   REEL_ASSIGN_OR_RETURN(const Screening screening, flags.screening.Open());
   const reel::OpenedSource& opened = screening.opened;
-  reel::Player player = screening.Play();
+  reel::Player player = screening.PlayOrSpectate();
   REEL_RETURN_IF_ERROR(
       reel::PlayOn(player, 0).status());  // So that what cannot play opens no window.
   REEL_ASSIGN_OR_RETURN(std::vector<reel::Event> kills,
@@ -50,8 +50,8 @@ absl::Status Watch(const WatchFlags& flags) {
 
 void AddWatch(reel::Command& program) {
   const auto flags = std::make_shared<WatchFlags>();
-  reel::Command verb =
-      program.Subcommand("watch", "Play a match or a clip in a window, with a timeline");
+  reel::Command verb = program.Subcommand(
+      "watch", "Play a match, live or not, or a clip in a window, with a timeline");
   flags->screening.AddTo(verb);
   verb.Add("--size", "WxH", flags->size, "The window's size");
   verb.Examples({"arena watch demo --data replays", "arena watch death.reel --camera follow"},

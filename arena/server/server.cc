@@ -1,12 +1,15 @@
 #include "arena/server/server.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "arena/shared/rules.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wall_clock.h"
+#include "reel/highlights.h"
 #include "reel/limits.h"
 
 namespace arena {
@@ -26,6 +29,7 @@ Server::Server(const ServerOptions& options, reel::engine::Socket& socket,
       net_(socket, *this, Bridge().schema(),
            {.version = REEL_VERSION, .greeting = options.match, .seed = options.seed}),
       recorder_(StartingNow(Header(options.match)), std::move(sink)) {
+  if (options.replays != nullptr) tickets_.emplace(*options.replays, options.match);
   world_.singleton<Past>().frames = &net_.history();
   world_.Create(Replica{Standings::kId}, Standings());
 }
@@ -47,32 +51,41 @@ absl::Status Server::Step(Time now) {
   Bridge().Capture(world_, frame_, delta);
   delta.events() = std::exchange(world_.singleton<Events>(), {});
   absl::Status status = frame_.Apply(tick, delta);
+  std::ranges::copy_if(frame_.events(), std::back_inserter(kills_),
+                       [](const reel::Event& event) { return event.type == reel::kKill; });
+  if (tickets_) tickets_->Deliver(tick, net_);
   net_.Send(frame_, now);
   status.Update(recorder_.Commit(tick));
   return status;
 }
 
-void Server::End() {
-  net_.Close("the match is over");
+absl::Status Server::EndRecording() {
+  const reel::MatchInfo match{.header = Header(""), .ticks = reel::TickRange{0, frame_.tick()}};
+  absl::Status status;
+  for (const reel::Highlight& play : reel::RankPlays(match, kills_, roster_, {.top = 1}))
+    status = recorder_.Share({kPlayOfTheMatch, play.ticks, {"all"}, play.player, play.title});
   recorder_.End();
+  return status;
 }
 
 absl::StatusOr<EntityId> Server::Join(const std::string& name) {
   if (avatars_.size() == seats_) return reel::ResourceExhausted("all {} seats are taken", seats_);
-  if (players_.size() == reel::kMaxPlayers)
+  if (roster_.size() == reel::kMaxPlayers)
     return reel::ResourceExhausted("the match has had too many players");
   if (name.empty() || name != reel::Printable(name))
     return reel::InvalidArgument("a name must be printable text");
 
   std::string player = name;
-  for (int copy = 2; !players_.insert(player).second; ++copy)
+  for (int copy = 2; std::ranges::count(roster_, player, &reel::RosterEntry::player) > 0; ++copy)
     player = fmt::format("{}-{}", name, copy);
   int reds_ahead = 0;
   for (auto [entity, other] : world_.view<const Identity>())
     reds_ahead += other.team == kRed ? 1 : -1;
   const Identity identity{player, player, std::string(reds_ahead > 0 ? kBlue : kRed)};
 
-  const EntityId id = players_.size();
+  roster_.push_back({player, player, identity.team, frame_.tick() + 1});
+  const EntityId id = roster_.size();
+  if (tickets_) tickets_->Order(id, player);
   Body body;
   Aim aim;
   Health health;

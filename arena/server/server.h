@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <set>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "arena/server/tickets.h"
 #include "arena/shared/components.h"
 #include "reel/net_server.h"
 #include "reel/recorder.h"
@@ -19,11 +21,12 @@ struct ServerOptions {
   std::string match;
   int seats = 12;
   uint64_t seed = 0;  // As for a NetServer. The rules themselves leave nothing to chance.
+  reel::Service* replays = nullptr;  // If given, each player is sent a token for it.
 };
 
 class Server final : reel::engine::Host {
  public:
-  // The socket must outlive it.
+  // The socket and the service must outlive it.
   Server(const ServerOptions& options, reel::engine::Socket& socket,
          std::unique_ptr<reel::ChunkSink> sink);
 
@@ -32,8 +35,9 @@ class Server final : reel::engine::Host {
   absl::Status Step(Time now);
   // Sends the last frame again to those who lack it.
   void Resend(Time now) { net_.Send(frame_, now); }
-  // Lets the clients go, and completes the recording without waiting for it.
-  void End();
+  // Shares the play of the match, and completes the recording without waiting for it.
+  absl::Status EndRecording();
+  void LetClientsGo() { net_.Close("the match is over"); }
 
   const reel::Frame& frame() const { return frame_; }
   const reel::engine::NetServer& net() const { return net_; }
@@ -48,8 +52,10 @@ class Server final : reel::engine::Host {
   size_t seats_;
   World world_;
   std::map<EntityId, Entity> avatars_;
-  std::set<std::string>
-      players_;  // All the ids that have been given, none of which is given again.
+  // All who have joined. No id is given twice.
+  std::vector<reel::RosterEntry> roster_;
+  std::vector<reel::Event> kills_;
+  std::optional<Tickets> tickets_;
   reel::Frame frame_;
   reel::engine::NetServer net_;
   reel::Recorder recorder_;

@@ -131,6 +131,9 @@ inline constexpr std::string_view kRocket = "rocket";
 inline constexpr std::string_view kFreeze = "freeze";
 inline constexpr std::string_view kFall = "fall";
 
+// The clip that the server shares with everyone at the end.
+inline constexpr const char* kPlayOfTheMatch = "play of the match";
+
 std::string_view WeaponOf(const reel::Event& event);
 
 const reel::engine::Bridge& Bridge();

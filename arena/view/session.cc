@@ -29,9 +29,14 @@ class Session {
       controls_.set_watching(client_.in_kill_cam());
       client_.Update(now, controls_);
       const absl::Status& status = client_.net().status();
-      if (absl::IsCancelled(status)) tell_(reel::Message(status));
-      if (!status.ok()) return absl::IsCancelled(status) ? absl::OkStatus() : status;
-      RunLiveWorld();
+      if (!status.ok() && !absl::IsCancelled(status)) return status;
+      if (status.ok()) {
+        RunLiveWorld();
+      } else if (!std::exchange(over_, true)) {
+        tell_(reel::Message(status));
+        client_.StartPlayOfTheMatch();
+      }
+      if (over_ && !client_.in_kill_cam()) break;
       const reel::Player* replay =
           RunKillCam(std::chrono::duration<double>(now - std::exchange(last, now)).count());
       window_.Show(replay != nullptr ? KillCamPicture(*replay) : LivePicture());
@@ -48,7 +53,7 @@ class Session {
       if (event.type == SDL_KEYDOWN && event.key.keysym.scancode == SDL_SCANCODE_SPACE &&
           event.key.repeat == 0 && client_.in_kill_cam()) {
         client_.SkipKillCam();
-        tell_("kill cam skipped");
+        tell_(replay_name() + " skipped");
       }
     }
     return true;
@@ -70,9 +75,10 @@ class Session {
     const bool loading = client_.replay() == nullptr;
     const reel::Player* replay = client_.PlayKillCam(seconds);
     const absl::Status& status = client_.kill_cam()->status();
-    if (loading && replay != nullptr) tell_("kill cam playing");
+    if (loading && replay != nullptr) tell_(replay_name() + " playing");
     if (!client_.in_kill_cam())
-      tell_(status.ok() ? "kill cam over" : "no kill cam: " + reel::Message(status));
+      tell_(status.ok() ? replay_name() + " over"
+                        : "no " + replay_name() + ": " + reel::Message(status));
     return replay;
   }
 
@@ -97,16 +103,21 @@ class Session {
     AddHud(picture, scene, kLetterbox);
     std::vector<Label::Span> title = {{"KILL CAM    ", kAmber}, {"Killed by "}};
     title.insert(title.end(), cause_.begin(), cause_.end());
+    if (const std::optional<reel::SharedClip>& play = replay.clip().shared)
+      title = {{"PLAY OF THE MATCH    ", kAmber}, {play->subject + ": " + play->title}};
     AddLetterbox(picture, std::move(title), "Space skips",
                  Progress(replay.clip().ticks, replay.tick()));
     return picture;
   }
+
+  std::string replay_name() const { return over_ ? kPlayOfTheMatch : "kill cam"; }
 
   Client& client_;
   Window& window_;
   const std::function<void(const std::string&)>& tell_;
   Controls controls_;
   std::vector<Label::Span> cause_;  // Of the last death.
+  bool over_ = false;
 };
 
 }  // namespace

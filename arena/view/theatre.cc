@@ -8,6 +8,7 @@
 #include "arena/view/hud.h"
 #include "arena/view/stage.h"
 #include "core/match/text.h"
+#include "reel/limits.h"
 
 namespace arena {
 namespace {
@@ -23,6 +24,7 @@ std::string SpeedText(const reel::Player& player) {
   const std::string rate =
       speed < 1 ? fmt::format("1/{:g}×", 1 / speed) : fmt::format("{:g}×", speed);
   if (player.state() == reel::Player::State::kBuffering) return "loading";
+  if (player.live()) return player.state() == reel::Player::State::kFinished ? "over" : "LIVE";
   return (player.paused() ? "paused, " : "") + rate + (player.speed() < 0 ? " in reverse" : "");
 }
 
@@ -31,7 +33,7 @@ std::string SpeedText(const reel::Player& player) {
 void Theatre::On(const SDL_Event& event, glm::vec2 window) {
   if (!player_.has_frame()) return;
   const auto scrub = [&](int x) {
-    const reel::TickRange ticks = player_.clip().ticks;
+    const reel::TickRange ticks = player_.ticks();
     player_.Seek(std::lerp(static_cast<double>(ticks.from), static_cast<double>(ticks.to),
                            x / static_cast<double>(window.x)));
   };
@@ -66,9 +68,10 @@ void Theatre::OnKey(SDL_Scancode key) {
     case SDL_SCANCODE_RIGHT:
       return player_.Seek(player_.destination() + kSkipTicks);
     case SDL_SCANCODE_HOME:
-      return player_.Seek(static_cast<double>(player_.clip().ticks.from));
+      return player_.Seek(static_cast<double>(player_.ticks().from));
     case SDL_SCANCODE_END:
-      return player_.Seek(static_cast<double>(player_.clip().ticks.to));
+      if (player_.clip().ticks.to == reel::kMaxTick) return player_.GoLive();
+      return player_.Seek(static_cast<double>(player_.ticks().to));
     case SDL_SCANCODE_COMMA:
       return player_.Step(-1);
     case SDL_SCANCODE_PERIOD:
@@ -144,6 +147,11 @@ void Theatre::Fly(double seconds) {
 
 Picture Theatre::Advance(double seconds, float aspect) {
   player_.Advance(scrubbing_ ? 0 : seconds);
+  // A live match has more kills than it had when it was joined.
+  for (const reel::Event& event : player_.events()) {
+    if (event.type == reel::kKill && std::ranges::count(kills_, event) == 0)
+      kills_.insert(std::ranges::upper_bound(kills_, event.tick, {}, &reel::Event::tick), event);
+  }
   if (viewpoint_.free) Fly(seconds);
   if (player_.has_frame()) scene_ = Scene::Of(StepReplay(replay_, player_, viewpoint_));
   Picture picture = Stage(scene_, aspect);
@@ -159,7 +167,7 @@ Picture Theatre::Advance(double seconds, float aspect) {
 }
 
 void Theatre::AddTimeline(Picture& picture) const {
-  const reel::TickRange ticks = player_.clip().ticks;
+  const reel::TickRange ticks = player_.ticks();
   const std::string camera =
       viewpoint_.free ? "Free camera"
       : !viewpoint_.eyes.empty()

@@ -15,14 +15,12 @@ namespace arena {
 class Theatre {
  public:
   static constexpr const char* kHelp =
-      "Space pauses. Left and Right seek by 5 s, comma and full stop step, and Home and End go to "
-      "the\n"
-      "ends. Up and Down change the speed, and R reverses. N and P go to the next and previous "
-      "kill.\n"
-      "A click or a drag on the timeline seeks. 1, 2 and 3 choose the first-person, follow and "
-      "free\n"
-      "cameras, Tab the next player, and T the true view. The free camera flies with W A S D, and\n"
-      "turns with the right button held. Escape leaves.";
+      "Space pauses. Left and Right seek by 5 s, and comma and full stop step. Home goes to the\n"
+      "start, and End to the end, or back to live. Up and Down change the speed, and R reverses.\n"
+      "N and P go to the next and previous kill. A click or a drag on the timeline seeks.\n"
+      "1, 2 and 3 choose the first-person, follow and free cameras, Tab the next player, and T\n"
+      "the true view. The free camera flies with W A S D, and turns with the right button held.\n"
+      "Escape leaves.";
 
   // The player must outlive it.
   Theatre(reel::Player& player, std::vector<reel::Event> kills, Viewpoint viewpoint)

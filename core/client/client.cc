@@ -1,169 +1,178 @@
 #include "reel/client.h"
 
-#include <functional>
 #include <mutex>
+#include <utility>
+
+#include "grpcpp/generic/generic_stub.h"
 
 #include "core/client/endpoints.h"
 #include "core/client/record_stream.h"
-#include "core/match/catalog_service.h"
-#include "core/match/highlights.h"
-#include "core/match/kill_cam.h"
-#include "core/match/response_stream.h"
+#include "core/client/tokens.h"
 #include "core/match/status.h"
-#include "core/match/text.h"
-#include "reel/v1/service.grpc.pb.h"
+#include "core/match/transport.h"
+#include "core/match/wire.h"
 
 namespace reel {
 namespace {
 
-using Clock = std::chrono::system_clock;
-
-class RemoteStream final : public ResponseStream {
+// One gRPC call, whose methods block.
+class Attempt {
  public:
-  using Reader = grpc::ClientReader<v1::ReadResponse>;
-  using Call = std::function<std::unique_ptr<Reader>(v1::Playback::Stub&, grpc::ClientContext*)>;
-
-  // A request that is not valid fails with `refusal`, and is never sent.
-  RemoteStream(std::shared_ptr<Endpoints> endpoints, absl::Status refusal,
-               std::optional<Duration> timeout, Call call)
-      : endpoints_(std::move(endpoints)), call_(std::move(call)) {
-    refusal.Update(endpoints_->status());
-    if (!refusal.ok()) outcome_ = std::move(refusal);
-    if (timeout) deadline_ = Clock::now() + *timeout;
+  Attempt(std::unique_ptr<grpc::ClientContext> context, Deadline deadline)
+      : context_(std::move(context)) {
+    if (deadline != Deadline::max())
+      context_->set_deadline(std::chrono::system_clock::now() +
+                             (deadline - Deadline::clock::now()));
+    context_->set_initial_metadata_corked(true);
   }
 
-  ~RemoteStream() override {
+  ~Attempt() {
+    if (call_ == nullptr) return;
     Cancel();
-    if (reader_ != nullptr) reader_->Finish();
+    Finish();
   }
 
-  void Cancel() override {
-    const std::lock_guard lock(mutex_);
-    cancelled_ = true;
-    if (context_ != nullptr) context_->TryCancel();
+  void Send(const Endpoint& endpoint, std::string_view route, const std::string& request) {
+    call_ = grpc::GenericStub(endpoint.channel)
+                .PrepareCall(context_.get(), std::string(route), &queue_);
+    call_->StartCall(nullptr);  // Corked, so it completes with the write.
+    grpc::Slice slice(request);
+    call_->WriteLast(grpc::ByteBuffer(&slice, 1), {}, this);
+    Await();
   }
+
+  std::optional<grpc::Slice> Read() {
+    grpc::ByteBuffer buffer;
+    grpc::Slice bytes;
+    call_->Read(&buffer, this);
+    if (!Await() || !buffer.DumpToSingleSlice(&bytes).ok()) return std::nullopt;
+    return bytes;
+  }
+
+  grpc::Status Finish() {
+    grpc::Status status;
+    call_->Finish(&status, this);
+    Await();
+    call_.reset();
+    return status;
+  }
+
+  void Cancel() { context_->TryCancel(); }
 
  private:
-  absl::StatusOr<bool> Receive(v1::ReadResponse& response) override {
+  bool Await() {
+    void* tag = nullptr;
+    bool ok = false;
+    return queue_.Next(&tag, &ok) && ok;
+  }
+
+  grpc::CompletionQueue queue_;
+  const std::unique_ptr<grpc::ClientContext> context_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> call_;
+};
+
+// Until it has had an answer, it tries each address once, and one fresh token.
+class GrpcExchange final : public Exchange {
+ public:
+  GrpcExchange(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<Tokens> tokens,
+               std::string_view route, std::string request, Deadline deadline)
+      : endpoints_(std::move(endpoints)),
+        tokens_(std::move(tokens)),
+        route_(route),
+        request_(std::move(request)),
+        deadline_(deadline) {}
+
+  absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
     while (!outcome_) {
-      if (reader_ == nullptr) Dial();
-      if (reader_->Read(&response)) {
-        attempts_ = endpoints_->size();  // Another node would start again from the beginning.
-        return true;
+      if (attempt_ == nullptr) REEL_RETURN_IF_ERROR(Dial());
+      if (const std::optional<grpc::Slice> bytes = attempt_->Read()) {
+        answered_ = true;
+        if (ParseQuietly({reinterpret_cast<const char*>(bytes->begin()), bytes->size()}, message))
+          return true;
+        return DataLoss("the service's answer is not a {}", message.GetTypeName());
       }
-      const absl::Status status =
-          endpoints_->Conclude(endpoint_, std::exchange(reader_, nullptr)->Finish());
-      if (absl::IsUnavailable(status) && attempts_ < endpoints_->size()) continue;
-      outcome_ = absl::IsDeadlineExceeded(status) ? ClipTimedOut() : status;
+      const absl::Status status = endpoints_->Conclude(endpoint_, attempt_->Finish());
+      const bool again = absl::IsUnauthenticated(status)
+                             ? tokens_->Drop(token_) && !std::exchange(renewed_, true)
+                             : absl::IsUnavailable(status) && ++unreached_ < endpoints_->size();
+      if (answered_ || !again) outcome_ = status;
+      const std::lock_guard lock(mutex_);
+      attempt_.reset();
     }
     REEL_RETURN_IF_ERROR(*outcome_);
     return false;
   }
 
-  // Opening a call blocks until it has connected, so it waits for the first read.
-  void Dial() {
-    {
-      const std::lock_guard lock(mutex_);
-      context_ = endpoints_->NewContext();
-      context_->set_deadline(deadline_);
-      if (cancelled_) context_->TryCancel();
-    }
-    ++attempts_;
-    endpoint_ = endpoints_->Pick();
-    reader_ = call_(endpoints_->at(endpoint_).playback, context_.get());
-  }
-
-  const std::shared_ptr<Endpoints> endpoints_;
-  const Call call_;
-  Clock::time_point deadline_ = Clock::time_point::max();
-  std::optional<absl::Status> outcome_;
-  size_t endpoint_ = 0;
-  size_t attempts_ = 0;
-  std::mutex mutex_;
-  bool cancelled_ = false;
-  std::unique_ptr<grpc::ClientContext> context_;
-  std::unique_ptr<Reader> reader_;
-};
-
-class RemoteService final : public CatalogService {
- public:
-  RemoteService(const std::string& addresses, ClientOptions options)
-      : endpoints_(std::make_shared<Endpoints>(addresses, std::move(options))) {}
-
-  std::unique_ptr<ChunkStream> Read(const ReadRequest& request) override {
-    return std::make_unique<RemoteStream>(
-        endpoints_, CheckName("the match's id", request.match), request.timeout,
-        [wire = ToWire(request)](v1::Playback::Stub& stub, auto* context) {
-          return stub.Read(context, wire);
-        });
-  }
-
-  std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) override {
-    absl::Status refusal = CheckName("the match's id", request.match);
-    refusal.Update(Validate(request));
-    return std::make_unique<RemoteStream>(
-        endpoints_, refusal, request.timeout,
-        [wire = ToWire(request)](v1::Playback::Stub& stub, auto* context) {
-          return stub.KillCam(context, wire);
-        });
-  }
-
-  std::unique_ptr<ChunkSink> NewSink() override {
-    std::call_once(recording_, [&] { records_ = NewRecordStream(endpoints_); });
-    return NewRecordSink(records_);
+  void Cancel() override {
+    const std::lock_guard lock(mutex_);
+    cancelled_ = true;
+    if (attempt_ != nullptr) attempt_->Cancel();
   }
 
  private:
-  using Catalog = v1::Catalog::Stub;
-
-  absl::StatusOr<v1::MatchInfo> Ask(const v1::GetMatchRequest& request) override {
-    return Call(&Catalog::GetMatch, request);
-  }
-  absl::StatusOr<v1::ListMatchesResponse> Ask(const v1::ListMatchesRequest& request) override {
-    return Call(&Catalog::ListMatches, request);
-  }
-  absl::StatusOr<v1::ListEventsResponse> Ask(const v1::ListEventsRequest& request) override {
-    return Call(&Catalog::ListEvents, request);
-  }
-  absl::StatusOr<v1::ListHighlightsResponse> Ask(const v1::ListHighlightsRequest& request,
-                                                 Duration timeout) override {
-    absl::StatusOr<v1::ListHighlightsResponse> page =
-        Call(&Catalog::ListHighlights, request, timeout);
-    if (request.has_through_tick() && absl::IsDeadlineExceeded(page.status()))
-      return HighlightsTimedOut();
-    return page;
-  }
-
-  template <class Request, class Response>
-  absl::StatusOr<Response> Call(grpc::Status (Catalog::*method)(grpc::ClientContext*,
-                                                                const Request&, Response*),
-                                const Request& request,
-                                std::optional<Duration> patience = std::nullopt) {
-    absl::Status status = endpoints_->status();
-    const Duration timeout = patience.value_or(endpoints_->options().call_timeout);
-    for (size_t attempt = 0; attempt < endpoints_->size(); ++attempt) {
-      const std::unique_ptr<grpc::ClientContext> context = endpoints_->NewContext();
-      context->set_deadline(Clock::now() + timeout);
-      const size_t endpoint = endpoints_->Pick();
-      Catalog& catalog = endpoints_->at(endpoint).catalog;
-      Response response;
-      status = endpoints_->Conclude(endpoint, (catalog.*method)(context.get(), request, &response));
-      if (status.ok()) return response;
-      if (!absl::IsUnavailable(status)) break;
+  absl::Status Dial() {
+    REEL_RETURN_IF_ERROR(endpoints_->status());
+    REEL_ASSIGN_OR_RETURN(token_, tokens_->Current());
+    endpoint_ = endpoints_->Pick();
+    {
+      const std::lock_guard lock(mutex_);
+      if (cancelled_) return absl::CancelledError("the read was cancelled");
+      attempt_ = std::make_unique<Attempt>(NewContext(token_), deadline_);
     }
-    if (!absl::IsDeadlineExceeded(status)) return status;
-    return DeadlineExceeded("reeld gave no answer within {:g} s", timeout.count() / 1000.0);
+    attempt_->Send(endpoints_->at(endpoint_), route_, request_);
+    return absl::OkStatus();
   }
 
   const std::shared_ptr<Endpoints> endpoints_;
+  const std::shared_ptr<Tokens> tokens_;
+  const std::string_view route_;
+  const std::string request_;
+  const Deadline deadline_;
+  std::string token_;
+  size_t endpoint_ = 0;
+  size_t unreached_ = 0;
+  bool renewed_ = false;
+  bool answered_ = false;
+  std::optional<absl::Status> outcome_;
+
+  std::mutex mutex_;
+  bool cancelled_ = false;
+  std::unique_ptr<Attempt> attempt_;
+};
+
+class GrpcTransport final : public Transport {
+ public:
+  GrpcTransport(std::shared_ptr<Endpoints> endpoints, std::string token, TokenSource renew)
+      : endpoints_(std::move(endpoints)),
+        tokens_(std::make_shared<Tokens>(std::move(token), std::move(renew))) {}
+
+  std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
+                                 Deadline deadline) override {
+    return std::make_unique<GrpcExchange>(endpoints_, tokens_, route, std::move(request), deadline);
+  }
+
+  std::shared_ptr<RecordChannel> Records() override {
+    std::call_once(recording_, [&] { records_ = NewRecordStream(endpoints_, tokens_); });
+    return records_;
+  }
+
+  std::shared_ptr<Transport> WithTokens(TokenSource tokens) override {
+    return std::make_shared<GrpcTransport>(endpoints_, "", std::move(tokens));
+  }
+
+ private:
+  const std::shared_ptr<Endpoints> endpoints_;
+  const std::shared_ptr<Tokens> tokens_;
   std::once_flag recording_;
   std::shared_ptr<RecordChannel> records_;
 };
 
 }  // namespace
 
-std::unique_ptr<Service> Connect(const std::string& addresses, ClientOptions options) {
-  return std::make_unique<RemoteService>(addresses, std::move(options));
+std::unique_ptr<Service> Connect(const std::string& addresses, const ClientOptions& options) {
+  return NewService(std::make_shared<GrpcTransport>(std::make_shared<Endpoints>(addresses, options),
+                                                    options.token, options.renew_token),
+                    {.call = options.call_timeout, .outage = options.outage_timeout});
 }
 
 }  // namespace reel

@@ -29,23 +29,24 @@ grpc::ChannelArguments Arguments() {
 
 }  // namespace
 
-Endpoints::Endpoints(const std::string& addresses, ClientOptions options)
-    : options_(std::move(options)) {
+Endpoints::Endpoints(const std::string& addresses, const ClientOptions& options)
+    : tls_(options.tls || !options.tls_roots.empty()) {
   std::vector<std::string> names;
   for (const absl::string_view text : absl::StrSplit(addresses, ',')) {
     const absl::StatusOr<Address> address = Address::Parse({text.data(), text.size()});
     status_.Update(address.status());
     if (address.ok()) names.push_back(address->ToString());
   }
-  if (!std::ranges::all_of(options_.token, [](char c) { return c > ' ' && c <= '~'; })) {
-    status_.Update(InvalidArgument("the token has spaces or characters that no token has"));
-  }
+  if (!options.tls_roots.empty() &&
+      options.tls_roots.find("-----BEGIN CERTIFICATE") == std::string::npos)
+    status_.Update(InvalidArgument("the certificates to trust are not in PEM"));
   if (!status_.ok()) return;
-  for (const std::string& name : names) {
-    // The scheme keeps a host that is called "unix" from being taken for one.
-    all_.emplace_back(name, grpc::CreateCustomChannel(
-                                "dns:///" + name, grpc::InsecureChannelCredentials(), Arguments()));
-  }
+  const std::shared_ptr<grpc::ChannelCredentials> credentials =
+      tls_ ? grpc::SslCredentials({.pem_root_certs = options.tls_roots})
+           : grpc::InsecureChannelCredentials();
+  // The scheme keeps a host that is called "unix" from being taken for one.
+  for (const std::string& name : names)
+    all_.push_back({name, grpc::CreateCustomChannel("dns:///" + name, credentials, Arguments())});
 }
 
 size_t Endpoints::Pick() {
@@ -59,9 +60,9 @@ size_t Endpoints::Pick() {
   return index;
 }
 
-std::unique_ptr<grpc::ClientContext> Endpoints::NewContext() const {
+std::unique_ptr<grpc::ClientContext> NewContext(const std::string& token) {
   auto context = std::make_unique<grpc::ClientContext>();
-  if (!options_.token.empty()) context->AddMetadata("authorization", "Bearer " + options_.token);
+  if (!token.empty()) context->AddMetadata("authorization", "Bearer " + token);
   return context;
 }
 
@@ -75,8 +76,12 @@ absl::Status Endpoints::Conclude(size_t index, const grpc::Status& outcome) {
     return Unavailable("reeld at {} is unavailable: {}", all_[index].name, message);
   // gRPC ends its account of a failed connection with the cause.
   const size_t colon = message.rfind(": ");
-  return Unavailable("cannot reach reeld at {}{}; is it running?", all_[index].name,
-                     colon == std::string::npos ? "" : " (" + message.substr(colon + 2) + ")");
+  const bool connected = message.find("Failed to connect to remote host") == std::string::npos;
+  return Unavailable("cannot reach reeld at {}{}; {}", all_[index].name,
+                     colon == std::string::npos ? "" : " (" + message.substr(colon + 2) + ")",
+                     !connected ? "is it running?"
+                     : tls_     ? "does it have TLS, with a trusted certificate for that name?"
+                                : "does it need TLS?");
 }
 
 }  // namespace reel

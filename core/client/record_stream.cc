@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/client/endpoints.h"
+#include "core/client/tokens.h"
 #include "core/match/status.h"
 #include "reel/v1/service.grpc.pb.h"
 
@@ -16,11 +17,13 @@ namespace {
 constexpr size_t kRequestBytes = 512 << 10;
 constexpr int kRequestRecords = 1024;
 constexpr Duration kRetry(100);
+// So that a backend that hands out bad tokens is not hammered for more.
+constexpr Duration kRetryForToken(1000);
 
 class RecordStream final : public RecordChannel {
  public:
-  explicit RecordStream(std::shared_ptr<Endpoints> endpoints)
-      : endpoints_(std::move(endpoints)), thread_([this] { Run(); }) {}
+  RecordStream(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<Tokens> tokens)
+      : endpoints_(std::move(endpoints)), tokens_(std::move(tokens)), thread_([this] { Run(); }) {}
 
   ~RecordStream() override {
     const std::lock_guard lock(mutex_);
@@ -54,22 +57,35 @@ class RecordStream final : public RecordChannel {
     while (true) {
       changed_.wait(lock, [&] { return stopping_ || !unsettled_.empty(); });
       if (stopping_) return;
-      context_ = endpoints_->NewContext();
-      sent_ = 0;
-      broken_ = false;
       lock.unlock();
-      absl::Status outcome = Converse();
+      const absl::StatusOr<std::string> token = tokens_->Current();
+      const absl::Status outcome = token.ok() ? Converse(*token) : token.status();
+      const bool refused = absl::IsUnauthenticated(outcome);
+      const bool hopeless =
+          refused ? !tokens_->Drop(*token)
+                  : absl::IsPermissionDenied(outcome) || absl::IsInvalidArgument(outcome);
       lock.lock();
-      trouble_ = std::move(outcome);
-      changed_.wait_for(lock, kRetry, [&] { return stopping_; });
+      for (; hopeless && !unsettled_.empty(); unsettled_.pop_front())
+        unsettled_.front().settled(outcome);
+      const bool refused_again = refused && absl::IsUnauthenticated(trouble_);
+      trouble_ = outcome;
+      changed_.wait_for(lock, refused_again || !token.ok() ? kRetryForToken : kRetry,
+                        [&] { return stopping_; });
     }
   }
 
   // One stream, from its opening until it breaks.
-  absl::Status Converse() {
+  absl::Status Converse(const std::string& token) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (stopping_) return absl::CancelledError();
+      context_ = NewContext(token);
+      sent_ = 0;
+      broken_ = false;
+    }
     const size_t endpoint = endpoints_->Pick();
-    const std::unique_ptr<Stream> stream =
-        endpoints_->at(endpoint).recording.Record(context_.get());
+    v1::Recording::Stub stub(endpoints_->at(endpoint).channel);
+    const std::unique_ptr<Stream> stream = stub.Record(context_.get());
     std::thread listener([&] { Listen(*stream); });
     for (v1::RecordRequest request; NextRequest(request) && stream->Write(request);)
       request.Clear();
@@ -112,6 +128,7 @@ class RecordStream final : public RecordChannel {
   }
 
   const std::shared_ptr<Endpoints> endpoints_;
+  const std::shared_ptr<Tokens> tokens_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Waiting> unsettled_;
@@ -125,8 +142,9 @@ class RecordStream final : public RecordChannel {
 
 }  // namespace
 
-std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints) {
-  return std::make_shared<RecordStream>(std::move(endpoints));
+std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints,
+                                               std::shared_ptr<Tokens> tokens) {
+  return std::make_shared<RecordStream>(std::move(endpoints), std::move(tokens));
 }
 
 }  // namespace reel

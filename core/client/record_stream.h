@@ -8,7 +8,9 @@
 namespace reel {
 
 class Endpoints;
+class Tokens;
 
-std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints);
+std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints,
+                                               std::shared_ptr<Tokens> tokens);
 
 }  // namespace reel

@@ -23,6 +23,7 @@ absl::Status ClipReader::Reopen(std::shared_ptr<ChunkStream> stream) {
     return FailedPrecondition("another match has taken its id");
   stream_ = std::move(stream);
   clip_.ticks = clip.ticks;
+  clip_.recorded = clip.recorded;
   main_.Restart();
   for (auto& [track, decoder] : others_) decoder.Restart();
   last_tick_.reset();
@@ -130,7 +131,7 @@ absl::StatusOr<bool> ClipReader::Receive() {
       if (notes.ok() && notes->track) Declare(*notes->track);
     }
     const auto known = tracks().find(track);
-    if (known != tracks().end() && known->second.kind == TrackKind::kClip) continue;
+    if (known != tracks().end() && known->second.kind == TrackKind::kOther) continue;
     others_.try_emplace(track, header().schema).first->second.Push(std::move(chunk));
   }
   return true;

@@ -28,6 +28,7 @@ class ClipReader final : public StepReader {
   const Clip& clip() const { return clip_; }
   const MatchHeader& header() const override { return clip_.header; }
   absl::StatusOr<bool> Next(Step& step) override;
+  bool drained() const override { return main_.drained(); }
 
  private:
   ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip);

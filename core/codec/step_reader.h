@@ -20,6 +20,8 @@ class StepReader {
   // Overwrites `step` with the next one, or returns false at the end. The first holds the whole
   // world.
   virtual absl::StatusOr<bool> Next(Step& step) = 0;
+  // Whether the next step has yet to be fetched, which from a live match means a wait.
+  virtual bool drained() const { return false; }
 
   // The tracks beyond the main one, and the damage, that have been met so far.
   const std::map<TrackId, Track>& tracks() const { return tracks_; }

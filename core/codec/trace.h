@@ -26,6 +26,7 @@ class TraceWriter {
 
   // Writes how the frame differs from the last one.
   absl::Status Write(const Frame& frame);
+  absl::Status Flush();
   absl::Status Commit();
 
  private:

@@ -27,6 +27,7 @@ class TrackDecoder {
   // costs the rest of one window, and decoding may go on.
   absl::StatusOr<std::optional<Tick>> NextTick();
   absl::Status Decode(Delta& delta);
+  bool drained() const { return !Pending() && chunks_.empty(); }
 
   // Whether chunks were lost before the next frame. Asking resets it.
   bool TakeLoss() { return std::exchange(lost_, false); }

@@ -1,7 +1,8 @@
 reel_library(match
   SOURCES
-    catalog_service.cc chunk.cc compress.cc cursor.cc file_blocks.cc file_index.cc file_sink.cc
+    chunk.cc compress.cc cursor.cc file_blocks.cc file_index.cc file_sink.cc
     file_source.cc highlights.cc input_bytes.cc kill_cam.cc ledger.cc match.cc output_file.cc
-    plays.cc record_sink.cc response_stream.cc run.cc schema.cc text.cc wire.cc
+    plays.cc record_sink.cc requests.cc response_stream.cc run.cc schema.cc service.cc
+    service_stream.cc text.cc wire.cc
   PUBLIC absl::status absl::statusor
   PRIVATE Reel::messages fmt::fmt PkgConfig::libxxhash PkgConfig::libzstd Threads::Threads)

@@ -1,9 +1,11 @@
 #include "core/match/cursor.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "core/match/kill_cam.h"
+#include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wire.h"
@@ -23,22 +25,25 @@ bool StartsSegment(const Envelope& envelope) {
 
 }  // namespace
 
-Cursor::Cursor(std::shared_ptr<MatchView> match, ClipRequest request)
+Cursor::Cursor(std::shared_ptr<MatchView> match, CursorRequest request)
     : match_(std::move(match)), request_(std::move(request)) {}
+
+Cursor::Cursor(std::shared_ptr<MatchView> match, Position position)
+    : match_(std::move(match)), planned_(true), at_(std::move(position)) {}
 
 absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
   response.Clear();
   if (queued_.empty() && !finished_) {
     // The summary is read before the chunks, so that all it speaks of is there to be found.
     REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match_->Summary());
-    if (!ticks_) {
-      REEL_ASSIGN_OR_RETURN(const bool planned, Plan(summary, *response.mutable_clip()));
-      if (!planned) return Progress::kWaiting;
+    if (!planned_) {
+      REEL_ASSIGN_OR_RETURN(planned_, Plan(summary, *response.mutable_clip()));
+      if (!planned_) return Progress::kWaiting;
     }
     REEL_ASSIGN_OR_RETURN(const bool gathered, Gather(summary));
     const bool more_to_come =
-        summary.state() == v1::Summary::STATE_LIVE && summary.ticks().to() < ticks_->to;
-    finished_ = !gathered && !more_to_come;
+        summary.state() == v1::Summary::STATE_LIVE && summary.ticks().to() < at_.ticks.to;
+    finished_ = !more_to_come && (!gathered || at_.through >= at_.ticks.to);
   }
 
   size_t bytes = response.clip().packed_header().size();
@@ -54,36 +59,42 @@ absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
 }
 
 absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
-  const auto* kill_cam = std::get_if<KillCamRequest>(&request_);
-  if (kill_cam != nullptr) {
-    REEL_RETURN_IF_ERROR(Validate(*kill_cam));
-    const bool reached =
-        !kill_cam->at || (summary.has_ticks() && summary.ticks().to() >= *kill_cam->at);
-    if (!reached && summary.state() == v1::Summary::STATE_LIVE) return false;
-  }
-  REEL_ASSIGN_OR_RETURN(*clip.mutable_packed_header(), match_->PackedHeader());
-  REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(clip.packed_header()));
-  const MatchInfo match = FromWire(std::move(header), summary);
+  REEL_ASSIGN_OR_RETURN(const v1::Header listing, match_->Listing());
+  const MatchInfo match = FromWire(FromWire(listing), summary);
   REEL_ASSIGN_OR_RETURN(const bool planned,
-                        kill_cam != nullptr ? PlanKillCam(match, clip) : PlanRead(match));
+                        std::visit([&](const auto& any) { return Plan(match, any); }, request_));
   if (!planned) return false;
-  *clip.mutable_ticks() = ToWire(*ticks_);
+  REEL_ASSIGN_OR_RETURN(*clip.mutable_packed_header(), match_->PackedHeader());
+  *clip.mutable_ticks() = ToWire(at_.ticks);
   *clip.mutable_tags() = summary.tags();
+  *clip.mutable_recorded() = summary.ticks();
+  if (death_) *clip.mutable_subject() = ToWire(*death_);
+  if (match.state == MatchState::kLive) clip.set_live_period_seconds(kChunkSeconds);
   return true;
 }
 
-absl::StatusOr<bool> Cursor::PlanKillCam(const MatchInfo& match, v1::Clip& clip) {
-  const auto& request = std::get<KillCamRequest>(request_);
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, KillCamRequest request) {
+  REEL_RETURN_IF_ERROR(Validate(request));
+  const Tick first = match.ticks ? match.ticks->from : 0;
+  if (request.at_seconds)
+    request.at = std::min(kMaxTick, first + match.header.TicksIn(*request.at_seconds));
+  const bool reached = !request.at || (match.ticks && match.ticks->to >= *request.at);
+  if (!reached && match.state == MatchState::kLive) return false;
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, match_->Events());
-  REEL_ASSIGN_OR_RETURN(const Event death, FindDeath(match, events, request));
-  ticks_ = KillCamTicks(match, events, death.tick, request);
-  death_ = death.tick;
-  *clip.mutable_subject() = ToWire(death);
+  REEL_ASSIGN_OR_RETURN(death_, FindDeath(match, events, request));
+  at_.ticks = KillCamTicks(match, events, death_->tick, request);
   return true;
 }
 
-absl::StatusOr<bool> Cursor::PlanRead(const MatchInfo& match) {
-  const auto& request = std::get<ReadRequest>(request_);
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const SpectateRequest& /*request*/) {
+  ReadRequest read{.follow = true};
+  if (match.ticks && match.state == MatchState::kLive) {
+    REEL_ASSIGN_OR_RETURN(read.from, match_->WindowAt(kMainTrack, match.ticks->to));
+  }
+  return Plan(match, read);
+}
+
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const ReadRequest& request) {
   const TickRange asked{request.from.value_or(0), request.to.value_or(kMaxTick)};
   if (asked.from > asked.to) {
     return InvalidArgument("the range ends at tick {}, before it starts at {}", asked.to,
@@ -96,25 +107,25 @@ absl::StatusOr<bool> Cursor::PlanRead(const MatchInfo& match) {
     return OutOfRange("match {} runs from tick {} to {}, and the range lies outside it",
                       Quoted(match.header.id), match.ticks->from, match.ticks->to);
   }
-  ticks_ = {std::max(asked.from, match.ticks->from),
-            std::min(asked.to, follow ? kMaxTick : match.ticks->to)};
+  at_.ticks = {std::max(asked.from, match.ticks->from),
+               std::min(asked.to, follow ? kMaxTick : match.ticks->to)};
   return true;
 }
 
 absl::StatusOr<bool> Cursor::Gather(const v1::Summary& summary) {
   // Going no further than the summary keeps out tracks that it does not list yet.
-  Tick through = std::min(ticks_->to, summary.ticks().to());
+  Tick through = std::min(at_.ticks.to, summary.ticks().to());
   REEL_ASSIGN_OR_RETURN(std::vector<Chunk> main, Take(kMainTrack, through));
   const auto opening = std::ranges::find_if(main, &Envelope::opens_window, &Chunk::envelope);
-  if (death_ && opening != main.end() && opening->envelope.window > *death_ &&
+  if (death_ && opening != main.end() && opening->envelope.window > death_->tick &&
       StartsSegment(opening->envelope)) {
-    through = ticks_->to = opening->envelope.window - 1;
+    through = at_.ticks.to = opening->envelope.window - 1;
     main.clear();
   }
   if (!main.empty()) through = std::min(through, main.back().envelope.last_tick);
 
   for (const v1::Track& track : summary.tracks()) {
-    if (track.id() == kMainTrack || track.kind() == v1::Track::KIND_CLIP) continue;
+    if (track.id() == kMainTrack || track.kind() == v1::Track::KIND_OTHER) continue;
     while (true) {
       REEL_ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, Take(track.id(), through));
       if (chunks.empty()) break;
@@ -122,19 +133,21 @@ absl::StatusOr<bool> Cursor::Gather(const v1::Summary& summary) {
     }
   }
   Queue(main);
+  if (!main.empty() && !main.back().envelope.is_baseline && main.back().envelope.parts_after == 0)
+    at_.through = main.back().envelope.last_tick;
   return !main.empty();
 }
 
 absl::StatusOr<std::vector<Chunk>> Cursor::Take(TrackId track, Tick through) {
-  Place& place = places_[track];
+  Place& place = at_.places[track];
   if (!place.window) {
-    REEL_ASSIGN_OR_RETURN(place.window, match_->WindowAt(track, ticks_->from));
+    REEL_ASSIGN_OR_RETURN(place.window, match_->WindowAt(track, at_.ticks.from));
   }
   std::vector<Chunk> chunks;
   while (true) {
     // The next window is sought first: once it exists, this one has all the chunks it ever will.
     REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next,
-                          match_->WindowAfter(track, place.window.value_or(ticks_->from)));
+                          match_->WindowAfter(track, place.window.value_or(at_.ticks.from)));
     absl::Status status;
     if (place.window)
       status = match_->ReadWindow(track, *place.window, place.next_number, through, chunks);
@@ -156,7 +169,7 @@ absl::StatusOr<std::vector<Chunk>> Cursor::Take(TrackId track, Tick through) {
 
 absl::Status Cursor::TakeBaseline(const Envelope& opening, std::vector<Chunk>& chunks) {
   if (!opening.baseline) return absl::OkStatus();
-  Place& place = places_[opening.track];
+  Place& place = at_.places[opening.track];
   const std::pair baseline(opening.writer, *opening.baseline);
   if (place.baseline == baseline) return absl::OkStatus();
   std::vector<Chunk> parts;
@@ -173,12 +186,7 @@ absl::Status Cursor::Tolerate(const absl::Status& status) {
 }
 
 void Cursor::Queue(const std::vector<Chunk>& chunks) {
-  RunBuilder builder;
-  for (const Chunk& chunk : chunks) {
-    if (!builder.Takes(chunk)) queued_.push_back(builder.Finish());
-    builder.Add(chunk);
-  }
-  if (!builder.empty()) queued_.push_back(builder.Finish());
+  std::ranges::move(RunsOf(chunks), std::back_inserter(queued_));
 }
 
 }  // namespace reel

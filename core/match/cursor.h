@@ -1,5 +1,5 @@
-// The one mechanism behind Read and KillCam, for files and for the store: send the windows that
-// cover a range, and follow the live edge where the range runs past it.
+// The one mechanism behind Read, KillCam and Spectate, for files and for the store: send the
+// windows that cover a range, and follow the live edge where the range runs past it.
 #pragma once
 
 #include <map>
@@ -11,47 +11,19 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/match/run.h"
+#include "core/match/match_view.h"
 #include "reel/source.h"
 #include "reel/v1/read.pb.h"
 
 namespace reel {
 
-// One match, as a cursor reads it. What a later call gives includes all that an earlier one did.
-class MatchView {
- public:
-  virtual ~MatchView() = default;
-
-  virtual absl::StatusOr<v1::Summary> Summary() = 0;
-  virtual absl::StatusOr<std::string> PackedHeader() = 0;
-  virtual absl::StatusOr<std::vector<Event>> Events() = 0;
-  virtual absl::StatusOr<std::vector<RosterEntry>> Roster() = 0;  // Every change, in order.
-
-  // The first tick of the track's last window to start at or before `tick`, and of its first to
-  // start after it.
-  virtual absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) = 0;
-  virtual absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) = 0;
-
-  // Each appends chunks in order, and may stop once they reach `through`. With DataLoss, it has
-  // appended those before the damage.
-  virtual absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                                  std::vector<Chunk>& chunks) = 0;
-  virtual absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
-                                    std::vector<Chunk>& chunks) = 0;
-};
-
-using ClipRequest = std::variant<ReadRequest, KillCamRequest>;
+using CursorRequest = std::variant<ReadRequest, KillCamRequest, SpectateRequest>;
 
 // Never waits, and has no thread: its owner polls it again when the match has changed.
 class Cursor {
  public:
   enum class Progress { kResponse, kWaiting, kDone };
 
-  Cursor(std::shared_ptr<MatchView> match, ClipRequest request);
-
-  absl::StatusOr<Progress> Poll(v1::ReadResponse& response);
-
- private:
   // How far one track has been sent.
   struct Place {
     std::optional<Tick> window;
@@ -59,10 +31,29 @@ class Cursor {
     std::optional<std::pair<WriterId, uint64_t>> baseline;
   };
 
-  // Each returns false if the match has yet to reach what is asked for.
+  // All that another cursor needs to go on from where this one is.
+  struct Position {
+    TickRange ticks;
+    std::map<TrackId, Place> places;
+    Tick through = -1;  // The last tick that has been sent.
+  };
+
+  Cursor(std::shared_ptr<MatchView> match, CursorRequest request);
+  Cursor(std::shared_ptr<MatchView> match, Position position);
+
+  absl::StatusOr<Progress> Poll(v1::ReadResponse& response);
+
+  // Whether nothing will follow the response that was just given.
+  bool finished() const { return finished_ && queued_.empty(); }
+  // Null until the clip is planned, and between responses that go together.
+  const Position* position() const { return planned_ && queued_.empty() ? &at_ : nullptr; }
+
+ private:
+  // Each sets the range, or returns false if the match has yet to reach what is asked for.
   absl::StatusOr<bool> Plan(const v1::Summary& summary, v1::Clip& clip);
-  absl::StatusOr<bool> PlanKillCam(const MatchInfo& match, v1::Clip& clip);
-  absl::StatusOr<bool> PlanRead(const MatchInfo& match);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const ReadRequest& request);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, KillCamRequest request);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const SpectateRequest& request);
 
   // Queues one more window, or what is new of the open one. Returns false if there was nothing.
   absl::StatusOr<bool> Gather(const v1::Summary& summary);
@@ -73,10 +64,10 @@ class Cursor {
   void Queue(const std::vector<Chunk>& chunks);
 
   std::shared_ptr<MatchView> match_;
-  ClipRequest request_;
-  std::optional<TickRange> ticks_;  // Set once the clip is planned.
-  std::optional<Tick> death_;
-  std::map<TrackId, Place> places_;
+  CursorRequest request_;
+  bool planned_ = false;
+  Position at_;
+  std::optional<Event> death_;
   std::vector<v1::Run> queued_;
   std::vector<std::string> damage_;
   bool finished_ = false;

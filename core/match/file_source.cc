@@ -8,6 +8,7 @@
 #include "core/match/cursor.h"
 #include "core/match/file_index.h"
 #include "core/match/highlights.h"
+#include "core/match/requests.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
@@ -38,6 +39,8 @@ class FileView final : public MatchView {
 
   absl::StatusOr<v1::Summary> Summary() override { return contents_.index.summary(); }
   absl::StatusOr<std::string> PackedHeader() override { return contents_.packed_header; }
+
+  absl::StatusOr<v1::Header> Listing() override { return ListingOf(contents_.header); }
 
   absl::StatusOr<std::vector<Event>> Events() override {
     std::vector<Event> events;
@@ -105,7 +108,7 @@ class FileView final : public MatchView {
 
 class FileStream final : public ResponseStream {
  public:
-  FileStream(std::shared_ptr<FileView> view, ClipRequest request)
+  FileStream(std::shared_ptr<FileView> view, CursorRequest request)
       : cursor_(std::move(view), std::move(request)) {}
 
   void Cancel() override { cancelled_ = true; }
@@ -145,6 +148,10 @@ class FileSource final : public Source {
   }
 
   std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) override {
+    return std::make_unique<FileStream>(view_, request);
+  }
+
+  std::unique_ptr<ChunkStream> Spectate(const SpectateRequest& request) override {
     return std::make_unique<FileStream>(view_, request);
   }
 

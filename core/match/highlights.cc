@@ -34,9 +34,8 @@ absl::StatusOr<std::optional<std::vector<Highlight>>> FindHighlights(MatchView& 
       !query.through || (summary.has_ticks() && summary.ticks().to() >= *query.through);
   if (!reached && summary.state() == v1::Summary::STATE_LIVE) return std::nullopt;
 
-  REEL_ASSIGN_OR_RETURN(const std::string packed, match.PackedHeader());
-  REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(packed));
-  const MatchInfo info = FromWire(std::move(header), summary);
+  REEL_ASSIGN_OR_RETURN(const v1::Header listing, match.Listing());
+  const MatchInfo info = FromWire(FromWire(listing), summary);
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, match.Events());
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, match.Roster());
   if (!query.player.empty()) REEL_RETURN_IF_ERROR(CheckPlayer(info, events, query.player));

@@ -1,12 +1,11 @@
-// Ranking a match's plays, as a pure function.
+// Highlights of a file or a stored match, and their messages.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "absl/status/status.h"
 
-#include "core/match/cursor.h"
+#include "core/match/match_view.h"
 #include "reel/highlights.h"
 #include "reel/v1/catalog.pb.h"
 
@@ -14,11 +13,7 @@ namespace reel {
 
 absl::Status Validate(const HighlightQuery& query);
 
-// The best first. `events` and the changes to the roster are in order of tick.
-std::vector<Highlight> RankPlays(const MatchInfo& match, std::span<const Event> events,
-                                 std::span<const RosterEntry> roster, const HighlightQuery& query);
-
-// The same for a file or a stored match. Gives nothing while a live one has yet to reach the tick.
+// Gives nothing while a live match has yet to reach the tick that is asked for.
 absl::StatusOr<std::optional<std::vector<Highlight>>> FindHighlights(MatchView& match,
                                                                      const HighlightQuery& query);
 
@@ -26,10 +21,5 @@ v1::ListHighlightsRequest ToWire(const HighlightQuery& query);
 HighlightQuery FromWire(const v1::ListHighlightsRequest& wire);
 v1::Highlight ToWire(const Highlight& highlight);
 Highlight FromWire(const v1::Highlight& wire);
-
-inline absl::Status HighlightsTimedOut() {
-  return absl::DeadlineExceededError(
-      "time ran out before the match reached the tick that was asked for");
-}
 
 }  // namespace reel

@@ -62,4 +62,12 @@ std::shared_ptr<InputBytes> InputBytes::InMemory(std::string bytes, std::string 
   return std::make_shared<MemoryBytes>(std::move(bytes), std::move(name));
 }
 
+absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path, std::string_view what,
+                                          size_t limit) {
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
+  if (input->size() > limit)
+    return InvalidArgument("{}: {} may have {} KiB", path.string(), what, limit >> 10);
+  return input->Read(0, input->size());
+}
+
 }  // namespace reel

@@ -31,4 +31,8 @@ class InputBytes {
   uint64_t size_;
 };
 
+// All of a file, which errors call `what`, as in "a key".
+absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path, std::string_view what,
+                                          size_t limit);
+
 }  // namespace reel

@@ -13,6 +13,8 @@ namespace reel {
 absl::Status Validate(const KillCamRequest& request) {
   REEL_RETURN_IF_ERROR(CheckName("the victim", request.victim));
   if (request.exact && !request.at) return InvalidArgument("an exact kill cam needs a tick");
+  if (request.at_seconds && (request.at || !(*request.at_seconds >= 0)))
+    return InvalidArgument("a kill cam's time is a tick, or else 0 s or more");
   if (request.at && (*request.at < 0 || *request.at > kMaxTick)) {
     return InvalidArgument("tick {} is not from 0 to {}", *request.at, kMaxTick);
   }

@@ -9,6 +9,14 @@
 #include "reel/limits.h"
 
 namespace reel {
+namespace {
+
+bool NamesPlayers(std::string_view audience) {
+  return audience == "all" || ((audience.starts_with("team:") || audience.starts_with("player:")) &&
+                               audience.find(':') + 1 < audience.size());
+}
+
+}  // namespace
 
 bool MatchHeader::Indexes(std::string_view event_type) const {
   return event_type == kKill || event_type == kSegment ||
@@ -40,6 +48,10 @@ absl::Status Validate(const MatchHeader& header) {
     return InvalidArgument("the tick rate is {}, and must be from {} to {}", header.tick_rate,
                            kMinTickRate, kMaxTickRate);
   }
+  if (!(header.least_delay_seconds >= 0 && header.least_delay_seconds <= kMaxDelaySeconds)) {
+    return InvalidArgument("the least delay is {} s, and must be from 0 to {} s",
+                           header.least_delay_seconds, kMaxDelaySeconds);
+  }
   if (header.tags.size() > kMaxTags) {
     return InvalidArgument("there are {} tags, and the limit is {}", header.tags.size(), kMaxTags);
   }
@@ -58,12 +70,9 @@ absl::Status Validate(const Track& track) {
   if (track.id >= kMaxTracks) return InvalidArgument("a match may have {} tracks", kMaxTracks);
   REEL_RETURN_IF_ERROR(CheckName("a track's name", track.name));
   REEL_RETURN_IF_ERROR(CheckName("a track's audience", track.audience));
-  const std::string_view audience = track.audience;
-  const bool names_someone = (audience.starts_with("team:") || audience.starts_with("player:")) &&
-                             audience.find(':') + 1 < audience.size();
-  if (audience == "all" || audience == "server" || names_someone) return absl::OkStatus();
+  if (track.audience == "server" || NamesPlayers(track.audience)) return absl::OkStatus();
   return InvalidArgument("track {}: its audience {} must be all, server, team:NAME or player:ID",
-                         Quoted(track.name), Quoted(audience));
+                         Quoted(track.name), Quoted(track.audience));
 }
 
 absl::Status Validate(const Event& event) {
@@ -95,6 +104,25 @@ absl::Status Validate(const RosterEntry& entry) {
   return CheckLabel("a player's team", entry.team);
 }
 
+absl::Status Validate(const SharedClip& clip) {
+  REEL_RETURN_IF_ERROR(CheckName("a clip's name", clip.name));
+  REEL_RETURN_IF_ERROR(CheckLabel("a clip's subject", clip.subject));
+  REEL_RETURN_IF_ERROR(CheckLabel("a clip's title", clip.title));
+  if (clip.ticks.from < 0 || clip.ticks.from > clip.ticks.to || clip.ticks.to > kMaxTick)
+    return InvalidArgument("clip {} cannot run from tick {} to {}", Quoted(clip.name),
+                           clip.ticks.from, clip.ticks.to);
+  if (clip.viewers.empty() || clip.viewers.size() > kMaxPlayers)
+    return InvalidArgument("clip {} must name from 1 to {} viewers", Quoted(clip.name),
+                           kMaxPlayers);
+  for (const std::string& viewer : clip.viewers) {
+    REEL_RETURN_IF_ERROR(CheckName("a clip's viewer", viewer));
+    if (!NamesPlayers(viewer))
+      return InvalidArgument("clip {}: its viewer {} must be all, team:NAME or player:ID",
+                             Quoted(clip.name), Quoted(viewer));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ValidateTag(std::string_view key, std::string_view value) {
   REEL_RETURN_IF_ERROR(CheckName("a tag's key", key));
   if (key.size() + value.size() > kMaxTagBytes) {
@@ -110,7 +138,7 @@ std::string_view Spell(MatchState state) {
 }
 
 std::string_view Spell(TrackKind kind) {
-  return kind == TrackKind::kState ? "state" : kind == TrackKind::kBytes ? "bytes" : "clip";
+  return kind == TrackKind::kState ? "state" : kind == TrackKind::kBytes ? "bytes" : "other";
 }
 
 }  // namespace reel

@@ -33,6 +33,19 @@ class RecordSink final : public ChunkSink {
     Send(std::move(record));
   }
 
+  void Share(const SharedClip& clip, std::span<const Chunk> own) override {
+    for (v1::Run& run : RunsOf(own)) {
+      v1::Record record = blank_;
+      record.mutable_clip_chunks()->set_clip(filtered_clips_);
+      *record.mutable_clip_chunks()->mutable_chunks() = std::move(run);
+      Send(std::move(record));
+    }
+    v1::Record record = blank_;
+    *record.mutable_share()->mutable_clip() = ToWire(clip);
+    if (!own.empty()) record.mutable_share()->set_own(filtered_clips_++);
+    Send(std::move(record));
+  }
+
   void Heartbeat() override {
     if (pending_bytes() > 0) return;  // What is waiting will say as much.
     v1::Record record = blank_;
@@ -100,6 +113,7 @@ class RecordSink final : public ChunkSink {
   std::shared_ptr<RecordChannel> channel_;
   std::shared_ptr<Books> books_ = std::make_shared<Books>();
   v1::Record blank_;  // Names the match and the writer.
+  uint32_t filtered_clips_ = 0;
 };
 
 }  // namespace

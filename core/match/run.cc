@@ -78,6 +78,17 @@ v1::Run RunOf(const Chunk& chunk) {
   return builder.Finish();
 }
 
+std::vector<v1::Run> RunsOf(std::span<const Chunk> chunks) {
+  std::vector<v1::Run> runs;
+  RunBuilder builder;
+  for (const Chunk& chunk : chunks) {
+    if (!builder.Takes(chunk)) runs.push_back(builder.Finish());
+    builder.Add(chunk);
+  }
+  if (!builder.empty()) runs.push_back(builder.Finish());
+  return runs;
+}
+
 absl::Status UnpackRun(const v1::Run& run, std::vector<Chunk>& chunks) {
   const auto damaged = [&](std::string_view how) {
     return DataLoss("chunks from number {} of track {} {}", run.first_number(), run.track(), how);

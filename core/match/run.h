@@ -1,6 +1,7 @@
 // Runs: the one form in which chunks are sent, stored and written to files.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -25,6 +26,7 @@ class RunBuilder {
 };
 
 v1::Run RunOf(const Chunk& chunk);
+std::vector<v1::Run> RunsOf(std::span<const Chunk> chunks);  // As few as will hold them.
 
 // Checks the run's shape and checksum, and appends its chunks. On failure it appends none.
 absl::Status UnpackRun(const v1::Run& run, std::vector<Chunk>& chunks);

@@ -47,7 +47,9 @@ inline constexpr ErrorKind FailedPrecondition{absl::StatusCode::kFailedPrecondit
 inline constexpr ErrorKind InvalidArgument{absl::StatusCode::kInvalidArgument};
 inline constexpr ErrorKind NotFound{absl::StatusCode::kNotFound};
 inline constexpr ErrorKind OutOfRange{absl::StatusCode::kOutOfRange};
+inline constexpr ErrorKind PermissionDenied{absl::StatusCode::kPermissionDenied};
 inline constexpr ErrorKind ResourceExhausted{absl::StatusCode::kResourceExhausted};
+inline constexpr ErrorKind Unauthenticated{absl::StatusCode::kUnauthenticated};
 inline constexpr ErrorKind Unavailable{absl::StatusCode::kUnavailable};
 inline constexpr ErrorKind Unimplemented{absl::StatusCode::kUnimplemented};
 

@@ -12,7 +12,7 @@ namespace {
 // Enums cross by value.
 static_assert(static_cast<int>(FieldType::kEntity) == v1::Field::TYPE_ENTITY);
 static_assert(static_cast<int>(Blend::kRotation) == v1::Field::BLEND_ROTATION);
-static_assert(static_cast<int>(TrackKind::kClip) == v1::Track::KIND_CLIP);
+static_assert(static_cast<int>(TrackKind::kOther) == v1::Track::KIND_OTHER);
 static_assert(static_cast<int>(MatchState::kAbandoned) == v1::Summary::STATE_ABANDONED);
 
 v1::Field ToWire(const FieldSpec& field) {
@@ -73,7 +73,14 @@ v1::Header ToWire(const MatchHeader& header) {
   SetTags(header.tags, *wire.mutable_tags());
   wire.mutable_unindexed()->Assign(header.unindexed.begin(), header.unindexed.end());
   wire.set_origin(header.origin);
+  wire.set_least_delay_seconds(header.least_delay_seconds);
+  wire.set_clips_only(header.clips_only);
   return wire;
+}
+
+v1::Header ListingOf(MatchHeader header) {
+  header.schema = {};
+  return ToWire(header);
 }
 
 MatchHeader FromWire(const v1::Header& wire) {
@@ -93,7 +100,9 @@ MatchHeader FromWire(const v1::Header& wire) {
                      .tick_rate = wire.tick_rate(),
                      .schema = Schema(std::move(components)),
                      .unindexed = {wire.unindexed().begin(), wire.unindexed().end()},
-                     .origin = wire.origin()};
+                     .origin = wire.origin(),
+                     .least_delay_seconds = wire.least_delay_seconds(),
+                     .clips_only = wire.clips_only()};
   MergeTags(wire.tags(), header.tags);
   return header;
 }
@@ -109,7 +118,7 @@ v1::Track ToWire(const Track& track) {
 
 Track FromWire(const v1::Track& wire) {
   // A kind from a later version must at least never be merged into a frame.
-  const int kind = v1::Track::Kind_IsValid(wire.kind()) ? wire.kind() : v1::Track::KIND_CLIP;
+  const int kind = v1::Track::Kind_IsValid(wire.kind()) ? wire.kind() : v1::Track::KIND_OTHER;
   return {wire.id(), wire.name(), static_cast<TrackKind>(kind), wire.audience()};
 }
 
@@ -161,6 +170,24 @@ v1::TickRange ToWire(TickRange range) {
 }
 
 TickRange FromWire(const v1::TickRange& wire) { return {wire.from(), wire.to()}; }
+
+v1::SharedClip ToWire(const SharedClip& clip) {
+  v1::SharedClip wire;
+  wire.set_name(clip.name);
+  *wire.mutable_ticks() = ToWire(clip.ticks);
+  wire.mutable_viewers()->Assign(clip.viewers.begin(), clip.viewers.end());
+  wire.set_subject(clip.subject);
+  wire.set_title(clip.title);
+  return wire;
+}
+
+SharedClip FromWire(const v1::SharedClip& wire) {
+  return {wire.name(),
+          FromWire(wire.ticks()),
+          {wire.viewers().begin(), wire.viewers().end()},
+          wire.subject(),
+          wire.title()};
+}
 
 MatchInfo FromWire(MatchHeader header, const v1::Summary& summary) {
   MatchInfo info{.header = std::move(header),

@@ -18,16 +18,19 @@ using Repeated = google::protobuf::RepeatedPtrField<T>;
 bool ParseQuietly(std::string_view bytes, google::protobuf::MessageLite& message);
 
 v1::Header ToWire(const MatchHeader& header);
+v1::Header ListingOf(MatchHeader header);  // Without its components.
 v1::Track ToWire(const Track& track);
 v1::Event ToWire(const Event& event);
 v1::Player ToWire(const RosterEntry& entry);
 v1::TickRange ToWire(TickRange range);
+v1::SharedClip ToWire(const SharedClip& clip);
 
 MatchHeader FromWire(const v1::Header& wire);
 Track FromWire(const v1::Track& wire);
 Event FromWire(const v1::Event& wire);
 RosterEntry FromWire(const v1::Player& wire);
 TickRange FromWire(const v1::TickRange& wire);
+SharedClip FromWire(const v1::SharedClip& wire);
 MatchInfo FromWire(MatchHeader header, const v1::Summary& summary);
 
 void SetTags(const Tags& tags, Repeated<v1::Tag>& wire);

@@ -130,6 +130,12 @@ class NetClient::Impl {
     }
   }
 
+  void On(Note& note, Time /*now*/) {
+    if (!welcome_ || note.token != welcome_->token) return;
+    socket_.Send(server_, Pack(Note{note.token, note.serial}));
+    if (note.serial > note_.serial) note_ = std::move(note);
+  }
+
   void On(const auto& /*for_a_server*/, Time /*now*/) {}
 
   // Gives the frame once its last part has come.
@@ -157,6 +163,7 @@ class NetClient::Impl {
   const std::string server_;
   const Hello hello_;
   std::optional<Welcome> welcome_;
+  Note note_;
   absl::Status status_;
   Time now_{};
   std::optional<Time> heard_;
@@ -187,6 +194,7 @@ void NetClient::Send(Time now) { impl_->Send(now); }
 const absl::Status& NetClient::status() const { return impl_->status_; }
 const Timeline& NetClient::timeline() const { return impl_->timeline_; }
 const std::string& NetClient::greeting() const { return impl_->welcome_->greeting; }
+const std::string& NetClient::note() const { return impl_->note_.text; }
 EntityId NetClient::avatar() const { return impl_->avatar_; }
 double NetClient::playhead() const { return impl_->clocks_->playhead(); }
 double NetClient::command_clock() const { return impl_->clocks_->commands(); }

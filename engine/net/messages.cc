@@ -63,6 +63,12 @@ void Transfer(auto& stream, Goodbye& goodbye) {
   stream.Text(goodbye.reason);
 }
 
+void Transfer(auto& stream, Note& note) {
+  stream.Word(note.token);
+  stream.Int(note.serial);
+  stream.Text(note.text);
+}
+
 }  // namespace
 
 std::string Pack(NetMessage message) {

@@ -5,6 +5,7 @@
 //                ◀───────────────   Welcome, with a token that only this address can have seen
 //     Inputs     ───────────────▶   the first takes a seat
 //                ◀───────────────   SnapshotPart, every tick
+//     Note       ◀──────────────▶   Note, for this client alone
 //     Goodbye    ◀──────────────▶   Goodbye
 #pragma once
 
@@ -72,7 +73,14 @@ struct Goodbye {
   std::string reason;
 };
 
-using NetMessage = std::variant<Hello, Welcome, Inputs, SnapshotPart, Goodbye>;
+// The server sends it until the client sends it back, without the text.
+struct Note {
+  uint64_t token = 0;
+  int64_t serial = 0;
+  std::string text;
+};
+
+using NetMessage = std::variant<Hello, Welcome, Inputs, SnapshotPart, Goodbye, Note>;
 
 // It ends in a checksum, which turns away damage and other programs' traffic.
 std::string Pack(NetMessage message);

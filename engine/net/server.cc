@@ -50,6 +50,7 @@ class NetServer::Impl {
     if (history_.empty() || frame.tick() > history_.last_tick()) history_.Push(frame);
     std::map<Tick, std::string> snapshots;  // By baseline, which players with like pings share.
     for (const Peer& peer : peers_) {
+      if (!peer.note.text.empty()) socket_.Send(peer.address, Pack(peer.note));
       if (peer.acknowledged == frame.tick()) continue;
       const Tick baseline = peer.acknowledged >= history_.first_tick() ? peer.acknowledged : -1;
       std::string& bytes = snapshots[baseline];
@@ -61,6 +62,16 @@ class NetServer::Impl {
       }
       SendParts(peer, frame.tick(), baseline, bytes, now);
     }
+  }
+
+  absl::Status Tell(EntityId avatar, std::string note) {
+    if (note.size() > kMaxNoteLength)
+      return InvalidArgument("a note may have {} bytes, and this has {}", kMaxNoteLength,
+                             note.size());
+    const auto peer = std::ranges::find(peers_, avatar, &Peer::avatar);
+    if (peer == peers_.end()) return NotFound("no client controls entity {}", avatar);
+    peer->note = {peer->token, peer->note.serial + 1, std::move(note)};
+    return absl::OkStatus();
   }
 
   void Close(std::string_view reason) {
@@ -102,6 +113,7 @@ class NetServer::Impl {
     std::optional<Time> ping;
     Echoer echoer;
     InputBuffer inputs;
+    Note note;  // It has no text once it has arrived.
   };
 
   template <class List>
@@ -143,6 +155,11 @@ class NetServer::Impl {
 
   void On(const Goodbye& goodbye, const std::string& from, Time /*now*/) {
     DropIf([&](const Peer& peer) { return peer.token == goodbye.token && peer.address == from; });
+  }
+
+  void On(const Note& receipt, const std::string& from, Time /*now*/) {
+    const auto peer = Find(peers_, from, receipt.token);
+    if (peer != peers_.end() && peer->note.serial == receipt.serial) peer->note.text.clear();
   }
 
   void On(const auto& /*for_a_client*/, const std::string& /*from*/, Time /*now*/) {}
@@ -203,6 +220,9 @@ NetServer::~NetServer() = default;
 void NetServer::Receive(Time now) { impl_->Receive(now); }
 std::vector<PlayerInput> NetServer::TakeInputs(Tick tick) { return impl_->TakeInputs(tick); }
 void NetServer::Send(const Frame& frame, Time now) { impl_->Send(frame, now); }
+absl::Status NetServer::Tell(EntityId avatar, std::string note) {
+  return impl_->Tell(avatar, std::move(note));
+}
 void NetServer::Close(std::string_view reason) { impl_->Close(reason); }
 const Timeline& NetServer::history() const { return impl_->history(); }
 std::vector<NetServer::PeerStats> NetServer::peers() const { return impl_->peers(); }

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
 
 #include "core/match/address.h"
+#include "services/fronts/tls.h"
 
 namespace reel {
 
@@ -20,7 +22,8 @@ class Front {
   virtual Address address() const = 0;  // With the port that was picked, if 0 was asked for.
 };
 
-absl::StatusOr<std::unique_ptr<Front>> ServeGrpc(Node& node, const Address& address);
+absl::StatusOr<std::unique_ptr<Front>> ServeGrpc(
+    Node& node, const Address& address, const std::optional<TlsIdentity>& tls = std::nullopt);
 absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address);
 
 }  // namespace reel

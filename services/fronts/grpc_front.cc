@@ -1,49 +1,92 @@
 #include <algorithm>
+#include <deque>
+#include <map>
 
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
-#include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/resource_quota.h"
+#include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 
-#include "core/match/response_stream.h"
-#include "reel/v1/service.grpc.pb.h"
+#include "core/match/routes.h"
 #include "services/fronts/front.h"
-#include "services/fronts/grpc_calls.h"
+#include "services/fronts/grpc_call.h"
 
 namespace reel {
 namespace {
 
-using Context = grpc::CallbackServerContext;
+// What gRPC's code generator would make, less the parsing and serialising.
+class RawService final : public grpc::Service {
+ public:
+  // The name must be a literal. Gives the method's index.
+  int Add(std::string_view name) {
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        name.data(), grpc::internal::RpcMethod::BIDI_STREAMING, nullptr));
+    MarkMethodAsync(methods_);
+    return methods_++;
+  }
 
-class GrpcFront final : public Front,
-                        v1::Recording::CallbackService,
-                        v1::Playback::CallbackService,
-                        v1::Catalog::CallbackService {
+  using grpc::Service::RequestAsyncBidiStreaming;
+
+ private:
+  int methods_ = 0;
+};
+
+void Tune(grpc::ServerBuilder& builder) {
+  // Otherwise a second service would silently share the port, and half the calls.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  // Each of these costs something for every message or connection. Chunks do not compress, and a
+  // fixed window takes the place of probing for one.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_COMPRESSION, 0);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 256 << 10);
+  // Reflection needs no token, and takes a thread for each call.
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(8));
+}
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<TlsIdentity>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({tls->private_key, tls->certificates});
+  return grpc::SslServerCredentials(options);
+}
+
+class GrpcFront final : public Front {
  public:
   explicit GrpcFront(Node& node) : node_(node) {}
 
   ~GrpcFront() override {
-    if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now());
+    if (server_ == nullptr) return;
+    server_->Shutdown(std::chrono::system_clock::now());
+    for (size_t left = calls_; left > 0; left = calls_) calls_.wait(left);
+    server_.reset();
   }
 
-  absl::Status Listen(const Address& address) {
+  absl::Status Listen(const Address& address, const std::optional<TlsIdentity>& tls) {
     static std::once_flag once;
-    std::call_once(once, [] {
-      grpc::EnableDefaultHealthCheckService(true);
-      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    });
+    std::call_once(once, grpc::reflection::InitProtoReflectionServerBuilderPlugin);
     grpc::ServerBuilder builder;
     int port = 0;
-    builder.AddListeningPort(address.ToString(), grpc::InsecureServerCredentials(), &port);
-    // Otherwise a second service would silently share the port, and half the calls.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
-    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
-    builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
-    builder.RegisterService(static_cast<v1::Recording::CallbackService*>(this));
-    builder.RegisterService(static_cast<v1::Playback::CallbackService*>(this));
-    builder.RegisterService(static_cast<v1::Catalog::CallbackService*>(this));
+    builder.AddListeningPort(address.ToString(), CredentialsOf(tls), &port);
+    Tune(builder);
+    for (unsigned i = 0; i < std::clamp(cores_ / 2, 1U, 16U); ++i)
+      loops_.emplace_back(builder.AddCompletionQueue());
+
+    AddMethod(routes::kRecord, NewRecordCall);
+    for (const Route& route : Routes())
+      AddMethod(route.name, [&route](const Call::Door& door) { return NewRouteCall(door, route); });
+    for (auto& [name, service] : services_) builder.RegisterService(&service);
+    builder.RegisterAsyncGenericService(&strays_);
+    AddDoors(NewStrayCall, [this](auto... arguments) { strays_.RequestCall(arguments...); });
+
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) {
       return Unavailable(
@@ -51,70 +94,51 @@ class GrpcFront final : public Front,
           address.ToString());
     }
     address_ = {address.host, static_cast<uint16_t>(port)};
+    for (const Call::Door& door : doors_) Call::Await(door);
+    for (Loop& loop : loops_) loop.Start();
     return absl::OkStatus();
   }
 
   Address address() const override { return address_; }
 
  private:
-  grpc::ServerBidiReactor<v1::RecordRequest, v1::RecordResponse>* Record(
-      Context* /*context*/) override {
-    return RecordCall::Start(node_);
-  }
+  using Maker = decltype(Call::Door::make);
 
-  grpc::ServerWriteReactor<v1::ReadResponse>* Read(Context* /*context*/,
-                                                   const v1::ReadRequest* request) override {
-    return ClipCall::Start<ClipCall>(node_, pool_, FromWire(*request));
-  }
-
-  grpc::ServerWriteReactor<v1::ReadResponse>* KillCam(Context* /*context*/,
-                                                      const v1::KillCamRequest* request) override {
-    return ClipCall::Start<ClipCall>(node_, pool_, FromWire(*request));
-  }
-
-  grpc::ServerUnaryReactor* GetMatch(Context* context, const v1::GetMatchRequest* request,
-                                     v1::MatchInfo* response) override {
-    return Answer(context, &Store::GetMatch, request, response);
-  }
-
-  grpc::ServerUnaryReactor* ListMatches(Context* context, const v1::ListMatchesRequest* request,
-                                        v1::ListMatchesResponse* response) override {
-    return Answer(context, &Store::ListMatches, request, response);
-  }
-
-  grpc::ServerUnaryReactor* ListEvents(Context* context, const v1::ListEventsRequest* request,
-                                       v1::ListEventsResponse* response) override {
-    return Answer(context, &Store::ListEvents, request, response);
-  }
-
-  grpc::ServerUnaryReactor* ListHighlights(Context* /*context*/,
-                                           const v1::ListHighlightsRequest* request,
-                                           v1::ListHighlightsResponse* response) override {
-    return HighlightsCall::Start<HighlightsCall>(node_, pool_, *request, *response);
-  }
-
-  grpc::ServerUnaryReactor* Answer(Context* context, auto method, const auto* request,
-                                   auto* response) {
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    pool_.Post([=, this] {
-      auto result = (node_.store().*method)(*request);
-      if (result.ok()) response->Swap(&*result);
-      reactor->Finish(ToGrpc(result.status()));
+  void AddMethod(std::string_view name, const Maker& make) {
+    RawService& service = services_[name.substr(0, name.rfind('/'))];
+    AddDoors(make, [&service, index = service.Add(name)](auto... arguments) {
+      service.RequestAsyncBidiStreaming(index, arguments...);
     });
-    return reactor;
+  }
+
+  void AddDoors(const Maker& make, auto request) {
+    for (Loop& loop : loops_) {
+      doors_.push_back({node_, loop, pool_, make,
+                        [request, queue = loop.queue()](auto* context, auto* stream, void* tag) {
+                          request(context, stream, queue, queue, tag);
+                        },
+                        calls_});
+    }
   }
 
   Node& node_;
-  TaskPool pool_{std::clamp(std::thread::hardware_concurrency(), 2U, 16U)};
+  const unsigned cores_ = std::thread::hardware_concurrency();
   Address address_;
+  std::atomic<size_t> calls_ = 0;
+  std::map<std::string_view, RawService> services_;
+  grpc::AsyncGenericService strays_;
+  std::deque<Call::Door> doors_;
+  std::deque<Loop> loops_;
+  TaskPool pool_{std::clamp(cores_, 2U, 16U)};
   std::unique_ptr<grpc::Server> server_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Front>> ServeGrpc(Node& node, const Address& address) {
+absl::StatusOr<std::unique_ptr<Front>> ServeGrpc(Node& node, const Address& address,
+                                                 const std::optional<TlsIdentity>& tls) {
   auto front = std::make_unique<GrpcFront>(node);
-  REEL_RETURN_IF_ERROR(front->Listen(address));
+  REEL_RETURN_IF_ERROR(front->Listen(address, tls));
   return front;
 }
 

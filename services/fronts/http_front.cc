@@ -27,7 +27,7 @@ Response Plain(http::status status, const std::string& text) {
   return response;
 }
 
-Response Route(const Node& node, const Request& request) {
+Response Respond(const Node& node, const Request& request) {
   if (request.target().substr(0, request.target().find('?')) != "/healthz") {
     return Plain(http::status::not_found, "not found");
   }
@@ -56,7 +56,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
  private:
   void Answer() {
-    response_ = Route(node_, request_);
+    response_ = Respond(node_, request_);
     response_.keep_alive(request_.keep_alive());
     if (request_.method() == http::verb::head) response_.body().clear();
     http::async_write(stream_, response_,

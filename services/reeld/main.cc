@@ -1,8 +1,14 @@
 // reeld: the replay service.
+#include <netdb.h>
+#include <netinet/in.h>
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
 #include "core/client/grpc_log.h"
+#include "core/match/text.h"
 #include "services/config.h"
 #include "services/fronts/front.h"
 #include "services/node.h"
@@ -16,38 +22,117 @@ struct Options {
   std::string config;
   std::string listen = "127.0.0.1:7420";
   std::string http = "127.0.0.1:7421";
+  std::vector<std::string> keys;
+  bool no_auth = false;
+  std::string tls_cert;
+  std::string tls_key;
 };
 
-absl::Status Serve(const Options& options) {
-  const absl::StatusOr<Address> listen = Address::Parse(options.listen);
-  const absl::StatusOr<Address> http = Address::Parse(options.http);
-  if (!listen.ok()) return WrongUsage("--listen: " + Message(listen.status()));
-  if (!http.ok()) return WrongUsage("--http: " + Message(http.status()));
+// Whether every address that the host stands for is one.
+bool IsLoopback(const Address& address) {
+  addrinfo* found = nullptr;
+  if (getaddrinfo(address.host.c_str(), nullptr, nullptr, &found) != 0) return false;
+  bool loopback = true;
+  for (const addrinfo* one = found; one != nullptr && loopback; one = one->ai_next) {
+    loopback =
+        one->ai_family == AF_INET
+            ? ntohl(reinterpret_cast<sockaddr_in*>(one->ai_addr)->sin_addr.s_addr) >>
+                      IN_CLASSA_NSHIFT ==
+                  IN_LOOPBACKNET
+            : IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<sockaddr_in6*>(one->ai_addr)->sin6_addr);
+  }
+  freeaddrinfo(found);
+  return loopback;
+}
 
+absl::StatusOr<Address> AddressToServe(const Options& options, const std::string& flag,
+                                       const std::string& text) {
+  absl::StatusOr<Address> address = Address::Parse(text);
+  if (!address.ok()) return WrongUsage(flag + ": " + Message(address.status()));
+  if (!options.keys.empty() || options.no_auth || IsLoopback(*address)) return address;
+  return WrongUsage(fmt::format(
+      "{}: {} is not loopback, and with no --auth-key anyone who reaches it could read and "
+      "write every match; give a key, or --no-auth if that is meant",
+      flag, Printable(text)));
+}
+
+absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
+  std::vector<Key> keys;
+  for (const std::string& path : options.keys) {
+    REEL_ASSIGN_OR_RETURN(Key key, Key::Load(path));
+    keys.push_back(std::move(key));
+  }
+  return keys;
+}
+
+// Players' tokens are signed with the first secret. A service that has only the studio's public
+// keys makes one of its own.
+absl::Status InstallKeys(const Options& options, const std::vector<Key>& keys, Gate& gate) {
+  if (keys.empty()) return absl::OkStatus();
+  const auto secret = std::ranges::find_if(keys, &Key::is_secret);
+  REEL_ASSIGN_OR_RETURN(const Key players,
+                        secret != keys.end() ? absl::StatusOr<Key>(*secret)
+                                             : Key::LoadOrMake(std::filesystem::path(options.data) /
+                                                               "player-tokens.key"));
+  gate.SetKeys(keys, players);
+  return absl::OkStatus();
+}
+
+void ReloadKeys(const Options& options, Gate& gate) {
+  const absl::StatusOr<std::vector<Key>> keys = LoadKeys(options);
+  const absl::Status status = keys.ok() ? InstallKeys(options, *keys, gate) : keys.status();
+  Warn(status.ok() ? "read its keys again" : Message(status) + "; the keys stay as they were");
+}
+
+// Each viewer is a socket, and the usual soft limit is 1024.
+void AllowAllDescriptors() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+absl::Status Serve(const Options& options) {
+  if (options.no_auth && !options.keys.empty())
+    return WrongUsage("give --auth-key or --no-auth, not both");
+  if (options.tls_cert.empty() != options.tls_key.empty())
+    return WrongUsage("--tls-cert and --tls-key go together");
+  REEL_ASSIGN_OR_RETURN(const Address listen, AddressToServe(options, "--listen", options.listen));
+  REEL_ASSIGN_OR_RETURN(const Address http, AddressToServe(options, "--http", options.http));
+  REEL_ASSIGN_OR_RETURN(const std::vector<Key> keys, LoadKeys(options));
   Config config;
   if (!options.config.empty()) {
     REEL_ASSIGN_OR_RETURN(config, LoadConfig(options.config));
   }
+  std::optional<TlsIdentity> tls;
+  if (!options.tls_cert.empty()) {
+    REEL_ASSIGN_OR_RETURN(tls, TlsIdentity::Load(options.tls_cert, options.tls_key));
+  } else if (!keys.empty() && !IsLoopback(listen)) {
+    Warn(
+        "with no --tls-cert, tokens cross the network in the clear, unless a proxy in front has "
+        "TLS");
+  }
 
   // Blocked before any thread starts, so that only the wait below receives them.
-  sigset_t stop;
-  sigemptyset(&stop);
-  sigaddset(&stop, SIGINT);
-  sigaddset(&stop, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+  AllowAllDescriptors();
   SilenceGrpc();
 
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Node> node,
-                        Node::Open(options.data, {.weights = config.weights}));
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> grpc_front, ServeGrpc(*node, *listen));
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> http_front, ServeHttp(*node, *http));
+                        Node::Open(options.data, {.config = config}));
+  REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->gate()));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> grpc_front, ServeGrpc(*node, listen, tls));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> http_front, ServeHttp(*node, http));
   fmt::print("reeld ready grpc={} http={}\n", grpc_front->address().ToString(),
              http_front->address().ToString());
   std::fflush(stdout);
 
-  int signal = 0;
-  sigwait(&stop, &signal);
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;)
+    ReloadKeys(options, node->gate());
   return absl::OkStatus();
 }
 
@@ -57,15 +142,23 @@ absl::Status Serve(const Options& options) {
 int main(int argc, char** argv) {
   reel::Options options;
   return reel::RunProgram(
-      "reeld", "Stores matches, and serves their kill cams, highlights and ranges.", argc, argv,
+      "reeld", "Stores matches, and serves their kill cams, highlights and spectators.", argc, argv,
       [&](reel::Command& program) {
         program.Add("--data", "DIR", options.data, "Where the store is, or is to be made")
             .Required();
         program.Add("--listen", "HOST:PORT", options.listen, "For gRPC; port 0 picks a free one");
         program.Add("--http", "HOST:PORT", options.http, "For HTTP; port 0 picks a free one");
+        program.Add("--auth-key", "FILE", options.keys,
+                    "Ask for tokens signed with this secret or P-256 key. Give it again for more; "
+                    "SIGHUP reads them again");
+        program.Flag("--no-auth", options.no_auth, "Serve anyone, even beyond loopback");
+        program.Add("--tls-cert", "FILE", options.tls_cert,
+                    "For TLS: the chain of certificates, in PEM");
+        program.Add("--tls-key", "FILE", options.tls_key, "For TLS: the private key, in PEM");
         program.Add("--config", "FILE", options.config, "Settings, in TOML");
         program.Examples({"reeld --data replays",
-                          "reeld --data replays --listen 127.0.0.1:0 --http 127.0.0.1:0"});
+                          "reeld --data replays --listen 0.0.0.0:7420 --auth-key studio.pub "
+                          "--tls-cert chain.pem --tls-key key.pem"});
         program.Run([&] { return reel::Serve(options); });
       });
 }

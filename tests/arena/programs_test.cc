@@ -13,10 +13,12 @@ constexpr uint32_t kProgressInk = 0xFFC247;
 
 using ArenaPrograms = ReelCommand;
 
-TEST_F(ArenaPrograms, BotsPlayOnAServerAndGetKillCamsFromReeld) {
-  Process server(
-      {"arena", "server", "--listen", "127.0.0.1:0", "--match", "lan", "--server", daemon->grpc});
-  const std::string ready = server.FirstLine();
+using GuardedArena = GuardedCommand;
+
+TEST_F(GuardedArena, BotsGetTokensFromTheirServerAndReplaysFromReeld) {
+  EXPECT_THAT(Execute({"arena", "server", "--listen", "127.0.0.1:0", "--server", daemon->grpc}).err, HasSubstr("needs a token"));
+  Process server({"arena", "server", "--listen", "127.0.0.1:0", "--match", "lan", "--server", daemon->grpc, "--token", Token({"record", "--match", "lan"})});
+const std::string ready = server.FirstLine();
   ASSERT_THAT(ready, testing::MatchesRegex("arena ready udp=127.0.0.1:[0-9]+ match=lan"));
   const size_t start = ready.find('=') + 1;
   const std::string address = ready.substr(start, ready.rfind(' ') - start);
@@ -34,18 +36,22 @@ TEST_F(ArenaPrograms, BotsPlayOnAServerAndGetKillCamsFromReeld) {
   ASSERT_EQ(outcome.code, 0) << outcome.err;
   const nlohmann::json report = nlohmann::json::parse(outcome.out);
   EXPECT_GE(report["killcams_played"], 1);
-  EXPECT_GE(Json({"events", "lan", "--type", "kill"}).size(), report["deaths"]);
-  const nlohmann::json info = Json({"info", "lan"});
-  EXPECT_EQ(info["live"], false);
+  EXPECT_EQ(report["saw_play_of_the_match"], 12) << outcome.err;
+  const std::string admin = Token({"admin"});
+  EXPECT_GE(Json({"events", "lan", "--type", "kill", "--token", admin}).size(), report["deaths"]);
+  EXPECT_EQ(Json({"clips", "lan", "--token", admin}).at(0)["title"], Json({"highlights", "lan", "--token", admin}).at(0)["title"]);
+  const nlohmann::json info = Json({"info", "lan", "--token", admin});
+EXPECT_EQ(info["live"], false);
   EXPECT_EQ(info["players"].size(), 12);
 }
 
-TEST_F(ArenaPrograms, MatchGivesItsFiguresAsJson) {
+TEST_F(GuardedArena, MatchGivesItsFiguresAsJson) {
   const Outcome outcome = Execute({"arena", "match", "--seconds", "20", "--rtt", "100", "--jitter",
-                                   "10", "--loss", "0.1", "--server", daemon->grpc, "--json"});
+                                   "10", "--loss", "0.1", "--server", daemon->grpc, "--json", "--token", Token({"record"})});
   ASSERT_EQ(outcome.code, 0) << outcome.err;
   const nlohmann::json report = nlohmann::json::parse(outcome.out);
-  EXPECT_EQ(report["kills"], Json({"events", report["match"], "--type", "kill"}).size());
+  EXPECT_EQ(report["kills"], Json({"events", report["match"], "--type", "kill", "--token", Token({"spectate"})}).size());
+ EXPECT_EQ(report["saw_play_of_the_match"], 12);
   EXPECT_EQ(report["killcams_faithful"], report["kills"]);
   EXPECT_GT(report["shots_replayed"], 0);
   EXPECT_EQ(report["shots_replayed_hit"], report["shots_replayed"]);

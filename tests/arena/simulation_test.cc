@@ -1,5 +1,9 @@
 // Whole matches of bots.
 #include "tests/arena/yard.h"
+#include "core/match/requests.h"
+#include "core/match/routes.h"
+#include "core/match/transport.h"
+#include "tests/support/raw_call.h"
 
 namespace arena {
 namespace {
@@ -8,29 +12,35 @@ using testing::Each;
 using testing::Field;
 
 // Serves the kill cams of one match as if they were another's.
-class Impostor final : public reel::Source {
+class Impostor final : public reel::Transport, public std::enable_shared_from_this<Impostor> {
  public:
-  Impostor(reel::Source& source, std::string match) : source_(source), match_(std::move(match)) {}
+  Impostor(std::string address, std::string match) : address_(std::move(address)), match_(std::move(match)) {}
 
-  absl::StatusOr<reel::MatchInfo> Info(const std::string& match) override {
-    return source_.Info(match);
+  std::unique_ptr<reel::Exchange> Call(std::string_view route, std::string request, reel::Deadline /*deadline*/) override {
+    if (reel::v1::KillCamRequest asked; route == reel::routes::kKillCam && asked.ParseFromString(request)) {
+      route = reel::routes::kRead;
+      request = reel::ToWire(reel::ReadRequest{match_, std::max<Tick>(0, asked.at_tick() - Ticks(8)), asked.at_tick() + Ticks(2)}).SerializeAsString();
+    }
+    return std::make_unique<Answered>(reel::test::CallRaw(address_, route, request));
   }
-  absl::StatusOr<std::vector<reel::Event>> Events(const reel::EventQuery& query) override {
-    return source_.Events(query);
-  }
-  absl::StatusOr<std::vector<reel::Highlight>> Highlights(
-      const reel::HighlightQuery& query) override {
-    return source_.Highlights(query);
-  }
-  std::unique_ptr<reel::ChunkStream> Read(const reel::ReadRequest& request) override {
-    return source_.Read(request);
-  }
-  std::unique_ptr<reel::ChunkStream> KillCam(const reel::KillCamRequest& request) override {
-    return Read({.match = match_, .from = *request.at - Ticks(8), .to = *request.at + Ticks(2)});
-  }
+  std::shared_ptr<reel::RecordChannel> Records() override { return nullptr; }
+  std::shared_ptr<Transport> WithTokens(reel::TokenSource /*tokens*/) override { return shared_from_this(); }
 
  private:
-  reel::Source& source_;
+  struct Answered final : reel::Exchange {
+    explicit Answered(reel::test::RawReply all) : reply(std::move(all)) {}
+
+    absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
+      if (next < reply.messages.size()) return message.ParseFromString(reply.messages[next++]);
+      return reply.status.ok() ? absl::StatusOr<bool>(false) : reply.status;
+    }
+    void Cancel() override {}
+
+    reel::test::RawReply reply;
+    size_t next = 0;
+  };
+
+  std::string address_;
   std::string match_;
 };
 
@@ -84,8 +94,8 @@ TEST_F(Match, WithoutTheTrueViewKillingShotsAreSeenToMiss) {
 
 TEST_F(Match, TheKillCamOfAnotherMatchIsNotFaithful) {
   Play({.seed = 2}, 12, 25s);
-  Impostor impostor(service.client(), "match-1");
-  const SimulationReport report = Play({.replays = &impostor});
+  const auto impostor = reel::NewService(std::make_shared<Impostor>(service.address(), "match-1"), {60s, 0s});
+ const SimulationReport report = Play({.replays = impostor.get()});
   ASSERT_FALSE(report.kill_cams.empty());
   EXPECT_THAT(report.kill_cams, Each(Field(&PlayedKillCam::faithful, false)));
 }

@@ -116,6 +116,26 @@ TEST(FrameClock, CarriesItsRemainderAndLetsALongStallGo) {
   EXPECT_EQ(frames_by(60s), FrameClock::kMostFramesOwed);
 }
 
+TEST_F(Net, ANoteIsSentUntilItHasArrivedAndNoOlderOneReplacesIt) {
+  EXPECT_TRUE(absl::IsNotFound(server.Tell(7, "early")));
+  Run(1s);
+  EXPECT_TRUE(absl::IsInvalidArgument(server.Tell(7, std::string(kMaxNoteLength + 1, 'x'))));
+  const auto notes = [&] {
+    std::vector<std::string> sent = std::exchange(server_socket.sent, {});
+    std::erase_if(sent, [](const std::string& bytes) { return !std::holds_alternative<Note>(*Unpack(bytes)); });
+    return sent;
+  };
+  ASSERT_OK(server.Tell(7, "first"));
+  Run(1s);
+  const std::vector<std::string> first = notes();
+  EXPECT_NEAR(first.size(), 10, 1);  // For one round trip.
+  ASSERT_OK(server.Tell(7, "second"));
+  Run(1s);
+  server_socket.Send("client", first.at(0));
+  Run(1s);
+  EXPECT_EQ(client->note(), "second");
+}
+
 TEST_F(Net, AClientRunsAheadByHalfTheRoundTripAndABufferedFrame) {
   Run(4s);
   ASSERT_TRUE(client->playing());

@@ -1,43 +1,18 @@
 #include <csignal>
 
-#include "grpcpp/create_channel.h"
-#include "grpcpp/generic/generic_stub.h"
-
 #include "tests/support/checks.h"
 #include "tests/support/network.h"
+#include "tests/support/raw_call.h"
 
 namespace reel::test {
 namespace {
 
-// Sends one message to a method, as a client that has none of our generated code would.
-std::string CallRaw(const std::string& address, const std::string& method,
-                    const std::string& request) {
-  grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  grpc::GenericStub stub(
-      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments));
-  grpc::ClientContext context;
-  grpc::CompletionQueue queue;
-  grpc::Slice slice(request);
-  const auto call = stub.PrepareUnaryCall(&context, method, grpc::ByteBuffer(&slice, 1), &queue);
-  call->StartCall();
-  grpc::ByteBuffer reply;
-  grpc::Status status;
-  call->Finish(&reply, &status, &status);
-  void* tag = nullptr;
-  bool ok = false;
-  queue.Next(&tag, &ok);
-  if (!status.ok() || !reply.DumpToSingleSlice(&slice).ok())
-    return "failed: " + status.error_message();
-  return {slice.begin(), slice.end()};
-}
-
 TEST(Reeld, AnswersHealthChecksAndReflection) {
   const TempDir dir;
   const Daemon daemon(dir / "store");
-  EXPECT_EQ(CallRaw(daemon.grpc, "/grpc.health.v1.Health/Check", ""), "\x08\x01");  // SERVING.
+  EXPECT_EQ(CallRaw(daemon.grpc, "/grpc.health.v1.Health/Check", "").messages.at(0), "\x08\x01");  // SERVING.
   const std::string services = CallRaw(
-      daemon.grpc, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", "\x3A\x01*");
+      daemon.grpc, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", "\x3A\x01*").messages.at(0);
   for (const char* name : {"reel.v1.Recording", "reel.v1.Playback", "reel.v1.Catalog"})
     EXPECT_THAT(services, HasSubstr(name));
 

@@ -101,30 +101,6 @@ TEST_F(StoreTest, ARefusalHarmsNoOtherRecordOfItsBatch) {
   EXPECT_THAT(Must(store->LiveMatches()), ElementsAre("duel"));
 }
 
-TEST_F(StoreTest, ListsInPagesWithTheNewestFirst) {
-  ASSERT_EQ(WriteAll(), "");
-  for (const char* id : {"c", "a", "d", "b"}) ASSERT_EQ(Apply({Claim(1, 0, duel.Header(id))}), "");
-  std::string seen;
-  v1::ListMatchesRequest matches;
-  matches.set_page_size(2);
-  do {
-    const v1::ListMatchesResponse page = Must(store->ListMatches(matches));
-    for (const auto& listing : page.matches()) seen += listing.header().id() + " ";
-    matches.set_page_token(page.next_page_token());
-    seen += "| ";
-  } while (!matches.page_token().empty());
-  v1::ListEventsRequest events;
-  events.set_match("duel");
-  events.set_page_size(2);
-  do {
-    const v1::ListEventsResponse page = Must(store->ListEvents(events));
-    for (const v1::Event& event : page.events()) seen += std::to_string(event.tick()) + " ";
-    events.set_page_token(page.next_page_token());
-    seen += "| ";
-  } while (!events.page_token().empty());
-  EXPECT_EQ(seen, "b d | a c | duel | 3 5 | 9 | ");
-}
-
 TEST_F(StoreTest, OpensWithATornLogButNotWithADamagedOne) {
   ASSERT_EQ(Apply({Claim(1)}), "");
   for (const Chunk& chunk : tape.chunks) ASSERT_EQ(Apply({Write(chunk)}), "");

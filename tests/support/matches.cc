@@ -90,6 +90,13 @@ std::vector<Frame> Frames(std::unique_ptr<ChunkStream> stream) {
   return Frames(*Must(ClipReader::Open(std::move(stream))));
 }
 
+std::vector<Chunk> ChunksOf(ChunkStream& opened) {
+  std::vector<Chunk> chunks;
+  while (const std::optional<Delivery> delivery = Must(opened.Next()))
+    chunks.insert(chunks.end(), delivery->chunks.begin(), delivery->chunks.end());
+  return chunks;
+}
+
 std::string ToFile(StepReader& reader) {
   std::string bytes;
   Must(RecordSteps(reader, reader.header(), NewMemorySink(bytes)));

@@ -62,6 +62,7 @@ struct Tape {
 std::vector<Frame> Frames(StepReader& reader);
 std::vector<Frame> Frames(std::unique_ptr<ChunkStream> stream);
 std::string ToFile(StepReader& reader);
+std::vector<Chunk> ChunksOf(ChunkStream& opened);
 std::vector<Frame> FramesOfFile(const std::string& path);
 
 // The same ticks, state and events, and the same entities starting and ending between them.

@@ -11,6 +11,7 @@
 #include "services/fronts/front.h"
 #include "services/node.h"
 #include "tests/support/checks.h"
+#include "services/access/token.h"
 
 namespace reel::test {
 namespace {
@@ -39,12 +40,26 @@ int Dial(const std::string& address) {
 
 }  // namespace
 
-TestService::TestService() {
+TestService::TestService(Access access) : access_(access) {
   Start();
-  client_ = Connect(address_);
+  client_ = As({Scope::kAdmin});
 }
 
 TestService::~TestService() = default;
+
+const Key& TestService::key() {
+  static const Key secret = Must(Key::Parse(std::string(32, 'k')));
+  return secret;
+}
+
+std::string TestService::Token(Grant grant) const {
+  grant.expires_ms = std::min(grant.expires_ms, now_ms() + Duration(std::chrono::years(1)).count());
+  return access_ == kOpen ? "" : Must(Mint(grant, key()));
+}
+
+std::unique_ptr<Service> TestService::As(const Grant& grant) const {
+  return Connect(address_, {.token = Token(grant)});
+}
 
 void TestService::Stop() {
   front_.reset();
@@ -53,7 +68,8 @@ void TestService::Stop() {
 
 void TestService::Start() {
   node_ = Must(Node::Open(data_ / "store", {.now_ms = [this] { return now_ms_.load(); }}));
-  front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
+  if (access_ == kWithTokens) node_->gate().SetKeys({key()}, key());
+front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
   address_ = front_->address().ToString();
 }
 

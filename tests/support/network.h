@@ -8,6 +8,8 @@
 
 #include "reel/source.h"
 #include "tests/support/system.h"
+#include "services/access/grant.h"
+#include "services/access/key.h"
 
 namespace reel {
 class Front;
@@ -20,19 +22,29 @@ namespace reel::test {
 // test moves.
 class TestService {
  public:
-  TestService();
+  enum Access { kOpen, kWithTokens };
+
+  explicit TestService(Access access = kOpen);
   ~TestService();
 
   void Stop();
   void Start();  // On the same store and port.
   void Pass(Duration time) { now_ms_ += time.count(); }
 
-  const std::string& address() const { return address_; }
-  Service& client() { return *client_; }
+  int64_t now_ms() const { return now_ms_; }
+
+  static const Key& key();
+  // Unless the grant says otherwise, it is good for a year.
+  std::string Token(Grant grant) const;
+  std::unique_ptr<Service> As(const Grant& grant) const;
+
+const std::string& address() const { return address_; }
+  Service& client() { return *client_; }  // An admin.
   Node& node() { return *node_; }
 
  private:
-  TempDir data_;
+  const Access access_;
+ TempDir data_;
   std::atomic<int64_t> now_ms_ = 1'000'000;
   std::string address_ = "127.0.0.1:0";
   std::unique_ptr<Node> node_;

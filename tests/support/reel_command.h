@@ -17,6 +17,9 @@ class ReelCommand : public testing::Test {
  protected:
   using Arguments = std::vector<std::string>;
 
+  explicit ReelCommand(bool with_key = false)
+      : flags(with_key ? Arguments{"--auth-key", dir.Write("key", std::string(32, 'k') + "\n")} : Arguments()) {}
+
   Arguments Line(Arguments arguments) {
     arguments.insert(arguments.begin(), "reel");
     arguments.insert(arguments.end(), {"--server", daemon->grpc});
@@ -42,11 +45,24 @@ class ReelCommand : public testing::Test {
   void KillAndRestart() {
     const std::string address = daemon->grpc;
     daemon->process.Signal(SIGKILL);
-    daemon.emplace(dir / "store", address);
+    daemon.emplace(dir / "store", address, flags);
   }
 
   TempDir dir;
-  std::optional<Daemon> daemon{dir / "store"};
+  const Arguments flags;
+  std::optional<Daemon> daemon{std::in_place, dir / "store", "127.0.0.1:0", flags};
+};
+
+// Its reeld asks for tokens.
+class GuardedCommand : public ReelCommand {
+ protected:
+  GuardedCommand() : ReelCommand(/*with_key=*/true) {}
+
+  // The scope, and any other options.
+  std::string Token(Arguments options) {
+    options.insert(options.begin(), {"token", "--auth-key", dir / "key", "--scope"});
+    return Json(std::move(options))["token"];
+  }
 };
 
 }  // namespace reel::test

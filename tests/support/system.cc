@@ -85,8 +85,12 @@ Outcome Process::Wait() {
           ReadFile(files_ / "out"), ReadFile(files_ / "err")};
 }
 
+void Process::Send(int signal) const {
+ if (pid_ != 0) kill(pid_, signal);
+}
+
 Outcome Process::Signal(int signal) {
-  if (pid_ != 0) kill(pid_, signal);
+ Send(signal);
   return Wait();
 }
 

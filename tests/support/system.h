@@ -43,7 +43,8 @@ class Process {
   bool Says(std::string_view message);  // Waits for it on standard error.
   bool running();
   Outcome Wait();
-  Outcome Signal(int signal);
+  void Send(int signal) const;
+ Outcome Signal(int signal);  // Sends it, and waits.
 
  private:
   TempDir files_;

@@ -9,5 +9,8 @@ target_include_directories(reel_peer SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(reel_peer PUBLIC Reel::messages)
 
 reel_program(reel-bench
-  SOURCES arena.cc codec.cc main.cc peer.cc playback.cc scale.cc
-  USES Reel::arena_view Reel::files Reel::service_options reel_peer nlohmann_json::nlohmann_json)
+  SOURCES
+    arena.cc child.cc codec.cc crowd.cc main.cc peer.cc playback.cc protocols.cc scale.cc spectate.cc
+  USES
+    Reel::arena_view Reel::client Reel::files Reel::messages Reel::service_options Reel::tokens
+    reel_peer nlohmann_json::nlohmann_json)

@@ -72,7 +72,7 @@ absl::StatusOr<Timings> PlayArena(const ArenaFlags& flags) {
     for (arena::Bots::Member& member : bots.members()) RunFrame(member, timings);
   }
   REEL_RETURN_IF_ERROR(bots.status());
-  server.End();
+  REEL_RETURN_IF_ERROR(server.EndRecording());
   REEL_RETURN_IF_ERROR(server.recorder().Flush());
   if (timings.replay_frames.empty())
     return FailedPrecondition("no kill cam was played; give it more --seconds");

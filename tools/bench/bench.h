@@ -13,6 +13,7 @@ void AddArena(Command& program);
 void AddCodec(Command& program);
 void AddPlayback(Command& program);
 void AddScale(Command& program);
+void AddSpectate(Command& program);
 
 inline double Seconds(clockid_t clock = CLOCK_MONOTONIC) {
   timespec now{};

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
     reel::bench::AddScale(program);
     reel::bench::AddPlayback(program);
     reel::bench::AddArena(program);
+    reel::bench::AddSpectate(program);
     program.Examples({"reel-bench codec traces/*.jsonl.zst", "reel-bench scale"});
   });
 }

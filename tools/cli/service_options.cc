@@ -2,8 +2,11 @@
 
 #include <cstdlib>
 
+#include "core/match/input_bytes.h"
+#include "core/match/status.h"
 #include "reel/client.h"
 #include "reel/embedded.h"
+#include "reel/limits.h"
 
 namespace reel {
 namespace {
@@ -19,14 +22,23 @@ void ServiceOptions::AddTo(Command& command) {
   command.Add("--server", "HOST:PORT", server,
               "Where reeld is; or set REEL_SERVER (127.0.0.1:7420)");
   command.Add("--token", "TOKEN", token, "Sent to reeld; or set REEL_TOKEN");
+  command.Flag("--tls", tls, "Speak TLS to reeld; or set REEL_TLS=1");
+  command.Add("--tls-ca", "FILE", tls_ca,
+              "Speak TLS, and trust these certificates, not the system's; or set REEL_TLS_CA");
   command.Add("--data", "DIR", data, "Open this store in the process, with no reeld");
 }
 
 absl::StatusOr<std::unique_ptr<Service>> ServiceOptions::Open(bool create) const {
   if (!data.empty() && !server.empty()) return WrongUsage("give --server or --data, not both");
   if (!data.empty()) return OpenStore(data, {.create = create});
-  return Connect(OrEnvironment(server, "REEL_SERVER", "127.0.0.1:7420"),
-                 {.token = OrEnvironment(token, "REEL_TOKEN", "")});
+  ClientOptions options{.token = OrEnvironment(token, "REEL_TOKEN", ""),
+                        .tls = tls || OrEnvironment("", "REEL_TLS", "0") != "0"};
+  if (const std::string roots = OrEnvironment(tls_ca, "REEL_TLS_CA", ""); !roots.empty()) {
+    REEL_ASSIGN_OR_RETURN(options.tls_roots,
+                          ReadSmallFile(roots, "a list of certificates", kMaxPemBytes));
+    if (options.tls_roots.empty()) return InvalidArgument("{}: it is empty", roots);
+  }
+  return Connect(OrEnvironment(server, "REEL_SERVER", "127.0.0.1:7420"), options);
 }
 
 }  // namespace reel

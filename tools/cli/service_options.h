@@ -18,6 +18,8 @@ struct ServiceOptions {
 
   std::string server;
   std::string token;
+  bool tls = false;
+  std::string tls_ca;
   std::string data;
 };
 

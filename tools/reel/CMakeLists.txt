@@ -13,5 +13,7 @@ reel_library(sources
 reel_program(reel
   SOURCES
     main.cc save_clip.cc show.cc
-    events.cc export.cc highlights.cc import.cc info.cc killcam.cc list.cc recover.cc verify.cc
-  USES Reel::config Reel::media Reel::sources nlohmann_json::nlohmann_json PkgConfig::libxxhash)
+    clips.cc events.cc export.cc highlights.cc import.cc info.cc killcam.cc list.cc recover.cc
+    token.cc verify.cc watch.cc
+  USES Reel::config Reel::media Reel::sources Reel::tokens nlohmann_json::nlohmann_json
+    PkgConfig::libxxhash)

@@ -37,6 +37,9 @@ void AddEvents(Command& program, Context& context);
 void AddKillCam(Command& program, Context& context);
 void AddHighlights(Command& program, Context& context);
 void AddExport(Command& program, Context& context);
+void AddClips(Command& program, Context& context);
+void AddWatch(Command& program, Context& context);
+void AddToken(Command& program, Context& context);
 void AddVerify(Command& program, Context& context);
 void AddRecover(Command& program, Context& context);
 

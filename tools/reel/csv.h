@@ -26,6 +26,7 @@ class CsvWriter {
                                         const CsvOptions& options);
 
   absl::Status Write(const Frame& frame);
+  absl::Status Flush() { return file_->Flush(); }
   absl::Status Commit() { return file_->Commit(); }
 
  private:

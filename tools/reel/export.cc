@@ -13,10 +13,25 @@ struct ExportFlags {
   std::string output;
   FormatOptions format;
   std::string follow;
+  std::string clip;
 };
+
+absl::Status ExportClip(const Context& context, const ExportFlags& options) {
+  if (!(options.range.from + options.range.to + options.range.segment).empty())
+    return WrongUsage("give --clip or a range, not both");
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
+  const OpenedSource opened{service, {.header = {.id = options.source}}, /*clips_alone=*/true};
+  REEL_ASSIGN_OR_RETURN(const SavedClip saved,
+                        ClipSaver(opened, options.format)
+                            .Save(service->ReadClip({options.source, options.clip}), options.output,
+                                  {options.follow}));
+  PrintSaved(context, saved, options.output);
+  return ReportDamage(saved.damage);
+}
 
 absl::Status Export(const Context& context, const ExportFlags& options) {
   REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
+  if (!options.clip.empty()) return ExportClip(context, options);
   REEL_RETURN_IF_ERROR(options.range.Check());
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
   REEL_ASSIGN_OR_RETURN(const ReadRequest request, options.range.In(opened));
@@ -25,15 +40,7 @@ absl::Status Export(const Context& context, const ExportFlags& options) {
   REEL_ASSIGN_OR_RETURN(SavedClip saved,
                         ClipSaver(opened, options.format)
                             .Save(opened.source->Read(request), options.output, {options.follow}));
-  if (context.json) {
-    PrintJson({{"match", opened.match()},
-               {"ticks", saved.frames ? Json(*saved.frames) : Json()},
-               {"from_tick", saved.ticks.from},
-               {"to_tick", saved.ticks.to}});
-  } else if (options.output != "-") {
-    fmt::print("Wrote ticks {} to {} to {}\n", saved.ticks.from, saved.ticks.to,
-               Printable(options.output));
-  }
+  PrintSaved(context, saved, options.output);
   // A clip ends with the last recorded tick, so a gap after that is not within it.
   const std::vector<TickRange>& gaps = opened.info.gaps;
   if (!gaps.empty() && gaps.back().from > opened.info.ticks->to &&
@@ -51,6 +58,8 @@ void AddExport(Command& program, Context& context) {
                                  "Save a match, or an exact range of it, as a clip, data or video");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
   options->range.AddTo(verb);
+  verb.Add("--clip", "NAME", options->clip,
+           "A clip that the game has shared; a live match is waited for");
   verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
   options->format.AddTo(verb);
   verb.Add("--follow", "PLAYER", options->follow,

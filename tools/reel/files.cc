@@ -43,7 +43,7 @@ absl::Status NoTicks(const StepReader& reader) {
 }
 
 // For the formats that take whole frames.
-absl::StatusOr<Copied> WriteFrames(StepReader& reader, auto&& writer) {
+absl::StatusOr<Copied> WriteFrames(StepReader& reader, auto&& writer, const Copying& how) {
   Merger merger(reader.header().schema);
   Copied copied;
   for (Step step;; copied.Count(step)) {
@@ -51,6 +51,7 @@ absl::StatusOr<Copied> WriteFrames(StepReader& reader, auto&& writer) {
     if (!more) break;
     REEL_RETURN_IF_ERROR(merger.Apply(step));
     REEL_RETURN_IF_ERROR(writer.Write(merger.frame()));
+    if (how.live && reader.drained()) REEL_RETURN_IF_ERROR(writer.Flush());
   }
   REEL_RETURN_IF_ERROR(copied.frames > 0 ? writer.Commit() : NoTicks(reader));
   return copied;
@@ -135,7 +136,7 @@ absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
     for (const auto& [from, to] : tracks) std::swap(step.on(from), recorder.On(to));
     if (step.after_gap) recorder.MarkGap();
     REEL_RETURN_IF_ERROR(recorder.Commit(step.tick));
-    REEL_RETURN_IF_ERROR(recorder.WaitForRoom());
+    REEL_RETURN_IF_ERROR(how.live && reader.drained() ? recorder.Flush() : recorder.WaitForRoom());
   }
   if (copied.frames == 0) return NoTicks(reader);
   recorder.End();
@@ -149,8 +150,11 @@ absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path, c
     return WrongUsage("this cannot be saved as video; save a .reel file, and export that");
   if (path == "-")
     return WriteFrames(
-        reader, TraceWriter(OutputFile::StandardOutput(), Compression::kNone, reader.header()));
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
+        reader, TraceWriter(OutputFile::StandardOutput(), Compression::kNone, reader.header()),
+        how);
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file,
+                        OutputFile::Create(path, how.live ? OutputFile::Unfinished::kKeep
+                                                          : OutputFile::Unfinished::kDelete));
   if (format == Format::kReel) {
     MatchHeader header = reader.header();
     header.origin.clear();
@@ -160,12 +164,12 @@ absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path, c
   if (format == Format::kCsv) {
     REEL_ASSIGN_OR_RETURN(CsvWriter writer,
                           CsvWriter::Open(std::move(file), reader.header(), how.csv));
-    return WriteFrames(reader, writer);
+    return WriteFrames(reader, writer, how);
   }
   const Compression compression = format == Format::kTraceZstd   ? Compression::kZstd
                                   : format == Format::kTraceGzip ? Compression::kGzip
                                                                  : Compression::kNone;
-  return WriteFrames(reader, TraceWriter(std::move(file), compression, reader.header()));
+  return WriteFrames(reader, TraceWriter(std::move(file), compression, reader.header()), how);
 }
 
 }  // namespace reel

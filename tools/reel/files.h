@@ -50,6 +50,8 @@ struct Copying {
   std::function<void(Tick)> pace;  // Called before each step.
   Tags tags;                       // Added to those of a .reel file.
   CsvOptions csv;
+  // Flushes before each wait, to a file that is PATH.partial until the end, and kept if it fails.
+  bool live = false;
 };
 
 // Records all the steps, ends the match, and waits until it is stored.

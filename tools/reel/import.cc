@@ -10,6 +10,7 @@
 #include "core/match/text.h"
 #include "tools/reel/context.h"
 #include "tools/reel/files.h"
+#include "tools/reel/match_time.h"
 #include "tools/reel/show.h"
 
 namespace reel {
@@ -19,6 +20,7 @@ struct ImportFlags {
   std::string file;
   std::string match;
   double speed = 0;
+  std::string least_delay;
 };
 
 absl::StatusOr<uint64_t> Fingerprint(const std::string& path) {
@@ -49,6 +51,10 @@ absl::Status Import(const Context& context, const ImportFlags& options) {
   MatchHeader header = steps.reader->header();
   header.id = options.match.empty() ? DefaultMatchId(options.file) : options.match;
   header.origin = fmt::format("{:016x}", fingerprint);
+  if (!options.least_delay.empty()) {
+    REEL_ASSIGN_OR_RETURN(header.least_delay_seconds,
+                          ParseLength("--least-delay", options.least_delay));
+  }
 
   // A dry run comes first, so that a fault on the last line leaves no half match holding the id.
   REEL_ASSIGN_OR_RETURN(const Copied copied, RecordSteps(*steps.reader, header, NewCheckingSink()));
@@ -58,7 +64,10 @@ absl::Status Import(const Context& context, const ImportFlags& options) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service,
                         context.service.Open(/*create=*/true));
   const absl::StatusOr<MatchInfo> stored = service->Info(header.id);
-  if (!stored.ok() && !absl::IsNotFound(stored.status())) return stored.status();
+  // A record token cannot look, so it sends everything, and the store sorts out what it has.
+  if (!stored.ok() && !absl::IsNotFound(stored.status()) &&
+      !absl::IsPermissionDenied(stored.status()))
+    return stored.status();
   if (stored.ok() && stored->header.origin != header.origin) {
     return AlreadyExists("the id {} is taken by another recording; choose another with --match",
                          Quoted(header.id));
@@ -100,6 +109,8 @@ void AddImport(Command& program, Context& context) {
   verb.Add("FILE", "", options->file, "A trace or a .reel file").Required();
   verb.Add("--match", "ID", options->match, "The match's id; by default, the file's name");
   verb.Add("--speed", "X", options->speed, "Pace it; 1 is like a live match").Between(0.001, 1e6);
+  verb.Add("--least-delay", "LENGTH", options->least_delay,
+           "Hold every spectator this far behind live");
   verb.Examples({"reel import duel.jsonl.zst", "reel import duel.reel --match final-3 --speed 1"});
   verb.Run([&context, options] { return Import(context, *options); });
 }

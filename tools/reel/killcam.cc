@@ -20,18 +20,13 @@ struct KillCamFlags {
 absl::Status KillCam(const Context& context, const KillCamFlags& options) {
   REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
   REEL_ASSIGN_OR_RETURN(const std::optional<Time> at, Time::Parse("--at", options.at));
-  REEL_ASSIGN_OR_RETURN(OpenedSource opened, context.OpenSource(options.source));
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened,
+                        OpenedSource::OpenForClips(context.service, options.source));
   KillCamRequest request = options.request;
   request.match = opened.match();
   if (options.timeout > 0)
     request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(options.timeout));
-  if (at && !opened.info.ticks) {
-    // Times count from the first tick, which has yet to come.
-    const ReadRequest first{.match = request.match, .follow = true, .timeout = request.timeout};
-    REEL_ASSIGN_OR_RETURN(const Clip clip, opened.source->Read(first)->Open());
-    opened.info.ticks = clip.ticks;
-  }
-  if (at) request.at = at->TickTo(opened.info);
+  if (at) at->Aim(request);
 
   REEL_ASSIGN_OR_RETURN(
       const SavedClip saved,
@@ -47,8 +42,8 @@ absl::Status KillCam(const Context& context, const KillCamFlags& options) {
   } else if (options.output != "-") {
     fmt::print("{} {} at {} (tick {}). Wrote ticks {} to {} to {}\n", Quoted(death.target),
                death.actor.empty() ? "died" : "was killed by " + Quoted(death.actor),
-               ShowTime(opened.info, death.tick), death.tick, ticks.from, ticks.to,
-               Printable(options.output));
+               ShowTime({.header = saved.clip.header, .ticks = saved.clip.recorded}, death.tick),
+               death.tick, ticks.from, ticks.to, Printable(options.output));
   }
   return ReportDamage(saved.damage);
 }

@@ -10,7 +10,8 @@ int main(int argc, char** argv) {
         context.AddOptions(program);
         for (const auto add :
              {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents, reel::AddKillCam,
-              reel::AddHighlights, reel::AddExport, reel::AddVerify, reel::AddRecover}) {
+              reel::AddHighlights, reel::AddExport, reel::AddClips, reel::AddWatch, reel::AddToken,
+              reel::AddVerify, reel::AddRecover}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",

@@ -1,6 +1,7 @@
 #include "tools/reel/match_time.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -66,6 +67,27 @@ Tick Time::TickFrom(const MatchInfo& match) const {
   const bool falls_short =
       !tick_ && (seconds_ - SecondsInto(match, tick)) * match.header.tick_rate > 1e-6;
   return falls_short ? tick + 1 : tick;
+}
+
+void Time::Aim(KillCamRequest& request) const {
+  request.at = tick_;
+  if (!tick_) request.at_seconds = seconds_;
+}
+
+absl::StatusOr<double> ParseLength(const std::string& option, const std::string& text) {
+  constexpr std::string_view kUnits = "smhd";
+  constexpr std::array kSeconds = {1, 60, 3600, 86'400};
+  double seconds = 0;
+  for (std::string_view rest = text == "0" ? "0s" : std::string_view(text);;) {
+    const std::optional<double> number = TakeNumber<double>(rest, std::chars_format::fixed);
+    const size_t unit = rest.empty() ? std::string_view::npos : kUnits.find(rest.front());
+    if (!number || unit == std::string_view::npos) break;
+    seconds += *number * kSeconds[unit];
+    rest.remove_prefix(1);
+    if (rest.empty()) return seconds;
+  }
+  return WrongUsage(fmt::format("{}: {} is not a length of time; write 30s, 5m, 1h30m or 7d",
+                                option, Quoted(text)));
 }
 
 double SecondsInto(const MatchInfo& match, Tick tick) {

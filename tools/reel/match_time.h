@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "reel/match.h"
+#include "reel/source.h"
 
 namespace reel {
 
@@ -20,11 +20,16 @@ class Time {
   // The first tick no earlier than this time, and the last no later.
   Tick TickFrom(const MatchInfo& match) const;
   Tick TickTo(const MatchInfo& match) const;
+  // Leaves it to the source, which may know the match's first tick when the caller does not.
+  void Aim(KillCamRequest& request) const;
 
  private:
   std::optional<Tick> tick_;
   double seconds_ = 0;
 };
+
+// A LENGTH, such as "30s", "1h30m" or "7d", in seconds. Fails as wrong usage, naming `option`.
+absl::StatusOr<double> ParseLength(const std::string& option, const std::string& text);
 
 double SecondsInto(const MatchInfo& match, Tick tick);
 // As in "1:30.5", which Time::Parse takes.

@@ -66,10 +66,18 @@ absl::StatusOr<OpenedSource> OpenedSource::Open(const ServiceOptions& service,
   absl::StatusOr<MatchInfo> info =
       opened.source != nullptr ? opened.source->Info(name) : absl::NotFoundError("");
   // A match's id may look like a file's name, but a mistyped path is the likelier story.
-  if (!info.ok() && !is_file && FormatOf(name).ok())
+  if (!info.ok() && !absl::IsPermissionDenied(info.status()) && !is_file && FormatOf(name).ok())
     return NotFound("cannot read {}: there is no such file", name);
   REEL_ASSIGN_OR_RETURN(opened.info, std::move(info));
   return opened;
+}
+
+absl::StatusOr<OpenedSource> OpenedSource::OpenForClips(const ServiceOptions& service,
+                                                        const std::string& name) {
+  absl::StatusOr<OpenedSource> opened = Open(service, name);
+  if (!absl::IsPermissionDenied(opened.status())) return opened;
+  REEL_ASSIGN_OR_RETURN(std::shared_ptr<Source> source, service.Open());
+  return OpenedSource{std::move(source), {.header = {.id = name}}, /*clips_alone=*/true};
 }
 
 std::string OpenedSource::Tag(const std::string& key) const {

@@ -24,11 +24,16 @@ struct OpenedSource {
   static absl::StatusOr<OpenedSource> Open(const ServiceOptions& service, const std::string& name,
                                            Scan scan = Scan::kIfDamaged);
 
+  // Also takes a caller who may not browse the match, as with a killcam token.
+  static absl::StatusOr<OpenedSource> OpenForClips(const ServiceOptions& service,
+                                                   const std::string& name);
+
   const std::string& match() const { return info.header.id; }
   std::string Tag(const std::string& key) const;  // Empty if it has none.
 
   std::shared_ptr<Source> source;
   MatchInfo info;
+  bool clips_alone = false;  // Nothing but a clip's own stream is to be read; `info` may be bare.
 };
 
 struct RangeOptions {

@@ -5,7 +5,10 @@
 #include "absl/strings/str_split.h"
 
 #include "core/codec/clip_reader.h"
+#include "core/match/file_sink.h"
 #include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/file.h"
 #include "reel/limits.h"
 #include "tools/reel/show.h"
 
@@ -34,10 +37,21 @@ absl::StatusOr<std::unique_ptr<Video>> FormatOptions::CreateVideo(const std::str
   return Video::Create(path, pixels, seconds);
 }
 
+void PrintSaved(const Context& context, const SavedClip& saved, const std::string& path) {
+  if (context.json) {
+    PrintJson({{"match", saved.clip.header.id},
+               {"ticks", saved.frames ? Json(*saved.frames) : Json()},
+               {"from_tick", saved.ticks.from},
+               {"to_tick", saved.ticks.to}});
+  } else if (path != "-") {
+    fmt::print("Wrote ticks {} to {} to {}\n", saved.ticks.from, saved.ticks.to, Printable(path));
+  }
+}
+
 absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
                                           const std::string& path, const Billing& billing) {
   REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
-  REEL_ASSIGN_OR_RETURN(SavedClip saved, IsVideo(format) ? Film(*stream, path, billing)
+  REEL_ASSIGN_OR_RETURN(SavedClip saved, IsVideo(format) ? Film(std::move(stream), path, billing)
                                                          : Copy(std::move(stream), path, billing));
   saved.damage.insert(saved.damage.begin(), from_.info.damage.begin(), from_.info.damage.end());
   // Not every gap is met in the reading: one at either end of the clip shows only in the index.
@@ -50,6 +64,7 @@ absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
 }
 
 Billing ClipSaver::BillingOf(const Clip& clip) const {
+  if (clip.shared) return {clip.shared->subject, clip.shared->title};
   if (!clip.subject) return {from_.Tag(kSubjectTag), from_.Tag(kTitleTag)};
   const Event& death = *clip.subject;
   if (death.actor.empty() || death.actor == death.target) return {death.target, "Death"};
@@ -57,12 +72,13 @@ Billing ClipSaver::BillingOf(const Clip& clip) const {
 }
 
 absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
-                                          const std::string& path, const Billing& billing) const {
+                                          const std::string& path, const Billing& billing,
+                                          bool live) const {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(std::move(stream)));
   const Clip& clip = reader->clip();
-  Copying how{.csv = {.changes_only = options_.changes_only,
-                      .first_tick = from_.info.ticks.value_or(clip.ticks).from}};
+  Copying how{.csv = {.changes_only = options_.changes_only, .first_tick = clip.recorded.from},
+              .live = live};
   for (const std::string& list : options_.components) {
     for (const absl::string_view name : absl::StrSplit(list, ','))
       how.csv.components.emplace_back(name);
@@ -81,21 +97,36 @@ absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
   return saved;
 }
 
-absl::StatusOr<SavedClip> ClipSaver::Film(ChunkStream& stream, const std::string& path,
-                                          const Billing& billing) {
-  REEL_ASSIGN_OR_RETURN(const Clip clip, stream.Open());
+absl::StatusOr<SavedClip> ClipSaver::Film(std::unique_ptr<ChunkStream> stream,
+                                          const std::string& path, const Billing& billing) {
+  if (from_.clips_alone) {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
+                          ClipReader::Open(std::move(stream)));
+    std::string bytes;
+    REEL_RETURN_IF_ERROR(RecordSteps(*reader, reader->header(), NewMemorySink(bytes)).status());
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> alone,
+                          OpenBytes(std::move(bytes), "the clip"));
+    REEL_ASSIGN_OR_RETURN(Overview own, Overview::Open(*alone, from_.match()));
+    return Film(own, reader->clip(), path, billing);
+  }
+  REEL_ASSIGN_OR_RETURN(const Clip clip, stream->Open());
   // A kill cam of a live match is filmed once all of it has come.
   for (bool more = clip.subject.has_value(); more;) {
-    REEL_ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, stream.Next());
+    REEL_ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, stream->Next());
     more = delivery.has_value();
   }
-  REEL_ASSIGN_OR_RETURN(Overview * filming, overview());
+  REEL_ASSIGN_OR_RETURN(Overview * whole, overview());
+  return Film(*whole, clip, path, billing);
+}
+
+absl::StatusOr<SavedClip> ClipSaver::Film(Overview& overview, const Clip& clip,
+                                          const std::string& path, const Billing& billing) const {
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Video> video,
       options_.CreateVideo(
           path, static_cast<double>(clip.ticks.to - clip.ticks.from) / clip.header.tick_rate));
   const auto [subject, title] = billing.subject.empty() ? BillingOf(clip) : billing;
-  REEL_ASSIGN_OR_RETURN(Filmed filmed, filming->Film({clip.ticks, subject, title}, *video));
+  REEL_ASSIGN_OR_RETURN(Filmed filmed, overview.Film({clip.ticks, subject, title}, *video));
   REEL_RETURN_IF_ERROR(video->Commit());
   return SavedClip{clip, filmed.ticks, std::nullopt, std::move(filmed.damage)};
 }

@@ -44,6 +44,8 @@ struct SavedClip {
   std::vector<std::string> damage;
 };
 
+void PrintSaved(const Context& context, const SavedClip& saved, const std::string& path);
+
 // Saves clips of one match.
 class ClipSaver {
  public:
@@ -53,15 +55,22 @@ class ClipSaver {
   // With no billing, a kill cam's is its death's, and any other clip's is its source's.
   absl::StatusOr<SavedClip> Save(std::unique_ptr<ChunkStream> stream, const std::string& path,
                                  const Billing& billing = {});
+  // For a live match, and not as video: see Copying::live.
+  absl::StatusOr<SavedClip> Follow(std::unique_ptr<ChunkStream> stream,
+                                   const std::string& path) const {
+    return Copy(std::move(stream), path, {}, /*live=*/true);
+  }
   absl::StatusOr<Overview*> overview();
   const OpenedSource& from() const { return from_; }
 
  private:
   Billing BillingOf(const Clip& clip) const;
   absl::StatusOr<SavedClip> Copy(std::unique_ptr<ChunkStream> stream, const std::string& path,
-                                 const Billing& billing) const;
-  absl::StatusOr<SavedClip> Film(ChunkStream& stream, const std::string& path,
+                                 const Billing& billing, bool live = false) const;
+  absl::StatusOr<SavedClip> Film(std::unique_ptr<ChunkStream> stream, const std::string& path,
                                  const Billing& billing);
+  absl::StatusOr<SavedClip> Film(Overview& overview, const Clip& clip, const std::string& path,
+                                 const Billing& billing) const;
 
   OpenedSource from_;
   FormatOptions options_;

@@ -47,6 +47,8 @@ class LineWriter {
   ~LineWriter();
 
   absl::Status Write(std::string_view text);
+  // A compressor still holds back what does not fill one of its blocks.
+  absl::Status Flush() { return file_->Flush(); }
   absl::Status Commit();
 
  private:

@@ -177,6 +177,11 @@ absl::Status TraceWriter::Write(const Frame& frame) {
   return text_.size() < kBatchBytes ? absl::OkStatus() : lines_.Write(std::exchange(text_, {}));
 }
 
+absl::Status TraceWriter::Flush() {
+  REEL_RETURN_IF_ERROR(lines_.Write(std::exchange(text_, {})));
+  return lines_.Flush();
+}
+
 absl::Status TraceWriter::Commit() {
   REEL_RETURN_IF_ERROR(lines_.Write(text_));
   return lines_.Commit();

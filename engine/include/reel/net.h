@@ -31,5 +31,6 @@ static_assert(FramesIn(kMostCompensated) + 2 * kMostCushion + 1 <= kMostRewind);
 
 inline constexpr size_t kMaxNameLength = 64;       // Of a client, in bytes.
 inline constexpr size_t kMaxGreetingLength = 512;  // Likewise.
+inline constexpr size_t kMaxNoteLength = 1024;     // Likewise.
 
 }  // namespace reel::engine

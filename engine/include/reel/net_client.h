@@ -55,6 +55,8 @@ class NetClient {
   bool playing() const { return !timeline().empty(); }
   const Timeline& timeline() const;
 
+  const std::string& note() const;  // The last that NetServer::Tell has brought, or empty.
+
   // These need playing().
   const std::string& greeting() const;
   EntityId avatar() const;

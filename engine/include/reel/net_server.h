@@ -69,6 +69,9 @@ class NetServer {
   std::vector<PlayerInput> TakeInputs(Tick tick);
   // Frames come in order of tick. The last may be sent again, for those who lack it.
   void Send(const Frame& frame, Time now);
+  // For one client alone, such as its token for replays. It goes with each frame until it has
+  // arrived, or another takes its place. One of over kMaxNoteLength bytes is refused.
+  absl::Status Tell(EntityId avatar, std::string note);
   // Tells every client why it is being let go. It does not call Leave.
   void Close(std::string_view reason);
 

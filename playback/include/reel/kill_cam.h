@@ -30,6 +30,8 @@ class KillCam {
   // Replaces any kill cam that is loading or playing. A request with no timeout is given one that
   // allows for its own length, and ten seconds more.
   void Start(KillCamRequest request);
+  // The same for any other stream, such as a shared clip's.
+  void Start(std::unique_ptr<ChunkStream> stream);
   void Cancel();
 
   // Gives the player while there is a frame to show, and null while loading and once it is over.

@@ -41,6 +41,12 @@ class Player {
   Player(Source& source, ReadRequest range, std::optional<Build> build = std::nullopt);
   // Plays one stream, such as a kill cam's. It can go back only as far as it still holds.
   explicit Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build = std::nullopt);
+  // Joins a live match at its edge, and can go back to its start. One that is over plays from
+  // there.
+  static Player Spectate(Source& source, const SpectateRequest& request,
+                         std::optional<Build> build = std::nullopt);
+  Player(Player&&) noexcept;
+  Player& operator=(Player&&) noexcept;
   ~Player();
 
   // Call it once a frame, paused or not, with the time that has passed on the display. It jumps
@@ -57,8 +63,12 @@ class Player {
   void Step(int frames);        // Pauses, and moves by recorded frames; negative for back.
   void Seek(double tick);       // It also tries again after a failure.
   void JumpTo(const Event& event, double seconds_before = 3);  // See Source::Events.
+  // Goes to the live edge and keeps to it, a little behind so as to ride out jitter, until any of
+  // those but Play is called. After a stall it plays faster, and skips nothing.
+  void GoLive();
 
   bool paused() const;
+  bool live() const;
   double speed() const;
   State state() const;
   absl::Status status() const;
@@ -70,6 +80,7 @@ class Player {
 
   // These need has_frame().
   const Clip& clip() const;
+  TickRange ticks() const;  // The clip's; or of a match that is being followed, all that are known.
   const Compatibility& compatibility() const;
   double tick() const;
   // Where a seek that is under way will land, or else the tick. Seek from here to skip by an
@@ -92,6 +103,8 @@ class Player {
 
  private:
   class Impl;
+  explicit Player(std::unique_ptr<Impl> impl);
+
   std::unique_ptr<Impl> impl_;
 };
 

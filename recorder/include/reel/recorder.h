@@ -14,6 +14,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -23,6 +24,7 @@
 #include "absl/status/statusor.h"
 
 #include "reel/delta.h"
+#include "reel/frame.h"
 #include "reel/match.h"
 #include "reel/sink.h"
 
@@ -35,7 +37,13 @@ struct RecorderOptions {
   // For importers. With an identity of their choosing, the same calls give the same chunks whatever
   // their timing, so that running again finishes what was cut off.
   std::optional<WriterId> writer;
+  // How far back a filtered clip may start. That much of the match is kept, as it was encoded.
+  double history_seconds = 0;
 };
+
+// Whether an entity is in a clip, on this frame's tick. It is called later, on the recorder's
+// thread, so it should hold copies of what it needs, and look at nothing else but the frame.
+using EntityFilter = std::function<bool(const Frame& frame, EntityId entity)>;
 
 class Recorder {
  public:
@@ -64,6 +72,11 @@ class Recorder {
   // returned.
   absl::StatusOr<TrackId> AddTrack(Track track);
   absl::Status SetTag(std::string key, std::string value);
+  // Lets the clip's viewers play it, in place of any that had its name. It takes effect as those
+  // two do, and may end in the future. With a filter it is made afresh from the public state
+  // tracks: it has the entities that are kept, and the events that name their players and no
+  // others.
+  absl::Status Share(SharedClip clip, EntityFilter keeps = nullptr);
   // Says that the ticks between the last Commit and the next were lost, and not merely skipped.
   void MarkGap() { step_.after_gap = true; }
   // Completes the match.

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -41,5 +42,10 @@ struct Highlight {
 
   bool operator==(const Highlight&) const = default;
 };
+
+// What a source does, for a game server that would rather not ask. The best is first. `events` and
+// the changes to the roster are in order of tick.
+std::vector<Highlight> RankPlays(const MatchInfo& match, std::span<const Event> events,
+                                 std::span<const RosterEntry> roster, const HighlightQuery& query);
 
 }  // namespace reel

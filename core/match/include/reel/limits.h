@@ -38,6 +38,7 @@ inline constexpr size_t kMaxNotesBytes = 1 << 20;   // One chunk's indexed event
 
 inline constexpr double kShortestWindowSeconds = 8;
 inline constexpr double kLongestWindowSeconds = 12;
+inline constexpr double kChunkSeconds = 0.1;
 // A larger payload is split into parts, which keeps every message under gRPC's 4 MiB.
 inline constexpr size_t kMaxChunkBytes = 256 << 10;
 inline constexpr size_t kMaxParts = 512;
@@ -47,10 +48,18 @@ inline constexpr size_t kMaxBlockBytes = 64 << 20;  // A block of a .reel file, 
 inline constexpr size_t kMaxTraceLineBytes = 256 << 20;
 
 inline constexpr size_t kMaxPageSize = 1000;
-inline constexpr double kMaxKillCamSeconds = 60;  // Before the death, and after it.
+inline constexpr double kMaxKillCamSeconds = 60;   // Before the death, and after it.
+inline constexpr double kMaxClipSeconds = 120;     // One that is shared.
+inline constexpr double kMaxHistorySeconds = 600;  // That a recorder keeps, to filter clips from.
 inline constexpr size_t kMaxHighlights = 1000;
 inline constexpr size_t kMaxHighlightEvents = 64;  // That one lists. More still count.
 inline constexpr double kMaxWeight = 1'000'000;
 inline constexpr size_t kMaxConfigBytes = 1 << 20;
+
+inline constexpr size_t kMaxTokenBytes = 4096;
+inline constexpr size_t kLeastSecretBytes = 32;
+inline constexpr size_t kMaxPemBytes = 1 << 20;  // A file of keys or certificates.
+inline constexpr double kMaxDelaySeconds = 7 * 86'400;
+inline constexpr double kMaxPlayerTokenSeconds = 86'400;
 
 }  // namespace reel

@@ -45,6 +45,10 @@ struct MatchHeader {
   std::vector<std::string> unindexed;  // Event types too frequent to index, such as shots.
   std::string origin;                  // A fingerprint of the file that was imported, if one was.
 
+  // These two bind every token but an admin's. See docs/access.md.
+  double least_delay_seconds = 0;  // For spectators, whatever their tokens say.
+  bool clips_only = false;         // Players get the clips shared with them, and no kill cams.
+
   bool Indexes(std::string_view event_type) const;
   Tick TicksIn(double seconds) const;  // Rounded down.
   bool operator==(const MatchHeader&) const = default;
@@ -56,7 +60,7 @@ inline constexpr TrackId kMainTrack = 0;
 enum class TrackKind : uint8_t {
   kState,  // Entities and events. A viewer's state tracks merge into one frame.
   kBytes,  // The game's own packets.
-  kClip,   // One filtered clip, which is never merged.
+  kOther,  // From a later version of Reel, and left unread.
 };
 
 struct Track {
@@ -95,6 +99,17 @@ struct RosterEntry {
   bool operator==(const RosterEntry&) const = default;
 };
 
+// A clip that a game has declared, such as a knock-down or the play of the match.
+struct SharedClip {
+  std::string name;
+  TickRange ticks;
+  std::vector<std::string> viewers;  // Each "all", "team:NAME" or "player:ID".
+  std::string subject;               // The player whom it is about, if any.
+  std::string title;
+
+  bool operator==(const SharedClip&) const = default;
+};
+
 enum class MatchState : uint8_t {
   kLive,
   kComplete,
@@ -117,6 +132,7 @@ absl::Status Validate(const MatchHeader& header);
 absl::Status Validate(const Track& track);
 absl::Status Validate(const Event& event);
 absl::Status Validate(const RosterEntry& entry);
+absl::Status Validate(const SharedClip& clip);
 absl::Status ValidateTag(std::string_view key, std::string_view value);
 
 std::string_view Spell(MatchState state);

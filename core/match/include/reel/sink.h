@@ -2,13 +2,14 @@
 //
 //   reel::Recorder recorder(header, service->NewSink());
 //
-// A sink takes one writer's share of one match. The recorder calls Claim, Write, Heartbeat and End
-// from its own thread, and never the game's. The other methods may be called from any thread.
+// A sink takes one writer's share of one match. The recorder calls the first five methods from
+// its own thread, and never the game's. The others may be called from any thread.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include "absl/status/status.h"
 
@@ -26,6 +27,8 @@ class ChunkSink {
   // Comes first. `first_tick` is where this writer will start.
   virtual void Claim(const MatchHeader& header, WriterId writer, Tick first_tick) = 0;
   virtual void Write(Chunk chunk) = 0;
+  // A filtered clip comes with chunks of its own. A file has no viewers, so it keeps none of this.
+  virtual void Share(const SharedClip& /*clip*/, std::span<const Chunk> /*own*/) {}
   // Says that the game is paused, not dead.
   virtual void Heartbeat() {}
   // Completes the match. If its chunks stop short of `last_tick`, the rest is a gap. `tags` are

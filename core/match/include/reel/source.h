@@ -5,10 +5,12 @@
 //   auto stream = source.KillCam({.match = "final-3", .victim = "bo"});
 //   reel::Player player(std::move(stream));
 //
-// A Source may be used from any thread. Read and KillCam return at once; the rest block. Streams
-// and sinks keep alive what they need, and may outlive the object that made them.
+// A Source may be used from any thread. What gives a stream returns at once; the rest block.
+// Streams and sinks keep alive what they need, and may outlive the object that made them.
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,6 +42,21 @@ struct KillCamRequest {
   double seconds_before = 8;
   double seconds_after = 2;
   std::optional<Duration> timeout;
+  std::optional<double> at_seconds;  // In place of `at`: counted from the match's first tick.
+};
+
+// Follows a live match from the newest keyframe that the caller may have. A match that is over is
+// given whole.
+struct SpectateRequest {
+  std::string match;
+  std::optional<Duration> timeout;
+};
+
+// A clip that the game has shared. On a live match, it waits for one of this name.
+struct ClipRequest {
+  std::string match;
+  std::string name;
+  std::optional<Duration> timeout;
 };
 
 struct EventQuery {
@@ -52,6 +69,10 @@ struct Clip {
   MatchHeader header;
   TickRange ticks;               // A live match, or its segment, may end before the range does.
   std::optional<Event> subject;  // A kill cam's death.
+  std::optional<SharedClip> shared;
+  TickRange recorded;  // Of the whole match when the clip was opened, as the caller may know it.
+  // Present if the match was live: about how long there is between deliveries at its edge.
+  std::optional<double> live_period_seconds;
 };
 
 struct Delivery {
@@ -84,6 +105,7 @@ class Source {
   virtual absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) = 0;
   virtual std::unique_ptr<ChunkStream> Read(const ReadRequest& request) = 0;
   virtual std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) = 0;
+  virtual std::unique_ptr<ChunkStream> Spectate(const SpectateRequest& request) = 0;
 };
 
 struct MatchQuery {
@@ -96,11 +118,31 @@ struct MatchPage {
   std::string next;                // The token for the next page; empty on the last.
 };
 
+struct PlayerTokenRequest {
+  std::string match;
+  std::string player;
+  Duration lifetime = std::chrono::hours(1);
+};
+
+// Gives a token, when the first is needed and whenever the last is refused. It may block, and is
+// called on whichever thread found the need, but never on two at once.
+using TokenSource = std::function<absl::StatusOr<std::string>()>;
+
 // A source that holds many matches, and takes more.
 class Service : public Source {
  public:
   virtual absl::StatusOr<MatchPage> List(const MatchQuery& query) = 0;
   virtual std::unique_ptr<ChunkSink> NewSink() = 0;
+
+  // Those shared with the caller, by name.
+  virtual absl::StatusOr<std::vector<SharedClip>> Clips(const std::string& match) = 0;
+  virtual std::unique_ptr<ChunkStream> ReadClip(const ClipRequest& request) = 0;
+
+  // For a game server to hand to a player: it allows that player's kill cams and clips in a match
+  // that is not yet complete. It is empty if the service asks for no tokens.
+  virtual absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& request) = 0;
+  // The same service, over the same connection, for another caller.
+  virtual std::unique_ptr<Service> WithTokens(TokenSource tokens) = 0;
 };
 
 }  // namespace reel

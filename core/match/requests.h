@@ -1,0 +1,20 @@
+// Between the requests of reel/source.h and their Protobuf messages.
+#pragma once
+
+#include "reel/source.h"
+#include "reel/v1/read.pb.h"
+
+namespace reel {
+
+v1::ReadRequest ToWire(const ReadRequest& request);
+v1::KillCamRequest ToWire(const KillCamRequest& request);
+v1::SpectateRequest ToWire(const SpectateRequest& request);
+v1::ClipRequest ToWire(const ClipRequest& request);
+
+ReadRequest FromWire(const v1::ReadRequest& wire);
+KillCamRequest FromWire(const v1::KillCamRequest& wire);
+
+// Whether the event is one that the query asks for.
+bool Matches(const EventQuery& query, const Event& event);
+
+}  // namespace reel

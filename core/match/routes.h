@@ -1,0 +1,22 @@
+// The service's methods, as gRPC names them. proto/reel/v1/service.proto has their messages.
+#pragma once
+
+#include <string_view>
+
+namespace reel::routes {
+
+inline constexpr std::string_view kRecord = "/reel.v1.Recording/Record";
+inline constexpr std::string_view kMintPlayerToken = "/reel.v1.Recording/MintPlayerToken";
+
+inline constexpr std::string_view kRead = "/reel.v1.Playback/Read";
+inline constexpr std::string_view kKillCam = "/reel.v1.Playback/KillCam";
+inline constexpr std::string_view kSpectate = "/reel.v1.Playback/Spectate";
+inline constexpr std::string_view kReadClip = "/reel.v1.Playback/ReadClip";
+
+inline constexpr std::string_view kGetMatch = "/reel.v1.Catalog/GetMatch";
+inline constexpr std::string_view kListMatches = "/reel.v1.Catalog/ListMatches";
+inline constexpr std::string_view kListEvents = "/reel.v1.Catalog/ListEvents";
+inline constexpr std::string_view kListHighlights = "/reel.v1.Catalog/ListHighlights";
+inline constexpr std::string_view kListClips = "/reel.v1.Catalog/ListClips";
+
+}  // namespace reel::routes

@@ -1,0 +1,150 @@
+// The one implementation of Service: requests become messages, and pages become the public types.
+#include <utility>
+
+#include "core/match/highlights.h"
+#include "core/match/kill_cam.h"
+#include "core/match/routes.h"
+#include "core/match/service_stream.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "core/match/transport.h"
+#include "core/match/wire.h"
+#include "reel/v1/catalog.pb.h"
+#include "reel/v1/service.pb.h"
+
+namespace reel {
+namespace {
+
+absl::Status CheckMatch(const std::string& match) { return CheckName("the match's id", match); }
+
+class RoutedService final : public Service {
+ public:
+  RoutedService(std::shared_ptr<Transport> transport, Patience patience)
+      : transport_(std::move(transport)), patience_(patience) {}
+
+  absl::StatusOr<MatchInfo> Info(const std::string& match) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(match));
+    v1::GetMatchRequest request;
+    request.set_match(match);
+    REEL_ASSIGN_OR_RETURN(const auto info, Ask<v1::MatchInfo>(routes::kGetMatch, request));
+    REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(info.packed_header()));
+    return FromWire(std::move(header), info.summary());
+  }
+
+  absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(query.match));
+    REEL_RETURN_IF_ERROR(CheckLabel("the event type", query.type));
+    REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
+    v1::ListEventsRequest request;
+    request.set_match(query.match);
+    request.set_type(query.type);
+    request.set_player(query.player);
+    return Collect<Event, v1::ListEventsResponse>(
+        routes::kListEvents, request, [](const auto& page) -> auto& { return page.events(); });
+  }
+
+  absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(query.match));
+    REEL_RETURN_IF_ERROR(Validate(query));
+    auto found = Collect<Highlight, v1::ListHighlightsResponse>(
+        routes::kListHighlights, ToWire(query),
+        [](const auto& page) -> auto& { return page.highlights(); }, query.timeout);
+    if (!query.through || !absl::IsDeadlineExceeded(found.status())) return found;
+    return DeadlineExceeded("time ran out before the match reached the tick that was asked for");
+  }
+
+  absl::StatusOr<std::vector<SharedClip>> Clips(const std::string& match) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(match));
+    v1::ListClipsRequest request;
+    request.set_match(match);
+    return Collect<SharedClip, v1::ListClipsResponse>(
+        routes::kListClips, request, [](const auto& page) -> auto& { return page.clips(); });
+  }
+
+  absl::StatusOr<MatchPage> List(const MatchQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
+    v1::ListMatchesRequest request;
+    request.set_player(query.player);
+    request.set_page_token(query.page_token);
+    REEL_ASSIGN_OR_RETURN(const auto response,
+                          Ask<v1::ListMatchesResponse>(routes::kListMatches, request));
+    MatchPage page{.next = response.next_page_token()};
+    for (const v1::ListMatchesResponse::Listing& listing : response.matches())
+      page.matches.push_back(FromWire(FromWire(listing.header()), listing.summary()));
+    return page;
+  }
+
+  absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& asked) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    REEL_RETURN_IF_ERROR(CheckName("the player", asked.player));
+    v1::PlayerTokenRequest request;
+    request.set_match(asked.match);
+    request.set_player(asked.player);
+    request.set_seconds(std::chrono::duration<double>(asked.lifetime).count());
+    REEL_ASSIGN_OR_RETURN(const auto minted,
+                          Ask<v1::PlayerToken>(routes::kMintPlayerToken, request));
+    return minted.token();
+  }
+
+  std::unique_ptr<ChunkStream> Read(const ReadRequest& request) override { return Stream(request); }
+  std::unique_ptr<ChunkStream> Spectate(const SpectateRequest& request) override {
+    return Stream(request);
+  }
+  std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) override {
+    return Stream(request, Validate(request));
+  }
+  std::unique_ptr<ChunkStream> ReadClip(const ClipRequest& request) override {
+    return Stream(request, CheckName("the clip's name", request.name));
+  }
+
+  std::unique_ptr<ChunkSink> NewSink() override { return NewRecordSink(transport_->Records()); }
+
+  std::unique_ptr<Service> WithTokens(TokenSource tokens) override {
+    return NewService(transport_->WithTokens(std::move(tokens)), patience_);
+  }
+
+ private:
+  std::unique_ptr<ChunkStream> Stream(const auto& request, absl::Status refusal = {}) {
+    refusal.Update(CheckMatch(request.match));
+    return NewServiceStream(transport_, request, std::move(refusal), patience_.outage);
+  }
+
+  template <class Response>
+  absl::StatusOr<Response> Ask(std::string_view route, const google::protobuf::MessageLite& request,
+                               std::optional<Duration> patience = std::nullopt) {
+    const Duration timeout = patience.value_or(patience_.call);
+    Response response;
+    const absl::StatusOr<bool> answered =
+        transport_->Call(route, request.SerializeAsString(), DeadlineIn(timeout))
+            ->Receive(response);
+    if (absl::IsDeadlineExceeded(answered.status()))
+      return DeadlineExceeded("reeld gave no answer within {:g} s", timeout.count() / 1000.0);
+    REEL_RETURN_IF_ERROR(answered.status());
+    if (!*answered) return DataLoss("the service ended the call without an answer");
+    return response;
+  }
+
+  // The items of every page.
+  template <class Item, class Page>
+  absl::StatusOr<std::vector<Item>> Collect(std::string_view route, auto request, auto items_of,
+                                            std::optional<Duration> patience = std::nullopt) {
+    std::vector<Item> items;
+    do {
+      REEL_ASSIGN_OR_RETURN(const Page page, Ask<Page>(route, request, patience));
+      for (const auto& item : items_of(page)) items.push_back(FromWire(item));
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return items;
+  }
+
+  const std::shared_ptr<Transport> transport_;
+  const Patience patience_;
+};
+
+}  // namespace
+
+std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Patience patience) {
+  return std::make_unique<RoutedService>(std::move(transport), patience);
+}
+
+}  // namespace reel

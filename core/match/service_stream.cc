@@ -1,0 +1,150 @@
+#include "core/match/service_stream.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "core/match/requests.h"
+#include "core/match/response_stream.h"
+#include "core/match/routes.h"
+#include "core/match/status.h"
+
+namespace reel {
+namespace {
+
+constexpr Duration kFirstPause(20);
+constexpr Duration kLongestPause(1000);
+
+std::string_view RouteOf(const ReadRequest& /*request*/) { return routes::kRead; }
+std::string_view RouteOf(const KillCamRequest& /*request*/) { return routes::kKillCam; }
+std::string_view RouteOf(const SpectateRequest& /*request*/) { return routes::kSpectate; }
+std::string_view RouteOf(const ClipRequest& /*request*/) { return routes::kReadClip; }
+
+class ServiceStream final : public ResponseStream {
+ public:
+  ServiceStream(std::shared_ptr<Transport> transport, StreamRequest request, absl::Status refusal,
+                Duration outage)
+      : transport_(std::move(transport)),
+        request_(std::move(request)),
+        deadline_(DeadlineIn(std::visit([](const auto& any) { return any.timeout; }, request_))),
+        outage_(outage),
+        failure_(std::move(refusal)) {}
+
+  absl::StatusOr<std::optional<Delivery>> Next() override {
+    REEL_ASSIGN_OR_RETURN(std::optional<Delivery> delivery, ResponseStream::Next());
+    if (delivery)
+      std::erase_if(delivery->chunks, [&](const Chunk& one) { return !Note(one.envelope); });
+    return delivery;
+  }
+
+  void Cancel() override {
+    const std::lock_guard lock(mutex_);
+    cancelled_ = true;
+    if (exchange_ != nullptr) exchange_->Cancel();
+    interrupted_.notify_all();
+  }
+
+ private:
+  absl::StatusOr<bool> Receive(v1::ReadResponse& response) override {
+    std::optional<Deadline> give_up;
+    for (Duration pause = kFirstPause; failure_.ok(); pause = std::min(2 * pause, kLongestPause)) {
+      const bool fresh = exchange_ == nullptr;
+      if (fresh) Dial();
+      const absl::StatusOr<bool> received = exchange_->Receive(response);
+      if (received.ok()) {
+        if (*received && !clip_) Pin(response.clip());
+        return received;
+      }
+      if (!give_up) give_up = DeadlineIn(outage_);
+      // A token that expired in mid-stream is renewed by the next call, but one that is refused at
+      // once has had its chance.
+      const bool mends =
+          absl::IsUnauthenticated(received.status()) ? !fresh : MayPass(received.status());
+      if (!clip_ || !mends || !Pause(pause, *give_up)) failure_ = received.status();
+    }
+    if (!absl::IsDeadlineExceeded(failure_)) return failure_;
+    return DeadlineExceeded("time ran out before all the ticks that were asked for had come");
+  }
+
+  // A connection that drops shows as any of the first three.
+  static bool MayPass(const absl::Status& status) {
+    return absl::IsUnavailable(status) || absl::IsCancelled(status) || absl::IsInternal(status) ||
+           absl::IsResourceExhausted(status);
+  }
+
+  void Dial() {
+    if (auto* read = std::get_if<ReadRequest>(&request_); read != nullptr && reached_)
+      read->from = std::clamp(*reached_, clip_->from, clip_->to);
+    std::unique_ptr<Exchange> exchange = std::visit(
+        [&](const auto& any) {
+          return transport_->Call(RouteOf(any), ToWire(any).SerializeAsString(), deadline_);
+        },
+        request_);
+    const std::lock_guard lock(mutex_);
+    exchange_ = std::move(exchange);
+    if (cancelled_) exchange_->Cancel();
+  }
+
+  // Makes the request one that would give this very clip again, whatever the match has done since.
+  void Pin(const v1::Clip& clip) {
+    clip_ = {clip.ticks().from(), std::max(clip.ticks().from(), clip.ticks().to())};
+    if (const auto* spectate = std::get_if<SpectateRequest>(&request_))
+      request_ = ReadRequest{.match = spectate->match, .follow = true};
+    if (auto* read = std::get_if<ReadRequest>(&request_)) {
+      read->from = clip_->from;
+      read->to = clip_->to;
+    } else if (auto* kill_cam = std::get_if<KillCamRequest>(&request_)) {
+      kill_cam->at = clip.subject().tick();
+      kill_cam->at_seconds.reset();
+      kill_cam->exact = true;
+    }
+  }
+
+  // Gives whether to try again.
+  bool Pause(Duration pause, Deadline give_up) {
+    std::unique_lock lock(mutex_);
+    const std::unique_ptr<Exchange> broken = std::move(exchange_);
+    const Deadline next = DeadlineIn(pause);
+    return next < give_up &&
+           !interrupted_.wait_until(lock, std::min(next, deadline_), [&] { return cancelled_; });
+  }
+
+  // Gives false for a chunk that has been given before. A track's chunks come in order of window
+  // and number, its baselines among them.
+  bool Note(const Envelope& envelope) {
+    const std::pair place(envelope.window, envelope.number);
+    const auto [last, first] = places_.try_emplace(envelope.track, place);
+    if (!first && place <= last->second) return false;
+    last->second = place;
+    if (envelope.track == kMainTrack && !envelope.is_baseline && envelope.parts_after == 0)
+      reached_ = envelope.last_tick;
+    return true;
+  }
+
+  const std::shared_ptr<Transport> transport_;
+  StreamRequest request_;
+  const Deadline deadline_;
+  const Duration outage_;
+  absl::Status failure_;
+  std::optional<TickRange> clip_;  // Once it has opened.
+  std::optional<Tick> reached_;
+  std::map<TrackId, std::pair<Tick, uint64_t>> places_;
+
+  std::mutex mutex_;
+  std::condition_variable interrupted_;
+  bool cancelled_ = false;
+  std::unique_ptr<Exchange> exchange_;
+};
+
+}  // namespace
+
+std::unique_ptr<ChunkStream> NewServiceStream(std::shared_ptr<Transport> transport,
+                                              StreamRequest request, absl::Status refusal,
+                                              Duration outage) {
+  return std::make_unique<ServiceStream>(std::move(transport), std::move(request),
+                                         std::move(refusal), outage);
+}
+
+}  // namespace reel

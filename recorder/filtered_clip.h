@@ -1,0 +1,19 @@
+// A clip that is encoded afresh from some of a match's entities. The encoder never meets the
+// others, so nothing of them is in its bytes: not even in what it has learnt to expect.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "reel/recorder.h"
+#include "reel/source.h"
+
+namespace reel {
+
+// Gives the chunks of one main track, or none if the stream has no ticks.
+absl::StatusOr<std::vector<Chunk>> EncodeFiltered(std::unique_ptr<ChunkStream> stream,
+                                                  const EntityFilter& keeps);
+
+}  // namespace reel

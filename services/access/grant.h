@@ -1,0 +1,37 @@
+// What a token says its bearer may do. docs/access.md has the claims that spell it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace reel {
+
+enum class Scope : uint8_t { kRecord, kKillCam, kSpectate, kAdmin };
+
+inline constexpr std::array<std::string_view, 4> kScopeNames = {"record", "killcam", "spectate",
+                                                                "admin"};
+
+inline std::string_view Spell(Scope scope) { return kScopeNames[static_cast<size_t>(scope)]; }
+
+inline std::optional<Scope> ParseScope(std::string_view name) {
+  for (size_t i = 0; i < kScopeNames.size(); ++i) {
+    if (kScopeNames[i] == name) return static_cast<Scope>(i);
+  }
+  return std::nullopt;
+}
+
+struct Grant {
+  Scope scope = Scope::kSpectate;
+  std::string match;   // Empty for any.
+  std::string player;  // Chooses the private tracks that are seen.
+  double delay_seconds = 0;
+  int64_t expires_ms = std::numeric_limits<int64_t>::max();  // Since the Unix epoch.
+
+  bool operator==(const Grant&) const = default;
+};
+
+}  // namespace reel

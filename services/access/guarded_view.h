@@ -1,0 +1,89 @@
+// A stored match as one caller may see it. Routes are given no other way to read one, so what is
+// withheld here is withheld from all of them. Until its first summary, it shows nothing.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reel/limits.h"
+#include "services/access/policy.h"
+#include "storage/view.h"
+
+namespace reel {
+
+class GuardedView final : public MatchView {
+ public:
+  using Players = std::set<std::string, std::less<>>;
+
+  // The clock must outlive it.
+  GuardedView(std::unique_ptr<StoredView> stored, Sight sight,
+              const std::function<int64_t()>& now_ms)
+      : stored_(std::move(stored)), sight_(std::move(sight)), now_ms_(now_ms) {}
+
+  const Sight& sight() const { return sight_; }
+  uint64_t serial() const { return stored_->entry().serial(); }
+  // Those who would be shown more than a stranger is. It is the same object while they are the
+  // same.
+  const std::shared_ptr<const Players>& insiders() const { return insiders_; }
+
+  // The same sight, but as this player or, if that is empty, as a stranger.
+  std::shared_ptr<GuardedView> For(const std::string& player) const;
+  // Frees what the next summary would fetch again.
+  void Shed();
+
+  absl::StatusOr<v1::Summary> Summary() override;
+  absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
+  absl::StatusOr<v1::Header> Listing() override { return stored_->Listing(); }
+  absl::StatusOr<std::vector<Event>> Events() override;
+  absl::StatusOr<std::vector<RosterEntry>> Roster() override;
+  absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
+    return stored_->WindowAt(track, tick);
+  }
+  absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override {
+    return stored_->WindowAfter(track, tick);
+  }
+  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
+                          std::vector<Chunk>& chunks) override;
+  absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
+                            std::vector<Chunk>& chunks) override;
+
+  // As StoredView has them, less what is withheld.
+  absl::Status VisitEvents(std::string_view from,
+                           const StoredView::NoteVisitor<v1::Event>& visit) const;
+  absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) const;
+  std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const {
+    return stored_->ViewOf(clip);
+  }
+
+ private:
+  struct Change {
+    TrackId track;
+    RosterEntry entry;
+  };
+
+  absl::Status LoadRoster();
+  void FindInsiders(const v1::Summary& summary);
+  // The ticks, up to the horizon, for which the caller is of this audience.
+  std::vector<TickRange> SpansIn(std::string_view audience) const;
+  // The span of the track that has this tick, or null if it is withheld.
+  const TickRange* SpanAt(TrackId track, Tick tick) const;
+  bool Shows(const Change& change) const;
+
+  const std::unique_ptr<StoredView> stored_;
+  const Sight sight_;
+  const std::function<int64_t()>& now_ms_;
+
+  // As of the last summary.
+  int64_t received_before_ms_ = 0;
+  Tick horizon_ = -1;
+  std::map<TrackId, std::vector<TickRange>> spans_;
+  std::vector<Change> roster_;
+  std::shared_ptr<const Players> insiders_ = std::make_shared<Players>();
+  Tick opened_span_ = kMaxTick;  // Where the span of the last window that was read begins.
+};
+
+}  // namespace reel

@@ -1,0 +1,44 @@
+// A key that signs or checks tokens, with the one algorithm that it is ever used for.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace reel {
+
+class Key {
+ public:
+  // A P-256 key in PEM, public or private, is for ES256. Anything else is a secret for HS256, less
+  // the line end that an editor or `echo` leaves after it.
+  static absl::StatusOr<Key> Parse(std::string_view bytes);
+  static absl::StatusOr<Key> Load(const std::filesystem::path& path);
+  // Loads a secret, having first made one if the file is not there.
+  static absl::StatusOr<Key> LoadOrMake(const std::filesystem::path& path);
+
+  bool is_secret() const { return !secret_.empty(); }
+  std::string_view algorithm() const { return is_secret() ? "HS256" : "ES256"; }
+
+  // Signatures are in base64url, as a token has them.
+  absl::StatusOr<std::string> Sign(std::string_view text) const;
+  bool Signed(std::string_view text, std::string_view signature) const;
+
+  bool operator==(const Key&) const = default;
+
+ private:
+  Key() = default;
+
+  std::string secret_;
+  std::string public_pem_;
+  std::string private_pem_;
+};
+
+std::string ToBase64Url(std::string_view bytes);
+std::optional<std::string> FromBase64Url(std::string_view text);
+// From the system's source of secure randomness, in base64url.
+std::string RandomText(size_t bytes);
+
+}  // namespace reel

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "openssl/err.h"
+#include "openssl/pem.h"
+
+namespace reel {
+
+using Bio = std::unique_ptr<BIO, decltype(&BIO_free)>;
+
+// The first thing in the text that `read` can read, or null.
+template <class T>
+std::unique_ptr<T, void (*)(T*)> ReadPem(std::string_view pem,
+                                         T* (*read)(BIO*, T**, pem_password_cb*, void*),
+                                         void (*release)(T*)) {
+  const Bio bio(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  // Left to itself, OpenSSL would ask the terminal for an encrypted key's password.
+  const auto no_password = [](char* /*to*/, int /*size*/, int /*writing*/, void* /*user*/) {
+    return -1;
+  };
+  std::unique_ptr<T, void (*)(T*)> thing(read(bio.get(), nullptr, no_password, nullptr), release);
+  ERR_clear_error();
+  return thing;
+}
+
+}  // namespace reel

@@ -1,0 +1,43 @@
+#include "services/access/policy.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+
+namespace reel {
+
+absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::StoredMatch* match) {
+  if (!grant.match.empty() && !ask.match.empty() && ask.match != grant.match)
+    return PermissionDenied("the token is for match {} only", Quoted(grant.match));
+  const v1::StoredMatch& rules = match != nullptr ? *match : v1::StoredMatch::default_instance();
+
+  switch (grant.scope) {
+    case Scope::kAdmin:
+      return Sight{.everything = true};
+
+    case Scope::kRecord:
+      if (ask.act != Act::kRecord) return PermissionDenied("a record token cannot read");
+      return Sight();
+
+    case Scope::kSpectate:
+      if (ask.act == Act::kRecord) return PermissionDenied("a spectate token cannot record");
+      return Sight{.player = grant.player,
+                   .delay_seconds = std::llround(
+                       std::ceil(std::max(grant.delay_seconds, rules.least_delay_seconds())))};
+
+    case Scope::kKillCam:
+      if (ask.act != Act::kClips && (ask.act != Act::kKillCam || ask.victim != grant.player))
+        return PermissionDenied(
+            "a killcam token allows only the deaths of {}, and the clips shared with them",
+            Quoted(grant.player));
+      if (ask.act == Act::kKillCam && rules.clips_only())
+        return PermissionDenied(
+            "in this match, players get only the clips that are shared with them");
+      return Sight{.player = grant.player, .clips_alone = true};
+  }
+  return PermissionDenied("the token has no scope");
+}
+
+}  // namespace reel

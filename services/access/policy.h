@@ -1,0 +1,40 @@
+// The one function that decides what a caller may do and see. Every route goes through it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+#include "reel/v1/store.pb.h"
+#include "services/access/grant.h"
+
+namespace reel {
+
+enum class Act {
+  kRecord,  // Write a match, and mint its players' tokens.
+  kBrowse,  // List, describe, search and read it.
+  kKillCam,
+  kClips,  // List and read shared clips.
+};
+
+struct Ask {
+  Act act;
+  std::string_view match;   // Empty for a call that has yet to name one.
+  std::string_view victim;  // Of a kill cam.
+};
+
+// What a caller is shown of a match. GuardedView holds it to that.
+struct Sight {
+  bool everything = false;  // `server` tracks, and everyone's private ones.
+  std::string player;
+  int64_t delay_seconds = 0;
+  // No tags, no other players, and no events but segments and the player's own deaths.
+  bool clips_alone = false;
+};
+
+// `match` is null if there is no such match, which a caller who is refused must not learn.
+absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,
+                                const v1::StoredMatch* match = nullptr);
+
+}  // namespace reel

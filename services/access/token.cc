@@ -1,0 +1,119 @@
+#include "services/access/token.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "nlohmann/json.hpp"
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr double kLatestSecond = 1e11;  // Any later, and it is milliseconds by mistake.
+
+absl::StatusOr<Json> ObjectIn(std::string_view part) {
+  Json json = Json::parse(FromBase64Url(part).value_or(""), nullptr, /*allow_exceptions=*/false);
+  if (!json.is_object()) return InvalidArgument("it does not hold JSON objects");
+  return json;
+}
+
+// A claim that is there but empty is refused: it is likelier a backend's slip than a wish to allow
+// every match.
+absl::StatusOr<std::string> TextClaim(const Json& claims, const char* name) {
+  if (!claims.contains(name)) return "";
+  const Json& claim = claims[name];
+  if (claim.is_number_integer()) return claim.dump();
+  if (claim.is_string() && !claim.get_ref<const std::string&>().empty())
+    return claim.get<std::string>();
+  return InvalidArgument("its claim \"{}\" must be text that is not empty, or be left out", name);
+}
+
+absl::StatusOr<double> SecondsClaim(const Json& claims, const char* name) {
+  if (!claims.contains(name)) return 0;
+  const Json& claim = claims[name];
+  if (claim.is_number() && claim >= 0 && claim <= kLatestSecond) return claim.get<double>();
+  return InvalidArgument("its claim \"{}\" must be a number of seconds", name);
+}
+
+absl::StatusOr<Grant> GrantIn(const Token& token, const Key& signer, int64_t now_ms) {
+  const size_t dot = token.signed_part.find('.');
+  REEL_ASSIGN_OR_RETURN(Json header, ObjectIn(token.signed_part.substr(0, dot)));
+  REEL_ASSIGN_OR_RETURN(const Json claims, ObjectIn(token.signed_part.substr(dot + 1)));
+  if (header["alg"] != signer.algorithm())
+    return InvalidArgument("its key is for {}, and it names another algorithm", signer.algorithm());
+  if (header.contains("crit")) return InvalidArgument("it needs an extension of JWT");
+  // A key may sign for other services too, whose tokens must not open this one.
+  if (claims.contains("aud")) {
+    const Json& audience = claims["aud"];
+    if (std::ranges::count(audience.is_array() ? audience : Json::array({audience}),
+                           Json("reel")) == 0)
+      return InvalidArgument(R"(it has an "aud" that is not "reel")");
+  }
+  if (!claims.contains("exp")) return InvalidArgument("it has no \"exp\"");
+
+  Grant grant;
+  REEL_ASSIGN_OR_RETURN(const std::string scope, TextClaim(claims, "scope"));
+  if (!ParseScope(scope))
+    return InvalidArgument("its \"scope\" must be record, killcam, spectate or admin");
+  grant.scope = *ParseScope(scope);
+  REEL_ASSIGN_OR_RETURN(grant.match, TextClaim(claims, "match"));
+  REEL_ASSIGN_OR_RETURN(grant.player, TextClaim(claims, "player"));
+  REEL_ASSIGN_OR_RETURN(grant.delay_seconds, SecondsClaim(claims, "delay"));
+  REEL_ASSIGN_OR_RETURN(const double expires, SecondsClaim(claims, "exp"));
+  REEL_ASSIGN_OR_RETURN(const double starts, SecondsClaim(claims, "nbf"));
+  if (starts * 1000 > static_cast<double>(now_ms))
+    return InvalidArgument("its \"nbf\" has yet to come");
+  grant.expires_ms = std::llround(expires * 1000);
+  REEL_RETURN_IF_ERROR(Validate(grant));
+  return grant;
+}
+
+}  // namespace
+
+absl::Status Validate(const Grant& grant) {
+  REEL_RETURN_IF_ERROR(CheckLabel("the match's id", grant.match));
+  REEL_RETURN_IF_ERROR(CheckLabel("the player", grant.player));
+  if (grant.scope == Scope::kKillCam && (grant.match.empty() || grant.player.empty()))
+    return InvalidArgument("a killcam token must name a match and a player");
+  if (!(grant.delay_seconds >= 0 && grant.delay_seconds <= kMaxDelaySeconds))
+    return InvalidArgument("a delay is from 0 to {} s", kMaxDelaySeconds);
+  if (grant.delay_seconds > 0 && grant.scope != Scope::kSpectate)
+    return InvalidArgument("only a spectate token can have a delay");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key) {
+  REEL_RETURN_IF_ERROR(Validate(grant));
+  constexpr size_t kIdBytes = 9;
+  const Json header = {{"alg", key.algorithm()}, {"typ", "JWT"}};
+  Json claims = {{"scope", Spell(grant.scope)},
+                 {"exp", grant.expires_ms / 1000 + (grant.expires_ms % 1000 > 0 ? 1 : 0)},
+                 {"jti", RandomText(kIdBytes)}};
+  if (!grant.match.empty()) claims["match"] = grant.match;
+  if (!grant.player.empty()) claims["player"] = grant.player;
+  if (grant.delay_seconds > 0) claims["delay"] = grant.delay_seconds;
+  const std::string text = ToBase64Url(header.dump()) + "." + ToBase64Url(claims.dump());
+  REEL_ASSIGN_OR_RETURN(const std::string signature, key.Sign(text));
+  return text + "." + signature;
+}
+
+absl::StatusOr<Token> Token::Split(std::string_view text) {
+  if (text.size() > kMaxTokenBytes)
+    return Unauthenticated("a token may have {} bytes", kMaxTokenBytes);
+  if (std::ranges::count(text, '.') != 2) return Unauthenticated("the token is not a JWT");
+  const size_t dot = text.rfind('.');
+  return Token{text.substr(0, dot), text.substr(dot + 1)};
+}
+
+absl::StatusOr<Grant> Token::Read(const Key& signer, int64_t now_ms) const {
+  absl::StatusOr<Grant> grant = GrantIn(*this, signer, now_ms);
+  return grant.ok() ? grant
+                    : Unauthenticated("the token is not valid: {}", Message(grant.status()));
+}
+
+}  // namespace reel

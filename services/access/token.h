@@ -1,0 +1,30 @@
+// Tokens: a Grant as a signed JWT. No message from here ever quotes one.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+#include "services/access/grant.h"
+#include "services/access/key.h"
+
+namespace reel {
+
+absl::Status Validate(const Grant& grant);
+
+// Each token has a random "jti", so that two with the same grant do not share their limits.
+absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key);
+
+struct Token {
+  // It must not outlive the text. Nothing is parsed but the two dots.
+  static absl::StatusOr<Token> Split(std::string_view text);
+
+  // For once `signer` is known to have signed it. It does not check the expiry.
+  absl::StatusOr<Grant> Read(const Key& signer, int64_t now_ms) const;
+
+  std::string_view signed_part;
+  std::string_view signature;
+};
+
+}  // namespace reel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace reel {
+
+// For each token of a player or a spectator. A studio's own, to record or administer, get
+// kStudioFactor times as much.
+struct TokenLimits {
+  static constexpr int kStudioFactor = 100;
+
+  int64_t streams = 32;            // Calls that are open at once.
+  double requests_a_second = 100;  // With two seconds' worth allowed at a burst.
+};
+
+}  // namespace reel

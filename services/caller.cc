@@ -1,0 +1,70 @@
+#include "services/caller.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+
+namespace reel {
+
+absl::StatusOr<std::shared_ptr<GuardedView>> Caller::Show(const Ask& ask) {
+  match_ = ask.match;
+  absl::StatusOr<std::unique_ptr<StoredView>> stored = node_.store().View(match_);
+  REEL_ASSIGN_OR_RETURN(Sight sight,
+                        Authorise(grant_, ask, stored.ok() ? &(*stored)->entry() : nullptr));
+  REEL_RETURN_IF_ERROR(stored.status());
+  delayed_ = sight.delay_seconds > 0;
+  return std::make_shared<GuardedView>(*std::move(stored), std::move(sight),
+                                       node_.options().now_ms);
+}
+
+absl::Status Caller::Browse(
+    const std::string& player, const std::string& from,
+    const std::function<absl::StatusOr<bool>(std::string_view, GuardedView&)>& visit) {
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kBrowse}).status());
+  const auto show = [&](std::string_view key, const std::string& match) -> absl::StatusOr<bool> {
+    const absl::StatusOr<std::shared_ptr<GuardedView>> view = Show({Act::kBrowse, match});
+    if (absl::IsNotFound(view.status())) return true;
+    REEL_RETURN_IF_ERROR(view.status());
+    return visit(key, **view);
+  };
+  if (!grant_.match.empty()) return show("", grant_.match).status();
+  absl::StatusOr<bool> more = true;
+  REEL_RETURN_IF_ERROR(
+      node_.store().Browse(player, from, [&](std::string_view key, const v1::Header& listing) {
+        more = show(key, listing.id());
+        return more.value_or(false);
+      }));
+  return more.status();
+}
+
+absl::StatusOr<std::string> Caller::MintForPlayer(const std::string& match,
+                                                  const std::string& player, double seconds) {
+  // A match that is not there yet may be on its way, in the caller's own Record stream.
+  const absl::StatusOr<std::shared_ptr<GuardedView>> view = Show({Act::kRecord, match});
+  if (!absl::IsNotFound(view.status())) {
+    REEL_RETURN_IF_ERROR(view.status());
+    REEL_ASSIGN_OR_RETURN(const v1::Summary summary, (*view)->Summary());
+    if (summary.state() == v1::Summary::STATE_COMPLETE)
+      return FailedPrecondition("match {} is complete, so its recorder can ask for no more tokens",
+                                Quoted(match));
+  }
+  if (!(seconds > 0 && seconds <= kMaxPlayerTokenSeconds))
+    return InvalidArgument("a player's token lasts for up to {} s, not {} s",
+                           kMaxPlayerTokenSeconds, seconds);
+  return node_.gate().MintForPlayer({.scope = Scope::kKillCam,
+                                     .match = match,
+                                     .player = player,
+                                     .expires_ms = node_.now_ms() + std::llround(seconds * 1000)});
+}
+
+void Caller::Watch() {
+  watching_ = true;
+  if (!delayed_) watch_.emplace(node_.watchers(), match_, std::move(wake_));
+}
+
+uint64_t Caller::epoch() const { return watch_ ? watch_->stamp() : node_.now_ms() / 1000; }
+
+}  // namespace reel

@@ -1,0 +1,142 @@
+#include "services/catalog.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/match/highlights.h"
+#include "core/match/requests.h"
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "reel/limits.h"
+#include "storage/keys.h"
+
+namespace reel {
+namespace {
+
+constexpr size_t kPageBytes = 1 << 20;
+
+// A page ends at the size asked for, or before it would trouble gRPC.
+template <class Response>
+class Page {
+ public:
+  explicit Page(size_t asked = 0)
+      : room_(asked == 0 ? kMaxPageSize : std::min(asked, kMaxPageSize)) {}
+
+  // If there is no room, the next page is to start at `token`, and this returns false.
+  template <class Item>
+  bool Add(Item* (Response::*add)(), const Item& item, std::string_view token) {
+    if (room_ == 0 || bytes_ > kPageBytes) {
+      response_.set_next_page_token(std::string(token));
+      return false;
+    }
+    --room_;
+    bytes_ += item.ByteSizeLong();
+    *(response_.*add)() = item;
+    return true;
+  }
+
+  Response Finish() { return std::move(response_); }
+
+ private:
+  Response response_;
+  size_t room_;
+  size_t bytes_ = 0;
+};
+
+// The index knows of players whom this caller may not yet, or not at all.
+absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const v1::Summary& summary,
+                                 const std::string& player) {
+  bool shown = std::ranges::count(summary.players(), player, &v1::Player::id) > 0;
+  if (shown) return true;
+  REEL_RETURN_IF_ERROR(
+      match.VisitEvents("", [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
+        shown = event.actor() == player || event.target() == player;
+        return !shown;
+      }));
+  return shown;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+  v1::MatchInfo info;
+  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->Summary());
+  REEL_ASSIGN_OR_RETURN(*info.mutable_packed_header(), match->PackedHeader());
+  return info;
+}
+
+absl::StatusOr<v1::ListMatchesResponse> ListMatches(Caller& caller,
+                                                    const v1::ListMatchesRequest& request) {
+  Page<v1::ListMatchesResponse> page(request.page_size());
+  const auto add = [&](std::string_view token, GuardedView& match) -> absl::StatusOr<bool> {
+    v1::ListMatchesResponse::Listing listing;
+    v1::Summary& summary = *listing.mutable_summary();
+    REEL_ASSIGN_OR_RETURN(summary, match.Summary());
+    if (!request.player().empty()) {
+      REEL_ASSIGN_OR_RETURN(const bool shown, ShowsPlayer(match, summary, request.player()));
+      if (!shown) return true;
+    }
+    summary.clear_gaps();
+    summary.clear_players();
+    summary.clear_tracks();
+    REEL_ASSIGN_OR_RETURN(*listing.mutable_header(), match.Listing());
+    return page.Add(&v1::ListMatchesResponse::add_matches, listing, token);
+  };
+  REEL_RETURN_IF_ERROR(caller.Browse(request.player(), request.page_token(), add));
+  return page.Finish();
+}
+
+absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
+                                                  const v1::ListEventsRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+  REEL_RETURN_IF_ERROR(match->Summary().status());
+  const EventQuery query{.type = request.type(), .player = request.player()};
+  Page<v1::ListEventsResponse> page(request.page_size());
+  REEL_RETURN_IF_ERROR(match->VisitEvents(
+      request.page_token(), [&](std::string_view token, TrackId /*track*/, const v1::Event& event) {
+        return !Matches(query, FromWire(event)) ||
+               page.Add(&v1::ListEventsResponse::add_events, event, token);
+      }));
+  return page.Finish();
+}
+
+absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
+                                                const v1::ListClipsRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kClips, request.match()}));
+  REEL_RETURN_IF_ERROR(match->Summary().status());
+  Page<v1::ListClipsResponse> page;
+  REEL_RETURN_IF_ERROR(match->VisitClips(request.page_token(), [&](const v1::StoredClip& stored) {
+    return page.Add(&v1::ListClipsResponse::add_clips, stored.clip(), stored.clip().name());
+  }));
+  return page.Finish();
+}
+
+absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
+    Caller& caller, const v1::ListHighlightsRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+  HighlightQuery query = FromWire(request);
+  query.weights.insert(caller.config().weights.begin(), caller.config().weights.end());
+  REEL_ASSIGN_OR_RETURN(const std::optional<std::vector<Highlight>> found,
+                        FindHighlights(*match, query));
+  if (!found) return std::nullopt;
+  Page<v1::ListHighlightsResponse> page;
+  for (uint64_t rank = keys::Number(request.page_token()); rank < found->size(); ++rank) {
+    if (!page.Add(&v1::ListHighlightsResponse::add_highlights, ToWire((*found)[rank]),
+                  keys::Join("", {rank})))
+      break;
+  }
+  return page.Finish();
+}
+
+absl::StatusOr<v1::PlayerToken> MintPlayerToken(Caller& caller,
+                                                const v1::PlayerTokenRequest& request) {
+  constexpr double kAnHour = 3600;
+  v1::PlayerToken minted;
+  REEL_ASSIGN_OR_RETURN(*minted.mutable_token(),
+                        caller.MintForPlayer(request.match(), request.player(),
+                                             request.has_seconds() ? request.seconds() : kAnHour));
+  return minted;
+}
+
+}  // namespace reel

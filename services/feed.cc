@@ -1,0 +1,87 @@
+#include "services/feed.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace reel {
+namespace {
+
+constexpr size_t kIssuesKept = 32;
+constexpr size_t kBytesKept = 4 << 20;
+// A feed that needs more to reach the live edge has only viewers who have stalled.
+constexpr int kIssuesToCatchUp = 3;
+
+size_t BytesIn(const Feed::Issue& issue) {
+  size_t bytes = 0;
+  for (const SharedMessage& message : issue.messages) bytes += message->size();
+  return bytes;
+}
+
+}  // namespace
+
+Feed::Feed(std::shared_ptr<GuardedView> view, const Cursor::Position& start)
+    : view_(std::move(view)),
+      cursor_(view_, start),
+      issues_{std::make_shared<Issue>(Issue{.after = start})} {}
+
+std::optional<Feed::IssuePtr> Feed::After(const Issue& last, uint64_t epoch) {
+  const std::lock_guard lock(mutex_);
+  if (last.number == issues_.back()->number && (exhausted_ == epoch || !Publish())) {
+    exhausted_ = epoch;
+    return closed_ ? std::nullopt : std::optional<IssuePtr>(nullptr);
+  }
+  if (last.number + 1 < issues_.front()->number) return std::nullopt;
+  return issues_[last.number + 1 - issues_.front()->number];
+}
+
+std::optional<Feed::IssuePtr> Feed::EndingOn(Tick tick) {
+  const std::lock_guard lock(mutex_);
+  for (int tries = 0; issues_.back()->after.through < tick; ++tries) {
+    if (tries == kIssuesToCatchUp || !Publish()) return std::nullopt;
+  }
+  if (closed_) return std::nullopt;
+  const auto found =
+      std::ranges::find(issues_, tick, [](const IssuePtr& issue) { return issue->after.through; });
+  return found != issues_.end() ? *found : nullptr;
+}
+
+bool Feed::Publish() {
+  if (closed_) return false;
+  Issue issue{.number = issues_.back()->number + 1};
+  do {
+    v1::ReadResponse response;
+    const absl::StatusOr<Cursor::Progress> progress = cursor_.Poll(response);
+    closed_ = !progress.ok() || *progress == Cursor::Progress::kDone;
+    if (closed_ || *progress == Cursor::Progress::kWaiting) return false;
+    issue.messages.push_back(std::make_shared<std::string>(response.SerializeAsString()));
+  } while (cursor_.position() == nullptr);
+  issue.after = *cursor_.position();
+  issue.insiders = view_->insiders();
+
+  bytes_ += BytesIn(issue);
+  issues_.push_back(std::make_shared<Issue>(std::move(issue)));
+  for (; issues_.size() > kIssuesKept || (bytes_ > kBytesKept && issues_.size() > 1);
+       issues_.pop_front())
+    bytes_ -= BytesIn(*issues_.front());
+  return true;
+}
+
+std::optional<Feeds::Seat> Feeds::Join(const Audience& audience, const Cursor::Position& position,
+                                       const std::function<std::shared_ptr<GuardedView>()>& view) {
+  const std::lock_guard lock(mutex_);
+  if (feeds_.size() >= sweep_at_) {
+    std::erase_if(feeds_, [](const auto& entry) { return entry.second.expired(); });
+    sweep_at_ = 2 * feeds_.size() + 1;
+  }
+  std::shared_ptr<Feed> feed = feeds_[audience].lock();
+  std::optional<Feed::IssuePtr> issue;
+  if (feed != nullptr) issue = feed->EndingOn(position.through);
+  if (!issue) {
+    feeds_[audience] = feed = std::make_shared<Feed>(view(), position);
+    issue = feed->EndingOn(position.through);
+  }
+  if (issue.value_or(nullptr) == nullptr) return std::nullopt;
+  return Seat{std::move(feed), *std::move(issue)};
+}
+
+}  // namespace reel

@@ -1,0 +1,87 @@
+// Fan-out. Viewers at the live edge who may see the same bytes share a feed, which reads and
+// serialises each chunk once. It keeps a few seconds; one who needs more goes back to the store.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/match/cursor.h"
+#include "services/access/guarded_view.h"
+
+namespace reel {
+
+using SharedMessage = std::shared_ptr<const std::string>;
+
+// Safe to use from any thread. It has no thread of its own: the first viewer to want an issue makes
+// it.
+class Feed {
+ public:
+  // Messages that go together.
+  struct Issue {
+    uint64_t number = 0;
+    std::vector<SharedMessage> messages;
+    Cursor::Position after;
+    std::shared_ptr<const GuardedView::Players> insiders;
+  };
+  using IssuePtr = std::shared_ptr<const Issue>;
+
+  Feed(std::shared_ptr<GuardedView> view, const Cursor::Position& start);
+
+  // Gives null if there is none yet, and nothing if this feed will never give it: it has been
+  // forgotten, or the feed has closed. The store is asked once for each `epoch`, which must change
+  // whenever what these viewers may see does.
+  std::optional<IssuePtr> After(const Issue& last, uint64_t epoch);
+
+  // The issue that ends on this tick: null if none does, and nothing if the feed is too far behind.
+  std::optional<IssuePtr> EndingOn(Tick tick);
+
+ private:
+  bool Publish();
+
+  std::mutex mutex_;
+  const std::shared_ptr<GuardedView> view_;
+  Cursor cursor_;
+  std::deque<IssuePtr> issues_;  // Never empty.
+  size_t bytes_ = 0;
+  std::optional<uint64_t> exhausted_;  // The epoch in which there was last nothing more.
+  // The match is over or cannot be read. Each viewer learns which from the store.
+  bool closed_ = false;
+};
+
+// Safe to use from any thread.
+class Feeds {
+ public:
+  // All that decides what a viewer is sent.
+  struct Audience {
+    uint64_t match = 0;  // Its serial.
+    bool everything = false;
+    int64_t delay_seconds = 0;
+    std::string insider;  // Empty for all who see only what a stranger does.
+
+    auto operator<=>(const Audience&) const = default;
+  };
+
+  struct Seat {
+    std::shared_ptr<Feed> feed;
+    Feed::IssuePtr issue;  // The one in hand.
+  };
+
+  // For a viewer who has had all there is. `view` is asked for the audience's own if a feed must be
+  // started. Gives nothing if the viewer is between two issues, and should try again later.
+  std::optional<Seat> Join(const Audience& audience, const Cursor::Position& position,
+                           const std::function<std::shared_ptr<GuardedView>()>& view);
+
+ private:
+  std::mutex mutex_;
+  std::map<Audience, std::weak_ptr<Feed>> feeds_;
+  size_t sweep_at_ = 0;
+};
+
+}  // namespace reel

@@ -1,0 +1,279 @@
+// One live Arena match to thousands of viewers, through reeld and through NATS.
+#include <atomic>
+#include <thread>
+
+#include "nlohmann/json.hpp"
+
+#include "arena/simulation.h"
+#include "core/match/file_sink.h"
+#include "core/match/routes.h"
+#include "core/match/run.h"
+#include "core/match/status.h"
+#include "core/match/wall_clock.h"
+#include "core/match/wire.h"
+#include "reel/client.h"
+#include "reel/file.h"
+#include "reel/v1/read.pb.h"
+#include "services/access/token.h"
+#include "tools/bench/bench.h"
+#include "tools/bench/child.h"
+#include "tools/bench/crowd.h"
+
+namespace reel::bench {
+namespace {
+
+constexpr const char* kLiveMatch = "live";
+constexpr double kJoiningSeconds = 60;  // The most that is allowed for it.
+constexpr double kDelaySeconds = 5;
+// Beyond its delay, a chunk waits up to a second to be due and another for the viewer's turn.
+constexpr double kBehindSeconds = 2.5;
+
+struct SpectateFlags {
+  int64_t viewers = 2000;
+  int64_t delayed = 10'000;
+  double seconds = 20;
+  bool json = false;
+};
+
+struct Broadcast {
+  MatchHeader header;
+  std::vector<Chunk> chunks;  // Of the main track, so each one's number is its place.
+};
+
+absl::StatusOr<Broadcast> PlayBroadcast(double seconds) {
+  std::string bytes;
+  arena::Simulation simulation({.match = kLiveMatch}, NewMemorySink(bytes));
+  simulation.AddBots(12);
+  REEL_RETURN_IF_ERROR(simulation.Run(engine::kFrame * arena::Ticks(seconds)));
+  REEL_RETURN_IF_ERROR(simulation.Finish().status());
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(bytes, kLiveMatch));
+  const std::unique_ptr<ChunkStream> stream = file->Read({});
+  REEL_ASSIGN_OR_RETURN(const Clip clip, stream->Open());
+  for (Broadcast broadcast{clip.header};;) {
+    REEL_ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, stream->Next());
+    if (!delivery) return broadcast;
+    broadcast.chunks.insert(broadcast.chunks.end(), delivery->chunks.begin(),
+                            delivery->chunks.end());
+  }
+}
+
+// A server, and the two ways into it.
+struct Venue {
+  std::unique_ptr<Child> server;
+  std::function<absl::Status(const Chunk&)> publish;
+  std::function<absl::StatusOr<std::unique_ptr<Protocol>>()> viewer;
+  double delay = 0;
+};
+
+absl::StatusOr<Venue> OpenReeld(const Broadcast& broadcast, const Scratch& files, double delay) {
+  REEL_ASSIGN_OR_RETURN(const Key key, Key::LoadOrMake(files / "key"));
+  Venue venue{.delay = delay};
+  REEL_ASSIGN_OR_RETURN(
+      venue.server,
+      Child::Start({"reeld", "--data", files / fmt::format("store-{}", delay), "--auth-key",
+                    files / "key", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"},
+                   "grpc="));
+  const int64_t expires_ms = UnixMilliseconds() + 86'400'000;
+  REEL_ASSIGN_OR_RETURN(const std::string token,
+                        Mint({.scope = Scope::kRecord, .expires_ms = expires_ms}, key));
+  const std::shared_ptr<ChunkSink> sink =
+      Connect(venue.server->address(), {.token = token})->NewSink();
+  sink->Claim(broadcast.header, broadcast.chunks.front().envelope.writer, 0);
+  REEL_RETURN_IF_ERROR(sink->Drain(0, Recorder::kPatience));
+  venue.publish = [sink](const Chunk& chunk) {
+    sink->Write(chunk);
+    return sink->status();
+  };
+  venue.viewer = [=]() -> absl::StatusOr<std::unique_ptr<Protocol>> {
+    REEL_ASSIGN_OR_RETURN(const std::string own,
+                          Mint({Scope::kSpectate, kLiveMatch, "", delay, expires_ms}, key));
+    v1::SpectateRequest request;
+    request.set_match(kLiveMatch);
+    return GrpcStream(routes::kSpectate, request.SerializeAsString(), own);
+  };
+  return venue;
+}
+
+absl::StatusOr<Venue> OpenNats() {
+  Venue venue;
+  REEL_ASSIGN_OR_RETURN(venue.server, Child::Start({"nats-server", "-a", "127.0.0.1", "-p", "-1"},
+                                                   "client connections on "));
+  const auto publisher = std::make_shared<Crowd>();
+  REEL_RETURN_IF_ERROR(publisher->Join(venue.server->address(), NatsSubscription("")));
+  venue.publish = [publisher](Chunk chunk) {
+    chunk.envelope.received_ms = UnixMilliseconds();
+    v1::ReadResponse response;  // Just as reeld sends it.
+    *response.add_runs() = RunOf(chunk);
+    REEL_RETURN_IF_ERROR(
+        publisher->Send(0, NatsPublication(kLiveMatch, response.SerializeAsString())));
+    return publisher->Listen({});
+  };
+  venue.viewer = [] { return NatsSubscription(kLiveMatch); };
+  return venue;
+}
+
+struct Figures {
+  double cpu_us = 0;  // For one chunk to one viewer.
+  double cores = 0;
+  double p50_ms = 0;  // From the flush, less the delay.
+  double p99_ms = 0;
+  double max_ms = 0;
+  double kb_a_viewer = 0;
+  int64_t behind = 0;
+};
+
+// Publishes on a thread of its own, at the pace of the match, and notes when each chunk arrives.
+class Trial {
+ public:
+  Trial(const Broadcast& broadcast, Venue venue)
+      : broadcast_(broadcast), venue_(std::move(venue)), flushed_(broadcast.chunks.size()) {}
+
+  absl::StatusOr<Figures> Run(size_t viewers, double seconds) {
+    const std::jthread publisher([this](const std::stop_token& stop) { Publish(stop); });
+    REEL_RETURN_IF_ERROR(ListenFor(venue_.delay + 2));
+    const int64_t idle_bytes = venue_.server->resident_bytes();
+    REEL_RETURN_IF_ERROR(Gather(viewers));
+    REEL_RETURN_IF_ERROR(ListenFor(kBehindSeconds));
+
+    measuring_ = true;
+    const double cpu_before = venue_.server->cpu_seconds();
+    REEL_RETURN_IF_ERROR(ListenFor(seconds));
+    const double cpu = venue_.server->cpu_seconds() - cpu_before;
+    if (latencies_ms_.empty()) return DataLoss("no viewer was sent anything");
+    // One who has stopped being sent anything is as late as the next chunk that is due.
+    for (Viewer& viewer : viewers_) viewer.behind |= Lateness(viewer.next) > kBehindSeconds;
+    return Figures{
+        .cpu_us = 1e6 * cpu / static_cast<double>(latencies_ms_.size()),
+        .cores = cpu / seconds,
+        .p50_ms = Percentile(latencies_ms_, 50),
+        .p99_ms = Percentile(latencies_ms_, 99),
+        .max_ms = Percentile(latencies_ms_, 100),
+        .kb_a_viewer = static_cast<double>(venue_.server->resident_bytes() - idle_bytes) / 1000 /
+                       static_cast<double>(viewers),
+        .behind = std::ranges::count(viewers_, true, &Viewer::behind)};
+  }
+
+ private:
+  struct Viewer {
+    uint64_t next = 0;  // The number of the chunk that it is due; 0 until it has had one.
+    bool behind = false;
+  };
+
+  void Publish(const std::stop_token& stop) {
+    const double start = Seconds();
+    for (const Chunk& chunk : broadcast_.chunks) {
+      const double due =
+          static_cast<double>(chunk.envelope.last_tick) / broadcast_.header.tick_rate;
+      std::this_thread::sleep_for(std::chrono::duration<double>(start + due - Seconds()));
+      flushed_[chunk.envelope.number] = Seconds();
+      if (stop.stop_requested() || !venue_.publish(chunk).ok()) break;
+    }
+    off_air_ = true;
+  }
+
+  absl::Status Gather(size_t viewers) {
+    constexpr size_t kAtOnce = 200;
+    viewers_.resize(viewers);
+    while (joined_ < viewers) {
+      while (crowd_.size() < std::min(viewers, joined_ + kAtOnce)) {
+        REEL_ASSIGN_OR_RETURN(std::unique_ptr<Protocol> protocol, venue_.viewer());
+        REEL_RETURN_IF_ERROR(crowd_.Join(venue_.server->address(), std::move(protocol)));
+      }
+      REEL_RETURN_IF_ERROR(ListenFor(0.001));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ListenFor(double seconds) {
+    for (const double end = Seconds() + seconds; Seconds() < end && heard_.ok();) {
+      if (off_air_) return DataLoss("the match ran out, or could not be published");
+      REEL_RETURN_IF_ERROR(crowd_.Listen([&](size_t viewer, std::string_view message) {
+        heard_.Update(Hear(viewers_[viewer], message));
+      }));
+    }
+    return heard_;
+  }
+
+  absl::Status Hear(Viewer& viewer, std::string_view message) {
+    if (!ParseQuietly(message, response_)) return DataLoss("a message was not a ReadResponse");
+    chunks_.clear();
+    for (const v1::Run& run : response_.runs()) REEL_RETURN_IF_ERROR(UnpackRun(run, chunks_));
+    for (const auto& [envelope, payload] : chunks_) {
+      if (measuring_ && envelope.number != viewer.next)
+        return DataLoss("chunk {} came in place of {}", envelope.number, viewer.next);
+      if (std::exchange(viewer.next, envelope.number + 1) == 0) ++joined_;
+      if (!measuring_) continue;
+      const double late = Lateness(envelope.number);
+      latencies_ms_.push_back(1000 * late);
+      viewer.behind |= late > kBehindSeconds;
+    }
+    return absl::OkStatus();
+  }
+
+  double Lateness(uint64_t chunk) const {
+    const double flushed = flushed_.at(chunk);
+    return flushed > 0 ? Seconds() - flushed - venue_.delay : 0;
+  }
+
+  const Broadcast& broadcast_;
+  const Venue venue_;
+  std::vector<std::atomic<double>> flushed_;
+  std::atomic<bool> off_air_ = false;
+  Crowd crowd_;
+  std::vector<Viewer> viewers_;
+  size_t joined_ = 0;
+  bool measuring_ = false;
+  absl::Status heard_;
+  std::vector<double> latencies_ms_;
+  v1::ReadResponse response_;
+  std::vector<Chunk> chunks_;
+};
+
+absl::Status Spectate(const SpectateFlags& flags) {
+  REEL_ASSIGN_OR_RETURN(const Broadcast broadcast, PlayBroadcast(kJoiningSeconds + flags.seconds));
+  const Scratch files;
+  nlohmann::ordered_json json;
+  constexpr const char* kRow = "{:<14}{:>8}{:>16}{:>7}{:>9}{:>9}{:>9}{:>11}{:>8}\n";
+  if (!flags.json)
+    fmt::print(kRow, "", "viewers", "CPU µs/delivery", "cores", "p50 ms", "p99 ms", "max ms",
+               "KB/viewer", "behind");
+  for (const std::string name : {"nats", "reeld", "reeld_delayed"}) {
+    const bool delayed = name == "reeld_delayed";
+    const int64_t viewers = delayed ? flags.delayed : flags.viewers;
+    if (viewers == 0) continue;
+    REEL_ASSIGN_OR_RETURN(
+        Venue venue,
+        name == "nats" ? OpenNats() : OpenReeld(broadcast, files, delayed ? kDelaySeconds : 0));
+    REEL_ASSIGN_OR_RETURN(const Figures got,
+                          Trial(broadcast, std::move(venue)).Run(viewers, flags.seconds));
+    json[name] = {{"viewers", viewers},
+                  {"cpu_us", got.cpu_us},
+                  {"cores", got.cores},
+                  {"p50_ms", got.p50_ms},
+                  {"p99_ms", got.p99_ms},
+                  {"max_ms", got.max_ms},
+                  {"kb_a_viewer", got.kb_a_viewer},
+                  {"behind", got.behind}};
+    if (!flags.json)
+      fmt::print("{:<14}{:>8}{:>16.1f}{:>7.2f}{:>9.1f}{:>9.1f}{:>9.1f}{:>11.1f}{:>8}\n", name,
+                 viewers, got.cpu_us, got.cores, got.p50_ms, got.p99_ms, got.max_ms,
+                 got.kb_a_viewer, got.behind);
+  }
+  if (flags.json) fmt::print("{}\n", json.dump());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddSpectate(Command& program) {
+  const auto flags = std::make_shared<SpectateFlags>();
+  Command verb = program.Subcommand("spectate", "Send one live match to thousands, beside NATS");
+  verb.Add("--viewers", "N", flags->viewers, "How many watch live").Between(0, 25'000);
+  verb.Add("--delayed", "N", flags->delayed, "How many watch with a delay").Between(0, 25'000);
+  verb.Add("--seconds", "S", flags->seconds, "How long to measure each").Between(2, 600);
+  verb.Flag("--json", flags->json, "Print one JSON value");
+  verb.Examples({"reel-bench spectate", "reel-bench spectate --viewers 500 --delayed 0"});
+  verb.Run([flags] { return Spectate(*flags); });
+}
+
+}  // namespace reel::bench

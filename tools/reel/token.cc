@@ -1,0 +1,58 @@
+#include "services/access/token.h"
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "core/match/wall_clock.h"
+#include "tools/reel/context.h"
+#include "tools/reel/match_time.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct TokenFlags {
+  std::string key;
+  std::string scope;
+  std::string delay = "0s";
+  std::string ttl = "1h";
+  Grant grant;
+};
+
+absl::Status PrintToken(const Context& context, const TokenFlags& options) {
+  constexpr double kLongestLife = 100 * 365 * 86'400.0;
+  Grant grant = options.grant;
+  const std::optional<Scope> scope = ParseScope(options.scope);
+  if (!scope) return WrongUsage("--scope is record, killcam, spectate or admin");
+  grant.scope = *scope;
+  REEL_ASSIGN_OR_RETURN(grant.delay_seconds, ParseLength("--delay", options.delay));
+  REEL_ASSIGN_OR_RETURN(const double life, ParseLength("--ttl", options.ttl));
+  if (life == 0 || life > kLongestLife)
+    return WrongUsage("--ttl must be more than nothing, and at most a century");
+  grant.expires_ms = UnixMilliseconds() + static_cast<int64_t>(life * 1000);
+  if (const absl::Status valid = Validate(grant); !valid.ok()) return WrongUsage(Message(valid));
+
+  REEL_ASSIGN_OR_RETURN(const Key key, Key::Load(options.key));
+  REEL_ASSIGN_OR_RETURN(const std::string token, Mint(grant, key));
+  context.json ? PrintJson({{"token", token}}) : fmt::print("{}\n", token);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddToken(Command& program, Context& context) {
+  const auto options = std::make_shared<TokenFlags>();
+  Command verb = context.AddVerb(program, "token", "Print a token for reeld");
+  verb.Add("--auth-key", "FILE", options->key, "A secret, or a private P-256 key in PEM")
+      .Required();
+  verb.Add("--scope", "SCOPE", options->scope, "record, killcam, spectate or admin").Required();
+  verb.Add("--match", "ID", options->grant.match, "Only this match; killcam needs one");
+  verb.Add("--player", "PLAYER", options->grant.player,
+           "Whose deaths and private tracks it sees; killcam needs one");
+  verb.Add("--delay", "LENGTH", options->delay, "How far behind live a spectator is held");
+  verb.Add("--ttl", "LENGTH", options->ttl, "How long it is good for");
+  verb.Examples({"reel token --auth-key reel.key --scope record --ttl 30d",
+                 "reel token --auth-key reel.key --scope spectate --match final-3 --delay 30s"});
+  verb.Run([&context, options] { return PrintToken(context, *options); });
+}
+
+}  // namespace reel

@@ -1,0 +1,55 @@
+#include <filesystem>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "tools/reel/save_clip.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct WatchFlags {
+  std::string match;
+  std::string output;
+  FormatOptions format;
+};
+
+absl::Status Watch(const Context& context, const WatchFlags& options) {
+  REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
+  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(options.output));
+  if (IsVideo(format))
+    return WrongUsage("watch writes no video; save a .reel file, and export that");
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.match));
+
+  absl::StatusOr<SavedClip> saved =
+      ClipSaver(opened, options.format)
+          .Follow(opened.source->Spectate({opened.match()}), options.output);
+  const std::string partial = options.output + ".partial";
+  if (std::error_code ignored; !saved.ok() && !absl::IsAlreadyExists(saved.status()) &&
+                               std::filesystem::exists(partial, ignored))
+    Warn("what had come is in " + Printable(partial));
+  REEL_RETURN_IF_ERROR(saved.status());
+
+  const absl::StatusOr<MatchInfo> ended = opened.source->Info(opened.match());
+  if (ended.ok() && ended->state == MatchState::kAbandoned)
+    saved->damage.emplace_back("the game server fell silent before the match ended");
+  PrintSaved(context, *saved, options.output);
+  return ReportDamage(saved->damage);
+}
+
+}  // namespace
+
+void AddWatch(Command& program, Context& context) {
+  const auto options = std::make_shared<WatchFlags>();
+  Command verb = context.AddVerb(program, "watch", "Follow a live match until it ends");
+  verb.Add("MATCH", "", options->match, "A match id. One that is over is written whole").Required();
+  verb.Add("-o,--output", "OUT", options->output,
+           "A .reel, .jsonl or .csv file, which grows as OUT.partial, or - for a trace on standard "
+           "output")
+      .Required();
+  options->format.AddTo(verb);
+  verb.Examples({"reel watch final-3 -o final-3.reel", "reel watch final-3 -o - | jq .events"});
+  verb.Run([&context, options] { return Watch(context, *options); });
+}
+
+}  // namespace reel
