@@ -16,9 +16,11 @@ using ArenaPrograms = ReelCommand;
 using GuardedArena = GuardedCommand;
 
 TEST_F(GuardedArena, BotsGetTokensFromTheirServerAndReplaysFromReeld) {
-  EXPECT_THAT(Execute({"arena", "server", "--listen", "127.0.0.1:0", "--server", daemon->grpc}).err, HasSubstr("needs a token"));
-  Process server({"arena", "server", "--listen", "127.0.0.1:0", "--match", "lan", "--server", daemon->grpc, "--token", Token({"record", "--match", "lan"})});
-const std::string ready = server.FirstLine();
+  EXPECT_THAT(Execute({"arena", "server", "--listen", "127.0.0.1:0", "--server", daemon->grpc}).err,
+              HasSubstr("needs a token"));
+  Process server({"arena", "server", "--listen", "127.0.0.1:0", "--match", "lan", "--server",
+                  daemon->grpc, "--token", Token({"record", "--match", "lan"})});
+  const std::string ready = server.FirstLine();
   ASSERT_THAT(ready, testing::MatchesRegex("arena ready udp=127.0.0.1:[0-9]+ match=lan"));
   const size_t start = ready.find('=') + 1;
   const std::string address = ready.substr(start, ready.rfind(' ') - start);
@@ -39,19 +41,23 @@ const std::string ready = server.FirstLine();
   EXPECT_EQ(report["saw_play_of_the_match"], 12) << outcome.err;
   const std::string admin = Token({"admin"});
   EXPECT_GE(Json({"events", "lan", "--type", "kill", "--token", admin}).size(), report["deaths"]);
-  EXPECT_EQ(Json({"clips", "lan", "--token", admin}).at(0)["title"], Json({"highlights", "lan", "--token", admin}).at(0)["title"]);
+  EXPECT_EQ(Json({"clips", "lan", "--token", admin}).at(0)["title"],
+            Json({"highlights", "lan", "--token", admin}).at(0)["title"]);
   const nlohmann::json info = Json({"info", "lan", "--token", admin});
-EXPECT_EQ(info["live"], false);
+  EXPECT_EQ(info["live"], false);
   EXPECT_EQ(info["players"].size(), 12);
 }
 
 TEST_F(GuardedArena, MatchGivesItsFiguresAsJson) {
-  const Outcome outcome = Execute({"arena", "match", "--seconds", "20", "--rtt", "100", "--jitter",
-                                   "10", "--loss", "0.1", "--server", daemon->grpc, "--json", "--token", Token({"record"})});
+  const Outcome outcome =
+      Execute({"arena", "match", "--seconds", "20", "--rtt", "100", "--jitter", "10", "--loss",
+               "0.1", "--server", daemon->grpc, "--json", "--token", Token({"record"})});
   ASSERT_EQ(outcome.code, 0) << outcome.err;
   const nlohmann::json report = nlohmann::json::parse(outcome.out);
-  EXPECT_EQ(report["kills"], Json({"events", report["match"], "--type", "kill", "--token", Token({"spectate"})}).size());
- EXPECT_EQ(report["saw_play_of_the_match"], 12);
+  EXPECT_EQ(
+      report["kills"],
+      Json({"events", report["match"], "--type", "kill", "--token", Token({"spectate"})}).size());
+  EXPECT_EQ(report["saw_play_of_the_match"], 12);
   EXPECT_EQ(report["killcams_faithful"], report["kills"]);
   EXPECT_GT(report["shots_replayed"], 0);
   EXPECT_EQ(report["shots_replayed_hit"], report["shots_replayed"]);

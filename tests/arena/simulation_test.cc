@@ -1,8 +1,8 @@
 // Whole matches of bots.
-#include "tests/arena/yard.h"
 #include "core/match/requests.h"
 #include "core/match/routes.h"
 #include "core/match/transport.h"
+#include "tests/arena/yard.h"
 #include "tests/support/raw_call.h"
 
 namespace arena {
@@ -14,17 +14,25 @@ using testing::Field;
 // Serves the kill cams of one match as if they were another's.
 class Impostor final : public reel::Transport, public std::enable_shared_from_this<Impostor> {
  public:
-  Impostor(std::string address, std::string match) : address_(std::move(address)), match_(std::move(match)) {}
+  Impostor(std::string address, std::string match)
+      : address_(std::move(address)), match_(std::move(match)) {}
 
-  std::unique_ptr<reel::Exchange> Call(std::string_view route, std::string request, reel::Deadline /*deadline*/) override {
-    if (reel::v1::KillCamRequest asked; route == reel::routes::kKillCam && asked.ParseFromString(request)) {
+  std::unique_ptr<reel::Exchange> Call(std::string_view route, std::string request,
+                                       reel::Deadline /*deadline*/) override {
+    if (reel::v1::KillCamRequest asked;
+        route == reel::routes::kKillCam && asked.ParseFromString(request)) {
       route = reel::routes::kRead;
-      request = reel::ToWire(reel::ReadRequest{match_, std::max<Tick>(0, asked.at_tick() - Ticks(8)), asked.at_tick() + Ticks(2)}).SerializeAsString();
+      request =
+          reel::ToWire(reel::ReadRequest{match_, std::max<Tick>(0, asked.at_tick() - Ticks(8)),
+                                         asked.at_tick() + Ticks(2)})
+              .SerializeAsString();
     }
     return std::make_unique<Answered>(reel::test::CallRaw(address_, route, request));
   }
   std::shared_ptr<reel::RecordChannel> Records() override { return nullptr; }
-  std::shared_ptr<Transport> WithTokens(reel::TokenSource /*tokens*/) override { return shared_from_this(); }
+  std::shared_ptr<Transport> WithTokens(reel::TokenSource /*tokens*/) override {
+    return shared_from_this();
+  }
 
  private:
   struct Answered final : reel::Exchange {
@@ -94,8 +102,9 @@ TEST_F(Match, WithoutTheTrueViewKillingShotsAreSeenToMiss) {
 
 TEST_F(Match, TheKillCamOfAnotherMatchIsNotFaithful) {
   Play({.seed = 2}, 12, 25s);
-  const auto impostor = reel::NewService(std::make_shared<Impostor>(service.address(), "match-1"), {60s, 0s});
- const SimulationReport report = Play({.replays = impostor.get()});
+  const auto impostor =
+      reel::NewService(std::make_shared<Impostor>(service.address(), "match-1"), {60s, 0s});
+  const SimulationReport report = Play({.replays = impostor.get()});
   ASSERT_FALSE(report.kill_cams.empty());
   EXPECT_THAT(report.kill_cams, Each(Field(&PlayedKillCam::faithful, false)));
 }

@@ -122,7 +122,9 @@ TEST_F(Net, ANoteIsSentUntilItHasArrivedAndNoOlderOneReplacesIt) {
   EXPECT_TRUE(absl::IsInvalidArgument(server.Tell(7, std::string(kMaxNoteLength + 1, 'x'))));
   const auto notes = [&] {
     std::vector<std::string> sent = std::exchange(server_socket.sent, {});
-    std::erase_if(sent, [](const std::string& bytes) { return !std::holds_alternative<Note>(*Unpack(bytes)); });
+    std::erase_if(sent, [](const std::string& bytes) {
+      return !std::holds_alternative<Note>(*Unpack(bytes));
+    });
     return sent;
   };
   ASSERT_OK(server.Tell(7, "first"));

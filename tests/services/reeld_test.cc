@@ -10,9 +10,12 @@ namespace {
 TEST(Reeld, AnswersHealthChecksAndReflection) {
   const TempDir dir;
   const Daemon daemon(dir / "store");
-  EXPECT_EQ(CallRaw(daemon.grpc, "/grpc.health.v1.Health/Check", "").messages.at(0), "\x08\x01");  // SERVING.
-  const std::string services = CallRaw(
-      daemon.grpc, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", "\x3A\x01*").messages.at(0);
+  EXPECT_EQ(CallRaw(daemon.grpc, "/grpc.health.v1.Health/Check", "").messages.at(0),
+            "\x08\x01");  // SERVING.
+  const std::string services =
+      CallRaw(daemon.grpc, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+              "\x3A\x01*")
+          .messages.at(0);
   for (const char* name : {"reel.v1.Recording", "reel.v1.Playback", "reel.v1.Catalog"})
     EXPECT_THAT(services, HasSubstr(name));
 

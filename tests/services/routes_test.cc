@@ -1,11 +1,12 @@
 // Every route, with every kind of token.
+#include "core/match/routes.h"
+
 #include <map>
 #include <set>
 
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/text_format.h"
 
-#include "core/match/routes.h"
 #include "reel/v1/service.pb.h"
 #include "services/access/token.h"
 #include "services/node.h"
@@ -76,8 +77,8 @@ class EveryRoute : public testing::Test {
         google::protobuf::MessageFactory::generated_factory()
             ->GetPrototype(DeclaredRoutes().at(std::string(route))->input_type())
             ->New());
-    EXPECT_TRUE(
-        google::protobuf::TextFormat::ParseFromString(RouteTable().at(route).request, request.get()));
+    EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(RouteTable().at(route).request,
+                                                              request.get()));
     RawReply reply = CallRaw(service.address(), route, request->SerializeAsString(), token);
     v1::RecordResponse response;
     if (route == routes::kRecord && !reply.messages.empty() &&
@@ -149,10 +150,9 @@ TEST_F(EveryRoute, RefusesEveryTokenThatIsNotSound) {
   const std::string sound = Forge(hs, admin, secret);
   const std::string unsigned_part = sound.substr(0, sound.rfind('.'));
   // Key refuses to use PEM as a secret, so this one is made by hand.
-  const std::string confused =
-      Execute({"/usr/bin/env", "openssl", "dgst", "-sha256", "-binary", "-hmac", public_pem,
-               dir.Write("text", unsigned_part)})
-          .out;
+  const std::string confused = Execute({"/usr/bin/env", "openssl", "dgst", "-sha256", "-binary",
+                                        "-hmac", public_pem, dir.Write("text", unsigned_part)})
+                                   .out;
   ASSERT_EQ(confused.size(), 32);
   const std::map<std::string, std::string> unsound = {
       {"absent", ""},
@@ -189,7 +189,8 @@ TEST_F(EveryRoute, RefusesEveryTokenThatIsNotSound) {
 TEST(Catalog, ListsInPagesWithTheNewestFirst) {
   TestService service;
   for (const char* id : {"duel", "c", "a", "d", "b"})
-    duel.Record(service.client().NewSink(), {0, 19}, {Duel::Kill(3), Duel::Kill(5), Duel::Kill(9)}, id);
+    duel.Record(service.client().NewSink(), {0, 19}, {Duel::Kill(3), Duel::Kill(5), Duel::Kill(9)},
+                id);
   std::string seen;
   const auto page_through = [&](std::string_view route, auto request, auto page, auto note) {
     request.set_page_size(2);

@@ -1,9 +1,10 @@
 // What must not reach a viewer. Payloads are entropy-coded, so searching them would prove nothing.
 // Instead a match is played twice with different secrets, and the viewer must get the same bytes.
+#include <array>
+
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
-#include <array>
 
 namespace reel::test {
 namespace {
@@ -17,7 +18,8 @@ constexpr EntityId kBluePlan = 11;
 std::vector<std::string> ContentOf(std::unique_ptr<ChunkStream> stream) {
   Must(stream->Open());
   std::vector<std::string> content;
-  for (const Chunk& chunk : ChunksOf(*stream)) content.push_back(chunk.envelope.notes + chunk.payload);
+  for (const Chunk& chunk : ChunksOf(*stream))
+    content.push_back(chunk.envelope.notes + chunk.payload);
   return content;
 }
 
@@ -153,8 +155,10 @@ TEST(Secrets, AClipIsForItsViewersAloneAndAMatchCanAllowNothingElse) {
   Royale royale;
   using testing::Field;
   EXPECT_THAT(Must(royale.As("bo")->Clips("duel")), ElementsAre(Field(&SharedClip::name, "down")));
-  EXPECT_THAT(Must(royale.As("ann")->Clips("duel")), ElementsAre(Field(&SharedClip::name, "huddle")));
-  EXPECT_EQ(Must(royale.As("bo")->ReadClip({"duel", "down"})->Open()).shared->title, "Knocked down");
+  EXPECT_THAT(Must(royale.As("ann")->Clips("duel")),
+              ElementsAre(Field(&SharedClip::name, "huddle")));
+  EXPECT_EQ(Must(royale.As("bo")->ReadClip({"duel", "down"})->Open()).shared->title,
+            "Knocked down");
   EXPECT_THAT(Failure(royale.As("bo")->KillCam({"duel", "bo"})->Open()),
               HasSubstr("only the clips that are shared"));
   royale.service.Pass(31s);  // The match is abandoned, so no clip is waited for.
@@ -168,7 +172,8 @@ TEST(Secrets, AFilteredClipThatCannotBeMadeIsNeverSharedUnfiltered) {
   duel.Play(recorder, {0, 199});
   EXPECT_THAT(Failure(recorder.Share({"old", {0, 50}, {"all"}}, nothing)),
               HasSubstr("takes 10.0 s of history"));
-  EXPECT_THAT(Failure(recorder.Share({"odd", {0, 50}, {"server"}})), HasSubstr("must be all, team"));
+  EXPECT_THAT(Failure(recorder.Share({"odd", {0, 50}, {"server"}})),
+              HasSubstr("must be all, team"));
   EXPECT_THAT(Failure(recorder.Share({"long", {0, 5000}, {"all"}})), HasSubstr("limit of 120 s"));
   ASSERT_OK(recorder.Share({"never", {300, 350}, {"all"}}, nothing));
   ASSERT_OK(recorder.Share({"cut short", {190, 250}, {"all"}}, nothing));

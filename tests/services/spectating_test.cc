@@ -1,3 +1,5 @@
+#include <random>
+
 #include "core/codec/clip_reader.h"
 #include "core/match/routes.h"
 #include "reel/client.h"
@@ -5,7 +7,6 @@
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
-#include <random>
 
 namespace reel::test {
 namespace {
@@ -104,7 +105,8 @@ TEST_F(Spectating, TheDelayHoldsOnEveryRoute) {
 
   // What must wait goes on waiting.
   constexpr Duration kBrief = 150ms;
-  EXPECT_TRUE(absl::IsDeadlineExceeded(viewer->ReadClip({"duel", "best", kBrief})->Open().status()));
+  EXPECT_TRUE(
+      absl::IsDeadlineExceeded(viewer->ReadClip({"duel", "best", kBrief})->Open().status()));
   EXPECT_TRUE(absl::IsDeadlineExceeded(
       viewer->Highlights({.match = "duel", .through = 300, .timeout = kBrief}).status()));
   for (const auto& stream : {viewer->Spectate({"duel"}), viewer->KillCam({"duel", "bo"})}) {
@@ -206,7 +208,8 @@ TEST_F(Spectating, NoCallHangsOnAServiceThatHasGone) {
   const auto streams = [&](std::optional<Duration> timeout) {
     return std::array{viewer->Read({.match = "duel", .timeout = timeout}),
                       viewer->KillCam({.match = "duel", .victim = "bo", .timeout = timeout}),
-                      viewer->Spectate({"duel", timeout}), viewer->ReadClip({"duel", "x", timeout})};
+                      viewer->Spectate({"duel", timeout}),
+                      viewer->ReadClip({"duel", "x", timeout})};
   };
   for (const absl::Status& status :
        {viewer->Info("duel").status(), viewer->List({}).status(), viewer->Events({"duel"}).status(),
@@ -218,13 +221,16 @@ TEST_F(Spectating, NoCallHangsOnAServiceThatHasGone) {
   for (const auto& stream : streams(std::nullopt)) {
     const size_t before = relay.lost_bytes();
     auto opening = std::async(std::launch::async, [&] { return stream->Open().status(); });
-    Eventually([&] { return relay.lost_bytes() > before || opening.wait_for(kBrief) == std::future_status::timeout; });
+    Eventually([&] {
+      return relay.lost_bytes() > before || opening.wait_for(kBrief) == std::future_status::timeout;
+    });
     stream->Cancel();
     EXPECT_TRUE(absl::IsCancelled(opening.get()));
   }
 
-  const auto orphan = Connect(service.address(), {.token = service.Token({}), .outage_timeout = kBrief})
-                          ->Spectate({"duel"});
+  const auto orphan =
+      Connect(service.address(), {.token = service.Token({}), .outage_timeout = kBrief})
+          ->Spectate({"duel"});
   ASSERT_OK(orphan->Open());
   ASSERT_OK(orphan->Next());
   service.Stop();

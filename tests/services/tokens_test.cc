@@ -106,7 +106,8 @@ TEST_F(Tokens, AGameServerGetsItsPlayersOnesWhileItsMatchLasts) {
 
   const std::unique_ptr<Service> bo = Connect(service.address(), {.token = token});
   EXPECT_TRUE(duel.Are(Frames(bo->KillCam({"duel", "bo"})), {{290, 490}}));
-  EXPECT_THAT(Failure(bo->KillCam({"duel", "ann"})->Open()), HasSubstr("only the deaths of \"bo\""));
+  EXPECT_THAT(Failure(bo->KillCam({"duel", "ann"})->Open()),
+              HasSubstr("only the deaths of \"bo\""));
   service.Pass(1h);
   EXPECT_THAT(Failure(bo->KillCam({"duel", "bo"})->Open()), HasSubstr("expired"));
 }

@@ -8,10 +8,10 @@
 #include <array>
 
 #include "reel/client.h"
+#include "services/access/token.h"
 #include "services/fronts/front.h"
 #include "services/node.h"
 #include "tests/support/checks.h"
-#include "services/access/token.h"
 
 namespace reel::test {
 namespace {
@@ -69,7 +69,7 @@ void TestService::Stop() {
 void TestService::Start() {
   node_ = Must(Node::Open(data_ / "store", {.now_ms = [this] { return now_ms_.load(); }}));
   if (access_ == kWithTokens) node_->gate().SetKeys({key()}, key());
-front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
+  front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
   address_ = front_->address().ToString();
 }
 

@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "reel/source.h"
-#include "tests/support/system.h"
 #include "services/access/grant.h"
 #include "services/access/key.h"
+#include "tests/support/system.h"
 
 namespace reel {
 class Front;
@@ -38,13 +38,13 @@ class TestService {
   std::string Token(Grant grant) const;
   std::unique_ptr<Service> As(const Grant& grant) const;
 
-const std::string& address() const { return address_; }
+  const std::string& address() const { return address_; }
   Service& client() { return *client_; }  // An admin.
   Node& node() { return *node_; }
 
  private:
   const Access access_;
- TempDir data_;
+  TempDir data_;
   std::atomic<int64_t> now_ms_ = 1'000'000;
   std::string address_ = "127.0.0.1:0";
   std::unique_ptr<Node> node_;

@@ -18,7 +18,8 @@ class ReelCommand : public testing::Test {
   using Arguments = std::vector<std::string>;
 
   explicit ReelCommand(bool with_key = false)
-      : flags(with_key ? Arguments{"--auth-key", dir.Write("key", std::string(32, 'k') + "\n")} : Arguments()) {}
+      : flags(with_key ? Arguments{"--auth-key", dir.Write("key", std::string(32, 'k') + "\n")}
+                       : Arguments()) {}
 
   Arguments Line(Arguments arguments) {
     arguments.insert(arguments.begin(), "reel");

@@ -86,11 +86,11 @@ Outcome Process::Wait() {
 }
 
 void Process::Send(int signal) const {
- if (pid_ != 0) kill(pid_, signal);
+  if (pid_ != 0) kill(pid_, signal);
 }
 
 Outcome Process::Signal(int signal) {
- Send(signal);
+  Send(signal);
   return Wait();
 }
 

@@ -44,7 +44,7 @@ class Process {
   bool running();
   Outcome Wait();
   void Send(int signal) const;
- Outcome Signal(int signal);  // Sends it, and waits.
+  Outcome Signal(int signal);  // Sends it, and waits.
 
  private:
   TempDir files_;

@@ -10,15 +10,21 @@ namespace {
 using Guarded = GuardedCommand;
 
 TEST_F(Guarded, ARecordTokenImportsAndAKillCamTokenSavesOnlyItsOwnDeath) {
-  const std::string file = dir.Write("duel.reel", duel.File({100, 999}, {Duel::Kill(450), Duel::Kill(800)}));
+  const std::string file =
+      dir.Write("duel.reel", duel.File({100, 999}, {Duel::Kill(450), Duel::Kill(800)}));
   EXPECT_THAT(Complaint({"import", file}), HasSubstr("1 reel: this service needs a token"));
   const std::string record = Token({"record"});
   EXPECT_EQ(Json({"import", file, "--token", record})["ticks"], 900);
   EXPECT_EQ(Json({"import", file, "--token", record})["ticks"], 900);
-  EXPECT_EQ(Reel({"import", dir.Write("x.reel", duel.File({0, 5})), "--match", "duel", "--token", record}).code, 1);
+  EXPECT_EQ(
+      Reel({"import", dir.Write("x.reel", duel.File({0, 5})), "--match", "duel", "--token", record})
+          .code,
+      1);
 
   const std::string bo = Token({"killcam", "--match", "duel", "--player", "bo"});
-  EXPECT_EQ(Json({"killcam", "duel", "--victim", "bo", "--at", "20s", "-o", dir / "bo.reel", "--token", bo})["tick"], 450);
+  EXPECT_EQ(Json({"killcam", "duel", "--victim", "bo", "--at", "20s", "-o", dir / "bo.reel",
+                  "--token", bo})["tick"],
+            450);
   EXPECT_TRUE(duel.Are(FramesOfFile(dir / "bo.reel"), {{290, 490}}));
   EXPECT_THAT(Complaint({"export", "duel", "-o", dir / "all.reel", "--token", bo}),
               HasSubstr("1 reel: a killcam token allows only the deaths of \"bo\""));
@@ -37,10 +43,12 @@ TEST_F(Guarded, ClipsListsWhatIsSharedAndExportSavesIt) {
   EXPECT_EQ(Json({"clips", "duel", "--token", bo}).at(0)["title"], "Ace");
   Json({"export", "duel", "--clip", "best", "-o", dir / "best.reel", "--token", bo});
   EXPECT_TRUE(duel.Are(FramesOfFile(dir / "best.reel"), {{20, 59}}));
-  Json({"export", "duel", "--clip", "best", "-o", dir / "best.mp4", "--size", "320x180", "--token", bo});
+  Json({"export", "duel", "--clip", "best", "-o", dir / "best.mp4", "--size", "320x180", "--token",
+        bo});
   EXPECT_NEAR(Footage(dir / "best.mp4", 320, 180).frames(), 60, 1);
-  EXPECT_THAT(Complaint({"export", "duel", "--clip", "best", "-o", "-", "--token", Token({"spectate"})}),
-              HasSubstr("has no clip \"best\""));
+  EXPECT_THAT(
+      Complaint({"export", "duel", "--clip", "best", "-o", "-", "--token", Token({"spectate"})}),
+      HasSubstr("has no clip \"best\""));
 }
 
 TEST_F(Guarded, WatchWritesEachChunkAsItComesAndRidesOutARestart) {
@@ -55,7 +63,8 @@ TEST_F(Guarded, WatchWritesEachChunkAsItComesAndRidesOutARestart) {
       return Execute({"reel", "export", dir / "live.reel.partial", "-o", "-"})
                      .out.find("\"tick\":" + std::to_string(tick)) != std::string::npos &&
              std::filesystem::exists(dir / "live.jsonl.partial") &&
-             ReadFile(dir / "live.jsonl.partial").find("\"tick\":" + std::to_string(tick)) != std::string::npos;
+             ReadFile(dir / "live.jsonl.partial").find("\"tick\":" + std::to_string(tick)) !=
+                 std::string::npos;
     });
   };
   ASSERT_TRUE(both_have(209));
@@ -93,7 +102,8 @@ TEST_F(Guarded, TokenRefusesWhatMakesNoSense) {
   EXPECT_THAT(complaint({"record", "--delay", "5s"}), HasSubstr("2 reel: only a spectate token"));
   EXPECT_THAT(complaint({"admin", "--ttl", "soon"}), HasSubstr("2 reel: --ttl: \"soon\" is not"));
   dir.Write("key", "hunter2\n");
-  EXPECT_THAT(complaint({"admin"}), testing::AllOf(HasSubstr("32"), testing::Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(complaint({"admin"}),
+              testing::AllOf(HasSubstr("32"), testing::Not(HasSubstr("hunter2"))));
 }
 
 TEST_F(Guarded, ServesOverTlsWithOnlyTheStudiosPublicKey) {
@@ -102,9 +112,11 @@ TEST_F(Guarded, ServesOverTlsWithOnlyTheStudiosPublicKey) {
                      "subjectAltName=IP:127.0.0.1", "-keyout", dir / "key", "-out", dir / "cert"})
                 .code,
             0);
-  dir.Write("public", Execute({"/usr/bin/env", "openssl", "pkey", "-in", dir / "key", "-pubout"}).out);
+  dir.Write("public",
+            Execute({"/usr/bin/env", "openssl", "pkey", "-in", dir / "key", "-pubout"}).out);
   daemon.emplace(dir / "other", "127.0.0.1:0",
-                 Arguments{"--auth-key", dir / "public", "--tls-cert", dir / "cert", "--tls-key", dir / "key"});
+                 Arguments{"--auth-key", dir / "public", "--tls-cert", dir / "cert", "--tls-key",
+                           dir / "key"});
   const std::string admin = Token({"admin"});
   EXPECT_EQ(Reel({"list", "--token", admin, "--tls-ca", dir / "cert"}).code, 0);
   EXPECT_EQ(Reel({"list", "--token", admin}).code, 1);
@@ -114,7 +126,8 @@ TEST_F(Guarded, ServesOverTlsWithOnlyTheStudiosPublicKey) {
   const std::unique_ptr<Service> server = Connect(daemon->grpc, options);
   options.token = Must(server->PlayerToken({"duel", "bo"}));
   duel.Record(server->NewSink(), {0, 299}, {Duel::Kill(200)});
-  EXPECT_TRUE(duel.Are(Frames(Connect(daemon->grpc, options)->KillCam({"duel", "bo"})), {{40, 240}}));
+  EXPECT_TRUE(
+      duel.Are(Frames(Connect(daemon->grpc, options)->KillCam({"duel", "bo"})), {{40, 240}}));
 }
 
 TEST(Reeld, WithNoKeyRefusesToListenBeyondLoopback) {
