@@ -92,13 +92,13 @@ TEST_F(Exporting, ACsvHasARowForEachEntityAndTickAndNoFormulas) {
 TEST_F(Exporting, AnOverviewShowsTeamsAndMovingThingsFromAboveOrFromTheSide) {
   for (const auto& [axis, file, rate] :
        {std::tuple("y", "above.mp4", 30), {"z", "-side:on.gif", 20}}) {
-    Json({"export", Trace(axis, kRudeName), "--from", "1s", "--to", "3s", "--size", "480x480", "-o",
-          dir / file});
-    const Footage footage(dir / file, 480, 480);
-    EXPECT_EQ(footage.frames(), 2 * rate + 1);
-    const auto red = footage.Find(rate, kRedInk);
-    const auto blue = footage.Find(rate, kBlueInk);
-    const auto ball = footage.Find(rate, kGoldInk);
+    Json({"export", Trace(axis, kRudeName), "--from", "1.5s", "--to", "2.5s", "--size", "960x960",
+          "-o", dir / file});
+    const Footage footage(dir / file, 960, 960);
+    EXPECT_EQ(footage.frames(), rate + 1);
+    const auto red = footage.Find(rate / 2, kRedInk);
+    const auto blue = footage.Find(rate / 2, kBlueInk);
+    const auto ball = footage.Find(rate / 2, kGoldInk);
     ASSERT_TRUE(red && blue && ball) << file;
     EXPECT_LT(red->first, blue->first);
     EXPECT_LT(red->second, ball->second);
