@@ -1,0 +1,81 @@
+// What is known of a match without decoding it.
+
+/** A number if it is a safe integer, and a bigint only if it is not, so `===` compares any two. */
+export type Integer = number | bigint;
+
+export type FieldType = "bool" | "int" | "float" | "double" | "string" | "bytes" | "entity";
+
+export interface Field {
+  readonly name: string;
+  readonly type: FieldType;
+  readonly list: boolean;
+  /** How to sample it between ticks, with the default for its role filled in. */
+  readonly blend: "step" | "linear" | "rotation";
+  /** Multiplies a value into metres or degrees. */
+  readonly scale: number;
+  /** The period of a cyclic int. */
+  readonly wrap?: number;
+  /** Values were rounded to multiples of this when they were recorded. */
+  readonly step?: number;
+  /** Such as "position.x", or empty. */
+  readonly role: string;
+  readonly component: Component;
+  /** Its place in `component.fields`. */
+  readonly index: number;
+}
+
+export interface Component {
+  readonly name: string;
+  readonly fields: readonly Field[];
+  /** Its place in `header.components`. */
+  readonly index: number;
+}
+
+export interface Header {
+  readonly id: string;
+  readonly game: string;
+  readonly map: string;
+  readonly mapVersion: string;
+  readonly build: string;
+  /** Since the Unix epoch, or 0 if it is not known. */
+  readonly startMs: number;
+  readonly tickRate: number;
+  readonly tags: ReadonlyMap<string, string>;
+  readonly components: readonly Component[];
+}
+
+/** Both ends are included. */
+export interface TickRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+export type Datum = null | boolean | Integer | string;
+
+export interface MatchEvent {
+  readonly tick: number;
+  readonly type: string;
+  /** A player's id, or empty. */
+  readonly actor: string;
+  /** A player's id, or empty. */
+  readonly target: string;
+  readonly weight?: number;
+  readonly data: ReadonlyMap<string, Datum>;
+}
+
+/** A player's name and team, from a tick onwards. */
+export interface RosterEntry {
+  readonly player: string;
+  readonly name: string;
+  readonly team: string;
+  readonly since: number;
+}
+
+export interface Track {
+  readonly id: number;
+  readonly name: string;
+  readonly kind: "state" | "bytes" | "other";
+  readonly audience: string;
+}
+
+export const MAIN_TRACK: Track = { id: 0, name: "main", kind: "state", audience: "all" };

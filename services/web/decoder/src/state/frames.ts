@@ -1,0 +1,286 @@
+import { check } from "../error.js";
+import { type ComponentState, Entity, type EntityId, type Frame } from "../frame.js";
+import type { Component } from "../match.js";
+import { add, unsigned } from "../word.js";
+import { type Coder, type NumberModel, within } from "./coder.js";
+import { EventReader } from "./events.js";
+import { COMPONENT, DIFFERS, FIELD, FRAME, type SpawnModel } from "./layout.js";
+import type { Models } from "./models.js";
+import type { Plan } from "./plan.js";
+import { isText, type Schema } from "./schema.js";
+import { Slot } from "./slot.js";
+import { ValueReader } from "./values.js";
+import type { EntityRecord, Part, World } from "./world.js";
+
+const COMPONENT_BYTES = 32;
+const FIELD_BYTES = 8;
+const LONGEST_STRETCHED_GAP = 4096;
+
+/** All that lasts from chunk to chunk of a window. */
+export interface WindowState {
+  readonly schema: Schema;
+  readonly plans: readonly Plan[];
+  readonly models: Models;
+  readonly world: World;
+  /** Absent before the keyframe. */
+  last?: Frame;
+}
+
+/** Reads the frames of one payload. */
+export class FrameReader {
+  readonly #world: World;
+  readonly #values: ValueReader;
+  readonly #events: EventReader;
+  #tick = 0;
+  #entities = new Map<EntityId, Entity>();
+  #born = new Set<EntityId>();
+
+  constructor(
+    private readonly coder: Coder,
+    private readonly window: WindowState,
+  ) {
+    const { schema, plans, models, world } = window;
+    this.#world = world;
+    this.#values = new ValueReader(coder, schema, plans, models, world);
+    this.#events = new EventReader(coder, models.frame, world);
+  }
+
+  /** The ticks to the next frame, which are told for each but a chunk's first. */
+  readGap(most: number): number {
+    const { frame } = this.window.models;
+    const gap = this.#flag(FRAME.sameGap) ? this.#world.gap : this.coder.number(frame, FRAME.gap);
+    return within(1, most, gap);
+  }
+
+  read(tick: number): Frame {
+    const { last } = this.window;
+    this.#tick = tick;
+    this.#entities = new Map(last?.entities);
+    this.#born = new Set();
+    if (last) {
+      this.#advance(tick - last.tick);
+      this.#endings();
+      this.#hotChanges();
+      this.#wakings();
+    }
+    const model = FRAME.spawn[Number(!last)];
+    for (let more = 0; this.#flag(model.more + more); more = 1) this.#spawn(model);
+    this.#world.forgetOldGhosts();
+    const events = this.#events.read(tick);
+    return (this.window.last = { tick, entities: this.#entities, born: this.#born, events });
+  }
+
+  #advance(gap: number): void {
+    check(gap > 0, "its ticks do not rise");
+    const world = this.#world;
+    const ratio = Math.min(gap, LONGEST_STRETCHED_GAP) / Math.min(world.gap, LONGEST_STRETCHED_GAP);
+    world.stretch = Math.floor(256 * ratio);
+    world.gap = gap;
+  }
+
+  #endings(): void {
+    for (let more = 0; this.#flag(FRAME.moreEnded + more); more = 1) {
+      const handle = this.#livingHandle(FRAME.ended);
+      const record = this.#touch(handle);
+      this.#entities.delete(unsigned(record.id));
+      this.#world.end(handle);
+    }
+  }
+
+  #hotChanges(): void {
+    const world = this.#world;
+    world.hot = world.hot.filter((handle) => {
+      const record = world.records[handle];
+      if (record.history !== 0) {
+        const changed = this.#flag(FRAME.changed + record.history);
+        if (changed) this.#change(this.#touch(handle));
+        record.history = (2 * record.history + changed) & 0xff;
+      }
+      return (record.isInHot = record.history !== 0);
+    });
+  }
+
+  #wakings(): void {
+    for (let more = 0; this.#flag(FRAME.moreWoken + more); more = 1) {
+      const handle = this.#livingHandle(FRAME.woken);
+      this.#world.warm(handle);
+      this.#change(this.#touch(handle));
+    }
+  }
+
+  #change(record: EntityRecord): void {
+    const { schema, plans, models } = this.window;
+    const named = this.#namedSlots(record);
+    const anyNamed = Number(named.length > 0);
+    let index = 0;
+    let nextNamed = 0;
+    let before = 0;
+    for (const part of record.parts) {
+      const { component, slots } = part;
+      const first = schema.firstField[component.index];
+      let values;
+      for (let i = 0; i < slots.length; i++, index++) {
+        const slot = slots[i];
+        if (nextNamed < named.length && named[nextNamed] === index) nextNamed++;
+        else if (slot.history === 0) continue;
+
+        let changed = 1;
+        if (slot.history !== 0) {
+          const cue = (record.slotFor(plans[first + i].cue)?.history ?? 0) & 1;
+          const context = (slot.history & 7) + 8 * (before & 3) + 32 * anyNamed + 64 * cue;
+          changed = this.coder.flag(models.field(first + i).chances, FIELD.changed + context);
+        }
+        if (changed) {
+          this.#values.read(record, slot, first + i, false);
+          values ??= stateOf(part).values.slice();
+          values[i] = slot.value(component.fields[i]);
+        }
+        before = slot.remember(changed);
+      }
+      if (values) part.state = { component, values };
+    }
+    this.#publish(record);
+  }
+
+  /** The cold slots that change, counted across the record's components. */
+  #namedSlots(record: EntityRecord): number[] {
+    const { schema, models } = this.window;
+    const named: number[] = [];
+    let chances = models.component(record.parts.at(-1)?.component.index);
+    let model = COMPONENT.firstCold[Number(!record.hasHotSlot())];
+    let index = -1;
+    let part = 0;
+    let partStart = 0;
+    for (let step; (step = this.coder.upTo(schema.fields.length, chances, model)) !== 0;) {
+      index += step;
+      while (part < record.parts.length && index >= partStart + record.parts[part].slots.length) {
+        partStart += record.parts[part++].slots.length;
+      }
+      check(part < record.parts.length, "a change names a field that its entity lacks");
+      named.push(index);
+      const first = schema.firstField[record.parts[part].component.index];
+      chances = models.field(first + index - partStart).chances;
+      model = FIELD.nextCold;
+    }
+    return named;
+  }
+
+  #spawn(model: SpawnModel): void {
+    const world = this.#world;
+    const known = this.#flag(model.known);
+    const handle = known ? this.#knownHandle(model) : this.#newHandle(model);
+    const record = this.#touch(handle);
+    world.lastHandle = handle;
+    const born = this.#flag(model.born + Number(record.life === "alive"));
+    world.revive(handle);
+
+    const likeness = this.#upTo(world.spawned.length, model.like[known]);
+    const like = likeness === 0 ? record : world.records[world.spawned[likeness - 1]];
+    const own = Number(known === 1 && like === record);
+    const components = this.#flag(model.sameParts + own)
+      ? like.parts.map(({ component }) => component)
+      : this.#components();
+    this.#copyParts(record, like, components);
+    world.noteSpawned(handle);
+    if (record.hasHotSlot()) world.warm(handle);
+    for (const part of record.parts) this.#differences(record, part, own);
+
+    if (born) this.#born.add(unsigned(record.id));
+    this.#publish(record);
+  }
+
+  #knownHandle(model: SpawnModel): number {
+    const { records, lastHandle } = this.#world;
+    const handle = this.#flag(model.nextHandle)
+      ? lastHandle + 1
+      : this.#upTo(records.length, model.handle);
+    check((records.at(handle)?.life ?? "vacant") !== "vacant", "a spawn names a vacant record");
+    return handle;
+  }
+
+  #newHandle(model: SpawnModel): number {
+    const world = this.#world;
+    world.lastId = add(world.lastId, this.coder.signed(this.window.models.frame, model.id));
+    const handle = world.takeVacant();
+    world.records[handle].id = world.lastId;
+    return handle;
+  }
+
+  #components(): Component[] {
+    const all = this.window.schema.components;
+    const components: Component[] = [];
+    for (let index = -1, step; (step = this.#upTo(all.length - 1 - index, FRAME.part)) !== 0;) {
+      index += step;
+      components.push(all[index]);
+    }
+    return components;
+  }
+
+  #copyParts(record: EntityRecord, like: EntityRecord, components: readonly Component[]): void {
+    const originals = new Map(like.parts.map((part) => [part.component, part]));
+    let size = 0;
+    record.parts = components.map((component) => {
+      const original = originals.get(component);
+      const slots = component.fields.map((field, i) => {
+        const slot = original?.slots[i].copy() ?? new Slot();
+        size += FIELD_BYTES + slot.extraSize(field);
+        return slot;
+      });
+      size += COMPONENT_BYTES;
+      return { component, slots, state: original?.state };
+    });
+    this.#world.grow(record, size - record.size);
+  }
+
+  #differences(record: EntityRecord, part: Part, own: number): void {
+    const { schema, models } = this.window;
+    const { component, slots } = part;
+    if (slots.length === 0) return;
+    if (!this.coder.flag(models.component(component.index), COMPONENT.differs + own)) return;
+    part.state = undefined;
+    let run = 0;
+    component.fields.forEach((field, i) => {
+      const number = schema.firstField[component.index] + i;
+      const nonzero = Number(!field.list && !isText(field) && slots[i].word !== 0);
+      const context = 8 * nonzero + 4 * own + run;
+      const differs = this.coder.flag(models.differs(number), DIFFERS.differs + context);
+      run = (2 * run + differs) & 3;
+      if (differs) this.#values.read(record, slots[i], number, true);
+    });
+  }
+
+  #publish(record: EntityRecord): void {
+    const id = unsigned(record.id);
+    this.#entities.set(id, new Entity(id, record.parts.map(stateOf)));
+  }
+
+  #livingHandle(model: NumberModel): number {
+    const { records } = this.#world;
+    const handle = this.#upTo(records.length - 1, model);
+    check(records[handle].life === "alive", "a frame names an entity that is not alive");
+    return handle;
+  }
+
+  #touch(handle: number): EntityRecord {
+    const record = this.#world.records[handle];
+    check(record.touched !== this.#tick, "a frame names one entity twice");
+    record.touched = this.#tick;
+    return record;
+  }
+
+  #flag(at: number): number {
+    return this.coder.flag(this.window.models.frame, at);
+  }
+
+  #upTo(most: number, model: NumberModel): number {
+    return this.coder.upTo(most, this.window.models.frame, model);
+  }
+}
+
+function stateOf(part: Part): ComponentState {
+  const { component, slots } = part;
+  return (part.state ??= {
+    component,
+    values: component.fields.map((field, i) => slots[i].value(field)),
+  });
+}

@@ -1,0 +1,57 @@
+import { hasAt, NO_BYTES, utf8 } from "../bytes.js";
+import { MAX_VALUE_BYTES } from "../limits.js";
+import type { Chances, Coder, NumberModel } from "./coder.js";
+import { FRAME } from "./layout.js";
+
+const LEXICON_SIZE = 255;
+const LONGEST_IN_LEXICON = 256;
+
+/** A string or bytes. The lexicon holds both, and does not know which is which. */
+export class Text {
+  static readonly EMPTY = new Text(NO_BYTES);
+
+  #string?: string;
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  get string(): string {
+    return (this.#string ??= utf8(this.bytes));
+  }
+}
+
+/** Recent texts, which cost only their number to say again. */
+export class Lexicon {
+  constructor(
+    private readonly texts: Text[] = [],
+    private added = 0,
+  ) {}
+
+  copy(): Lexicon {
+    return new Lexicon([...this.texts], this.added);
+  }
+
+  indexOf({ bytes }: Text): number {
+    return this.texts.findIndex(
+      (text) => text.bytes.length === bytes.length && hasAt(text.bytes, 0, bytes),
+    );
+  }
+
+  /** `frame` is the frame's model, which spells out what the lexicon lacks. */
+  read(coder: Coder, frame: Chances, chances: Chances, model: NumberModel, old: Text): Text {
+    const known = coder.upTo(this.texts.length, chances, model);
+    if (known !== 0) return this.texts[known - 1];
+
+    const size = coder.flag(frame, FRAME.sameLength)
+      ? old.bytes.length
+      : coder.upTo(MAX_VALUE_BYTES, frame, FRAME.length);
+    const bytes = new Uint8Array(size);
+    for (let i = 0, run = 0; i < size; i++) {
+      const kept = i < old.bytes.length ? coder.flag(frame, FRAME.kept + run) : 0;
+      run = (2 * run + kept) & 3;
+      bytes[i] = kept ? old.bytes[i] : coder.tree(frame, FRAME.byte, 8);
+    }
+    const text = new Text(bytes);
+    if (size <= LONGEST_IN_LEXICON) this.texts[this.added++ % LEXICON_SIZE] = text;
+    return text;
+  }
+}

@@ -1,0 +1,32 @@
+// Reel's own programs, which make the matches that tests read and serve them.
+
+import { execFile } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+export const WEB = fileURLToPath(new URL("..", import.meta.url));
+export const CHECKOUT = join(WEB, "../..");
+
+export function program(name: string): string {
+  const path = join(process.env.REEL_BIN_DIR ?? join(CHECKOUT, "build/release/bin"), name);
+  if (!existsSync(path)) throw new Error(`${path} is missing; build it, or set REEL_BIN_DIR`);
+  return path;
+}
+
+/** Gives the standard output, and throws if the program fails. */
+export async function run(name: string, ...args: string[]): Promise<string> {
+  const options = { maxBuffer: 2 ** 30, timeout: 120_000 };
+  return (await promisify(execFile)(program(name), args, options)).stdout;
+}
+
+/** A directory that lasts until the process ends. */
+export function scratchDirectory(): string {
+  const path = mkdtempSync(join(tmpdir(), "reel-web-"));
+  process.on("exit", () => {
+    rmSync(path, { recursive: true, force: true });
+  });
+  return path;
+}
