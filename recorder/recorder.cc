@@ -10,7 +10,7 @@
 namespace reel {
 namespace {
 
-absl::Status Validate(const RecorderOptions& options, const ChunkSink* sink) {
+absl::Status Prepare(const RecorderOptions& options, ChunkSink* sink) {
   if (sink == nullptr) return InvalidArgument("the recorder has no sink");
   if (!(options.window_seconds >= kShortestWindowSeconds &&
         options.window_seconds <= kLongestWindowSeconds)) {
@@ -20,7 +20,8 @@ absl::Status Validate(const RecorderOptions& options, const ChunkSink* sink) {
   if (!(options.history_seconds >= 0 && options.history_seconds <= kMaxHistorySeconds))
     return InvalidArgument("a recorder keeps up to {} s of history, not {} s", kMaxHistorySeconds,
                            options.history_seconds);
-  return sink->status();
+  REEL_RETURN_IF_ERROR(sink->status());
+  return sink->Allow({options.memory_bytes, options.spool_directory, options.spool_bytes});
 }
 
 }  // namespace
@@ -42,12 +43,12 @@ Recorder::Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, Recorder
   Impl& self = *impl_;
   step_.tracks.resize(self.tracks.size());
   self.header = std::move(header);
-  self.options = options;
+  self.options = std::move(options);
   self.refusal = Validate(self.header);
-  self.refusal.Update(Validate(options, sink.get()));
+  if (self.refusal.ok()) self.refusal = Prepare(self.options, sink.get());
   if (!self.refusal.ok()) return;
   self.grid.emplace(self.header);
-  self.worker.emplace(self.header, std::move(sink), options);
+  self.worker.emplace(self.header, std::move(sink), self.options);
 }
 
 Recorder::~Recorder() = default;
@@ -147,6 +148,16 @@ absl::Status Recorder::WaitForRoom(Duration patience) {
   constexpr size_t kEnoughInFlight = 16 << 20;
   return impl_->worker->sink().Drain(std::min(kEnoughInFlight, impl_->options.memory_bytes / 4),
                                      patience);
+}
+
+size_t Recorder::pending_bytes() const {
+  return impl_->worker ? impl_->worker->pending_bytes() : 0;
+}
+
+absl::Status Recorder::SavePending(const std::filesystem::path& path) {
+  REEL_RETURN_IF_ERROR(impl_->refusal);
+  impl_->worker->Settle();
+  return impl_->worker->sink().SavePending(path);
 }
 
 absl::Status Recorder::status() const {

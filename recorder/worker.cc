@@ -66,7 +66,7 @@ void Worker::Submit(Job& job, bool urgent) {
 
 void Worker::End(Job last) {
   const std::lock_guard lock(mutex_);
-  orders_.end = true;
+  owes_end_ = orders_.end = true;
   orders_.last = std::move(last);
   ordered_.notify_one();
 }
@@ -95,6 +95,12 @@ void Worker::CatchUp() {
 absl::Status Worker::status() const {
   const std::lock_guard lock(mutex_);
   return status_;
+}
+
+size_t Worker::pending_bytes() const {
+  // The sink is asked last, since it is where these two go.
+  const size_t own = queued_bytes_ + (owes_end_ ? 1 : 0);
+  return own + sink_->pending_bytes();
 }
 
 void Worker::Fail(const absl::Status& status) {
@@ -135,6 +141,7 @@ void Worker::Run() {
       if (status.ok() && writer_.last_tick() && !ended) sink_->Heartbeat();
       last_word = Clock::now();
     }
+    sink_->Tend();
     Fail(status);
     Fail(sink_->status());
 
@@ -151,7 +158,7 @@ absl::Status Worker::Perform(Job& job) {
   Declare(job);
   if (!writer_.last_tick()) sink_->Claim(writer_.header(), writer_.id(), job.step.tick);
   const bool shed =
-      writer_.last_tick() && queued_bytes_ + sink_->pending_bytes() > options_.memory_bytes;
+      writer_.last_tick() && queued_bytes_ + sink_->memory_bytes() > options_.memory_bytes;
   absl::Status status = writer_.Write(job.step, shed);
   dropped_windows_ = writer_.dropped_windows();
   return status.ok() ? Share(/*no_more=*/false) : At(fmt::format("tick {}", job.step.tick), status);
@@ -195,6 +202,7 @@ absl::Status Worker::Complete() {
   if (!writer_.last_tick()) sink_->Claim(writer_.header(), writer_.id(), 0);
   REEL_RETURN_IF_ERROR(writer_.CloseChunks());
   sink_->End(writer_.last_tick(), writer_.unsent_tags());
+  owes_end_ = false;
   return absl::OkStatus();
 }
 

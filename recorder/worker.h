@@ -45,6 +45,7 @@ class Worker {
 
   ChunkSink& sink() { return *sink_; }
   absl::Status status() const;
+  size_t pending_bytes() const;
   uint64_t dropped_windows() const { return dropped_windows_; }
 
  private:
@@ -72,6 +73,7 @@ class Worker {
   MatchWriter writer_;
   std::vector<Sharing> unshared_;
   std::atomic<size_t> queued_bytes_ = 0;
+  std::atomic<bool> owes_end_ = false;
   std::atomic<uint64_t> dropped_windows_ = 0;
 
   mutable std::mutex mutex_;

@@ -6,21 +6,30 @@ reel_library(tokens
 reel_library(services
   SOURCES
     access/gate.cc access/guarded_view.cc access/policy.cc
-    caller.cc catalog.cc embedded.cc feed.cc node.cc router.cc viewer.cc
+    admin.cc caller.cc catalog.cc committer.cc embedded.cc feed.cc intake.cc janitor.cc
+    local_records.cc log.cc metrics.cc node.cc router.cc store_keeper.cc viewer.cc
   PUBLIC Reel::match
-  PRIVATE Reel::storage Reel::tokens PkgConfig::libxxhash Threads::Threads)
+  PRIVATE
+    Reel::storage Reel::tokens nlohmann_json::nlohmann_json PkgConfig::libxxhash
+    PkgConfig::prometheus Threads::Threads)
 
 reel_library(config
   SOURCES config.cc
   PUBLIC Reel::match
   PRIVATE Reel::messages fmt::fmt tomlplusplus::tomlplusplus)
 
-reel_library(fronts
+include(${PROJECT_SOURCE_DIR}/cmake/viewer.cmake)
+reel_library(http
   SOURCES
-    fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc fronts/http_front.cc
-    fronts/tls.cc
-  PUBLIC Reel::services Reel::storage Reel::tokens
-  PRIVATE Boost::headers gRPC::grpc++ gRPC::grpc++_reflection OpenSSL::Crypto)
+    fronts/http_front.cc fronts/tls.cc
+    http/api.cc http/assets.cc http/catalog.cc http/chunks.cc http/exchange.cc http/message.cc
+  PUBLIC Reel::services Reel::storage Reel::tokens PkgConfig::prometheus
+  PRIVATE Reel::json Boost::headers OpenSSL::SSL PkgConfig::libxxhash reel_viewer ZLIB::ZLIB)
+
+reel_library(fronts
+  SOURCES fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc
+  PUBLIC Reel::http
+  PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
 # It links no codec, so it cannot decode.
 reel_program(reeld SOURCES reeld/main.cc USES Reel::cli Reel::client Reel::config Reel::fronts)

@@ -11,7 +11,7 @@ namespace reel {
 
 absl::StatusOr<std::shared_ptr<GuardedView>> Caller::Show(const Ask& ask) {
   match_ = ask.match;
-  absl::StatusOr<std::unique_ptr<StoredView>> stored = node_.store().View(match_);
+  absl::StatusOr<std::unique_ptr<StoredView>> stored = node_.store()->View(match_);
   REEL_ASSIGN_OR_RETURN(Sight sight,
                         Authorise(grant_, ask, stored.ok() ? &(*stored)->entry() : nullptr));
   REEL_RETURN_IF_ERROR(stored.status());
@@ -33,7 +33,7 @@ absl::Status Caller::Browse(
   if (!grant_.match.empty()) return show("", grant_.match).status();
   absl::StatusOr<bool> more = true;
   REEL_RETURN_IF_ERROR(
-      node_.store().Browse(player, from, [&](std::string_view key, const v1::Header& listing) {
+      node_.store()->Browse(player, from, [&](std::string_view key, const v1::Header& listing) {
         more = show(key, listing.id());
         return more.value_or(false);
       }));
@@ -58,6 +58,32 @@ absl::StatusOr<std::string> Caller::MintForPlayer(const std::string& match,
                                      .match = match,
                                      .player = player,
                                      .expires_ms = node_.now_ms() + std::llround(seconds * 1000)});
+}
+
+absl::StatusOr<std::future<absl::Status>> Caller::Order(v1::Record record) {
+  match_ = record.match();
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kAdminister, match_}).status());
+  REEL_RETURN_IF_ERROR(CheckName("the match's id", match_));
+  const auto verdict = std::make_shared<std::promise<absl::Status>>();
+  std::future<absl::Status> future = verdict->get_future();
+  Submission submission;
+  *submission.request.add_records() = std::move(record);
+  submission.settled = [verdict, &watchers = node_.watchers(),
+                        match = match_](const auto& verdicts) {
+    verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
+    watchers.Wake(match);
+  };
+  node_.committer().Submit(std::move(submission));
+  return future;
+}
+
+absl::StatusOr<std::unique_ptr<Backup>> Caller::BackUp() {
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kBackUp}).status());
+  return node_.store()->BackUp();
+}
+
+void Caller::SleepUntil(Tick tick) {
+  if (watch_) watch_->SleepUntil(tick);
 }
 
 void Caller::Watch() {

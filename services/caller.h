@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,13 +35,19 @@ class Caller {
   absl::StatusOr<std::string> MintForPlayer(const std::string& match, const std::string& player,
                                             double seconds);
 
+  // Submits one of an admin's records. The call is woken when it has been settled.
+  absl::StatusOr<std::future<absl::Status>> Order(v1::Record record);
+  absl::StatusOr<std::unique_ptr<Backup>> BackUp();
+
   // From now on, wakes the call when the match that it was last shown changes. A delayed caller's
   // changes once a second, when every call is woken anyway.
   void Watch();
   bool watching() const { return watching_; }
+  void SleepUntil(Tick tick);  // As Watchers::Watch has it.
   // For Feed::After, once it is watching.
   uint64_t epoch() const;
   Feeds& feeds() const { return node_.feeds(); }
+  Metrics& metrics() const { return node_.metrics(); }
 
  private:
   Node& node_;

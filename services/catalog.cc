@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+
 #include "core/match/highlights.h"
 #include "core/match/requests.h"
 #include "core/match/status.h"
@@ -22,11 +24,13 @@ class Page {
   explicit Page(size_t asked = 0)
       : room_(asked == 0 ? kMaxPageSize : std::min(asked, kMaxPageSize)) {}
 
+  void StopAt(std::string_view token) { response_.set_next_page_token(std::string(token)); }
+
   // If there is no room, the next page is to start at `token`, and this returns false.
   template <class Item>
   bool Add(Item* (Response::*add)(), const Item& item, std::string_view token) {
     if (room_ == 0 || bytes_ > kPageBytes) {
-      response_.set_next_page_token(std::string(token));
+      StopAt(token);
       return false;
     }
     --room_;
@@ -42,6 +46,18 @@ class Page {
   size_t room_;
   size_t bytes_ = 0;
 };
+
+// `search` is in lower case.
+bool Mentions(const v1::ListMatchesResponse::Listing& listing, const std::string& search) {
+  const auto has = [&](const std::string& text) {
+    return absl::AsciiStrToLower(text).find(search) != std::string::npos;
+  };
+  const v1::Header& header = listing.header();
+  return has(header.id()) || has(header.game()) || has(header.map()) ||
+         std::ranges::any_of(listing.summary().players(), [&](const v1::Player& one) {
+           return has(one.id()) || has(one.name());
+         });
+}
 
 // The index knows of players whom this caller may not yet, or not at all.
 absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const v1::Summary& summary,
@@ -69,7 +85,10 @@ absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest
 absl::StatusOr<v1::ListMatchesResponse> ListMatches(Caller& caller,
                                                     const v1::ListMatchesRequest& request) {
   Page<v1::ListMatchesResponse> page(request.page_size());
+  const std::string search = absl::AsciiStrToLower(request.search());
+  size_t searched = 0;
   const auto add = [&](std::string_view token, GuardedView& match) -> absl::StatusOr<bool> {
+    if (searched++ == kMaxSearchedMatches) return page.StopAt(token), false;
     v1::ListMatchesResponse::Listing listing;
     v1::Summary& summary = *listing.mutable_summary();
     REEL_ASSIGN_OR_RETURN(summary, match.Summary());
@@ -77,10 +96,12 @@ absl::StatusOr<v1::ListMatchesResponse> ListMatches(Caller& caller,
       REEL_ASSIGN_OR_RETURN(const bool shown, ShowsPlayer(match, summary, request.player()));
       if (!shown) return true;
     }
+    REEL_ASSIGN_OR_RETURN(*listing.mutable_header(), match.Listing());
+    if (!Mentions(listing, search)) return true;
+    summary.clear_pinned_clips();
     summary.clear_gaps();
     summary.clear_players();
     summary.clear_tracks();
-    REEL_ASSIGN_OR_RETURN(*listing.mutable_header(), match.Listing());
     return page.Add(&v1::ListMatchesResponse::add_matches, listing, token);
   };
   REEL_RETURN_IF_ERROR(caller.Browse(request.player(), request.page_token(), add));
@@ -123,7 +144,7 @@ absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
   Page<v1::ListHighlightsResponse> page;
   for (uint64_t rank = keys::Number(request.page_token()); rank < found->size(); ++rank) {
     if (!page.Add(&v1::ListHighlightsResponse::add_highlights, ToWire((*found)[rank]),
-                  keys::Join("", {rank})))
+                  keys::Join("", rank)))
       break;
   }
   return page.Finish();

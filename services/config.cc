@@ -44,6 +44,29 @@ class Section {
     }
   }
 
+  void Read(std::string_view key, bool& value) {
+    ReadExactly(Find(key), key, "true or false", value);
+  }
+  void Read(std::string_view key, std::string& value) {
+    ReadExactly(Find(key), key, "text in quotes", value);
+  }
+
+  void ReadOrigins(std::string_view key, std::vector<std::string>& origins) {
+    constexpr std::string_view kWhat =
+        R"(a list of origins, such as ["https://example.com"], or ["*"])";
+    const toml::node* node = Find(key);
+    if (node == nullptr) return;
+    if (!node->is_array())
+      return Fail(node->source(), fmt::format("{} must be {}", Quoted(key), kWhat));
+    for (const toml::node& item : *node->as_array()) {
+      const std::string& origin = origins.emplace_back(item.value_or(""));
+      const size_t host = origin.find("://");
+      if (origin != "*" &&
+          (host == std::string::npos || origin.find('/', host + 3) != std::string::npos))
+        Fail(item.source(), fmt::format("{} must be {}", Quoted(key), kWhat));
+    }
+  }
+
   void Read(Weights& weights) {
     for (const auto& [type, node] : *table_) {
       known_.push_back(type.str());
@@ -71,6 +94,15 @@ class Section {
   }
 
  private:
+  template <class Value>
+  void ReadExactly(const toml::node* node, std::string_view key, std::string_view what,
+                   Value& value) {
+    if (node == nullptr) return;
+    const std::optional<Value> given = node->value_exact<Value>();
+    given ? void(value = *given)
+          : Fail(node->source(), fmt::format("{} must be {}", Quoted(key), what));
+  }
+
   const toml::node* Find(std::string_view key) { return table_->get(known_.emplace_back(key)); }
 
   const toml::table* table_;
@@ -83,9 +115,26 @@ void Describe(Section& file, Config& config) {
   file.Read("highlights", [&](Section& highlights) {
     highlights.Read("weights", [&](Section& weights) { weights.Read(config.weights); });
   });
+  file.Read("http", [&](Section& http) {
+    http.Read("tls", config.http.tls);
+    http.ReadOrigins("cors_origins", config.http.cors_origins);
+    http.Read("cache_seconds", config.http.cache_seconds, 0, 100 * kPlenty);
+    http.Read("viewer", config.http.viewer);
+  });
   file.Read("killcam", [&](Section& killcam) {
     killcam.Read("seconds_before", config.killcam_seconds_before, 0, kMaxKillCamSeconds);
     killcam.Read("seconds_after", config.killcam_seconds_after, 0, kMaxKillCamSeconds);
+  });
+  file.Read("retention", [&](Section& retention) {
+    retention.Read("days", config.retention.days, 0, kPlenty);
+    retention.Read("gb", config.retention.gb, 0, kPlenty);
+    retention.Read("pin_highlights", config.retention.pin_highlights, 0, kMaxHighlights);
+  });
+  file.Read("service", [&](Section& service) {
+    service.Read("memory_mb", config.memory_mb, 64, kPlenty);
+    service.Read("reserve_mb", config.reserve_mb, 0, 1000 * kPlenty);
+    service.Read("abandon_after_seconds", config.abandon_after_seconds, 5, kPlenty);
+    service.Read("drain_seconds", config.drain_seconds, 0, 3600);
   });
   file.Read("tokens", [&](Section& tokens) {
     tokens.Read("streams", config.tokens.streams, 1, kPlenty);

@@ -1,14 +1,31 @@
-// The configuration file, in TOML. docs/commands.md has its keys.
+// The configuration file, in TOML. docs/operations.md has its keys.
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "reel/source.h"
 #include "services/access/token_limits.h"
+#include "services/budget.h"
 
 namespace reel {
+
+// Either limit is off if it is 0.
+struct Retention {
+  double days = 0;  // From when a match stopped being live.
+  double gb = 0;
+  size_t pin_highlights = 0;  // Of each match, when it expires.
+};
+
+struct HttpConfig {
+  bool tls = true;  // If the service has a certificate.
+  std::vector<std::string> cors_origins;
+  int64_t cache_seconds = 3600;  // For a sealed window. After it, a deletion has taken effect.
+  std::string viewer;            // A directory of files to serve in place of the built-in viewer.
+};
 
 struct Config {
   Weights weights;
@@ -16,6 +33,15 @@ struct Config {
   double killcam_seconds_before = KillCamRequest().seconds_before;
   double killcam_seconds_after = KillCamRequest().seconds_after;
   TokenLimits tokens;
+  Retention retention;
+  HttpConfig http;
+  uint64_t reserve_mb = 256;  // Of the disk, so that the store can always delete and compact.
+  size_t memory_mb = 2048;
+  // Recorders send a heartbeat every two seconds, even while their game is paused.
+  double abandon_after_seconds = 30;
+  double drain_seconds = 5;
+
+  Budget budget() const { return {memory_mb << 20}; }
 };
 
 // A key that is not known is an error, since it is likelier a slip than a comment.

@@ -9,6 +9,7 @@
 #include "core/match/status.h"
 #include "core/match/transport.h"
 #include "core/match/wire.h"
+#include "services/local_records.h"
 #include "services/router.h"
 
 namespace reel {
@@ -70,9 +71,7 @@ class NodeExchange final : public Exchange {
   std::unique_ptr<Reply> reply_;
 };
 
-class NodeTransport final : public Transport,
-                            public RecordChannel,
-                            public std::enable_shared_from_this<NodeTransport> {
+class NodeTransport final : public Transport, public std::enable_shared_from_this<NodeTransport> {
  public:
   explicit NodeTransport(std::shared_ptr<Node> node) : node_(std::move(node)) {}
 
@@ -83,32 +82,29 @@ class NodeTransport final : public Transport,
                                           std::move(request), deadline);
   }
 
-  std::shared_ptr<RecordChannel> Records() override { return shared_from_this(); }
+  std::shared_ptr<RecordChannel> Records() override { return records_; }
   std::shared_ptr<Transport> WithTokens(TokenSource /*tokens*/) override {
     return shared_from_this();
   }
 
-  void Send(v1::Record record, Settled settled) override {
-    std::vector<v1::Record> records;
-    records.push_back(std::move(record));
-    node_->Submit(Owner(), std::move(records),
-                  [settled = std::move(settled)](const auto& verdicts) {
-                    settled(verdicts.ok() ? verdicts->front() : verdicts.status());
-                  });
-  }
-
  private:
   const std::shared_ptr<Node> node_;
+  const std::shared_ptr<RecordChannel> records_ = NewLocalRecords(node_, Owner());
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& directory,
-                                                   const StoreOptions& options) {
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Node> node,
-                        Node::Open(directory, {.database = {.create = options.create}}));
+std::unique_ptr<Service> NewLocalService(std::shared_ptr<Node> node) {
   return NewService(std::make_shared<NodeTransport>(std::move(node)),
                     {.call = Duration::max(), .outage = Duration(0)});
+}
+
+absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& directory,
+                                                   const StoreOptions& options) {
+  REEL_ASSIGN_OR_RETURN(
+      std::unique_ptr<Node> node,
+      Node::Open(directory, {.create = options.create, .reclaim_on_close = true}));
+  return NewLocalService(std::move(node));
 }
 
 }  // namespace reel

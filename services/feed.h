@@ -62,6 +62,7 @@ class Feeds {
   struct Audience {
     uint64_t match = 0;  // Its serial.
     bool everything = false;
+    bool while_public = false;
     int64_t delay_seconds = 0;
     std::string insider;  // Empty for all who see only what a stranger does.
 

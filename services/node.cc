@@ -1,123 +1,87 @@
 #include "services/node.h"
 
-#include <set>
-#include <utility>
+#include <condition_variable>
 
 #include "core/match/status.h"
 
 namespace reel {
-namespace {
-
-constexpr Duration kSweep(200);
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& directory,
                                                  NodeOptions options) {
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(directory, options.database));
-  REEL_ASSIGN_OR_RETURN(const std::vector<std::string> live, store->LiveMatches());
-  return std::unique_ptr<Node>(new Node(std::move(store), std::move(options), live));
-}
-
-Node::Node(std::unique_ptr<Store> store, NodeOptions options, const std::vector<std::string>& live)
-    : store_(std::move(store)), options_(std::move(options)) {
-  // Their writers could not be heard while the service was down, so they get their full time again.
-  for (const std::string& match : live) last_heard_[match] = now_ms();
-  thread_ = std::thread(&Node::Run, this);
+  std::unique_ptr<Node> node(new Node(directory, std::move(options)));
+  REEL_RETURN_IF_ERROR(node->keeper_.Open());
+  node->committer_.Step();
+  if (node->options_.threads) {
+    node->committing_ = std::thread(&Node::Commit, node.get());
+    node->cleaning_ = std::jthread(std::bind_front(&Node::Clean, node.get()));
+  }
+  return node;
 }
 
 Node::~Node() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
+  const std::shared_ptr<Store> store = keeper_.store();
+  if (store == nullptr) return;
+  cleaning_.request_stop();
+  committer_.Stop();
+  committing_.joinable() ? committing_.join() : Commit();
+  if (options_.reclaim_on_close) {
+    cleaning_ = {};
+    if (keeper_.store()->Tidy().ok()) keeper_.store()->Reclaim().IgnoreError();
   }
-  submitted_.notify_one();
-  thread_.join();
+  keeper_.store()->Close();  // It interrupts the janitor.
 }
 
-void Node::Submit(const Grant& grant, std::vector<v1::Record> records, Settled settled) {
-  Submission submission{.records = records.size(), .settled = std::move(settled)};
-  for (size_t i = 0; i < records.size(); ++i) {
-    v1::Record& record = records[i];
-    if (record.has_abandon()) record.clear_change();  // Not a writer's to send, so it is refused.
-    if (absl::Status allowed = Authorise(grant, {Act::kRecord, record.match()}).status();
-        !allowed.ok()) {
-      submission.denied[i] = std::move(allowed);
-      record.Clear();
-    }
-  }
-  const std::lock_guard lock(mutex_);
-  const int64_t now = now_ms();
-  for (v1::Record& record : records) records_.emplace_back(std::move(record)).set_received_ms(now);
-  submissions_.push_back(std::move(submission));
-  submitted_.notify_one();
+void Node::Step() {
+  if (!janitor_.Expire()) janitor_.Reclaim();
+  committer_.Step();
+  pulse_.Beat(now_ms());
 }
 
-absl::Status Node::health() const {
-  const std::lock_guard lock(mutex_);
-  return health_;
-}
-
-void Node::Run() {
-  for (bool stopping = false; !stopping;) {
-    std::unique_lock lock(mutex_);
-    submitted_.wait_for(lock, Duration(Pulse::kSlotMs),
-                        [&] { return stopping_ || !submissions_.empty(); });
-    const std::vector<v1::Record> records = std::exchange(records_, {});
-    const std::vector<Submission> submissions = std::exchange(submissions_, {});
-    stopping = stopping_;
-    lock.unlock();
-    if (!submissions.empty()) Commit(records, submissions);
-    AbandonSilent();
+void Node::Commit() {
+  while (committer_.Wait(Duration(Pulse::kSlotMs))) {
+    committer_.Step();
     pulse_.Beat(now_ms());
   }
 }
 
-void Node::AbandonSilent() {
-  const int64_t now = now_ms();
-  if (std::abs(now - last_sweep_ms_) < kSweep.count()) return;
-  last_sweep_ms_ = now;
-  std::vector<v1::Record> records;
-  for (const auto& [match, heard] : last_heard_) {
-    if (now - heard < options_.abandon_after.count()) continue;
-    v1::Record& record = records.emplace_back();
-    record.set_match(match);
-    record.set_received_ms(now);
-    record.mutable_abandon();
-  }
-  if (!records.empty()) Commit(records, {});
-}
-
-void Node::Commit(const std::vector<v1::Record>& records,
-                  const std::vector<Submission>& submissions) {
-  absl::StatusOr<std::vector<absl::Status>> verdicts = store_->Apply(records);
-  {
-    const std::lock_guard lock(mutex_);
-    health_ = verdicts.status();
-  }
-  if (!verdicts.ok()) {
-    for (const Submission& submission : submissions) submission.settled(verdicts.status());
-    return;
-  }
-
-  std::set<std::string> changed;
-  for (size_t i = 0; i < records.size(); ++i) {
-    const v1::Record& record = records[i];
-    if (!(*verdicts)[i].ok()) continue;
-    if (!record.has_heartbeat()) changed.insert(record.match());
-    if (record.has_end() || record.has_abandon()) {
-      last_heard_.erase(record.match());
-    } else {
-      last_heard_[record.match()] = record.received_ms();
-    }
-  }
-  for (const std::string& match : changed) watchers_.Wake(match);
-  std::span<absl::Status> rest = *verdicts;
-  for (const Submission& submission : submissions) {
-    for (const auto& [place, denial] : submission.denied) rest[place] = denial;
-    submission.settled(std::span<const absl::Status>(rest.first(submission.records)));
-    rest = rest.subspan(submission.records);
+void Node::Clean(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::condition_variable_any stopped;
+  std::unique_lock lock(mutex);
+  while (!stop.stop_requested()) {
+    const bool busy = janitor_.Expire();
+    janitor_.Reclaim();
+    stopped.wait_for(lock, stop, Duration(busy ? 2 : 500), [] { return false; });
   }
 }
+
+absl::StatusOr<Node::Place> Node::Enter(bool anonymous) {
+  REEL_RETURN_IF_ERROR(serving());
+  const size_t most = options_.config.budget().calls() / (anonymous ? 2 : 1);
+  const bool room = ++calls_ <= most;
+  metrics_.calls.Increment();
+  Place place(this, [](Node* node) {
+    node->metrics_.calls.Decrement();
+    --node->calls_;
+  });
+  if (room) return place;
+  metrics_.overloads.Increment();
+  return ResourceExhausted("the service has memory for {} open calls, and they are all taken",
+                           most);
+}
+
+void Node::Drain() {
+  draining_ = true;
+  pulse_.WakeAll();
+  for (const auto start = std::chrono::steady_clock::now();
+       calls_ > 0 && SecondsSince(start) < options_.config.drain_seconds;)
+    std::this_thread::sleep_for(Duration(10));
+}
+
+absl::Status Node::serving() const {
+  return draining_ ? Unavailable("the service is stopping") : absl::OkStatus();
+}
+
+absl::Status Node::health() const { return draining_ ? serving() : keeper_.health(); }
 
 }  // namespace reel

@@ -1,94 +1,76 @@
-// One store, and all that its callers share: group commit, closing silent matches, and telling
-// those at the live edge of what has come. services/caller.h is how a route reads from it.
+// One store, and all that its callers share. services/caller.h is how a route reads from it, and
+// services/intake.h how a recorder writes.
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
+#include <atomic>
 #include <filesystem>
-#include <functional>
-#include <map>
 #include <memory>
-#include <mutex>
-#include <span>
-#include <string>
 #include <thread>
-#include <vector>
 
 #include "absl/status/statusor.h"
 
-#include "core/match/wall_clock.h"
 #include "services/access/gate.h"
-#include "services/config.h"
+#include "services/committer.h"
 #include "services/feed.h"
+#include "services/janitor.h"
 #include "services/pulse.h"
-#include "services/watchers.h"
-#include "storage/store.h"
 
 namespace reel {
-
-struct NodeOptions {
-  DatabaseOptions database;
-  // Recorders send a heartbeat every two seconds, even while their game is paused.
-  Duration abandon_after = std::chrono::seconds(30);
-  std::function<int64_t()> now_ms = UnixMilliseconds;
-  Config config;
-};
 
 // Safe to use from any thread.
 class Node {
  public:
-  // Given each record's verdict, or the failure that leaves them all to be sent again.
-  using Settled = std::function<void(const absl::StatusOr<std::span<const absl::Status>>&)>;
+  // Counts as an open call for as long as it lives.
+  using Place = std::shared_ptr<void>;
 
   static absl::StatusOr<std::unique_ptr<Node>> Open(const std::filesystem::path& directory,
                                                     NodeOptions options = {});
   // Commits what is waiting.
   ~Node();
 
-  // Returns at once. All that is submitted while one write is under way shares the next. `settled`
-  // is called after the sync, on the committing thread and in the order of submission.
-  void Submit(const Grant& grant, std::vector<v1::Record> records, Settled settled);
+  // For a node with no threads: does a round of all that they would.
+  void Step();
+
+  // Fails if the node is draining, or has as many calls as it has memory for. The public
+  // is held to half of them, so that it cannot crowd out recorders and kill cams.
+  absl::StatusOr<Place> Enter(bool anonymous = false);
+  // Takes no new calls, ends those that would wait, and gives the rest their time to finish.
+  void Drain();
+  // Not OK once that has begun.
+  absl::Status serving() const;
+  // Not OK while recorders should go elsewhere.
+  absl::Status health() const;
 
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
+  Metrics& metrics() { return metrics_; }
   Gate& gate() { return gate_; }
   Watchers& watchers() { return watchers_; }  // By match.
   Pulse& pulse() { return pulse_; }
   Feeds& feeds() { return feeds_; }
-  const Store& store() const { return *store_; }
-  // Not OK while writes are failing.
-  absl::Status health() const;
+  Committer& committer() { return committer_; }
+  std::shared_ptr<const Store> store() const { return keeper_.store(); }
 
  private:
-  struct Submission {
-    size_t records;
-    std::map<size_t, absl::Status> denied;  // By their place among them.
-    Settled settled;
-  };
+  Node(const std::filesystem::path& directory, NodeOptions options)
+      : options_(std::move(options)), keeper_(directory, options_, metrics_) {}
 
-  Node(std::unique_ptr<Store> store, NodeOptions options, const std::vector<std::string>& live);
+  void Commit();
+  void Clean(const std::stop_token& stop);
 
-  void Run();
-  void AbandonSilent();
-  void Commit(const std::vector<v1::Record>& records, const std::vector<Submission>& submissions);
-
-  const std::unique_ptr<Store> store_;
   const NodeOptions options_;
+  Metrics metrics_;
+  StoreKeeper keeper_;
   Gate gate_{options_.config.tokens};
   Watchers watchers_;
   Pulse pulse_;
   Feeds feeds_;
-  std::map<std::string, int64_t> last_heard_;  // Of live matches. The committing thread's own.
-  int64_t last_sweep_ms_ = 0;
-
-  mutable std::mutex mutex_;
-  std::condition_variable submitted_;
-  std::vector<v1::Record> records_;
-  std::vector<Submission> submissions_;
-  absl::Status health_;
-  bool stopping_ = false;
-
-  std::thread thread_;
+  Committer committer_{keeper_, options_, metrics_, watchers_};
+  Janitor janitor_{keeper_, committer_, options_, metrics_};
+  std::atomic<size_t> calls_ = 0;
+  std::atomic<bool> draining_ = false;
+  std::thread committing_;
+  std::jthread cleaning_;
 };
 
 }  // namespace reel

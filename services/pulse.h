@@ -31,6 +31,10 @@ class Pulse {
     beaten_ = now;
   }
 
+  void WakeAll() {
+    for (int64_t slot = 0; slot < kSlots; ++slot) slots_.Wake(Slot(slot));
+  }
+
  private:
   static constexpr int64_t kSlots = 1000 / kSlotMs;
 

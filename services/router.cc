@@ -6,6 +6,7 @@
 #include "core/match/routes.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
+#include "services/admin.h"
 #include "services/catalog.h"
 #include "services/viewer.h"
 
@@ -70,6 +71,11 @@ std::span<const Route> Routes() {
       Unary<v1::ListEventsRequest, ListEvents>(routes::kListEvents),
       Unary<v1::ListHighlightsRequest, ListHighlights>(routes::kListHighlights),
       Unary<v1::ListClipsRequest, ListClips>(routes::kListClips),
+      Streaming<v1::PinRequest, Pin>(routes::kPin),
+      Streaming<v1::UnpinRequest, Unpin>(routes::kUnpin),
+      Streaming<v1::PublishRequest, Publish>(routes::kPublish),
+      Streaming<v1::DeleteRequest, Delete>(routes::kDelete),
+      Streaming<v1::BackupRequest, BackUp>(routes::kBackup),
   };
   return kRoutes;
 }

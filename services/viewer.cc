@@ -14,9 +14,14 @@ namespace {
 
 // Reads from the store, with a cursor of its own.
 class Reader : public Reply {
+ public:
+  ~Reader() override { caller().metrics().viewers.Decrement(); }
+
  protected:
   Reader(Caller& caller, std::shared_ptr<GuardedView> view)
-      : Reply(caller), view_(std::move(view)) {}
+      : Reply(caller), view_(std::move(view)) {
+    caller.metrics().viewers.Increment();
+  }
 
   absl::StatusOr<Turn> Read(Cursor& cursor, const v1::SharedClip* shared = nullptr) const {
     v1::ReadResponse response;
@@ -82,9 +87,9 @@ class Viewer final : public Reader {
     // The insiders only ever grow, so one who is not among them now never was.
     stranger_ = !IsAmong(*view()->insiders());
     const std::string insider = stranger_ ? "" : sight.player;
-    seat_ =
-        caller().feeds().Join({view()->serial(), sight.everything, sight.delay_seconds, insider},
-                              position, [&] { return view()->For(insider); });
+    seat_ = caller().feeds().Join(
+        {view()->serial(), sight.everything, sight.while_public, sight.delay_seconds, insider},
+        position, [&] { return view()->For(insider); });
     if (seat_ && stranger_ && seat_->issue->insiders != nullptr && IsAmong(*seat_->issue->insiders))
       seat_.reset();
     if (!seat_) return;
@@ -101,6 +106,30 @@ class Viewer final : public Reader {
   std::optional<Feeds::Seat> seat_;
   size_t sent_ = 0;  // Of the issue in hand.
   bool stranger_ = false;
+};
+
+class KillCamViewer final : public Reader {
+ public:
+  KillCamViewer(Caller& caller, std::shared_ptr<GuardedView> match, const KillCamRequest& request)
+      : Reader(caller, std::move(match)),
+        cursor_(view(), request),
+        has_time_(request.seconds_before >= 2 * request.seconds_after) {}
+
+ private:
+  absl::StatusOr<Turn> Next() override {
+    REEL_ASSIGN_OR_RETURN(Turn turn, Read(cursor_));
+    if (turn.message != nullptr && asked_)
+      caller().metrics().kill_cam.Observe(SecondsSince(*std::exchange(asked_, std::nullopt)));
+    // What follows the death is not wanted until the run-up has played, so it need not go a chunk
+    // at a time. The pulse still brings what there is, once a second.
+    if (const Cursor::Position* position = cursor_.position(); position != nullptr && has_time_)
+      caller().SleepUntil(position->ticks.to);
+    return turn;
+  }
+
+  Cursor cursor_;
+  const bool has_time_;
+  std::optional<std::chrono::steady_clock::time_point> asked_ = std::chrono::steady_clock::now();
 };
 
 class ClipViewer final : public Reader {
@@ -156,7 +185,7 @@ absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::KillCamReq
     asked.seconds_before = std::min(asked.seconds_before, caller.config().killcam_seconds_before);
     asked.seconds_after = std::min(asked.seconds_after, caller.config().killcam_seconds_after);
   }
-  return std::make_unique<Viewer>(caller, std::move(match), std::move(asked));
+  return std::make_unique<KillCamViewer>(caller, std::move(match), asked);
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ClipRequest& request) {

@@ -10,12 +10,20 @@
 #include <string>
 #include <utility>
 
+#include "reel/limits.h"
+
 namespace reel {
 
 // Safe to use from any thread.
 class Watchers {
+  struct Watcher {
+    explicit Watcher(std::function<void()> function) : wake(std::move(function)) {}
+
+    std::function<void()> wake;
+    std::atomic<int64_t> from_tick = -1;
+  };
   struct Topic {
-    std::list<std::function<void()>> wakes;
+    std::list<Watcher> wakes;
     std::atomic<uint64_t> stamp = 0;
   };
   using Topics = std::map<std::string, Topic>;
@@ -31,7 +39,7 @@ class Watchers {
       topic_ = watchers_.topics_.try_emplace(topic).first;
       auto& wakes = topic_->second.wakes;
       if (wakes.empty()) topic_->second.stamp = ++watchers_.last_stamp_;
-      wake_ = wakes.insert(wakes.end(), std::move(wake));
+      wake_ = wakes.emplace(wakes.end(), std::move(wake));
     }
 
     Watch(const Watch&) = delete;
@@ -45,19 +53,23 @@ class Watchers {
 
     // It rises with each change, before anyone is woken, and is the same for all who watch.
     uint64_t stamp() const { return topic_->second.stamp; }
+    // It is not woken for a change that leaves a live match short of this tick.
+    void SleepUntil(int64_t tick) { wake_->from_tick = tick; }
 
    private:
     Watchers& watchers_;
     Topics::iterator topic_;
-    std::list<std::function<void()>>::iterator wake_;
+    std::list<Watcher>::iterator wake_;
   };
 
-  void Wake(const std::string& topic) {
+  void Wake(const std::string& topic, int64_t reached = kMaxTick) {
     const std::lock_guard lock(mutex_);
     const auto found = topics_.find(topic);
     if (found == topics_.end()) return;
     found->second.stamp = ++last_stamp_;
-    for (const std::function<void()>& wake : found->second.wakes) wake();
+    for (const Watcher& watcher : found->second.wakes) {
+      if (reached >= watcher.from_tick) watcher.wake();
+    }
   }
 
  private:

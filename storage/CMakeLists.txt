@@ -1,4 +1,6 @@
 reel_library(storage
-  SOURCES apply.cc database.cc store.cc view.cc
+  SOURCES
+    backup.cc change.cc database.cc directory.cc hot_match.cc journal.cc removal.cc runs.cc
+    salvage.cc store.cc view.cc wreck.cc
   PUBLIC Reel::match Reel::messages fmt::fmt
-  PRIVATE RocksDB::rocksdb-shared)
+  PRIVATE absl::strings RocksDB::rocksdb-shared)

@@ -1,10 +1,19 @@
 #include "storage/database.h"
 
+#include <algorithm>
+#include <set>
+#include <thread>
+
+#include "rocksdb/cache.h"
 #include "rocksdb/db.h"
 #include "rocksdb/env.h"
+#include "rocksdb/listener.h"
+#include "rocksdb/table.h"
 #include "rocksdb/write_batch.h"
 
 #include "core/match/status.h"
+#include "storage/directory.h"
+#include "storage/keys.h"
 
 namespace reel {
 namespace {
@@ -16,55 +25,192 @@ class NoLog final : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
+// So can its own recovery from a full disk. The store is opened again instead.
+class NoRecovery final : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recover) override {
+    *recover = false;
+  }
+};
+
 absl::Status Converted(const rocksdb::Status& status) {
   if (status.ok()) return absl::OkStatus();
-  return (status.IsCorruption() ? DataLoss : Unavailable)("the store failed: {}",
-                                                          status.ToString());
+  if (status.IsCorruption()) return DataLoss("{}", status.ToString());
+  return Unavailable("the store failed: {}", status.ToString());
 }
 
-// The first key after all those with this prefix, whose first byte is a letter.
-std::string PastPrefix(std::string_view prefix) {
-  std::string key(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
-  ++key.back();
-  return key;
+absl::Status InUse(const std::filesystem::path& directory) {
+  return FailedPrecondition("the store in {} is in use; if reeld has it, ask reeld instead",
+                            directory.string());
+}
+
+// A store that is there but lacks a file, or has one that makes no sense, is damaged.
+absl::Status OfOpening(const std::filesystem::path& directory, const rocksdb::Status& status) {
+  const std::string text = status.ToString();
+  if (status.IsIOError() && text.find("/LOCK") != std::string::npos &&
+      text.find(" lock ") != std::string::npos)
+    return InUse(directory);
+  if (status.IsPathNotFound() || status.IsNotFound() || status.IsInvalidArgument())
+    return DataLoss("{}", text);
+  return Converted(status);
+}
+
+rocksdb::Options SettingsFor(const DatabaseOptions& options) {
+  rocksdb::Options settings;
+  if (options.env != nullptr) settings.env = options.env;
+  settings.info_log = std::make_shared<NoLog>();
+  settings.listeners.push_back(std::make_shared<NoRecovery>());
+  settings.max_bgerror_resume_count = 0;
+  settings.avoid_flush_during_shutdown = true;
+  // The default opens a log that is damaged in the middle, and silently drops all that follows.
+  settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  settings.allow_fallocate = false;
+  settings.stats_dump_period_sec = settings.stats_persist_period_sec = 0;
+
+  constexpr int kWriteBuffers = 4;
+  settings.max_write_buffer_number = kWriteBuffers;
+  settings.write_buffer_size =
+      std::min<size_t>(options.memory_bytes * 2 / 3 / kWriteBuffers, 64 << 20);
+  settings.allow_concurrent_memtable_write = false;
+  // Or else a commit's sync waits behind a whole table's.
+  settings.bytes_per_sync = 1 << 20;
+  settings.level_compaction_dynamic_level_bytes = true;
+  // Payloads do not compress, so only data that has come to rest is worth the attempt.
+  settings.compression = rocksdb::kNoCompression;
+  settings.bottommost_compression = rocksdb::kZSTD;
+
+  // Indexes live in the cache, in small parts, so that memory does not grow with what is stored.
+  rocksdb::BlockBasedTableOptions tables;
+  tables.block_cache =
+      rocksdb::NewLRUCache(options.memory_bytes - kWriteBuffers * settings.write_buffer_size,
+                           /*num_shard_bits=*/2);
+  tables.cache_index_and_filter_blocks = true;
+  tables.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  settings.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
+  settings.max_open_files = 4096;
+  return settings;
+}
+
+absl::Status Walk(rocksdb::Iterator& it, size_t prefix, bool forward,
+                  const Database::Visitor& visit) {
+  while (it.Valid() && visit(it.key().ToStringView().substr(prefix), it.value().ToStringView()))
+    forward ? it.Next() : it.Prev();
+  return Converted(it.status());
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& directory,
+Batch::Batch() = default;
+Batch::~Batch() = default;
+
+rocksdb::WriteBatch& Batch::changes() {
+  if (changes_ == nullptr) changes_ = std::make_unique<rocksdb::WriteBatch>();
+  return *changes_;
+}
+
+// These fail only past 4 GB.
+void Batch::Put(std::string_view key, std::string_view value) { changes().Put(key, value); }
+void Batch::Delete(std::string_view key) { changes().Delete(key); }
+void Batch::DeleteRange(std::string_view from, std::string_view past) {
+  if (from < past) changes().DeleteRange(from, past);
+}
+
+struct Database::Handle {
+  ~Handle() {
+    for (const rocksdb::Snapshot* snapshot : snapshots) db->ReleaseSnapshot(snapshot);
+    delete db;
+    if (lock != nullptr) rocksdb::Env::Default()->UnlockFile(lock);
+  }
+
+  rocksdb::DB* db = nullptr;
+  rocksdb::FileLock* lock = nullptr;  // Reading alone would not take it.
+  std::set<const rocksdb::Snapshot*> snapshots;
+};
+
+absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::path& directory,
                                                          const DatabaseOptions& options) {
-  const std::filesystem::path path = directory / "rocksdb";
+  REEL_ASSIGN_OR_RETURN(const bool exists, CheckFormat(directory));
+  if (!exists && !options.create) return NotFound("there is no store in {}", directory.string());
   std::error_code error;
-  if (!options.create && !exists(path, error))
-    return NotFound("there is no store in {}", directory.string());
-  create_directories(path, error);
+  create_directories(FilesOf(directory), error);
   if (error)
     return FailedPrecondition("cannot make a store in {}: {}", directory.string(), error.message());
 
-  rocksdb::Options settings;
-  settings.create_if_missing = options.create;
-  if (options.env != nullptr) settings.env = options.env;
-  settings.info_log = std::make_shared<NoLog>();
-  // The default opens a log that is damaged in the middle, and silently drops all that follows.
-  settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-
-  rocksdb::DB* db = nullptr;
-  const rocksdb::Status status = rocksdb::DB::Open(settings, path.string(), &db);
-  if (status.IsIOError() && status.ToString().find("/LOCK") != std::string::npos &&
-      status.ToString().find(" lock ") != std::string::npos) {
-    return FailedPrecondition("the store in {} is in use; if reeld has it, ask reeld instead",
-                              directory.string());
-  }
-  REEL_RETURN_IF_ERROR(At(directory.string(), Converted(status)));
-  return std::unique_ptr<Database>(new Database(db));
+  rocksdb::Options settings = SettingsFor(options);
+  // Or else, having lost one small file, RocksDB would start afresh and delete the rest.
+  settings.create_if_missing = !exists;
+  auto handle = std::make_shared<Handle>();
+  REEL_RETURN_IF_ERROR(
+      OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
+  if (!exists) REEL_RETURN_IF_ERROR(WriteFormat(directory));
+  return std::shared_ptr<Database>(new Database(std::move(handle)));
 }
 
-Database::Database(rocksdb::DB* db) : db_(db) {}
-Database::~Database() = default;
+absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
+    const std::filesystem::path& directory, const std::filesystem::path& scratch,
+    absl::Status& damage) {
+  const absl::StatusOr<bool> exists = CheckFormat(directory);
+  if (!absl::IsDataLoss(damage = exists.status())) REEL_RETURN_IF_ERROR(damage);
+  if (!exists.value_or(true)) return NotFound("there is no store in {}", directory.string());
+  auto handle = std::make_shared<Handle>();
+  REEL_RETURN_IF_ERROR(OfOpening(
+      directory, rocksdb::Env::Default()->LockFile(FilesOf(directory) / "LOCK", &handle->lock)));
+
+  rocksdb::Options settings = SettingsFor({});
+  settings.max_open_files = -1;  // Each is opened now, so one that cannot be is found now.
+  const auto open = [&](const std::filesystem::path& files) {
+    return OfOpening(directory, rocksdb::DB::OpenForReadOnly(settings, files, &handle->db));
+  };
+  absl::Status status = open(FilesOf(directory));
+  damage.Update(status);
+  settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kSkipAnyCorruptedRecords;
+  if (absl::IsDataLoss(status)) status = open(FilesOf(directory));
+  if (absl::IsDataLoss(status)) {
+    std::error_code error;
+    create_directories(scratch, error);
+    copy(
+        FilesOf(directory), scratch,
+        std::filesystem::copy_options::create_hard_links | std::filesystem::copy_options::recursive,
+        error);
+    if (error)
+      return FailedPrecondition("cannot link the store's files into {}: {}", scratch.string(),
+                                error.message());
+    remove(scratch / "LOCK", error);
+    REEL_RETURN_IF_ERROR(Converted(rocksdb::RepairDB(scratch, settings)));
+    status = open(scratch);
+  }
+  REEL_RETURN_IF_ERROR(status);
+  return std::shared_ptr<Database>(new Database(std::move(handle)));
+}
+
+absl::StatusOr<uint64_t> Database::FreeBytes(const std::filesystem::path& directory,
+                                             const DatabaseOptions& options) {
+  uint64_t bytes = 0;
+  REEL_RETURN_IF_ERROR(Converted((options.env != nullptr ? options.env : rocksdb::Env::Default())
+                                     ->GetFreeSpace(directory, &bytes)));
+  return bytes;
+}
+
+void Database::Close() {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Handle> last = std::move(handle_);
+  lock.unlock();
+  if (last == nullptr) return;
+  last->db->DisableManualCompaction();
+  while (last.use_count() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+absl::StatusOr<std::shared_ptr<Database::Handle>> Database::Hold() const {
+  const std::lock_guard lock(mutex_);
+  if (handle_ == nullptr) return Unavailable("the store is being opened again");
+  return handle_;
+}
 
 absl::StatusOr<std::optional<std::string>> Database::Get(std::string_view key) const {
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
   std::string value;
-  const rocksdb::Status status = db_->Get({}, key, &value);
+  const rocksdb::Status status = handle->db->Get({}, key, &value);
   if (status.IsNotFound()) return std::nullopt;
   REEL_RETURN_IF_ERROR(Converted(status));
   return value;
@@ -72,32 +218,81 @@ absl::StatusOr<std::optional<std::string>> Database::Get(std::string_view key) c
 
 absl::Status Database::Scan(std::string_view prefix, std::string_view from, Direction direction,
                             const Visitor& visit) const {
-  const std::string past = PastPrefix(prefix);
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
+  const std::string past = keys::Past(prefix);
   const rocksdb::Slice lower(prefix);
   const rocksdb::Slice upper(past);
   rocksdb::ReadOptions options;
   options.iterate_lower_bound = &lower;
   options.iterate_upper_bound = &upper;
-  const std::unique_ptr<rocksdb::Iterator> it(db_->NewIterator(options));
+  const std::unique_ptr<rocksdb::Iterator> it(handle->db->NewIterator(options));
   const std::string start = std::string(prefix).append(from);
   const bool forward = direction == Direction::kForward;
   forward ? it->Seek(start) : it->SeekForPrev(start);
-  while (it->Valid() &&
-         visit(it->key().ToStringView().substr(prefix.size()), it->value().ToStringView())) {
-    forward ? it->Next() : it->Prev();
-  }
-  return Converted(it->status());
+  return Walk(*it, prefix.size(), forward, visit);
 }
 
-absl::Status Database::Write(const Changes& changes) {
-  if (changes.empty()) return absl::OkStatus();
-  rocksdb::WriteBatch batch;
-  for (const auto& [key, value] : changes) {
-    REEL_RETURN_IF_ERROR(Converted(value ? batch.Put(key, *value) : batch.Delete(key)));
+// This build of RocksDB aborts if a log that has failed is written to again.
+absl::Status Database::Change(const std::function<absl::Status(Handle&)>& change) {
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
+  {
+    const std::lock_guard lock(mutex_);
+    REEL_RETURN_IF_ERROR(failure_);
   }
+  const absl::Status status = change(*handle);
+  if (status.ok()) return status;
+  const std::lock_guard lock(mutex_);
+  return failure_ = Unavailable("{}", Message(status));
+}
+
+absl::Status Database::Write(Batch& batch, Durability durability) {
+  const std::unique_ptr<rocksdb::WriteBatch> changes = std::move(batch.changes_);
+  if (changes == nullptr) return absl::OkStatus();
   rocksdb::WriteOptions options;
-  options.sync = true;
-  return Converted(db_->Write(options, &batch));
+  options.sync = durability == Durability::kSynced;
+  options.disableWAL = durability == Durability::kEventual;
+  return Change(
+      [&](Handle& handle) { return Converted(handle.db->Write(options, changes.get())); });
+}
+
+absl::Status Database::Flush() {
+  return Change([](Handle& handle) { return Converted(handle.db->Flush({})); });
+}
+
+absl::Status Database::Compact(std::string_view from, std::string_view past) {
+  const rocksdb::Slice lower(from);
+  const rocksdb::Slice upper(past);
+  rocksdb::CompactRangeOptions options;
+  options.exclusive_manual_compaction = false;
+  // A file that is merely moved to the last level keeps what was deleted, and is not compressed.
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  return Change(
+      [&](Handle& handle) { return Converted(handle.db->CompactRange(options, &lower, &upper)); });
+}
+
+Database::Snapshot::Snapshot(std::shared_ptr<const Database> database)
+    : database_(std::move(database)) {
+  const std::lock_guard lock(database_->mutex_);
+  if (Handle* handle = database_->handle_.get())
+    handle->snapshots.insert(instant_ = handle->db->GetSnapshot());
+}
+
+Database::Snapshot::~Snapshot() {
+  const std::lock_guard lock(database_->mutex_);
+  if (Handle* handle = database_->handle_.get()) {
+    handle->snapshots.erase(instant_);
+    handle->db->ReleaseSnapshot(instant_);
+  }
+}
+
+absl::Status Database::Snapshot::Scan(std::string_view from, const Visitor& visit) const {
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, database_->Hold());
+  rocksdb::ReadOptions options;
+  options.snapshot = instant_;
+  options.fill_cache = false;
+  const std::unique_ptr<rocksdb::Iterator> it(handle->db->NewIterator(options));
+  it->Seek(from);
+  return Walk(*it, 0, /*forward=*/true, visit);
 }
 
 }  // namespace reel

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,41 +12,99 @@
 #include "absl/status/statusor.h"
 
 namespace rocksdb {
-class DB;
 class Env;
+class Snapshot;
+class WriteBatch;
 }  // namespace rocksdb
 
 namespace reel {
 
 struct DatabaseOptions {
   bool create = true;
-  rocksdb::Env* env = nullptr;  // The disk; null for the real one.
+  size_t memory_bytes = 384 << 20;  // For write buffers and the cache of blocks.
+  rocksdb::Env* env = nullptr;      // The disk; null for the real one.
+};
+
+// Changes that are made all together or not at all.
+class Batch {
+ public:
+  Batch();
+  ~Batch();
+
+  void Put(std::string_view key, std::string_view value);
+  void Delete(std::string_view key);
+  void DeleteRange(std::string_view from, std::string_view past);
+
+ private:
+  friend class Database;
+  rocksdb::WriteBatch& changes();
+
+  std::unique_ptr<rocksdb::WriteBatch> changes_;  // Null while there are none, as there mostly are.
 };
 
 // Safe to use from any thread.
 class Database {
+  struct Handle;
+
  public:
-  using Changes =
-      std::map<std::string, std::optional<std::string>, std::less<>>;  // Nothing deletes.
   // Returns whether to go on. It is given the key without the prefix.
   using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
   enum class Direction { kForward, kBackward };
+  // After a crash, a database has every synced write, and the others up to some point in their
+  // order.
+  enum class Durability { kSynced, kEventual };
 
-  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& directory,
+  // Every key, as it stood at one instant.
+  class Snapshot {
+   public:
+    Snapshot(const Snapshot&) = delete;
+    Snapshot& operator=(const Snapshot&) = delete;
+    explicit Snapshot(std::shared_ptr<const Database> database);
+    ~Snapshot();
+
+    absl::Status Scan(std::string_view from, const Visitor& visit) const;
+
+   private:
+    const std::shared_ptr<const Database> database_;
+    const rocksdb::Snapshot* instant_ = nullptr;
+  };
+
+  static absl::StatusOr<std::shared_ptr<Database>> Open(const std::filesystem::path& directory,
                                                         const DatabaseOptions& options);
-  ~Database();
+  // Reads what it can of a damaged one, whose files stay as they are. It may need to work on links
+  // to them in `scratch`. `damage` is set to the reason why Open would refuse it, if there is one.
+  static absl::StatusOr<std::shared_ptr<Database>> OpenDamaged(
+      const std::filesystem::path& directory, const std::filesystem::path& scratch,
+      absl::Status& damage);
+  // Of the disk that holds the directory.
+  static absl::StatusOr<uint64_t> FreeBytes(const std::filesystem::path& directory,
+                                            const DatabaseOptions& options);
+  // Waits for what is under way. Whatever comes later fails as unavailable.
+  void Close();
 
   absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const;
   // Visits the keys with this prefix, starting at `prefix + from` or the nearest beyond it.
   absl::Status Scan(std::string_view prefix, std::string_view from, Direction direction,
                     const Visitor& visit) const;
-  // All or nothing, and synced before it returns.
-  absl::Status Write(const Changes& changes);
+  absl::Status Scan(std::string_view prefix, const Visitor& visit) const {
+    return Scan(prefix, "", Direction::kForward, visit);
+  }
+
+  // Empties the batch. Once a write has failed, all do, until the database is opened again.
+  absl::Status Write(Batch& batch, Durability durability = Durability::kEventual);
+  absl::Status Flush();  // Makes every write durable.
+  // Gives back the space of the keys in this range that have been deleted.
+  absl::Status Compact(std::string_view from, std::string_view past);
 
  private:
-  explicit Database(rocksdb::DB* db);
+  explicit Database(std::shared_ptr<Handle> handle) : handle_(std::move(handle)) {}
 
-  std::unique_ptr<rocksdb::DB> db_;
+  absl::StatusOr<std::shared_ptr<Handle>> Hold() const;
+  absl::Status Change(const std::function<absl::Status(Handle&)>& change);
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<Handle> handle_;
+  absl::Status failure_;
 };
 
 }  // namespace reel

@@ -1,21 +1,26 @@
-// The store's keys. Numbers are big-endian, so that keys sort as they do, and all of a match's data
-// shares one prefix.
+// The store's keys. Numbers are big-endian, so that keys sort as they do.
 //
-//   V                                        the format's version
-//   S                                        the last serial given to a match
+//   T                                        Totals
+//   J                                        the position at which the journal starts
+//   j POSITION                               a RecordRequest: one commit's records
 //   m ID                                     StoredMatch
 //   a ID                                     present while the match is live
 //   l SERIAL                                 Header without components, for listing
+//   o SECOND SERIAL                          the id of a match that retention may take
 //   p LENGTH PLAYER SERIAL                   present if the player was in the match
-//   d SERIAL h                               the packed header
-//   d SERIAL b TRACK WRITER NUMBER           a Run of one chunk of a baseline
-//   d SERIAL c TRACK WINDOW NUMBER           a Run of one chunk of a window
-//   d SERIAL e TICK TRACK NUMBER POSITION    an indexed Event
-//   d SERIAL r TICK TRACK NUMBER POSITION    a Player: a change to the roster
-//   d SERIAL t SECOND                        a Moment, for each second in which the match changed
-//   d SERIAL g CHANGES                       StoredTags, as they stood after so many changes
-//   d SERIAL s NAME                          a StoredClip
-//   d SERIAL x WRITER CLIP                   a filtered clip's own chunks: "b" and "c", as above
+//   w SERIAL                                 present until deleted data has been compacted away
+//
+// A match's data comes last, and the newest match's first. So all that is being written lies
+// together, and compaction leaves old matches alone.
+//
+//   z ~SERIAL b TRACK WRITER NUMBER          a Run of one chunk of a baseline
+//   z ~SERIAL c TRACK WINDOW NUMBER          a Run of a window's chunks, under its last one's
+//   number z ~SERIAL e TICK TRACK NUMBER POSITION   an indexed Event z ~SERIAL g CHANGES
+//   StoredTags, as they stood after so many changes z ~SERIAL h                              the
+//   packed header z ~SERIAL r TICK TRACK NUMBER POSITION   a Player: a change to the roster z
+//   ~SERIAL s NAME                         a StoredClip z ~SERIAL t SECOND Moments, under the last
+//   one's second z ~SERIAL x WRITER CLIP                  a filtered clip's own chunks: "b" and
+//   "c", as above
 #pragma once
 
 #include <cstdint>
@@ -24,62 +29,87 @@
 #include <string_view>
 
 #include "reel/chunk.h"
+#include "reel/v1/match.pb.h"
 
 namespace reel::keys {
 
-inline constexpr std::string_view kVersion = "V";
-inline constexpr std::string_view kSerial = "S";
+inline constexpr std::string_view kTotals = "T";
+inline constexpr std::string_view kJournalStart = "J";
+inline constexpr std::string_view kJournal = "j";
+inline constexpr std::string_view kMatches = "m";
 inline constexpr std::string_view kLive = "a";
 inline constexpr std::string_view kListings = "l";
+inline constexpr std::string_view kOldest = "o";
+inline constexpr std::string_view kWaste = "w";
+inline constexpr std::string_view kData = "z";
 
-inline std::string Join(std::string_view prefix, std::initializer_list<uint64_t> numbers) {
-  std::string key(prefix);
-  for (const uint64_t number : numbers) {
+// None of the numbers is negative.
+template <class... Numbers>
+std::string Join(std::string_view prefix, Numbers... numbers) {
+  std::string key;
+  key.reserve(prefix.size() + 8 * sizeof...(numbers));
+  key = prefix;
+  for (const uint64_t number : {static_cast<uint64_t>(numbers)...}) {
     for (int shift = 56; shift >= 0; shift -= 8) key += static_cast<char>(number >> shift);
   }
   return key;
 }
 
-// The number at the front of `bytes`.
-inline uint64_t Number(std::string_view bytes) {
+// One of the numbers that `bytes` starts with.
+inline uint64_t Number(std::string_view bytes, size_t index = 0) {
   uint64_t number = 0;
-  for (const char byte : bytes.substr(0, 8)) number = number << 8 | static_cast<uint8_t>(byte);
+  for (const char byte : bytes.substr(std::min(8 * index, bytes.size()), 8))
+    number = number << 8 | static_cast<uint8_t>(byte);
   return number;
 }
 
-inline std::string Match(std::string_view id) { return "m" + std::string(id); }
+// The first key after all those with this prefix, whose first byte is a letter.
+inline std::string Past(std::string_view prefix) {
+  std::string key(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
+  ++key.back();
+  return key;
+}
+
+inline std::string Match(std::string_view id) { return std::string(kMatches).append(id); }
 inline std::string Live(std::string_view id) { return std::string(kLive).append(id); }
-inline std::string Listing(uint64_t serial) { return Join(kListings, {serial}); }
+inline std::string Listing(uint64_t serial) { return Join(kListings, serial); }
 inline std::string MatchesOf(std::string_view player) {
-  return Join("p", {player.size()}).append(player);
+  return Join("p", player.size()).append(player);
 }
 
 // The rest take the prefix of a match's data, or for chunks that of a filtered clip's.
-inline std::string Data(uint64_t serial) { return Join("d", {serial}); }
+inline std::string Data(uint64_t serial) { return Join(kData, ~serial); }
 inline std::string Header(const std::string& data) { return data + "h"; }
 inline std::string Events(const std::string& data) { return data + "e"; }
 inline std::string Roster(const std::string& data) { return data + "r"; }
 inline std::string Moments(const std::string& data) { return data + "t"; }
 inline std::string Tags(const std::string& data, uint64_t changes) {
-  return Join(data + "g", {changes});
+  return Join(data + "g", changes);
 }
 inline std::string Clips(const std::string& data) { return data + "s"; }
 
+inline std::string ClipData(const std::string& data) { return data + "x"; }
 inline std::string ClipData(const std::string& data, WriterId writer, uint32_t clip) {
-  return Join(data + "x", {writer, clip});
+  return Join(ClipData(data), writer, clip);
 }
 
+inline std::string Baselines(const std::string& data) { return data + "b"; }
 inline std::string Baselines(const std::string& data, TrackId track, WriterId writer) {
-  return Join(data + "b", {track, writer});
+  return Join(Baselines(data), track, writer);
 }
 
+inline std::string Windows(const std::string& data) { return data + "c"; }
 inline std::string Windows(const std::string& data, TrackId track) {
-  return Join(data + "c", {track});
+  return Join(Windows(data), track);
+}
+inline std::string Window(const std::string& data, TrackId track, Tick window) {
+  return Join(Windows(data), track, window);
 }
 
-inline std::string Chunk(const std::string& data, const Envelope& e) {
-  return e.is_baseline ? Join(Baselines(data, e.track, e.writer), {e.number})
-                       : Join(Windows(data, e.track), {static_cast<uint64_t>(e.window), e.number});
+inline std::string Run(const std::string& data, const v1::Run& run) {
+  return Join(run.is_baseline() ? Baselines(data, run.track(), run.writer())
+                                : Window(data, run.track(), run.window()),
+              run.first_number() + run.sizes_size() - 1);
 }
 
 }  // namespace reel::keys

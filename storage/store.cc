@@ -1,35 +1,193 @@
-
 #include "storage/store.h"
 
+#include <algorithm>
+
 #include "core/match/status.h"
+#include "core/match/text.h"
 #include "core/match/wire.h"
+#include "reel/limits.h"
+#include "storage/change.h"
+#include "storage/directory.h"
 #include "storage/keys.h"
 
 namespace reel {
 namespace {
 
-constexpr uint64_t kStoreVersion = 1;
+// A heavier match's windows are left to RocksDB's own caches.
+constexpr size_t kMostKeptBytes = 2 * kMaxChunkBytes;
 
-absl::Status CheckVersion(Database& database, const std::filesystem::path& directory) {
-  REEL_ASSIGN_OR_RETURN(const std::optional<std::string> stored, database.Get(keys::kVersion));
-  if (!stored)
-    return database.Write({{std::string(keys::kVersion), keys::Join("", {kStoreVersion})}});
-  if (keys::Number(*stored) <= kStoreVersion) return absl::OkStatus();
-  return Unimplemented("the store in {} has format {}, and this Reel reads up to {}; upgrade Reel",
-                       directory.string(), keys::Number(*stored), kStoreVersion);
+bool OpensWindow(const v1::Run& run) {
+  return run.parts_before() == 0 && !run.ticks().empty() && run.ticks(0) == 0;
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& directory,
-                                                   const DatabaseOptions& options) {
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(directory, options));
-  REEL_RETURN_IF_ERROR(CheckVersion(*database, directory));
-  return std::unique_ptr<Store>(new Store(std::move(database)));
+                                                   const StoreSettings& settings) {
+  absl::StatusOr<std::shared_ptr<Database>> database = Database::Open(directory, settings.database);
+  REEL_RETURN_IF_ERROR(AdviseRecovery(directory, database.status()));
+  std::unique_ptr<Store> store(new Store(*std::move(database), directory, settings.hot_bytes));
+  REEL_RETURN_IF_ERROR(AdviseRecovery(directory, store->Recover()));
+  return store;
+}
+
+Store::Store(std::shared_ptr<Database> database, const std::filesystem::path& directory,
+             size_t hot_limit)
+    : database_(std::move(database)), hot_limit_(hot_limit), journal_(*database_, directory) {}
+
+absl::Status Store::Recover() {
+  REEL_ASSIGN_OR_RETURN(const std::optional<std::string> totals, database_->Get(keys::kTotals));
+  if (totals && !ParseQuietly(*totals, totals_)) return DataLoss("its totals are damaged");
+  stored_bytes_ = totals_.stored_bytes();
+  const auto apply = [&](const v1::RecordRequest& commit, uint64_t position) {
+    for (const v1::Record& record : commit.records())
+      REEL_RETURN_IF_ERROR(Apply(record, position++).status());
+    return absl::OkStatus();
+  };
+  REEL_RETURN_IF_ERROR(journal_.Replay(apply));
+  sound_ = true;
+  return Tidy();
+}
+
+void Store::Close() {
+  // If this fails, the journal still has everything.
+  if (Tidy().ok()) database_->Flush().IgnoreError();
+  sound_ = false;
+  database_->Close();
+  for (const auto& [id, written] : std::exchange(written_, {})) hot_->Set(id, nullptr);
+}
+
+absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const v1::RecordRequest& commit) {
+  std::vector<Outcome> outcomes;
+  if (commit.records().empty()) return outcomes;
+  if (!std::exchange(sound_, false)) return Unavailable("the store must be opened again");
+  uint64_t position = journal_.end();
+  REEL_RETURN_IF_ERROR(journal_.Append(commit));
+  outcomes.reserve(commit.records_size());
+  for (const v1::Record& record : commit.records()) {
+    REEL_ASSIGN_OR_RETURN(Outcome outcome, Apply(record, position++));
+    if (!outcome.verdict.ok())
+      outcome.verdict = At("match " + Quoted(record.match()), outcome.verdict);
+    outcomes.push_back(std::move(outcome));
+  }
+  sound_ = true;
+  return outcomes;
+}
+
+absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t position) {
+  const std::string& id = record.match();
+  auto found = written_.find(id);
+  if (found == written_.end()) {
+    absl::StatusOr<v1::StoredMatch> entry = LoadEntry(*database_, id);
+    if (absl::IsDataLoss(entry.status())) return Outcome{entry.status()};
+    REEL_RETURN_IF_ERROR(entry.status());
+    found = written_.emplace(id, Written{std::make_shared<HotMatch>(id, *std::move(entry))}).first;
+    hot_->Set(id, found->second.match);
+  }
+  absl::StatusOr<Outcome> outcome = Apply(record, position, found->second);
+  if (outcome.ok() && !outcome->live) {
+    hot_bytes_ -= found->second.match->memory_bytes();
+    hot_->Set(id, nullptr);
+    written_.erase(found);
+  }
+  return outcome;
+}
+
+absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t position,
+                                            Written& written) {
+  HotMatch& match = *written.match;
+  const std::lock_guard lock(match.mutex());
+  v1::StoredMatch& entry = match.entry();
+  if (position < entry.applied()) return Outcome{.live = match.live()};
+
+  Batch batch;
+  const bool routine = record.has_chunks() || record.has_heartbeat();
+  // Sealing just before a window opens is what gives the one before it a single key.
+  if (written.position &&
+      (!routine || (OpensWindow(record.chunks()) && match.has_unsealed(record.chunks().track()))))
+    REEL_RETURN_IF_ERROR(Seal(written, batch));
+
+  const bool existed = match.exists();
+  const int gaps = entry.ledger().summary().gaps_size();
+  const size_t memory = match.memory_bytes();
+  entry.set_applied(position + 1);
+  Outcome outcome{ApplyChange({*database_, batch, totals_, match}, record)};
+  if (absl::IsUnavailable(outcome.verdict)) return outcome.verdict;
+  if (!existed && !match.exists()) return outcome;
+  entry.set_applied(position + 1);  // Making a match, and deleting one, start its entry afresh.
+  hot_bytes_ += match.memory_bytes() - memory;
+
+  const v1::Summary& summary = entry.ledger().summary();
+  outcome.live = match.live();
+  if (summary.has_ticks()) outcome.last_tick = summary.ticks().to();
+  if (!record.has_expire()) outcome.new_gaps = std::max(0, summary.gaps_size() - gaps);
+  if (!written.position) written = {written.match, position, record.received_ms()};
+  const bool can_wait = routine && outcome.live && match.unsealed_bytes() < kMaxChunkBytes &&
+                        hot_bytes_ <= hot_limit_;
+  REEL_RETURN_IF_ERROR(can_wait ? database_->Write(batch) : Seal(written, batch));
+  return outcome;
+}
+
+absl::Status Store::Seal(Written& written, Batch& batch) {
+  HotMatch& match = *written.match;
+  match.Seal(batch, totals_);
+  REEL_RETURN_IF_ERROR(database_->Write(batch));
+  written.position.reset();
+  stored_bytes_ = totals_.stored_bytes();
+
+  const size_t memory = match.memory_bytes();
+  match.KeepNewestWindows();
+  // Giving these up well before the limit leaves room for those that are not sealed.
+  if (match.memory_bytes() > kMostKeptBytes || hot_bytes_ > hot_limit_ / 4 * 3) match.KeepNothing();
+  hot_bytes_ -= memory - match.memory_bytes();
+  return absl::OkStatus();
+}
+
+absl::Status Store::Tidy(int64_t received_before_ms) {
+  if (!std::exchange(sound_, false)) return Unavailable("the store must be opened again");
+  uint64_t needed = journal_.end();
+  for (auto& [id, written] : written_) {
+    if (written.position && written.received_ms < received_before_ms) {
+      const std::lock_guard lock(written.match->mutex());
+      Batch batch;
+      REEL_RETURN_IF_ERROR(Seal(written, batch));
+    }
+    needed = std::min(needed, written.position.value_or(needed));
+  }
+  REEL_RETURN_IF_ERROR(journal_.Trim(needed));
+  sound_ = true;
+  return absl::OkStatus();
+}
+
+absl::Status Store::Reclaim() {
+  std::vector<std::pair<std::string, std::string>> marks;
+  REEL_RETURN_IF_ERROR(
+      database_->Scan(keys::kWaste, [&](std::string_view serial, std::string_view position) {
+        marks.emplace_back(keys::Join(keys::kWaste, keys::Number(serial)), position);
+        return true;
+      }));
+  if (marks.empty()) return absl::OkStatus();
+  // Retention takes matches that lie side by side, and each compaction rewrites whole files.
+  constexpr uint64_t kNear = 1000;
+  const auto serial = [&](size_t i) {
+    return keys::Number(marks[i].first.substr(keys::kWaste.size()));
+  };
+  for (size_t first = 0, last = 0; first < marks.size(); first = ++last) {
+    while (last + 1 < marks.size() && serial(last + 1) - serial(last) <= kNear) ++last;
+    REEL_RETURN_IF_ERROR(
+        database_->Compact(keys::Data(serial(last)), keys::Past(keys::Data(serial(first)))));
+  }
+  REEL_RETURN_IF_ERROR(database_->Compact(keys::kJournal, keys::Past(keys::kJournal)));
+  Batch batch;
+  for (const auto& [key, position] : marks) {
+    REEL_ASSIGN_OR_RETURN(const std::optional<std::string> now, database_->Get(key));
+    if (now == position) batch.Delete(key);
+  }
+  return database_->Write(batch);
 }
 
 absl::StatusOr<std::unique_ptr<StoredView>> Store::View(const std::string& match) const {
-  return StoredView::Open(*database_, match);
+  return StoredView::Open(database_, hot_, match);
 }
 
 absl::Status Store::Browse(
@@ -47,7 +205,7 @@ absl::Status Store::Browse(
     status = listing.status();
     return status.ok() && (!*listing || show(serial, **listing));
   };
-  const std::string start = from.empty() ? keys::Join("", {UINT64_MAX}) : from;
+  const std::string start = from.empty() ? keys::Join("", UINT64_MAX) : from;
   constexpr auto kNewestFirst = Database::Direction::kBackward;
   REEL_RETURN_IF_ERROR(
       player.empty() ? database_->Scan(keys::kListings, start, kNewestFirst, show)
@@ -57,12 +215,22 @@ absl::Status Store::Browse(
 
 absl::StatusOr<std::vector<std::string>> Store::LiveMatches() const {
   std::vector<std::string> ids;
-  REEL_RETURN_IF_ERROR(database_->Scan(keys::kLive, "", Database::Direction::kForward,
-                                       [&](std::string_view id, std::string_view /*value*/) {
-                                         ids.emplace_back(id);
-                                         return true;
-                                       }));
+  REEL_RETURN_IF_ERROR(
+      database_->Scan(keys::kLive, [&](std::string_view id, std::string_view /*id*/) {
+        ids.emplace_back(id);
+        return true;
+      }));
   return ids;
+}
+
+absl::StatusOr<std::optional<Store::Candidate>> Store::Oldest() const {
+  std::optional<Candidate> oldest;
+  REEL_RETURN_IF_ERROR(
+      database_->Scan(keys::kOldest, [&](std::string_view key, std::string_view id) {
+        oldest = {std::string(id), static_cast<int64_t>(keys::Number(key))};
+        return false;
+      }));
+  return oldest;
 }
 
 }  // namespace reel

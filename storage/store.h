@@ -1,34 +1,63 @@
 // Matches, their chunks and the index of their events.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <memory>
-#include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "reel/v1/record.pb.h"
 #include "reel/v1/store.pb.h"
+#include "storage/backup.h"
 #include "storage/database.h"
+#include "storage/hot_match.h"
+#include "storage/journal.h"
 #include "storage/view.h"
 
 namespace reel {
 
-// One thread at a time may call Apply. The rest may be called from any, at any time.
+struct StoreSettings {
+  DatabaseOptions database;
+  size_t hot_bytes = 256 << 20;  // For the newest chunks of live matches.
+};
+
+// One thread at a time may call Apply, Tidy and Close. The rest may be called from any, at any
+// time.
 class Store {
  public:
+  struct Outcome {
+    absl::Status verdict;
+    // Of the record's match, afterwards.
+    bool live = false;
+    Tick last_tick = -1;
+    int new_gaps = 0;
+  };
+
+  // One that retention may take.
+  struct Candidate {
+    std::string match;
+    int64_t closed_second = 0;
+  };
+
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
-                                                     const DatabaseOptions& options = {});
+                                                     const StoreSettings& settings = {});
+  ~Store() { Close(); }
+  // Its views then fail as unavailable.
+  void Close();
 
-  // The only way in which a store changes. Applies the records in order, in one synced write, and
-  // says of each whether it was accepted. The outcome depends on the store and the records alone.
-  // If the call itself fails, nothing has been promised, and the records may be sent again.
-  absl::StatusOr<std::vector<absl::Status>> Apply(std::span<const v1::Record> records);
+  // The only way in which a store changes. Journals the records in one synced write, applies them
+  // in order, and says of each whether it was accepted. That depends on the store and the records
+  // alone. If the call itself fails, nothing has been promised, and the store must be opened again.
+  absl::StatusOr<std::vector<Outcome>> Apply(const v1::RecordRequest& commit);
+  // Seals the matches that have waited since before this time, and shortens the journal.
+  absl::Status Tidy(int64_t received_before_ms = std::numeric_limits<int64_t>::max());
 
-  // The view must not outlive the store.
   absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
 
   // Visits matches, newest first, for as long as `visit` returns true: all of them, or those whose
@@ -37,11 +66,40 @@ class Store {
       const std::string& player, const std::string& from,
       const std::function<bool(std::string_view from, const v1::Header& listing)>& visit) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
+  absl::StatusOr<std::optional<Candidate>> Oldest() const;
+  std::unique_ptr<Backup> BackUp() const { return std::make_unique<Backup>(database_); }
+
+  // Gives back the space of what has been deleted, which can take a while.
+  absl::Status Reclaim();
+
+  uint64_t stored_bytes() const { return stored_bytes_; }  // Keys and values, before compression.
+  size_t hot_bytes() const { return hot_bytes_; }
 
  private:
-  explicit Store(std::unique_ptr<Database> database) : database_(std::move(database)) {}
+  struct Written {
+    std::shared_ptr<HotMatch> match;
+    // Of the first record since it was last sealed.
+    std::optional<uint64_t> position;
+    int64_t received_ms = 0;
+  };
 
-  std::unique_ptr<Database> database_;
+  Store(std::shared_ptr<Database> database, const std::filesystem::path& directory,
+        size_t hot_limit);
+
+  absl::Status Recover();
+  absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position);
+  absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position, Written& written);
+  absl::Status Seal(Written& written, Batch& batch);
+
+  const std::shared_ptr<Database> database_;
+  const std::shared_ptr<HotMatches> hot_ = std::make_shared<HotMatches>();
+  const size_t hot_limit_;
+  Journal journal_;
+  std::unordered_map<std::string, Written> written_;  // The same as are hot.
+  v1::Totals totals_;
+  bool sound_ = false;  // Memory has all that the journal has.
+  std::atomic<uint64_t> stored_bytes_ = 0;
+  std::atomic<size_t> hot_bytes_ = 0;
 };
 
 }  // namespace reel

@@ -8,6 +8,7 @@
 #include "core/match/text.h"
 #include "core/match/wire.h"
 #include "storage/keys.h"
+#include "storage/runs.h"
 
 namespace reel {
 namespace {
@@ -17,41 +18,74 @@ using Direction = Database::Direction;
 // A note's key goes on from its tick to its track.
 TrackId TrackIn(std::string_view key) { return keys::Number(key.substr(sizeof(Tick))); }
 
+Tick WindowOf(const Chunk& chunk) { return chunk.envelope.window; }
+std::pair<Tick, uint64_t> PlaceOf(const Chunk& chunk) {
+  return {chunk.envelope.window, chunk.envelope.number};
+}
+
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<StoredView>> StoredView::Open(const Database& database,
-                                                             const std::string& id) {
-  std::unique_ptr<StoredView> view(new StoredView(database, id));
+absl::StatusOr<std::unique_ptr<StoredView>> StoredView::Open(
+    std::shared_ptr<const Database> database, std::shared_ptr<const HotMatches> hot,
+    const std::string& id) {
+  std::unique_ptr<StoredView> view(new StoredView(std::move(database), std::move(hot), id));
   REEL_RETURN_IF_ERROR(view->Refresh());
   view->chunks_ = view->data_ = keys::Data(view->entry_.serial());
   return view;
 }
 
+void StoredView::WithHot(const auto& look) const {
+  const std::shared_ptr<const HotMatch> match = chunks_ == data_ ? hot_->Find(id_) : nullptr;
+  if (match == nullptr) return;
+  const std::lock_guard lock(match->mutex());
+  if (data_.empty() || match->entry().serial() == entry_.serial()) look(*match);
+}
+
 absl::Status StoredView::Refresh() {
-  REEL_ASSIGN_OR_RETURN(const std::optional<std::string> bytes, database_.Get(keys::Match(id_)));
-  if (!bytes) return NotFound("there is no match {}", Quoted(id_));
-  if (!ParseQuietly(*bytes, entry_))
-    return DataLoss("the entry of match {} is damaged", Quoted(id_));
-  return absl::OkStatus();
+  bool hot = false;
+  WithHot([&](const HotMatch& match) {
+    entry_ = match.entry();
+    hot = true;
+  });
+  if (!hot) {
+    REEL_ASSIGN_OR_RETURN(v1::StoredMatch entry, LoadEntry(*database_, id_));
+    if (!data_.empty() && entry.serial() != entry_.serial())
+      return NotFound("match {} has been deleted", Quoted(id_));
+    entry_ = std::move(entry);
+  }
+  return entry_.serial() != 0 ? absl::OkStatus() : NotFound("there is no match {}", Quoted(id_));
 }
 
 absl::StatusOr<std::string> StoredView::Load(std::string_view key, std::string_view what) const {
-  REEL_ASSIGN_OR_RETURN(std::optional<std::string> bytes, database_.Get(key));
-  if (!bytes) return DataLoss("match {} has lost its {}", Quoted(id_), what);
-  return *std::move(bytes);
+  REEL_ASSIGN_OR_RETURN(std::optional<std::string> bytes, database_->Get(key));
+  if (bytes) return *std::move(bytes);
+  REEL_RETURN_IF_ERROR(StoredView(*this).Refresh());  // It may have been deleted just now.
+  return DataLoss("match {} has lost its {}", Quoted(id_), what);
 }
 
-template <class Message>
-absl::Status StoredView::Visit(std::string_view prefix, std::string_view from,
-                               std::string_view what, const auto& visit) const {
-  Message message;
-  bool sound = true;
-  REEL_RETURN_IF_ERROR(database_.Scan(prefix, from, Direction::kForward,
-                                      [&](std::string_view key, std::string_view value) {
-                                        sound = ParseQuietly(value, message);
-                                        return sound && visit(key, message);
-                                      }));
-  return sound ? absl::OkStatus() : DataLoss("match {} has damage in its {}", Quoted(id_), what);
+absl::Status StoredView::Named(const absl::Status& status) const {
+  return absl::IsDataLoss(status) ? At("match " + Quoted(id_), status) : status;
+}
+
+// Nothing changed between this second and the next that has a moment. Should there be none, the one
+// that is given shows nothing.
+absl::StatusOr<v1::Moment> StoredView::MomentFrom(int64_t second) const {
+  v1::Moment found;
+  const auto search = [&](const v1::Moments& some) {
+    const auto first = std::ranges::lower_bound(some.moments(), second, {}, &v1::Moment::second);
+    if (first != some.moments().end()) found = *first;
+    return !some.moments().empty() && some.moments(0).second() <= second;
+  };
+  bool certain = false;
+  WithHot([&](const HotMatch& match) { certain = search(match.moments()); });
+  if (certain) return found;
+  REEL_RETURN_IF_ERROR(Named(ScanMessages<v1::Moments>(
+      *database_, keys::Moments(data_), keys::Join("", std::max<int64_t>(0, second)),
+      [&](std::string_view /*key*/, const v1::Moments& some) {
+        search(some);
+        return false;
+      })));
+  return found;
 }
 
 absl::StatusOr<v1::Summary> StoredView::Summary() {
@@ -62,15 +96,7 @@ absl::StatusOr<v1::Summary> StoredView::Summary() {
 absl::StatusOr<v1::Summary> StoredView::SummaryBefore(int64_t second) {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
   if (entry_.changed_second() < second) return summary;
-  // Nothing had changed between that second and the next that has a moment. Should there be none,
-  // this one shows nothing.
-  v1::Moment then;
-  REEL_RETURN_IF_ERROR(Visit<v1::Moment>(
-      keys::Moments(data_), keys::Join("", {static_cast<uint64_t>(std::max<int64_t>(0, second))}),
-      "history", [&](std::string_view /*key*/, const v1::Moment& moment) {
-        then = moment;
-        return false;
-      }));
+  REEL_ASSIGN_OR_RETURN(const v1::Moment then, MomentFrom(second));
 
   summary.set_state(then.state());
   summary.set_bytes(then.bytes());
@@ -109,17 +135,17 @@ absl::StatusOr<v1::Header> StoredView::Listing() {
 
 absl::Status StoredView::VisitEvents(std::string_view from,
                                      const NoteVisitor<v1::Event>& visit) const {
-  return Visit<v1::Event>(keys::Events(data_), from, "events",
-                          [&](std::string_view key, const v1::Event& event) {
-                            return visit(key, TrackIn(key), event);
-                          });
+  return Named(ScanMessages<v1::Event>(*database_, keys::Events(data_), from,
+                                       [&](std::string_view key, const v1::Event& event) {
+                                         return visit(key, TrackIn(key), event);
+                                       }));
 }
 
 absl::Status StoredView::VisitRoster(const NoteVisitor<v1::Player>& visit) const {
-  return Visit<v1::Player>(keys::Roster(data_), "", "roster",
-                           [&](std::string_view key, const v1::Player& entry) {
-                             return visit(key, TrackIn(key), entry);
-                           });
+  return Named(ScanMessages<v1::Player>(*database_, keys::Roster(data_), "",
+                                        [&](std::string_view key, const v1::Player& entry) {
+                                          return visit(key, TrackIn(key), entry);
+                                        }));
 }
 
 absl::StatusOr<std::vector<Event>> StoredView::Events() {
@@ -142,54 +168,70 @@ absl::StatusOr<std::vector<RosterEntry>> StoredView::Roster() {
 }
 
 absl::StatusOr<std::optional<Tick>> StoredView::WindowAt(TrackId track, Tick tick) {
-  return NearestWindow(track, tick, Direction::kBackward);
+  std::optional<Tick> window;
+  WithHot([&](const HotMatch& match) {
+    const std::vector<Chunk>& tail = match.tail(track);
+    const auto after = std::ranges::upper_bound(tail, tick, {}, WindowOf);
+    if (after != tail.begin()) window = WindowOf(after[-1]);
+  });
+  if (window) return window;
+  return NearestWindow(*database_, chunks_, track, tick, Direction::kBackward);
 }
 
 absl::StatusOr<std::optional<Tick>> StoredView::WindowAfter(TrackId track, Tick tick) {
-  return NearestWindow(track, tick, Direction::kForward);
-}
-
-// Looks from just past the chunks of a window that would start on this tick.
-absl::StatusOr<std::optional<Tick>> StoredView::NearestWindow(TrackId track, Tick tick,
-                                                              Direction direction) {
   std::optional<Tick> window;
-  REEL_RETURN_IF_ERROR(database_.Scan(
-      keys::Windows(chunks_, track), keys::Join("", {static_cast<uint64_t>(tick), UINT64_MAX}),
-      direction, [&](std::string_view key, std::string_view /*value*/) {
-        window = static_cast<Tick>(keys::Number(key));
-        return false;
-      }));
-  return window;
-}
-
-absl::Status StoredView::ReadChunks(const std::string& prefix, uint64_t from_number,
-                                    std::vector<Chunk>& chunks, auto go_on) {
-  absl::Status status;
-  const absl::Status visited = Visit<v1::Run>(prefix, keys::Join("", {from_number}), "chunks",
-                                              [&](std::string_view /*key*/, const v1::Run& run) {
-                                                status = UnpackRun(run, chunks);
-                                                return status.ok() && go_on();
-                                              });
-  return status.ok() ? visited : At("match " + Quoted(id_), status);
+  bool certain = false;
+  WithHot([&](const HotMatch& match) {
+    const std::vector<Chunk>& tail = match.tail(track);
+    const auto after = std::ranges::upper_bound(tail, tick, {}, WindowOf);
+    if (after != tail.end()) window = WindowOf(*after);
+    certain = after != tail.begin();
+  });
+  if (certain) return window;
+  REEL_ASSIGN_OR_RETURN(const std::optional<Tick> stored,
+                        NearestWindow(*database_, chunks_, track, tick, Direction::kForward));
+  return stored ? stored : window;
 }
 
 absl::Status StoredView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
                                     std::vector<Chunk>& chunks) {
-  return ReadChunks(keys::Join(keys::Windows(chunks_, track), {static_cast<uint64_t>(window)}),
-                    from_number, chunks,
-                    [&] { return chunks.back().envelope.first_tick <= through; });
+  std::vector<Chunk> hot;
+  bool certain = false;
+  WithHot([&](const HotMatch& match) {
+    const std::vector<Chunk>& tail = match.tail(track);
+    const std::pair from(window, from_number);
+    certain = !tail.empty() &&
+              (PlaceOf(tail.front()) <= from ||
+               (WindowOf(tail.front()) == window && tail.front().envelope.opens_window()));
+    const auto first = std::ranges::lower_bound(tail, from, {}, PlaceOf);
+    hot.assign(first, std::find_if(first, tail.end(), [&](const Chunk& chunk) {
+                 return WindowOf(chunk) != window || chunk.envelope.first_tick > through;
+               }));
+  });
+  if (!certain) {
+    const size_t before = chunks.size();
+    REEL_RETURN_IF_ERROR(Named(ReadRuns(
+        *database_, keys::Window(chunks_, track, window), from_number,
+        [&](const Envelope& last) { return last.first_tick <= through; }, chunks)));
+    if (chunks.size() > before)
+      hot.erase(hot.begin(), std::ranges::upper_bound(hot, PlaceOf(chunks.back()), {}, PlaceOf));
+  }
+  chunks.insert(chunks.end(), std::make_move_iterator(hot.begin()),
+                std::make_move_iterator(hot.end()));
+  return absl::OkStatus();
 }
 
 absl::Status StoredView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                       std::vector<Chunk>& chunks) {
-  return ReadChunks(keys::Baselines(chunks_, track, writer), number, chunks,
-                    [&] { return chunks.back().envelope.parts_after > 0; });
+  return Named(ReadRuns(
+      *database_, keys::Baselines(chunks_, track, writer), number,
+      [](const Envelope& last) { return last.parts_after > 0; }, chunks));
 }
 
 absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& visit) const {
-  return Visit<v1::StoredClip>(
-      keys::Clips(data_), from, "clips",
-      [&](std::string_view /*name*/, const v1::StoredClip& clip) { return visit(clip); });
+  return Named(ScanMessages<v1::StoredClip>(
+      *database_, keys::Clips(data_), from,
+      [&](std::string_view /*name*/, const v1::StoredClip& clip) { return visit(clip); }));
 }
 
 std::unique_ptr<MatchView> StoredView::ViewOf(const v1::StoredClip& clip) const {

@@ -11,6 +11,7 @@
 #include "core/match/match_view.h"
 #include "reel/v1/store.pb.h"
 #include "storage/database.h"
+#include "storage/hot_match.h"
 
 namespace reel {
 
@@ -22,7 +23,8 @@ class StoredView final : public MatchView {
   using ClipVisitor = std::function<bool(const v1::StoredClip& clip)>;
 
   // Fails with NotFound if there is no such match.
-  static absl::StatusOr<std::unique_ptr<StoredView>> Open(const Database& database,
+  static absl::StatusOr<std::unique_ptr<StoredView>> Open(std::shared_ptr<const Database> database,
+                                                          std::shared_ptr<const HotMatches> hot,
                                                           const std::string& id);
 
   const v1::StoredMatch& entry() const { return entry_; }  // As of the last summary.
@@ -52,19 +54,20 @@ class StoredView final : public MatchView {
   std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const;
 
  private:
-  StoredView(const Database& database, std::string id) : database_(database), id_(std::move(id)) {}
+  StoredView(std::shared_ptr<const Database> database, std::shared_ptr<const HotMatches> hot,
+             std::string id)
+      : database_(std::move(database)), hot_(std::move(hot)), id_(std::move(id)) {}
 
   absl::Status Refresh();
+  // Shows `look` what is in memory, if anything is. That must come before the database is asked,
+  // since what leaves the one has already entered the other.
+  void WithHot(const auto& look) const;
+  absl::StatusOr<v1::Moment> MomentFrom(int64_t second) const;
   absl::StatusOr<std::string> Load(std::string_view key, std::string_view what) const;
-  template <class Message>
-  absl::Status Visit(std::string_view prefix, std::string_view from, std::string_view what,
-                     const auto& visit) const;
-  absl::StatusOr<std::optional<Tick>> NearestWindow(TrackId track, Tick tick,
-                                                    Database::Direction direction);
-  absl::Status ReadChunks(const std::string& prefix, uint64_t from_number,
-                          std::vector<Chunk>& chunks, auto go_on);
+  absl::Status Named(const absl::Status& status) const;
 
-  const Database& database_;
+  std::shared_ptr<const Database> database_;
+  std::shared_ptr<const HotMatches> hot_;
   std::string id_;
   v1::StoredMatch entry_;
   std::string data_;    // The prefix of the match's keys,

@@ -16,10 +16,33 @@ if(REEL_SANITIZE MATCHES fuzzer)
   reel_program(reel-fuzz USES reel_fuzzer Reel::test_matches -fsanitize=fuzzer)
 endif()
 
-reel_program(reel-tests
+reel_library(test_support
+  SOURCES support/matches.cc support/system.cc
+  PUBLIC Reel::test_matches GTest::gmock)
+target_compile_definitions(reel_test_support PUBLIC
+  REEL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" REEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+function(reel_tests name)
+  reel_program(${name} ${ARGN} GTest::gmock_main)
+  # Optimising GoogleTest's macros takes far longer than it saves.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+# These link no gRPC, so that they can run under ThreadSanitizer.
+reel_tests(reel-logic-tests
   SOURCES
-    support/display.cc support/matches.cc support/network.cc support/raw_call.cc
-    support/system.cc
+    support/faulty_disk.cc
+    recorder/recorder_test.cc recorder/spool_test.cc
+    services/faults_test.cc services/overload_test.cc services/retention_test.cc
+    storage/damage_test.cc storage/store_test.cc
+  USES
+    Reel::services Reel::storage Reel::test_support Reel::tokens PkgConfig::prometheus
+    RocksDB::rocksdb-shared)
+
+reel_tests(reel-tests
+  SOURCES
+    support/display.cc support/network.cc support/raw_call.cc
     arena/kill_cam_test.cc arena/netcode_test.cc arena/programs_test.cc arena/simulation_test.cc
     arena/theatre_test.cc arena/twin_test.cc
     core/client/recording_test.cc
@@ -31,22 +54,16 @@ reel_program(reel-tests
     golden/golden_test.cc
     playback/build_test.cc playback/live_test.cc playback/packets_test.cc playback/player_test.cc
     playback/seeking_test.cc
-    recorder/allocation_test.cc recorder/recorder_test.cc
-    services/highlights_test.cc services/kill_cam_test.cc services/reeld_test.cc
+    recorder/allocation_test.cc
+    services/cdn_test.cc services/highlights_test.cc services/http_test.cc
+    services/kill_cam_test.cc services/operating_test.cc services/reeld_test.cc
     services/routes_test.cc services/secrets_test.cc services/spectating_test.cc
     services/tokens_test.cc
-    storage/store_test.cc
     tools/access_test.cc tools/damage_test.cc tools/export_test.cc tools/real_matches_test.cc
     tools/reel_test.cc
   USES
-    Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::test_matches
-    GTest::gmock_main nlohmann_json::nlohmann_json PkgConfig::libxxhash)
-target_compile_definitions(reel-tests PRIVATE
-  REEL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" REEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Optimising GoogleTest's macros takes far longer than it saves.
-target_compile_options(reel-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+    Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::test_support
+    nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 add_dependencies(reel-tests arena example-kill-cam reel reel-bench reeld)
-gtest_discover_tests(reel-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
-reel_program(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena GTest::gmock_main)
-gtest_discover_tests(arena-pinned-test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+reel_tests(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena)

@@ -1,21 +1,18 @@
 #include "core/client/record_stream.h"
 
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 #include <thread>
 
 #include "core/client/endpoints.h"
 #include "core/client/tokens.h"
+#include "core/match/outbox.h"
 #include "core/match/status.h"
 #include "reel/v1/service.grpc.pb.h"
 
 namespace reel {
 namespace {
 
-// gRPC's cost is per message, so each carries all that is waiting, up to these.
-constexpr size_t kRequestBytes = 512 << 10;
-constexpr int kRequestRecords = 1024;
 constexpr Duration kRetry(100);
 // So that a backend that hands out bad tokens is not hammered for more.
 constexpr Duration kRetryForToken(1000);
@@ -32,10 +29,10 @@ class RecordStream final : public RecordChannel {
     changed_.notify_all();
   }
 
-  void Send(v1::Record record, Settled settled) override {
+  void Send(SharedRecord record, Settled settled) override {
     if (!endpoints_->status().ok()) return settled(endpoints_->status());
     const std::lock_guard lock(mutex_);
-    unsettled_.push_back({std::move(record), std::move(settled)});
+    outbox_.Add(std::move(record), std::move(settled));
     changed_.notify_all();
   }
 
@@ -47,15 +44,10 @@ class RecordStream final : public RecordChannel {
  private:
   using Stream = grpc::ClientReaderWriter<v1::RecordRequest, v1::RecordResponse>;
 
-  struct Waiting {
-    v1::Record record;
-    Settled settled;
-  };
-
   void Run() {
     std::unique_lock lock(mutex_);
     while (true) {
-      changed_.wait(lock, [&] { return stopping_ || !unsettled_.empty(); });
+      changed_.wait(lock, [&] { return stopping_ || !outbox_.empty(); });
       if (stopping_) return;
       lock.unlock();
       const absl::StatusOr<std::string> token = tokens_->Current();
@@ -65,8 +57,7 @@ class RecordStream final : public RecordChannel {
           refused ? !tokens_->Drop(*token)
                   : absl::IsPermissionDenied(outcome) || absl::IsInvalidArgument(outcome);
       lock.lock();
-      for (; hopeless && !unsettled_.empty(); unsettled_.pop_front())
-        unsettled_.front().settled(outcome);
+      if (hopeless) outbox_.RefuseAll(outcome);
       const bool refused_again = refused && absl::IsUnauthenticated(trouble_);
       trouble_ = outcome;
       changed_.wait_for(lock, refused_again || !token.ok() ? kRetryForToken : kRetry,
@@ -80,47 +71,32 @@ class RecordStream final : public RecordChannel {
       const std::lock_guard lock(mutex_);
       if (stopping_) return absl::CancelledError();
       context_ = NewContext(token);
-      sent_ = 0;
+      outbox_.Restart();
       broken_ = false;
     }
     const size_t endpoint = endpoints_->Pick();
     v1::Recording::Stub stub(endpoints_->at(endpoint).channel);
     const std::unique_ptr<Stream> stream = stub.Record(context_.get());
     std::thread listener([&] { Listen(*stream); });
-    for (v1::RecordRequest request; NextRequest(request) && stream->Write(request);)
-      request.Clear();
+    for (v1::RecordRequest request; NextRequest(request) && stream->Write(request);) {
+    }
     listener.join();
     return endpoints_->Conclude(endpoint, stream->Finish());
   }
 
   bool NextRequest(v1::RecordRequest& request) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return stopping_ || broken_ || sent_ < unsettled_.size(); });
+    changed_.wait(lock, [&] { return stopping_ || broken_ || outbox_.has_unsent(); });
     if (stopping_ || broken_) return false;
-    for (size_t bytes = 0; sent_ < unsettled_.size() && request.records_size() < kRequestRecords;
-         ++sent_) {
-      bytes += unsettled_[sent_].record.ByteSizeLong();
-      if (bytes > kRequestBytes && !request.records().empty()) break;
-      *request.add_records() = unsettled_[sent_].record;
-    }
+    request = outbox_.NextRequest();
     return true;
   }
 
   void Listen(Stream& stream) {
-    uint64_t settled = 0;
     for (v1::RecordResponse response; stream.Read(&response);) {
       const std::lock_guard lock(mutex_);
       trouble_ = absl::OkStatus();
-      auto refusal = response.refusals().begin();
-      for (; settled < response.settled() && sent_ > 0; ++settled, --sent_) {
-        absl::Status verdict;
-        if (refusal != response.refusals().end() && refusal->record() == settled) {
-          verdict = {static_cast<absl::StatusCode>(refusal->code()), refusal->message()};
-          ++refusal;
-        }
-        unsettled_.front().settled(verdict);
-        unsettled_.pop_front();
-      }
+      outbox_.Settle(response);
     }
     const std::lock_guard lock(mutex_);
     broken_ = true;
@@ -131,8 +107,7 @@ class RecordStream final : public RecordChannel {
   const std::shared_ptr<Tokens> tokens_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Waiting> unsettled_;
-  size_t sent_ = 0;  // How many of them have gone out on this stream.
+  Outbox outbox_;
   std::unique_ptr<grpc::ClientContext> context_;
   absl::Status trouble_;
   bool broken_ = false;

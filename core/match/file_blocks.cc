@@ -9,8 +9,6 @@
 namespace reel {
 namespace {
 
-// Like PNG's, the magic is spoiled by a transfer that drops the high bit or converts line endings.
-constexpr std::string_view kMagic = "\x89REEL\r\n\x1a";
 constexpr std::string_view kMarker = "\xF5\x9E\xE1\xB7";
 
 uint32_t Hash(std::string_view bytes) { return XXH32(bytes.data(), bytes.size(), 0); }
@@ -31,8 +29,8 @@ bool HeadIsSound(std::string_view head) {
 
 }  // namespace
 
-std::string Preamble() {
-  std::string bytes(kMagic);
+std::string Preamble(const FileKind& kind) {
+  std::string bytes(kind.magic);
   AppendFixed(bytes, kFileVersion);
   return WithChecksum(std::move(bytes));
 }
@@ -48,27 +46,36 @@ std::string FrameBlock(BlockKind kind, std::string_view body) {
 std::string Footer(uint64_t index_offset) {
   std::string bytes;
   AppendFixed(bytes, index_offset);
-  return bytes.append(kMagic);
+  return bytes.append(kReelFile.magic);
 }
 
-bool LooksLikeReel(std::string_view front) {
-  // A first block in its place gives away a file whose magic is damaged.
-  return (!front.empty() && kMagic.starts_with(front.substr(0, 5))) ||
-         (front.size() > kPreambleBytes &&
-          HeadIsSound(front.substr(kPreambleBytes, kBlockHeadBytes)));
+const FileKind* KindOf(std::string_view front) {
+  const std::string_view head =
+      front.substr(std::min(front.size(), kPreambleBytes), kBlockHeadBytes);
+  for (const FileKind* kind : {&kReelFile, &kSpoolFile, &kBackupFile}) {
+    // A first block in its place gives away a file whose magic is damaged.
+    if ((!front.empty() && kind->magic.starts_with(front.substr(0, 5))) ||
+        (HeadIsSound(head) && head[kMarker.size()] == static_cast<char>(kind->first_block)))
+      return kind;
+  }
+  return nullptr;
 }
 
-absl::Status CheckPreamble(InputBytes& input) {
+absl::Status CheckPreamble(InputBytes& input, const FileKind& kind) {
   REEL_ASSIGN_OR_RETURN(const std::string front, input.Read(0, kPreambleBytes + kBlockHeadBytes));
   if (front.empty()) return InvalidArgument("{}: the file is empty", input.name());
-  if (!LooksLikeReel(front)) return InvalidArgument("{}: not a .reel file", input.name());
+  const FileKind* found = KindOf(front);
+  if (found == nullptr) return InvalidArgument("{}: not a {}", input.name(), kind.name);
+  if (found != &kind)
+    return InvalidArgument("{}: it is a {}, for \"reel {}\", and not a {}", input.name(),
+                           found->name, found == &kBackupFile ? "restore" : "import", kind.name);
   const std::string_view preamble = std::string_view(front).substr(0, kPreambleBytes);
-  if (preamble.size() < kPreambleBytes || !preamble.starts_with(kMagic) ||
+  if (preamble.size() < kPreambleBytes || !preamble.starts_with(kind.magic) ||
       !EndsWithChecksum(preamble)) {
-    return DataLoss("{}: damaged in its first {} bytes; \"reel recover\" can save the rest",
-                    input.name(), kPreambleBytes);
+    return DataLoss("{}: damaged in its first {} bytes{}", input.name(), kPreambleBytes,
+                    &kind == &kReelFile ? "; \"reel recover\" can save the rest" : "");
   }
-  if (const auto version = ReadFixed<uint32_t>(&front[kMagic.size()]); version > kFileVersion) {
+  if (const auto version = ReadFixed<uint32_t>(&front[kind.magic.size()]); version > kFileVersion) {
     return Unimplemented("{}: written in format {}, and this Reel reads up to {}; upgrade Reel",
                          input.name(), version, kFileVersion);
   }
@@ -104,7 +111,7 @@ absl::StatusOr<std::optional<uint64_t>> ReadFooter(InputBytes& input) {
   if (input.size() < kPreambleBytes + kFooterBytes) return std::nullopt;
   REEL_ASSIGN_OR_RETURN(const std::string footer,
                         input.Read(input.size() - kFooterBytes, kFooterBytes));
-  if (!footer.ends_with(kMagic)) return std::nullopt;
+  if (!footer.ends_with(kReelFile.magic)) return std::nullopt;
   return ReadFixed<uint64_t>(footer.data());
 }
 

@@ -1,9 +1,10 @@
 #include "core/match/input_bytes.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
-#include <fstream>
-#include <mutex>
 #include <system_error>
 
 #include "core/match/status.h"
@@ -13,22 +14,26 @@ namespace {
 
 class FileBytes final : public InputBytes {
  public:
-  FileBytes(std::string name, uint64_t size, std::ifstream file)
-      : InputBytes(std::move(name), size), file_(std::move(file)) {}
+  FileBytes(std::string name, uint64_t size, int file)
+      : InputBytes(std::move(name), size), file_(file) {}
+  FileBytes(const FileBytes&) = delete;
+  FileBytes& operator=(const FileBytes&) = delete;
+  ~FileBytes() override { close(file_); }
 
   absl::StatusOr<std::string> Read(uint64_t offset, size_t count) override {
     if (offset >= size()) return std::string();
     std::string bytes(std::min<uint64_t>(count, size() - offset), '\0');
-    const std::lock_guard lock(mutex_);
-    file_.clear();
-    file_.seekg(static_cast<std::streamoff>(offset));
-    if (file_.read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) return bytes;
-    return Unavailable("cannot read {} at byte {}", name(), offset);
+    for (size_t done = 0; done < bytes.size();) {
+      const ssize_t got =
+          pread(file_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+      if (got <= 0) return Unavailable("cannot read {} at byte {}", name(), offset);
+      done += got;
+    }
+    return bytes;
   }
 
  private:
-  std::mutex mutex_;
-  std::ifstream file_;
+  const int file_;
 };
 
 class MemoryBytes final : public InputBytes {
@@ -52,10 +57,14 @@ absl::StatusOr<std::shared_ptr<InputBytes>> InputBytes::OfFile(const std::filesy
     return InvalidArgument("cannot read {}: it is not a regular file", path.string());
   }
   const uint64_t size = file_size(path, error);
-  std::ifstream file(path, std::ios::binary);
-  if (!error && !file) error.assign(errno, std::generic_category());
+  const int file = error ? -1 : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (!error && file < 0) error.assign(errno, std::generic_category());
   if (error) return NotFound("cannot read {}: {}", path.string(), error.message());
-  return std::make_shared<FileBytes>(path.string(), size, std::move(file));
+  return std::make_shared<FileBytes>(path.string(), size, file);
+}
+
+std::shared_ptr<InputBytes> InputBytes::OfOpenFile(int file, uint64_t size, std::string name) {
+  return std::make_shared<FileBytes>(std::move(name), size, fcntl(file, F_DUPFD_CLOEXEC, 0));
 }
 
 std::shared_ptr<InputBytes> InputBytes::InMemory(std::string bytes, std::string name) {

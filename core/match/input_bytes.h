@@ -14,6 +14,7 @@ namespace reel {
 class InputBytes {
  public:
   static absl::StatusOr<std::shared_ptr<InputBytes>> OfFile(const std::filesystem::path& path);
+  static std::shared_ptr<InputBytes> OfOpenFile(int file, uint64_t size, std::string name);
   static std::shared_ptr<InputBytes> InMemory(std::string bytes, std::string name);
 
   virtual ~InputBytes() = default;

@@ -1,6 +1,7 @@
 #include "core/match/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/match/status.h"
 #include "core/match/wire.h"
@@ -11,9 +12,9 @@ namespace {
 
 using Edge = v1::Ledger::Edge;
 
-const Edge& EdgeOf(const v1::Ledger& ledger, TrackId track) {
-  const auto found = ledger.edges().find(track);
-  return found == ledger.edges().end() ? Edge::default_instance() : found->second;
+const Edge& EdgeOf(const Edges& edges, TrackId track) {
+  const auto found = edges.find(track);
+  return found == edges.end() ? Edge::default_instance() : found->second;
 }
 
 bool Follows(const Edge& edge, const Envelope& envelope) {
@@ -23,7 +24,7 @@ bool Follows(const Edge& edge, const Envelope& envelope) {
 absl::Status CheckOrder(const Edge& edge, const Envelope& envelope) {
   if (envelope.parts_before > 0) {
     if (Follows(edge, envelope) && envelope.parts_after + 1 == edge.parts_due()) return {};
-    return InvalidArgument("it lacks the part before it");
+    return Aborted("it lacks the part before it");
   }
   if (edge.has_window() && envelope.first_tick <= edge.last_tick()) {
     return InvalidArgument("it starts at tick {}, but the track has reached {}",
@@ -34,7 +35,7 @@ absl::Status CheckOrder(const Edge& edge, const Envelope& envelope) {
       edge.parts_due() == 0 && !edge.broken()) {
     return {};
   }
-  return InvalidArgument("it lacks the chunk before it in its window");
+  return Aborted("it lacks the chunk before it in its window");
 }
 
 absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, const Notes& notes) {
@@ -62,46 +63,54 @@ void EnterNotes(v1::Summary& summary, const Notes& notes) {
   for (const RosterEntry& entry : notes.roster) {
     Repeated<v1::Player>& players = *summary.mutable_players();
     const auto known = std::ranges::find(players, entry.player, &v1::Player::id);
+    if (known != players.end() && known->since() > entry.since) continue;
     (known == players.end() ? *players.Add() : *known) = ToWire(entry);
   }
 }
 
+void AddGap(v1::Summary& summary, TickRange gap) {
+  if (gap.from <= gap.to) *summary.add_gaps() = ToWire(gap);
+}
+
 void AddGapBefore(v1::Summary& summary, Tick tick) {
-  if (summary.has_ticks() && tick > summary.ticks().to() + 1) {
-    *summary.add_gaps() = ToWire(TickRange{summary.ticks().to() + 1, tick - 1});
+  if (summary.has_ticks()) AddGap(summary, {summary.ticks().to() + 1, tick - 1});
+}
+
+// For ticks that may lie anywhere: before the match's first, in a gap, or past its last.
+void Cover(v1::Summary& summary, TickRange ticks) {
+  const TickRange had = summary.has_ticks() ? FromWire(summary.ticks()) : ticks;
+  const Repeated<v1::TickRange> gaps = std::exchange(*summary.mutable_gaps(), {});
+  const Tick reach = gaps.empty() ? had.to : std::max(had.to, gaps.rbegin()->to());
+  AddGap(summary, {ticks.to + 1, had.from - 1});
+  for (const v1::TickRange& gap : gaps) {
+    AddGap(summary, {gap.from(), std::min(gap.to(), ticks.from - 1)});
+    AddGap(summary, {std::max(gap.from(), ticks.to + 1), gap.to()});
   }
+  AddGap(summary, {reach + 1, ticks.from - 1});
+  *summary.mutable_ticks() =
+      ToWire(TickRange{std::min(had.from, ticks.from), std::max(had.to, ticks.to)});
 }
 
-}  // namespace
-
-v1::Ledger NewLedger() {
-  v1::Ledger ledger;
-  *ledger.mutable_summary()->add_tracks() = ToWire(Track{.id = kMainTrack, .name = "main"});
-  return ledger;
-}
-
-bool IsRepeat(const v1::Ledger& ledger, const Envelope& envelope) {
-  const Edge& edge = EdgeOf(ledger, envelope.track);
-  return envelope.writer == edge.writer() && envelope.number < edge.next_number();
-}
-
-absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
+absl::StatusOr<Notes> EnterAt(v1::Ledger& ledger, Edges& edges, const Chunk& chunk, bool late) {
   const Envelope& envelope = chunk.envelope;
+  v1::Summary& summary = *ledger.mutable_summary();
   absl::StatusOr<Notes> notes = Notes::Parse(envelope);
   absl::Status status = notes.status();
-  if (IsRepeat(ledger, envelope)) status.Update(InvalidArgument("its number has been used"));
-  status.Update(CheckOrder(EdgeOf(ledger, envelope.track), envelope));
-  if (status.ok()) status = CheckNotes(ledger.summary(), envelope, *notes);
+  if (IsRepeat(edges, envelope)) status.Update(InvalidArgument("its number has been used"));
+  status.Update(CheckOrder(EdgeOf(edges, envelope.track), envelope));
+  if (status.ok()) status = CheckNotes(summary, envelope, *notes);
+  if (status.ok() && late) {
+    for (const v1::Tag& tag : summary.tags()) notes->tags.erase(tag.key());
+  }
   if (status.ok()) status = EnterTags(ledger, notes->tags);
   if (!status.ok()) {
     return At(fmt::format("chunk {} of track {}", envelope.number, envelope.track), status);
   }
 
-  v1::Summary& summary = *ledger.mutable_summary();
   EnterNotes(summary, *notes);
   summary.set_bytes(summary.bytes() + chunk.payload.size() + envelope.notes.size());
 
-  Edge& edge = (*ledger.mutable_edges())[envelope.track];
+  Edge& edge = edges[envelope.track];
   if (!Follows(edge, envelope) || (edge.parts_due() > 0 && envelope.parts_before == 0)) {
     edge.set_broken(true);
   }
@@ -112,15 +121,51 @@ absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
   if (envelope.is_baseline || envelope.parts_after > 0) return notes;
 
   if (envelope.track == kMainTrack) {
-    if (edge.broken()) AddGapBefore(summary, envelope.first_tick);
-    if (!summary.has_ticks()) summary.mutable_ticks()->set_from(envelope.first_tick);
-    summary.mutable_ticks()->set_to(envelope.last_tick);
+    const bool joined = edge.has_window() && !edge.broken();
+    if (late) {
+      Cover(summary, {joined ? edge.last_tick() + 1 : envelope.first_tick, envelope.last_tick});
+    } else {
+      if (!joined) AddGapBefore(summary, envelope.first_tick);
+      if (!summary.has_ticks()) summary.mutable_ticks()->set_from(envelope.first_tick);
+      summary.mutable_ticks()->set_to(envelope.last_tick);
+    }
     if (envelope.first_tick == envelope.window) summary.set_windows(summary.windows() + 1);
   }
   edge.set_window(envelope.window);
   edge.set_last_tick(envelope.last_tick);
   edge.set_broken(false);
   return notes;
+}
+
+}  // namespace
+
+v1::Ledger NewLedger() {
+  v1::Ledger ledger;
+  *ledger.mutable_summary()->add_tracks() = ToWire(Track{.id = kMainTrack, .name = "main"});
+  return ledger;
+}
+
+bool IsRepeat(const Edges& edges, const Envelope& envelope) {
+  const Edge& edge = EdgeOf(edges, envelope.track);
+  return envelope.writer == edge.writer() && envelope.number < edge.next_number();
+}
+
+absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
+  return EnterAt(ledger, *ledger.mutable_edges(), chunk, /*late=*/false);
+}
+
+absl::StatusOr<Notes> EnterLate(v1::Ledger& ledger, Edges& edges, const Chunk& chunk) {
+  return EnterAt(ledger, edges, chunk, /*late=*/true);
+}
+
+void KeepOnly(v1::Summary& summary, std::span<const TickRange> kept) {
+  const Repeated<v1::TickRange> gaps = std::exchange(*summary.mutable_gaps(), {});
+  for (size_t i = 0; i < kept.size(); ++i) {
+    if (i > 0) AddGap(summary, {kept[i - 1].to + 1, kept[i].from - 1});
+    for (const v1::TickRange& gap : gaps)
+      AddGap(summary, {std::max(gap.from(), kept[i].from), std::min(gap.to(), kept[i].to)});
+  }
+  *summary.mutable_ticks() = ToWire(TickRange{kept.front().from, kept.back().to});
 }
 
 absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags) {

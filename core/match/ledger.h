@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "absl/status/statusor.h"
 
@@ -11,13 +12,24 @@
 
 namespace reel {
 
+using Edges = google::protobuf::Map<uint32_t, v1::Ledger::Edge>;
+
 v1::Ledger NewLedger();
 
 // Whether the chunk's number is one that its writer has already passed.
-bool IsRepeat(const v1::Ledger& ledger, const Envelope& envelope);
+bool IsRepeat(const Edges& edges, const Envelope& envelope);
 
-// Enters the chunk and returns its notes, or refuses it and changes nothing.
+// Enters the chunk and returns its notes, or refuses it and changes nothing. The refusal is Aborted
+// if all that is wrong is that the chunk before it was lost.
 absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk);
+
+// The same for a writer that has been taken over from, and so has edges of its own. What later
+// writers have said of players and tags stands.
+absl::StatusOr<Notes> EnterLate(v1::Ledger& ledger, Edges& edges, const Chunk& chunk);
+
+// Makes a gap of all that lies between these ranges, which are in order, and forgets all beyond
+// them.
+void KeepOnly(v1::Summary& summary, std::span<const TickRange> kept);
 
 // Sets all the tags, or refuses them and changes nothing.
 absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags);

@@ -11,17 +11,13 @@
 #include "core/match/status.h"
 
 namespace reel {
-namespace {
 
-// A rename is durable only once its directory is.
 void SyncDirectoryOf(const std::filesystem::path& path) {
   const int directory = open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY);
   if (directory < 0) return;
   fsync(directory);
   close(directory);
 }
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesystem::path& path,
                                                                Unfinished unfinished) {

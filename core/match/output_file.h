@@ -10,6 +10,9 @@
 
 namespace reel {
 
+// A new name is durable only once its directory is.
+void SyncDirectoryOf(const std::filesystem::path& path);
+
 class OutputFile {
  public:
   // What happens to a file that is never committed.

@@ -1,5 +1,4 @@
-// The sink of any service, near or far: it turns a recorder's calls into records, and keeps count
-// of those that are not yet settled.
+// The sink of any service, near or far: it turns a recorder's calls into records.
 #pragma once
 
 #include <functional>
@@ -12,6 +11,15 @@
 
 namespace reel {
 
+using SharedRecord = std::shared_ptr<const v1::Record>;
+
+// Its size is cached, so that any thread may then read it.
+inline SharedRecord Freeze(v1::Record record) {
+  SharedRecord shared = std::make_shared<v1::Record>(std::move(record));
+  shared->ByteSizeLong();
+  return shared;
+}
+
 // Carries records to a store, in order. Safe to use from any thread.
 class RecordChannel {
  public:
@@ -20,7 +28,7 @@ class RecordChannel {
 
   virtual ~RecordChannel() = default;
 
-  virtual void Send(v1::Record record, Settled settled) = 0;  // Never blocks.
+  virtual void Send(SharedRecord record, Settled settled) = 0;  // Never blocks.
   // Why records are not getting through, if that is known.
   virtual absl::Status trouble() const { return absl::OkStatus(); }
 };

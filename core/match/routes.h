@@ -19,4 +19,10 @@ inline constexpr std::string_view kListEvents = "/reel.v1.Catalog/ListEvents";
 inline constexpr std::string_view kListHighlights = "/reel.v1.Catalog/ListHighlights";
 inline constexpr std::string_view kListClips = "/reel.v1.Catalog/ListClips";
 
+inline constexpr std::string_view kPin = "/reel.v1.Admin/Pin";
+inline constexpr std::string_view kUnpin = "/reel.v1.Admin/Unpin";
+inline constexpr std::string_view kPublish = "/reel.v1.Admin/Publish";
+inline constexpr std::string_view kDelete = "/reel.v1.Admin/Delete";
+inline constexpr std::string_view kBackup = "/reel.v1.Admin/Backup";
+
 }  // namespace reel::routes

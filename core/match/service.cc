@@ -3,12 +3,15 @@
 
 #include "core/match/highlights.h"
 #include "core/match/kill_cam.h"
+#include "core/match/output_file.h"
 #include "core/match/routes.h"
 #include "core/match/service_stream.h"
+#include "core/match/spool.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/transport.h"
 #include "core/match/wire.h"
+#include "reel/v1/admin.pb.h"
 #include "reel/v1/catalog.pb.h"
 #include "reel/v1/service.pb.h"
 
@@ -99,11 +102,58 @@ class RoutedService final : public Service {
 
   std::unique_ptr<ChunkSink> NewSink() override { return NewRecordSink(transport_->Records()); }
 
+  absl::StatusOr<ImportedSpool> ImportSpool(const std::filesystem::path& path) override {
+    constexpr std::chrono::seconds kPatience(30);
+    return SendSpool(path, *transport_->Records(), kPatience);
+  }
+
   std::unique_ptr<Service> WithTokens(TokenSource tokens) override {
     return NewService(transport_->WithTokens(std::move(tokens)), patience_);
   }
 
+  absl::Status Pin(const PinRequest& request) override {
+    return ChangePins<v1::PinRequest>(routes::kPin, request);
+  }
+  absl::Status Unpin(const PinRequest& request) override {
+    return ChangePins<v1::UnpinRequest>(routes::kUnpin, request);
+  }
+
+  absl::Status Publish(const PublishRequest& asked) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    v1::PublishRequest request;
+    request.set_match(asked.match);
+    request.set_is_public(asked.is_public);
+    return Ask<v1::Done>(routes::kPublish, request).status();
+  }
+
+  absl::Status Delete(const DeleteRequest& asked) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    v1::DeleteRequest request;
+    request.set_match(asked.match);
+    request.set_force(asked.force);
+    return Ask<v1::Done>(routes::kDelete, request).status();
+  }
+
+  absl::Status Backup(const std::filesystem::path& path) override {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(path));
+    const std::unique_ptr<Exchange> call = transport_->Call(routes::kBackup, "", Deadline::max());
+    for (v1::BackupPiece piece;;) {
+      REEL_ASSIGN_OR_RETURN(const bool more, call->Receive(piece));
+      if (!more) return file->Commit();
+      REEL_RETURN_IF_ERROR(file->Write(piece.bytes()));
+    }
+  }
+
  private:
+  template <class Request>
+  absl::Status ChangePins(std::string_view route, const PinRequest& asked) {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    Request request;
+    request.set_match(asked.match);
+    if (asked.ticks) *request.mutable_ticks() = ToWire(*asked.ticks);
+    return Ask<v1::Done>(route, request).status();
+  }
+
   std::unique_ptr<ChunkStream> Stream(const auto& request, absl::Status refusal = {}) {
     refusal.Update(CheckMatch(request.match));
     return NewServiceStream(transport_, request, std::move(refusal), patience_.outage);

@@ -40,6 +40,7 @@ struct ErrorKind {
   }
 };
 
+inline constexpr ErrorKind Aborted{absl::StatusCode::kAborted};
 inline constexpr ErrorKind AlreadyExists{absl::StatusCode::kAlreadyExists};
 inline constexpr ErrorKind DataLoss{absl::StatusCode::kDataLoss};
 inline constexpr ErrorKind DeadlineExceeded{absl::StatusCode::kDeadlineExceeded};

@@ -199,6 +199,10 @@ MatchInfo FromWire(MatchHeader header, const v1::Summary& summary) {
   for (const v1::TickRange& gap : summary.gaps()) info.gaps.push_back(FromWire(gap));
   for (const v1::Player& player : summary.players()) info.players.push_back(FromWire(player));
   for (const v1::Track& track : summary.tracks()) info.tracks.push_back(FromWire(track));
+  info.pinned = summary.pinned();
+  info.is_public = summary.is_public();
+  for (const v1::TickRange& clip : summary.pinned_clips())
+    info.pinned_clips.push_back(FromWire(clip));
   return info;
 }
 

@@ -6,6 +6,7 @@
 #include "xxhash.h"
 
 #include "core/match/status.h"
+#include "services/access/policy.h"
 #include "services/access/token.h"
 
 namespace reel {
@@ -50,7 +51,7 @@ absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms)
   const std::shared_ptr<const Ring> now = ring();
   if (now == nullptr) return Pass::OfAdmin();
   if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kBearer))
-    return Unauthenticated("this service needs a token, and none was given");
+    return NeedsToken();
   REEL_ASSIGN_OR_RETURN(const Token token, Token::Split(authorization.substr(kBearer.size())));
 
   // Nothing in a token is read until it is known who signed it, its algorithm least of all.

@@ -23,6 +23,11 @@ class Pass {
  public:
   // For a service with no keys, and for a store in the caller's own process.
   static Pass OfAdmin() { return {}; }
+  static Pass OfAnyone() {
+    Pass pass;
+    pass.grant_ = {.scope = Scope::kSpectate, .anonymous = true};
+    return pass;
+  }
 
   const Grant& grant() const { return grant_; }
   // Fails once the token has expired, or its key has been withdrawn.
@@ -45,6 +50,7 @@ class Gate {
   // Until this is called, everyone is an admin. `players` signs the tokens that game servers ask
   // for, and unless it is also among the keys, is believed for those alone.
   void SetKeys(const std::vector<Key>& keys, const Key& players);
+  bool has_keys() const { return ring() != nullptr; }
 
   // `authorization` is the header's value: "Bearer TOKEN", or empty.
   absl::StatusOr<Pass> Admit(std::string_view authorization, int64_t now_ms);

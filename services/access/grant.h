@@ -30,6 +30,7 @@ struct Grant {
   std::string player;  // Chooses the private tracks that are seen.
   double delay_seconds = 0;
   int64_t expires_ms = std::numeric_limits<int64_t>::max();  // Since the Unix epoch.
+  bool anonymous = false;  // There is no token, so it is good for public matches alone.
 
   bool operator==(const Grant&) const = default;
 };

@@ -37,7 +37,10 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
   received_before_ms_ = delayed ? second * 1000 : std::numeric_limits<int64_t>::max();
   REEL_ASSIGN_OR_RETURN(v1::Summary summary,
                         delayed ? stored_->SummaryBefore(second) : stored_->Summary());
+  if (sight_.while_public && !summary.is_public()) return NeedsToken();
   if (sight_.everything) return summary;
+  summary.clear_pinned();
+  summary.clear_pinned_clips();
   horizon_ = summary.has_ticks() ? summary.ticks().to() : -1;
   REEL_RETURN_IF_ERROR(LoadRoster());
   FindInsiders(summary);

@@ -9,9 +9,13 @@
 namespace reel {
 
 absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::StoredMatch* match) {
-  if (!grant.match.empty() && !ask.match.empty() && ask.match != grant.match)
+  if (!grant.match.empty() &&
+      (ask.act == Act::kBackUp || (!ask.match.empty() && ask.match != grant.match)))
     return PermissionDenied("the token is for match {} only", Quoted(grant.match));
+  if ((ask.act == Act::kAdminister || ask.act == Act::kBackUp) && grant.scope != Scope::kAdmin)
+    return PermissionDenied("that takes an admin token");
   const v1::StoredMatch& rules = match != nullptr ? *match : v1::StoredMatch::default_instance();
+  if (grant.anonymous && !rules.ledger().summary().is_public()) return NeedsToken();
 
   switch (grant.scope) {
     case Scope::kAdmin:
@@ -25,7 +29,8 @@ absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::St
       if (ask.act == Act::kRecord) return PermissionDenied("a spectate token cannot record");
       return Sight{.player = grant.player,
                    .delay_seconds = std::llround(
-                       std::ceil(std::max(grant.delay_seconds, rules.least_delay_seconds())))};
+                       std::ceil(std::max(grant.delay_seconds, rules.least_delay_seconds()))),
+                   .while_public = grant.anonymous};
 
     case Scope::kKillCam:
       if (ask.act != Act::kClips && (ask.act != Act::kKillCam || ask.victim != grant.player))

@@ -15,7 +15,9 @@ enum class Act {
   kRecord,  // Write a match, and mint its players' tokens.
   kBrowse,  // List, describe, search and read it.
   kKillCam,
-  kClips,  // List and read shared clips.
+  kClips,       // List and read shared clips.
+  kAdminister,  // Pin, publish and delete it.
+  kBackUp,      // Read the whole store.
 };
 
 struct Ask {
@@ -31,7 +33,12 @@ struct Sight {
   int64_t delay_seconds = 0;
   // No tags, no other players, and no events but segments and the player's own deaths.
   bool clips_alone = false;
+  bool while_public = false;
 };
+
+inline absl::Status NeedsToken() {
+  return absl::UnauthenticatedError("this service needs a token, and none was given");
+}
 
 // `match` is null if there is no such match, which a caller who is refused must not learn.
 absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,

@@ -24,6 +24,15 @@ class Front {
 
 absl::StatusOr<std::unique_ptr<Front>> ServeGrpc(
     Node& node, const Address& address, const std::optional<TlsIdentity>& tls = std::nullopt);
-absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address);
+
+struct HttpOptions {
+  std::optional<TlsIdentity> tls;
+  // A service that asks for no tokens otherwise answers only to "localhost" and to addresses, since
+  // any web page can point a name of its own at loopback.
+  bool any_host = false;
+};
+
+absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address,
+                                                 const HttpOptions& options = {});
 
 }  // namespace reel

@@ -37,7 +37,8 @@ class RouteCall final : public Call {
     }
     absl::StatusOr<Reply::Turn> turn = *std::exchange(turn_, std::nullopt);
     if (turn.ok() && turn->message != nullptr) return Write(std::move(turn->message), turn->last);
-    if (!turn.ok() || turn->last) Finish(turn.status());
+    if (!turn.ok() || turn->last) return Finish(turn.status());
+    if (absl::Status serving = node().serving(); !serving.ok()) Finish(std::move(serving));
   }
 
   void Begin() {
@@ -136,6 +137,12 @@ void Call::Run() {
 
 void Call::Admit() {
   if (!needs_token()) return;
+  absl::StatusOr<Node::Place> place = node().Enter();
+  if (!place.ok()) {
+    outcome_ = place.status();
+    return;
+  }
+  place_ = *std::move(place);
   const auto header = context_.client_metadata().find("authorization");
   const std::string_view authorization =
       header != context_.client_metadata().end()
@@ -156,6 +163,7 @@ void Call::Close() {
   Release();
   pulse_.reset();
   pass_.reset();
+  place_.reset();
 }
 
 std::optional<std::string> Call::Read() {

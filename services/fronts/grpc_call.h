@@ -79,6 +79,7 @@ class Call : public Loop::Task, public std::enable_shared_from_this<Call> {
   bool missed_ = false;  // A turn, while it was offloaded.
   bool arrived_ = false;
   bool finished_ = false;
+  Node::Place place_;
   std::optional<Pass> pass_;
   std::optional<int64_t> lapsed_ms_;  // When its token was found to be no longer good.
   std::optional<absl::Status> outcome_;

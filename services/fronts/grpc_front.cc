@@ -32,7 +32,7 @@ class RawService final : public grpc::Service {
   int methods_ = 0;
 };
 
-void Tune(grpc::ServerBuilder& builder) {
+void Tune(grpc::ServerBuilder& builder, const Budget& budget) {
   // Otherwise a second service would silently share the port, and half the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
@@ -49,7 +49,8 @@ void Tune(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 256 << 10);
   // Reflection needs no token, and takes a thread for each call.
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(8));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().SetMaxThreads(8).Resize(budget.connection_bytes()));
 }
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<TlsIdentity>& tls) {
@@ -76,7 +77,7 @@ class GrpcFront final : public Front {
     grpc::ServerBuilder builder;
     int port = 0;
     builder.AddListeningPort(address.ToString(), CredentialsOf(tls), &port);
-    Tune(builder);
+    Tune(builder, node_.options().config.budget());
     for (unsigned i = 0; i < std::clamp(cores_ / 2, 1U, 16U); ++i)
       loops_.emplace_back(builder.AddCompletionQueue());
 

@@ -1,10 +1,10 @@
-// The Record stream: requests go to the node as they come, and what it settles is reported.
-#include <mutex>
+// The Record stream: an Intake, on gRPC.
 #include <utility>
 
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "services/fronts/grpc_call.h"
+#include "services/intake.h"
 
 namespace reel {
 namespace {
@@ -14,70 +14,29 @@ class RecordCall final : public Call {
   explicit RecordCall(const Door& door) : Call(door) {}
 
  private:
-  // A writer that outruns the disk is held back by gRPC's flow control.
-  static constexpr size_t kMaxUnsettledBytes = 4 << 20;
-  static constexpr size_t kRecordOverhead = 256;
-  static constexpr int kMaxRecords = 4096;  // In one request, and refused but not yet reported.
-
   void Proceed() override {
-    if (!std::exchange(begun_, true)) refusal_ = Authorise(grant(), {Act::kRecord}).status();
-    const std::lock_guard lock(mutex_);
-    while (refusal_.ok() && failure_.ok() && unsettled_bytes_ < kMaxUnsettledBytes &&
-           unsent_.refusals_size() < kMaxRecords) {
-      const std::optional<std::string> request = Read();
-      if (!request) break;
-      refusal_ = Submit(*request);
-    }
-    if (writing()) return;
-    if (unsent_.settled() > 0) {
-      Write(std::make_shared<std::string>(std::exchange(unsent_, {}).SerializeAsString()));
-    } else if (unsettled_bytes_ == 0 && (read_all() || !refusal_.ok() || !failure_.ok())) {
-      Finish(failure_.ok() ? refusal_ : failure_);
-    }
-  }
-
-  absl::Status Submit(const std::string& bytes) {
-    v1::RecordRequest request;
-    if (!ParseQuietly(bytes, request))
-      return InvalidArgument("the request is not a {}", request.GetTypeName());
-    auto& records = *request.mutable_records();
-    if (records.size() > kMaxRecords)
-      return InvalidArgument("a request may carry {} records", kMaxRecords);
-    const size_t cost = bytes.size() + kRecordOverhead * (records.size() + 1);
-    unsettled_bytes_ += cost;
-    node().Submit(
-        grant(), {std::make_move_iterator(records.begin()), std::make_move_iterator(records.end())},
-        [this, alive = shared_from_this(), cost](const auto& verdicts) { Settle(cost, verdicts); });
-    return absl::OkStatus();
-  }
-
-  // On the node's thread.
-  void Settle(size_t cost, const absl::StatusOr<std::span<const absl::Status>>& verdicts) {
-    {
-      const std::lock_guard lock(mutex_);
-      unsettled_bytes_ -= cost;
-      if (!verdicts.ok()) failure_ = Unavailable("{}", Message(verdicts.status()));
-      for (const absl::Status& verdict :
-           failure_.ok() ? *verdicts : std::span<const absl::Status>()) {
-        if (!verdict.ok()) {
-          v1::RecordResponse::Refusal& refusal = *unsent_.add_refusals();
-          refusal.set_record(settled_);
-          refusal.set_code(verdict.raw_code());
-          refusal.set_message(Message(verdict));
-        }
-        unsent_.set_settled(++settled_);
+    if (!intake_) intake_.emplace(node(), grant());
+    if (const absl::Status serving = node().serving(); !serving.ok()) intake_->Close(serving);
+    while (intake_->has_room()) {
+      const std::optional<std::string> bytes = Read();
+      if (!bytes) break;
+      if (v1::RecordRequest request; ParseQuietly(*bytes, request)) {
+        intake_->Take(std::move(request), bytes->size(),
+                      [this, alive = shared_from_this()] { Wake(); });
+      } else {
+        intake_->Close(InvalidArgument("the request is not a {}", request.GetTypeName()));
       }
     }
-    Wake();
+    if (read_all()) intake_->Close(absl::OkStatus());
+    if (writing()) return;
+    if (const std::optional<v1::RecordResponse> response = intake_->NextResponse()) {
+      Write(std::make_shared<std::string>(response->SerializeAsString()));
+    } else if (std::optional<absl::Status> outcome = intake_->outcome()) {
+      Finish(*std::move(outcome));
+    }
   }
 
-  bool begun_ = false;
-  absl::Status refusal_;  // Once it is not OK, nothing more is read.
-  std::mutex mutex_;
-  absl::Status failure_;  // Likewise, and nothing more is acknowledged.
-  v1::RecordResponse unsent_;
-  uint64_t settled_ = 0;
-  size_t unsettled_bytes_ = 0;
+  std::optional<Intake> intake_;
 };
 
 }  // namespace

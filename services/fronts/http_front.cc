@@ -1,13 +1,21 @@
+// HTTP/1.1 on one thread, which moves bytes. Whatever may touch the disk is done on a pool.
+#include <array>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio uses it without including it.
 
+#include "absl/strings/ascii.h"
 #include "boost/asio/ip/tcp.hpp"
+#include "boost/asio/post.hpp"
+#include "boost/asio/ssl.hpp"
 #include "boost/asio/steady_timer.hpp"
-#include "boost/beast/core.hpp"
-#include "boost/beast/http.hpp"
+#include "boost/asio/write.hpp"
+#include "boost/beast/http/empty_body.hpp"
+#include "boost/beast/http/parser.hpp"
 
+#include "core/match/status.h"
 #include "services/fronts/front.h"
-#include "services/node.h"
+#include "services/fronts/task_pool.h"
+#include "services/http/exchange.h"
 
 namespace reel {
 namespace {
@@ -15,73 +23,170 @@ namespace {
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
 using boost::system::error_code;
-using Request = http::request<http::empty_body>;
-using Response = http::response<http::string_body>;
 using Tcp = asio::ip::tcp;
+using Then = HttpExchange::Then;
 
-Response Plain(http::status status, const std::string& text) {
-  Response response(status, 11, text + "\n");
-  response.set(http::field::content_type, "text/plain; charset=utf-8");
-  response.set("X-Content-Type-Options", "nosniff");
-  response.prepare_payload();
-  return response;
-}
+// For a request to come, and for a client to take each part of a response.
+constexpr std::chrono::seconds kPatience(30);
+constexpr size_t kMaxHeadBytes = 16 << 10;
 
-Response Respond(const Node& node, const Request& request) {
-  if (request.target().substr(0, request.target().find('?')) != "/healthz") {
-    return Plain(http::status::not_found, "not found");
-  }
-  if (request.method() != http::verb::get && request.method() != http::verb::head) {
-    Response response = Plain(http::status::method_not_allowed, "only GET and HEAD are allowed");
-    response.set(http::field::allow, "GET, HEAD");
-    return response;
-  }
-  return node.health().ok()
-             ? Plain(http::status::ok, "ok")
-             : Plain(http::status::service_unavailable, "the store cannot be written");
+HttpRequest RequestOf(const http::request<http::empty_body>& parsed) {
+  HttpRequest request{.method = std::string(parsed.method_string()),
+                      .target = std::string(parsed.target()),
+                      .is_version_1_0 = parsed.version() < 11,
+                      .keep_alive = parsed.keep_alive()};
+  for (const auto& field : parsed)
+    request.headers[absl::AsciiStrToLower(std::string(field.name_string()))] =
+        std::string(field.value());
+  return request;
 }
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(const Node& node, Tcp::socket socket) : node_(node), stream_(std::move(socket)) {}
+  Connection(const Site& site, TaskPool& pool, Tcp::socket socket, asio::ssl::context* tls)
+      : site_(site), pool_(pool), socket_(std::move(socket)), timer_(socket_.get_executor()) {
+    if (tls != nullptr) tls_.emplace(socket_, *tls);
+  }
 
-  void Read() {
-    request_ = {};
-    stream_.expires_after(std::chrono::seconds(30));
-    http::async_read(stream_, buffer_, request_,
-                     [self = shared_from_this()](error_code error, size_t /*bytes*/) {
-                       if (!error) self->Answer();
-                     });
+  void Start() {
+    error_code ignored;
+    socket_.set_option(Tcp::no_delay(true), ignored);
+    Allow(kPatience);
+    if (!tls_) return Read();
+    tls_->async_handshake(
+        asio::ssl::stream_base::server,
+        [self = shared_from_this()](error_code error) { error ? self->Close() : self->Read(); });
   }
 
  private:
-  void Answer() {
-    response_ = Respond(node_, request_);
-    response_.keep_alive(request_.keep_alive());
-    if (request_.method() == http::verb::head) response_.body().clear();
-    http::async_write(stream_, response_,
-                      [self = shared_from_this()](error_code error, size_t /*bytes*/) {
-                        if (!error && self->response_.keep_alive()) self->Read();
-                      });
+  using Done = std::function<void(error_code, size_t)>;
+
+  // One is kept pending during a response too, since that is how a viewer is found to have gone.
+  void Read() {
+    if (reading_ || gone_ || unparsed_.size() > kMaxHeadBytes) return;
+    reading_ = true;
+    const Done done = [this, alive = shared_from_this()](error_code error, size_t size) {
+      reading_ = false;
+      gone_ = error.failed();
+      unparsed_.append(block_.data(), size);
+      exchange_ == nullptr ? Parse() : Wake();
+    };
+    tls_ ? tls_->async_read_some(asio::buffer(block_), done)
+         : socket_.async_read_some(asio::buffer(block_), done);
   }
 
-  const Node& node_;
-  boost::beast::tcp_stream stream_;
-  boost::beast::flat_buffer buffer_;
-  Request request_;
-  Response response_;
+  void Parse() {
+    http::request_parser<http::empty_body> parser;
+    parser.header_limit(kMaxHeadBytes);
+    error_code error;
+    const size_t used = parser.put(asio::buffer(unparsed_), error);
+    if (error == http::error::need_more && !gone_) return Read();
+    if (error || !socket_.is_open()) return Close();
+    unparsed_.erase(0, used);
+    HttpRequest request = RequestOf(parser.get());
+    request.keep_alive = request.keep_alive && parser.is_done();  // No route reads a body.
+    exchange_ =
+        std::make_unique<HttpExchange>(site_, std::move(request), [this, weak = weak_from_this()] {
+          if (woken_.exchange(true)) return;
+          asio::post(executor_, [weak] {
+            if (const std::shared_ptr<Connection> self = weak.lock()) self->Wake();
+          });
+        });
+    Read();
+    Poll();
+  }
+
+  void Wake() {
+    woken_ = false;
+    if (exchange_ != nullptr) busy_ ? void(missed_ = true) : Poll();
+  }
+
+  void Poll() {
+    busy_ = true;
+    missed_ = false;
+    if (exchange_->quick()) return Send(exchange_->Poll());
+    Allow(std::chrono::years(1));
+    pool_.Post([self = shared_from_this()]() mutable {
+      HttpExchange::Output output = self->exchange_->Poll();
+      const auto executor = self->executor_;
+      asio::post(executor, [self = std::move(self), output = std::move(output)]() mutable {
+        self->Send(std::move(output));
+      });
+    });
+  }
+
+  void Send(HttpExchange::Output output) {
+    if (output.then == Then::kWait) {
+      busy_ = false;
+      if (gone_ || !socket_.is_open()) return Close();
+      return missed_ ? Poll() : Allow(std::chrono::years(1));
+    }
+    output_ = std::move(output);
+    const std::array<asio::const_buffer, 3> buffers = {
+        asio::buffer(output_.before),
+        output_.body != nullptr ? asio::buffer(*output_.body) : asio::const_buffer(),
+        asio::buffer(output_.after)};
+    const Done done = [this, alive = shared_from_this()](error_code error, size_t /*size*/) {
+      const Then then = std::exchange(output_, {}).then;
+      busy_ = false;
+      if (error || then == Then::kClose) return Close();
+      if (then == Then::kPoll) return Poll();
+      exchange_.reset();
+      Allow(kPatience);
+      Parse();
+    };
+    Allow(kPatience);
+    tls_ ? asio::async_write(*tls_, buffers, done) : asio::async_write(socket_, buffers, done);
+  }
+
+  // The timer also keeps alive a connection that has nothing else pending.
+  void Allow(std::chrono::seconds time) {
+    timer_.expires_after(time);
+    timer_.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (!cancelled) self->Close();
+    });
+  }
+
+  void Close() {
+    error_code ignored;
+    socket_.close(ignored);
+    timer_.cancel();
+    if (!busy_) exchange_.reset();
+  }
+
+  const Site& site_;
+  TaskPool& pool_;
+  Tcp::socket socket_;
+  const Tcp::socket::executor_type executor_ = socket_.get_executor();
+  std::optional<asio::ssl::stream<Tcp::socket&>> tls_;
+  asio::steady_timer timer_;
+  std::array<char, 2048> block_{};
+  std::string unparsed_;
+  bool reading_ = false;
+  bool gone_ = false;    // The client has closed its side.
+  bool busy_ = false;    // Polling or writing.
+  bool missed_ = false;  // A wake, while it was busy.
+  std::atomic<bool> woken_ = false;
+  HttpExchange::Output output_;
+  std::unique_ptr<HttpExchange> exchange_;  // After all that it wakes.
 };
 
 class HttpFront final : public Front {
  public:
   // Throws what Asio does.
-  HttpFront(const Node& node, const Address& address)
-      : node_(node),
+  HttpFront(Site site, const Address& address, const std::optional<TlsIdentity>& tls)
+      : site_(std::move(site)),
         acceptor_(io_, *Tcp::resolver(io_)
                             .resolve(address.host, std::to_string(address.port),
                                      Tcp::resolver::numeric_service)
                             .begin()),
         address_{address.host, acceptor_.local_endpoint().port()} {
+    if (tls) {
+      tls_.emplace(asio::ssl::context::tls_server);
+      SSL_CTX_set_min_proto_version(tls_->native_handle(), TLS1_2_VERSION);
+      tls_->use_certificate_chain(asio::buffer(tls->certificates));
+      tls_->use_private_key(asio::buffer(tls->private_key), asio::ssl::context::pem);
+    }
     Accept();
     thread_ = std::jthread([this] { io_.run(); });
   }
@@ -93,26 +198,33 @@ class HttpFront final : public Front {
  private:
   void Accept() {
     acceptor_.async_accept([this](error_code error, Tcp::socket socket) {
-      if (!error) std::make_shared<Connection>(node_, std::move(socket))->Read();
+      if (!error)
+        std::make_shared<Connection>(site_, pool_, std::move(socket), tls_ ? &*tls_ : nullptr)
+            ->Start();
       // Out of descriptors, accepting again at once would spin.
       pause_.expires_after(Duration(error ? 100 : 0));
       pause_.async_wait([this](error_code /*error*/) { Accept(); });
     });
   }
 
-  const Node& node_;
+  const Site site_;
+  std::optional<asio::ssl::context> tls_;
   asio::io_context io_{1};
   Tcp::acceptor acceptor_;
   asio::steady_timer pause_{io_};
   Address address_;
+  TaskPool pool_{std::clamp(std::thread::hardware_concurrency(), 2U, 16U)};
   std::jthread thread_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address) {
+absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address,
+                                                 const HttpOptions& options) {
+  REEL_ASSIGN_OR_RETURN(Assets assets, LoadAssets(node.options().config.http.viewer));
   try {
-    return std::make_unique<HttpFront>(node, address);
+    return std::make_unique<HttpFront>(Site{node, std::move(assets), options.any_host}, address,
+                                       options.tls);
   } catch (const boost::system::system_error& failure) {
     return Unavailable("cannot listen for HTTP on {}: {}", address.ToString(),
                        failure.code().message());

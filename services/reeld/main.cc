@@ -81,7 +81,10 @@ absl::Status InstallKeys(const Options& options, const std::vector<Key>& keys, G
 void ReloadKeys(const Options& options, Gate& gate) {
   const absl::StatusOr<std::vector<Key>> keys = LoadKeys(options);
   const absl::Status status = keys.ok() ? InstallKeys(options, *keys, gate) : keys.status();
-  Warn(status.ok() ? "read its keys again" : Message(status) + "; the keys stay as they were");
+  LogAsJson(
+      status.ok()
+          ? LogEntry{LogEntry::kInfo, "read its keys again"}
+          : LogEntry{LogEntry::kError, "the keys stay as they were", {{"cause", Message(status)}}});
 }
 
 // Each viewer is a socket, and the usual soft limit is 1024.
@@ -108,9 +111,9 @@ absl::Status Serve(const Options& options) {
   if (!options.tls_cert.empty()) {
     REEL_ASSIGN_OR_RETURN(tls, TlsIdentity::Load(options.tls_cert, options.tls_key));
   } else if (!keys.empty() && !IsLoopback(listen)) {
-    Warn(
-        "with no --tls-cert, tokens cross the network in the clear, unless a proxy in front has "
-        "TLS");
+    LogAsJson({LogEntry::kWarning,
+               "with no --tls-cert, tokens cross the network in the clear, unless a proxy in front "
+               "has TLS"});
   }
 
   // Blocked before any thread starts, so that only the wait below receives them.
@@ -123,16 +126,25 @@ absl::Status Serve(const Options& options) {
   SilenceGrpc();
 
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Node> node,
-                        Node::Open(options.data, {.config = config}));
+                        Node::Open(options.data, {.config = config, .log = LogAsJson}));
   REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->gate()));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> grpc_front, ServeGrpc(*node, listen, tls));
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> http_front, ServeHttp(*node, http));
+  REEL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Front> http_front,
+      ServeHttp(*node, http, {config.http.tls ? tls : std::nullopt, options.no_auth}));
   fmt::print("reeld ready grpc={} http={}\n", grpc_front->address().ToString(),
              http_front->address().ToString());
   std::fflush(stdout);
+  LogAsJson({LogEntry::kInfo,
+             "serving",
+             {{"version", REEL_VERSION},
+              {"grpc", grpc_front->address().ToString()},
+              {"http", http_front->address().ToString()}}});
 
   for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;)
     ReloadKeys(options, node->gate());
+  LogAsJson({LogEntry::kInfo, "draining"});
+  node->Drain();
   return absl::OkStatus();
 }
 

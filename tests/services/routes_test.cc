@@ -39,6 +39,11 @@ const std::map<std::string_view, RouteRow>& RouteTable() {
       {routes::kListEvents, {"match: 'duel'", {kSpectate}}},
       {routes::kListHighlights, {"match: 'duel'", {kSpectate}}},
       {routes::kListClips, {"match: 'duel'", {kKillCam, kSpectate}}},
+      {routes::kPin, {"match: 'duel'"}},
+      {routes::kUnpin, {"match: 'duel'"}},
+      {routes::kPublish, {"match: 'duel'"}},
+      {routes::kDelete, {"match: 'spare' force: true"}},
+      {routes::kBackup, {""}},
   };
   return table;
 }
@@ -68,6 +73,12 @@ class EveryRoute : public testing::Test {
 
   // What the caller learns: a status, or a refusal within a Record stream.
   RawReply Call(std::string_view route, const std::string& token) {
+    if (route == routes::kDelete) {
+      Recorder spare({.id = "spare", .tick_rate = 1, .origin = "a file"},
+                     service.client().NewSink(), {.writer = 1});
+      spare.End();
+      Must(spare.Flush());
+    }
     EXPECT_TRUE(Eventually([&] {
       if (Must(service.client().Info("duel")).state != MatchState::kLive) return true;
       service.Pass(std::chrono::seconds(10));
@@ -110,7 +121,12 @@ TEST_F(EveryRoute, AllowsJustTheScopesThatItShould) {
   for (const auto& [route, row] : RouteTable()) {
     for (const Scope scope : {kRecord, kKillCam, kSpectate, kAdmin}) {
       SCOPED_TRACE(std::string(route) + " as " + std::string(Spell(scope)));
-      const RawReply reply = Call(route, service.Token({scope, "duel", "bo"}));
+      const bool of_all = route == routes::kBackup && scope == kAdmin;
+      const RawReply reply = Call(route, service.Token({scope,
+                                                        of_all                     ? ""
+                                                        : route == routes::kDelete ? "spare"
+                                                                                   : "duel",
+                                                        "bo"}));
       const bool allowed = scope == kAdmin || row.allowed.contains(scope);
       EXPECT_EQ(reply.status.code(),
                 allowed ? absl::StatusCode::kOk : absl::StatusCode::kPermissionDenied)

@@ -1,10 +1,7 @@
 #include "storage/store.h"
 
-#include <filesystem>
-
 #include "core/match/run.h"
 #include "core/match/wire.h"
-#include "storage/keys.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
@@ -37,10 +34,15 @@ class StoreTest : public testing::Test {
     return record;
   }
 
+  std::vector<Store::Outcome> Outcomes(const std::vector<v1::Record>& records) {
+    v1::RecordRequest commit;
+    commit.mutable_records()->Add(records.begin(), records.end());
+    return Must(store->Apply(commit));
+  }
   // The first refusal.
   std::string Apply(const std::vector<v1::Record>& records) {
     absl::Status first;
-    for (const absl::Status& verdict : Must(store->Apply(records))) first.Update(verdict);
+    for (const Store::Outcome& outcome : Outcomes(records)) first.Update(outcome.verdict);
     return Failure(first);
   }
   std::string WriteAll() {
@@ -95,36 +97,16 @@ TEST_F(StoreTest, ARefusalHarmsNoOtherRecordOfItsBatch) {
   const std::vector<v1::Record> records = {Write(tape.chunks[0]), Claim(1), junk, Blank(1),
                                            Write(tape.chunks[0])};
   std::vector<bool> accepted;
-  for (const absl::Status& verdict : Must(store->Apply(records))) accepted.push_back(verdict.ok());
+  for (const Store::Outcome& outcome : Outcomes(records)) accepted.push_back(outcome.verdict.ok());
   EXPECT_THAT(accepted, ElementsAre(false, true, false, false, true));
   EXPECT_EQ(Summary().ticks().to(), 1);
   EXPECT_THAT(Must(store->LiveMatches()), ElementsAre("duel"));
 }
 
-TEST_F(StoreTest, OpensWithATornLogButNotWithADamagedOne) {
-  ASSERT_EQ(Apply({Claim(1)}), "");
-  for (const Chunk& chunk : tape.chunks) ASSERT_EQ(Apply({Write(chunk)}), "");
-  store.reset();
-  std::string log;
-  for (const auto& file : std::filesystem::directory_iterator(dir / "store/rocksdb")) {
-    if (file.path().extension() == ".log") log = "store/rocksdb/" + file.path().filename().string();
-  }
-  const std::string bytes = ReadFile(dir / log);
-  dir.Write(log, std::string(bytes).replace(bytes.size() / 2, 4, "oops"));
-  EXPECT_THAT(Failure(Store::Open(dir / "store")), HasSubstr("Corruption"));
-  dir.Write(log, bytes.substr(0, bytes.size() - 5));
-  store = Must(Store::Open(dir / "store"));
-  EXPECT_EQ(Summary().ticks().to(), 17);
-}
-
 TEST_F(StoreTest, RefusesToOpenWhatItShouldNot) {
   EXPECT_THAT(Failure(Store::Open(dir / "store")), HasSubstr("is in use"));
-  EXPECT_THAT(Failure(Store::Open(dir / "none", {.create = false})),
+  EXPECT_THAT(Failure(Store::Open(dir / "none", {{.create = false}})),
               HasSubstr("there is no store"));
-  store.reset();
-  ASSERT_OK(Must(Database::Open(dir / "store", {}))
-                ->Write({{std::string(keys::kVersion), keys::Join("", {99})}}));
-  EXPECT_THAT(Failure(Store::Open(dir / "store")), HasSubstr("has format 99"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "tests/support/matches.h"
 
+#include <random>
+
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
 #include "core/match/file_sink.h"
@@ -72,6 +74,21 @@ testing::AssertionResult Duel::Are(const std::vector<Frame>& frames,
   if (frame != frames.end())
     return testing::AssertionFailure() << "tick " << frame->tick() << " is one too many";
   return testing::AssertionSuccess();
+}
+
+void RecordNoise(Service& service, const std::string& id, Tick ticks) {
+  Recorder recorder(duel.Header(id), service.NewSink(), {.writer = 1});
+  const TrackId track = Must(recorder.AddTrack({.name = "noise", .kind = TrackKind::kBytes}));
+  std::mt19937_64 random(ticks);
+  for (Tick tick = 0; tick < ticks; ++tick) {
+    std::string bytes(10'000, '\0');
+    for (char& byte : bytes) byte = static_cast<char>(random());
+    tick % 10 == 0 ? recorder.On(track).AddCheckpoint(bytes) : recorder.On(track).AddPacket(bytes);
+    duel.Play(recorder, {tick, tick});
+    Must(recorder.WaitForRoom());
+  }
+  recorder.End();
+  Must(recorder.Flush());
 }
 
 std::unique_ptr<ChunkSink> Tape::NewSink() { return std::make_unique<TapeSink>(*this); }

@@ -50,6 +50,9 @@ struct Duel {
 
 inline const Duel duel;
 
+// A duel with a track of bytes that do not compress, 10 KB on each tick.
+void RecordNoise(Service& service, const std::string& id, Tick ticks);
+
 // Keeps the chunks that it is given in a vector, and reports as pending whatever it is told to.
 struct Tape {
   std::unique_ptr<ChunkSink> NewSink();

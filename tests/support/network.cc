@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <array>
@@ -31,6 +32,13 @@ int NewSocket() {
 
 // If it fails, so does the first read.
 int Dial(const std::string& address) {
+  if (address.starts_with('/')) {
+    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    sockaddr_un path{.sun_family = AF_UNIX};
+    address.copy(path.sun_path, sizeof(path.sun_path) - 1);
+    std::ignore = connect(fd, reinterpret_cast<const sockaddr*>(&path), sizeof(path));
+    return fd;
+  }
   const int fd = NewSocket();
   const sockaddr_in target = Loopback(Must(Address::Parse(address)).port);
   if (connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0)
@@ -62,6 +70,7 @@ std::unique_ptr<Service> TestService::As(const Grant& grant) const {
 }
 
 void TestService::Stop() {
+  http_.reset();
   front_.reset();
   node_.reset();
 }
@@ -71,7 +80,10 @@ void TestService::Start() {
   if (access_ == kWithTokens) node_->gate().SetKeys({key()}, key());
   front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
   address_ = front_->address().ToString();
+  http_ = Must(ServeHttp(*node_, {"127.0.0.1", 0}));
 }
+
+std::string TestService::http() const { return http_->address().ToString(); }
 
 Relay::Relay(const std::string& target) : listener_(NewSocket()) {
   sockaddr_in local = Loopback(0);
@@ -121,14 +133,40 @@ void Relay::Serve(int client, const std::string& target) {
   for (const pollfd& end : ends) close(end.fd);
 }
 
-std::string Exchange(const std::string& address, const std::string& request) {
+std::string Exchange(const std::string& address, const std::string& request, bool then_hang_up) {
   const int fd = Dial(address);
   send(fd, request.data(), request.size(), MSG_NOSIGNAL);
+  if (then_hang_up) shutdown(fd, SHUT_WR);
   std::string reply;
   std::array<char, 4096> bytes;
   for (ssize_t size = 0; (size = read(fd, bytes.data(), bytes.size())) > 0;)
     reply.append(bytes.data(), size);
   close(fd);
+  return reply;
+}
+
+std::string HttpReply::Header(const std::string& name) const {
+  const size_t found = head.find("\r\n" + name + ": ");
+  if (found == std::string::npos) return "";
+  const size_t start = found + name.size() + 4;
+  return head.substr(start, head.find('\r', start) - start);
+}
+
+HttpReply Get(const std::string& address, const std::string& target, const std::string& headers) {
+  const std::string host = headers.starts_with("Host:") ? "" : "Host: localhost\r\n";
+  const std::string bytes = Exchange(
+      address, "GET " + target + " HTTP/1.1\r\nConnection: close\r\n" + host + headers + "\r\n");
+  size_t at = bytes.find("\r\n\r\n") + 4;
+  HttpReply reply{std::stoi(bytes.substr(bytes.find(' '))), bytes.substr(0, at), bytes.substr(at)};
+  if (reply.Header("Transfer-Encoding") != "chunked") return reply;
+  reply.body.clear();
+  for (reply.whole = false; at < bytes.size();) {
+    const size_t size = std::stoul(bytes.substr(at, 16), nullptr, 16);
+    at = bytes.find('\n', at) + 1;
+    reply.body.append(bytes, at, size);
+    reply.whole = size == 0;
+    at += size + 2;
+  }
   return reply;
 }
 

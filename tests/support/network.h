@@ -40,6 +40,7 @@ class TestService {
 
   const std::string& address() const { return address_; }
   Service& client() { return *client_; }  // An admin.
+  std::string http() const;
   Node& node() { return *node_; }
 
  private:
@@ -49,6 +50,7 @@ class TestService {
   std::string address_ = "127.0.0.1:0";
   std::unique_ptr<Node> node_;
   std::unique_ptr<Front> front_;
+  std::unique_ptr<Front> http_;
   std::unique_ptr<Service> client_;
 };
 
@@ -79,7 +81,22 @@ class Relay {
   std::jthread thread_;
 };
 
-// Sends the bytes to a loopback address, and gives all that comes back until it closes.
-std::string Exchange(const std::string& address, const std::string& request);
+// Sends the bytes to a loopback address or a socket's path, and gives all that comes back until it
+// closes.
+std::string Exchange(const std::string& address, const std::string& request,
+                     bool then_hang_up = false);
+
+struct HttpReply {
+  std::string Header(const std::string& name) const;  // Empty if it is absent.
+
+  int status = 0;
+  std::string head;
+  std::string body;
+  bool whole = true;  // A chunked body had its last chunk.
+};
+
+// Each of the headers ends with CRLF.
+HttpReply Get(const std::string& address, const std::string& target,
+              const std::string& headers = "");
 
 }  // namespace reel::test

@@ -10,7 +10,8 @@ target_link_libraries(reel_peer PUBLIC Reel::messages)
 
 reel_program(reel-bench
   SOURCES
-    arena.cc child.cc codec.cc crowd.cc main.cc peer.cc playback.cc protocols.cc scale.cc spectate.cc
+    arena.cc child.cc codec.cc crowd.cc ingest.cc main.cc peer.cc playback.cc protocols.cc
+    scale.cc served.cc spectate.cc store.cc table.cc tape.cc
   USES
-    Reel::arena_view Reel::client Reel::files Reel::messages Reel::service_options Reel::tokens
-    reel_peer nlohmann_json::nlohmann_json)
+    Reel::arena_view Reel::client Reel::files Reel::messages Reel::service_options Reel::storage
+    Reel::tokens reel_peer nlohmann_json::nlohmann_json)

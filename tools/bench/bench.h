@@ -11,9 +11,11 @@ namespace reel::bench {
 
 void AddArena(Command& program);
 void AddCodec(Command& program);
+void AddIngest(Command& program);
 void AddPlayback(Command& program);
 void AddScale(Command& program);
 void AddSpectate(Command& program);
+void AddStore(Command& program);
 
 inline double Seconds(clockid_t clock = CLOCK_MONOTONIC) {
   timespec now{};

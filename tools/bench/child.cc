@@ -1,5 +1,6 @@
 #include "tools/bench/child.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -7,25 +8,14 @@
 
 #include <csignal>
 #include <fstream>
-#include <random>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include "core/match/status.h"
 #include "tools/bench/bench.h"
 
 namespace reel::bench {
-
-Scratch::Scratch()
-    : path_(std::filesystem::temp_directory_path() /
-            fmt::format("reel-bench-{:08x}", std::random_device()())) {
-  std::filesystem::create_directory(path_);
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  remove_all(path_, ignored);
-}
 
 absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> arguments,
                                                     const std::string& before_address) {
@@ -72,10 +62,31 @@ double Child::cpu_seconds() const {
   return clock_getcpuclockid(pid_, &clock) == 0 ? Seconds(clock) : 0;
 }
 
-int64_t Child::resident_bytes() const {
-  int64_t pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE);
+int64_t Child::StatusBytes(const std::string& name) const {
+  std::ifstream status(fmt::format("/proc/{}/status", pid_));
+  for (std::string word; status >> word && word != name;) {
+  }
+  int64_t kilobytes = 0;
+  status >> kilobytes;
+  return kilobytes << 10;
+}
+
+int64_t Child::resident_bytes() const { return StatusBytes("VmRSS:"); }
+int64_t Child::peak_bytes() const { return StatusBytes("VmHWM:"); }
+
+void Child::Stop() {
+  kill(pid_, SIGTERM);
+  waitpid(std::exchange(pid_, 0), nullptr, 0);
+}
+
+uint16_t FreePort() {
+  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof(address);
+  auto* name = reinterpret_cast<sockaddr*>(&address);
+  if (bind(fd, name, size) == 0) getsockname(fd, name, &size);
+  close(fd);
+  return ntohs(address.sin_port);
 }
 
 }  // namespace reel::bench

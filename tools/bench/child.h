@@ -11,21 +11,12 @@
 
 #include "absl/status/statusor.h"
 
+#include "tools/cli/scratch.h"
+
 namespace reel::bench {
 
-// A new directory, which goes with all that is in it.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  std::string operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
+// On loopback, for a server that cannot pick its own.
+uint16_t FreePort();
 
 class Child {
  public:
@@ -40,9 +31,14 @@ class Child {
   const std::string& address() const { return address_; }
   double cpu_seconds() const;  // Of all its threads, in the kernel and out of it.
   int64_t resident_bytes() const;
+  int64_t peak_bytes() const;
+  // Asks it to end, and waits. Otherwise it is killed.
+  void Stop();
 
  private:
   Child() = default;
+
+  int64_t StatusBytes(const std::string& name) const;
 
   Scratch files_;
   pid_t pid_ = 0;

@@ -51,16 +51,17 @@ absl::Status Crowd::Join(const std::string& address, std::unique_ptr<Protocol> p
       connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0 ||
       epoll_ctl(epoll_, EPOLL_CTL_ADD, fd, &event) != 0)
     return SystemFailure("cannot connect to " + address);
-  return Send(members_.size() - 1, members_.back().protocol->Greeting());
+  return Flush(members_.size() - 1);
 }
 
-absl::Status Crowd::Send(size_t member, std::string_view bytes) const {
+absl::Status Crowd::Flush(size_t member) {
+  const std::string bytes = std::exchange(members_[member].protocol->unsent, "");
   const bool sent = bytes.empty() || send(members_[member].socket, bytes.data(), bytes.size(),
                                           MSG_NOSIGNAL) == std::ssize(bytes);
   return sent ? absl::OkStatus() : SystemFailure("cannot send");
 }
 
-absl::Status Crowd::Listen(const std::function<void(size_t, std::string_view)>& hear) {
+absl::Status Crowd::Listen(const Hear& hear) {
   std::array<epoll_event, 256> events;
   std::array<char, 1 << 16> block;
   const int count = epoll_wait(epoll_, events.data(), events.size(), /*timeout=*/1);
@@ -68,13 +69,13 @@ absl::Status Crowd::Listen(const std::function<void(size_t, std::string_view)>& 
     const size_t number = event.data.u64;
     Member& member = members_[number];
     const ssize_t size = read(member.socket, block.data(), block.size());
-    if (size <= 0) return Unavailable("the server has cut off viewer {}", number);
+    if (size <= 0) return Unavailable("the server has cut off client {}", number);
     std::string_view bytes = member.unparsed.append(block.data(), size);
-    std::string answer;
+
     REEL_RETURN_IF_ERROR(member.protocol->Parse(
-        bytes, answer, [&](std::string_view message) { hear(number, message); }));
+        bytes, [&](uint32_t call, std::string_view message) { hear(number, call, message); }));
     member.unparsed.erase(0, member.unparsed.size() - bytes.size());
-    REEL_RETURN_IF_ERROR(Send(number, answer));
+    REEL_RETURN_IF_ERROR(Flush(number));
   }
   return absl::OkStatus();
 }

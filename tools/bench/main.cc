@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
     reel::bench::AddPlayback(program);
     reel::bench::AddArena(program);
     reel::bench::AddSpectate(program);
+    reel::bench::AddIngest(program);
+    reel::bench::AddStore(program);
     program.Examples({"reel-bench codec traces/*.jsonl.zst", "reel-bench scale"});
   });
 }

@@ -2,22 +2,20 @@
 #include <atomic>
 #include <thread>
 
-#include "nlohmann/json.hpp"
-
-#include "arena/simulation.h"
-#include "core/match/file_sink.h"
 #include "core/match/routes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/wall_clock.h"
 #include "core/match/wire.h"
 #include "reel/client.h"
-#include "reel/file.h"
+#include "reel/recorder.h"
 #include "reel/v1/read.pb.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/child.h"
 #include "tools/bench/crowd.h"
+#include "tools/bench/table.h"
+#include "tools/bench/tape.h"
 
 namespace reel::bench {
 namespace {
@@ -35,28 +33,6 @@ struct SpectateFlags {
   bool json = false;
 };
 
-struct Broadcast {
-  MatchHeader header;
-  std::vector<Chunk> chunks;  // Of the main track, so each one's number is its place.
-};
-
-absl::StatusOr<Broadcast> PlayBroadcast(double seconds) {
-  std::string bytes;
-  arena::Simulation simulation({.match = kLiveMatch}, NewMemorySink(bytes));
-  simulation.AddBots(12);
-  REEL_RETURN_IF_ERROR(simulation.Run(engine::kFrame * arena::Ticks(seconds)));
-  REEL_RETURN_IF_ERROR(simulation.Finish().status());
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(bytes, kLiveMatch));
-  const std::unique_ptr<ChunkStream> stream = file->Read({});
-  REEL_ASSIGN_OR_RETURN(const Clip clip, stream->Open());
-  for (Broadcast broadcast{clip.header};;) {
-    REEL_ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, stream->Next());
-    if (!delivery) return broadcast;
-    broadcast.chunks.insert(broadcast.chunks.end(), delivery->chunks.begin(),
-                            delivery->chunks.end());
-  }
-}
-
 // A server, and the two ways into it.
 struct Venue {
   std::unique_ptr<Child> server;
@@ -65,7 +41,7 @@ struct Venue {
   double delay = 0;
 };
 
-absl::StatusOr<Venue> OpenReeld(const Broadcast& broadcast, const Scratch& files, double delay) {
+absl::StatusOr<Venue> OpenReeld(const Tape& tape, const Scratch& files, double delay) {
   REEL_ASSIGN_OR_RETURN(const Key key, Key::LoadOrMake(files / "key"));
   Venue venue{.delay = delay};
   REEL_ASSIGN_OR_RETURN(
@@ -78,7 +54,7 @@ absl::StatusOr<Venue> OpenReeld(const Broadcast& broadcast, const Scratch& files
                         Mint({.scope = Scope::kRecord, .expires_ms = expires_ms}, key));
   const std::shared_ptr<ChunkSink> sink =
       Connect(venue.server->address(), {.token = token})->NewSink();
-  sink->Claim(broadcast.header, broadcast.chunks.front().envelope.writer, 0);
+  sink->Claim(tape.header, tape.chunks.front().envelope.writer, 0);
   REEL_RETURN_IF_ERROR(sink->Drain(0, Recorder::kPatience));
   venue.publish = [sink](const Chunk& chunk) {
     sink->Write(chunk);
@@ -89,7 +65,9 @@ absl::StatusOr<Venue> OpenReeld(const Broadcast& broadcast, const Scratch& files
                           Mint({Scope::kSpectate, kLiveMatch, "", delay, expires_ms}, key));
     v1::SpectateRequest request;
     request.set_match(kLiveMatch);
-    return GrpcStream(routes::kSpectate, request.SerializeAsString(), own);
+    auto grpc = std::make_unique<Grpc>();
+    grpc->Send(grpc->Open(routes::kSpectate, own), request.SerializeAsString(), /*last=*/true);
+    return grpc;
   };
   return venue;
 }
@@ -99,34 +77,28 @@ absl::StatusOr<Venue> OpenNats() {
   REEL_ASSIGN_OR_RETURN(venue.server, Child::Start({"nats-server", "-a", "127.0.0.1", "-p", "-1"},
                                                    "client connections on "));
   const auto publisher = std::make_shared<Crowd>();
-  REEL_RETURN_IF_ERROR(publisher->Join(venue.server->address(), NatsSubscription("")));
+  REEL_RETURN_IF_ERROR(publisher->Join(venue.server->address(), std::make_unique<Nats>()));
   venue.publish = [publisher](Chunk chunk) {
     chunk.envelope.received_ms = UnixMilliseconds();
     v1::ReadResponse response;  // Just as reeld sends it.
     *response.add_runs() = RunOf(chunk);
-    REEL_RETURN_IF_ERROR(
-        publisher->Send(0, NatsPublication(kLiveMatch, response.SerializeAsString())));
+    publisher->at<Nats>(0).Publish(kLiveMatch, response.SerializeAsString());
+    REEL_RETURN_IF_ERROR(publisher->Flush(0));
     return publisher->Listen({});
   };
-  venue.viewer = [] { return NatsSubscription(kLiveMatch); };
+  venue.viewer = [] {
+    auto nats = std::make_unique<Nats>();
+    nats->Subscribe(kLiveMatch);
+    return nats;
+  };
   return venue;
 }
-
-struct Figures {
-  double cpu_us = 0;  // For one chunk to one viewer.
-  double cores = 0;
-  double p50_ms = 0;  // From the flush, less the delay.
-  double p99_ms = 0;
-  double max_ms = 0;
-  double kb_a_viewer = 0;
-  int64_t behind = 0;
-};
 
 // Publishes on a thread of its own, at the pace of the match, and notes when each chunk arrives.
 class Trial {
  public:
-  Trial(const Broadcast& broadcast, Venue venue)
-      : broadcast_(broadcast), venue_(std::move(venue)), flushed_(broadcast.chunks.size()) {}
+  Trial(const Tape& tape, Venue venue)
+      : tape_(tape), venue_(std::move(venue)), flushed_(tape.chunks.size()) {}
 
   absl::StatusOr<Figures> Run(size_t viewers, double seconds) {
     const std::jthread publisher([this](const std::stop_token& stop) { Publish(stop); });
@@ -142,15 +114,14 @@ class Trial {
     if (latencies_ms_.empty()) return DataLoss("no viewer was sent anything");
     // One who has stopped being sent anything is as late as the next chunk that is due.
     for (Viewer& viewer : viewers_) viewer.behind |= Lateness(viewer.next) > kBehindSeconds;
-    return Figures{
-        .cpu_us = 1e6 * cpu / static_cast<double>(latencies_ms_.size()),
-        .cores = cpu / seconds,
-        .p50_ms = Percentile(latencies_ms_, 50),
-        .p99_ms = Percentile(latencies_ms_, 99),
-        .max_ms = Percentile(latencies_ms_, 100),
-        .kb_a_viewer = static_cast<double>(venue_.server->resident_bytes() - idle_bytes) / 1000 /
-                       static_cast<double>(viewers),
-        .behind = std::ranges::count(viewers_, true, &Viewer::behind)};
+    const auto grown = static_cast<double>(venue_.server->resident_bytes() - idle_bytes);
+    Figures figures = {{"viewers", viewers},
+                       {"cpu_us_a_delivery", 1e6 * cpu / static_cast<double>(latencies_ms_.size())},
+                       {"cores", cpu / seconds},
+                       {"kb_a_viewer", grown / 1000 / static_cast<double>(viewers)},
+                       {"fell_behind", std::ranges::count(viewers_, true, &Viewer::behind)}};
+    AddPercentiles(figures, "past_the_delay", latencies_ms_);
+    return figures;
   }
 
  private:
@@ -161,9 +132,8 @@ class Trial {
 
   void Publish(const std::stop_token& stop) {
     const double start = Seconds();
-    for (const Chunk& chunk : broadcast_.chunks) {
-      const double due =
-          static_cast<double>(chunk.envelope.last_tick) / broadcast_.header.tick_rate;
+    for (const Chunk& chunk : tape_.chunks) {
+      const double due = static_cast<double>(chunk.envelope.last_tick) / tape_.header.tick_rate;
       std::this_thread::sleep_for(std::chrono::duration<double>(start + due - Seconds()));
       flushed_[chunk.envelope.number] = Seconds();
       if (stop.stop_requested() || !venue_.publish(chunk).ok()) break;
@@ -187,9 +157,10 @@ class Trial {
   absl::Status ListenFor(double seconds) {
     for (const double end = Seconds() + seconds; Seconds() < end && heard_.ok();) {
       if (off_air_) return DataLoss("the match ran out, or could not be published");
-      REEL_RETURN_IF_ERROR(crowd_.Listen([&](size_t viewer, std::string_view message) {
-        heard_.Update(Hear(viewers_[viewer], message));
-      }));
+      REEL_RETURN_IF_ERROR(
+          crowd_.Listen([&](size_t viewer, uint32_t /*call*/, std::string_view message) {
+            heard_.Update(Hear(viewers_[viewer], message));
+          }));
     }
     return heard_;
   }
@@ -215,7 +186,7 @@ class Trial {
     return flushed > 0 ? Seconds() - flushed - venue_.delay : 0;
   }
 
-  const Broadcast& broadcast_;
+  const Tape& tape_;
   const Venue venue_;
   std::vector<std::atomic<double>> flushed_;
   std::atomic<bool> off_air_ = false;
@@ -230,36 +201,22 @@ class Trial {
 };
 
 absl::Status Spectate(const SpectateFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(const Broadcast broadcast, PlayBroadcast(kJoiningSeconds + flags.seconds));
+  REEL_ASSIGN_OR_RETURN(const Tape tape, Tape::OfArena(kJoiningSeconds + flags.seconds));
   const Scratch files;
-  nlohmann::ordered_json json;
-  constexpr const char* kRow = "{:<14}{:>8}{:>16}{:>7}{:>9}{:>9}{:>9}{:>11}{:>8}\n";
-  if (!flags.json)
-    fmt::print(kRow, "", "viewers", "CPU µs/delivery", "cores", "p50 ms", "p99 ms", "max ms",
-               "KB/viewer", "behind");
+  Table table;
   for (const std::string name : {"nats", "reeld", "reeld_delayed"}) {
     const bool delayed = name == "reeld_delayed";
     const int64_t viewers = delayed ? flags.delayed : flags.viewers;
     if (viewers == 0) continue;
-    REEL_ASSIGN_OR_RETURN(
-        Venue venue,
-        name == "nats" ? OpenNats() : OpenReeld(broadcast, files, delayed ? kDelaySeconds : 0));
-    REEL_ASSIGN_OR_RETURN(const Figures got,
-                          Trial(broadcast, std::move(venue)).Run(viewers, flags.seconds));
-    json[name] = {{"viewers", viewers},
-                  {"cpu_us", got.cpu_us},
-                  {"cores", got.cores},
-                  {"p50_ms", got.p50_ms},
-                  {"p99_ms", got.p99_ms},
-                  {"max_ms", got.max_ms},
-                  {"kb_a_viewer", got.kb_a_viewer},
-                  {"behind", got.behind}};
-    if (!flags.json)
-      fmt::print("{:<14}{:>8}{:>16.1f}{:>7.2f}{:>9.1f}{:>9.1f}{:>9.1f}{:>11.1f}{:>8}\n", name,
-                 viewers, got.cpu_us, got.cores, got.p50_ms, got.p99_ms, got.max_ms,
-                 got.kb_a_viewer, got.behind);
+    REEL_ASSIGN_OR_RETURN(Venue venue, name == "nats"
+                                           ? OpenNats()
+                                           : OpenReeld(tape, files, delayed ? kDelaySeconds : 0));
+    REEL_ASSIGN_OR_RETURN(Figures figures,
+                          Trial(tape, std::move(venue)).Run(viewers, flags.seconds));
+    table.emplace_back(name, std::move(figures));
   }
-  if (flags.json) fmt::print("{}\n", json.dump());
+  if (table.empty()) return WrongUsage("there must be some viewers");
+  Print(table, flags.json);
   return absl::OkStatus();
 }
 

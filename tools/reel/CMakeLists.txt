@@ -13,7 +13,8 @@ reel_library(sources
 reel_program(reel
   SOURCES
     main.cc save_clip.cc show.cc
-    clips.cc events.cc export.cc highlights.cc import.cc info.cc killcam.cc list.cc recover.cc
-    token.cc verify.cc watch.cc
-  USES Reel::config Reel::media Reel::sources Reel::tokens nlohmann_json::nlohmann_json
+    backups.cc clips.cc delete.cc events.cc export.cc highlights.cc import.cc import_spools.cc
+    info.cc killcam.cc list.cc pins.cc publish.cc recover.cc serve.cc token.cc verify.cc watch.cc
+  USES
+    Reel::config Reel::http Reel::json Reel::media Reel::sources
     PkgConfig::libxxhash)

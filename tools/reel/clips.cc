@@ -12,13 +12,9 @@ absl::Status Clips(const Context& context, const std::string& match) {
   REEL_ASSIGN_OR_RETURN(const std::vector<SharedClip> clips, service->Clips(match));
   Json json = Json::array();
   std::vector<std::vector<std::string>> rows = {{"NAME", "TICKS", "SUBJECT", "TITLE", "VIEWERS"}};
-  for (const auto& [name, ticks, viewers, subject, title] : clips) {
-    json.push_back({{"name", name},
-                    {"from_tick", ticks.from},
-                    {"to_tick", ticks.to},
-                    {"subject", OrNull(subject)},
-                    {"title", title},
-                    {"viewers", viewers}});
+  for (const SharedClip& clip : clips) {
+    const auto& [name, ticks, viewers, subject, title] = clip;
+    json.push_back(ToJson(clip));
     rows.push_back({name, fmt::format("{} to {}", ticks.from, ticks.to), subject, title,
                     absl::StrJoin(viewers, ", ")});
   }

@@ -42,5 +42,10 @@ void AddWatch(Command& program, Context& context);
 void AddToken(Command& program, Context& context);
 void AddVerify(Command& program, Context& context);
 void AddRecover(Command& program, Context& context);
+void AddPins(Command& program, Context& context);
+void AddPublish(Command& program, Context& context);
+void AddServe(Command& program, Context& context);
+void AddDelete(Command& program, Context& context);
+void AddBackups(Command& program, Context& context);
 
 }  // namespace reel

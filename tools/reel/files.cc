@@ -33,7 +33,7 @@ constexpr auto kExtensions = std::to_array<std::pair<absl::string_view, Format>>
 
 absl::StatusOr<bool> IsReel(InputBytes& input) {
   REEL_ASSIGN_OR_RETURN(const std::string front, input.Read(0, 64));
-  return LooksLikeReel(front);
+  return KindOf(front) != nullptr;  // Opening one of another kind says what it is.
 }
 
 absl::Status NoTicks(const StepReader& reader) {

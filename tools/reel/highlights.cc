@@ -166,16 +166,8 @@ absl::Status SavePlays(std::vector<Play>& plays, const HighlightsFlags& flags,
 void PrintPlaysAsJson(const std::vector<Play>& plays) {
   Json json = Json::array();
   for (const Play& play : plays) {
-    const auto& [player, ticks, score, title, events] = play.highlight;
-    json.push_back({{"match", play.match().header.id},
-                    {"player", player},
-                    {"from_tick", ticks.from},
-                    {"to_tick", ticks.to},
-                    {"score", score},
-                    {"title", title},
-                    {"events", Json::array()},
-                    {"file", OrNull(play.file)}});
-    for (const Event& event : events) json.back()["events"].push_back(ToJson(event));
+    json.push_back(ToJson(play.match().header.id, play.highlight));
+    json.back()["file"] = OrNull(play.file);
   }
   PrintJson(json);
 }

@@ -10,6 +10,7 @@
 #include "core/match/text.h"
 #include "tools/reel/context.h"
 #include "tools/reel/files.h"
+#include "tools/reel/import_spools.h"
 #include "tools/reel/match_time.h"
 #include "tools/reel/show.h"
 
@@ -21,6 +22,7 @@ struct ImportFlags {
   std::string match;
   double speed = 0;
   std::string least_delay;
+  bool remove = false;
 };
 
 absl::StatusOr<uint64_t> Fingerprint(const std::string& path) {
@@ -46,6 +48,13 @@ std::function<void(Tick)> Pacer(double ticks_a_second, Tick stored) {
 }
 
 absl::Status Import(const Context& context, const ImportFlags& options) {
+  if (IsSpoolOrDirectory(options.file)) {
+    if (!options.match.empty() || options.speed > 0 || !options.least_delay.empty())
+      return WrongUsage(
+          "a spool fills its own match, so it takes no --match, --speed or --least-delay");
+    return ImportSpools(context, options.file, options.remove);
+  }
+  if (options.remove) return WrongUsage("--remove is for spools");
   REEL_ASSIGN_OR_RETURN(const uint64_t fingerprint, Fingerprint(options.file));
   REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(options.file));
   MatchHeader header = steps.reader->header();
@@ -105,13 +114,17 @@ absl::Status Import(const Context& context, const ImportFlags& options) {
 void AddImport(Command& program, Context& context) {
   const auto options = std::make_shared<ImportFlags>();
   Command verb = context.AddVerb(
-      program, "import", "Record a trace or a .reel file; run again, it finishes what was cut off");
-  verb.Add("FILE", "", options->file, "A trace or a .reel file").Required();
+      program, "import",
+      "Record a trace, a .reel file or a spool; run again, it finishes what was cut off");
+  verb.Add("FILE", "", options->file, "A trace, a .reel file, a spool, or a directory of spools")
+      .Required();
   verb.Add("--match", "ID", options->match, "The match's id; by default, the file's name");
   verb.Add("--speed", "X", options->speed, "Pace it; 1 is like a live match").Between(0.001, 1e6);
   verb.Add("--least-delay", "LENGTH", options->least_delay,
            "Hold every spectator this far behind live");
-  verb.Examples({"reel import duel.jsonl.zst", "reel import duel.reel --match final-3 --speed 1"});
+  verb.Flag("--remove", options->remove, "Remove each spool once it has nothing more to give");
+  verb.Examples({"reel import duel.jsonl.zst", "reel import duel.reel --match final-3 --speed 1",
+                 "reel import spools --remove"});
   verb.Run([&context, options] { return Import(context, *options); });
 }
 

@@ -14,25 +14,6 @@ struct InfoFlags {
   bool fields = false;
 };
 
-Json AsJson(const MatchInfo& match) {
-  Json json = ToJson(match);
-  for (const char* list : {"players", "tracks", "gaps"}) json[list] = Json::array();
-  for (const RosterEntry& entry : match.players) {
-    json["players"].push_back(
-        {{"player", entry.player}, {"name", entry.name}, {"team", entry.team}});
-  }
-  for (const Track& track : match.tracks) {
-    json["tracks"].push_back({{"id", track.id},
-                              {"name", track.name},
-                              {"kind", Spell(track.kind)},
-                              {"audience", track.audience}});
-  }
-  for (const TickRange gap : match.gaps)
-    json["gaps"].push_back({{"from_tick", gap.from}, {"to_tick", gap.to}});
-  json["damage"] = match.damage;
-  return json;
-}
-
 void PrintText(const MatchInfo& match) {
   const MatchHeader& header = match.header;
   std::vector<std::vector<std::string>> rows;
@@ -63,10 +44,15 @@ void PrintText(const MatchInfo& match) {
     add("player", entry.player + (entry.name.empty() ? "" : "  " + entry.name) +
                       (entry.team.empty() ? "" : "  team " + entry.team));
   }
-  for (const TickRange gap : match.gaps) {
-    add("gap", fmt::format("{} to {}, ticks {} to {}", ShowTime(match, gap.from),
-                           ShowTime(match, gap.to), gap.from, gap.to));
-  }
+  const auto add_ranges = [&](const std::string& label, const std::vector<TickRange>& ranges) {
+    for (const TickRange range : ranges)
+      add(label, fmt::format("{} to {}, ticks {} to {}", ShowTime(match, range.from),
+                             ShowTime(match, range.to), range.from, range.to));
+  };
+  add_ranges("gap", match.gaps);
+  add("public", match.is_public ? "anyone may watch it over HTTP" : "");
+  add("pinned", match.pinned ? "the whole match" : "");
+  add_ranges("pinned", match.pinned_clips);
   PrintTable(rows);
 }
 
@@ -87,7 +73,7 @@ absl::Status Info(const Context& context, const InfoFlags& options) {
     REEL_ASSIGN_OR_RETURN(costs, MeasureCosts(*opened.source->Read(all), opened.info));
   }
   if (context.json) {
-    Json json = AsJson(opened.info);
+    Json json = ToFullJson(opened.info);
     for (const Cost& cost : costs) {
       json[cost.is_field ? "fields" : "overheads"].push_back(
           {{"name", cost.name}, {"bytes", std::llround(cost.bytes)}});

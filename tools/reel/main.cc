@@ -11,7 +11,8 @@ int main(int argc, char** argv) {
         for (const auto add :
              {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents, reel::AddKillCam,
               reel::AddHighlights, reel::AddExport, reel::AddClips, reel::AddWatch, reel::AddToken,
-              reel::AddVerify, reel::AddRecover}) {
+              reel::AddVerify, reel::AddRecover, reel::AddServe, reel::AddPins, reel::AddPublish,
+              reel::AddDelete, reel::AddBackups}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",

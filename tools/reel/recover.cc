@@ -2,6 +2,7 @@
 
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "storage/salvage.h"
 #include "tools/reel/save_clip.h"
 #include "tools/reel/show.h"
 
@@ -34,7 +35,25 @@ class UpToTheFault final : public StepReader {
   StepReader& reader_;
 };
 
+absl::Status RecoverStore(const Context& context) {
+  REEL_ASSIGN_OR_RETURN(const Salvaged salvaged, Salvage(context.service.data));
+  const std::string kept = salvaged.damaged_store;
+  if (context.json) {
+    PrintJson({{"damage", salvaged.damage}, {"damaged_store", OrNull(kept)}});
+  } else if (salvaged.damage.empty()) {
+    fmt::print("The store is sound, and was left as it is\n");
+  } else {
+    fmt::print("Saved {} match{}; the damaged store is kept in {}\n", salvaged.matches,
+               salvaged.matches == 1 ? "" : "es", Printable(kept));
+  }
+  return ReportDamage(salvaged.damage);
+}
+
 absl::Status Recover(const Context& context, const RecoverFlags& options) {
+  if (options.file.empty() && options.output.empty() && !context.service.data.empty())
+    return RecoverStore(context);
+  if (options.file.empty() || options.output.empty())
+    return WrongUsage("give FILE and -o OUT, or else --data DIR alone");
   REEL_RETURN_IF_ERROR(FormatOptions().Check(context, options.output));
   std::error_code ignored;
   if (std::filesystem::equivalent(options.file, options.output, ignored)) {
@@ -65,12 +84,13 @@ absl::Status Recover(const Context& context, const RecoverFlags& options) {
 
 void AddRecover(Command& program, Context& context) {
   const auto options = std::make_shared<RecoverFlags>();
-  Command verb = context.AddVerb(program, "recover", "Save all that is still sound in a file");
-  verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace").Required();
+  Command verb =
+      context.AddVerb(program, "recover", "Save all that is still sound in a file, or in a store");
+  verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace");
   verb.Add("-o,--output", "OUT", options->output,
-           "A .reel file or a trace, or - for a trace on standard output")
-      .Required();
-  verb.Examples({"reel recover final-3.reel.partial -o final-3.reel"});
+           "A .reel file or a trace, or - for a trace on standard output");
+  verb.Examples(
+      {"reel recover final-3.reel.partial -o final-3.reel", "reel recover --data replays"});
   verb.Run([&context, options] { return Recover(context, *options); });
 }
 

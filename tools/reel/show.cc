@@ -16,52 +16,7 @@ size_t Characters(std::string_view text) {
 
 }  // namespace
 
-void PrintJson(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
-
-Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json ToJson(const Scalar& value) {
-  return std::visit(
-      []<class T>(const T& held) -> Json {
-        if constexpr (std::same_as<T, std::monostate>) {
-          return nullptr;
-        } else {
-          return held;
-        }
-      },
-      value);
-}
-
-Json ToJson(const Event& event) {
-  Json json = {{"tick", event.tick},
-               {"type", event.type},
-               {"actor", OrNull(event.actor)},
-               {"target", OrNull(event.target)},
-               {"data", Json::object()}};
-  for (const auto& [key, value] : event.data) json["data"][key] = ToJson(value);
-  if (event.weight) json["weight"] = *event.weight;
-  return json;
-}
-
-Json ToJson(const MatchInfo& match) {
-  const MatchHeader& header = match.header;
-  return {{"match", header.id},
-          {"game", header.game},
-          {"map", header.map},
-          {"map_version", header.map_version},
-          {"build", header.build},
-          {"start_ms", header.start_ms != 0 ? Json(header.start_ms) : Json()},
-          {"tags", header.tags},
-          {"live", match.state == MatchState::kLive},
-          {"state", Spell(match.state)},
-          {"tick_rate", header.tick_rate},
-          {"first_tick", match.ticks ? Json(match.ticks->from) : Json()},
-          {"last_tick", match.ticks ? Json(match.ticks->to) : Json()},
-          {"bytes", match.bytes},
-          {"windows", match.windows}};
-}
+void PrintJson(const Json& json) { fmt::print("{}\n", Dump(json)); }
 
 void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths;

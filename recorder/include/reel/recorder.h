@@ -10,10 +10,11 @@
 //   absl::Status stored = recorder.Flush();
 //
 // A recorder is used from one thread at a time. It encodes and sends on a thread of its own, so
-// nothing but Flush, WaitForRoom and the destructor ever blocks.
+// nothing but Flush, WaitForRoom, SavePending and the destructor ever blocks.
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <initializer_list>
 #include <memory>
@@ -32,13 +33,18 @@ namespace reel {
 
 struct RecorderOptions {
   double window_seconds = 10;  // From 8 to 12.
-  // What may wait for the sink. Past it, whole windows are dropped, and the match shows a gap.
+  // What may wait in memory for the service. Past it, and past the spool if there is one, whole
+  // windows are dropped, and the match shows a gap.
   size_t memory_bytes = 64 << 20;
   // For importers. With an identity of their choosing, the same calls give the same chunks whatever
   // their timing, so that running again finishes what was cut off.
   std::optional<WriterId> writer;
   // How far back a filtered clip may start. That much of the match is kept, as it was encoded.
   double history_seconds = 0;
+  // If it is set, what the service has not acknowledged within a second goes to a file here, which
+  // outlives a crash. `reel import` takes the directory. Recorders may share one.
+  std::filesystem::path spool_directory;
+  uint64_t spool_bytes = 1 << 30;  // For this recorder's file.
 };
 
 // Whether an entity is in a clip, on this frame's tick. It is called later, on the recorder's
@@ -52,6 +58,7 @@ class Recorder {
   // A header or options that are not valid show in status().
   Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, RecorderOptions options = {});
   // Hands the sink all that was committed, but neither ends the match nor waits for the service.
+  // Whatever is still pending stays in the spool.
   ~Recorder();
 
   // The tick in hand, on the main track. reel/delta.h says more, and has the rest.
@@ -87,6 +94,12 @@ class Recorder {
   absl::Status Flush(Duration patience = kPatience);
   // For importers, which outrun any game: blocks until there is no danger of dropping a window.
   absl::Status WaitForRoom(Duration patience = kPatience);
+
+  // Roughly what has yet to be acknowledged. After End, it is 0 once the whole match is stored.
+  size_t pending_bytes() const;
+  // Writes all that to one file, for `reel import`. It does not wait for the service, and it works
+  // even once recording has stopped.
+  absl::Status SavePending(const std::filesystem::path& path);
 
   // Not OK once recording has stopped for good. An outage of the service is not such a failure.
   absl::Status status() const;

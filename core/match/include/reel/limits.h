@@ -19,6 +19,8 @@ inline constexpr size_t kMaxFields = 16'384;  // In a whole schema.
 inline constexpr size_t kMaxHeaderBytes = 2 << 20;
 inline constexpr size_t kMaxTracks = 1024;
 inline constexpr size_t kMaxPlayers = 2048;
+inline constexpr size_t kMaxWriters = 64;  // That a match has had, one after another.
+inline constexpr size_t kMaxPins = 1024;   // Pinned clips of one match.
 inline constexpr size_t kMaxTags = 128;
 inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.
 
@@ -47,10 +49,12 @@ inline constexpr size_t kMaxChunksPerRun = 4096;
 inline constexpr size_t kMaxBlockBytes = 64 << 20;  // A block of a .reel file, unpacked.
 inline constexpr size_t kMaxTraceLineBytes = 256 << 20;
 
+inline constexpr int kMaxRecordsPerRequest = 4096;
 inline constexpr size_t kMaxPageSize = 1000;
-inline constexpr double kMaxKillCamSeconds = 60;   // Before the death, and after it.
-inline constexpr double kMaxClipSeconds = 120;     // One that is shared.
-inline constexpr double kMaxHistorySeconds = 600;  // That a recorder keeps, to filter clips from.
+inline constexpr size_t kMaxSearchedMatches = 5000;  // For one page.
+inline constexpr double kMaxKillCamSeconds = 60;     // Before the death, and after it.
+inline constexpr double kMaxClipSeconds = 120;       // One that is shared.
+inline constexpr double kMaxHistorySeconds = 600;    // That a recorder keeps, to filter clips from.
 inline constexpr size_t kMaxHighlights = 1000;
 inline constexpr size_t kMaxHighlightEvents = 64;  // That one lists. More still count.
 inline constexpr double kMaxWeight = 1'000'000;

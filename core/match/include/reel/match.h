@@ -126,6 +126,10 @@ struct MatchInfo {
   std::vector<RosterEntry> players;
   std::vector<Track> tracks;
   std::vector<std::string> damage;  // What was found wrong when a file was opened.
+  // What retention leaves alone. Only an admin is told.
+  bool pinned = false;
+  std::vector<TickRange> pinned_clips;
+  bool is_public = false;  // Anyone may spectate it over HTTP, with no token.
 };
 
 absl::Status Validate(const MatchHeader& header);

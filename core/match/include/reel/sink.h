@@ -2,12 +2,14 @@
 //
 //   reel::Recorder recorder(header, service->NewSink());
 //
-// A sink takes one writer's share of one match. The recorder calls the first five methods from
-// its own thread, and never the game's. The others may be called from any thread.
+// A sink takes one writer's share of one match. The recorder calls the methods from Claim to End on
+// its own thread, and never the game's. Those after End may be called from any thread.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <span>
 
@@ -20,17 +22,29 @@ namespace reel {
 
 using Duration = std::chrono::milliseconds;
 
+// As in RecorderOptions.
+struct SinkLimits {
+  size_t memory_bytes = 0;
+  std::filesystem::path spool_directory;
+  uint64_t spool_bytes = 0;
+};
+
 class ChunkSink {
  public:
   virtual ~ChunkSink() = default;
 
-  // Comes first. `first_tick` is where this writer will start.
+  // Comes first, if at all. A sink that never has to wait ignores it.
+  virtual absl::Status Allow(const SinkLimits& /*limits*/) { return absl::OkStatus(); }
+
+  // `first_tick` is where this writer will start.
   virtual void Claim(const MatchHeader& header, WriterId writer, Tick first_tick) = 0;
   virtual void Write(Chunk chunk) = 0;
   // A filtered clip comes with chunks of its own. A file has no viewers, so it keeps none of this.
   virtual void Share(const SharedClip& /*clip*/, std::span<const Chunk> /*own*/) {}
   // Says that the game is paused, not dead.
   virtual void Heartbeat() {}
+  // Called several times a second, even after the end.
+  virtual void Tend() {}
   // Completes the match. If its chunks stop short of `last_tick`, the rest is a gap. `tags` are
   // those that were set after the last chunk.
   virtual void End(std::optional<Tick> last_tick, const Tags& tags) = 0;
@@ -39,9 +53,14 @@ class ChunkSink {
   virtual absl::Status status() const = 0;
   // What has been written but not yet acknowledged.
   virtual size_t pending_bytes() const = 0;
+  virtual size_t memory_bytes() const { return pending_bytes(); }  // The part that is not spooled.
   // Blocks until at most `bytes` are pending. Gives up when nothing at all has been acknowledged
   // for as long as `patience`.
   virtual absl::Status Drain(size_t bytes, Duration patience) = 0;
+  // Writes what is pending as one spool.
+  virtual absl::Status SavePending(const std::filesystem::path& /*path*/) {
+    return absl::UnimplementedError("this sink keeps nothing that could be saved");
+  }
 };
 
 }  // namespace reel

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -124,6 +125,27 @@ struct PlayerTokenRequest {
   Duration lifetime = std::chrono::hours(1);
 };
 
+struct PinRequest {
+  std::string match;
+  std::optional<TickRange> ticks;  // Absent for the whole match.
+};
+
+struct PublishRequest {
+  std::string match;
+  bool is_public = true;
+};
+
+struct DeleteRequest {
+  std::string match;
+  bool force = false;  // Even if it has pins.
+};
+
+struct ImportedSpool {
+  std::string match;
+  std::optional<TickRange> ticks;   // That it held.
+  std::vector<std::string> damage;  // What could not be read, or was refused.
+};
+
 // Gives a token, when the first is needed and whenever the last is refused. It may block, and is
 // called on whichever thread found the need, but never on two at once.
 using TokenSource = std::function<absl::StatusOr<std::string>()>;
@@ -133,6 +155,8 @@ class Service : public Source {
  public:
   virtual absl::StatusOr<MatchPage> List(const MatchQuery& query) = 0;
   virtual std::unique_ptr<ChunkSink> NewSink() = 0;
+  // Sends what a recorder left in a spool, which fills the gap. Doing so twice does no harm.
+  virtual absl::StatusOr<ImportedSpool> ImportSpool(const std::filesystem::path& path) = 0;
 
   // Those shared with the caller, by name.
   virtual absl::StatusOr<std::vector<SharedClip>> Clips(const std::string& match) = 0;
@@ -143,6 +167,17 @@ class Service : public Source {
   virtual absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& request) = 0;
   // The same service, over the same connection, for another caller.
   virtual std::unique_ptr<Service> WithTokens(TokenSource tokens) = 0;
+
+  // The rest are for an admin. Retention leaves what is pinned, with all that it needs to play.
+  virtual absl::Status Pin(const PinRequest& request) = 0;
+  // Takes away every pin, or those of the clips that lie within the ticks.
+  virtual absl::Status Unpin(const PinRequest& request) = 0;
+  // Lets anyone spectate it over HTTP, and shared caches keep it.
+  virtual absl::Status Publish(const PublishRequest& request) = 0;
+  // Its id stays taken, so that no recorder or spool can bring it back.
+  virtual absl::Status Delete(const DeleteRequest& request) = 0;
+  // Saves the whole store as it stands at one instant, for `reel restore`.
+  virtual absl::Status Backup(const std::filesystem::path& path) = 0;
 };
 
 }  // namespace reel

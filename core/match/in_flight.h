@@ -1,0 +1,56 @@
+// Counts the bytes that a channel has been given and has not settled.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+#include "core/match/record_sink.h"
+#include "core/match/status.h"
+
+namespace reel {
+
+// What a waiting record costs in memory beyond its own bytes, roughly.
+inline constexpr size_t kRecordOverhead = 512;
+
+// Safe to use from any thread.
+class InFlight {
+ public:
+  void Add(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    sent_ += bytes;
+  }
+
+  void Settle(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    settled_ += bytes;
+    changed_.notify_all();
+  }
+
+  size_t bytes() const {
+    const std::lock_guard lock(mutex_);
+    return sent_ - settled_;
+  }
+
+  // Blocks until at most `bytes` are left, or nothing has been settled for as long as `patience`.
+  absl::Status Await(size_t bytes, Duration patience, const RecordChannel& channel) {
+    std::unique_lock lock(mutex_);
+    while (sent_ - settled_ > bytes) {
+      if (changed_.wait_for(lock, patience, [&, before = settled_] { return settled_ != before; }))
+        continue;
+      lock.unlock();
+      const absl::Status trouble = channel.trouble();
+      return DeadlineExceeded("nothing was acknowledged for {:g} s{}{}", patience.count() / 1000.0,
+                              trouble.ok() ? "" : ": ", Message(trouble));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t sent_ = 0;
+  uint64_t settled_ = 0;
+};
+
+}  // namespace reel

@@ -1,0 +1,27 @@
+// A match in JSON, the same from the command line as over HTTP.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "nlohmann/json.hpp"
+
+#include "reel/highlights.h"
+#include "reel/match.h"
+
+namespace reel {
+
+using Json = nlohmann::ordered_json;
+
+std::string Dump(const Json& json);
+// Null if it is empty, as an event's actor may be.
+Json OrNull(const std::string& text);
+Json ToJson(const Scalar& value);
+Json ToJson(const Event& event);
+Json ToJson(const std::vector<TickRange>& ranges);
+Json ToJson(const SharedClip& clip);
+Json ToJson(const std::string& match, const Highlight& highlight);
+Json ToJson(const MatchInfo& match);      // As `reel list` has it.
+Json ToFullJson(const MatchInfo& match);  // As `reel info` does.
+
+}  // namespace reel

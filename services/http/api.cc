@@ -1,0 +1,52 @@
+#include "services/http/api.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "absl/strings/str_split.h"
+
+namespace reel {
+
+Answer Answer::Streaming(std::string_view type, std::unique_ptr<Reply> rest, bool framed) {
+  // Or else nginx would hold back the live edge until its buffer was full.
+  return {.type = type,
+          .head = {.headers = {{"X-Accel-Buffering", "no"}}},
+          .life = Life::kNone,
+          .rest = std::move(rest),
+          .framed = framed};
+}
+
+std::span<const HttpRoute> HttpRoutes() {
+  static constexpr auto kRoutes = std::to_array<HttpRoute>({
+      {"v1/matches", GetMatches},
+      {"v1/matches/*", GetInfo},
+      {"v1/matches/*/header", GetHeader},
+      {"v1/matches/*/events", GetEvents},
+      {"v1/matches/*/highlights", GetHighlights},
+      {"v1/matches/*/windows", GetWindows},
+      {"v1/matches/*/windows/*", GetWindow},
+      {"v1/matches/*/stream", GetStream},
+      {"v1/matches/*/replay.reel", GetReplay},
+      {"v1/matches/*/killcam", GetKillCam},
+      {"v1/matches/*/killcam.reel", GetKillCam},
+      {"v1/matches/*/clips", GetClips},
+      {"v1/matches/*/clips/*/stream", GetClip},
+      {"v1/matches/*/clips/*/replay.reel", GetClip},
+  });
+  return kRoutes;
+}
+
+const HttpRoute* FindRoute(const Target& target) {
+  for (const HttpRoute& route : HttpRoutes()) {
+    const std::vector<absl::string_view> wanted =
+        absl::StrSplit(absl::string_view(route.pattern.data(), route.pattern.size()), '/');
+    const auto fits = [](absl::string_view want, const std::string& got) {
+      return want == "*" ? !got.empty() : want == got;
+    };
+    if (std::ranges::equal(wanted, target.path(), fits)) return &route;
+  }
+  return nullptr;
+}
+
+}  // namespace reel

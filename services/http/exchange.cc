@@ -1,0 +1,201 @@
+#include "services/http/exchange.h"
+
+#include <algorithm>
+
+#include "core/match/json.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+
+namespace reel {
+namespace {
+
+constexpr std::string_view kText = "text/plain; charset=utf-8";
+constexpr int64_t kKeepAliveMs = 10'000;
+constexpr size_t kWorthCompressing = 1024;
+
+SharedMessage Shared(std::string bytes) { return std::make_shared<std::string>(std::move(bytes)); }
+
+}  // namespace
+
+HttpExchange::Output HttpExchange::Poll() {
+  absl::StatusOr<Output> output = answer_.rest == nullptr ? Begin() : Continue();
+  if (output.ok()) return *std::move(output);
+  // Once the head has gone, all that can be said is that the body is not whole.
+  if (written_ms_) return {.then = Then::kClose};
+  HttpHead head{HttpStatusOf(output.status())};
+  if (head.status == 401) head.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (head.status == 405) head.headers.emplace_back("Allow", "GET, HEAD, OPTIONS");
+  head.headers.emplace_back("Cache-Control", "no-store");
+  return Whole("application/json", std::move(head),
+               Shared(Dump({{"error", Message(output.status())}})));
+}
+
+absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
+  Node& node = site_.node;
+  if (request_.method == "OPTIONS") {
+    return Whole(
+        "",
+        {204,
+         {{"Access-Control-Allow-Headers", "Authorization"}, {"Access-Control-Max-Age", "7200"}}},
+        nullptr);
+  }
+  if (request_.method != "GET" && request_.method != "HEAD")
+    return Unimplemented("only GET and HEAD are allowed");
+  REEL_ASSIGN_OR_RETURN(Target target, Target::Parse(request_.target));
+  const std::string name = target.path().size() == 1 ? target.path().front() : "/";
+  if (name == "healthz") {
+    // The cause may name files, so it is for the log alone.
+    const bool ok = node.health().ok();
+    return Whole(kText, {ok ? 200 : 503, {{"Cache-Control", "no-store"}}},
+                 Shared(ok                    ? "ok\n"
+                        : node.serving().ok() ? "the store cannot be written\n"
+                                              : "stopping\n"));
+  }
+  if (name == "metrics")
+    return Whole("text/plain; version=0.0.4; charset=utf-8", {200, {{"Cache-Control", "no-store"}}},
+                 Shared(node.metrics().Text()));
+  if (const auto asset = site_.assets.find(name.empty() ? "index.html" : name);
+      asset != site_.assets.end())
+    return SendAsset(asset->second);
+  const HttpRoute* route = FindRoute(target);
+  if (route == nullptr)
+    return NotFound("{}", name.empty() ? "this build has no viewer, since it was made without npm"
+                                       : "there is nothing at this address");
+
+  REEL_RETURN_IF_ERROR(Admit(target));
+  caller_.emplace(node, pass_->grant(), wake_);
+  REEL_ASSIGN_OR_RETURN(answer_, route->answer({*caller_, target}));
+  HttpHead& head = answer_.head;
+  head.headers.emplace_back("Cache-Control", CacheControl());
+  head.headers.emplace_back("Vary", "Authorization");
+  if (answer_.rest != nullptr) {
+    pulse_ = node.pulse().Listen(wake_);
+    return Continue();
+  }
+  if (answer_.type == "application/json") {
+    head.headers.emplace_back("Vary", "Accept-Encoding");
+    if (takes_gzip() && answer_.body.size() > kWorthCompressing) {
+      answer_.body = Gzipped(answer_.body);
+      head.headers.emplace_back("Content-Encoding", "gzip");
+    }
+  }
+  return Whole(answer_.type, std::move(head), Shared(std::move(answer_.body)));
+}
+
+absl::Status HttpExchange::CheckHost() const {
+  const std::string_view given = request_.Header("host");
+  const std::string_view host = given.substr(0, given.find(':'));
+  if (site_.any_host || host == "localhost" || host.starts_with('[') ||
+      host.find_first_not_of("0123456789.") == std::string_view::npos)
+    return absl::OkStatus();
+  return PermissionDenied(
+      "with no --auth-key, this service answers to localhost and not to {}; --no-auth lifts that",
+      Quoted(host));
+}
+
+absl::Status HttpExchange::Admit(const Target& target) {
+  Node& node = site_.node;
+  const std::string_view authorization = request_.Header("authorization");
+  bool anonymous = authorization.empty();
+  if (!node.gate().has_keys()) {
+    REEL_RETURN_IF_ERROR(CheckHost());
+    // Though the caller could have everything, what a cache keeps must be what the public may see.
+    const auto view = node.store()->View(target.path().size() > 2 ? target.path()[2] : "");
+    anonymous = anonymous && view.ok() && (*view)->entry().ledger().summary().is_public();
+  }
+  REEL_ASSIGN_OR_RETURN(place_, node.Enter(anonymous));
+  REEL_ASSIGN_OR_RETURN(
+      pass_, anonymous ? Pass::OfAnyone() : node.gate().Admit(authorization, node.now_ms()));
+  return absl::OkStatus();
+}
+
+std::string HttpExchange::CacheControl() const {
+  const int64_t longest = site_.node.options().config.http.cache_seconds;
+  const bool shared = pass_->grant().anonymous;
+  if (answer_.life == Answer::Life::kSealed)
+    return fmt::format("{}, max-age={}, immutable", shared ? "public" : "private", longest);
+  if (answer_.life == Answer::Life::kBrief && shared)
+    return fmt::format("public, max-age={}", std::min<int64_t>(1, longest));
+  return "no-store";
+}
+
+HttpExchange::Output HttpExchange::SendAsset(const Asset& asset) {
+  HttpHead head{200,
+                {{"Cache-Control", "no-cache"},
+                 {"ETag", asset.tag},
+                 {"Vary", "Accept-Encoding"},
+                 {"Referrer-Policy", "no-referrer"}}};
+  if (request_.Header("if-none-match") == asset.tag) {
+    head.status = 304;
+    return Whole("", std::move(head), nullptr);
+  }
+  if (takes_gzip()) head.headers.emplace_back("Content-Encoding", "gzip");
+  return Whole(asset.type, std::move(head), takes_gzip() ? asset.gzipped : asset.bytes);
+}
+
+absl::StatusOr<HttpExchange::Output> HttpExchange::Continue() {
+  const int64_t now_ms = site_.node.now_ms();
+  REEL_RETURN_IF_ERROR(pass_->Check(now_ms));
+  REEL_ASSIGN_OR_RETURN(Reply::Turn turn, answer_.rest->Poll());
+  if (turn.message == nullptr && !turn.last) {
+    REEL_RETURN_IF_ERROR(site_.node.serving());
+    if (!answer_.framed || !written_ms_ || now_ms - *written_ms_ < kKeepAliveMs)
+      return Output{.then = Then::kWait};
+    turn.message = Shared("");
+  }
+
+  const bool chunked = !request_.is_version_1_0;
+  Output output;
+  if (!written_ms_) {
+    request_.keep_alive = request_.keep_alive && chunked;
+    if (answer_.finish_head) answer_.finish_head(answer_.head);
+    if (chunked) answer_.head.headers.emplace_back("Transfer-Encoding", "chunked");
+    output.before = Head(answer_.type, std::move(answer_.head));
+    if (request_.method == "HEAD") return Output{.before = output.before, .then = end()};
+  }
+  written_ms_ = now_ms;
+  output.then = turn.last ? end() : Then::kPoll;
+  if (turn.message != nullptr) {
+    const std::string frame = answer_.framed ? FrameOf(turn.message->size()) : "";
+    if (chunked) output.before += fmt::format("{:x}\r\n", frame.size() + turn.message->size());
+    output.before += frame;
+  }
+  if (chunked)
+    output.after = turn.message == nullptr ? "0\r\n\r\n" : turn.last ? "\r\n0\r\n\r\n" : "\r\n";
+  output.body = std::move(turn.message);
+  return output;
+}
+
+HttpExchange::Output HttpExchange::Whole(std::string_view type, HttpHead head, SharedMessage body) {
+  if (body != nullptr) head.headers.emplace_back("Content-Length", std::to_string(body->size()));
+  return {Head(type, std::move(head)), request_.method == "HEAD" ? nullptr : std::move(body), "",
+          end()};
+}
+
+std::string HttpExchange::Head(std::string_view type, HttpHead head) {
+  auto& headers = head.headers;
+  if (!type.empty()) headers.emplace_back("Content-Type", type);
+  headers.emplace_back("X-Content-Type-Options", "nosniff");
+  headers.emplace_back("Content-Security-Policy",
+                       "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'");
+  headers.emplace_back("Connection", request_.keep_alive ? "keep-alive" : "close");
+  const std::vector<std::string>& origins = site_.node.options().config.http.cors_origins;
+  const auto allowed = std::ranges::find_if(origins, [&](const std::string& one) {
+    return one == "*" || one == request_.Header("origin");
+  });
+  if (!origins.empty() && origins.front() != "*") headers.emplace_back("Vary", "Origin");
+  if (allowed != origins.end()) {
+    headers.emplace_back("Access-Control-Allow-Origin", *allowed);
+    headers.emplace_back("Access-Control-Expose-Headers", "*");
+  }
+  // Some caches read only the last of several.
+  std::string vary;
+  std::erase_if(headers, [&](const auto& header) {
+    if (header.first == "Vary") vary += (vary.empty() ? "" : ", ") + header.second;
+    return header.first == "Vary";
+  });
+  if (!vary.empty()) headers.emplace_back("Vary", vary);
+  return head.Serialize();
+}
+
+}  // namespace reel

@@ -1,0 +1,66 @@
+// One HTTP request and its response, free of any socket: who may ask, what caches may keep, and the
+// bytes that go out.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "services/http/api.h"
+#include "services/http/assets.h"
+
+namespace reel {
+
+struct Site {
+  Node& node;
+  Assets assets;
+  bool any_host = false;  // As in HttpOptions.
+};
+
+// For one thread at a time. Like a Reply, it never waits, and is polled again when it is woken.
+class HttpExchange {
+ public:
+  enum class Then { kPoll, kWait, kNextRequest, kClose };
+
+  // To be written in this order.
+  struct Output {
+    std::string before;
+    SharedMessage body;
+    std::string_view after;
+    Then then = Then::kPoll;
+  };
+
+  // The site must outlive it. `wake` is as for Watchers::Watch.
+  HttpExchange(const Site& site, HttpRequest request, std::function<void()> wake)
+      : site_(site), request_(std::move(request)), wake_(std::move(wake)) {}
+
+  Output Poll();
+  bool quick() const { return answer_.rest != nullptr && answer_.rest->quick(); }
+
+ private:
+  absl::StatusOr<Output> Begin();
+  absl::Status CheckHost() const;
+  absl::Status Admit(const Target& target);
+  Output SendAsset(const Asset& asset);
+  absl::StatusOr<Output> Continue();
+  Output Whole(std::string_view type, HttpHead head, SharedMessage body);
+  std::string Head(std::string_view type, HttpHead head);
+  std::string CacheControl() const;
+  bool takes_gzip() const {
+    return request_.Header("accept-encoding").find("gzip") != std::string_view::npos;
+  }
+  Then end() const { return request_.keep_alive ? Then::kNextRequest : Then::kClose; }
+
+  const Site& site_;
+  HttpRequest request_;
+  const std::function<void()> wake_;
+  Node::Place place_;
+  std::optional<Pass> pass_;
+  std::optional<Caller> caller_;
+  Answer answer_;
+  std::unique_ptr<Watchers::Watch> pulse_;
+  std::optional<int64_t> written_ms_;  // Absent until the head has gone.
+};
+
+}  // namespace reel

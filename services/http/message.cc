@@ -1,0 +1,179 @@
+#include "services/http/message.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "fmt/format.h"
+#include "zlib.h"
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+
+namespace reel {
+namespace {
+
+absl::StatusOr<std::string> Decoded(absl::string_view text, bool plus_is_space) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '%') {
+      decoded += plus_is_space && text[i] == '+' ? ' ' : text[i];
+      continue;
+    }
+    const absl::string_view digits = text.substr(i + 1, 2);
+    if (std::ranges::count_if(digits, absl::ascii_isxdigit) != 2)
+      return InvalidArgument("the address has a % that two hexadecimal digits do not follow");
+    decoded += absl::HexStringToBytes(digits);
+    i += 2;
+  }
+  return decoded;
+}
+
+std::string_view ReasonOf(int status) {
+  static const std::map<int, std::string_view> reasons = {{200, "OK"},
+                                                          {204, "No Content"},
+                                                          {304, "Not Modified"},
+                                                          {307, "Temporary Redirect"},
+                                                          {400, "Bad Request"},
+                                                          {401, "Unauthorized"},
+                                                          {403, "Forbidden"},
+                                                          {404, "Not Found"},
+                                                          {405, "Method Not Allowed"},
+                                                          {416, "Range Not Satisfiable"},
+                                                          {429, "Too Many Requests"},
+                                                          {500, "Internal Server Error"},
+                                                          {503, "Service Unavailable"}};
+  return reasons.at(status);
+}
+
+}  // namespace
+
+std::string_view HttpRequest::Header(std::string_view name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? std::string_view() : found->second;
+}
+
+std::string HttpHead::Serialize() const {
+  std::string text = fmt::format("HTTP/1.1 {} {}\r\n", status, ReasonOf(status));
+  for (const auto& [name, value] : headers)
+    fmt::format_to(std::back_inserter(text), "{}: {}\r\n", name, value);
+  return text + "\r\n";
+}
+
+absl::StatusOr<Target> Target::Parse(std::string_view text) {
+  using Pair = std::pair<absl::string_view, absl::string_view>;
+  if (!text.starts_with('/')) return InvalidArgument("the address must start with a slash");
+  const Pair parts =
+      absl::StrSplit(absl::string_view(text.data() + 1, text.size() - 1), absl::MaxSplits('?', 1));
+  Target target;
+  for (const absl::string_view segment : absl::StrSplit(parts.first, '/')) {
+    // A browser would resolve "." or "..", however they are encoded, so they can be given as "=..".
+    REEL_ASSIGN_OR_RETURN(target.path_.emplace_back(),
+                          Decoded(absl::StripPrefix(segment, "="), false));
+  }
+  for (const absl::string_view parameter : absl::StrSplit(parts.second, '&', absl::SkipEmpty())) {
+    const Pair halves = absl::StrSplit(parameter, absl::MaxSplits('=', 1));
+    REEL_ASSIGN_OR_RETURN(const std::string name, Decoded(halves.first, true));
+    if (target.query_.contains(name)) return InvalidArgument("{} is given twice", Quoted(name));
+    REEL_ASSIGN_OR_RETURN(target.query_[name], Decoded(halves.second, true));
+  }
+  return target;
+}
+
+const std::string* Target::Find(std::string_view name) {
+  const auto found = query_.find(known_.emplace_back(name));
+  return found == query_.end() || found->second.empty() ? nullptr : &found->second;
+}
+
+std::string Target::Text(std::string_view name) {
+  const std::string* text = Find(name);
+  if (text == nullptr) return "";
+  status_.Update(CheckLabel(name, *text));
+  return *text;
+}
+
+std::optional<int64_t> Target::Whole(std::string_view name, int64_t most) {
+  const std::string* text = Find(name);
+  int64_t number = 0;
+  if (text == nullptr) return std::nullopt;
+  if (absl::SimpleAtoi(*text, &number) && number >= 0 && number <= most) return number;
+  status_.Update(
+      InvalidArgument("{} must be a whole number from 0 to {}, not {}", name, most, Quoted(*text)));
+  return std::nullopt;
+}
+
+std::optional<double> Target::Real(std::string_view name) {
+  const std::string* text = Find(name);
+  double number = 0;
+  if (text == nullptr) return std::nullopt;
+  if (absl::SimpleAtod(*text, &number)) return number;
+  status_.Update(InvalidArgument("{} must be a number, not {}", name, Quoted(*text)));
+  return std::nullopt;
+}
+
+bool Target::Flag(std::string_view name) {
+  const std::string* text = Find(name);
+  bool flag = false;
+  if (text != nullptr && !absl::SimpleAtob(*text, &flag))
+    status_.Update(InvalidArgument("{} must be true or false, not {}", name, Quoted(*text)));
+  return flag;
+}
+
+absl::Status Target::Check() const {
+  for (const auto& [name, value] : query_) {
+    if (std::ranges::count(known_, name) > 0) continue;
+    return InvalidArgument("there is no parameter {} here; it takes {}", Quoted(name),
+                           known_.empty() ? "none" : fmt::to_string(fmt::join(known_, ", ")));
+  }
+  return status_;
+}
+
+std::string Target::QueryWith(const std::string& name, const std::string& value) const {
+  auto query = query_;
+  query[name] = value;
+  std::string text;
+  for (const auto& [key, given] : query)
+    text += fmt::format("{}{}={}", text.empty() ? '?' : '&', PercentEncoded(key),
+                        PercentEncoded(given));
+  return text;
+}
+
+std::string PercentEncoded(std::string_view text) {
+  std::string encoded;
+  for (const char byte : text) {
+    const bool plain =
+        absl::ascii_isalnum(byte) || std::string_view("-._~").find(byte) != std::string_view::npos;
+    encoded += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<uint8_t>(byte));
+  }
+  return encoded;
+}
+
+std::string Gzipped(std::string_view bytes) {
+  constexpr int kGzipWindow = MAX_WBITS + 16;
+  z_stream stream{};
+  deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, MAX_MEM_LEVEL - 1,
+               Z_DEFAULT_STRATEGY);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+int HttpStatusOf(const absl::Status& status) {
+  using enum absl::StatusCode;
+  static const std::map<absl::StatusCode, int> codes = {
+      {kInvalidArgument, 400},  {kFailedPrecondition, 400}, {kUnauthenticated, 401},
+      {kPermissionDenied, 403}, {kNotFound, 404},           {kUnimplemented, 405},
+      {kOutOfRange, 416},       {kResourceExhausted, 429},  {kUnavailable, 503}};
+  const auto found = codes.find(status.code());
+  return found == codes.end() ? 500 : found->second;
+}
+
+}  // namespace reel

@@ -1,0 +1,64 @@
+// HTTP's requests and responses, as plain values.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace reel {
+
+struct HttpRequest {
+  std::string method;
+  std::string target;
+  std::map<std::string, std::string, std::less<>> headers;  // By name, in lower case.
+  bool is_version_1_0 = false;
+  bool keep_alive = false;
+
+  std::string_view Header(std::string_view name) const;  // Empty if it is absent.
+};
+
+struct HttpHead {
+  int status = 200;
+  // No value may hold anyone's text, unless it is percent-encoded.
+  std::vector<std::pair<std::string_view, std::string>> headers;
+
+  std::string Serialize() const;
+};
+
+// A request's path and query, decoded. It keeps the first fault in a parameter, so that a route can
+// read them all and then check once.
+class Target {
+ public:
+  static absl::StatusOr<Target> Parse(std::string_view text);
+
+  const std::vector<std::string>& path() const { return path_; }
+
+  std::string Text(std::string_view name);  // Empty if it is absent.
+  std::optional<int64_t> Whole(std::string_view name, int64_t most);
+  std::optional<double> Real(std::string_view name);
+  bool Flag(std::string_view name);
+  // Also fails for a parameter that has not been asked for.
+  absl::Status Check() const;
+
+  // The same query, with one parameter set.
+  std::string QueryWith(const std::string& name, const std::string& value) const;
+
+ private:
+  const std::string* Find(std::string_view name);
+
+  std::vector<std::string> path_;
+  std::map<std::string, std::string, std::less<>> query_;
+  std::vector<std::string_view> known_;
+  absl::Status status_;
+};
+
+std::string PercentEncoded(std::string_view text);
+std::string Gzipped(std::string_view bytes);
+int HttpStatusOf(const absl::Status& status);
+
+}  // namespace reel

@@ -1,0 +1,53 @@
+#include "services/janitor.h"
+
+#include "core/match/highlights.h"
+#include "core/match/status.h"
+#include "core/match/wire.h"
+
+namespace reel {
+
+bool Janitor::IsDue(const Store& store, const Store::Candidate& oldest) const {
+  const Retention& retention = options_.config.retention;
+  const int64_t age_seconds = options_.now_ms() / 1000 - oldest.closed_second;
+  return (retention.days > 0 && static_cast<double>(age_seconds) >= 86'400 * retention.days) ||
+         (retention.gb > 0 && static_cast<double>(store.stored_bytes()) > 1e9 * retention.gb);
+}
+
+bool Janitor::Expire() {
+  if (expiring_) return true;
+  const std::shared_ptr<Store> store = keeper_.store();
+  const std::optional<Store::Candidate> oldest = store->Oldest().value_or(std::nullopt);
+  if (!oldest || !IsDue(*store, *oldest) || !keeper_.failure().ok()) return false;
+
+  Submission submission;
+  v1::Record& record = *submission.request.add_records();
+  record.set_match(oldest->match);
+  v1::Record::Expire& expire = *record.mutable_expire();
+  const Config& config = options_.config;
+  if (const auto view = store->View(oldest->match);
+      view.ok() && config.retention.pin_highlights > 0) {
+    const auto found =
+        FindHighlights(**view, {.top = config.retention.pin_highlights, .weights = config.weights});
+    if (absl::IsUnavailable(found.status())) return false;
+    for (const Highlight& play : found.value_or(std::nullopt).value_or(std::vector<Highlight>()))
+      *expire.add_highlights() = ToWire(play.ticks);
+  }
+  submission.settled = [this](const auto& verdicts) {
+    if (verdicts.ok() && verdicts->front().ok()) metrics_.expired.Increment();
+    expiring_ = false;
+  };
+  expiring_ = true;
+  committer_.Submit(std::move(submission));
+  // One that will not go must not be tried without pause.
+  return std::exchange(last_expired_, oldest->match) != oldest->match;
+}
+
+void Janitor::Reclaim() {
+  const auto start = std::chrono::steady_clock::now();
+  if (start < next_reclaim_ || !keeper_.failure().ok()) return;
+  // A failure stops all writes, so the committer will meet it and say so.
+  keeper_.store()->Reclaim().IgnoreError();
+  next_reclaim_ = start + 10 * (std::chrono::steady_clock::now() - start);
+}
+
+}  // namespace reel

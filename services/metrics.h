@@ -1,0 +1,59 @@
+// What the service counts, for Prometheus. docs/operations.md says what to watch.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "prometheus/counter.h"
+#include "prometheus/gauge.h"
+#include "prometheus/histogram.h"
+#include "prometheus/registry.h"
+
+namespace reel {
+
+// Safe to use from any thread.
+class Metrics {
+  prometheus::Registry registry_;
+
+  prometheus::Counter& AddCounter(const std::string& name, const std::string& help);
+  prometheus::Gauge& AddGauge(const std::string& name, const std::string& help);
+  prometheus::Histogram& AddLatency(const std::string& name, const std::string& help);
+
+ public:
+  std::string Text() const;
+
+  prometheus::Counter& records = AddCounter("reel_records_total", "Records that were accepted");
+  prometheus::Counter& ingest_bytes =
+      AddCounter("reel_ingest_bytes_total", "Bytes of records that were journalled");
+  prometheus::Counter& refusals =
+      AddCounter("reel_refused_records_total", "Records that were refused for good");
+  prometheus::Counter& overloads =
+      AddCounter("reel_overloads_total", "Calls, requests and matches refused for want of memory");
+  prometheus::Counter& gaps = AddCounter("reel_gaps_total", "Gaps that have opened in matches");
+  prometheus::Counter& abandoned =
+      AddCounter("reel_abandoned_matches_total", "Matches whose writers fell silent");
+  prometheus::Counter& expired =
+      AddCounter("reel_expired_matches_total", "Matches that retention has taken");
+  prometheus::Counter& windows_sent =
+      AddCounter("reel_http_windows_total", "Windows that have been sent over HTTP");
+  prometheus::Histogram& acknowledgement =
+      AddLatency("reel_acknowledgement_seconds", "From a request's arrival until it is synced");
+  prometheus::Histogram& kill_cam =
+      AddLatency("reel_killcam_seconds", "From a kill cam's request to its first response");
+  prometheus::Gauge& viewers = AddGauge("reel_viewers", "Open streams of chunks");
+  prometheus::Gauge& calls = AddGauge("reel_calls", "Open calls of every kind");
+  prometheus::Gauge& live_matches =
+      AddGauge("reel_live_matches", "Matches that are being recorded");
+  prometheus::Gauge& stored_bytes =
+      AddGauge("reel_stored_bytes", "What retention counts against its budget");
+  prometheus::Gauge& free_bytes =
+      AddGauge("reel_disk_free_bytes", "Free space on the store's disk");
+  prometheus::Gauge& writable =
+      AddGauge("reel_writable", "1 if records are being taken, or else 0");
+};
+
+inline double SecondsSince(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace reel

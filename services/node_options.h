@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+
+#include "core/match/wall_clock.h"
+#include "services/config.h"
+#include "services/log.h"
+
+namespace rocksdb {
+class Env;
+}  // namespace rocksdb
+
+namespace reel {
+
+struct NodeOptions {
+  bool create = true;  // Whether to make a store if the directory has none.
+  Config config;
+  Log log = [](const LogEntry& /*entry*/) {};
+  // For a process that will not be running later: closing waits until deleted matches' space is
+  // free.
+  bool reclaim_on_close = false;
+
+  // The world outside, for a test to take charge of.
+  std::function<int64_t()> now_ms = UnixMilliseconds;
+  rocksdb::Env* disk = nullptr;
+  bool threads = true;  // Without them, nothing happens but in Node::Step.
+};
+
+}  // namespace reel

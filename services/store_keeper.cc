@@ -1,0 +1,81 @@
+#include "services/store_keeper.h"
+
+#include <cstdlib>
+
+#include "core/match/status.h"
+
+namespace reel {
+
+StoreKeeper::StoreKeeper(std::filesystem::path directory, const NodeOptions& options,
+                         Metrics& metrics)
+    : directory_(std::move(directory)),
+      options_(options),
+      metrics_(metrics),
+      settings_{
+          .database = {options.create, options.config.budget().database_bytes(), options.disk},
+          .hot_bytes = options.config.budget().hot_bytes()} {}
+
+absl::Status StoreKeeper::Open() {
+  opened_ms_ = options_.now_ms();
+  REEL_ASSIGN_OR_RETURN(std::shared_ptr<Store> opened, Store::Open(directory_, settings_));
+  const std::lock_guard lock(mutex_);
+  store_.swap(opened);
+  return absl::OkStatus();
+}
+
+void StoreKeeper::Inspect() {
+  constexpr int64_t kBetweenOpeningsMs = 1000;
+  const uint64_t reserve_mb = options_.config.reserve_mb;
+  const uint64_t free =
+      Database::FreeBytes(directory_, settings_.database).value_or(reserve_mb << 20);
+  metrics_.free_bytes.Set(static_cast<double>(free));
+  metrics_.stored_bytes.Set(static_cast<double>(store()->stored_bytes()));
+  const absl::Status room =
+      free >> 20 >= reserve_mb
+          ? absl::OkStatus()
+          : Unavailable("the store's disk is full: under {} MiB are free", reserve_mb);
+  absl::Status failed = failure();
+  // Opening writes, and if it failed there would be nothing to read from.
+  if (!failed.ok() && room.ok() && std::abs(options_.now_ms() - opened_ms_) >= kBetweenOpeningsMs) {
+    store()->Close();
+    failed = Open();
+  }
+  Report(room, failed);
+}
+
+void StoreKeeper::Fail(const absl::Status& failure) {
+  if (!failure.ok() && this->failure().ok()) Report(room_, failure);
+}
+
+void StoreKeeper::Report(const absl::Status& room, const absl::Status& failure) {
+  const absl::Status before = health();
+  {
+    const std::lock_guard lock(mutex_);
+    room_ = room;
+    failure_ = failure.ok() ? failure : Unavailable("{}", Message(failure));
+  }
+  const absl::Status now = health();
+  metrics_.writable.Set(now.ok() ? 1 : 0);
+  if (now == before) return;
+  options_.log(
+      now.ok()
+          ? LogEntry{LogEntry::kInfo, "recording has resumed"}
+          : LogEntry{LogEntry::kError, "records are being refused", {{"cause", Message(now)}}});
+}
+
+std::shared_ptr<Store> StoreKeeper::store() const {
+  const std::lock_guard lock(mutex_);
+  return store_;
+}
+
+absl::Status StoreKeeper::health() const {
+  const std::lock_guard lock(mutex_);
+  return room_.ok() ? failure_ : room_;
+}
+
+absl::Status StoreKeeper::failure() const {
+  const std::lock_guard lock(mutex_);
+  return failure_;
+}
+
+}  // namespace reel

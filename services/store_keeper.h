@@ -1,0 +1,46 @@
+// Keeps a store open and says whether it can be written. One that has failed is still read from
+// until the disk has room, and is then opened again.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "services/metrics.h"
+#include "services/node_options.h"
+#include "storage/store.h"
+
+namespace reel {
+
+// One thread at a time may call Open, Inspect and Fail. The rest may be called from any.
+class StoreKeeper {
+ public:
+  // The options and the metrics must outlive it.
+  StoreKeeper(std::filesystem::path directory, const NodeOptions& options, Metrics& metrics);
+
+  absl::Status Open();
+  // Looks at the disk, and mends what it can.
+  void Inspect();
+  void Fail(const absl::Status& failure);
+
+  std::shared_ptr<Store> store() const;
+  // Not OK while recorders must wait. Deleting needs only that the store has not failed.
+  absl::Status health() const;
+  absl::Status failure() const;
+
+ private:
+  void Report(const absl::Status& room, const absl::Status& failure);
+
+  const std::filesystem::path directory_;
+  const NodeOptions& options_;
+  Metrics& metrics_;
+  const StoreSettings settings_;
+  int64_t opened_ms_ = 0;
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<Store> store_;
+  absl::Status room_;
+  absl::Status failure_;
+};
+
+}  // namespace reel

@@ -1,0 +1,29 @@
+// What each kind of record does to its match. It depends on the store and the record alone.
+#pragma once
+
+#include "absl/status/status.h"
+
+#include "reel/v1/record.pb.h"
+#include "storage/hot_match.h"
+
+namespace reel {
+
+// All that a record may look at and alter. Unless the record is only chunks or a heartbeat, the
+// match has just been sealed.
+struct Workbench {
+  const Database& database;
+  Batch& batch;
+  v1::Totals& totals;
+  HotMatch& match;
+};
+
+// Gives the record's verdict, or else Unavailable if the database has failed.
+absl::Status ApplyChange(const Workbench& bench, const v1::Record& record);
+
+// In removal.cc, for a match that exists.
+absl::Status PinTicks(const Workbench& bench, const v1::Record::Pin& pin);
+absl::Status UnpinTicks(const Workbench& bench, const v1::Record::Pin& pin);
+absl::Status DeleteMatch(const Workbench& bench, bool force);
+absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expire);
+
+}  // namespace reel

@@ -1,0 +1,104 @@
+#include "storage/directory.h"
+
+#include <fcntl.h>
+
+#include <cstdio>
+#include <random>
+
+#include "absl/strings/numbers.h"
+
+#include "core/match/input_bytes.h"
+#include "core/match/output_file.h"
+#include "core/match/status.h"
+
+namespace reel {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kFormatPrefix = "reel store ";
+
+fs::path FormatFile(const fs::path& directory) { return FilesOf(directory) / "FORMAT"; }
+
+// A store whose making was cut off has files, but nothing in any that holds keys.
+bool HasKeys(const fs::path& directory) {
+  std::error_code error;
+  for (const fs::directory_entry& file : fs::directory_iterator(FilesOf(directory), error)) {
+    const fs::path kind = file.path().extension();
+    if ((kind == ".sst" || kind == ".log") && file.file_size(error) > 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+absl::StatusOr<bool> CheckFormat(const fs::path& directory) {
+  constexpr size_t kPlenty = 4096;
+  if (std::error_code error; !exists(FormatFile(directory), error)) {
+    if (HasKeys(directory)) return DataLoss("its FORMAT file is missing");
+    return false;
+  }
+  REEL_ASSIGN_OR_RETURN(const std::string text,
+                        ReadSmallFile(FormatFile(directory), "a FORMAT file", kPlenty));
+  uint64_t format = 0;
+  if (!text.starts_with(kFormatPrefix) ||
+      !absl::SimpleAtoi(text.substr(0, text.find('\n')).substr(kFormatPrefix.size()), &format))
+    return DataLoss("its FORMAT file is damaged");
+  REEL_RETURN_IF_ERROR(RefuseIfNewer(format, "the store in " + directory.string()));
+  return true;
+}
+
+absl::Status WriteFormat(const fs::path& directory) {
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file,
+                        OutputFile::Create(FormatFile(directory)));
+  REEL_RETURN_IF_ERROR(file->Write(fmt::format("{}{}\n", kFormatPrefix, kStoreFormat)));
+  REEL_RETURN_IF_ERROR(file->Commit());
+  SyncDirectoryOf(FilesOf(directory));
+  SyncDirectoryOf(FilesOf(directory).parent_path());
+  return absl::OkStatus();
+}
+
+absl::Status RefuseIfNewer(uint64_t format, const std::string& what) {
+  if (format <= kStoreFormat) return absl::OkStatus();
+  return Unimplemented("{} has format {}, and this Reel reads up to {}; upgrade Reel", what, format,
+                       kStoreFormat);
+}
+
+absl::Status AdviseRecovery(const fs::path& directory, const absl::Status& status) {
+  if (!absl::IsDataLoss(status)) return status;
+  return DataLoss(
+      "the store in {0} is damaged ({1}); \"reel recover --data {0}\" saves what is sound",
+      directory.string(), Message(status));
+}
+
+Draft::Draft(const fs::path& directory)
+    : directory_(directory),
+      path_(directory / fmt::format("draft-{:08x}", std::random_device()())) {}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  if (!path_.empty()) remove_all(path_, ignored);
+}
+
+absl::Status Draft::Install() { return Rename(0); }
+
+absl::StatusOr<fs::path> Draft::Replace() {
+  REEL_RETURN_IF_ERROR(Rename(RENAME_EXCHANGE));
+  const fs::path old = std::exchange(path_, {});
+  const fs::path kept =
+      directory_ / old.filename().string().replace(0, std::size("draft") - 1, "damaged");
+  std::error_code error;
+  rename(old, kept, error);
+  return error ? old : kept;
+}
+
+absl::Status Draft::Rename(unsigned flags) {
+  if (renameat2(AT_FDCWD, FilesOf(path_).c_str(), AT_FDCWD, FilesOf(directory_).c_str(), flags) !=
+      0)
+    return FailedPrecondition("cannot put the store in {}: {}", directory_.string(),
+                              std::generic_category().message(errno));
+  SyncDirectoryOf(FilesOf(directory_));
+  return absl::OkStatus();
+}
+
+}  // namespace reel

@@ -1,0 +1,50 @@
+// Where a store's files are, and the one that says what they are.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace reel {
+
+inline constexpr uint32_t kStoreFormat = 1;
+
+// All of a store is in this one folder of its directory, so that it can be replaced in one step.
+inline std::filesystem::path FilesOf(const std::filesystem::path& directory) {
+  return directory / "rocksdb";
+}
+
+// Gives false if there is no store yet. It changes nothing, so a newer one is refused untouched.
+absl::StatusOr<bool> CheckFormat(const std::filesystem::path& directory);
+absl::Status WriteFormat(const std::filesystem::path& directory);
+absl::Status RefuseIfNewer(uint64_t format, const std::string& what);
+
+// Adds the advice to run `reel recover` to a DataLoss.
+absl::Status AdviseRecovery(const std::filesystem::path& directory, const absl::Status& status);
+
+// A directory in which a store is built before it takes its place. It goes with all that is left in
+// it.
+class Draft {
+ public:
+  explicit Draft(const std::filesystem::path& directory);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // For a directory that has no store.
+  absl::Status Install();
+  // Gives the directory in which the old store is kept.
+  absl::StatusOr<std::filesystem::path> Replace();
+
+ private:
+  absl::Status Rename(unsigned flags);
+
+  const std::filesystem::path directory_;
+  std::filesystem::path path_;
+};
+
+}  // namespace reel

@@ -1,0 +1,105 @@
+#include "storage/hot_match.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "core/match/run.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "core/match/wire.h"
+#include "storage/keys.h"
+
+namespace reel {
+namespace {
+
+// The vector that holds it may be twice the size that it needs to be.
+size_t MemoryOf(const Chunk& chunk) {
+  return 2 * sizeof(Chunk) + chunk.payload.size() + chunk.envelope.notes.size();
+}
+
+}  // namespace
+
+HotMatch::HotMatch(std::string id, v1::StoredMatch entry)
+    : id_(std::move(id)),
+      entry_(std::move(entry)),
+      queue_key_(QueueKey()),
+      stored_bytes_(entry_.stored_bytes()) {}
+
+const std::vector<Chunk>& HotMatch::tail(TrackId track) const {
+  static const std::vector<Chunk> none;
+  const auto found = tails_.find(track);
+  return found == tails_.end() ? none : found->second.chunks;
+}
+
+void HotMatch::Add(Chunk chunk) {
+  unsealed_bytes_ += MemoryOf(chunk);
+  memory_bytes_ += MemoryOf(chunk);
+  tails_[chunk.envelope.track].chunks.push_back(std::move(chunk));
+}
+
+void HotMatch::Put(Batch& batch, const std::string& key, const std::string& value) {
+  batch.Put(key, value);
+  entry_.set_stored_bytes(entry_.stored_bytes() + key.size() + value.size());
+}
+
+bool HotMatch::has_unsealed(TrackId track) const {
+  const auto found = tails_.find(track);
+  return found != tails_.end() && found->second.sealed < found->second.chunks.size();
+}
+
+std::string HotMatch::QueueKey() const {
+  if (live()) return keys::Live(id_);
+  if (!exists() || entry_.ledger().summary().pinned() || entry_.only_pins()) return "";
+  return keys::Join(keys::kOldest, entry_.closed_second(), entry_.serial());
+}
+
+void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
+  const std::string data = keys::Data(entry_.serial());
+  for (auto& [track, tail] : tails_) {
+    for (const v1::Run& run : RunsOf(std::span(tail.chunks).subspan(tail.sealed)))
+      Put(batch, keys::Run(data, run), run.SerializeAsString());
+    tail.sealed = tail.chunks.size();
+  }
+  unsealed_bytes_ = 0;
+  if (exists() && !moments_.moments().empty())
+    Put(batch, keys::Join(keys::Moments(data), moments_.moments().rbegin()->second()),
+        moments_.SerializeAsString());
+  moments_.Clear();
+
+  if (std::string key = QueueKey(); key != queue_key_) {
+    if (!queue_key_.empty()) batch.Delete(queue_key_);
+    if (!key.empty()) batch.Put(key, id_);
+    queue_key_ = std::move(key);
+  }
+  batch.Put(keys::Match(id_), entry_.SerializeAsString());
+  totals.set_stored_bytes(totals.stored_bytes() + entry_.stored_bytes() -
+                          std::exchange(stored_bytes_, entry_.stored_bytes()));
+  batch.Put(keys::kTotals, totals.SerializeAsString());
+}
+
+void HotMatch::KeepNewestWindows() {
+  for (auto& [track, tail] : tails_) {
+    std::vector<Chunk>& chunks = tail.chunks;
+    const Tick newest = chunks.back().envelope.window;
+    auto kept = chunks.begin();
+    for (; kept->envelope.window != newest; ++kept) memory_bytes_ -= MemoryOf(*kept);
+    chunks.erase(chunks.begin(), kept);
+    tail.sealed = chunks.size();
+  }
+}
+
+void HotMatch::KeepNothing() {
+  tails_.clear();
+  memory_bytes_ = 0;
+}
+
+absl::StatusOr<v1::StoredMatch> LoadEntry(const Database& database, const std::string& id) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<std::string> bytes, database.Get(keys::Match(id)));
+  v1::StoredMatch entry;
+  if (bytes && !ParseQuietly(*bytes, entry))
+    return DataLoss("the entry of match {} is damaged", Quoted(id));
+  return entry;
+}
+
+}  // namespace reel

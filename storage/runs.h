@@ -1,0 +1,43 @@
+// Reading the messages that a match has in the database, its runs of chunks above all.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "reel/chunk.h"
+#include "storage/database.h"
+
+namespace reel {
+
+// Gives `visit` each key, less the prefix, and its message, for as long as it returns true.
+template <class Message>
+absl::Status ScanMessages(const Database& database, std::string_view prefix, std::string_view from,
+                          const auto& visit) {
+  Message message;
+  bool sound = true;
+  REEL_RETURN_IF_ERROR(database.Scan(prefix, from, Database::Direction::kForward,
+                                     [&](std::string_view key, std::string_view value) {
+                                       sound = ParseQuietly(value, message);
+                                       return sound && visit(key, message);
+                                     }));
+  return sound ? absl::OkStatus() : DataLoss("a stored {} is damaged", message.GetTypeName());
+}
+
+// Appends the chunks of a window or a baseline from this number on, a run at a time, for as long as
+// `go_on` says so of the last.
+absl::Status ReadRuns(const Database& database, const std::string& prefix, uint64_t from_number,
+                      const std::function<bool(const Envelope&)>& go_on,
+                      std::vector<Chunk>& chunks);
+
+// Going backward, the last stored window to start at or before the tick; forward, the first after
+// it.
+absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, const std::string& data,
+                                                  TrackId track, Tick tick,
+                                                  Database::Direction direction);
+
+}  // namespace reel

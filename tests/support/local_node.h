@@ -1,0 +1,61 @@
+// A node in this process with no transport, whose clock and disk are the test's.
+#pragma once
+
+#include <atomic>
+
+#include "services/local_records.h"
+#include "tests/support/checks.h"
+#include "tests/support/faulty_disk.h"
+#include "tests/support/matches.h"
+#include "tests/support/system.h"
+
+namespace reel::test {
+
+class LocalNode : public testing::Test {
+ protected:
+  LocalNode() { Restart(); }
+
+  // Every sink and stream must have gone.
+  void Stop() {
+    service.reset();
+    node.reset();
+  }
+
+  void Restart(const Config& config = {}) {
+    Stop();
+    node = Must(Node::Open(
+        dir / "store",
+        {.config = config, .now_ms = [this] { return now_ms.load(); }, .disk = disk.env()}));
+    service = NewLocalService(node);
+  }
+
+  void Pass(Duration time) { now_ms += time.count(); }
+  // Moves the clock a little, for as long as the condition does not hold.
+  bool Soon(auto condition) {
+    return Eventually([&] { return condition() || (Pass(Duration(250)), false); });
+  }
+
+  MatchInfo Info(const std::string& match = "duel") { return Must(service->Info(match)); }
+  bool Has(const std::string& match) { return service->Info(match).ok(); }
+  std::vector<Frame> Stored(const std::string& match = "duel") {
+    return Frames(service->Read({.match = match}));
+  }
+
+  TempDir dir;
+  FaultyDisk disk;
+  std::atomic<int64_t> now_ms = 1'000'000;
+  std::shared_ptr<Node> node;
+  std::unique_ptr<Service> service;
+};
+
+inline uint64_t BytesUnder(const std::string& directory) {
+  uint64_t bytes = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(directory)) {
+    std::error_code gone;
+    const uint64_t size = file.file_size(gone);
+    bytes += gone ? 0 : size;
+  }
+  return bytes;
+}
+
+}  // namespace reel::test

@@ -1,0 +1,16 @@
+// Figures side by side, a column for each thing that was measured.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace reel::bench {
+
+using Figures = std::vector<std::pair<std::string, double>>;
+using Table = std::vector<std::pair<std::string, Figures>>;  // Each has the same figures.
+
+void AddPercentiles(Figures& figures, const std::string& name, const std::vector<double>& times_ms);
+void Print(const Table& table, bool as_json);
+
+}  // namespace reel::bench

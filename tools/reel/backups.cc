@@ -1,0 +1,48 @@
+// `reel backup` and `reel restore`.
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "storage/backup.h"
+#include "tools/reel/context.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+absl::Status BackUp(const Context& context, const std::string& path) {
+  if (path == "-")
+    return WrongUsage("a backup is written to a file, so that it appears whole or not at all");
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, context.service.Open());
+  REEL_RETURN_IF_ERROR(service->Backup(path));
+  std::error_code ignored;
+  const uint64_t bytes = std::filesystem::file_size(path, ignored);
+  context.json ? PrintJson({{"file", path}, {"bytes", bytes}})
+               : fmt::print("Saved the store to {} ({})\n", Printable(path), ShowBytes(bytes));
+  return absl::OkStatus();
+}
+
+absl::Status RestoreInto(const Context& context, const std::string& path) {
+  const std::string& directory = context.service.data;
+  if (directory.empty()) return WrongUsage("give --data DIR, where the store is to be made");
+  REEL_RETURN_IF_ERROR(Restore(path, directory));
+  context.json ? PrintJson({{"data", directory}})
+               : fmt::print("Restored the store to {}\n", Printable(directory));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddBackups(Command& program, Context& context) {
+  const auto path = std::make_shared<std::string>();
+  Command backup =
+      context.AddVerb(program, "backup", "Save a whole store to one file, while it runs");
+  backup.Add("-o,--output", "FILE", *path, "Where to save it").Required();
+  backup.Examples({"reel backup -o monday.backup"});
+  backup.Run([&context, path] { return BackUp(context, *path); });
+
+  Command restore = context.AddVerb(program, "restore", "Make a store from a backup");
+  restore.Add("FILE", "", *path, "What \"reel backup\" saved").Required();
+  restore.Examples({"reel restore monday.backup --data replays"});
+  restore.Run([&context, path] { return RestoreInto(context, *path); });
+}
+
+}  // namespace reel

@@ -1,0 +1,87 @@
+#include "tools/reel/import_spools.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/match/file_blocks.h"
+#include "core/match/spool.h"
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Oldest first, so that a match's writers come in their order.
+absl::StatusOr<std::vector<fs::path>> SpoolsIn(const fs::path& directory) {
+  std::error_code error;
+  std::vector<std::pair<fs::file_time_type, fs::path>> found;
+  for (const fs::directory_entry& file : fs::directory_iterator(directory, error)) {
+    if (std::error_code gone; file.path().extension() == kSpoolExtension && !Spool::IsInUse(file))
+      found.emplace_back(file.last_write_time(gone), file);
+  }
+  if (error) return FailedPrecondition("cannot read {}: {}", directory.string(), error.message());
+  std::ranges::sort(found);
+  std::vector<fs::path> spools;
+  spools.reserve(found.size());
+  for (auto& [time, path] : found) spools.push_back(std::move(path));
+  return spools;
+}
+
+void Describe(const ImportedSpool& spool) {
+  fmt::print("Imported {} of match {}\n",
+             spool.ticks ? fmt::format("ticks {} to {}", spool.ticks->from, spool.ticks->to)
+                         : "what was left",
+             Quoted(spool.match));
+}
+
+Json JsonOf(const ImportedSpool& spool) {
+  const TickRange ticks = spool.ticks.value_or(TickRange{0, -1});
+  return {{"match", spool.match},
+          {"ticks", ticks.to - ticks.from + 1},
+          {"first_tick", spool.ticks ? Json(ticks.from) : Json()},
+          {"last_tick", spool.ticks ? Json(ticks.to) : Json()}};
+}
+
+}  // namespace
+
+bool IsSpoolOrDirectory(const std::string& path) {
+  if (std::error_code ignored; fs::is_directory(path, ignored)) return true;
+  const absl::StatusOr<std::shared_ptr<InputBytes>> input = InputBytes::OfFile(path);
+  return input.ok() &&
+         KindOf((*input)->Read(0, kPreambleBytes + kBlockHeadBytes).value_or("")) == &kSpoolFile;
+}
+
+absl::Status ImportSpools(const Context& context, const std::string& path, bool remove) {
+  std::error_code ignored;
+  const bool many = fs::is_directory(path, ignored);
+  std::vector<fs::path> spools = {path};
+  if (many) {
+    REEL_ASSIGN_OR_RETURN(spools, SpoolsIn(path));
+    if (spools.empty()) Warn(Printable(path) + " has no spools that their recorders have left");
+  }
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service,
+                        context.service.Open(/*create=*/true));
+  Json json = Json::array();
+  std::vector<std::string> damage;
+  for (const fs::path& spool : spools) {
+    const absl::StatusOr<ImportedSpool> imported = service->ImportSpool(spool);
+    const bool done =
+        imported.ok() ? imported->damage.empty() : absl::IsNotFound(imported.status());
+    if (remove && done && !Spool::IsInUse(spool)) fs::remove(spool, ignored);
+    if (imported.ok()) {
+      damage.insert(damage.end(), imported->damage.begin(), imported->damage.end());
+      context.json ? json.push_back(JsonOf(*imported)) : Describe(*imported);
+    } else if (many && !absl::IsDeadlineExceeded(imported.status())) {
+      damage.push_back(Message(imported.status()));
+    } else {
+      return imported.status();
+    }
+  }
+  if (context.json) PrintJson(many ? json : json.front());
+  return ReportDamage(damage);
+}
+
+}  // namespace reel

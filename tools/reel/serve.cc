@@ -1,0 +1,77 @@
+#include <csignal>
+#include <cstdio>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "services/fronts/front.h"
+#include "services/http/message.h"
+#include "services/local_records.h"
+#include "tools/cli/scratch.h"
+#include "tools/reel/context.h"
+#include "tools/reel/files.h"
+#include "tools/reel/show.h"
+
+namespace reel {
+namespace {
+
+struct ServeFlags {
+  std::vector<std::string> files;
+  int64_t port = 0;
+};
+
+// Gives the id, which is the file's name unless another file has had that.
+absl::StatusOr<std::string> Load(Service& service, const std::string& path) {
+  REEL_ASSIGN_OR_RETURN(const FileSteps steps, OpenFileSteps(path));
+  MatchHeader header = steps.reader->header();
+  header.id = DefaultMatchId(path);
+  for (int copy = 2; service.Info(header.id).ok(); ++copy)
+    header.id = fmt::format("{}-{}", DefaultMatchId(path), copy);
+  REEL_RETURN_IF_ERROR(RecordSteps(*steps.reader, header, service.NewSink()).status());
+  for (const auto& damage : {steps.damage, steps.reader->damage()})
+    ReportDamage(damage).IgnoreError();
+  return header.id;
+}
+
+absl::Status Serve(const Context& context, const ServeFlags& flags) {
+  const std::string& data = context.service.data;
+  if (flags.files.empty() == data.empty())
+    return WrongUsage("give the files to show, or else --data DIR");
+  // Blocked before any thread starts, so that the scratch store is always cleared away.
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  const Scratch scratch;
+  REEL_ASSIGN_OR_RETURN(
+      const std::shared_ptr<Node> node,
+      Node::Open(data.empty() ? scratch / "store" : data, {.create = data.empty()}));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> front,
+                        ServeHttp(*node, {"127.0.0.1", static_cast<uint16_t>(flags.port)}));
+  std::string url = "http://" + front->address().ToString() + "/";
+  for (const std::string& path : flags.files) {
+    REEL_ASSIGN_OR_RETURN(const std::string match, Load(*NewLocalService(node), path));
+    if (flags.files.size() == 1) url += "#match=" + PercentEncoded(match);
+    if (const timespec no_time{}; sigtimedwait(&signals, nullptr, &no_time) > 0)
+      return absl::OkStatus();
+  }
+  context.json ? PrintJson({{"url", url}})
+               : fmt::print("Open {} in a browser. Ctrl-C stops it.\n", url);
+  std::fflush(stdout);
+  int signal = 0;
+  sigwait(&signals, &signal);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddServe(Command& program, Context& context) {
+  const auto flags = std::make_shared<ServeFlags>();
+  Command verb = context.AddVerb(program, "serve", "Show files, or a store, in the web viewer");
+  verb.Add("FILE", "", flags->files, ".reel files or traces");
+  verb.Add("--port", "PORT", flags->port, "On loopback; 0 picks a free one").Between(0, UINT16_MAX);
+  verb.Examples({"reel serve final-3.reel duel.jsonl.zst", "reel serve --data replays"});
+  verb.Run([&context, flags] { return Serve(context, *flags); });
+}
+
+}  // namespace reel
