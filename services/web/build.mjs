@@ -1,0 +1,26 @@
+// Bundles the viewer: node build.mjs [OUTDIR]
+
+import { resolve } from "node:path";
+import { argv } from "node:process";
+import { fileURLToPath } from "node:url";
+
+import { build } from "esbuild";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+
+await build({
+  absWorkingDir: here,
+  entryPoints: {
+    index: "viewer/src/index.html",
+    icon: "viewer/src/icon.svg",
+    viewer: "viewer/src/main.ts",
+    worker: "viewer/src/overview/survey_worker.ts",
+  },
+  loader: { ".html": "copy", ".svg": "copy" },
+  outdir: argv[2] ? resolve(argv[2]) : "dist",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome105", "firefox115", "safari16"],
+  logLevel: "warning",
+});

@@ -1,0 +1,38 @@
+// The two ways to open a file of one's own.
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+export function fileButton(open: (file: File) => void): HTMLElement {
+  const input = h("input", { type: "file", hidden: true });
+  input.onchange = () => {
+    const file = input.files?.item(0);
+    if (file) open(file);
+  };
+  const button = h(
+    "button",
+    { className: "button", onclick: () => input.click() },
+    icon("file"),
+    "Open a file",
+  );
+  return h("span", { className: "open" }, button, input);
+}
+
+export function listenForDrops(open: (file: File) => void): void {
+  const invite = (shown: boolean) => document.body.classList.toggle("dropping", shown);
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    invite(true);
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) invite(false);
+  });
+  addEventListener("drop", (event) => {
+    invite(false);
+    const file = event.dataTransfer?.files.item(0);
+    if (!file) return;
+    event.preventDefault();
+    open(file);
+  });
+}

@@ -1,0 +1,39 @@
+import { type Header, ReelFile } from "@reel/decoder";
+
+import { type Facts, latestOf, type Match, type PackedWindow, WindowCache } from "./match.js";
+
+/** A .reel file on the user's machine, which never leaves it. */
+export class FileMatch implements Match {
+  readonly header: Header;
+  readonly facts: Facts;
+  readonly trouble?: Error;
+  readonly liveLagSeconds = 0;
+
+  readonly #windows = new WindowCache();
+
+  private constructor(private readonly file: ReelFile) {
+    this.header = file.header;
+    this.trouble = file.damage.at(-1);
+    this.facts = {
+      state: "complete",
+      ticks: file.ticks,
+      gaps: file.gaps,
+      windows: file.windows,
+      players: latestOf(file.roster),
+      events: file.events,
+      subject: file.tags.get("reel.subject"),
+    };
+  }
+
+  static async open(blob: Blob): Promise<FileMatch> {
+    const file = new ReelFile(new Uint8Array(await blob.arrayBuffer()));
+    if (!file.ticks) throw file.damage.at(-1) ?? new Error("it has no frames");
+    return new FileMatch(file);
+  }
+
+  window(tick: number): PackedWindow {
+    return this.#windows.obtain(tick, (window) => {
+      Object.assign(window, this.file.read(tick), { complete: true });
+    });
+  }
+}

@@ -1,0 +1,160 @@
+import { type Header, readHeader, readResponses } from "@reel/decoder";
+
+import { get, getAll, getBody, getJson, matchPath } from "../api.js";
+import type { EventJson, HighlightJson, Info } from "../api.js";
+import { pause } from "../pause.js";
+import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
+import { NO_FACTS, withEvents, withHighlights, withInfo, withRuns } from "./served_facts.js";
+import { StreamSorter } from "./stream_sorter.js";
+
+const POLL_MS = 2000;
+const RETRY_MS = 1000;
+const HIGHLIGHTS = 10;
+
+/**
+ * A match of the service's. Windows come one by one from addresses that a cache can keep, and only
+ * the open window of a live match comes by the stream.
+ */
+export class ServedMatch implements Match {
+  facts: Facts;
+  trouble?: Error;
+  liveLagSeconds = 0.5;
+
+  readonly #windows = new WindowCache();
+  #stream?: AbortController;
+  #playhead = Infinity;
+  /** How the match stood when its events and highlights were last listed. */
+  #listed?: Info;
+
+  private constructor(
+    private readonly path: string,
+    readonly header: Header,
+    info: Info,
+    windows: readonly number[],
+    private readonly signal: AbortSignal,
+  ) {
+    this.facts = withInfo(NO_FACTS, info, windows);
+    signal.addEventListener("abort", () => this.#stream?.abort());
+    void this.#keepUp(info);
+  }
+
+  /** It makes requests until the signal is aborted. */
+  static async open(id: string, signal: AbortSignal): Promise<ServedMatch> {
+    const path = matchPath(id);
+    const [packed, info, windows] = await Promise.all([
+      get(`${path}/header`, signal).then((response) => response.arrayBuffer()),
+      getJson<Info>(path, signal),
+      getWindows(path, signal),
+    ]);
+    return new ServedMatch(path, readHeader(new Uint8Array(packed)), info, windows, signal);
+  }
+
+  window(tick: number): PackedWindow {
+    return this.#windows.obtain(tick, (window) => {
+      const isOpen = this.facts.state === "live" && tick === this.facts.windows.at(-1);
+      void (isOpen ? this.#follow(tick) : this.#fetch(tick, window));
+    });
+  }
+
+  playingAt(tick: number): void {
+    this.#playhead = tick;
+  }
+
+  async download(): Promise<Blob> {
+    return (await get(`${this.path}/replay.reel`, this.signal)).blob();
+  }
+
+  async #fetch(tick: number, window: PackedWindow): Promise<void> {
+    await this.#attempt(async () => {
+      const body = await getBody(`${this.path}/windows/${tick}`, this.signal);
+      for await (const { runs, damage } of readResponses(body)) {
+        window.runs.push(...runs);
+        window.damage.push(...damage);
+      }
+      window.complete = true;
+    });
+    if (window.complete) return;
+    await pause(RETRY_MS, this.signal);
+    this.#forget(tick, window);
+  }
+
+  async #follow(from: number): Promise<void> {
+    this.#stream?.abort();
+    const stream = (this.#stream = new AbortController());
+    const windows = new Map([[from, this.window(from)]]);
+    const sorter = new StreamSorter((tick) => {
+      const window = this.#windows.obtain(tick, () => undefined);
+      windows.set(tick, window);
+      return window;
+    });
+
+    await this.#attempt(async () => {
+      const body = await getBody(`${this.path}/stream?from=${from}`, stream.signal);
+      for await (const response of readResponses(body)) {
+        this.trouble = undefined;
+        const period = response.clip?.livePeriodSeconds;
+        if (period !== undefined) this.liveLagSeconds = 0.3 + 1.5 * period;
+        sorter.add(response);
+        this.facts = withRuns(this.facts, response.runs);
+        for (const [tick, { complete }] of windows) if (complete) windows.delete(tick);
+        if (this.#playhead < (this.facts.windows.at(-2) ?? 0)) stream.abort();
+      }
+    }, stream.signal);
+
+    // Whatever is unfinished is loaded afresh when it is next asked for: by another stream if the
+    // match is still live, and else as a window.
+    if (this.#stream === stream) this.#stream = undefined;
+    if (!stream.signal.aborted) {
+      await this.#attempt(() => this.#refresh());
+      if (this.facts.state === "live") await pause(RETRY_MS, this.signal);
+    }
+    for (const [tick, window] of windows) if (!window.complete) this.#forget(tick, window);
+  }
+
+  async #keepUp(info: Info): Promise<void> {
+    await this.#attempt(() => this.#list(info));
+    while (!this.signal.aborted && (this.facts.state === "live" || !this.#isListed())) {
+      await pause(POLL_MS, this.signal);
+      if (!this.#stream || !this.#isListed()) await this.#attempt(() => this.#refresh());
+    }
+  }
+
+  #isListed(): boolean {
+    const { state, windows } = this.facts;
+    return this.#listed?.state === state && this.#listed.windows >= windows.length;
+  }
+
+  async #refresh(): Promise<void> {
+    const info = await getJson<Info>(this.path, this.signal);
+    const grown = info.windows !== this.#listed?.windows || this.facts.windows.length === 0;
+    const windows = grown ? await getWindows(this.path, this.signal) : [];
+    this.facts = withInfo(this.facts, info, windows);
+    if (!this.#isListed()) await this.#list(info);
+  }
+
+  async #list(info: Info): Promise<void> {
+    const [events, highlights] = await Promise.all([
+      getAll<EventJson>(`${this.path}/events`, this.signal),
+      getJson<HighlightJson[]>(`${this.path}/highlights?top=${HIGHLIGHTS}`, this.signal),
+    ]);
+    this.facts = withHighlights(withEvents(this.facts, events), highlights);
+    this.#listed = info;
+  }
+
+  async #attempt(request: () => Promise<void>, signal = this.signal): Promise<void> {
+    try {
+      await request();
+      this.trouble = undefined;
+    } catch (error) {
+      if (!signal.aborted) this.trouble = error instanceof Error ? error : new Error(String(error));
+    }
+  }
+
+  #forget(tick: number, window: PackedWindow): void {
+    if (this.#windows.get(tick) === window) this.#windows.delete(tick);
+  }
+}
+
+async function getWindows(path: string, signal: AbortSignal): Promise<number[]> {
+  return (await getJson<{ tick: number }[]>(`${path}/windows`, signal)).map(({ tick }) => tick);
+}

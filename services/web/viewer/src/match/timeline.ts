@@ -1,0 +1,125 @@
+import { type Frame, FrameDecoder, type Header } from "@reel/decoder";
+
+import { countThrough } from "../numbers.js";
+import type { Match, PackedWindow } from "./match.js";
+
+const MOST_WINDOWS_DECODED = 4;
+const MOST_ENTITIES_IN_WINDOW = 10_000_000; // Summed over its frames.
+const SEEK_MS = 40;
+const AHEAD_MS = 2;
+const AHEAD_SECONDS = 3;
+
+/** The frames on either side of a tick, which may be fractional. */
+export interface Sample {
+  readonly tick: number;
+  readonly frame: Frame;
+  readonly next?: Frame;
+}
+
+/** The decoded frames around the playhead. It decodes a little at a time, so drawing keeps pace. */
+export class Timeline {
+  /** The most recently used last. */
+  readonly #windows = new Map<number, DecodedWindow>();
+
+  constructor(private readonly match: Match) {}
+
+  /** "loading" means ask again. An error means that the tick cannot be shown. */
+  at(tick: number): Sample | "loading" | Error {
+    const index = this.#indexAt(tick);
+    const window = this.#window(index);
+    if (!window?.decodePast(tick, performance.now() + SEEK_MS)) return "loading";
+    const count = countThrough(window.frames, tick, tickOf);
+    if (count === window.frames.length && window.damage) return window.damage;
+    if (count === 0) return new Error("nothing was recorded here");
+    const next = window.frames.at(count) ?? this.#decoded(index + 1)?.frames.at(0);
+    return { tick, frame: window.frames[count - 1], next };
+  }
+
+  /** Spends a moment on what will be played next. */
+  prepare(tick: number, speed: number): void {
+    const ahead = tick + AHEAD_SECONDS * speed * this.match.header.tickRate;
+    const deadline = performance.now() + AHEAD_MS * Math.max(1, speed / 2);
+    const index = this.#indexAt(tick);
+    const ready = this.#window(index)?.decodePast(ahead, deadline);
+    if (ready && this.#indexAt(ahead) > index) this.#window(index + 1)?.decodePast(ahead, deadline);
+  }
+
+  /** The last frame up to a tick, if it happens to be decoded. */
+  peek(tick: number): Frame | undefined {
+    const frames = this.#decoded(this.#indexAt(tick))?.frames ?? [];
+    const count = countThrough(frames, tick, tickOf);
+    return count > 0 ? frames[count - 1] : undefined;
+  }
+
+  /** The tick of the frame after, or before, the one that is shown at a tick. */
+  neighbour(tick: number, direction: 1 | -1): number {
+    const sample = this.at(tick);
+    if (sample === "loading" || sample instanceof Error) return Math.floor(tick) + direction;
+    if (direction === 1) return sample.next?.tick ?? Math.floor(tick) + 1;
+    return this.peek(sample.frame.tick - 1)?.tick ?? sample.frame.tick - 1;
+  }
+
+  #indexAt(tick: number): number {
+    return Math.max(0, countThrough(this.match.facts.windows, tick, (first) => first) - 1);
+  }
+
+  #decoded(index: number): DecodedWindow | undefined {
+    return this.#windows.get(this.match.facts.windows[index]);
+  }
+
+  #window(index: number): DecodedWindow | undefined {
+    const tick = this.match.facts.windows.at(index);
+    if (tick === undefined) return undefined;
+    const packed = this.match.window(tick);
+    const known = this.#windows.get(tick);
+    const window = known?.packed === packed ? known : new DecodedWindow(this.match.header, packed);
+    this.#windows.delete(tick);
+    this.#windows.set(tick, window);
+    for (const oldest of this.#windows.keys()) {
+      if (this.#windows.size > MOST_WINDOWS_DECODED) this.#windows.delete(oldest);
+    }
+    return window;
+  }
+}
+
+function tickOf(frame: Frame): number {
+  return frame.tick;
+}
+
+class DecodedWindow {
+  readonly frames: Frame[] = [];
+
+  readonly #decoder: FrameDecoder;
+  #runsAdded = 0;
+  #entities = 0;
+  #tooLarge?: Error;
+
+  constructor(
+    header: Header,
+    readonly packed: PackedWindow,
+  ) {
+    this.#decoder = new FrameDecoder(header);
+  }
+
+  get damage(): Error | undefined {
+    return this.#tooLarge ?? this.packed.damage.at(0) ?? this.#decoder.damage.at(0);
+  }
+
+  /** Says whether it now has all that it will ever have for a tick. */
+  decodePast(tick: number, deadline: number): boolean {
+    const { frames, packed } = this;
+    const last = () => frames.at(-1)?.tick ?? -1;
+    if (last() > tick || this.#tooLarge) return true;
+    while (this.#runsAdded < packed.runs.length) this.#decoder.add(packed.runs[this.#runsAdded++]);
+    for (const frame of this.#decoder.frames()) {
+      frames.push(frame);
+      this.#entities += 10 + frame.entities.size;
+      if (this.#entities > MOST_ENTITIES_IN_WINDOW) {
+        this.#tooLarge = new Error("this window holds too much to show in a browser");
+      }
+      if (frame.tick > tick || this.#tooLarge) return true;
+      if (performance.now() > deadline) return false;
+    }
+    return packed.complete || last() >= tick;
+  }
+}

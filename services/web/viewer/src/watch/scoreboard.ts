@@ -1,0 +1,117 @@
+import { Changes, h, setAttribute, setText, tinted } from "../dom.js";
+import type { Actor } from "../match/cast.js";
+import type { Score } from "../match/story.js";
+import type { Viewing } from "./viewing.js";
+
+interface Standing extends Score {
+  readonly player: string;
+  readonly team: string;
+  readonly actor?: Actor;
+}
+
+/** Kills and deaths up to the playhead, by team. A click on a player follows them. */
+export class Scoreboard {
+  readonly element = h("section", { className: "scoreboard", ariaLabel: "Scoreboard" });
+
+  // Rows are kept and changed in place, so that one is not replaced between a press and a release.
+  readonly #rows = new Map<string, Row>();
+  readonly #headings = new Map<string, Heading>();
+  /** As last seen, for those who are out of the recording's sight. */
+  readonly #teams = new Map<string, string>();
+  readonly #changes = { standings: new Changes(), order: new Changes() };
+  readonly #empty = h("p", { className: "empty" }, "No players have been named.");
+
+  constructor(private readonly viewing: Viewing) {}
+
+  update(): void {
+    const { sample, story, roster, followed } = this.viewing;
+    if (!this.#changes.standings.in(sample?.frame, story, roster, followed)) return;
+    const standings = this.#standings();
+    const teams = [...new Set(standings.map(({ team }) => team))].sort();
+    const order = teams.flatMap((team) => {
+      const members = standings.filter((standing) => standing.team === team);
+      return [this.#heading(team, members), ...members.map((member) => this.#row(member))];
+    });
+    if (this.#changes.order.in(...order)) {
+      this.element.replaceChildren(...(order.length > 0 ? order : [this.#empty]));
+    }
+  }
+
+  #standings(): Standing[] {
+    const { sample, story, roster, cast } = this.viewing;
+    const scores = story.scoresAt(sample?.tick ?? -1);
+    const actors = sample && cast.playersIn(sample.frame);
+    const standings = roster.players.map(({ player, team }) => {
+      const actor = actors?.get(player);
+      if (actor?.team) this.#teams.set(player, actor.team);
+      const now = roster.hasTeams ? (this.#teams.get(player) ?? team) : "";
+      return { player, team: now, actor, kills: 0, deaths: 0, ...scores.get(player) };
+    });
+    return standings.sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
+  }
+
+  #heading(team: string, members: readonly Standing[]): HTMLElement {
+    const heading = this.#headings.get(team) ?? new Heading(team);
+    this.#headings.set(team, heading);
+    heading.show(this.viewing, members);
+    return heading.element;
+  }
+
+  #row(standing: Standing): HTMLElement {
+    const row = this.#rows.get(standing.player) ?? new Row(this.viewing, standing.player);
+    this.#rows.set(standing.player, row);
+    row.show(standing);
+    return row.element;
+  }
+}
+
+class Heading {
+  readonly element: HTMLElement;
+  readonly #total = h("span", { className: "total", title: "The team's kills" });
+
+  constructor(private readonly team: string) {
+    const title = team === "" ? "Players" : /^\d+$/.test(team) ? `Team ${team}` : team;
+    this.element = h(
+      "h2",
+      {},
+      h("span", { className: "title" }, h("bdi", { className: "name" }, title), this.#total),
+      h("abbr", { title: "Kills" }, "K"),
+      h("abbr", { title: "Deaths" }, "D"),
+    );
+  }
+
+  show({ roster }: Viewing, members: readonly Standing[]): void {
+    if (this.team === "") return;
+    tinted(this.element, roster.colourOf("", this.team));
+    setText(this.#total, String(members.reduce((sum, { kills }) => sum + kills, 0)));
+  }
+}
+
+class Row {
+  readonly element: HTMLElement;
+  readonly #name = h("bdi", { className: "name" });
+  readonly #health = h("span", { className: "health", title: "Health" });
+  readonly #kills = h("span", { className: "kills" });
+  readonly #deaths = h("span", { className: "deaths" });
+
+  constructor(
+    private readonly viewing: Viewing,
+    player: string,
+  ) {
+    const onclick = () => (viewing.followed = viewing.followed === player ? undefined : player);
+    const cells = [this.#name, this.#health, this.#kills, this.#deaths];
+    this.element = h("button", { title: "Follow", onclick }, ...cells);
+  }
+
+  show({ player, team, actor, kills, deaths }: Standing): void {
+    const { roster, followed } = this.viewing;
+    const health = actor?.health ?? 0;
+    tinted(this.element, roster.colourOf(player, team));
+    setText(this.#name, roster.nameOf(player));
+    setText(this.#health, health > 0 ? health.toFixed(0) : "");
+    setText(this.#kills, String(kills));
+    setText(this.#deaths, String(deaths));
+    setAttribute(this.element, "aria-pressed", player === followed);
+    this.element.classList.toggle("absent", !actor?.place || (actor.health ?? 1) <= 0);
+  }
+}
