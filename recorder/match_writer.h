@@ -46,6 +46,7 @@ class MatchWriter {
   std::optional<Tick> last_tick() const { return last_tick_; }
   const Tags& unsent_tags() const { return tracks_[kMainTrack]->notes().tags; }
   uint64_t dropped_windows() const { return dropped_windows_; }
+  bool dropping() const { return dropping_; }
 
  private:
   // Gives the state tracks of the teams that have gained or lost a player.

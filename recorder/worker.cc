@@ -157,8 +157,9 @@ absl::Status Worker::Perform(Job& job) {
   for (const Track& track : std::exchange(job.tracks, {})) writer_.AddTrack(track);
   Declare(job);
   if (!writer_.last_tick()) sink_->Claim(writer_.header(), writer_.id(), job.step.tick);
-  const bool shed =
-      writer_.last_tick() && queued_bytes_ + sink_->memory_bytes() > options_.memory_bytes;
+  // Starting again with no room would only make a scrap of each window.
+  const size_t cap = writer_.dropping() ? options_.memory_bytes / 4 * 3 : options_.memory_bytes;
+  const bool shed = writer_.last_tick() && queued_bytes_ + sink_->memory_bytes() > cap;
   absl::Status status = writer_.Write(job.step, shed);
   dropped_windows_ = writer_.dropped_windows();
   return status.ok() ? Share(/*no_more=*/false) : At(fmt::format("tick {}", job.step.tick), status);

@@ -68,11 +68,22 @@ TEST_F(Spooling, TenMinutesOfOutageStayUnderTheCapAndLoseNothing) {
   EXPECT_TRUE(Spool::IsInUse(Spools().at(0)));
   recorder.End();
   SetOutage(false);
-  EXPECT_TRUE(Eventually([&] { return recorder.pending_bytes() == 0; }));
-  EXPECT_EQ(Info().state, MatchState::kComplete);
+  ASSERT_OK(recorder.Flush());
   EXPECT_TRUE(duel.Are(Stored(), {{0, 12'099}}));
   EXPECT_EQ(recorder.dropped_windows(), 0);
   EXPECT_TRUE(Eventually([&] { return Spools().empty(); }));
+}
+
+TEST_F(Spooling, AGameCanEndWithoutBlockingAndPollWhatIsPending) {
+  Recorder recorder(duel.Header(), service->NewSink(), Options(1));
+  SetOutage(true);
+  Play(recorder, {0, 599});
+  recorder.End();
+  EXPECT_GT(recorder.pending_bytes(), 0);
+  SetOutage(false);
+  EXPECT_TRUE(Eventually([&] { return recorder.pending_bytes() == 0; }));
+  EXPECT_EQ(Info().state, MatchState::kComplete);
+  EXPECT_TRUE(duel.Are(Stored(), {{0, 599}}));
 }
 
 TEST_F(Spooling, PastEveryCapWholeWindowsAreDroppedAndTheGapShows) {

@@ -113,7 +113,9 @@ class GameServer final : public RecordChannel {
     Match& match = *std::ranges::find(matches, record->match(), &Match::id);
     outbox.Add(record, [&match, record, settled = std::move(settled)](const absl::Status& verdict) {
       Must(verdict);
-      match.acknowledged += record->chunks().sizes_size();
+      // A baseline is read only with its first window, so it counts along with that.
+      if (record->has_chunks() && !record->chunks().is_baseline())
+        match.acknowledged = record->chunks().first_number() + 1;
       settled(verdict);
     });
   }

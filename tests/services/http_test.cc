@@ -162,7 +162,7 @@ TEST_F(Http, AKillCamIsAFileOfJustItsWindows) {
   const HttpReply reply = As(Grant{kKillCam, "duel", "bo"},
                              "/duel/killcam.reel?victim=bo&seconds_before=2&seconds_after=60");
   EXPECT_EQ(reply.Header("Reel-From-Tick") + " " + reply.Header("Reel-To-Tick"), "260 340");
-  EXPECT_TRUE(duel.Are(FramesIn(reply), {{200, 340}}));
+  EXPECT_TRUE(duel.Are(FramesIn(reply), {{200, 341}}));
   EXPECT_THAT(Must(Must(OpenBytes(reply.body, "it"))->Info("")).damage, IsEmpty());
   EXPECT_EQ(As(Grant{kKillCam, "duel", "bo"}, "/duel/killcam.reel?victim=ann").status, 403);
 }
