@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { decompress } from "fzstd";
 
 import { CHECKOUT } from "../../testing/programs.js";
+import { Blocks } from "../src/blocks.js";
+import { readRun, type Run } from "../src/run.js";
 
 export const GOLDEN = join(CHECKOUT, "tests/golden");
 
@@ -14,4 +16,11 @@ export function goldenFile(name: string): Uint8Array {
 
 export function goldenTrace(name: string): string {
   return new TextDecoder().decode(decompress(readFileSync(join(GOLDEN, `${name}.jsonl.zst`))));
+}
+
+/** In the order of the file. */
+export function goldenRuns(name: string): Run[] {
+  const blocks = new Blocks(goldenFile(name));
+  const runs = [...blocks.all()].filter(({ kind }) => kind === "R");
+  return runs.map(({ offset }) => readRun(blocks.message(offset, "R")));
 }

@@ -8,6 +8,7 @@ const MOST_ENTITIES_IN_WINDOW = 10_000_000; // Summed over its frames.
 const SEEK_MS = 40;
 const AHEAD_MS = 2;
 const AHEAD_SECONDS = 3;
+const BEHIND_SECONDS = 4;
 
 /** The frames on either side of a tick, which may be fractional. */
 export interface Sample {
@@ -42,6 +43,14 @@ export class Timeline {
     const index = this.#indexAt(tick);
     const ready = this.#window(index)?.decodePast(ahead, deadline);
     if (ready && this.#indexAt(ahead) > index) this.#window(index + 1)?.decodePast(ahead, deadline);
+  }
+
+  /** Spends a moment on the ticks that led up to one. Says whether they are all decoded. */
+  recall(tick: number): boolean {
+    const index = this.#indexAt(tick);
+    if (this.#indexAt(tick - BEHIND_SECONDS * this.match.header.tickRate) === index) return true;
+    const deadline = performance.now() + SEEK_MS / 4;
+    return this.#window(index - 1)?.decodePast(tick, deadline) ?? true;
   }
 
   /** The last frame up to a tick, if it happens to be decoded. */

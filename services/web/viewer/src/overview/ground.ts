@@ -126,7 +126,7 @@ function ledgesOf(visits: readonly Visit[], extent: number): Area[] {
   }
   const ledges: Area[] = [];
   for (const row of rows.values()) {
-    if (row.length * 60 < walks.length) continue;
+    if (row.length * 150 < walks.length) continue;
     row.sort((a, b) => a.x - b.x);
     const top = lerp(
       ...spread(

@@ -65,15 +65,16 @@ export class Overview {
   }
 
   update(seconds: number): void {
-    const { sample, story, followed, playhead } = this.viewing;
+    const { sample, story, followed, playhead, timeline } = this.viewing;
     if (this.#surface.width === 0 || this.#surface.height === 0) return;
-    // The survey waits for the first picture, so as not to hold it up.
+    // The ground and the trails wait for the first picture, so as not to hold it up.
     if (this.#hasShown) this.#keepSurveying();
     if (this.#changes.follow.in(followed) && followed) this.#camera.release();
     if (sample) {
       const ground = this.#survey?.ground;
       const extent = ground ? extentOf(ground.area) : USUAL_EXTENT;
-      if (this.#changes.scene.in(sample.tick, sample.frame, story, ground)) {
+      const recalled = this.#hasShown && timeline.recall(sample.tick);
+      if (this.#changes.scene.in(sample.tick, sample.frame, story, ground, recalled)) {
         this.#scene = this.#stager.sceneAt(sample, story, extent / 12);
       }
       this.#shot = this.#frame(sample, extent) ?? this.#shot;

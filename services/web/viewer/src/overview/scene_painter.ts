@@ -86,7 +86,8 @@ export class ScenePainter {
       if (leads) this.#sight(at, facing, colour);
       context.beginPath();
       context.arc(at.x, at.y, radius, facing - 0.8, facing + 0.8);
-      context.lineTo(at.x + 2 * radius * Math.cos(facing), at.y + 2 * radius * Math.sin(facing));
+      const tip = 2.2 * radius;
+      context.lineTo(at.x + tip * Math.cos(facing), at.y + tip * Math.sin(facing));
       context.fillStyle = WHITE;
       context.fill();
     }
@@ -133,7 +134,7 @@ export class ScenePainter {
       const name = shortened(figure.actor.name);
       const { x, y: centre } = this.centreOf(figure);
       const half = context.measureText(name).width / 2 + 2;
-      const y = [centre - radius - 8, centre + radius + size + 5].find((y) =>
+      const y = [centre - radius - 10, centre + radius + size + 7].find((y) =>
         taken.every(
           (other) => Math.abs(other.y - y) > size || Math.abs(other.x - x) > other.half + half,
         ),

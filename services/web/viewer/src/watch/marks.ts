@@ -41,7 +41,7 @@ export class Marks {
       context.fillRect(
         Math.round(this.#xOf(from)),
         top,
-        Math.max(1, this.#xOf(to) - this.#xOf(from)),
+        Math.max(1, Math.floor(this.#xOf(to) - this.#xOf(from)) - 1),
         bottom - top,
       );
     };

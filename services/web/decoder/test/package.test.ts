@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { WEB } from "../../testing/programs.js";
+import { GOLDEN } from "./golden.js";
+
+test("the built package works in plain Node, and exports only its public names", () => {
+  // Checking the types is the lint's job.
+  execFileSync("npm", ["run", "build", "-w", "decoder", "--", "--noCheck"], { cwd: WEB });
+  const script = `
+    import { readFileSync } from "node:fs";
+    import * as reel from "@reel/decoder";
+    const [frame] = new reel.ReelFile(readFileSync(process.argv[1])).frames();
+    console.log(JSON.stringify([Object.keys(reel), frame.tick]));`;
+  const args = ["--input-type=module", "-e", script, join(GOLDEN, "v1-every-type.reel")];
+  assert.deepEqual(JSON.parse(execFileSync(process.execPath, args, { cwd: WEB }).toString()), [
+    [
+      "FrameDecoder",
+      "PacketDecoder",
+      "ReelError",
+      "ReelFile",
+      "readHeader",
+      "readResponse",
+      "readResponses",
+    ],
+    2,
+  ]);
+  assert.doesNotMatch(readFileSync(join(WEB, "decoder/dist/run.d.ts"), "utf8"), /chunks:/);
+});

@@ -1,0 +1,137 @@
+// Measures the viewer on one match, served by a real reeld: npm run bench -- MATCH_FILE
+
+import { cpus, loadavg } from "node:os";
+import { resolve } from "node:path";
+
+import type { Browser, Page } from "playwright-core";
+
+import { buildViewer, launchBrowser } from "../../testing/browser.js";
+import { Service } from "../../testing/service.js";
+
+const VIEWPORT = { width: 1280, height: 720 };
+const OPENINGS = 7;
+const PLAY_SECONDS = 20;
+const NETWORKS = {
+  loopback: undefined,
+  "20 Mbit/s, 30 ms": { latency: 30, downloadThroughput: 2.5e6, uploadThroughput: 2.5e6 },
+};
+
+function percentile(values: readonly number[], share: number): number {
+  return [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+}
+
+async function inNewTab<T>(browser: Browser, use: (page: Page) => Promise<T>): Promise<T> {
+  const context = await browser.newContext({ viewport: VIEWPORT });
+  try {
+    return await use(await context.newPage());
+  } finally {
+    await context.close();
+  }
+}
+
+/** From the start of navigation. The bytes are of all that was asked for before the picture. */
+async function open(page: Page, url: string, network?: (typeof NETWORKS)[keyof typeof NETWORKS]) {
+  if (network) {
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send("Network.enable");
+    await devTools.send("Network.emulateNetworkConditions", { offline: false, ...network });
+  }
+  await page.goto(url);
+  await page.locator(".overview[aria-busy=false]").waitFor();
+  return page.evaluate(() => {
+    const [{ startTime: ms }] = performance.getEntriesByName("first-picture");
+    const loads = performance
+      .getEntries()
+      .filter((entry) => entry instanceof PerformanceResourceTiming);
+    const early = loads.filter(({ startTime }) => startTime <= ms);
+    return {
+      ms,
+      bytes: early.reduce((sum, load) => sum + load.transferSize, 0),
+      allBytes: loads.reduce((sum, load) => sum + load.transferSize, 0),
+    };
+  });
+}
+
+/** The times between frames, from the first picture on, so that the survey is among them. */
+async function play(page: Page, url: string, keys: readonly string[]) {
+  await page.goto(url);
+  await page.locator(".watch[aria-busy=false]").waitFor();
+  for (const key of [...keys, "Space"]) await page.keyboard.press(key);
+  return page.evaluate(async (seconds) => {
+    const times = [await new Promise(requestAnimationFrame)];
+    while (times[times.length - 1] < times[0] + 1000 * seconds) {
+      times.push(await new Promise(requestAnimationFrame));
+    }
+    return times.slice(1).map((time, i) => time - times[i]);
+  }, PLAY_SECONDS);
+}
+
+async function measure(browser: Browser, service: Service): Promise<void> {
+  const info = (await (await fetch(`${service.url}v1/matches/bench`)).json()) as Info;
+  const seconds = (info.last_tick - info.first_tick) / info.tick_rate;
+  const start = `${service.url}#match=bench`;
+  // Late in a window, so that a baseline and most of a window are decoded first.
+  const middle = `${start}&t=${Math.floor(seconds / 20) * 10 + 9}`;
+  console.log(
+    `${seconds.toFixed(0)} s, ${info.bytes} bytes; Chromium ${browser.version()}, with no GPU`,
+  );
+
+  const openings: Record<string, object> = {};
+  for (const [name, network] of Object.entries(NETWORKS)) {
+    for (const [place, url] of Object.entries({ start, middle })) {
+      const runs = [];
+      for (let i = 0; i < OPENINGS; i++)
+        runs.push(await inNewTab(browser, (page) => open(page, url, network)));
+      const times = runs.map(({ ms }) => Math.round(ms));
+      openings[`${place}; ${name}`] = {
+        "median ms": percentile(times, 0.5),
+        "worst ms": percentile(times, 1),
+        KB: Math.round(Math.max(...runs.map(({ bytes }) => bytes)) / 1000),
+        "KB with the level": Math.round(runs[0].allBytes / 1000),
+      };
+    }
+  }
+  console.table(openings);
+
+  const follow = `&follow=${encodeURIComponent(info.players.at(0)?.player ?? "")}`;
+  const cases = {
+    "whole level": ["", []],
+    following: [follow, []],
+    "at 4×": ["", [">", ">", ">"]],
+  } as const;
+  const playbacks: Record<string, object> = {};
+  for (const [name, [suffix, keys]] of Object.entries(cases)) {
+    const gaps = await inNewTab(browser, (page) => play(page, middle + suffix, keys));
+    playbacks[name] = {
+      "frames a second": Number(((1000 * gaps.length) / gaps.reduce((a, b) => a + b)).toFixed(1)),
+      "99th percentile ms": Number(percentile(gaps, 0.99).toFixed(1)),
+      "worst ms": Number(percentile(gaps, 1).toFixed(1)),
+    };
+  }
+  console.table(playbacks);
+}
+
+interface Info {
+  first_tick: number;
+  last_tick: number;
+  tick_rate: number;
+  bytes: number;
+  players: { player: string }[];
+}
+
+const file = process.argv.at(2);
+if (file === undefined) {
+  console.error("usage: npm run bench -- MATCH_FILE");
+  process.exit(2);
+}
+console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(2)}`);
+const [browser, service] = await Promise.all([
+  launchBrowser(),
+  Service.start({ viewer: buildViewer() }),
+]);
+try {
+  await service.import(resolve(process.env.INIT_CWD ?? "", file), "bench");
+  await measure(browser, service);
+} finally {
+  await Promise.all([browser.close(), service.stop()]);
+}

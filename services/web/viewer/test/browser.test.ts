@@ -1,0 +1,7 @@
+// The viewer in Chromium, against a real reeld. These share a process, and so one browser.
+
+import "./browser/watching.js";
+import "./browser/listing.js";
+import "./browser/live.js";
+import "./browser/files.js";
+import "./browser/access.js";

@@ -1,0 +1,204 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { ReelFile } from "@reel/decoder";
+
+import { DUEL, GROUND, RED, service } from "./fixture.js";
+import { HOSTILE, writeTrace } from "./traces.js";
+import { Visitor } from "./visitor.js";
+
+test("a match opens playing, and draws its players and its level", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(DUEL);
+  await visitor.reachesTick(5);
+  await visitor.finds(RED);
+  await visitor.finds(GROUND);
+  assert.equal(await visitor.page.title(), "duel · Reel");
+});
+
+test("scrubbing moves the picture, the scoreboard and the feed", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  const { mouse } = visitor.page;
+  await visitor.watch(`${DUEL}&t=2`);
+  await visitor.page.locator(".overview[aria-busy=false]").waitFor();
+  assert.deepEqual(await visitor.scores(), ["Bo 0 0", "Cy 0 0", "Ann 0 0"]);
+
+  await mouse.move(...(await visitor.pointOf("[type=range]", { x: 0.1, y: 0.5 })));
+  await mouse.down();
+  await mouse.move(...(await visitor.pointOf("[type=range]", { x: 0.85, y: 0.5 })), { steps: 4 });
+  await mouse.up();
+  await visitor.sees("Bo rail Ann", ".feed");
+  await visitor.seesTime("0:34.\\d\\d");
+  assert.deepEqual(await visitor.scores(), ["Bo 1 1", "Cy 0 1", "Ann 2 1"]);
+  await visitor.press("End");
+  await visitor.seesTime("0:40.00");
+  assert.ok((await visitor.finds(RED)).x > 0.6, "Ann has run to the right");
+});
+
+test("the keys are those of a video player", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=0`);
+  const steps = [
+    ["l", "0:10.00"],
+    [",", "0:09.95"],
+    [".", "0:10.00"],
+    ["ArrowRight", "0:15.00"],
+    ["j", "0:05.00"],
+    ["7", "0:28.00"],
+    ["Home", "0:00.00"],
+  ];
+  for (const [key, time] of steps) {
+    await visitor.press(key);
+    await visitor.seesTime(time);
+  }
+  await visitor.press("9", ">", ">", ">", "Space");
+  await visitor.seesTime("0:40.00");
+  assert.equal(await visitor.page.getByLabel("Speed").inputValue(), "4");
+  await visitor.press("?");
+  await visitor.sees("Play or pause", "dialog[open]");
+});
+
+test("a click on a kill plays its kill cam, and leaving it goes back", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=35`);
+  await visitor.page.getByRole("link", { name: "0:12 Ann rail Bo" }).click();
+  await visitor.sees("Kill cam Ann rail Bo", ".caption");
+  await visitor.hasAddress("#match=duel&t=4&to=14&follow=ann");
+  await visitor.page.getByLabel("Speed").selectOption("8");
+  await visitor.seesTime("0:14.00");
+  await visitor.sees("Ann rail Bo", ".feed");
+
+  await visitor.press("n");
+  await visitor.sees("Kill cam Ann rail Cy", ".caption");
+  await visitor.button("Leave the clip").click();
+  await visitor.seesTime("0:35.00");
+  await visitor.hasAddress("#match=duel&t=35");
+});
+
+test("kills and highlights on the timeline can be clicked", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=0`);
+  await visitor.sees("Highlights 2", "[role=tab]");
+  await visitor.page.mouse.click(...(await visitor.pointOf(".marks", { x: 31 / 40, y: 0.7 })));
+  await visitor.sees("Kill cam Bo rail Ann", ".caption");
+  await visitor.page.mouse.click(...(await visitor.pointOf(".marks", { x: 13 / 40, y: 0.2 })));
+  await visitor.sees("Play of the match Ann", ".caption");
+});
+
+test("a click on an entity shows its fields at that tick", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=21.05&follow=ann`);
+  await visitor.page.mouse.click(...(await visitor.pointOf(".overview", { x: 0.5, y: 0.5 })));
+  await visitor.sees(/tick 421.*name"Ann".*x105\.25y/, ".inspector");
+  await visitor.press(".");
+  await visitor.sees(/tick 422.*x105\.5y/, ".inspector");
+  await visitor.page.getByLabel("Entity").selectOption({ label: "round · 9" });
+  await visitor.sees("number7", ".inspector");
+});
+
+test("dragging pans and lets go of the followed player, and the wheel zooms", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  const { mouse } = visitor.page;
+  const annIsAt = async (x: number) => {
+    await visitor.page.evaluate(() => new Promise(requestAnimationFrame));
+    const found = await visitor.finds(RED);
+    assert.ok(Math.abs(found.x - x) < 0.03, `Ann is at ${found.x}, and not ${x}`);
+  };
+  await visitor.watch(`${DUEL}&t=0&follow=ann`);
+  await annIsAt(0.5);
+  await mouse.move(...(await visitor.pointOf(".overview", { x: 0.3, y: 0.8 })));
+  await mouse.down();
+  await mouse.move(...(await visitor.pointOf(".overview", { x: 0.5, y: 0.8 })), { steps: 2 });
+  await mouse.up();
+  await visitor.hasAddress("#match=duel&t=0");
+  await annIsAt(0.7);
+  await mouse.wheel(0, 500 * Math.log(2));
+  await visitor.press("l", "j");
+  await annIsAt(0.6);
+});
+
+test("a copied link opens the same moment for someone else", async (t) => {
+  const sender = await Visitor.arrive(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  await sender.watch(`${DUEL}&t=20`);
+  await sender.page.locator(".scoreboard button", { hasText: "Bo" }).click();
+  await sender.press(".");
+  await sender.button("Copy link").click();
+  await sender.sees("is copied");
+  const link = await sender.page.evaluate(() => navigator.clipboard.readText());
+  assert.equal(link, `${DUEL}&t=20.05&follow=bo`);
+
+  const receiver = await Visitor.arrive(t);
+  await receiver.watch(link);
+  await receiver.seesTime("0:20.05");
+  await receiver.sees("Following Bo", ".caption");
+  await receiver.page.goto(`${DUEL}&t=3`);
+  await receiver.seesTime("0:03.00");
+});
+
+test("a match can be downloaded", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=0`);
+  const [download] = await Promise.all([
+    visitor.page.waitForEvent("download"),
+    visitor.button("Download").click(),
+  ]);
+  assert.equal(download.suggestedFilename(), "duel.reel");
+  assert.deepEqual(new ReelFile(readFileSync(await download.path())).ticks, { from: 0, to: 800 });
+});
+
+test("a player named <img onerror=…> is harmless, and so is any other name", async (t) => {
+  const script = { name: HOSTILE, game: HOSTILE, map: HOSTILE, weapon: HOSTILE };
+  await service.import(writeTrace(script), HOSTILE);
+  // With no content policy, so that it is the viewer that is tested.
+  const visitor = await Visitor.arrive(t, { bypassCSP: true });
+  const { page } = visitor;
+  const isHarmless = async () => {
+    assert.equal(await page.locator("img:not(.home img)").count(), 0);
+    assert.notEqual(await page.title(), "owned");
+  };
+  await page.goto(service.url);
+  await page.getByRole("link", { name: HOSTILE }).waitFor();
+  await isHarmless();
+  await page.getByRole("link", { name: HOSTILE }).click();
+  await visitor.seesPicture();
+
+  await page.goto(`${page.url().replace(/&.*/, "")}&t=16&follow=cy`);
+  await visitor.seesTime("0:16.00");
+  await visitor.press("i");
+  await page.mouse.move(...(await visitor.pointOf(".marks", { x: 15 / 40, y: 0.7 })));
+  for (const part of [".bar", ".scoreboard", ".plays", ".feed", ".caption", ".inspector", ".tip"]) {
+    await visitor.sees(HOSTILE, part);
+  }
+  await isHarmless();
+});
+
+test("a game with no positions says so, and still shows its fields", async (t) => {
+  await service.import(writeTrace({ positions: false, seconds: 2, game: "cards" }), "..");
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${service.url}#match=..&t=1`);
+  await visitor.sees("no field has the role position.x");
+  await visitor.button("Show fields").click();
+  await visitor.sees(/tick 20.*name"Ann"/, ".inspector");
+});
+
+test("a window that fails to load is said to, and is asked for again", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.route("**/windows/*", (route) => route.abort());
+  await visitor.page.goto(`${DUEL}&t=25`);
+  await visitor.sees("The service cannot be reached.", ".status");
+  await visitor.page.unrouteAll();
+  await visitor.seesTime("0:25.00");
+  await visitor.page.locator(".status").waitFor({ state: "hidden" });
+});
+
+test("on a phone all of it fits, and a tap shows fields", async (t) => {
+  const viewport = { width: 360, height: 640 };
+  const visitor = await Visitor.arrive(t, { viewport, isMobile: true, hasTouch: true });
+  await visitor.watch(`${DUEL}&t=5&follow=ann`);
+  assert.equal(await visitor.page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await visitor.page.touchscreen.tap(...(await visitor.pointOf(".overview", { x: 0.5, y: 0.5 })));
+  await visitor.sees('name"Ann"', ".inspector");
+  await visitor.button("Play").tap();
+  await visitor.reachesTick(105);
+});
