@@ -22,11 +22,10 @@ export async function run(name: string, ...args: string[]): Promise<string> {
   return (await promisify(execFile)(program(name), args, options)).stdout;
 }
 
-/** A directory that lasts until the process ends. */
+const SCRATCH = mkdtempSync(join(tmpdir(), "reel-web-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+/** A new directory, which lasts until the process ends. */
 export function scratchDirectory(): string {
-  const path = mkdtempSync(join(tmpdir(), "reel-web-"));
-  process.on("exit", () => {
-    rmSync(path, { recursive: true, force: true });
-  });
-  return path;
+  return mkdtempSync(join(SCRATCH, "part-"));
 }

@@ -6,13 +6,18 @@ import { createInterface } from "node:readline";
 
 import { program, run, scratchDirectory } from "./programs.js";
 
+const children: ChildProcess[] = [];
+process.prependListener("exit", () => {
+  for (const child of children) child.kill("SIGKILL");
+});
+
 /** Starts a program that runs until it is stopped, or at the latest until this process ends. */
 export function start(name: string, ...args: string[]) {
   const child = spawn(program(name), args, {
     stdio: ["ignore", "pipe", "ignore"],
     timeout: 600_000,
   });
-  process.on("exit", () => child.kill("SIGKILL"));
+  children.push(child);
   return child;
 }
 

@@ -21,11 +21,17 @@ interface Line {
 }
 
 /** The values of each of an entity's components, by name. */
-type Expected = Map<string, readonly Value[]>;
+type Expected = Map<string, Value[]>;
+
+/** Each field, by the name of its component and then its own. */
+type Schema = Map<string, Map<string, Field>>;
 
 /** Gives the number of frames, all of which were exactly as the trace has them. */
 export function assertFramesMatch(header: Header, frames: Iterable<Frame>, trace: string): number {
   const lines = trace.trimEnd().split("\n").slice(1);
+  const schema: Schema = new Map(
+    header.components.map(({ name, fields }) => [name, new Map(fields.map((f) => [f.name, f]))]),
+  );
   const world = new Map<string, Expected>();
   let before: Frame | undefined;
   let count = 0;
@@ -36,7 +42,7 @@ export function assertFramesMatch(header: Header, frames: Iterable<Frame>, trace
     assert.equal(frame.tick, line.tick);
     const removed = new Set(line.remove?.map((id) => String(integer(id))));
     for (const id of removed) world.delete(id);
-    apply(header, line, world);
+    apply(schema, line, world);
 
     assert.equal(frame.entities.size, world.size, `the number of entities ${at}`);
     for (const [id, entity] of frame.entities) {
@@ -67,19 +73,19 @@ function isSame(entity: Entity, expected: Expected): boolean {
   );
 }
 
-function apply(header: Header, line: Line, world: Map<string, Expected>): void {
+function apply(schema: Schema, line: Line, world: Map<string, Expected>): void {
   for (const [id, components] of Object.entries(line.set ?? {})) {
     const entity = world.get(id) ?? new Map<string, Value[]>();
     world.set(id, entity);
     for (const [name, set] of Object.entries(components)) {
-      const old = entity.get(name) ?? [];
-      const fields = header.components.find((component) => component.name === name)?.fields ?? [];
+      const values = entity.get(name) ?? [];
       if (set === null) entity.delete(name);
-      else
-        entity.set(
-          name,
-          fields.map((field, i) => (field.name in set ? valueOf(field, set[field.name]) : old[i])),
-        );
+      else entity.set(name, values);
+      for (const [fieldName, json] of Object.entries(set ?? {})) {
+        const field = schema.get(name)?.get(fieldName);
+        if (!field) assert.fail(`the header lacks ${name}.${fieldName}`);
+        values[field.index] = valueOf(field, json);
+      }
     }
   }
 }

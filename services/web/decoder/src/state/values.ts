@@ -214,8 +214,10 @@ export class ValueReader {
       if (mode === Mode.STILL) return place;
       return add(place, add(place, negate(lattice.placeOfWord(slot.previous))));
     }
+    const terms = plan.predictors.at(mode - Mode.FIRST_PREDICTOR);
+    check(terms !== undefined, "a value names a predictor that its field lacks");
     let move = 0;
-    for (const term of plan.predictors.at(mode - Mode.FIRST_PREDICTOR) ?? []) {
+    for (const term of terms) {
       const source = this.#source(term, record, slot, model);
       move = (move + i32(scaled(source, term.gain, term.shift))) | 0;
     }

@@ -3,7 +3,7 @@
 import type { MatchEvent, Run } from "@reel/decoder";
 
 import type { EventJson, HighlightJson, Info } from "../api.js";
-import { type Facts, latestOf } from "./match.js";
+import { type Facts, latestOf, type Player } from "./match.js";
 
 export const NO_FACTS: Facts = {
   state: "live",
@@ -25,7 +25,7 @@ export function withInfo(facts: Facts, info: Info, windows: readonly number[]): 
       from === null || to === null ? facts.ticks : { from, to: Math.max(to, facts.ticks?.to ?? 0) },
     gaps: info.gaps.map((gap) => ({ from: gap.from_tick, to: gap.to_tick })),
     windows: [...new Set([...facts.windows, ...windows])].sort((a, b) => a - b),
-    players: latestOf([...facts.players, ...info.players]),
+    players: updated(facts.players, info.players),
     subject: info.tags["reel.subject"],
   };
 }
@@ -65,9 +65,17 @@ export function withRuns(facts: Facts, runs: readonly Run[]): Facts {
     ...facts,
     ticks,
     windows,
-    players: roster.length > 0 ? latestOf([...facts.players, ...roster]) : facts.players,
+    players: updated(facts.players, roster),
     events: joined(facts.events, events),
   };
+}
+
+/** The very same list if nothing has changed, so that what was drawn from it is left alone. */
+function updated(known: readonly Player[], news: readonly Player[]): readonly Player[] {
+  const byId = new Map(known.map((entry) => [entry.player, entry]));
+  const isKnown = ({ player, name, team }: Player) =>
+    byId.get(player)?.name === name && byId.get(player)?.team === team;
+  return news.every(isKnown) ? known : latestOf([...known, ...news]);
 }
 
 /** The known events, and those of the others that are later than all of them. */

@@ -24,28 +24,30 @@ export class ServedMatch implements Match {
   #stream?: AbortController;
   #playhead = Infinity;
   /** How the match stood when its events and highlights were last listed. */
-  #listed?: Info;
+  #listed?: Facts;
 
   private constructor(
     private readonly path: string,
     readonly header: Header,
-    info: Info,
+    private info: Info,
     windows: readonly number[],
     private readonly signal: AbortSignal,
   ) {
     this.facts = withInfo(NO_FACTS, info, windows);
     signal.addEventListener("abort", () => this.#stream?.abort());
-    void this.#keepUp(info);
+    void this.#keepUp();
   }
 
   /** It makes requests until the signal is aborted. */
   static async open(id: string, signal: AbortSignal): Promise<ServedMatch> {
     const path = matchPath(id);
-    const [packed, info, windows] = await Promise.all([
+    const [packed, info, early] = await Promise.all([
       get(`${path}/header`, signal).then((response) => response.arrayBuffer()),
       getJson<Info>(path, signal),
       getWindows(path, signal),
     ]);
+    // A live match may have begun a window between those two answers.
+    const windows = early.length < info.windows ? await getWindows(path, signal) : early;
     return new ServedMatch(path, readHeader(new Uint8Array(packed)), info, windows, signal);
   }
 
@@ -111,8 +113,8 @@ export class ServedMatch implements Match {
     for (const [tick, window] of windows) if (!window.complete) this.#forget(tick, window);
   }
 
-  async #keepUp(info: Info): Promise<void> {
-    await this.#attempt(() => this.#list(info));
+  async #keepUp(): Promise<void> {
+    await this.#attempt(() => this.#list());
     while (!this.signal.aborted && (this.facts.state === "live" || !this.#isListed())) {
       await pause(POLL_MS, this.signal);
       if (!this.#stream || !this.#isListed()) await this.#attempt(() => this.#refresh());
@@ -121,24 +123,26 @@ export class ServedMatch implements Match {
 
   #isListed(): boolean {
     const { state, windows } = this.facts;
-    return this.#listed?.state === state && this.#listed.windows >= windows.length;
+    return this.#listed?.state === state && this.#listed.windows.length === windows.length;
   }
 
   async #refresh(): Promise<void> {
     const info = await getJson<Info>(this.path, this.signal);
-    const grown = info.windows !== this.#listed?.windows || this.facts.windows.length === 0;
+    const grown = info.windows !== this.info.windows || info.state !== this.info.state;
     const windows = grown ? await getWindows(this.path, this.signal) : [];
+    this.info = info;
     this.facts = withInfo(this.facts, info, windows);
-    if (!this.#isListed()) await this.#list(info);
+    if (!this.#isListed()) await this.#list();
   }
 
-  async #list(info: Info): Promise<void> {
+  async #list(): Promise<void> {
+    const before = this.facts;
     const [events, highlights] = await Promise.all([
       getAll<EventJson>(`${this.path}/events`, this.signal),
       getJson<HighlightJson[]>(`${this.path}/highlights?top=${HIGHLIGHTS}`, this.signal),
     ]);
     this.facts = withHighlights(withEvents(this.facts, events), highlights);
-    this.#listed = info;
+    this.#listed = before;
   }
 
   async #attempt(request: () => Promise<void>, signal = this.signal): Promise<void> {
