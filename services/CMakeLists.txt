@@ -32,4 +32,6 @@ reel_library(fronts
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
 # It links no codec, so it cannot decode.
-reel_program(reeld SOURCES reeld/main.cc USES Reel::cli Reel::client Reel::config Reel::fronts)
+reel_program(reeld
+  SOURCES reeld/main.cc
+  USES Reel::cli Reel::client Reel::config Reel::fronts absl::synchronization)

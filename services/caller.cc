@@ -82,8 +82,9 @@ absl::StatusOr<std::unique_ptr<Backup>> Caller::BackUp() {
   return node_.store()->BackUp();
 }
 
-void Caller::SleepUntil(Tick tick) {
+bool Caller::Await(Tick tick) {
   if (watch_) watch_->SleepUntil(tick);
+  return !delayed_ && node_.store()->IsLiveBefore(match_, tick);
 }
 
 void Caller::Watch() {

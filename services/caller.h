@@ -25,6 +25,7 @@ class Caller {
       : node_(node), grant_(std::move(grant)), wake_(std::move(wake)) {}
 
   const Grant& grant() const { return grant_; }
+  int64_t now_ms() const { return node_.now_ms(); }
   const Config& config() const { return node_.options().config; }
 
   absl::StatusOr<std::shared_ptr<GuardedView>> Show(const Ask& ask);
@@ -43,11 +44,14 @@ class Caller {
   // changes once a second, when every call is woken anyway.
   void Watch();
   bool watching() const { return watching_; }
-  void SleepUntil(Tick tick);  // As Watchers::Watch has it.
+  // Whether that match is live and short of this tick, in which case the call is not woken for it
+  // until then. A delayed caller is never told.
+  bool Await(Tick tick);
   // For Feed::After, once it is watching.
   uint64_t epoch() const;
   Feeds& feeds() const { return node_.feeds(); }
   Metrics& metrics() const { return node_.metrics(); }
+  bool IsLight(const std::string& match) const { return node_.store()->IsLight(match); }
 
  private:
   Node& node_;

@@ -49,6 +49,11 @@ constexpr Route Unary(std::string_view name) {
   return Streaming<Request, &Answer<Request, kFunction>::Start>(name);
 }
 
+bool IsQuickKillCam(const Node& node, std::string_view bytes) {
+  v1::KillCamRequest request;
+  return ParseQuietly(bytes, request) && node.store()->IsLight(request.match());
+}
+
 }  // namespace
 
 absl::StatusOr<Reply::Turn> Reply::Poll() {
@@ -63,7 +68,7 @@ std::span<const Route> Routes() {
   static constexpr std::array kRoutes = {
       Unary<v1::PlayerTokenRequest, MintPlayerToken>(routes::kMintPlayerToken),
       Streaming<v1::ReadRequest>(routes::kRead),
-      Streaming<v1::KillCamRequest>(routes::kKillCam),
+      Route{routes::kKillCam, Streaming<v1::KillCamRequest>({}).start, IsQuickKillCam},
       Streaming<v1::SpectateRequest>(routes::kSpectate),
       Streaming<v1::ClipRequest>(routes::kReadClip),
       Unary<v1::GetMatchRequest, GetMatch>(routes::kGetMatch),

@@ -24,7 +24,7 @@ class Reply {
   virtual ~Reply() = default;
 
   absl::StatusOr<Turn> Poll();
-  // Whether the next poll is served from a feed, and so is not worth a trip to another thread.
+  // Whether the next poll is served from memory, and so is not worth a trip to another thread.
   virtual bool quick() const { return false; }
 
  protected:
@@ -42,6 +42,8 @@ class Reply {
 struct Route {
   std::string_view name;
   absl::StatusOr<std::unique_ptr<Reply>> (*start)(Caller& caller, std::string_view request);
+  // Whether starting it is as quick as Reply::quick means. Null for never.
+  bool (*quick)(const Node& node, std::string_view request) = nullptr;
 };
 
 std::span<const Route> Routes();

@@ -1,6 +1,8 @@
 #include "services/viewer.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <utility>
 
 #include "core/match/kill_cam.h"
@@ -23,7 +25,8 @@ class Reader : public Reply {
     caller.metrics().viewers.Increment();
   }
 
-  absl::StatusOr<Turn> Read(Cursor& cursor, const v1::SharedClip* shared = nullptr) const {
+  absl::StatusOr<Turn> Read(Cursor& cursor,
+                            const std::function<void(v1::Clip&)>& on_opening = nullptr) const {
     v1::ReadResponse response;
     REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, cursor.Poll(response));
     if (progress != Cursor::Progress::kResponse)
@@ -32,7 +35,7 @@ class Reader : public Reply {
       v1::Clip& clip = *response.mutable_clip();
       if (clip.has_live_period_seconds() && view_->sight().delay_seconds > 0)
         clip.set_live_period_seconds(1);
-      if (shared != nullptr) *clip.mutable_shared() = *shared;
+      if (on_opening) on_opening(clip);
     }
     return TurnOf(response, cursor.finished());
   }
@@ -113,23 +116,41 @@ class KillCamViewer final : public Reader {
   KillCamViewer(Caller& caller, std::shared_ptr<GuardedView> match, const KillCamRequest& request)
       : Reader(caller, std::move(match)),
         cursor_(view(), request),
-        has_time_(request.seconds_before >= 2 * request.seconds_after) {}
+        match_(request.match),
+        seconds_after_(request.seconds_after),
+        awaited_(request.at.value_or(-1)) {}
+
+  bool quick() const override { return caller().IsLight(match_); }
 
  private:
   absl::StatusOr<Turn> Next() override {
-    REEL_ASSIGN_OR_RETURN(Turn turn, Read(cursor_));
-    if (turn.message != nullptr && asked_)
-      caller().metrics().kill_cam.Observe(SecondsSince(*std::exchange(asked_, std::nullopt)));
-    // What follows the death is not wanted until the run-up has played, so it need not go a chunk
-    // at a time. The pulse still brings what there is, once a second.
-    if (const Cursor::Position* position = cursor_.position(); position != nullptr && has_time_)
-      caller().SleepUntil(position->ticks.to);
-    return turn;
+    if (caller().now_ms() >= impatient_ms_) awaited_ = -1;
+    if (caller().Await(awaited_)) return Turn();
+    return Read(cursor_, [&](const v1::Clip& clip) {
+      caller().metrics().kill_cam.Observe(SecondsSince(asked_));
+      HoldTail(clip);
+    });
   }
 
+  // What follows the death is not wanted until the run-up has played, so it can go as one message
+  // and not twenty. If the game stalls, it goes as it comes after all.
+  void HoldTail(const v1::Clip& clip) {
+    const Tick death = clip.subject().tick();
+    if (cursor_.position() == nullptr || cursor_.position()->through < clip.recorded().to() ||
+        death - clip.ticks().from() < kRunUpToTail * (clip.ticks().to() - death))
+      return;
+    awaited_ = clip.ticks().to();
+    impatient_ms_ = caller().now_ms() + std::llround(1500 * seconds_after_);
+  }
+
+  static constexpr Tick kRunUpToTail = 3;
+
   Cursor cursor_;
-  const bool has_time_;
-  std::optional<std::chrono::steady_clock::time_point> asked_ = std::chrono::steady_clock::now();
+  const std::string match_;
+  const double seconds_after_;
+  Tick awaited_;  // There is no use in looking before the match has this tick.
+  int64_t impatient_ms_ = std::numeric_limits<int64_t>::max();
+  const std::chrono::steady_clock::time_point asked_ = std::chrono::steady_clock::now();
 };
 
 class ClipViewer final : public Reader {
@@ -140,7 +161,8 @@ class ClipViewer final : public Reader {
  private:
   absl::StatusOr<Turn> Next() override {
     if (!cursor_) REEL_RETURN_IF_ERROR(Find());
-    return cursor_ ? Read(*cursor_, &clip_) : Turn();
+    return cursor_ ? Read(*cursor_, [&](v1::Clip& clip) { *clip.mutable_shared() = clip_; })
+                   : Turn();
   }
 
   absl::Status Find() {

@@ -60,6 +60,7 @@ rocksdb::Options SettingsFor(const DatabaseOptions& options) {
   rocksdb::Options settings;
   if (options.env != nullptr) settings.env = options.env;
   settings.info_log = std::make_shared<NoLog>();
+  settings.db_host_id.clear();  // Or every table would name the machine.
   settings.listeners.push_back(std::make_shared<NoRecovery>());
   settings.max_bgerror_resume_count = 0;
   settings.avoid_flush_during_shutdown = true;

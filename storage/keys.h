@@ -13,14 +13,16 @@
 // A match's data comes last, and the newest match's first. So all that is being written lies
 // together, and compaction leaves old matches alone.
 //
-//   z ~SERIAL b TRACK WRITER NUMBER          a Run of one chunk of a baseline
-//   z ~SERIAL c TRACK WINDOW NUMBER          a Run of a window's chunks, under its last one's
-//   number z ~SERIAL e TICK TRACK NUMBER POSITION   an indexed Event z ~SERIAL g CHANGES
-//   StoredTags, as they stood after so many changes z ~SERIAL h                              the
-//   packed header z ~SERIAL r TICK TRACK NUMBER POSITION   a Player: a change to the roster z
-//   ~SERIAL s NAME                         a StoredClip z ~SERIAL t SECOND Moments, under the last
-//   one's second z ~SERIAL x WRITER CLIP                  a filtered clip's own chunks: "b" and
-//   "c", as above
+//   z ~SERIAL, and then:
+//     b TRACK WRITER NUMBER                  a Run of one chunk of a baseline
+//     c TRACK WINDOW NUMBER                  a Run of a window's chunks, by its last one's number
+//     e TICK TRACK NUMBER POSITION           an indexed Event
+//     g CHANGES                              StoredTags, as they stood after so many changes
+//     h                                      the packed header
+//     r TICK TRACK NUMBER POSITION           a Player: a change to the roster
+//     s NAME                                 a StoredClip
+//     t SECOND                               Moments, under the last one's second
+//     x WRITER CLIP                          a filtered clip's own chunks: "b" and "c", as above
 #pragma once
 
 #include <cstdint>

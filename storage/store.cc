@@ -190,6 +190,24 @@ absl::StatusOr<std::unique_ptr<StoredView>> Store::View(const std::string& match
   return StoredView::Open(database_, hot_, match);
 }
 
+bool Store::IsLight(const std::string& match) const {
+  constexpr uint64_t kMostWindows = 360;
+  constexpr uint64_t kMostBytesAWindow = 64 << 10;
+  const std::shared_ptr<const HotMatch> hot = hot_->Find(match);
+  if (hot == nullptr) return false;
+  const std::lock_guard lock(hot->mutex());
+  const v1::Summary& summary = hot->entry().ledger().summary();
+  return summary.windows() <= kMostWindows &&
+         summary.bytes() <= kMostBytesAWindow * summary.windows();
+}
+
+bool Store::IsLiveBefore(const std::string& match, Tick tick) const {
+  const std::shared_ptr<const HotMatch> hot = hot_->Find(match);
+  if (hot == nullptr) return false;
+  const std::lock_guard lock(hot->mutex());
+  return hot->live() && hot->entry().ledger().summary().ticks().to() < tick;
+}
+
 absl::Status Store::Browse(
     const std::string& player, const std::string& from,
     const std::function<bool(std::string_view, const v1::Header&)>& visit) const {

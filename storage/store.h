@@ -60,6 +60,10 @@ class Store {
 
   absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
 
+  // Whether the match is live and small, so that a kill cam of it is quick and needs no disk.
+  bool IsLight(const std::string& match) const;
+  // It may say false when it cannot tell from memory.
+  bool IsLiveBefore(const std::string& match, Tick tick) const;
   // Visits matches, newest first, for as long as `visit` returns true: all of them, or those whose
   // roster or indexed events name `player`. It is given a `from` that would start with that match.
   absl::Status Browse(

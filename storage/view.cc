@@ -44,7 +44,7 @@ void StoredView::WithHot(const auto& look) const {
 absl::Status StoredView::Refresh() {
   bool hot = false;
   WithHot([&](const HotMatch& match) {
-    entry_ = match.entry();
+    if (!entry_.has_ledger() || entry_.applied() != match.entry().applied()) entry_ = match.entry();
     hot = true;
   });
   if (!hot) {

@@ -6,7 +6,6 @@ reel_library(test_matches
   SOURCES fuzz/targets.cc support/random_match.cc
   PUBLIC Reel::files
   PRIVATE Reel::messages)
-reel_program(reel-golden SOURCES golden/make.cc USES Reel::test_matches)
 reel_program(reel-fuzz-seeds SOURCES fuzz/seeds.cc USES Reel::test_matches)
 
 # Compiled by every build, so that it is linted, and linked only where there is a libFuzzer.
@@ -22,6 +21,8 @@ reel_library(test_support
 target_compile_definitions(reel_test_support PUBLIC
   REEL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" REEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+reel_program(reel-golden SOURCES golden/make.cc USES Reel::messages Reel::services Reel::test_support)
+
 function(reel_tests name)
   reel_program(${name} ${ARGN} GTest::gmock_main)
   # Optimising GoogleTest's macros takes far longer than it saves.
@@ -33,6 +34,7 @@ endfunction()
 reel_tests(reel-logic-tests
   SOURCES
     support/faulty_disk.cc
+    golden/stored_test.cc
     recorder/recorder_test.cc recorder/spool_test.cc
     services/faults_test.cc services/overload_test.cc services/retention_test.cc
     storage/damage_test.cc storage/store_test.cc
@@ -60,7 +62,7 @@ reel_tests(reel-tests
     services/routes_test.cc services/secrets_test.cc services/spectating_test.cc
     services/tokens_test.cc
     tools/access_test.cc tools/damage_test.cc tools/export_test.cc tools/real_matches_test.cc
-    tools/reel_test.cc
+    tools/reel_test.cc tools/serve_test.cc
   USES
     Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::test_support
     nlohmann_json::nlohmann_json PkgConfig::libxxhash)

@@ -3,8 +3,9 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# shellcheck disable=SC2034 # It is for the scripts.
 mapfile -t build_packages < <(grep -Ev '^(#|$)' tools/packages.txt)
+# Debian's npm conflicts with a Node from anywhere else.
+command -v npm >/dev/null || build_packages+=(npm)
 
 # install_packages PACKAGE...: installs whichever are missing.
 install_packages() {
@@ -37,4 +38,13 @@ install_packages() {
 build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
   cmake --build --preset "$1" --parallel "$(nproc)" --target "${@:2}"
+}
+
+# web SCRIPT: runs one of the scripts in services/web/package.json.
+web() {
+  (
+    cd services/web
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --loglevel=error
+    npm run --silent "$1"
+  )
 }

@@ -39,7 +39,14 @@ What to try next, from $PWD:
 
 To record a game of your own, start from examples/kill_cam.cc and docs/integration.md.
 
-Last, the play of the match, drawn from the replay world as its player saw it:
+Now the play of the match, drawn from the replay world as its player saw it:
 
 END
 "$bin/arena" render demo --data "$store" --highlight 1 -o build/play-of-the-match.mp4
+
+cat <<END
+
+To look at the match in a browser, with its kill cams and highlights:
+
+  $PWD/$bin/reel serve --data $PWD/$store
+END

@@ -11,6 +11,7 @@ files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.cc' '*.h' '*.proto' | xargs -0 clang-format-16 --dry-run --Werror
+web lint
 
 # Nearly all of clang-tidy's time goes on libraries' headers, so it reads each target's sources as one
 # file. The longest go first. The commands are GCC's, some of whose warnings clang does not know.

@@ -2,6 +2,8 @@
 # Installs what Reel needs, builds it, and runs the tests.
 #
 #   tools/test.sh [release|debug|asan] [CTEST ARGUMENTS...]
+#
+# With arguments for CTest, it leaves out the tests of the web viewer.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
@@ -12,6 +14,9 @@ if (($# > 0)) && [[ $1 != -* ]]; then
   shift
 fi
 
-install_packages "${build_packages[@]}"
+install_packages "${build_packages[@]}" chromium
 build "$preset" all
 ctest --preset "$preset" --parallel "$(nproc)" "$@"
+if (($# == 0)); then
+  REEL_BIN_DIR=$PWD/build/$preset/bin web test
+fi

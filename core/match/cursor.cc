@@ -40,7 +40,12 @@ absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
       REEL_ASSIGN_OR_RETURN(planned_, Plan(summary, *response.mutable_clip()));
       if (!planned_) return Progress::kWaiting;
     }
-    REEL_ASSIGN_OR_RETURN(const bool gathered, Gather(summary));
+    bool gathered = false;
+    // A kill cam is wanted whole, so its windows share a response.
+    do {
+      REEL_ASSIGN_OR_RETURN(gathered, Gather(summary));
+    } while (gathered && death_ && at_.through < std::min(at_.ticks.to, summary.ticks().to()) &&
+             QueuedBytes() < kResponseBytes);
     const bool more_to_come =
         summary.state() == v1::Summary::STATE_LIVE && summary.ticks().to() < at_.ticks.to;
     finished_ = !more_to_come && (!gathered || at_.through >= at_.ticks.to);
@@ -80,7 +85,17 @@ absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, KillCamRequest request
     request.at = std::min(kMaxTick, first + match.header.TicksIn(*request.at_seconds));
   const bool reached = !request.at || (match.ticks && match.ticks->to >= *request.at);
   if (!reached && match.state == MatchState::kLive) return false;
-  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, match_->Events());
+  std::vector<Event> events;
+  if (request.exact) {
+    REEL_ASSIGN_OR_RETURN(
+        events, match_->EventsIn(
+                    {std::max<Tick>(0, *request.at - match.header.TicksIn(request.seconds_before)),
+                     *request.at + match.header.TicksIn(request.seconds_after)}));
+  }
+  // It takes them all to find the nearest death, or to say what is wrong.
+  if (!request.exact || !FindDeath(match, events, request).ok()) {
+    REEL_ASSIGN_OR_RETURN(events, match_->Events());
+  }
   REEL_ASSIGN_OR_RETURN(death_, FindDeath(match, events, request));
   at_.ticks = KillCamTicks(match, events, death_->tick, request);
   return true;
@@ -183,6 +198,12 @@ absl::Status Cursor::Tolerate(const absl::Status& status) {
   if (!absl::IsDataLoss(status)) return status;
   damage_.push_back(Message(status));
   return absl::OkStatus();
+}
+
+size_t Cursor::QueuedBytes() const {
+  size_t bytes = 0;
+  for (const v1::Run& run : queued_) bytes += run.payloads().size();
+  return bytes;
 }
 
 void Cursor::Queue(const std::vector<Chunk>& chunks) {

@@ -62,6 +62,7 @@ class Cursor {
   absl::Status TakeBaseline(const Envelope& opening, std::vector<Chunk>& chunks);
   absl::Status Tolerate(const absl::Status& status);
   void Queue(const std::vector<Chunk>& chunks);
+  size_t QueuedBytes() const;
 
   std::shared_ptr<MatchView> match_;
   CursorRequest request_;

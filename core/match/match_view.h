@@ -22,6 +22,8 @@ class MatchView {
   virtual absl::StatusOr<std::string> PackedHeader() = 0;
   virtual absl::StatusOr<v1::Header> Listing() = 0;  // The header, without its components.
   virtual absl::StatusOr<std::vector<Event>> Events() = 0;
+  // At least those of these ticks.
+  virtual absl::StatusOr<std::vector<Event>> EventsIn(TickRange /*ticks*/) { return Events(); }
   virtual absl::StatusOr<std::vector<RosterEntry>> Roster() = 0;  // Every change, in order.
 
   // The first tick of the track's last window to start at or before `tick`, and of its first to

@@ -5,6 +5,7 @@
 
 #include "core/match/status.h"
 #include "core/match/wire.h"
+#include "storage/keys.h"
 
 namespace reel {
 namespace {
@@ -139,13 +140,14 @@ absl::Status GuardedView::VisitEvents(std::string_view from,
   });
 }
 
-absl::StatusOr<std::vector<Event>> GuardedView::Events() {
+absl::StatusOr<std::vector<Event>> GuardedView::EventsIn(TickRange ticks) {
   std::vector<Event> events;
-  REEL_RETURN_IF_ERROR(
-      VisitEvents("", [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
-        events.push_back(FromWire(event));
-        return true;
-      }));
+  REEL_RETURN_IF_ERROR(VisitEvents(keys::Join("", ticks.from),
+                                   [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
+                                     if (event.tick() <= ticks.to)
+                                       events.push_back(FromWire(event));
+                                     return event.tick() <= ticks.to;
+                                   }));
   return events;
 }
 

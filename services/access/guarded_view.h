@@ -38,7 +38,8 @@ class GuardedView final : public MatchView {
   absl::StatusOr<v1::Summary> Summary() override;
   absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
   absl::StatusOr<v1::Header> Listing() override { return stored_->Listing(); }
-  absl::StatusOr<std::vector<Event>> Events() override;
+  absl::StatusOr<std::vector<Event>> Events() override { return EventsIn({0, kMaxTick}); }
+  absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override;
   absl::StatusOr<std::vector<RosterEntry>> Roster() override;
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
     return stored_->WindowAt(track, tick);

@@ -28,7 +28,7 @@ class RouteCall final : public Call {
 
  private:
   void Proceed() override {
-    if (!caller_) return Begin();
+    if (!caller_ && !Begin()) return;
     if (writing()) return;
     if (!turn_) {
       const auto poll = [this] { turn_ = reply_->Poll(); };
@@ -41,15 +41,20 @@ class RouteCall final : public Call {
     if (absl::Status serving = node().serving(); !serving.ok()) Finish(std::move(serving));
   }
 
-  void Begin() {
+  // Gives whether the first turn is ready.
+  bool Begin() {
     std::optional<std::string> request = Read();
-    if (!request) return read_all() ? Finish(InvalidArgument("the call has no request")) : void();
+    if (!request && read_all()) Finish(InvalidArgument("the call has no request"));
+    if (!request) return false;
     caller_.emplace(node(), grant(), [this] { Wake(); });
-    Offload([this, bytes = *std::move(request)] {
+    const bool quick = route_.quick != nullptr && route_.quick(node(), *request);
+    const auto start = [this, bytes = *std::move(request)] {
       absl::StatusOr<std::unique_ptr<Reply>> reply = route_.start(*caller_, bytes);
       if (reply.ok()) reply_ = *std::move(reply);
       turn_ = reply_ != nullptr ? reply_->Poll() : reply.status();
-    });
+    };
+    quick ? start() : Offload(start);
+    return quick;
   }
 
   void Release() override {

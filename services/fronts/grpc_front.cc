@@ -41,6 +41,8 @@ void Tune(grpc::ServerBuilder& builder, const Budget& budget) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
   // Each of these costs something for every message or connection. Chunks do not compress, and a
   // fixed window takes the place of probing for one.
+  builder.AddChannelArgument(GRPC_ARG_MINIMAL_STACK, 1);
+  builder.SetMaxReceiveMessageSize(GRPC_DEFAULT_MAX_RECV_MESSAGE_LENGTH);  // Which that would lift.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_COMPRESSION, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);

@@ -7,6 +7,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include "absl/synchronization/mutex.h"
+
 #include "core/client/grpc_log.h"
 #include "core/match/text.h"
 #include "services/config.h"
@@ -124,6 +126,8 @@ absl::Status Serve(const Options& options) {
   std::signal(SIGPIPE, SIG_IGN);
   AllowAllDescriptors();
   SilenceGrpc();
+  // Debian builds Abseil with this on, and gRPC spends a twentieth of its time in it.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Node> node,
                         Node::Open(options.data, {.config = config, .log = LogAsJson}));

@@ -5,8 +5,12 @@
 #include "core/codec/merger.h"
 #include "core/codec/trace.h"
 #include "core/match/status.h"
+#include "reel/embedded.h"
 #include "reel/file.h"
+#include "tests/support/matches.h"
 #include "tests/support/random_match.h"
+#include "tests/support/silence.h"
+#include "tests/support/system.h"
 #include "tools/reel/files.h"
 
 namespace reel::test {
@@ -54,6 +58,42 @@ absl::Status Tracks(const std::string& folder) {
   return trace.Commit();
 }
 
+// A match with all that can be said of one, and another that was deleted.
+absl::Status FinishedMatches(Service& store) {
+  Recorder recorder(duel.Header("done"), store.NewSink());
+  duel.Play(recorder, {0, 498}, {Duel::Kill(300)});
+  REEL_RETURN_IF_ERROR(recorder.Share({"best", {10, 20}, {"all"}}));
+  REEL_RETURN_IF_ERROR(recorder.SetTag("winner", "ann"));
+  duel.Play(recorder, {499, 499});
+  recorder.End();
+  REEL_RETURN_IF_ERROR(recorder.Flush());
+  REEL_RETURN_IF_ERROR(store.Pin({"done", TickRange{200, 300}}));
+  REEL_RETURN_IF_ERROR(store.Publish({"done"}));
+  duel.Record(store.NewSink(), {0, 9}, {}, "deleted");
+  return store.Delete({"deleted"});
+}
+
+// A store as a crash leaves it, with those in its tables and a live match only in its journal; its
+// backup; and a spool of the whole of that match.
+absl::Status Stored(const std::string& folder) {
+  const TempDir dir;
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Service> store, OpenStore(dir / "store"));
+  REEL_RETURN_IF_ERROR(FinishedMatches(*store));
+  store.reset();
+  REEL_ASSIGN_OR_RETURN(store, OpenStore(dir / "store"));
+  Recorder heard(duel.Header(), store->NewSink(), {.writer = 1});
+  duel.Play(heard, {0, 299});
+  REEL_RETURN_IF_ERROR(heard.Flush());
+  REEL_RETURN_IF_ERROR(store->Backup(folder + "/v1.backup"));
+  std::filesystem::copy(dir / "store", folder + "/v1-store",
+                        std::filesystem::copy_options::recursive);
+
+  Recorder unheard(duel.Header(), NewSilentSink(), {.writer = 1});
+  duel.Play(unheard, {0, 599});
+  unheard.End();
+  return unheard.SavePending(folder + "/v1.spool");
+}
+
 }  // namespace
 }  // namespace reel::test
 
@@ -61,6 +101,7 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   absl::Status status = reel::test::EveryType(argv[1]);
   status.Update(reel::test::Tracks(argv[1]));
+  status.Update(reel::test::Stored(argv[1]));
   if (!status.ok()) std::fprintf(stderr, "%s\n", status.ToString().c_str());
   return status.ok() ? 0 : 1;
 }

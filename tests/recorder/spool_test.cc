@@ -2,6 +2,7 @@
 #include "core/match/spool.h"
 
 #include "tests/support/local_node.h"
+#include "tests/support/silence.h"
 
 namespace reel::test {
 namespace {
@@ -11,11 +12,6 @@ namespace fs = std::filesystem;
 class Spooling : public LocalNode {
  protected:
   static constexpr size_t kMemory = 256 << 10;
-
-  // A service that never answers.
-  class Silence final : public RecordChannel {
-    void Send(SharedRecord /*record*/, Settled /*settled*/) override {}
-  };
 
   RecorderOptions Options(WriterId writer, uint64_t spool_bytes = 1 << 30) {
     return {.memory_bytes = kMemory,
@@ -47,7 +43,7 @@ class Spooling : public LocalNode {
       duel.Play(heard, {0, 299});
       Must(heard.Flush());
     }
-    Recorder unheard(duel.Header(), NewRecordSink(std::make_shared<Silence>()), Options(1));
+    Recorder unheard(duel.Header(), NewSilentSink(), Options(1));
     Play(unheard, {0, 799}, {Duel::Kill(500)});
     return dir.Write("crashed.spool", ReadFile(Spools().at(0)));
   }
@@ -103,7 +99,7 @@ TEST_F(Spooling, PastEveryCapWholeWindowsAreDroppedAndTheGapShows) {
 }
 
 TEST_F(Spooling, AShortOutageReachesTheDiskToo) {
-  Recorder recorder(duel.Header(), NewRecordSink(std::make_shared<Silence>()), Options(1));
+  Recorder recorder(duel.Header(), NewSilentSink(), Options(1));
   Play(recorder, {0, 9});
   ASSERT_TRUE(Eventually([&] {
     return !Spools().empty() && service->ImportSpool(Spools().at(0)).ok() &&
@@ -148,7 +144,7 @@ TEST_F(Spooling, ASpoolFillsACompleteMatchButOverwritesNoLaterWriter) {
 
 TEST_F(Spooling, AWriterThatWasNeverHeardFillsWhatCameBeforeTheMatch) {
   {
-    Recorder unheard(duel.Header(), NewRecordSink(std::make_shared<Silence>()), Options(7));
+    Recorder unheard(duel.Header(), NewSilentSink(), Options(7));
     duel.Play(unheard, {0, 19});
   }
   duel.Record(service->NewSink(), {100, 199});
@@ -174,8 +170,7 @@ TEST_F(Spooling, DamageInASpoolCostsTheRestOfThatWindowOnly) {
 TEST_F(Spooling, AGameThatCannotWaitTakesWhatIsLeftAsOneFile) {
   for (const uint64_t spool_bytes : {0, 20'000, 1 << 30}) {
     const std::string id = std::to_string(spool_bytes);
-    Recorder recorder(duel.Header(id), NewRecordSink(std::make_shared<Silence>()),
-                      Options(1, spool_bytes));
+    Recorder recorder(duel.Header(id), NewSilentSink(), Options(1, spool_bytes));
     Play(recorder, {0, 699});
     ASSERT_OK(recorder.SetTag("winner", "ann"));
     recorder.End();

@@ -2,6 +2,7 @@
 #include "reel/client.h"
 #include "tests/support/footage.h"
 #include "tests/support/matches.h"
+#include "tests/support/network.h"
 #include "tests/support/reel_command.h"
 
 namespace reel::test {
@@ -121,6 +122,13 @@ TEST_F(Guarded, ServesOverTlsWithOnlyTheStudiosPublicKey) {
   EXPECT_EQ(Reel({"list", "--token", admin, "--tls-ca", dir / "cert"}).code, 0);
   EXPECT_EQ(Reel({"list", "--token", admin}).code, 1);
   EXPECT_EQ(Reel({"list", "--token", admin, "--tls"}).code, 1);
+  const std::string over_https =
+      R"(printf 'GET /healthz HTTP/1.0\r\n\r\n' |
+         openssl s_client -quiet -verify_return_error -CAfile "$0" -connect "$1")";
+  EXPECT_THAT(Execute({"/bin/sh", "-c", over_https, dir / "cert", daemon->http}).out,
+              testing::EndsWith("\r\n\r\nok\n"));
+  EXPECT_THAT(Exchange(daemon->http, "GET /healthz HTTP/1.0\r\n\r\n"),
+              testing::Not(HasSubstr("ok")));
 
   ClientOptions options{.token = Token({"record"}), .tls_roots = ReadFile(dir / "cert")};
   const std::unique_ptr<Service> server = Connect(daemon->grpc, options);

@@ -65,10 +65,16 @@ export class ScenePainter {
     if (figure.trail.length === 0 || figure.dead) return;
     const { actor } = figure;
     const points = [figure.place, ...figure.trail].map((place) => this.centreOf({ place, actor }));
-    // In overlapping lengths, so that it fades toward its tail.
-    this.context.globalAlpha = 0.2;
-    for (const thirds of [1, 2, 3]) {
-      this.#line(points.slice(0, 1 + Math.ceil((figure.trail.length * thirds) / 3)), colour, width);
+    // It is stroked as it grows, so that it fades toward its tail.
+    const { context } = this;
+    Object.assign(context, { globalAlpha: 0.2, strokeStyle: colour, lineWidth: width });
+    context.beginPath();
+    context.moveTo(points[0].x, points[0].y);
+    const third = Math.ceil(figure.trail.length / 3);
+    for (let i = 1; i < points.length; i++) {
+      const [{ x, y }, next = points[i]] = points.slice(i, i + 2);
+      context.quadraticCurveTo(x, y, (x + next.x) / 2, (y + next.y) / 2);
+      if (i % third === 0 || i === points.length - 1) context.stroke();
     }
   }
 

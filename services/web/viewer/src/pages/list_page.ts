@@ -53,15 +53,16 @@ export class ListPage {
     const query = new URLSearchParams({ page_size: String(PAGE_SIZE) });
     if (this.#search.value.trim()) query.set("search", this.#search.value.trim());
     await this.#attempt(signal, async () => {
+      let shown = "";
       await pause(delayMs, signal);
-      for (let shown = ""; ; await pause(REFRESH_MS, signal)) {
-        if (shown && (document.hidden || this.#results.matches(":focus-within"))) {
-          signal.throwIfAborted();
-          continue;
+      while (!signal.aborted) {
+        const wanted = !document.hidden && !this.#results.matches(":focus-within");
+        if (wanted || shown === "") {
+          const page = await nextMatches(`v1/matches?${query.toString()}`, signal);
+          if (JSON.stringify(page) !== shown) this.#show(page);
+          shown = JSON.stringify(page);
         }
-        const page = await nextMatches(`v1/matches?${query.toString()}`, signal);
-        if (JSON.stringify(page) !== shown) this.#show(page);
-        shown = JSON.stringify(page);
+        await pause(REFRESH_MS, signal);
       }
     });
   }

@@ -1,0 +1,54 @@
+// What a release left on users' disks, other than .reel files. make.cc says how each was made.
+#include "reel/embedded.h"
+#include "storage/backup.h"
+#include "tests/support/checks.h"
+#include "tests/support/matches.h"
+#include "tests/support/system.h"
+
+namespace reel::test {
+namespace {
+
+class GoldenStore : public testing::Test {
+ protected:
+  static std::string Golden(const std::string& name) {
+    return REEL_SOURCE_DIR "/tests/golden/" + name;
+  }
+
+  void ExpectWhole() {
+    const std::unique_ptr<Service> store = Must(OpenStore(dir / "store"));
+    EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "done"})), {{0, 499}}));
+    EXPECT_TRUE(duel.Are(Frames(store->KillCam({"done", "bo"})), {{140, 340}}));
+    EXPECT_TRUE(duel.Are(Frames(store->ReadClip({"done", "best"})), {{10, 20}}));
+    const MatchInfo done = Must(store->Info("done"));
+    EXPECT_EQ(done.state, MatchState::kComplete);
+    EXPECT_EQ(done.header.tags.at("winner"), "ann");
+    EXPECT_THAT(done.pinned_clips, ElementsAre(TickRange{200, 300}));
+    EXPECT_TRUE(done.is_public);
+    EXPECT_EQ(Must(store->List({.player = "bo"})).matches.size(), 2);
+
+    Recorder again(duel.Header("deleted"), store->NewSink());
+    duel.Play(again, {0, 9});
+    EXPECT_THAT(Failure(again.Flush()), HasSubstr("it has been deleted"));
+
+    EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "duel"})), {{0, 299}}));
+    EXPECT_THAT(Must(store->ImportSpool(Golden("v1.spool"))).damage, IsEmpty());
+    EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "duel"})), {{0, 599}}));
+    EXPECT_EQ(Must(store->Info("duel")).state, MatchState::kComplete);
+  }
+
+  TempDir dir;
+};
+
+TEST_F(GoldenStore, OpensWholeAndTakesItsSpool) {
+  std::filesystem::copy(Golden("v1-store"), dir / "store",
+                        std::filesystem::copy_options::recursive);
+  ExpectWhole();
+}
+
+TEST_F(GoldenStore, IsRestoredWholeFromItsBackup) {
+  ASSERT_OK(Restore(Golden("v1.backup"), dir / "store"));
+  ExpectWhole();
+}
+
+}  // namespace
+}  // namespace reel::test

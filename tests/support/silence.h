@@ -1,0 +1,17 @@
+// A service that never answers, as a recorder meets it in an outage.
+#pragma once
+
+#include <memory>
+
+#include "core/match/record_sink.h"
+
+namespace reel::test {
+
+inline std::unique_ptr<ChunkSink> NewSilentSink() {
+  class Silence final : public RecordChannel {
+    void Send(SharedRecord /*record*/, Settled /*settled*/) override {}
+  };
+  return NewRecordSink(std::make_shared<Silence>());
+}
+
+}  // namespace reel::test
