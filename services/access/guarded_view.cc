@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view kTeamPrefix = "team:";
 constexpr std::string_view kPlayerPrefix = "player:";
 
+bool IsForAll(const v1::Track& track) { return track.audience() == "all"; }
 bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kTeamPrefix); }
 
 }  // namespace
@@ -43,7 +44,9 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
   summary.clear_pinned();
   summary.clear_pinned_clips();
   horizon_ = summary.has_ticks() ? summary.ticks().to() : -1;
-  REEL_RETURN_IF_ERROR(LoadRoster());
+  const bool hides_nothing =
+      !delayed && !sight_.clips_alone && std::ranges::all_of(summary.tracks(), IsForAll);
+  if (!hides_nothing) REEL_RETURN_IF_ERROR(LoadRoster());
   FindInsiders(summary);
 
   spans_.clear();
@@ -54,6 +57,7 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
     *summary.add_tracks() = std::move(track);
   }
 
+  if (hides_nothing) return summary;
   summary.clear_players();
   std::map<std::string_view, v1::Player*> players;
   for (const Change& change : roster_) {
@@ -178,8 +182,8 @@ absl::Status GuardedView::ReadBaseline(TrackId track, WriterId writer, uint64_t 
       track);
 }
 
-absl::Status GuardedView::VisitClips(std::string_view from,
-                                     const StoredView::ClipVisitor& visit) const {
+absl::Status GuardedView::VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) {
+  REEL_RETURN_IF_ERROR(LoadRoster());
   return stored_->VisitClips(from, [&](const v1::StoredClip& stored) {
     // A team's clip is for those who were on it at the clip's end.
     const Tick tick = std::min(stored.clip().ticks().to(), horizon_);

@@ -55,7 +55,7 @@ class GuardedView final : public MatchView {
   // As StoredView has them, less what is withheld.
   absl::Status VisitEvents(std::string_view from,
                            const StoredView::NoteVisitor<v1::Event>& visit) const;
-  absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) const;
+  absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit);
   std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const {
     return stored_->ViewOf(clip);
   }

@@ -15,8 +15,6 @@ namespace reel::bench {
 namespace {
 
 constexpr double kMatchSeconds = 120;
-// Matches start over one window, so that their keyframes are spread as they would be.
-constexpr double kRampSeconds = 10;
 constexpr size_t kReaders = 200;
 
 struct IngestFlags {
@@ -26,6 +24,10 @@ struct IngestFlags {
   double seconds = 20;
   bool kill_cams = false;
   bool json = false;
+
+  // Matches start over a whole window, so that their keyframes do not coincide. In a long run they
+  // start over a whole match, so that their fights do not either.
+  double ramp_seconds() const { return seconds < kMatchSeconds ? 10 : kMatchSeconds; }
 };
 
 // The matches of one game server keep in step, and when they end, others start.
@@ -44,8 +46,8 @@ class LiveLoad {
     }
     // The golden ratio spreads them evenly at every scale, that of one chunk included.
     for (const double now = Seconds(); const size_t writer : writers) {
-      const double start =
-          now + kRampSeconds * std::fmod(std::numbers::phi * static_cast<double>(writer), 1);
+      const double start = now + flags_.ramp_seconds() *
+                                     std::fmod(std::numbers::phi * static_cast<double>(writer), 1);
       servers_.push({start, start, writer});
     }
     return absl::OkStatus();
@@ -138,7 +140,7 @@ absl::StatusOr<std::vector<double>> DecodingTimes(const std::vector<std::string>
 absl::StatusOr<Figures> MeasureIngest(const Tape& tape, Served& served, const IngestFlags& flags) {
   LiveLoad load(tape, served, flags);
   REEL_RETURN_IF_ERROR(load.Start());
-  REEL_RETURN_IF_ERROR(load.RunFor(kRampSeconds + 1).status());
+  REEL_RETURN_IF_ERROR(load.RunFor(flags.ramp_seconds() + 1).status());
   served.acknowledgements_ms.clear();
   served.kill_cams_ms.clear();
   const double own_before = Seconds(CLOCK_PROCESS_CPUTIME_ID);
@@ -165,8 +167,8 @@ absl::StatusOr<Figures> MeasureIngest(const Tape& tape, Served& served, const In
 }
 
 absl::Status Ingest(const IngestFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(Tape tape,
-                        Tape::OfArena(std::min(kMatchSeconds, kRampSeconds + flags.seconds + 5)));
+  REEL_ASSIGN_OR_RETURN(
+      Tape tape, Tape::OfArena(std::min(kMatchSeconds, flags.ramp_seconds() + flags.seconds + 5)));
   if (flags.chunk_bytes > 0) tape.Fatten(flags.chunk_bytes);
   Table table;
   for (const std::string name : {"redis", "reeld"}) {

@@ -60,12 +60,13 @@ export class Timeline {
     return count > 0 ? frames[count - 1] : undefined;
   }
 
-  /** The tick of the frame after, or before, the one that is shown at a tick. */
-  neighbour(tick: number, direction: 1 | -1): number {
+  /** The tick of the first frame from this one on, going either way. Undefined while it loads. */
+  frameFrom(tick: number, direction: 1 | -1): number | undefined {
     const sample = this.at(tick);
-    if (sample === "loading" || sample instanceof Error) return Math.floor(tick) + direction;
-    if (direction === 1) return sample.next?.tick ?? Math.floor(tick) + 1;
-    return this.peek(sample.frame.tick - 1)?.tick ?? sample.frame.tick - 1;
+    if (sample === "loading") return undefined;
+    if (sample instanceof Error) return tick;
+    if (direction === -1 || sample.frame.tick === tick) return sample.frame.tick;
+    return sample.next?.tick ?? this.match.facts.windows.at(this.#indexAt(tick) + 1) ?? tick;
   }
 
   #indexAt(tick: number): number {

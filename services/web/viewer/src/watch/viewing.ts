@@ -31,6 +31,7 @@ export class Viewing {
 
   /** Where to return to after a clip. */
   #before?: { tick: number; playing: boolean; live: boolean; followed?: string };
+  #step?: { tick: number; direction: 1 | -1 };
 
   constructor(
     readonly match: Match,
@@ -50,6 +51,7 @@ export class Viewing {
     if (this.story.events !== events) this.story = new Story(events, match.header.tickRate);
     if (this.roster.players !== players) this.roster = new Roster(players);
 
+    this.#finishStep();
     playhead.advance(seconds, this.obstacle !== "loading");
     match.playingAt?.(playhead.tick);
     const sample = timeline.at(playhead.tick);
@@ -76,8 +78,21 @@ export class Viewing {
   }
 
   step(direction: 1 | -1): void {
-    this.playhead.pause();
-    this.playhead.seek(this.timeline.neighbour(this.playhead.tick, direction));
+    const { playhead } = this;
+    playhead.pause();
+    playhead.seek((direction === 1 ? Math.floor : Math.ceil)(playhead.tick) + direction);
+    this.#step = { tick: playhead.tick, direction };
+    this.#finishStep();
+  }
+
+  /** Not every tick has a frame, and which do is known only once their window has loaded. */
+  #finishStep(): void {
+    if (this.#step?.tick === this.playhead.tick) {
+      const tick = this.timeline.frameFrom(this.#step.tick, this.#step.direction);
+      if (tick === undefined) return;
+      this.playhead.seek(tick);
+    }
+    this.#step = undefined;
   }
 
   killCam(kill: MatchEvent): Clip {

@@ -59,6 +59,17 @@ test("the keys are those of a video player", async (t) => {
   await visitor.sees("Play or pause", "dialog[open]");
 });
 
+test("a step into a window that has yet to load lands on a frame", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await visitor.page.route(/windows\/0(-|$)/, (route) => released.then(() => route.continue()));
+  await visitor.watch(`${DUEL}&t=10`);
+  await visitor.press(",");
+  release();
+  await visitor.seesTime("0:09.95");
+});
+
 test("a click on a kill plays its kill cam, and leaving it goes back", async (t) => {
   const visitor = await Visitor.arrive(t);
   await visitor.watch(`${DUEL}&t=35`);
