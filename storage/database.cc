@@ -8,6 +8,7 @@
 #include "rocksdb/db.h"
 #include "rocksdb/env.h"
 #include "rocksdb/listener.h"
+#include "rocksdb/sst_file_manager.h"
 #include "rocksdb/table.h"
 #include "rocksdb/write_batch.h"
 
@@ -71,11 +72,19 @@ rocksdb::Options SettingsFor(const DatabaseOptions& options) {
 
   constexpr int kWriteBuffers = 4;
   settings.max_write_buffer_number = kWriteBuffers;
+  // More of the journal has then been trimmed by the time that it would be written to a table.
+  settings.min_write_buffer_number_to_merge = 2;
   settings.write_buffer_size =
       std::min<size_t>(options.memory_bytes * 2 / 3 / kWriteBuffers, 64 << 20);
   settings.allow_concurrent_memtable_write = false;
   // Or else a commit's sync waits behind a whole table's.
   settings.bytes_per_sync = 1 << 20;
+  settings.strict_bytes_per_sync = true;
+  // Deleting a large file at one go stalls syncs too, on a disk that is told of what is freed.
+  settings.sst_file_manager.reset(rocksdb::NewSstFileManager(
+      settings.env, settings.info_log, /*trash_dir=*/"", /*rate_bytes_per_sec=*/400 << 20,
+      /*delete_existing_trash=*/true, /*status=*/nullptr, /*max_trash_db_ratio=*/2,
+      /*bytes_max_delete_chunk=*/4 << 20));
   settings.level_compaction_dynamic_level_bytes = true;
   // Payloads do not compress, so only data that has come to rest is worth the attempt.
   settings.compression = rocksdb::kNoCompression;
