@@ -11,7 +11,7 @@ namespace reel {
 namespace {
 
 // A sync costs as much as a hundred chunks do, so under load they wait this long for company.
-constexpr Duration kBetweenCommits(5);
+constexpr Duration kBetweenCommits(10);
 constexpr size_t kCommitBytes = 8 << 20;
 constexpr int64_t kSweepMs = 200;
 // Longer than any window, so that each is sealed whole. It is also about what a restart must
