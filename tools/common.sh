@@ -43,7 +43,7 @@ build() {
 # web SCRIPT: runs one of the scripts in services/web/package.json.
 web() {
   (
-    cd services/web
+    cd services/web || exit
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --loglevel=error
     npm run --silent "$1"
   )
