@@ -30,7 +30,7 @@ absl::Status Projector::Cover(const Strip& strip, double tick, double after,
   return absl::OkStatus();
 }
 
-absl::StatusOr<const Frame*> Projector::Play(Place place) {
+absl::StatusOr<const Frame*> Projector::Play(const Place& place) {
   if (merger_) {
     REEL_RETURN_IF_ERROR(merger_->Apply(place->step));
     return binding_.Translate(merger_->frame());

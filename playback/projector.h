@@ -31,7 +31,7 @@ class Projector {
   using Place = Strip::Steps::const_iterator;
 
   // Moves to this step from the one before, or with no merger from the last checkpoint.
-  absl::StatusOr<const Frame*> Play(Place place);
+  absl::StatusOr<const Frame*> Play(const Place& place);
   absl::Status ExtendBack(const Strip& strip, double tick);
 
   Binding binding_;

@@ -130,7 +130,7 @@ class Change {
   }
 
   absl::Status Create() {
-    const absl::Status absent =
+    absl::Status absent =
         NotFound("{}", entry_.deleted() ? "it has been deleted" : "there is no such match");
     if (!record_.has_claim()) return absent;
     REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(record_.claim().packed_header()));

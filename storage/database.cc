@@ -161,7 +161,8 @@ absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
     const std::filesystem::path& directory, const std::filesystem::path& scratch,
     absl::Status& damage) {
   const absl::StatusOr<bool> exists = CheckFormat(directory);
-  if (!absl::IsDataLoss(damage = exists.status())) REEL_RETURN_IF_ERROR(damage);
+  damage = exists.status();
+  if (!absl::IsDataLoss(damage)) REEL_RETURN_IF_ERROR(damage);
   if (!exists.value_or(true)) return NotFound("there is no store in {}", directory.string());
   auto handle = std::make_shared<Handle>();
   REEL_RETURN_IF_ERROR(OfOpening(
@@ -249,7 +250,7 @@ absl::Status Database::Change(const std::function<absl::Status(Handle&)>& change
     const std::lock_guard lock(mutex_);
     REEL_RETURN_IF_ERROR(failure_);
   }
-  const absl::Status status = change(*handle);
+  absl::Status status = change(*handle);
   if (status.ok()) return status;
   const std::lock_guard lock(mutex_);
   return failure_ = Unavailable("{}", Message(status));

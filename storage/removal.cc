@@ -1,9 +1,9 @@
 // Pins, and the two ways in which a match's data goes: all of it, or all that is not pinned.
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "core/match/ledger.h"
+#include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
@@ -70,7 +70,7 @@ class Trimmer {
           [&](std::string_view key, const v1::Run& run) {
             if (run.window() > range.to) return (undecided = run.window()), false;
             if (!std::exchange(joined, true)) held.push_back({run.window(), run.window()});
-            held.back().to = std::accumulate(run.ticks().begin(), run.ticks().end(), run.window());
+            held.back().to = LastTickOf(run);
             if (run.has_baseline())
               baselines_.insert(keys::Join("", track, run.writer(), run.baseline()));
             if (track == kMainTrack && run.parts_after() == 0 && run.ticks().Get(0) == 0)

@@ -26,7 +26,7 @@ absl::Status Serve(const ServerFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/true));
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
-  const absl::Status reached = CheckService(*service, match);
+  absl::Status reached = CheckService(*service, match);
   // Waiting would mend none of these.
   if (absl::IsUnauthenticated(reached) || absl::IsPermissionDenied(reached) ||
       absl::IsFailedPrecondition(reached))

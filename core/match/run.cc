@@ -72,6 +72,11 @@ v1::Run RunBuilder::Finish() {
   return std::exchange(run_, {});
 }
 
+Tick LastTickOf(const v1::Run& run) {
+  return static_cast<Tick>(
+      std::accumulate(run.ticks().begin(), run.ticks().end(), static_cast<uint64_t>(run.window())));
+}
+
 v1::Run RunOf(const Chunk& chunk) {
   RunBuilder builder;
   builder.Add(chunk);

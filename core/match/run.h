@@ -26,6 +26,7 @@ class RunBuilder {
 };
 
 v1::Run RunOf(const Chunk& chunk);
+Tick LastTickOf(const v1::Run& run);
 std::vector<v1::Run> RunsOf(std::span<const Chunk> chunks);  // As few as will hold them.
 
 // Checks the run's shape and checksum, and appends its chunks. On failure it appends none.

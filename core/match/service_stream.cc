@@ -52,7 +52,7 @@ class ServiceStream final : public ResponseStream {
     for (Duration pause = kFirstPause; failure_.ok(); pause = std::min(2 * pause, kLongestPause)) {
       const bool fresh = exchange_ == nullptr;
       if (fresh) Dial();
-      const absl::StatusOr<bool> received = exchange_->Receive(response);
+      absl::StatusOr<bool> received = exchange_->Receive(response);
       if (received.ok()) {
         if (*received && !clip_) Pin(response.clip());
         return received;

@@ -4,13 +4,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <numeric>
 #include <random>
 #include <system_error>
 
 #include "core/match/file_blocks.h"
 #include "core/match/in_flight.h"
 #include "core/match/output_file.h"
+#include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 
@@ -129,9 +129,7 @@ absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, Recor
     if (const v1::Run& run = record.chunks();
         run.track() == kMainTrack && !run.is_baseline() && !run.ticks().empty()) {
       const auto from = static_cast<Tick>(run.window() + run.ticks(0));
-      const auto to = static_cast<Tick>(std::accumulate(run.ticks().begin(), run.ticks().end(),
-                                                        static_cast<uint64_t>(run.window())));
-      result.ticks = {result.ticks ? result.ticks->from : from, to};
+      result.ticks = {result.ticks ? result.ticks->from : from, LastTickOf(run)};
     }
     record.set_late(true);
     const size_t bytes = block->body.size() + kRecordOverhead;

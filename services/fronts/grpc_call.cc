@@ -50,8 +50,8 @@ class RouteCall final : public Call {
     const bool quick = route_.quick != nullptr && route_.quick(node(), *request);
     const auto start = [this, bytes = *std::move(request)] {
       absl::StatusOr<std::unique_ptr<Reply>> reply = route_.start(*caller_, bytes);
+      turn_ = reply.ok() ? (*reply)->Poll() : reply.status();
       if (reply.ok()) reply_ = *std::move(reply);
-      turn_ = reply_ != nullptr ? reply_->Poll() : reply.status();
     };
     quick ? start() : Offload(start);
     return quick;

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include <random>
+#include <ranges>
 
 #include "core/match/file_sink.h"
 #include "reel/file.h"
@@ -197,8 +198,8 @@ TEST_F(Seeking, GoesRoundADamagedWindowAndReportsItOnce) {
   ASSERT_EQ(sound.size(), 1800);
   player.emplace(*file, ReadRequest()).Seek(1999);
   Pass(*player);
-  for (auto frame = sound.rbegin(); frame != sound.rend(); ++frame) {
-    ASSERT_TRUE(SameState(*frame, Shown(*player)));
+  for (const Frame& frame : sound | std::views::reverse) {
+    ASSERT_TRUE(SameState(frame, Shown(*player)));
     player->Step(-1);
     Pass(*player);
   }

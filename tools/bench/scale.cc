@@ -32,9 +32,9 @@ class Counter final : public ChunkSink {
 };
 
 // One entity in five wanders over rolling ground, and changes four raw floats on every tick.
-class Crowd {
+class Throng {
  public:
-  explicit Crowd(size_t entities) : walkers_(entities) {
+  explicit Throng(size_t entities) : walkers_(entities) {
     for (Walker& walker : walkers_)
       walker = {Between(-500, 500), Between(-500, 500), Between(-3, 3), Between(0.02F, 0.1F)};
   }
@@ -80,15 +80,15 @@ double HeapMegabytes() {
 }
 
 absl::StatusOr<nlohmann::ordered_json> Measure(size_t entities, double seconds) {
-  Crowd crowd(entities);
+  Throng throng(entities);
   size_t bytes = 0;
   double most_heap = 0;
   const double heap_before = HeapMegabytes();
   const double cpu_before = OtherThreadsSeconds();
-  Recorder recorder({.id = "crowd", .tick_rate = kTickRate, .schema = crowd.schema()},
+  Recorder recorder({.id = "crowd", .tick_rate = kTickRate, .schema = throng.schema()},
                     std::make_unique<Counter>(bytes), {.writer = 0});
   for (Tick tick = 0; static_cast<double>(tick) < seconds * kTickRate; ++tick) {
-    crowd.Step(tick, recorder);
+    throng.Step(tick, recorder);
     REEL_RETURN_IF_ERROR(recorder.Commit(tick));
     REEL_RETURN_IF_ERROR(recorder.WaitForRoom());
     if (tick % 30 == 0) most_heap = std::max(most_heap, HeapMegabytes() - heap_before);

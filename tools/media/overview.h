@@ -28,7 +28,7 @@ struct Filmed {
 // Films takes of one match. The source must outlive it.
 class Overview {
  public:
-  static absl::StatusOr<Overview> Open(Source& source, const std::string& match);
+  static absl::StatusOr<Overview> Open(Source& source, const std::string& id);
 
   absl::StatusOr<Filmed> Film(const Take& take, Video& video);
   // A card that announces a take, for kTitleCardSeconds.

@@ -20,7 +20,8 @@ absl::Status Delete(const Context& context, const DeleteFlags& flags) {
   for (MatchQuery query{flags.player}; !query.player.empty();) {
     REEL_ASSIGN_OR_RETURN(const MatchPage page, service->List(query));
     for (const MatchInfo& match : page.matches) matches.push_back(match.header.id);
-    if ((query.page_token = page.next).empty()) break;
+    if (page.next.empty()) break;
+    query.page_token = page.next;
   }
   if (matches.empty()) Warn("no match has player " + Quoted(flags.player));
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
@@ -61,12 +62,12 @@ test("the keys are those of a video player", async (t) => {
 
 test("a step into a window that has yet to load lands on a frame", async (t) => {
   const visitor = await Visitor.arrive(t);
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
+  const gate = new EventEmitter();
+  const released = once(gate, "open");
   await visitor.page.route(/windows\/0(-|$)/, (route) => released.then(() => route.continue()));
   await visitor.watch(`${DUEL}&t=10`);
   await visitor.press(",");
-  release();
+  gate.emit("open");
   await visitor.seesTime("0:09.95");
 });
 
