@@ -89,6 +89,29 @@ TEST_P(KillCamService, EndsWithALiveMatchThatEndsInItsTail) {
   EXPECT_TRUE(duel.Are(frames.get(), {{140, 310}}));
 }
 
+TEST(KillCamTail, ComesWholeUnlessTheGameStalls) {
+  TestService service;
+  Recorder recorder(duel.Header(), service.client().NewSink());
+  duel.Play(recorder, {0, 269}, {Duel::Kill(250), Duel::Kill(265, "ann")});
+  ASSERT_OK(recorder.Flush());
+  const auto next_ends_at = [](ChunkStream& stream) {
+    return Must(stream.Next())->chunks.back().envelope.last_tick;
+  };
+  const auto whole = service.client().KillCam({"duel", "bo"});
+  const auto stalled = service.client().KillCam({"duel", "ann"});
+  for (ChunkStream* stream : {whole.get(), stalled.get()}) {
+    ASSERT_OK(stream->Open());
+    ASSERT_EQ(next_ends_at(*stream), 269);
+  }
+  for (Tick tick = 270; tick < 300; tick += 2) {
+    duel.Play(recorder, {tick, tick + 1});
+    ASSERT_OK(recorder.Flush());
+  }
+  EXPECT_EQ(next_ends_at(*whole), 291);
+  service.Pass(std::chrono::seconds(4));
+  EXPECT_EQ(next_ends_at(*stalled), 299);
+}
+
 TEST_P(KillCamService, DoesNotCrossASegment) {
   const std::vector<Event> events = {
       {.tick = 250, .type = "segment"}, Duel::Kill(300), {.tick = 320, .type = "segment"}};
