@@ -102,6 +102,15 @@ rocksdb::Options SettingsFor(const DatabaseOptions& options) {
   return settings;
 }
 
+// Files that are waiting their turn to be deleted would otherwise stay until the next opening.
+void EmptyTrash(rocksdb::Env& env, const std::filesystem::path& files) {
+  std::vector<std::string> names;
+  env.GetChildren(files, &names);
+  for (const std::string& name : names) {
+    if (name.ends_with(".trash")) env.DeleteFile(files / name);
+  }
+}
+
 absl::Status Walk(rocksdb::Iterator& it, size_t prefix, bool forward,
                   const Database::Visitor& visit) {
   while (it.Valid() && visit(it.key().ToStringView().substr(prefix), it.value().ToStringView()))
@@ -130,10 +139,13 @@ struct Database::Handle {
   ~Handle() {
     for (const rocksdb::Snapshot* snapshot : snapshots) db->ReleaseSnapshot(snapshot);
     delete db;
+    if (env != nullptr) EmptyTrash(*env, files);
     if (lock != nullptr) rocksdb::Env::Default()->UnlockFile(lock);
   }
 
   rocksdb::DB* db = nullptr;
+  rocksdb::Env* env = nullptr;  // Null unless it is open for writing.
+  std::filesystem::path files;
   rocksdb::FileLock* lock = nullptr;  // Reading alone would not take it.
   std::set<const rocksdb::Snapshot*> snapshots;
 };
@@ -153,6 +165,8 @@ absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::
   auto handle = std::make_shared<Handle>();
   REEL_RETURN_IF_ERROR(
       OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
+  handle->env = settings.env;
+  handle->files = FilesOf(directory);
   if (!exists) REEL_RETURN_IF_ERROR(WriteFormat(directory));
   return std::shared_ptr<Database>(new Database(std::move(handle)));
 }

@@ -1,4 +1,5 @@
 // Retention, pins, deletion and backups.
+#include "reel/embedded.h"
 #include "storage/backup.h"
 #include "tests/support/local_node.h"
 
@@ -66,6 +67,13 @@ TEST_F(Keeping, APinnedClipKeepsAllThatItNeedsToPlayAndNoMore) {
   EXPECT_THAT(Failure(service->Delete({"duel"})), HasSubstr("it has pins"));
   ASSERT_OK(service->Unpin({"duel"}));
   EXPECT_TRUE(Eventually([&] { return !Has("duel"); }));
+}
+
+TEST_F(Keeping, ClosingLeavesNoFileWaitingToBeDeleted) {
+  RecordNoise(*service, "noise", 2000);
+  Stop();
+  ASSERT_OK(Must(OpenStore(dir / "store"))->Delete({"noise"}));
+  EXPECT_LT(BytesUnder(dir / "store"), 100'000);
 }
 
 TEST_F(Keeping, HighlightsCanBePinnedAutomatically) {

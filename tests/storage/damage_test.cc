@@ -42,10 +42,11 @@ class DamagedStore : public LocalNode {
 
   std::string Refusal() { return Failure(Store::Open(dir / "store")); }
 
-  std::map<std::string, std::string> Files(const std::string& directory) {
-    std::map<std::string, std::string> files;
+  // A hash of each, by name.
+  std::map<std::string, size_t> Files(const std::string& directory) {
+    std::map<std::string, size_t> files;
     for (const auto& file : fs::directory_iterator(directory + "/rocksdb"))
-      files[file.path().filename()] = ReadFile(file.path());
+      files[file.path().filename()] = std::hash<std::string>()(ReadFile(file.path()));
     return files;
   }
 
@@ -53,7 +54,7 @@ class DamagedStore : public LocalNode {
   Salvaged Recover() {
     const auto before = Files(dir / "store");
     Salvaged salvaged = Must(Salvage(dir / "store"));
-    EXPECT_TRUE(Files(salvaged.damaged_store) == before);
+    EXPECT_EQ(Files(salvaged.damaged_store), before);
     EXPECT_THAT(Must(Salvage(dir / "store")).damage, IsEmpty());
     Restart();
     return salvaged;
@@ -144,7 +145,7 @@ TEST_F(DamagedStore, OfANewerFormatIsRefusedUntouched) {
   const auto before = Files(dir / "store");
   EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 1"));
   EXPECT_THAT(Failure(Salvage(dir / "store")), HasSubstr("has format 99"));
-  EXPECT_TRUE(Files(dir / "store") == before);
+  EXPECT_EQ(Files(dir / "store"), before);
 }
 
 }  // namespace
