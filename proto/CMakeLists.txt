@@ -2,7 +2,7 @@
 
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 set(protoc protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR})
-set(protos match file record read catalog admin service store)
+set(protos match file record read catalog admin service store cluster)
 list(TRANSFORM protos PREPEND reel/v1/)
 list(TRANSFORM protos APPEND .proto OUTPUT_VARIABLE inputs)
 list(TRANSFORM inputs PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

@@ -3,31 +3,35 @@ reel_library(tokens
   PUBLIC Reel::match
   PRIVATE absl::strings cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
+reel_library(config
+  SOURCES cluster/config.cc config.cc
+  PUBLIC Reel::match
+  PRIVATE absl::strings Reel::messages fmt::fmt PkgConfig::libxxhash tomlplusplus::tomlplusplus)
+
 reel_library(services
   SOURCES
     access/gate.cc access/guarded_view.cc access/policy.cc
-    admin.cc caller.cc catalog.cc committer.cc embedded.cc feed.cc intake.cc janitor.cc
-    local_records.cc log.cc metrics.cc node.cc router.cc store_keeper.cc viewer.cc
-  PUBLIC Reel::match
+    cluster/bus.cc cluster/cluster.cc cluster/follower.cc cluster/forwarded.cc cluster/publisher.cc
+    cluster/tail.cc cluster/upstream.cc cluster/wire.cc
+    admin.cc archivist.cc caller.cc catalog.cc committer.cc embedded.cc feed.cc intake.cc janitor.cc
+    listing.cc local_records.cc log.cc metrics.cc node.cc router.cc shard.cc steward.cc
+    store_keeper.cc task_pool.cc viewer.cc
+  PUBLIC Reel::config Reel::match
   PRIVATE
-    Reel::storage Reel::tokens nlohmann_json::nlohmann_json PkgConfig::libxxhash
+    Reel::storage Reel::tokens nlohmann_json::nlohmann_json PkgConfig::libnats PkgConfig::libxxhash
     PkgConfig::prometheus Threads::Threads)
-
-reel_library(config
-  SOURCES config.cc
-  PUBLIC Reel::match
-  PRIVATE Reel::messages fmt::fmt tomlplusplus::tomlplusplus)
 
 include(${PROJECT_SOURCE_DIR}/cmake/viewer.cmake)
 reel_library(http
   SOURCES
     fronts/http_front.cc fronts/tls.cc
-    http/api.cc http/assets.cc http/catalog.cc http/chunks.cc http/exchange.cc http/message.cc
+    http/api.cc http/assets.cc http/catalog.cc http/chunks.cc http/exchange.cc
+    http/forwarding.cc http/message.cc
   PUBLIC Reel::services Reel::storage Reel::tokens PkgConfig::prometheus
   PRIVATE Reel::json Boost::headers OpenSSL::SSL PkgConfig::libxxhash reel_viewer ZLIB::ZLIB)
 
 reel_library(fronts
-  SOURCES fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc
+  SOURCES fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc fronts/peer_front.cc
   PUBLIC Reel::http
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 

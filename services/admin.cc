@@ -3,7 +3,9 @@
 #include <future>
 #include <utility>
 
+#include "core/match/routes.h"
 #include "core/match/status.h"
+#include "services/cluster/forwarded.h"
 
 namespace reel {
 namespace {
@@ -78,9 +80,16 @@ absl::StatusOr<std::unique_ptr<Reply>> Delete(Caller& caller, const v1::DeleteRe
   return Order::Give(caller, request.match(), std::move(record));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> BackUp(Caller& caller,
-                                              const v1::BackupRequest& /*request*/) {
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Backup> backup, caller.BackUp());
+absl::StatusOr<std::unique_ptr<Reply>> BackUp(Caller& caller, const v1::BackupRequest& request) {
+  const uint32_t shards = caller.node().shards();
+  if (request.shard() >= shards || (shards > 1 && !request.has_shard()))
+    return shards == 1
+               ? InvalidArgument("this service has no shard but 0")
+               : InvalidArgument("a cluster is saved a shard at a time; say which, from 0 to {}",
+                                 shards - 1);
+  if (!caller.Serves(request.shard()))
+    return Forward(caller, request.shard(), "", routes::kBackup, request.SerializeAsString());
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Backup> backup, caller.BackUp(request.shard()));
   return std::make_unique<BackupReply>(caller, std::move(backup));
 }
 

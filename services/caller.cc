@@ -6,12 +6,28 @@
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
+#include "services/cluster/cluster.h"
 
 namespace reel {
 
+bool Caller::Serves(uint32_t shard) const {
+  if (forwarded_) return true;
+  const Shard::Standing standing = node_.shard(shard).standing();
+  return standing == Shard::Standing::kCurrent ||
+         (standing == Shard::Standing::kUnsure && !node_.cluster()->call_bus().status().ok());
+}
+
+absl::Status Caller::CheckWorthWaiting() const {
+  return shown_ == nullptr || shown_->standing() == Shard::Standing::kCurrent ? absl::OkStatus()
+                                                                              : shown_->health();
+}
+
 absl::StatusOr<std::shared_ptr<GuardedView>> Caller::Show(const Ask& ask) {
   match_ = ask.match;
-  absl::StatusOr<std::unique_ptr<StoredView>> stored = node_.store()->View(match_);
+  shown_ = &node_.shard(node_.ShardOf(match_));
+  const std::shared_ptr<const Store> store = shown_->store();
+  if (store == nullptr) return Unavailable("the nodes' configurations do not agree");
+  absl::StatusOr<std::unique_ptr<StoredView>> stored = store->View(match_);
   REEL_ASSIGN_OR_RETURN(Sight sight,
                         Authorise(grant_, ask, stored.ok() ? &(*stored)->entry() : nullptr));
   REEL_RETURN_IF_ERROR(stored.status());
@@ -21,7 +37,7 @@ absl::StatusOr<std::shared_ptr<GuardedView>> Caller::Show(const Ask& ask) {
 }
 
 absl::Status Caller::Browse(
-    const std::string& player, const std::string& from,
+    uint32_t shard, const std::string& player, const std::string& from,
     const std::function<absl::StatusOr<bool>(std::string_view, GuardedView&)>& visit) {
   REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kBrowse}).status());
   const auto show = [&](std::string_view key, const std::string& match) -> absl::StatusOr<bool> {
@@ -32,8 +48,8 @@ absl::Status Caller::Browse(
   };
   if (!grant_.match.empty()) return show("", grant_.match).status();
   absl::StatusOr<bool> more = true;
-  REEL_RETURN_IF_ERROR(
-      node_.store()->Browse(player, from, [&](std::string_view key, const v1::Header& listing) {
+  REEL_RETURN_IF_ERROR(node_.shard(shard).store()->Browse(
+      player, from, [&](std::string_view key, const v1::Header& listing) {
         more = show(key, listing.id());
         return more.value_or(false);
       }));
@@ -73,23 +89,23 @@ absl::StatusOr<std::future<absl::Status>> Caller::Order(v1::Record record) {
     verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
     watchers.Wake(match);
   };
-  node_.committer().Submit(std::move(submission));
+  node_.shard(node_.ShardOf(match_)).committer().Submit(std::move(submission));
   return future;
 }
 
-absl::StatusOr<std::unique_ptr<Backup>> Caller::BackUp() {
+absl::StatusOr<std::unique_ptr<Backup>> Caller::BackUp(uint32_t shard) {
   REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kBackUp}).status());
-  return node_.store()->BackUp();
+  return node_.shard(shard).store()->BackUp();
 }
 
 bool Caller::Await(Tick tick) {
   if (watch_) watch_->SleepUntil(tick);
-  return !delayed_ && node_.store()->IsLiveBefore(match_, tick);
+  return !delayed_ && shown_->store()->IsLiveBefore(match_, tick);
 }
 
 void Caller::Watch() {
   watching_ = true;
-  if (!delayed_) watch_.emplace(node_.watchers(), match_, std::move(wake_));
+  if (!delayed_) watch_.emplace(node_.watchers(), match_, wake_);
 }
 
 uint64_t Caller::epoch() const { return watch_ ? watch_->stamp() : node_.now_ms() / 1000; }

@@ -10,42 +10,11 @@
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
+#include "services/page.h"
 #include "storage/keys.h"
 
 namespace reel {
 namespace {
-
-constexpr size_t kPageBytes = 1 << 20;
-
-// A page ends at the size asked for, or before it would trouble gRPC.
-template <class Response>
-class Page {
- public:
-  explicit Page(size_t asked = 0)
-      : room_(asked == 0 ? kMaxPageSize : std::min(asked, kMaxPageSize)) {}
-
-  void StopAt(std::string_view token) { response_.set_next_page_token(std::string(token)); }
-
-  // If there is no room, the next page is to start at `token`, and this returns false.
-  template <class Item>
-  bool Add(Item* (Response::*add)(), const Item& item, std::string_view token) {
-    if (room_ == 0 || bytes_ > kPageBytes) {
-      StopAt(token);
-      return false;
-    }
-    --room_;
-    bytes_ += item.ByteSizeLong();
-    *(response_.*add)() = item;
-    return true;
-  }
-
-  Response Finish() { return std::move(response_); }
-
- private:
-  Response response_;
-  size_t room_;
-  size_t bytes_ = 0;
-};
 
 // `search` is in lower case.
 bool Mentions(const v1::ListMatchesResponse::Listing& listing, const std::string& search) {
@@ -82,14 +51,15 @@ absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest
   return info;
 }
 
-absl::StatusOr<v1::ListMatchesResponse> ListMatches(Caller& caller,
-                                                    const v1::ListMatchesRequest& request) {
-  Page<v1::ListMatchesResponse> page(request.page_size());
+absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
+                                        const v1::ListMatchesRequest& request) {
+  Page<v1::ShardPage> page(request.page_size());
   const std::string search = absl::AsciiStrToLower(request.search());
   size_t searched = 0;
   const auto add = [&](std::string_view token, GuardedView& match) -> absl::StatusOr<bool> {
     if (searched++ == kMaxSearchedMatches) return page.StopAt(token), false;
-    v1::ListMatchesResponse::Listing listing;
+    v1::ShardPage::Item item;
+    v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
     v1::Summary& summary = *listing.mutable_summary();
     REEL_ASSIGN_OR_RETURN(summary, match.Summary());
     if (!request.player().empty()) {
@@ -102,9 +72,11 @@ absl::StatusOr<v1::ListMatchesResponse> ListMatches(Caller& caller,
     summary.clear_gaps();
     summary.clear_players();
     summary.clear_tracks();
-    return page.Add(&v1::ListMatchesResponse::add_matches, listing, token);
+    item.set_created_ms(match.created_ms());
+    item.set_page_token(std::string(token));
+    return page.Add(&v1::ShardPage::add_items, item, token);
   };
-  REEL_RETURN_IF_ERROR(caller.Browse(request.player(), request.page_token(), add));
+  REEL_RETURN_IF_ERROR(caller.Browse(shard, request.player(), request.page_token(), add));
   return page.Finish();
 }
 

@@ -6,14 +6,15 @@
 #include "absl/status/statusor.h"
 
 #include "reel/v1/catalog.pb.h"
+#include "reel/v1/cluster.pb.h"
 #include "reel/v1/service.pb.h"
 #include "services/caller.h"
 
 namespace reel {
 
 absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request);
-absl::StatusOr<v1::ListMatchesResponse> ListMatches(Caller& caller,
-                                                    const v1::ListMatchesRequest& request);
+absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
+                                        const v1::ListMatchesRequest& request);
 absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
                                                   const v1::ListEventsRequest& request);
 absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,

@@ -1,20 +1,19 @@
-// The one writer of a node's store: group commit, and closing the matches whose writers fall
-// silent.
+// Group commit: the one way in for a shard's records.
 #pragma once
 
 #include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <string>
-#include <unordered_map>
+#include <vector>
 
-#include "services/store_keeper.h"
-#include "services/watchers.h"
+#include "reel/v1/record.pb.h"
+#include "services/metrics.h"
+#include "services/node_options.h"
 
 namespace reel {
 
@@ -23,6 +22,29 @@ inline bool IsAWriters(const v1::Record& record) {
   return record.has_chunks() || record.has_claim() || record.has_heartbeat() || record.has_end() ||
          record.has_clip_chunks() || record.has_share();
 }
+
+// Where commits go: straight into a store, or into a cluster's log.
+class Destination {
+ public:
+  struct Pace {
+    Duration between;  // A commit costs as much as many chunks do, so they wait for company.
+    size_t bytes;      // After which a commit takes no further submission.
+  };
+
+  virtual ~Destination() = default;
+
+  virtual Pace pace() const = 0;
+  // Not OK while writers must wait, and while the service's own records must too. From any thread.
+  virtual absl::Status health() const = 0;
+  virtual absl::Status failure() const = 0;
+  virtual size_t room() const = 0;  // For more live matches.
+  virtual bool IsLive(const std::string& match) const = 0;
+
+  // Whatever must be done from time to time. It comes before each commit, and often between them.
+  virtual void Tend() = 0;
+  // Gives each record's verdict, once it is safe. It may take the records.
+  virtual absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) = 0;
+};
 
 // Submissions that must be committed in order, with none left out. So once one fails, all do.
 class Lane {
@@ -35,18 +57,17 @@ struct Submission {
   using Settled = std::function<void(const absl::StatusOr<std::span<const absl::Status>>&)>;
 
   v1::RecordRequest request;
-  size_t bytes = 0;                    // Of memory, roughly.
-  std::map<int, absl::Status> denied;  // Records to leave out, by their place.
+  size_t bytes = 0;            // Of memory, roughly.
   std::shared_ptr<Lane> lane;  // A writer's. The service's own have none, and pass a full disk.
-  Settled settled;
+  Settled settled = [](const auto& /*verdicts*/) {};
 };
 
 // Submit and Stop may be called from any thread, and the rest from one.
 class Committer {
  public:
   // All of these must outlive it.
-  Committer(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Watchers& watchers)
-      : keeper_(keeper), options_(options), metrics_(metrics), watchers_(watchers) {}
+  Committer(Destination& destination, const NodeOptions& options, Metrics& metrics)
+      : destination_(destination), options_(options), metrics_(metrics) {}
 
   // Returns at once. `settled` is called after the sync, in Step and in the order of submission.
   void Submit(Submission submission);
@@ -62,26 +83,19 @@ class Committer {
   using Clock = std::chrono::steady_clock;
 
   struct Queued : Submission {
-    Clock::time_point arrived;
     bool dropped = false;  // For want of memory.
-    int records = 0;
+    absl::Status admission;
+    std::vector<absl::Status> verdicts;  // OK for those that went into the commit, until it ends.
   };
 
   std::vector<Queued> Take();
   // Moves the records that may be tried into the commit.
   absl::Status Admit(Queued& queued, v1::RecordRequest& commit);
-  absl::StatusOr<std::vector<Store::Outcome>> Commit(const v1::RecordRequest& commit);
-  void Note(const v1::Record& record, const Store::Outcome& outcome);
-  void Sweep();
 
-  StoreKeeper& keeper_;
+  Destination& destination_;
   const NodeOptions& options_;
   Metrics& metrics_;
-  Watchers& watchers_;
-  std::unordered_map<std::string, int64_t> last_heard_;  // Of live matches.
-  size_t claims_ = 0;                                    // Of new ones, in the commit in hand.
-  bool listening_ = false;  // Writers could be heard at the last sweep.
-  std::optional<int64_t> swept_ms_;
+  size_t claims_ = 0;  // Of new matches, in the commit in hand.
   Clock::time_point committed_;
 
   std::mutex mutex_;

@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "fmt/format.h"
 
 #include "core/match/highlights.h"
@@ -15,6 +16,41 @@
 
 namespace reel {
 namespace {
+
+constexpr int64_t kMaxShards = 256;
+constexpr std::string_view kWord = R"(up to 64 letters, digits, "-" and "_")";
+
+using Fits = bool (*)(std::string_view);
+
+bool IsMadeOf(std::string_view text, std::string_view marks) {
+  return std::ranges::all_of(text, [&](char letter) {
+    return absl::ascii_isalnum(letter) || marks.find(letter) != std::string_view::npos;
+  });
+}
+
+bool IsWord(std::string_view text) {
+  return !text.empty() && text.size() <= 64 && IsMadeOf(text, "-_");
+}
+
+bool IsOrigin(std::string_view text) {
+  const size_t host = text.find("://");
+  return text == "*" ||
+         (host != std::string::npos && text.find('/', host + 3) == std::string::npos);
+}
+
+bool IsBucketUrl(std::string_view text) {
+  return (text.starts_with("https://") || text.starts_with("http://")) &&
+         IsMadeOf(text, "-_.:/[]") && !text.ends_with("//");
+}
+
+bool IsPrefix(std::string_view text) {
+  return text.size() <= kMaxNameBytes && IsMadeOf(text, "-_/") && !text.starts_with('/') &&
+         text.find("//") == std::string_view::npos;
+}
+
+bool IsNatsUrl(std::string_view text) {
+  return text.starts_with("nats://") || text.starts_with("tls://");
+}
 
 // One table of the file. It notes what it is asked for, so that it can refuse the rest.
 class Section {
@@ -51,20 +87,48 @@ class Section {
     ReadExactly(Find(key), key, "text in quotes", value);
   }
 
-  void ReadOrigins(std::string_view key, std::vector<std::string>& origins) {
-    constexpr std::string_view kWhat =
-        R"(a list of origins, such as ["https://example.com"], or ["*"])";
+  // `what` describes the texts that `fits`.
+  void Read(std::string_view key, std::string& value, std::string_view what, Fits fits) {
+    Read(key, value);
+    if (const toml::node* node = table_->get(key); node != nullptr && !fits(value))
+      Fail(node->source(), fmt::format("{} must be {}", Quoted(key), what));
+  }
+
+  void Read(std::string_view key, std::vector<std::string>& values, std::string_view what,
+            Fits fits) {
     const toml::node* node = Find(key);
     if (node == nullptr) return;
-    if (!node->is_array())
-      return Fail(node->source(), fmt::format("{} must be {}", Quoted(key), kWhat));
+    const std::string fault = fmt::format("{} must be a list of {}", Quoted(key), what);
+    if (!node->is_array()) return Fail(node->source(), fault);
     for (const toml::node& item : *node->as_array()) {
-      const std::string& origin = origins.emplace_back(item.value_or(""));
-      const size_t host = origin.find("://");
-      if (origin != "*" &&
-          (host == std::string::npos || origin.find('/', host + 3) != std::string::npos))
-        Fail(item.source(), fmt::format("{} must be {}", Quoted(key), kWhat));
+      if (!fits(values.emplace_back(item.value_or("")))) Fail(item.source(), fault);
     }
+  }
+
+  void ReadNodes(ClusterConfig& cluster) {
+    for (const auto& [key, node] : *table_) {
+      const std::string name(known_.emplace_back(key.str()));
+      if (!IsWord(name)) return Fail(key.source(), fmt::format("a node's name must be {}", kWord));
+      const std::string fault = fmt::format("node {} must have a list of shards, each from 0 to {}",
+                                            Quoted(name), kMaxShards - 1);
+      if (!node.is_array()) return Fail(node.source(), fault);
+      cluster.nodes.push_back(name);
+      for (const toml::node& item : *node.as_array()) {
+        const int64_t shard = item.is_number() ? item.value_or(int64_t{-1}) : -1;
+        if (shard < 0 || shard >= kMaxShards) return Fail(item.source(), fault);
+        cluster.holders.resize(std::max<size_t>(cluster.holders.size(), shard + 1));
+        if (std::ranges::count(cluster.holders[shard], name) == 0)
+          cluster.holders[shard].push_back(name);
+      }
+    }
+    const auto unheld =
+        std::ranges::find_if(cluster.holders, [](const auto& all) { return all.empty(); });
+    Require(unheld == cluster.holders.end(),
+            fmt::format("no node holds shard {}", unheld - cluster.holders.begin()));
+  }
+
+  void Require(bool condition, std::string_view fault) {
+    if (!condition) Fail(table_->source(), fault);
   }
 
   void Read(Weights& weights) {
@@ -110,14 +174,46 @@ class Section {
   std::vector<std::string_view> known_;
 };
 
+constexpr double kPlenty = 1'000'000;
+
+void Describe(Section& archive, ArchiveConfig& config) {
+  BucketAddress& bucket = config.bucket;
+  archive.Read("url", bucket.url,
+               R"(a bucket's, such as "https://NAME.s3.us-east-1.amazonaws.com")", IsBucketUrl);
+  archive.Read("prefix", bucket.prefix,
+               R"(folders of letters, digits, "-" and "_", such as "eu/matches")", IsPrefix);
+  archive.Read("region", bucket.region, kWord, IsWord);
+  archive.Read("credentials", bucket.credentials);
+  archive.Read("after_seconds", config.after_seconds, 0, 1000 * kPlenty);
+  archive.Read("cache_mb", config.cache_mb, 1, kPlenty);
+  archive.RefuseTheRest();
+  archive.Require(!bucket.url.empty(), R"([archive] needs the bucket's "url")");
+  if (bucket.url.ends_with('/')) bucket.url.pop_back();
+  if (!bucket.prefix.empty() && !bucket.prefix.ends_with('/')) bucket.prefix += '/';
+}
+
+void Describe(Section& cluster, ClusterConfig& config) {
+  cluster.Read("name", config.name, kWord, IsWord);
+  cluster.Read("nats", config.nats, R"(servers, such as ["nats://10.0.0.1:4222"])", IsNatsUrl);
+  cluster.Read("nats_credentials", config.nats_credentials);
+  cluster.Read("nats_ca", config.nats_ca);
+  cluster.Read("log_hours", config.log_hours, 0.05, kPlenty);
+  cluster.Read("nodes", [&](Section& nodes) { nodes.ReadNodes(config); });
+  cluster.RefuseTheRest();
+  cluster.Require(!config.nats.empty(), R"([cluster] needs its servers, as "nats")");
+  cluster.Require(config.enabled(), "[cluster.nodes] must say which nodes hold which shards");
+}
+
 void Describe(Section& file, Config& config) {
-  constexpr double kPlenty = 1'000'000;
+  file.Read("archive", [&](Section& archive) { Describe(archive, config.archive); });
+  file.Read("cluster", [&](Section& cluster) { Describe(cluster, config.cluster); });
   file.Read("highlights", [&](Section& highlights) {
     highlights.Read("weights", [&](Section& weights) { weights.Read(config.weights); });
   });
   file.Read("http", [&](Section& http) {
     http.Read("tls", config.http.tls);
-    http.ReadOrigins("cors_origins", config.http.cors_origins);
+    http.Read("cors_origins", config.http.cors_origins,
+              R"(origins, such as ["https://example.com"], or ["*"])", IsOrigin);
     http.Read("cache_seconds", config.http.cache_seconds, 0, 100 * kPlenty);
     http.Read("viewer", config.http.viewer);
   });
@@ -160,6 +256,17 @@ absl::StatusOr<Config> LoadConfig(const std::filesystem::path& path) {
   file.RefuseTheRest();
   REEL_RETURN_IF_ERROR(At(path.string(), status));
   return config;
+}
+
+absl::Status ChooseNode(Config& config, const std::string& node) {
+  const std::vector<std::string>& nodes = config.cluster.nodes;
+  if (nodes.empty() && !node.empty())
+    return InvalidArgument("--node needs a --config that has a [cluster]");
+  if (!nodes.empty() && std::ranges::count(nodes, node) == 0)
+    return InvalidArgument("--node must say which of the cluster's nodes this is: {}",
+                           fmt::join(nodes, ", "));
+  config.cluster.node = node;
+  return absl::OkStatus();
 }
 
 }  // namespace reel

@@ -10,6 +10,8 @@
 #include "reel/source.h"
 #include "services/access/token_limits.h"
 #include "services/budget.h"
+#include "services/cluster/config.h"
+#include "storage/archive/address.h"
 
 namespace reel {
 
@@ -27,6 +29,12 @@ struct HttpConfig {
   std::string viewer;            // A directory of files to serve in place of the built-in viewer.
 };
 
+struct ArchiveConfig {
+  BucketAddress bucket;
+  double after_seconds = 600;  // From a closed match's last change.
+  size_t cache_mb = 128;
+};
+
 struct Config {
   Weights weights;
   // The most that a killcam token is shown, whatever it asks for.
@@ -35,6 +43,8 @@ struct Config {
   TokenLimits tokens;
   Retention retention;
   HttpConfig http;
+  ArchiveConfig archive;
+  ClusterConfig cluster;
   uint64_t reserve_mb = 256;  // Of the disk, so that the store can always delete and compact.
   size_t memory_mb = 2048;
   // Recorders send a heartbeat every two seconds, even while their game is paused.
@@ -42,9 +52,14 @@ struct Config {
   double drain_seconds = 5;
 
   Budget budget() const { return {memory_mb << 20}; }
+  Budget store_budget() const {
+    return {budget().bytes / std::max<size_t>(1, cluster.shards_held())};
+  }
 };
 
 // A key that is not known is an error, since it is likelier a slip than a comment.
 absl::StatusOr<Config> LoadConfig(const std::filesystem::path& path);
+// Says which of the cluster's nodes this is. `node` must be empty just if there is no cluster.
+absl::Status ChooseNode(Config& config, const std::string& node);
 
 }  // namespace reel

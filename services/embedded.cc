@@ -1,6 +1,5 @@
 #include "reel/embedded.h"
 
-#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -23,13 +22,13 @@ const Grant& Owner() {
 
 class NodeExchange final : public Exchange {
  public:
-  NodeExchange(std::shared_ptr<Node> node, const Route& route, std::string request,
+  NodeExchange(std::shared_ptr<Node> node, std::string_view route, std::string request,
                Deadline deadline)
       : node_(std::move(node)), route_(route), request_(std::move(request)), deadline_(deadline) {}
 
   absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
     if (reply_ == nullptr) {
-      REEL_ASSIGN_OR_RETURN(reply_, route_.start(caller_, request_));
+      REEL_ASSIGN_OR_RETURN(reply_, StartRoute(caller_, route_, request_));
     }
     while (!ended_) {
       if (cancelled_) return absl::CancelledError("the read was cancelled");
@@ -59,7 +58,7 @@ class NodeExchange final : public Exchange {
   }
 
   const std::shared_ptr<Node> node_;
-  const Route& route_;
+  const std::string_view route_;
   const std::string request_;
   const Deadline deadline_;
   bool ended_ = false;
@@ -77,9 +76,7 @@ class NodeTransport final : public Transport, public std::enable_shared_from_thi
 
   std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
                                  Deadline deadline) override {
-    const std::span<const Route> routes = Routes();
-    return std::make_unique<NodeExchange>(node_, *std::ranges::find(routes, route, &Route::name),
-                                          std::move(request), deadline);
+    return std::make_unique<NodeExchange>(node_, route, std::move(request), deadline);
   }
 
   std::shared_ptr<RecordChannel> Records() override { return records_; }
@@ -101,9 +98,12 @@ std::unique_ptr<Service> NewLocalService(std::shared_ptr<Node> node) {
 
 absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& directory,
                                                    const StoreOptions& options) {
-  REEL_ASSIGN_OR_RETURN(
-      std::unique_ptr<Node> node,
-      Node::Open(directory, {.create = options.create, .reclaim_on_close = true}));
+  NodeOptions settings{.create = options.create, .archives = false, .reclaim_on_close = true};
+  if (!options.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(options.config));
+    settings.config.archive = config.archive;
+  }
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Node> node, Node::Open(directory, std::move(settings)));
   return NewLocalService(std::move(node));
 }
 

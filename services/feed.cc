@@ -17,12 +17,43 @@ size_t BytesIn(const Feed::Issue& issue) {
   return bytes;
 }
 
+bool IsInsider(const Feed::Issue& issue, const std::string& player) {
+  return issue.insiders != nullptr && issue.insiders->contains(player);
+}
+
+class StoreSource final : public Feed::Source {
+ public:
+  StoreSource(std::shared_ptr<GuardedView> view, const Cursor::Position& start)
+      : view_(std::move(view)), cursor_(view_, start) {}
+
+  Cursor::Progress Next(Feed::Issue& issue) override {
+    // Feeds are read on threads that must not wait for a bucket.
+    if (view_->archived()) return Cursor::Progress::kDone;
+    do {
+      v1::ReadResponse response;
+      const Cursor::Progress progress = cursor_.Poll(response).value_or(Cursor::Progress::kDone);
+      if (progress != Cursor::Progress::kResponse) return progress;
+      issue.messages.push_back(std::make_shared<std::string>(response.SerializeAsString()));
+    } while (cursor_.position() == nullptr);
+    issue.after = *cursor_.position();
+    issue.insiders = view_->insiders();
+    return Cursor::Progress::kResponse;
+  }
+
+ private:
+  const std::shared_ptr<GuardedView> view_;
+  Cursor cursor_;
+};
+
 }  // namespace
 
-Feed::Feed(std::shared_ptr<GuardedView> view, const Cursor::Position& start)
-    : view_(std::move(view)),
-      cursor_(view_, start),
-      issues_{std::make_shared<Issue>(Issue{.after = start})} {}
+std::unique_ptr<Feed::Source> NewStoreSource(std::shared_ptr<GuardedView> view,
+                                             const Cursor::Position& start) {
+  return std::make_unique<StoreSource>(std::move(view), start);
+}
+
+Feed::Feed(std::unique_ptr<Source> source, const Cursor::Position& start)
+    : source_(std::move(source)), issues_{std::make_shared<Issue>(Issue{.after = start})} {}
 
 std::optional<Feed::IssuePtr> Feed::After(const Issue& last, uint64_t epoch) {
   const std::lock_guard lock(mutex_);
@@ -37,7 +68,8 @@ std::optional<Feed::IssuePtr> Feed::After(const Issue& last, uint64_t epoch) {
 std::optional<Feed::IssuePtr> Feed::EndingOn(Tick tick) {
   const std::lock_guard lock(mutex_);
   for (int tries = 0; issues_.back()->after.through < tick; ++tries) {
-    if (tries == kIssuesToCatchUp || !Publish()) return std::nullopt;
+    if (tries == kIssuesToCatchUp) return std::nullopt;
+    if (!Publish()) break;
   }
   if (closed_) return std::nullopt;
   const auto found =
@@ -48,16 +80,9 @@ std::optional<Feed::IssuePtr> Feed::EndingOn(Tick tick) {
 bool Feed::Publish() {
   if (closed_) return false;
   Issue issue{.number = issues_.back()->number + 1};
-  do {
-    v1::ReadResponse response;
-    const absl::StatusOr<Cursor::Progress> progress = cursor_.Poll(response);
-    closed_ = !progress.ok() || *progress == Cursor::Progress::kDone;
-    if (closed_ || *progress == Cursor::Progress::kWaiting) return false;
-    issue.messages.push_back(std::make_shared<std::string>(response.SerializeAsString()));
-  } while (cursor_.position() == nullptr);
-  issue.after = *cursor_.position();
-  issue.insiders = view_->insiders();
-
+  const Cursor::Progress progress = source_->Next(issue);
+  closed_ = progress == Cursor::Progress::kDone;
+  if (progress != Cursor::Progress::kResponse) return false;
   bytes_ += BytesIn(issue);
   issues_.push_back(std::make_shared<Issue>(std::move(issue)));
   for (; issues_.size() > kIssuesKept || (bytes_ > kBytesKept && issues_.size() > 1);
@@ -66,8 +91,21 @@ bool Feed::Publish() {
   return true;
 }
 
-std::optional<Feeds::Seat> Feeds::Join(const Audience& audience, const Cursor::Position& position,
-                                       const std::function<std::shared_ptr<GuardedView>()>& view) {
+std::optional<SharedMessage> Seat::Next(uint64_t epoch) {
+  if (sent_ == issue_->messages.size()) {
+    const std::optional<Feed::IssuePtr> next = feed_->After(*issue_, epoch);
+    if (!next) return std::nullopt;
+    if (*next == nullptr) return nullptr;
+    if ((*next)->insiders != issue_->insiders && IsInsider(**next, stranger_)) return std::nullopt;
+    issue_ = *next;
+    sent_ = 0;
+  }
+  return issue_->messages[sent_++];
+}
+
+std::optional<Seat> Feeds::Join(const Audience& audience, const std::string& player,
+                                const Cursor::Position& position,
+                                const std::function<std::unique_ptr<Feed::Source>()>& source) {
   const std::lock_guard lock(mutex_);
   if (feeds_.size() >= sweep_at_) {
     std::erase_if(feeds_, [](const auto& entry) { return entry.second.expired(); });
@@ -77,11 +115,13 @@ std::optional<Feeds::Seat> Feeds::Join(const Audience& audience, const Cursor::P
   std::optional<Feed::IssuePtr> issue;
   if (feed != nullptr) issue = feed->EndingOn(position.through);
   if (!issue) {
-    feeds_[audience] = feed = std::make_shared<Feed>(view(), position);
+    feeds_[audience] = feed = std::make_shared<Feed>(source(), position);
     issue = feed->EndingOn(position.through);
   }
-  if (issue.value_or(nullptr) == nullptr) return std::nullopt;
-  return Seat{std::move(feed), *std::move(issue)};
+  // The insiders only ever grow, so one who is not among them now never was.
+  const std::string stranger = audience.insider.empty() ? player : "";
+  if (issue.value_or(nullptr) == nullptr || IsInsider(**issue, stranger)) return std::nullopt;
+  return Seat(std::move(feed), *std::move(issue), stranger);
 }
 
 }  // namespace reel

@@ -32,27 +32,65 @@ class Feed {
   };
   using IssuePtr = std::shared_ptr<const Issue>;
 
-  Feed(std::shared_ptr<GuardedView> view, const Cursor::Position& start);
+  // Where issues come from: the store, or a node that has it.
+  class Source {
+   public:
+    virtual ~Source() = default;
+    // Fills in all but the number. It is done if the match is over or cannot be read, and each
+    // viewer then learns which for itself.
+    virtual Cursor::Progress Next(Issue& issue) = 0;
+  };
+
+  Feed(std::unique_ptr<Source> source, const Cursor::Position& start);
 
   // Gives null if there is none yet, and nothing if this feed will never give it: it has been
-  // forgotten, or the feed has closed. The store is asked once for each `epoch`, which must change
+  // forgotten, or the feed has closed. The source is asked once for each `epoch`, which must change
   // whenever what these viewers may see does.
   std::optional<IssuePtr> After(const Issue& last, uint64_t epoch);
 
-  // The issue that ends on this tick: null if none does, and nothing if the feed is too far behind.
+  // The issue that ends on this tick: null if none does so far, and nothing if the feed is too far
+  // behind.
   std::optional<IssuePtr> EndingOn(Tick tick);
 
  private:
   bool Publish();
 
   std::mutex mutex_;
-  const std::shared_ptr<GuardedView> view_;
-  Cursor cursor_;
+  const std::unique_ptr<Source> source_;
   std::deque<IssuePtr> issues_;  // Never empty.
   size_t bytes_ = 0;
   std::optional<uint64_t> exhausted_;  // The epoch in which there was last nothing more.
-  // The match is over or cannot be read. Each viewer learns which from the store.
+
   bool closed_ = false;
+};
+
+std::unique_ptr<Feed::Source> NewStoreSource(std::shared_ptr<GuardedView> view,
+                                             const Cursor::Position& start);
+
+// One viewer's place at a feed.
+class Seat {
+ public:
+  // `stranger` names a viewer who must leave on becoming an insider.
+  Seat(std::shared_ptr<Feed> feed, Feed::IssuePtr issue, std::string stranger)
+      : feed_(std::move(feed)),
+        issue_(std::move(issue)),
+        sent_(issue_->messages.size()),
+        stranger_(std::move(stranger)) {}
+
+  // Gives null if there is no message for now, and nothing if the viewer must go on alone.
+  std::optional<SharedMessage> Next(uint64_t epoch);
+
+  // Null between messages that go together.
+  const Cursor::Position* position() const {
+    return sent_ == issue_->messages.size() ? &issue_->after : nullptr;
+  }
+  const std::shared_ptr<const GuardedView::Players>& insiders() const { return issue_->insiders; }
+
+ private:
+  std::shared_ptr<Feed> feed_;
+  Feed::IssuePtr issue_;
+  size_t sent_;
+  std::string stranger_;
 };
 
 // Safe to use from any thread.
@@ -60,7 +98,8 @@ class Feeds {
  public:
   // All that decides what a viewer is sent.
   struct Audience {
-    uint64_t match = 0;  // Its serial.
+    std::string match;
+    uint64_t serial = 0;
     bool everything = false;
     bool while_public = false;
     int64_t delay_seconds = 0;
@@ -69,15 +108,11 @@ class Feeds {
     auto operator<=>(const Audience&) const = default;
   };
 
-  struct Seat {
-    std::shared_ptr<Feed> feed;
-    Feed::IssuePtr issue;  // The one in hand.
-  };
-
-  // For a viewer who has had all there is. `view` is asked for the audience's own if a feed must be
-  // started. Gives nothing if the viewer is between two issues, and should try again later.
-  std::optional<Seat> Join(const Audience& audience, const Cursor::Position& position,
-                           const std::function<std::shared_ptr<GuardedView>()>& view);
+  // For a viewer who has had all there is. `source` is called if a feed must be started. Gives
+  // nothing if the viewer is between two issues, and should try again later.
+  std::optional<Seat> Join(const Audience& audience, const std::string& player,
+                           const Cursor::Position& position,
+                           const std::function<std::unique_ptr<Feed::Source>()>& source);
 
  private:
   std::mutex mutex_;

@@ -8,15 +8,17 @@ namespace reel {
 
 bool Janitor::IsDue(const Store& store, const Store::Candidate& oldest) const {
   const Retention& retention = options_.config.retention;
-  const int64_t age_seconds = options_.now_ms() / 1000 - oldest.closed_second;
+  const int64_t age_seconds = options_.now_ms() / 1000 - oldest.since_second;
   return (retention.days > 0 && static_cast<double>(age_seconds) >= 86'400 * retention.days) ||
-         (retention.gb > 0 && static_cast<double>(store.stored_bytes()) > 1e9 * retention.gb);
+         (retention.gb > 0 && static_cast<double>(store.stored_bytes()) >
+                                  1e9 * retention.gb / options_.config.cluster.shards());
 }
 
 bool Janitor::Expire() {
   if (expiring_) return true;
   const std::shared_ptr<Store> store = keeper_.store();
-  const std::optional<Store::Candidate> oldest = store->Oldest().value_or(std::nullopt);
+  const std::optional<Store::Candidate> oldest =
+      store->Oldest(Store::Queue::kClosed).value_or(std::nullopt);
   if (!oldest || !IsDue(*store, *oldest) || !keeper_.failure().ok()) return false;
 
   Submission submission;
@@ -24,8 +26,9 @@ bool Janitor::Expire() {
   record.set_match(oldest->match);
   v1::Record::Expire& expire = *record.mutable_expire();
   const Config& config = options_.config;
-  if (const auto view = store->View(oldest->match);
-      view.ok() && config.retention.pin_highlights > 0) {
+  const auto view = store->View(oldest->match);
+  if (view.ok()) expire.set_serial((*view)->entry().serial());
+  if (view.ok() && config.retention.pin_highlights > 0) {
     const auto found =
         FindHighlights(**view, {.top = config.retention.pin_highlights, .weights = config.weights});
     if (absl::IsUnavailable(found.status())) return false;

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "services/committer.h"
+#include "services/store_keeper.h"
 
 namespace reel {
 

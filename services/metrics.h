@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <string>
+#include <utility>
 
 #include "prometheus/counter.h"
 #include "prometheus/gauge.h"
@@ -34,6 +35,10 @@ class Metrics {
       AddCounter("reel_abandoned_matches_total", "Matches whose writers fell silent");
   prometheus::Counter& expired =
       AddCounter("reel_expired_matches_total", "Matches that retention has taken");
+  prometheus::Counter& archived =
+      AddCounter("reel_archived_matches_total", "Matches that this node has uploaded");
+  prometheus::Counter& archive_failures =
+      AddCounter("reel_archive_failures_total", "Times that archiving had to be put off");
   prometheus::Counter& windows_sent =
       AddCounter("reel_http_windows_total", "Windows that have been sent over HTTP");
   prometheus::Histogram& acknowledgement =
@@ -48,8 +53,25 @@ class Metrics {
       AddGauge("reel_stored_bytes", "What retention counts against its budget");
   prometheus::Gauge& free_bytes =
       AddGauge("reel_disk_free_bytes", "Free space on the store's disk");
+  prometheus::Gauge& archive_lag = AddGauge(
+      "reel_archive_lag_seconds", "How overdue the bucket is, summed over this node's shards");
   prometheus::Gauge& writable =
       AddGauge("reel_writable", "1 if records are being taken, or else 0");
+};
+
+// One shard's part of a gauge.
+class GaugeShare {
+ public:
+  explicit GaugeShare(prometheus::Gauge& gauge) : gauge_(gauge) {}
+
+  void Set(auto value) {
+    const auto now = static_cast<double>(value);
+    gauge_.Increment(now - std::exchange(value_, now));
+  }
+
+ private:
+  prometheus::Gauge& gauge_;
+  double value_ = 0;
 };
 
 inline double SecondsSince(std::chrono::steady_clock::time_point start) {

@@ -1,58 +1,76 @@
 #include "services/node.h"
 
-#include <condition_variable>
-
 #include "core/match/status.h"
+#include "services/cluster/cluster.h"
+#include "services/repeat.h"
+#include "services/task_pool.h"
+#include "storage/archive/credentials.h"
+#include "storage/directory.h"
 
 namespace reel {
+namespace {
+
+// Or else a node that was given the wrong configuration would seem to have lost every match.
+absl::Status CheckLayout(const std::filesystem::path& directory, const ClusterConfig& cluster) {
+  std::error_code error;
+  if (cluster.enabled() && exists(FilesOf(directory), error))
+    return FailedPrecondition(
+        "{} has the store of a single node, and a cluster's are in shard-N beside it; "
+        "docs/operations.md says how to move",
+        directory.string());
+  if (cluster.enabled()) return absl::OkStatus();
+  for (const auto& entry : std::filesystem::directory_iterator(directory, error)) {
+    if (entry.path().filename().string().starts_with("shard-") && exists(FilesOf(entry), error))
+      return FailedPrecondition(
+          "{} has the shards of a cluster; give reeld its --config and --node, or read one alone, "
+          "such as {}",
+          directory.string(), entry.path().string());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Node::Node(NodeOptions options) : options_(std::move(options)) {}
 
 absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& directory,
                                                  NodeOptions options) {
-  std::unique_ptr<Node> node(new Node(directory, std::move(options)));
-  REEL_RETURN_IF_ERROR(node->keeper_.Open());
-  node->committer_.Step();
-  if (node->options_.threads) {
-    node->committing_ = std::thread(&Node::Commit, node.get());
-    node->cleaning_ = std::jthread(std::bind_front(&Node::Clean, node.get()));
+  std::unique_ptr<Node> node(new Node(std::move(options)));
+  const Config& config = node->options_.config;
+  REEL_RETURN_IF_ERROR(CheckLayout(directory, config.cluster));
+  if (!config.archive.bucket.url.empty()) {
+    REEL_RETURN_IF_ERROR(Credentials::Load(config.archive.bucket.credentials).status());
+    node->setting_.archive = std::make_shared<Archive>(
+        config.archive.bucket, config.archive.cache_mb << 20, TaskPool::StepAside);
   }
+  if (config.cluster.enabled()) {
+    REEL_ASSIGN_OR_RETURN(node->cluster_, Cluster::Join(node->options_));
+    node->setting_.cluster = node->cluster_.get();
+  }
+  for (uint32_t number = 0; number < config.cluster.shards(); ++number) {
+    REEL_ASSIGN_OR_RETURN(node->shards_.emplace_back(),
+                          Shard::Open(directory, number, node->setting_));
+  }
+  if (node->options_.threads)
+    node->beating_ = Repeat([self = node.get()] {
+      self->pulse_.Beat(self->now_ms());
+      return Duration(Pulse::kSlotMs / 2);
+    });
   return node;
 }
 
 Node::~Node() {
-  const std::shared_ptr<Store> store = keeper_.store();
-  if (store == nullptr) return;
-  cleaning_.request_stop();
-  committer_.Stop();
-  committing_.joinable() ? committing_.join() : Commit();
-  if (options_.reclaim_on_close) {
-    cleaning_ = {};
-    if (keeper_.store()->Tidy().ok()) keeper_.store()->Reclaim().IgnoreError();
-  }
-  keeper_.store()->Close();  // It interrupts the janitor.
+  if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
 }
 
 void Node::Step() {
-  if (!janitor_.Expire()) janitor_.Reclaim();
-  committer_.Step();
+  for (const std::unique_ptr<Shard>& shard : shards_) shard->Step();
   pulse_.Beat(now_ms());
 }
 
-void Node::Commit() {
-  while (committer_.Wait(Duration(Pulse::kSlotMs))) {
-    committer_.Step();
-    pulse_.Beat(now_ms());
-  }
-}
-
-void Node::Clean(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stop.stop_requested()) {
-    const bool busy = janitor_.Expire();
-    janitor_.Reclaim();
-    stopped.wait_for(lock, stop, Duration(busy ? 2 : 500), [] { return false; });
-  }
+std::string Node::MetricsText() {
+  metrics_.writable.Set(health().ok() ? 1 : 0);
+  return metrics_.Text();
 }
 
 absl::StatusOr<Node::Place> Node::Enter(bool anonymous) {
@@ -76,12 +94,17 @@ void Node::Drain() {
   for (const auto start = std::chrono::steady_clock::now();
        calls_ > 0 && SecondsSince(start) < options_.config.drain_seconds;)
     std::this_thread::sleep_for(Duration(10));
+  if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
 }
 
 absl::Status Node::serving() const {
   return draining_ ? Unavailable("the service is stopping") : absl::OkStatus();
 }
 
-absl::Status Node::health() const { return draining_ ? serving() : keeper_.health(); }
+absl::Status Node::health() const {
+  absl::Status status = serving();
+  for (const std::unique_ptr<Shard>& shard : shards_) status.Update(shard->health());
+  return status;
+}
 
 }  // namespace reel

@@ -1,19 +1,19 @@
-// One store, and all that its callers share. services/caller.h is how a route reads from it, and
-// services/intake.h how a recorder writes.
+// A service's shards, and all that its callers share. services/caller.h is how a route reads from
+// it, and services/intake.h how a recorder writes.
 #pragma once
 
 #include <atomic>
 #include <filesystem>
 #include <memory>
 #include <thread>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "services/access/gate.h"
-#include "services/committer.h"
 #include "services/feed.h"
-#include "services/janitor.h"
 #include "services/pulse.h"
+#include "services/shard.h"
 
 namespace reel {
 
@@ -44,33 +44,36 @@ class Node {
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
   Metrics& metrics() { return metrics_; }
+  std::string MetricsText();
   Gate& gate() { return gate_; }
   Watchers& watchers() { return watchers_; }  // By match.
   Pulse& pulse() { return pulse_; }
   Feeds& feeds() { return feeds_; }
-  Committer& committer() { return committer_; }
-  std::shared_ptr<const Store> store() const { return keeper_.store(); }
+  Cluster* cluster() const { return cluster_.get(); }  // Null if it is no part of one.
+
+  uint32_t shards() const { return shards_.size(); }
+  Shard& shard(uint32_t number) const { return *shards_[number]; }
+  uint32_t ShardOf(std::string_view match) const { return options_.config.cluster.ShardOf(match); }
+  // Null unless this node holds the match's shard.
+  std::shared_ptr<const Store> StoreOf(std::string_view match) const {
+    return shard(ShardOf(match)).store();
+  }
 
  private:
-  Node(const std::filesystem::path& directory, NodeOptions options)
-      : options_(std::move(options)), keeper_(directory, options_, metrics_) {}
-
-  void Commit();
-  void Clean(const std::stop_token& stop);
+  explicit Node(NodeOptions options);
 
   const NodeOptions options_;
   Metrics metrics_;
-  StoreKeeper keeper_;
   Gate gate_{options_.config.tokens};
   Watchers watchers_;
   Pulse pulse_;
   Feeds feeds_;
-  Committer committer_{keeper_, options_, metrics_, watchers_};
-  Janitor janitor_{keeper_, committer_, options_, metrics_};
+  std::unique_ptr<Cluster> cluster_;
+  Shard::Setting setting_{options_, metrics_, watchers_, nullptr, nullptr};
+  std::vector<std::unique_ptr<Shard>> shards_;
   std::atomic<size_t> calls_ = 0;
   std::atomic<bool> draining_ = false;
-  std::thread committing_;
-  std::jthread cleaning_;
+  std::jthread beating_;
 };
 
 }  // namespace reel

@@ -18,6 +18,7 @@ struct NodeOptions {
   bool create = true;  // Whether to make a store if the directory has none.
   Config config;
   Log log = [](const LogEntry& /*entry*/) {};
+  bool archives = true;  // Whether it writes to the configuration's bucket, and not only reads.
   // For a process that will not be running later: closing waits until deleted matches' space is
   // free.
   bool reclaim_on_close = false;

@@ -5,9 +5,13 @@
 
 #include "core/match/routes.h"
 #include "core/match/status.h"
+#include "core/match/text.h"
 #include "core/match/wire.h"
 #include "services/admin.h"
 #include "services/catalog.h"
+#include "services/cluster/forwarded.h"
+#include "services/cluster/wire.h"
+#include "services/listing.h"
 #include "services/viewer.h"
 
 namespace reel {
@@ -32,10 +36,13 @@ class Answer final : public Reply {
   const Request request_;
 };
 
-template <class Request,
-          absl::StatusOr<std::unique_ptr<Reply>> (*kStart)(Caller&, const Request&) = &View>
-constexpr Route Streaming(std::string_view name) {
-  return {name,
+template <class Request>
+using Starter = absl::StatusOr<std::unique_ptr<Reply>> (*)(Caller&, const Request&);
+
+// For a route that any node can serve.
+template <const std::string_view& kName, class Request, Starter<Request> kStart>
+constexpr Route Anywhere() {
+  return {kName,
           [](Caller& caller, std::string_view bytes) -> absl::StatusOr<std::unique_ptr<Reply>> {
             Request request;
             if (!ParseQuietly(bytes, request))
@@ -44,21 +51,47 @@ constexpr Route Streaming(std::string_view name) {
           }};
 }
 
-template <class Request, auto kFunction>
-constexpr Route Unary(std::string_view name) {
-  return Streaming<Request, &Answer<Request, kFunction>::Start>(name);
+template <const std::string_view& kName, class Request, Starter<Request> kStart>
+absl::StatusOr<std::unique_ptr<Reply>> StartAtHolder(Caller& caller, const Request& request) {
+  const uint32_t shard = caller.node().ShardOf(request.match());
+  if (caller.Serves(shard)) return kStart(caller, request);
+  return Forward(caller, shard, request.match(), kName, request.SerializeAsString());
+}
+
+template <const std::string_view& kName, class Request, Starter<Request> kStart = &View>
+constexpr Route Streaming() {
+  return Anywhere<kName, Request, &StartAtHolder<kName, Request, kStart>>();
+}
+
+template <const std::string_view& kName, class Request, auto kFunction>
+constexpr Route Unary() {
+  return Streaming<kName, Request, &Answer<Request, kFunction>::Start>();
 }
 
 bool IsQuickKillCam(const Node& node, std::string_view bytes) {
   v1::KillCamRequest request;
-  return ParseQuietly(bytes, request) && node.store()->IsLight(request.match());
+  if (!ParseQuietly(bytes, request)) return false;
+  const std::shared_ptr<const Store> store = node.StoreOf(request.match());
+  return store == nullptr || store->IsLight(request.match());
 }
+
+absl::StatusOr<v1::ShardPage> ListForPeer(Caller& caller, const v1::ListMatchesRequest& request) {
+  return ListShard(caller, caller.forwarded().value_or(0), request);
+}
+
+constexpr std::array kPeerRoutes = {
+    Anywhere<kResumeRoute, v1::ResumeRequest, &View>(),
+    Anywhere<kListShardRoute, v1::ListMatchesRequest,
+             &Answer<v1::ListMatchesRequest, ListForPeer>::Start>(),
+};
 
 }  // namespace
 
 absl::StatusOr<Reply::Turn> Reply::Poll() {
   REEL_ASSIGN_OR_RETURN(Turn turn, Next());
-  if (turn.message != nullptr || turn.last || caller_.watching()) return turn;
+  if (turn.message != nullptr || turn.last) return turn;
+  REEL_RETURN_IF_ERROR(caller_.CheckWorthWaiting());
+  if (caller_.watching()) return turn;
   // Most calls never wait, so the watch begins late, and what came in between must be looked for.
   caller_.Watch();
   return Next();
@@ -66,23 +99,35 @@ absl::StatusOr<Reply::Turn> Reply::Poll() {
 
 std::span<const Route> Routes() {
   static constexpr std::array kRoutes = {
-      Unary<v1::PlayerTokenRequest, MintPlayerToken>(routes::kMintPlayerToken),
-      Streaming<v1::ReadRequest>(routes::kRead),
-      Route{routes::kKillCam, Streaming<v1::KillCamRequest>({}).start, IsQuickKillCam},
-      Streaming<v1::SpectateRequest>(routes::kSpectate),
-      Streaming<v1::ClipRequest>(routes::kReadClip),
-      Unary<v1::GetMatchRequest, GetMatch>(routes::kGetMatch),
-      Unary<v1::ListMatchesRequest, ListMatches>(routes::kListMatches),
-      Unary<v1::ListEventsRequest, ListEvents>(routes::kListEvents),
-      Unary<v1::ListHighlightsRequest, ListHighlights>(routes::kListHighlights),
-      Unary<v1::ListClipsRequest, ListClips>(routes::kListClips),
-      Streaming<v1::PinRequest, Pin>(routes::kPin),
-      Streaming<v1::UnpinRequest, Unpin>(routes::kUnpin),
-      Streaming<v1::PublishRequest, Publish>(routes::kPublish),
-      Streaming<v1::DeleteRequest, Delete>(routes::kDelete),
-      Streaming<v1::BackupRequest, BackUp>(routes::kBackup),
+      Unary<routes::kMintPlayerToken, v1::PlayerTokenRequest, MintPlayerToken>(),
+      Streaming<routes::kRead, v1::ReadRequest>(),
+      Route{routes::kKillCam, Streaming<routes::kKillCam, v1::KillCamRequest>().start,
+            IsQuickKillCam},
+      Streaming<routes::kSpectate, v1::SpectateRequest>(),
+      Streaming<routes::kReadClip, v1::ClipRequest>(),
+      Unary<routes::kGetMatch, v1::GetMatchRequest, GetMatch>(),
+      Anywhere<routes::kListMatches, v1::ListMatchesRequest, ListMatches>(),
+      Unary<routes::kListEvents, v1::ListEventsRequest, ListEvents>(),
+      Unary<routes::kListHighlights, v1::ListHighlightsRequest, ListHighlights>(),
+      Unary<routes::kListClips, v1::ListClipsRequest, ListClips>(),
+      Anywhere<routes::kPin, v1::PinRequest, Pin>(),
+      Anywhere<routes::kUnpin, v1::UnpinRequest, Unpin>(),
+      Anywhere<routes::kPublish, v1::PublishRequest, Publish>(),
+      Anywhere<routes::kDelete, v1::DeleteRequest, Delete>(),
+      Anywhere<routes::kBackup, v1::BackupRequest, BackUp>(),
   };
   return kRoutes;
+}
+
+absl::StatusOr<std::unique_ptr<Reply>> StartRoute(Caller& caller, std::string_view name,
+                                                  std::string_view request) {
+  for (const std::span<const Route> some :
+       {Routes(),
+        std::span<const Route>(kPeerRoutes).first(caller.forwarded() ? kPeerRoutes.size() : 0)}) {
+    const auto route = std::ranges::find(some, name, &Route::name);
+    if (route != some.end()) return route->start(caller, request);
+  }
+  return Unimplemented("this reeld has no method {}", Quoted(name));
 }
 
 }  // namespace reel

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "reel/v1/cluster.pb.h"
 #include "services/caller.h"
 
 namespace reel {
@@ -26,6 +27,9 @@ class Reply {
   absl::StatusOr<Turn> Poll();
   // Whether the next poll is served from memory, and so is not worth a trip to another thread.
   virtual bool quick() const { return false; }
+
+  // Adds what another node needs to know of the turn that was just given.
+  virtual void Annotate(v1::PeerTurn& /*turn*/) {}
 
  protected:
   static Turn TurnOf(const google::protobuf::MessageLite& response, bool last) {
@@ -47,5 +51,9 @@ struct Route {
 };
 
 std::span<const Route> Routes();
+
+// Of those, or for a forwarded call, also of the routes that only nodes call.
+absl::StatusOr<std::unique_ptr<Reply>> StartRoute(Caller& caller, std::string_view name,
+                                                  std::string_view request);
 
 }  // namespace reel

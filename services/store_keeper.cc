@@ -7,18 +7,22 @@
 namespace reel {
 
 StoreKeeper::StoreKeeper(std::filesystem::path directory, const NodeOptions& options,
-                         Metrics& metrics)
+                         Metrics& metrics, std::shared_ptr<Archive> archive)
     : directory_(std::move(directory)),
       options_(options),
       metrics_(metrics),
-      settings_{
-          .database = {options.create, options.config.budget().database_bytes(), options.disk},
-          .hot_bytes = options.config.budget().hot_bytes()} {}
+      settings_{.database = {options.create, options.config.store_budget().database_bytes(),
+                             options.disk},
+                .hot_bytes = options.config.store_budget().hot_bytes(),
+                .archive = std::move(archive)} {}
 
 absl::Status StoreKeeper::Open() {
   opened_ms_ = options_.now_ms();
   REEL_ASSIGN_OR_RETURN(std::shared_ptr<Store> opened, Store::Open(directory_, settings_));
   const std::lock_guard lock(mutex_);
+  if (opened->totals().has_place() && !options_.config.cluster.enabled())
+    refusal_ = FailedPrecondition(
+        "{} is a shard of a cluster, so only the cluster's log may change it", directory_.string());
   store_.swap(opened);
   return absl::OkStatus();
 }
@@ -29,14 +33,15 @@ void StoreKeeper::Inspect() {
   const uint64_t free =
       Database::FreeBytes(directory_, settings_.database).value_or(reserve_mb << 20);
   metrics_.free_bytes.Set(static_cast<double>(free));
-  metrics_.stored_bytes.Set(static_cast<double>(store()->stored_bytes()));
+  stored_bytes_.Set(store()->stored_bytes());
   const absl::Status room =
       free >> 20 >= reserve_mb
           ? absl::OkStatus()
           : Unavailable("the store's disk is full: under {} MiB are free", reserve_mb);
   absl::Status failed = failure();
   // Opening writes, and if it failed there would be nothing to read from.
-  if (!failed.ok() && room.ok() && std::abs(options_.now_ms() - opened_ms_) >= kBetweenOpeningsMs) {
+  if (absl::IsUnavailable(failed) && room.ok() &&
+      std::abs(options_.now_ms() - opened_ms_) >= kBetweenOpeningsMs) {
     store()->Close();
     failed = Open();
   }
@@ -55,7 +60,7 @@ void StoreKeeper::Report(const absl::Status& room, const absl::Status& failure) 
     failure_ = failure.ok() ? failure : Unavailable("{}", Message(failure));
   }
   const absl::Status now = health();
-  metrics_.writable.Set(now.ok() ? 1 : 0);
+
   if (now == before) return;
   options_.log(
       now.ok()
@@ -70,12 +75,12 @@ std::shared_ptr<Store> StoreKeeper::store() const {
 
 absl::Status StoreKeeper::health() const {
   const std::lock_guard lock(mutex_);
-  return room_.ok() ? failure_ : room_;
+  return !refusal_.ok() ? refusal_ : room_.ok() ? failure_ : room_;
 }
 
 absl::Status StoreKeeper::failure() const {
   const std::lock_guard lock(mutex_);
-  return failure_;
+  return refusal_.ok() ? failure_ : refusal_;
 }
 
 }  // namespace reel

@@ -16,13 +16,15 @@ namespace reel {
 class StoreKeeper {
  public:
   // The options and the metrics must outlive it.
-  StoreKeeper(std::filesystem::path directory, const NodeOptions& options, Metrics& metrics);
+  StoreKeeper(std::filesystem::path directory, const NodeOptions& options, Metrics& metrics,
+              std::shared_ptr<Archive> archive);
 
   absl::Status Open();
   // Looks at the disk, and mends what it can.
   void Inspect();
   void Fail(const absl::Status& failure);
 
+  const std::filesystem::path& directory() const { return directory_; }
   std::shared_ptr<Store> store() const;
   // Not OK while recorders must wait. Deleting needs only that the store has not failed.
   absl::Status health() const;
@@ -36,11 +38,13 @@ class StoreKeeper {
   Metrics& metrics_;
   const StoreSettings settings_;
   int64_t opened_ms_ = 0;
+  GaugeShare stored_bytes_{metrics_.stored_bytes};
 
   mutable std::mutex mutex_;
   std::shared_ptr<Store> store_;
   absl::Status room_;
   absl::Status failure_;
+  absl::Status refusal_;  // For a shard that has been opened outside its cluster.
 };
 
 }  // namespace reel

@@ -10,6 +10,7 @@
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
+#include "services/cluster/wire.h"
 
 namespace reel {
 namespace {
@@ -47,68 +48,91 @@ class Reader : public Reply {
 };
 
 // One who follows a match to its end takes a seat at a feed on reaching the live edge, and goes
-// back to the store on falling behind it.
+// back to the store on falling behind it. One who has come through another node is offered a seat
+// there instead.
 class Viewer final : public Reader {
  public:
-  Viewer(Caller& caller, std::shared_ptr<GuardedView> match, CursorRequest request)
+  // `from` is a request or a position. A relay stands for all of another node's audience.
+  Viewer(Caller& caller, std::shared_ptr<GuardedView> match, std::string id, auto from,
+         bool relay = false)
       : Reader(caller, std::move(match)),
-        cursor_(std::make_unique<Cursor>(view(), std::move(request))) {}
+        match_(std::move(id)),
+        relay_(relay),
+        cursor_(std::make_unique<Cursor>(view(), std::move(from))) {}
 
   bool quick() const override { return seat_.has_value(); }
+
+  void Annotate(v1::PeerTurn& turn) override {
+    if (const Cursor::Position* at = seat_ ? seat_->position() : cursor_->position())
+      *turn.mutable_after() = ToWire(*at);
+    if (offer_) *turn.mutable_seat() = *offer_;
+    const auto& insiders = seat_ ? seat_->insiders() : view()->insiders();
+    if (relay_ && insiders != nullptr && std::exchange(told_, insiders) != insiders)
+      turn.mutable_insiders()->mutable_players()->Add(insiders->begin(), insiders->end());
+  }
 
  private:
   absl::StatusOr<Turn> Next() override {
     if (seat_) {
-      if (std::optional<Turn> turn = FromFeed()) return *std::move(turn);
-      cursor_ = std::make_unique<Cursor>(view(), seat_->issue->after);
+      if (const std::optional<SharedMessage> message = seat_->Next(caller().epoch()))
+        return Turn{*message};
+      cursor_ = std::make_unique<Cursor>(view(), *seat_->position());
       seat_.reset();
+      caller().wake()();  // This turn was promised to be quick, and the store may not be.
+      return Turn();
     }
     REEL_ASSIGN_OR_RETURN(Turn turn, Read(*cursor_));
+    moved_ = moved_ || turn.message != nullptr;
     const Cursor::Position* position = cursor_->position();
     const bool at_edge = turn.message == nullptr && !turn.last && position != nullptr;
-    if (at_edge && position->ticks.to == kMaxTick && caller().watching()) TakeSeat(*position);
+    if (!at_edge || position->ticks.to != kMaxTick || view()->archived()) return turn;
+    if (caller().forwarded() && !relay_) {
+      // One who has just failed to find a seat would fail again from the same place.
+      if (moved_) OfferSeat();
+      turn.last = moved_;
+    } else if (caller().watching()) {
+      TakeSeat(*position);
+    }
     return turn;
   }
 
-  // Gives nothing if the feed can no longer serve this viewer.
-  std::optional<Turn> FromFeed() {
-    if (sent_ == seat_->issue->messages.size()) {
-      const std::optional<Feed::IssuePtr> next =
-          seat_->feed->After(*seat_->issue, caller().epoch());
-      if (!next) return std::nullopt;
-      if (*next == nullptr) return Turn();
-      if (stranger_ && (*next)->insiders != seat_->issue->insiders && IsAmong(*(*next)->insiders))
-        return std::nullopt;
-      seat_->issue = *next;
-      sent_ = 0;
-    }
-    return Turn{seat_->issue->messages[sent_++]};
+  Feeds::Audience audience() const {
+    const Sight& sight = view()->sight();
+    return {match_,
+            view()->serial(),
+            sight.everything,
+            sight.while_public,
+            sight.delay_seconds,
+            view()->insiders()->contains(sight.player) ? sight.player : ""};
   }
 
   void TakeSeat(const Cursor::Position& position) {
-    const Sight& sight = view()->sight();
-    // The insiders only ever grow, so one who is not among them now never was.
-    stranger_ = !IsAmong(*view()->insiders());
-    const std::string insider = stranger_ ? "" : sight.player;
-    seat_ = caller().feeds().Join(
-        {view()->serial(), sight.everything, sight.while_public, sight.delay_seconds, insider},
-        position, [&] { return view()->For(insider); });
-    if (seat_ && stranger_ && seat_->issue->insiders != nullptr && IsAmong(*seat_->issue->insiders))
-      seat_.reset();
+    const Feeds::Audience own = audience();
+    seat_ = caller().feeds().Join(own, view()->sight().player, position, [&] {
+      return NewStoreSource(view()->For(own.insider), position);
+    });
     if (!seat_) return;
-    sent_ = seat_->issue->messages.size();
     cursor_.reset();
     view()->Shed();
   }
 
-  bool IsAmong(const GuardedView::Players& players) const {
-    return players.contains(view()->sight().player);
+  void OfferSeat() {
+    const Feeds::Audience own = audience();
+    v1::PeerTurn::Seat& offer = offer_.emplace();
+    offer.set_serial(own.serial);
+    offer.set_everything(own.everything);
+    offer.set_while_public(own.while_public);
+    offer.set_delay_seconds(own.delay_seconds);
+    offer.set_insider(own.insider);
   }
 
+  const std::string match_;
+  const bool relay_;
   std::unique_ptr<Cursor> cursor_;  // Null while it has a seat.
-  std::optional<Feeds::Seat> seat_;
-  size_t sent_ = 0;  // Of the issue in hand.
-  bool stranger_ = false;
+  std::optional<Seat> seat_;
+  bool moved_ = false;
+  std::optional<v1::PeerTurn::Seat> offer_;
+  std::shared_ptr<const GuardedView::Players> told_;
 };
 
 class KillCamViewer final : public Reader {
@@ -189,12 +213,20 @@ class ClipViewer final : public Reader {
 
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ReadRequest& request) {
   REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
-  return std::make_unique<Viewer>(caller, std::move(match), FromWire(request));
+  return std::make_unique<Viewer>(caller, std::move(match), request.match(),
+                                  CursorRequest(FromWire(request)));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::SpectateRequest& request) {
   REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
-  return std::make_unique<Viewer>(caller, std::move(match), SpectateRequest());
+  return std::make_unique<Viewer>(caller, std::move(match), request.match(),
+                                  CursorRequest(SpectateRequest()));
+}
+
+absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ResumeRequest& request) {
+  REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
+  return std::make_unique<Viewer>(caller, std::move(match), request.match(),
+                                  FromWire(request.from()), request.relay());
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::KillCamRequest& request) {

@@ -1,6 +1,10 @@
 reel_library(storage
   SOURCES
-    backup.cc change.cc database.cc directory.cc hot_match.cc journal.cc removal.cc runs.cc
-    salvage.cc store.cc view.cc wreck.cc
+    archive/archive.cc archive/bucket.cc archive/credentials.cc archive/names.cc archive/packing.cc
+    archive/reindex.cc
+    archiving.cc backup.cc change.cc database.cc directory.cc hot_match.cc journal.cc removal.cc
+    runs.cc salvage.cc store.cc view.cc wreck.cc
   PUBLIC Reel::match Reel::messages fmt::fmt
-  PRIVATE absl::strings RocksDB::rocksdb-shared)
+  PRIVATE
+    absl::strings CURL::libcurl OpenSSL::Crypto PkgConfig::libxxhash pugixml::pugixml
+    RocksDB::rocksdb-shared)

@@ -12,6 +12,12 @@ namespace {
 
 constexpr size_t kPieceBytes = 1 << 20;
 
+absl::Status CheckVacant(const std::filesystem::path& directory) {
+  if (std::error_code ignored; !exists(FilesOf(directory), ignored)) return absl::OkStatus();
+  return AlreadyExists("{} has a store already; restore to a directory that has none",
+                       directory.string());
+}
+
 absl::Status Load(InputBytes& backup, Database& database) {
   v1::BackupPage page;
   for (uint64_t offset = kPreambleBytes, number = 0; !page.last(); ++number) {
@@ -22,7 +28,7 @@ absl::Status Load(InputBytes& backup, Database& database) {
       return DataLoss("{}: the backup is damaged at byte {}", backup.name(), offset);
     REEL_RETURN_IF_ERROR(RefuseIfNewer(page.store_format(), "the store in " + backup.name()));
     Batch batch;
-    for (const v1::BackupPage::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
+    for (const v1::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
     REEL_RETURN_IF_ERROR(database.Write(batch));
     offset = block->end;
   }
@@ -51,7 +57,7 @@ absl::Status Backup::ReadPage() {
                                           page.set_last(false);
                                           return false;
                                         }
-                                        v1::BackupPage::Pair& pair = *page.add_pairs();
+                                        v1::Pair& pair = *page.add_pairs();
                                         pair.set_key(key.data(), key.size());
                                         pair.set_value(value.data(), value.size());
                                         bytes += key.size() + value.size();
@@ -63,20 +69,25 @@ absl::Status Backup::ReadPage() {
   return absl::OkStatus();
 }
 
-absl::Status Restore(const std::filesystem::path& backup, const std::filesystem::path& directory) {
+absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backup,
+                                              const std::filesystem::path& directory) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(backup));
   REEL_RETURN_IF_ERROR(CheckPreamble(*input, kBackupFile));
-  if (std::error_code ignored; exists(FilesOf(directory), ignored))
-    return AlreadyExists("{} has a store already; restore to a directory that has none",
-                         directory.string());
+  REEL_RETURN_IF_ERROR(CheckVacant(directory));
   Draft draft(directory);
   {
     REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database,
                           Database::Open(draft.path(), {}));
     REEL_RETURN_IF_ERROR(Load(*input, *database));
   }
-  REEL_RETURN_IF_ERROR(Store::Open(draft.path()).status());
-  return draft.Install();
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(draft.path()));
+  const std::filesystem::path home =
+      store->totals().has_place() ? ShardDirectory(directory, store->totals().place().shard())
+                                  : directory;
+  store.reset();
+  REEL_RETURN_IF_ERROR(CheckVacant(home));
+  REEL_RETURN_IF_ERROR(draft.Install(home));
+  return home;
 }
 
 }  // namespace reel

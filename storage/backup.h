@@ -30,7 +30,9 @@ class Backup {
   std::string unsent_;
 };
 
-// Makes a store in a directory that has none. It appears whole or not at all.
-absl::Status Restore(const std::filesystem::path& backup, const std::filesystem::path& directory);
+// Makes a store in a directory that has none. It appears whole or not at all. A cluster's shard
+// goes where a node would look for it. Gives where it went.
+absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backup,
+                                              const std::filesystem::path& directory);
 
 }  // namespace reel

@@ -44,7 +44,34 @@ class Change {
       : bench_(bench), match_(bench.match), entry_(match_.entry()), record_(record) {}
 
   absl::Status Apply() {
-    if (!match_.exists()) return Create();
+    if (record_.has_adopt()) return AdoptMatch(bench_, record_.adopt());
+    if (record_.has_archive() || record_.has_bucket_edition()) return NoteBucket();
+    // Making a match, and deleting one, start its entry afresh.
+    const uint64_t edition = std::max<uint64_t>(entry_.edition() + 1, record_.received_ms());
+    const uint64_t first = entry_.edition() != 0 ? entry_.first_edition() : edition;
+    const uint64_t serial = entry_.serial();
+
+    absl::Status verdict = match_.exists() ? Alter() : Create();
+
+    const bool refiled =
+        altered_file_ || entry_.serial() != serial || (record_.has_expire() && entry_.trimmed());
+    if (refiled) entry_.set_chunks_edition(edition);
+    if (refiled || (verdict.ok() && !record_.has_heartbeat())) {
+      entry_.set_edition(edition);
+      entry_.set_first_edition(first);
+    }
+    return verdict;
+  }
+
+ private:
+  absl::Status NoteBucket() {
+    if (!match_.exists() && !entry_.deleted()) return NotFound("there is no such match");
+    record_.has_archive() ? ArchiveMatch(bench_, record_.archive())
+                          : entry_.set_bucket_edition(record_.bucket_edition());
+    return absl::OkStatus();
+  }
+
+  absl::Status Alter() {
     const int64_t second = record_.received_ms() / 1000;
     std::optional<v1::Moment> before;
     if (second > entry_.changed_second()) before = MomentOf(entry_);
@@ -62,7 +89,6 @@ class Change {
     return verdict;
   }
 
- private:
   const v1::Summary& summary() const { return entry_.ledger().summary(); }
   bool complete() const { return summary().state() == v1::Summary::STATE_COMPLETE; }
   std::string data() const { return keys::Data(entry_.serial()); }
@@ -74,7 +100,8 @@ class Change {
   absl::Status Dispatch() {
     switch (record_.change_case()) {
       case v1::Record::kAbandon:
-        Move(v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
+        if (entry_.heard_ms() <= record_.abandon().silent_since_ms())
+          Move(v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
         return absl::OkStatus();
       case v1::Record::kPin:
         return PinTicks(bench_, record_.pin());
@@ -94,7 +121,9 @@ class Change {
       return FailedPrecondition("it has expired, and only its pinned clips are kept");
     if (record_.writer() != entry_.writer()) REEL_RETURN_IF_ERROR(FindFormerWriter());
     REEL_RETURN_IF_ERROR(Obey());
-    if (!record_.late()) Move(v1::Summary::STATE_ABANDONED, v1::Summary::STATE_LIVE);
+    if (record_.late()) return absl::OkStatus();
+    Move(v1::Summary::STATE_ABANDONED, v1::Summary::STATE_LIVE);
+    entry_.set_heard_ms(record_.received_ms());
     return absl::OkStatus();
   }
 
@@ -148,6 +177,8 @@ class Change {
     entry_.set_least_delay_seconds(header.least_delay_seconds);
     entry_.set_clips_only(header.clips_only);
     entry_.set_closed_second(record_.received_ms() / 1000);
+    entry_.set_created_ms(record_.received_ms());
+    entry_.set_heard_ms(record_.received_ms());
     if (record_.late()) Move(v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
     match_.Put(bench_.batch, keys::Header(data()), record_.claim().packed_header());
     match_.Put(bench_.batch, keys::Listing(entry_.serial()), ListingOf(header).SerializeAsString());
@@ -239,11 +270,16 @@ class Change {
     };
     if (std::ranges::any_of(match_.tail(envelope.track), same)) return absl::OkStatus();
     std::vector<Chunk> stored;
+    // A verdict cannot depend on the bucket, so a repeat of an archived chunk is taken on trust.
+    const auto trust = [&](const v1::Run& /*stub*/, std::vector<Chunk>& chunks) {
+      chunks.push_back(chunk);
+      return absl::OkStatus();
+    };
     REEL_RETURN_IF_ERROR(ReadRuns(
         bench_.database,
         envelope.is_baseline ? keys::Baselines(data(), envelope.track, envelope.writer)
                              : keys::Window(data(), envelope.track, envelope.window),
-        envelope.number, [](const Envelope& /*last*/) { return false; }, stored));
+        envelope.number, [](const Envelope& /*last*/) { return false; }, trust, stored));
     if (std::ranges::any_of(stored, same)) return absl::OkStatus();
     return AlreadyExists("chunk {} of track {} was sent before, with other bytes", envelope.number,
                          envelope.track);
@@ -266,6 +302,7 @@ class Change {
     REEL_ASSIGN_OR_RETURN(const Notes notes,
                           former_ != nullptr ? EnterLate(ledger, *former_->mutable_edges(), chunk)
                                              : Enter(ledger, chunk));
+    altered_file_ = true;
     if (envelope.notes.empty()) return absl::OkStatus();
 
     Index(keys::Events(data()), envelope, notes.events, &Event::tick);
@@ -345,6 +382,7 @@ class Change {
     MergeTags(end.tags(), tags);
     REEL_RETURN_IF_ERROR(EnterTags(*entry_.mutable_ledger(), tags));
     if (!tags.empty()) KeepTags();
+    altered_file_ = true;
     Complete(*entry_.mutable_ledger(),
              end.has_last_tick() ? std::optional(end.last_tick()) : std::nullopt);
     return absl::OkStatus();
@@ -355,6 +393,7 @@ class Change {
   v1::StoredMatch& entry_;
   const v1::Record& record_;
   FormerWriter* former_ = nullptr;  // Null unless the record is of one.
+  bool altered_file_ = false;
 };
 
 }  // namespace

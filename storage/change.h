@@ -25,5 +25,11 @@ absl::Status PinTicks(const Workbench& bench, const v1::Record::Pin& pin);
 absl::Status UnpinTicks(const Workbench& bench, const v1::Record::Pin& pin);
 absl::Status DeleteMatch(const Workbench& bench, bool force);
 absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expire);
+// Has the space of what the batch deletes given back.
+void MarkWaste(const Workbench& bench);
+
+// In archiving.cc.
+void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive);
+absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card);
 
 }  // namespace reel

@@ -80,10 +80,15 @@ Draft::~Draft() {
   if (!path_.empty()) remove_all(path_, ignored);
 }
 
-absl::Status Draft::Install() { return Rename(0); }
+absl::Status Draft::Install(const fs::path& home) {
+  std::error_code ignored;
+  create_directory(home, ignored);
+  SyncDirectoryOf(home);
+  return Rename(home, 0);
+}
 
 absl::StatusOr<fs::path> Draft::Replace() {
-  REEL_RETURN_IF_ERROR(Rename(RENAME_EXCHANGE));
+  REEL_RETURN_IF_ERROR(Rename(directory_, RENAME_EXCHANGE));
   const fs::path old = std::exchange(path_, {});
   const fs::path kept =
       directory_ / old.filename().string().replace(0, std::size("draft") - 1, "damaged");
@@ -92,12 +97,11 @@ absl::StatusOr<fs::path> Draft::Replace() {
   return error ? old : kept;
 }
 
-absl::Status Draft::Rename(unsigned flags) {
-  if (renameat2(AT_FDCWD, FilesOf(path_).c_str(), AT_FDCWD, FilesOf(directory_).c_str(), flags) !=
-      0)
-    return FailedPrecondition("cannot put the store in {}: {}", directory_.string(),
+absl::Status Draft::Rename(const fs::path& home, unsigned flags) {
+  if (renameat2(AT_FDCWD, FilesOf(path_).c_str(), AT_FDCWD, FilesOf(home).c_str(), flags) != 0)
+    return FailedPrecondition("cannot put the store in {}: {}", home.string(),
                               std::generic_category().message(errno));
-  SyncDirectoryOf(FilesOf(directory_));
+  SyncDirectoryOf(FilesOf(home));
   return absl::OkStatus();
 }
 

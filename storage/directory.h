@@ -16,6 +16,12 @@ inline std::filesystem::path FilesOf(const std::filesystem::path& directory) {
   return directory / "rocksdb";
 }
 
+// A node of a cluster has a store for each shard that it holds.
+inline std::filesystem::path ShardDirectory(const std::filesystem::path& directory,
+                                            uint32_t shard) {
+  return directory / ("shard-" + std::to_string(shard));
+}
+
 // Gives false if there is no store yet. It changes nothing, so a newer one is refused untouched.
 absl::StatusOr<bool> CheckFormat(const std::filesystem::path& directory);
 absl::Status WriteFormat(const std::filesystem::path& directory);
@@ -35,13 +41,13 @@ class Draft {
 
   const std::filesystem::path& path() const { return path_; }
 
-  // For a directory that has no store.
-  absl::Status Install();
+  // `home` has no store, and is the draft's directory or lies within it.
+  absl::Status Install(const std::filesystem::path& home);
   // Gives the directory in which the old store is kept.
   absl::StatusOr<std::filesystem::path> Replace();
 
  private:
-  absl::Status Rename(unsigned flags);
+  absl::Status Rename(const std::filesystem::path& home, unsigned flags);
 
   const std::filesystem::path directory_;
   std::filesystem::path path_;

@@ -24,6 +24,7 @@ HotMatch::HotMatch(std::string id, v1::StoredMatch entry)
     : id_(std::move(id)),
       entry_(std::move(entry)),
       queue_key_(QueueKey()),
+      bucket_key_(BucketKey(id_, entry_)),
       stored_bytes_(entry_.stored_bytes()) {}
 
 const std::vector<Chunk>& HotMatch::tail(TrackId track) const {
@@ -67,11 +68,14 @@ void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
         moments_.SerializeAsString());
   moments_.Clear();
 
-  if (std::string key = QueueKey(); key != queue_key_) {
-    if (!queue_key_.empty()) batch.Delete(queue_key_);
+  const auto requeue = [&](std::string& old_key, std::string key) {
+    if (key == old_key) return;
+    if (!old_key.empty()) batch.Delete(old_key);
     if (!key.empty()) batch.Put(key, id_);
-    queue_key_ = std::move(key);
-  }
+    old_key = std::move(key);
+  };
+  requeue(queue_key_, QueueKey());
+  requeue(bucket_key_, BucketKey(id_, entry_));
   batch.Put(keys::Match(id_), entry_.SerializeAsString());
   totals.set_stored_bytes(totals.stored_bytes() + entry_.stored_bytes() -
                           std::exchange(stored_bytes_, entry_.stored_bytes()));
@@ -92,6 +96,15 @@ void HotMatch::KeepNewestWindows() {
 void HotMatch::KeepNothing() {
   tails_.clear();
   memory_bytes_ = 0;
+}
+
+std::string BucketKey(const std::string& id, const v1::StoredMatch& entry) {
+  const bool live =
+      entry.serial() != 0 && entry.ledger().summary().state() == v1::Summary::STATE_LIVE;
+  if (live || entry.bucket_edition() == entry.edition()) return "";
+  // New chunks can wait for company, but what has been deleted or trimmed must go at once.
+  const bool can_wait = NeedsFile(entry) && !(entry.has_file() && entry.trimmed());
+  return keys::Join(can_wait ? keys::kUnarchived : keys::kOutdated, entry.edition() / 1000) + id;
 }
 
 absl::StatusOr<v1::StoredMatch> LoadEntry(const Database& database, const std::string& id) {

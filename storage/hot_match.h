@@ -68,6 +68,7 @@ class HotMatch {
   size_t memory_bytes_ = 0;
   // As of the last seal.
   std::string queue_key_;
+  std::string bucket_key_;
   uint64_t stored_bytes_;
 };
 
@@ -93,5 +94,14 @@ class HotMatches {
 
 // Empty if the match has never existed.
 absl::StatusOr<v1::StoredMatch> LoadEntry(const Database& database, const std::string& id);
+
+// Whether the match has changed since its file was archived, or has none.
+inline bool NeedsFile(const v1::StoredMatch& entry) {
+  return entry.serial() != 0 &&
+         (!entry.has_file() || entry.file().edition() != entry.chunks_edition());
+}
+
+// The key that lists the match as one for which the bucket needs attention. Empty for none.
+std::string BucketKey(const std::string& id, const v1::StoredMatch& entry);
 
 }  // namespace reel

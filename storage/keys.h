@@ -9,6 +9,8 @@
 //   o SECOND SERIAL                          the id of a match that retention may take
 //   p LENGTH PLAYER SERIAL                   present if the player was in the match
 //   w SERIAL                                 present until deleted data has been compacted away
+//   u SECOND ID                              present while the bucket shows a match out of date
+//   v SECOND ID                              present while a closed match has chunks to archive
 //
 // A match's data comes last, and the newest match's first. So all that is being written lies
 // together, and compaction leaves old matches alone.
@@ -16,6 +18,7 @@
 //   z ~SERIAL, and then:
 //     b TRACK WRITER NUMBER                  a Run of one chunk of a baseline
 //     c TRACK WINDOW NUMBER                  a Run of a window's chunks, by its last one's number
+//                                            (either is a stub once it has been archived)
 //     e TICK TRACK NUMBER POSITION           an indexed Event
 //     g CHANGES                              StoredTags, as they stood after so many changes
 //     h                                      the packed header
@@ -43,6 +46,8 @@ inline constexpr std::string_view kLive = "a";
 inline constexpr std::string_view kListings = "l";
 inline constexpr std::string_view kOldest = "o";
 inline constexpr std::string_view kWaste = "w";
+inline constexpr std::string_view kOutdated = "u";
+inline constexpr std::string_view kUnarchived = "v";
 inline constexpr std::string_view kData = "z";
 
 // None of the numbers is negative.
@@ -109,9 +114,10 @@ inline std::string Window(const std::string& data, TrackId track, Tick window) {
 }
 
 inline std::string Run(const std::string& data, const v1::Run& run) {
-  return Join(run.is_baseline() ? Baselines(data, run.track(), run.writer())
-                                : Window(data, run.track(), run.window()),
-              run.first_number() + run.sizes_size() - 1);
+  return Join(
+      run.is_baseline() ? Baselines(data, run.track(), run.writer())
+                        : Window(data, run.track(), run.window()),
+      run.first_number() + (run.sizes().empty() ? run.archived().chunks() : run.sizes_size()) - 1);
 }
 
 }  // namespace reel::keys

@@ -124,8 +124,8 @@ class Trimmer {
   }
 
   void Count(std::string_view key, const v1::Run& run) {
-    bytes_ += run.payloads().size();
-    stored_bytes_ += key.size() + run.ByteSizeLong();
+    bytes_ += run.payloads().size() + run.archived().payload_bytes();
+    stored_bytes_ += key.size() + run.ByteSizeLong() + run.archived().payload_bytes();
   }
 
   void Doom(std::string prefix, std::string_view key) { bench_.batch.Delete(prefix.append(key)); }
@@ -141,12 +141,12 @@ class Trimmer {
   uint64_t windows_ = 0;
 };
 
+}  // namespace
+
 void MarkWaste(const Workbench& bench) {
   bench.batch.Put(keys::Join(keys::kWaste, bench.match.entry().serial()),
                   keys::Join("", bench.match.entry().applied()));
 }
-
-}  // namespace
 
 absl::Status PinTicks(const Workbench& bench, const v1::Record::Pin& pin) {
   v1::Summary& summary = SummaryOf(bench);
@@ -219,7 +219,9 @@ absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expir
   v1::StoredMatch& entry = bench.match.entry();
   v1::Summary& summary = SummaryOf(bench);
   // It was chosen a moment ago, and may have been pinned or resumed since.
-  if (bench.match.live() || summary.pinned()) return absl::OkStatus();
+  if (bench.match.live() || summary.pinned() ||
+      (expire.serial() != 0 && expire.serial() != entry.serial()))
+    return absl::OkStatus();
   if (!entry.trimmed()) {
     v1::Record::Pin pin;
     for (const v1::TickRange& highlight : expire.highlights()) {
@@ -231,8 +233,8 @@ absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expir
   for (const v1::TickRange& clip : summary.pinned_clips()) pins.push_back(FromWire(clip));
   if (pins.empty()) return DeleteMatch(bench, /*force=*/true);
 
-  entry.set_only_pins(
-      true);  // Even if it is too damaged to trim, so that it is not tried for ever.
+  // Even if it is too damaged to trim, so that it is not tried for ever.
+  entry.set_only_pins(true);
   REEL_ASSIGN_OR_RETURN(const bool kept_any, Trimmer(bench).Trim(std::move(pins)));
   if (!kept_any) return DeleteMatch(bench, /*force=*/true);
   entry.set_trimmed(true);

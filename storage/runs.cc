@@ -7,11 +7,11 @@ namespace reel {
 
 absl::Status ReadRuns(const Database& database, const std::string& prefix, uint64_t from_number,
                       const std::function<bool(const Envelope&)>& go_on,
-                      std::vector<Chunk>& chunks) {
+                      const StubReader& read_stub, std::vector<Chunk>& chunks) {
   absl::Status status;
   const auto read = [&](std::string_view /*key*/, const v1::Run& run) {
     const auto first = std::ssize(chunks);
-    status = UnpackRun(run, chunks);
+    status = IsStub(run) ? read_stub(run, chunks) : UnpackRun(run, chunks);
     if (!status.ok()) return false;
     const bool more = go_on(chunks.back().envelope);
     chunks.erase(chunks.begin() + first,

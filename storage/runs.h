@@ -28,11 +28,16 @@ absl::Status ScanMessages(const Database& database, std::string_view prefix, std
   return sound ? absl::OkStatus() : DataLoss("a stored {} is damaged", message.GetTypeName());
 }
 
+inline bool IsStub(const v1::Run& run) { return run.has_archived() && run.sizes().empty(); }
+
+// Appends the chunks that a stub stands for.
+using StubReader = std::function<absl::Status(const v1::Run& stub, std::vector<Chunk>& chunks)>;
+
 // Appends the chunks of a window or a baseline from this number on, a run at a time, for as long as
 // `go_on` says so of the last.
 absl::Status ReadRuns(const Database& database, const std::string& prefix, uint64_t from_number,
                       const std::function<bool(const Envelope&)>& go_on,
-                      std::vector<Chunk>& chunks);
+                      const StubReader& read_stub, std::vector<Chunk>& chunks);
 
 // Going backward, the last stored window to start at or before the tick; forward, the first after
 // it.

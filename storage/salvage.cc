@@ -13,6 +13,7 @@
 #include "reel/limits.h"
 #include "storage/directory.h"
 #include "storage/keys.h"
+#include "storage/runs.h"
 #include "storage/store.h"
 #include "storage/wreck.h"
 
@@ -163,6 +164,29 @@ class MatchSalvage {
   std::map<WriterId, Share> writers_;
 };
 
+// An archived match's chunks are not here to be replayed, so its keys are taken as they are.
+struct ArchivedSalvage {
+  absl::Status Read(Wreck& wreck, uint64_t serial) {
+    return wreck.Scan(keys::Data(serial), "", [&](std::string_view key, std::string_view value) {
+      v1::Run run;
+      if (key.starts_with(keys::Windows("")) && ParseQuietly(value, run)) {
+        found = found || IsStub(run);
+        if (run.track() == kMainTrack && run.parts_after() == 0 && !run.ticks().empty() &&
+            run.ticks(0) == 0)
+          ++windows;
+      }
+      v1::Pair& pair = *card.add_pairs();
+      pair.set_key(key.data(), key.size());
+      pair.set_value(value.data(), value.size());
+      return true;
+    });
+  }
+
+  bool found = false;
+  uint64_t windows = 0;
+  v1::Card card;
+};
+
 class StoreSalvage {
  public:
   StoreSalvage(std::shared_ptr<const Database> database, const std::filesystem::path& directory,
@@ -192,7 +216,10 @@ class StoreSalvage {
     Replay replay(*store);
     REEL_RETURN_IF_ERROR(ReplayMatches(replay));
     REEL_RETURN_IF_ERROR(VisitJournal([&](const v1::Record& record, uint64_t position) {
-      if (position >= EntryOf(record.match()).applied()) replay.Add(record);
+      // Positions and editions start afresh, so what speaks of the old ones is left out.
+      if (position >= EntryOf(record.match()).applied() && !record.has_place() &&
+          !record.has_archive() && !record.has_bucket_edition())
+        replay.Add(record);
     }));
     REEL_RETURN_IF_ERROR(replay.Flush());
     return Report(*store);
@@ -226,10 +253,11 @@ class StoreSalvage {
   absl::Status CopyTombstones(const std::filesystem::path& into) {
     REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database, Database::Open(into, {}));
     Batch batch;
-    v1::StoredMatch tombstone;
-    tombstone.set_deleted(true);
-    REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, const v1::StoredMatch& entry) {
-      if (entry.deleted()) batch.Put(keys::Match(id), tombstone.SerializeAsString());
+    REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, v1::StoredMatch entry) {
+      if (!entry.deleted()) return;
+      entry.clear_applied();
+      batch.Put(keys::Match(id), entry.SerializeAsString());
+      if (const std::string key = BucketKey(id, entry); !key.empty()) batch.Put(key, id);
     }));
     REEL_RETURN_IF_ERROR(database->Write(batch));
     return database->Flush();
@@ -249,6 +277,22 @@ class StoreSalvage {
       if (!header.ok()) continue;
       const v1::StoredMatch entry = EntryOf(header->id);
       if (entry.deleted() || (entry.serial() != 0 && entry.serial() != serial)) continue;
+      ArchivedSalvage archived;
+      if (entry.has_file() || entry.serial() == 0)
+        REEL_RETURN_IF_ERROR(archived.Read(wreck_, serial));
+      if (entry.has_file() && archived.windows == entry.ledger().summary().windows()) {
+        v1::Record record;
+        record.set_match(header->id);
+        *archived.card.mutable_entry() = entry;
+        *replay.Add(record).mutable_adopt() = std::move(archived.card);
+        continue;
+      }
+      if (entry.has_file() || archived.found) {
+        result_.damage.push_back(
+            fmt::format("match {} is in the archive, from which \"reel reindex\" can bring it back",
+                        Quoted(header->id)));
+        continue;
+      }
       if (entry.serial() == 0)
         result_.damage.push_back(
             fmt::format("match {} has lost its pins, and whether it ended", Quoted(header->id)));
@@ -259,7 +303,7 @@ class StoreSalvage {
 
   absl::Status Report(const Store& store) {
     REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, const v1::StoredMatch& entry) {
-      if (entry.deleted()) return;
+      if (entry.deleted() || entry.has_file()) return;
       const absl::StatusOr<std::unique_ptr<StoredView>> view = store.View(id);
       if (!view.ok() ||
           (*view)->entry().ledger().summary().bytes() < entry.ledger().summary().bytes())

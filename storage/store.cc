@@ -1,6 +1,7 @@
 #include "storage/store.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -26,14 +27,17 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& 
                                                    const StoreSettings& settings) {
   absl::StatusOr<std::shared_ptr<Database>> database = Database::Open(directory, settings.database);
   REEL_RETURN_IF_ERROR(AdviseRecovery(directory, database.status()));
-  std::unique_ptr<Store> store(new Store(*std::move(database), directory, settings.hot_bytes));
+  std::unique_ptr<Store> store(new Store(*std::move(database), directory, settings));
   REEL_RETURN_IF_ERROR(AdviseRecovery(directory, store->Recover()));
   return store;
 }
 
 Store::Store(std::shared_ptr<Database> database, const std::filesystem::path& directory,
-             size_t hot_limit)
-    : database_(std::move(database)), hot_limit_(hot_limit), journal_(*database_, directory) {}
+             const StoreSettings& settings)
+    : database_(std::move(database)),
+      hot_limit_(settings.hot_bytes),
+      archive_(settings.archive),
+      journal_(*database_, directory) {}
 
 absl::Status Store::Recover() {
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> totals, database_->Get(keys::kTotals));
@@ -75,6 +79,13 @@ absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const v1::RecordRequest
 }
 
 absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t position) {
+  if (record.has_place()) {
+    const v1::LogPlace& place = *totals_.mutable_place() = record.place();
+    uint64_t& highest = (*totals_.mutable_numbers())[place.node()];
+    highest = std::max(highest, place.number());
+    moved_ = true;
+    return Outcome();
+  }
   const std::string& id = record.match();
   auto found = written_.find(id);
   if (found == written_.end()) {
@@ -113,14 +124,15 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
   entry.set_applied(position + 1);
   Outcome outcome{ApplyChange({*database_, batch, totals_, match}, record)};
   if (absl::IsUnavailable(outcome.verdict)) return outcome.verdict;
-  if (!existed && !match.exists()) return outcome;
+  if (!existed && !match.exists() && !outcome.verdict.ok()) return outcome;
   entry.set_applied(position + 1);  // Making a match, and deleting one, start its entry afresh.
   hot_bytes_ += match.memory_bytes() - memory;
 
   const v1::Summary& summary = entry.ledger().summary();
   outcome.live = match.live();
   if (summary.has_ticks()) outcome.last_tick = summary.ticks().to();
-  if (!record.has_expire()) outcome.new_gaps = std::max(0, summary.gaps_size() - gaps);
+  if (!record.has_expire() && !record.has_adopt())
+    outcome.new_gaps = std::max(0, summary.gaps_size() - gaps);
   if (!written.position) written = {written.match, position, record.received_ms()};
   const bool can_wait = routine && outcome.live && match.unsealed_bytes() < kMaxChunkBytes &&
                         hot_bytes_ <= hot_limit_;
@@ -153,6 +165,10 @@ absl::Status Store::Tidy(int64_t received_before_ms) {
       REEL_RETURN_IF_ERROR(Seal(written, batch));
     }
     needed = std::min(needed, written.position.value_or(needed));
+  }
+  if (Batch batch; std::exchange(moved_, false)) {
+    batch.Put(keys::kTotals, totals_.SerializeAsString());
+    REEL_RETURN_IF_ERROR(database_->Write(batch));
   }
   REEL_RETURN_IF_ERROR(journal_.Trim(needed));
   sound_ = true;
@@ -187,7 +203,7 @@ absl::Status Store::Reclaim() {
 }
 
 absl::StatusOr<std::unique_ptr<StoredView>> Store::View(const std::string& match) const {
-  return StoredView::Open(database_, hot_, match);
+  return StoredView::Open(database_, hot_, archive_, match);
 }
 
 bool Store::IsLight(const std::string& match) const {
@@ -241,10 +257,11 @@ absl::StatusOr<std::vector<std::string>> Store::LiveMatches() const {
   return ids;
 }
 
-absl::StatusOr<std::optional<Store::Candidate>> Store::Oldest() const {
+absl::StatusOr<std::optional<Store::Candidate>> Store::Oldest(Queue queue) const {
+  constexpr std::array kPrefixes = {keys::kOldest, keys::kUnarchived, keys::kOutdated};
   std::optional<Candidate> oldest;
-  REEL_RETURN_IF_ERROR(
-      database_->Scan(keys::kOldest, [&](std::string_view key, std::string_view id) {
+  REEL_RETURN_IF_ERROR(database_->Scan(
+      kPrefixes[static_cast<size_t>(queue)], [&](std::string_view key, std::string_view id) {
         oldest = {std::string(id), static_cast<int64_t>(keys::Number(key))};
         return false;
       }));

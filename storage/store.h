@@ -24,7 +24,8 @@ namespace reel {
 
 struct StoreSettings {
   DatabaseOptions database;
-  size_t hot_bytes = 256 << 20;  // For the newest chunks of live matches.
+  size_t hot_bytes = 256 << 20;      // For the newest chunks of live matches.
+  std::shared_ptr<Archive> archive;  // Without it, archived chunks cannot be read.
 };
 
 // One thread at a time may call Apply, Tidy and Close. The rest may be called from any, at any
@@ -39,10 +40,15 @@ class Store {
     int new_gaps = 0;
   };
 
-  // One that retention may take.
+  // The lists of matches that wait for something, each in order of time.
+  enum class Queue {
+    kClosed,      // For retention, since they closed.
+    kUnarchived,  // For their chunks to be archived, since they last changed.
+    kOutdated,    // For the bucket to show a change, since it was made.
+  };
   struct Candidate {
     std::string match;
-    int64_t closed_second = 0;
+    int64_t since_second = 0;
   };
 
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
@@ -58,6 +64,10 @@ class Store {
   // Seals the matches that have waited since before this time, and shortens the journal.
   absl::Status Tidy(int64_t received_before_ms = std::numeric_limits<int64_t>::max());
 
+  // These two are for the thread that applies.
+  const v1::Totals& totals() const { return totals_; }
+  uint64_t position() const { return journal_.end(); }  // The count of all records so far.
+
   absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
 
   // Whether the match is live and small, so that a kill cam of it is quick and needs no disk.
@@ -70,13 +80,15 @@ class Store {
       const std::string& player, const std::string& from,
       const std::function<bool(std::string_view from, const v1::Header& listing)>& visit) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
-  absl::StatusOr<std::optional<Candidate>> Oldest() const;
+  absl::StatusOr<std::optional<Candidate>> Oldest(Queue queue) const;
+  // It has all of a match that is not live.
+  const Database& database() const { return *database_; }
   std::unique_ptr<Backup> BackUp() const { return std::make_unique<Backup>(database_); }
 
   // Gives back the space of what has been deleted, which can take a while.
   absl::Status Reclaim();
 
-  uint64_t stored_bytes() const { return stored_bytes_; }  // Keys and values, before compression.
+  uint64_t stored_bytes() const { return stored_bytes_; }  // Of all its matches, archived or not.
   size_t hot_bytes() const { return hot_bytes_; }
 
  private:
@@ -88,7 +100,7 @@ class Store {
   };
 
   Store(std::shared_ptr<Database> database, const std::filesystem::path& directory,
-        size_t hot_limit);
+        const StoreSettings& settings);
 
   absl::Status Recover();
   absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position);
@@ -98,9 +110,11 @@ class Store {
   const std::shared_ptr<Database> database_;
   const std::shared_ptr<HotMatches> hot_ = std::make_shared<HotMatches>();
   const size_t hot_limit_;
+  const std::shared_ptr<Archive> archive_;
   Journal journal_;
   std::unordered_map<std::string, Written> written_;  // The same as are hot.
   v1::Totals totals_;
+  bool moved_ = false;  // Its place in the log has, since it was last tidied.
   bool sound_ = false;  // Memory has all that the journal has.
   std::atomic<uint64_t> stored_bytes_ = 0;
   std::atomic<size_t> hot_bytes_ = 0;

@@ -7,6 +7,7 @@
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wire.h"
+#include "storage/archive/archive.h"
 #include "storage/keys.h"
 #include "storage/runs.h"
 
@@ -27,8 +28,9 @@ std::pair<Tick, uint64_t> PlaceOf(const Chunk& chunk) {
 
 absl::StatusOr<std::unique_ptr<StoredView>> StoredView::Open(
     std::shared_ptr<const Database> database, std::shared_ptr<const HotMatches> hot,
-    const std::string& id) {
-  std::unique_ptr<StoredView> view(new StoredView(std::move(database), std::move(hot), id));
+    std::shared_ptr<Archive> archive, const std::string& id) {
+  std::unique_ptr<StoredView> view(
+      new StoredView(std::move(database), std::move(hot), std::move(archive), id));
   REEL_RETURN_IF_ERROR(view->Refresh());
   view->chunks_ = view->data_ = keys::Data(view->entry_.serial());
   return view;
@@ -61,6 +63,25 @@ absl::StatusOr<std::string> StoredView::Load(std::string_view key, std::string_v
   if (bytes) return *std::move(bytes);
   REEL_RETURN_IF_ERROR(StoredView(*this).Refresh());  // It may have been deleted just now.
   return DataLoss("match {} has lost its {}", Quoted(id_), what);
+}
+
+absl::Status StoredView::Read(const std::string& prefix, uint64_t from_number,
+                              const std::function<bool(const Envelope&)>& go_on,
+                              std::vector<Chunk>& chunks) const {
+  const auto read_stub = [&](const v1::Run& stub, std::vector<Chunk>& into) -> absl::Status {
+    if (archive_ == nullptr)
+      return FailedPrecondition(
+          "match {} has been archived, and no configuration says where; give --config",
+          Quoted(id_));
+    absl::Status status = archive_->Read(id_, stub, into);
+    if (!absl::IsNotFound(status)) return status;
+    StoredView now(*this);
+    REEL_RETURN_IF_ERROR(now.Refresh());
+    return now.entry_.file().hash() == stub.archived().file().hash()
+               ? DataLoss("its file has gone from the archive")
+               : Unavailable("match {} has just been archived anew", Quoted(id_));
+  };
+  return Named(ReadRuns(*database_, prefix, from_number, go_on, read_stub, chunks));
 }
 
 absl::Status StoredView::Named(const absl::Status& status) const {
@@ -210,9 +231,9 @@ absl::Status StoredView::ReadWindow(TrackId track, Tick window, uint64_t from_nu
   });
   if (!certain) {
     const size_t before = chunks.size();
-    REEL_RETURN_IF_ERROR(Named(ReadRuns(
-        *database_, keys::Window(chunks_, track, window), from_number,
-        [&](const Envelope& last) { return last.first_tick <= through; }, chunks)));
+    REEL_RETURN_IF_ERROR(Read(
+        keys::Window(chunks_, track, window), from_number,
+        [&](const Envelope& last) { return last.first_tick <= through; }, chunks));
     if (chunks.size() > before)
       hot.erase(hot.begin(), std::ranges::upper_bound(hot, PlaceOf(chunks.back()), {}, PlaceOf));
   }
@@ -223,9 +244,9 @@ absl::Status StoredView::ReadWindow(TrackId track, Tick window, uint64_t from_nu
 
 absl::Status StoredView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                       std::vector<Chunk>& chunks) {
-  return Named(ReadRuns(
-      *database_, keys::Baselines(chunks_, track, writer), number,
-      [](const Envelope& last) { return last.parts_after > 0; }, chunks));
+  return Read(
+      keys::Baselines(chunks_, track, writer), number,
+      [](const Envelope& last) { return last.parts_after > 0; }, chunks);
 }
 
 absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& visit) const {

@@ -15,6 +15,8 @@
 
 namespace reel {
 
+class Archive;
+
 class StoredView final : public MatchView {
  public:
   // Each returns whether to go on. It is given a `from` that would start with the item in hand.
@@ -25,6 +27,7 @@ class StoredView final : public MatchView {
   // Fails with NotFound if there is no such match.
   static absl::StatusOr<std::unique_ptr<StoredView>> Open(std::shared_ptr<const Database> database,
                                                           std::shared_ptr<const HotMatches> hot,
+                                                          std::shared_ptr<Archive> archive,
                                                           const std::string& id);
 
   const v1::StoredMatch& entry() const { return entry_; }  // As of the last summary.
@@ -55,8 +58,11 @@ class StoredView final : public MatchView {
 
  private:
   StoredView(std::shared_ptr<const Database> database, std::shared_ptr<const HotMatches> hot,
-             std::string id)
-      : database_(std::move(database)), hot_(std::move(hot)), id_(std::move(id)) {}
+             std::shared_ptr<Archive> archive, std::string id)
+      : database_(std::move(database)),
+        hot_(std::move(hot)),
+        archive_(std::move(archive)),
+        id_(std::move(id)) {}
 
   absl::Status Refresh();
   // Shows `look` what is in memory, if anything is. That must come before the database is asked,
@@ -64,10 +70,14 @@ class StoredView final : public MatchView {
   void WithHot(const auto& look) const;
   absl::StatusOr<v1::Moment> MomentFrom(int64_t second) const;
   absl::StatusOr<std::string> Load(std::string_view key, std::string_view what) const;
+  absl::Status Read(const std::string& prefix, uint64_t from_number,
+                    const std::function<bool(const Envelope&)>& go_on,
+                    std::vector<Chunk>& chunks) const;
   absl::Status Named(const absl::Status& status) const;
 
   std::shared_ptr<const Database> database_;
   std::shared_ptr<const HotMatches> hot_;
+  std::shared_ptr<Archive> archive_;  // May be null.
   std::string id_;
   v1::StoredMatch entry_;
   std::string data_;    // The prefix of the match's keys,

@@ -33,18 +33,21 @@ endfunction()
 # These link no gRPC, so that they can run under ThreadSanitizer.
 reel_tests(reel-logic-tests
   SOURCES
-    support/faulty_disk.cc
+    support/faulty_disk.cc support/s3.cc
     golden/stored_test.cc
     recorder/recorder_test.cc recorder/spool_test.cc
-    services/faults_test.cc services/overload_test.cc services/retention_test.cc
+    services/archive_test.cc services/faults_test.cc services/overload_test.cc
+    services/retention_test.cc
     storage/damage_test.cc storage/store_test.cc
   USES
     Reel::services Reel::storage Reel::test_support Reel::tokens PkgConfig::prometheus
     RocksDB::rocksdb-shared)
 
+add_dependencies(reel-logic-tests reel)
+
 reel_tests(reel-tests
   SOURCES
-    support/display.cc support/network.cc support/raw_call.cc
+    support/cluster.cc support/display.cc support/network.cc support/raw_call.cc support/s3.cc
     arena/kill_cam_test.cc arena/netcode_test.cc arena/programs_test.cc arena/simulation_test.cc
     arena/theatre_test.cc arena/twin_test.cc
     core/client/recording_test.cc
@@ -57,14 +60,16 @@ reel_tests(reel-tests
     playback/build_test.cc playback/live_test.cc playback/packets_test.cc playback/player_test.cc
     playback/seeking_test.cc
     recorder/allocation_test.cc
-    services/cdn_test.cc services/highlights_test.cc services/http_test.cc
+    services/cdn_test.cc services/cluster_faults_test.cc services/cluster_test.cc
+    services/highlights_test.cc services/http_test.cc
     services/kill_cam_test.cc services/operating_test.cc services/reeld_test.cc
     services/routes_test.cc services/secrets_test.cc services/spectating_test.cc
     services/tokens_test.cc
     tools/access_test.cc tools/damage_test.cc tools/export_test.cc tools/real_matches_test.cc
     tools/reel_test.cc tools/serve_test.cc
   USES
-    Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::test_support
+    Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::storage
+    Reel::test_support
     nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 add_dependencies(reel-tests arena example-kill-cam reel reel-bench reeld)
 

@@ -12,11 +12,11 @@ namespace reel {
 namespace {
 
 // By default a client sends no keepalives, so it waits for ever on a service that has vanished, and
-// it backs off for up to two minutes.
-grpc::ChannelArguments Arguments() {
+// it backs off for up to two minutes. One that has somewhere else to go can afford to be hasty.
+grpc::ChannelArguments Arguments(bool hasty) {
   grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, hasty ? 2000 : 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, hasty ? 3000 : 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
@@ -46,7 +46,8 @@ Endpoints::Endpoints(const std::string& addresses, const ClientOptions& options)
            : grpc::InsecureChannelCredentials();
   // The scheme keeps a host that is called "unix" from being taken for one.
   for (const std::string& name : names)
-    all_.push_back({name, grpc::CreateCustomChannel("dns:///" + name, credentials, Arguments())});
+    all_.push_back({name, grpc::CreateCustomChannel("dns:///" + name, credentials,
+                                                    Arguments(names.size() > 1))});
 }
 
 size_t Endpoints::Pick() {

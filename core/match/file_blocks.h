@@ -24,7 +24,8 @@ enum class BlockKind : char {
   kRun = 'R',
   kIndex = 'I',
   kRecords = 'S',
-  kPage = 'P'
+  kPage = 'P',
+  kCard = 'C'
 };
 
 struct FileKind {

@@ -26,10 +26,7 @@ constexpr size_t kSpareHeaderShare = 20;
 
 class FileSink final : public ChunkSink {
  public:
-  // Takes bytes, and whether they are the last.
-  using Output = std::function<absl::Status(std::string_view, bool)>;
-
-  FileSink(Output output, absl::Status status)
+  FileSink(FileOutput output, absl::Status status)
       : output_(std::move(output)), status_(std::move(status)) {}
 
   // A match that never ends leaves a cut-off file with all its chunks.
@@ -118,7 +115,7 @@ class FileSink final : public ChunkSink {
   }
 
   mutable std::mutex mutex_;
-  Output output_;
+  FileOutput output_;
   absl::Status status_;
   uint64_t offset_ = 0;
   std::string header_;
@@ -129,13 +126,17 @@ class FileSink final : public ChunkSink {
 
 }  // namespace
 
+std::unique_ptr<ChunkSink> NewStreamingSink(FileOutput output) {
+  return std::make_unique<FileSink>(std::move(output), absl::OkStatus());
+}
+
 std::unique_ptr<ChunkSink> NewFileSink(absl::StatusOr<std::unique_ptr<OutputFile>> file) {
   if (!file.ok()) return std::make_unique<FileSink>(nullptr, file.status());
   auto output = [file = std::shared_ptr(*std::move(file))](std::string_view bytes, bool last) {
     REEL_RETURN_IF_ERROR(file->Write(bytes));
     return last ? file->Commit() : file->Flush();
   };
-  return std::make_unique<FileSink>(std::move(output), absl::OkStatus());
+  return NewStreamingSink(std::move(output));
 }
 
 std::unique_ptr<ChunkSink> NewFileSink(const std::filesystem::path& path) {
@@ -147,12 +148,12 @@ std::unique_ptr<ChunkSink> NewMemorySink(std::string& bytes) {
     bytes += more;
     return absl::OkStatus();
   };
-  return std::make_unique<FileSink>(output, absl::OkStatus());
+  return NewStreamingSink(output);
 }
 
 std::unique_ptr<ChunkSink> NewCheckingSink() {
   auto output = [](std::string_view /*bytes*/, bool /*last*/) { return absl::OkStatus(); };
-  return std::make_unique<FileSink>(output, absl::OkStatus());
+  return NewStreamingSink(output);
 }
 
 }  // namespace reel

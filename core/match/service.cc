@@ -134,9 +134,12 @@ class RoutedService final : public Service {
     return Ask<v1::Done>(routes::kDelete, request).status();
   }
 
-  absl::Status Backup(const std::filesystem::path& path) override {
-    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(path));
-    const std::unique_ptr<Exchange> call = transport_->Call(routes::kBackup, "", Deadline::max());
+  absl::Status Backup(const BackupRequest& asked) override {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(asked.file));
+    v1::BackupRequest request;
+    if (asked.shard) request.set_shard(*asked.shard);
+    const std::unique_ptr<Exchange> call =
+        transport_->Call(routes::kBackup, request.SerializeAsString(), Deadline::max());
     for (v1::BackupPiece piece;;) {
       REEL_ASSIGN_OR_RETURN(const bool more, call->Receive(piece));
       if (!more) return file->Commit();

@@ -26,6 +26,8 @@ class GuardedView final : public MatchView {
 
   const Sight& sight() const { return sight_; }
   uint64_t serial() const { return stored_->entry().serial(); }
+  int64_t created_ms() const { return stored_->entry().created_ms(); }
+  bool archived() const { return stored_->entry().has_file(); }
   // Those who would be shown more than a stranger is. It is the same object while they are the
   // same.
   const std::shared_ptr<const Players>& insiders() const { return insiders_; }

@@ -35,4 +35,7 @@ struct HttpOptions {
 absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address,
                                                  const HttpOptions& options = {});
 
+// Serves the other nodes of its cluster, if it has one, for as long as the result is kept.
+std::shared_ptr<void> ServePeers(Node& node);
+
 }  // namespace reel

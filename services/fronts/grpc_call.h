@@ -11,8 +11,8 @@
 #include "grpcpp/generic/async_generic_service.h"
 
 #include "services/fronts/grpc_loop.h"
-#include "services/fronts/task_pool.h"
 #include "services/router.h"
+#include "services/task_pool.h"
 
 namespace reel {
 

@@ -38,7 +38,7 @@ void Tune(grpc::ServerBuilder& builder, const Budget& budget) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1000);
   // Each of these costs something for every message or connection. Chunks do not compress, and a
   // fixed window takes the place of probing for one.
   builder.AddChannelArgument(GRPC_ARG_MINIMAL_STACK, 1);
@@ -132,7 +132,7 @@ class GrpcFront final : public Front {
   grpc::AsyncGenericService strays_;
   std::deque<Call::Door> doors_;
   std::deque<Loop> loops_;
-  TaskPool pool_{std::clamp(cores_, 2U, 16U)};
+  TaskPool pool_;
   std::unique_ptr<grpc::Server> server_;
 };
 

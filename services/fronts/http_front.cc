@@ -14,8 +14,8 @@
 
 #include "core/match/status.h"
 #include "services/fronts/front.h"
-#include "services/fronts/task_pool.h"
 #include "services/http/exchange.h"
+#include "services/task_pool.h"
 
 namespace reel {
 namespace {
@@ -213,7 +213,7 @@ class HttpFront final : public Front {
   Tcp::acceptor acceptor_;
   asio::steady_timer pause_{io_};
   Address address_;
-  TaskPool pool_{std::clamp(std::thread::hardware_concurrency(), 2U, 16U)};
+  TaskPool pool_;
   std::jthread thread_;
 };
 

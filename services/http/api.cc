@@ -10,7 +10,7 @@ namespace reel {
 
 Answer Answer::Streaming(std::string_view type, std::unique_ptr<Reply> rest, bool framed) {
   // Or else nginx would hold back the live edge until its buffer was full.
-  return {.type = type,
+  return {.type = std::string(type),
           .head = {.headers = {{"X-Accel-Buffering", "no"}}},
           .life = Life::kNone,
           .rest = std::move(rest),
@@ -18,19 +18,20 @@ Answer Answer::Streaming(std::string_view type, std::unique_ptr<Reply> rest, boo
 }
 
 std::span<const HttpRoute> HttpRoutes() {
+  constexpr bool kWhole = true;
   static constexpr auto kRoutes = std::to_array<HttpRoute>({
       {"v1/matches", GetMatches},
-      {"v1/matches/*", GetInfo},
-      {"v1/matches/*/header", GetHeader},
-      {"v1/matches/*/events", GetEvents},
-      {"v1/matches/*/highlights", GetHighlights},
-      {"v1/matches/*/windows", GetWindows},
-      {"v1/matches/*/windows/*", GetWindow},
+      {"v1/matches/*", GetInfo, kWhole},
+      {"v1/matches/*/header", GetHeader, kWhole},
+      {"v1/matches/*/events", GetEvents, kWhole},
+      {"v1/matches/*/highlights", GetHighlights, kWhole},
+      {"v1/matches/*/windows", GetWindows, kWhole},
+      {"v1/matches/*/windows/*", GetWindow, kWhole},
       {"v1/matches/*/stream", GetStream},
       {"v1/matches/*/replay.reel", GetReplay},
       {"v1/matches/*/killcam", GetKillCam},
       {"v1/matches/*/killcam.reel", GetKillCam},
-      {"v1/matches/*/clips", GetClips},
+      {"v1/matches/*/clips", GetClips, kWhole},
       {"v1/matches/*/clips/*/stream", GetClip},
       {"v1/matches/*/clips/*/replay.reel", GetClip},
   });

@@ -18,12 +18,14 @@ struct Answer {
   // `rest` comes a message at a time. With `framed`, each goes after its length.
   static Answer Streaming(std::string_view type, std::unique_ptr<Reply> rest, bool framed);
 
-  std::string_view type;
+  std::string type;
   HttpHead head;
   Life life = Life::kBrief;
   std::string body;
   std::unique_ptr<Reply> rest;
   bool framed = false;
+  // If this is set, all that `rest` gives is gathered, and this makes the real answer of it.
+  std::function<absl::StatusOr<Answer>(const std::string&)> then;
   // Adds what is known only once the first message has come.
   std::function<void(HttpHead&)> finish_head;
 };
@@ -39,10 +41,15 @@ struct HttpCall {
 struct HttpRoute {
   std::string_view pattern;  // A "*" stands for one segment.
   absl::StatusOr<Answer> (*answer)(const HttpCall& call);
+  bool whole = false;  // It is about one match, and is no stream.
 };
 
 std::span<const HttpRoute> HttpRoutes();
 const HttpRoute* FindRoute(const Target& target);  // Null if there is none.
+
+// In forwarding.cc: the two ends of a `whole` route's call for a match that is held elsewhere.
+Answer AskHolder(const HttpCall& call, const std::string& target);
+absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(Caller& caller, std::string_view target);
 
 // In catalog.cc.
 absl::StatusOr<Answer> GetMatches(const HttpCall& call);

@@ -10,6 +10,7 @@
 #include "core/match/wire.h"
 #include "reel/limits.h"
 #include "services/http/api.h"
+#include "services/listing.h"
 
 namespace reel {
 namespace {
@@ -42,11 +43,17 @@ absl::StatusOr<Answer> GetMatches(const HttpCall& call) {
   request.set_page_size(call.target.Whole("page_size", kMaxPageSize).value_or(0));
   REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
   REEL_RETURN_IF_ERROR(call.target.Check());
-  REEL_ASSIGN_OR_RETURN(const v1::ListMatchesResponse page, ListMatches(call.caller, request));
-  Json items = Json::array();
-  for (const auto& listing : page.matches())
-    items.push_back(ToJson(FromWire(FromWire(listing.header()), listing.summary())));
-  return PageOf(call, items, page.next_page_token());
+  Answer answer;
+  REEL_ASSIGN_OR_RETURN(answer.rest, ListMatches(call.caller, request));
+  answer.then = [call](const std::string& bytes) {
+    v1::ListMatchesResponse page;
+    ParseQuietly(bytes, page);
+    Json items = Json::array();
+    for (const auto& listing : page.matches())
+      items.push_back(ToJson(FromWire(FromWire(listing.header()), listing.summary())));
+    return PageOf(call, items, page.next_page_token());
+  };
+  return answer;
 }
 
 absl::StatusOr<Answer> GetInfo(const HttpCall& call) {

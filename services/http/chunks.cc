@@ -4,13 +4,13 @@
 
 #include "core/match/file_sink.h"
 #include "core/match/json.h"
+#include "core/match/routes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
 #include "services/http/api.h"
-#include "services/viewer.h"
 
 namespace reel {
 namespace {
@@ -72,9 +72,10 @@ class FileReply final : public Reply {
 };
 
 // As a file if the address ends in ".reel", and otherwise as its messages.
-absl::StatusOr<Answer> Send(const HttpCall& call, const auto& request) {
+absl::StatusOr<Answer> Send(const HttpCall& call, std::string_view route, const auto& request) {
   REEL_RETURN_IF_ERROR(call.target.Check());
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Reply> stream, View(call.caller, request));
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Reply> stream,
+                        StartRoute(call.caller, route, request.SerializeAsString()));
   if (!call.last_segment().ends_with(".reel"))
     return Answer::Streaming(kFramed, std::move(stream), /*framed=*/true);
 
@@ -146,7 +147,7 @@ absl::StatusOr<Answer> GetWindow(const HttpCall& call) {
     return NotFound("match {} has no window {}", Quoted(call.match()), Quoted(name));
   REEL_ASSIGN_OR_RETURN(WindowSpan span, SpanOf(*match, summary, tick));
 
-  Answer answer{.type = kFramed};
+  Answer answer{.type = std::string(kFramed)};
   for (Cursor cursor(match, ReadRequest{.from = span.ticks.from, .to = span.ticks.to});
        !cursor.finished();) {
     v1::ReadResponse response;
@@ -180,11 +181,11 @@ absl::StatusOr<Answer> GetStream(const HttpCall& call) {
     request.set_match(call.match());
     request.set_from_tick(*from);
     request.set_follow(true);
-    return Send(call, request);
+    return Send(call, routes::kRead, request);
   }
   v1::SpectateRequest request;
   request.set_match(call.match());
-  return Send(call, request);
+  return Send(call, routes::kSpectate, request);
 }
 
 absl::StatusOr<Answer> GetReplay(const HttpCall& call) {
@@ -193,7 +194,7 @@ absl::StatusOr<Answer> GetReplay(const HttpCall& call) {
   if (const std::optional<Tick> from = call.target.Whole("from", kMaxTick))
     request.set_from_tick(*from);
   if (const std::optional<Tick> to = call.target.Whole("to", kMaxTick)) request.set_to_tick(*to);
-  return Send(call, request);
+  return Send(call, routes::kRead, request);
 }
 
 absl::StatusOr<Answer> GetKillCam(const HttpCall& call) {
@@ -206,14 +207,14 @@ absl::StatusOr<Answer> GetKillCam(const HttpCall& call) {
     request.set_seconds_before(*seconds);
   if (const std::optional<double> seconds = call.target.Real("seconds_after"))
     request.set_seconds_after(*seconds);
-  return Send(call, request);
+  return Send(call, routes::kKillCam, request);
 }
 
 absl::StatusOr<Answer> GetClip(const HttpCall& call) {
   v1::ClipRequest request;
   request.set_match(call.match());
   request.set_name(call.target.path()[4]);
-  return Send(call, request);
+  return Send(call, routes::kReadClip, request);
 }
 
 }  // namespace reel

@@ -18,7 +18,9 @@ SharedMessage Shared(std::string bytes) { return std::make_shared<std::string>(s
 }  // namespace
 
 HttpExchange::Output HttpExchange::Poll() {
-  absl::StatusOr<Output> output = answer_.rest == nullptr ? Begin() : Continue();
+  absl::StatusOr<Output> output = answer_.rest == nullptr ? Begin()
+                                  : answer_.then          ? Gather()
+                                                          : Continue();
   if (output.ok()) return *std::move(output);
   // Once the head has gone, all that can be said is that the body is not whole.
   if (written_ms_) return {.then = Then::kClose};
@@ -41,19 +43,20 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
   }
   if (request_.method != "GET" && request_.method != "HEAD")
     return Unimplemented("only GET and HEAD are allowed");
-  REEL_ASSIGN_OR_RETURN(Target target, Target::Parse(request_.target));
+  REEL_ASSIGN_OR_RETURN(target_, Target::Parse(request_.target));
+  const Target& target = target_;
   const std::string name = target.path().size() == 1 ? target.path().front() : "/";
   if (name == "healthz") {
     // The cause may name files, so it is for the log alone.
     const bool ok = node.health().ok();
     return Whole(kText, {ok ? 200 : 503, {{"Cache-Control", "no-store"}}},
                  Shared(ok                    ? "ok\n"
-                        : node.serving().ok() ? "the store cannot be written\n"
+                        : node.serving().ok() ? "records cannot be taken\n"
                                               : "stopping\n"));
   }
   if (name == "metrics")
     return Whole("text/plain; version=0.0.4; charset=utf-8", {200, {{"Cache-Control", "no-store"}}},
-                 Shared(node.metrics().Text()));
+                 Shared(node.MetricsText()));
   if (const auto asset = site_.assets.find(name.empty() ? "index.html" : name);
       asset != site_.assets.end())
     return SendAsset(asset->second);
@@ -64,14 +67,27 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
 
   REEL_RETURN_IF_ERROR(Admit(target));
   caller_.emplace(node, pass_->grant(), wake_);
-  REEL_ASSIGN_OR_RETURN(answer_, route->answer({*caller_, target}));
+  const HttpCall call{*caller_, target_};
+  REEL_ASSIGN_OR_RETURN(answer_, route->whole && !caller_->Serves(node.ShardOf(call.match()))
+                                     ? AskHolder(call, request_.target)
+                                     : route->answer(call));
+  if (answer_.rest != nullptr) pulse_ = node.pulse().Listen(wake_);
+  return answer_.then ? Gather() : Respond();
+}
+
+absl::StatusOr<HttpExchange::Output> HttpExchange::Gather() {
+  REEL_ASSIGN_OR_RETURN(const Reply::Turn turn, answer_.rest->Poll());
+  if (turn.message != nullptr) answer_.body += *turn.message;
+  if (!turn.last) return Output{.then = turn.message != nullptr ? Then::kPoll : Then::kWait};
+  REEL_ASSIGN_OR_RETURN(answer_, answer_.then(answer_.body));
+  return Respond();
+}
+
+absl::StatusOr<HttpExchange::Output> HttpExchange::Respond() {
   HttpHead& head = answer_.head;
   head.headers.emplace_back("Cache-Control", CacheControl());
   head.headers.emplace_back("Vary", "Authorization");
-  if (answer_.rest != nullptr) {
-    pulse_ = node.pulse().Listen(wake_);
-    return Continue();
-  }
+  if (answer_.rest != nullptr) return Continue();
   if (answer_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
     if (takes_gzip() && answer_.body.size() > kWorthCompressing) {
@@ -100,7 +116,9 @@ absl::Status HttpExchange::Admit(const Target& target) {
   if (!node.gate().has_keys()) {
     REEL_RETURN_IF_ERROR(CheckHost());
     // Though the caller could have everything, what a cache keeps must be what the public may see.
-    const auto view = node.store()->View(target.path().size() > 2 ? target.path()[2] : "");
+    const std::string match = target.path().size() > 2 ? target.path()[2] : "";
+    const std::shared_ptr<const Store> store = node.StoreOf(match);
+    const auto view = store != nullptr ? store->View(match) : NotFound("it is held elsewhere");
     anonymous = anonymous && view.ok() && (*view)->entry().ledger().summary().is_public();
   }
   REEL_ASSIGN_OR_RETURN(place_, node.Enter(anonymous));

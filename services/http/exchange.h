@@ -36,10 +36,12 @@ class HttpExchange {
       : site_(site), request_(std::move(request)), wake_(std::move(wake)) {}
 
   Output Poll();
-  bool quick() const { return answer_.rest != nullptr && answer_.rest->quick(); }
+  bool quick() const { return answer_.rest != nullptr && !answer_.then && answer_.rest->quick(); }
 
  private:
   absl::StatusOr<Output> Begin();
+  absl::StatusOr<Output> Gather();
+  absl::StatusOr<Output> Respond();
   absl::Status CheckHost() const;
   absl::Status Admit(const Target& target);
   Output SendAsset(const Asset& asset);
@@ -55,6 +57,7 @@ class HttpExchange {
   const Site& site_;
   HttpRequest request_;
   const std::function<void()> wake_;
+  Target target_;
   Node::Place place_;
   std::optional<Pass> pass_;
   std::optional<Caller> caller_;

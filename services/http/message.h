@@ -25,7 +25,7 @@ struct HttpRequest {
 struct HttpHead {
   int status = 200;
   // No value may hold anyone's text, unless it is percent-encoded.
-  std::vector<std::pair<std::string_view, std::string>> headers;
+  std::vector<std::pair<std::string, std::string>> headers;
 
   std::string Serialize() const;
 };

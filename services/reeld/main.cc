@@ -22,6 +22,7 @@ namespace {
 struct Options {
   std::string data;
   std::string config;
+  std::string node;
   std::string listen = "127.0.0.1:7420";
   std::string http = "127.0.0.1:7421";
   std::vector<std::string> keys;
@@ -64,6 +65,10 @@ absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
     REEL_ASSIGN_OR_RETURN(Key key, Key::Load(path));
     keys.push_back(std::move(key));
   }
+  if (!options.node.empty() && !keys.empty() && std::ranges::none_of(keys, &Key::is_secret))
+    return WrongUsage(
+        "the nodes of a cluster sign players' tokens for each other, so one --auth-key must be a "
+        "secret that they share");
   return keys;
 }
 
@@ -109,6 +114,8 @@ absl::Status Serve(const Options& options) {
   if (!options.config.empty()) {
     REEL_ASSIGN_OR_RETURN(config, LoadConfig(options.config));
   }
+  if (const absl::Status chosen = ChooseNode(config, options.node); !chosen.ok())
+    return WrongUsage(Message(chosen));
   std::optional<TlsIdentity> tls;
   if (!options.tls_cert.empty()) {
     REEL_ASSIGN_OR_RETURN(tls, TlsIdentity::Load(options.tls_cert, options.tls_key));
@@ -132,6 +139,7 @@ absl::Status Serve(const Options& options) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Node> node,
                         Node::Open(options.data, {.config = config, .log = LogAsJson}));
   REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->gate()));
+  const std::shared_ptr<void> peer_front = ServePeers(*node);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> grpc_front, ServeGrpc(*node, listen, tls));
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Front> http_front,
@@ -172,6 +180,8 @@ int main(int argc, char** argv) {
                     "For TLS: the chain of certificates, in PEM");
         program.Add("--tls-key", "FILE", options.tls_key, "For TLS: the private key, in PEM");
         program.Add("--config", "FILE", options.config, "Settings, in TOML");
+        program.Add("--node", "NAME", options.node,
+                    "Which node of the configuration's cluster this is");
         program.Examples({"reeld --data replays",
                           "reeld --data replays --listen 0.0.0.0:7420 --auth-key studio.pub "
                           "--tls-cert chain.pem --tls-key key.pem"});

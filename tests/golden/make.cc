@@ -84,7 +84,7 @@ absl::Status Stored(const std::string& folder) {
   Recorder heard(duel.Header(), store->NewSink(), {.writer = 1});
   duel.Play(heard, {0, 299});
   REEL_RETURN_IF_ERROR(heard.Flush());
-  REEL_RETURN_IF_ERROR(store->Backup(folder + "/v1.backup"));
+  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v1.backup"}));
   std::filesystem::copy(dir / "store", folder + "/v1-store",
                         std::filesystem::copy_options::recursive);
 

@@ -149,7 +149,7 @@ class Trial {
     Restart(Ending::kPowerLoss);
     Check();
     for (GameServer::Match* match : Matches()) {
-      const v1::Summary summary = Must(Must(node_->store()->View(match->id))->Summary());
+      const v1::Summary summary = Must(Must(node_->StoreOf(match->id)->View(match->id))->Summary());
       Demand(summary.state() == v1::Summary::STATE_COMPLETE && summary.gaps().empty(),
              "an acknowledged end is lost");
     }
@@ -266,7 +266,8 @@ class Trial {
       Demand(reader.seen() >= match->acknowledged, "acknowledged chunks are lost");
       Demand(reader.seen() >= match->viewer.seen(), "chunks that were watched are lost");
       if (reader.seen() == 0) continue;
-      const std::vector<Event> events = Must(Must(node_->store()->View(match->id))->Events());
+      const std::vector<Event> events =
+          Must(Must(node_->StoreOf(match->id)->View(match->id))->Events());
       const Tick reached = TapedChunks()[reader.seen() - 1].envelope.last_tick;
       Demand(
           std::ssize(events) == std::ranges::count_if(std::array{7, 210, 440},

@@ -154,7 +154,7 @@ TEST_F(Http, AStreamFollowsAMatchToItsEndAndEndsWithItsToken) {
 TEST_F(Http, AViewerWhoGoesAwayIsLetGo) {
   const std::string request = "GET /v1/matches/duel/stream HTTP/1.1\r\nAuthorization: Bearer " +
                               service.Token({kSpectate}) + "\r\n\r\n";
-  EXPECT_THAT(Exchange(service.http(), request, /*then_hang_up=*/true), HasSubstr("200 OK"));
+  EXPECT_THAT(Exchange(service.http(), request, {.then_hang_up = true}), HasSubstr("200 OK"));
   EXPECT_TRUE(Eventually([&] { return service.node().metrics().viewers.Value() == 0; }));
 }
 

@@ -11,10 +11,7 @@ namespace {
 
 class Operating : public ReelCommand {
  protected:
-  double Metric(const std::string& name) {
-    const std::string text = Get(daemon->http, "/metrics").body;
-    return std::stod(text.substr(text.find("\n" + name + " ") + name.size() + 2));
-  }
+  double Metric(const std::string& name) { return test::Metric(daemon->http, name); }
 
   const std::unique_ptr<Service> client = Connect(daemon->grpc);
 };

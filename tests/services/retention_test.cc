@@ -38,19 +38,19 @@ TEST_F(Keeping, AgeTakesTheOldestButNeitherThePinnedNorTheLive) {
 
 TEST_F(Keeping, ABudgetTakesTheOldestUntilTheRestFit) {
   for (const char* id : {"a", "b", "c", "d", "e"}) Record(id);
-  const auto each = static_cast<double>(node->store()->stored_bytes()) / 5;
+  const auto each = static_cast<double>(store()->stored_bytes()) / 5;
   Restart({.retention = {.gb = 2.5 * each / 1e9}});
   EXPECT_TRUE(Eventually([&] { return Listed() == "ed"; })) << Listed();
   Record("f");
   EXPECT_TRUE(Eventually([&] { return Listed() == "fe"; })) << Listed();
   for (const char* id : {"e", "f"}) ASSERT_OK(service->Delete({id}));
-  EXPECT_EQ(node->store()->stored_bytes(), 0);
+  EXPECT_EQ(store()->stored_bytes(), 0);
 }
 
 TEST_F(Keeping, APinnedClipKeepsAllThatItNeedsToPlayAndNoMore) {
   Restart({.retention = {.days = 1}});
   Record("duel", {Duel::Kill(100), Duel::Kill(610), Duel::Kill(950)});
-  const uint64_t whole = node->store()->stored_bytes();
+  const uint64_t whole = store()->stored_bytes();
   ASSERT_OK(service->Pin({"duel", {{450, 650}}}));
   ASSERT_OK(service->Pin({"duel", {{10, 20}}}));
   EXPECT_THAT(Failure(service->Pin({"duel", {{2000, 2010}}})), HasSubstr("none of the ticks"));
@@ -59,7 +59,7 @@ TEST_F(Keeping, APinnedClipKeepsAllThatItNeedsToPlayAndNoMore) {
   EXPECT_TRUE(duel.Are(Stored(), {{0, 199}, {400, 799}}));
   EXPECT_THAT(Info().gaps, ElementsAre(TickRange{200, 399}));
   EXPECT_TRUE(duel.Are(Frames(service->KillCam({.match = "duel", .victim = "bo"})), {{450, 650}}));
-  EXPECT_LT(node->store()->stored_bytes(), whole * 3 / 4);
+  EXPECT_LT(store()->stored_bytes(), whole * 3 / 4);
 
   ASSERT_OK(service->Unpin({"duel", {{0, 100}}}));
   ASSERT_TRUE(Eventually([&] { return Info().ticks->from == 400; }));
@@ -130,7 +130,7 @@ TEST_F(Keeping, ABackupOfARunningStoreHasAllThatWasAcknowledged) {
     Recorder recorder(duel.Header(), service->NewSink());
     duel.Play(recorder, {0, 299}, {Duel::Kill(250)});
     ASSERT_OK(recorder.Flush());
-    ASSERT_OK(service->Backup(dir / "backup"));
+    ASSERT_OK(service->Backup({dir / "backup"}));
     duel.Play(recorder, {300, 399});
     ASSERT_OK(recorder.Flush());
   }

@@ -113,7 +113,7 @@ TEST_F(DamagedStore, ABadBlockCostsWhatWasInItAndNothingElse) {
   }
   Spoil(Largest(".sst"), 0.5);
   Restart();
-  EXPECT_THAT(Failure(service->Backup(dir / "backup")), HasSubstr("Corruption"));
+  EXPECT_THAT(Failure(service->Backup({dir / "backup"})), HasSubstr("Corruption"));
   Stop();
 
   const Salvaged salvaged = Recover();

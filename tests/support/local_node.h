@@ -35,6 +35,11 @@ class LocalNode : public testing::Test {
     return Eventually([&] { return condition() || (Pass(Duration(250)), false); });
   }
 
+  std::shared_ptr<const Store> store() const {
+    std::shared_ptr<const Store> only = node->StoreOf("");
+    return only != nullptr ? only : throw std::logic_error("a single node has no store");
+  }
+
   MatchInfo Info(const std::string& match = "duel") { return Must(service->Info(match)); }
   bool Has(const std::string& match) { return service->Info(match).ok(); }
   std::vector<Frame> Stored(const std::string& match = "duel") {

@@ -133,14 +133,16 @@ void Relay::Serve(int client, const std::string& target) {
   for (const pollfd& end : ends) close(end.fd);
 }
 
-std::string Exchange(const std::string& address, const std::string& request, bool then_hang_up) {
+std::string Exchange(const std::string& address, const std::string& request, const Manner& manner) {
   const int fd = Dial(address);
   send(fd, request.data(), request.size(), MSG_NOSIGNAL);
-  if (then_hang_up) shutdown(fd, SHUT_WR);
+  if (manner.then_hang_up) shutdown(fd, SHUT_WR);
   std::string reply;
   std::array<char, 4096> bytes;
-  for (ssize_t size = 0; (size = read(fd, bytes.data(), bytes.size())) > 0;)
+  for (ssize_t size = 0; (size = read(fd, bytes.data(), bytes.size())) > 0;) {
     reply.append(bytes.data(), size);
+    if (manner.until && reply.find(*manner.until) != std::string::npos) break;
+  }
   close(fd);
   return reply;
 }
@@ -168,6 +170,11 @@ HttpReply Get(const std::string& address, const std::string& target, const std::
     at += size + 2;
   }
   return reply;
+}
+
+double Metric(const std::string& http_address, const std::string& name) {
+  const std::string text = Get(http_address, "/metrics").body;
+  return std::stod(text.substr(text.find("\n" + name + " ") + name.size() + 2));
 }
 
 }  // namespace reel::test

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -81,10 +82,15 @@ class Relay {
   std::jthread thread_;
 };
 
+struct Manner {
+  bool then_hang_up = false;
+  std::optional<std::string> until;  // Stop listening once this has come.
+};
+
 // Sends the bytes to a loopback address or a socket's path, and gives all that comes back until it
 // closes.
 std::string Exchange(const std::string& address, const std::string& request,
-                     bool then_hang_up = false);
+                     const Manner& manner = {});
 
 struct HttpReply {
   std::string Header(const std::string& name) const;  // Empty if it is absent.
@@ -98,5 +104,7 @@ struct HttpReply {
 // Each of the headers ends with CRLF.
 HttpReply Get(const std::string& address, const std::string& target,
               const std::string& headers = "");
+
+double Metric(const std::string& http_address, const std::string& name);
 
 }  // namespace reel::test

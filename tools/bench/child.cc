@@ -1,6 +1,5 @@
 #include "tools/bench/child.h"
 
-#include <arpa/inet.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -38,6 +37,7 @@ absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> arg
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return NotFound("cannot run {}; is it installed?", name);
 
+  child->measured_ = {child->pid_};
   std::string said;
   for (const double end = Seconds() + 30; Seconds() < end;) {
     said = (std::ostringstream() << std::ifstream(log).rdbuf()).str();
@@ -51,6 +51,20 @@ absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> arg
   return DeadlineExceeded("{} did not start: {}", name, said);
 }
 
+absl::StatusOr<std::unique_ptr<Child>> Child::StartCluster(
+    const ClusterFiles& files, const std::vector<std::string>& reeld_arguments) {
+  std::vector<std::string> arguments = {
+      "env", "REEL_BIN_DIR=" + std::filesystem::canonical("/proc/self/exe").parent_path().string(),
+      REEL_SOURCE_DIR "/tools/cluster.sh", files.directory};
+  arguments.insert(arguments.end(), reeld_arguments.begin(), reeld_arguments.end());
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Child> child, Start(std::move(arguments), "grpc="));
+  child->measured_.clear();
+  for (const std::string node : ClusterFiles::kNodes)
+    child->measured_.insert(child->measured_.end(),
+                            {files.Pid("reeld-" + node), files.Pid("nats-" + node)});
+  return child;
+}
+
 Child::~Child() {
   if (pid_ == 0) return;
   kill(pid_, SIGKILL);
@@ -58,17 +72,22 @@ Child::~Child() {
 }
 
 double Child::cpu_seconds() const {
-  clockid_t clock = 0;
-  return clock_getcpuclockid(pid_, &clock) == 0 ? Seconds(clock) : 0;
+  double seconds = 0;
+  for (const pid_t pid : measured_) {
+    if (clockid_t clock = 0; clock_getcpuclockid(pid, &clock) == 0) seconds += Seconds(clock);
+  }
+  return seconds;
 }
 
 int64_t Child::StatusBytes(const std::string& name) const {
-  std::ifstream status(fmt::format("/proc/{}/status", pid_));
-  for (std::string word; status >> word && word != name;) {
+  int64_t bytes = 0;
+  for (const pid_t pid : measured_) {
+    std::ifstream status(fmt::format("/proc/{}/status", pid));
+    for (std::string word; status >> word && word != name;) {
+    }
+    if (int64_t kilobytes = 0; status >> kilobytes) bytes += kilobytes << 10;
   }
-  int64_t kilobytes = 0;
-  status >> kilobytes;
-  return kilobytes << 10;
+  return bytes;
 }
 
 int64_t Child::resident_bytes() const { return StatusBytes("VmRSS:"); }
@@ -77,16 +96,6 @@ int64_t Child::peak_bytes() const { return StatusBytes("VmHWM:"); }
 void Child::Stop() {
   kill(pid_, SIGTERM);
   waitpid(std::exchange(pid_, 0), nullptr, 0);
-}
-
-uint16_t FreePort() {
-  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof(address);
-  auto* name = reinterpret_cast<sockaddr*>(&address);
-  if (bind(fd, name, size) == 0) getsockname(fd, name, &size);
-  close(fd);
-  return ntohs(address.sin_port);
 }
 
 }  // namespace reel::bench

@@ -11,12 +11,10 @@
 
 #include "absl/status/statusor.h"
 
+#include "tools/cli/cluster_files.h"
 #include "tools/cli/scratch.h"
 
 namespace reel::bench {
-
-// On loopback, for a server that cannot pick its own.
-uint16_t FreePort();
 
 class Child {
  public:
@@ -24,6 +22,9 @@ class Child {
   // printed `before_address` and the address on which it listens.
   static absl::StatusOr<std::unique_ptr<Child>> Start(std::vector<std::string> arguments,
                                                       const std::string& before_address);
+  // Its figures are the sums over its six processes.
+  static absl::StatusOr<std::unique_ptr<Child>> StartCluster(
+      const ClusterFiles& files, const std::vector<std::string>& reeld_arguments);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -42,6 +43,7 @@ class Child {
 
   Scratch files_;
   pid_t pid_ = 0;
+  std::vector<pid_t> measured_;
   std::string address_;
 };
 

@@ -11,6 +11,7 @@
 #include "reel/v1/record.pb.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
+#include "tools/cli/free_port.h"
 
 namespace reel::bench {
 namespace {
@@ -21,8 +22,9 @@ std::vector<v1::Run> RunsIn(const Tape& tape, const Served::Piece& piece) {
 
 class ServedByReeld final : public Served {
  public:
-  ServedByReeld(const Tape& tape, std::unique_ptr<Child> server, std::optional<Key> key)
-      : tape_(tape), key_(std::move(key)) {
+  ServedByReeld(const Tape& tape, std::unique_ptr<Child> server, std::optional<Key> key,
+                std::vector<std::string> addresses)
+      : tape_(tape), key_(std::move(key)), addresses_(std::move(addresses)) {
     server_ = std::move(server);
   }
 
@@ -34,7 +36,8 @@ class ServedByReeld final : public Served {
   }
 
   absl::StatusOr<size_t> JoinReader() override {
-    REEL_RETURN_IF_ERROR(crowd_.Join(server_->address(), std::make_unique<Grpc>()));
+    REEL_RETURN_IF_ERROR(
+        crowd_.Join(addresses_[crowd_.size() % addresses_.size()], std::make_unique<Grpc>()));
     return crowd_.size() - 1;
   }
 
@@ -90,6 +93,7 @@ class ServedByReeld final : public Served {
 
   const Tape& tape_;
   const std::optional<Key> key_;
+  const std::vector<std::string> addresses_;
   std::map<size_t, uint64_t> records_;  // That each writer has sent.
 };
 
@@ -161,7 +165,20 @@ absl::StatusOr<std::unique_ptr<Served>> Served::StartReeld(const Tape& tape,
     arguments.insert(arguments.end(), {"--auth-key", directory + ".key"});
   }
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Child> server, Child::Start(std::move(arguments), "grpc="));
-  return std::make_unique<ServedByReeld>(tape, std::move(server), std::move(key));
+  std::vector<std::string> addresses = {server->address()};
+  return std::make_unique<ServedByReeld>(tape, std::move(server), std::move(key),
+                                         std::move(addresses));
+}
+
+absl::StatusOr<std::unique_ptr<Served>> Served::StartCluster(const Tape& tape,
+                                                             const std::string& directory) {
+  const ClusterFiles files{directory};
+  REEL_ASSIGN_OR_RETURN(Key key, Key::LoadOrMake(directory + ".key"));
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Child> cluster,
+                        Child::StartCluster(files, {"--auth-key", directory + ".key"}));
+  return std::make_unique<ServedByReeld>(
+      tape, std::move(cluster), std::move(key),
+      std::vector{files.Grpc("a"), files.Grpc("b"), files.Grpc("c")});
 }
 
 absl::StatusOr<std::unique_ptr<Served>> Served::StartRedis(const Tape& tape,

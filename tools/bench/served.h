@@ -28,6 +28,9 @@ class Served {
   static absl::StatusOr<std::unique_ptr<Served>> StartReeld(const Tape& tape,
                                                             const std::string& directory,
                                                             bool with_tokens);
+  // With tokens. Connections go to its nodes in turn.
+  static absl::StatusOr<std::unique_ptr<Served>> StartCluster(const Tape& tape,
+                                                              const std::string& directory);
   static absl::StatusOr<std::unique_ptr<Served>> StartRedis(const Tape& tape,
                                                             const std::string& directory);
   virtual ~Served() = default;

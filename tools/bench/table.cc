@@ -17,14 +17,14 @@ void AddPercentiles(Figures& figures, const std::string& name,
 void Print(const Table& table, bool as_json) {
   nlohmann::ordered_json json;
   std::vector<std::string> lines = {fmt::format("{:28}", "")};
-  for (const auto& [name, value] : table.front().second)
-    lines.push_back(fmt::format("{:28}", name));
+  for (const auto& [name, value] : table.back().second) lines.push_back(fmt::format("{:28}", name));
   for (const auto& [column, figures] : table) {
     lines.front() += fmt::format("{:>16}", column);
     for (size_t row = 1; const auto& [name, value] : figures) {
       json[column][name] = value;
       lines[row++] += fmt::format("{:16.2f}", value);
     }
+    for (std::string& line : lines) line.resize(lines.front().size(), ' ');
   }
   if (as_json) lines = {json.dump()};
   for (const std::string& line : lines) fmt::print("{}\n", line);

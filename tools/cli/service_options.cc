@@ -26,11 +26,13 @@ void ServiceOptions::AddTo(Command& command) {
   command.Add("--tls-ca", "FILE", tls_ca,
               "Speak TLS, and trust these certificates, not the system's; or set REEL_TLS_CA");
   command.Add("--data", "DIR", data, "Open this store in the process, with no reeld");
+  command.Add("--config", "FILE", config,
+              "reeld's settings: the weights of plays, and with --data, where the archive is");
 }
 
 absl::StatusOr<std::unique_ptr<Service>> ServiceOptions::Open(bool create) const {
   if (!data.empty() && !server.empty()) return WrongUsage("give --server or --data, not both");
-  if (!data.empty()) return OpenStore(data, {.create = create});
+  if (!data.empty()) return OpenStore(data, {.create = create, .config = config});
   ClientOptions options{.token = OrEnvironment(token, "REEL_TOKEN", ""),
                         .tls = tls || OrEnvironment("", "REEL_TLS", "0") != "0"};
   if (const std::string roots = OrEnvironment(tls_ca, "REEL_TLS_CA", ""); !roots.empty()) {

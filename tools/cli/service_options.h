@@ -21,6 +21,7 @@ struct ServiceOptions {
   bool tls = false;
   std::string tls_ca;
   std::string data;
+  std::string config;
 };
 
 }  // namespace reel

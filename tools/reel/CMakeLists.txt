@@ -14,7 +14,8 @@ reel_program(reel
   SOURCES
     main.cc save_clip.cc show.cc
     backups.cc clips.cc delete.cc events.cc export.cc highlights.cc import.cc import_spools.cc
-    info.cc killcam.cc list.cc pins.cc publish.cc recover.cc serve.cc token.cc verify.cc watch.cc
+    info.cc killcam.cc list.cc pins.cc publish.cc recover.cc reindex.cc serve.cc token.cc verify.cc
+    watch.cc
   USES
     Reel::config Reel::http Reel::json Reel::media Reel::sources
     PkgConfig::libxxhash)

@@ -8,11 +8,12 @@
 namespace reel {
 namespace {
 
-absl::Status BackUp(const Context& context, const std::string& path) {
+absl::Status BackUp(const Context& context, const std::string& path, int64_t shard) {
   if (path == "-")
     return WrongUsage("a backup is written to a file, so that it appears whole or not at all");
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, context.service.Open());
-  REEL_RETURN_IF_ERROR(service->Backup(path));
+  REEL_RETURN_IF_ERROR(
+      service->Backup({path, shard >= 0 ? std::optional<uint32_t>(shard) : std::nullopt}));
   std::error_code ignored;
   const uint64_t bytes = std::filesystem::file_size(path, ignored);
   context.json ? PrintJson({{"file", path}, {"bytes", bytes}})
@@ -21,9 +22,9 @@ absl::Status BackUp(const Context& context, const std::string& path) {
 }
 
 absl::Status RestoreInto(const Context& context, const std::string& path) {
-  const std::string& directory = context.service.data;
-  if (directory.empty()) return WrongUsage("give --data DIR, where the store is to be made");
-  REEL_RETURN_IF_ERROR(Restore(path, directory));
+  if (context.service.data.empty())
+    return WrongUsage("give --data DIR, where the store is to be made");
+  REEL_ASSIGN_OR_RETURN(const std::string directory, Restore(path, context.service.data));
   context.json ? PrintJson({{"data", directory}})
                : fmt::print("Restored the store to {}\n", Printable(directory));
   return absl::OkStatus();
@@ -36,8 +37,11 @@ void AddBackups(Command& program, Context& context) {
   Command backup =
       context.AddVerb(program, "backup", "Save a whole store to one file, while it runs");
   backup.Add("-o,--output", "FILE", *path, "Where to save it").Required();
-  backup.Examples({"reel backup -o monday.backup"});
-  backup.Run([&context, path] { return BackUp(context, *path); });
+  const auto shard = std::make_shared<int64_t>(-1);
+  backup.Add("--shard", "N", *shard, "Of a cluster, which is saved a shard at a time")
+      .Between(0, UINT16_MAX);
+  backup.Examples({"reel backup -o monday.backup", "reel backup --shard 2 -o shard-2.backup"});
+  backup.Run([&context, path, shard] { return BackUp(context, *path, *shard); });
 
   Command restore = context.AddVerb(program, "restore", "Make a store from a backup");
   restore.Add("FILE", "", *path, "What \"reel backup\" saved").Required();

@@ -47,5 +47,6 @@ void AddPublish(Command& program, Context& context);
 void AddServe(Command& program, Context& context);
 void AddDelete(Command& program, Context& context);
 void AddBackups(Command& program, Context& context);
+void AddReindex(Command& program, Context& context);
 
 }  // namespace reel

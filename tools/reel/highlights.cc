@@ -23,7 +23,6 @@ struct HighlightsFlags {
   int64_t top = 5;
   std::string through;
   double timeout = 60;
-  std::string config;
   std::vector<std::string> weights;
   std::string output;
   std::string extension;
@@ -39,13 +38,14 @@ struct Play {
   const MatchInfo& match() const { return saver->from().info; }
 };
 
-absl::StatusOr<HighlightQuery> QueryOf(const HighlightsFlags& flags) {
+absl::StatusOr<HighlightQuery> QueryOf(const HighlightsFlags& flags,
+                                       const std::string& config_file) {
   HighlightQuery query{
       .player = flags.player,
       .top = static_cast<size_t>(flags.top),
       .timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.timeout))};
-  if (!flags.config.empty()) {
-    REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(flags.config));
+  if (!config_file.empty()) {
+    REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(config_file));
     query.weights = config.weights;
   }
   for (const std::string& given : flags.weights) {
@@ -207,7 +207,7 @@ absl::Status CheckFlags(const Context& context, HighlightsFlags& flags) {
 
 absl::Status Highlights(const Context& context, HighlightsFlags flags) {
   REEL_RETURN_IF_ERROR(CheckFlags(context, flags));
-  REEL_ASSIGN_OR_RETURN(const HighlightQuery query, QueryOf(flags));
+  REEL_ASSIGN_OR_RETURN(const HighlightQuery query, QueryOf(flags, context.service.config));
   std::vector<Play> plays;
   std::vector<std::string> damage;
   if (flags.source.empty()) {
@@ -239,7 +239,6 @@ void AddHighlights(Command& program, Context& context) {
   verb.Add("--player", "PLAYER", flags->player, "Only this player's plays");
   verb.Add("--weight", "TYPE=N", flags->weights,
            "What an event of this type is worth; a kill is worth 1");
-  verb.Add("--config", "FILE", flags->config, "Take weights from a configuration of reeld's");
   verb.Add("--through", "TIME", flags->through, "Wait until a live match has got this far");
   verb.Add("--timeout", "SECONDS", flags->timeout, "Give up waiting after this long")
       .Between(0.001, 1e6);

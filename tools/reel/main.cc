@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
              {reel::AddImport, reel::AddList, reel::AddInfo, reel::AddEvents, reel::AddKillCam,
               reel::AddHighlights, reel::AddExport, reel::AddClips, reel::AddWatch, reel::AddToken,
               reel::AddVerify, reel::AddRecover, reel::AddServe, reel::AddPins, reel::AddPublish,
-              reel::AddDelete, reel::AddBackups}) {
+              reel::AddDelete, reel::AddBackups, reel::AddReindex}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",

@@ -17,7 +17,8 @@
 namespace reel {
 
 struct StoreOptions {
-  bool create = true;  // Whether to make a store if the directory has none.
+  bool create = true;            // Whether to make a store if the directory has none.
+  std::filesystem::path config;  // reeld's, for reading archived matches. Only [archive] is used.
 };
 
 absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& directory,

@@ -135,6 +135,11 @@ struct PublishRequest {
   bool is_public = true;
 };
 
+struct BackupRequest {
+  std::filesystem::path file;
+  std::optional<uint32_t> shard;  // A cluster is saved a shard at a time.
+};
+
 struct DeleteRequest {
   std::string match;
   bool force = false;  // Even if it has pins.
@@ -177,7 +182,7 @@ class Service : public Source {
   // Its id stays taken, so that no recorder or spool can bring it back.
   virtual absl::Status Delete(const DeleteRequest& request) = 0;
   // Saves the whole store as it stands at one instant, for `reel restore`.
-  virtual absl::Status Backup(const std::filesystem::path& path) = 0;
+  virtual absl::Status Backup(const BackupRequest& request) = 0;
 };
 
 }  // namespace reel

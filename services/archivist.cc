@@ -1,0 +1,133 @@
+#include "services/archivist.h"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "core/match/status.h"
+#include "storage/archive/names.h"
+#include "storage/archive/packing.h"
+
+namespace reel {
+namespace {
+
+constexpr int64_t kSecondsARank = 30;
+constexpr Duration kIdle(250);
+constexpr int kMostDoublings = 7;
+
+bool IsLive(const v1::StoredMatch& entry) {
+  return entry.serial() != 0 && entry.ledger().summary().state() == v1::Summary::STATE_LIVE;
+}
+
+// Whether no record could ever again point the match at this object. That holds however out of date
+// the entry is, so no holder can delete what another has just uploaded.
+bool IsObsolete(const ObjectName& name, const v1::StoredMatch& entry) {
+  if (entry.deleted()) return name.edition <= entry.chunks_edition();
+  if (name.edition < entry.first_edition() ||
+      (name.edition == entry.file().edition() && name.hash == entry.file().hash()))
+    return false;
+  return name.edition < entry.chunks_edition() + (NeedsFile(entry) ? 0 : 1);
+}
+
+}  // namespace
+
+Duration Archivist::Step() {
+  const std::shared_ptr<Store> store = keeper_.store();
+  const int64_t wait = std::llround(options_.config.archive.after_seconds);
+  int64_t lag = 0;
+  bool busy = false;
+  absl::Status status;
+  for (const auto& [queue, seconds] : {std::pair(Store::Queue::kOutdated, int64_t{0}),
+                                       std::pair(Store::Queue::kUnarchived, wait)}) {
+    const std::optional<Store::Candidate> oldest = store->Oldest(queue).value_or(std::nullopt);
+    const int64_t overdue = oldest ? options_.now_ms() / 1000 - oldest->since_second - seconds : -1;
+    lag = std::max(lag, overdue);
+    if (overdue < rank_ * kSecondsARank) continue;
+    busy = true;
+    status.Update(Attend(*store, oldest->match));
+  }
+  lag_.Set(lag);
+  if (status.ok()) {
+    if (std::exchange(failures_, 0) > 0) options_.log({LogEntry::kInfo, "archiving has resumed"});
+    return busy ? Duration(0) : kIdle;
+  }
+  metrics_.archive_failures.Increment();
+  if (failures_ == 0)
+    options_.log({LogEntry::kError, "archiving has stopped", {{"cause", Message(status)}}});
+  failures_ = std::min(failures_ + 1, kMostDoublings);
+  return kIdle * (1 << failures_);
+}
+
+absl::Status Archivist::Attend(const Store& store, const std::string& match) {
+  const auto load = [&] { return LoadEntry(store.database(), match); };
+  REEL_ASSIGN_OR_RETURN(v1::StoredMatch entry, load());
+  if (IsLive(entry)) return absl::OkStatus();
+  const uint64_t edition = entry.edition();
+  const uint64_t hash = entry.file().hash();
+  const absl::Status status = NeedsFile(entry)   ? Upload(store, match, entry)
+                              : entry.has_file() ? PutCard(store, match, entry, nullptr)
+                                                 : absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(entry, load());
+  const bool changed = entry.edition() != edition || entry.file().hash() != hash;
+  if (absl::IsUnavailable(status) && !changed) return status;
+  // What cannot be archived stays in the store, and must not hold up the rest.
+  if (!status.ok() && !changed)
+    options_.log({LogEntry::kError,
+                  "a match cannot be archived",
+                  {{"match", match}, {"cause", Message(status)}}});
+  REEL_RETURN_IF_ERROR(ClearAway(match, entry));
+  if (!status.ok() && changed) return absl::OkStatus();
+  // If the match has changed meanwhile, this leaves it in its queue.
+  v1::Record record;
+  record.set_bucket_edition(edition);
+  return Submit(match, std::move(record));
+}
+
+absl::Status Archivist::Upload(const Store& store, const std::string& match,
+                               const v1::StoredMatch& entry) {
+  REEL_ASSIGN_OR_RETURN(Packed packed,
+                        Pack(store.database(), archive_, match, entry, keeper_.directory()));
+  REEL_RETURN_IF_ERROR(
+      archive_.bucket().Put(ObjectKey(match, packed.record.file(), kFileEnding), *packed.file));
+  REEL_RETURN_IF_ERROR(PutCard(store, match, entry, &packed.record));
+  v1::Record record;
+  *record.mutable_archive() = std::move(packed.record);
+  REEL_RETURN_IF_ERROR(Submit(match, std::move(record)));
+  metrics_.archived.Increment();
+  return absl::OkStatus();
+}
+
+absl::Status Archivist::PutCard(const Store& store, const std::string& match,
+                                const v1::StoredMatch& entry, const v1::Record::Archive* record) {
+  REEL_ASSIGN_OR_RETURN(std::string card, WriteCard(store.database(), match, entry, record));
+  REEL_ASSIGN_OR_RETURN(const v1::StoredMatch now, LoadEntry(store.database(), match));
+  if (now.chunks_edition() != entry.chunks_edition() || now.file().hash() != entry.file().hash())
+    return Unavailable("it changed while its card was being written");
+  return archive_.bucket().Put(
+      ObjectKey(match, record != nullptr ? record->file() : entry.file(), kCardEnding),
+      *InputBytes::InMemory(std::move(card), "its card"));
+}
+
+absl::Status Archivist::ClearAway(const std::string& match, const v1::StoredMatch& entry) {
+  REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects,
+                        archive_.bucket().List(FolderOf(match)));
+  for (const Bucket::Object& object : objects) {
+    const std::optional<ObjectName> name = ObjectName::Parse(object.key);
+    if (name && IsObsolete(*name, entry))
+      REEL_RETURN_IF_ERROR(archive_.bucket().Delete(object.key));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Archivist::Submit(const std::string& match, v1::Record record) {
+  record.set_match(match);
+  const auto verdict = std::make_shared<std::promise<absl::Status>>();
+  Submission submission{.bytes = record.ByteSizeLong(), .settled = [verdict](const auto& verdicts) {
+                          verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
+                        }};
+  *submission.request.add_records() = std::move(record);
+  committer_.Submit(std::move(submission));
+  return verdict->get_future().get();
+}
+
+}  // namespace reel

@@ -1,0 +1,32 @@
+#include "services/cluster/cluster.h"
+
+#include <random>
+
+#include "core/match/status.h"
+#include "services/cluster/upstream.h"
+
+namespace reel {
+
+Cluster::Cluster(const NodeOptions& options)
+    : options_(options), run_(uint64_t{std::random_device()()} << 32 | std::random_device()()) {}
+
+Cluster::~Cluster() = default;
+
+absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Join(const NodeOptions& options) {
+  std::unique_ptr<Cluster> cluster(new Cluster(options));
+  REEL_ASSIGN_OR_RETURN(cluster->log_bus_, Bus::Connect(cluster->config()));
+  REEL_ASSIGN_OR_RETURN(cluster->call_bus_, Bus::Connect(cluster->config()));
+  cluster->peers_ = std::make_unique<Peers>(*cluster);
+  return cluster;
+}
+
+// The count of shards is in the name, so that nodes which disagree on it share nothing.
+Bus::Stream Cluster::LogOf(uint32_t shard) const {
+  const std::string part = fmt::format("{}-of-{}", shard, config().shards());
+  return {.name = config().name + "-" + part,
+          .subject = config().name + ".log." + part,
+          .echo = config().name + ".echo." + part,
+          .hours = config().log_hours};
+}
+
+}  // namespace reel

@@ -1,0 +1,54 @@
+// A node's links to the rest of its cluster, and the names under which they meet in NATS.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "fmt/core.h"
+
+#include "reel/v1/cluster.pb.h"
+#include "services/cluster/bus.h"
+#include "services/node_options.h"
+
+namespace reel {
+
+class Peers;
+
+// Safe to use from any thread.
+class Cluster {
+ public:
+  // The options must outlive it.
+  static absl::StatusOr<std::unique_ptr<Cluster>> Join(const NodeOptions& options);
+  ~Cluster();
+
+  const NodeOptions& options() const { return options_; }
+  const ClusterConfig& config() const { return options_.config.cluster; }
+  uint64_t run() const { return run_; }  // Tells this start of the node from any other.
+  // There are two connections, so that no viewer's bytes are ever ahead of a commit's.
+  Bus& log_bus() { return *log_bus_; }
+  Bus& call_bus() { return *call_bus_; }
+  Peers& peers() { return *peers_; }
+
+  Bus::Stream LogOf(uint32_t shard) const;
+  std::string ReceiptsFor(const std::string& node, uint32_t shard) const {
+    return fmt::format("{}.receipts.{}.{}", config().name, node, shard);
+  }
+  std::string CallsFor(const std::string& node) const {
+    return fmt::format("{}.calls.{}", config().name, node);
+  }
+  // For what only this run of this node should hear.
+  std::string Inbox(std::string_view kind, std::string_view name) const {
+    return fmt::format("{}.{}.{:016x}.{}", config().name, kind, run_, name);
+  }
+
+ private:
+  explicit Cluster(const NodeOptions& options);
+
+  const NodeOptions& options_;
+  const uint64_t run_;
+  std::unique_ptr<Bus> log_bus_;
+  std::unique_ptr<Bus> call_bus_;
+  std::unique_ptr<Peers> peers_;
+};
+
+}  // namespace reel

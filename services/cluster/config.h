@@ -1,0 +1,31 @@
+// Which nodes hold which shards. All nodes have the same, but for `node`.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reel {
+
+struct ClusterConfig {
+  bool enabled() const { return !holders.empty(); }
+  uint32_t shards() const { return std::max<uint32_t>(1, holders.size()); }
+  uint32_t ShardOf(std::string_view match) const;
+  // This node's place among the shard's holders, if it is one.
+  std::optional<size_t> RankFor(uint32_t shard) const;
+  size_t shards_held() const;
+
+  std::string name = "reel";
+  std::vector<std::string> nats;
+  std::string nats_credentials;
+  std::string nats_ca;
+  double log_hours = 24;
+  std::vector<std::string> nodes;
+  std::vector<std::vector<std::string>> holders;  // By shard.
+  std::string node;
+};
+
+}  // namespace reel

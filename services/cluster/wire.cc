@@ -1,0 +1,63 @@
+#include "services/cluster/wire.h"
+
+#include "core/match/status.h"
+#include "core/match/wire.h"
+
+namespace reel {
+
+v1::Failure ToWire(const absl::Status& status) {
+  v1::Failure failure;
+  failure.set_code(status.raw_code());
+  failure.set_message(Message(status));
+  return failure;
+}
+
+absl::Status FromWire(const v1::Failure& failure) {
+  return {static_cast<absl::StatusCode>(failure.code()), failure.message()};
+}
+
+v1::Bookmark ToWire(const Cursor::Position& position) {
+  v1::Bookmark bookmark;
+  *bookmark.mutable_ticks() = ToWire(position.ticks);
+  bookmark.set_through(position.through);
+  for (const auto& [track, place] : position.places) {
+    v1::Bookmark::Place& marked = (*bookmark.mutable_places())[track];
+    if (place.window) marked.set_window(*place.window);
+    marked.set_next_number(place.next_number);
+    if (!place.baseline) continue;
+    marked.set_baseline_writer(place.baseline->first);
+    marked.set_baseline(place.baseline->second);
+  }
+  return bookmark;
+}
+
+Cursor::Position FromWire(const v1::Bookmark& bookmark) {
+  Cursor::Position position{.ticks = FromWire(bookmark.ticks()), .through = bookmark.through()};
+  for (const auto& [track, marked] : bookmark.places()) {
+    Cursor::Place& place = position.places[track];
+    if (marked.has_window()) place.window = marked.window();
+    place.next_number = marked.next_number();
+    if (marked.has_baseline()) place.baseline = {marked.baseline_writer(), marked.baseline()};
+  }
+  return position;
+}
+
+v1::PeerCall::Grant ToWire(const Grant& grant) {
+  v1::PeerCall::Grant wire;
+  wire.set_scope(static_cast<uint32_t>(grant.scope));
+  wire.set_match(grant.match);
+  wire.set_player(grant.player);
+  wire.set_delay_seconds(grant.delay_seconds);
+  wire.set_anonymous(grant.anonymous);
+  return wire;
+}
+
+Grant FromWire(const v1::PeerCall::Grant& grant) {
+  return {.scope = static_cast<Scope>(grant.scope()),
+          .match = grant.match(),
+          .player = grant.player(),
+          .delay_seconds = grant.delay_seconds(),
+          .anonymous = grant.anonymous()};
+}
+
+}  // namespace reel

@@ -1,0 +1,67 @@
+// An answer that is not a stream is made whole by the match's holder.
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "services/cluster/forwarded.h"
+#include "services/cluster/wire.h"
+#include "services/http/api.h"
+
+namespace reel {
+namespace {
+
+// A window may be larger than any one message.
+class Pieces final : public Reply {
+ public:
+  Pieces(Caller& caller, std::string bytes) : Reply(caller), bytes_(std::move(bytes)) {}
+
+ private:
+  static constexpr size_t kPieceBytes = 1 << 20;
+
+  absl::StatusOr<Turn> Next() override {
+    auto piece = std::make_shared<std::string>(bytes_, sent_, kPieceBytes);
+    sent_ += piece->size();
+    return Turn{std::move(piece), sent_ == bytes_.size()};
+  }
+
+  const std::string bytes_;
+  size_t sent_ = 0;
+};
+
+absl::StatusOr<Answer> AnswerFromPeer(const std::string& bytes) {
+  v1::HttpAnswer wire;
+  if (!ParseQuietly(bytes, wire)) return Unavailable("the holder's answer is damaged");
+  Answer answer{.type = wire.type(),
+                .head = {static_cast<int>(wire.status())},
+                .life = static_cast<Answer::Life>(wire.life()),
+                .body = std::move(*wire.mutable_body())};
+  for (const v1::Tag& header : wire.headers())
+    answer.head.headers.emplace_back(header.key(), header.value());
+  return answer;
+}
+
+}  // namespace
+
+Answer AskHolder(const HttpCall& call, const std::string& target) {
+  return {.rest = Forward(call.caller, call.caller.node().ShardOf(call.match()), call.match(),
+                          kHttpRoute, target),
+          .then = AnswerFromPeer};
+}
+
+absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(Caller& caller, std::string_view text) {
+  REEL_ASSIGN_OR_RETURN(Target target, Target::Parse(text));
+  const HttpRoute* route = FindRoute(target);
+  if (route == nullptr || !route->whole) return NotFound("there is nothing at this address");
+  REEL_ASSIGN_OR_RETURN(Answer answer, route->answer({caller, target}));
+  v1::HttpAnswer wire;
+  wire.set_status(answer.head.status);
+  wire.set_type(answer.type);
+  wire.set_life(static_cast<uint32_t>(answer.life));
+  wire.set_body(std::move(answer.body));
+  for (const auto& [name, value] : answer.head.headers) {
+    v1::Tag& header = *wire.add_headers();
+    header.set_key(name);
+    header.set_value(value);
+  }
+  return std::make_unique<Pieces>(caller, wire.SerializeAsString());
+}
+
+}  // namespace reel

@@ -1,0 +1,73 @@
+// One shard as this node has it: a way in for records and, if the node holds it, its store and all
+// that looks after that. A node that is no part of a cluster has one shard, and holds it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <thread>
+
+#include "services/archivist.h"
+#include "services/janitor.h"
+#include "services/steward.h"
+
+namespace reel {
+
+class Cluster;
+class Follower;
+class Publisher;
+
+// Safe to use from any thread.
+class Shard {
+ public:
+  // What a node's shards share. It must outlive them.
+  struct Setting {
+    const NodeOptions& options;
+    Metrics& metrics;
+    Watchers& watchers;
+    std::shared_ptr<Archive> archive;  // Null if there is none,
+    Cluster* cluster;                  // and likewise.
+  };
+
+  enum class Standing {
+    kUnfit,    // Its store is absent, behind, or cannot follow the log.
+    kUnsure,   // It has all that it knows of, but the log is not answering.
+    kCurrent,  // It was at the log's end a moment ago.
+  };
+
+  static absl::StatusOr<std::unique_ptr<Shard>> Open(const std::filesystem::path& directory,
+                                                     uint32_t number, const Setting& setting);
+  // Commits what is waiting.
+  ~Shard();
+
+  // For a node with no threads: does a round of all that they would.
+  void Step();
+
+  Committer& committer() { return *committer_; }
+  std::shared_ptr<const Store> store() const { return keeper_ ? keeper_->store() : nullptr; }
+  Standing standing() const;
+  // Not OK while its records are refused, or it should be held here and is unfit.
+  absl::Status health() const;
+
+ private:
+  Shard(uint32_t number, const Setting& setting);
+
+  void Start();
+  void Commit();
+
+  const uint32_t number_;
+  const Setting& setting_;
+  std::optional<StoreKeeper> keeper_;
+  std::optional<Steward> steward_;
+  std::unique_ptr<Publisher> publisher_;
+  std::optional<Committer> committer_;
+  std::unique_ptr<Follower> follower_;
+  std::optional<Janitor> janitor_;
+  std::optional<Archivist> archivist_;
+  std::thread committing_;
+  std::jthread following_;
+  std::jthread cleaning_;
+  std::jthread archiving_;
+};
+
+}  // namespace reel

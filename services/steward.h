@@ -1,0 +1,48 @@
+// The one writer of a store. It applies commits, wakes those who watch, and finds the matches whose
+// writers have fallen silent.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "services/committer.h"
+#include "services/store_keeper.h"
+#include "services/watchers.h"
+
+namespace reel {
+
+// For one thread at a time, but for what Destination says.
+class Steward final : public Destination {
+ public:
+  // All of these must outlive it.
+  Steward(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Watchers& watchers)
+      : keeper_(keeper), options_(options), metrics_(metrics), watchers_(watchers) {}
+
+  Pace pace() const override { return {Duration(10), 8 << 20}; }
+  absl::Status health() const override { return keeper_.health(); }
+  absl::Status failure() const override { return keeper_.failure(); }
+  size_t room() const override;
+  bool IsLive(const std::string& match) const override { return last_heard_.contains(match); }
+
+  void Tend() override;
+  absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) override;
+
+  // Looks after the store, and gives the records that would close silent matches. `audible` is
+  // whether a writer's records would be getting here.
+  v1::RecordRequest Sweep(bool audible);
+
+ private:
+  void Note(const v1::Record& record, const Store::Outcome& outcome);
+
+  StoreKeeper& keeper_;
+  const NodeOptions& options_;
+  Metrics& metrics_;
+  Watchers& watchers_;
+  GaugeShare live_matches_{metrics_.live_matches};
+  std::unordered_map<std::string, int64_t> last_heard_;  // Of live matches.
+  std::optional<int64_t> listening_since_ms_;
+  std::optional<int64_t> swept_ms_;
+};
+
+}  // namespace reel

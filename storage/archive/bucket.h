@@ -1,0 +1,58 @@
+// The four things that Reel asks of S3.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "core/match/input_bytes.h"
+#include "storage/archive/address.h"
+
+namespace reel {
+
+absl::StatusOr<std::string> Sha256Of(InputBytes& bytes);
+
+// Safe to use from any thread. Keys are given without the prefix, and need no escaping in a URL.
+//
+// Each call blocks, and makes up to three attempts if S3 says that the error may pass. It fails as
+// NotFound if there is no such key, and as Unavailable for any other reason.
+class Bucket {
+ public:
+  struct Object {
+    std::string key;
+    uint64_t bytes = 0;
+  };
+
+  explicit Bucket(BucketAddress address);
+
+  // Succeeds only once the object has been read back, and is the same.
+  absl::Status Put(const std::string& key, InputBytes& bytes);
+  // The range must lie within the object.
+  absl::StatusOr<std::string> Get(const std::string& key, uint64_t offset, size_t count);
+  absl::Status Delete(const std::string& key);
+  absl::StatusOr<std::vector<Object>> List(const std::string& folder);  // In order of key.
+
+  // Makes every call fail promptly, from now on.
+  void Interrupt() { interrupted_ = true; }
+
+ private:
+  struct Request;
+  struct Response;
+  using Handle = std::unique_ptr<void, void (*)(void*)>;
+
+  absl::StatusOr<std::string> Send(const Request& request);
+  absl::StatusOr<Response> Attempt(const Request& request, void* curl);
+  Handle Borrow();
+
+  const BucketAddress address_;
+  std::atomic<bool> interrupted_ = false;
+  std::mutex mutex_;
+  std::vector<Handle> idle_;  // Each keeps its connection open.
+};
+
+}  // namespace reel

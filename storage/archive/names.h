@@ -1,0 +1,33 @@
+// What is where in the bucket. Each match has a folder, and each object is written once under a
+// name that says what is in it, so uploads that race cannot spoil one another:
+//
+//   NAME-HASH_OF_ID/EDITION-HASH.reel    the match
+//   NAME-HASH_OF_ID/EDITION-HASH.card    its catalog entry, which is rewritten as that changes
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "reel/v1/match.pb.h"
+
+namespace reel {
+
+inline constexpr std::string_view kFileEnding = ".reel";
+inline constexpr std::string_view kCardEnding = ".card";
+
+std::string FolderOf(const std::string& match);
+std::string ObjectKey(const std::string& match, const v1::ArchivedFile& file,
+                      std::string_view ending);
+
+struct ObjectName {
+  // Gives nothing for a key that is not one of the archive's.
+  static std::optional<ObjectName> Parse(std::string_view key);
+
+  std::string folder;
+  uint64_t edition = 0;
+  uint64_t hash = 0;
+  bool is_card = false;
+};
+
+}  // namespace reel

@@ -1,0 +1,195 @@
+#include "storage/archive/packing.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "core/match/compress.h"
+#include "core/match/file_blocks.h"
+#include "core/match/file_index.h"
+#include "core/match/file_sink.h"
+#include "core/match/ledger.h"
+#include "core/match/run.h"
+#include "reel/limits.h"
+#include "storage/directory.h"
+#include "storage/keys.h"
+#include "storage/runs.h"
+
+namespace reel {
+namespace {
+
+// The same for the same chunks, in any order and however they are grouped.
+struct Tally {
+  void Add(const std::vector<Chunk>& some) {
+    chunks += some.size();
+    for (const Chunk& chunk : some) checksums += chunk.envelope.checksum;
+  }
+  bool operator==(const Tally&) const = default;
+
+  uint64_t chunks = 0;
+  uint64_t checksums = 0;
+};
+
+absl::Status ScratchFailure() {
+  return Unavailable("cannot write a file for the archive: {}",
+                     std::generic_category().message(errno));
+}
+
+// In the order in which a recorder would have sent them, so that a kill cam's runs lie together.
+absl::StatusOr<std::vector<std::string>> KeysOfRuns(const Database& database,
+                                                    const std::string& data) {
+  std::set<std::tuple<Tick, bool, TrackId, uint64_t, std::string>> order;
+  for (const std::string& prefix : {keys::Baselines(data), keys::Windows(data)}) {
+    REEL_RETURN_IF_ERROR(
+        ScanMessages<v1::Run>(database, prefix, "", [&](std::string_view key, const v1::Run& run) {
+          order.emplace(run.window(), run.track() == kMainTrack, run.track(), run.first_number(),
+                        prefix + std::string(key));
+          return true;
+        }));
+  }
+  std::vector<std::string> sorted;
+  sorted.reserve(order.size());
+  for (const auto& run : order) sorted.push_back(std::get<std::string>(run));
+  return sorted;
+}
+
+absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std::string& match,
+                           const v1::StoredMatch& entry, ChunkSink& sink) {
+  const std::string data = keys::Data(entry.serial());
+  const auto load = [&](const std::string& key) -> absl::StatusOr<std::string> {
+    REEL_ASSIGN_OR_RETURN(std::optional<std::string> value, database.Get(key));
+    if (!value) return Aborted("it changed while it was being read");
+    return *std::move(value);
+  };
+  REEL_ASSIGN_OR_RETURN(const std::string packed, load(keys::Header(data)));
+  REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(packed));
+  sink.Claim(header, 0, 0);
+
+  Tally tally;
+  REEL_ASSIGN_OR_RETURN(const std::vector<std::string> runs, KeysOfRuns(database, data));
+  for (const std::string& key : runs) {
+    REEL_ASSIGN_OR_RETURN(const std::string value, load(key));
+    v1::Run run;
+    ParseQuietly(value, run);
+    std::vector<Chunk> chunks;
+    REEL_RETURN_IF_ERROR(IsStub(run) ? archive.Read(match, run, chunks) : UnpackRun(run, chunks));
+    tally.Add(chunks);
+    for (Chunk& chunk : chunks) sink.Write(std::move(chunk));
+    REEL_RETURN_IF_ERROR(sink.status());
+  }
+  Tags tags;
+  MergeTags(entry.ledger().summary().tags(), tags);
+  sink.End(LastTick(FromWire({}, entry.ledger().summary())), tags);
+  REEL_RETURN_IF_ERROR(sink.status());
+  return tally;
+}
+
+v1::Run StubOf(const std::vector<Chunk>& chunks, const v1::ArchivedFile& file, uint64_t offset) {
+  Chunk whole{chunks.front().envelope};
+  whole.envelope.last_tick = chunks.back().envelope.last_tick;
+  v1::Run stub = RunOf(whole);
+  stub.clear_sizes();
+  stub.clear_noted();
+  stub.clear_received_ms();
+  stub.clear_checksum();
+  v1::Run::Archived& place = *stub.mutable_archived();
+  *place.mutable_file() = file;
+  place.set_offset(offset);
+  place.set_chunks(chunks.size());
+  for (const Chunk& chunk : chunks)
+    place.set_payload_bytes(place.payload_bytes() + chunk.payload.size());
+  return stub;
+}
+
+absl::StatusOr<Tally> AddStubs(InputBytes& file, v1::Record::Archive& record) {
+  REEL_ASSIGN_OR_RETURN(const FileContents contents, ReadContents(file, Scan::kIfDamaged));
+  if (contents.index.entries_size() > kMaxArchivedRuns)
+    return ResourceExhausted("an archived match may have {} runs of chunks", kMaxArchivedRuns);
+  Tally tally;
+  std::set<std::string> seen;  // A baseline is there twice.
+  for (const v1::FileIndex::Entry& block : contents.index.entries()) {
+    std::vector<Chunk> chunks;
+    REEL_RETURN_IF_ERROR(ReadRun(file, block.offset(), chunks));
+    v1::Run stub = StubOf(chunks, record.file(), block.offset());
+    if (!seen.insert(keys::Run("", stub)).second) continue;
+    tally.Add(chunks);
+    *record.add_runs() = std::move(stub);
+  }
+  return tally;
+}
+
+}  // namespace
+
+absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const std::string& match,
+                            const v1::StoredMatch& entry, const std::filesystem::path& scratch) {
+  std::string name = scratch / ".packing-XXXXXX";
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor < 0) return ScratchFailure();
+  unlink(name.c_str());
+  uint64_t size = 0;
+  const auto output = [&](std::string_view bytes, bool /*last*/) {
+    if ((size += bytes.size()) > kMaxArchivedBytes)
+      return ResourceExhausted("an archived match may have {} GiB", kMaxArchivedBytes >> 30);
+    for (ssize_t written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
+      written = write(descriptor, bytes.data(), bytes.size());
+      if (written < 0) return ScratchFailure();
+    }
+    return absl::OkStatus();
+  };
+  const absl::StatusOr<Tally> stored =
+      Copy(database, archive, match, entry, *NewStreamingSink(output));
+  Packed packed{InputBytes::OfOpenFile(descriptor, size, "its file")};
+  close(descriptor);
+  REEL_RETURN_IF_ERROR(stored.status());
+
+  REEL_ASSIGN_OR_RETURN(const std::string hash, Sha256Of(*packed.file));
+  v1::ArchivedFile& file = *packed.record.mutable_file();
+  file.set_edition(entry.chunks_edition());
+  file.set_hash(keys::Number(hash));
+  file.set_bytes(size);
+  REEL_ASSIGN_OR_RETURN(const Tally filed, AddStubs(*packed.file, packed.record));
+  if (filed != *stored) return DataLoss("its file does not have the chunks that the store has");
+  return packed;
+}
+
+absl::StatusOr<std::string> WriteCard(const Database& database, const std::string& match,
+                                      const v1::StoredMatch& entry,
+                                      const v1::Record::Archive* record) {
+  constexpr int kLevel = 3;
+  v1::Card card;
+  card.set_store_format(kStoreFormat);
+  card.set_match(match);
+  *card.mutable_entry() = entry;
+  const auto add = [&](std::string_view key, std::string_view value) {
+    v1::Pair& pair = *card.add_pairs();
+    pair.set_key(key.data(), key.size());
+    pair.set_value(value.data(), value.size());
+    return true;
+  };
+  if (record != nullptr) {
+    *card.mutable_entry()->mutable_file() = record->file();
+    for (const v1::Run& stub : record->runs()) add(keys::Run("", stub), stub.SerializeAsString());
+  }
+  REEL_RETURN_IF_ERROR(database.Scan(keys::Data(entry.serial()),
+                                     record != nullptr ? keys::Past(keys::Windows("")) : "",
+                                     Database::Direction::kForward, add));
+  if (card.ByteSizeLong() > kMaxBlockBytes)
+    return ResourceExhausted("an archived match may have {} MiB of events and clips",
+                             kMaxBlockBytes >> 20);
+  return FrameBlock(BlockKind::kCard, Compress(card.SerializeAsString(), kLevel));
+}
+
+absl::StatusOr<v1::Card> ReadCard(std::string bytes) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<Block> block,
+                        ReadBlock(*InputBytes::InMemory(std::move(bytes), ""), 0));
+  const absl::StatusOr<std::string> body = Decompress(block ? block->body : "", kMaxBlockBytes);
+  v1::Card card;
+  if (!body.ok() || !ParseQuietly(*body, card)) return DataLoss("it is damaged");
+  REEL_RETURN_IF_ERROR(RefuseIfNewer(card.store_format(), "it"));
+  return card;
+}
+
+}  // namespace reel

@@ -1,0 +1,87 @@
+#include "storage/archive/reindex.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "reel/limits.h"
+#include "storage/archive/names.h"
+#include "storage/archive/packing.h"
+
+namespace reel {
+namespace {
+
+struct Folder {
+  Bucket::Object card;  // The newest.
+  uint64_t edition = 0;
+  std::map<std::string, uint64_t> sizes;
+};
+
+// The oldest first, which is the order in which they will be listed.
+std::vector<Folder> FoldersOf(const std::vector<Bucket::Object>& objects, Reindexed& result) {
+  std::map<std::string, Folder> by_name;
+  for (const Bucket::Object& object : objects) {
+    const std::optional<ObjectName> name = ObjectName::Parse(object.key);
+    if (!name && !object.key.ends_with(kFileEnding)) continue;
+    Folder& folder = by_name[name ? name->folder : object.key];
+    folder.sizes[object.key] = object.bytes;
+    if (!name || !name->is_card) continue;
+    folder.card = object;
+    folder.edition = name->edition;
+  }
+  std::vector<Folder> folders;
+  for (auto& [name, folder] : by_name) {
+    folder.card.key.empty() ? result.damage.push_back(fmt::format(
+                                  "{} has no card beside it; download it, and use \"reel import\"",
+                                  Printable(folder.sizes.rbegin()->first)))
+                            : folders.push_back(std::move(folder));
+  }
+  std::ranges::stable_sort(folders, {}, &Folder::edition);
+  return folders;
+}
+
+absl::StatusOr<v1::Card> FetchCard(Bucket& bucket, const Folder& folder) {
+  if (folder.card.bytes == 0 || folder.card.bytes > kMaxBlockBytes)
+    return DataLoss("it is damaged");
+  REEL_ASSIGN_OR_RETURN(std::string bytes, bucket.Get(folder.card.key, 0, folder.card.bytes));
+  REEL_ASSIGN_OR_RETURN(v1::Card card, ReadCard(std::move(bytes)));
+  v1::StoredMatch& entry = *card.mutable_entry();
+  const auto file = folder.sizes.find(ObjectKey(card.match(), entry.file(), kFileEnding));
+  if (file == folder.sizes.end() || file->second != entry.file().bytes())
+    return DataLoss("the file of match {} is missing, or has been altered", Quoted(card.match()));
+  // Anything more in the folder is left for the service to clear away.
+  entry.set_bucket_edition(folder.sizes.size() == 2 ? entry.edition() : 0);
+  return card;
+}
+
+}  // namespace
+
+absl::StatusOr<Reindexed> Reindex(Bucket& bucket,
+                                  const std::function<Store*(const std::string&)>& store_of) {
+  REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects, bucket.List(""));
+  Reindexed result;
+  for (const Folder& folder : FoldersOf(objects, result)) {
+    absl::StatusOr<v1::Card> card = FetchCard(bucket, folder);
+    absl::Status status = At(Printable(folder.card.key), card.status());
+    if (absl::IsUnavailable(status) || absl::IsUnimplemented(status)) return status;
+    if (Store* store = card.ok() ? store_of(card->match()) : nullptr) {
+      v1::RecordRequest commit;
+      v1::Record& record = *commit.add_records();
+      record.set_match(card->match());
+      *record.mutable_adopt() = *std::move(card);
+      REEL_ASSIGN_OR_RETURN(const std::vector<Store::Outcome> outcomes, store->Apply(commit));
+      REEL_RETURN_IF_ERROR(store->Tidy());
+      status = outcomes.front().verdict;
+      result.added += status.ok() ? 1 : 0;
+    }
+    if (absl::IsAlreadyExists(status)) {
+      ++result.known;
+    } else if (!status.ok()) {
+      result.damage.push_back(Message(status));
+    }
+  }
+  return result;
+}
+
+}  // namespace reel

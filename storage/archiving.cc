@@ -1,0 +1,51 @@
+// The records by which a match's chunks leave for the archive, and its entry comes back from there.
+#include <set>
+
+#include "core/match/status.h"
+#include "core/match/wire.h"
+#include "storage/change.h"
+#include "storage/keys.h"
+
+namespace reel {
+
+void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive) {
+  v1::StoredMatch& entry = bench.match.entry();
+  entry.clear_bucket_edition();  // Either way, the bucket now has a file that is not needed.
+  if (!bench.match.exists() || bench.match.live() || !NeedsFile(entry) ||
+      archive.file().edition() != entry.chunks_edition())
+    return;
+  const std::string data = keys::Data(entry.serial());
+  bench.batch.DeleteRange(keys::Baselines(data), keys::Past(keys::Windows(data)));
+  for (const v1::Run& stub : archive.runs())
+    bench.batch.Put(keys::Run(data, stub), stub.SerializeAsString());
+  *entry.mutable_file() = archive.file();
+  MarkWaste(bench);
+}
+
+absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card) {
+  v1::StoredMatch& entry = bench.match.entry();
+  if (bench.match.exists() || entry.deleted()) return AlreadyExists("its id is taken");
+  std::set<std::string> players;
+  absl::StatusOr<MatchHeader> header = DataLoss("it has lost its header");
+  for (const v1::Pair& pair : card.pairs()) {
+    if (pair.key() == keys::Header("")) header = UnpackHeader(pair.value());
+    if (v1::Event event;
+        pair.key().starts_with(keys::Events("")) && ParseQuietly(pair.value(), event))
+      players.insert({event.actor(), event.target()});
+  }
+  REEL_RETURN_IF_ERROR(header.status());
+
+  entry = card.entry();
+  bench.totals.set_last_serial(bench.totals.last_serial() + 1);
+  entry.set_serial(bench.totals.last_serial());
+  for (const v1::Pair& pair : card.pairs())
+    bench.batch.Put(keys::Data(entry.serial()) + pair.key(), pair.value());
+  bench.batch.Put(keys::Listing(entry.serial()), ListingOf(*header).SerializeAsString());
+  for (const v1::Player& player : entry.ledger().summary().players()) players.insert(player.id());
+  players.erase("");
+  for (const std::string& player : players)
+    bench.batch.Put(keys::Join(keys::MatchesOf(player), entry.serial()), "");
+  return absl::OkStatus();
+}
+
+}  // namespace reel

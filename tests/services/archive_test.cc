@@ -1,0 +1,200 @@
+// The archive, against a real S3 server.
+#include <csignal>
+
+#include "reel/file.h"
+#include "storage/archive/bucket.h"
+#include "storage/salvage.h"
+#include "tests/support/local_node.h"
+#include "tests/support/s3.h"
+
+namespace reel::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Archiving : public LocalNode {
+ protected:
+  void SetUp() override {
+    REQUIRE_S3();
+    s3.emplace();
+    config.archive = {.bucket = s3->address(), .after_seconds = 60};
+    Restart(config);
+  }
+  void TearDown() override { Stop(); }
+
+  // Until the node has uploaded this many since it started.
+  bool Uploads(int count) {
+    Pass(1min);
+    return Soon([&] { return node->metrics().archived.Value() >= count; });
+  }
+
+  Outcome Reel(std::vector<std::string> arguments, const std::string& store) {
+    arguments.insert(arguments.begin(), "reel");
+    arguments.insert(arguments.end(),
+                     {"--data", dir / store, "--config", dir.Write("reeld.toml", s3->Toml())});
+    return Execute(arguments);
+  }
+
+  // The store that is in use is lost, and made again from the bucket.
+  void Rebuild() {
+    Stop();
+    std::filesystem::remove_all(dir / "store");
+    const Outcome outcome = Reel({"reindex"}, "store");
+    ASSERT_EQ(outcome.code, 0) << outcome.err;
+    Restart(config);
+  }
+
+  std::vector<Chunk> Chunks(const std::string& match) {
+    const auto stream = service->Read({.match = match});
+    Must(stream->Open());
+    return ChunksOf(*stream);
+  }
+
+  std::optional<S3> s3;
+  Config config;
+};
+
+TEST_F(Archiving, EveryReadGivesWhatItDidBefore) {
+  const std::string id = "../a b/é?x=1";
+  duel.Record(service->NewSink(), {0, 999}, {Duel::Kill(300), Duel::Kill(610)}, id);
+  const MatchInfo before = Info(id);
+  const std::vector<Highlight> plays = Must(service->Highlights({id}));
+  ASSERT_TRUE(Uploads(1));
+  const auto check = [&] {
+    EXPECT_TRUE(duel.Are(Stored(id), {{0, 999}}));
+    EXPECT_TRUE(duel.Are(Frames(service->Read({id, 390, 410})), {{390, 410}}));
+    EXPECT_TRUE(duel.Are(Frames(service->KillCam({id, "bo"})), {{450, 650}}));
+    EXPECT_TRUE(duel.Are(Frames(service->Spectate({id})), {{0, 999}}));
+    EXPECT_THAT(Must(service->Events({id})), ElementsAre(Duel::Kill(300), Duel::Kill(610)));
+    EXPECT_EQ(Must(service->Highlights({id})).front().ticks, plays.front().ticks);
+    EXPECT_EQ(Must(service->List({"ann"})).matches.size(), 1);
+    EXPECT_EQ(Info(id).bytes, before.bytes);
+    EXPECT_EQ(Info(id).players, before.players);
+  };
+  check();
+  Rebuild();
+  check();
+
+  const Bucket::Object file = Must(Bucket(s3->address()).List("")).back();
+  const std::string bytes = Must(Bucket(s3->address()).Get(file.key, 0, file.bytes));
+  EXPECT_TRUE(duel.Are(FramesOfFile(dir.Write("ordinary.reel", bytes)), {{0, 999}}));
+}
+
+TEST_F(Archiving, WindowsLeaveTheDiskButNotBeforeTheBucketHasThem) {
+  s3->Kill();
+  RecordNoise(*service, "big", 500);
+  const std::vector<Chunk> chunks = Chunks("big");
+  Pass(1min);
+  ASSERT_TRUE(Soon([&] { return node->metrics().archive_failures.Value() > 0; }));
+  Restart(config);
+  EXPECT_TRUE(Chunks("big") == chunks);
+
+  s3->Start();
+  ASSERT_TRUE(Uploads(1));
+  EXPECT_TRUE(Soon([&] { return BytesUnder(dir / "store") < 500'000; }))
+      << BytesUnder(dir / "store");
+  EXPECT_TRUE(Chunks("big") == chunks);
+
+  Restart(config);
+  s3->Kill();
+  const auto stream = service->Read({"big"});
+  absl::Status status = stream->Open().status();
+  if (status.ok()) status = stream->Next().status();
+  EXPECT_TRUE(absl::IsUnavailable(status)) << status;
+  EXPECT_EQ(Info("big").state, MatchState::kComplete);
+}
+
+TEST_F(Archiving, DeletionRetentionAndPinsReachTheBucket) {
+  config.retention.days = 1;
+  Restart(config);
+  for (const char* id : {"clip", "deleted", "expired", "pinned"})
+    duel.Record(service->NewSink(), {0, 999}, {}, id);
+  ASSERT_TRUE(Uploads(4));
+  ASSERT_OK(service->Pin({"pinned"}));
+  ASSERT_OK(service->Pin({"clip", {{450, 550}}}));
+  ASSERT_OK(service->Delete({"deleted"}));
+  EXPECT_TRUE(Soon([&] { return s3->Keys().size() == 6; }));
+  Pass(24h);
+  ASSERT_TRUE(Uploads(5));
+  EXPECT_TRUE(Soon([&] { return s3->Keys().size() == 4; }));
+  EXPECT_TRUE(Soon([&] { return !store()->Oldest(Store::Queue::kOutdated)->has_value(); }));
+
+  config.retention.days = 0;
+  Rebuild();
+  EXPECT_EQ(Must(service->List({})).matches.size(), 2);
+  EXPECT_TRUE(Info("pinned").pinned);
+  EXPECT_TRUE(duel.Are(Stored("pinned"), {{0, 999}}));
+  EXPECT_TRUE(duel.Are(Stored("clip"), {{400, 599}}));
+}
+
+TEST_F(Archiving, AMatchThatIsResumedIsArchivedAgainWhole) {
+  {
+    Recorder first(duel.Header(), service->NewSink());
+    duel.Play(first, {0, 399});
+    ASSERT_OK(first.Flush());
+  }
+  ASSERT_TRUE(Uploads(1));
+  const std::vector<std::string> old = s3->Keys(".reel");
+  duel.Record(service->NewSink(), {600, 999});
+  EXPECT_TRUE(duel.Are(Stored(), {{0, 399}, {600, 999}}));
+  ASSERT_TRUE(Uploads(2));
+  EXPECT_TRUE(Soon([&] { return s3->Keys().size() == 2 && s3->Keys(".reel") != old; }));
+  Rebuild();
+  EXPECT_TRUE(duel.Are(Stored(), {{0, 399}, {600, 999}}));
+  EXPECT_THAT(Info().gaps, ElementsAre(TickRange{400, 599}));
+}
+
+TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
+  duel.Record(service->NewSink(), {0, 999});
+  ASSERT_TRUE(Uploads(1));
+  Bucket bucket(s3->address());
+  const Bucket::Object file = Must(bucket.List("")).back();
+  ASSERT_OK(bucket.Put(file.key, *InputBytes::InMemory(std::string(file.bytes, 'x'), "noise")));
+  Stop();
+  const Outcome outcome = Reel({"export", "duel", "-o", dir / "out.jsonl"}, "store");
+  EXPECT_NE(outcome.code, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("archive"));
+}
+
+TEST_F(Archiving, WrongCredentialsAreNamed) {
+  BucketAddress address = s3->address();
+  address.credentials =
+      dir.Write("wrong", "[default]\naws_access_key_id=tester\naws_secret_access_key=wrong\n");
+  EXPECT_THAT(Failure(Bucket(address).List("")), HasSubstr("SignatureDoesNotMatch"));
+  address = s3->address();
+  address.url += "-of-another";
+  EXPECT_THAT(Failure(Bucket(address).List("")), HasSubstr("NoSuchBucket"));
+}
+
+TEST_F(Archiving, RealMatchesExportTheSameFromTheBucketAndAfterReindexing) {
+  const char* folder = std::getenv("REEL_TRACES");
+  if (folder == nullptr) GTEST_SKIP() << "REEL_TRACES is not set";
+  Stop();
+  std::map<std::string, std::string> exports;
+  const auto exported = [&](const std::string& match, const std::string& store) {
+    const Outcome outcome = Reel({"export", match, "-o", dir / "out.jsonl"}, store);
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    return ReadFile(dir / "out.jsonl");
+  };
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    if (file.path().filename().string().find(".jsonl") == std::string::npos) continue;
+    const std::string match = "real-" + std::to_string(exports.size());
+    ASSERT_EQ(Reel({"import", file.path(), "--match", match}, "store").code, 0);
+    exports[match] = exported(match, "store");
+    if (exports.size() == 2) break;
+  }
+  ASSERT_EQ(exports.size(), 2);
+  now_ms = UnixMilliseconds();
+  Restart(config);
+  ASSERT_TRUE(Uploads(2));
+  Stop();
+  EXPECT_THAT(Reel({"reindex"}, "empty").out, HasSubstr("Added 2 matches"));
+  EXPECT_THAT(Reel({"reindex"}, "empty").out, HasSubstr("Added 0 matches"));
+  for (const auto& [match, before] : exports) {
+    EXPECT_TRUE(exported(match, "store") == before) << match;
+    EXPECT_TRUE(exported(match, "empty") == before) << match;
+  }
+}
+
+}  // namespace
+}  // namespace reel::test

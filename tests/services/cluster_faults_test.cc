@@ -1,0 +1,116 @@
+// A cluster whose processes die and freeze while matches are recorded and watched.
+#include <csignal>
+
+#include "tests/support/cluster.h"
+#include "tests/support/network.h"
+
+namespace reel::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+class ClusterFaults : public LocalCluster {};
+
+TEST_F(ClusterFaults, ANodeIsKilledAndAnotherFrozenAndNothingIsLostOrDoubled) {
+  Start();
+  StartMatches();
+  Play(300);
+  Kill("reeld-a");
+  Play(300);
+  ASSERT_OK(Flush());
+  Revive("reeld-a");
+  ASSERT_TRUE(Eventually([&] { return Healthy("a"); }));
+
+  Play(300);
+  Signal("reeld-b", SIGSTOP);
+  Play(300);
+  const absl::Status while_frozen = Flush();
+  Signal("reeld-b", SIGCONT);
+  ASSERT_OK(while_frozen);
+  EndMatches();
+}
+
+TEST_F(ClusterFaults, TheLogsLeaderIsKilledAndThenItsQuorum) {
+  Start();
+  StartMatches();
+  Play(300);
+  const std::string leader = files.LeaderOf(0);
+  Kill(leader);
+  Play(300);
+  ASSERT_OK(Flush());
+
+  const std::string second = leader == "nats-a" ? "nats-b" : "nats-a";
+  Kill(second);
+  Recorder late(duel.Header("late"), Via("abc")->NewSink());
+  duel.Play(late, {0, 99});
+  Play(300);
+  EXPECT_FALSE(late.Flush(3s).ok());
+  EXPECT_FALSE(Flush(1s).ok());
+  EXPECT_TRUE(Eventually([&] { return Via("c")->Info(MatchOn(0, "match-0")).ok(); }));
+
+  Revive(leader);
+  Revive(second);
+  late.End();
+  ASSERT_OK(late.Flush(kForever));
+  EXPECT_TRUE(duel.Are(Frames(Via("b")->Read({"late"})), {{0, 99}}));
+  EndMatches();
+}
+
+TEST_F(ClusterFaults, OfTwoWritersRacingThroughTwoNodesOneKeepsTheMatch) {
+  Start();
+  const auto left = Via("a");
+  const auto right = Via("b");
+  for (uint32_t round = 0; round < 12; ++round) {
+    const std::string id = MatchOn(round % 3, "race-" + std::to_string(round));
+    const auto race = [&](Service* service, const std::string& victim) {
+      Recorder recorder(duel.Header(id), service->NewSink());
+      duel.Play(recorder, {0, 299}, {Duel::Kill(250, victim)});
+      recorder.End();
+      return recorder.Flush();
+    };
+    auto first = std::async(std::launch::async, race, left.get(), "left");
+    const absl::Status second = race(right.get(), "right");
+    ASSERT_NE(first.get().ok(), second.ok()) << second;
+    for (const char* node : {"a", "b", "c"}) {
+      EXPECT_TRUE(duel.Are(Frames(Via(node)->Read({id})), {{0, 299}}));
+      EXPECT_THAT(Must(Via(node)->Events({id})),
+                  ElementsAre(Duel::Kill(250, second.ok() ? "right" : "left")));
+    }
+  }
+}
+
+TEST_F(ClusterFaults, ANodeBehindATrimmedLogServesNoHoleAndStartsFromABackup) {
+  Start();
+  StartMatches();
+  Kill("reeld-a");
+  Play(300);
+  ASSERT_OK(Flush());
+  for (const std::string shard : {"0", "1"}) {
+    const std::string purge = "PUB $JS.API.STREAM.PURGE.reel-" + shard + "-of-3 reply 10\r\n";
+    const std::string config = ReadFile(files.directory + "/nats-a.conf");
+    const std::string address = config.substr(config.find("127.0.0.1:"), 15);
+    ASSERT_THAT(Exchange(address, "CONNECT {}\r\nSUB reply 1\r\n" + purge + "{\"keep\":1}\r\n",
+                         {.until = "purged"}),
+                HasSubstr(R"("success":true)"));
+  }
+  Revive("reeld-a");
+  ASSERT_TRUE(revived.at("reeld-a").Says("the log has been trimmed"));
+  EXPECT_FALSE(Healthy("a"));
+  EXPECT_EQ(Must(Via("a")->Info(MatchOn(0, "match-0"))).ticks, (TickRange{0, 349}));
+
+  Kill("reeld-a");
+  std::filesystem::remove_all(files.directory + "/reeld-a");
+  for (const uint32_t shard : {0, 1}) {
+    ASSERT_OK(Via("b")->Backup({dir / "backup", shard}));
+    Play(300);
+    ASSERT_OK(Flush());
+    const Outcome restored =
+        Execute({"reel", "restore", dir / "backup", "--data", files.directory + "/reeld-a"});
+    ASSERT_EQ(restored.code, 0) << restored.err;
+  }
+  Revive("reeld-a");
+  EndMatches();
+}
+
+}  // namespace
+}  // namespace reel::test

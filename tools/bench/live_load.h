@@ -1,0 +1,28 @@
+// Many live matches, at their own pace.
+#pragma once
+
+#include "tools/bench/served.h"
+#include "tools/bench/table.h"
+#include "tools/cli/command_line.h"
+
+namespace reel::bench {
+
+struct LoadShape {
+  static constexpr double kMatchSeconds = 120;
+
+  void AddTo(Command& verb);
+  // Matches start over a whole window, so that their keyframes do not coincide. In a long run they
+  // start over a whole match, so that their fights do not either.
+  double ramp_seconds() const { return seconds < kMatchSeconds ? 10 : kMatchSeconds; }
+  absl::StatusOr<Tape> Record() const;
+
+  int64_t matches = 500;
+  int64_t each = 1;
+  double seconds = 20;
+  bool kill_cams = false;
+};
+
+// Leaves the latencies in `served`.
+absl::StatusOr<Figures> MeasureLoad(const Tape& tape, Served& served, const LoadShape& shape);
+
+}  // namespace reel::bench
