@@ -1,10 +1,10 @@
 reel_library(arena
   SOURCES
-    client/bot.cc client/client.cc client/effects.cc client/scene.cc client/sight.cc
-    client/systems.cc
-    server/server.cc server/tickets.cc
-    shared/command.cc shared/components.cc shared/geometry.cc shared/level.cc shared/movement.cc
-    shared/rules.cc shared/weapons.cc
+    client/bot.cc client/client.cc client/contacts.cc client/effects.cc client/navigation.cc
+    client/scene.cc client/sight.cc client/systems.cc
+    server/inquest.cc server/logbook.cc server/referee.cc server/server.cc server/tickets.cc
+    shared/barriers.cc shared/command.cc shared/components.cc shared/geometry.cc shared/level.cc
+    shared/movement.cc shared/presence.cc shared/rules.cc shared/turrets.cc shared/weapons.cc
     real_time.cc simulation.cc
   PUBLIC Reel::engine Reel::playback Reel::recorder glm::glm
   PRIVATE fmt::fmt PkgConfig::libxxhash)
@@ -18,6 +18,6 @@ reel_library(arena_view
 
 reel_program(arena
   SOURCES
-    commands/bots.cc commands/commands.cc commands/main.cc commands/match.cc commands/play.cc
-    commands/render.cc commands/screening.cc commands/server.cc commands/watch.cc
+    commands/bots.cc commands/commands.cc commands/debug.cc commands/main.cc commands/match.cc
+    commands/play.cc commands/render.cc commands/screening.cc commands/server.cc commands/watch.cc
   USES Reel::arena_view Reel::sources nlohmann_json::nlohmann_json)

@@ -27,7 +27,9 @@ Simulation::Simulation(const SimulationOptions& options, std::unique_ptr<reel::C
     : options_(options),
       network_(options.network, options.seed),
       socket_(network_.Open("server")),
-      server_({options.match, kMostSeats, options.seed}, *socket_, std::move(sink)) {}
+      server_({options.match, kMostSeats, options.seed, nullptr, options.threads, options.logbook,
+               options.rules},
+              *socket_, std::move(sink)) {}
 
 Client& Simulation::Join(const std::string& name, Pilot& pilot) {
   std::unique_ptr<reel::engine::Socket> socket =
@@ -58,6 +60,12 @@ void Simulation::Leave(const Client& client) {
   }
 }
 
+void Simulation::Stall(const Client& client, Time busy) {
+  for (Seat& seat : seats_) {
+    if (seat.client.get() == &client) seat.busy_until = std::max(seat.busy_until, now_) + busy;
+  }
+}
+
 absl::Status Simulation::Run(Time duration) {
   REEL_RETURN_IF_ERROR(tokens_);
   for (const Time end = now_ + duration; now_ < end; now_ += kInstant) {
@@ -67,7 +75,7 @@ absl::Status Simulation::Run(Time duration) {
     // Each display has a phase of its own, so that clients see the others between ticks.
     for (Time phase{}; Seat & seat : seats_) {
       phase += 3 * kInstant;
-      if (seat.client == nullptr) continue;
+      if (seat.client == nullptr || now_ < seat.busy_until) continue;
       seat.client->Update(now_, *seat.pilot);
       if ((now_ + phase) % kFrame == Time()) REEL_RETURN_IF_ERROR(Draw(seat));
     }

@@ -26,6 +26,10 @@ struct SimulationOptions {
   reel::Service* replays = nullptr;
   bool true_view = true;
   bool sync_test = false;
+  // As in ServerOptions.
+  int threads = 1;
+  bool logbook = true;
+  std::span<const System> rules = Rules();
 };
 
 struct PlayedKillCam {
@@ -55,6 +59,7 @@ class Simulation {
   Client& Join(const std::string& name, Pilot& pilot);
   void AddBots(int count);
   void Leave(const Client& client);
+  void Stall(const Client& client, Time busy);  // It does nothing for this much longer.
 
   absl::Status Run(Time duration);
   // Ends the match, lets the kill cams and the play of the match play out, and waits for the
@@ -71,6 +76,7 @@ class Simulation {
     std::unique_ptr<Client> client;
     std::optional<PlayedKillCam> watching;
     Tick due = 0;  // The tick that the kill cam must show next.
+    Time busy_until{};
   };
 
   absl::Status StepServer();

@@ -1,10 +1,28 @@
 #include "reel/bridge.h"
 
+#include "xxhash.h"
+
 namespace reel::engine {
 
 EntityId IdOf(World& world, Entity entity) {
   const Replica* replica = world.Find<Replica>(entity);
   return replica != nullptr ? replica->id : EntityId{entity.generation} << 32 | entity.index;
+}
+
+uint64_t Mixed(uint64_t digest, uint64_t word) {
+  const uint64_t product = (digest + word + 1) * 0x9E3779B97F4A7C15;
+  return product ^ product >> 29;
+}
+
+uint64_t Mixed(uint64_t digest, std::string_view text) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), digest);
+}
+
+std::vector<std::pair<TypeId, const AnyReplication*>> Bridge::replications() const {
+  std::vector<std::pair<TypeId, const AnyReplication*>> all;
+  all.reserve(ids_.size());
+  for (const auto& [type, id] : ids_) all.emplace_back(type, components_[id].get());
+  return all;
 }
 
 void Bridge::Capture(World& world, const Frame& last, Delta& delta) const {

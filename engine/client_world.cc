@@ -17,6 +17,7 @@ void ClientWorld::Step(const Timeline& timeline, double tick, Events events, boo
   last_tick_ = std::min(tick, static_cast<double>(timeline.last_tick()));
   Playhead& playhead = world_.singleton<Playhead>();
   playhead = {&timeline, tick, catching_up};
+  world_.singleton<Budget>().Renew();
   RunTick(systems_, world_);
   playhead.timeline = nullptr;
 }

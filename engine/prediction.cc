@@ -4,49 +4,18 @@
 #include <utility>
 
 namespace reel::engine {
-namespace {
-
-std::string FirstDifferentField(const Schema& schema, const reel::Entity& a,
-                                const reel::Entity& b) {
-  for (ComponentId id = 0; id < schema.components().size(); ++id) {
-    const Component* ours = a.Find(id);
-    const Component* theirs = b.Find(id);
-    if ((ours == nullptr) != (theirs == nullptr)) return schema.component(id).name;
-    for (FieldId field{id}; ours != nullptr && field.index < ours->words.size(); ++field.index) {
-      if (schema.field(field).is_blob() ? ours->blob(field.index) != theirs->blob(field.index)
-                                        : ours->words[field.index] != theirs->words[field.index]) {
-        return schema.NameOf(field);
-      }
-    }
-  }
-  return {};
-}
-
-std::optional<Misprediction> FirstDifference(const Frame& predicted, const Frame& actual) {
-  const auto [appeared, changed, ended] = Compare(predicted, actual);
-  if (!changed.empty()) {
-    const EntityId id = changed.front();
-    return Misprediction{
-        actual.tick(), id,
-        FirstDifferentField(actual.schema(), *predicted.Find(id), *actual.Find(id))};
-  }
-  if (appeared.empty() && ended.empty()) return std::nullopt;
-  return Misprediction{actual.tick(), (appeared.empty() ? ended : appeared).front(), "existence"};
-}
-
-}  // namespace
 
 Prediction::Prediction(PredictionRules rules)
     : rules_(std::move(rules)), confirmed_(rules_.bridge->schema()) {}
 
-std::optional<Misprediction> Prediction::Confirm(const Frame& server) {
+std::optional<Difference> Prediction::Confirm(const Frame& server) {
   const Tick settled = std::min<Tick>(server.tick() - confirmed_.tick(), std::ssize(inputs_));
   inputs_.erase(inputs_.begin(), inputs_.begin() + settled);
 
   delta_.Clear();
   delta_.MakeKeyframe();
   for (const auto& [id, entity] : server.entities()) {
-    if (!rules_.owns(id)) continue;
+    if (!rules_.owns(id) && !rules_.heeds(id)) continue;
     delta_.Restate(id);
     for (const Component& component : entity->components) {
       if (std::ranges::count(rules_.unpredicted, component.id) == 0)
@@ -58,10 +27,11 @@ std::optional<Misprediction> Prediction::Confirm(const Frame& server) {
 
   // A tick that was never predicted cannot have been predicted wrongly.
   const bool predicted = !states_.empty() && state_.tick() >= server.tick();
-  std::optional<Misprediction> mistake;
-  if (predicted)
-    mistake = FirstDifference(states_.At(static_cast<double>(server.tick())).frame(), confirmed_);
-  if (!predicted || mistake) RollBack();
+  const Frame& guess =
+      predicted ? states_.At(static_cast<double>(server.tick())).frame() : confirmed_;
+  if (predicted && !FirstDifference(guess, confirmed_)) return std::nullopt;
+  std::optional<Difference> mistake = FirstDifference(guess, confirmed_, rules_.owns);
+  RollBack();
   return mistake;
 }
 

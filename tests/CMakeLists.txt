@@ -34,22 +34,24 @@ endfunction()
 reel_tests(reel-logic-tests
   SOURCES
     support/faulty_disk.cc support/s3.cc
+    engine/workers_test.cc
     golden/stored_test.cc
     recorder/recorder_test.cc recorder/spool_test.cc
     services/archive_test.cc services/faults_test.cc services/overload_test.cc
     services/retention_test.cc
     storage/damage_test.cc storage/store_test.cc
   USES
-    Reel::services Reel::storage Reel::test_support Reel::tokens PkgConfig::prometheus
-    RocksDB::rocksdb-shared)
+    Reel::engine Reel::services Reel::storage Reel::test_support Reel::tokens
+    PkgConfig::prometheus RocksDB::rocksdb-shared)
 
 add_dependencies(reel-logic-tests reel)
 
 reel_tests(reel-tests
   SOURCES
     support/cluster.cc support/display.cc support/network.cc support/raw_call.cc support/s3.cc
-    arena/kill_cam_test.cc arena/netcode_test.cc arena/programs_test.cc arena/simulation_test.cc
-    arena/theatre_test.cc arena/twin_test.cc
+    arena/inquest_test.cc arena/kill_cam_test.cc arena/netcode_test.cc arena/programs_test.cc
+    arena/rules_test.cc arena/simulation_test.cc arena/theatre_test.cc arena/twin_test.cc
+    arena/upkeep_test.cc
     core/client/recording_test.cc
     core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
     core/codec/timeline_test.cc core/codec/trace_test.cc

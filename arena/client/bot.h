@@ -1,13 +1,13 @@
-// A pilot that wanders until an enemy is in sight, and then strafes and shoots. It plays through a
+// A pilot that patrols until an enemy is in sight, and then strafes and shoots. It plays through a
 // client like anyone else, so it aims at where the others were.
 #pragma once
 
 #include <optional>
 #include <string>
 
+#include "arena/client/navigation.h"
 #include "arena/client/pilot.h"
 #include "arena/shared/dice.h"
-#include "arena/shared/geometry.h"
 
 namespace arena {
 
@@ -21,10 +21,12 @@ class Bot final : public Pilot {
   Command Decide(const Situation& situation) override;
 
  private:
-  void Rethink(Tick now, glm::vec3 eye);
+  void Rethink(Tick now);
+  glm::vec3 Patrol(const Situation& situation, glm::vec3 feet);
 
   Dice dice_;
-  glm::vec3 goal_{};
+  Navigator navigator_;
+  std::optional<size_t> landmark_;
   Tick rethinks_ = 0;
   int32_t strafe_ = 1;
   glm::vec3 error_{};  // How far off its aim is, in metres at the target.

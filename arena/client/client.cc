@@ -15,7 +15,8 @@ namespace {
 void PredictTick(World& world, Tick tick, reel::engine::Input input) {
   for (auto [entity, identity] : world.view<const Identity>())
     world.Put(entity, Command::Unpack(input));
-  RunRules(world, tick);
+  world.singleton<Clock>().tick = tick;
+  RunTick(Rules(), world);
 }
 
 }  // namespace
@@ -40,11 +41,13 @@ class Client::Wallet {
 Client::Client(const ClientOptions& options, reel::engine::Socket& socket)
     : true_view_(options.true_view),
       net_(socket, Bridge().schema(), {options.server, REEL_VERSION, options.name, options.nonce}),
-      prediction_({.bridge = &Bridge(),
-                   .owns = [this](EntityId id) { return OwnerOf(id) == net_.avatar(); },
-                   .unpredicted = {Bridge().id<Lag>(), Bridge().id<Score>()},
-                   .step = PredictTick,
-                   .sync_test = options.sync_test}),
+      prediction_(
+          {.bridge = &Bridge(),
+           .owns = [this](EntityId id) { return OwnerOf(id) == net_.avatar(); },
+           .heeds = IsBarrier,
+           .unpredicted = {Bridge().id<Lag>(), Bridge().id<Presence>(), Bridge().id<Score>()},
+           .step = PredictTick,
+           .sync_test = options.sync_test}),
       live_(Bridge(), ClientSystems()),
       wallet_(std::make_shared<Wallet>()) {
   if (options.replays == nullptr) return;
@@ -58,19 +61,29 @@ void Client::Update(Time now, Pilot& pilot) {
   wallet_->Put(net_.note());
   if (net_.playing() && net_.timeline().last_tick() > confirmed_) {
     confirmed_ = net_.timeline().last_tick();
-    if (prediction_.Confirm(net_.timeline().At(static_cast<double>(confirmed_)).frame()))
+    if (auto mistake =
+            prediction_.Confirm(net_.timeline().At(static_cast<double>(confirmed_)).frame())) {
       ++mispredictions_;
+      net_.Report(*std::move(mistake));
+    }
   }
-  while (const std::optional<Tick> tick = net_.TakeCommandFrame()) {
-    const Situation situation = SituationAt(*tick);
-    Command command = pilot.Decide(situation);
-    command.aim = command.aim.value_or(situation.aim);
-    const double lag = static_cast<double>(*tick) - shown_.value_or(net_.playhead());
-    command.lag.units = static_cast<int32_t>(std::lround(lag * kUnitsPerTick));
-    net_.Add(*tick, command.Pack());
-    std::ranges::move(prediction_.Predict(*tick, command.Pack()), std::back_inserter(predicted_));
+  std::vector<Tick> due;
+  while (const std::optional<Tick> tick = net_.TakeCommandFrame()) due.push_back(*tick);
+  for (const Tick tick : due) {
+    if (tick + kMostDecisions > due.back()) input_ = Ask(pilot, tick);
+    net_.Add(tick, input_);
+    std::ranges::move(prediction_.Predict(tick, input_), std::back_inserter(predicted_));
   }
   net_.Send(now);
+}
+
+reel::engine::Input Client::Ask(Pilot& pilot, Tick tick) {
+  const Situation situation = SituationAt(tick);
+  Command command = pilot.Decide(situation);
+  command.aim = command.aim.value_or(situation.aim);
+  const double lag = static_cast<double>(tick) - shown_.value_or(net_.playhead());
+  command.lag.units = static_cast<int32_t>(std::lround(lag * kUnitsPerTick));
+  return command.Pack();
 }
 
 Situation Client::SituationAt(Tick tick) {

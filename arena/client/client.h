@@ -30,6 +30,10 @@ struct ClientOptions {
 
 class Client {
  public:
+  // In one Update. Older frames that are due repeat the last command, as the server would, so a
+  // slow frame does not make the next one slower.
+  static constexpr Tick kMostDecisions = 4;
+
   // The socket and the service must outlive it.
   Client(const ClientOptions& options, reel::engine::Socket& socket);
 
@@ -59,11 +63,13 @@ class Client {
   class Wallet;
 
   Situation SituationAt(Tick tick);
+  reel::engine::Input Ask(Pilot& pilot, Tick tick);
 
   bool true_view_;
   reel::engine::NetClient net_;
   reel::engine::Prediction prediction_;
   Tick confirmed_ = -1;
+  reel::engine::Input input_ = 0;
   int64_t mispredictions_ = 0;
   Events predicted_;             // Since the live world last ran.
   std::optional<double> shown_;  // The playhead when it did.

@@ -8,12 +8,7 @@ namespace {
 
 constexpr float kTracerTicks = Ticks(0.22);
 constexpr float kFlashTicks = Ticks(0.3);
-constexpr double kLongestEffect = Ticks(kLongestEffectSeconds);
 constexpr size_t kFeedLines = 5;
-
-bool Expired(const Playhead& playhead, Tick since) {
-  return playhead.tick - static_cast<double>(since) >= kLongestEffect;
-}
 
 // From 1 when it is new to 0 when it is this old, and 0 before it has happened.
 float Fading(double age, float ticks) {
@@ -29,7 +24,7 @@ glm::vec3 Muzzle(glm::vec3 feet, glm::vec3 facing) {
 }  // namespace
 
 void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, Players players,
-                  Events& events) {
+                  Singleton<const Level> level, Events& events) {
   for (auto [entity, player, self, replica] : local) {
     std::erase_if(events, [&, &player = player, &self = self](const reel::Event& event) {
       const bool foreseen = event.type == kShot || (event.type == kHit && player.predicts_hits);
@@ -39,7 +34,7 @@ void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, 
       if (predicted.type != kShot) continue;
       const reel::Sample then = player.predicted->At(static_cast<double>(predicted.tick));
       Shot shot(*FindRayWeapon(WeaponOf(predicted)), self.player,
-                {Eye(PositionIn(then, replica.id)), FacingIn(then, replica.id)});
+                {Eye(PositionIn(then, replica.id)), FacingIn(then, replica.id)}, *level);
       for (auto [other, identity, unused, pose] : players) {
         if (player.predicts_hits && identity.team != self.team && pose.alive())
           shot.StopAt(pose.feet, identity.player);
@@ -57,9 +52,14 @@ void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
                  Singleton<const Sight> sight, Singleton<const Playhead> playhead,
                  Spawner<Tracer> spawner) {
   for (const reel::Event& event : events) {
-    const Replica* shooter = event.type == kShot && !playhead->catching_up
-                                 ? players.Find<const Replica>(FindPlayer(players, event.actor))
-                                 : nullptr;
+    if (event.type != kShot || playhead->catching_up) continue;
+    if (const EntityId gun = GunOf(event); gun != 0) {
+      const glm::vec3 below =
+          PositionIn(playhead->timeline->At(playhead->tick), gun) - glm::vec3(0, 0, 0.15F);
+      spawner.Create({event.tick, gun, below, Shot::EndOf(event)});
+      continue;
+    }
+    const Replica* shooter = players.Find<const Replica>(FindPlayer(players, event.actor));
     if (shooter == nullptr) continue;
     // Where they stood to fire, which in a true view is not yet where they are seen.
     const reel::Sample then =
@@ -72,17 +72,6 @@ void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
     const float age = sight->Of(tracer.shooter).Since(tracer.fired);
     tracer.brightness = Fading(age, kTracerTicks);
     if (age >= kTracerTicks) spawner.Destroy(entity);
-  }
-}
-
-void MarkWalls(View<const Decal> decals, const Events& events, Singleton<const Playhead> playhead,
-               Spawner<Decal> spawner) {
-  for (const reel::Event& event : events) {
-    if (event.type == kShot && event.target.empty() && WeaponOf(event) == kRifle)
-      spawner.Create({event.tick, Shot::EndOf(event)});
-  }
-  for (auto [entity, decal] : decals) {
-    if (Expired(*playhead, decal.made)) spawner.Destroy(entity);
   }
 }
 
@@ -126,12 +115,19 @@ void FillVisor(Players players, const Events& events, Singleton<const Sight> sig
   const auto flash = [&](std::optional<double> since) {
     return since ? Fading(now.tick - *since, kFlashTicks) : 0;
   };
-  *visor = {.rocket = 1 - waiting(abilities.rocket, Abilities::kRocketWait),
-            .dash = 1 - waiting(abilities.dash, Abilities::kDashWait),
-            .freeze = 1 - waiting(abilities.freeze, Abilities::kFreezeWait),
-            .recoil = waiting(abilities.rifle, Abilities::kRifleWait),
-            .hit = flash(flashes->hit),
-            .hurt = flash(flashes->hurt)};
+  const Tick drops = Bridge()
+                         .Read<Presence>(sight->others.sample.frame(), sight->subject)
+                         .value_or(Presence())
+                         .drops;
+  *visor = {
+      .rocket = 1 - waiting(abilities.rocket, Abilities::kRocketWait),
+      .dash = 1 - waiting(abilities.dash, Abilities::kDashWait),
+      .freeze = 1 - waiting(abilities.freeze, Abilities::kFreezeWait),
+      .barrier = 1 - waiting(abilities.barrier, Abilities::kBarrierWait),
+      .recoil = waiting(abilities.rifle, Abilities::kRifleWait),
+      .hit = flash(flashes->hit),
+      .hurt = flash(flashes->hurt),
+      .dropped_in = drops != 0 ? -sight->others.Since(drops) / static_cast<float>(kTickRate) : 0};
 }
 
 }  // namespace arena

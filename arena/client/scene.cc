@@ -20,7 +20,7 @@ class Hasher {
 
  private:
   void Append(const void* data, size_t size) {
-    bytes_.append(static_cast<const char*>(data), size);
+    if (size > 0) bytes_.append(static_cast<const char*>(data), size);
   }
 
   std::string bytes_;
@@ -31,7 +31,9 @@ auto Order(Tick tick, glm::vec3 point) { return std::tuple(tick, point.x, point.
 }  // namespace
 
 Scene Scene::Of(World& world) {
-  Scene scene{.missiles = world.singleton<Missiles>(),
+  Scene scene{.level = world.singleton<Level>(),
+              .guns = world.singleton<Guns>(),
+              .missiles = world.singleton<Missiles>(),
               .camera = world.singleton<Camera>(),
               .feed = world.singleton<KillFeed>(),
               .visor = world.singleton<Visor>()};
@@ -39,13 +41,16 @@ Scene Scene::Of(World& world) {
        world.view<const Pose, const Replica, const Identity, const Score>())
     scene.figures.push_back({replica.id, identity, score, pose});
   for (auto [entity, tracer] : world.view<const Tracer>()) scene.tracers.push_back(tracer);
-  for (auto [entity, decal] : world.view<const Decal>()) scene.decals.push_back(decal);
+  for (auto [entity, decal] : world.view<const Decal>()) scene.decals.push_back(decal.Outline());
+  for (auto [entity, piece] : world.view<const Debris>())
+    scene.debris.push_back(Metres(piece.body.position));
   for (auto [entity, standings] : world.view<const Standings>()) scene.standings = standings;
   std::ranges::sort(scene.figures, {}, &Figure::id);
   std::ranges::sort(scene.tracers, {},
                     [](const Tracer& tracer) { return Order(tracer.fired, tracer.to); });
   std::ranges::sort(scene.decals, {},
-                    [](const Decal& decal) { return Order(decal.made, decal.position); });
+                    [](const Contact& decal) { return Order(decal.tick, decal.position); });
+  std::ranges::sort(scene.debris, {}, [](glm::vec3 piece) { return Order(0, piece); });
   return scene;
 }
 
@@ -87,7 +92,10 @@ uint64_t HashOf(World& world, uint64_t seed) {
     hasher.Add(id, pose.feet, pose.facing, pose.stride, pose.fallen, pose.health, pose.frozen);
   for (const Tracer& tracer : scene.tracers)
     hasher.Add(tracer.fired, tracer.from, tracer.to, tracer.brightness);
-  for (const Decal& decal : scene.decals) hasher.Add(decal.made, decal.position);
+  for (const Contact& decal : scene.decals) hasher.Add(decal.tick, decal.position, decal.radius);
+  hasher.AddAll(scene.debris);
+  hasher.AddAll(scene.level.barriers);
+  hasher.AddAll(scene.guns.all);
   for (const Missiles::Missile& missile : scene.missiles.all)
     hasher.Add(missile.position, missile.blast);
   for (const KillFeed::Line& line : scene.feed.lines)

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/shared/geometry.h"
+#include "arena/shared/level.h"
 #include "reel/frame.h"
 
 namespace arena {
@@ -36,12 +36,30 @@ struct Tracer {
   bool operator==(const Tracer&) const = default;
 };
 
-// A bullet's mark on the level.
-struct Decal {
-  Tick made = 0;
+// Where something has struck the level.
+struct Contact {
+  Tick tick = 0;
   glm::vec3 position{};
+  glm::vec3 normal{};
+  float radius = 0;
 
-  bool operator==(const Decal&) const = default;
+  bool operator==(const Contact&) const = default;
+};
+
+// Marks that overlap, and are drawn as one.
+struct Decal {
+  Contact Outline() const;
+
+  std::vector<Contact> marks;  // The newest first.
+};
+
+// A chip off the level. Its body is no component, so no rule can meet it.
+struct Debris {
+  static constexpr float kSize = 0.03125F;  // From its middle.
+
+  Tick made = 0;
+  Tick tick = 0;  // That it has been moved up to.
+  Body body;
 };
 
 // The singletons.
@@ -49,7 +67,7 @@ struct Decal {
 struct Camera {
   glm::vec3 position{};
   glm::vec3 facing{1, 0, 0};
-  EntityId inside = 0;  // The player whose eyes it is, if any.
+  EntityId inside = 0;  // The player whose eyes it is, or the turret, if any.
 
   bool operator==(const Camera&) const = default;
 };
@@ -62,12 +80,14 @@ struct Viewpoint {
   std::string follow;  // A player to look at.
   // Shows the others where that first player saw them, and not where they were.
   bool true_view = false;
+  EntityId gun = 0;  // A turret to look along, while the player who is followed is near it.
 
   // The killer's true view, and the victim from behind whenever there is no killer to be had.
   static Viewpoint OfDeath(const reel::Event& death) {
     return {.eyes = death.actor != death.target ? death.actor : "",
             .follow = death.target,
-            .true_view = true};
+            .true_view = true,
+            .gun = GunOf(death)};
   }
 };
 
@@ -87,10 +107,16 @@ struct Missiles {
   bool operator==(const Missiles&) const = default;
 };
 
+struct Guns {
+  bool operator==(const Guns&) const = default;
+
+  std::vector<Camera> all;  // Each is the view along a turret.
+};
+
 struct KillFeed {
   struct Line {
     Tick tick = 0;
-    Identity killer;  // Empty for a fall or a suicide.
+    Identity killer;  // Empty for a fall, a turret or a suicide.
     Identity victim;
     std::string weapon;
 
@@ -107,9 +133,11 @@ struct Visor {
   float rocket = 0;  // How ready each ability is.
   float dash = 0;
   float freeze = 0;
+  float barrier = 0;
   float recoil = 0;
   float hit = 0;  // Flashes on hitting someone, and on being hit.
   float hurt = 0;
+  float dropped_in = 0;  // In seconds, once an idle player has been warned.
 
   bool operator==(const Visor&) const = default;
 };
@@ -133,7 +161,10 @@ struct Scene {
 
   std::vector<Figure> figures;
   std::vector<Tracer> tracers;
-  std::vector<Decal> decals;
+  std::vector<Contact> decals;
+  std::vector<glm::vec3> debris;
+  Level level;
+  Guns guns;
   Missiles missiles;
   Camera camera;
   KillFeed feed;

@@ -9,6 +9,40 @@ namespace {
 constexpr double kLongestExtrapolation = Ticks(0.1);
 constexpr float kFallingTicks = Ticks(0.4);
 constexpr float kChaseDistance = 4.5F;
+constexpr int64_t kPoseCost = 15;  // In the budget's units.
+
+std::optional<Pose> PoseOf(EntityId id, const Sight& sight) {
+  // Someone who has only just joined is missing from the earlier moment.
+  const Sight::Moment& moment =
+      sight.Of(id).sample.frame().Find(id) != nullptr ? sight.Of(id) : sight.own;
+  const std::optional<Body> body = Bridge().Read<Body>(moment.sample.frame(), id);
+  const std::optional<Health> health = Bridge().Read<Health>(moment.sample.frame(), id);
+  if (!body || !health) return std::nullopt;
+  const float pace =
+      std::min(1.0F, glm::length(Metres({body->velocity.x, body->velocity.y, 0})) * 10);
+  return Pose{.feet = moment.PositionOf(id, *body),
+              .facing = FacingIn(moment.sample, id),
+              .stride = pace * Direction(moment.tick * kUnitsPerTurn / 36, 0).x,
+              .fallen = health->alive()
+                            ? 0
+                            : std::clamp(moment.Since(health->died) / kFallingTicks, 0.0F, 1.0F),
+              .health = health->points,
+              .frozen = health->frozen(static_cast<Tick>(moment.tick))};
+}
+
+// From the frames, since what exists at another moment need not be an entity of this one.
+template <class Thing>
+void ForEachSeen(const Sight& sight, const auto& visit) {
+  const reel::ComponentId kind = Bridge().id<Thing>();
+  for (const Sight::Moment* moment : {&sight.own, &sight.others}) {
+    const reel::Frame& frame = moment->sample.frame();
+    for (const auto& [id, entity] : frame.entities()) {
+      if (&sight.Of(id) == moment && entity->Find(kind) != nullptr)
+        visit(id, *moment, Bridge().Read<Thing>(frame, id).value_or(Thing()),
+              Bridge().Read<Body>(frame, id).value_or(Body()));
+    }
+  }
+}
 
 // From behind and above, and no further back than the level allows. It stays out of the pits.
 Camera Chase(const Pose& pose) {
@@ -17,7 +51,7 @@ Camera Chase(const Pose& pose) {
   const glm::vec3 behind = -Toward({pose.facing.x, pose.facing.y, 0});
   const Ray back{pivot, Toward(behind + glm::vec3(0, 0, 0.35F + (pivot.z - target.z - 0.7F)))};
   const glm::vec3 position =
-      back.At(std::clamp(DistanceToLevel(back) - 0.3F, 0.0F, kChaseDistance));
+      back.At(std::clamp(Level().DistanceAlong(back) - 0.3F, 0.0F, kChaseDistance));
   return {position, Toward(target + glm::vec3(0, 0, 0.5F) - behind * 0.5F - position)};
 }
 
@@ -50,27 +84,25 @@ void SeeAhead(View<const LocalPlayer, const Replica> local, Singleton<Sight> sig
   }
 }
 
-void PosePlayers(View<const Identity, const Replica> players, Singleton<const Sight> sight,
-                 Spawner<Pose> poses) {
+void PosePlayers(View<const Identity, const Replica> players, View<const Posed> posed,
+                 Singleton<const Sight> sight, Singleton<Budget> budget,
+                 Spawner<Pose, Posed> poses) {
+  const auto pose = [&](Entity entity) {
+    if (const std::optional<Pose> now = PoseOf(players.Find<const Replica>(entity)->id, *sight))
+      poses.Put(entity, *now);
+    poses.Put(entity, Posed{budget->frame()});
+    return kPoseCost;
+  };
+  std::vector<Budget::Chore> chores;
   for (auto [entity, identity, replica] : players) {
-    // Someone who has only just joined is missing from the earlier moment.
-    const bool seen = sight->Of(replica.id).sample.frame().Find(replica.id) != nullptr;
-    const Sight::Moment& moment = seen ? sight->Of(replica.id) : sight->own;
-    const std::optional<Body> body = Bridge().Read<Body>(moment.sample.frame(), replica.id);
-    const std::optional<Health> health = Bridge().Read<Health>(moment.sample.frame(), replica.id);
-    if (!body || !health) continue;
-    const float pace =
-        std::min(1.0F, glm::length(Metres({body->velocity.x, body->velocity.y, 0})) * 10);
-    poses.Put(entity, Pose{.feet = moment.PositionOf(replica.id, *body),
-                           .facing = FacingIn(moment.sample, replica.id),
-                           .stride = pace * Direction(moment.tick * kUnitsPerTurn / 36, 0).x,
-                           .fallen = health->alive()
-                                         ? 0
-                                         : std::clamp(moment.Since(health->died) / kFallingTicks,
-                                                      0.0F, 1.0F),
-                           .health = health->points,
-                           .frozen = health->frozen(static_cast<Tick>(moment.tick))});
+    if (replica.id == sight->subject) {
+      pose(entity);
+    } else {
+      const Posed* last = posed.Find<const Posed>(entity);
+      chores.push_back({last != nullptr ? last->frame : 0, replica.id, entity});
+    }
   }
+  budget->Spread(std::move(chores), pose);
 }
 
 void TurnAhead(View<const LocalPlayer, Pose> local) {
@@ -79,29 +111,39 @@ void TurnAhead(View<const LocalPlayer, Pose> local) {
   }
 }
 
-// From the frames, since the rockets of another moment need not be entities of this one.
 void PoseRockets(Singleton<const Sight> sight, Singleton<Missiles> missiles) {
   missiles->all.clear();
-  for (const Sight::Moment* moment : {&sight->own, &sight->others}) {
-    const reel::Frame& frame = moment->sample.frame();
-    for (const auto& [id, entity] : frame.entities()) {
-      const std::optional<Rocket> rocket =
-          &sight->Of(id) == moment ? Bridge().Read<Rocket>(frame, id) : std::nullopt;
-      if (!rocket) continue;
-      const Body body = Bridge().Read<Body>(frame, id).value_or(Body());
-      const float blast =
-          std::clamp((moment->Since(rocket->burst) + 1) / Rocket::kBlastTicks, 0.0F, 1.0F);
-      missiles->all.push_back(
-          {.position = moment->PositionOf(id, body),
-           .heading = Toward(Metres(body.velocity)),
-           .flown = glm::length(Metres(body.velocity)) * (moment->Since(rocket->fired) + 1),
-           .blast = rocket->burst != 0 ? blast : 0,
-           .red = rocket->shooter.team == kRed});
-    }
-  }
+  ForEachSeen<Rocket>(*sight, [&](EntityId id, const Sight::Moment& moment, const Rocket& rocket,
+                                  const Body& body) {
+    const float blast =
+        std::clamp((moment.Since(rocket.burst) + 1) / Rocket::kBlastTicks, 0.0F, 1.0F);
+    missiles->all.push_back(
+        {.position = moment.PositionOf(id, body),
+         .heading = Toward(Metres(body.velocity)),
+         .flown = glm::length(Metres(body.velocity)) * (moment.Since(rocket.fired) + 1),
+         .blast = rocket.burst != 0 ? blast : 0,
+         .red = rocket.shooter.team == kRed});
+  });
 }
 
-void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<Camera> camera) {
+void PoseBarriers(Singleton<const Sight> sight, Singleton<Level> level) {
+  level->barriers.clear();
+  ForEachSeen<Barrier>(*sight,
+                       [&](EntityId /*id*/, const Sight::Moment& /*moment*/, const Barrier& barrier,
+                           const Body& body) { level->barriers.push_back(BoxOf(barrier, body)); });
+}
+
+void PoseTurrets(Singleton<const Sight> sight, Singleton<Guns> guns) {
+  guns->all.clear();
+  ForEachSeen<Turret>(*sight, [&](EntityId id, const Sight::Moment& moment,
+                                  const Turret& /*turret*/, const Body& body) {
+    guns->all.push_back({Metres(body.position), FacingIn(moment.sample, id), id});
+  });
+}
+
+void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<const Guns> guns,
+                 Singleton<Camera> camera) {
+  const auto gun = std::ranges::find(guns->all, viewpoint->gun, &Camera::inside);
   const Entity seer = FindPlayer(players, viewpoint->eyes);
   const Pose* eyes = players.Find<const Pose>(seer);
   const Pose* followed = players.Find<const Pose>(FindPlayer(players, viewpoint->follow));
@@ -109,6 +151,10 @@ void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleto
     *camera = *viewpoint->free;
   } else if (eyes != nullptr && eyes->fallen < 1) {  // So that one who dies in killing sees it.
     *camera = {Eye(eyes->feet), eyes->facing, players.Find<const Replica>(seer)->id};
+  } else if (followed != nullptr && gun != guns->all.end() && followed->fallen < 1 &&
+             glm::distance(gun->position, Chest(followed->feet)) < Turret::kRange &&
+             Level().InSight(gun->position, Chest(followed->feet))) {
+    *camera = *gun;
   } else if (followed != nullptr) {
     *camera = Chase(*followed);
   } else {

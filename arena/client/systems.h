@@ -12,12 +12,17 @@
 
 namespace arena {
 
+using reel::engine::Budget;
 using reel::engine::Playhead;
 
 std::span<const System> ClientSystems();
 
 // No system remembers anything for longer, so two worlds that have run this long agree.
 inline constexpr double kLongestEffectSeconds = 4;
+
+inline bool Expired(const Playhead& playhead, Tick since) {
+  return playhead.tick - static_cast<double>(since) >= Ticks(kLongestEffectSeconds);
+}
 
 // On the entity that this client controls. No entity in a replay world has one.
 struct LocalPlayer {
@@ -67,22 +72,31 @@ void ChooseMoments(View<const Identity, const Replica> players,
                    Singleton<const Viewpoint> viewpoint, Singleton<const Playhead> playhead,
                    Singleton<Sight> sight);
 void SeeAhead(View<const LocalPlayer, const Replica> local, Singleton<Sight> sight);
-void PosePlayers(View<const Identity, const Replica> players, Singleton<const Sight> sight,
-                 Spawner<Pose> poses);
+
+// The budget's frame on which a player was last posed.
+struct Posed {
+  int64_t frame = 0;
+};
+
+// The subject comes first, and is not counted. The rest take turns if the budget runs short.
+void PosePlayers(View<const Identity, const Replica> players, View<const Posed> posed,
+                 Singleton<const Sight> sight, Singleton<Budget> budget,
+                 Spawner<Pose, Posed> poses);
 void TurnAhead(View<const LocalPlayer, Pose> local);
 void PoseRockets(Singleton<const Sight> sight, Singleton<Missiles> missiles);
-void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<Camera> camera);
+void PoseBarriers(Singleton<const Sight> sight, Singleton<Level> level);
+void PoseTurrets(Singleton<const Sight> sight, Singleton<Guns> guns);
+void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<const Guns> guns,
+                 Singleton<Camera> camera);
 
 // In effects.cc.
 
 // Puts the local player's predicted shots, and their likely hits, in place of the server's.
 void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, Players players,
-                  Events& events);
+                  Singleton<const Level> level, Events& events);
 void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
                  Singleton<const Sight> sight, Singleton<const Playhead> playhead,
                  Spawner<Tracer> spawner);
-void MarkWalls(View<const Decal> decals, const Events& events, Singleton<const Playhead> playhead,
-               Spawner<Decal> spawner);
 void ListKills(View<const Identity> players, const Events& events,
                Singleton<const Playhead> playhead, Singleton<KillFeed> feed);
 
@@ -95,5 +109,25 @@ struct Flashes {
 void FillVisor(Players players, const Events& events, Singleton<const Sight> sight,
                Singleton<const Playhead> playhead, Singleton<Flashes> flashes,
                Singleton<Visor> visor);
+
+// In contacts.cc. Systems only queue contacts, so that decals and debris have one call site.
+
+struct Contacts {
+  static constexpr int kMostAFrame = 4;
+
+  std::vector<Contact> waiting;
+};
+
+// On a rocket whose blast has been queued.
+struct Spent {};
+
+void TouchWithShots(const Events& events, Singleton<Contacts> contacts);
+void TouchWithBlasts(View<const Rocket, const Body> rockets, View<const Spent> spent,
+                     Singleton<Contacts> contacts, Spawner<Spent> spawner);
+void ResolveContacts(View<Decal> decals, Singleton<Contacts> contacts,
+                     Singleton<const Playhead> playhead, Singleton<Budget> budget,
+                     Spawner<Decal> marks, Spawner<Debris> debris);
+void MoveDebris(View<Debris> pieces, Singleton<const Playhead> playhead, Singleton<Budget> budget,
+                Spawner<> spawner);
 
 }  // namespace arena

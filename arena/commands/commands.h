@@ -12,6 +12,7 @@
 namespace arena {
 
 void AddBots(reel::Command& program);
+void AddDebug(reel::Command& program);
 void AddMatch(reel::Command& program);
 void AddPlay(reel::Command& program);
 void AddRender(reel::Command& program);

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
                             arena::AddMatch(program);
                             arena::AddWatch(program);
                             arena::AddRender(program);
+                            arena::AddDebug(program);
                             program.Examples({"arena play", "arena match --data replays"});
                           });
 }

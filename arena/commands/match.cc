@@ -15,6 +15,7 @@ struct MatchFlags {
   reel::ServiceOptions service;
   std::string match;
   int64_t players = 12;
+  int64_t threads = 1;
   double seconds = 120;
   int64_t seed = 1;
   double rtt = 0;
@@ -86,7 +87,8 @@ absl::Status Match(const MatchFlags& flags) {
        .network = {Milliseconds(flags.rtt), Milliseconds(flags.jitter), flags.loss},
        .replays = flags.no_kill_cams ? nullptr : service.get(),
        .true_view = !flags.no_true_view,
-       .sync_test = flags.sync_test},
+       .sync_test = flags.sync_test,
+       .threads = static_cast<int>(flags.threads)},
       service->NewSink());
   simulation.AddBots(static_cast<int>(flags.players));
   REEL_RETURN_IF_ERROR(simulation.Run(reel::engine::kFrame * Ticks(flags.seconds)));
@@ -118,6 +120,7 @@ void AddMatch(reel::Command& program) {
   verb.Add("--jitter", "MS", flags->jitter, "By how much a packet's delay varies").Between(0, 250);
   verb.Add("--loss", "FRACTION", flags->loss, "How many packets are lost, each way")
       .Between(0, 0.9);
+  verb.Add("--threads", "N", flags->threads, "How many run the server's systems").Between(1, 64);
   verb.Add("--match", "ID", flags->match, "The match's id; by default, a new one");
   verb.Flag("--no-killcams", flags->no_kill_cams, "Record the match, but play no kill cams");
   verb.Flag("--no-true-view", flags->no_true_view,

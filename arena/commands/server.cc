@@ -13,6 +13,7 @@ struct ServerFlags {
   std::string listen = kDefaultGameServer;
   std::string match;
   int64_t players = 12;
+  int64_t threads = 1;
   int64_t bots = 0;
   double seconds = 600;
 };
@@ -34,12 +35,13 @@ absl::Status Serve(const ServerFlags& flags) {
   if (!reached.ok())
     reel::Warn("there will be no kill cams until the replay service answers: " +
                reel::Message(reached));
-  REEL_ASSIGN_OR_RETURN(
-      const std::unique_ptr<HostedMatch> hosted,
-      HostedMatch::Open(
-          flags.listen,
-          {.match = match, .seats = static_cast<int>(flags.players), .replays = service.get()},
-          static_cast<int>(flags.bots), service->NewSink()));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<HostedMatch> hosted,
+                        HostedMatch::Open(flags.listen,
+                                          {.match = match,
+                                           .seats = static_cast<int>(flags.players),
+                                           .replays = service.get(),
+                                           .threads = static_cast<int>(flags.threads)},
+                                          static_cast<int>(flags.bots), service->NewSink()));
   fmt::print("arena ready udp={} match={}\n", hosted->address(), match);
   std::fflush(stdout);
   return hosted->Run([&](Tick tick) { return Interrupted() || tick + 1 >= Ticks(flags.seconds); },
@@ -57,6 +59,7 @@ void AddServer(reel::Command& program) {
   verb.Add("--bots", "N", flags->bots, "How many of them to fill with bots").Between(0, kMostSeats);
   verb.Add("--seconds", "S", flags->seconds, "How long the match lasts, unless it is interrupted")
       .Between(0.1, 86'400);
+  verb.Add("--threads", "N", flags->threads, "How many run the server's systems").Between(1, 64);
   verb.Add("--match", "ID", flags->match, "The match's id; by default, a new one");
   flags->service.AddTo(verb);
   verb.Examples(

@@ -25,42 +25,47 @@ reel::MatchHeader StartingNow(reel::MatchHeader header) {
 Server::Server(const ServerOptions& options, reel::engine::Socket& socket,
                std::unique_ptr<reel::ChunkSink> sink)
     : seats_(options.seats),
-      frame_(Bridge().schema()),
+      referee_(options.rules, options.threads),
+      logbook_(Logbook::SystemsOf(referee_)),
       net_(socket, *this, Bridge().schema(),
            {.version = REEL_VERSION, .greeting = options.match, .seed = options.seed}),
-      recorder_(StartingNow(Header(options.match)), std::move(sink)) {
+      recorder_(StartingNow(logbook_.Header(options.match)), std::move(sink)) {
   if (options.replays != nullptr) tickets_.emplace(*options.replays, options.match);
-  world_.singleton<Past>().frames = &net_.history();
-  world_.Create(Replica{Standings::kId}, Standings());
+  if (!options.logbook) return;
+  // If it is refused, so is every Commit.
+  if (const auto track = recorder_.AddTrack(Logbook::Track()); track.ok()) logbook_track_ = *track;
 }
 
 absl::Status Server::Step(Time now) {
-  const Tick tick = frame_.tick() + 1;
-  for (const auto& [avatar, input, ping] : net_.TakeInputs(tick)) {
+  const Tick tick = frame().tick() + 1;
+  Events reports;
+  for (const auto& [avatar, input, ping, mispredictions] : net_.TakeInputs(tick)) {
     Command command = Command::Unpack(input);
     const double granted =
         reel::engine::GrantRewind(static_cast<double>(command.lag.units) / kUnitsPerTick, ping);
     command.lag.units = static_cast<int32_t>(std::lround(granted * kUnitsPerTick));
-    world_.Put(avatars_.at(avatar), command);
-    world_.Put(avatars_.at(avatar), command.lag);
+    Player& player = lineup_.at(avatar);
+    player.input = command.Pack();
+    for (const reel::engine::Difference& difference : mispredictions)
+      reports.push_back(Logbook::ToEvent({player.identity.player, difference}));
   }
-  RunRules(world_, tick);
-
   // One capture serves the network and the recording.
-  reel::Delta& delta = recorder_.On(reel::kMainTrack);
-  Bridge().Capture(world_, frame_, delta);
-  delta.events() = std::exchange(world_.singleton<Events>(), {});
-  absl::Status status = frame_.Apply(tick, delta);
-  std::ranges::copy_if(frame_.events(), std::back_inserter(kills_),
+  absl::Status status = referee_.Step(lineup_, recorder_.On(reel::kMainTrack));
+  if (logbook_track_) {
+    logbook_.Write(lineup_, referee_, recorder_.On(*logbook_track_));
+    recorder_.On(*logbook_track_).events() = std::move(reports);
+  }
+  std::ranges::copy_if(frame().events(), std::back_inserter(kills_),
                        [](const reel::Event& event) { return event.type == reel::kKill; });
+  for (const EntityId avatar : referee_.Absentees()) net_.Dismiss(avatar, "dropped for being idle");
   if (tickets_) tickets_->Deliver(tick, net_);
-  net_.Send(frame_, now);
+  net_.Send(frame(), now);
   status.Update(recorder_.Commit(tick));
   return status;
 }
 
 absl::Status Server::EndRecording() {
-  const reel::MatchInfo match{.header = Header(""), .ticks = reel::TickRange{0, frame_.tick()}};
+  const reel::MatchInfo match{.header = Header(""), .ticks = reel::TickRange{0, frame().tick()}};
   absl::Status status;
   for (const reel::Highlight& play : reel::RankPlays(match, kills_, roster_, {.top = 1}))
     status = recorder_.Share({kPlayOfTheMatch, play.ticks, {"all"}, play.player, play.title});
@@ -69,7 +74,7 @@ absl::Status Server::EndRecording() {
 }
 
 absl::StatusOr<EntityId> Server::Join(const std::string& name) {
-  if (avatars_.size() == seats_) return reel::ResourceExhausted("all {} seats are taken", seats_);
+  if (lineup_.size() == seats_) return reel::ResourceExhausted("all {} seats are taken", seats_);
   if (roster_.size() == reel::kMaxPlayers)
     return reel::ResourceExhausted("the match has had too many players");
   if (name.empty() || name != reel::Printable(name))
@@ -79,26 +84,17 @@ absl::StatusOr<EntityId> Server::Join(const std::string& name) {
   for (int copy = 2; std::ranges::count(roster_, player, &reel::RosterEntry::player) > 0; ++copy)
     player = fmt::format("{}-{}", name, copy);
   int reds_ahead = 0;
-  for (auto [entity, other] : world_.view<const Identity>())
-    reds_ahead += other.team == kRed ? 1 : -1;
+  for (const auto& [id, other] : lineup_) reds_ahead += other.identity.team == kRed ? 1 : -1;
   const Identity identity{player, player, std::string(reds_ahead > 0 ? kBlue : kRed)};
 
-  roster_.push_back({player, player, identity.team, frame_.tick() + 1});
+  roster_.push_back({player, player, identity.team, frame().tick() + 1});
   const EntityId id = roster_.size();
   if (tickets_) tickets_->Order(id, player);
-  Body body;
-  Aim aim;
-  Health health;
-  Spawn(identity, id, body, aim, health);
-  avatars_[id] =
-      world_.Create(Replica{id}, identity, body, aim, health, Abilities(), Score(), Footprints());
+  lineup_[id] = {identity};
   return id;
 }
 
-void Server::Leave(EntityId avatar) {
-  world_.Destroy(avatars_.extract(avatar).mapped());
-  world_.EndTick();
-}
+void Server::Leave(EntityId avatar) { lineup_.erase(avatar); }
 
 bool Server::Valid(reel::engine::Input input) const { return Command::Valid(input); }
 

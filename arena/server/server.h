@@ -8,20 +8,21 @@
 #include <string>
 #include <vector>
 
+#include "arena/server/logbook.h"
 #include "arena/server/tickets.h"
-#include "arena/shared/components.h"
 #include "reel/net_server.h"
 #include "reel/recorder.h"
 
 namespace arena {
-
-inline constexpr int kMostSeats = 24;
 
 struct ServerOptions {
   std::string match;
   int seats = 12;
   uint64_t seed = 0;  // As for a NetServer. The rules themselves leave nothing to chance.
   reel::Service* replays = nullptr;  // If given, each player is sent a token for it.
+  int threads = 1;                   // For its systems.
+  bool logbook = true;
+  std::span<const System> rules = Rules();
 };
 
 class Server final : reel::engine::Host {
@@ -34,15 +35,15 @@ class Server final : reel::engine::Host {
   // Runs one 16 ms frame. The game goes on even if it fails, which means that recording has.
   absl::Status Step(Time now);
   // Sends the last frame again to those who lack it.
-  void Resend(Time now) { net_.Send(frame_, now); }
+  void Resend(Time now) { net_.Send(frame(), now); }
   // Shares the play of the match, and completes the recording without waiting for it.
   absl::Status EndRecording();
   void LetClientsGo() { net_.Close("the match is over"); }
 
-  const reel::Frame& frame() const { return frame_; }
+  const reel::Frame& frame() const { return referee_.frame(); }
   const reel::engine::NetServer& net() const { return net_; }
   reel::Recorder& recorder() { return recorder_; }
-  World& world() { return world_; }
+  World& world() { return referee_.world(); }
 
  private:
   absl::StatusOr<EntityId> Join(const std::string& name) override;
@@ -50,13 +51,15 @@ class Server final : reel::engine::Host {
   bool Valid(reel::engine::Input input) const override;
 
   size_t seats_;
-  World world_;
-  std::map<EntityId, Entity> avatars_;
+  Lineup lineup_;
+  Referee referee_;
+  Logbook logbook_;
+  std::optional<reel::TrackId> logbook_track_;
   // All who have joined. No id is given twice.
   std::vector<reel::RosterEntry> roster_;
   std::vector<reel::Event> kills_;
   std::optional<Tickets> tickets_;
-  reel::Frame frame_;
+
   reel::engine::NetServer net_;
   reel::Recorder recorder_;
 };

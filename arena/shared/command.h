@@ -1,6 +1,7 @@
 // What a player wants on one tick, and how that travels.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "arena/shared/components.h"
@@ -17,7 +18,31 @@ struct Command {
   bool rocket = false;
   bool dash = false;
   bool freeze = false;
+  bool barrier = false;
   Lag lag;  // As the client claims it, and then as the server grants it.
+
+  // An input's parts, from its lowest bits up.
+  struct Part {
+    const char* name;
+    int32_t least;
+    int bits;
+  };
+  static constexpr auto kLayout = std::to_array<Part>({{"aimed", 0, 1},
+                                                       {"yaw", 0, 16},
+                                                       {"pitch", -kUnitsPerTurn / 4, 15},
+                                                       {"forward", -1, 2},
+                                                       {"left", -1, 2},
+                                                       {"lag", 0, 12},
+                                                       {"jump", 0, 1},
+                                                       {"rifle", 0, 1},
+                                                       {"rocket", 0, 1},
+                                                       {"dash", 0, 1},
+                                                       {"freeze", 0, 1},
+                                                       {"barrier", 0, 1}});
+  using Parts = std::array<int64_t, kLayout.size()>;
+
+  static Parts Split(reel::engine::Input input);
+  static reel::engine::Input Join(const Parts& parts);
 
   // Whatever is out of range is brought into it.
   reel::engine::Input Pack() const;

@@ -39,12 +39,18 @@ reel::engine::Bridge MakeBridge() {
       .Field("rifle", &Abilities::rifle)
       .Field("rocket", &Abilities::rocket)
       .Field("dash", &Abilities::dash)
-      .Field("freeze", &Abilities::freeze);
+      .Field("freeze", &Abilities::freeze)
+      .Field("barrier", &Abilities::barrier);
   bridge.Replicate<Rocket>("rocket")
       .Field("shooter", shooter(&Identity::player))
       .Field("team", shooter(&Identity::team), {.role = Role::kTeam})
       .Field("fired", &Rocket::fired)
       .Field("burst", &Rocket::burst);
+  bridge.Replicate<Barrier>("barrier")
+      .Field("raised", &Barrier::raised)
+      .Field("faces_x", &Barrier::faces_x);
+  bridge.Replicate<Turret>("turret").Field("ready", &Turret::ready);
+  bridge.Replicate<Presence>("presence").Field("drops", &Presence::drops);
   bridge.Replicate<Lag>("lag").Field(
       "view", &Lag::units,
       {.role = Role::kViewLag, .blend = reel::Blend::kLinear, .scale = 1.0 / kUnitsPerTick});
@@ -60,6 +66,15 @@ reel::engine::Bridge MakeBridge() {
 std::string_view WeaponOf(const reel::Event& event) {
   const auto* weapon = std::get_if<std::string>(event.Find("weapon"));
   return weapon != nullptr ? std::string_view(*weapon) : std::string_view();
+}
+
+void NameGun(reel::Event& event, EntityId turret) {
+  if (turret != 0) event.data.emplace_back("gun", static_cast<int64_t>(turret));
+}
+
+EntityId GunOf(const reel::Event& event) {
+  const auto* gun = std::get_if<int64_t>(event.Find("gun"));
+  return gun != nullptr ? *gun : 0;
 }
 
 const reel::engine::Bridge& Bridge() {

@@ -75,11 +75,13 @@ struct Abilities {
   static constexpr Tick kRocketWait = Ticks(2.5);
   static constexpr Tick kDashWait = Ticks(3);
   static constexpr Tick kFreezeWait = Ticks(9);
+  static constexpr Tick kBarrierWait = Ticks(14);
 
   Tick rifle = 0;
   Tick rocket = 0;
   Tick dash = 0;
   Tick freeze = 0;
+  Tick barrier = 0;
 };
 
 // It stays for a moment after it bursts, so the blast is state, which a rollback corrects, and not
@@ -91,6 +93,34 @@ struct Rocket {
   Identity shooter;  // Who may have left by the time that it lands.
   Tick fired = 0;
   Tick burst = 0;  // 0 while it flies.
+};
+
+// A wall that a player has put up. It stops everyone, and every shot.
+struct Barrier {
+  static constexpr Tick kTicks = Ticks(5);
+
+  Tick raised = 0;
+  bool faces_x = false;
+};
+
+// It is on no one's side, and sleeps unless there are two players to make a fight.
+struct Turret {
+  static constexpr float kRange = 8;
+
+  Tick ready = 0;
+};
+
+// Whether a player is still there.
+struct Presence {
+  static constexpr Tick kPatience = Ticks(60);
+  static constexpr Tick kNotice = Ticks(15);
+
+  Tick drops = 0;  // 0 until they have been warned. The rest is the server's own.
+  Tick active = 0;
+  uint64_t keys = 0;
+  Aim aim;
+  bool turned = false;
+  int32_t kills = 0;
 };
 
 // How far the server rewinds the others when this player shoots.
@@ -115,26 +145,37 @@ struct Standings {
   bool operator==(const Standings&) const = default;
 };
 
-// A rocket's id is made of its shooter's and its tick, so that a client can predict it.
+// An id is made of a tick, a kind and an owner, so that a client can predict it. A player's is the
+// owner alone.
 constexpr EntityId RocketId(EntityId shooter, Tick fired) {
-  return static_cast<EntityId>(fired) << 16 | shooter;
+  return static_cast<EntityId>(fired) << 17 | shooter;
 }
+constexpr EntityId BarrierId(EntityId owner, Tick raised) {
+  return RocketId(owner, raised) | 1 << 16;
+}
+constexpr EntityId TurretId(EntityId number) { return number << 17; }
 constexpr EntityId OwnerOf(EntityId id) { return id & 0xFFFF; }
+constexpr bool IsBarrier(EntityId id) { return (id & 1 << 16) != 0; }
 
 // Besides kills there are two events, which are not indexed. All three name their weapon.
-inline constexpr std::string_view kShot =
-    "shot";                                      // A ray from the actor's eye to x, y, z in units.
-inline constexpr std::string_view kHit = "hit";  // The actor hurt or froze the target.
+// A ray from the actor's eye to x, y, z in units.
+inline constexpr std::string_view kShot = "shot";
+// The actor hurt or froze the target.
+inline constexpr std::string_view kHit = "hit";
 
 inline constexpr std::string_view kRifle = "rifle";
 inline constexpr std::string_view kRocket = "rocket";
 inline constexpr std::string_view kFreeze = "freeze";
 inline constexpr std::string_view kFall = "fall";
+inline constexpr std::string_view kTurret = "turret";
 
 // The clip that the server shares with everyone at the end.
 inline constexpr const char* kPlayOfTheMatch = "play of the match";
 
 std::string_view WeaponOf(const reel::Event& event);
+// A turret's events have no actor, and name the turret. Other events give 0.
+void NameGun(reel::Event& event, EntityId turret);
+EntityId GunOf(const reel::Event& event);
 
 const reel::engine::Bridge& Bridge();
 reel::MatchHeader Header(std::string match);

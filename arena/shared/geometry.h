@@ -17,6 +17,7 @@ struct Box {
   glm::vec3 high;
 
   Box Around(const Box& other) const;  // The least that holds both.
+  bool operator==(const Box&) const = default;
 };
 
 struct Ray {
@@ -40,6 +41,8 @@ glm::vec3 Toward(glm::vec3 vector);
 glm::vec3 Direction(double yaw, double pitch);
 inline glm::vec3 Direction(Aim aim) { return Direction(aim.yaw, aim.pitch); }
 Aim AimAlong(glm::vec3 direction);
+// The short way round.
+inline int32_t Turn(int32_t from, int32_t to) { return static_cast<int16_t>(to - from); }
 // Brings the yaw within a turn, and stops the pitch just short of the vertical.
 Aim Limited(Aim aim);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "glm/common.hpp"
+
 namespace arena {
 namespace {
 
@@ -37,51 +39,93 @@ std::vector<Block> MakeLevel() {
   return blocks;
 }
 
-// The places, in units, where a player's feet cannot be: each block, grown by the player's size.
-struct Obstacle {
+struct Solid {
+  explicit Solid(const Box& box) : low(Units(box.low)), high(Units(box.high)) {}
+
   glm::ivec3 low;
   glm::ivec3 high;
 };
 
-std::vector<Obstacle> MakeObstacles() {
-  const Box player = PlayerBox({});
-  std::vector<Obstacle> obstacles;
-  for (const auto& [box, surface] : Level())
-    obstacles.push_back({Units(box.low - player.high), Units(box.high - player.low)});
-  return obstacles;
+// Those of the blocks, and then of the barriers.
+void ForEachSolid(const Level& level, const auto& visit) {
+  static const std::vector<Solid> solids = [] {
+    std::vector<Solid> all;
+    for (const Block& block : Blocks()) all.emplace_back(block.box);
+    return all;
+  }();
+  for (const Solid& solid : solids) visit(solid);
+  for (const Box& barrier : level.barriers) visit(Solid(barrier));
+}
+
+int32_t SweepSolid(const Level& level, const Solid& shape, glm::ivec3 position, int axis,
+                   int32_t distance) {
+  if (distance == 0) return 0;
+  const glm::ivec3 low = position + shape.low;
+  const glm::ivec3 high = position + shape.high;
+  ForEachSolid(level, [&](const Solid& solid) {
+    const auto abreast = [&](int other) {
+      return solid.low[other] < high[other] && low[other] < solid.high[other];
+    };
+    if (!abreast((axis + 1) % 3) || !abreast((axis + 2) % 3)) return;
+    if (high[axis] <= solid.low[axis]) distance = std::min(distance, solid.low[axis] - high[axis]);
+    if (low[axis] >= solid.high[axis]) distance = std::max(distance, solid.high[axis] - low[axis]);
+  });
+  return distance;
 }
 
 }  // namespace
 
-std::span<const Block> Level() {
+std::span<const Block> Blocks() {
   static const std::vector<Block> blocks = MakeLevel();
   return blocks;
 }
 
-float DistanceToLevel(const Ray& ray) {
-  float nearest = kOutOfSight;
-  for (const Block& block : Level())
-    nearest = std::min(nearest, ray.Meets(block.box).value_or(nearest));
+std::optional<Ray> SurfaceNear(glm::vec3 point, float reach) {
+  std::optional<Ray> nearest;
+  for (const auto& [box, surface] : Blocks()) {
+    const glm::vec3 on = glm::clamp(point, box.low, box.high);
+    if (glm::distance(point, on) >= reach) continue;
+    reach = glm::distance(point, on);
+    const glm::vec3 beyond = glm::max(box.low - point, point - box.high);
+    const int axis = beyond.z >= std::max(beyond.x, beyond.y) ? 2 : beyond.y >= beyond.x ? 1 : 0;
+    const bool upper = 2 * point[axis] > box.low[axis] + box.high[axis];
+    nearest = {on, {}};
+    nearest->origin[axis] = upper ? box.high[axis] : box.low[axis];
+    nearest->direction[axis] = upper ? 1 : -1;
+  }
   return nearest;
 }
 
-bool InSight(glm::vec3 from, glm::vec3 to) {
-  return DistanceToLevel({from, Toward(to - from)}) >= glm::distance(from, to);
+Box BoxOf(const Barrier& barrier, const Body& body) {
+  const glm::vec3 half = barrier.faces_x ? glm::vec3(0.125F, 2, 0) : glm::vec3(2, 0.125F, 0);
+  const glm::vec3 foot = Metres(body.position);
+  return {foot - half, foot + half + glm::vec3(0, 0, 2.5F)};
 }
 
-int32_t Sweep(glm::ivec3 feet, int axis, int32_t distance) {
-  static const std::vector<Obstacle> obstacles = MakeObstacles();
-  for (const Obstacle& obstacle : obstacles) {
-    const auto within = [&](int other) {
-      return obstacle.low[other] < feet[other] && feet[other] < obstacle.high[other];
-    };
-    if (!within((axis + 1) % 3) || !within((axis + 2) % 3)) continue;
-    if (feet[axis] <= obstacle.low[axis])
-      distance = std::min(distance, obstacle.low[axis] - feet[axis]);
-    if (feet[axis] >= obstacle.high[axis])
-      distance = std::max(distance, obstacle.high[axis] - feet[axis]);
+float Level::DistanceAlong(const Ray& ray) const {
+  float nearest = kOutOfSight;
+  for (const Block& block : Blocks())
+    nearest = std::min(nearest, ray.Meets(block.box).value_or(nearest));
+  for (const Box& barrier : barriers)
+    nearest = std::min(nearest, ray.Meets(barrier).value_or(nearest));
+  return nearest;
+}
+
+bool Level::InSight(glm::vec3 from, glm::vec3 to) const {
+  return DistanceAlong({from, Toward(to - from)}) >= glm::distance(from, to);
+}
+
+int32_t Level::Sweep(const Box& shape, glm::ivec3 position, int axis, int32_t distance) const {
+  return SweepSolid(*this, Solid(shape), position, axis, distance);
+}
+
+void Level::Slide(const Box& shape, Body& body) const {
+  const Solid solid(shape);
+  for (int axis = 0; axis < 3; ++axis) {
+    const int32_t moved = SweepSolid(*this, solid, body.position, axis, body.velocity[axis]);
+    body.position[axis] += moved;
+    if (moved != body.velocity[axis]) body.velocity[axis] = 0;
   }
-  return distance;
 }
 
 }  // namespace arena

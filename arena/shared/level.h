@@ -1,7 +1,9 @@
 // The yard: a walled square with a base at each end, a tower, cover, and two pits.
 #pragma once
 
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "arena/shared/geometry.h"
 
@@ -10,6 +12,7 @@ namespace arena {
 inline constexpr float kYardHalfWidth = 20;
 inline constexpr float kFatalDepth = -4.5F;  // At the bottom of a pit, or over the wall.
 inline constexpr float kOutOfSight = 4 * kYardHalfWidth;
+inline constexpr int32_t kGravity = 5;  // Units a tick, each tick: about 20 m/s².
 
 enum class Surface : uint8_t { kFloor, kWall, kCover, kRedBase, kBlueBase, kLava };
 
@@ -18,12 +21,28 @@ struct Block {
   Surface surface;
 };
 
-std::span<const Block> Level();
+std::span<const Block> Blocks();
+// The outward normal of a block's face that is this near, and the point on it.
+std::optional<Ray> SurfaceNear(glm::vec3 point, float reach);
 
-// Gives kOutOfSight for a ray that leaves for the sky.
-float DistanceToLevel(const Ray& ray);
-bool InSight(glm::vec3 from, glm::vec3 to);
-// How much of a move along one axis a player can make. It is all in units, and so exact.
-int32_t Sweep(glm::ivec3 feet, int axis, int32_t distance);
+Box BoxOf(const Barrier& barrier, const Body& body);
+
+// The singleton for all that is solid: the blocks, and the barriers that are up.
+struct Level {
+  // Gives kOutOfSight for a ray that leaves for the sky.
+  float DistanceAlong(const Ray& ray) const;
+  bool InSight(glm::vec3 from, glm::vec3 to) const;
+
+  // Players and debris both collide by these two. `shape` is about the body's position. It is all
+  // in units, and so exact.
+  // How much of a move along one axis can be made. What starts inside a barrier may leave it.
+  int32_t Sweep(const Box& shape, glm::ivec3 position, int axis, int32_t distance) const;
+  // Moves by a tick, sliding along whatever is in the way, which takes the velocity on that axis.
+  void Slide(const Box& shape, Body& body) const;
+
+  bool operator==(const Level&) const = default;
+
+  std::vector<Box> barriers;
+};
 
 }  // namespace arena

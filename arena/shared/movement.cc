@@ -9,7 +9,6 @@ namespace {
 constexpr float kRunSpeed = 6 * kTickSeconds;  // Metres a tick.
 constexpr float kDashSpeed = 3.5F * kRunSpeed;
 constexpr Tick kDashTicks = Ticks(0.22);
-constexpr int32_t kGravity = 5;      // Units a tick, each tick: about 20 m/s².
 constexpr int32_t kJumpSpeed = 120;  // Enough for a crate a metre high.
 constexpr int32_t kFastestFall = 800;
 constexpr int32_t kGroundInertia = 5;
@@ -21,8 +20,7 @@ int32_t Approach(int32_t from, int32_t to, int32_t inertia) {
   return to > from ? from + step : from - step;
 }
 
-// Slides along whatever is in the way, one axis at a time.
-void Move(const Command& command, Aim aim, bool dashing, Body& body) {
+void Move(const Level& level, const Command& command, Aim aim, bool dashing, Body& body) {
   const glm::vec3 ahead = Direction(aim.yaw, 0);
   const glm::vec3 left(-ahead.y, ahead.x, 0);
   const bool moving = command.forward != 0 || command.left != 0;
@@ -31,32 +29,30 @@ void Move(const Command& command, Aim aim, bool dashing, Body& body) {
                                    : ahead;
   const glm::ivec3 wish = Units(heading * (dashing ? kDashSpeed : moving ? kRunSpeed : 0));
 
-  const bool standing = Sweep(body.position, 2, -1) == 0 && body.velocity.z <= 0;
+  const bool standing =
+      level.Sweep(PlayerBox({}), body.position, 2, -1) == 0 && body.velocity.z <= 0;
   const int32_t inertia = dashing ? 1 : standing ? kGroundInertia : kAirInertia;
   body.velocity = {
       Approach(body.velocity.x, wish.x, inertia), Approach(body.velocity.y, wish.y, inertia),
       standing && command.jump ? kJumpSpeed : std::max(body.velocity.z - kGravity, -kFastestFall)};
-  for (int axis = 0; axis < 3; ++axis) {
-    const int32_t moved = Sweep(body.position, axis, body.velocity[axis]);
-    body.position[axis] += moved;
-    if (moved != body.velocity[axis]) body.velocity[axis] = 0;
-  }
+  level.Slide(PlayerBox({}), body);
 }
 
 }  // namespace
 
 void MovePlayers(View<Body, Aim, const Command, const Health, Abilities> players,
-                 Singleton<const Clock> clock) {
+                 Singleton<const Level> level, Singleton<const Clock> clock) {
   const Tick now = clock->tick;
   for (auto [entity, body, aim, command, health, abilities] : players) {
     if (!health.can_act(now)) {
       // A body that has gone over the wall need not fall for ever.
-      if (Metres(body.position).z > 2 * kFatalDepth) Move({}, aim, /*dashing=*/false, body);
+      if (Metres(body.position).z > 2 * kFatalDepth) Move(*level, {}, aim, /*dashing=*/false, body);
       continue;
     }
     aim = command.aim.value_or(aim);
     if (command.dash && now >= abilities.dash) abilities.dash = now + Abilities::kDashWait;
-    Move(command, aim, /*dashing=*/now < abilities.dash - Abilities::kDashWait + kDashTicks, body);
+    Move(*level, command, aim, /*dashing=*/now < abilities.dash - Abilities::kDashWait + kDashTicks,
+         body);
   }
 }
 

@@ -7,16 +7,17 @@
 
 namespace arena {
 
-void RunRules(World& world, Tick tick) {
+std::span<const System> Rules() {
   static const std::array systems = {
-      System::Of<MovePlayers>("move"),       System::Of<FallToDeath>("falls"),
-      System::Of<FireRays>("rays"),          System::Of<LaunchRockets>("launch"),
-      System::Of<FlyRockets>("rockets"),     System::Of<ResolveDamage>("damage"),
-      System::Of<KeepScore>("score"),        System::Of<RespawnPlayers>("respawn"),
-      System::Of<LeaveFootprints>("bounds"),
+      System::Of<ShapeLevel>("level"),       System::Of<MovePlayers>("move"),
+      System::Of<FallToDeath>("falls"),      System::Of<FireRays>("rays"),
+      System::Of<LaunchRockets>("launch"),   System::Of<RaiseBarriers>("barriers"),
+      System::Of<FlyRockets>("rockets"),     System::Of<RunTurrets>("turrets"),
+      System::Of<ResolveDamage>("damage"),   System::Of<KeepScore>("score"),
+      System::Of<RespawnPlayers>("respawn"), System::Of<LeaveFootprints>("bounds"),
+      System::Of<WatchPresence>("presence"),
   };
-  world.singleton<Clock>().tick = tick;
-  RunTick(systems, world);
+  return systems;
 }
 
 // The place follows from who it is and which life, so that a client can predict it.
@@ -42,6 +43,7 @@ void ResolveDamage(View<Health, Body, const Identity> players, Singleton<const C
                         .actor = hit.attacker,
                         .target = players.Find<const Identity>(hit.victim)->player,
                         .data = {{"weapon", std::string(hit.weapon)}}});
+      NameGun(events.back(), hit.gun);
     };
     emit(kHit);
     if (health.alive()) continue;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "arena/shared/command.h"
-#include "arena/shared/geometry.h"
+#include "arena/shared/level.h"
 #include "reel/timeline.h"
 
 namespace arena {
@@ -16,10 +16,19 @@ namespace arena {
 inline constexpr Tick kLongestDeath = Ticks(11);
 inline constexpr Tick kShortestDeath = Ticks(2);
 
-// Runs one tick. Each player must have been given a Command.
-void RunRules(World& world, Tick tick);
+inline constexpr int kMostSeats = 24;
+
+// Before each tick, the Clock must be set, and each player given a Command.
+std::span<const System> Rules();
 // Where a player starts this life.
 void Spawn(const Identity& identity, EntityId id, Body& body, Aim& aim, Health& health);
+
+// Whether the trigger is pulled on a weapon that is ready, which then has to wait again.
+inline bool Fires(bool trigger, Tick now, Tick& ready, Tick wait) {
+  if (!trigger || now < ready) return false;
+  ready = now + wait;
+  return true;
+}
 
 // Only on the server: the box that a player has filled on each of the last ticks.
 struct Footprints {
@@ -46,6 +55,7 @@ struct Hit {
   int32_t points = 0;
   glm::ivec3 push{};
   Tick freeze = 0;
+  EntityId gun = 0;  // If it is a turret's.
 };
 
 struct PendingDamage {
@@ -56,7 +66,7 @@ struct PendingDamage {
 
 // Client and server both move a player by this, and by nothing else.
 void MovePlayers(View<Body, Aim, const Command, const Health, Abilities> players,
-                 Singleton<const Clock> clock);
+                 Singleton<const Level> level, Singleton<const Clock> clock);
 void FallToDeath(View<const Health, const Body> players, Singleton<PendingDamage> pending);
 
 // In weapons.cc. They queue damage and do not deal it, so two players can kill each other at once.
@@ -67,12 +77,34 @@ using Targets = View<const Footprints, const Identity, const Replica, const Body
 
 void LeaveFootprints(View<Footprints, const Body, const Health> players,
                      Singleton<const Clock> clock);
-void FireRays(Shooters shooters, Targets targets, Singleton<const Clock> clock,
-              Singleton<Past> past, Singleton<PendingDamage> pending, Events& events);
+void FireRays(Shooters shooters, Targets targets, Singleton<const Level> level,
+              Singleton<const Clock> clock, Singleton<Past> past, Singleton<PendingDamage> pending,
+              Events& events);
 void LaunchRockets(Shooters shooters, Singleton<const Clock> clock,
                    Spawner<Rocket, Body, Replica> spawner);
 void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, const Health> players,
-                Singleton<const Clock> clock, Singleton<PendingDamage> pending, Spawner<> spawner);
+                Singleton<const Level> level, Singleton<const Clock> clock,
+                Singleton<PendingDamage> pending, Spawner<> spawner);
+
+// In barriers.cc.
+
+void RaiseBarriers(Shooters players, View<const Barrier> barriers, Singleton<const Clock> clock,
+                   Spawner<Barrier, Body, Replica> spawner);
+void ShapeLevel(View<const Barrier, const Body> barriers, Singleton<Level> level);
+
+// In turrets.cc.
+
+void PlaceTurrets(World& world);
+void RunTurrets(View<Turret, Aim, const Body, const Replica> turrets,
+                View<const Identity, const Body, const Health> players,
+                Singleton<const Level> level, Singleton<const Clock> clock,
+                Singleton<PendingDamage> pending, Events& events);
+
+// In presence.cc.
+
+// Warns idle players, and says when to drop them, from their input and their score alone.
+void WatchPresence(View<Presence, const Command, const Score> players,
+                   Singleton<const Clock> clock);
 
 // In rules.cc.
 

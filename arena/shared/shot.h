@@ -12,7 +12,7 @@ namespace arena {
 
 struct RayWeapon {
   std::string_view name;
-  bool Command::*trigger;
+  bool Command::*trigger;  // These two are null for a turret's.
   Tick Abilities::*ready;
   Tick wait;
   float range;
@@ -34,11 +34,11 @@ inline const RayWeapon* FindRayWeapon(std::string_view name) {
 class Shot {
  public:
   // It goes as far as the level lets it, until it is stopped.
-  Shot(const RayWeapon& weapon, std::string shooter, const Ray& ray)
+  Shot(const RayWeapon& weapon, std::string shooter, const Ray& ray, const Level& level)
       : weapon_(weapon),
         shooter_(std::move(shooter)),
         ray_(ray),
-        length_(std::min(weapon.range, DistanceToLevel(ray))) {}
+        length_(std::min(weapon.range, level.DistanceAlong(ray))) {}
 
   bool Reaches(const Box& box) const { return ray_.Meets(box).value_or(length_) < length_; }
 

@@ -14,13 +14,6 @@ constexpr Tick kRocketFuse = Ticks(3);
 constexpr float kBlastPoints = 75;
 constexpr float kBlastPush = 11 * kTickSeconds;
 
-// Whether the trigger is pulled on a weapon that is ready, which then has to wait again.
-bool Fires(bool trigger, Tick now, Tick& ready, Tick wait) {
-  if (!trigger || now < ready) return false;
-  ready = now + wait;
-  return true;
-}
-
 // The first enemy in the ray's way, as the shooter saw them. Only those whose recent bounds it
 // touches are rewound, which for most shots is one or none.
 Entity Trace(Shot& shot, const Identity& shooter, double seen, const Targets& targets, Past& past) {
@@ -40,7 +33,7 @@ Entity Trace(Shot& shot, const Identity& shooter, double seen, const Targets& ta
   return victim;
 }
 
-void Burst(const Rocket& rocket, glm::vec3 centre,
+void Burst(const Level& level, const Rocket& rocket, glm::vec3 centre,
            const View<const Identity, const Body, const Health>& players, PendingDamage& pending) {
   for (auto [entity, identity, body, health] : players) {
     if (identity.team == rocket.shooter.team && identity.player != rocket.shooter.player) continue;
@@ -48,7 +41,7 @@ void Burst(const Rocket& rocket, glm::vec3 centre,
     const Box box = PlayerBox(feet);
     const float strength =
         1 - glm::distance(centre, glm::clamp(centre, box.low, box.high)) / Rocket::kBlastRadius;
-    if (strength <= 0 || !InSight(centre, Chest(feet))) continue;
+    if (strength <= 0 || !level.InSight(centre, Chest(feet))) continue;
     pending.hits.push_back({.attacker = rocket.shooter.player,
                             .victim = entity,
                             .weapon = kRocket,
@@ -72,14 +65,15 @@ void LeaveFootprints(View<Footprints, const Body, const Health> players,
   }
 }
 
-void FireRays(Shooters shooters, Targets targets, Singleton<const Clock> clock,
-              Singleton<Past> past, Singleton<PendingDamage> pending, Events& events) {
+void FireRays(Shooters shooters, Targets targets, Singleton<const Level> level,
+              Singleton<const Clock> clock, Singleton<Past> past, Singleton<PendingDamage> pending,
+              Events& events) {
   const Tick now = clock->tick;
   for (auto [entity, command, abilities, identity, replica, body, aim, health] : shooters) {
     if (!health.can_act(now)) continue;
     for (const RayWeapon& weapon : kRayWeapons) {
       if (!Fires(command.*weapon.trigger, now, abilities.*weapon.ready, weapon.wait)) continue;
-      Shot shot(weapon, identity.player, {Eye(Metres(body.position)), Direction(aim)});
+      Shot shot(weapon, identity.player, {Eye(Metres(body.position)), Direction(aim)}, *level);
       const double seen =
           static_cast<double>(now) - static_cast<double>(command.lag.units) / kUnitsPerTick;
       const Entity victim = Trace(shot, identity, seen, targets, *past);
@@ -105,14 +99,15 @@ void LaunchRockets(Shooters shooters, Singleton<const Clock> clock,
 }
 
 void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, const Health> players,
-                Singleton<const Clock> clock, Singleton<PendingDamage> pending, Spawner<> spawner) {
+                Singleton<const Level> level, Singleton<const Clock> clock,
+                Singleton<PendingDamage> pending, Spawner<> spawner) {
   for (auto [entity, rocket, body] : rockets) {
     if (rocket.burst != 0) {
       if (clock->tick >= rocket.burst + Rocket::kBlastTicks) spawner.Destroy(entity);
       continue;
     }
     const Ray path{Metres(body.position), Toward(Metres(body.velocity))};
-    float clear = DistanceToLevel(path);
+    float clear = level->DistanceAlong(path);
     for (auto [player, identity, target, health] : players) {
       if (identity.team != rocket.shooter.team && health.alive())
         clear = std::min(clear, path.Meets(PlayerBox(Metres(target.position))).value_or(clear));
@@ -125,7 +120,7 @@ void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, con
     }
     body = {.position = Units(path.At(std::clamp(clear - kShort, 0.0F, kRocketSpeed)))};
     rocket.burst = clock->tick;
-    Burst(rocket, Metres(body.position), players, *pending);
+    Burst(*level, rocket, Metres(body.position), players, *pending);
   }
 }
 

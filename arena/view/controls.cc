@@ -45,7 +45,8 @@ Command Controls::Decide(const Situation& situation) {
           .rifle = down[SDL_SCANCODE_F],
           .rocket = down[SDL_SCANCODE_Q],
           .dash = down[SDL_SCANCODE_LSHIFT],
-          .freeze = down[SDL_SCANCODE_E]};
+          .freeze = down[SDL_SCANCODE_E],
+          .barrier = down[SDL_SCANCODE_R]};
 }
 
 }  // namespace arena

@@ -1,6 +1,7 @@
 #include "arena/view/hud.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "fmt/core.h"
@@ -30,7 +31,7 @@ void AddNameTags(Picture& picture, const Scene& scene) {
     const glm::vec3 above = pose.feet + glm::vec3(0, 0, 2.1F);
     const std::optional<glm::vec2> at = picture.Project(above);
     if (!at || id == scene.camera.inside || !pose.alive() ||
-        !InSight(scene.camera.position, Eye(pose.feet)))
+        !Level().InSight(scene.camera.position, Eye(pose.feet)))
       continue;
     AddMeter(picture, *at - glm::vec2(18, 4), {36, 3},
              static_cast<float>(pose.health) / Health::kFull, TeamColour(identity.team));
@@ -56,6 +57,8 @@ void AddVisor(Picture& picture, const Scene::Figure& self, const Visor& visor, f
     picture.panels.Rectangle({}, {picture.width, kHeight}, Rgb(0xE01B1B, 0.22F * visor.hurt));
   if (self.pose.frozen) picture.panels.Rectangle({}, {picture.width, kHeight}, Faded(kIce, 0.35F));
   AddCrosshair(picture, visor);
+  if (visor.dropped_in > 0)
+    AddNotice(picture, fmt::format("Move, or be dropped in {:.0f} s", std::ceil(visor.dropped_in)));
 
   const float health = static_cast<float>(self.pose.health) / Health::kFull;
   AddMeter(picture, {kEdge, bottom - 12}, {220, 12}, health,
@@ -64,9 +67,11 @@ void AddVisor(Picture& picture, const Scene::Figure& self, const Visor& visor, f
   picture.labels.push_back(
       {{{self.identity.name}}, {kEdge + 220, bottom - 30}, 15, Anchor::kRight});
 
-  float left = picture.width - kEdge - 3 * 104 + 12;
-  for (const auto& [name, ready] :
-       {std::pair("ROCKET", visor.rocket), {"DASH", visor.dash}, {"FREEZE", visor.freeze}}) {
+  float left = picture.width - kEdge - 4 * 104 + 12;
+  for (const auto& [name, ready] : {std::pair("ROCKET", visor.rocket),
+                                    {"DASH", visor.dash},
+                                    {"FREEZE", visor.freeze},
+                                    {"BARRIER", visor.barrier}}) {
     AddMeter(picture, {left, bottom - 8}, {92, 8}, ready, ready < 1 ? kDim : kAmber);
     picture.labels.push_back(
         {{{name, ready < 1 ? kDim : kPaper}}, {left + 46, bottom - 24}, 13, Anchor::kCentre});
@@ -80,6 +85,8 @@ void AddHud(Picture& picture, const Scene& scene, float margin) {
   AddNameTags(picture, scene);
   if (const Scene::Figure* self = scene.Find(scene.camera.inside))
     AddVisor(picture, *self, scene.visor, kHeight - margin - kEdge);
+  else if (scene.camera.inside != 0)
+    AddCrosshair(picture, {});
 
   const float top = margin + kEdge + 6;
   for (const auto& [team, side] : {std::pair(kRed, -1.0F), {kBlue, 1.0F}}) {
@@ -93,8 +100,9 @@ void AddHud(Picture& picture, const Scene& scene, float margin) {
   }
   for (float y = top; const KillFeed::Line& line : scene.feed.lines) {
     const std::string how = !line.killer.name.empty() ? "  " + line.weapon + "  "
-                            : line.weapon == kFall    ? "fall  "
-                                                      : "own " + line.weapon + "  ";
+                            : line.weapon == kFall || line.weapon == kTurret
+                                ? line.weapon + "  "
+                                : "own " + line.weapon + "  ";
     picture.labels.push_back({{NameOf(line.killer), {how, kDim}, NameOf(line.victim)},
                               {picture.width - kEdge, y},
                               15,
@@ -122,7 +130,7 @@ float Progress(reel::TickRange ticks, double tick) {
 
 std::vector<Label::Span> DescribeDeath(const Scene& scene, const reel::Event& death) {
   const std::string weapon(WeaponOf(death));
-  if (weapon == kFall) return {{"a fall"}};
+  if (death.actor.empty()) return {{"a " + weapon}};
   if (death.actor == death.target) return {{"your own " + weapon}};
   const Scene::Figure* killer = scene.Find(death.actor);
   return {killer != nullptr ? NameOf(killer->identity) : Label::Span{death.actor},

@@ -32,7 +32,7 @@ Colour ColourOf(Surface surface) {
 const Mesh& LevelMesh() {
   static const Mesh mesh = [] {
     Mesh blocks;
-    for (const auto& [box, surface] : Level())
+    for (const auto& [box, surface] : Blocks())
       blocks.Cuboid(box, ColourOf(surface), {}, surface != Surface::kLava);
     return blocks;
   }();
@@ -83,9 +83,28 @@ void AddFigure(Picture& picture, const Scene::Figure& figure) {
   if (pose.frozen)
     picture.glows.Cuboid({{-0.45F, -0.45F, 0}, {0.45F, 0.45F, 1.95F}}, Faded(kIce, 0.4F), body);
   const Ray down{Chest(pose.feet), {0, 0, -1}};
-  const Placement ground = Placement::Facing(down.At(DistanceToLevel(down) - 0.01F), level);
+  const Placement ground = Placement::Facing(down.At(Level().DistanceAlong(down) - 0.01F), level);
   picture.glows.Quad(ground({-0.4F, -0.4F, 0}), ground({0.4F, -0.4F, 0}), ground({0.4F, 0.4F, 0}),
                      ground({-0.4F, 0.4F, 0}), Faded(kInk, 0.25F * (1 - pose.fallen)));
+}
+
+void AddTurret(Mesh& mesh, const Camera& gun) {
+  const Placement barrel = Placement::Facing(gun.position, gun.facing);
+  mesh.Cuboid(
+      {gun.position - glm::vec3(0.5F, 0.12F, 0.42F), gun.position + glm::vec3(0.5F, 0.12F, -0.25F)},
+      kSteel);
+  mesh.Cuboid({{-0.3F, -0.22F, -0.22F}, {0.25F, 0.22F, 0.2F}}, kAmber, barrel);
+  mesh.Cuboid({{0.25F, -0.06F, -0.18F}, {0.85F, 0.06F, -0.06F}}, kSteel, barrel);
+}
+
+void AddDecal(Mesh& glows, const Contact& decal) {
+  const Placement face = Placement::Facing(decal.position + decal.normal * 0.004F, decal.normal);
+  const auto rim = [&](int eighths) {
+    const glm::vec3 out = Direction(eighths * kUnitsPerTurn / 8.0, 0) * decal.radius;
+    return face({0, out.x, out.y});
+  };
+  for (int corner = 0; corner < 8; corner += 2)
+    glows.Quad(face.origin, rim(corner), rim(corner + 1), rim(corner + 2), Faded(kInk, 0.55F));
 }
 
 void AddMissile(Picture& picture, const Missiles::Missile& missile) {
@@ -124,8 +143,15 @@ Picture Stage(const Scene& scene, float aspect) {
                     -0.06F * kick),
            TeamColour(figure.identity.team));
   }
-  for (const Decal& decal : scene.decals)
-    picture.solids.Cuboid({decal.position - 0.04F, decal.position + 0.04F}, kSteel);
+  for (const Camera& gun : scene.guns.all) {
+    if (gun.inside != scene.camera.inside) AddTurret(picture.solids, gun);
+  }
+  for (const Contact& decal : scene.decals) AddDecal(picture.glows, decal);
+  for (const glm::vec3 piece : scene.debris)
+    picture.solids.Cuboid({piece - Debris::kSize, piece + Debris::kSize},
+                          ColourOf(Surface::kCover));
+  for (const Box& barrier : scene.level.barriers)
+    picture.glows.Cuboid(barrier, Rgb(0x5FF0C0, 0.4F));
   for (const Missiles::Missile& missile : scene.missiles.all) AddMissile(picture, missile);
   for (const Tracer& tracer : scene.tracers) {
     if (tracer.brightness <= 0) continue;

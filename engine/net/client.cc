@@ -57,6 +57,11 @@ class NetClient::Impl {
     sent_.reset();
   }
 
+  void Report(Difference misprediction) {
+    misprediction.what.resize(std::min(misprediction.what.size(), kMaxReportedName));
+    if (reports_.size() < kSnapshotWindow) reports_.push_back(std::move(misprediction));
+  }
+
   void Send(Time now) {
     // Inputs come every frame once play begins, so then this only keeps a stalled client alive.
     if (!status_.ok() || (sent_ && now - *sent_ < (clocks_ ? 2 : 1) * kFrame)) return;
@@ -72,6 +77,8 @@ class NetClient::Impl {
       if (message.inputs.empty()) message.first = given.tick;
       message.inputs.push_back(given.input);
     }
+    std::copy_n(reports_.begin(), std::min(reports_.size(), kMaxReports),
+                std::back_inserter(message.reports));
     socket_.Send(server_, Pack(std::move(message)));
   }
 
@@ -104,7 +111,8 @@ class NetClient::Impl {
   void On(Goodbye& goodbye, Time /*now*/) {
     if (goodbye.token != (welcome_ ? welcome_->token : hello_.nonce)) return;
     const std::string reason = Printable(goodbye.reason);
-    status_ = clocks_
+    status_ = goodbye.dismissed != 0 ? absl::AbortedError(reason)
+              : clocks_
                   ? absl::CancelledError(reason)
                   : FailedPrecondition("the game server at {} turned us away: {}", server_, reason);
   }
@@ -114,6 +122,7 @@ class NetClient::Impl {
     heard_ = now;
     echoer_.Hear(part.sent_us, now);
     acknowledged_ = std::max(acknowledged_, part.acknowledged);
+    while (!reports_.empty() && reports_.front().tick <= part.reported) reports_.pop_front();
     if (const std::optional<Time> ping = Echoer::Ping(part.echo, now)) Smooth(ping_, *ping);
     std::optional<Frame> frame = ping_ ? Assemble(part) : std::nullopt;
     if (!frame) return;
@@ -171,6 +180,7 @@ class NetClient::Impl {
 
   int64_t sequence_ = 0;
   std::deque<Given> unconfirmed_;  // The inputs for ticks that no snapshot has reached.
+  std::deque<Difference> reports_;
   Tick acknowledged_ = -1;
   int64_t starvations_ = 0;
   Echoer echoer_;
@@ -190,6 +200,7 @@ NetClient::~NetClient() = default;
 void NetClient::Receive(Time now) { impl_->Receive(now); }
 std::optional<Tick> NetClient::TakeCommandFrame() { return impl_->TakeCommandFrame(); }
 void NetClient::Add(Tick tick, Input input) { impl_->Add(tick, input); }
+void NetClient::Report(Difference misprediction) { impl_->Report(std::move(misprediction)); }
 void NetClient::Send(Time now) { impl_->Send(now); }
 const absl::Status& NetClient::status() const { return impl_->status_; }
 const Timeline& NetClient::timeline() const { return impl_->timeline_; }

@@ -45,12 +45,21 @@ void Transfer(auto& stream, Inputs& message) {
   stream.Int(message.first, 0, kMaxTick);
   stream.Size(message.inputs, kInputWindow);
   for (Input& input : message.inputs) stream.Word(input);
+  stream.Size(message.reports, kMaxReports);
+  for (Difference& report : message.reports) {
+    stream.Int(report.tick, 0, kMaxTick);
+    stream.Word(report.entity);
+    stream.Text(report.what);
+    stream.Int(report.ours);
+    stream.Int(report.theirs);
+  }
 }
 
 void Transfer(auto& stream, SnapshotPart& message) {
   TransferHead(stream, message);
   stream.Int(message.starvations, 0, kMaxTick);
   stream.Int(message.avatar);
+  stream.Int(message.reported, -1, kMaxTick);
   stream.Int(message.tick, 0, kMaxTick);
   stream.Int(message.baseline, -1, message.tick - 1);
   stream.Int(message.parts, 1, kMaxSnapshotParts);
@@ -61,6 +70,7 @@ void Transfer(auto& stream, SnapshotPart& message) {
 void Transfer(auto& stream, Goodbye& goodbye) {
   stream.Word(goodbye.token);
   stream.Text(goodbye.reason);
+  stream.Int(goodbye.dismissed, 0, 1);
 }
 
 void Transfer(auto& stream, Note& note) {

@@ -16,6 +16,7 @@
 #include <variant>
 #include <vector>
 
+#include "reel/difference.h"
 #include "reel/net.h"
 #include "reel/schema.h"
 
@@ -23,6 +24,8 @@ namespace reel::engine {
 
 inline constexpr size_t kMaxPartBytes = kMaxDatagramBytes - 100;  // The rest is for its header.
 inline constexpr int64_t kMaxSnapshotParts = 64;
+inline constexpr size_t kMaxReports = 3;  // In a packet.
+inline constexpr size_t kMaxReportedName = 64;
 inline constexpr int kGoodbyeCopies = 5;  // Nothing answers one, so it is sent a few times.
 
 // It fills its datagram, so a forged sender is never sent more than the forger spent.
@@ -51,7 +54,8 @@ struct Inputs {
   Echo echo;
   Tick acknowledged = -1;  // The newest snapshot that the client has.
   Tick first = 0;
-  std::vector<Input> inputs;  // For `first` and the ticks after it.
+  std::vector<Input> inputs;        // For `first` and the ticks after it.
+  std::vector<Difference> reports;  // The oldest mispredictions that the server has yet to hear of.
 };
 
 struct SnapshotPart {
@@ -61,6 +65,7 @@ struct SnapshotPart {
   Tick acknowledged = -1;   // The newest input that the server has.
   int64_t starvations = 0;  // On how many ticks so far it has had to repeat an input.
   int64_t avatar = 0;
+  Tick reported = -1;  // The tick of the last misprediction that it has heard of.
   Tick tick = 0;
   Tick baseline = -1;  // Negative if the snapshot stands alone.
   int64_t part = 0;
@@ -71,6 +76,7 @@ struct SnapshotPart {
 struct Goodbye {
   uint64_t token = 0;  // Or the nonce of a Hello that is refused.
   std::string reason;
+  int64_t dismissed = 0;  // 1 if the game goes on without this client.
 };
 
 // The server sends it until the client sends it back, without the text.

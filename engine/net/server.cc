@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/match/status.h"
+#include "core/match/text.h"
 #include "engine/net/input_buffer.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"
@@ -42,7 +43,8 @@ class NetServer::Impl {
     std::vector<PlayerInput> inputs;
     inputs.reserve(peers_.size());
     for (Peer& peer : peers_)
-      inputs.push_back({peer.avatar, peer.inputs.Take(tick), peer.ping.value_or(Time())});
+      inputs.push_back({peer.avatar, peer.inputs.Take(tick), peer.ping.value_or(Time()),
+                        std::exchange(peer.reports, {})});
     return inputs;
   }
 
@@ -74,11 +76,16 @@ class NetServer::Impl {
     return absl::OkStatus();
   }
 
+  void Dismiss(EntityId avatar, std::string_view reason) {
+    const auto chosen = [&](const Peer& peer) { return peer.avatar == avatar; };
+    if (const auto peer = std::ranges::find_if(peers_, chosen); peer != peers_.end())
+      SayGoodbye(*peer, {peer->token, std::string(reason), 1});
+    DropIf(chosen);
+  }
+
   void Close(std::string_view reason) {
-    for (const Peer& peer : std::exchange(peers_, {})) {
-      const std::string goodbye = Pack(Goodbye{peer.token, std::string(reason)});
-      for (int copy = 0; copy < kGoodbyeCopies; ++copy) socket_.Send(peer.address, goodbye);
-    }
+    for (const Peer& peer : std::exchange(peers_, {}))
+      SayGoodbye(peer, {peer.token, std::string(reason)});
   }
 
   const Timeline& history() const { return history_; }
@@ -114,6 +121,8 @@ class NetServer::Impl {
     Echoer echoer;
     InputBuffer inputs;
     Note note;  // It has no text once it has arrived.
+    Tick reported = -1;
+    std::vector<Difference> reports;
   };
 
   template <class List>
@@ -151,6 +160,13 @@ class NetServer::Impl {
     peer->echoer.Hear(message.sent_us, now);
     if (const std::optional<Time> ping = Echoer::Ping(message.echo, now)) Smooth(peer->ping, *ping);
     peer->inputs.Add(message.first, message.inputs, tick_);
+    for (const Difference& report : message.reports) {
+      if (report.tick > peer->acknowledged || peer->reports.size() == kMaxReports) break;
+      if (report.tick <= peer->reported) continue;
+      peer->reported = report.tick;
+      peer->reports.push_back(report);
+      peer->reports.back().what = Printable(report.what.substr(0, kMaxReportedName));
+    }
   }
 
   void On(const Goodbye& goodbye, const std::string& from, Time /*now*/) {
@@ -176,6 +192,10 @@ class NetServer::Impl {
     return &peers_.emplace_back(Peer{address, token, *avatar});
   }
 
+  void SayGoodbye(const Peer& peer, const Goodbye& goodbye) {
+    for (int copy = 0; copy < kGoodbyeCopies; ++copy) socket_.Send(peer.address, Pack(goodbye));
+  }
+
   void DropIf(const auto& gone) {
     std::erase_if(peers_, [&](const Peer& peer) {
       if (gone(peer)) host_.Leave(peer.avatar);
@@ -191,6 +211,7 @@ class NetServer::Impl {
         .acknowledged = peer.inputs.newest(),
         .starvations = peer.inputs.starvations(),
         .avatar = static_cast<int64_t>(peer.avatar),
+        .reported = peer.reported,
         .tick = tick,
         .baseline = baseline,
         .parts = static_cast<int64_t>((bytes.size() + kMaxPartBytes - 1) / kMaxPartBytes)};
@@ -222,6 +243,9 @@ std::vector<PlayerInput> NetServer::TakeInputs(Tick tick) { return impl_->TakeIn
 void NetServer::Send(const Frame& frame, Time now) { impl_->Send(frame, now); }
 absl::Status NetServer::Tell(EntityId avatar, std::string note) {
   return impl_->Tell(avatar, std::move(note));
+}
+void NetServer::Dismiss(EntityId avatar, std::string_view reason) {
+  impl_->Dismiss(avatar, reason);
 }
 void NetServer::Close(std::string_view reason) { impl_->Close(reason); }
 const Timeline& NetServer::history() const { return impl_->history(); }

@@ -29,7 +29,7 @@ class Death : public Yard {
     const glm::vec3 chest = Chest(scene.Find(player)->pose.feet);
     const Camera& camera = scene.camera;
     if (camera.inside != 0) return testing::AssertionFailure() << "it is in first person";
-    if (camera.position.z < 0 || !InSight(camera.position, chest))
+    if (camera.position.z < 0 || !Level().InSight(camera.position, chest))
       return testing::AssertionFailure() << "the level is in the way";
     const float centred = glm::dot(camera.facing, Toward(chest - camera.position));
     return testing::AssertionResult(centred > 0.9) << "the cosine is " << centred;
@@ -91,6 +91,25 @@ TEST_F(Death, AFallIsSeenFromAboveThePit) {
   for (const Tick since : {-60, -20, 0, 60})
     EXPECT_TRUE(Shows(ReplayAt(ann, when + since), "ann")) << since;
   EXPECT_EQ(ann.Replay().feed.lines.at(0).weapon, kFall);
+}
+
+TEST_F(Death, ATurretsKillIsSeenAlongItsBarrelOnceTheVictimIsInRange) {
+  Enter("bo", 18, 14);
+  Puppet& ann = Enter("ann", -18, 1.5F);
+  ann.script = [](const Situation& own) {
+    return Command{.forward = Metres(own.body.position).x < -6 ? 1 : 0, .aim = Aim()};
+  };
+  const Tick when = Dies(ann);
+
+  EXPECT_TRUE(Shows(ReplayAt(ann, when - Ticks(5.5)), "ann"));
+  const Scene scene = ReplayAt(ann, when);
+  EXPECT_EQ(scene.camera.inside, TurretId(1));
+  EXPECT_TRUE((Ray{scene.camera.position, scene.camera.facing}.Meets(
+      PlayerBox(scene.Find("ann")->pose.feet))));
+  EXPECT_EQ(scene.feed.lines.at(0).weapon, kTurret);
+  EXPECT_EQ(scene.standings.red, 1);
+  EXPECT_TRUE(Shows(ReplayAt(ann, when + Ticks(1)), "ann"));
+  EXPECT_EQ(Must(match->Finish()).kill_cams.at(0).death.actor, "");
 }
 
 TEST_F(Death, AKillerWhoHasLeftIsLookedThroughUntilThen) {

@@ -90,6 +90,10 @@ INSTANTIATE_TEST_SUITE_P(Match, OnAnyNetwork,
                          testing::Combine(testing::Values(20, 100, 200, 300),
                                           testing::Values(0, 10, 60)));
 
+TEST_F(Match, SystemsThatRunSideBySidePlayTheSameMatch) {
+  EXPECT_EQ(Play({.threads = 3}, 12, 10s).live_hash, Play({}, 12, 10s).live_hash);
+}
+
 TEST_F(Match, AnotherSeedGivesAnotherHash) {
   EXPECT_NE(Play({.seed = 1}, 12, 2s).live_hash, Play({.seed = 2}, 12, 2s).live_hash);
 }

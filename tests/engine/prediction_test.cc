@@ -52,7 +52,7 @@ TEST_F(Predicting, RollsBackOnlyOnAMismatchAndReplaysItsInputs) {
   EXPECT_FALSE(prediction.Confirm(Server(11, 11)));
   EXPECT_EQ(steps, 4);
 
-  const std::optional<Misprediction> mistake = prediction.Confirm(Server(12, 1000));
+  const std::optional<Difference> mistake = prediction.Confirm(Server(12, 1000));
   ASSERT_TRUE(mistake);
   EXPECT_EQ(std::tie(mistake->tick, mistake->entity, mistake->what),
             std::tuple(12, 1, "odometer.total"));

@@ -11,7 +11,7 @@ namespace reel::bench {
 
 absl::StatusOr<Tape> Tape::OfArena(double seconds) {
   std::string bytes;
-  arena::Simulation simulation({.match = "live"}, NewMemorySink(bytes));
+  arena::Simulation simulation({.match = "live", .logbook = false}, NewMemorySink(bytes));
   simulation.AddBots(12);
   REEL_RETURN_IF_ERROR(simulation.Run(engine::kFrame * arena::Ticks(seconds)));
   REEL_RETURN_IF_ERROR(simulation.Finish().status());

@@ -19,7 +19,7 @@ struct Tape {
     size_t to;
   };
 
-  // Twelve bots.
+  // Twelve bots, and no logbook.
   static absl::StatusOr<Tape> OfArena(double seconds);
   static absl::StatusOr<Tape> OfFile(const std::string& bytes);
 

@@ -41,6 +41,10 @@ struct Replicas {
 // An entity's id in frames: the one it came with, or else one made from its handle.
 EntityId IdOf(World& world, Entity entity);
 
+// One step of a digest. It is the same on every platform, since recordings hold what comes of it.
+uint64_t Mixed(uint64_t digest, uint64_t word);
+uint64_t Mixed(uint64_t digest, std::string_view text);
+
 // One replicated component, without its type.
 class AnyReplication {
  public:
@@ -50,6 +54,8 @@ class AnyReplication {
   virtual void Capture(World& world, const Frame& last, Delta& delta,
                        std::vector<EntityId>& owners) const = 0;
   virtual void Apply(const reel::Entity& from, World& world, Entity to) const = 0;
+  // Of every entity's replicated numbers, in any order. It touches no other component.
+  virtual uint64_t Digest(World& world) const = 0;
 };
 
 template <class C>
@@ -73,6 +79,8 @@ class Replication final : public AnyReplication {
         delta.Set(id, field, now);
       }
     });
+    if constexpr (!kIsBlob<T>)
+      words_.push_back([=](C& value) { return ToWord(std::invoke(member, value)); });
     applies_.push_back(
         [=](const reel::Entity& from, C& value) { std::invoke(member, value) = *from.Get(field); });
     return *this;
@@ -93,6 +101,16 @@ class Replication final : public AnyReplication {
     if (from.Find(id_) == nullptr) return world.Remove<C>(to);
     if (world.Find<C>(to) == nullptr) world.Put(to, C());
     Read(from, *world.Find<C>(to));
+  }
+
+  uint64_t Digest(World& world) const override {
+    uint64_t sum = 0;
+    for (auto [entity, value] : world.view<C>()) {
+      uint64_t digest = 0;
+      for (const auto& word : words_) digest = Mixed(digest, word(value));
+      sum += digest;
+    }
+    return sum;
   }
 
   // Gives whether the entity has the component.
@@ -122,6 +140,7 @@ class Replication final : public AnyReplication {
   ComponentId id_;
   std::vector<std::function<void(C&, EntityId, const reel::Entity*, Delta&)>> captures_;
   std::vector<std::function<void(const reel::Entity&, C&)>> applies_;
+  std::vector<std::function<uint64_t(C&)>> words_;
 };
 
 class Bridge {
@@ -139,6 +158,8 @@ class Bridge {
   ComponentId id() const {
     return ids_.at(TypeIdOf<C>());
   }
+
+  std::vector<std::pair<TypeId, const AnyReplication*>> replications() const;
 
   // One component straight from a frame, for looking at another tick than the world's.
   template <class C>

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "reel/bridge.h"
+#include "reel/budget.h"
 #include "reel/system.h"
 #include "reel/timeline.h"
 

@@ -15,6 +15,7 @@
 
 #include "absl/status/status.h"
 
+#include "reel/difference.h"
 #include "reel/net.h"
 #include "reel/timeline.h"
 
@@ -47,10 +48,13 @@ class NetClient {
   // The next tick that needs an input, if one is due. Ticks rise, and after a stall they skip.
   std::optional<Tick> TakeCommandFrame();
   void Add(Tick tick, Input input);
+  // Tells the server of a misprediction, with the inputs. They come in order of tick.
+  void Report(Difference misprediction);
   // Sends every input that is not yet acknowledged, if there is a new one or a frame has passed.
   void Send(Time now);
 
-  // Not OK once it is over: Cancelled if the server closed, and otherwise why it failed.
+  // Not OK once it is over: Cancelled if the server closed, Aborted if it dismissed this client,
+  // and otherwise why it failed.
   const absl::Status& status() const;
   bool playing() const { return !timeline().empty(); }
   const Timeline& timeline() const;

@@ -18,6 +18,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "reel/difference.h"
 #include "reel/net.h"
 #include "reel/timeline.h"
 
@@ -46,6 +47,8 @@ struct PlayerInput {
   EntityId avatar = 0;
   Input input = 0;
   Time ping{};
+  // What the client says that it has mispredicted, since the last time: one a tick at most.
+  std::vector<Difference> mispredictions;
 };
 
 // How far to rewind, in ticks, for a player who claims to have seen the others this far back. It is
@@ -72,6 +75,8 @@ class NetServer {
   // For one client alone, such as its token for replays. It goes with each frame until it has
   // arrived, or another takes its place. One of over kMaxNoteLength bytes is refused.
   absl::Status Tell(EntityId avatar, std::string note);
+  // Lets one client go, and tells it why. It calls Leave.
+  void Dismiss(EntityId avatar, std::string_view reason);
   // Tells every client why it is being let go. It does not call Leave.
   void Close(std::string_view reason);
 

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "reel/bridge.h"
+#include "reel/difference.h"
 #include "reel/net.h"
 #include "reel/system.h"
 #include "reel/timeline.h"
@@ -26,6 +27,8 @@ namespace reel::engine {
 struct PredictionRules {
   const Bridge* bridge = nullptr;
   std::function<bool(EntityId)> owns;
+  // Others' entities that ours can run into. News of one causes a rollback, and is no mistake.
+  std::function<bool(EntityId)> heeds = [](EntityId /*id*/) { return false; };
   std::vector<ComponentId> unpredicted;  // What only the server can know, such as a score.
   // Runs one tick. What it creates must take the id that the server will give it; see Replica.
   std::function<void(World&, Tick, Input)> step;
@@ -33,18 +36,13 @@ struct PredictionRules {
   bool sync_test = false;
 };
 
-struct Misprediction {
-  Tick tick = 0;
-  EntityId entity = 0;
-  std::string what;  // The first field that differs, as in "body.x", or "existence".
-};
-
 class Prediction {
  public:
   explicit Prediction(PredictionRules rules);
 
-  // Frames come in order of tick, and the first comes before any Predict.
-  std::optional<Misprediction> Confirm(const Frame& server);
+  // Frames come in order of tick, and the first comes before any Predict. It gives what was
+  // mispredicted, if anything was.
+  std::optional<Difference> Confirm(const Frame& server);
   // Gives the tick's events, which are not given again if it is replayed. Ticks that are passed
   // over repeat the last input, as they will on the server.
   Events Predict(Tick tick, Input input);

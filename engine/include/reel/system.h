@@ -1,8 +1,7 @@
 // A system is a plain function, so it has no state, and its signature is its whole declaration: it
 // can reach nothing that its parameters do not name.
 //
-//   void Poison(View<Health, const Poisoned> victims, Singleton<const Rules> rules, Events&
-//   events);
+//   void Poison(View<Health, const Poisoned> victims, Singleton<const Rules> rules);
 //
 //   const std::vector<System> systems = {System::Of<Poison>("poison"), ...};
 //   RunTick(systems, world);
@@ -10,6 +9,7 @@
 // A list of systems is a constant that any number of worlds, on any threads, can share.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -86,7 +86,10 @@ struct Parameter<Spawner<Components...>> {
   static void Declare(std::vector<Access>& access) {
     access.insert(access.end(), {Access::To<Entity>(), Access::To<Components>()...});
   }
-  static Spawner<Components...> From(World& world) { return Spawner<Components...>(world); }
+  static Spawner<Components...> From(World& world) {
+    (world.view<Components>(), ...);
+    return Spawner<Components...>(world);
+  }
 };
 
 template <class T>
@@ -104,22 +107,32 @@ struct Parameter<T&> {
   static T& From(World& world) { return world.singleton<Events>(); }
 };
 
+template <class Function>
+inline constexpr bool kDeclaresAll = false;
+template <class... Parameters>
+  requires(... && requires(World& world) { Parameter<Parameters>::From(world); })
+inline constexpr bool kDeclaresAll<void (*)(Parameters...)> = true;
+
 struct System {
   std::string_view name;
-  void (*run)(World&) = nullptr;
+  std::function<void(World&)> run;
+  // Makes the pools and singletons that it needs, after which running it only looks them up.
+  void (*prepare)(World&) = nullptr;
   std::vector<Access> access;
 
   template <auto kFunction>
+    requires kDeclaresAll<decltype(kFunction)>
   static System Of(std::string_view name) {
     return [name]<class... Parameters>(void (* /*signature*/)(Parameters...)) {
-      System system{name, [](World& world) { kFunction(Parameter<Parameters>::From(world)...); }};
+      System system{name, [](World& world) { kFunction(Parameter<Parameters>::From(world)...); },
+                    [](World& world) { (Parameter<Parameters>::From(world), ...); }};
       (Parameter<Parameters>::Declare(system.access), ...);
       return system;
     }(kFunction);
   }
 };
 
-// Runs the systems in order, and ends the tick.
+// Runs the systems in order, and ends the tick. reel/workers.h runs them side by side.
 void RunTick(std::span<const System> systems, World& world);
 
 }  // namespace reel::engine

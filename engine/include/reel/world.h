@@ -5,7 +5,8 @@
 //   const Entity bot = world.Create(Health{100}, Team{1});
 //   for (auto [entity, health, team] : world.view<Health, const Team>()) health.points -= team.id;
 //
-// A world belongs to one thread at a time. reel/system.h has the code that runs over one.
+// A world belongs to one thread at a time, but for Workers. reel/system.h has the code that runs
+// over one.
 #pragma once
 
 #include <cstdint>
@@ -115,6 +116,11 @@ class View {
 
   Iterator begin() const { return Iterator(*this); }
   std::default_sentinel_t end() const { return {}; }
+  size_t Count() const {
+    size_t count = 0;
+    for (Iterator row = begin(); row != end(); ++row) ++count;
+    return count;
+  }
 
   bool Contains(Entity entity) const { return (... && (Find<Components>(entity) != nullptr)); }
 
@@ -168,17 +174,19 @@ class World {
   // The world's one T, which starts as T().
   template <class T>
   T& singleton() {
-    std::shared_ptr<void>& held = singletons_[TypeIdOf<T>()];
-    if (held == nullptr) held = std::make_shared<T>();
-    return *static_cast<T*>(held.get());
+    auto held = singletons_.find(TypeIdOf<T>());
+    if (held == singletons_.end())
+      held = singletons_.emplace(TypeIdOf<T>(), std::make_shared<T>()).first;
+    return *static_cast<T*>(held->second.get());
   }
 
  private:
   template <class T>
   Pool<T>& pool() {
-    std::unique_ptr<AnyPool>& held = pools_[TypeIdOf<T>()];
-    if (held == nullptr) held = std::make_unique<Pool<T>>();
-    return static_cast<Pool<T>&>(*held);
+    auto held = pools_.find(TypeIdOf<T>());
+    if (held == pools_.end())
+      held = pools_.emplace(TypeIdOf<T>(), std::make_unique<Pool<T>>()).first;
+    return static_cast<Pool<T>&>(*held->second);
   }
 
   Entity NewEntity();

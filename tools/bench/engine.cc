@@ -1,0 +1,136 @@
+// Systems in order and side by side, and a client's budget against the clock.
+#include <array>
+#include <thread>
+
+#include "arena/client/systems.h"
+#include "arena/shared/level.h"
+#include "core/match/status.h"
+#include "reel/workers.h"
+#include "tools/bench/bench.h"
+#include "tools/bench/table.h"
+
+namespace reel::bench {
+namespace {
+
+using engine::System;
+using engine::View;
+using engine::World;
+
+struct EngineFlags {
+  int64_t entities = 20'000;
+  int64_t threads = std::thread::hardware_concurrency();
+  bool json = false;
+};
+
+constexpr int kEngineTicks = 200;
+
+// Four swarms that each collide with Arena's level, and then one system that must wait for them
+// all.
+template <int kSwarm>
+struct Mote {
+  arena::Body body;
+};
+struct Sum {
+  int64_t heights = 0;
+};
+
+template <int kSwarm>
+void Drift(View<Mote<kSwarm>> motes) {
+  for (auto [entity, mote] : motes) {
+    mote.body.velocity.z = mote.body.velocity.z == 0 ? 120 : mote.body.velocity.z - arena::kGravity;
+    arena::Level().Slide(arena::PlayerBox({}), mote.body);
+  }
+}
+
+void Gather(View<const Mote<0>, const Mote<1>, const Mote<2>, const Mote<3>> motes,
+            engine::Singleton<Sum> sum) {
+  for (auto [entity, a, b, c, d] : motes)
+    sum->heights += a.body.position.z + b.body.position.z + c.body.position.z + d.body.position.z;
+}
+
+std::pair<double, int64_t> TimeTicks(int64_t entities, int64_t threads) {
+  const std::array systems = {System::Of<Drift<0>>("0"), System::Of<Drift<1>>("1"),
+                              System::Of<Drift<2>>("2"), System::Of<Drift<3>>("3"),
+                              System::Of<Gather>("gather")};
+  World world;
+  for (int32_t i = 0; i < entities; ++i) {
+    const arena::Body body{{i % 199 * 100 - 10'000, i % 331 * 100 - 16'000, 6000},
+                           {i % 7, i % 11, 1}};
+    world.Create(Mote<0>{body}, Mote<1>{body}, Mote<2>{body}, Mote<3>{body});
+  }
+  engine::Workers workers(static_cast<int>(threads));
+  std::vector<double> times_ms(kEngineTicks);
+  for (double& time : times_ms) {
+    const double start = Seconds();
+    workers.RunTick(systems, world);
+    time = 1000 * (Seconds() - start);
+  }
+  return {Percentile(times_ms, 50), world.singleton<Sum>().heights};
+}
+
+// The client's systems, with more remote players than the usual budget covers.
+absl::StatusOr<double> TimeUpkeep(int64_t allowance) {
+  constexpr EntityId kCrowd = 4000;
+  World server;
+  for (EntityId id = 1; id <= kCrowd; ++id)
+    server.Create(engine::Replica{id}, arena::Identity(), arena::Body(), arena::Aim(),
+                  arena::Health{1});
+  Frame frame(arena::Bridge().schema());
+  Delta delta;
+  arena::Bridge().Capture(server, frame, delta);
+  Timeline timeline(1);
+  for (const Tick tick : {0, 1}) {
+    REEL_RETURN_IF_ERROR(frame.Apply(tick, delta));
+    timeline.Push(frame);
+  }
+  std::vector<double> times_ms(kEngineTicks);
+  double* time = nullptr;
+  std::vector<System> systems(arena::ClientSystems().begin(), arena::ClientSystems().end());
+  for (System& system : systems) {
+    if (std::ranges::count(system.access, engine::Access::To<engine::Budget>()) == 0) continue;
+    system.run = [&time, run = system.run](World& world) {
+      const double start = Seconds();
+      run(world);
+      *time += 1000 * (Seconds() - start);
+    };
+  }
+  engine::ClientWorld client(arena::Bridge(), systems);
+  client.world().singleton<engine::Budget>() = engine::Budget(allowance);
+  for (double& one : times_ms) {
+    time = &one;
+    client.Step(timeline, 0.5);
+  }
+  return Percentile(times_ms, 50);
+}
+
+absl::Status MeasureEngine(const EngineFlags& flags) {
+  Figures figures;
+  for (const int64_t entities : {int64_t{12}, flags.entities}) {
+    const auto [in_order, expected] = TimeTicks(entities, 1);
+    const auto [side_by_side, result] = TimeTicks(entities, flags.threads);
+    if (result != expected) return DataLoss("the systems gave another result side by side");
+    figures.emplace_back(fmt::format("{}_in_order_us", entities), 1000 * in_order);
+    figures.emplace_back(fmt::format("{}_side_by_side_us", entities), 1000 * side_by_side);
+  }
+  for (const auto& [name, allowance] : {std::pair("upkeep_unbudgeted_us", INT64_MAX),
+                                        {"upkeep_budgeted_us", engine::Budget::kUsualAllowance}}) {
+    REEL_ASSIGN_OR_RETURN(const double ms, TimeUpkeep(allowance));
+    figures.emplace_back(name, 1000 * ms);
+  }
+  Print({{"median", figures}}, flags.json);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddEngine(Command& program) {
+  const auto flags = std::make_shared<EngineFlags>();
+  Command verb = program.Subcommand("engine", "Time systems side by side, and a client's budget");
+  verb.Add("--entities", "N", flags->entities, "How many in the large world").Between(13, 1e6);
+  verb.Add("--threads", "N", flags->threads, "How many to run systems on").Between(1, 256);
+  verb.Flag("--json", flags->json, "Print one JSON value");
+  verb.Examples({"reel-bench engine --threads 4"});
+  verb.Run([flags] { return MeasureEngine(*flags); });
+}
+
+}  // namespace reel::bench
