@@ -1,20 +1,41 @@
-# Every library comes from the system. tools/packages.txt names Debian's packages for them.
+# Every library comes from the system, and tools/packages.txt names Debian's packages for them. This
+# is installed too, since a game that links a static library must link what that does.
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Protobuf REQUIRED)  # Debian ships no CONFIG package for it.
-find_package(OpenSSL 3 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(CURL 7.75 REQUIRED)  # For its signing of requests to S3.
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-foreach(package
-    absl CLI11 cpp-jwt fmt glm gRPC nlohmann_json pugixml RocksDB SDL2 simdjson tomlplusplus)
-  find_package(${package} CONFIG REQUIRED)
-endforeach()
-find_package(Boost 1.74 REQUIRED)
-pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
-pkg_check_modules(libnats REQUIRED IMPORTED_TARGET libnats)  # Its CMake package is broken in Debian.
-pkg_check_modules(libxxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(libzstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+macro(reel_find_packages)
+  foreach(reel_package ${ARGN})
+    find_package(${reel_package} CONFIG REQUIRED)
+  endforeach()
+endmacro()
+
+macro(reel_find_modules)
+  find_package(PkgConfig REQUIRED)
+  foreach(reel_module ${ARGN})
+    pkg_check_modules(${reel_module} REQUIRED IMPORTED_TARGET ${reel_module})
+  endforeach()
+endmacro()
+
+macro(reel_find_for_core)
+  find_package(Threads REQUIRED)
+  find_package(Protobuf REQUIRED)  # Debian ships no CONFIG package for it.
+  reel_find_packages(absl fmt)
+  reel_find_modules(libxxhash libzstd)
+endmacro()
+
+macro(reel_find_for_client)
+  reel_find_packages(gRPC)
+endmacro()
+
+macro(reel_find_for_embedded)
+  find_package(OpenSSL 3 REQUIRED)
+  find_package(CURL 7.75 REQUIRED)  # For its signing of requests to S3.
+  reel_find_packages(cpp-jwt nlohmann_json pugixml RocksDB tomlplusplus)
+  reel_find_modules(libnats prometheus-cpp-core)  # Debian's CMake package for NATS is broken.
+endmacro()
+
+macro(reel_find_for_programs)
+  find_package(Boost 1.74 REQUIRED)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+  find_package(ZLIB REQUIRED)
+  reel_find_packages(CLI11 glm SDL2 simdjson)
+  reel_find_modules(cairo jemalloc)
+endmacro()

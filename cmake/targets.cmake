@@ -5,6 +5,11 @@ set(REEL_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize="
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_STANDARD 99)
+# So that the static libraries can go into a shared one, Reel's or a game's, and not be exported.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(CCACHE ccache)
@@ -22,7 +27,7 @@ function(reel_configure target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE REEL_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wshadow -Werror
+    -Wall -Wextra -Wshadow $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>
     -Wno-missing-field-initializers  # Options are designated initialisers that leave most out.
     -ffp-contract=off)               # Fused multiply-adds would make compilers disagree.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -38,7 +43,8 @@ function(reel_library name)
   add_library(Reel::${name} ALIAS reel_${name})
   reel_configure(reel_${name})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
-    target_include_directories(reel_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    target_include_directories(reel_${name} PUBLIC
+      $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   endif()
   target_compile_features(reel_${name} PUBLIC cxx_std_20)
   target_link_libraries(reel_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})

@@ -1,4 +1,4 @@
-#include "reel/audit.h"
+#include "engine/audit.h"
 
 #include <utility>
 

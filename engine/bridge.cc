@@ -1,4 +1,4 @@
-#include "reel/bridge.h"
+#include "engine/bridge.h"
 
 #include "xxhash.h"
 

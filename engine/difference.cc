@@ -1,4 +1,4 @@
-#include "reel/difference.h"
+#include "engine/difference.h"
 
 namespace reel::engine {
 namespace {

@@ -1,4 +1,4 @@
-#include "reel/prediction.h"
+#include "engine/prediction.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "reel/workers.h"
+#include "engine/workers.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "reel/world.h"
+#include "engine/world.h"
 
-#include "reel/system.h"
+#include "engine/system.h"
 
 namespace reel::engine {
 

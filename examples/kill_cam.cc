@@ -22,7 +22,6 @@ int Fail(const absl::Status& status) {
 
 int main(int argc, char** argv) {
   const char* address = argc > 1 ? argv[1] : "127.0.0.1:7420";
-  // README begin
   reel::Schema schema;
   const auto x = schema.Add<float>("body", "x", {.role = reel::Role::kPositionX});
   const auto service = reel::Connect(address);
@@ -43,6 +42,5 @@ int main(int argc, char** argv) {
     const reel::Player* replay = cam.Update(1.0 / 60);
     if (replay) Draw(replay->tick(), *replay->timeline().At(replay->tick()).Number(7, x));
   }
-  // README end
   return cam.status().ok() ? 0 : Fail(cam.status());
 }

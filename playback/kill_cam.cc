@@ -3,18 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "reel/limits.h"
+#include "playback/patience.h"
 
 namespace reel {
 
 void KillCam::Start(KillCamRequest request) {
-  if (!request.timeout) {
-    // A large clip is fetched only as fast as it plays.
-    const double seconds = request.seconds_before + request.seconds_after;
-    const double allowed = 10 + (seconds > 0 ? std::min(seconds, 2 * kMaxKillCamSeconds) : 0);
-    request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(allowed));
-  }
-  Start(source_.KillCam(request));
+  Start(source_.KillCam(WithUsualTimeout(std::move(request))));
 }
 
 void KillCam::Start(std::unique_ptr<ChunkStream> stream) {

@@ -15,9 +15,14 @@ add_custom_command(
   DEPENDS ${inputs})
 add_library(reel_messages STATIC ${sources})
 add_library(Reel::messages ALIAS reel_messages)
-target_include_directories(reel_messages SYSTEM PUBLIC ${out})
+target_include_directories(reel_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(reel_messages PUBLIC protobuf::libprotobuf)
 
+set_target_properties(reel_messages PROPERTIES UNITY_BUILD OFF)  # Generated code is not linted.
+
+if(NOT REEL_GRPC)
+  return()
+endif()
 set(service ${CMAKE_CURRENT_SOURCE_DIR}/reel/v1/service.proto)
 add_custom_command(
   OUTPUT reel/v1/service.grpc.pb.cc reel/v1/service.grpc.pb.h
@@ -27,6 +32,4 @@ add_custom_command(
 add_library(reel_rpc STATIC reel/v1/service.grpc.pb.cc)
 add_library(Reel::rpc ALIAS reel_rpc)
 target_link_libraries(reel_rpc PUBLIC Reel::messages gRPC::grpc++)
-
-# Generated code is not linted.
-set_target_properties(reel_messages reel_rpc PROPERTIES UNITY_BUILD OFF)
+set_target_properties(reel_rpc PROPERTIES UNITY_BUILD OFF)

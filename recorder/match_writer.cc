@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/match/notes.h"
 #include "core/match/status.h"
 
 namespace reel {

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/match/notes.h"
 #include "reel/chunk.h"
 #include "reel/delta.h"
 

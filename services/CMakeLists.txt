@@ -19,7 +19,12 @@ reel_library(services
   PUBLIC Reel::config Reel::match
   PRIVATE
     Reel::storage Reel::tokens nlohmann_json::nlohmann_json PkgConfig::libnats PkgConfig::libxxhash
-    PkgConfig::prometheus Threads::Threads)
+    PkgConfig::prometheus-cpp-core Threads::Threads)
+
+# What a game links for reel/embedded.h.
+add_library(reel_embedded INTERFACE)
+add_library(Reel::embedded ALIAS reel_embedded)
+target_link_libraries(reel_embedded INTERFACE Reel::services)
 
 include(${PROJECT_SOURCE_DIR}/cmake/viewer.cmake)
 reel_library(http
@@ -27,7 +32,7 @@ reel_library(http
     fronts/http_front.cc fronts/tls.cc
     http/api.cc http/assets.cc http/catalog.cc http/chunks.cc http/exchange.cc
     http/forwarding.cc http/message.cc
-  PUBLIC Reel::services Reel::storage Reel::tokens PkgConfig::prometheus
+  PUBLIC Reel::services Reel::storage Reel::tokens PkgConfig::prometheus-cpp-core
   PRIVATE Reel::json Boost::headers OpenSSL::SSL PkgConfig::libxxhash reel_viewer ZLIB::ZLIB)
 
 reel_library(fronts

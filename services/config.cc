@@ -1,6 +1,7 @@
 #include "services/config.h"
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 #include <vector>
 
@@ -72,7 +73,8 @@ class Section {
     const toml::node* node = Find(key);
     if (node == nullptr) return;
     const double number = node->value_or(least - 1);
-    if ((kWhole ? node->is_integer() : node->is_number()) && number >= least && number <= most) {
+    if (node->is_number() && (!kWhole || number == std::trunc(number)) && number >= least &&
+        number <= most) {
       value = static_cast<Number>(number);
     } else {
       Fail(node->source(), fmt::format("{} must be a {}number from {} to {}", Quoted(key),
@@ -243,6 +245,8 @@ void Describe(Section& file, Config& config) {
 absl::StatusOr<Config> LoadConfig(const std::filesystem::path& path) {
   REEL_ASSIGN_OR_RETURN(const std::string text,
                         ReadSmallFile(path, "a configuration", kMaxConfigBytes));
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return InvalidArgument("{}: the file is UTF-16; save it as UTF-8", path.string());
   toml::table root;
   absl::Status status;
   Section file(&root, status);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/match/ledger.h"
+#include "core/match/notes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"

@@ -42,7 +42,7 @@ reel_tests(reel-logic-tests
     storage/damage_test.cc storage/store_test.cc
   USES
     Reel::engine Reel::services Reel::storage Reel::test_support Reel::tokens
-    PkgConfig::prometheus RocksDB::rocksdb-shared)
+    PkgConfig::prometheus-cpp-core RocksDB::rocksdb-shared)
 
 add_dependencies(reel-logic-tests reel)
 
@@ -56,8 +56,9 @@ reel_tests(reel-tests
     core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
     core/codec/timeline_test.cc core/codec/trace_test.cc
     core/match/file_test.cc core/match/match_test.cc core/match/plays_test.cc
+    docs/manual_test.cc
     engine/engine_test.cc engine/net_test.cc engine/prediction_test.cc
-    examples/readme_test.cc
+    examples/examples_test.cc
     golden/golden_test.cc
     playback/build_test.cc playback/live_test.cc playback/packets_test.cc playback/player_test.cc
     playback/seeking_test.cc
@@ -73,6 +74,17 @@ reel_tests(reel-tests
     Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::storage
     Reel::test_support
     nlohmann_json::nlohmann_json PkgConfig::libxxhash)
-add_dependencies(reel-tests arena example-kill-cam reel reel-bench reeld)
+add_dependencies(reel-tests
+  arena example-chase example-chase-c example-http-client example-kill-cam example-packets reel
+  reel-bench reeld)
+
+# Apart, since Protobuf allows one copy of Reel's messages in a process.
+reel_tests(reel-c-tests SOURCES bindings/c_test.cc USES Reel::c Reel::test_support)
+add_dependencies(reel-c-tests reel reeld)
+
+# Compiled here too, so that it is linted.
+add_library(reel_listen_server OBJECT packages/embedded/listen_server.cc)
+reel_configure(reel_listen_server)
+target_link_libraries(reel_listen_server PRIVATE Reel::embedded Reel::playback Reel::recorder)
 
 reel_tests(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena)

@@ -5,7 +5,7 @@ reel_library(cli
 
 reel_library(service_options
   SOURCES cli/service_options.cc
-  PUBLIC Reel::cli Reel::client Reel::services)
+  PUBLIC Reel::cli Reel::client Reel::embedded)
 
 add_subdirectory(bench)
 add_subdirectory(media)

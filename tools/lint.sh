@@ -9,15 +9,17 @@ build release reel_peer reel_rpc # For the generated headers.
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
-files '*.sh' .ci/run | xargs -0 shellcheck
-files '*.cc' '*.h' '*.proto' | xargs -0 clang-format-16 --dry-run --Werror
+files '*.sh' '*.bash' .ci/run packaging/debian/prerm | xargs -0 shellcheck
+files '*.c' '*.cc' '*.cs' '*.h' '*.proto' | xargs -0 clang-format-16 --dry-run --Werror
+# C# has no linter in Debian but its compiler.
+mcs -warn:4 -warnaserror -out:build/lint.exe examples/*.cs bindings/csharp/*.cs
 web lint
 
 # Nearly all of clang-tidy's time goes on libraries' headers, so it reads each target's sources as one
 # file. The longest go first. The commands are GCC's, some of whose warnings clang does not know.
 rm -rf build/lint
 cmake --preset lint --log-level=WARNING >/dev/null
-find build/lint -name 'unity_*.cxx' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
+find build/lint -name 'unity_*.c*' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-16 -p build/lint --quiet \
     --extra-arg=-Wno-unknown-warning-option \
     --extra-arg="-isystem$PWD/build/release/proto" \

@@ -11,10 +11,10 @@
 #include <string>
 
 #include "arena/client/pilot.h"
-#include "reel/client_world.h"
+#include "engine/client_world.h"
+#include "engine/net_client.h"
+#include "engine/prediction.h"
 #include "reel/kill_cam.h"
-#include "reel/net_client.h"
-#include "reel/prediction.h"
 
 namespace arena {
 

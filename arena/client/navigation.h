@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "arena/shared/level.h"
-#include "reel/background.h"
+#include "engine/background.h"
 
 namespace arena {
 

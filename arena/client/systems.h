@@ -8,7 +8,7 @@
 #include <span>
 
 #include "arena/client/scene.h"
-#include "reel/client_world.h"
+#include "engine/client_world.h"
 
 namespace arena {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "arena/server/referee.h"
-#include "reel/difference.h"
+#include "engine/difference.h"
 
 namespace arena {
 

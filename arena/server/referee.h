@@ -6,8 +6,8 @@
 #include <span>
 
 #include "arena/shared/rules.h"
-#include "reel/audit.h"
-#include "reel/workers.h"
+#include "engine/audit.h"
+#include "engine/workers.h"
 
 namespace arena {
 

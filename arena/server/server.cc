@@ -67,7 +67,7 @@ absl::Status Server::Step(Time now) {
 absl::Status Server::EndRecording() {
   const reel::MatchInfo match{.header = Header(""), .ticks = reel::TickRange{0, frame().tick()}};
   absl::Status status;
-  for (const reel::Highlight& play : reel::RankPlays(match, kills_, roster_, {.top = 1}))
+  for (const reel::Highlight& play : reel::RankHighlights(match, kills_, roster_, {.top = 1}))
     status = recorder_.Share({kPlayOfTheMatch, play.ticks, {"all"}, play.player, play.title});
   recorder_.End();
   return status;

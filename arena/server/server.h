@@ -10,7 +10,7 @@
 
 #include "arena/server/logbook.h"
 #include "arena/server/tickets.h"
-#include "reel/net_server.h"
+#include "engine/net_server.h"
 #include "reel/recorder.h"
 
 namespace arena {

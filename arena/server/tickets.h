@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "arena/shared/components.h"
-#include "reel/net_server.h"
+#include "engine/net_server.h"
 #include "reel/source.h"
 
 namespace arena {

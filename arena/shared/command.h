@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "arena/shared/components.h"
-#include "reel/net.h"
+#include "engine/net.h"
 
 namespace arena {
 

@@ -7,9 +7,9 @@
 
 #include "glm/ext/vector_int3.hpp"
 
-#include "reel/bridge.h"
-#include "reel/frame_clock.h"
-#include "reel/system.h"
+#include "engine/bridge.h"
+#include "engine/frame_clock.h"
+#include "engine/system.h"
 
 namespace arena {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "arena/view/picture.h"
-#include "reel/net_client.h"
+#include "engine/net_client.h"
 
 namespace arena {
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/match/notes.h"
 #include "core/match/status.h"
 #include "reel/limits.h"
 

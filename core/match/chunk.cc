@@ -4,6 +4,7 @@
 
 #include "xxhash.h"
 
+#include "core/match/notes.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/match/kill_cam.h"
+#include "core/match/notes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"

@@ -8,6 +8,7 @@
 #include "core/match/compress.h"
 #include "core/match/file_blocks.h"
 #include "core/match/ledger.h"
+#include "core/match/notes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/match/input_bytes.h"
+#include "core/match/notes.h"
 #include "core/match/scan.h"
 #include "reel/chunk.h"
 #include "reel/v1/file.pb.h"

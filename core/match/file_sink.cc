@@ -10,6 +10,7 @@
 #include "core/match/file_blocks.h"
 #include "core/match/file_index.h"
 #include "core/match/ledger.h"
+#include "core/match/notes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"

@@ -39,7 +39,7 @@ absl::StatusOr<std::optional<std::vector<Highlight>>> FindHighlights(MatchView& 
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, match.Events());
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, match.Roster());
   if (!query.player.empty()) REEL_RETURN_IF_ERROR(CheckPlayer(info, events, query.player));
-  return RankPlays(info, events, roster, query);
+  return RankHighlights(info, events, roster, query);
 }
 
 v1::ListHighlightsRequest ToWire(const HighlightQuery& query) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/match/notes.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"

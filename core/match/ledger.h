@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/match/notes.h"
 #include "reel/chunk.h"
 #include "reel/v1/match.pb.h"
 

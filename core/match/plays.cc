@@ -221,8 +221,9 @@ class PlayFinder {
 
 }  // namespace
 
-std::vector<Highlight> RankPlays(const MatchInfo& match, std::span<const Event> events,
-                                 std::span<const RosterEntry> roster, const HighlightQuery& query) {
+std::vector<Highlight> RankHighlights(const MatchInfo& match, std::span<const Event> events,
+                                      std::span<const RosterEntry> roster,
+                                      const HighlightQuery& query) {
   if (!match.ticks) return {};
   const Teams teams(roster);
   std::vector<Highlight> plays;

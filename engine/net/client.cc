@@ -9,7 +9,7 @@
 #include "engine/net/client_clocks.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"
-#include "reel/net_client.h"
+#include "engine/net_client.h"
 
 namespace reel::engine {
 

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "reel/net.h"
+#include "engine/net.h"
 
 namespace reel::engine {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <span>
 
-#include "reel/net.h"
+#include "engine/net.h"
 
 namespace reel::engine {
 

@@ -16,8 +16,8 @@
 #include <variant>
 #include <vector>
 
-#include "reel/difference.h"
-#include "reel/net.h"
+#include "engine/difference.h"
+#include "engine/net.h"
 #include "reel/schema.h"
 
 namespace reel::engine {

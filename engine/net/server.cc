@@ -9,7 +9,7 @@
 #include "engine/net/input_buffer.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"
-#include "reel/net_server.h"
+#include "engine/net_server.h"
 
 namespace reel::engine {
 

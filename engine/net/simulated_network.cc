@@ -2,7 +2,7 @@
 #include <random>
 #include <utility>
 
-#include "reel/socket.h"
+#include "engine/socket.h"
 
 namespace reel::engine {
 

@@ -8,7 +8,7 @@
 #include "boost/asio/io_context.hpp"
 
 #include "core/match/address.h"
-#include "reel/socket.h"
+#include "engine/socket.h"
 
 namespace reel::engine {
 namespace {

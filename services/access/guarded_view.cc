@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/match/notes.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "storage/keys.h"

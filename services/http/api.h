@@ -1,5 +1,5 @@
 // The routes under /v1. Each is made of those that gRPC has, or reads through the same Caller, so
-// the rules of access are the same. docs/http.md describes them.
+// the rules of access are the same. docs/api.md describes them.
 #pragma once
 
 #include <memory>

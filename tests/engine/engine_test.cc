@@ -1,4 +1,4 @@
-#include "reel/client_world.h"
+#include "engine/client_world.h"
 #include "tests/support/checks.h"
 
 namespace reel::engine {

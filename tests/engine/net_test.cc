@@ -4,8 +4,8 @@
 #include "core/match/status.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"
-#include "reel/net_client.h"
-#include "reel/net_server.h"
+#include "engine/net_client.h"
+#include "engine/net_server.h"
 #include "tests/support/checks.h"
 
 namespace reel::engine {

@@ -1,10 +1,10 @@
-#include "reel/workers.h"
+#include "engine/workers.h"
 
 #include <atomic>
 #include <random>
 
-#include "reel/background.h"
-#include "reel/budget.h"
+#include "engine/background.h"
+#include "engine/budget.h"
 #include "tests/support/checks.h"
 
 namespace reel::engine {

@@ -4,6 +4,7 @@
 
 #include "core/match/file_sink.h"
 #include "core/match/ledger.h"
+#include "core/match/notes.h"
 #include "core/match/wire.h"
 #include "reel/file.h"
 #include "reel/limits.h"

@@ -156,6 +156,22 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
   EXPECT_THAT(outcome.err, HasSubstr("archive"));
 }
 
+// It is what reeld uploads from the golden store.
+TEST_F(Archiving, TheGoldenBucketIsReindexedWhole) {
+  const std::filesystem::path golden = REEL_SOURCE_DIR "/tests/golden/v1-bucket";
+  for (const auto& file : std::filesystem::recursive_directory_iterator(golden)) {
+    if (file.is_directory()) continue;
+    ASSERT_OK(
+        Bucket(s3->address())
+            .Put(relative(file, golden), *InputBytes::InMemory(ReadFile(file.path()), "golden")));
+  }
+  Rebuild();
+  EXPECT_TRUE(duel.Are(Stored("done"), {{0, 499}}));
+  EXPECT_TRUE(duel.Are(Frames(service->KillCam({"done", "bo"})), {{140, 340}}));
+  EXPECT_TRUE(duel.Are(Frames(service->ReadClip({"done", "best"})), {{10, 20}}));
+  EXPECT_THAT(Info("done").pinned_clips, ElementsAre(TickRange{200, 300}));
+}
+
 TEST_F(Archiving, WrongCredentialsAreNamed) {
   BucketAddress address = s3->address();
   address.credentials =

@@ -3,6 +3,7 @@
 
 #include "nlohmann/json.hpp"
 
+#include "core/match/wall_clock.h"
 #include "services/access/token.h"
 #include "services/config.h"
 #include "tests/support/network.h"

@@ -1,7 +1,7 @@
 # Reading and writing whole files, which tests and benchmarks need too.
 reel_library(files
   SOURCES csv.cc files.cc
-  PUBLIC Reel::cli Reel::recorder
+  PUBLIC Reel::cli Reel::recorder Reel::trace
   PRIVATE absl::strings)
 
 # A SOURCE and a TIME, which `arena` takes too.

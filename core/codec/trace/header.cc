@@ -1,6 +1,7 @@
 #include "core/codec/trace/header.h"
 
 #include <cmath>
+#include <set>
 
 #include "nlohmann/json.hpp"
 
@@ -140,7 +141,17 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
   if (line.size() > 4 * kMaxHeaderBytes) {
     return InvalidArgument("the header is over the limit of {} MiB", 4 * kMaxHeaderBytes >> 20);
   }
-  const Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+  std::vector<std::set<std::string>> keys;  // Of each object that is open.
+  std::optional<std::string> twice;
+  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
+      twice = parsed.get<std::string>();
+    return true;
+  };
+  const Json json = Json::parse(line, watch, /*allow_exceptions=*/false);
+  if (twice) return InvalidArgument("{} is given twice", Quoted(*twice));
   if (json.is_discarded())
     return InvalidArgument("the header is not valid JSON on one line, in UTF-8");
   if (!json.contains("trace")) {

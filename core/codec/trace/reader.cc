@@ -91,10 +91,12 @@ class TraceReader final : public StepReader {
 
     // Removals apply first, wherever in the line they stand.
     std::optional<Tick> tick;
+    Keys keys;
     removed_.clear();
     for (JsonMember member : document.get_object()) {
       const std::string_view key = member.unescaped_key();
-      if (key == "tick") tick = ReadTick(member.value(), tick);
+      if (key == "tick" || key == "remove" || key == "set" || key == "events") keys.Once(key);
+      if (key == "tick") tick = ReadTick(member.value());
       if (key == "remove" && member.value().type() != JsonType::null)
         ReadRemovals(member.value(), delta);
     }
@@ -112,8 +114,7 @@ class TraceReader final : public StepReader {
     return *tick;
   }
 
-  Tick ReadTick(JsonValue value, std::optional<Tick> earlier) const {
-    if (earlier) throw BadTrace("\"tick\" is given twice");
+  Tick ReadTick(JsonValue value) const {
     Tick tick = 0;
     try {
       tick = FromWord<Tick>(ReadWord(value, FieldType::kInt));
@@ -140,11 +141,13 @@ class TraceReader final : public StepReader {
       const Entity* old = std::ranges::binary_search(removed_, id) ? nullptr : frame_.Find(id);
       if (old == nullptr) delta.Spawn(id);
       try {
+        Keys keys;
         for (JsonMember part : Expect(entry.value(), JsonType::object, "it").get_object()) {
           const std::string_view name = part.unescaped_key();
           const auto component = components_.find(name);
           if (component == components_.end())
             throw BadTrace("the header has no component {}", Quoted(name));
+          keys.Once(name);
           const bool is_new = old == nullptr || old->Find(component->second) == nullptr;
           ReadComponent(part.value(), id, component->second, is_new, delta);
         }

@@ -144,10 +144,13 @@ void ReadBlob(JsonValue value, const FieldSpec& field, std::string& blob) {
 
 Event ReadEvent(JsonValue value) {
   Event event;
+  Keys keys;
   for (simdjson::ondemand::field member :
        Expect(value, JsonType::object, "an event").get_object()) {
     const std::string_view key = member.unescaped_key();
     const JsonValue content = member.value();
+    if (key == "type" || key == "actor" || key == "target" || key == "weight" || key == "data")
+      keys.Once(key);
     if (Token(content) == "null") continue;
     try {
       if (key == "type") event.type = ReadString(content);

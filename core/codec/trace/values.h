@@ -2,13 +2,16 @@
 // sign of -0. These throw BadTrace or simdjson_error, which the trace reader turns into a status.
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
+#include "absl/container/inlined_vector.h"
 #include "fmt/core.h"
 #include "simdjson.h"
 
+#include "core/match/text.h"
 #include "reel/match.h"
 
 namespace reel {
@@ -20,6 +23,18 @@ struct BadTrace : std::runtime_error {
   template <class... Args>
   explicit BadTrace(fmt::format_string<Args...> format, Args&&... args)
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// The keys that one object has had. Unknown keys are not given to it, since they mean nothing.
+class Keys {
+ public:
+  void Once(std::string_view key) {
+    if (std::ranges::count(seen_, key) > 0) throw BadTrace("{} is given twice", Quoted(key));
+    seen_.push_back(key);
+  }
+
+ private:
+  absl::InlinedVector<std::string_view, 8> seen_;
 };
 
 // Throws unless the value is of this type. `what` is how the error speaks of the value.

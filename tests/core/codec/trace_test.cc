@@ -56,6 +56,12 @@ TEST(Trace, NamesTheLineAndTheCauseOfAFault) {
        "entity 7: field \"body.x\": 1e39 is not within the range of a float"},
       {R"({"tick":4,"set":{"7":{"body":{"x":1,"x":2}}}})",
        "entity 7: field \"body.x\": it is given twice"},
+      {R"({"tick":4,"tick":5})", "\"tick\" is given twice"},
+      {R"({"tick":4,"set":{},"set":{}})", "\"set\" is given twice"},
+      {R"({"tick":4,"set":{"7":{"body":{"x":1},"body":null}}})",
+       "entity 7: \"body\" is given twice"},
+      {R"({"tick":4,"events":[{"type":"kill","target":1,"target":2}]})",
+       "\"target\" is given twice"},
       {R"({"tick":4,"set":{"-1":{}}})", "\"-1\" is not an entity's id"},
       {R"({"tick":4,"events":[{"actor":"ann"}]})", "an event's type is empty"},
       {R"({"tick":4,"events":[{"type":"a","data":{"k":[]}}]})",
@@ -73,6 +79,8 @@ TEST(Trace, NamesAFaultInItsHeader) {
   EXPECT_THAT(FaultIn(kFirst), HasSubstr("the first line must be a header"));
   EXPECT_THAT(FaultIn(R"({"trace":1,"tick_rate":1,"components":[{"name":"a"},{}]})"),
               HasSubstr("component number 2: \"name\" is missing"));
+  EXPECT_EQ(FaultIn(R"({"trace":1,"tick_rate":1,"components":[],"tick_rate":2})"),
+            "t: line 1: \"tick_rate\" is given twice");
   EXPECT_THAT(FaultIn(R"({"trace":2})"), HasSubstr("of version 2"));
   EXPECT_THAT(FaultIn(R"({"trace":1,"components":[]})"), HasSubstr("\"tick_rate\" is missing"));
   EXPECT_THAT(FaultIn(R"({"trace":1,"tick_rate":0,"components":[]})"),

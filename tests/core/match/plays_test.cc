@@ -17,7 +17,7 @@ class Plays : public testing::Test {
 
   std::vector<Highlight> Rank(std::vector<Event> events) {
     std::ranges::stable_sort(events, {}, &Event::tick);
-    return RankPlays(match, events, roster, query);
+    return RankHighlights(match, events, roster, query);
   }
 
   std::vector<std::string> Titles(std::vector<Event> events) {

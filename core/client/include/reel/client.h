@@ -21,8 +21,8 @@ struct ClientOptions {
   // that has expired. Recording and playing then go on from where they were.
   TokenSource renew_token;
   bool tls = false;
-  std::string
-      tls_roots;  // The certificates to trust, in PEM; empty for the system's. It implies `tls`.
+  // The certificates to trust, in PEM; empty for the system's. It implies `tls`.
+  std::string tls_roots;
   Duration call_timeout = std::chrono::seconds(10);  // Of Info, Events and List, for each page.
   // A stream that breaks goes on from where it was, unless the service is out of reach for this
   // long.

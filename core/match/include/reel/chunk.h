@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -36,7 +35,7 @@ struct Envelope {
 
   Tick first_tick = 0;
   Tick last_tick = 0;
-  std::string notes;  // See Notes.
+  std::string notes;  // What it tells the index: events, and changes to the roster and tags.
 
   uint32_t checksum = 0;    // Of all the above and the payload.
   int64_t received_ms = 0;  // When the service received it; 0 if none has.
@@ -52,22 +51,5 @@ struct Chunk {
   uint32_t Checksum() const;  // What `envelope.checksum` must be.
   bool operator==(const Chunk&) const = default;
 };
-
-// What a chunk tells the index.
-struct Notes {
-  std::vector<Event> events;
-  std::vector<RosterEntry> roster;
-  Tags tags;
-  std::optional<Track> track;  // On the first chunk of each window of every track but the main one.
-
-  std::string Serialize() const;
-  static absl::StatusOr<Notes> Parse(const Envelope& envelope);
-};
-
-// Whether a note on this track settles its player's team. The main track's always does, and
-// another's unless it has none: it may hold a player's id and nothing of teams.
-inline bool SaysTeam(TrackId track, const RosterEntry& entry) {
-  return track == kMainTrack || !entry.team.empty();
-}
 
 }  // namespace reel

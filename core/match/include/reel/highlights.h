@@ -45,7 +45,8 @@ struct Highlight {
 
 // What a source does, for a game server that would rather not ask. The best is first. `events` and
 // the changes to the roster are in order of tick.
-std::vector<Highlight> RankPlays(const MatchInfo& match, std::span<const Event> events,
-                                 std::span<const RosterEntry> roster, const HighlightQuery& query);
+std::vector<Highlight> RankHighlights(const MatchInfo& match, std::span<const Event> events,
+                                      std::span<const RosterEntry> roster,
+                                      const HighlightQuery& query);
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// The limits of docs/limits.md, which bound what any bytes can make a decoder allocate.
+// The limits of docs/api.md, which bound what any bytes can make a decoder allocate.
 
 const KiB = 1024;
 const MiB = 1024 * KiB;

@@ -7,7 +7,9 @@ import { test } from "node:test";
 import { WEB } from "../../testing/programs.js";
 import { GOLDEN } from "./golden.js";
 
-test("the built package works in plain Node, and exports only its public names", () => {
+const MANUAL = join(WEB, "../../docs/viewer.md");
+
+test("the built package runs the manual's example in plain Node, and exports only its public names", () => {
   // Checking the types is the lint's job.
   execFileSync("npm", ["run", "build", "-w", "decoder", "--", "--noCheck"], { cwd: WEB });
   const script = `
@@ -28,5 +30,9 @@ test("the built package works in plain Node, and exports only its public names",
     ],
     2,
   ]);
+  const [, example = ""] = /```js\n(.*?)```/s.exec(readFileSync(MANUAL, "utf8")) ?? [];
+  const adapted = example.replace('"final-3.reel"', "process.argv[1]").replace("600", "0");
+  const printed = execFileSync(process.execPath, args.with(2, adapted), { cwd: WEB }).toString();
+  assert.match(printed, /^2 \d+/);
   assert.doesNotMatch(readFileSync(join(WEB, "decoder/dist/run.d.ts"), "utf8"), /chunks:/);
 });

@@ -1,0 +1,256 @@
+#include <cmath>
+#include <span>
+
+#include "absl/strings/str_split.h"
+
+#include "bindings/c/boundary.h"
+#include "reel/file.h"
+#include "reel/limits.h"
+#include "reel/recorder.h"
+
+struct reel_recorder {  // NOLINT(readability-identifier-naming)
+  reel_recorder(const reel::MatchHeader& header, std::unique_ptr<reel::ChunkSink> sink,
+                reel::RecorderOptions options)
+      : schema(header.schema), recorder(header, std::move(sink), std::move(options)) {}
+
+  const reel::Schema schema;
+  reel::Recorder recorder;
+  reel::TrackId track = reel::kMainTrack;
+  absl::Status fault;  // The first of the tick in hand.
+};
+
+namespace reel::c {
+namespace {
+
+using Begun = absl::StatusOr<std::unique_ptr<reel_recorder>>;
+
+Begun Begin(const reel_schema* schema, const reel_match* match, const auto& new_sink) {
+  REEL_RETURN_IF_ERROR(Needs(schema, match));
+  REEL_ASSIGN_OR_RETURN(const reel_match given, Given(match));
+  const MatchHeader header{
+      .id = Text(given.id),
+      .game = Text(given.game),
+      .map = Text(given.map),
+      .map_version = Text(given.map_version),
+      .build = Text(given.build),
+      .start_ms = given.start_ms,
+      .tick_rate = given.tick_rate,
+      .schema = schema->schema,
+      .unindexed = absl::StrSplit(Text(given.unindexed), absl::ByAnyChar(", "), absl::SkipEmpty()),
+      .least_delay_seconds = given.least_delay_seconds,
+      .clips_only = given.clips_only != 0};
+  REEL_RETURN_IF_ERROR(Validate(header));
+  auto handle = std::make_unique<reel_recorder>(
+      header, new_sink(), RecorderOptions{.spool_directory = Text(given.spool_directory)});
+  REEL_RETURN_IF_ERROR(handle->recorder.status());
+  return handle;
+}
+
+reel_result With(reel_recorder* handle, const auto& call) {
+  return Guarded([&] { return handle != nullptr ? call(handle->recorder) : Needs(handle); });
+}
+
+// For what has no status of its own.
+void Amend(reel_recorder* handle, const auto& change) {
+  if (handle != nullptr)
+    handle->fault.Update(Caught([&] { return change(handle->recorder.On(handle->track)); }));
+}
+
+void AmendEvent(reel_recorder* handle, const auto& change) {
+  Amend(handle, [&](Delta& delta) {
+    if (delta.events().empty()) return FailedPrecondition("no event has been emitted to add to");
+    change(delta.events().back());
+    return absl::OkStatus();
+  });
+}
+
+void AmendField(reel_recorder* handle, reel_field field, const auto& set) {
+  Amend(handle, [&](Delta& delta) {
+    const FieldId id = FromHandle(field);
+    if (!handle->schema.Has(id)) return InvalidArgument("{} is not a field of the schema", field);
+    const FieldSpec& spec = handle->schema.field(id);
+    if (set(delta, id, spec)) return absl::OkStatus();
+    return InvalidArgument("{} is {}{}, and was given something else", handle->schema.NameOf(id),
+                           spec.list ? "a list of " : "of the type ", Spell(spec.type));
+  });
+}
+
+// An int may go in any field of one word, and a real only in a float or a double.
+template <class Number>
+bool Suits(const FieldSpec& spec) {
+  return std::integral<Number> ? !spec.is_text() : spec.is_real();
+}
+
+uint64_t WordOf(FieldType type, auto number) {
+  if (type == FieldType::kFloat) return ToWord(static_cast<float>(number));
+  if (type == FieldType::kDouble) return ToWord(static_cast<double>(number));
+  return type == FieldType::kBool ? ToWord(number != 0) : ToWord(number);
+}
+
+template <class Number>
+void SetNumber(reel_recorder* handle, EntityId entity, reel_field field, Number value) {
+  AmendField(handle, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
+    if (spec.list || !Suits<Number>(spec)) return false;
+    delta.SetWord(entity, id, WordOf(spec.type, value));
+    return true;
+  });
+}
+
+template <class Number>
+void SetNumbers(reel_recorder* handle, EntityId entity, reel_field field, const Number* list,
+                size_t count) {
+  AmendField(handle, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
+    if (!spec.list || !Suits<Number>(spec) || (list == nullptr && count > 0)) return false;
+    thread_local std::string blob;
+    blob.clear();
+    for (const Number value : std::span(list, count)) AppendWord(blob, WordOf(spec.type, value));
+    delta.SetBlob(entity, id, blob);
+    return true;
+  });
+}
+
+}  // namespace
+
+extern "C" {
+
+reel_result reel_record(reel_source* service, const reel_schema* schema, const reel_match* match,
+                        reel_recorder** recorder) {
+  return Make(recorder, [&]() -> Begun {
+    REEL_RETURN_IF_ERROR(Needs(service));
+    if (service->service == nullptr)
+      return FailedPrecondition("an open file takes no matches; see reel_record_file");
+    return Begin(schema, match, [&] { return service->service->NewSink(); });
+  });
+}
+
+reel_result reel_record_file(const char* path, const reel_schema* schema, const reel_match* match,
+                             reel_recorder** recorder) {
+  return Make(recorder,
+              [&] { return Begin(schema, match, [&] { return NewFileSink(Text(path)); }); });
+}
+
+void reel_set_int(reel_recorder* recorder, uint64_t entity, reel_field field, int64_t value) {
+  SetNumber(recorder, entity, field, value);
+}
+
+void reel_set_real(reel_recorder* recorder, uint64_t entity, reel_field field, double value) {
+  SetNumber(recorder, entity, field, value);
+}
+
+void reel_set_ints(reel_recorder* recorder, uint64_t entity, reel_field field, const int64_t* list,
+                   size_t count) {
+  SetNumbers(recorder, entity, field, list, count);
+}
+
+void reel_set_reals(reel_recorder* recorder, uint64_t entity, reel_field field, const double* list,
+                    size_t count) {
+  SetNumbers(recorder, entity, field, list, count);
+}
+
+void reel_set_bytes(reel_recorder* recorder, uint64_t entity, reel_field field, const void* bytes,
+                    size_t size) {
+  AmendField(recorder, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
+    if (!spec.is_text() || (bytes == nullptr && size > 0)) return false;
+    delta.SetBlob(entity, id, {static_cast<const char*>(bytes), size});
+    return true;
+  });
+}
+
+void reel_remove(reel_recorder* recorder, uint64_t entity) {
+  Amend(recorder, [&](Delta& delta) {
+    recorder->track == kMainTrack ? recorder->recorder.Remove(entity) : delta.Remove(entity);
+    return absl::OkStatus();
+  });
+}
+
+void reel_emit(reel_recorder* recorder, const char* type, const char* actor, const char* target) {
+  Amend(recorder, [&](Delta& delta) {
+    delta.Emit({.type = Text(type), .actor = Text(actor), .target = Text(target)});
+    return absl::OkStatus();
+  });
+}
+
+void reel_with_text(reel_recorder* recorder, const char* key, const char* text) {
+  AmendEvent(recorder, [&](Event& event) { event.data.emplace_back(Text(key), Text(text)); });
+}
+
+void reel_with_number(reel_recorder* recorder, const char* key, double number) {
+  const bool whole = number == std::trunc(number) && std::abs(number) <= kMaxTick;
+  AmendEvent(recorder, [&](Event& event) {
+    event.data.emplace_back(Text(key),
+                            whole ? Scalar(static_cast<int64_t>(number)) : Scalar(number));
+  });
+}
+
+void reel_with_weight(reel_recorder* recorder, double weight) {
+  AmendEvent(recorder, [&](Event& event) { event.weight = weight; });
+}
+
+void reel_add_packet(reel_recorder* recorder, const void* bytes, size_t size,
+                     int32_t is_checkpoint) {
+  Amend(recorder, [&](Delta& delta) {
+    if (size > 0) REEL_RETURN_IF_ERROR(Needs(bytes));
+    std::string data(std::string_view(static_cast<const char*>(bytes), size));
+    is_checkpoint != 0 ? delta.AddCheckpoint(std::move(data)) : delta.AddPacket(std::move(data));
+    return absl::OkStatus();
+  });
+}
+
+void reel_use_track(reel_recorder* recorder, uint32_t track) {
+  if (recorder != nullptr) recorder->track = track;
+}
+
+reel_result reel_commit(reel_recorder* recorder, int64_t tick) {
+  return With(recorder, [&](Recorder& it) {
+    recorder->track = kMainTrack;
+    absl::Status status = it.Commit(tick);
+    status.Update(std::exchange(recorder->fault, absl::OkStatus()));
+    return status;
+  });
+}
+
+reel_result reel_add_track(reel_recorder* recorder, const char* name, const char* audience,
+                           int32_t is_bytes, uint32_t* track) {
+  return With(recorder, [&](Recorder& it) -> absl::Status {
+    REEL_RETURN_IF_ERROR(Needs(track));
+    REEL_ASSIGN_OR_RETURN(
+        *track, it.AddTrack({.name = Text(name),
+                             .kind = is_bytes != 0 ? TrackKind::kBytes : TrackKind::kState,
+                             .audience = Text(audience)}));
+    return absl::OkStatus();
+  });
+}
+
+reel_result reel_set_tag(reel_recorder* recorder, const char* key, const char* value) {
+  return With(recorder, [&](Recorder& it) { return it.SetTag(Text(key), Text(value)); });
+}
+
+reel_result reel_share(reel_recorder* recorder, const char* name, int64_t from, int64_t to,
+                       const char* audience, const char* subject, const char* title) {
+  return With(recorder, [&](Recorder& it) {
+    return it.Share({Text(name), {from, to}, {Text(audience)}, Text(subject), Text(title)});
+  });
+}
+
+reel_result reel_end(reel_recorder* recorder) {
+  return With(recorder, [](Recorder& it) {
+    it.End();
+    return it.status();
+  });
+}
+
+uint64_t reel_pending_bytes(const reel_recorder* recorder) {
+  return recorder != nullptr ? recorder->recorder.pending_bytes() : 0;
+}
+
+reel_result reel_flush(reel_recorder* recorder, double patience_seconds) {
+  return With(recorder, [&](Recorder& it) -> absl::Status {
+    REEL_ASSIGN_OR_RETURN(const Duration patience, Lasting(patience_seconds));
+    return it.Flush(patience);
+  });
+}
+
+void reel_recorder_free(reel_recorder* recorder) { delete recorder; }
+
+}  // extern "C"
+}  // namespace reel::c

@@ -1,0 +1,92 @@
+# What `cmake --install` and `cpack` give. Each component is one .deb.
+include(CMakePackageConfigHelpers)
+
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Reel)
+
+# A set of libraries that find_package(Reel) loads together, with the headers of these folders.
+function(reel_export set)
+  cmake_parse_arguments(ARG "" "" "LIBRARIES;FOLDERS" ${ARGN})
+  foreach(name ${ARG_LIBRARIES})
+    set_target_properties(reel_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS reel_${name} EXPORT ${set}
+      ARCHIVE COMPONENT dev
+      LIBRARY COMPONENT library NAMELINK_COMPONENT dev)
+  endforeach()
+  install(EXPORT ${set} NAMESPACE Reel:: DESTINATION ${config_dir} COMPONENT dev)
+  foreach(folder ${ARG_FOLDERS})
+    install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev)
+  endforeach()
+endfunction()
+
+function(reel_pkg_config name)
+  file(RELATIVE_PATH to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+  configure_file(${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT dev)
+endfunction()
+
+reel_export(c LIBRARIES c FOLDERS bindings/c)
+reel_export(core
+  LIBRARIES codec match messages playback recorder
+  FOLDERS core/codec core/match playback recorder)
+reel_pkg_config(reel)
+reel_pkg_config(reel-core)
+if(REEL_GRPC)
+  reel_export(client LIBRARIES client rpc FOLDERS core/client)
+  reel_pkg_config(reel-client)
+endif()
+
+write_basic_package_version_file(ReelConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(
+  FILES ReelConfig.cmake ../cmake/dependencies.cmake ${CMAKE_CURRENT_BINARY_DIR}/ReelConfigVersion.cmake
+  DESTINATION ${config_dir} COMPONENT dev)
+install(DIRECTORY ../bindings/csharp ../examples ../proto/reel
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/reel COMPONENT dev)
+
+if(NOT REEL_PROGRAMS)
+  return()
+endif()
+
+reel_export(embedded LIBRARIES config embedded services storage tokens FOLDERS services)
+install(TARGETS reel reeld COMPONENT service)
+install(TARGETS arena COMPONENT arena)
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/reel COMPONENT service)
+install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/reel COMPONENT service)
+foreach(program_and_component "reel;service" "reeld;service" "arena;arena")
+  list(POP_FRONT program_and_component program component)
+  install(FILES completion.bash RENAME ${program}
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT ${component})
+endforeach()
+# These lie outside any prefix, so only the package has them.
+install(FILES reeld.service DESTINATION /lib/systemd/system COMPONENT service EXCLUDE_FROM_ALL)
+install(FILES reeld.toml DESTINATION /etc/reel COMPONENT service EXCLUDE_FROM_ALL)
+install(FILES reeld.default RENAME reeld DESTINATION /etc/default COMPONENT service EXCLUDE_FROM_ALL)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "Reel" CACHE STRING "The maintainer that the packages name")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_DEBIAN_SERVICE_PACKAGE_NAME reel)
+set(CPACK_DEBIAN_SERVICE_DESCRIPTION "The service, reeld, and its command line, reel.")
+set(CPACK_DEBIAN_SERVICE_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core")
+set(CPACK_DEBIAN_SERVICE_PACKAGE_CONTROL_EXTRA
+  ${CMAKE_CURRENT_SOURCE_DIR}/debian/conffiles ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
+set(CPACK_DEBIAN_ARENA_PACKAGE_NAME reel-arena)
+set(CPACK_DEBIAN_ARENA_DESCRIPTION "Arena, a small shooter that shows how a game uses Reel.")
+set(CPACK_DEBIAN_ARENA_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core, libgl1-mesa-dri")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libreel${PROJECT_VERSION_MAJOR})
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The shared library of the C API.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_DEV_PACKAGE_NAME libreel-dev)
+set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers, the C++ libraries, the C# binding and examples.")
+set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
+  "libreel${PROJECT_VERSION_MAJOR} (= ${PROJECT_VERSION}), libabsl-dev, libfmt-dev, libgrpc++-dev, \
+libprotobuf-dev, libxxhash-dev, libzstd-dev, pkg-config, protobuf-compiler-grpc")
+set(CPACK_DEBIAN_DEV_PACKAGE_SUGGESTS
+  "libcpp-jwt-dev, libcurl4-openssl-dev, libnats-dev, libpugixml-dev, librocksdb-dev, \
+libtomlplusplus-dev, nlohmann-json3-dev, prometheus-cpp-dev")
+include(CPack)
