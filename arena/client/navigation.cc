@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 namespace arena {
 namespace {
@@ -47,6 +46,18 @@ bool IsOpen(const Level& level, int cell) {
          std::ranges::all_of(kAround, floored);
 }
 
+// Whether a player, and not only a ray, can go straight there.
+bool IsWalkable(const Level& level, glm::vec3 from, glm::vec3 to) {
+  const glm::vec3 girth(0.37F, 0.37F, 0);
+  const Ray knee{from + glm::vec3(0, 0, 0.5F), Toward(to - from)};
+  const auto in_the_way = [&](const Box& box) {
+    return knee.Meets({box.low - girth, box.high + girth}).value_or(kOutOfSight) <
+           glm::distance(from, to);
+  };
+  return std::ranges::none_of(level.barriers, in_the_way) &&
+         std::ranges::none_of(Blocks(), in_the_way, &Block::box);
+}
+
 }  // namespace
 
 glm::vec3 NavGrid::Landmark(size_t number) {
@@ -80,23 +91,22 @@ NavGrid::NavGrid(Level level) : level_(std::move(level)) {
   }
 }
 
-// Downhill, for as far as the way can be seen from the knee, which cuts the grid's corners.
+// Downhill, for as far as the way is straight, which cuts the grid's corners.
 std::optional<glm::vec3> NavGrid::Waypoint(glm::vec3 feet, size_t landmark) const {
   constexpr int kLookahead = 3;
-  const glm::vec3 knee(0, 0, 0.5F);
   const Distances& distances = distances_[landmark];
-  std::optional<glm::vec3> waypoint;
-  for (int cell = CellOf(feet), steps = 0; steps < kLookahead; ++steps) {
+  int cell = CellOf(feet);
+  for (int steps = 0; steps < kLookahead; ++steps) {
     int best = cell;
     for (const int step : kAround) {
       if (distances[cell + step] < std::min(distances[best], kUnreached) &&
-          level_.InSight(feet + knee, CentreOf(cell + step) + knee))
+          IsWalkable(level_, feet, CentreOf(cell + step)))
         best = cell + step;
     }
     if (best == cell) break;
-    waypoint = CentreOf(cell = best);
+    cell = best;
   }
-  return waypoint;
+  return distances[cell] < kUnreached ? std::optional(CentreOf(cell)) : std::nullopt;
 }
 
 const NavGrid* Navigator::Update(Tick now, World& seen) {

@@ -35,7 +35,7 @@ TEST(Navigation, LeadsFromEveryLandmarkToEveryOtherAndRoundABarrier) {
         Body body{Units(NavGrid::Landmark(from))};
         for (int tick = 0; tick < Ticks(20); ++tick) {
           const std::optional<glm::vec3> next = grid.Waypoint(Metres(body.position), to);
-          if (!next) break;
+          if (!next || glm::distance(Metres(body.position), NavGrid::Landmark(to)) < 0.5F) break;
           body.velocity =
               Units(Toward(*next - Metres(body.position)) * 0.1F) - glm::ivec3(0, 0, 50);
           level.Slide(PlayerBox({}), body);

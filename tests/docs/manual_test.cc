@@ -171,6 +171,7 @@ TEST(ManualCode, SharesAFilteredClip) {
   // clang-format on
   ASSERT_OK(shared);
   recorder.End();
+  ASSERT_OK(recorder.Flush());
 
   KillCam cam(service);
   cam.Start(service.ReadClip({.match = "final-3", .name = "down-7"}));

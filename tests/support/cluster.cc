@@ -27,8 +27,9 @@ void LocalCluster::Start(const std::string& more_toml, std::vector<std::string> 
   arguments.insert(arguments.begin(), {"/usr/bin/env", "REEL_BIN_DIR=" REEL_BIN_DIR,
                                        REEL_SOURCE_DIR "/tools/cluster.sh", files.directory});
   script.emplace(std::move(arguments));
-  if (script->FirstLine() != "reeld ready grpc=" + files.Grpc("a") + " http=" + files.Http("a") +
-                                 " pid=" + std::to_string(files.Pid("reeld-a")))
+  const std::string ready = script->FirstLine();
+  if (ready != "reeld ready grpc=" + files.Grpc("a") + " http=" + files.Http("a") +
+                   " pid=" + std::to_string(files.Pid("reeld-a")))
     throw std::runtime_error("the cluster did not start: " + script->Signal(SIGTERM).err);
 }
 
