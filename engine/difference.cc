@@ -3,7 +3,8 @@
 namespace reel::engine {
 namespace {
 
-std::optional<Difference> Between(const Schema& schema, const Entity* a, const Entity* b) {
+std::optional<Difference> Between(const Schema& schema, const reel::Entity* a,
+                                  const reel::Entity* b) {
   if (a == nullptr || b == nullptr)
     return Difference{.what = Difference::kExistence, .ours = a != nullptr, .theirs = b != nullptr};
   for (ComponentId id = 0; id < schema.components().size(); ++id) {

@@ -12,12 +12,11 @@ static class Chase {
 
   static int Main(string[] arguments) {
     try {
-      using (var schema = Schema.Create()) using (
-          var service = Source.Connect(arguments.Length > 0 ? arguments[0] : "127.0.0.1:7420")) {
+      using (var service = Source.Connect(arguments.Length > 0 ? arguments[0] : "127.0.0.1:7420")) {
+        Schema schema = Schema.Create();
         Field who = schema.Add("runner", "who", "string", new FieldOptions { Role = "player" });
         Field x = schema.Add("runner", "x", "float", new FieldOptions { Role = "position.x" });
-        using (var recorder = service.Record(
-                   schema, new Match { Id = Id, TickRate = TickRate, Game = "chase" }))
+        using (var recorder = service.Record(schema, new Match { Id = Id, TickRate = TickRate, Game = "chase" }))
             Play(recorder, who, x);
         using (var player = service.PlayKillCam(schema, Id, "bo")) {
           while (Update(player, who, x)) Thread.Sleep(100);
@@ -54,8 +53,7 @@ static class Chase {
     char[] line = new string('.', Track).ToCharArray();
     var runners = new ulong[2];
     for (int i = Math.Min(player.GetEntities(view.Tick, runners), runners.Length) - 1; i >= 0; --i)
-      line[(int)player.GetReal(view.Tick, runners[i], x)] =
-          player.GetText(view.Tick, runners[i], who)[0];
+      line[(int)player.GetReal(view.Tick, runners[i], x)] = player.GetText(view.Tick, runners[i], who)[0];
     Console.WriteLine(line);
     return view.State != State.Finished;
   }

@@ -80,7 +80,7 @@ set(CPACK_DEBIAN_ARENA_DESCRIPTION "Arena, a small shooter that shows how a game
 set(CPACK_DEBIAN_ARENA_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core, libgl1-mesa-dri")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libreel${PROJECT_VERSION_MAJOR})
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The shared library of the C API.")
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME libreel-dev)
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers, the C++ libraries, the C# binding and examples.")
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS

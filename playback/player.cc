@@ -75,7 +75,8 @@ class Player::Impl {
   }
 
   bool Wait(Duration timeout, double seconds) {
-    const Strip::Deadline deadline = std::chrono::steady_clock::now() + timeout;
+    const Strip::Deadline deadline =
+        std::chrono::steady_clock::now() + std::min<Duration>(timeout, std::chrono::years(100));
     while (broken_.ok()) {
       const Leg leg = NextLeg(seconds, /*at_least_a_frame=*/true);
       if (!leg.held && (seek_ || strip_.ReachBack(leg.tick - History(), 0))) break;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/match/checks.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "recorder/worker.h"
@@ -67,8 +68,7 @@ absl::Status Recorder::Commit(Tick tick) {
     stray_.Clear();
     return result;
   }
-  if (tick < 0 || tick > kMaxTick)
-    return InvalidArgument("tick {} is not from 0 to {}", tick, kMaxTick);
+  REEL_RETURN_IF_ERROR(CheckTick(tick));
   if (tick <= self.last_tick) {
     return InvalidArgument("tick {} comes after tick {}; ticks must rise", tick, self.last_tick);
   }
@@ -94,6 +94,7 @@ absl::Status Recorder::Commit(Tick tick) {
 }
 
 absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
+  if (impl_->ended) return FailedPrecondition("the match has ended");
   track.id = impl_->tracks.size();
   REEL_RETURN_IF_ERROR(Validate(track));
   if (track.kind == TrackKind::kOther)
@@ -104,6 +105,7 @@ absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
 }
 
 absl::Status Recorder::SetTag(std::string key, std::string value) {
+  if (impl_->ended) return FailedPrecondition("the match has ended");
   REEL_RETURN_IF_ERROR(ValidateTag(key, value));
   Tags& tags = impl_->header.tags;
   if (tags.size() == kMaxTags && !tags.contains(key))

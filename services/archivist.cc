@@ -15,10 +15,6 @@ constexpr int64_t kSecondsARank = 30;
 constexpr Duration kIdle(250);
 constexpr int kMostDoublings = 7;
 
-bool IsLive(const v1::StoredMatch& entry) {
-  return entry.serial() != 0 && entry.ledger().summary().state() == v1::Summary::STATE_LIVE;
-}
-
 // Whether no record could ever again point the match at this object. That holds however out of date
 // the entry is, so no holder can delete what another has just uploaded.
 bool IsObsolete(const ObjectName& name, const v1::StoredMatch& entry) {
@@ -64,9 +60,9 @@ absl::Status Archivist::Attend(const Store& store, const std::string& match) {
   if (IsLive(entry)) return absl::OkStatus();
   const uint64_t edition = entry.edition();
   const uint64_t hash = entry.file().hash();
-  const absl::Status status = NeedsFile(entry)   ? Upload(store, match, entry)
-                              : entry.has_file() ? PutCard(store, match, entry, nullptr)
-                                                 : absl::OkStatus();
+  absl::Status status = NeedsFile(entry)   ? Upload(store, match, entry)
+                        : entry.has_file() ? PutCard(store, match, entry, nullptr)
+                                           : absl::OkStatus();
   REEL_ASSIGN_OR_RETURN(entry, load());
   const bool changed = entry.edition() != edition || entry.file().hash() != hash;
   if (absl::IsUnavailable(status) && !changed) return status;

@@ -100,7 +100,7 @@ absl::Status Committer::Admit(Queued& queued, v1::RecordRequest& commit) {
       metrics_.overloads.Increment();
       verdict = ResourceExhausted(
           "match {}: the service has memory for {} live matches, and they are all taken",
-          Quoted(record.match()), options_.config.budget().live_matches());
+          Quoted(record.match()), options_.config.store_budget().live_matches());
     } else {
       commit.add_records()->Swap(&record);
     }

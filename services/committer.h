@@ -34,7 +34,8 @@ class Destination {
   virtual ~Destination() = default;
 
   virtual Pace pace() const = 0;
-  // Not OK while writers must wait, and while the service's own records must too. From any thread.
+  // `health` is not OK while writers must wait, and `failure` while the service's own records must
+  // too. Both may be called from any thread.
   virtual absl::Status health() const = 0;
   virtual absl::Status failure() const = 0;
   virtual size_t room() const = 0;  // For more live matches.

@@ -1,5 +1,7 @@
 #include "services/node.h"
 
+#include <algorithm>
+
 #include "core/match/status.h"
 #include "services/cluster/cluster.h"
 #include "services/repeat.h"
@@ -69,7 +71,8 @@ void Node::Step() {
 }
 
 std::string Node::MetricsText() {
-  metrics_.writable.Set(health().ok() ? 1 : 0);
+  metrics_.writable.Set(health().ok() && std::ranges::all_of(shards_, &Shard::log_is_taking) ? 1
+                                                                                             : 0);
   return metrics_.Text();
 }
 

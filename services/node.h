@@ -28,7 +28,7 @@ class Node {
   // Commits what is waiting.
   ~Node();
 
-  // For a node with no threads: does a round of all that they would.
+  // For a node with no threads and no cluster: does a round of their work, but for archiving.
   void Step();
 
   // Fails if the node is draining, or has as many calls as it has memory for. The public

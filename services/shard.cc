@@ -39,7 +39,7 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
 }
 
 void Shard::Start() {
-  constexpr Duration kIdle(500);
+  constexpr Duration kNap(500);
   const auto may_act = [this] { return standing() == Standing::kCurrent; };
   committing_ = std::thread(&Shard::Commit, this);
   if (follower_ != nullptr) following_ = Repeat([this] { return follower_->Step(); });
@@ -47,9 +47,9 @@ void Shard::Start() {
     cleaning_ = Repeat([=, this] {
       const bool busy = may_act() && janitor_->Expire();
       janitor_->Reclaim();
-      return busy ? Duration(2) : kIdle;
+      return busy ? Duration(2) : kNap;
     });
-  if (archivist_) archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kIdle; });
+  if (archivist_) archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kNap; });
 }
 
 Shard::~Shard() {
@@ -83,6 +83,8 @@ Shard::Standing Shard::standing() const {
     return Standing::kUnfit;
   return publisher_->current() ? Standing::kCurrent : Standing::kUnsure;
 }
+
+bool Shard::log_is_taking() const { return publisher_ == nullptr || !publisher_->failing(); }
 
 absl::Status Shard::health() const {
   if (publisher_ == nullptr) return steward_->health();

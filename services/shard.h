@@ -40,13 +40,15 @@ class Shard {
   // Commits what is waiting.
   ~Shard();
 
-  // For a node with no threads: does a round of all that they would.
+  // For a node with no threads and no cluster: does a round of their work, but for archiving.
   void Step();
 
   Committer& committer() { return *committer_; }
   std::shared_ptr<const Store> store() const { return keeper_ ? keeper_->store() : nullptr; }
   Standing standing() const;
-  // Not OK while its records are refused, or it should be held here and is unfit.
+  // Whether its log took the last entry that was sent from here.
+  bool log_is_taking() const;
+  // Not OK while this node is cut off from NATS, or its store of the shard is unwritable or unfit.
   absl::Status health() const;
 
  private:

@@ -99,9 +99,7 @@ void HotMatch::KeepNothing() {
 }
 
 std::string BucketKey(const std::string& id, const v1::StoredMatch& entry) {
-  const bool live =
-      entry.serial() != 0 && entry.ledger().summary().state() == v1::Summary::STATE_LIVE;
-  if (live || entry.bucket_edition() == entry.edition()) return "";
+  if (IsLive(entry) || entry.bucket_edition() == entry.edition()) return "";
   // New chunks can wait for company, but what has been deleted or trimmed must go at once.
   const bool can_wait = NeedsFile(entry) && !(entry.has_file() && entry.trimmed());
   return keys::Join(can_wait ? keys::kUnarchived : keys::kOutdated, entry.edition() / 1000) + id;

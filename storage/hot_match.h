@@ -17,6 +17,10 @@
 
 namespace reel {
 
+inline bool IsLive(const v1::StoredMatch& entry) {
+  return entry.serial() != 0 && entry.ledger().summary().state() == v1::Summary::STATE_LIVE;
+}
+
 // Whoever uses it holds its mutex.
 class HotMatch {
  public:
@@ -28,9 +32,7 @@ class HotMatch {
   v1::StoredMatch& entry() { return entry_; }
   const v1::StoredMatch& entry() const { return entry_; }
   bool exists() const { return entry_.serial() != 0; }
-  bool live() const {
-    return exists() && entry_.ledger().summary().state() == v1::Summary::STATE_LIVE;
-  }
+  bool live() const { return IsLive(entry_); }
 
   // Every chunk of the track's windows from the first that is here on, oldest first.
   const std::vector<Chunk>& tail(TrackId track) const;

@@ -65,19 +65,20 @@ class Trimmer {
       doomed_.emplace_back(keys::Join(prefix, undecided), keys::Join(prefix, first));
       bool joined = !held.empty() && first == undecided;
       undecided = kMaxTick + 1;
-      REEL_RETURN_IF_ERROR(ScanMessages<v1::Run>(
-          bench_.database, prefix, keys::Join("", first),
-          [&](std::string_view key, const v1::Run& run) {
-            if (run.window() > range.to) return (undecided = run.window()), false;
-            if (!std::exchange(joined, true)) held.push_back({run.window(), run.window()});
-            held.back().to = LastTickOf(run);
-            if (run.has_baseline())
-              baselines_.insert(keys::Join("", track, run.writer(), run.baseline()));
-            if (track == kMainTrack && run.parts_after() == 0 && run.ticks().Get(0) == 0)
-              ++windows_;
-            Count(key, run);
-            return true;
-          }));
+      REEL_RETURN_IF_ERROR(ScanMessages<v1::Run>(bench_.database, prefix, keys::Join("", first),
+                                                 [&](std::string_view key, const v1::Run& run) {
+                                                   if (run.window() > range.to)
+                                                     return (undecided = run.window()), false;
+                                                   if (!std::exchange(joined, true))
+                                                     held.push_back({run.window(), run.window()});
+                                                   held.back().to = LastTickOf(run);
+                                                   if (run.has_baseline())
+                                                     baselines_.insert(keys::Join(
+                                                         "", track, run.writer(), run.baseline()));
+                                                   if (CountsAsWindow(run)) ++windows_;
+                                                   Count(key, run);
+                                                   return true;
+                                                 }));
     }
     doomed_.emplace_back(keys::Join(prefix, undecided), keys::Past(prefix));
     return held;

@@ -45,4 +45,10 @@ absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, cons
                                                   TrackId track, Tick tick,
                                                   Database::Direction direction);
 
+// True of one run in each window that a summary counts.
+inline bool CountsAsWindow(const v1::Run& run) {
+  return run.track() == kMainTrack && run.parts_after() == 0 && !run.ticks().empty() &&
+         run.ticks(0) == 0;
+}
+
 }  // namespace reel

@@ -171,9 +171,7 @@ struct ArchivedSalvage {
       v1::Run run;
       if (key.starts_with(keys::Windows("")) && ParseQuietly(value, run)) {
         found = found || IsStub(run);
-        if (run.track() == kMainTrack && run.parts_after() == 0 && !run.ticks().empty() &&
-            run.ticks(0) == 0)
-          ++windows;
+        if (CountsAsWindow(run)) ++windows;
       }
       v1::Pair& pair = *card.add_pairs();
       pair.set_key(key.data(), key.size());
@@ -214,6 +212,12 @@ class StoreSalvage {
     REEL_RETURN_IF_ERROR(CopyTombstones(into));
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
     Replay replay(*store);
+    // A shard stays one, though of no log, since its positions start afresh.
+    if (v1::Totals old; ParseQuietly(wreck_.Get(keys::kTotals), old) && old.has_place()) {
+      v1::LogPlace& place = *replay.Add({}).mutable_place();
+      place.set_shard(old.place().shard());
+      place.set_shards(old.place().shards());
+    }
     REEL_RETURN_IF_ERROR(ReplayMatches(replay));
     REEL_RETURN_IF_ERROR(VisitJournal([&](const v1::Record& record, uint64_t position) {
       // Positions and editions start afresh, so what speaks of the old ones is left out.

@@ -119,6 +119,7 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
     REEL_RETURN_IF_ERROR(Seal(written, batch));
 
   const bool existed = match.exists();
+  const bool was_live = match.live();
   const int gaps = entry.ledger().summary().gaps_size();
   const size_t memory = match.memory_bytes();
   entry.set_applied(position + 1);
@@ -134,8 +135,8 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
   if (!record.has_expire() && !record.has_adopt())
     outcome.new_gaps = std::max(0, summary.gaps_size() - gaps);
   if (!written.position) written = {written.match, position, record.received_ms()};
-  const bool can_wait = routine && outcome.live && match.unsealed_bytes() < kMaxChunkBytes &&
-                        hot_bytes_ <= hot_limit_;
+  const bool can_wait = routine && was_live && outcome.live &&
+                        match.unsealed_bytes() < kMaxChunkBytes && hot_bytes_ <= hot_limit_;
   REEL_RETURN_IF_ERROR(can_wait ? database_->Write(batch) : Seal(written, batch));
   return outcome;
 }
@@ -213,7 +214,8 @@ bool Store::IsLight(const std::string& match) const {
   if (hot == nullptr) return false;
   const std::lock_guard lock(hot->mutex());
   const v1::Summary& summary = hot->entry().ledger().summary();
-  return summary.windows() <= kMostWindows &&
+  // One that has been archived and resumed has windows in the bucket.
+  return !hot->entry().has_file() && summary.windows() <= kMostWindows &&
          summary.bytes() <= kMostBytesAWindow * summary.windows();
 }
 

@@ -89,7 +89,6 @@ class Store {
   absl::Status Reclaim();
 
   uint64_t stored_bytes() const { return stored_bytes_; }  // Of all its matches, archived or not.
-  size_t hot_bytes() const { return hot_bytes_; }
 
  private:
   struct Written {

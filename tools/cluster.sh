@@ -36,7 +36,8 @@ stop() {
   for kind in reeld nats; do
     for name in "$kind"-{a,b,c}; do
       [[ -n ${pids[$name]:-} ]] || continue
-      kill -TERM "${pids[$name]}" 2>/dev/null && kill -CONT "${pids[$name]}" 2>/dev/null || true
+      kill -TERM "${pids[$name]}" 2>/dev/null || continue
+      kill -CONT "${pids[$name]}" 2>/dev/null || true
     done
     for name in "$kind"-{a,b,c}; do
       [[ -z ${pids[$name]:-} ]] || wait "${pids[$name]}" 2>/dev/null || true

@@ -82,6 +82,8 @@ struct Viewpoint {
   bool true_view = false;
   EntityId gun = 0;  // A turret to look along, while the player who is followed is near it.
 
+  const std::string& watched() const { return eyes.empty() ? follow : eyes; }
+
   // The killer's true view, and the victim from behind whenever there is no killer to be had.
   static Viewpoint OfDeath(const reel::Event& death) {
     return {.eyes = death.actor != death.target ? death.actor : "",

@@ -80,7 +80,8 @@ absl::Status Match(const MatchFlags& flags) {
                         flags.service.Open(/*create=*/true));
 
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
-  REEL_RETURN_IF_ERROR(CheckService(*service, match));  // This match can wait for nothing else.
+  // A simulation outruns the clock, so it cannot wait for a service that is down.
+  REEL_RETURN_IF_ERROR(CheckService(*service, match));
   Simulation simulation(
       {.match = match,
        .seed = static_cast<uint64_t>(flags.seed),

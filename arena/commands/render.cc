@@ -25,10 +25,8 @@ Picture PictureOf(const Scene& scene, const Screening& screening, const reel::Pl
   const Viewpoint& viewpoint = screening.viewpoint;
   const std::string heading = screening.heading.empty() ? "" : screening.heading + "    ";
   AddLetterbox(picture,
-               {{heading, kAmber},
-                {(viewpoint.eyes.empty() ? viewpoint.follow : viewpoint.eyes) + "    "},
-                {screening.title, kDim}},
-               "", Progress(player.clip().ticks, player.tick()));
+               {{heading, kAmber}, {viewpoint.watched() + "    "}, {screening.title, kDim}}, "",
+               Progress(player.clip().ticks, player.tick()));
   return picture;
 }
 

@@ -49,13 +49,7 @@ reel::Player Screening::PlayOrSpectate() const {
 }
 
 absl::Status Screening::ReportDamage(const reel::Player& player) const {
-  std::vector<std::string> damage = player.damage();
-  damage.insert(damage.begin(), opened.info.damage.begin(), opened.info.damage.end());
-  for (const reel::TickRange gap : opened.info.gaps) {
-    if (gap.to >= player.clip().ticks.from && gap.from <= player.clip().ticks.to)
-      damage.push_back(reel::Lost(gap));
-  }
-  return reel::ReportDamage(damage);
+  return reel::ReportDamage(opened.DamageIn(player.clip().ticks, player.damage()));
 }
 
 void ScreeningOptions::AddTo(reel::Command& command) {
@@ -73,7 +67,7 @@ void ScreeningOptions::AddTo(reel::Command& command) {
 
 absl::StatusOr<Screening> ScreeningOptions::Open() const {
   REEL_RETURN_IF_ERROR(range.Check());
-  if (highlight > 0 && !(range.from + range.to + range.segment).empty())
+  if (highlight > 0 && range.given())
     return reel::WrongUsage("give --highlight or a range, not both");
   if (camera != "first-person" && camera != "follow" && camera != "above")
     return reel::WrongUsage("--camera is first-person, follow or above");
@@ -96,6 +90,13 @@ absl::StatusOr<Screening> ScreeningOptions::Open() const {
     viewpoint = victim.empty() ? Viewpoint{{}, subject, subject, true}
                                : Viewpoint::OfDeath({.actor = subject, .target = victim});
     screening.title = opened.Tag(reel::kTitleTag);
+    if (!victim.empty()) {
+      REEL_ASSIGN_OR_RETURN(
+          const Events kills,
+          opened.source->Events({opened.match(), std::string(reel::kKill), victim}));
+      for (const reel::Event& kill : kills)
+        viewpoint.gun = kill.target == victim ? GunOf(kill) : viewpoint.gun;
+    }
   } else {
     REEL_ASSIGN_OR_RETURN(viewpoint.eyes,
                           player.empty() ? StarOf(opened, screening.range) : player);

@@ -19,8 +19,8 @@ absl::Status Watch(const WatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const Screening screening, flags.screening.Open());
   const reel::OpenedSource& opened = screening.opened;
   reel::Player player = screening.PlayOrSpectate();
-  REEL_RETURN_IF_ERROR(
-      reel::PlayOn(player, 0).status());  // So that what cannot play opens no window.
+  // So that what cannot play opens no window.
+  REEL_RETURN_IF_ERROR(reel::PlayOn(player, 0).status());
   REEL_ASSIGN_OR_RETURN(std::vector<reel::Event> kills,
                         opened.source->Events({opened.match(), std::string(reel::kKill)}));
   std::erase_if(kills, [&](const reel::Event& kill) {

@@ -43,7 +43,7 @@ absl::Status Referee::Step(const Lineup& lineup, reel::Delta& delta) {
   Bridge().Capture(world_, frame_, delta);
   delta.events() = std::exchange(world_.singleton<Events>(), {});
   audit_.End(world_);
-  const absl::Status status = frame_.Apply(tick, delta);
+  absl::Status status = frame_.Apply(tick, delta);
   past_.Push(frame_);
   return status;
 }

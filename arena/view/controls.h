@@ -11,11 +11,9 @@ namespace arena {
 class Controls final : public Pilot {
  public:
   static constexpr const char* kHelp =
-      "W A S D move, and the mouse or the arrows aim. Space jumps, and Shift dashes. The left "
-      "button\n"
-      "or F fires the rifle, the right or Q a rocket, and E freezes. Tab shows the scores. Space "
-      "skips\n"
-      "a kill cam, and Escape leaves.";
+      "W A S D move, and the mouse or the arrows aim. Space jumps, and Shift dashes. The left\n"
+      "button or F fires the rifle, and the right or Q a rocket. E freezes, and R raises a\n"
+      "barrier. Tab shows the scores. Space skips a kill cam, and Escape leaves.";
 
   void On(const SDL_Event& event);
   // The dead ask to come back unless they are watching their kill cam.

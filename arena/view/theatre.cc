@@ -59,7 +59,7 @@ void Theatre::On(const SDL_Event& event, glm::vec2 window) {
 }
 
 void Theatre::OnKey(SDL_Scancode key) {
-  const std::string watched = viewpoint_.eyes.empty() ? viewpoint_.follow : viewpoint_.eyes;
+  const std::string watched = viewpoint_.watched();
   switch (key) {
     case SDL_SCANCODE_SPACE:
       return player_.paused() ? player_.Play() : player_.Pause();
@@ -121,8 +121,7 @@ void Theatre::JumpToKill(bool forward) {
 
 void Theatre::WatchNextPlayer() {
   if (scene_.figures.empty()) return;
-  const Scene::Figure* now =
-      scene_.Find(viewpoint_.eyes.empty() ? viewpoint_.follow : viewpoint_.eyes);
+  const Scene::Figure* now = scene_.Find(viewpoint_.watched());
   const size_t next =
       now != nullptr ? (now - scene_.figures.data() + 1) % scene_.figures.size() : 0;
   Watch(scene_.figures[next].identity.player, /*first_person=*/!viewpoint_.eyes.empty());

@@ -88,11 +88,9 @@ namespace Reel {
       return schema;
     }
 
-    public Field Add(string component, string name, string type,
-                     FieldOptions options = default(FieldOptions)) {
+    public Field Add(string component, string name, string type, FieldOptions options = default(FieldOptions)) {
       options.Size = Native.SizeOf<FieldOptions>();
-      Native.Check(Native.reel_schema_add(this, Native.Z(component), Native.Z(name), Native.Z(type),
-                                          ref options, out uint id));
+      Native.Check(Native.reel_schema_add(this, Native.Z(component), Native.Z(name), Native.Z(type), ref options, out uint id));
       return new Field { Id = id };
     }
 
@@ -106,8 +104,7 @@ namespace Reel {
     public const long NoTick = -1;
 
     public static Source Connect(string addresses, string token = null, bool tls = false) {
-      var options = new Native.ConnectOptions { Size = Native.SizeOf<Native.ConnectOptions>(),
-                                                Token = token, Tls = tls ? 1 : 0 };
+      var options = new Native.ConnectOptions { Size = Native.SizeOf<Native.ConnectOptions>(), Token = token, Tls = tls ? 1 : 0 };
       Native.Check(Native.reel_connect(Native.Z(addresses), ref options, out Source source));
       return source;
     }
@@ -121,8 +118,7 @@ namespace Reel {
 
     public string PlayerToken(string match, string player, double lifetimeSeconds = 3600) {
       var token = new byte[4097];
-      Native.Check(Native.reel_player_token(this, Native.Z(match), Native.Z(player),
-                                            lifetimeSeconds, token));
+      Native.Check(Native.reel_player_token(this, Native.Z(match), Native.Z(player), lifetimeSeconds, token));
       return Encoding.UTF8.GetString(token, 0, Array.IndexOf(token, (byte)0));
     }
 
@@ -134,16 +130,14 @@ namespace Reel {
 
     public Player PlayKillCam(Schema schema, string match, string victim, long tick = NoTick) {
       var options = new Native.PlayOptions(schema);
-      Native.Check(Native.reel_play_kill_cam(this, Native.Z(match), Native.Z(victim), tick,
-                                             ref options, out Player player));
+      Native.Check(Native.reel_play_kill_cam(this, Native.Z(match), Native.Z(victim), tick, ref options, out Player player));
       GC.KeepAlive(schema);
       return player;
     }
 
     public Player Play(Schema schema, string match, long from = NoTick, long to = NoTick) {
       var options = new Native.PlayOptions(schema);
-      Native.Check(
-          Native.reel_play_range(this, Native.Z(match), from, to, ref options, out Player player));
+      Native.Check(Native.reel_play_range(this, Native.Z(match), from, to, ref options, out Player player));
       GC.KeepAlive(schema);
       return player;
     }
@@ -155,22 +149,19 @@ namespace Reel {
   }
 
   public sealed class Recorder : Handle {
-    public void Set(ulong entity, Field field, long value) => Native.reel_set_int(this, entity,
-                                                                                  field.Id, value);
-    public void Set(ulong entity, Field field,
-                    double value) => Native.reel_set_real(this, entity, field.Id, value);
+    public void Set(ulong entity, Field field, long value) => Native.reel_set_int(this, entity, field.Id, value);
+    public void Set(ulong entity, Field field, double value) => Native.reel_set_real(this, entity, field.Id, value);
     public void Set(ulong entity, Field field, string text) {
       byte[] bytes = Encoding.UTF8.GetBytes(text);
       Native.reel_set_bytes(this, entity, field.Id, bytes, (UIntPtr)bytes.Length);
     }
     public void Remove(ulong entity) => Native.reel_remove(this, entity);
-    public void Emit(string type, string actor = null,
-                     string target = null) => Native.reel_emit(this, Native.Z(type),
-                                                               Native.Z(actor), Native.Z(target));
+    public void Emit(string type, string actor = null, string target = null) {
+      Native.reel_emit(this, Native.Z(type), Native.Z(actor), Native.Z(target));
+    }
     public void Commit(long tick) => Native.Check(Native.reel_commit(this, tick));
     public void End() => Native.Check(Native.reel_end(this));
-    public void Flush(double patienceSeconds = 30) =>
-        Native.Check(Native.reel_flush(this, patienceSeconds));
+    public void Flush(double patienceSeconds = 30) => Native.Check(Native.reel_flush(this, patienceSeconds));
 
     protected override bool ReleaseHandle() {
       Native.reel_recorder_free(handle);
@@ -191,27 +182,25 @@ namespace Reel {
     public void SetSpeed(double speed) => Native.reel_set_speed(this, speed);
     public void Seek(double tick) => Native.reel_seek(this, tick);
 
-    public double? GetReal(double tick, ulong entity,
-                           Field field) => Native.reel_get_real(this, tick, entity, field.Id,
-                                                                out double value)
-                                               ? value
-                                               : (double?)null;
-    public long? GetInt(double tick, ulong entity, Field field) =>
-        Native.reel_get_int(this, tick, entity, field.Id, out long value) ? value : (long?)null;
-    public string GetText(double tick, ulong entity,
-                          Field field) => Native.reel_get_bytes(this, tick, entity, field.Id,
-                                                                out IntPtr text, IntPtr.Zero)
-                                              ? Native.Text(text)
-                                              : null;
-    public int GetEntities(double tick, ulong[] entities) =>
-        (int)Native.reel_get_entities(this, tick, entities, (UIntPtr)entities.Length);
+    public double? GetReal(double tick, ulong entity, Field field) {
+      return Native.reel_get_real(this, tick, entity, field.Id, out double value) ? value : (double?)null;
+    }
+    public long? GetInt(double tick, ulong entity, Field field) {
+      return Native.reel_get_int(this, tick, entity, field.Id, out long value) ? value : (long?)null;
+    }
+    public string GetText(double tick, ulong entity, Field field) {
+      return Native.reel_get_bytes(this, tick, entity, field.Id, out IntPtr text, IntPtr.Zero) ? Native.Text(text) : null;
+    }
+    public int GetEntities(double tick, ulong[] entities) {
+      return (int)Native.reel_get_entities(this, tick, entities, (UIntPtr)entities.Length);
+    }
     public double ViewLag(double tick, ulong entity) => Native.reel_view_lag(this, tick, entity);
 
     public Event GetEvent(int index) {
       var raw = new Native.RawEvent { Size = Native.SizeOf<Native.RawEvent>() };
       Native.Check(Native.reel_get_event(this, index, ref raw));
-      return new Event { Tick = raw.Tick, Type = Native.Text(raw.Type),
-                         Actor = Native.Text(raw.Actor), Target = Native.Text(raw.Target) };
+      return new Event { Tick = raw.Tick, Type = Native.Text(raw.Type), Actor = Native.Text(raw.Actor),
+                         Target = Native.Text(raw.Target) };
     }
 
     protected override bool ReleaseHandle() {
@@ -221,8 +210,8 @@ namespace Reel {
   }
 
   static class Native {
-    public const UnmanagedType Utf8 =
-        (UnmanagedType)48;  // LPUTF8Str, which older profiles do not name.
+    // LPUTF8Str, which older profiles do not name.
+    public const UnmanagedType Utf8 = (UnmanagedType)48;
     const string Library = "reel";
 
 #pragma warning disable 649  // The library fills these.
@@ -272,38 +261,32 @@ namespace Reel {
     [DllImport(Library)]
     public static extern int reel_schema_new(out Schema schema);
     [DllImport(Library)]
-    public static extern int reel_schema_add(Schema schema, byte[] component, byte[] name,
-                                             byte[] type, ref FieldOptions options, out uint field);
+    public static extern int reel_schema_add(Schema schema, byte[] component, byte[] name, byte[] type, ref FieldOptions options,
+                                             out uint field);
     [DllImport(Library)]
     public static extern void reel_schema_free(IntPtr schema);
     [DllImport(Library)]
-    public static extern int reel_connect(byte[] addresses, ref ConnectOptions options,
-                                          out Source source);
+    public static extern int reel_connect(byte[] addresses, ref ConnectOptions options, out Source source);
     [DllImport(Library)]
     public static extern int reel_open_bytes(byte[] bytes, UIntPtr size, out Source source);
     [DllImport(Library)]
     public static extern void reel_source_set_token(Source source, byte[] token);
     [DllImport(Library)]
-    public static extern int reel_player_token(Source source, byte[] match, byte[] player,
-                                               double seconds, [Out] byte[] token);
+    public static extern int reel_player_token(Source source, byte[] match, byte[] player, double seconds, [Out] byte[] token);
     [DllImport(Library)]
     public static extern void reel_source_free(IntPtr source);
     [DllImport(Library)]
-    public static extern int reel_record(Source service, Schema schema, ref Match match,
-                                         out Recorder recorder);
+    public static extern int reel_record(Source service, Schema schema, ref Match match, out Recorder recorder);
     [DllImport(Library)]
     public static extern void reel_set_int(Recorder recorder, ulong entity, uint field, long value);
     [DllImport(Library)]
-    public static extern void reel_set_real(Recorder recorder, ulong entity, uint field,
-                                            double value);
+    public static extern void reel_set_real(Recorder recorder, ulong entity, uint field, double value);
     [DllImport(Library)]
-    public static extern void reel_set_bytes(Recorder recorder, ulong entity, uint field,
-                                             byte[] bytes, UIntPtr size);
+    public static extern void reel_set_bytes(Recorder recorder, ulong entity, uint field, byte[] bytes, UIntPtr size);
     [DllImport(Library)]
     public static extern void reel_remove(Recorder recorder, ulong entity);
     [DllImport(Library)]
-    public static extern void reel_emit(Recorder recorder, byte[] type, byte[] actor,
-                                        byte[] target);
+    public static extern void reel_emit(Recorder recorder, byte[] type, byte[] actor, byte[] target);
     [DllImport(Library)]
     public static extern int reel_commit(Recorder recorder, long tick);
     [DllImport(Library)]
@@ -313,12 +296,11 @@ namespace Reel {
     [DllImport(Library)]
     public static extern void reel_recorder_free(IntPtr recorder);
     [DllImport(Library)]
-    public static extern int reel_play_kill_cam(Source source, byte[] match, byte[] victim,
-                                                long tick, ref PlayOptions options,
+    public static extern int reel_play_kill_cam(Source source, byte[] match, byte[] victim, long tick, ref PlayOptions options,
                                                 out Player player);
     [DllImport(Library)]
-    public static extern int reel_play_range(Source source, byte[] match, long from, long to,
-                                             ref PlayOptions options, out Player player);
+    public static extern int reel_play_range(Source source, byte[] match, long from, long to, ref PlayOptions options,
+                                             out Player player);
     [DllImport(Library)]
     public static extern int reel_advance(Player player, double seconds, ref View view);
     [DllImport(Library)]
@@ -328,17 +310,13 @@ namespace Reel {
     [DllImport(Library)]
     public static extern void reel_seek(Player player, double tick);
     [DllImport(Library)]
-    public static extern bool reel_get_real(Player player, double tick, ulong entity, uint field,
-                                            out double value);
+    public static extern bool reel_get_real(Player player, double tick, ulong entity, uint field, out double value);
     [DllImport(Library)]
-    public static extern bool reel_get_int(Player player, double tick, ulong entity, uint field,
-                                           out long value);
+    public static extern bool reel_get_int(Player player, double tick, ulong entity, uint field, out long value);
     [DllImport(Library)]
-    public static extern bool reel_get_bytes(Player player, double tick, ulong entity, uint field,
-                                             out IntPtr bytes, IntPtr size);
+    public static extern bool reel_get_bytes(Player player, double tick, ulong entity, uint field, out IntPtr bytes, IntPtr size);
     [DllImport(Library)]
-    public static extern UIntPtr reel_get_entities(Player player, double tick,
-                                                   [Out] ulong[] entities, UIntPtr capacity);
+    public static extern UIntPtr reel_get_entities(Player player, double tick, [Out] ulong[] entities, UIntPtr capacity);
     [DllImport(Library)]
     public static extern double reel_view_lag(Player player, double tick, ulong entity);
     [DllImport(Library)]

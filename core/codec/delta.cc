@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/match/checks.h"
 #include "core/match/little_endian.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -22,10 +23,8 @@ const char* FaultInText(const FieldSpec& field, std::string_view text) {
 const char* FaultInBlob(const FieldSpec& field, std::string_view blob) {
   static_assert(kMaxValueBytes == 1 << 20);
   if (blob.size() > kMaxValueBytes) return "the value is over the limit of 1 MiB";
-  const Role role = field.options.role;
   static_assert(kMaxNameBytes == 256);
-  if ((role == Role::kPlayer || role == Role::kName || role == Role::kTeam) &&
-      blob.size() > kMaxNameBytes) {
+  if (IsLabel(field.options.role) && blob.size() > kMaxNameBytes) {
     return "a player's id, name or team is over the limit of 256 bytes";
   }
   if (!field.list) return FaultInText(field, blob);

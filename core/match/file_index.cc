@@ -64,8 +64,8 @@ class Scanner {
  public:
   Scanner(InputBytes& input, FileContents& contents) : input_(input), contents_(contents) {}
 
-  absl::Status Run(uint64_t offset, const absl::StatusOr<v1::FileIndex>& stored) {
-    REEL_RETURN_IF_ERROR(FindRuns(offset));
+  absl::Status Run(const absl::StatusOr<v1::FileIndex>& stored) {
+    REEL_RETURN_IF_ERROR(FindRuns(kPreambleBytes));
     for (const uint64_t run : windows_) REEL_RETURN_IF_ERROR(EnterWindowRun(run));
 
     v1::Summary& summary = *ledger_.mutable_summary();
@@ -202,7 +202,7 @@ absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan) {
   if (index.ok() && scan == Scan::kIfDamaged && block.start == kPreambleBytes) {
     contents.index = *std::move(index);
   } else {
-    REEL_RETURN_IF_ERROR(Scanner(input, contents).Run(kPreambleBytes, index));
+    REEL_RETURN_IF_ERROR(Scanner(input, contents).Run(index));
   }
   return contents;
 }

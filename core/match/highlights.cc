@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/match/checks.h"
 #include "core/match/kill_cam.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -15,8 +16,7 @@ absl::Status Validate(const HighlightQuery& query) {
   if (query.top < 1 || query.top > kMaxHighlights)
     return InvalidArgument("from 1 to {} highlights may be asked for, not {}", kMaxHighlights,
                            query.top);
-  if (query.through && (*query.through < 0 || *query.through > kMaxTick))
-    return InvalidArgument("tick {} is not from 0 to {}", *query.through, kMaxTick);
+  if (query.through) REEL_RETURN_IF_ERROR(CheckTick(*query.through));
   for (const auto& [type, weight] : query.weights) {
     REEL_RETURN_IF_ERROR(CheckName("an event type", type));
     if (!(std::abs(weight) <= kMaxWeight))

@@ -1,6 +1,7 @@
 // Counts the bytes that a channel has been given and has not settled.
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -34,6 +35,7 @@ class InFlight {
 
   // Blocks until at most `bytes` are left, or nothing has been settled for as long as `patience`.
   absl::Status Await(size_t bytes, Duration patience, const RecordChannel& channel) {
+    patience = std::min<Duration>(patience, std::chrono::years(100));  // More would overflow.
     std::unique_lock lock(mutex_);
     while (sent_ - settled_ > bytes) {
       if (changed_.wait_for(lock, patience, [&, before = settled_] { return settled_ != before; }))

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "core/match/checks.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
@@ -15,9 +16,7 @@ absl::Status Validate(const KillCamRequest& request) {
   if (request.exact && !request.at) return InvalidArgument("an exact kill cam needs a tick");
   if (request.at_seconds && (request.at || !(*request.at_seconds >= 0)))
     return InvalidArgument("a kill cam's time is a tick, or else 0 s or more");
-  if (request.at && (*request.at < 0 || *request.at > kMaxTick)) {
-    return InvalidArgument("tick {} is not from 0 to {}", *request.at, kMaxTick);
-  }
+  if (request.at) REEL_RETURN_IF_ERROR(CheckTick(*request.at));
   for (const double seconds : {request.seconds_before, request.seconds_after}) {
     if (!(seconds >= 0 && seconds <= kMaxKillCamSeconds)) {
       return InvalidArgument("a kill cam runs from 0 to {} s on each side of the death, not {} s",

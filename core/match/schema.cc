@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/match/checks.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
@@ -42,8 +43,7 @@ std::optional<uint32_t> IndexOf(const std::vector<Named>& all, std::string_view 
 bool Suits(Role role, const FieldSpec& field) {
   if (role == Role::kNone) return true;
   if (field.list || field.type == FieldType::kBytes) return false;
-  const bool is_label = role == Role::kPlayer || role == Role::kName || role == Role::kTeam;
-  return is_label || field.is_number() || (role == Role::kTeleports && !field.is_text());
+  return IsLabel(role) || field.is_number() || (role == Role::kTeleports && !field.is_text());
 }
 
 absl::Status ValidateField(const FieldSpec& field) {

@@ -6,7 +6,7 @@
 #include "core/match/output_file.h"
 #include "core/match/routes.h"
 #include "core/match/service_stream.h"
-#include "core/match/spool.h"
+#include "core/match/spool_import.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/transport.h"

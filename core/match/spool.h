@@ -9,14 +9,15 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/match/file_blocks.h"
 #include "core/match/record_sink.h"
-#include "reel/source.h"
 
 namespace reel {
 
 inline constexpr std::string_view kSpoolExtension = ".spool";
 
 std::string SpoolBlock(const v1::Record& record);
+bool ParseSpoolBlock(const std::optional<Block>& block, v1::Record& record);
 
 // A recorder's own, which is locked for as long as it has it. For one thread at a time.
 class Spool {
@@ -50,9 +51,5 @@ class Spool {
   uint64_t size_ = 0;
   uint64_t synced_ = 0;
 };
-
-// Service::ImportSpool, over any channel.
-absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, RecordChannel& channel,
-                                        Duration patience);
 
 }  // namespace reel

@@ -20,7 +20,7 @@ absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Join(const NodeOptions& option
   return cluster;
 }
 
-// The count of shards is in the name, so that nodes which disagree on it share nothing.
+// The count of shards is in the name, so that nodes which disagree on it share no log.
 Bus::Stream Cluster::LogOf(uint32_t shard) const {
   const std::string part = fmt::format("{}-of-{}", shard, config().shards());
   return {.name = config().name + "-" + part,

@@ -65,7 +65,7 @@ absl::StatusOr<std::vector<absl::Status>> Publisher::Commit(v1::RecordRequest& c
   const Round& round = rounds_[number_];
 
   const absl::Status delivered = Deliver(proposal.SerializeAsString(), round, lock);
-  if (std::exchange(failing_, !delivered.ok()) == delivered.ok() && !stopping_)
+  if (failing_.exchange(!delivered.ok()) == delivered.ok() && !stopping_)
     cluster_.options().log(
         failing_ ? LogEntry{LogEntry::kError,
                             "the log takes no records",

@@ -2,6 +2,7 @@
 // receipt; only then is the next one sent, so none can overtake or outlive another.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <map>
@@ -20,7 +21,8 @@ class Publisher final : public Destination {
   // The cluster must outlive it.
   Publisher(Cluster& cluster, uint32_t shard);
 
-  Pace pace() const override { return {Duration(20), 1 << 20}; }
+  // An entry costs far more than a chunk, in every process that it passes through.
+  Pace pace() const override { return {Duration(30), 1 << 20}; }
   absl::Status health() const override;
   absl::Status failure() const override;
   size_t room() const override { return room_; }
@@ -31,6 +33,7 @@ class Publisher final : public Destination {
   void Take(const v1::Receipt& receipt);
   void SetBase(std::optional<uint64_t> base);
   void Stop();  // Commits then fail promptly.
+  bool failing() const { return failing_; }
 
   // Of this node as a holder: whether it answers about as soon as any other does, and whether it
   // has applied an entry that was sent a moment ago.
@@ -57,7 +60,7 @@ class Publisher final : public Destination {
   const std::string& node_;
   size_t room_ = SIZE_MAX;
   Clock::time_point pulse_due_;
-  bool failing_ = false;
+  std::atomic<bool> failing_ = false;
 
   mutable std::mutex mutex_;
   std::condition_variable answered_;

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kBeforeAskingAgain = 700ms;
+constexpr auto kBeforeRepeating = 700ms;
 // Counted and not timed, so that a node that was itself frozen does not blame the others.
 constexpr int kMostUnanswered = 2;
 constexpr auto kShunnedFor = 10s;
@@ -86,7 +86,7 @@ absl::StatusOr<std::optional<v1::PeerTurn>> Upstream::Poll() {
   }
   if (turn) ++mailbox_.wanted;
   unread_ = std::chrono::duration_cast<Duration>(Clock::now() - mailbox_.arrived);
-  const bool overdue = !turn && Clock::now() >= asked_ + kBeforeAskingAgain;
+  const bool overdue = !turn && Clock::now() >= asked_ + kBeforeRepeating;
   const bool silent = overdue && unanswered_++ == kMostUnanswered;
   const std::string node = attempts_.front().node;
   if (silent) {

@@ -49,7 +49,7 @@ const HttpRoute* FindRoute(const Target& target);  // Null if there is none.
 
 // In forwarding.cc: the two ends of a `whole` route's call for a match that is held elsewhere.
 Answer AskHolder(const HttpCall& call, const std::string& target);
-absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(Caller& caller, std::string_view target);
+absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(Caller& caller, std::string_view text);
 
 // In catalog.cc.
 absl::StatusOr<Answer> GetMatches(const HttpCall& call);

@@ -2,13 +2,13 @@
 #include "services/catalog.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 
 #include "core/match/highlights.h"
 #include "core/match/json.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
+#include "services/access/key.h"
 #include "services/http/api.h"
 #include "services/listing.h"
 
@@ -16,8 +16,8 @@ namespace reel {
 namespace {
 
 absl::StatusOr<std::string> PageToken(Target& target) {
-  std::string token;
-  if (absl::WebSafeBase64Unescape(target.Text("page_token"), &token)) return token;
+  if (std::optional<std::string> token = FromBase64Url(target.Text("page_token")))
+    return *std::move(token);
   return InvalidArgument("page_token is not one that this service gave");
 }
 
@@ -26,7 +26,7 @@ Answer PageOf(const HttpCall& call, const Json& items, const std::string& next) 
   if (next.empty()) return answer;
   answer.head.headers.emplace_back(
       "Link", fmt::format(R"(<{}{}>; rel="next")", call.last_segment(),
-                          call.target.QueryWith("page_token", absl::WebSafeBase64Escape(next))));
+                          call.target.QueryWith("page_token", ToBase64Url(next))));
   return answer;
 }
 

@@ -131,7 +131,8 @@ absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const st
   unlink(name.c_str());
   uint64_t size = 0;
   const auto output = [&](std::string_view bytes, bool /*last*/) {
-    if ((size += bytes.size()) > kMaxArchivedBytes)
+    size += bytes.size();
+    if (size > kMaxArchivedBytes)
       return ResourceExhausted("an archived match may have {} GiB", kMaxArchivedBytes >> 30);
     for (ssize_t written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
       written = write(descriptor, bytes.data(), bytes.size());

@@ -8,7 +8,7 @@ namespace {
 
 // It changes with the rules, the bots, the netcode and the client's systems. Pin it anew only when
 // one of those was meant to change.
-constexpr uint64_t kPinnedHash = 0xaf7de269bc764725;
+constexpr uint64_t kPinnedHash = 0xf4a97209a9eb6bd8;
 
 TEST(Pinned, EveryCompilerPlaysTheSameMatch) {
   using std::chrono::milliseconds;

@@ -10,7 +10,7 @@ is_known() {
   help=$(command "${command[@]}" --help)
   [[ $help == *"Usage: "*"${command[-1]} "* ]] || { echo "there is no ${command[*]}" >&2 && return 1; }
   for word in "$@"; do
-    [[ $word != --* || $help =~ $word[^a-z-] ]] || { echo "${command[*]} has no $word" >&2 && return 1; }
+    [[ $word != --* || $help =~ ${word}[^a-z-] ]] || { echo "${command[*]} has no $word" >&2 && return 1; }
   done
 }
 

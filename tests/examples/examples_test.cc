@@ -39,9 +39,11 @@ TEST_F(Examples, AGameInCSharpPlaysItsKillCamAndIsToldOfFailures) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "Mono cannot load a library that has AddressSanitizer";
 #endif
+  const std::string source = REEL_SOURCE_DIR;
+  const std::string bin = REEL_BIN_DIR;
   Output({"/usr/bin/mcs", "-warn:4", "-warnaserror", "-out:" + dir / "Chase.exe",
-          REEL_SOURCE_DIR "/examples/Chase.cs", REEL_SOURCE_DIR "/bindings/csharp/Reel.cs"});
-  const std::vector<std::string> mono = {"/usr/bin/env", "LD_LIBRARY_PATH=" REEL_BIN_DIR "/../lib",
+          source + "/examples/Chase.cs", source + "/bindings/csharp/Reel.cs"});
+  const std::vector<std::string> mono = {"/usr/bin/env", "LD_LIBRARY_PATH=" + bin + "/../lib",
                                          "mono", dir / "Chase.exe", daemon.grpc};
   ExpectAChase(Output(mono));
   const Outcome again = Execute(mono);

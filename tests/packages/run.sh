@@ -73,7 +73,7 @@ through_pkg_config() {
 }
 
 fetched() {
-  local absent=(-DCMAKE_DISABLE_FIND_PACKAGE_{RocksDB,SDL2,GTest,Boost,simdjson}=ON)
+  local absent=(-DCMAKE_DISABLE_FIND_PACKAGE_{RocksDB,SDL2,GTest,Boost,simdjson}"=ON")
   serve prefix/bin/reeld --data store-4
   make_project "$checkout/tests/packages/fetched" fetched "${absent[@]}" \
     -DREEL_URL="file://$checkout" -DREEL_COMMIT="$(git -C "$checkout" rev-parse HEAD)"
@@ -92,6 +92,7 @@ debian() {
   for deb in debs/{reel,reel-arena,libreel1,libreel-dev}_*.deb; do dpkg-deb --extract "$deb" root; done
   expect librocksdb dpkg-deb --field debs/reel_*.deb Depends
   expect /etc/reel/reeld.toml dpkg-deb --info debs/reel_*.deb conffiles
+  expect libreel1 dpkg-deb --info debs/libreel1_*.deb shlibs
   apt-get install --simulate ./debs/*.deb >/dev/null || fail "apt cannot meet their dependencies"
 
   # The unit's own command, with its paths under this root.

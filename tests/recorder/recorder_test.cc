@@ -168,5 +168,13 @@ TEST(Recorder, DropsWindowsRatherThanGrowWithoutBound) {
   EXPECT_THAT(FromWire({}, ledger.summary()).gaps, ElementsAre(TickRange{300, 599}));
 }
 
+TEST(AnEndedRecorder, RefusesTagsAndTracksThatItCouldNeverSend) {
+  Tape tape;
+  Recorder recorder(duel.Header(), tape.NewSink());
+  recorder.End();
+  EXPECT_THAT(Failure(recorder.SetTag("winner", "ann")), HasSubstr("has ended"));
+  EXPECT_THAT(Failure(recorder.AddTrack({.name = "late"})), HasSubstr("has ended"));
+}
+
 }  // namespace
 }  // namespace reel::test

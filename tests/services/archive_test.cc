@@ -144,6 +144,18 @@ TEST_F(Archiving, AMatchThatIsResumedIsArchivedAgainWhole) {
   EXPECT_THAT(Info().gaps, ElementsAre(TickRange{400, 599}));
 }
 
+TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoop) {
+  Recorder recorder(duel.Header(), service->NewSink());
+  duel.Play(recorder, {0, 99});
+  ASSERT_OK(recorder.Flush());
+  EXPECT_TRUE(store()->IsLight("duel"));
+  ASSERT_TRUE(Eventually([&] { return Pass(1min), node->metrics().archived.Value() > 0; }));
+  duel.Play(recorder, {100, 109});
+  ASSERT_OK(recorder.Flush());
+  EXPECT_EQ(Must(store()->LiveMatches()).size(), 1);
+  EXPECT_FALSE(store()->IsLight("duel"));
+}
+
 TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
   duel.Record(service->NewSink(), {0, 999});
   ASSERT_TRUE(Uploads(1));

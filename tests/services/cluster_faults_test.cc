@@ -46,6 +46,7 @@ TEST_F(ClusterFaults, TheLogsLeaderIsKilledAndThenItsQuorum) {
   Play(300);
   EXPECT_FALSE(late.Flush(3s).ok());
   EXPECT_FALSE(Flush(1s).ok());
+  EXPECT_TRUE(Eventually([&] { return Metric("c", "reel_writable") == 0; }));
   EXPECT_TRUE(Eventually([&] { return Via("c")->Info(MatchOn(0, "match-0")).ok(); }));
 
   Revive(leader);

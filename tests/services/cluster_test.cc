@@ -36,7 +36,7 @@ TEST_F(Clustered, EveryNodeAnswersForEveryShard) {
       const HttpReply page = Get(files.Http(node), target);
       for (const auto& match : nlohmann::json::parse(page.body)) listed.push_back(match["match"]);
       const std::string link = page.Header("Link");
-      target = link.empty() ? "" : link.substr(1, link.find('>') - 1);
+      target = link.empty() ? "" : "/v1/" + link.substr(1, link.find('>') - 1);
     }
     EXPECT_EQ(listed, newest_first);
 

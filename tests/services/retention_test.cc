@@ -159,5 +159,11 @@ TEST_F(Keeping, ABackupOfARunningStoreHasAllThatWasAcknowledged) {
   EXPECT_EQ(Info("big").bytes, big.bytes);
 }
 
+TEST_F(Keeping, TheLongestPatienceIsNotNone) {
+  Recorder recorder(duel.Header(), service->NewSink());
+  duel.Play(recorder, {0, 999});
+  EXPECT_OK(recorder.Flush(Duration::max()));
+}
+
 }  // namespace
 }  // namespace reel::test

@@ -170,7 +170,8 @@ TEST_F(Spectating, ViewersShareEachMessageAndOneWhoStallsPinsNoMoreOfThem) {
   }
   EXPECT_LE(std::ranges::count(sent, false, &std::weak_ptr<const std::string>::expired), 32);
 
-  // It is served from the store, and then shares again.
+  // It gives up its seat, is served from the store, and then shares again.
+  EXPECT_EQ(stalled.Poll(), nullptr);
   while (stalled.Poll() != nullptr) {
   }
   Play({300, 301});

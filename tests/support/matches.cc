@@ -114,11 +114,7 @@ std::vector<Chunk> ChunksOf(ChunkStream& opened) {
   return chunks;
 }
 
-std::string ToFile(StepReader& reader) {
-  std::string bytes;
-  Must(RecordSteps(reader, reader.header(), NewMemorySink(bytes)));
-  return bytes;
-}
+std::string ToFile(StepReader& reader) { return Must(ToBytes(reader)); }
 
 std::vector<Frame> FramesOfFile(const std::string& path) {
   return Frames(*Must(OpenFileSteps(path)).reader);

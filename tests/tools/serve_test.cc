@@ -24,13 +24,15 @@ TEST_F(Serving, ReeldHasTheViewerBuiltIn) {
 }
 
 TEST_F(Serving, ReelServesFilesUntilItIsInterrupted) {
-  const std::string file = dir.Write("a #1.reel", duel.File({0, 299}));
-  Process serve({"reel", "serve", file});
+  const std::string file = dir.Write("a #1.reel", duel.File({0, 299}, {Duel::Kill(250)}));
+  Process serve(
+      {"reel", "serve", file, "--config", dir.Write("toml", "highlights.weights.kill = 7")});
   const std::string line = serve.FirstLine();
   EXPECT_THAT(line, HasSubstr("/#match=a%20%231 "));
   const size_t host = line.find("127.0.0.1");
   const std::string address = line.substr(host, line.find('/', host) - host);
   EXPECT_EQ(nlohmann::json::parse(Get(address, "/v1/matches/a%20%231").body)["last_tick"], 299);
+  EXPECT_THAT(Get(address, "/v1/matches/a%20%231/highlights").body, HasSubstr("\"score\":7"));
   EXPECT_EQ(serve.Signal(SIGINT).code, 0);
 
   EXPECT_THAT(Execute({"reel", "serve", dir / "absent.reel"}).err, HasSubstr("absent.reel"));

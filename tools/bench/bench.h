@@ -1,4 +1,4 @@
-// The verbs of `reel-bench`, each in the file of its name, and the clocks that they share.
+// The verbs of `reel-bench`, and the clocks that they share.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ void AddIngest(Command& program);
 void AddPlayback(Command& program);
 void AddScale(Command& program);
 void AddSpectate(Command& program);
-void AddStore(Command& program);
+void AddStore(Command& program);  // killcam, catalog and disk.
 
 inline double Seconds(clockid_t clock = CLOCK_MONOTONIC) {
   timespec now{};

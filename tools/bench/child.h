@@ -18,8 +18,8 @@ namespace reel::bench {
 
 class Child {
  public:
-  // The program is looked for beside this one, and then on the PATH. It is ready once it has
-  // printed `before_address` and the address on which it listens.
+  // The program is looked for beside this one, in /usr/sbin, and then on the PATH. It is ready once
+  // it has printed `before_address` and the address on which it listens.
   static absl::StatusOr<std::unique_ptr<Child>> Start(std::vector<std::string> arguments,
                                                       const std::string& before_address);
   // Its figures are the sums over its six processes.

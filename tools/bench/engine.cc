@@ -48,24 +48,31 @@ void Gather(View<const Mote<0>, const Mote<1>, const Mote<2>, const Mote<3>> mot
     sum->heights += a.body.position.z + b.body.position.z + c.body.position.z + d.body.position.z;
 }
 
-std::pair<double, int64_t> TimeTicks(int64_t entities, int64_t threads) {
+// The two take turns, so that whatever else slows the machine slows both.
+absl::Status TimeTicks(int64_t entities, int64_t threads, Figures& figures) {
   const std::array systems = {System::Of<Drift<0>>("0"), System::Of<Drift<1>>("1"),
                               System::Of<Drift<2>>("2"), System::Of<Drift<3>>("3"),
                               System::Of<Gather>("gather")};
-  World world;
+  std::array<World, 2> worlds;
   for (int32_t i = 0; i < entities; ++i) {
     const arena::Body body{{i % 199 * 100 - 10'000, i % 331 * 100 - 16'000, 6000},
                            {i % 7, i % 11, 1}};
-    world.Create(Mote<0>{body}, Mote<1>{body}, Mote<2>{body}, Mote<3>{body});
+    for (World& world : worlds)
+      world.Create(Mote<0>{body}, Mote<1>{body}, Mote<2>{body}, Mote<3>{body});
   }
-  engine::Workers workers(static_cast<int>(threads));
-  std::vector<double> times_ms(kEngineTicks);
-  for (double& time : times_ms) {
+  std::array<engine::Workers, 2> workers = {engine::Workers(1),
+                                            engine::Workers(static_cast<int>(threads))};
+  std::array<std::vector<double>, 2> times_us;
+  for (int turn = 0; turn < 2 * kEngineTicks; ++turn) {
     const double start = Seconds();
-    workers.RunTick(systems, world);
-    time = 1000 * (Seconds() - start);
+    workers.at(turn % 2).RunTick(systems, worlds.at(turn % 2));
+    times_us.at(turn % 2).push_back(1e6 * (Seconds() - start));
   }
-  return {Percentile(times_ms, 50), world.singleton<Sum>().heights};
+  if (worlds[0].singleton<Sum>().heights != worlds[1].singleton<Sum>().heights)
+    return DataLoss("the systems gave another result side by side");
+  figures.emplace_back(fmt::format("{}_in_order_us", entities), Percentile(times_us[0], 50));
+  figures.emplace_back(fmt::format("{}_side_by_side_us", entities), Percentile(times_us[1], 50));
+  return absl::OkStatus();
 }
 
 // The client's systems, with more remote players than the usual budget covers.
@@ -105,13 +112,8 @@ absl::StatusOr<double> TimeUpkeep(int64_t allowance) {
 
 absl::Status MeasureEngine(const EngineFlags& flags) {
   Figures figures;
-  for (const int64_t entities : {int64_t{12}, flags.entities}) {
-    const auto [in_order, expected] = TimeTicks(entities, 1);
-    const auto [side_by_side, result] = TimeTicks(entities, flags.threads);
-    if (result != expected) return DataLoss("the systems gave another result side by side");
-    figures.emplace_back(fmt::format("{}_in_order_us", entities), 1000 * in_order);
-    figures.emplace_back(fmt::format("{}_side_by_side_us", entities), 1000 * side_by_side);
-  }
+  for (const int64_t entities : {int64_t{12}, flags.entities})
+    REEL_RETURN_IF_ERROR(TimeTicks(entities, flags.threads, figures));
   for (const auto& [name, allowance] : {std::pair("upkeep_unbudgeted_us", INT64_MAX),
                                         {"upkeep_budgeted_us", engine::Budget::kUsualAllowance}}) {
     REEL_ASSIGN_OR_RETURN(const double ms, TimeUpkeep(allowance));

@@ -133,8 +133,7 @@ absl::Status FilmOverview(Source& file, const MatchInfo& match, TickRange ticks)
 absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) {
   REEL_ASSIGN_OR_RETURN(FileSteps first, OpenFileSteps(path));
   Looped looped(path, std::move(first));
-  std::string bytes;
-  REEL_RETURN_IF_ERROR(RecordSteps(looped, looped.header(), NewMemorySink(bytes)).status());
+  REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(looped));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(std::move(bytes), path));
   REEL_ASSIGN_OR_RETURN(const MatchInfo match, file->Info(""));
   const auto from_the_middle = [&](double seconds) {

@@ -137,9 +137,7 @@ absl::Status Catalog(const StoreFlags& flags) {
 
 absl::StatusOr<Tape> TapeOfTrace(const std::string& path) {
   REEL_ASSIGN_OR_RETURN(const FileSteps steps, OpenFileSteps(path));
-  std::string bytes;
-  REEL_RETURN_IF_ERROR(
-      RecordSteps(*steps.reader, steps.reader->header(), NewMemorySink(bytes)).status());
+  REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(*steps.reader));
   return Tape::OfFile(bytes);
 }
 

@@ -8,8 +8,8 @@
 namespace reel::bench {
 
 using Figures = std::vector<std::pair<std::string, double>>;
-using Table = std::vector<std::pair<std::string, Figures>>;  // A column may have more figures than
-                                                             // those before it.
+// A column may have more figures than those before it.
+using Table = std::vector<std::pair<std::string, Figures>>;
 
 void AddPercentiles(Figures& figures, const std::string& name, const std::vector<double>& times_ms);
 void Print(const Table& table, bool as_json);

@@ -37,7 +37,7 @@ int Report(const absl::Status& status) {
 Argument AddNumber(CLI::App& app, const std::string& names, const std::string& kind, auto& value,
                    const std::string& help) {
   CLI::Option* option = app.add_option(names, value, help)->type_name(kind);
-  return Argument(value == 0 ? option : option->capture_default_str());
+  return Argument(value <= 0 ? option : option->capture_default_str());
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ class Action {
     Actor actor;
     double seen = 0;
     std::optional<double> died;  // Until they are back, since many games leave the body in place.
-    std::deque<std::pair<double, Point>>
-        trail;  // When, and where. It is empty for what keeps still.
+                                 // When, and where. It is empty for what keeps still.
+    std::deque<std::pair<double, Point>> trail;
   };
 
   struct Kill {

@@ -14,8 +14,8 @@ namespace reel {
 
 struct Actor {
   EntityId id = 0;
-  Point place;  // In metres, as it lies on the screen: from above, or for a game with no y from the
-                // side.
+  // In metres, as it lies on the screen: from above, or from the side for a game with no y.
+  Point place;
   double height = 0;             // Toward the viewer.
   std::optional<double> facing;  // In radians, clockwise on the screen from the right.
   std::optional<double> health;

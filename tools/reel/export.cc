@@ -17,8 +17,7 @@ struct ExportFlags {
 };
 
 absl::Status ExportClip(const Context& context, const ExportFlags& options) {
-  if (!(options.range.from + options.range.to + options.range.segment).empty())
-    return WrongUsage("give --clip or a range, not both");
+  if (options.range.given()) return WrongUsage("give --clip or a range, not both");
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
   const OpenedSource opened{service, {.header = {.id = options.source}}, /*clips_alone=*/true};
   REEL_ASSIGN_OR_RETURN(const SavedClip saved,

@@ -88,9 +88,14 @@ absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path, 
   if (is_reel) return OpenInput(std::move(input), scan);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<StepReader> trace,
                         OpenTrace(std::move(input), DefaultMatchId(path)));
-  std::string bytes;
-  REEL_RETURN_IF_ERROR(RecordSteps(*trace, trace->header(), NewMemorySink(bytes)).status());
+  REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(*trace));
   return OpenBytes(std::move(bytes), path);
+}
+
+absl::StatusOr<std::string> ToBytes(StepReader& reader) {
+  std::string bytes;
+  REEL_RETURN_IF_ERROR(RecordSteps(reader, reader.header(), NewMemorySink(bytes)).status());
+  return bytes;
 }
 
 absl::StatusOr<FileSteps> OpenFileSteps(const std::string& path) {

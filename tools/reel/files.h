@@ -30,6 +30,9 @@ std::string DefaultMatchId(const std::string& path);
 // A trace is encoded in memory, and then read like any .reel file.
 absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path, Scan scan);
 
+// All the steps, as the bytes of a .reel file.
+absl::StatusOr<std::string> ToBytes(StepReader& reader);
+
 struct FileSteps {
   std::unique_ptr<StepReader> reader;
   std::vector<std::string> damage;  // What was found on opening.

@@ -1,5 +1,6 @@
 #include "tools/reel/opened_source.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/numbers.h"
@@ -83,6 +84,17 @@ absl::StatusOr<OpenedSource> OpenedSource::OpenForClips(const ServiceOptions& se
 std::string OpenedSource::Tag(const std::string& key) const {
   const auto found = info.header.tags.find(key);
   return found != info.header.tags.end() ? found->second : "";
+}
+
+std::vector<std::string> OpenedSource::DamageIn(TickRange ticks,
+                                                std::vector<std::string> met) const {
+  met.insert(met.begin(), info.damage.begin(), info.damage.end());
+  // Not every gap is met in the reading: one at either end of the clip shows only in the index.
+  for (const TickRange gap : info.gaps) {
+    const bool touches = gap.to >= ticks.from && gap.from <= ticks.to;
+    if (touches && std::ranges::count(met, Lost(gap)) == 0) met.push_back(Lost(gap));
+  }
+  return met;
 }
 
 void RangeOptions::AddTo(Command& command) {

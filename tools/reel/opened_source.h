@@ -30,6 +30,8 @@ struct OpenedSource {
 
   const std::string& match() const { return info.header.id; }
   std::string Tag(const std::string& key) const;  // Empty if it has none.
+  // The match's own damage, then what reading these ticks met, then the gaps among them.
+  std::vector<std::string> DamageIn(TickRange ticks, std::vector<std::string> met) const;
 
   std::shared_ptr<Source> source;
   MatchInfo info;
@@ -38,6 +40,7 @@ struct OpenedSource {
 
 struct RangeOptions {
   void AddTo(Command& command);
+  bool given() const { return !(from + to + segment).empty(); }
   // Fails as wrong usage, before any work is done.
   absl::Status Check() const;
   absl::StatusOr<ReadRequest> In(const OpenedSource& opened) const;

@@ -17,7 +17,7 @@ struct PinFlags {
 // The clips that the flags name; none if they name the whole match.
 absl::StatusOr<std::vector<TickRange>> ClipsNamed(const PinFlags& flags,
                                                   const std::shared_ptr<Service>& service) {
-  const bool ranged = !(flags.range.from + flags.range.to + flags.range.segment).empty();
+  const bool ranged = flags.range.given();
   if (ranged && flags.highlights > 0) return WrongUsage("give a range or --highlights, not both");
   std::vector<TickRange> clips;
   if (flags.highlights > 0) {

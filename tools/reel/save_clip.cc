@@ -53,13 +53,7 @@ absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
   REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
   REEL_ASSIGN_OR_RETURN(SavedClip saved, IsVideo(format) ? Film(std::move(stream), path, billing)
                                                          : Copy(std::move(stream), path, billing));
-  saved.damage.insert(saved.damage.begin(), from_.info.damage.begin(), from_.info.damage.end());
-  // Not every gap is met in the reading: one at either end of the clip shows only in the index.
-  for (const TickRange gap : from_.info.gaps) {
-    const bool touches = gap.to >= saved.clip.ticks.from && gap.from <= saved.clip.ticks.to;
-    if (touches && std::ranges::count(saved.damage, Lost(gap)) == 0)
-      saved.damage.push_back(Lost(gap));
-  }
+  saved.damage = from_.DamageIn(saved.clip.ticks, std::move(saved.damage));
   return saved;
 }
 
@@ -102,8 +96,7 @@ absl::StatusOr<SavedClip> ClipSaver::Film(std::unique_ptr<ChunkStream> stream,
   if (from_.clips_alone) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                           ClipReader::Open(std::move(stream)));
-    std::string bytes;
-    REEL_RETURN_IF_ERROR(RecordSteps(*reader, reader->header(), NewMemorySink(bytes)).status());
+    REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(*reader));
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> alone,
                           OpenBytes(std::move(bytes), "the clip"));
     REEL_ASSIGN_OR_RETURN(Overview own, Overview::Open(*alone, from_.match()));

@@ -43,9 +43,14 @@ absl::Status Serve(const Context& context, const ServeFlags& flags) {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
   const Scratch scratch;
-  REEL_ASSIGN_OR_RETURN(
-      const std::shared_ptr<Node> node,
-      Node::Open(data.empty() ? scratch / "store" : data, {.create = data.empty()}));
+  NodeOptions options{.create = data.empty(), .archives = false};
+  if (!context.service.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(context.service.config));
+    options.config.weights = config.weights;
+    if (!data.empty()) options.config.archive = config.archive;
+  }
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Node> node,
+                        Node::Open(data.empty() ? scratch / "store" : data, std::move(options)));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> front,
                         ServeHttp(*node, {"127.0.0.1", static_cast<uint16_t>(flags.port)}));
   std::string url = "http://" + front->address().ToString() + "/";

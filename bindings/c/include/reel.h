@@ -5,8 +5,8 @@
  *   each tick:   reel_set_real(recorder, 7, x, 1.5);  reel_commit(recorder, tick);
  *
  *   reel_play_kill_cam(service, "duel-1", "bo", tick, NULL, &player);
- *   each frame:  reel_advance(player, seconds, &view);  reel_get_real(player, view.tick, 7, x,
- * &at);
+ *   each frame:  reel_advance(player, seconds, &view);
+ *                reel_get_real(player, view.tick, 7, x, &at);
  *
  * Text is UTF-8, and NULL stands for empty text or for default options. Nothing throws.
  *

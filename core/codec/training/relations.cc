@@ -26,8 +26,8 @@ double Entropy(double a, double b) {
 // All that is gathered about one busy field.
 struct Study {
   std::vector<Observation> observations;
-  std::vector<size_t>
-      copies;  // For each busy field, the times that its value, and its last, was taken.
+  // For each busy field, the times that its value, and its last, was taken.
+  std::vector<size_t> copies;
   // For each busy field as a cue: by this one's last two changes, the cue, and the outcome.
   std::vector<std::array<std::array<std::array<uint32_t, 2>, 2>, 4>> cues;
 };

@@ -10,7 +10,7 @@ template class codec::FrameWalk<codec::RangeWriter>;
 
 namespace {
 
-// Each baseline costs about as much as half a window, so they come ever more rarely.
+// Each baseline costs about as much as half a window, so after two early ones they are rare.
 bool WantsBaseline(uint64_t window) { return window == 1 || window % 60 == 6; }
 
 }  // namespace

@@ -41,8 +41,8 @@ using PlaceModel = NumberModel<6>;
 struct SpellingModel {
   Chance same_length;
   NumberModel<5> length;
-  std::array<Chance, 4>
-      kept;  // Whether a byte is as in the old text, by whether the last two were.
+  // Whether a byte is as in the old text, by whether the last two were.
+  std::array<Chance, 4> kept;
   std::array<Chance, 256> byte;
 };
 

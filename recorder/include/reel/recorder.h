@@ -75,12 +75,12 @@ class Recorder {
   // and reported here; a tick that does not rise keeps its changes for the next.
   absl::Status Commit(Tick tick);
 
-  // Both take effect with the next Commit, or with End. `track.id` is ignored, and the new one
-  // returned.
+  // Both take effect with the next Commit, and a tag also with End. `track.id` is ignored, and the
+  // new one returned.
   absl::StatusOr<TrackId> AddTrack(Track track);
   absl::Status SetTag(std::string key, std::string value);
-  // Lets the clip's viewers play it, in place of any that had its name. It takes effect as those
-  // two do, and may end in the future. With a filter it is made afresh from the public state
+  // Lets the clip's viewers play it, in place of any that had its name. It takes effect as a
+  // tag does, and may end in the future. With a filter it is made afresh from the public state
   // tracks: it has the entities that are kept, and the events that name their players and no
   // others.
   absl::Status Share(SharedClip clip, EntityFilter keeps = nullptr);

@@ -23,7 +23,7 @@ struct ClientOptions {
   bool tls = false;
   // The certificates to trust, in PEM; empty for the system's. It implies `tls`.
   std::string tls_roots;
-  Duration call_timeout = std::chrono::seconds(10);  // Of Info, Events and List, for each page.
+  Duration call_timeout = std::chrono::seconds(10);  // For each answer that is not a stream.
   // A stream that breaks goes on from where it was, unless the service is out of reach for this
   // long.
   Duration outage_timeout = std::chrono::seconds(30);

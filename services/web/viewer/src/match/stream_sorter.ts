@@ -11,11 +11,6 @@ export class StreamSorter {
 
   constructor(private readonly windowAt: (tick: number) => PackedWindow) {}
 
-  /** The first tick of the window that is being filled. */
-  get openTick(): number | undefined {
-    return this.#open?.tick;
-  }
-
   add({ runs, damage }: ReadResponse): void {
     for (const run of runs) {
       if (run.isBaseline) {

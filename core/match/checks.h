@@ -1,0 +1,20 @@
+// Rules that hold wherever a tick or a role is met.
+#pragma once
+
+#include "core/match/status.h"
+#include "reel/limits.h"
+#include "reel/match.h"
+
+namespace reel {
+
+inline absl::Status CheckTick(Tick tick) {
+  if (tick >= 0 && tick <= kMaxTick) return absl::OkStatus();
+  return InvalidArgument("tick {} is not from 0 to {}", tick, kMaxTick);
+}
+
+// The roles that go in the roster.
+constexpr bool IsLabel(Role role) {
+  return role == Role::kPlayer || role == Role::kName || role == Role::kTeam;
+}
+
+}  // namespace reel

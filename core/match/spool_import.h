@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/match/record_sink.h"
+#include "reel/source.h"
+
+namespace reel {
+
+// Service::ImportSpool, over any channel.
+absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, RecordChannel& channel,
+                                        Duration patience);
+
+}  // namespace reel
