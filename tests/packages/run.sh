@@ -96,7 +96,8 @@ debian() {
   apt-get install --simulate ./debs/*.deb >/dev/null || fail "apt cannot meet their dependencies"
 
   # The unit's own command, with its paths under this root.
-  read -ra start < <(sed -n "s|^ExecStart=||; T; s| [$].*||; s|\(^\| \)/|\1$work/root/|g; p" root/lib/systemd/system/reeld.service)
+  read -ra start < <(sed -nE "s#^ExecStart=(.*) [$].*#\1#; T; s#(^| )/#\1$work/root/#g; p" \
+    root/lib/systemd/system/reeld.service)
   serve "${start[@]}"
   expect "kill cams played" root/usr/bin/arena match --server "$grpc" --match deb --seconds 10
   read -ra start < <(PKG_CONFIG_PATH=$(dirname "$(find root -name reel.pc)") pkg-config --cflags --libs reel)
