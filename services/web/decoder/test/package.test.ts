@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -31,8 +31,13 @@ test("the built package runs the manual's example in plain Node, and exports onl
     2,
   ]);
   const [, example = ""] = /```js\n(.*?)```/s.exec(readFileSync(MANUAL, "utf8")) ?? [];
-  const adapted = example.replace('"final-3.reel"', "process.argv[1]").replace("600", "0");
-  const printed = execFileSync(process.execPath, args.with(2, adapted), { cwd: WEB }).toString();
-  assert.match(printed, /^2 \d+/);
+  const bucket = join(GOLDEN, "v1-bucket");
+  const names = readdirSync(bucket, { recursive: true, encoding: "utf8" });
+  const duel = join(bucket, names.find((name) => name.endsWith(".reel")) ?? "");
+  const adapted = example.replace('"final-3.reel"', JSON.stringify(duel)).replace("600", "5");
+  const printed = execFileSync(process.execPath, ["--input-type=module", "-e", adapted], {
+    cwd: WEB,
+  });
+  assert.match(printed.toString(), /^5 1 25\n/);
   assert.doesNotMatch(readFileSync(join(WEB, "decoder/dist/run.d.ts"), "utf8"), /chunks:/);
 });
