@@ -52,7 +52,7 @@ absl::Status Watch(const std::string& service, const std::string& match,
   if (!file.ok()) return file.status();
 
   reel::Player player((*file)->KillCam({.victim = victim}));
-  while (player.Wait(std::chrono::seconds(10)) &&
+  while (player.Wait(std::chrono::seconds(10), 1.0 / 60) &&
          player.Advance(1.0 / 60) == reel::Player::State::kPlaying) {
     for (const reel::Event& event : player.events())
       std::printf("tick %d: %s, %s, %s\n", static_cast<int>(event.tick), event.type.c_str(),

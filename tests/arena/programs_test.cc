@@ -114,7 +114,11 @@ TEST_F(ArenaPrograms, RenderDrawsAKillCamThroughTheKillersEyesWithNoDisplay) {
                      "--server", daemon->grpc})
                 .code,
             0);
-  const nlohmann::json kill = Json({"events", "m", "--type", "kill"}).at(0);
+  const nlohmann::json kills = Json({"events", "m", "--type", "kill"});
+  const auto by_rifle = std::ranges::find_if(
+      kills, [](const nlohmann::json& one) { return one["data"]["weapon"] == "rifle"; });
+  ASSERT_NE(by_rifle, kills.end());
+  const nlohmann::json& kill = *by_rifle;
   Json({"killcam", "m", "--victim", kill["target"], "--at", kill["tick"].dump() + "t", "--before",
         "1", "--after", "0", "-o", dir / "death.reel"});
   const auto render = [&](const std::string& file, Arguments more) {
@@ -128,9 +132,9 @@ TEST_F(ArenaPrograms, RenderDrawsAKillCamThroughTheKillersEyesWithNoDisplay) {
   const Footage footage = render("death.mp4", {});
   EXPECT_EQ(footage.frames(), 31);
   EXPECT_TRUE(footage.Is(15, 2, 2, kLetterboxInk));
-  constexpr uint32_t kGunInk = 0x2A3040;
-  EXPECT_TRUE(footage.Is(15, 225, 150, kGunInk));
-  EXPECT_FALSE(render("above.mp4", {"--camera", "above"}).Is(15, 225, 150, kGunInk));
+  constexpr uint32_t kGunInk = 0x2A3040;  // On the first frame, before any hit has tinted the view.
+  EXPECT_TRUE(footage.Is(0, 214, 143, kGunInk));
+  EXPECT_FALSE(render("above.mp4", {"--camera", "above"}).Is(0, 214, 143, kGunInk));
 
   const std::string other =
       dir.Write("other.jsonl", "{\"trace\":1,\"tick_rate\":1,\"components\":[]}\n{\"tick\":0}\n");

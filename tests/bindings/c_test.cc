@@ -79,7 +79,8 @@ TEST_F(CApi, CarriesEveryKindOfValueThroughAFile) {
   ASSERT_DONE(reel_play_range(source, nullptr, REEL_NO_TICK, REEL_NO_TICK, nullptr, &player));
   reel_source_free(std::exchange(source, nullptr));
   ASSERT_DONE(Advance(0));
-  ASSERT_DONE(Advance(0.15));
+  ASSERT_DONE(Advance(0.05));
+  ASSERT_DONE(Advance(0.1));
   ASSERT_EQ(std::tuple(view.state, view.tick, view.last_tick, view.events, view.packets),
             std::tuple(int{REEL_PLAYING}, 1.5, 4, 1, 1));
 

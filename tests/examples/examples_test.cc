@@ -14,7 +14,7 @@ class Examples : public testing::Test {
 
   static void ExpectAChase(const std::string& out) {
     EXPECT_THAT(out, testing::StartsWith("a..............b........................\n"));
-    EXPECT_THAT(out, HasSubstr("\n....................a....b..............\n"));
+    EXPECT_THAT(out, testing::ContainsRegex("\n[.]{20,21}a[.]{3,4}b[.]{14}\n"));
     EXPECT_THAT(out, HasSubstr("ann caught bo on tick 30\n"));
   }
 

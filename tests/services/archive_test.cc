@@ -1,6 +1,4 @@
 // The archive, against a real S3 server.
-#include <csignal>
-
 #include "reel/file.h"
 #include "storage/archive/bucket.h"
 #include "storage/salvage.h"
@@ -165,7 +163,7 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
   Stop();
   const Outcome outcome = Reel({"export", "duel", "-o", dir / "out.jsonl"}, "store");
   EXPECT_NE(outcome.code, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("archive"));
+  EXPECT_THAT(outcome.err, HasSubstr("the archive: "));
 }
 
 // It is what reeld uploads from the golden store.

@@ -18,6 +18,7 @@ constexpr std::string_view kNginx = R"(
     server {{
       listen unix:{0}/socket;
       location / {{ proxy_pass http://{1}; proxy_cache replays; proxy_cache_lock on; }}
+      proxy_cache_lock_timeout 60s; proxy_cache_lock_age 60s;
     }}
   }})";
 
@@ -43,12 +44,6 @@ class BehindACache : public GuardedCommand {
     return bytes;
   }
 
-  bool OriginHasSent(int windows) {
-    return Get(daemon->http, "/metrics")
-               .body.find(fmt::format("\nreel_http_windows_total {}\n", windows)) !=
-           std::string::npos;
-  }
-
   const std::string admin = Token({"admin"});
   const TempDir home;
   const std::string socket = home / "socket";
@@ -65,13 +60,13 @@ TEST_F(BehindACache, AHundredViewersOfAPublicMatchCostTheOriginEachWindowOnce) {
   const std::string expected = Watch();
   EXPECT_GT(expected.size(), Json({"info", "duel", "--token", admin})["bytes"]);
   for (auto& viewer : viewers) EXPECT_TRUE(viewer.get() == expected);
-  EXPECT_TRUE(OriginHasSent(5));
+  EXPECT_EQ(Metric(daemon->http, "reel_http_windows_total"), 5);
 }
 
 TEST_F(BehindACache, WhatNeedsATokenIsNeverKept) {
   for (int twice = 0; twice < 2; ++twice)
     EXPECT_NE(Watch("Authorization: Bearer " + admin + "\r\n"), "");
-  EXPECT_TRUE(OriginHasSent(10));
+  EXPECT_EQ(Metric(daemon->http, "reel_http_windows_total"), 10);
   EXPECT_EQ(Watch(), "");
   EXPECT_EQ(Get(socket, "/v1/matches/duel/windows/0").status, 401);
 }

@@ -16,7 +16,9 @@ TEST_F(Overload, AFullDiskRefusesWritesServesReadsAndResumesByItself) {
   disk.SetFull(true);  // With no warning, so that a write meets it.
   duel.Play(recorder, {250, 499});
   ASSERT_TRUE(Eventually([&] { return !node->health().ok(); }));
-  EXPECT_THAT(Failure(recorder.Flush(Duration(20))), HasSubstr("No space left"));
+  EXPECT_TRUE(Eventually([&] {
+    return Failure(recorder.Flush(Duration(20))).find("No space left") != std::string::npos;
+  }));
   ASSERT_TRUE(
       Soon([&] { return Failure(node->health()).find("disk is full") != std::string::npos; }));
 

@@ -135,6 +135,8 @@ void Relay::Serve(int client, const std::string& target) {
 
 std::string Exchange(const std::string& address, const std::string& request, const Manner& manner) {
   const int fd = Dial(address);
+  const timeval patience{.tv_sec = kForever.count()};
+  setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
   send(fd, request.data(), request.size(), MSG_NOSIGNAL);
   if (manner.then_hang_up) shutdown(fd, SHUT_WR);
   std::string reply;

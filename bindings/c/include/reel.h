@@ -199,7 +199,7 @@ typedef struct reel_view {
 
 /* Call it once a frame. What the player has pointed to lasts until the next. */
 reel_result reel_advance(reel_player* player, double seconds, reel_view* view);
-/* For tools and tests: blocks until the next advance would not be held up. */
+/* For tools and tests: blocks until an advance of up to one tick would not be held up. */
 reel_result reel_wait(reel_player* player, double timeout_seconds);
 void reel_set_paused(reel_player* player, int32_t paused);
 void reel_set_speed(reel_player* player, double speed); /* Negative for reverse. */
