@@ -3,8 +3,8 @@ import { EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { ReelFile } from "@reel/decoder";
-
+// Not by the package's name, which under Node 18 would need it to have been built.
+import { ReelFile } from "../../../decoder/src/index.js";
 import { DUEL, GROUND, RED, service } from "./fixture.js";
 import { HOSTILE, writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
