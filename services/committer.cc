@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/match/status.h"
-#include "core/match/text.h"
 
 namespace reel {
 
@@ -72,10 +71,9 @@ void Committer::Step() {
       queued.settled(queued.admission);
       continue;
     }
-    for (absl::Status& verdict : queued.verdicts) {
-      if (verdict.ok()) verdict = std::move((*verdicts)[next++]);
-    }
-    queued.settled(std::span<const absl::Status>(queued.verdicts));
+    const size_t records = queued.request.records_size();
+    queued.settled(std::span<const absl::Status>(*verdicts).subspan(next, records));
+    next += records;
   }
 }
 
@@ -92,18 +90,10 @@ absl::Status Committer::Admit(Queued& queued, v1::RecordRequest& commit) {
     failure.Update(destination_.health());
     REEL_RETURN_IF_ERROR(failure);
   }
-  queued.verdicts.reserve(queued.request.records_size());
   for (v1::Record& record : *queued.request.mutable_records()) {
-    absl::Status& verdict = queued.verdicts.emplace_back();
-    if (record.has_claim() && !record.late() && !destination_.IsLive(record.match()) &&
-        ++claims_ > destination_.room()) {
-      metrics_.overloads.Increment();
-      verdict = ResourceExhausted(
-          "match {}: the service has memory for {} live matches, and they are all taken",
-          Quoted(record.match()), options_.config.store_budget().live_matches());
-    } else {
-      commit.add_records()->Swap(&record);
-    }
+    if (record.has_claim() && !record.late() && ++claims_ > destination_.room())
+      record.mutable_claim()->set_full_at(options_.config.store_budget().live_matches());
+    commit.add_records()->Swap(&record);
   }
   return absl::OkStatus();
 }

@@ -39,7 +39,6 @@ class Destination {
   virtual absl::Status health() const = 0;
   virtual absl::Status failure() const = 0;
   virtual size_t room() const = 0;  // For more live matches.
-  virtual bool IsLive(const std::string& match) const = 0;
 
   // Whatever must be done from time to time. It comes before each commit, and often between them.
   virtual void Tend() = 0;
@@ -86,17 +85,16 @@ class Committer {
   struct Queued : Submission {
     bool dropped = false;  // For want of memory.
     absl::Status admission;
-    std::vector<absl::Status> verdicts;  // OK for those that went into the commit, until it ends.
   };
 
   std::vector<Queued> Take();
-  // Moves the records that may be tried into the commit.
+  // Moves its records into the commit, and leaves as many empty ones.
   absl::Status Admit(Queued& queued, v1::RecordRequest& commit);
 
   Destination& destination_;
   const NodeOptions& options_;
   Metrics& metrics_;
-  size_t claims_ = 0;  // Of new matches, in the commit in hand.
+  size_t claims_ = 0;  // In the commit in hand.
   Clock::time_point committed_;
 
   std::mutex mutex_;

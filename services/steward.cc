@@ -46,6 +46,7 @@ void Steward::Note(const v1::Record& record, const Store::Outcome& outcome) {
   const std::string& match = record.match();
   const bool ended = !outcome.live && last_heard_.erase(match) > 0;
   if (!outcome.verdict.ok()) {
+    if (record.claim().has_full_at() && !outcome.live) metrics_.overloads.Increment();
     if (record.has_claim())
       options_.log(
           {LogEntry::kWarning, "a claim was refused", {{"cause", Message(outcome.verdict)}}});

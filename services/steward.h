@@ -23,7 +23,6 @@ class Steward final : public Destination {
   absl::Status health() const override { return keeper_.health(); }
   absl::Status failure() const override { return keeper_.failure(); }
   size_t room() const override;
-  bool IsLive(const std::string& match) const override { return last_heard_.contains(match); }
 
   void Tend() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) override;

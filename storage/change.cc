@@ -47,6 +47,9 @@ class Change {
   absl::Status Apply() {
     if (record_.has_adopt()) return AdoptMatch(bench_, record_.adopt());
     if (record_.has_archive() || record_.has_bucket_edition()) return NoteBucket();
+    if (record_.claim().has_full_at() && !match_.live())
+      return ResourceExhausted("the service has memory for {} live matches, and they are all taken",
+                               record_.claim().full_at());
     // Making a match, and deleting one, start its entry afresh.
     const uint64_t edition = std::max<uint64_t>(entry_.edition() + 1, record_.received_ms());
     const uint64_t first = entry_.edition() != 0 ? entry_.first_edition() : edition;

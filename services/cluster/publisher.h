@@ -26,7 +26,6 @@ class Publisher final : public Destination {
   absl::Status health() const override;
   absl::Status failure() const override;
   size_t room() const override { return room_; }
-  bool IsLive(const std::string& /*match*/) const override { return false; }
   void Tend() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) override;
 

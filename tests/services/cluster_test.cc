@@ -1,6 +1,8 @@
 // Any node of a cluster takes any call.
 #include "tests/support/cluster.h"
 
+#include <deque>
+
 #include "nlohmann/json.hpp"
 
 #include "core/match/wall_clock.h"
@@ -95,6 +97,25 @@ TEST_F(Clustered, ManyViewersShareOneUpstreamAndTokensStillBindThem) {
   recorder.End();
   ASSERT_OK(recorder.Flush());
   for (auto& viewer : viewers) EXPECT_TRUE(duel.Are(viewer.get(), {{200, 699}}));
+}
+
+TEST_F(Clustered, AFullShardRefusesANewMatchAndLetsALiveOneBeTakenOver) {
+  constexpr int kMostMatches = 128;
+  Start("[service]\nmemory_mb = 64");
+  const auto game = Via("b");  // Which does not hold the shard, and so cannot tell what is live.
+  const auto id = [](int i) { return MatchOn(0, std::to_string(i)); };
+  std::deque<Recorder> recorders;
+  for (int i = 0; i < kMostMatches; ++i)
+    duel.Play(recorders.emplace_back(duel.Header(id(i)), game->NewSink()), {0, 9});
+  for (Recorder& recorder : recorders) ASSERT_OK(recorder.Flush());
+
+  Recorder surplus(duel.Header(id(kMostMatches)), game->NewSink());
+  duel.Play(surplus, {0, 9});
+  EXPECT_THAT(Failure(surplus.Flush()), HasSubstr("has memory for 128 live matches"));
+  EXPECT_TRUE(absl::IsNotFound(game->Info(id(kMostMatches)).status()));
+
+  duel.Record(game->NewSink(), {10, 19}, {}, id(0));
+  EXPECT_TRUE(duel.Are(Frames(game->Read({id(0)})), {{0, 19}}));
 }
 
 TEST_F(Clustered, HoldersArchiveAMatchOnceAndAllReadIt) {

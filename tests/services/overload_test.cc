@@ -48,6 +48,7 @@ TEST_F(Overload, OneLiveMatchTooManyIsRefusedAndTheRestGoOn) {
     EXPECT_EQ(recorders.back().Flush().ok(), i < config.budget().live_matches());
   }
   EXPECT_THAT(Failure(recorders.back().Flush()), HasSubstr("has memory for 4 live matches"));
+  EXPECT_EQ(node->metrics().overloads.Value(), 1);
   duel.Play(recorders.front(), {1, 999});
   recorders.front().End();
   ASSERT_OK(recorders.front().Flush());
