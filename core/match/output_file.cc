@@ -11,9 +11,16 @@
 #include "core/match/status.h"
 
 namespace reel {
+namespace {
+
+std::filesystem::path DirectoryOf(const std::filesystem::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+}  // namespace
 
 void SyncDirectoryOf(const std::filesystem::path& path) {
-  const int directory = open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY);
+  const int directory = open(DirectoryOf(path).c_str(), O_RDONLY);
   if (directory < 0) return;
   fsync(directory);
   close(directory);
@@ -33,7 +40,8 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesy
   }
   std::unique_ptr<OutputFile> output(new OutputFile);
   output->path_ = path;
-  output->file_ = std::fopen(draft.c_str(), "wbxe");
+  if (unfinished == Unfinished::kDelete) output->OpenNameless();
+  if (output->file_ == nullptr) output->file_ = std::fopen(draft.c_str(), "wbxe");
   if (output->file_ == nullptr && errno == EEXIST) {
     return AlreadyExists("{} is left from an unfinished recording; recover it or move it away",
                          draft.string());
@@ -42,6 +50,24 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesy
   output->draft_ = draft;
   output->unfinished_ = unfinished;
   return output;
+}
+
+// Such a file goes with the process, however that ends. It takes Linux, and most of its
+// filesystems.
+void OutputFile::OpenNameless() {
+#ifdef O_TMPFILE
+  std::error_code error;
+  const std::filesystem::path process = std::filesystem::canonical("/proc/self", error);
+  if (error) return;
+  const int file = open(DirectoryOf(path_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (file < 0) return;
+  file_ = fdopen(file, "wb");
+  if (file_ == nullptr) {
+    close(file);
+    return;
+  }
+  alias_ = process / "fd" / std::to_string(file);
+#endif
 }
 
 std::unique_ptr<OutputFile> OutputFile::StandardOutput() {
@@ -67,6 +93,11 @@ absl::Status OutputFile::Flush() { return std::fflush(file_) == 0 ? absl::OkStat
 absl::Status OutputFile::Commit() {
   REEL_RETURN_IF_ERROR(Flush());
   if (draft_.empty()) return absl::OkStatus();
+  // A link cannot replace a file, so it too goes by way of the draft's name.
+  if (!alias_.empty() &&
+      linkat(AT_FDCWD, alias_.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    return Failure();
+  }
   if (fsync(fileno(file_)) != 0 || std::fclose(std::exchange(file_, nullptr)) != 0 ||
       std::rename(draft_.c_str(), path_.c_str()) != 0) {
     return Failure();

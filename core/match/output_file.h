@@ -34,15 +34,17 @@ class OutputFile {
   // Syncs the file and gives it its name. Nothing may be written afterwards.
   absl::Status Commit();
   // Where it is until then, for another program to write.
-  const std::filesystem::path& draft() const { return draft_; }
+  const std::filesystem::path& draft() const { return alias_.empty() ? draft_ : alias_; }
 
  private:
   OutputFile() = default;
+  void OpenNameless();
   absl::Status Failure() const;
 
   std::FILE* file_ = nullptr;
   std::filesystem::path path_;
   std::filesystem::path draft_;  // Empty for standard output, and once committed.
+  std::filesystem::path alias_;  // The way to a file that has no name yet.
   Unfinished unfinished_ = Unfinished::kDelete;
 };
 

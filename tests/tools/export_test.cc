@@ -119,6 +119,8 @@ TEST_F(Exporting, VideoThatCannotBeMadeSaysWhyAndLeavesNoFile) {
                   broken.Write("ffmpeg", "#!/bin/sh\necho no such encoder >&2\nexit 1\n")),
               std::filesystem::perms::owner_all);
   EXPECT_EQ(with_path(broken / ""), "reel: ffmpeg failed: no such encoder\n");
+  broken.Write("ffmpeg", "#!/bin/sh\nkill -KILL $PPID\n");
+  EXPECT_EQ(with_path(broken / ""), "");
 
   const std::string bare =
       dir.Write("bare.jsonl", "{\"trace\":1,\"tick_rate\":1,\"components\":[]}\n{\"tick\":0}\n");
