@@ -1,14 +1,9 @@
 #include "core/match/json.h"
 
 namespace reel {
+namespace {
 
-std::string Dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json ToJson(const Scalar& value) {
+Json ScalarToJson(const Scalar& value) {
   return std::visit(
       []<class T>(const T& held) -> Json {
         if constexpr (std::same_as<T, std::monostate>) {
@@ -20,13 +15,21 @@ Json ToJson(const Scalar& value) {
       value);
 }
 
+}  // namespace
+
+std::string Dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 Json ToJson(const Event& event) {
   Json json = {{"tick", event.tick},
                {"type", event.type},
                {"actor", OrNull(event.actor)},
                {"target", OrNull(event.target)},
                {"data", Json::object()}};
-  for (const auto& [key, value] : event.data) json["data"][key] = ToJson(value);
+  for (const auto& [key, value] : event.data) json["data"][key] = ScalarToJson(value);
   if (event.weight) json["weight"] = *event.weight;
   return json;
 }

@@ -16,7 +16,6 @@ using Json = nlohmann::ordered_json;
 std::string Dump(const Json& json);
 // Null if it is empty, as an event's actor may be.
 Json OrNull(const std::string& text);
-Json ToJson(const Scalar& value);
 Json ToJson(const Event& event);
 Json ToJson(const std::vector<TickRange>& ranges);
 Json ToJson(const SharedClip& clip);

@@ -2,6 +2,7 @@
 // Instead a match is played twice with different secrets, and the viewer must get the same bytes.
 #include <array>
 
+#include "services/node.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
@@ -95,12 +96,13 @@ TEST(Secrets, ALiveViewerWhoSharedTheStrangersFeedGetsATeamsTrackOnJoiningIt) {
     if (tick >= 40) recorder.Set(kCy, duel.team, tick < 70 ? "red" : "blue");
     duel.Play(recorder, {tick, tick});
     ASSERT_OK(recorder.Flush());
+    if (tick > 0) continue;
     for (const char* player : {"cy", ""}) {
-      if (tick > 0) break;
       viewers.push_back(std::async(std::launch::async, [caller = service.As({.player = player})] {
         return Frames(caller->Read({.match = "duel", .follow = true}));
       }));
     }
+    ASSERT_TRUE(Eventually([&] { return service.node().metrics().viewers.Value() == 2; }));
   }
   recorder.End();
   const auto sees_plan = [](const Frame& frame) { return frame.Find(kRedPlan) != nullptr; };

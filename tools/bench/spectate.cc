@@ -132,9 +132,9 @@ class Trial {
 
   void Publish(const std::stop_token& stop) {
     const double start = Seconds();
-    for (const Chunk& chunk : tape_.chunks) {
-      const double due = static_cast<double>(chunk.envelope.last_tick) / tape_.header.tick_rate;
-      std::this_thread::sleep_for(std::chrono::duration<double>(start + due - Seconds()));
+    for (size_t i = 0; i < tape_.chunks.size(); ++i) {
+      const Chunk& chunk = tape_.chunks[i];
+      std::this_thread::sleep_for(std::chrono::duration<double>(start + tape_.Due(i) - Seconds()));
       flushed_[chunk.envelope.number] = Seconds();
       if (stop.stop_requested() || !venue_.publish(chunk).ok()) break;
     }
