@@ -40,6 +40,23 @@ TEST_F(ReelTool, EveryCommandGivesTheSameForAMatchAFileAndATrace) {
   }
 }
 
+TEST_F(ReelTool, AStrayFileDoesNotHideTheMatchOfItsName) {
+  const std::string trace = Trace("duel.jsonl", {0, 9});
+  const std::string stray = dir.Write("duel", "a program");
+  const std::string broken = dir.Write("duel.reel", "a program");
+  const std::string fault = ": line 1: not a trace or a .reel file";
+  EXPECT_EQ(Complaint({"info", stray}), "1 reel: " + stray + fault + "\n");
+
+  for (const std::string& id : {stray, broken}) Json({"import", trace, "--match", id});
+  EXPECT_EQ(Json({"info", stray})["last_tick"], 9);
+  EXPECT_EQ(Complaint({"info", stray}),
+            "0 reel: " + stray + fault + "; taking the match of that name\n");
+  EXPECT_EQ(Complaint({"info", broken}), "1 reel: " + broken + fault + "\n");
+
+  dir.Write("duel", duel.File({0, 19}));
+  EXPECT_EQ(Json({"info", stray})["last_tick"], 19);
+}
+
 TEST_F(ReelTool, ListsTheNewestFirstWithOrWithoutADaemon) {
   EXPECT_EQ(Json({"list"}).dump(), "[]");
   const std::string trace = Trace("duel.jsonl", {0, 9});

@@ -13,6 +13,8 @@ namespace reel {
 
 struct ServiceOptions {
   void AddTo(Command& command);
+  // On the command line, and not by the environment or by default.
+  bool named() const { return !server.empty() || !data.empty(); }
   // `create` says whether --data may name a directory that has no store yet.
   absl::StatusOr<std::unique_ptr<Service>> Open(bool create = false) const;
 

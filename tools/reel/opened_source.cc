@@ -49,28 +49,38 @@ absl::StatusOr<ReadRequest> FindSegment(const OpenedSource& opened, const std::s
   return request;
 }
 
+absl::StatusOr<OpenedSource> Describe(absl::StatusOr<std::shared_ptr<Source>> source,
+                                      const std::string& name) {
+  REEL_RETURN_IF_ERROR(source.status());
+  REEL_ASSIGN_OR_RETURN(MatchInfo info, (*source)->Info(name));
+  return OpenedSource{*std::move(source), std::move(info)};
+}
+
+// A caller who may not browse a match may still have its clips.
+bool MayBeThere(const absl::StatusOr<OpenedSource>& match) {
+  return match.ok() || absl::IsPermissionDenied(match.status());
+}
+
 }  // namespace
 
 absl::StatusOr<OpenedSource> OpenedSource::Open(const ServiceOptions& service,
                                                 const std::string& name, Scan scan) {
-  std::error_code ignored;
-  const bool is_file =
-      std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored);
-  OpenedSource opened;
-  if (is_file) {
-    REEL_ASSIGN_OR_RETURN(opened.source, OpenFileSource(name, scan));
-  } else if (absl::StatusOr<std::unique_ptr<Service>> reached = service.Open(); reached.ok()) {
-    opened.source = *std::move(reached);
-  } else if (!FormatOf(name).ok()) {
-    return reached.status();
-  }
-  absl::StatusOr<MatchInfo> info =
-      opened.source != nullptr ? opened.source->Info(name) : absl::NotFoundError("");
-  // A match's id may look like a file's name, but a mistyped path is the likelier story.
-  if (!info.ok() && !absl::IsPermissionDenied(info.status()) && !is_file && FormatOf(name).ok())
+  const bool named_like_a_file = FormatOf(name).ok();
+  if (std::error_code ignored;
+      !std::filesystem::exists(name, ignored) || std::filesystem::is_directory(name, ignored)) {
+    absl::StatusOr<OpenedSource> match = Describe(service.Open(), name);
+    if (MayBeThere(match) || !named_like_a_file) return match;
+    // A match's id may look like a file's name, but a mistyped path is the likelier story.
     return NotFound("cannot read {}: there is no such file", name);
-  REEL_ASSIGN_OR_RETURN(opened.info, std::move(info));
-  return opened;
+  }
+
+  absl::StatusOr<OpenedSource> file = Describe(OpenFileSource(name, scan), name);
+  if (file.ok() || named_like_a_file || !service.named()) return file;
+  // A program or a note that happens to have a match's name does not hide the match.
+  absl::StatusOr<OpenedSource> match = Describe(service.Open(), name);
+  if (!MayBeThere(match)) return file;
+  Warn(fmt::format("{}; taking the match of that name", std::string(file.status().message())));
+  return match;
 }
 
 absl::StatusOr<OpenedSource> OpenedSource::OpenForClips(const ServiceOptions& service,
