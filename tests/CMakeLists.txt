@@ -88,3 +88,9 @@ reel_configure(reel_listen_server)
 target_link_libraries(reel_listen_server PRIVATE Reel::embedded Reel::playback Reel::recorder)
 
 reel_tests(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena)
+
+add_library(reel_keep_libraries OBJECT support/keep_libraries.cc)
+reel_configure(reel_keep_libraries)
+if(REEL_SANITIZE MATCHES address)
+  target_sources(arena PRIVATE $<TARGET_OBJECTS:reel_keep_libraries>)
+endif()
