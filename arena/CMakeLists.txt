@@ -2,7 +2,8 @@ reel_library(arena
   SOURCES
     client/bot.cc client/client.cc client/contacts.cc client/effects.cc client/navigation.cc
     client/scene.cc client/sight.cc client/systems.cc
-    server/inquest.cc server/logbook.cc server/referee.cc server/server.cc server/tickets.cc
+    server/inquest.cc server/line_of_sight.cc server/logbook.cc server/referee.cc server/server.cc
+    server/tickets.cc
     shared/barriers.cc shared/command.cc shared/components.cc shared/geometry.cc shared/level.cc
     shared/movement.cc shared/presence.cc shared/rules.cc shared/turrets.cc shared/weapons.cc
     real_time.cc simulation.cc

@@ -4,6 +4,7 @@
 
 #include "arena/client/bot.h"
 #include "arena/client/scene.h"
+#include "arena/server/line_of_sight.h"
 #include "core/match/status.h"
 
 namespace arena {
@@ -12,6 +13,24 @@ namespace {
 using reel::engine::kFrame;
 
 constexpr Time kInstant = std::chrono::milliseconds(1);
+
+// The part of the server's state that the kill cam of this death is to show.
+State StateInSight(const reel::Frame& frame, const reel::Event& death) {
+  std::optional<EntityId> killer;
+  std::optional<EntityId> victim;
+  for (const auto& [id, entity] : frame.entities()) {
+    const std::string player = Bridge().Read<Identity>(frame, id).value_or(Identity()).player;
+    if (!player.empty() && player == death.actor) killer = id;
+    if (player == death.target) victim = id;
+  }
+  const std::optional<EntityId> viewer = killer ? killer : victim;
+  State state;
+  for (const auto& [id, entity] : frame.entities()) {
+    if (id == killer || id == victim || (viewer && CouldSee(frame, *viewer, id)))
+      state.emplace_back(id, entity->components);
+  }
+  return state;
+}
 
 bool ShotHits(World& replay, const reel::Event& death) {
   const Scene scene = Scene::Of(replay);
@@ -122,7 +141,7 @@ absl::Status Simulation::WatchKillCam(Seat& seat) {
       cam.shot_hit = ShotHits(*client.replay(), cam.death);
     const auto due = static_cast<double>(seat.due++);
     cam.faithful = cam.faithful && player->tick() == due &&
-                   StateOf(*client.replay()) == StateOf(truth_.At(due).frame());
+                   StateOf(*client.replay()) == StateInSight(truth_.At(due).frame(), cam.death);
     return absl::OkStatus();
   }
   cam.ticks.to = std::min(cam.ticks.to, truth_.last_tick());

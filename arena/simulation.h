@@ -35,8 +35,8 @@ struct SimulationOptions {
 struct PlayedKillCam {
   reel::Event death;
   reel::TickRange ticks;
-  // On every tick from 8 s before the death to 2 s after, the replay world held what the server
-  // had.
+  // On every tick from 8 s before the death to 2 s after, the replay world held what the server had
+  // of the killer, the victim and all in the killer's sight, and nothing else.
   bool faithful = true;
   // For a death by the rifle: whether, on its tick, a ray from the killer's pose met the victim's.
   std::optional<bool> shot_hit;

@@ -1,5 +1,4 @@
-// A clip that is encoded afresh from some of a match's entities. The encoder never meets the
-// others, so nothing of them is in its bytes: not even in what it has learnt to expect.
+// A shared clip that is encoded afresh from some of a match's entities.
 #pragma once
 
 #include <memory>

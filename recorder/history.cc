@@ -4,28 +4,17 @@
 #include <map>
 #include <utility>
 
+#include "core/match/audience.h"
+
 namespace reel {
-namespace {
 
-class HeldStream final : public ChunkStream {
- public:
-  HeldStream(Clip clip, Delivery all) : clip_(std::move(clip)), all_(std::move(all)) {}
-
-  absl::StatusOr<Clip> Open() override { return clip_; }
-  absl::StatusOr<std::optional<Delivery>> Next() override {
-    return std::exchange(all_, std::nullopt);
-  }
-  void Cancel() override {}
-
- private:
-  const Clip clip_;
-  std::optional<Delivery> all_;
-};
-
-}  // namespace
+absl::StatusOr<std::optional<Delivery>> ChunkQueue::Next() {
+  if (chunks_.empty()) return std::nullopt;
+  return Delivery{.chunks = std::exchange(chunks_, {})};
+}
 
 void History::Add(const Track& track, const Chunk& chunk) {
-  if (ticks_ == 0 || track.kind != TrackKind::kState || track.audience != "all") return;
+  if (ticks_ == 0 || track.kind != TrackKind::kState || track.audience == kServerOnly) return;
   chunks_.push_back(chunk);
   if (track.id != kMainTrack || !chunk.envelope.opens_window()) return;
   windows_.push_back(chunk.envelope.window);
@@ -45,16 +34,14 @@ void History::ForgetBefore(Tick window) {
   });
 }
 
-std::unique_ptr<ChunkStream> History::Read(const MatchHeader& header, TickRange ticks) const {
-  const auto after = std::ranges::upper_bound(windows_, ticks.from);
+void History::Read(const std::set<TrackId>& tracks, Tick from, ChunkQueue& queue) const {
+  const auto after = std::ranges::upper_bound(windows_, from);
   const Tick first = after == windows_.begin() ? 0 : *(after - 1);
-  Delivery all;
   for (const Chunk& chunk : chunks_) {
     const Envelope& envelope = chunk.envelope;
-    if ((envelope.is_baseline || envelope.window >= first) && envelope.first_tick <= ticks.to)
-      all.chunks.push_back(chunk);
+    if (tracks.contains(envelope.track) && (envelope.is_baseline || envelope.window >= first))
+      queue.Add(chunk);
   }
-  return std::make_unique<HeldStream>(Clip{.header = header, .ticks = ticks}, std::move(all));
 }
 
 }  // namespace reel

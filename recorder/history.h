@@ -1,13 +1,33 @@
-// The last seconds of a match's public state tracks, as they were encoded, which takes a small part
-// of the memory that their frames would.
+// The last seconds of a match's state tracks, as they were encoded. That takes a small part of the
+// memory that their steps would, and no work until a clip is wanted.
 #pragma once
 
 #include <deque>
-#include <memory>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
 
 #include "reel/source.h"
 
 namespace reel {
+
+// Gives the chunks that it has been given. When they run out it seems to end, but can be given
+// more.
+class ChunkQueue final : public ChunkStream {
+ public:
+  explicit ChunkQueue(Clip clip) : clip_(std::move(clip)) {}
+
+  void Add(const Chunk& chunk) { chunks_.push_back(chunk); }
+
+  absl::StatusOr<Clip> Open() override { return clip_; }
+  absl::StatusOr<std::optional<Delivery>> Next() override;
+  void Cancel() override {}
+
+ private:
+  const Clip clip_;
+  std::vector<Chunk> chunks_;
+};
 
 class History {
  public:
@@ -15,8 +35,9 @@ class History {
   explicit History(Tick ticks) : ticks_(ticks) {}
 
   void Add(const Track& track, const Chunk& chunk);
-  // As much of the range as it still has.
-  std::unique_ptr<ChunkStream> Read(const MatchHeader& header, TickRange ticks) const;
+  // Adds the chunks of these tracks to the queue, from the window that has `from`, or else as far
+  // back as it still has them.
+  void Read(const std::set<TrackId>& tracks, Tick from, ChunkQueue& queue) const;
 
  private:
   void ForgetBefore(Tick window);

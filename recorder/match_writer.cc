@@ -2,15 +2,20 @@
 
 #include <utility>
 
+#include "core/match/audience.h"
 #include "core/match/notes.h"
 #include "core/match/status.h"
 
 namespace reel {
 
-MatchWriter::MatchWriter(MatchHeader header, WriterId writer, double window_seconds,
-                         ChunkOutput output)
-    : recording_{std::move(header), writer, 0, std::move(output)}, grid_(recording_.header) {
-  recording_.window_ticks = recording_.header.TicksIn(window_seconds);
+bool StartsSegment(const Step& step) {
+  return std::ranges::any_of(step.tracks, [](const Delta& delta) {
+    return std::ranges::count(delta.events(), kSegment, &Event::type) > 0;
+  });
+}
+
+MatchWriter::MatchWriter(Recording recording)
+    : recording_(std::move(recording)), grid_(recording_.header) {
   AddTrack({.id = kMainTrack});
 }
 
@@ -26,12 +31,15 @@ void MatchWriter::SetTags(const Tags& tags) {
 
 absl::StatusOr<std::vector<TrackWriter*>> MatchWriter::Apply(Step& step) {
   std::set<std::string> audiences;
-  for (TrackId id = tracks_.size(); id-- > 0;) {
+  for (TrackId id = 0; id < tracks_.size(); ++id) {
     REEL_ASSIGN_OR_RETURN(const auto changes, tracks_[id]->Apply(step.tick, step.on(id)));
     for (const RosterEntry& entry : changes) {
-      std::string& team = teams_[entry.player];
-      if (SaysTeam(id, entry) && team != entry.team)
-        audiences.insert({"team:" + std::exchange(team, entry.team), "team:" + entry.team});
+      Membership& member = members_[entry.player];
+      const std::string before = member.team();
+      member.Note(id, entry);
+      if (member.team() != before)
+        audiences.insert({TeamAudience(before), TeamAudience(member.team())});
+      if (member.team().empty()) members_.erase(entry.player);
     }
   }
   std::vector<TrackWriter*> changed;
@@ -42,16 +50,44 @@ absl::StatusOr<std::vector<TrackWriter*>> MatchWriter::Apply(Step& step) {
   return changed;
 }
 
+std::set<TrackId> MatchWriter::PublicStateTracks() const {
+  std::set<TrackId> ids;
+  for (const auto& writer : tracks_) {
+    const Track& track = writer->track();
+    if (track.kind == TrackKind::kState && track.audience == kEveryone) ids.insert(track.id);
+  }
+  return ids;
+}
+
+const Membership& MatchWriter::MembershipOf(const std::string& player) const {
+  static const Membership none;
+  const auto found = members_.find(player);
+  return found != members_.end() ? found->second : none;
+}
+
 bool MatchWriter::OpensWindow(const Step& step) const {
   return !window_ || step.tick - *window_ >= recording_.window_ticks || step.after_gap ||
-         std::ranges::any_of(step.tracks, [](const Delta& delta) {
-           return std::ranges::count(delta.events(), kSegment, &Event::type) > 0;
-         });
+         StartsSegment(step);
+}
+
+// Gives whether the tick is within them, and says so of the first that is not.
+bool MatchWriter::CheckLimits(Tick tick) {
+  absl::Status status;
+  for (const auto& track : tracks_) status.Update(track->CheckLimits());
+  if (!status.ok() && !over_limit_) {
+    recording_.left_out(ResourceExhausted("tick {}: {}; ticks are left out while that lasts", tick,
+                                          Message(status)));
+  }
+  over_limit_ = !status.ok();
+  return status.ok();
 }
 
 absl::Status MatchWriter::Write(Step& step, bool shed) {
   REEL_ASSIGN_OR_RETURN(const std::vector<TrackWriter*> new_audiences, Apply(step));
-  const bool opens = !new_audiences.empty() || OpensWindow(step);
+  const bool was_over_limit = over_limit_;
+  const bool fits = CheckLimits(step.tick);
+  shed = shed || !fits;
+  const bool opens = !new_audiences.empty() || OpensWindow(step) || (was_over_limit && fits);
   if (opens || shed || grid_.Separates(*last_tick_, step.tick)) REEL_RETURN_IF_ERROR(CloseChunks());
   // A baseline holds what was learnt from earlier windows, which a newcomer may not see.
   for (TrackWriter* track : new_audiences) track->Forget();

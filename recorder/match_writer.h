@@ -13,6 +13,7 @@
 
 #include "absl/status/status.h"
 
+#include "core/match/membership.h"
 #include "recorder/track_writer.h"
 
 namespace reel {
@@ -30,14 +31,17 @@ class ChunkGrid {
   Tick ticks_;
 };
 
+bool StartsSegment(const Step& step);
+
 class MatchWriter {
  public:
-  MatchWriter(MatchHeader header, WriterId writer, double window_seconds, ChunkOutput output);
+  explicit MatchWriter(Recording recording);
 
-  // Tracks come in order of id. A new state track starts a new window.
+  // A step has each track's delta in the order in which they were added, the main one first. A new
+  // state track starts a new window.
   void AddTrack(const Track& track);
   void SetTags(const Tags& tags);
-  // With `shed`, the rest of the window is dropped.
+  // With `shed`, the rest of the window is dropped. So is a tick that is over a limit, but no more.
   absl::Status Write(Step& step, bool shed = false);
   absl::Status CloseChunks();
 
@@ -47,19 +51,25 @@ class MatchWriter {
   const Tags& unsent_tags() const { return tracks_[kMainTrack]->notes().tags; }
   uint64_t dropped_windows() const { return dropped_windows_; }
   bool dropping() const { return dropping_; }
+  const Track& track(size_t place) const { return tracks_[place]->track(); }
+  size_t tracks() const { return tracks_.size(); }
+  std::set<TrackId> PublicStateTracks() const;
+  const Membership& MembershipOf(const std::string& player) const;
 
  private:
   // Gives the state tracks of the teams that have gained or lost a player.
   absl::StatusOr<std::vector<TrackWriter*>> Apply(Step& step);
   bool OpensWindow(const Step& step) const;
+  bool CheckLimits(Tick tick);
 
   Recording recording_;
   ChunkGrid grid_;
   std::vector<std::unique_ptr<TrackWriter>> tracks_;
-  std::map<std::string, std::string> teams_;  // By player.
-  std::optional<Tick> window_;                // Absent if the next step must open one.
+  std::map<std::string, Membership> members_;  // By player, of those who are on a team.
+  std::optional<Tick> window_;                 // Absent if the next step must open one.
   std::optional<Tick> last_tick_;
   bool dropping_ = false;
+  bool over_limit_ = false;
   uint64_t dropped_windows_ = 0;
 };
 

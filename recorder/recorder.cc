@@ -5,13 +5,14 @@
 #include "core/match/checks.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "recorder/warnings.h"
 #include "recorder/worker.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
-absl::Status Prepare(const RecorderOptions& options, ChunkSink* sink) {
+absl::Status Prepare(const RecorderOptions& options, ChunkSink* sink, Warnings& warnings) {
   if (sink == nullptr) return InvalidArgument("the recorder has no sink");
   if (!(options.window_seconds >= kShortestWindowSeconds &&
         options.window_seconds <= kLongestWindowSeconds)) {
@@ -22,7 +23,8 @@ absl::Status Prepare(const RecorderOptions& options, ChunkSink* sink) {
     return InvalidArgument("a recorder keeps up to {} s of history, not {} s", kMaxHistorySeconds,
                            options.history_seconds);
   REEL_RETURN_IF_ERROR(sink->status());
-  return sink->Allow({options.memory_bytes, options.spool_directory, options.spool_bytes});
+  return sink->Allow({options.memory_bytes, options.spool_directory, options.spool_bytes,
+                      [&warnings](const absl::Status& trouble) { warnings.Add(trouble); }});
 }
 
 }  // namespace
@@ -31,6 +33,7 @@ struct Recorder::Impl {
   MatchHeader header;
   RecorderOptions options;
   absl::Status refusal;  // Why there is no worker.
+  std::optional<Warnings> warnings;
   std::optional<ChunkGrid> grid;
   std::optional<Worker> worker;
   Job job;
@@ -45,11 +48,12 @@ Recorder::Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, Recorder
   step_.tracks.resize(self.tracks.size());
   self.header = std::move(header);
   self.options = std::move(options);
+  self.warnings.emplace(self.header.id, self.options.on_warning);
   self.refusal = Validate(self.header);
-  if (self.refusal.ok()) self.refusal = Prepare(self.options, sink.get());
+  if (self.refusal.ok()) self.refusal = Prepare(self.options, sink.get(), *self.warnings);
   if (!self.refusal.ok()) return;
   self.grid.emplace(self.header);
-  self.worker.emplace(self.header, std::move(sink), self.options);
+  self.worker.emplace(self.header, std::move(sink), self.options, *self.warnings);
 }
 
 Recorder::~Recorder() = default;
@@ -87,10 +91,10 @@ absl::Status Recorder::Commit(Tick tick) {
   self.last_tick = step_.tick = tick;
 
   std::swap(step_, self.job.step);
-  self.worker->Submit(self.job, urgent);
+  const absl::Status earlier = self.worker->Submit(self.job, urgent);
   std::swap(step_, self.job.step);
   step_.tracks.resize(self.tracks.size());
-  return result.ok() ? result : At(fmt::format("tick {}", tick), result);
+  return result.ok() ? earlier : At(fmt::format("tick {}", tick), result);
 }
 
 absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
@@ -165,6 +169,8 @@ absl::Status Recorder::SavePending(const std::filesystem::path& path) {
 absl::Status Recorder::status() const {
   return impl_->worker ? impl_->worker->status() : impl_->refusal;
 }
+
+absl::Status Recorder::warning() const { return impl_->warnings->latest(); }
 
 uint64_t Recorder::dropped_windows() const {
   return impl_->worker ? impl_->worker->dropped_windows() : 0;

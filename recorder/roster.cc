@@ -1,34 +1,97 @@
 #include "recorder/roster.h"
 
+#include <utility>
+
 #include "core/codec/label.h"
+#include "core/match/status.h"
+#include "reel/limits.h"
 
 namespace reel {
 
-Roster::Roster(const Schema& schema)
-    : players_(schema.FieldsWith(Role::kPlayer)),
-      names_(schema.FieldsWith(Role::kName)),
-      teams_(schema.FieldsWith(Role::kTeam)) {}
+Roster::Roster(const Schema& schema, Absences absences)
+    : player_fields_(schema.FieldsWith(Role::kPlayer)),
+      name_fields_(schema.FieldsWith(Role::kName)),
+      team_fields_(schema.FieldsWith(Role::kTeam)),
+      absences_(absences) {}
 
-void Roster::Watch(const Frame& frame, std::vector<RosterEntry>& changes) {
-  if (players_.empty()) return;
+absl::Status Roster::Watch(const Frame& frame, std::vector<RosterEntry>& changes) {
+  if (player_fields_.empty()) return absl::OkStatus();
+  std::vector<std::string> affected;
+  std::vector<std::pair<EntityId, Labels>> restated;
   for (const EntityId id : frame.touched()) {
-    const Entity* entity = frame.Find(id);
-    if (entity == nullptr || !ReadLabel(frame.schema(), *entity, players_, id_) || id_.empty())
-      continue;
-    RosterEntry& entry = known_[id_];
-    bool changed = entry.player.empty();
-    const auto follow = [&](const std::vector<FieldId>& fields, std::string& known) {
-      if (!ReadLabel(frame.schema(), *entity, fields, label_) || label_ == known) return;
-      known = label_;
-      changed = true;
-    };
-    follow(names_, entry.name);
-    follow(teams_, entry.team);
-    if (!changed) continue;
-    entry.player = id_;
-    entry.since = frame.tick();
-    changes.push_back(entry);
+    const bool is_player = Read(frame, id, scratch_);
+    const auto known = entities_.find(id);
+    if (known != entities_.end()) {
+      if (is_player && known->second == scratch_) continue;
+      Detach(id, affected.emplace_back(known->second.player));
+    }
+    if (is_player) restated.emplace_back(id, scratch_);
   }
+
+  // Those who leave on a tick make room for those who come on it.
+  absl::Status status;
+  for (const auto& [id, labels] : restated) {
+    if (Attach(id, labels)) {
+      affected.push_back(labels.player);
+    } else if (status.ok()) {
+      status = ResourceExhausted(
+          "a match may have {} players at once, and its roster lacks the rest", kMaxPlayers);
+    }
+  }
+  for (const std::string& player : affected) Tell(player, frame.tick(), changes);
+  return status;
+}
+
+bool Roster::Read(const Frame& frame, EntityId id, Labels& labels) const {
+  const Entity* entity = frame.Find(id);
+  if (entity == nullptr || !ReadLabel(frame.schema(), *entity, player_fields_, labels.player) ||
+      labels.player.empty())
+    return false;
+  const auto read = [&](const std::vector<FieldId>& fields, std::optional<std::string>& label) {
+    if (!label) label.emplace();
+    if (!ReadLabel(frame.schema(), *entity, fields, *label)) label.reset();
+  };
+  read(name_fields_, labels.name);
+  read(team_fields_, labels.team);
+  return true;
+}
+
+void Roster::Detach(EntityId id, const std::string& player) {
+  std::vector<EntityId>& entities = players_[player].entities;
+  std::erase(entities, id);
+  if (entities.empty()) --present_;
+  entities_.erase(id);
+}
+
+bool Roster::Attach(EntityId id, const Labels& labels) {
+  const auto known = players_.find(labels.player);
+  if (known == players_.end() || known->second.entities.empty()) {
+    if (present_ == kMaxPlayers) return false;
+    ++present_;
+  }
+  players_[labels.player].entities.push_back(id);
+  entities_[id] = labels;
+  return true;
+}
+
+void Roster::Tell(const std::string& id, Tick tick, std::vector<RosterEntry>& changes) {
+  Player& player = players_.at(id);
+  // One who is away keeps their last name and team, by which their plays are still known.
+  RosterEntry entry = player.entry;
+  entry.player = id;
+  bool has_team = false;
+  for (const EntityId entity : player.entities) {
+    const Labels& labels = entities_.at(entity);
+    if (labels.name) entry.name = *labels.name;
+    if (labels.team) entry.team = *labels.team;
+    has_team = has_team || labels.team;
+  }
+  const bool is_away = player.entities.empty() || (!has_team && !entry.team.empty());
+  entry.away = is_away && absences_ == Absences::kNoted;
+  if (entry == player.entry) return;
+  entry.since = tick;
+  changes.push_back(entry);
+  player.entry = std::move(entry);
 }
 
 }  // namespace reel

@@ -1,6 +1,7 @@
 // Follows the fields in the roles player, name and team, so that envelopes can tell of changes.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,19 +13,44 @@ namespace reel {
 
 class Roster {
  public:
-  explicit Roster(const Schema& schema);
+  // Games that remove the dead or the unseen have many absences, and only a reader who is served by
+  // team needs to hear of them.
+  enum class Absences { kIgnored, kNoted };
 
-  // Appends an entry for each player who is new in this frame, or has a new name or team. A player
-  // whose entity ends stays on the roster, since many games remove the dead or the unseen.
-  void Watch(const Frame& frame, std::vector<RosterEntry>& changes);
+  Roster(const Schema& schema, Absences absences);
+
+  // Appends an entry for each player who is new in this frame, has a new name or team, or has gone
+  // away or come back. It fails if a player was left out, for want of room.
+  absl::Status Watch(const Frame& frame, std::vector<RosterEntry>& changes);
 
  private:
-  std::vector<FieldId> players_;
-  std::vector<FieldId> names_;
-  std::vector<FieldId> teams_;
-  absl::flat_hash_map<std::string, RosterEntry> known_;
-  std::string id_;  // Scratch.
-  std::string label_;
+  // What one entity says of its player.
+  struct Labels {
+    std::string player;
+    std::optional<std::string> name;
+    std::optional<std::string> team;
+
+    bool operator==(const Labels&) const = default;
+  };
+  struct Player {
+    RosterEntry entry;               // As it was last told.
+    std::vector<EntityId> entities;  // The last to have changed comes last.
+  };
+
+  // Gives false unless the entity stands for a player.
+  bool Read(const Frame& frame, EntityId id, Labels& labels) const;
+  void Detach(EntityId id, const std::string& player);
+  bool Attach(EntityId id, const Labels& labels);
+  void Tell(const std::string& id, Tick tick, std::vector<RosterEntry>& changes);
+
+  const std::vector<FieldId> player_fields_;
+  const std::vector<FieldId> name_fields_;
+  const std::vector<FieldId> team_fields_;
+  const Absences absences_;
+  absl::flat_hash_map<EntityId, Labels> entities_;
+  absl::flat_hash_map<std::string, Player> players_;
+  size_t present_ = 0;  // Players who have an entity.
+  Labels scratch_;
 };
 
 }  // namespace reel

@@ -24,16 +24,19 @@ class StateWriter final : public TrackWriter {
         window_ticks_(recording.window_ticks),
         has_steps_(HasSteps(header_.schema)),
         frame_(header_.schema),
-        roster_(header_.schema),
+        roster_(header_.schema, recording.absences),
         encoder_(std::in_place, header_.schema, window_ticks_) {}
 
   absl::StatusOr<std::span<const RosterEntry>> Apply(Tick tick, Delta& delta) override {
     if (has_steps_) delta.Quantise(header_.schema);
-    REEL_RETURN_IF_ERROR(frame_.Apply(tick, delta));
+    REEL_RETURN_IF_ERROR(frame_.ApplyWithoutLimits(tick, delta));
     changes_.clear();
-    roster_.Watch(frame_, changes_);
+    if (const absl::Status full = roster_.Watch(frame_, changes_); !full.ok())
+      recording().left_out(At(fmt::format("tick {}", tick), full));
     return std::span<const RosterEntry>(changes_);
   }
+
+  absl::Status CheckLimits() const override { return frame_.CheckLimits(); }
 
   absl::Status Write(Tick tick, const Delta& delta, Edge edge) override {
     notes().roster.insert(notes().roster.end(), changes_.begin(), changes_.end());

@@ -9,7 +9,7 @@
 namespace reel {
 
 TrackWriter::TrackWriter(const Recording& recording, Track track, uint32_t codec)
-    : output_(recording.output),
+    : recording_(recording),
       track_(std::move(track)),
       place_{.writer = recording.writer, .track = track_.id, .codec = codec} {}
 
@@ -39,12 +39,31 @@ bool TrackWriter::chunk_is_full() const {
 absl::Status TrackWriter::CloseChunk() {
   if (std::exchange(ticks_, 0) == 0) return absl::OkStatus();
   Envelope envelope = place_;
-  envelope.notes = std::exchange(notes_, {}).Serialize();
-  if (envelope.notes.size() > kMaxNotesBytes) {
-    return ResourceExhausted("its indexed events and roster changes are over the limit of {} MiB",
-                             kMaxNotesBytes >> 20);
-  }
+  envelope.notes = TakeNotes();
   return Send(std::move(envelope), FinishChunk());
+}
+
+// If they are too large, changes to the roster wait for the next chunk, and events are left out of
+// the index. The payload still has them.
+std::string TrackWriter::TakeNotes() {
+  Notes notes = std::exchange(notes_, {});
+  std::string bytes = notes.Serialize();
+  const size_t events = notes.events.size();
+  for (; bytes.size() > kMaxNotesBytes; bytes = notes.Serialize()) {
+    if (Notes{.events = notes.events}.Serialize().size() > kMaxNotesBytes / 4) {
+      notes.events.resize(notes.events.size() / 2);
+      continue;
+    }
+    const auto later = notes.roster.begin() + std::ssize(notes.roster) / 2;
+    notes_.roster.insert(notes_.roster.begin(), later, notes.roster.end());
+    notes.roster.erase(later, notes.roster.end());
+  }
+  if (notes.events.size() < events) {
+    recording_.left_out(ResourceExhausted(
+        "tick {}: its indexed events are over the limit of {} MiB, so the index lacks {} of them",
+        place_.last_tick, kMaxNotesBytes >> 20, events - notes.events.size()));
+  }
+  return bytes;
 }
 
 absl::Status TrackWriter::Send(Envelope envelope, std::string_view payload) {
@@ -59,7 +78,7 @@ absl::Status TrackWriter::Send(Envelope envelope, std::string_view payload) {
     chunk.envelope.parts_before = part;
     chunk.envelope.parts_after = parts - 1 - part;
     chunk.envelope.checksum = chunk.Checksum();
-    output_(track_, std::move(chunk));
+    recording_.output(track_, std::move(chunk));
   }
   return absl::OkStatus();
 }

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/match/notes.h"
+#include "recorder/roster.h"
 #include "reel/chunk.h"
 #include "reel/delta.h"
 
@@ -23,6 +24,9 @@ struct Recording {
   WriterId writer = 0;
   Tick window_ticks = 0;
   ChunkOutput output;
+  Roster::Absences absences = Roster::Absences::kIgnored;
+  // Is told of what had to be left out, for being over a limit.
+  std::function<void(const absl::Status&)> left_out = [](const absl::Status& /*what*/) {};
 };
 
 // Where a tick falls among the match's windows.
@@ -37,6 +41,8 @@ class TrackWriter {
   virtual absl::StatusOr<std::span<const RosterEntry>> Apply(Tick /*tick*/, Delta& /*delta*/) {
     return std::span<const RosterEntry>();
   }
+  // Fails if the tick that was just applied is too large to be written.
+  virtual absl::Status CheckLimits() const { return absl::OkStatus(); }
   virtual absl::Status Write(Tick tick, const Delta& delta, Edge edge) = 0;
   // From the next window on, no byte depends on what came before it. No chunk may be open.
   virtual void Forget() { place_.baseline.reset(); }
@@ -51,6 +57,8 @@ class TrackWriter {
  protected:
   TrackWriter(const Recording& recording, Track track, uint32_t codec);
 
+  const Recording& recording() const { return recording_; }
+
   virtual size_t chunk_bytes() const = 0;
   virtual std::string FinishChunk() = 0;
 
@@ -60,9 +68,10 @@ class TrackWriter {
   void AddToChunk(Tick tick);
 
  private:
+  std::string TakeNotes();
   absl::Status Send(Envelope envelope, std::string_view payload);
 
-  const ChunkOutput& output_;
+  const Recording& recording_;
   Track track_;
   Envelope place_;  // Of the open chunk, or the next.
   Notes notes_;

@@ -25,34 +25,72 @@ WriterId RandomWriter() {
   return uint64_t{device()} << 32 | device();
 }
 
-}  // namespace
-
-Worker::Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options)
-    : options_(options),
-      sink_(std::move(sink)),
-      history_(header.TicksIn(options.history_seconds)),
-      writer_(std::move(header), options.writer.value_or(RandomWriter()), options.window_seconds,
-              [this](const Track& track, Chunk chunk) {
-                history_.Add(track, chunk);
-                sink_->Write(std::move(chunk));
-              }),
-      thread_(&Worker::Run, this) {}
-
-Worker::~Worker() {
-  Order(&Orders::stop);
-  thread_.join();
+Tick TicksOfHistory(const MatchHeader& header, const RecorderOptions& options,
+                    bool cuts_kill_cams) {
+  const Tick for_kill_cams =
+      cuts_kill_cams ? header.TicksIn(header.kill_cams.seconds_before) + 1 : 0;
+  return std::max(for_kill_cams, header.TicksIn(options.history_seconds));
 }
 
-void Worker::Submit(Job& job, bool urgent) {
+}  // namespace
+
+Worker::Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options,
+               Warnings& warnings)
+    : options_(options),
+      warnings_(warnings),
+      sink_(std::move(sink)),
+      cuts_kill_cams_(KillCamCutter::IsNeeded(header, options, *sink_)),
+      history_(TicksOfHistory(header, options, cuts_kill_cams_)),
+      writer_(Describe(std::move(header))),
+      cutter_(writer_, history_, options_.could_see, *sink_, warnings),
+      thread_(&Worker::Run, this) {
+  exit_hook_.emplace([this] { Order(&Orders::stop); }, [this] { Join(); });
+}
+
+Worker::~Worker() {
+  exit_hook_.reset();
+  Order(&Orders::stop);
+  Join();
+}
+
+void Worker::Join() {
+  // A callback of the game's may be what has called exit().
+  if (thread_.joinable() && thread_.get_id() != std::this_thread::get_id()) thread_.join();
+}
+
+Recording Worker::Describe(MatchHeader header) {
+  const Tick window_ticks = header.TicksIn(options_.window_seconds);
+  const auto output = [this](const Track& track, Chunk chunk) {
+    history_.Add(track, chunk);
+    cutter_.Add(chunk);
+    sink_->Write(std::move(chunk));
+  };
+  const auto left_out = [this](const absl::Status& what) {
+    warnings_.Add(what);
+    const std::lock_guard lock(mutex_);
+    left_out_.Update(what);
+  };
+  return {std::move(header),
+          options_.writer.value_or(RandomWriter()),
+          window_ticks,
+          output,
+          sink_->has_viewers() ? Roster::Absences::kNoted : Roster::Absences::kIgnored,
+          left_out};
+}
+
+absl::Status Worker::Submit(Job& job, bool urgent) {
   const size_t bytes = job.step.bytes();
+  absl::Status left_out;
   {
     const std::lock_guard lock(mutex_);
-    // Shedding windows keeps the queue short unless the sink itself blocks, as a dead disk does.
-    if (queued_bytes_ > 2 * options_.memory_bytes) {
+    // Shedding windows keeps the queue short unless the sink itself blocks, as a dead disk does. A
+    // tick or two of any size are no sign of that.
+    largest_job_bytes_ = std::max(largest_job_bytes_, bytes);
+    if (queued_bytes_ > 2 * (options_.memory_bytes + largest_job_bytes_)) {
       status_.Update(ResourceExhausted("the recorder's thread has fallen {} MiB behind the game",
                                        queued_bytes_ >> 20));
     }
-    if (!status_.ok()) return;
+    if (!status_.ok()) return absl::OkStatus();
     queue_.push_back(std::exchange(job, {}));
     if (!spent_.empty()) {
       job = std::move(spent_.back());
@@ -60,8 +98,10 @@ void Worker::Submit(Job& job, bool urgent) {
     }
     queued_bytes_ += bytes;
     orders_.work = orders_.work || urgent;
+    left_out = std::exchange(left_out_, absl::OkStatus());
   }
   if (urgent) ordered_.notify_one();
+  return left_out;
 }
 
 void Worker::End(Job last) {
@@ -81,7 +121,7 @@ void Worker::Settle() {
   std::unique_lock lock(mutex_);
   orders_.close_chunks = true;
   ordered_.notify_one();
-  finished_.wait(lock, [&, round = rounds_begun_] { return rounds_finished_ > round; });
+  finished_.wait(lock, [&, round = rounds_begun_] { return rounds_finished_ > round || stopped_; });
 }
 
 void Worker::CatchUp() {
@@ -89,7 +129,7 @@ void Worker::CatchUp() {
   if (queued_bytes_ <= limit) return;
   Order(&Orders::work);
   std::unique_lock lock(mutex_);
-  finished_.wait(lock, [&] { return queued_bytes_ <= limit; });
+  finished_.wait(lock, [&] { return queued_bytes_ <= limit || stopped_; });
 }
 
 absl::Status Worker::status() const {
@@ -112,10 +152,12 @@ void Worker::Fail(const absl::Status& status) {
 void Worker::Run() {
   std::vector<Job> jobs;
   Clock::time_point last_word = Clock::now();
+  Clock::time_point last_job = last_word;
   bool ended = false;
+  bool cutting = false;
   for (Orders orders; !orders.stop;) {
     std::unique_lock lock(mutex_);
-    ordered_.wait_for(lock, kIdle, [&] {
+    ordered_.wait_for(lock, cutting ? Duration(0) : kIdle, [&] {
       return orders_.work || orders_.close_chunks || orders_.end || orders_.stop;
     });
     orders = std::exchange(orders_, {});
@@ -130,9 +172,12 @@ void Worker::Run() {
       if (status.ok()) status = Perform(job);
       job.step.Clear();
     }
-    const bool paused = jobs.empty() && !options_.writer;
-    if (status.ok() && (paused || orders.close_chunks || orders.stop))
-      status = writer_.CloseChunks();
+    if (!jobs.empty()) last_job = Clock::now();
+    const bool paused = Clock::now() - last_job >= kIdle;
+    const bool closes =
+        (paused && !options_.writer) || orders.close_chunks || orders.end || orders.stop;
+    if (status.ok() && closes) status = writer_.CloseChunks();
+    cutting = status.ok() && CutKillCams(orders, paused);
     Declare(orders.last);
     if (status.ok()) status = Share(orders.end || orders.stop);
     if (status.ok() && orders.end) status = Complete();
@@ -151,6 +196,22 @@ void Worker::Run() {
     ++rounds_finished_;
     finished_.notify_all();
   }
+  sink_->Close();
+  const std::lock_guard lock(mutex_);
+  status_.Update(FailedPrecondition("the recorder has closed, since the process is exiting"));
+  stopped_ = true;
+  finished_.notify_all();
+}
+
+bool Worker::CutKillCams(const Orders& orders, bool paused) {
+  if (orders.end || orders.stop) {
+    cutter_.Finish();
+    return false;
+  }
+  bool more = cutter_.CutSome();
+  while (more && orders.close_chunks) more = cutter_.CutSome();
+  if (!more && (paused || orders.close_chunks)) cutter_.Flush();
+  return more;
 }
 
 absl::Status Worker::Perform(Job& job) {
@@ -160,7 +221,14 @@ absl::Status Worker::Perform(Job& job) {
   // Starting again with no room would only make a scrap of each window.
   const size_t cap = writer_.dropping() ? options_.memory_bytes / 4 * 3 : options_.memory_bytes;
   const bool shed = writer_.last_tick() && queued_bytes_ + sink_->memory_bytes() > cap;
+  if (shed && !writer_.dropping()) {
+    warnings_.Add(
+        Unavailable("tick {}: windows are being dropped, since {} MiB are waiting already",
+                    job.step.tick, options_.memory_bytes >> 20));
+  }
+  if (cuts_kill_cams_) cutter_.BeforeWrite(job.step);
   absl::Status status = writer_.Write(job.step, shed);
+  cutter_.AfterWrite(job.step);
   dropped_windows_ = writer_.dropped_windows();
   return status.ok() ? Share(/*no_more=*/false) : At(fmt::format("tick {}", job.step.tick), status);
 }
@@ -188,11 +256,12 @@ absl::Status Worker::Share(bool no_more) {
       continue;
     }
     REEL_RETURN_IF_ERROR(writer_.CloseChunks());
-    const absl::StatusOr<std::vector<Chunk>> own =
-        EncodeFiltered(history_.Read(writer_.header(), clip.ticks), keeps);
-    REEL_RETURN_IF_ERROR(At("clip " + Quoted(clip.name), own.status()));
+    auto past = std::make_unique<ChunkQueue>(Clip{.header = writer_.header(), .ticks = clip.ticks});
+    history_.Read(writer_.PublicStateTracks(), clip.ticks.from, *past);
+    const absl::StatusOr<std::vector<Chunk>> own = EncodeFiltered(std::move(past), keeps);
+    if (!own.ok()) warnings_.Add(At("clip " + Quoted(clip.name) + " is not shared", own.status()));
     // With no chunks of its own, it would be taken for a clip of the whole match.
-    if (own->empty()) continue;
+    if (!own.ok() || own->empty()) continue;
     clip.ticks = {own->front().envelope.first_tick, own->back().envelope.last_tick};
     sink_->Share(clip, *own);
   }
@@ -201,7 +270,6 @@ absl::Status Worker::Share(bool no_more) {
 
 absl::Status Worker::Complete() {
   if (!writer_.last_tick()) sink_->Claim(writer_.header(), writer_.id(), 0);
-  REEL_RETURN_IF_ERROR(writer_.CloseChunks());
   sink_->End(writer_.last_tick(), writer_.unsent_tags());
   owes_end_ = false;
   return absl::OkStatus();

@@ -5,11 +5,15 @@
 #include <condition_variable>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
+#include "recorder/exit_hook.h"
 #include "recorder/history.h"
+#include "recorder/kill_cam_cutter.h"
 #include "recorder/match_writer.h"
+#include "recorder/warnings.h"
 #include "reel/recorder.h"
 
 namespace reel {
@@ -29,16 +33,19 @@ struct Job {
 
 class Worker {
  public:
-  Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options);
+  // The warnings must outlive it.
+  Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const RecorderOptions& options,
+         Warnings& warnings);
   ~Worker();
 
   // Swaps the job for a spent one, whose memory the game can use again. Waking a thread costs more
-  // than all the rest of a commit, so the worker is woken only if the job is `urgent`.
-  void Submit(Job& job, bool urgent);
+  // than all the rest of a commit, so the worker is woken only if the job is `urgent`. It fails,
+  // once, for something that was left out of an earlier job.
+  absl::Status Submit(Job& job, bool urgent);
   // Only the tags and clips of the job count.
   void End(Job last);
 
-  // Blocks until every job is encoded and its chunks handed to the sink.
+  // Blocks until every job is encoded, and its chunks and kill cams handed to the sink.
   void Settle();
   // Blocks until few jobs are waiting.
   void CatchUp();
@@ -59,18 +66,25 @@ class Worker {
   };
 
   void Run();
+  Recording Describe(MatchHeader header);
   absl::Status Perform(Job& job);
   void Declare(Job& job);
   // A filtered clip waits for its last tick, unless no more will come.
   absl::Status Share(bool no_more);
+  // Gives whether there is more to cut at once.
+  bool CutKillCams(const Orders& orders, bool paused);
   absl::Status Complete();
   void Order(bool Orders::*order);
   void Fail(const absl::Status& status);
+  void Join();
 
   const RecorderOptions options_;
+  Warnings& warnings_;
   const std::unique_ptr<ChunkSink> sink_;
+  const bool cuts_kill_cams_;
   History history_;
   MatchWriter writer_;
+  KillCamCutter cutter_;
   std::vector<Sharing> unshared_;
   std::atomic<size_t> queued_bytes_ = 0;
   std::atomic<bool> owes_end_ = false;
@@ -85,8 +99,12 @@ class Worker {
   uint64_t rounds_begun_ = 0;
   uint64_t rounds_finished_ = 0;
   absl::Status status_;
+  absl::Status left_out_;  // Until Submit has given it.
+  size_t largest_job_bytes_ = 0;
+  bool stopped_ = false;
 
   std::thread thread_;
+  std::optional<ExitHook> exit_hook_;
 };
 
 }  // namespace reel

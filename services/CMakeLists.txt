@@ -1,5 +1,5 @@
 reel_library(tokens
-  SOURCES access/key.cc access/token.cc
+  SOURCES access/key.cc access/public_material.cc access/token.cc
   PUBLIC Reel::match
   PRIVATE absl::strings cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
@@ -10,7 +10,7 @@ reel_library(config
 
 reel_library(services
   SOURCES
-    access/gate.cc access/guarded_view.cc access/policy.cc
+    access/cut_view.cc access/gate.cc access/guarded_view.cc access/policy.cc
     cluster/bus.cc cluster/cluster.cc cluster/follower.cc cluster/forwarded.cc cluster/publisher.cc
     cluster/tail.cc cluster/upstream.cc cluster/wire.cc
     admin.cc archivist.cc caller.cc catalog.cc committer.cc embedded.cc feed.cc intake.cc janitor.cc
@@ -33,7 +33,7 @@ reel_library(http
     http/api.cc http/assets.cc http/catalog.cc http/chunks.cc http/exchange.cc
     http/forwarding.cc http/message.cc
   PUBLIC Reel::services Reel::storage Reel::tokens PkgConfig::prometheus-cpp-core
-  PRIVATE Reel::json Boost::headers OpenSSL::SSL PkgConfig::libxxhash reel_viewer ZLIB::ZLIB)
+  PRIVATE Reel::json absl::time Boost::headers OpenSSL::SSL PkgConfig::libxxhash reel_viewer ZLIB::ZLIB)
 
 reel_library(fronts
   SOURCES fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc fronts/peer_front.cc

@@ -5,8 +5,11 @@
 #include <future>
 
 #include "core/match/status.h"
+#include "core/match/text.h"
+#include "services/cluster/bus.h"
 #include "storage/archive/names.h"
 #include "storage/archive/packing.h"
+#include "storage/archive/reindex.h"
 
 namespace reel {
 namespace {
@@ -27,7 +30,35 @@ bool IsObsolete(const ObjectName& name, const v1::StoredMatch& entry) {
 
 }  // namespace
 
+absl::Status Archivist::CatchUp() {
+  const std::shared_ptr<Store> store = keeper_.store();
+  const std::optional<int64_t> backup_ms = store->restored_from_ms();
+  if (!backup_ms) return absl::OkStatus();
+  const auto take = [&](v1::Card card) -> std::optional<absl::Status> {
+    const std::string match = card.match();
+    const absl::StatusOr<v1::StoredMatch> entry = LoadEntry(store->database(), match);
+    if (!entry.ok()) return entry.status();
+    if (!Supersedes(card.entry(), *entry)) return std::nullopt;
+    if (options_.config.cluster.enabled() && card.ByteSizeLong() > Bus::kPayloadBytes / 2)
+      return ResourceExhausted("match {} is too large for the cluster's log", Quoted(match));
+    v1::Record record;
+    *record.mutable_adopt() = std::move(card);
+    return Submit(match, std::move(record));
+  };
+  // The bucket's clock need not agree with the one that the backup was taken by.
+  const absl::Time since = absl::FromUnixMillis(*backup_ms) - absl::Hours(24);
+  REEL_ASSIGN_OR_RETURN(const Reindexed result, VisitCards(archive_.bucket(), since, take));
+  for (const std::string& damage : result.damage)
+    options_.log(
+        {LogEntry::kError, "a match cannot be taken from the archive", {{"cause", damage}}});
+  options_.log({LogEntry::kInfo,
+                "the restored store has caught up with the archive",
+                {{"matches", std::to_string(result.added)}}});
+  return store->MarkCaughtUp();
+}
+
 Duration Archivist::Step() {
+  if (const absl::Status caught_up = CatchUp(); !caught_up.ok()) return BackOff(caught_up);
   const std::shared_ptr<Store> store = keeper_.store();
   const int64_t wait = std::llround(options_.config.archive.after_seconds);
   int64_t lag = 0;
@@ -47,9 +78,13 @@ Duration Archivist::Step() {
     if (std::exchange(failures_, 0) > 0) options_.log({LogEntry::kInfo, "archiving has resumed"});
     return busy ? Duration(0) : kIdle;
   }
+  return BackOff(status);
+}
+
+Duration Archivist::BackOff(const absl::Status& failure) {
   metrics_.archive_failures.Increment();
   if (failures_ == 0)
-    options_.log({LogEntry::kError, "archiving has stopped", {{"cause", Message(status)}}});
+    options_.log({LogEntry::kError, "archiving has stopped", {{"cause", Message(failure)}}});
   failures_ = std::min(failures_ + 1, kMostDoublings);
   return kIdle * (1 << failures_);
 }

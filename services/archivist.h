@@ -28,7 +28,12 @@ class Archivist {
   // Attends to the matches at the head of its queues, if they are due. Gives the pause to take.
   Duration Step();
 
+  // If the store has been restored, brings its matches up to what the bucket has of them. Until
+  // that has been done, nothing may be archived or expire. It needs the committer to be running.
+  absl::Status CatchUp();
+
  private:
+  Duration BackOff(const absl::Status& failure);
   absl::Status Attend(const Store& store, const std::string& match);
   absl::Status Upload(const Store& store, const std::string& match, const v1::StoredMatch& entry);
   absl::Status PutCard(const Store& store, const std::string& match, const v1::StoredMatch& entry,

@@ -32,8 +32,7 @@ absl::StatusOr<std::shared_ptr<GuardedView>> Caller::Show(const Ask& ask) {
                         Authorise(grant_, ask, stored.ok() ? &(*stored)->entry() : nullptr));
   REEL_RETURN_IF_ERROR(stored.status());
   delayed_ = sight.delay_seconds > 0;
-  return std::make_shared<GuardedView>(*std::move(stored), std::move(sight),
-                                       node_.options().now_ms);
+  return std::make_shared<GuardedView>(*std::move(stored), std::move(sight), shown_->delay_clock());
 }
 
 absl::Status Caller::Browse(
@@ -73,7 +72,7 @@ absl::StatusOr<std::string> Caller::MintForPlayer(const std::string& match,
   return node_.gate().MintForPlayer({.scope = Scope::kKillCam,
                                      .match = match,
                                      .player = player,
-                                     .expires_ms = node_.now_ms() + std::llround(seconds * 1000)});
+                                     .expires_ms = node_.wall_ms() + std::llround(seconds * 1000)});
 }
 
 absl::StatusOr<std::future<absl::Status>> Caller::Order(v1::Record record) {

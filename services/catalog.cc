@@ -46,7 +46,7 @@ absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const v1::Summary& summary,
 absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request) {
   REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
   v1::MatchInfo info;
-  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->Summary());
+  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->FullSummary());
   REEL_ASSIGN_OR_RETURN(*info.mutable_packed_header(), match->PackedHeader());
   return info;
 }
@@ -61,7 +61,7 @@ absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
     v1::ShardPage::Item item;
     v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
     v1::Summary& summary = *listing.mutable_summary();
-    REEL_ASSIGN_OR_RETURN(summary, match.Summary());
+    REEL_ASSIGN_OR_RETURN(summary, match.FullSummary());
     if (!request.player().empty()) {
       REEL_ASSIGN_OR_RETURN(const bool shown, ShowsPlayer(match, summary, request.player()));
       if (!shown) return true;

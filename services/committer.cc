@@ -9,7 +9,8 @@ namespace reel {
 
 void Committer::Submit(Submission submission) {
   const int64_t now_ms = options_.now_ms();
-  for (v1::Record& record : *submission.request.mutable_records()) record.set_received_ms(now_ms);
+  const int64_t wall_ms = options_.wall_ms();
+  for (v1::Record& record : *submission.request.mutable_records()) Stamp(record, now_ms, wall_ms);
   Queued queued{std::move(submission)};
   std::unique_lock lock(mutex_);
   if (stopping_) {

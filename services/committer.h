@@ -20,7 +20,13 @@ namespace reel {
 // The other kinds of record are the service's own.
 inline bool IsAWriters(const v1::Record& record) {
   return record.has_chunks() || record.has_claim() || record.has_heartbeat() || record.has_end() ||
-         record.has_clip_chunks() || record.has_share();
+         record.has_clip_chunks() || record.has_share() || record.has_kill_cam();
+}
+
+inline void Stamp(v1::Record& record, int64_t now_ms, int64_t wall_ms) {
+  record.set_received_ms(now_ms);
+  // In whole seconds, so that it costs nothing until the clock is set.
+  record.set_clock_step_ms((wall_ms - now_ms) / 1000 * 1000);
 }
 
 // Where commits go: straight into a store, or into a cluster's log.

@@ -217,6 +217,7 @@ void Describe(Section& file, Config& config) {
     http.Read("cors_origins", config.http.cors_origins,
               R"(origins, such as ["https://example.com"], or ["*"])", IsOrigin);
     http.Read("cache_seconds", config.http.cache_seconds, 0, 100 * kPlenty);
+    http.Read("public_delay_seconds", config.http.public_delay_seconds, 0, kMaxDelaySeconds);
     http.Read("viewer", config.http.viewer);
   });
   file.Read("killcam", [&](Section& killcam) {
@@ -235,6 +236,8 @@ void Describe(Section& file, Config& config) {
     service.Read("drain_seconds", config.drain_seconds, 0, 3600);
   });
   file.Read("tokens", [&](Section& tokens) {
+    tokens.Read("issuer", config.claims.issuer);
+    tokens.Read("audience", config.claims.audience);
     tokens.Read("streams", config.tokens.streams, 1, kPlenty);
     tokens.Read("requests_a_second", config.tokens.requests_a_second, 1, kPlenty);
   });

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "reel/limits.h"
 #include "reel/source.h"
 #include "services/access/token_limits.h"
 #include "services/budget.h"
@@ -18,15 +19,16 @@ namespace reel {
 // Either limit is off if it is 0.
 struct Retention {
   double days = 0;  // From when a match stopped being live.
-  double gb = 0;
+  double gb = 0;    // Of the matches that it may take: not those that are live, or kept by pins.
   size_t pin_highlights = 0;  // Of each match, when it expires.
 };
 
 struct HttpConfig {
   bool tls = true;  // If the service has a certificate.
   std::vector<std::string> cors_origins;
-  int64_t cache_seconds = 3600;  // For a sealed window. After it, a deletion has taken effect.
-  std::string viewer;            // A directory of files to serve in place of the built-in viewer.
+  int64_t cache_seconds = 3600;      // For a sealed window. After it, a deletion has taken effect.
+  double public_delay_seconds = 30;  // While a match that has no least delay is being played.
+  std::string viewer;  // A directory of files to serve in place of the built-in viewer.
 };
 
 struct ArchiveConfig {
@@ -37,10 +39,11 @@ struct ArchiveConfig {
 
 struct Config {
   Weights weights;
-  // The most that a killcam token is shown, whatever it asks for.
-  double killcam_seconds_before = KillCamRequest().seconds_before;
-  double killcam_seconds_after = KillCamRequest().seconds_after;
+  // The most that a killcam token is shown, whatever it or its match asks for.
+  double killcam_seconds_before = kMaxKillCamSeconds;
+  double killcam_seconds_after = kMaxKillCamSeconds;
   TokenLimits tokens;
+  RequiredClaims claims;
   Retention retention;
   HttpConfig http;
   ArchiveConfig archive;

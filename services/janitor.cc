@@ -8,9 +8,9 @@ namespace reel {
 
 bool Janitor::IsDue(const Store& store, const Store::Candidate& oldest) const {
   const Retention& retention = options_.config.retention;
-  const int64_t age_seconds = options_.now_ms() / 1000 - oldest.since_second;
+  const int64_t age_seconds = options_.wall_ms() / 1000 - oldest.since_second;
   return (retention.days > 0 && static_cast<double>(age_seconds) >= 86'400 * retention.days) ||
-         (retention.gb > 0 && static_cast<double>(store.stored_bytes()) >
+         (retention.gb > 0 && static_cast<double>(store.expirable_bytes()) >
                                   1e9 * retention.gb / options_.config.cluster.shards());
 }
 
@@ -20,6 +20,8 @@ bool Janitor::Expire() {
   const std::optional<Store::Candidate> oldest =
       store->Oldest(Store::Queue::kClosed).value_or(std::nullopt);
   if (!oldest || !IsDue(*store, *oldest) || !keeper_.failure().ok()) return false;
+  // The bucket may know of pins that a restored store does not.
+  if (!options_.config.archive.bucket.url.empty() && store->restored_from_ms()) return false;
 
   Submission submission;
   v1::Record& record = *submission.request.add_records();
@@ -35,8 +37,15 @@ bool Janitor::Expire() {
     for (const Highlight& play : found.value_or(std::nullopt).value_or(std::vector<Highlight>()))
       *expire.add_highlights() = ToWire(play.ticks);
   }
-  submission.settled = [this](const auto& verdicts) {
-    if (verdicts.ok() && verdicts->front().ok()) metrics_.expired.Increment();
+  submission.settled = [this, match = oldest->match,
+                        age = options_.wall_ms() / 1000 -
+                              oldest->since_second](const auto& verdicts) {
+    if (verdicts.ok() && verdicts->front().ok()) {
+      metrics_.expired.Increment();
+      options_.log({LogEntry::kInfo,
+                    "a match has expired",
+                    {{"match", match}, {"age_seconds", std::to_string(age)}}});
+    }
     expiring_ = false;
   };
   expiring_ = true;

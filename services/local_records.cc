@@ -28,6 +28,7 @@ class LocalRecords final : public RecordChannel {
   }
 
   absl::Status trouble() const override { return node_->health(); }
+  std::string service_name() const override { return node_->directory(); }
 
  private:
   void Run() {

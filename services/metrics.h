@@ -50,7 +50,7 @@ class Metrics {
   prometheus::Gauge& live_matches =
       AddGauge("reel_live_matches", "Matches that are being recorded");
   prometheus::Gauge& stored_bytes =
-      AddGauge("reel_stored_bytes", "What retention counts against its budget");
+      AddGauge("reel_stored_bytes", "Of all matches, archived or not");
   prometheus::Gauge& free_bytes =
       AddGauge("reel_disk_free_bytes", "Free space on the store's disk");
   prometheus::Gauge& archive_lag = AddGauge(

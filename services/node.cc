@@ -12,6 +12,11 @@
 namespace reel {
 namespace {
 
+std::filesystem::path AbsolutePath(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return (absolute(path, ignored) / "").lexically_normal();
+}
+
 // Or else a node that was given the wrong configuration would seem to have lost every match.
 absl::Status CheckLayout(const std::filesystem::path& directory, const ClusterConfig& cluster) {
   std::error_code error;
@@ -33,11 +38,12 @@ absl::Status CheckLayout(const std::filesystem::path& directory, const ClusterCo
 
 }  // namespace
 
-Node::Node(NodeOptions options) : options_(std::move(options)) {}
+Node::Node(const std::filesystem::path& directory, NodeOptions options)
+    : directory_(AbsolutePath(directory)), options_(std::move(options)) {}
 
 absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& directory,
                                                  NodeOptions options) {
-  std::unique_ptr<Node> node(new Node(std::move(options)));
+  std::unique_ptr<Node> node(new Node(directory, std::move(options)));
   const Config& config = node->options_.config;
   REEL_RETURN_IF_ERROR(CheckLayout(directory, config.cluster));
   if (!config.archive.bucket.url.empty()) {

@@ -41,8 +41,16 @@ class Node {
   // Not OK while recorders should go elsewhere.
   absl::Status health() const;
 
+  const std::filesystem::path& directory() const { return directory_; }  // It is absolute.
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
+  int64_t wall_ms() const { return options_.wall_ms(); }
+  // `authorization` is as for Gate::Admit.
+  absl::StatusOr<Pass> Admit(std::string_view authorization) {
+    return gate_.Admit(authorization, now_ms(), wall_ms());
+  }
+  // Whether all who reach it are admins, on the strength of being on this machine.
+  bool trusts_loopback() const { return !gate_.has_keys() && !options_.no_auth; }
   Metrics& metrics() { return metrics_; }
   std::string MetricsText();
   Gate& gate() { return gate_; }
@@ -60,11 +68,12 @@ class Node {
   }
 
  private:
-  explicit Node(NodeOptions options);
+  Node(const std::filesystem::path& directory, NodeOptions options);
 
+  const std::filesystem::path directory_;
   const NodeOptions options_;
   Metrics metrics_;
-  Gate gate_{options_.config.tokens};
+  Gate gate_{options_.config.tokens, options_.config.claims};
   Watchers watchers_;
   Pulse pulse_;
   Feeds feeds_;

@@ -23,8 +23,14 @@ struct NodeOptions {
   // free.
   bool reclaim_on_close = false;
 
+  // With no keys, whether it serves even those who come through a proxy, or by another host's name.
+  bool no_auth = false;
+
   // The world outside, for a test to take charge of.
-  std::function<int64_t()> now_ms = UnixMilliseconds;
+  // Delays, silences and rates are measured on the first. The second is for dates: those in tokens,
+  // and a match's age.
+  std::function<int64_t()> now_ms = SteadyUnixMilliseconds;
+  std::function<int64_t()> wall_ms = UnixMilliseconds;
   rocksdb::Env* disk = nullptr;
   bool threads = true;  // Without them, nothing happens but in Node::Step.
 };

@@ -18,7 +18,9 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
     shard->keeper_.emplace(cluster != nullptr ? ShardDirectory(directory, number) : directory,
                            options, metrics, archive);
     REEL_RETURN_IF_ERROR(shard->keeper_->Open());
-    shard->steward_.emplace(*shard->keeper_, options, metrics, watchers);
+    if (cluster == nullptr)
+      shard->delay_clock_.NoteRestart(shard->keeper_->store()->totals().last_received_ms());
+    shard->steward_.emplace(*shard->keeper_, options, metrics, watchers, shard->delay_clock_);
   }
   if (cluster != nullptr) shard->publisher_ = std::make_unique<Publisher>(*cluster, number);
   Committer& committer = cluster != nullptr
@@ -31,7 +33,7 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
     REEL_RETURN_IF_ERROR(shard->follower_->TakePlace());
   }
   if (rank) shard->janitor_.emplace(*shard->keeper_, committer, options, metrics);
-  if (rank && archive != nullptr && options.archives)
+  if (rank && archive != nullptr)
     shard->archivist_.emplace(*archive, *shard->keeper_, committer, options, metrics, *rank);
   if (cluster == nullptr) committer.Step();
   if (options.threads) shard->Start();
@@ -42,6 +44,8 @@ void Shard::Start() {
   constexpr Duration kNap(500);
   const auto may_act = [this] { return standing() == Standing::kCurrent; };
   committing_ = std::thread(&Shard::Commit, this);
+  // So that the first read finds what the bucket has. If it fails, the archivist tries again.
+  if (archivist_ && follower_ == nullptr) archivist_->CatchUp().IgnoreError();
   if (follower_ != nullptr) following_ = Repeat([this] { return follower_->Step(); });
   if (janitor_)
     cleaning_ = Repeat([=, this] {
@@ -49,7 +53,8 @@ void Shard::Start() {
       janitor_->Reclaim();
       return busy ? Duration(2) : kNap;
     });
-  if (archivist_) archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kNap; });
+  if (archivist_ && setting_.options.archives)
+    archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kNap; });
 }
 
 Shard::~Shard() {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "services/access/delay_clock.h"
 #include "services/archivist.h"
 #include "services/janitor.h"
 #include "services/steward.h"
@@ -44,6 +45,7 @@ class Shard {
   void Step();
 
   Committer& committer() { return *committer_; }
+  const DelayClock& delay_clock() const { return delay_clock_; }
   std::shared_ptr<const Store> store() const { return keeper_ ? keeper_->store() : nullptr; }
   Standing standing() const;
   // Whether its log took the last entry that was sent from here.
@@ -59,6 +61,7 @@ class Shard {
 
   const uint32_t number_;
   const Setting& setting_;
+  DelayClock delay_clock_{setting_.options.now_ms};
   std::optional<StoreKeeper> keeper_;
   std::optional<Steward> steward_;
   std::unique_ptr<Publisher> publisher_;

@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "services/access/delay_clock.h"
 #include "services/committer.h"
 #include "services/store_keeper.h"
 #include "services/watchers.h"
@@ -16,8 +17,13 @@ namespace reel {
 class Steward final : public Destination {
  public:
   // All of these must outlive it.
-  Steward(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Watchers& watchers)
-      : keeper_(keeper), options_(options), metrics_(metrics), watchers_(watchers) {}
+  Steward(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Watchers& watchers,
+          DelayClock& delay_clock)
+      : keeper_(keeper),
+        options_(options),
+        metrics_(metrics),
+        watchers_(watchers),
+        delay_clock_(delay_clock) {}
 
   Pace pace() const override { return {Duration(10), 8 << 20}; }
   absl::Status health() const override { return keeper_.health(); }
@@ -38,9 +44,12 @@ class Steward final : public Destination {
   const NodeOptions& options_;
   Metrics& metrics_;
   Watchers& watchers_;
+  DelayClock& delay_clock_;
   GaugeShare live_matches_{metrics_.live_matches};
-  std::unordered_map<std::string, int64_t> last_heard_;  // Of live matches.
-  std::optional<int64_t> listening_since_ms_;
+  // Silence is measured on this clock, which runs only while a writer could have been heard.
+  int64_t listened_ms_ = 0;
+  bool listening_ = false;
+  std::unordered_map<std::string, int64_t> last_heard_;  // Of live matches, on that clock.
   std::optional<int64_t> swept_ms_;
 };
 

@@ -41,7 +41,7 @@ void StoreKeeper::Inspect() {
   absl::Status failed = failure();
   // Opening writes, and if it failed there would be nothing to read from.
   if (absl::IsUnavailable(failed) && room.ok() &&
-      std::abs(options_.now_ms() - opened_ms_) >= kBetweenOpeningsMs) {
+      options_.now_ms() - opened_ms_ >= kBetweenOpeningsMs) {
     store()->Close();
     failed = Open();
   }

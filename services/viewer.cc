@@ -9,7 +9,9 @@
 #include "core/match/requests.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "core/match/wire.h"
 #include "reel/limits.h"
+#include "services/access/cut_view.h"
 #include "services/cluster/wire.h"
 
 namespace reel {
@@ -135,44 +137,109 @@ class Viewer final : public Reader {
   std::shared_ptr<const GuardedView::Players> told_;
 };
 
+// Until its match is complete, a killcam token gets what the recorder cut, and nothing else.
 class KillCamViewer final : public Reader {
  public:
-  KillCamViewer(Caller& caller, std::shared_ptr<GuardedView> match, const KillCamRequest& request)
+  KillCamViewer(Caller& caller, std::shared_ptr<GuardedView> match, KillCamRequest request)
       : Reader(caller, std::move(match)),
-        cursor_(view(), request),
-        match_(request.match),
-        seconds_after_(request.seconds_after),
-        awaited_(request.at.value_or(-1)) {}
+        request_(std::move(request)),
+        awaited_(request_.at.value_or(-1)) {
+    const Sight& sight = view()->sight();
+    if (!sight.clips_alone && !(sight.everything && request_.prefer_cut))
+      cursor_.emplace(view(), request_);
+  }
 
-  bool quick() const override { return caller().IsLight(match_); }
+  bool quick() const override { return caller().IsLight(request_.match); }
 
  private:
   absl::StatusOr<Turn> Next() override {
     if (caller().now_ms() >= impatient_ms_) awaited_ = -1;
     if (caller().Await(awaited_)) return Turn();
-    return Read(cursor_, [&](const v1::Clip& clip) {
-      caller().metrics().kill_cam.Observe(SecondsSince(asked_));
-      HoldTail(clip);
-    });
+    if (!cursor_) REEL_RETURN_IF_ERROR(Choose());
+    if (!cursor_) return Turn();
+    REEL_ASSIGN_OR_RETURN(Turn turn, Read(*cursor_, [&](v1::Clip& clip) { Open(clip); }));
+    HoldTail();
+    return turn;
+  }
+
+  // Between the cut and the match, unless the death has yet to come.
+  absl::Status Choose() {
+    REEL_ASSIGN_OR_RETURN(const v1::Summary summary, view()->Summary());
+    REEL_ASSIGN_OR_RETURN(const v1::Header listing, view()->Listing());
+    const MatchInfo match = FromWire(FromWire(listing), summary);
+    const bool is_victim = view()->sight().clips_alone;
+    const bool needs_cut = is_victim && match.state != MatchState::kComplete &&
+                           !match.header.kill_cams.show_everything;
+    if (needs_cut && !view()->cuts_kill_cams()) {
+      return FailedPrecondition(
+          "match {} comes from a recorder older than Reel 1.1, which cuts no kill cams, so its "
+          "players get none until it is complete; upgrade the game server",
+          Quoted(request_.match));
+    }
+    if (is_victim) Shorten(match.header.kill_cams);
+    REEL_ASSIGN_OR_RETURN(const std::optional<KillCamPlan> plan,
+                          PlanKillCam(*view(), match, request_));
+    if (!plan) return absl::OkStatus();
+
+    std::shared_ptr<CutView> cut;
+    if (needs_cut || request_.prefer_cut) {
+      REEL_ASSIGN_OR_RETURN(
+          cut,
+          CutView::Open(is_victim ? view() : view()->AsVictim(request_.victim), plan->death.tick));
+    }
+    if (cut != nullptr) {
+      cut_death_ = plan->death;
+      cursor_.emplace(cut, ReadRequest{.from = std::max(plan->ticks.from, cut->ticks().from),
+                                       .to = std::min(plan->ticks.to, cut->ticks().to),
+                                       .follow = true});
+    } else if (needs_cut) {
+      return NotFound(
+          "no kill cam is kept for the death on tick {}, so it can be played only once match {} is "
+          "complete",
+          plan->death.tick, Quoted(request_.match));
+    } else {
+      cursor_.emplace(view(), *plan);
+    }
+    return absl::OkStatus();
+  }
+
+  // Or else a player could watch the living for a minute after each death.
+  void Shorten(const KillCamRules& rules) {
+    const Config& config = caller().config();
+    request_.seconds_before = std::min({request_.seconds_before.value_or(rules.seconds_before),
+                                        rules.seconds_before, config.killcam_seconds_before});
+    request_.seconds_after = std::min({request_.seconds_after.value_or(rules.seconds_after),
+                                       rules.seconds_after, config.killcam_seconds_after});
+  }
+
+  void Open(v1::Clip& clip) {
+    caller().metrics().kill_cam.Observe(SecondsSince(asked_));
+    if (cut_death_) {
+      *clip.mutable_subject() = ToWire(*cut_death_);
+      clip.set_is_cut(true);
+    }
+    const Tick death = clip.subject().tick();
+    if (death - clip.ticks().from() >= kRunUpToTail * (clip.ticks().to() - death))
+      tail_ = {std::max(death, clip.recorded().to()), clip.ticks().to()};
   }
 
   // What follows the death is not wanted until the run-up has played, so it can go as one message
   // and not twenty. If the game stalls, it goes as it comes after all.
-  void HoldTail(const v1::Clip& clip) {
-    const Tick death = clip.subject().tick();
-    if (cursor_.position() == nullptr || cursor_.position()->through < clip.recorded().to() ||
-        death - clip.ticks().from() < kRunUpToTail * (clip.ticks().to() - death))
+  void HoldTail() {
+    if (!tail_ || cursor_->position() == nullptr || cursor_->position()->through < tail_->from)
       return;
-    awaited_ = clip.ticks().to();
-    impatient_ms_ = caller().now_ms() + std::llround(1500 * seconds_after_);
+    awaited_ = std::exchange(tail_, std::nullopt)->to;
+    const double seconds = request_.seconds_after.value_or(KillCamRules().seconds_after);
+    impatient_ms_ = caller().now_ms() + std::llround(1500 * seconds);
   }
 
   static constexpr Tick kRunUpToTail = 3;
 
-  Cursor cursor_;
-  const std::string match_;
-  const double seconds_after_;
-  Tick awaited_;  // There is no use in looking before the match has this tick.
+  KillCamRequest request_;
+  std::optional<Cursor> cursor_;
+  std::optional<Event> cut_death_;  // Present if the cursor reads a cut.
+  std::optional<TickRange> tail_;   // Until it is held.
+  Tick awaited_;                    // There is no use in looking before the match has this tick.
   int64_t impatient_ms_ = std::numeric_limits<int64_t>::max();
   const std::chrono::steady_clock::time_point asked_ = std::chrono::steady_clock::now();
 };
@@ -234,12 +301,7 @@ absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::KillCamReq
                         caller.Show({Act::kKillCam, request.match(), request.victim()}));
   KillCamRequest asked = FromWire(request);
   REEL_RETURN_IF_ERROR(Validate(asked));
-  // Or else a player could watch the living for a minute after each death.
-  if (match->sight().clips_alone) {
-    asked.seconds_before = std::min(asked.seconds_before, caller.config().killcam_seconds_before);
-    asked.seconds_after = std::min(asked.seconds_after, caller.config().killcam_seconds_after);
-  }
-  return std::make_unique<KillCamViewer>(caller, std::move(match), asked);
+  return std::make_unique<KillCamViewer>(caller, std::move(match), std::move(asked));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ClipRequest& request) {

@@ -24,7 +24,9 @@ void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive) {
 
 absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card) {
   v1::StoredMatch& entry = bench.match.entry();
-  if (bench.match.exists() || entry.deleted()) return AlreadyExists("its id is taken");
+  const bool replaces = Supersedes(card.entry(), entry);
+  if (!replaces && (bench.match.exists() || entry.deleted()))
+    return AlreadyExists("its id is taken");
   std::set<std::string> players;
   absl::StatusOr<MatchHeader> header = DataLoss("it has lost its header");
   for (const v1::Pair& pair : card.pairs()) {
@@ -32,12 +34,23 @@ absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card) {
     if (v1::Event event;
         pair.key().starts_with(keys::Events("")) && ParseQuietly(pair.value(), event))
       players.insert({event.actor(), event.target()});
+    if (v1::Player player;
+        pair.key().starts_with(keys::Roster("")) && ParseQuietly(pair.value(), player))
+      players.insert(player.id());
   }
   REEL_RETURN_IF_ERROR(header.status());
 
+  if (replaces) {
+    bench.batch.DeleteRange(keys::Data(entry.serial()), keys::Past(keys::Data(entry.serial())));
+    DeleteKillCams(bench.batch, entry.serial());
+    MarkWaste(bench);
+    bench.match.KeepNothing();
+  } else {
+    bench.totals.set_last_serial(bench.totals.last_serial() + 1);
+  }
+  const uint64_t serial = replaces ? entry.serial() : bench.totals.last_serial();
   entry = card.entry();
-  bench.totals.set_last_serial(bench.totals.last_serial() + 1);
-  entry.set_serial(bench.totals.last_serial());
+  entry.set_serial(serial);
   for (const v1::Pair& pair : card.pairs())
     bench.batch.Put(keys::Data(entry.serial()) + pair.key(), pair.value());
   bench.batch.Put(keys::Listing(entry.serial()), ListingOf(*header).SerializeAsString());

@@ -84,6 +84,7 @@ absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backu
   const std::filesystem::path home =
       store->totals().has_place() ? ShardDirectory(directory, store->totals().place().shard())
                                   : directory;
+  REEL_RETURN_IF_ERROR(store->MarkRestored());
   store.reset();
   REEL_RETURN_IF_ERROR(CheckVacant(home));
   REEL_RETURN_IF_ERROR(draft.Install(home));

@@ -84,7 +84,10 @@ class Change {
     absl::Status verdict = Dispatch();
 
     if (!match_.exists()) return verdict;
-    if (was_live && !match_.live()) entry_.set_closed_second(second);
+    if (was_live && !match_.live()) {
+      entry_.set_closed_second(wall_ms() / 1000);
+      RetireKillCams(bench_, second);
+    }
     if (before && before->SerializeAsString() != MomentOf(entry_).SerializeAsString()) {
       before->set_second(second);
       match_.Add(*std::move(before));
@@ -95,6 +98,7 @@ class Change {
 
   const v1::Summary& summary() const { return entry_.ledger().summary(); }
   bool complete() const { return summary().state() == v1::Summary::STATE_COMPLETE; }
+  int64_t wall_ms() const { return record_.received_ms() + record_.clock_step_ms(); }
   std::string data() const { return keys::Data(entry_.serial()); }
 
   void Move(v1::Summary::State from, v1::Summary::State to) {
@@ -153,6 +157,9 @@ class Change {
         return AppendToClip();
       case v1::Record::kShare:
         return Share();
+      case v1::Record::kKillCam:
+        return record_.late() || complete() ? absl::OkStatus()
+                                            : KeepKillCamPiece(bench_, record_.kill_cam());
       case v1::Record::kEnd:
         return End();
       case v1::Record::kHeartbeat:
@@ -180,8 +187,9 @@ class Change {
     *entry_.mutable_ledger() = NewLedger();
     entry_.set_least_delay_seconds(header.least_delay_seconds);
     entry_.set_clips_only(header.clips_only);
-    entry_.set_closed_second(record_.received_ms() / 1000);
-    entry_.set_created_ms(record_.received_ms());
+    entry_.set_cuts_kill_cams(record_.claim().cuts_kill_cams());
+    entry_.set_closed_second(wall_ms() / 1000);
+    entry_.set_created_ms(wall_ms());
     entry_.set_heard_ms(record_.received_ms());
     if (record_.late()) Move(v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
     match_.Put(bench_.batch, keys::Header(data()), record_.claim().packed_header());
@@ -199,11 +207,32 @@ class Change {
     if (header.schema != stored.schema || header.tick_rate != stored.tick_rate)
       return AlreadyExists("its id is taken by a match with another schema or tick rate");
     if (record_.writer() == entry_.writer() || former_ != nullptr) return absl::OkStatus();
-    if (std::cmp_greater_equal(entry_.former_writers_size() + 1, kMaxWriters))
-      return ResourceExhausted("a match may have {} writers", kMaxWriters);
     const Tick first_tick = record_.claim().first_tick();
-    return record_.late() && first_tick < entry_.writers_first_tick() ? JoinThePast(first_tick)
-                                                                      : TakeOver(first_tick);
+    if (first_tick < entry_.writers_from_tick())
+      return AlreadyExists("it has had {} writers since tick {}, where this one starts",
+                           kMaxWriters, first_tick);
+    const bool is_past = record_.late() && first_tick < entry_.writers_first_tick();
+    REEL_RETURN_IF_ERROR(is_past ? JoinThePast(first_tick) : TakeOver(first_tick));
+    ForgetOldestWriter();
+    return absl::OkStatus();
+  }
+
+  // Once there are too many to carry in every copy of the entry. It stays fenced, by its first
+  // tick.
+  void ForgetOldestWriter() {
+    Repeated<FormerWriter>& formers = *entry_.mutable_former_writers();
+    if (std::cmp_less(formers.size(), kMaxWriters)) return;
+    formers.erase(std::ranges::min_element(formers, {}, &FormerWriter::first_tick));
+    entry_.set_writers_from_tick(
+        std::ranges::min_element(formers, {}, &FormerWriter::first_tick)->first_tick());
+  }
+
+  // A writer cannot say that a player whom it has never seen has gone.
+  void ClearRosterAt(Tick tick) {
+    v1::Player nobody;
+    nobody.set_since(tick);
+    match_.Put(bench_.batch, keys::Join(keys::Roster(data()), tick), nobody.SerializeAsString());
+    entry_.set_roster_changes(entry_.roster_changes() + 1);
   }
 
   absl::Status TakeOver(Tick first_tick) {
@@ -224,6 +253,8 @@ class Change {
     }
     entry_.set_writer(record_.writer());
     entry_.set_writers_first_tick(first_tick);
+    entry_.set_cuts_kill_cams(record_.claim().cuts_kill_cams());
+    ClearRosterAt(first_tick);
     match_.KeepNothing();  // The former writer may yet add chunks, which would not be among them.
     return absl::OkStatus();
   }
@@ -239,7 +270,18 @@ class Change {
     FormerWriter& former = *entry_.add_former_writers();
     former.set_writer(record_.writer());
     former.set_first_tick(first_tick);
+    ClearRosterAt(first_tick);
+    ClearRosterAt(NextWritersTick(first_tick));
     return absl::OkStatus();
+  }
+
+  // Where the writer after the former one that starts on this tick does.
+  Tick NextWritersTick(Tick first_tick) const {
+    Tick next = entry_.writers_first_tick();
+    for (const FormerWriter& other : entry_.former_writers()) {
+      if (other.first_tick() > first_tick) next = std::min(next, other.first_tick());
+    }
+    return next;
   }
 
   absl::Status Append() {
@@ -293,10 +335,7 @@ class Change {
   absl::Status Admit(const Chunk& chunk) {
     const Envelope& envelope = chunk.envelope;
     if (former_ != nullptr) {
-      Tick limit = entry_.writers_first_tick();
-      for (const FormerWriter& other : entry_.former_writers()) {
-        if (other.first_tick() > former_->first_tick()) limit = std::min(limit, other.first_tick());
-      }
+      const Tick limit = NextWritersTick(former_->first_tick());
       if (envelope.last_tick >= limit)
         return OutOfRange("a later writer has the ticks from {} on", limit);
     } else if (complete()) {

@@ -28,6 +28,15 @@ absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expir
 // Has the space of what the batch deletes given back.
 void MarkWaste(const Workbench& bench);
 
+// In kill_cams.cc.
+absl::Status KeepKillCamPiece(const Workbench& bench, const v1::KillCamPiece& piece);
+// For a match that has just stopped being live. Its kill cams stay for a while, for those who are
+// part way through one.
+void RetireKillCams(const Workbench& bench, int64_t second);
+void DeleteKillCams(Batch& batch, uint64_t serial);
+// Those of every match that has not been live since before this second.
+absl::Status DeleteRetiredKillCams(const Database& database, int64_t before_second, Batch& batch);
+
 // In archiving.cc.
 void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive);
 absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card);

@@ -152,12 +152,10 @@ struct Database::Handle {
 
 absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::path& directory,
                                                          const DatabaseOptions& options) {
-  REEL_ASSIGN_OR_RETURN(const bool exists, CheckFormat(directory));
+  REEL_ASSIGN_OR_RETURN(const uint64_t format, CheckFormat(directory));
+  const bool exists = format != 0;
   if (!exists && !options.create) return NotFound("there is no store in {}", directory.string());
-  std::error_code error;
-  create_directories(FilesOf(directory), error);
-  if (error)
-    return FailedPrecondition("cannot make a store in {}: {}", directory.string(), error.message());
+  REEL_RETURN_IF_ERROR(MakeFolder(directory));
 
   rocksdb::Options settings = SettingsFor(options);
   // Or else, having lost one small file, RocksDB would start afresh and delete the rest.
@@ -167,17 +165,18 @@ absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::
       OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
   handle->env = settings.env;
   handle->files = FilesOf(directory);
-  if (!exists) REEL_RETURN_IF_ERROR(WriteFormat(directory));
+  // Format 2 only adds to format 1, but an older Reel would not keep up what it adds.
+  if (format < kStoreFormat) REEL_RETURN_IF_ERROR(WriteFormat(directory));
   return std::shared_ptr<Database>(new Database(std::move(handle)));
 }
 
 absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
     const std::filesystem::path& directory, const std::filesystem::path& scratch,
     absl::Status& damage) {
-  const absl::StatusOr<bool> exists = CheckFormat(directory);
-  damage = exists.status();
+  const absl::StatusOr<uint64_t> format = CheckFormat(directory);
+  damage = format.status();
   if (!absl::IsDataLoss(damage)) REEL_RETURN_IF_ERROR(damage);
-  if (!exists.value_or(true)) return NotFound("there is no store in {}", directory.string());
+  if (format.ok() && *format == 0) return NotFound("there is no store in {}", directory.string());
   auto handle = std::make_shared<Handle>();
   REEL_RETURN_IF_ERROR(OfOpening(
       directory, rocksdb::Env::Default()->LockFile(FilesOf(directory) / "LOCK", &handle->lock)));
@@ -194,6 +193,7 @@ absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
   if (absl::IsDataLoss(status)) {
     std::error_code error;
     create_directories(scratch, error);
+    permissions(scratch, std::filesystem::perms::owner_all, error);
     copy(
         FilesOf(directory), scratch,
         std::filesystem::copy_options::create_hard_links | std::filesystem::copy_options::recursive,

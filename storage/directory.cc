@@ -32,26 +32,40 @@ bool HasKeys(const fs::path& directory) {
 
 }  // namespace
 
-absl::StatusOr<bool> CheckFormat(const fs::path& directory) {
+absl::Status MakeFolder(const fs::path& directory) {
+  std::error_code error;
+  const bool is_new = create_directories(FilesOf(directory), error);
+  if (error)
+    return FailedPrecondition("cannot make a store in {}: {}", directory.string(), error.message());
+  // It fails on a filesystem that has no permissions, and for a folder that is another user's.
+  permissions(FilesOf(directory),
+              is_new ? fs::perms::group_all | fs::perms::others_all : fs::perms::others_all,
+              fs::perm_options::remove, error);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<uint64_t> CheckFormat(const fs::path& directory) {
   constexpr size_t kPlenty = 4096;
   if (std::error_code error; !exists(FormatFile(directory), error)) {
     if (HasKeys(directory)) return DataLoss("its FORMAT file is missing");
-    return false;
+    return 0;
   }
   REEL_ASSIGN_OR_RETURN(const std::string text,
                         ReadSmallFile(FormatFile(directory), "a FORMAT file", kPlenty));
   uint64_t format = 0;
   if (!text.starts_with(kFormatPrefix) ||
-      !absl::SimpleAtoi(text.substr(0, text.find('\n')).substr(kFormatPrefix.size()), &format))
+      !absl::SimpleAtoi(text.substr(0, text.find('\n')).substr(kFormatPrefix.size()), &format) ||
+      format == 0)
     return DataLoss("its FORMAT file is damaged");
   REEL_RETURN_IF_ERROR(RefuseIfNewer(format, "the store in " + directory.string()));
-  return true;
+  return format;
 }
 
 absl::Status WriteFormat(const fs::path& directory) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file,
                         OutputFile::Create(FormatFile(directory)));
   REEL_RETURN_IF_ERROR(file->Write(fmt::format("{}{}\n", kFormatPrefix, kStoreFormat)));
+  file->set_public(true);  // To whoever may enter the folder.
   REEL_RETURN_IF_ERROR(file->Commit());
   SyncDirectoryOf(FilesOf(directory));
   SyncDirectoryOf(FilesOf(directory).parent_path());

@@ -9,7 +9,7 @@
 
 namespace reel {
 
-inline constexpr uint32_t kStoreFormat = 1;
+inline constexpr uint32_t kStoreFormat = 2;
 
 // All of a store is in this one folder of its directory, so that it can be replaced in one step.
 inline std::filesystem::path FilesOf(const std::filesystem::path& directory) {
@@ -22,8 +22,12 @@ inline std::filesystem::path ShardDirectory(const std::filesystem::path& directo
   return directory / ("shard-" + std::to_string(shard));
 }
 
-// Gives false if there is no store yet. It changes nothing, so a newer one is refused untouched.
-absl::StatusOr<bool> CheckFormat(const std::filesystem::path& directory);
+// Makes the folder of FilesOf, for its owner alone, since a store has every track. One that is
+// there already keeps its group's rights.
+absl::Status MakeFolder(const std::filesystem::path& directory);
+
+// Gives 0 if there is no store yet. It changes nothing, so a newer one is refused untouched.
+absl::StatusOr<uint64_t> CheckFormat(const std::filesystem::path& directory);
 absl::Status WriteFormat(const std::filesystem::path& directory);
 absl::Status RefuseIfNewer(uint64_t format, const std::string& what);
 

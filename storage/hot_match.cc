@@ -25,7 +25,8 @@ HotMatch::HotMatch(std::string id, v1::StoredMatch entry)
       entry_(std::move(entry)),
       queue_key_(QueueKey()),
       bucket_key_(BucketKey(id_, entry_)),
-      stored_bytes_(entry_.stored_bytes()) {}
+      stored_bytes_(entry_.stored_bytes()),
+      expirable_bytes_(ExpirableBytes()) {}
 
 const std::vector<Chunk>& HotMatch::tail(TrackId track) const {
   static const std::vector<Chunk> none;
@@ -55,6 +56,10 @@ std::string HotMatch::QueueKey() const {
   return keys::Join(keys::kOldest, entry_.closed_second(), entry_.serial());
 }
 
+uint64_t HotMatch::ExpirableBytes() const {
+  return QueueKey().starts_with(keys::kOldest) ? entry_.stored_bytes() : 0;
+}
+
 void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
   const std::string data = keys::Data(entry_.serial());
   for (auto& [track, tail] : tails_) {
@@ -79,6 +84,9 @@ void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
   batch.Put(keys::Match(id_), entry_.SerializeAsString());
   totals.set_stored_bytes(totals.stored_bytes() + entry_.stored_bytes() -
                           std::exchange(stored_bytes_, entry_.stored_bytes()));
+  const uint64_t expirable = ExpirableBytes();
+  totals.set_expirable_bytes(totals.expirable_bytes() + expirable -
+                             std::exchange(expirable_bytes_, expirable));
   batch.Put(keys::kTotals, totals.SerializeAsString());
 }
 

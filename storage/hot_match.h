@@ -60,6 +60,7 @@ class HotMatch {
 
   // The key that lists it as live or as one that retention may take. Empty for neither.
   std::string QueueKey() const;
+  uint64_t ExpirableBytes() const;
 
   mutable std::mutex mutex_;
   const std::string id_;
@@ -72,6 +73,7 @@ class HotMatch {
   std::string queue_key_;
   std::string bucket_key_;
   uint64_t stored_bytes_;
+  uint64_t expirable_bytes_;
 };
 
 // Safe to use from any thread.
@@ -103,6 +105,12 @@ inline bool NeedsFile(const v1::StoredMatch& entry) {
          (!entry.has_file() || entry.file().edition() != entry.chunks_edition());
 }
 
+// Whether a card in the bucket is a later state of the match that the store has, as it can be once
+// the store has been restored from a backup.
+inline bool Supersedes(const v1::StoredMatch& card, const v1::StoredMatch& stored) {
+  return stored.serial() != 0 && card.first_edition() == stored.first_edition() &&
+         (card.edition() > stored.edition() || card.chunks_edition() > stored.chunks_edition());
+}
 // The key that lists the match as one for which the bucket needs attention. Empty for none.
 std::string BucketKey(const std::string& id, const v1::StoredMatch& entry);
 

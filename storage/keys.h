@@ -2,15 +2,16 @@
 //
 //   T                                        Totals
 //   J                                        the position at which the journal starts
-//   j POSITION                               a RecordRequest: one commit's records
-//   m ID                                     StoredMatch
-//   a ID                                     present while the match is live
-//   l SERIAL                                 Header without components, for listing
-//   o SECOND SERIAL                          the id of a match that retention may take
-//   p LENGTH PLAYER SERIAL                   present if the player was in the match
-//   w SERIAL                                 present until deleted data has been compacted away
-//   u SECOND ID                              present while the bucket shows a match out of date
-//   v SECOND ID                              present while a closed match has chunks to archive
+//   R                                        present from a restore until the bucket has been
+//   consulted j POSITION                               a RecordRequest: one commit's records m ID
+//   StoredMatch a ID                                     present while the match is live l SERIAL
+//   Header without components, for listing o SECOND SERIAL                          the id of a
+//   match that retention may take p LENGTH PLAYER SERIAL                   present if the player
+//   was in the match w SERIAL                                 present until deleted data has been
+//   compacted away u SECOND ID                              present while the bucket shows a match
+//   out of date v SECOND ID                              present while a closed match has chunks to
+//   archive k SERIAL TICK LENGTH VICTIM NUMBER       a KillCamPiece. No card or file ever has these
+//   d SECOND SERIAL                          the id of a closed match whose kill cams are to go
 //
 // A match's data comes last, and the newest match's first. So all that is being written lies
 // together, and compaction leaves old matches alone.
@@ -23,6 +24,7 @@
 //     g CHANGES                              StoredTags, as they stood after so many changes
 //     h                                      the packed header
 //     r TICK TRACK NUMBER POSITION           a Player: a change to the roster
+//     r TICK                                 one with no id: a writer starts, with an empty roster
 //     s NAME                                 a StoredClip
 //     t SECOND                               Moments, under the last one's second
 //     x WRITER CLIP                          a filtered clip's own chunks: "b" and "c", as above
@@ -40,6 +42,7 @@ namespace reel::keys {
 
 inline constexpr std::string_view kTotals = "T";
 inline constexpr std::string_view kJournalStart = "J";
+inline constexpr std::string_view kRestored = "R";
 inline constexpr std::string_view kJournal = "j";
 inline constexpr std::string_view kMatches = "m";
 inline constexpr std::string_view kLive = "a";
@@ -48,6 +51,8 @@ inline constexpr std::string_view kOldest = "o";
 inline constexpr std::string_view kWaste = "w";
 inline constexpr std::string_view kOutdated = "u";
 inline constexpr std::string_view kUnarchived = "v";
+inline constexpr std::string_view kKillCams = "k";
+inline constexpr std::string_view kSpentKillCams = "d";
 inline constexpr std::string_view kData = "z";
 
 // None of the numbers is negative.
@@ -82,6 +87,11 @@ inline std::string Live(std::string_view id) { return std::string(kLive).append(
 inline std::string Listing(uint64_t serial) { return Join(kListings, serial); }
 inline std::string MatchesOf(std::string_view player) {
   return Join("p", player.size()).append(player);
+}
+
+inline std::string KillCams(uint64_t serial) { return Join(kKillCams, serial); }
+inline std::string KillCam(uint64_t serial, Tick death, std::string_view victim) {
+  return Join(KillCams(serial), death, victim.size()).append(victim);
 }
 
 // The rest take the prefix of a match's data, or for chunks that of a filtered clip's.

@@ -204,10 +204,18 @@ absl::Status DeleteMatch(const Workbench& bench, bool force) {
                                 return true;
                               });
   if (!absl::IsDataLoss(read)) REEL_RETURN_IF_ERROR(read);
+  const absl::Status listed =
+      ScanMessages<v1::Player>(bench.database, keys::Roster(data), "",
+                               [&](std::string_view /*key*/, const v1::Player& player) {
+                                 players.insert(player.id());
+                                 return true;
+                               });
+  if (!absl::IsDataLoss(listed)) REEL_RETURN_IF_ERROR(listed);
   for (const std::string& player : players)
     bench.batch.Delete(keys::Join(keys::MatchesOf(player), entry.serial()));
   bench.batch.Delete(keys::Listing(entry.serial()));
   bench.batch.DeleteRange(data, keys::Past(data));
+  if (entry.has_kill_cams_from_tick()) DeleteKillCams(bench.batch, entry.serial());
   MarkWaste(bench);
 
   bench.match.KeepNothing();

@@ -69,6 +69,7 @@ class MatchSalvage {
       v1::Record::Claim& claim = *replay_.Add(blank_).mutable_claim();
       claim.set_packed_header(wreck_.Get(keys::Header(data_)));
       claim.set_first_tick(first_tick);
+      claim.set_cuts_kill_cams(entry_.cuts_kill_cams());
       SendRuns(writers_[writer]);
     }
     REEL_RETURN_IF_ERROR(SendClips());

@@ -42,7 +42,9 @@ Store::Store(std::shared_ptr<Database> database, const std::filesystem::path& di
 absl::Status Store::Recover() {
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> totals, database_->Get(keys::kTotals));
   if (totals && !ParseQuietly(*totals, totals_)) return DataLoss("its totals are damaged");
+  if (!totals_.has_expirable_bytes()) REEL_RETURN_IF_ERROR(CountExpirableBytes());
   stored_bytes_ = totals_.stored_bytes();
+  expirable_bytes_ = totals_.expirable_bytes();
   const auto apply = [&](const v1::RecordRequest& commit, uint64_t position) {
     for (const v1::Record& record : commit.records())
       REEL_RETURN_IF_ERROR(Apply(record, position++).status());
@@ -51,6 +53,17 @@ absl::Status Store::Recover() {
   REEL_RETURN_IF_ERROR(journal_.Replay(apply));
   sound_ = true;
   return Tidy();
+}
+
+absl::Status Store::CountExpirableBytes() {
+  uint64_t bytes = 0;
+  REEL_RETURN_IF_ERROR(
+      database_->Scan(keys::kOldest, [&](std::string_view /*key*/, std::string_view id) {
+        bytes += LoadEntry(*database_, std::string(id)).value_or(v1::StoredMatch()).stored_bytes();
+        return true;
+      }));
+  totals_.set_expirable_bytes(bytes);
+  return absl::OkStatus();
 }
 
 void Store::Close() {
@@ -86,6 +99,7 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
     moved_ = true;
     return Outcome();
   }
+  if (record.received_ms() != 0) totals_.set_last_received_ms(record.received_ms());
   const std::string& id = record.match();
   auto found = written_.find(id);
   if (found == written_.end()) {
@@ -112,7 +126,7 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
   if (position < entry.applied()) return Outcome{.live = match.live()};
 
   Batch batch;
-  const bool routine = record.has_chunks() || record.has_heartbeat();
+  const bool routine = record.has_chunks() || record.has_heartbeat() || record.has_kill_cam();
   // Sealing just before a window opens is what gives the one before it a single key.
   if (written.position &&
       (!routine || (OpensWindow(record.chunks()) && match.has_unsealed(record.chunks().track()))))
@@ -147,6 +161,7 @@ absl::Status Store::Seal(Written& written, Batch& batch) {
   REEL_RETURN_IF_ERROR(database_->Write(batch));
   written.position.reset();
   stored_bytes_ = totals_.stored_bytes();
+  expirable_bytes_ = totals_.expirable_bytes();
 
   const size_t memory = match.memory_bytes();
   match.KeepNewestWindows();
@@ -176,6 +191,32 @@ absl::Status Store::Tidy(int64_t received_before_ms) {
   return absl::OkStatus();
 }
 
+absl::Status Store::DropKillCams(int64_t closed_before_ms) {
+  Batch batch;
+  const absl::Status listed = DeleteRetiredKillCams(*database_, closed_before_ms / 1000, batch);
+  if (!absl::IsDataLoss(listed)) REEL_RETURN_IF_ERROR(listed);
+  return database_->Write(batch);
+}
+
+std::optional<int64_t> Store::restored_from_ms() const {
+  const std::optional<std::string> mark = database_->Get(keys::kRestored).value_or(std::nullopt);
+  if (!mark) return std::nullopt;
+  return static_cast<int64_t>(keys::Number(*mark));
+}
+
+absl::Status Store::MarkRestored() {
+  Batch batch;
+  batch.Put(keys::kRestored,
+            keys::Join("", restored_from_ms().value_or(totals_.last_received_ms())));
+  return database_->Write(batch, Database::Durability::kSynced);
+}
+
+absl::Status Store::MarkCaughtUp() {
+  Batch batch;
+  batch.Delete(keys::kRestored);
+  return database_->Write(batch);
+}
+
 absl::Status Store::Reclaim() {
   std::vector<std::pair<std::string, std::string>> marks;
   REEL_RETURN_IF_ERROR(
@@ -193,6 +234,8 @@ absl::Status Store::Reclaim() {
     while (last + 1 < marks.size() && serial(last + 1) - serial(last) <= kNear) ++last;
     REEL_RETURN_IF_ERROR(
         database_->Compact(keys::Data(serial(last)), keys::Past(keys::Data(serial(first)))));
+    REEL_RETURN_IF_ERROR(database_->Compact(keys::KillCams(serial(first)),
+                                            keys::Past(keys::KillCams(serial(last)))));
   }
   REEL_RETURN_IF_ERROR(database_->Compact(keys::kJournal, keys::Past(keys::kJournal)));
   Batch batch;

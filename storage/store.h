@@ -28,8 +28,8 @@ struct StoreSettings {
   std::shared_ptr<Archive> archive;  // Without it, archived chunks cannot be read.
 };
 
-// One thread at a time may call Apply, Tidy and Close. The rest may be called from any, at any
-// time.
+// One thread at a time may call Apply, Tidy, DropKillCams and Close. The rest may be called from
+// any, at any time.
 class Store {
  public:
   struct Outcome {
@@ -63,6 +63,8 @@ class Store {
   absl::StatusOr<std::vector<Outcome>> Apply(const v1::RecordRequest& commit);
   // Seals the matches that have waited since before this time, and shortens the journal.
   absl::Status Tidy(int64_t received_before_ms = std::numeric_limits<int64_t>::max());
+  // Of the matches that have not been live since before this time.
+  absl::Status DropKillCams(int64_t closed_before_ms);
 
   // These two are for the thread that applies.
   const v1::Totals& totals() const { return totals_; }
@@ -89,6 +91,13 @@ class Store {
   absl::Status Reclaim();
 
   uint64_t stored_bytes() const { return stored_bytes_; }  // Of all its matches, archived or not.
+  uint64_t expirable_bytes() const { return expirable_bytes_; }  // Of those in Queue::kClosed.
+
+  // A store that comes from a backup may be behind its bucket. Until it has caught up, this gives
+  // the time of the backup.
+  std::optional<int64_t> restored_from_ms() const;
+  absl::Status MarkRestored();
+  absl::Status MarkCaughtUp();
 
  private:
   struct Written {
@@ -102,6 +111,7 @@ class Store {
         const StoreSettings& settings);
 
   absl::Status Recover();
+  absl::Status CountExpirableBytes();
   absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position);
   absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position, Written& written);
   absl::Status Seal(Written& written, Batch& batch);
@@ -116,6 +126,7 @@ class Store {
   bool moved_ = false;  // Its place in the log has, since it was last tidied.
   bool sound_ = false;  // Memory has all that the journal has.
   std::atomic<uint64_t> stored_bytes_ = 0;
+  std::atomic<uint64_t> expirable_bytes_ = 0;
   std::atomic<size_t> hot_bytes_ = 0;
 };
 

@@ -182,7 +182,7 @@ absl::StatusOr<std::vector<Event>> StoredView::Events() {
 absl::StatusOr<std::vector<RosterEntry>> StoredView::Roster() {
   std::vector<RosterEntry> roster;
   REEL_RETURN_IF_ERROR(VisitRoster([&](auto /*from*/, TrackId /*track*/, const v1::Player& entry) {
-    roster.push_back(FromWire(entry));
+    if (!entry.id().empty()) roster.push_back(FromWire(entry));
     return true;
   }));
   return roster;
@@ -247,6 +247,13 @@ absl::Status StoredView::ReadBaseline(TrackId track, WriterId writer, uint64_t n
   return Read(
       keys::Baselines(chunks_, track, writer), number,
       [](const Envelope& last) { return last.parts_after > 0; }, chunks);
+}
+
+absl::Status StoredView::VisitKillCam(Tick death, const std::string& victim, uint32_t from,
+                                      const PieceVisitor& visit) const {
+  return Named(ScanMessages<v1::KillCamPiece>(
+      *database_, keys::KillCam(entry_.serial(), death, victim), keys::Join("", from),
+      [&](std::string_view /*number*/, const v1::KillCamPiece& piece) { return visit(piece); }));
 }
 
 absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& visit) const {

@@ -40,6 +40,7 @@ class StoredView final : public MatchView {
   absl::StatusOr<v1::Header> Listing() override;
 
   absl::Status VisitEvents(std::string_view from, const NoteVisitor<v1::Event>& visit) const;
+  // An entry with no id says that everyone has gone, since another writer starts on its tick.
   absl::Status VisitRoster(const NoteVisitor<v1::Player>& visit) const;
   absl::StatusOr<std::vector<Event>> Events() override;
   absl::StatusOr<std::vector<RosterEntry>> Roster() override;
@@ -50,6 +51,11 @@ class StoredView final : public MatchView {
                           std::vector<Chunk>& chunks) override;
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override;
+
+  // The pieces of the kill cam that was cut for a death, from this number on.
+  using PieceVisitor = std::function<bool(const v1::KillCamPiece& piece)>;
+  absl::Status VisitKillCam(Tick death, const std::string& victim, uint32_t from,
+                            const PieceVisitor& visit) const;
 
   // By name, starting with `from`.
   absl::Status VisitClips(std::string_view from, const ClipVisitor& visit) const;

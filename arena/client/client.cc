@@ -117,8 +117,11 @@ std::optional<reel::Event> Client::Present(const Pilot& pilot) {
   }
   if (death && kill_cam_) {
     SkipKillCam();
-    kill_cam_->Start(
-        {.match = net_.greeting(), .victim = player_, .at = death->tick, .exact = true});
+    kill_cam_->Start({.match = net_.greeting(),
+                      .victim = player_,
+                      .at = death->tick,
+                      .exact = true,
+                      .prefer_cut = true});
   }
   return death;
 }

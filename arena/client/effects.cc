@@ -54,6 +54,8 @@ void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
   for (const reel::Event& event : events) {
     if (event.type != kShot || playhead->catching_up) continue;
     if (const EntityId gun = GunOf(event); gun != 0) {
+      // A kill cam lacks a turret that the killer could not see.
+      if (playhead->timeline->At(playhead->tick).frame().Find(gun) == nullptr) continue;
       const glm::vec3 below =
           PositionIn(playhead->timeline->At(playhead->tick), gun) - glm::vec3(0, 0, 0.15F);
       spawner.Create({event.tick, gun, below, Shot::EndOf(event)});

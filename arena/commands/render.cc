@@ -35,6 +35,7 @@ absl::Status Render(const RenderFlags& flags) {
   if (!format.ok() || !IsVideo(*format)) return reel::WrongUsage("-o must end in .mp4 or .gif");
   REEL_ASSIGN_OR_RETURN(const std::optional<reel::Size> size, reel::Size::ParseIfGiven(flags.size));
   REEL_ASSIGN_OR_RETURN(const Screening screening, flags.screening.Open());
+  REEL_RETURN_IF_ERROR(reel::CheckIsNotSource(flags.output, screening.opened.file));
   reel::Player player = screening.Play();
   REEL_ASSIGN_OR_RETURN(bool more, reel::PlayOn(player, 0));
   const reel::TickRange ticks = player.clip().ticks;

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "arena/server/line_of_sight.h"
 #include "arena/shared/rules.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -29,7 +30,8 @@ Server::Server(const ServerOptions& options, reel::engine::Socket& socket,
       logbook_(Logbook::SystemsOf(referee_)),
       net_(socket, *this, Bridge().schema(),
            {.version = REEL_VERSION, .greeting = options.match, .seed = options.seed}),
-      recorder_(StartingNow(logbook_.Header(options.match)), std::move(sink)) {
+      recorder_(StartingNow(logbook_.Header(options.match)), std::move(sink),
+                {.could_see = CouldSee}) {
   if (options.replays != nullptr) tickets_.emplace(*options.replays, options.match);
   if (!options.logbook) return;
   // If it is refused, so is every Commit.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -7,6 +8,10 @@
 #include "reel/file.h"
 #include "reel/limits.h"
 #include "reel/recorder.h"
+
+struct reel_frame {  // NOLINT(readability-identifier-naming)
+  const reel::Frame& frame;
+};
 
 struct reel_recorder {  // NOLINT(readability-identifier-naming)
   reel_recorder(const reel::MatchHeader& header, std::unique_ptr<reel::ChunkSink> sink,
@@ -24,6 +29,27 @@ namespace {
 
 using Begun = absl::StatusOr<std::unique_ptr<reel_recorder>>;
 
+double SecondsOr(double given, double usual) { return given == 0 ? usual : std::max(given, 0.0); }
+
+SightTest SightTestOf(const reel_match& match) {
+  if (match.could_see == nullptr) return nullptr;
+  return [test = match.could_see, context = match.could_see_context](
+             const Frame& frame, EntityId viewer, EntityId entity) {
+    const reel_frame handle{frame};
+    return test(context, &handle, viewer, entity) != 0;
+  };
+}
+
+// Gives `read` the field's type and the component that has it, if there is one and it is no list.
+int32_t ReadField(const reel_frame* handle, EntityId id, reel_field field, const auto& read) {
+  const FieldId place = FromHandle(field);
+  if (handle == nullptr || !handle->frame.schema().Has(place)) return 0;
+  const FieldSpec& spec = handle->frame.schema().field(place);
+  const Entity* entity = handle->frame.Find(id);
+  const Component* component = entity != nullptr ? entity->Find(place.component) : nullptr;
+  return component != nullptr && !spec.list && read(spec, *component, place.index) ? 1 : 0;
+}
+
 Begun Begin(const reel_schema* schema, const reel_match* match, const auto& new_sink) {
   REEL_RETURN_IF_ERROR(Needs(schema, match));
   REEL_ASSIGN_OR_RETURN(const reel_match given, Given(match));
@@ -38,10 +64,15 @@ Begun Begin(const reel_schema* schema, const reel_match* match, const auto& new_
       .schema = schema->schema,
       .unindexed = absl::StrSplit(Text(given.unindexed), absl::ByAnyChar(", "), absl::SkipEmpty()),
       .least_delay_seconds = given.least_delay_seconds,
-      .clips_only = given.clips_only != 0};
+      .clips_only = given.clips_only != 0,
+      .kill_cams = {SecondsOr(given.kill_cam_seconds_before, KillCamRules().seconds_before),
+                    SecondsOr(given.kill_cam_seconds_after, KillCamRules().seconds_after),
+                    given.kill_cams_show_everything != 0}};
   REEL_RETURN_IF_ERROR(Validate(header));
   auto handle = std::make_unique<reel_recorder>(
-      header, new_sink(), RecorderOptions{.spool_directory = Text(given.spool_directory)});
+      header, new_sink(),
+      RecorderOptions{.spool_directory = Text(given.spool_directory),
+                      .could_see = SightTestOf(given)});
   REEL_RETURN_IF_ERROR(handle->recorder.status());
   return handle;
 }
@@ -112,6 +143,39 @@ void SetNumbers(reel_recorder* handle, EntityId entity, reel_field field, const 
 }  // namespace
 
 extern "C" {
+
+int64_t reel_frame_tick(const reel_frame* frame) {
+  return frame != nullptr ? frame->frame.tick() : Tick{REEL_NO_TICK};
+}
+
+int32_t reel_frame_real(const reel_frame* frame, uint64_t entity, reel_field field, double* value) {
+  return ReadField(frame, entity, field,
+                   [&](const FieldSpec& spec, const Component& component, uint32_t index) {
+                     if (!spec.is_number() || value == nullptr) return false;
+                     *value = ToNumber(spec.type, component.words[index]);
+                     return true;
+                   });
+}
+
+int32_t reel_frame_int(const reel_frame* frame, uint64_t entity, reel_field field, int64_t* value) {
+  return ReadField(frame, entity, field,
+                   [&](const FieldSpec& spec, const Component& component, uint32_t index) {
+                     if (spec.is_text() || spec.is_real() || value == nullptr) return false;
+                     *value = FromWord<int64_t>(component.words[index]);
+                     return true;
+                   });
+}
+
+int32_t reel_frame_bytes(const reel_frame* frame, uint64_t entity, reel_field field,
+                         const char** bytes, size_t* size) {
+  return ReadField(frame, entity, field,
+                   [&](const FieldSpec& spec, const Component& component, uint32_t index) {
+                     if (!spec.is_text() || bytes == nullptr) return false;
+                     *bytes = component.blob(index).c_str();
+                     if (size != nullptr) *size = component.blob(index).size();
+                     return true;
+                   });
+}
 
 reel_result reel_record(reel_source* service, const reel_schema* schema, const reel_match* match,
                         reel_recorder** recorder) {
@@ -248,6 +312,10 @@ reel_result reel_flush(reel_recorder* recorder, double patience_seconds) {
     REEL_ASSIGN_OR_RETURN(const Duration patience, Lasting(patience_seconds));
     return it.Flush(patience);
   });
+}
+
+reel_result reel_warning(reel_recorder* recorder) {
+  return With(recorder, [](Recorder& it) { return it.warning(); });
 }
 
 void reel_recorder_free(reel_recorder* recorder) { delete recorder; }

@@ -51,6 +51,9 @@ namespace Reel {
     public long ClipsOnly;
     [MarshalAs(Native.Utf8)]
     public string SpoolDirectory;
+    public double KillCamSecondsBefore;
+    public double KillCamSecondsAfter;
+    public long KillCamsShowEverything;
   }
 
   public enum State { Loading, Playing, Paused, Buffering, Finished, Failed }

@@ -1,7 +1,9 @@
 #include "core/client/endpoints.h"
 
 #include <algorithm>
+#include <set>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
@@ -48,6 +50,12 @@ Endpoints::Endpoints(const std::string& addresses, const ClientOptions& options)
   for (const std::string& name : names)
     all_.push_back({name, grpc::CreateCustomChannel("dns:///" + name, credentials,
                                                     Arguments(names.size() > 1))});
+}
+
+std::string Endpoints::service_name() const {
+  std::set<std::string> names;
+  for (const Endpoint& endpoint : all_) names.insert(endpoint.name);
+  return absl::StrJoin(names, ",");
 }
 
 size_t Endpoints::Pick() {

@@ -28,6 +28,7 @@ class Endpoints {
   const absl::Status& status() const { return status_; }
 
   size_t size() const { return all_.size(); }
+  std::string service_name() const;  // All the addresses, in whatever order they were given.
   // The endpoint to use next. If it could not be reached last time, this waits a moment for it.
   size_t Pick();
   const Endpoint& at(size_t index) const { return all_[index]; }

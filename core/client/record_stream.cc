@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "core/client/endpoints.h"
 #include "core/client/tokens.h"
@@ -41,6 +42,8 @@ class RecordStream final : public RecordChannel {
     return trouble_;
   }
 
+  std::string service_name() const override { return endpoints_->service_name(); }
+
  private:
   using Stream = grpc::ClientReaderWriter<v1::RecordRequest, v1::RecordResponse>;
 
@@ -52,16 +55,16 @@ class RecordStream final : public RecordChannel {
       lock.unlock();
       const absl::StatusOr<std::string> token = tokens_->Current();
       const absl::Status outcome = token.ok() ? Converse(*token) : token.status();
-      const bool refused = absl::IsUnauthenticated(outcome);
-      const bool hopeless =
-          refused ? !tokens_->Drop(*token)
-                  : absl::IsPermissionDenied(outcome) || absl::IsInvalidArgument(outcome);
+      // Nothing is given up on: the service may be given a key, or its clock be put right, and what
+      // waits meanwhile goes to the spool.
+      const bool refused = !token.ok() || absl::IsUnauthenticated(outcome) ||
+                           absl::IsPermissionDenied(outcome) || absl::IsInvalidArgument(outcome);
+      if (refused && token.ok()) tokens_->Drop(*token);
       lock.lock();
-      if (hopeless) outbox_.RefuseAll(outcome);
-      const bool refused_again = refused && absl::IsUnauthenticated(trouble_);
-      trouble_ = outcome;
-      changed_.wait_for(lock, refused_again || !token.ok() ? kRetryForToken : kRetry,
-                        [&] { return stopping_; });
+      const bool refused_again = refused && std::exchange(refused_, refused);
+      const bool needs_help = refused && !tokens_->renewable();
+      trouble_ = needs_help || outcome.ok() ? outcome : Unavailable("{}", Message(outcome));
+      changed_.wait_for(lock, refused_again ? kRetryForToken : kRetry, [&] { return stopping_; });
     }
   }
 
@@ -96,6 +99,7 @@ class RecordStream final : public RecordChannel {
     for (v1::RecordResponse response; stream.Read(&response);) {
       const std::lock_guard lock(mutex_);
       trouble_ = absl::OkStatus();
+      refused_ = false;
       outbox_.Settle(response);
     }
     const std::lock_guard lock(mutex_);
@@ -110,6 +114,7 @@ class RecordStream final : public RecordChannel {
   Outbox outbox_;
   std::unique_ptr<grpc::ClientContext> context_;
   absl::Status trouble_;
+  bool refused_ = false;  // A token has been, since the service last answered.
   bool broken_ = false;
   bool stopping_ = false;
   std::jthread thread_;

@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+
 #include "core/match/status.h"
 #include "reel/limits.h"
 #include "reel/source.h"
@@ -17,7 +19,7 @@ namespace reel {
 class Tokens {
  public:
   Tokens(std::string first, TokenSource source) : source_(std::move(source)) {
-    if (!first.empty() || !source_) token_ = std::move(first);
+    if (!first.empty() || !source_) token_ = Trimmed(std::move(first));
   }
 
   // Empty for none.
@@ -26,7 +28,7 @@ class Tokens {
     if (!token_) {
       absl::StatusOr<std::string> fresh = source_();
       if (!fresh.ok()) return Unavailable("no token could be had: {}", Message(fresh.status()));
-      token_ = *std::move(fresh);
+      token_ = Trimmed(*std::move(fresh));
     }
     if (token_->size() <= kMaxTokenBytes &&
         std::ranges::all_of(*token_, [](char c) { return c > ' ' && c <= '~'; }))
@@ -43,7 +45,15 @@ class Tokens {
     return source_ != nullptr;
   }
 
+  bool renewable() const { return source_ != nullptr; }
+
  private:
+  // One that was read from a file, or from a command's output, has a line end after it.
+  static std::string Trimmed(std::string token) {
+    absl::StripAsciiWhitespace(&token);
+    return token;
+  }
+
   const TokenSource source_;
   std::mutex mutex_;
   std::optional<std::string> token_;

@@ -25,6 +25,25 @@ size_t BytesOf(const Entity& entity) {
 }  // namespace
 
 absl::Status Frame::Apply(Tick tick, const Delta& delta) {
+  REEL_RETURN_IF_ERROR(Apply(tick, delta, kMaxFrameBytes));
+  return CheckLimits();
+}
+
+absl::Status Frame::ApplyWithoutLimits(Tick tick, const Delta& delta) {
+  return Apply(tick, delta, SIZE_MAX);
+}
+
+absl::Status Frame::CheckLimits() const {
+  if (bytes_ > kMaxFrameBytes)
+    return ResourceExhausted("the world is over the limit of {} MiB", kMaxFrameBytes >> 20);
+  if (entities_.size() > kMaxEntities) {
+    return ResourceExhausted("there are {} entities, and the limit is {}", entities_.size(),
+                             kMaxEntities);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t most_bytes) {
   using Op = Delta::Op;
   tick_ = tick;
   events_ = delta.events();
@@ -86,14 +105,9 @@ absl::Status Frame::Apply(Tick tick, const Delta& delta) {
         Drop(*entity, id);
       }
     }
-    if (bytes_ > kMaxFrameBytes) {
-      return ResourceExhausted("the world is over the limit of {} MiB", kMaxFrameBytes >> 20);
-    }
+    if (bytes_ > most_bytes) return CheckLimits();
   }
-  if (entities_.size() > kMaxEntities) {
-    return ResourceExhausted("there are {} entities, and the limit is {}", entities_.size(),
-                             kMaxEntities);
-  }
+
   if (!std::ranges::is_sorted(touched_)) std::ranges::sort(touched_);
   touched_.erase(std::unique(touched_.begin(), touched_.end()), touched_.end());
   return absl::OkStatus();

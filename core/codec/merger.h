@@ -18,6 +18,10 @@ class Merger {
 
   absl::Status Apply(const Step& step);
   const Frame& frame() const { return merged_; }
+  // What the step that was last applied did to the frame.
+  const Delta& ChangesOf(const Step& step) const {
+    return tracks_.empty() && !step.tracks.empty() ? step.tracks[kMainTrack] : delta_;
+  }
 
  private:
   void Restate(EntityId id);

@@ -6,12 +6,15 @@
 #include <atomic>
 #include <chrono>
 #include <deque>
-#include <filesystem>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "core/match/in_flight.h"
+#include "core/match/record_sink.h"
 #include "core/match/spool.h"
+#include "core/match/spool_delivery.h"
 
 namespace reel {
 
@@ -19,14 +22,17 @@ namespace reel {
 class Backlog {
  public:
   explicit Backlog(std::shared_ptr<RecordChannel> channel) : channel_(std::move(channel)) {}
-  // Leaves whatever is pending in the spool.
-  ~Backlog();
+  ~Backlog() { Close(); }
 
-  absl::Status Allow(const SinkLimits& limits);
+  void Allow(const SinkLimits& limits);
   // The claim comes first.
   void Add(v1::Record record);
   void Tend();
+  // Spools what is pending, and then waits for a few seconds while the service is taking it.
+  void Close();
 
+  // Whether a record that is added now would be sent at once, to a service that is answering.
+  bool keeping_up() const;
   absl::Status status() const;
   size_t memory_bytes() const;
   size_t pending_bytes() const;
@@ -35,6 +41,7 @@ class Backlog {
 
  private:
   using Clock = std::chrono::steady_clock;
+  using RecordVisitor = std::function<absl::Status(const SharedRecord&)>;
 
   struct Flight {
     SharedRecord record;
@@ -43,24 +50,42 @@ class Backlog {
 
   // Shared with the channel, which may settle records after the backlog has gone.
   struct Books {
+    void Settle(const v1::Record& record, const absl::Status& verdict);
+
     std::mutex mutex;
-    std::deque<Flight> flights;  // A refused one stays, with all that follow it.
+    std::deque<Flight> flights;  // One that stops the rest stays, with all that follow it.
     absl::Status status;
+    absl::Status no_room;  // The service's refusal of the claim, until that is sent again.
+    absl::Status refusal;  // Of a record that was left out, until a warning has told of it.
     std::atomic<size_t> unacknowledged_bytes = 0;
     std::atomic<size_t> flight_bytes = 0;
+    std::atomic<bool> answered = false;  // The service has accepted something.
     InFlight unsettled;
   };
 
   // These need the mutex.
   void Advance();
-  bool NeedsSpool() const;
-  void OpenSpool();
-  void SpoolWaiting(uint64_t limit);
+  void FlyFromSpool();
   bool CanFly() const;
   void Fly(const SharedRecord& record);
+  void Send(const SharedRecord& record);
+  void RetryClaim();
+  void WarnOfTrouble();
+  void Warn(const absl::Status& trouble);
+  void DeliverOldSpools();
+
+  bool NeedsSpool() const;
+  void SpoolWaiting();
+  void SecureSpool();
+  void ReplaceSpool();
+  absl::Status MoveSpoolTo(const std::filesystem::path& directory);
+  absl::Status VisitUnsent(const RecordVisitor& visit) const;
+  uint64_t spool_limit() const { return ending_ ? UINT64_MAX : limits_.spool_bytes; }
   bool spool_has_unsent() const { return spool_ != nullptr && unsent_offset_ < spool_->size(); }
 
+  void AwaitService(Clock::time_point deadline);
   std::deque<Flight> flights() const;
+  absl::Status no_room() const;
 
   const std::shared_ptr<RecordChannel> channel_;
   const std::shared_ptr<Books> books_ = std::make_shared<Books>();
@@ -69,12 +94,22 @@ class Backlog {
   std::mutex mutex_;
   SinkLimits limits_;
   SharedRecord claim_;
-  std::unique_ptr<Spool> spool_;
-  uint64_t unsent_offset_ = 0;
-  bool spool_full_ = false;
-  Clock::time_point synced_;
   std::deque<SharedRecord> waiting_;
   bool ending_ = false;
+  bool closed_ = false;
+  Clock::time_point claimed_;
+  absl::Status warned_;  // Of the service.
+
+  std::vector<std::filesystem::path> directories_;  // For the spool, the best first.
+  std::unique_ptr<Spool> spool_;
+  uint64_t unsent_offset_ = 0;
+  std::atomic<size_t> unsent_bytes_ = 0;  // Of the records that only the spool has.
+  bool spool_lacks_flights_ = false;
+  absl::Status spool_fault_;  // Until a sound spool has taken its place.
+  Clock::time_point spool_checked_;
+
+  bool looked_for_old_spools_ = false;
+  std::optional<SpoolDelivery> delivery_;
 };
 
 }  // namespace reel

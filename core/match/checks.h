@@ -12,6 +12,12 @@ inline absl::Status CheckTick(Tick tick) {
   return InvalidArgument("tick {} is not from 0 to {}", tick, kMaxTick);
 }
 
+inline absl::Status CheckKillCamSeconds(double seconds) {
+  if (seconds >= 0 && seconds <= kMaxKillCamSeconds) return absl::OkStatus();
+  return InvalidArgument("a kill cam runs from 0 to {} s on each side of the death, not {} s",
+                         kMaxKillCamSeconds, seconds);
+}
+
 // The roles that go in the roster.
 constexpr bool IsLabel(Role role) {
   return role == Role::kPlayer || role == Role::kName || role == Role::kTeam;

@@ -79,26 +79,16 @@ absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
   return true;
 }
 
-absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, KillCamRequest request) {
-  REEL_RETURN_IF_ERROR(Validate(request));
-  const Tick first = match.ticks ? match.ticks->from : 0;
-  if (request.at_seconds)
-    request.at = std::min(kMaxTick, first + match.header.TicksIn(*request.at_seconds));
-  const bool reached = !request.at || (match.ticks && match.ticks->to >= *request.at);
-  if (!reached && match.state == MatchState::kLive) return false;
-  std::vector<Event> events;
-  if (request.exact) {
-    REEL_ASSIGN_OR_RETURN(
-        events, match_->EventsIn(
-                    {std::max<Tick>(0, *request.at - match.header.TicksIn(request.seconds_before)),
-                     *request.at + match.header.TicksIn(request.seconds_after)}));
-  }
-  // It takes them all to find the nearest death, or to say what is wrong.
-  if (!request.exact || !FindDeath(match, events, request).ok()) {
-    REEL_ASSIGN_OR_RETURN(events, match_->Events());
-  }
-  REEL_ASSIGN_OR_RETURN(death_, FindDeath(match, events, request));
-  at_.ticks = KillCamTicks(match, events, death_->tick, request);
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const KillCamRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<KillCamPlan> plan,
+                        PlanKillCam(*match_, match, request));
+  if (!plan) return false;
+  return Plan(match, *plan);
+}
+
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& /*match*/, const KillCamPlan& plan) {
+  death_ = plan.death;
+  at_.ticks = plan.ticks;
   return true;
 }
 

@@ -11,13 +11,14 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/match/kill_cam.h"
 #include "core/match/match_view.h"
 #include "reel/source.h"
 #include "reel/v1/read.pb.h"
 
 namespace reel {
 
-using CursorRequest = std::variant<ReadRequest, KillCamRequest, SpectateRequest>;
+using CursorRequest = std::variant<ReadRequest, KillCamRequest, KillCamPlan, SpectateRequest>;
 
 // Never waits, and has no thread: its owner polls it again when the match has changed.
 class Cursor {
@@ -52,7 +53,8 @@ class Cursor {
   // Each sets the range, or returns false if the match has yet to reach what is asked for.
   absl::StatusOr<bool> Plan(const v1::Summary& summary, v1::Clip& clip);
   absl::StatusOr<bool> Plan(const MatchInfo& match, const ReadRequest& request);
-  absl::StatusOr<bool> Plan(const MatchInfo& match, KillCamRequest request);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const KillCamRequest& request);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const KillCamPlan& plan);
   absl::StatusOr<bool> Plan(const MatchInfo& match, const SpectateRequest& request);
 
   // Queues one more window, or what is new of the open one. Returns false if there was nothing.

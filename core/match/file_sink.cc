@@ -1,11 +1,13 @@
 #include "core/match/file_sink.h"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include "core/match/audience.h"
 #include "core/match/compress.h"
 #include "core/match/file_blocks.h"
 #include "core/match/file_index.h"
@@ -27,8 +29,9 @@ constexpr size_t kSpareHeaderShare = 20;
 
 class FileSink final : public ChunkSink {
  public:
-  FileSink(FileOutput output, absl::Status status)
-      : output_(std::move(output)), status_(std::move(status)) {}
+  // `file` is the one that the output writes, if it writes one.
+  FileSink(FileOutput output, absl::Status status, OutputFile* file = nullptr)
+      : output_(std::move(output)), file_(file), status_(std::move(status)) {}
 
   // A match that never ends leaves a cut-off file with all its chunks.
   ~FileSink() override { CloseRuns(); }
@@ -46,10 +49,12 @@ class FileSink final : public ChunkSink {
     if (!status_.ok()) return;
     AddNotes(index_, *notes);
     OpenRun& run = runs_[chunk.envelope.track];
-    if (!run.builder.Takes(chunk)) Close(run);
+    if (!run.builder.Takes(chunk)) CloseRun(run);
     if (run.builder.empty()) run.first = chunk.envelope;
     run.builder.Add(chunk);
   }
+
+  bool has_viewers() const override { return false; }
 
   void End(std::optional<Tick> last_tick, const Tags& tags) override {
     const std::lock_guard lock(mutex_);
@@ -59,6 +64,9 @@ class FileSink final : public ChunkSink {
     status_.Update(EnterTags(ledger_, tags));
     Complete(ledger_, last_tick);
     *index_.mutable_summary() = ledger_.summary();
+    const auto is_public = [](const v1::Track& track) { return track.audience() == kEveryone; };
+    if (file_ != nullptr)
+      file_->set_public(std::ranges::all_of(ledger_.summary().tracks(), is_public));
     const std::string index = Compress(index_.SerializeAsString(), kIndexLevel);
     Append(FrameBlock(BlockKind::kIndex, index) + Footer(offset_), /*last=*/true);
   }
@@ -88,7 +96,7 @@ class FileSink final : public ChunkSink {
     offset_ += bytes.size();
   }
 
-  void Close(OpenRun& run) {
+  void CloseRun(OpenRun& run) {
     if (run.builder.empty()) return;
     const std::string block =
         FrameBlock(BlockKind::kRun, Compress(run.builder.Finish().SerializeAsString(), kRunLevel));
@@ -112,11 +120,12 @@ class FileSink final : public ChunkSink {
   }
 
   void CloseRuns() {
-    for (auto& [track, run] : runs_) Close(run);
+    for (auto& [track, run] : runs_) CloseRun(run);
   }
 
   mutable std::mutex mutex_;
   FileOutput output_;
+  OutputFile* const file_;
   absl::Status status_;
   uint64_t offset_ = 0;
   std::string header_;
@@ -133,11 +142,12 @@ std::unique_ptr<ChunkSink> NewStreamingSink(FileOutput output) {
 
 std::unique_ptr<ChunkSink> NewFileSink(absl::StatusOr<std::unique_ptr<OutputFile>> file) {
   if (!file.ok()) return std::make_unique<FileSink>(nullptr, file.status());
+  OutputFile* const written = file->get();
   auto output = [file = std::shared_ptr(*std::move(file))](std::string_view bytes, bool last) {
     REEL_RETURN_IF_ERROR(file->Write(bytes));
     return last ? file->Commit() : file->Flush();
   };
-  return NewStreamingSink(std::move(output));
+  return std::make_unique<FileSink>(std::move(output), absl::OkStatus(), written);
 }
 
 std::unique_ptr<ChunkSink> NewFileSink(const std::filesystem::path& path) {

@@ -4,15 +4,18 @@
 #include <atomic>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "core/match/cursor.h"
 #include "core/match/file_index.h"
 #include "core/match/highlights.h"
+#include "core/match/ledger.h"
 #include "core/match/requests.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
 #include "reel/file.h"
+#include "reel/limits.h"
 
 namespace reel {
 namespace {
@@ -30,8 +33,13 @@ class FileView final : public MatchView {
     }
   }
 
-  MatchInfo Info() const {
-    MatchInfo info = FromWire(contents_.header, contents_.index.summary());
+  absl::StatusOr<MatchInfo> Info() {
+    v1::Summary summary = contents_.index.summary();
+    if (std::cmp_greater_equal(summary.players_size(), kMaxPlayers)) {
+      REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
+      ListPlayers(roster, SIZE_MAX, summary);
+    }
+    MatchInfo info = FromWire(contents_.header, summary);
     info.bytes = input_->size();
     info.damage = contents_.damage;
     return info;

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
+#include <stop_token>
 
 #include "core/match/record_sink.h"
 #include "core/match/status.h"
@@ -33,17 +34,30 @@ class InFlight {
     return sent_ - settled_;
   }
 
-  // Blocks until at most `bytes` are left, or nothing has been settled for as long as `patience`.
-  absl::Status Await(size_t bytes, Duration patience, const RecordChannel& channel) {
+  // Blocks until at most `bytes` are left. It gives up once nothing has been settled for as long as
+  // `patience`, and at once if the channel has trouble that will not pass by itself.
+  absl::Status Await(size_t bytes, Duration patience, const RecordChannel& channel,
+                     const std::stop_token& stop = {}) {
+    constexpr Duration kBetweenLooks(50);
     patience = std::min<Duration>(patience, std::chrono::years(100));  // More would overflow.
+    auto give_up = std::chrono::steady_clock::now() + patience;
     std::unique_lock lock(mutex_);
     while (sent_ - settled_ > bytes) {
-      if (changed_.wait_for(lock, patience, [&, before = settled_] { return settled_ != before; }))
+      if (stop.stop_requested()) return absl::CancelledError("it was stopped");
+      const auto progressed = [&, before = settled_] { return settled_ != before; };
+      if (changed_.wait_for(lock, std::min(patience, kBetweenLooks), progressed)) {
+        give_up = std::chrono::steady_clock::now() + patience;
         continue;
+      }
       lock.unlock();
-      const absl::Status trouble = channel.trouble();
-      return DeadlineExceeded("nothing was acknowledged for {:g} s{}{}", patience.count() / 1000.0,
-                              trouble.ok() ? "" : ": ", Message(trouble));
+      absl::Status trouble = channel.trouble();
+      if (!trouble.ok() && !absl::IsUnavailable(trouble)) return trouble;
+      if (std::chrono::steady_clock::now() >= give_up) {
+        return DeadlineExceeded("nothing was acknowledged for {:g} s{}{}",
+                                patience.count() / 1000.0, trouble.ok() ? "" : ": ",
+                                Message(trouble));
+      }
+      lock.lock();
     }
     return absl::OkStatus();
   }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/match/checks.h"
+#include "core/match/match_view.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
@@ -17,15 +18,21 @@ absl::Status Validate(const KillCamRequest& request) {
   if (request.at_seconds && (request.at || !(*request.at_seconds >= 0)))
     return InvalidArgument("a kill cam's time is a tick, or else 0 s or more");
   if (request.at) REEL_RETURN_IF_ERROR(CheckTick(*request.at));
-  for (const double seconds : {request.seconds_before, request.seconds_after}) {
-    if (!(seconds >= 0 && seconds <= kMaxKillCamSeconds)) {
-      return InvalidArgument("a kill cam runs from 0 to {} s on each side of the death, not {} s",
-                             kMaxKillCamSeconds, seconds);
-    }
-  }
-  return absl::OkStatus();
+  REEL_RETURN_IF_ERROR(CheckKillCamSeconds(request.seconds_before.value_or(0)));
+  return CheckKillCamSeconds(request.seconds_after.value_or(0));
 }
 
+namespace {
+
+// The ticks that are asked for around a death, whether or not the match has them.
+TickRange TicksAround(const MatchHeader& header, Tick death, const KillCamRequest& request) {
+  const KillCamRules& rules = header.kill_cams;
+  const Tick before = header.TicksIn(request.seconds_before.value_or(rules.seconds_before));
+  const Tick after = header.TicksIn(request.seconds_after.value_or(rules.seconds_after));
+  return {std::max<Tick>(0, death - before), death + after};
+}
+
+// The death that the request asks for; of two equally near, the earlier. `events` are in order.
 absl::StatusOr<Event> FindDeath(const MatchInfo& match, std::span<const Event> events,
                                 const KillCamRequest& request) {
   const Event* best = nullptr;
@@ -47,9 +54,9 @@ absl::StatusOr<Event> FindDeath(const MatchInfo& match, std::span<const Event> e
 TickRange KillCamTicks(const MatchInfo& match, std::span<const Event> events, Tick death,
                        const KillCamRequest& request) {
   const TickRange recorded = match.ticks.value_or(TickRange{death, death});
-  TickRange ticks{std::max(death - match.header.TicksIn(request.seconds_before), recorded.from),
-                  std::min(death + match.header.TicksIn(request.seconds_after),
-                           match.state == MatchState::kLive ? kMaxTick : recorded.to)};
+  TickRange ticks = TicksAround(match.header, death, request);
+  ticks.from = std::max(ticks.from, recorded.from);
+  ticks.to = std::min(ticks.to, match.state == MatchState::kLive ? kMaxTick : recorded.to);
   for (const Event& event : events) {
     if (event.type != kSegment) continue;
     if (event.tick <= death) {
@@ -59,6 +66,32 @@ TickRange KillCamTicks(const MatchInfo& match, std::span<const Event> events, Ti
     }
   }
   return ticks;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const MatchInfo& match,
+                                                       KillCamRequest request) {
+  REEL_RETURN_IF_ERROR(Validate(request));
+  const Tick first = match.ticks ? match.ticks->from : 0;
+  if (request.at_seconds)
+    request.at = std::min(kMaxTick, first + match.header.TicksIn(*request.at_seconds));
+  const bool reached = !request.at || (match.ticks && match.ticks->to >= *request.at);
+  if (!reached && match.state == MatchState::kLive) return std::nullopt;
+
+  std::vector<Event> events;
+  absl::StatusOr<Event> death;
+  if (request.exact) {
+    REEL_ASSIGN_OR_RETURN(events, view.EventsIn(TicksAround(match.header, *request.at, request)));
+    death = FindDeath(match, events, request);
+  }
+  // It takes them all to find the nearest death, or to say what is wrong.
+  if (!death.ok()) {
+    REEL_ASSIGN_OR_RETURN(events, view.Events());
+    death = FindDeath(match, events, request);
+  }
+  REEL_RETURN_IF_ERROR(death.status());
+  return KillCamPlan{*death, KillCamTicks(match, events, death->tick, request)};
 }
 
 absl::Status CheckPlayer(const MatchInfo& match, std::span<const Event> events,

@@ -1,6 +1,7 @@
 // Finding a death and the ticks around it, from indexed events alone.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "absl/status/statusor.h"
@@ -10,16 +11,20 @@
 
 namespace reel {
 
+class MatchView;
+
 absl::Status Validate(const KillCamRequest& request);
 
-// The death that the request asks for; of two equally near, the earlier. `events` are in order.
-absl::StatusOr<Event> FindDeath(const MatchInfo& match, std::span<const Event> events,
-                                const KillCamRequest& request);
+struct KillCamPlan {
+  Event death;
+  // As far as its segment and the recording go. On a live match they may run past what is recorded.
+  TickRange ticks;
+};
 
-// The ticks around a death, as far as its segment and the recording go. On a live match the range
-// may run past what is recorded so far.
-TickRange KillCamTicks(const MatchInfo& match, std::span<const Event> events, Tick death,
-                       const KillCamRequest& request);
+// Gives nothing if a live match has yet to reach the tick that is asked for. `match` is from the
+// view's last summary.
+absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const MatchInfo& match,
+                                                       KillCamRequest request);
 
 // Fails, naming the players there are, unless the roster or an event knows this one.
 absl::Status CheckPlayer(const MatchInfo& match, std::span<const Event> events,

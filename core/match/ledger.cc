@@ -1,6 +1,7 @@
 #include "core/match/ledger.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "core/match/notes.h"
@@ -46,15 +47,15 @@ absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, co
   } else if (notes.track && *notes.track != FromWire(*track)) {
     return InvalidArgument("it declares its track differently than before");
   }
-  if (summary.players_size() + notes.roster.size() > kMaxPlayers) {
-    const size_t newcomers = std::ranges::count_if(notes.roster, [&](const RosterEntry& entry) {
-      return std::ranges::count(summary.players(), entry.player, &v1::Player::id) == 0;
-    });
-    if (summary.players_size() + newcomers > kMaxPlayers) {
-      return InvalidArgument("a match may have {} players", kMaxPlayers);
-    }
-  }
   return absl::OkStatus();
+}
+
+// A summary is copied for every read, so it keeps only so many players. The roster has them all.
+void MakeRoomForPlayer(Repeated<v1::Player>& players) {
+  if (std::cmp_less(players.size(), kMaxPlayers)) return;
+  players.erase(std::ranges::min_element(players, {}, [](const v1::Player& player) {
+    return std::pair(!player.away(), player.since());
+  }));
 }
 
 void EnterNotes(v1::Summary& summary, const Notes& notes) {
@@ -65,7 +66,12 @@ void EnterNotes(v1::Summary& summary, const Notes& notes) {
     Repeated<v1::Player>& players = *summary.mutable_players();
     const auto known = std::ranges::find(players, entry.player, &v1::Player::id);
     if (known != players.end() && known->since() > entry.since) continue;
-    (known == players.end() ? *players.Add() : *known) = ToWire(entry);
+    if (known != players.end()) {
+      *known = ToWire(entry);
+      continue;
+    }
+    MakeRoomForPlayer(players);
+    *players.Add() = ToWire(entry);
   }
 }
 
@@ -175,9 +181,9 @@ absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags) {
   MergeTags(ledger.summary().tags(), all);
   for (const auto& [key, value] : tags) {
     REEL_RETURN_IF_ERROR(ValidateTag(key, value));
-    all[key] = value;
+    // Each writer keeps to the limit, but together they may not, which must not cost a chunk.
+    if (all.size() < kMaxTags || all.contains(key)) all[key] = value;
   }
-  if (all.size() > kMaxTags) return InvalidArgument("a match may have {} tags", kMaxTags);
   SetTags(all, *ledger.mutable_summary()->mutable_tags());
   return absl::OkStatus();
 }
@@ -186,6 +192,22 @@ void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick) {
   v1::Summary& summary = *ledger.mutable_summary();
   if (last_tick) AddGapBefore(summary, std::clamp<Tick>(*last_tick, 0, kMaxTick) + 1);
   summary.set_state(v1::Summary::STATE_COMPLETE);
+}
+
+void ListPlayers(std::span<const RosterEntry> roster, size_t most_bytes, v1::Summary& summary) {
+  // Each player's last entry, as far back as there is room, by the place of their first.
+  std::map<std::string_view, const RosterEntry*> latest;
+  size_t bytes = 0;
+  for (auto entry = roster.rbegin(); entry != roster.rend() && bytes < most_bytes; ++entry) {
+    constexpr size_t kFramingBytes = 24;
+    if (latest.try_emplace(entry->player, &*entry).second)
+      bytes += kFramingBytes + entry->player.size() + entry->name.size() + entry->team.size();
+  }
+  summary.clear_players();
+  for (const RosterEntry& entry : roster) {
+    if (const auto found = latest.extract(entry.player))
+      *summary.add_players() = ToWire(*found.mapped());
+  }
 }
 
 std::optional<Tick> LastTick(const MatchInfo& match) {

@@ -32,11 +32,14 @@ absl::StatusOr<Notes> EnterLate(v1::Ledger& ledger, Edges& edges, const Chunk& c
 // them.
 void KeepOnly(v1::Summary& summary, std::span<const TickRange> kept);
 
-// Sets all the tags, or refuses them and changes nothing.
+// Sets the tags that there is room for, or refuses them and changes nothing.
 absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags);
 
 // Marks the match complete. If its chunks stop short of `last_tick`, the rest is a gap.
 void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick);
+
+// Gives the summary every player of a roster, or past `most_bytes`, those who were seen last.
+void ListPlayers(std::span<const RosterEntry> roster, size_t most_bytes, v1::Summary& summary);
 
 // The last tick that a match is known to have reached, whether it was recorded or lost.
 std::optional<Tick> LastTick(const MatchInfo& match);

@@ -3,20 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/match/audience.h"
+#include "core/match/checks.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
 
 namespace reel {
-namespace {
-
-bool NamesPlayers(std::string_view audience) {
-  return audience == "all" || ((audience.starts_with("team:") || audience.starts_with("player:")) &&
-                               audience.find(':') + 1 < audience.size());
-}
-
-}  // namespace
 
 bool MatchHeader::Indexes(std::string_view event_type) const {
   return event_type == kKill || event_type == kSegment ||
@@ -52,6 +46,8 @@ absl::Status Validate(const MatchHeader& header) {
     return InvalidArgument("the least delay is {} s, and must be from 0 to {} s",
                            header.least_delay_seconds, kMaxDelaySeconds);
   }
+  REEL_RETURN_IF_ERROR(CheckKillCamSeconds(header.kill_cams.seconds_before));
+  REEL_RETURN_IF_ERROR(CheckKillCamSeconds(header.kill_cams.seconds_after));
   if (header.tags.size() > kMaxTags) {
     return InvalidArgument("there are {} tags, and the limit is {}", header.tags.size(), kMaxTags);
   }
@@ -70,9 +66,7 @@ absl::Status Validate(const Track& track) {
   if (track.id >= kMaxTracks) return InvalidArgument("a match may have {} tracks", kMaxTracks);
   REEL_RETURN_IF_ERROR(CheckName("a track's name", track.name));
   REEL_RETURN_IF_ERROR(CheckName("a track's audience", track.audience));
-  if (track.audience == "server" || NamesPlayers(track.audience)) return absl::OkStatus();
-  return InvalidArgument("track {}: its audience {} must be all, server, team:NAME or player:ID",
-                         Quoted(track.name), Quoted(track.audience));
+  return At("track " + Quoted(track.name), CheckAudience(track.audience));
 }
 
 absl::Status Validate(const Event& event) {

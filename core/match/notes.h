@@ -21,10 +21,4 @@ struct Notes {
   static absl::StatusOr<Notes> Parse(const Envelope& envelope);
 };
 
-// Whether a note on this track settles its player's team. The main track's always does, and
-// another's unless it has none: it may hold a player's id and nothing of teams.
-inline bool SaysTeam(TrackId track, const RosterEntry& entry) {
-  return track == kMainTrack || !entry.team.empty();
-}
-
 }  // namespace reel

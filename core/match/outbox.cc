@@ -29,9 +29,4 @@ void Outbox::Settle(const v1::RecordResponse& response) {
   }
 }
 
-void Outbox::RefuseAll(const absl::Status& reason) {
-  for (const Waiting& waiting : std::exchange(unsettled_, {})) waiting.settled(reason);
-  Restart();
-}
-
 }  // namespace reel

@@ -23,7 +23,6 @@ class Outbox {
   void Restart() { sent_ = settled_ = 0; }
   v1::RecordRequest NextRequest();
   void Settle(const v1::RecordResponse& response);
-  void RefuseAll(const absl::Status& reason);
 
  private:
   struct Waiting {

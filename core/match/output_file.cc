@@ -1,6 +1,7 @@
 #include "core/match/output_file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -49,6 +50,12 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesy
   if (output->file_ == nullptr) return output->Failure();
   output->draft_ = draft;
   output->unfinished_ = unfinished;
+  // It was made with the usual permissions, since there is no thread-safe way to ask what they are.
+  struct stat made = {};
+  if (fstat(fileno(output->file_), &made) != 0) return output->Failure();
+  output->usual_mode_ = made.st_mode & ACCESSPERMS;
+  // It fails only on a filesystem that has no permissions.
+  fchmod(fileno(output->file_), output->usual_mode_ & S_IRWXU);
   return output;
 }
 
@@ -93,6 +100,7 @@ absl::Status OutputFile::Flush() { return std::fflush(file_) == 0 ? absl::OkStat
 absl::Status OutputFile::Commit() {
   REEL_RETURN_IF_ERROR(Flush());
   if (draft_.empty()) return absl::OkStatus();
+  if (is_public_) fchmod(fileno(file_), usual_mode_);
   // A link cannot replace a file, so it too goes by way of the draft's name.
   if (!alias_.empty() &&
       linkat(AT_FDCWD, alias_.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {

@@ -1,5 +1,7 @@
-// A file that appears whole or not at all.
+// A file that appears whole or not at all. Only its owner can read it, unless it is made public.
 #pragma once
+
+#include <sys/types.h>
 
 #include <cstdio>
 #include <filesystem>
@@ -31,6 +33,8 @@ class OutputFile {
 
   absl::Status Write(std::string_view bytes);
   absl::Status Flush();
+  // From Commit on, it has the permissions that any new file would.
+  void set_public(bool is_public) { is_public_ = is_public; }
   // Syncs the file and gives it its name. Nothing may be written afterwards.
   absl::Status Commit();
   // Where it is until then, for another program to write.
@@ -46,6 +50,8 @@ class OutputFile {
   std::filesystem::path draft_;  // Empty for standard output, and once committed.
   std::filesystem::path alias_;  // The way to a file that has no name yet.
   Unfinished unfinished_ = Unfinished::kDelete;
+  mode_t usual_mode_ = 0;
+  bool is_public_ = false;
 };
 
 }  // namespace reel

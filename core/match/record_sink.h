@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "absl/status/status.h"
 
@@ -29,8 +30,11 @@ class RecordChannel {
   virtual ~RecordChannel() = default;
 
   virtual void Send(SharedRecord record, Settled settled) = 0;  // Never blocks.
-  // Why records are not getting through, if that is known.
+  // Why records are not getting through, if that is known. It is Unavailable if that may pass with
+  // no one's help.
   virtual absl::Status trouble() const { return absl::OkStatus(); }
+  // The same for every channel to one service, in any process. Empty if it has no lasting name.
+  virtual std::string service_name() const { return ""; }
 };
 
 std::unique_ptr<ChunkSink> NewRecordSink(std::shared_ptr<RecordChannel> channel);

@@ -25,13 +25,17 @@ v1::KillCamRequest ToWire(const KillCamRequest& request) {
   if (request.at) wire.set_at_tick(*request.at);
   if (request.at_seconds) wire.set_at_seconds(*request.at_seconds);
   wire.set_exact(request.exact);
-  wire.set_seconds_before(request.seconds_before);
-  wire.set_seconds_after(request.seconds_after);
+  if (request.seconds_before) wire.set_seconds_before(*request.seconds_before);
+  if (request.seconds_after) wire.set_seconds_after(*request.seconds_after);
+  wire.set_prefer_cut(request.prefer_cut);
   return wire;
 }
 
 KillCamRequest FromWire(const v1::KillCamRequest& wire) {
-  KillCamRequest request{.match = wire.match(), .victim = wire.victim(), .exact = wire.exact()};
+  KillCamRequest request{.match = wire.match(),
+                         .victim = wire.victim(),
+                         .exact = wire.exact(),
+                         .prefer_cut = wire.prefer_cut()};
   if (wire.has_at_tick()) request.at = wire.at_tick();
   if (wire.has_at_seconds()) request.at_seconds = wire.at_seconds();
   if (wire.has_seconds_before()) request.seconds_before = wire.seconds_before();

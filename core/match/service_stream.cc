@@ -10,6 +10,8 @@
 #include "core/match/response_stream.h"
 #include "core/match/routes.h"
 #include "core/match/status.h"
+#include "core/match/wire.h"
+#include "reel/limits.h"
 
 namespace reel {
 namespace {
@@ -55,8 +57,11 @@ class ServiceStream final : public ResponseStream {
       absl::StatusOr<bool> received = exchange_->Receive(response);
       if (received.ok()) {
         if (*received && !clip_) Pin(response.clip());
+        if (*received && response.has_clip() && response.clip().is_cut() != is_cut_)
+          return failure_ = NotFound("the rest of the kill cam is no longer kept");
         return received;
       }
+      if (absl::IsDeadlineExceeded(received.status()) && ExtendDeadline()) continue;
       if (!give_up) give_up = DeadlineIn(outage_);
       // A token that expired in mid-stream is renewed by the next call, but one that is refused at
       // once has had its chance.
@@ -99,7 +104,23 @@ class ServiceStream final : public ResponseStream {
       kill_cam->at = clip.subject().tick();
       kill_cam->at_seconds.reset();
       kill_cam->exact = true;
+      // The match may be complete by then, and its own chunks would not follow on from a cut's.
+      is_cut_ = clip.is_cut();
+      kill_cam->prefer_cut = is_cut_;
+      if (kill_cam->timeout_grows) packed_header_ = clip.packed_header();
     }
+  }
+
+  // Adds the clip's length, if that was asked for and has not been done.
+  bool ExtendDeadline() {
+    const absl::StatusOr<MatchHeader> header = UnpackHeader(std::exchange(packed_header_, ""));
+    if (!header.ok()) return false;
+    const double seconds = static_cast<double>(clip_->to - clip_->from) / header->tick_rate;
+    deadline_ += std::chrono::ceil<Duration>(
+        std::chrono::duration<double>(std::min(seconds, 2 * kMaxKillCamSeconds)));
+    const std::lock_guard lock(mutex_);
+    exchange_.reset();
+    return true;
   }
 
   // Gives whether to try again.
@@ -125,10 +146,12 @@ class ServiceStream final : public ResponseStream {
 
   const std::shared_ptr<Transport> transport_;
   StreamRequest request_;
-  const Deadline deadline_;
+  Deadline deadline_;
   const Duration outage_;
   absl::Status failure_;
   std::optional<TickRange> clip_;  // Once it has opened.
+  bool is_cut_ = false;
+  std::string packed_header_;  // Only while the deadline may grow.
   std::optional<Tick> reached_;
   std::map<TrackId, std::pair<Tick, uint64_t>> places_;
 

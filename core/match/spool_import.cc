@@ -27,7 +27,7 @@ struct Verdicts {
 }  // namespace
 
 absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, RecordChannel& channel,
-                                        Duration patience) {
+                                        Duration patience, const std::stop_token& stop) {
   constexpr size_t kEnoughInFlight = 8 << 20;
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
   REEL_RETURN_IF_ERROR(CheckPreamble(*input, kSpoolFile));
@@ -61,10 +61,11 @@ absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, Recor
       verdicts->Note(verdict);
       verdicts->in_flight.Settle(bytes);
     });
-    REEL_RETURN_IF_ERROR(verdicts->in_flight.Await(first ? 0 : kEnoughInFlight, patience, channel));
+    REEL_RETURN_IF_ERROR(
+        verdicts->in_flight.Await(first ? 0 : kEnoughInFlight, patience, channel, stop));
     if (first) REEL_RETURN_IF_ERROR(At(input->name(), verdicts->first_refusal));
   }
-  REEL_RETURN_IF_ERROR(verdicts->in_flight.Await(0, patience, channel));
+  REEL_RETURN_IF_ERROR(verdicts->in_flight.Await(0, patience, channel, stop));
   if (verdicts->refused > 0) {
     result.damage.push_back(fmt::format("{}: {} of its records were refused, the first because {}",
                                         input->name(), verdicts->refused,

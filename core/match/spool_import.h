@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <stop_token>
 
 #include "core/match/record_sink.h"
 #include "reel/source.h"
@@ -9,6 +10,6 @@ namespace reel {
 
 // Service::ImportSpool, over any channel.
 absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, RecordChannel& channel,
-                                        Duration patience);
+                                        Duration patience, const std::stop_token& stop = {});
 
 }  // namespace reel

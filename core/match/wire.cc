@@ -75,6 +75,12 @@ v1::Header ToWire(const MatchHeader& header) {
   wire.set_origin(header.origin);
   wire.set_least_delay_seconds(header.least_delay_seconds);
   wire.set_clips_only(header.clips_only);
+  const KillCamRules& rules = header.kill_cams;
+  if (rules.seconds_before != KillCamRules().seconds_before)
+    wire.set_kill_cam_seconds_before(rules.seconds_before);
+  if (rules.seconds_after != KillCamRules().seconds_after)
+    wire.set_kill_cam_seconds_after(rules.seconds_after);
+  wire.set_kill_cams_show_everything(rules.show_everything);
   return wire;
 }
 
@@ -103,6 +109,10 @@ MatchHeader FromWire(const v1::Header& wire) {
                      .origin = wire.origin(),
                      .least_delay_seconds = wire.least_delay_seconds(),
                      .clips_only = wire.clips_only()};
+  KillCamRules& rules = header.kill_cams;
+  if (wire.has_kill_cam_seconds_before()) rules.seconds_before = wire.kill_cam_seconds_before();
+  if (wire.has_kill_cam_seconds_after()) rules.seconds_after = wire.kill_cam_seconds_after();
+  rules.show_everything = wire.kill_cams_show_everything();
   MergeTags(wire.tags(), header.tags);
   return header;
 }
@@ -155,11 +165,12 @@ v1::Player ToWire(const RosterEntry& entry) {
   wire.set_name(entry.name);
   wire.set_team(entry.team);
   wire.set_since(entry.since);
+  wire.set_away(entry.away);
   return wire;
 }
 
 RosterEntry FromWire(const v1::Player& wire) {
-  return {wire.id(), wire.name(), wire.team(), wire.since()};
+  return {wire.id(), wire.name(), wire.team(), wire.since(), wire.away()};
 }
 
 v1::TickRange ToWire(TickRange range) {

@@ -18,13 +18,13 @@ constexpr int64_t kBurstMs = 2000;
 
 }  // namespace
 
-absl::Status Pass::Check(int64_t now_ms) const {
-  if (now_ms >= grant_.expires_ms) return Unauthenticated("the token has expired");
+absl::Status Pass::Check(int64_t wall_ms) const {
+  if (wall_ms >= grant_.expires_ms) return Unauthenticated("the token has expired");
   if (signer_ && signer_->expired()) return Unauthenticated("the token's key has been withdrawn");
   return absl::OkStatus();
 }
 
-void Gate::SetKeys(const std::vector<Key>& keys, const Key& players) {
+bool Gate::SetKeys(const std::vector<Key>& keys, const Key& players) {
   const std::lock_guard lock(mutex_);
   // A key that stays keeps its identity, by which open streams know that they may go on.
   std::vector<std::shared_ptr<const Key>> known;
@@ -35,7 +35,10 @@ void Gate::SetKeys(const std::vector<Key>& keys, const Key& players) {
   };
   Ring ring{.players = share(players)};
   for (const Key& key : keys) ring.keys.push_back(share(key));
+  const bool changed =
+      ring_ == nullptr || ring_->keys != ring.keys || ring_->players != ring.players;
   ring_ = std::make_shared<Ring>(std::move(ring));
+  return changed;
 }
 
 std::shared_ptr<const Gate::Ring> Gate::ring() const {
@@ -47,7 +50,7 @@ bool Gate::IsQuick(std::string_view authorization) {
   return authorization.size() - (authorization.rfind('.') + 1) <= kHs256SignatureLength;
 }
 
-absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms) {
+absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms) {
   const std::shared_ptr<const Ring> now = ring();
   if (now == nullptr) return Pass::OfAdmin();
   if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kBearer))
@@ -67,10 +70,10 @@ absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms)
 
   Pass pass;
   pass.signer_ = signer;
-  REEL_ASSIGN_OR_RETURN(pass.grant_, token.Read(*signer, now_ms));
+  REEL_ASSIGN_OR_RETURN(pass.grant_, token.Read(*signer, claims_, wall_ms));
   if (!trusted && pass.grant_.scope != Scope::kKillCam)
     return Unauthenticated("the key for players' tokens signs no other kind");
-  REEL_RETURN_IF_ERROR(pass.Check(now_ms));
+  REEL_RETURN_IF_ERROR(pass.Check(wall_ms));
   // Anyone can turn one ECDSA signature into a second, so a token is known by what was signed.
   REEL_ASSIGN_OR_RETURN(pass.meter_, Charge(token.signed_part, pass.grant_.scope, now_ms));
   return pass;
@@ -102,7 +105,7 @@ absl::StatusOr<std::shared_ptr<Gate::Meter>> Gate::Charge(std::string_view token
 
 absl::StatusOr<std::string> Gate::MintForPlayer(const Grant& grant) const {
   const std::shared_ptr<const Ring> now = ring();
-  return now == nullptr ? "" : Mint(grant, *now->players);
+  return now == nullptr ? "" : Mint(grant, *now->players, claims_);
 }
 
 }  // namespace reel

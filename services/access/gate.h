@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -23,15 +24,15 @@ class Pass {
  public:
   // For a service with no keys, and for a store in the caller's own process.
   static Pass OfAdmin() { return {}; }
-  static Pass OfAnyone() {
+  static Pass OfAnyone(double delay_seconds) {
     Pass pass;
-    pass.grant_ = {.scope = Scope::kSpectate, .anonymous = true};
+    pass.grant_ = {.scope = Scope::kSpectate, .delay_seconds = delay_seconds, .anonymous = true};
     return pass;
   }
 
   const Grant& grant() const { return grant_; }
   // Fails once the token has expired, or its key has been withdrawn.
-  absl::Status Check(int64_t now_ms) const;
+  absl::Status Check(int64_t wall_ms) const;
 
  private:
   friend class Gate;
@@ -45,15 +46,16 @@ class Pass {
 // Safe to use from any thread.
 class Gate {
  public:
-  explicit Gate(TokenLimits limits) : limits_(limits) {}
+  Gate(TokenLimits limits, RequiredClaims claims) : limits_(limits), claims_(std::move(claims)) {}
 
   // Until this is called, everyone is an admin. `players` signs the tokens that game servers ask
-  // for, and unless it is also among the keys, is believed for those alone.
-  void SetKeys(const std::vector<Key>& keys, const Key& players);
+  // for, and unless it is also among the keys, is believed for those alone. Gives whether anything
+  // has changed.
+  bool SetKeys(const std::vector<Key>& keys, const Key& players);
   bool has_keys() const { return ring() != nullptr; }
 
   // `authorization` is the header's value: "Bearer TOKEN", or empty.
-  absl::StatusOr<Pass> Admit(std::string_view authorization, int64_t now_ms);
+  absl::StatusOr<Pass> Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms);
   // Whether that takes microseconds. Checking an ES256 signature takes about a millisecond.
   static bool IsQuick(std::string_view authorization);
 
@@ -77,6 +79,7 @@ class Gate {
                                                 int64_t now_ms);
 
   const TokenLimits limits_;
+  const RequiredClaims claims_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Ring> ring_;
   std::unordered_map<uint64_t, std::shared_ptr<Meter>> meters_;

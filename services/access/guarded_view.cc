@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
+#include "core/match/audience.h"
+#include "core/match/ledger.h"
+#include "core/match/membership.h"
 #include "core/match/notes.h"
 #include "core/match/status.h"
 #include "core/match/wire.h"
@@ -11,8 +15,8 @@
 namespace reel {
 namespace {
 
-constexpr std::string_view kTeamPrefix = "team:";
-constexpr std::string_view kPlayerPrefix = "player:";
+// So that a match's information fits in one message.
+constexpr size_t kMostPlayerBytes = 1 << 20;
 
 bool IsForAll(const v1::Track& track) { return track.audience() == "all"; }
 bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kTeamPrefix); }
@@ -23,12 +27,18 @@ std::shared_ptr<GuardedView> GuardedView::For(const std::string& player) const {
   Sight sight = sight_;
   sight.player = player;
   return std::make_shared<GuardedView>(std::make_unique<StoredView>(*stored_), std::move(sight),
-                                       now_ms_);
+                                       clock_);
+}
+
+std::shared_ptr<GuardedView> GuardedView::AsVictim(const std::string& player) const {
+  return std::make_shared<GuardedView>(std::make_unique<StoredView>(*stored_),
+                                       Sight{.player = player, .clips_alone = true}, clock_);
 }
 
 void GuardedView::Shed() {
   spans_.clear();
   roster_ = std::vector<Change>();
+  roster_changes_ = 0;
   insiders_ = std::make_shared<Players>();
   stored_->Shed();
 }
@@ -36,7 +46,8 @@ void GuardedView::Shed() {
 absl::StatusOr<v1::Summary> GuardedView::Summary() {
   // Moving a whole second at a time is what gives delayed viewers a second in each message.
   const bool delayed = sight_.delay_seconds > 0;
-  const int64_t second = delayed ? now_ms_() / 1000 - sight_.delay_seconds : 0;
+  const bool complete = stored_->entry().ledger().summary().state() == v1::Summary::STATE_COMPLETE;
+  const int64_t second = delayed ? clock_.CutoffSecond(sight_.delay_seconds, complete) : 0;
   received_before_ms_ = delayed ? second * 1000 : std::numeric_limits<int64_t>::max();
   REEL_ASSIGN_OR_RETURN(v1::Summary summary,
                         delayed ? stored_->SummaryBefore(second) : stored_->Summary());
@@ -59,25 +70,31 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
   }
 
   if (hides_nothing) return summary;
-  summary.clear_players();
-  std::map<std::string_view, v1::Player*> players;
-  for (const Change& change : roster_) {
-    if (!Shows(change)) continue;
-    v1::Player*& player = players[change.entry.player];
-    if (player == nullptr) player = summary.add_players();
-    *player = ToWire(change.entry);
-  }
+  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
+  ListPlayers(roster, kMostPlayerBytes, summary);
   if (sight_.clips_alone) summary.clear_tags();
   return summary;
 }
 
+absl::StatusOr<v1::Summary> GuardedView::FullSummary() {
+  REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
+  if (std::cmp_less(summary.players_size(), kMaxPlayers)) return summary;
+  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
+  ListPlayers(roster, kMostPlayerBytes, summary);
+  return summary;
+}
+
 absl::Status GuardedView::LoadRoster() {
-  if (roster_.size() >= stored_->entry().roster_changes()) return absl::OkStatus();
+  const uint64_t changes = stored_->entry().roster_changes();
+  if (changes == roster_changes_) return absl::OkStatus();
   roster_.clear();
-  return stored_->VisitRoster([&](auto /*from*/, TrackId track, const v1::Player& entry) {
-    roster_.push_back({track, FromWire(entry)});
-    return true;
-  });
+  REEL_RETURN_IF_ERROR(
+      stored_->VisitRoster([&](auto /*from*/, TrackId track, const v1::Player& entry) {
+        roster_.push_back({track, FromWire(entry)});
+        return true;
+      }));
+  roster_changes_ = changes;
+  return absl::OkStatus();
 }
 
 void GuardedView::FindInsiders(const v1::Summary& summary) {
@@ -88,6 +105,7 @@ void GuardedView::FindInsiders(const v1::Summary& summary) {
   }
   if (std::ranges::any_of(summary.tracks(), IsForATeam)) {
     for (const Change& change : roster_) insiders.insert(change.entry.player);
+    insiders.erase("");
   }
   if (insiders != *insiders_) insiders_ = std::make_shared<Players>(std::move(insiders));
 }
@@ -99,11 +117,14 @@ std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
     return {{0, horizon_}};
   std::vector<TickRange> spans;
   if (!is_someone || !audience.starts_with(kTeamPrefix)) return spans;
+  Membership membership;
   bool member = false;
   for (const auto& [track, entry] : roster_) {
-    if (entry.player != sight_.player || entry.since > horizon_ || !SaysTeam(track, entry))
-      continue;
-    const bool was = std::exchange(member, entry.team == audience.substr(kTeamPrefix.size()));
+    if (entry.since > horizon_) break;
+    if (entry.player.empty()) membership = {};
+    if (entry.player == sight_.player) membership.Note(track, entry);
+    const bool was =
+        std::exchange(member, membership.team() == audience.substr(kTeamPrefix.size()));
     if (member && !was) spans.push_back({entry.since, horizon_});
     if (was && !member) spans.back().to = entry.since - 1;
   }
@@ -121,7 +142,7 @@ const TickRange* GuardedView::SpanAt(TrackId track, Tick tick) const {
 }
 
 bool GuardedView::Shows(const Change& change) const {
-  return SpanAt(change.track, change.entry.since) != nullptr &&
+  return !change.entry.player.empty() && SpanAt(change.track, change.entry.since) != nullptr &&
          (!sight_.clips_alone || change.entry.player == sight_.player);
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "reel/limits.h"
+#include "services/access/delay_clock.h"
 #include "services/access/policy.h"
 #include "storage/view.h"
 
@@ -20,24 +21,29 @@ class GuardedView final : public MatchView {
   using Players = std::set<std::string, std::less<>>;
 
   // The clock must outlive it.
-  GuardedView(std::unique_ptr<StoredView> stored, Sight sight,
-              const std::function<int64_t()>& now_ms)
-      : stored_(std::move(stored)), sight_(std::move(sight)), now_ms_(now_ms) {}
+  GuardedView(std::unique_ptr<StoredView> stored, Sight sight, const DelayClock& clock)
+      : stored_(std::move(stored)), sight_(std::move(sight)), clock_(clock) {}
 
   const Sight& sight() const { return sight_; }
   uint64_t serial() const { return stored_->entry().serial(); }
   int64_t created_ms() const { return stored_->entry().created_ms(); }
   bool archived() const { return stored_->entry().has_file(); }
+  bool cuts_kill_cams() const { return stored_->entry().cuts_kill_cams(); }
+  Tick writers_first_tick() const { return stored_->entry().writers_first_tick(); }
   // Those who would be shown more than a stranger is. It is the same object while they are the
   // same.
   const std::shared_ptr<const Players>& insiders() const { return insiders_; }
 
   // The same sight, but as this player or, if that is empty, as a stranger.
   std::shared_ptr<GuardedView> For(const std::string& player) const;
+  // What this player's killcam token is shown. It needs the sight of an admin, or of that token.
+  std::shared_ptr<GuardedView> AsVictim(const std::string& player) const;
   // Frees what the next summary would fetch again.
   void Shed();
 
   absl::StatusOr<v1::Summary> Summary() override;
+  // With the players that a summary has no room for.
+  absl::StatusOr<v1::Summary> FullSummary();
   absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
   absl::StatusOr<v1::Header> Listing() override { return stored_->Listing(); }
   absl::StatusOr<std::vector<Event>> Events() override { return EventsIn({0, kMaxTick}); }
@@ -58,6 +64,11 @@ class GuardedView final : public MatchView {
   absl::Status VisitEvents(std::string_view from,
                            const StoredView::NoteVisitor<v1::Event>& visit) const;
   absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit);
+  // Of the caller's own death.
+  absl::Status VisitKillCam(Tick death, uint32_t from,
+                            const StoredView::PieceVisitor& visit) const {
+    return stored_->VisitKillCam(death, sight_.player, from, visit);
+  }
   std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const {
     return stored_->ViewOf(clip);
   }
@@ -65,7 +76,7 @@ class GuardedView final : public MatchView {
  private:
   struct Change {
     TrackId track;
-    RosterEntry entry;
+    RosterEntry entry;  // With no player, it says that everyone has gone.
   };
 
   absl::Status LoadRoster();
@@ -78,13 +89,14 @@ class GuardedView final : public MatchView {
 
   const std::unique_ptr<StoredView> stored_;
   const Sight sight_;
-  const std::function<int64_t()>& now_ms_;
+  const DelayClock& clock_;
 
   // As of the last summary.
   int64_t received_before_ms_ = 0;
   Tick horizon_ = -1;
   std::map<TrackId, std::vector<TickRange>> spans_;
   std::vector<Change> roster_;
+  uint64_t roster_changes_ = 0;  // That the store had counted when `roster_` was read.
   std::shared_ptr<const Players> insiders_ = std::make_shared<Players>();
   Tick opened_span_ = kMaxTick;  // Where the span of the last window that was read begins.
 };

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 
 #include "core/match/input_bytes.h"
@@ -15,6 +16,7 @@
 #include "openssl/rand.h"
 #include "reel/limits.h"
 #include "services/access/pem.h"
+#include "services/access/public_material.h"
 
 namespace reel {
 namespace {
@@ -54,13 +56,11 @@ absl::StatusOr<Key> Key::Parse(std::string_view bytes) {
     key.public_pem_ = PublicPemOf(parsed);
     return key;
   }
-  const auto* der = reinterpret_cast<const unsigned char*>(bytes.data());
-  if (OpenSslKey(d2i_PUBKEY(nullptr, &der, std::ssize(bytes)), EVP_PKEY_free) != nullptr ||
-      bytes.find("\"kty\"") != std::string_view::npos || bytes.starts_with("ssh-") ||
-      bytes.starts_with("ecdsa-sha2-")) {
-    return InvalidArgument("it is a key in DER, JWK or SSH form; convert it to PEM");
+  if (HoldsKeyOrCertificate(bytes)) {
+    return InvalidArgument(
+        "it holds a key or a certificate, and not a secret; convert it to PEM, with its BEGIN and "
+        "END lines");
   }
-  ERR_clear_error();
   if (bytes.starts_with("\xFF\xFE") && bytes.size() > 5 && bytes[3] == 0 && bytes[5] == 0)
     return InvalidArgument("it is text in UTF-16; save it as UTF-8");
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
@@ -85,16 +85,21 @@ absl::StatusOr<Key> Key::Load(const std::filesystem::path& path) {
 }
 
 absl::StatusOr<Key> Key::LoadOrMake(const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
   if (std::error_code error; !exists(path, error)) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(path));
-    permissions(file->draft(), fs::perms::owner_read | fs::perms::owner_write, error);
-    if (error)
-      return FailedPrecondition("cannot make {} private: {}", path.string(), error.message());
     REEL_RETURN_IF_ERROR(file->Write(RandomText(kLeastSecretBytes) + "\n"));
     REEL_RETURN_IF_ERROR(file->Commit());
   }
   return Load(path);
+}
+
+std::string Key::Caveat() const {
+  const auto is_text = [](char c) { return absl::ascii_isprint(c) || absl::ascii_isspace(c); };
+  if (!is_secret() || !std::ranges::all_of(secret_, is_text)) return "";
+  const bool before = absl::ascii_isspace(secret_.front());
+  if (!before && !absl::ascii_isspace(secret_.back())) return "";
+  return std::string("the secret has a space or an empty line ") + (before ? "before" : "after") +
+         " it, which counts as part of it; whatever signs tokens must have the same";
 }
 
 absl::StatusOr<std::string> Key::Sign(std::string_view text) const {

@@ -12,8 +12,9 @@ namespace reel {
 
 class Key {
  public:
-  // A P-256 key in PEM, public or private, is for ES256. Anything else is a secret for HS256, less
-  // the line end that an editor or `echo` leaves after it.
+  // A P-256 key in PEM, public or private, is for ES256, and a key or a certificate in any other
+  // form is refused. Anything else is a secret for HS256, less the line end that an editor leaves
+  // after it.
   static absl::StatusOr<Key> Parse(std::string_view bytes);
   static absl::StatusOr<Key> Load(const std::filesystem::path& path);
   // Loads a secret, having first made one if the file is not there.
@@ -21,6 +22,9 @@ class Key {
 
   bool is_secret() const { return !secret_.empty(); }
   std::string_view algorithm() const { return is_secret() ? "HS256" : "ES256"; }
+
+  // What is likely a slip in its file, though the key works. Empty for nothing.
+  std::string Caveat() const;
 
   // Signatures are in base64url, as a token has them.
   absl::StatusOr<std::string> Sign(std::string_view text) const;

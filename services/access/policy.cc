@@ -8,6 +8,18 @@
 
 namespace reel {
 
+namespace {
+
+double DelayOf(const Grant& grant, const v1::StoredMatch& match) {
+  // The public's delay is a default, for a match that is being played and has set none.
+  const bool is_complete = match.ledger().summary().state() == v1::Summary::STATE_COMPLETE;
+  if (grant.anonymous && (is_complete || match.least_delay_seconds() > 0))
+    return match.least_delay_seconds();
+  return std::max(grant.delay_seconds, match.least_delay_seconds());
+}
+
+}  // namespace
+
 absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::StoredMatch* match) {
   if (!grant.match.empty() &&
       (ask.act == Act::kBackUp || (!ask.match.empty() && ask.match != grant.match)))
@@ -28,8 +40,7 @@ absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::St
     case Scope::kSpectate:
       if (ask.act == Act::kRecord) return PermissionDenied("a spectate token cannot record");
       return Sight{.player = grant.player,
-                   .delay_seconds = std::llround(
-                       std::ceil(std::max(grant.delay_seconds, rules.least_delay_seconds()))),
+                   .delay_seconds = std::llround(std::ceil(DelayOf(grant, rules))),
                    .while_public = grant.anonymous};
 
     case Scope::kKillCam:

@@ -15,6 +15,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr double kLatestSecond = 1e11;  // Any later, and it is milliseconds by mistake.
+// A backend whose clock is a little ahead makes tokens that start in this service's future.
+constexpr double kClockSkewSeconds = 60;
 
 absl::StatusOr<Json> ObjectIn(std::string_view part) {
   Json json = Json::parse(FromBase64Url(part).value_or(""), nullptr, /*allow_exceptions=*/false);
@@ -40,20 +42,27 @@ absl::StatusOr<double> SecondsClaim(const Json& claims, const char* name) {
   return InvalidArgument("its claim \"{}\" must be a number of seconds", name);
 }
 
-absl::StatusOr<Grant> GrantIn(const Token& token, const Key& signer, int64_t now_ms) {
+// A key may sign for other services too, whose tokens must not open this one.
+absl::Status CheckOrigin(const Json& claims, const RequiredClaims& required) {
+  if (!required.issuer.empty() && claims.value("iss", Json()) != required.issuer)
+    return InvalidArgument("its \"iss\" must be {}", Quoted(required.issuer));
+  if (required.audience.empty() && !claims.contains("aud")) return absl::OkStatus();
+  const std::string wanted = required.audience.empty() ? "reel" : required.audience;
+  const Json given = claims.value("aud", Json());
+  if (std::ranges::count(given.is_array() ? given : Json::array({given}), Json(wanted)) == 0)
+    return InvalidArgument("its \"aud\" must include {}", Quoted(wanted));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Grant> GrantIn(const Token& token, const Key& signer, const RequiredClaims& required,
+                              int64_t wall_ms) {
   const size_t dot = token.signed_part.find('.');
   REEL_ASSIGN_OR_RETURN(Json header, ObjectIn(token.signed_part.substr(0, dot)));
   REEL_ASSIGN_OR_RETURN(const Json claims, ObjectIn(token.signed_part.substr(dot + 1)));
   if (header["alg"] != signer.algorithm())
     return InvalidArgument("its key is for {}, and it names another algorithm", signer.algorithm());
   if (header.contains("crit")) return InvalidArgument("it needs an extension of JWT");
-  // A key may sign for other services too, whose tokens must not open this one.
-  if (claims.contains("aud")) {
-    const Json& audience = claims["aud"];
-    if (std::ranges::count(audience.is_array() ? audience : Json::array({audience}),
-                           Json("reel")) == 0)
-      return InvalidArgument(R"(it has an "aud" that is not "reel")");
-  }
+  REEL_RETURN_IF_ERROR(CheckOrigin(claims, required));
   if (!claims.contains("exp")) return InvalidArgument("it has no \"exp\"");
 
   Grant grant;
@@ -66,7 +75,7 @@ absl::StatusOr<Grant> GrantIn(const Token& token, const Key& signer, int64_t now
   REEL_ASSIGN_OR_RETURN(grant.delay_seconds, SecondsClaim(claims, "delay"));
   REEL_ASSIGN_OR_RETURN(const double expires, SecondsClaim(claims, "exp"));
   REEL_ASSIGN_OR_RETURN(const double starts, SecondsClaim(claims, "nbf"));
-  if (starts * 1000 > static_cast<double>(now_ms))
+  if (starts - kClockSkewSeconds > static_cast<double>(wall_ms) / 1000)
     return InvalidArgument("its \"nbf\" has yet to come");
   grant.expires_ms = std::llround(expires * 1000);
   REEL_RETURN_IF_ERROR(Validate(grant));
@@ -87,13 +96,16 @@ absl::Status Validate(const Grant& grant) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key) {
+absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
+                                 const RequiredClaims& required) {
   REEL_RETURN_IF_ERROR(Validate(grant));
   constexpr size_t kIdBytes = 9;
   const Json header = {{"alg", key.algorithm()}, {"typ", "JWT"}};
   Json claims = {{"scope", Spell(grant.scope)},
                  {"exp", grant.expires_ms / 1000 + (grant.expires_ms % 1000 > 0 ? 1 : 0)},
                  {"jti", RandomText(kIdBytes)}};
+  if (!required.issuer.empty()) claims["iss"] = required.issuer;
+  if (!required.audience.empty()) claims["aud"] = required.audience;
   if (!grant.match.empty()) claims["match"] = grant.match;
   if (!grant.player.empty()) claims["player"] = grant.player;
   if (grant.delay_seconds > 0) claims["delay"] = grant.delay_seconds;
@@ -110,8 +122,9 @@ absl::StatusOr<Token> Token::Split(std::string_view text) {
   return Token{text.substr(0, dot), text.substr(dot + 1)};
 }
 
-absl::StatusOr<Grant> Token::Read(const Key& signer, int64_t now_ms) const {
-  absl::StatusOr<Grant> grant = GrantIn(*this, signer, now_ms);
+absl::StatusOr<Grant> Token::Read(const Key& signer, const RequiredClaims& required,
+                                  int64_t wall_ms) const {
+  absl::StatusOr<Grant> grant = GrantIn(*this, signer, required, wall_ms);
   return grant.ok() ? grant
                     : Unauthenticated("the token is not valid: {}", Message(grant.status()));
 }

@@ -8,20 +8,23 @@
 
 #include "services/access/grant.h"
 #include "services/access/key.h"
+#include "services/access/token_limits.h"
 
 namespace reel {
 
 absl::Status Validate(const Grant& grant);
 
 // Each token has a random "jti", so that two with the same grant do not share their limits.
-absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key);
+absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
+                                 const RequiredClaims& required = {});
 
 struct Token {
   // It must not outlive the text. Nothing is parsed but the two dots.
   static absl::StatusOr<Token> Split(std::string_view text);
 
   // For once `signer` is known to have signed it. It does not check the expiry.
-  absl::StatusOr<Grant> Read(const Key& signer, int64_t now_ms) const;
+  absl::StatusOr<Grant> Read(const Key& signer, const RequiredClaims& required,
+                             int64_t wall_ms) const;
 
   std::string_view signed_part;
   std::string_view signature;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace reel {
 
@@ -11,6 +12,13 @@ struct TokenLimits {
 
   int64_t streams = 32;            // Calls that are open at once.
   double requests_a_second = 100;  // With two seconds' worth allowed at a burst.
+};
+
+// For a key that signs other services' tokens too. Each is required of every token, unless it is
+// empty.
+struct RequiredClaims {
+  std::string issuer;    // As "iss".
+  std::string audience;  // Among those in "aud".
 };
 
 }  // namespace reel

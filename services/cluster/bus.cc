@@ -1,5 +1,6 @@
 #include "services/cluster/bus.h"
 
+#include <algorithm>
 #include <cmath>
 #include <future>
 #include <vector>
@@ -115,9 +116,12 @@ absl::StatusOr<std::unique_ptr<Bus>> Bus::Connect(const ClusterConfig& config) {
   natsOptions_SetSendAsap(options, true);
   if (!config.nats_credentials.empty())
     natsOptions_SetUserCredentialsFromFiles(options, config.nats_credentials.c_str(), nullptr);
+  // The library takes "tls://" for a name like any other, and would send its password in the clear.
+  const auto asks_for_tls = [](const std::string& url) { return url.starts_with("tls://"); };
+  if (!config.nats_ca.empty() || std::ranges::any_of(config.nats, asks_for_tls))
+    REEL_RETURN_IF_ERROR(StatusOfNats(natsOptions_SetSecure(options, true)));
   if (!config.nats_ca.empty() &&
-      (natsOptions_SetSecure(options, true) != NATS_OK ||
-       natsOptions_LoadCATrustedCertificates(options, config.nats_ca.c_str()) != NATS_OK))
+      natsOptions_LoadCATrustedCertificates(options, config.nats_ca.c_str()) != NATS_OK)
     return InvalidArgument("{}: it cannot be read, or has no certificates", config.nats_ca);
 
   std::unique_ptr<Bus> bus(new Bus);

@@ -25,15 +25,8 @@ class Front {
 absl::StatusOr<std::unique_ptr<Front>> ServeGrpc(
     Node& node, const Address& address, const std::optional<TlsIdentity>& tls = std::nullopt);
 
-struct HttpOptions {
-  std::optional<TlsIdentity> tls;
-  // A service that asks for no tokens otherwise answers only to "localhost" and to addresses, since
-  // any web page can point a name of its own at loopback.
-  bool any_host = false;
-};
-
-absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address,
-                                                 const HttpOptions& options = {});
+absl::StatusOr<std::unique_ptr<Front>> ServeHttp(
+    Node& node, const Address& address, const std::optional<TlsIdentity>& tls = std::nullopt);
 
 // Serves the other nodes of its cluster, if it has one, for as long as the result is kept.
 std::shared_ptr<void> ServePeers(Node& node);

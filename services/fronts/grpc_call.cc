@@ -5,6 +5,7 @@
 
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "services/access/proxies.h"
 
 namespace reel {
 namespace {
@@ -131,7 +132,7 @@ void Call::Run() {
   if (!open_.pending()) return Close();
 
   const int64_t now_ms = node().now_ms();
-  if (absl::Status good = pass_ ? pass_->Check(now_ms) : absl::OkStatus(); !good.ok()) {
+  if (absl::Status good = pass_ ? pass_->Check(node().wall_ms()) : absl::OkStatus(); !good.ok()) {
     if (!outcome_) outcome_ = std::move(good);
     if (!lapsed_ms_) lapsed_ms_ = now_ms;
     if (writing() && now_ms - *lapsed_ms_ >= kGraceMs) context_.TryCancel();
@@ -148,13 +149,20 @@ void Call::Admit() {
     return;
   }
   place_ = *std::move(place);
+  const auto is_proxys = [](const auto& header) {
+    return IsProxyHeader({header.first.data(), header.first.size()});
+  };
+  if (node().trusts_loopback() && std::ranges::any_of(context_.client_metadata(), is_proxys)) {
+    outcome_ = RefuseProxy();
+    return;
+  }
   const auto header = context_.client_metadata().find("authorization");
   const std::string_view authorization =
       header != context_.client_metadata().end()
           ? std::string_view(header->second.data(), header->second.size())
           : "";
   const auto admit = [this, authorization] {
-    absl::StatusOr<Pass> pass = node().gate().Admit(authorization, node().now_ms());
+    absl::StatusOr<Pass> pass = node().Admit(authorization);
     if (pass.ok()) {
       pass_ = *std::move(pass);
     } else {

@@ -58,6 +58,12 @@ class Connection : public std::enable_shared_from_this<Connection> {
         [self = shared_from_this()](error_code error) { error ? self->Close() : self->Read(); });
   }
 
+  // One that goes with the front may be part way through a body.
+  ~Connection() {
+    error_code ignored;
+    if (is_version_1_0_) socket_.set_option(Tcp::socket::linger(true, 0), ignored);
+  }
+
  private:
   using Done = std::function<void(error_code, size_t)>;
 
@@ -84,6 +90,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (error || !socket_.is_open()) return Close();
     unparsed_.erase(0, used);
     HttpRequest request = RequestOf(parser.get());
+    is_version_1_0_ = request.is_version_1_0;
     request.keep_alive = request.keep_alive && parser.is_done();  // No route reads a body.
     exchange_ =
         std::make_unique<HttpExchange>(site_, std::move(request), [this, weak = weak_from_this()] {
@@ -129,6 +136,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     const Done done = [this, alive = shared_from_this()](error_code error, size_t /*size*/) {
       const Then then = std::exchange(output_, {}).then;
       busy_ = false;
+      if (then == Then::kAbort) return Abort();
       if (error || then == Then::kClose) return Close();
       if (then == Then::kPoll) return Poll();
       exchange_.reset();
@@ -143,8 +151,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void Allow(std::chrono::seconds time) {
     timer_.expires_after(time);
     timer_.async_wait([self = shared_from_this()](error_code cancelled) {
-      if (!cancelled) self->Close();
+      if (!cancelled) self->Abort();
     });
+  }
+
+  // A client of HTTP/1.0 takes an orderly close for the end of the body, so it is sent a reset.
+  void Abort() {
+    error_code ignored;
+    if (exchange_ != nullptr && is_version_1_0_)
+      socket_.set_option(Tcp::socket::linger(true, 0), ignored);
+    Close();
   }
 
   void Close() {
@@ -163,6 +179,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::array<char, 2048> block_{};
   std::string unparsed_;
   bool reading_ = false;
+  bool is_version_1_0_ = false;
   bool gone_ = false;    // The client has closed its side.
   bool busy_ = false;    // Polling or writing.
   bool missed_ = false;  // A wake, while it was busy.
@@ -220,11 +237,10 @@ class HttpFront final : public Front {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& address,
-                                                 const HttpOptions& options) {
+                                                 const std::optional<TlsIdentity>& tls) {
   REEL_ASSIGN_OR_RETURN(Assets assets, LoadAssets(node.options().config.http.viewer));
   try {
-    return std::make_unique<HttpFront>(Site{node, std::move(assets), options.any_host}, address,
-                                       options.tls);
+    return std::make_unique<HttpFront>(Site{node, std::move(assets)}, address, tls);
   } catch (const boost::system::system_error& failure) {
     return Unavailable("cannot listen for HTTP on {}: {}", address.ToString(),
                        failure.code().message());

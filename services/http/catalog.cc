@@ -59,7 +59,7 @@ absl::StatusOr<Answer> GetMatches(const HttpCall& call) {
 absl::StatusOr<Answer> GetInfo(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(const auto match, call.caller.Show({Act::kBrowse, call.match()}));
-  REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->Summary());
+  REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->FullSummary());
   REEL_ASSIGN_OR_RETURN(const v1::Header listing, match->Listing());
   return JsonAnswer(Dump(ToFullJson(FromWire(FromWire(listing), summary))));
 }

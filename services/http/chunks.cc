@@ -2,12 +2,14 @@
 #include "absl/strings/numbers.h"
 #include "xxhash.h"
 
+#include "core/match/audience.h"
 #include "core/match/file_sink.h"
 #include "core/match/json.h"
 #include "core/match/routes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "core/match/track_filter.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
 #include "services/http/api.h"
@@ -20,8 +22,11 @@ constexpr std::string_view kFramed = "application/vnd.reel.responses";
 // Writes a stream's chunks, as they are, into a file that is sent as it grows.
 class FileReply final : public Reply {
  public:
-  FileReply(Caller& caller, std::unique_ptr<Reply> stream)
-      : Reply(caller), stream_(std::move(stream)) {}
+  // A player's audience has been seen to by the caller's grant.
+  FileReply(Caller& caller, std::unique_ptr<Reply> stream, const std::string& audience)
+      : Reply(caller), stream_(std::move(stream)), filter_([audience](const Track& track) {
+          return audience.starts_with(kPlayerPrefix) || AlwaysReads(audience, track.audience);
+        }) {}
 
   const v1::Clip& clip() const { return clip_; }
 
@@ -48,7 +53,7 @@ class FileReply final : public Reply {
     }
     std::vector<Chunk> chunks;
     for (const v1::Run& run : response.runs()) REEL_RETURN_IF_ERROR(UnpackRun(run, chunks));
-    for (Chunk& chunk : chunks) {
+    for (Chunk& chunk : filter_.Pass(std::move(chunks))) {
       chunk.envelope.received_ms = 0;
       file_->Write(std::move(chunk));
     }
@@ -65,21 +70,37 @@ class FileReply final : public Reply {
   }
 
   const std::unique_ptr<Reply> stream_;
+  TrackFilter filter_;
   v1::Clip clip_;
   bool damaged_ = false;
   std::string bytes_;
   const std::unique_ptr<ChunkSink> file_ = NewMemorySink(bytes_);
 };
 
+// A clip is made to be passed on, so unless an admin says otherwise, theirs has only what is
+// public. Any other caller's has what they may see, which is how a game gets its player's.
+absl::StatusOr<std::string> AudienceOfFile(const HttpCall& call, bool is_whole_match) {
+  const std::string asked = call.target.Text("audience");
+  if (!asked.empty()) REEL_RETURN_IF_ERROR(CheckAudience(asked));
+  if (!asked.empty()) return asked;
+  const bool is_admin = call.caller.grant().scope == Scope::kAdmin;
+  return std::string(is_admin && !is_whole_match ? kEveryone : kServerOnly);
+}
+
 // As a file if the address ends in ".reel", and otherwise as its messages.
-absl::StatusOr<Answer> Send(const HttpCall& call, std::string_view route, const auto& request) {
+absl::StatusOr<Answer> Send(const HttpCall& call, std::string_view route, const auto& request,
+                            bool is_whole_match = false) {
+  const bool is_file = call.last_segment().ends_with(".reel");
+  std::string audience;
+  if (is_file) {
+    REEL_ASSIGN_OR_RETURN(audience, AudienceOfFile(call, is_whole_match));
+  }
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Reply> stream,
                         StartRoute(call.caller, route, request.SerializeAsString()));
-  if (!call.last_segment().ends_with(".reel"))
-    return Answer::Streaming(kFramed, std::move(stream), /*framed=*/true);
+  if (!is_file) return Answer::Streaming(kFramed, std::move(stream), /*framed=*/true);
 
-  auto file = std::make_unique<FileReply>(call.caller, std::move(stream));
+  auto file = std::make_unique<FileReply>(call.caller, std::move(stream), audience);
   const v1::Clip& clip = file->clip();
   Answer answer = Answer::Streaming("application/vnd.reel", std::move(file), /*framed=*/false);
   answer.head.headers.emplace_back(
@@ -194,7 +215,7 @@ absl::StatusOr<Answer> GetReplay(const HttpCall& call) {
   if (const std::optional<Tick> from = call.target.Whole("from", kMaxTick))
     request.set_from_tick(*from);
   if (const std::optional<Tick> to = call.target.Whole("to", kMaxTick)) request.set_to_tick(*to);
-  return Send(call, routes::kRead, request);
+  return Send(call, routes::kRead, request, !request.has_from_tick() && !request.has_to_tick());
 }
 
 absl::StatusOr<Answer> GetKillCam(const HttpCall& call) {

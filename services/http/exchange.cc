@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "absl/time/time.h"
+
+#include "core/match/audience.h"
 #include "core/match/json.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "services/access/proxies.h"
 
 namespace reel {
 namespace {
@@ -12,6 +16,7 @@ namespace {
 constexpr std::string_view kText = "text/plain; charset=utf-8";
 constexpr int64_t kKeepAliveMs = 10'000;
 constexpr size_t kWorthCompressing = 1024;
+constexpr std::string_view kPublicPrefix = "/public/";
 
 SharedMessage Shared(std::string bytes) { return std::make_shared<std::string>(std::move(bytes)); }
 
@@ -23,7 +28,7 @@ HttpExchange::Output HttpExchange::Poll() {
                                                           : Continue();
   if (output.ok()) return *std::move(output);
   // Once the head has gone, all that can be said is that the body is not whole.
-  if (written_ms_) return {.then = Then::kClose};
+  if (written_ms_) return {.then = Then::kAbort};
   HttpHead head{HttpStatusOf(output.status())};
   if (head.status == 401) head.headers.emplace_back("WWW-Authenticate", "Bearer");
   if (head.status == 405) head.headers.emplace_back("Allow", "GET, HEAD, OPTIONS");
@@ -43,10 +48,12 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
   }
   if (request_.method != "GET" && request_.method != "HEAD")
     return Unimplemented("only GET and HEAD are allowed");
+  under_public_ = request_.target.starts_with(kPublicPrefix);
+  if (under_public_) request_.target.erase(0, kPublicPrefix.size() - 1);
   REEL_ASSIGN_OR_RETURN(target_, Target::Parse(request_.target));
   const Target& target = target_;
   const std::string name = target.path().size() == 1 ? target.path().front() : "/";
-  if (name == "healthz") {
+  if (name == "healthz" && !under_public_) {
     // The cause may name files, so it is for the log alone.
     const bool ok = node.health().ok();
     return Whole(kText, {ok ? 200 : 503, {{"Cache-Control", "no-store"}}},
@@ -54,7 +61,7 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
                         : node.serving().ok() ? "records cannot be taken\n"
                                               : "stopping\n"));
   }
-  if (name == "metrics")
+  if (name == "metrics" && !under_public_)
     return Whole("text/plain; version=0.0.4; charset=utf-8", {200, {{"Cache-Control", "no-store"}}},
                  Shared(node.MetricsText()));
   if (const auto asset = site_.assets.find(name.empty() ? "index.html" : name);
@@ -66,7 +73,8 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
                                        : "there is nothing at this address");
 
   REEL_RETURN_IF_ERROR(Admit(target));
-  caller_.emplace(node, pass_->grant(), wake_);
+  REEL_ASSIGN_OR_RETURN(Grant grant, NarrowedGrant());
+  caller_.emplace(node, std::move(grant), wake_);
   const HttpCall call{*caller_, target_};
   REEL_ASSIGN_OR_RETURN(answer_, route->whole && !caller_->Serves(node.ShardOf(call.match()))
                                      ? AskHolder(call, request_.target)
@@ -86,7 +94,7 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Gather() {
 absl::StatusOr<HttpExchange::Output> HttpExchange::Respond() {
   HttpHead& head = answer_.head;
   head.headers.emplace_back("Cache-Control", CacheControl());
-  head.headers.emplace_back("Vary", "Authorization");
+  if (!under_public_) head.headers.emplace_back("Vary", "Authorization");
   if (answer_.rest != nullptr) return Continue();
   if (answer_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
@@ -98,10 +106,19 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Respond() {
   return Whole(answer_.type, std::move(head), Shared(std::move(answer_.body)));
 }
 
-absl::Status HttpExchange::CheckHost() const {
+absl::Status HttpExchange::CheckIsLocal() const {
+  // Left to its defaults, nginx adds no header of its own. But it asks in HTTP/1.0, and for the
+  // connection to be closed, which no client of that version has any need to.
+  const bool is_nginx = request_.is_version_1_0 && request_.Header("connection") == "close";
+  if (is_nginx || std::ranges::any_of(request_.headers, [](const auto& header) {
+        return IsProxyHeader(header.first);
+      }))
+    return RefuseProxy();
+
+  // Any web page can point a name of its own at loopback.
   const std::string_view given = request_.Header("host");
   const std::string_view host = given.substr(0, given.find(':'));
-  if (site_.any_host || host == "localhost" || host.starts_with('[') ||
+  if (host == "localhost" || host.starts_with('[') ||
       host.find_first_not_of("0123456789.") == std::string_view::npos)
     return absl::OkStatus();
   return PermissionDenied(
@@ -112,9 +129,9 @@ absl::Status HttpExchange::CheckHost() const {
 absl::Status HttpExchange::Admit(const Target& target) {
   Node& node = site_.node;
   const std::string_view authorization = request_.Header("authorization");
-  bool anonymous = authorization.empty();
-  if (!node.gate().has_keys()) {
-    REEL_RETURN_IF_ERROR(CheckHost());
+  bool anonymous = under_public_ || authorization.empty();
+  if (!under_public_ && !node.gate().has_keys()) {
+    if (node.trusts_loopback()) REEL_RETURN_IF_ERROR(CheckIsLocal());
     // Though the caller could have everything, what a cache keeps must be what the public may see.
     const std::string match = target.path().size() > 2 ? target.path()[2] : "";
     const std::shared_ptr<const Store> store = node.StoreOf(match);
@@ -122,9 +139,22 @@ absl::Status HttpExchange::Admit(const Target& target) {
     anonymous = anonymous && view.ok() && (*view)->entry().ledger().summary().is_public();
   }
   REEL_ASSIGN_OR_RETURN(place_, node.Enter(anonymous));
-  REEL_ASSIGN_OR_RETURN(
-      pass_, anonymous ? Pass::OfAnyone() : node.gate().Admit(authorization, node.now_ms()));
+  REEL_ASSIGN_OR_RETURN(pass_, anonymous
+                                   ? Pass::OfAnyone(node.options().config.http.public_delay_seconds)
+                                   : node.Admit(authorization));
   return absl::OkStatus();
+}
+
+// Only the service knows when a player was on which team, so a file for one is read as that player.
+absl::StatusOr<Grant> HttpExchange::NarrowedGrant() {
+  const Grant& grant = pass_->grant();
+  if (!target_.path().back().ends_with(".reel")) return grant;
+  const std::string audience = target_.Text("audience");
+  if (!audience.starts_with(kPlayerPrefix)) return grant;
+  const std::string player = audience.substr(kPlayerPrefix.size());
+  if (grant.scope == Scope::kAdmin) return Grant{Scope::kSpectate, grant.match, player};
+  if (player == grant.player) return grant;
+  return PermissionDenied("another player's audience takes an admin token");
 }
 
 std::string HttpExchange::CacheControl() const {
@@ -153,7 +183,7 @@ HttpExchange::Output HttpExchange::SendAsset(const Asset& asset) {
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Continue() {
   const int64_t now_ms = site_.node.now_ms();
-  REEL_RETURN_IF_ERROR(pass_->Check(now_ms));
+  REEL_RETURN_IF_ERROR(pass_->Check(site_.node.wall_ms()));
   REEL_ASSIGN_OR_RETURN(Reply::Turn turn, answer_.rest->Poll());
   if (turn.message == nullptr && !turn.last) {
     REEL_RETURN_IF_ERROR(site_.node.serving());
@@ -193,6 +223,10 @@ HttpExchange::Output HttpExchange::Whole(std::string_view type, HttpHead head, S
 std::string HttpExchange::Head(std::string_view type, HttpHead head) {
   auto& headers = head.headers;
   if (!type.empty()) headers.emplace_back("Content-Type", type);
+  // Caches count an answer's age from this, however many of them it passes through.
+  headers.emplace_back(
+      "Date", absl::FormatTime("%a, %d %b %Y %H:%M:%S GMT",
+                               absl::FromUnixMillis(site_.node.wall_ms()), absl::UTCTimeZone()));
   headers.emplace_back("X-Content-Type-Options", "nosniff");
   headers.emplace_back("Content-Security-Policy",
                        "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'");

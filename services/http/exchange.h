@@ -15,13 +15,12 @@ namespace reel {
 struct Site {
   Node& node;
   Assets assets;
-  bool any_host = false;  // As in HttpOptions.
 };
 
 // For one thread at a time. Like a Reply, it never waits, and is polled again when it is woken.
 class HttpExchange {
  public:
-  enum class Then { kPoll, kWait, kNextRequest, kClose };
+  enum class Then { kPoll, kWait, kNextRequest, kClose, kAbort };
 
   // To be written in this order.
   struct Output {
@@ -42,8 +41,9 @@ class HttpExchange {
   absl::StatusOr<Output> Begin();
   absl::StatusOr<Output> Gather();
   absl::StatusOr<Output> Respond();
-  absl::Status CheckHost() const;
+  absl::Status CheckIsLocal() const;
   absl::Status Admit(const Target& target);
+  absl::StatusOr<Grant> NarrowedGrant();
   Output SendAsset(const Asset& asset);
   absl::StatusOr<Output> Continue();
   Output Whole(std::string_view type, HttpHead head, SharedMessage body);
@@ -58,6 +58,7 @@ class HttpExchange {
   HttpRequest request_;
   const std::function<void()> wake_;
   Target target_;
+  bool under_public_ = false;  // Its credentials, if it has any, count for nothing.
   Node::Place place_;
   std::optional<Pass> pass_;
   std::optional<Caller> caller_;

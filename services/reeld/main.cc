@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "absl/synchronization/mutex.h"
 
@@ -27,6 +28,7 @@ struct Options {
   std::string http = "127.0.0.1:7421";
   std::vector<std::string> keys;
   bool no_auth = false;
+  bool supervised = false;
   std::string tls_cert;
   std::string tls_key;
 };
@@ -63,6 +65,10 @@ absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
   std::vector<Key> keys;
   for (const std::string& path : options.keys) {
     REEL_ASSIGN_OR_RETURN(Key key, Key::Load(path));
+    if (const std::string caveat = key.Caveat(); !caveat.empty())
+      LogAsJson({LogEntry::kWarning,
+                 "a key may not be what was meant",
+                 {{"file", path}, {"cause", caveat}}});
     keys.push_back(std::move(key));
   }
   if (!options.node.empty() && !keys.empty() && std::ranges::none_of(keys, &Key::is_secret))
@@ -73,25 +79,41 @@ absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
 }
 
 // Players' tokens are signed with the first secret. A service that has only the studio's public
-// keys makes one of its own.
-absl::Status InstallKeys(const Options& options, const std::vector<Key>& keys, Gate& gate) {
-  if (keys.empty()) return absl::OkStatus();
+// keys makes one of its own. Gives whether any key has changed.
+absl::StatusOr<bool> InstallKeys(const Options& options, const std::vector<Key>& keys, Gate& gate) {
+  if (keys.empty()) return false;
   const auto secret = std::ranges::find_if(keys, &Key::is_secret);
   REEL_ASSIGN_OR_RETURN(const Key players,
                         secret != keys.end() ? absl::StatusOr<Key>(*secret)
                                              : Key::LoadOrMake(std::filesystem::path(options.data) /
                                                                "player-tokens.key"));
-  gate.SetKeys(keys, players);
-  return absl::OkStatus();
+  return gate.SetKeys(keys, players);
+}
+
+// systemd copies a credential as it starts the service, and never again.
+bool HasCredentialAsKey(const Options& options) {
+  const char* credentials = std::getenv("CREDENTIALS_DIRECTORY");
+  return credentials != nullptr && std::ranges::any_of(options.keys, [&](const std::string& key) {
+           std::error_code ignored;
+           return equivalent(std::filesystem::path(key).parent_path(), credentials, ignored);
+         });
 }
 
 void ReloadKeys(const Options& options, Gate& gate) {
   const absl::StatusOr<std::vector<Key>> keys = LoadKeys(options);
-  const absl::Status status = keys.ok() ? InstallKeys(options, *keys, gate) : keys.status();
-  LogAsJson(
-      status.ok()
-          ? LogEntry{LogEntry::kInfo, "read its keys again"}
-          : LogEntry{LogEntry::kError, "the keys stay as they were", {{"cause", Message(status)}}});
+  const absl::StatusOr<bool> changed =
+      keys.ok() ? InstallKeys(options, *keys, gate) : keys.status();
+  if (!changed.ok()) {
+    LogAsJson(
+        {LogEntry::kError, "the keys stay as they were", {{"cause", Message(changed.status())}}});
+  } else if (HasCredentialAsKey(options)) {
+    LogAsJson(
+        {LogEntry::kError,
+         "a key stays as it was",
+         {{"cause", "systemd copies a credential only as it starts the service; restart it"}}});
+  } else {
+    LogAsJson({LogEntry::kInfo, "read its keys again", {{"changed", *changed ? "yes" : "no"}}});
+  }
 }
 
 // Each viewer is a socket, and the usual soft limit is 1024.
@@ -136,14 +158,14 @@ absl::Status Serve(const Options& options) {
   // Debian builds Abseil with this on, and gRPC spends a twentieth of its time in it.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Node> node,
-                        Node::Open(options.data, {.config = config, .log = LogAsJson}));
-  REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->gate()));
+  REEL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Node> node,
+      Node::Open(options.data, {.config = config, .log = LogAsJson, .no_auth = options.no_auth}));
+  REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->gate()).status());
   const std::shared_ptr<void> peer_front = ServePeers(*node);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> grpc_front, ServeGrpc(*node, listen, tls));
-  REEL_ASSIGN_OR_RETURN(
-      const std::unique_ptr<Front> http_front,
-      ServeHttp(*node, http, {config.http.tls ? tls : std::nullopt, options.no_auth}));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> http_front,
+                        ServeHttp(*node, http, config.http.tls ? tls : std::nullopt));
   fmt::print("reeld ready grpc={} http={}\n", grpc_front->address().ToString(),
              http_front->address().ToString());
   std::fflush(stdout);
@@ -153,11 +175,14 @@ absl::Status Serve(const Options& options) {
               {"grpc", grpc_front->address().ToString()},
               {"http", http_front->address().ToString()}}});
 
-  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;)
+  const bool reloads_by_restarting = options.supervised && HasCredentialAsKey(options);
+  int signal = 0;
+  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP && !reloads_by_restarting)
     ReloadKeys(options, node->gate());
   LogAsJson({LogEntry::kInfo, "draining"});
   node->Drain();
-  return absl::OkStatus();
+  if (signal != SIGHUP) return absl::OkStatus();
+  return Unavailable("stopping, to be started again with fresh copies of its credentials");
 }
 
 }  // namespace
@@ -176,6 +201,9 @@ int main(int argc, char** argv) {
                     "Ask for tokens signed with this secret or P-256 key. Give it again for more; "
                     "SIGHUP reads them again");
         program.Flag("--no-auth", options.no_auth, "Serve anyone, even beyond loopback");
+        program.Flag("--supervised", options.supervised,
+                     "It is restarted if it fails, so on SIGHUP it may exit to have systemd's "
+                     "credentials copied again");
         program.Add("--tls-cert", "FILE", options.tls_cert,
                     "For TLS: the chain of certificates, in PEM");
         program.Add("--tls-key", "FILE", options.tls_key, "For TLS: the private key, in PEM");

@@ -130,9 +130,11 @@ absl::StatusOr<std::vector<Bucket::Object>> Bucket::List(const std::string& fold
     if (page.empty()) return Unavailable("the answer is not a listing; is the url a bucket's?");
     for (const pugi::xml_node item : page.children("Contents")) {
       const std::string key = item.child_value("Key");
-      if (key.starts_with(address_.prefix))
-        objects.push_back(
-            {key.substr(address_.prefix.size()), item.child("Size").text().as_ullong()});
+      if (!key.starts_with(address_.prefix)) continue;
+      Object& object = objects.emplace_back(
+          Object{key.substr(address_.prefix.size()), item.child("Size").text().as_ullong()});
+      absl::ParseTime(absl::RFC3339_full, item.child_value("LastModified"), &object.modified,
+                      nullptr);
     }
     token = Escaped(page.child_value("NextContinuationToken"));
   } while (!token.empty());

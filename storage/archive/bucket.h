@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 
 #include "core/match/input_bytes.h"
 #include "storage/archive/address.h"
@@ -26,6 +27,7 @@ class Bucket {
   struct Object {
     std::string key;
     uint64_t bytes = 0;
+    absl::Time modified = absl::InfiniteFuture();  // Unless the bucket says.
   };
 
   explicit Bucket(BucketAddress address);

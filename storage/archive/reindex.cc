@@ -57,31 +57,41 @@ absl::StatusOr<v1::Card> FetchCard(Bucket& bucket, const Folder& folder) {
 
 }  // namespace
 
-absl::StatusOr<Reindexed> Reindex(Bucket& bucket,
-                                  const std::function<Store*(const std::string&)>& store_of) {
+absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const CardTaker& take) {
   REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects, bucket.List(""));
   Reindexed result;
   for (const Folder& folder : FoldersOf(objects, result)) {
+    if (folder.card.modified < since) continue;
     absl::StatusOr<v1::Card> card = FetchCard(bucket, folder);
-    absl::Status status = At(Printable(folder.card.key), card.status());
-    if (absl::IsUnavailable(status) || absl::IsUnimplemented(status)) return status;
-    if (Store* store = card.ok() ? store_of(card->match()) : nullptr) {
-      v1::RecordRequest commit;
-      v1::Record& record = *commit.add_records();
-      record.set_match(card->match());
-      *record.mutable_adopt() = *std::move(card);
-      REEL_ASSIGN_OR_RETURN(const std::vector<Store::Outcome> outcomes, store->Apply(commit));
-      REEL_RETURN_IF_ERROR(store->Tidy());
-      status = outcomes.front().verdict;
-      result.added += status.ok() ? 1 : 0;
-    }
-    if (absl::IsAlreadyExists(status)) {
+    const std::optional<absl::Status> status =
+        card.ok() ? take(*std::move(card)) : At(Printable(folder.card.key), card.status());
+    if (!status) continue;
+    if (absl::IsUnavailable(*status) || absl::IsUnimplemented(*status)) return *status;
+    if (status->ok()) {
+      ++result.added;
+    } else if (absl::IsAlreadyExists(*status)) {
       ++result.known;
-    } else if (!status.ok()) {
-      result.damage.push_back(Message(status));
+    } else {
+      result.damage.push_back(Message(*status));
     }
   }
   return result;
+}
+
+absl::StatusOr<Reindexed> Reindex(Bucket& bucket,
+                                  const std::function<Store*(const std::string&)>& store_of) {
+  return VisitCards(
+      bucket, absl::InfinitePast(), [&](v1::Card card) -> std::optional<absl::Status> {
+        Store* store = store_of(card.match());
+        if (store == nullptr) return std::nullopt;
+        v1::RecordRequest commit;
+        v1::Record& record = *commit.add_records();
+        record.set_match(card.match());
+        *record.mutable_adopt() = std::move(card);
+        const absl::StatusOr<std::vector<Store::Outcome>> outcomes = store->Apply(commit);
+        const absl::Status stored = outcomes.ok() ? store->Tidy() : outcomes.status();
+        return stored.ok() ? outcomes->front().verdict : Unavailable("{}", Message(stored));
+      });
 }
 
 }  // namespace reel

@@ -68,6 +68,27 @@ TEST_F(Death, InAMutualKillEachSeesTheOthersShotAndThenTheirOwnBody) {
   for (const PlayedKillCam& cam : Must(match->Finish()).kill_cams) EXPECT_EQ(cam.shot_hit, true);
 }
 
+TEST_F(Death, AnEnemyBehindAWallIsNotInTheReplayUntilTheKillerCouldSeeThem) {
+  Puppet& ann = Enter("ann", -18, 5);
+  Puppet& bo = Enter("bo", -18, 12);
+  Puppet& cy = Enter("cy", -12, 5);  // Ann's team-mate, just the other side of their base's wall.
+  OnServer<Health>(bo).points = 1;
+  Run(8s);
+  ann.command = {.aim = AimAt(ann, bo), .rifle = true};
+  const Tick when = Dies(bo);
+  ann.command.rifle = false;
+  Run(500ms);
+  OnServer<Body>(cy).position = Units({-16, 5, 0});
+
+  EXPECT_NE(bo.Live().Find("cy"), nullptr);
+  for (const Tick since : {-Ticks(7), -Ticks(1), 0})
+    EXPECT_EQ(ReplayAt(bo, when + since).Find("cy"), nullptr) << since;
+  EXPECT_NE(ReplayAt(bo, when + Ticks(1)).Find("cy"), nullptr);
+  const PlayedKillCam cam = Must(match->Finish()).kill_cams.at(0);
+  EXPECT_TRUE(cam.faithful);
+  EXPECT_EQ(cam.shot_hit, true);
+}
+
 TEST_F(Death, ASuicideIsSeenFromBehindAndIsPredicted) {
   Puppet& ann = Enter("ann", -10, 16);
   const int64_t mispredictions = ann.client->mispredictions();

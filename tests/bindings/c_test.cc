@@ -190,6 +190,63 @@ TEST_F(CApi, AServerHandsAPlayerATokenForItsKillCamAndClips) {
   EXPECT_EQ(view.state, REEL_FAILED);
 }
 
+TEST_F(CApi, AKillCamShowsWhatTheGameSaysForAsLongAsItSays) {
+  const std::string key = dir.Write("key", std::string(32, 'k'));
+  const Daemon daemon(dir / "store", "127.0.0.1:0", {"--auth-key", key});
+  const std::string token = Execute({"reel", "token", "--auth-key", key, "--scope", "record"}).out;
+  const reel_connect_options options{.size = sizeof(options), .token = token.c_str()};
+  ASSERT_DONE(reel_connect(daemon.grpc.c_str(), &options, &source));
+
+  struct Fields {
+    reel_field who;
+    reel_field x;
+    reel_field room;
+  } fields{Add("who", "string", {.role = "player"}), Add("x", "float", {.role = "position.x"}),
+           Add("room", "int")};
+  match.kill_cam_seconds_before = 3;
+  match.kill_cam_seconds_after = -1;
+  match.could_see_context = &fields;
+  // Ann sees those who are in her room and in front of her, but not before tick 80.
+  match.could_see = [](void* context, const reel_frame* frame, uint64_t viewer, uint64_t entity) {
+    const auto& [who, x, room] = *static_cast<const Fields*>(context);
+    const char* name = "";
+    double ahead = 0;
+    int64_t place = 0;
+    const bool read = reel_frame_bytes(frame, viewer, who, &name, nullptr) != 0 &&
+                      reel_frame_real(frame, entity, x, &ahead) != 0 &&
+                      reel_frame_int(frame, entity, room, &place) != 0;
+    return int32_t{read && std::string(name) == "ann" && ahead > 0 && place == 1 &&
+                   reel_frame_tick(frame) >= 80};
+  };
+  ASSERT_DONE(reel_record(source, schema, &match, &recorder));
+  for (uint64_t id = 0;
+       const std::string_view name : {"ann", "bo", "seen", "behind", "next door"}) {
+    reel_set_bytes(recorder, id, fields.who, name.data(), name.size());
+    reel_set_real(recorder, id, fields.x, name == "behind" ? -1 : 1);
+    reel_set_int(recorder, id++, fields.room, name == "next door" ? 2 : 1);
+  }
+  for (int tick = 0; tick < 130; ++tick) {
+    if (tick == 100) reel_emit(recorder, "kill", "ann", "bo");
+    ASSERT_DONE(reel_commit(recorder, tick));
+  }
+  ASSERT_DONE(reel_flush(recorder, 60));
+  ASSERT_DONE(reel_warning(recorder));
+
+  std::array<char, REEL_TOKEN_SIZE> pass{};
+  ASSERT_DONE(reel_player_token(source, match.id, "bo", 600, pass.data()));
+  reel_source_free(source);
+  ASSERT_DONE(reel_connect(daemon.grpc.c_str(), nullptr, &source));
+  reel_source_set_token(source, pass.data());
+  ASSERT_DONE(reel_play_kill_cam(source, match.id, "bo", 100, nullptr, &player));
+  ASSERT_DONE(Advance(0));
+  EXPECT_EQ(std::pair(view.first_tick, view.last_tick), (std::pair<int64_t, int64_t>(70, 100)));
+  while (view.state != REEL_FINISHED) {
+    ASSERT_EQ(reel_get_entities(player, view.tick, nullptr, 0), view.tick < 80 ? 2 : 3)
+        << view.tick;
+    ASSERT_DONE(Advance(0.1));
+  }
+}
+
 TEST_F(CApi, ExportsWhatItsHeaderDeclaresAndNothingElse) {
   const auto names = [](const std::string& text, const char* pattern) {
     const std::regex regex(pattern);

@@ -10,6 +10,7 @@
 #include "tests/support/matches.h"
 #include "tests/support/random_match.h"
 #include "tests/support/silence.h"
+#include "tests/support/skirmish.h"
 #include "tests/support/system.h"
 #include "tools/reel/files.h"
 
@@ -73,8 +74,8 @@ absl::Status FinishedMatches(Service& store) {
   return store.Delete({"deleted"});
 }
 
-// A store as a crash leaves it, with those in its tables and a live match only in its journal; its
-// backup; and a spool of the whole of that match.
+// A store as a crash leaves it, with those in its tables and two live matches only in its journal,
+// one with a kill cam; its backup; and a spool of the whole of the other.
 absl::Status Stored(const std::string& folder) {
   const TempDir dir;
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Service> store, OpenStore(dir / "store"));
@@ -84,8 +85,16 @@ absl::Status Stored(const std::string& folder) {
   Recorder heard(duel.Header(), store->NewSink(), {.writer = 1});
   duel.Play(heard, {0, 299});
   REEL_RETURN_IF_ERROR(heard.Flush());
-  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v1.backup"}));
-  std::filesystem::copy(dir / "store", folder + "/v1-store",
+  const Skirmish skirmish;
+  MatchHeader header = skirmish.Header();
+  header.id = "lurking";
+  Recorder lurking(header, store->NewSink());
+  skirmish.Play(lurking, {0, 799});
+  REEL_RETURN_IF_ERROR(lurking.Flush());
+  skirmish.Play(lurking, {800, 800});  // Its acknowledgement follows those of the kill cam.
+  REEL_RETURN_IF_ERROR(lurking.Flush());
+  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v2.backup"}));
+  std::filesystem::copy(dir / "store", folder + "/v2-store",
                         std::filesystem::copy_options::recursive);
 
   Recorder unheard(duel.Header(), NewSilentSink(), {.writer = 1});

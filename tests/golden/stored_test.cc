@@ -1,6 +1,7 @@
 // What a release left on users' disks, other than .reel files. make.cc says how each was made.
 #include "reel/embedded.h"
 #include "storage/backup.h"
+#include "storage/store.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
@@ -8,7 +9,8 @@
 namespace reel::test {
 namespace {
 
-class GoldenStore : public testing::Test {
+// Its parameter is the format.
+class GoldenStore : public testing::TestWithParam<std::string> {
  protected:
   static std::string Golden(const std::string& name) {
     return REEL_SOURCE_DIR "/tests/golden/" + name;
@@ -24,7 +26,14 @@ class GoldenStore : public testing::Test {
     EXPECT_EQ(done.header.tags.at("winner"), "ann");
     EXPECT_THAT(done.pinned_clips, ElementsAre(TickRange{200, 300}));
     EXPECT_TRUE(done.is_public);
-    EXPECT_EQ(Must(store->List({.player = "bo"})).matches.size(), 2);
+    EXPECT_EQ(Must(store->List({.player = "bo"})).matches.size(), GetParam() == "v1" ? 2 : 3);
+
+    if (GetParam() != "v1") {
+      const std::vector<Frame> cut =
+          Frames(store->KillCam({.match = "lurking", .victim = "bo", .prefer_cut = true}));
+      EXPECT_EQ(cut.size(), 201);
+      EXPECT_EQ(cut.back().entities().size(), 5);
+    }
 
     Recorder again(duel.Header("deleted"), store->NewSink());
     duel.Play(again, {0, 9});
@@ -39,14 +48,25 @@ class GoldenStore : public testing::Test {
   TempDir dir;
 };
 
-TEST_F(GoldenStore, OpensWholeAndTakesItsSpool) {
-  std::filesystem::copy(Golden("v1-store"), dir / "store",
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2"),
+                         [](const auto& run) { return run.param; });
+
+TEST_P(GoldenStore, OpensWholeAndTakesItsSpool) {
+  std::filesystem::copy(Golden(GetParam() + "-store"), dir / "store",
                         std::filesystem::copy_options::recursive);
   ExpectWhole();
 }
 
-TEST_F(GoldenStore, IsRestoredWholeFromItsBackup) {
-  ASSERT_OK(Restore(Golden("v1.backup"), dir / "store"));
+TEST_P(GoldenStore, KnowsWhatRetentionMayTakeAndKeepsOutAnOlderReel) {
+  std::filesystem::copy(Golden(GetParam() + "-store"), dir / "store",
+                        std::filesystem::copy_options::recursive);
+  const std::unique_ptr<Store> store = Must(Store::Open(dir / "store"));
+  EXPECT_EQ(store->expirable_bytes(), Must(store->View("done"))->entry().stored_bytes());
+  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 2\n");
+}
+
+TEST_P(GoldenStore, IsRestoredWholeFromItsBackup) {
+  ASSERT_OK(Restore(Golden(GetParam() + ".backup"), dir / "store"));
   ExpectWhole();
 }
 

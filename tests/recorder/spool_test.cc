@@ -1,6 +1,8 @@
 // Outages and crashes of the game server.
 #include "core/match/spool.h"
 
+#include <fstream>
+
 #include "tests/support/local_node.h"
 #include "tests/support/silence.h"
 
@@ -183,10 +185,61 @@ TEST_F(Spooling, AGameThatCannotWaitTakesWhatIsLeftAsOneFile) {
   }
 }
 
-TEST_F(Spooling, ADirectoryThatCannotBeUsedIsRefusedAtOnce) {
-  const Recorder recorder(duel.Header(), service->NewSink(),
-                          {.spool_directory = dir.Write("file", "")});
-  EXPECT_THAT(Failure(recorder.status()), HasSubstr("cannot spool to"));
+TEST_F(Spooling, ADirectoryThatCannotBeUsedIsToldOfAtOnceAndStopsNothing) {
+  Recorder recorder(duel.Header(), service->NewSink(), {.spool_directory = dir.Write("file", "")});
+  EXPECT_THAT(Failure(recorder.warning()), HasSubstr("cannot spool to"));
+  duel.Play(recorder, {0, 179});
+  recorder.End();
+  ASSERT_OK(recorder.Flush());
+  EXPECT_TRUE(duel.Are(Stored(), {{0, 179}}));
+}
+
+TEST_F(Spooling, ADirectoryThatGoesAwayIsMadeAgainWithAllThatWasInIt) {
+  {
+    Recorder recorder(duel.Header(), NewSilentSink(), Options(1));
+    Play(recorder, {0, 1999});
+    ASSERT_EQ(Spools().size(), 1);
+    fs::remove_all(dir / "spools");
+    ASSERT_TRUE(Eventually([&] { return !recorder.warning().ok(); }));
+    EXPECT_THAT(Failure(recorder.warning()), HasSubstr("has been deleted"));
+    Play(recorder, {2000, 2099});
+    fs::remove_all(dir / "spools");
+    recorder.End();
+  }
+  EXPECT_THAT(Must(service->ImportSpool(Spools().at(0))).damage, IsEmpty());
+  EXPECT_TRUE(duel.Are(Stored(), {{0, 2099}}));
+  EXPECT_EQ(Info().state, MatchState::kComplete);
+}
+
+TEST_F(Spooling, HoweverSmallItsLimitASpoolTakesAllThatIsPendingAtTheEnd) {
+  for (const uint64_t spool_bytes : {1, 2000, 20'000}) {
+    const std::string id = std::to_string(spool_bytes);
+    {
+      Recorder recorder(duel.Header(id), NewSilentSink(), Options(1, spool_bytes));
+      Play(recorder, {0, 599});
+      recorder.End();
+      ASSERT_EQ(recorder.dropped_windows(), 0);
+    }
+    EXPECT_THAT(Must(service->ImportSpool(Spools().at(0))).damage, IsEmpty());
+    EXPECT_TRUE(duel.Are(Stored(id), {{0, 599}}));
+    EXPECT_EQ(Info(id).state, MatchState::kComplete);
+    fs::remove(Spools().at(0));
+  }
+}
+
+TEST_F(Spooling, DamageInASpoolThatIsBeingSentCostsAWindowAndNotTheMatch) {
+  Recorder recorder(duel.Header(), service->NewSink(), Options(1));
+  SetOutage(true);
+  Play(recorder, {0, 1199});
+  std::fstream(Spools().at(0))
+      .seekp(static_cast<std::streamoff>(file_size(Spools().at(0)) / 12 * 9))
+      .write("oops", 4);
+  SetOutage(false);
+  recorder.End();
+  ASSERT_OK(recorder.Flush());
+  ASSERT_EQ(Info().gaps.size(), 1);
+  EXPECT_TRUE(duel.Are(Stored(), {{0, Info().gaps[0].from - 1}, {1000, 1199}}));
+  EXPECT_FALSE(recorder.warning().ok());
 }
 
 }  // namespace

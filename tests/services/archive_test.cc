@@ -1,6 +1,7 @@
 // The archive, against a real S3 server.
 #include "reel/file.h"
 #include "storage/archive/bucket.h"
+#include "storage/backup.h"
 #include "storage/salvage.h"
 #include "tests/support/local_node.h"
 #include "tests/support/s3.h"
@@ -142,6 +143,63 @@ TEST_F(Archiving, AMatchThatIsResumedIsArchivedAgainWhole) {
   EXPECT_THAT(Info().gaps, ElementsAre(TickRange{400, 599}));
 }
 
+class Restoring : public Archiving {
+ protected:
+  // After the backup, "duel" is pinned in part and then trimmed, and "late" ends and is pinned.
+  void SetUp() override {
+    Archiving::SetUp();
+    if (IsSkipped()) return;
+    config.retention.days = 1;
+    config.abandon_after_seconds = 1e6;
+    Restart(config);
+    duel.Record(service->NewSink(), {0, 999});
+    ASSERT_TRUE(Uploads(1));
+    {
+      Recorder late(duel.Header("late"), service->NewSink());
+      duel.Play(late, {0, 99});
+      ASSERT_OK(late.Flush());
+      ASSERT_OK(service->Backup({dir / "backup"}));
+      duel.Play(late, {100, 299});
+      late.End();
+    }
+    ASSERT_OK(service->Pin({"late"}));
+    ASSERT_OK(service->Pin({"duel", {{450, 550}}}));
+    Pass(25h);
+    ASSERT_TRUE(Uploads(3));
+    ASSERT_TRUE(Soon([&] { return s3->Keys().size() == 4; }));
+    Stop();
+    std::filesystem::remove_all(dir / "store");
+    ASSERT_OK(Restore(dir / "backup", dir / "store"));
+  }
+
+  void ExpectWhatTheBucketHas() {
+    EXPECT_TRUE(duel.Are(Stored(), {{400, 599}}));
+    EXPECT_THAT(Info().pinned_clips, ElementsAre(TickRange{450, 550}));
+    EXPECT_TRUE(duel.Are(Stored("late"), {{0, 299}}));
+    EXPECT_TRUE(Info("late").pinned);
+  }
+};
+
+TEST_F(Restoring, AStoreCatchesUpWithItsBucketAsItOpens) {
+  Restart(config);
+  ExpectWhatTheBucketHas();
+}
+
+TEST_F(Restoring, NothingExpiresUntilTheBucketHasBeenConsulted) {
+  s3->Kill();
+  Restart(config);
+  ASSERT_TRUE(Soon([&] { return node->metrics().archive_failures.Value() > 1; }));
+  s3->Start();
+  ASSERT_TRUE(Soon([&] { return !store()->restored_from_ms(); }));
+  ExpectWhatTheBucketHas();
+}
+
+TEST_F(Restoring, ReindexingCatchesUpToo) {
+  EXPECT_THAT(Reel({"reindex"}, "store").out, HasSubstr("Added 2 matches"));
+  Restart(config);
+  ExpectWhatTheBucketHas();
+}
+
 TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoop) {
   Recorder recorder(duel.Header(), service->NewSink());
   duel.Play(recorder, {0, 99});
@@ -167,8 +225,12 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
 }
 
 // It is what reeld uploads from the golden store.
-TEST_F(Archiving, TheGoldenBucketIsReindexedWhole) {
-  const std::filesystem::path golden = REEL_SOURCE_DIR "/tests/golden/v1-bucket";
+class GoldenBucket : public Archiving, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2"),
+                         [](const auto& run) { return run.param; });
+
+TEST_P(GoldenBucket, IsReindexedWhole) {
+  const std::filesystem::path golden = REEL_SOURCE_DIR "/tests/golden/" + GetParam() + "-bucket";
   for (const auto& file : std::filesystem::recursive_directory_iterator(golden)) {
     if (file.is_directory()) continue;
     ASSERT_OK(

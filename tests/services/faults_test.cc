@@ -1,11 +1,15 @@
 // Recorders, viewers and a node on a real RocksDB, with no threads between them, taken through
 // faults in an order that a seed decides. The model is the tape: the store must always hold a
-// prefix of it, no shorter than what has been acknowledged or watched.
+// prefix of it, no shorter than what has been acknowledged or watched. In the end it holds all of
+// it, unless a game server has said that it lost the rest.
 #include <deque>
+#include <fstream>
 #include <list>
 
 #include "core/match/outbox.h"
 #include "core/match/run.h"
+#include "core/match/spool.h"
+#include "core/match/spool_import.h"
 #include "services/intake.h"
 #include "services/viewer.h"
 #include "tests/support/checks.h"
@@ -17,6 +21,7 @@ namespace reel::test {
 namespace {
 
 constexpr Tick kLastTick = 449;
+constexpr int64_t kDelayMs = 5000;
 
 const std::vector<Chunk>& TapedChunks() {
   static const std::vector<Chunk> chunks = [] {
@@ -34,9 +39,10 @@ void Demand(bool holds, const std::string& otherwise) {
 // Follows a match, and after a break asks again from where it was.
 class Follower {
  public:
-  void Connect(Node& node, const std::string& match, bool follow) {
+  void Connect(Node& node, const std::string& match, bool follow,
+               const Grant& grant = {Scope::kAdmin}) {
     Disconnect();
-    caller_.emplace(node, Grant{Scope::kAdmin}, [] {});
+    caller_.emplace(node, grant, [] {});
     v1::ReadRequest request;
     request.set_match(match);
     request.set_follow(follow);
@@ -90,23 +96,74 @@ struct Wire {
   std::deque<v1::RecordResponse> responses;
 };
 
+// Gives the node each record at once, as a healthy connection would.
+class DirectChannel final : public RecordChannel {
+ public:
+  explicit DirectChannel(Node& node) : node_(node) {}
+
+  void Send(SharedRecord record, Settled settled) override {
+    Outbox outbox;
+    outbox.Add(std::move(record), std::move(settled));
+    Intake intake(node_, {Scope::kAdmin});
+    intake.Take(outbox.NextRequest(), 0, [] {});
+    while (!intake.outcome() && !outbox.empty()) {
+      node_.Step();
+      if (const auto response = intake.NextResponse()) outbox.Settle(*response);
+    }
+    failure_.Update(intake.outcome().value_or(absl::OkStatus()));
+  }
+  absl::Status trouble() const override {
+    return failure_.ok() ? failure_ : absl::AbortedError("it must start again");
+  }
+
+ private:
+  Node& node_;
+  absl::Status failure_;
+};
+
 // A game server with two matches on one stream.
 class GameServer final : public RecordChannel {
  public:
+  // When a chunk was written, in true time, and how many times the node had started by then.
+  struct Writing {
+    int64_t ms;
+    int starts;
+  };
   struct Match {
     std::string id;
-    std::unique_ptr<ChunkSink> sink;
-    size_t written = 0;
+    std::unique_ptr<ChunkSink> sink;  // Null once the server has exited.
+    std::vector<Writing> written;
     size_t acknowledged = 0;
+    bool said_lost = false;
     Follower viewer;
+    Follower delayed_viewer;
   };
 
-  explicit GameServer(const std::string& name) {
+  GameServer(const std::string& name, std::filesystem::path directory, uint64_t spool_bytes)
+      : spools(std::move(directory)) {
     for (const char* suffix : {"-a", "-b"}) {
       Match& match =
           matches.emplace_back(name + suffix, NewRecordSink({std::shared_ptr<void>(), this}));
+      const auto warn = [&match](const absl::Status& trouble) {
+        match.said_lost = match.said_lost || absl::IsDataLoss(trouble);
+      };
+      Must(match.sink->Allow({/*memory_bytes=*/100'000, spools, spool_bytes, warn}));
       match.sink->Claim(duel.Header(match.id), 1, 0);
     }
+  }
+  ~GameServer() override { Exit(); }
+
+  // With no Flush. What is in its outbox goes with it.
+  void Exit() {
+    exited = true;
+    for (Match& match : matches) match.sink.reset();
+    outbox = {};
+    wire = nullptr;
+  }
+
+  // So that its exit does not wait for a node that only this thread can run.
+  absl::Status trouble() const override {
+    return exited ? absl::CancelledError("it is exiting") : absl::OkStatus();
   }
 
   void Send(SharedRecord record, Settled settled) override {
@@ -120,6 +177,9 @@ class GameServer final : public RecordChannel {
     });
   }
 
+  const std::filesystem::path spools;
+  bool spools_blocked = false;
+  bool exited = false;
   std::list<Match> matches;
   Outbox outbox;
   Wire* wire = nullptr;
@@ -129,8 +189,8 @@ class Trial {
  public:
   Trial(uint64_t seed, bool skip_syncs) : random_(seed) {
     if (skip_syncs) disk_.SkipSyncs();
-    servers_.emplace_back("one");
-    servers_.emplace_back("two");
+    for (const char* name : {"one", "two"})
+      servers_.emplace_back(name, dir_ / name, Chance(50) ? 3000 : 1 << 30);
     Start();
   }
 
@@ -145,13 +205,15 @@ class Trial {
     for (int step = 0; !Finished(); ++step) {
       Demand(step < 5000, "it did not recover once the faults had stopped");
       Advance();
+      if (node_ != nullptr && node_->health().ok()) DeliverSpools();
     }
     Restart(Ending::kPowerLoss);
     Check();
     for (GameServer::Match* match : Matches()) {
+      if (match->said_lost) continue;
       const v1::Summary summary = Must(Must(node_->StoreOf(match->id)->View(match->id))->Summary());
       Demand(summary.state() == v1::Summary::STATE_COMPLETE && summary.gaps().empty(),
-             "an acknowledged end is lost");
+             "an end is lost");
     }
   }
 
@@ -169,7 +231,7 @@ class Trial {
   }
 
   void Fault() {
-    const uint64_t kind = random_() % 20;
+    const uint64_t kind = random_() % 30;
     // A wire that its writer has given up on still delivers what is in it, so those records come
     // twice.
     if (kind < 8) (Chance(50) ? servers_.front() : servers_.back()).wire = nullptr;
@@ -177,9 +239,73 @@ class Trial {
       Cut(*std::next(wires_.begin(), static_cast<int>(random_() % wires_.size())));
     if (kind == 8 || kind == 9) disk_.SetFull(true);
     if (kind >= 10 && kind < 15) disk_.SetFull(false);
-    if (kind == 15) now_ms_ += 40'000;  // Matches are abandoned, and sealed.
-    if (kind > 15)
+    if (kind == 15) FallSilent();
+    if (kind > 15 && kind < 20)
       Restart(kind == 16 ? Ending::kClean : kind == 17 ? Ending::kKill : Ending::kPowerLoss);
+    if (kind == 20 || kind == 21) Disturb(/*stall_ms=*/0, Chance(50) ? 60'000 : -60'000);
+    if (kind == 22) Disturb(/*stall_ms=*/40'000, /*step_ms=*/0);
+    GameServer& server = Chance(50) ? servers_.front() : servers_.back();
+    if (server.exited) return;
+    if (kind >= 23 && kind < 29) SpoilSpools(server, /*block=*/kind == 23);
+    if (kind == 29) Exit(server);
+  }
+
+  // Neither a stall of the node nor a step of its clock is a writer's silence.
+  void Disturb(int64_t stall_ms, int64_t step_ms) {
+    now_ms_ += stall_ms;
+    clock_step_ms_ += step_ms;
+    listened_ms_ += 1000;
+    if (node_ == nullptr) return;
+    const double abandoned = node_->metrics().abandoned.Value();
+    node_->Step();
+    Demand(listened_ms_ > 25'000 || node_->metrics().abandoned.Value() == abandoned,
+           "a healthy match was abandoned");
+  }
+
+  // Matches are abandoned, and sealed, whatever the clock has done.
+  void FallSilent() {
+    if (node_ == nullptr) return;
+    bool listening = true;
+    for (int second = 0; second < 35; ++second) {
+      now_ms_ += 1000;
+      node_->Step();
+      listening = listening && node_->health().ok();
+    }
+    listened_ms_ = listening ? 0 : listened_ms_ + 35'000;
+    Demand(!listening || Must(node_->StoreOf("")->LiveMatches()).empty(),
+           "a silent match stays live");
+  }
+
+  // Its spools are deleted, and with `block`, no more can be made until the next time.
+  static void SpoilSpools(GameServer& server, bool block) {
+    std::filesystem::remove_all(server.spools);
+    if (block) std::ofstream(server.spools) << "a file is in the way";
+    server.spools_blocked = block;
+  }
+
+  void Exit(GameServer& server) {
+    for (GameServer::Match& match : server.matches) {
+      while (match.written.size() < TapedChunks().size()) WriteChunk(match);
+    }
+    server.Exit();
+    for (const GameServer::Match& match : server.matches)
+      Demand(server.spools_blocked || !match.said_lost,
+             "records were lost though a spool could be written");
+  }
+
+  // As the next recorder would.
+  void DeliverSpools() {
+    for (const GameServer& server : servers_) {
+      if (!server.exited || server.spools_blocked) continue;
+      for (const auto& spool :
+           SpoolsIn(server.spools).value_or(std::vector<std::filesystem::path>())) {
+        DirectChannel channel(*node_);
+        const absl::StatusOr<ImportedSpool> sent = SendSpool(spool, channel, Duration(0));
+        if (!channel.trouble().ok()) continue;
+        Demand(Must(sent).damage.empty(), "a spool was not taken whole");
+        std::filesystem::remove(spool);
+      }
+    }
   }
 
   void Cut(Wire& wire) {
@@ -190,7 +316,9 @@ class Trial {
   }
 
   void Advance() {
-    now_ms_ += static_cast<int64_t>(random_() % 100);
+    const auto passed_ms = static_cast<int64_t>(random_() % 100);
+    now_ms_ += passed_ms;
+    listened_ms_ += passed_ms;
     for (GameServer::Match* match : Matches()) Play(*match);
     if (node_ == nullptr) return Start();
     for (GameServer& server : servers_) Talk(server);
@@ -204,16 +332,37 @@ class Trial {
       if (!match->viewer.connected() && Chance(20))
         match->viewer.Connect(*node_, match->id, /*follow=*/true);
       if (Chance(50)) match->viewer.Poll();
+      if (Chance(20)) WatchWithDelay(*match);
     }
   }
 
+  void WatchWithDelay(GameServer::Match& match) {
+    Follower& viewer = match.delayed_viewer;
+    if (!viewer.connected())
+      viewer.Connect(*node_, match.id, /*follow=*/true, {.delay_seconds = kDelayMs / 1000.0});
+    const size_t before = viewer.seen();
+    if (!viewer.Poll() || viewer.seen() == before) return;
+    // A node allows for its clock having been set before its last start, while the match is played.
+    const GameServer::Writing newest = match.written[viewer.seen() - 1];
+    const int restarts_allowed = match.written.size() < TapedChunks().size() ? 1 : 0;
+    Demand(now_ms_ - newest.ms >= kDelayMs || starts_ - newest.starts > restarts_allowed,
+           "a delayed viewer saw a chunk too soon");
+  }
+
   void Play(GameServer::Match& match) {
-    if (match.written == TapedChunks().size() || !Chance(50)) return;
-    match.sink->Write(TapedChunks()[match.written]);
-    if (++match.written == TapedChunks().size()) match.sink->End(kLastTick, {});
+    if (match.sink == nullptr) return;
+    match.sink->Tend();
+    if (match.written.size() < TapedChunks().size() && Chance(50)) WriteChunk(match);
+  }
+
+  void WriteChunk(GameServer::Match& match) const {
+    match.sink->Write(TapedChunks()[match.written.size()]);
+    match.written.push_back({now_ms_, starts_});
+    if (match.written.size() == TapedChunks().size()) match.sink->End(kLastTick, {});
   }
 
   void Talk(GameServer& server) {
+    if (server.exited) return;
     if (server.wire == nullptr) {
       server.wire = &wires_.emplace_back(*node_);
       server.outbox.Restart();
@@ -231,15 +380,21 @@ class Trial {
   void Start() {
     // So little memory that RocksDB flushes as it goes, and the node is overloaded at times.
     const NodeOptions options{.config = {.memory_mb = 2},
-                              .now_ms = [this] { return now_ms_; },
+                              .now_ms = [this, step = clock_step_ms_] { return now_ms_ + step; },
+                              .wall_ms = [this] { return now_ms_ + clock_step_ms_; },
                               .disk = disk_.env(),
                               .threads = false};
     absl::StatusOr<std::unique_ptr<Node>> node = Node::Open(dir_ / "store", options);
     if (!absl::IsUnavailable(node.status())) node_ = Must(std::move(node));
+    ++starts_;
+    listened_ms_ = 0;
   }
 
   void Stop() {
-    for (GameServer::Match* match : Matches()) match->viewer.Disconnect();
+    for (GameServer::Match* match : Matches()) {
+      match->viewer.Disconnect();
+      match->delayed_viewer.Disconnect();
+    }
     node_.reset();
     for (Wire& wire : wires_) Cut(wire);
     wires_.clear();
@@ -277,15 +432,23 @@ class Trial {
   }
 
   bool Finished() {
-    return std::ranges::all_of(Matches(), [](const GameServer::Match* match) {
-      return match->sink->pending_bytes() == 0 && match->viewer.seen() == TapedChunks().size();
-    });
+    const auto has_spools = [](const GameServer& server) {
+      return !SpoolsIn(server.spools).value_or(std::vector<std::filesystem::path>()).empty();
+    };
+    return node_ != nullptr && std::ranges::none_of(servers_, has_spools) &&
+           std::ranges::all_of(Matches(), [](const GameServer::Match* match) {
+             const bool all_sent = match->sink == nullptr || match->sink->pending_bytes() == 0;
+             return match->said_lost || (all_sent && match->viewer.seen() == TapedChunks().size());
+           });
   }
 
   std::mt19937_64 random_;
   const TempDir dir_;
   FaultyDisk disk_;
-  int64_t now_ms_ = 1'000'000;
+  int64_t now_ms_ = 1'000'000'000;  // The true time.
+  int64_t clock_step_ms_ = 0;
+  int64_t listened_ms_ = 0;  // At most, since no match can have been silent.
+  int starts_ = 0;
   std::list<GameServer> servers_;
   std::list<Wire> wires_;
   std::unique_ptr<Node> node_;

@@ -126,6 +126,33 @@ TEST_F(Http, TheDelayHoldsOnEveryRoute) {
   EXPECT_EQ(As(late, "/duel/killcam.reel?victim=bo").Header("Reel-Death-Tick"), "300");
 }
 
+TEST_F(Http, ThePublicIsThirtySecondsBehindUntilTheMatchIsComplete) {
+  ASSERT_OK(service.client().Publish({"duel"}));
+  const auto last_tick = [&] { return json::parse(Anyone("/duel").body)["last_tick"]; };
+  service.Pass(29s);
+  EXPECT_EQ(last_tick(), nullptr);
+  Play({500, 599});
+  service.Pass(3s);
+  EXPECT_EQ(last_tick(), 499);
+  End();
+  EXPECT_EQ(last_tick(), 599);
+}
+
+TEST_F(Http, NoCredentialCountsUnderThePublicPrefix) {
+  End();
+  const auto get = [&](const std::string& path) {
+    return Get(service.http(), "/public" + path,
+               "Authorization: Bearer " + service.Token({kAdmin}) + "\r\n");
+  };
+  for (const char* path : {"/v1/matches", "/v1/matches/duel", "/v1/matches/duel/replay.reel"})
+    EXPECT_EQ(get(path).status, 401) << path;
+  for (const char* path : {"/metrics", "/healthz", "/../v1/matches"})
+    EXPECT_EQ(get(path).status, 404) << path;
+  ASSERT_OK(service.client().Publish({"duel"}));
+  EXPECT_EQ(json::parse(get("/v1/matches/duel").body)["tracks"].size(), 1);
+  EXPECT_EQ(get("/v1/matches/duel/replay.reel?audience=player:ann").status, 403);
+}
+
 TEST_F(Http, AStreamFollowsAMatchToItsEndAndEndsWithItsToken) {
   const auto follow = [&](const std::optional<Grant>& grant) {
     const double before = service.node().metrics().viewers.Value();
@@ -228,6 +255,17 @@ TEST_F(Http, OneConnectionCarriesRequestsBackToBack) {
       Exchange(service.http(), "GET" + ask + "HEAD" + ask + "GET /healthz HTTP/1.0\r\n\r\n");
   EXPECT_THAT(replies, HasSubstr("\r\n0\r\n\r\nHTTP/1.1 200 OK"));
   EXPECT_THAT(replies, testing::EndsWith("\r\n\r\nok\n"));
+}
+
+TEST(OpenHttp, RefusesAProxyUnlessToldToServeAnyone) {
+  const TempDir dir;
+  const Daemon local(dir / "local");
+  const Daemon open(dir / "open", "127.0.0.1:0", {"--no-auth"});
+  for (const std::string header :
+       {"X-Forwarded-For: 192.0.2.1", "Forwarded: for=a", "Via: 1.1 a", "X-Real-IP: 192.0.2.1"}) {
+    EXPECT_THAT(Get(local.http, "/v1/matches", header + "\r\n").body, HasSubstr("through a proxy"));
+    EXPECT_EQ(Get(open.http, "/v1/matches", header + "\r\n").body, "[]");
+  }
 }
 
 TEST(OpenHttp, AnswersOnlyToLoopbacksNamesAndSharesOnlyWithConfiguredOrigins) {

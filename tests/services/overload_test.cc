@@ -39,7 +39,7 @@ TEST_F(Overload, BelowTheReserveMatchesCanStillBeDeleted) {
   EXPECT_OK(service->Delete({"duel"}));
 }
 
-TEST_F(Overload, OneLiveMatchTooManyIsRefusedAndTheRestGoOn) {
+TEST_F(Overload, OneLiveMatchTooManyWaitsForRoomAndTheRestGoOn) {
   const Config config{.memory_mb = 1};
   Restart(config);
   std::deque<Recorder> recorders;
@@ -48,12 +48,14 @@ TEST_F(Overload, OneLiveMatchTooManyIsRefusedAndTheRestGoOn) {
     EXPECT_EQ(recorders.back().Flush().ok(), i < config.budget().live_matches());
   }
   EXPECT_THAT(Failure(recorders.back().Flush()), HasSubstr("has memory for 4 live matches"));
-  EXPECT_EQ(node->metrics().overloads.Value(), 1);
+  EXPECT_GE(node->metrics().overloads.Value(), 1);
+  duel.Play(recorders.back(), {1, 99});
   duel.Play(recorders.front(), {1, 999});
   recorders.front().End();
   ASSERT_OK(recorders.front().Flush());
   EXPECT_TRUE(duel.Are(Stored("0"), {{0, 999}}));
-  duel.Record(service->NewSink(), {0, 9}, {}, "next");
+  ASSERT_TRUE(Eventually([&] { return recorders.back().Flush().ok(); }));
+  EXPECT_TRUE(duel.Are(Stored("4"), {{0, 99}}));
 }
 
 TEST_F(Overload, OneCallTooManyIsRefusedAndThePublicGetsHalf) {

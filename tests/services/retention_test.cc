@@ -47,6 +47,37 @@ TEST_F(Keeping, ABudgetTakesTheOldestUntilTheRestFit) {
   EXPECT_EQ(store()->stored_bytes(), 0);
 }
 
+TEST_F(Keeping, NeitherPinsNorALiveMatchUseUpTheBudget) {
+  Record("p");
+  const auto each = static_cast<double>(store()->stored_bytes());
+  ASSERT_OK(service->Pin({"p"}));
+  for (const char* id : {"q", "r"}) {
+    Record(id);
+    ASSERT_OK(service->Pin({id}));
+  }
+  Restart({.retention = {.gb = 2.5 * each / 1e9}, .abandon_after_seconds = 1e6});
+  Recorder live(duel.Header("l"), service->NewSink());
+  duel.Play(live, {0, 4999});
+  ASSERT_OK(live.Flush());
+  for (const char* id : {"a", "b", "c"}) Record(id);
+  EXPECT_TRUE(Eventually([&] { return Logged("a match has expired"); }));
+  EXPECT_EQ(Listed(), "cblrqp");
+  EXPECT_LT(store()->expirable_bytes(), 2.5 * each);
+}
+
+TEST_F(Keeping, AMatchsAgeIsByTheWallClockEvenIfThatWasWrongAtTheStart) {
+  Restart({.retention = {.days = 1}});
+  clock_step_ms = Duration(std::chrono::years(50)).count();
+  Record("old");
+  Pass(24h);
+  Record("new");
+  EXPECT_TRUE(Eventually([&] { return Listed() == "new"; })) << Listed();
+  now_ms += clock_step_ms.exchange(0);
+  Restart({.retention = {.days = 1}});
+  const auto closed = Must(store()->Oldest(Store::Queue::kClosed));
+  EXPECT_EQ(closed->since_second, now_ms / 1000 - 3600);
+}
+
 TEST_F(Keeping, APinnedClipKeepsAllThatItNeedsToPlayAndNoMore) {
   Restart({.retention = {.days = 1}});
   Record("duel", {Duel::Kill(100), Duel::Kill(610), Duel::Kill(950)});

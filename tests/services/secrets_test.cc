@@ -1,6 +1,7 @@
 // What must not reach a viewer. Payloads are entropy-coded, so searching them would prove nothing.
 // Instead a match is played twice with different secrets, and the viewer must get the same bytes.
 #include <array>
+#include <functional>
 
 #include "services/node.h"
 #include "tests/support/checks.h"
@@ -9,8 +10,6 @@
 
 namespace reel::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr EntityId kCy = 3;
 constexpr EntityId kRedPlan = 10;
@@ -111,6 +110,84 @@ TEST(Secrets, ALiveViewerWhoSharedTheStrangersFeedGetsATeamsTrackOnJoiningIt) {
   EXPECT_EQ(std::ranges::count_if(viewers[1].get(), sees_plan), 0);
 }
 
+// Cy is red, and is away from tick 300 to 399. The others swap teams on tick 340, and Cy comes back
+// as blue, to die on tick 420. Each team's plan is the tick, so it says when it is from.
+class HalfTime {
+ public:
+  // `leave` takes Cy out of the recorder's world.
+  explicit HalfTime(const std::function<void(Recorder&)>& leave) {
+    const TrackId red = Must(recorder.AddTrack({.name = "red", .audience = "team:red"}));
+    const TrackId blue = Must(recorder.AddTrack({.name = "blue", .audience = "team:blue"}));
+    for (Tick tick = 0; tick < 480; ++tick) {
+      recorder.On(red).Set(kRedPlan, duel.x, tick);
+      recorder.On(blue).Set(kBluePlan, duel.x, tick);
+      for (const EntityId id : {Duel::kAnn, Duel::kBo}) {
+        recorder.Set(id, duel.player, id == Duel::kAnn ? "ann" : "bo");
+        recorder.Set(id, duel.team, (id == Duel::kAnn) == (tick < 340) ? "red" : "blue");
+      }
+      if (tick == 300) leave(recorder);
+      if (tick == 0 || tick == 400) {
+        recorder.Set(kCy, duel.player, "cy");
+        recorder.Set(kCy, duel.team, tick == 0 ? "red" : "blue");
+      }
+      if (tick == 390) Must(recorder.Share({"huddle", {350, 390}, {"team:red"}}));
+      if (tick == 420) recorder.Emit({.type = "kill", .actor = "bo", .target = "cy"});
+      Must(recorder.Commit(tick));
+    }
+    Must(recorder.Flush());
+  }
+
+  TestService service{TestService::kWithTokens};
+  Recorder recorder{duel.Header(), service.client().NewSink()};
+};
+
+// The first and last ticks on which the frames have this plan.
+std::optional<TickRange> TicksWith(EntityId plan, const std::vector<Frame>& frames) {
+  std::optional<TickRange> ticks;
+  for (const Frame& frame : frames) {
+    if (frame.Find(plan) != nullptr) ticks = {ticks ? ticks->from : frame.tick(), frame.tick()};
+  }
+  return ticks;
+}
+
+TEST(Secrets, APlayerWhoIsAwayOverHalfTimeIsOnNoTeam) {
+  const std::vector<std::function<void(Recorder&)>> ways_to_leave = {
+      [](Recorder& recorder) { recorder.Remove(kCy); },
+      [](Recorder& recorder) { recorder.On(kMainTrack).Drop(kCy, duel.player.component); },
+      [](Recorder& recorder) { recorder.Set(kCy, duel.player, "someone else"); }};
+  for (const auto& leave : ways_to_leave) {
+    HalfTime match(leave);
+    const std::unique_ptr<Service> cy = match.service.As({Scope::kKillCam, "duel", "cy"});
+    const std::vector<Frame> live = Frames(cy->KillCam({"duel", "cy"}));
+    EXPECT_EQ(TicksWith(kRedPlan, live), std::nullopt);
+    EXPECT_EQ(TicksWith(kBluePlan, live), (TickRange{400, 460}));
+    EXPECT_THAT(Must(cy->Clips("duel")), IsEmpty());
+
+    const std::vector<Frame> whole = Frames(match.service.As({.player = "cy"})->Read({"duel"}));
+    EXPECT_EQ(TicksWith(kRedPlan, whole), (TickRange{0, 299}));
+    EXPECT_EQ(TicksWith(kBluePlan, whole), (TickRange{400, 479}));
+  }
+}
+
+TEST(Secrets, APlayerWhoIsNotThereAfterTheGameServerRestartsIsOnNoTeam) {
+  TestService service(TestService::kWithTokens);
+  for (const TickRange ticks : {TickRange{0, 99}, TickRange{200, 299}}) {
+    Recorder recorder(duel.Header(), service.client().NewSink());
+    const TrackId red = Must(recorder.AddTrack({.name = "red", .audience = "team:red"}));
+    recorder.On(red).Set(kRedPlan, duel.x, ticks.from);
+    if (ticks.from == 0) {
+      recorder.Set(kCy, duel.player, "cy");
+      recorder.Set(kCy, duel.team, "red");
+    }
+    duel.Play(recorder, ticks);
+    ASSERT_OK(recorder.Flush());
+  }
+  EXPECT_EQ(TicksWith(kRedPlan, Frames(service.As({.player = "cy"})->Read({"duel"}))),
+            (TickRange{0, 99}));
+  EXPECT_EQ(TicksWith(kRedPlan, Frames(service.As({.player = "ann"})->Read({"duel"}))),
+            (TickRange{0, 299}));
+}
+
 // Ann knocks Bo down, far from Cy.
 class Royale {
  public:
@@ -163,7 +240,7 @@ TEST(Secrets, AClipIsForItsViewersAloneAndAMatchCanAllowNothingElse) {
             "Knocked down");
   EXPECT_THAT(Failure(royale.As("bo")->KillCam({"duel", "bo"})->Open()),
               HasSubstr("only the clips that are shared"));
-  royale.service.Pass(31s);  // The match is abandoned, so no clip is waited for.
+  royale.service.AwaitAbandonment("duel");  // So that no clip is waited for.
   EXPECT_TRUE(absl::IsNotFound(royale.As("ann")->ReadClip({"duel", "down"})->Open().status()));
 }
 

@@ -39,6 +39,53 @@ TEST_F(Tokens, ARecorderRenewsItsOwnInMidMatchAndLosesNothing) {
   EXPECT_TRUE(duel.Are(Frames(service.client().Read({"duel"})), {{0, 399}}));
 }
 
+TEST_F(Tokens, ARecorderGoesOnThroughRenewalsThatAreUntidyOrWrong) {
+  const std::string good = service.Token({Scope::kRecord});
+  const std::vector<std::string> renewals = {"not a token", service.Token({Scope::kSpectate}),
+                                             " " + good + "\r\n"};
+  const auto renew = [&] { return renewals.at(minted++); };
+  duel.Record(Connect(service.address(), {.renew_token = renew})->NewSink(), {0, 99});
+  EXPECT_TRUE(duel.Are(Frames(service.client().Read({"duel"})), {{0, 99}}));
+}
+
+// As a backend would make it, with these claims beside those of a record token.
+std::string TokenWith(const std::string& claims) {
+  const std::string text = ToBase64Url(R"({"alg":"HS256"})") + "." +
+                           ToBase64Url(R"({"scope":"record","exp":9999999)" + claims + "}");
+  return text + "." + Must(TestService::key().Sign(text));
+}
+
+TEST_F(Tokens, OneThatStartsSoonIsTakenAndARecorderWaitsForOneThatStartsLater) {
+  const auto starting_in = [&](double seconds) {
+    const double start = static_cast<double>(service.now_ms()) / 1000 + seconds;
+    return Connect(service.address(), {.token = TokenWith(",\"nbf\":" + std::to_string(start))});
+  };
+  duel.Record(starting_in(1.5)->NewSink(), {0, 9}, {}, "soon");
+
+  Recorder recorder(duel.Header(), starting_in(90)->NewSink());
+  duel.Play(recorder, {0, 49});
+  EXPECT_THAT(Failure(recorder.Flush()), HasSubstr("has yet to come"));
+  duel.Play(recorder, {50, 99});
+  service.Pass(90s);
+  ASSERT_TRUE(Eventually([&] { return recorder.Flush().ok(); }));
+  EXPECT_TRUE(duel.Are(Frames(service.client().Read({"duel"})), {{0, 99}}));
+}
+
+TEST(RequiredClaims, KeepOutAnotherServicesTokensAndAreInThoseThatReelMakes) {
+  TestService service(TestService::kWithTokens,
+                      "[tokens]\nissuer = 'studio'\naudience = 'replays'");
+  const auto ask = [&](const std::string& claims) {
+    return Connect(service.address(), {.token = TokenWith(claims)})->PlayerToken({"duel", "bo"});
+  };
+  EXPECT_THAT(Failure(ask("")), HasSubstr(R"("iss" must be "studio")"));
+  EXPECT_THAT(Failure(ask(R"(,"iss":"shop","aud":"replays")")), HasSubstr("\"iss\""));
+  EXPECT_THAT(Failure(ask(R"(,"iss":"studio")")), HasSubstr(R"("aud" must include "replays")"));
+  EXPECT_THAT(Failure(ask(R"(,"iss":"studio","aud":"reel")")), HasSubstr("\"aud\""));
+  const std::string players = Must(ask(R"(,"iss":"studio","aud":["shop","replays"])"));
+  EXPECT_THAT(Failure(Connect(service.address(), {.token = players})->Clips("duel")),
+              HasSubstr("there is no match"));
+}
+
 TEST_F(Tokens, AnExpiredOneEndsAStreamUnlessItCanBeRenewed) {
   Recorder recorder(duel.Header(), service.client().NewSink());
   duel.Play(recorder, {0, 9});

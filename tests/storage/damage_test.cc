@@ -75,8 +75,8 @@ class DamagedStore : public LocalNode {
 
 TEST_F(DamagedStore, OpensIfOnlyItsLastWriteIsTorn) {
   RecordAndKill();
-  const std::string log = Largest(".log");
-  fs::resize_file(dir / log, fs::file_size(dir / log) - 5);
+  const std::string wal = Largest(".log");
+  fs::resize_file(dir / wal, fs::file_size(dir / wal) - 5);
   Restart();
   EXPECT_GE(Info().ticks->to, 989);
   EXPECT_LT(Info().ticks->to, 999);
@@ -108,8 +108,8 @@ TEST_F(DamagedStore, ThatIsAShardIsStillThatShardOnceSalvaged) {
 
 TEST_F(DamagedStore, WithALogThatIsCutShortOrMissingIsRefused) {
   RecordAndKill();
-  const std::string log = Largest(".log");
-  fs::resize_file(dir / log, fs::file_size(dir / log) / 2);
+  const std::string wal = Largest(".log");
+  fs::resize_file(dir / wal, fs::file_size(dir / wal) / 2);
   EXPECT_THAT(Refusal(), HasSubstr("its journal has lost"));
   EXPECT_THAT(Refusal(), HasSubstr("its journal has lost"));
   Recover();
@@ -159,7 +159,7 @@ TEST_F(DamagedStore, OfANewerFormatIsRefusedUntouched) {
   RecordAndKill();
   dir.Write("store/rocksdb/FORMAT", "reel store 99\n");
   const auto before = Files(dir / "store");
-  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 1"));
+  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 2"));
   EXPECT_THAT(Failure(Salvage(dir / "store")), HasSubstr("has format 99"));
   EXPECT_EQ(Files(dir / "store"), before);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
+#include <set>
 
 #include "services/local_records.h"
 #include "tests/support/checks.h"
@@ -23,9 +25,11 @@ class LocalNode : public testing::Test {
 
   void Restart(const Config& config = {}) {
     Stop();
-    node = Must(Node::Open(
-        dir / "store",
-        {.config = config, .now_ms = [this] { return now_ms.load(); }, .disk = disk.env()}));
+    node = Must(Node::Open(dir / "store", {.config = config,
+                                           .log = [this](const LogEntry& entry) { Note(entry); },
+                                           .now_ms = [this] { return now_ms.load(); },
+                                           .wall_ms = [this] { return now_ms + clock_step_ms; },
+                                           .disk = disk.env()}));
     service = NewLocalService(node);
   }
 
@@ -46,9 +50,21 @@ class LocalNode : public testing::Test {
     return Frames(service->Read({.match = match}));
   }
 
+  bool Logged(std::string_view message) {
+    const std::lock_guard lock(log_mutex);
+    return log.contains(std::string(message));
+  }
+  void Note(const LogEntry& entry) {
+    const std::lock_guard lock(log_mutex);
+    log.emplace(entry.message);
+  }
+
+  std::mutex log_mutex;
+  std::set<std::string> log;
   TempDir dir;
   FaultyDisk disk;
   std::atomic<int64_t> now_ms = 1'000'000;
+  std::atomic<int64_t> clock_step_ms = 0;  // By which the wall clock has been set.
   std::shared_ptr<Node> node;
   std::unique_ptr<Service> service;
 };

@@ -48,7 +48,8 @@ int Dial(const std::string& address) {
 
 }  // namespace
 
-TestService::TestService(Access access) : access_(access) {
+TestService::TestService(Access access, const std::string& toml)
+    : access_(access), config_(data_.Write("reeld.toml", toml)) {
   Start();
   client_ = As({Scope::kAdmin});
 }
@@ -76,11 +77,22 @@ void TestService::Stop() {
 }
 
 void TestService::Start() {
-  node_ = Must(Node::Open(data_ / "store", {.now_ms = [this] { return now_ms_.load(); }}));
+  node_ = Must(Node::Open(
+      data_ / "store", {.config = Must(LoadConfig(config_)),
+                        .now_ms = [this, step = clock_step_ms_.load()] { return now_ms_ + step; },
+                        .wall_ms = [this] { return now_ms_ + clock_step_ms_; }}));
   if (access_ == kWithTokens) node_->gate().SetKeys({key()}, key());
   front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
   address_ = front_->address().ToString();
   http_ = Must(ServeHttp(*node_, {"127.0.0.1", 0}));
+}
+
+void TestService::AwaitAbandonment(const std::string& match) {
+  const bool abandoned = Eventually([&] {
+    Pass(Duration(250));
+    return Must(client().Info(match)).state == MatchState::kAbandoned;
+  });
+  if (!abandoned) throw std::runtime_error("the match stays live");
 }
 
 std::string TestService::http() const { return http_->address().ToString(); }

@@ -25,7 +25,7 @@ class TestService {
  public:
   enum Access { kOpen, kWithTokens };
 
-  explicit TestService(Access access = kOpen);
+  explicit TestService(Access access = kOpen, const std::string& toml = "");
   ~TestService();
 
   void Stop();
@@ -33,6 +33,10 @@ class TestService {
   void Pass(Duration time) { now_ms_ += time.count(); }
 
   int64_t now_ms() const { return now_ms_; }
+  // Sets the wall clock alone. A service that is started afterwards takes its time from that.
+  void StepClock(Duration step) { clock_step_ms_ += step.count(); }
+  // Lets the time go by for which a silent match is waited for, with no stall.
+  void AwaitAbandonment(const std::string& match);
 
   static const Key& key();
   // Unless the grant says otherwise, it is good for a year.
@@ -47,7 +51,9 @@ class TestService {
  private:
   const Access access_;
   TempDir data_;
+  const std::string config_;
   std::atomic<int64_t> now_ms_ = 1'000'000;
+  std::atomic<int64_t> clock_step_ms_ = 0;
   std::string address_ = "127.0.0.1:0";
   std::unique_ptr<Node> node_;
   std::unique_ptr<Front> front_;

@@ -14,6 +14,15 @@
 
 namespace reel::test {
 
+namespace {
+
+// So that no test, nor any program that it starts, leaves a spool in the user's own directory.
+const TempDir state_home;
+[[maybe_unused]] const int state_home_is_set =
+    setenv("XDG_STATE_HOME", (state_home / "").c_str(), 1);
+
+}  // namespace
+
 TempDir::TempDir() {
   std::string pattern = std::filesystem::temp_directory_path() / "reel-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
@@ -39,6 +48,12 @@ std::string ReadFile(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path);
   return (std::ostringstream() << file.rdbuf()).str();
+}
+
+bool IsPrivate(const std::string& path) {
+  using std::filesystem::perms;
+  return (std::filesystem::status(path).permissions() & (perms::group_all | perms::others_all)) ==
+         perms::none;
 }
 
 Process::Process(std::vector<std::string> arguments) {

@@ -26,6 +26,7 @@ class TempDir {
 };
 
 std::string ReadFile(const std::string& path);
+bool IsPrivate(const std::string& path);  // To its owner.
 
 struct Outcome {
   int code = 0;  // 128 plus the signal, if one ended it.

@@ -1,9 +1,11 @@
 // Keys, tokens and TLS, through the real programs.
 #include "reel/client.h"
+#include "reel/file.h"
 #include "tests/support/footage.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
 #include "tests/support/reel_command.h"
+#include "tests/support/skirmish.h"
 
 namespace reel::test {
 namespace {
@@ -32,6 +34,39 @@ TEST_F(Guarded, ARecordTokenImportsAndAKillCamTokenSavesOnlyItsOwnDeath) {
 
   const Outcome log = daemon->process.Signal(SIGTERM);
   EXPECT_THAT(log.out + log.err, testing::Not(HasSubstr("eyJ")));
+}
+
+TEST_F(Guarded, ATraceThatIsImportedLiveHasItsKillCamsCutToTheLengthThatItGives) {
+  const Skirmish skirmish;
+  MatchHeader header = skirmish.Header();
+  header.kill_cams = {.seconds_before = 3, .seconds_after = 1};
+  {
+    Recorder recorder(header, NewFileSink(dir / "duel.reel"));
+    skirmish.Play(recorder, {Skirmish::kDeath - 100, Skirmish::kDeath + 50});
+    skirmish.Play(recorder, {1'000'000, 1'000'000});  // Which keeps it live.
+    recorder.End();
+  }
+  Json({"export", dir / "duel.reel", "-o", dir / "duel.jsonl"});
+  const Process import(
+      Line({"import", dir / "duel.jsonl", "--speed", "50", "--token", Token({"record"})}));
+  const std::string bo = Token({"killcam", "--match", "duel", "--player", "bo"});
+  ASSERT_TRUE(Eventually([&] {
+    return Reel({"killcam", "duel", "--victim", "bo", "-o", dir / "bo.reel", "--token", bo}).code ==
+           0;
+  }));
+  const std::vector<Frame> frames = FramesOfFile(dir / "bo.reel");
+  EXPECT_EQ(frames.size(), 81);
+  EXPECT_THAT(IdsIn(frames.back()), ElementsAre(Duel::kAnn, Duel::kBo, Skirmish::kAlly,
+                                                Skirmish::kScore, Skirmish::kRocket));
+}
+
+TEST_F(Guarded, TokenAddsTheClaimsThatTheConfigurationRequires) {
+  const std::string config =
+      dir.Write("reeld.toml", "tokens = { issuer = 'studio', audience = 'replays' }");
+  daemon.emplace(dir / "other", "127.0.0.1:0",
+                 Arguments{"--auth-key", dir / "key", "--config", config});
+  EXPECT_THAT(Complaint({"list", "--token", Token({"admin"})}), HasSubstr("\"iss\" must be"));
+  EXPECT_EQ(Reel({"list", "--token", Token({"admin", "--config", config})}).code, 0);
 }
 
 TEST_F(Guarded, ClipsListsWhatIsSharedAndExportSavesIt) {

@@ -26,8 +26,9 @@ void ServiceOptions::AddTo(Command& command) {
   command.Add("--tls-ca", "FILE", tls_ca,
               "Speak TLS, and trust these certificates, not the system's; or set REEL_TLS_CA");
   command.Add("--data", "DIR", data, "Open this store in the process, with no reeld");
-  command.Add("--config", "FILE", config,
-              "reeld's settings: the weights of plays, and with --data, where the archive is");
+  command.Add(
+      "--config", "FILE", config,
+      "reeld's settings: the weights of plays, tokens' claims, and with --data, the archive");
 }
 
 absl::StatusOr<std::unique_ptr<Service>> ServiceOptions::Open(bool create) const {

@@ -18,7 +18,7 @@ absl::StatusOr<Overview> Overview::Open(Source& source, const std::string& id) {
 absl::Status Overview::SurveyAt(Tick tick, Tick until) {
   if (ground_ && tick >= surveyed_.from && tick <= surveyed_.to) return absl::OkStatus();
   // The minutes around the take show more of the level than it does, as far as the map is the same.
-  const Tick around = match_.header.TicksIn(10 * 60);
+  const Tick around = match_.header.TicksIn(kSurveySeconds);
   surveyed_ = {std::max<Tick>(0, tick - around), std::min(kMaxTick, until + around)};
   Scalar map = match_.header.map;
   for (const Event& event : events_) {

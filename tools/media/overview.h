@@ -30,9 +30,15 @@ class Overview {
  public:
   static absl::StatusOr<Overview> Open(Source& source, const std::string& id);
 
+  // For a source that is a part of a match: where the clock in the picture starts.
+  void CountTimeFrom(Tick first_tick) {
+    if (match_.ticks) match_.ticks->from = first_tick;
+  }
+
   absl::StatusOr<Filmed> Film(const Take& take, Video& video);
   // A card that announces a take, for kTitleCardSeconds.
   absl::Status FilmTitleCard(const std::string& heading, const Take& take, Video& video) const;
+  static constexpr double kSurveySeconds = 600;  // On each side of a take.
   static constexpr double kTitleCardSeconds = 2;
 
  private:

@@ -39,13 +39,15 @@ std::vector<std::string> EncodingOf(bool gif) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Video>> Video::Create(const std::string& path,
-                                                     std::optional<Size> size, double seconds) {
+                                                     std::optional<Size> size, double seconds,
+                                                     bool is_private) {
   const bool gif = absl::EndsWithIgnoreCase(path, ".gif");
   if (const double longest = gif ? kLongestGif : kLongestMp4; !(seconds <= longest)) {
     return OutOfRange("{} may last {}, and this would last {}; choose less of the match",
                       gif ? "a GIF" : "a video", ClockTime(longest), ClockTime(seconds));
   }
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
+  file->set_public(!is_private);
   // A GIF counts time in hundredths of a second.
   std::unique_ptr<Video> video(
       new Video(std::move(file), size.value_or(gif ? Size{640, 360} : Size()), gif ? 20 : 30));

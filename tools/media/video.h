@@ -21,7 +21,8 @@ class Video {
   // It is a GIF if its name says so, and otherwise an MP4. With no size, an MP4 is 1280x720 and a
   // GIF half that. One that would be too long is refused.
   static absl::StatusOr<std::unique_ptr<Video>> Create(const std::string& path,
-                                                       std::optional<Size> size, double seconds);
+                                                       std::optional<Size> size, double seconds,
+                                                       bool is_private = false);
   ~Video();
 
   // Row by row from the top, as 0xAARRGGBB.

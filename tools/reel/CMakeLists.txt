@@ -1,6 +1,6 @@
 # Reading and writing whole files, which tests and benchmarks need too.
 reel_library(files
-  SOURCES csv.cc files.cc
+  SOURCES audience_reader.cc csv.cc files.cc
   PUBLIC Reel::cli Reel::recorder Reel::trace
   PRIVATE absl::strings)
 

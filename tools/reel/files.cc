@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <mutex>
 
 #include "absl/strings/match.h"
 
@@ -42,6 +43,24 @@ absl::Status NoTicks(const StepReader& reader) {
   return NotFound("match {} has no recorded tick to give", Quoted(reader.header().id));
 }
 
+// A game goes on in spite of what its recorder has to leave out, but a copy must not. Safe to use
+// from any thread.
+class FirstFault {
+ public:
+  void Note(const absl::Status& warning) {
+    const std::lock_guard lock(mutex_);
+    if (!absl::IsUnavailable(warning)) status_.Update(warning);
+  }
+  absl::Status status() const {
+    const std::lock_guard lock(mutex_);
+    return status_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  absl::Status status_;
+};
+
 // For the formats that take whole frames.
 absl::StatusOr<Copied> WriteFrames(StepReader& reader, auto&& writer, const Copying& how) {
   Merger merger(reader.header().schema);
@@ -68,6 +87,15 @@ absl::StatusOr<Format> FormatOf(const std::string& path) {
       fmt::format("cannot tell what to write to {}: end it in .reel, .jsonl, .jsonl.zst, "
                   ".jsonl.gz, .csv, .mp4 or .gif",
                   path));
+}
+
+absl::Status CheckIsNotSource(const std::string& output, const std::string& source) {
+  std::error_code ignored;
+  if (output == "-" || !std::filesystem::equivalent(output, source, ignored))
+    return absl::OkStatus();
+  return WrongUsage(
+      fmt::format("{} is the file that is being read; give -o another name, so that it is kept",
+                  Printable(output)));
 }
 
 std::string DefaultMatchId(const std::string& path) {
@@ -125,9 +153,15 @@ absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
                                    std::unique_ptr<ChunkSink> sink, const Copying& how) {
   // WaitForRoom keeps the backlog far below this, so no window is ever dropped.
   constexpr size_t kMemoryBytes = size_t{1} << 30;
-  Recorder recorder(
-      std::move(header), std::move(sink),
-      {.window_seconds = how.window_seconds, .memory_bytes = kMemoryBytes, .writer = how.writer});
+  FirstFault fault;
+  // It needs no spool, since what is cut off can be copied again.
+  Recorder recorder(std::move(header), std::move(sink),
+                    {.window_seconds = how.window_seconds,
+                     .memory_bytes = kMemoryBytes,
+                     .writer = how.writer,
+                     .spool_bytes = 0,
+                     .skip_kill_cams = !how.cuts_kill_cams,
+                     .on_warning = [&](const absl::Status& warning) { fault.Note(warning); }});
   std::map<TrackId, TrackId> tracks = {{kMainTrack, kMainTrack}};
   Copied copied;
   for (Step step;; copied.Count(step)) {
@@ -142,8 +176,12 @@ absl::StatusOr<Copied> RecordSteps(StepReader& reader, MatchHeader header,
     if (step.after_gap) recorder.MarkGap();
     REEL_RETURN_IF_ERROR(recorder.Commit(step.tick));
     REEL_RETURN_IF_ERROR(how.live && reader.drained() ? recorder.Flush() : recorder.WaitForRoom());
+    REEL_RETURN_IF_ERROR(fault.status());
   }
   if (copied.frames == 0) return NoTicks(reader);
+  // Before the end, which is what would make a file appear.
+  REEL_RETURN_IF_ERROR(recorder.Flush());
+  REEL_RETURN_IF_ERROR(fault.status());
   recorder.End();
   REEL_RETURN_IF_ERROR(recorder.Flush());
   return copied;
@@ -160,6 +198,7 @@ absl::StatusOr<Copied> WriteSteps(StepReader& reader, const std::string& path, c
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file,
                         OutputFile::Create(path, how.live ? OutputFile::Unfinished::kKeep
                                                           : OutputFile::Unfinished::kDelete));
+  file->set_public(!how.is_private);
   if (format == Format::kReel) {
     MatchHeader header = reader.header();
     header.origin.clear();

@@ -24,6 +24,9 @@ inline bool IsVideo(Format format) { return format == Format::kMp4 || format == 
 
 // Fails as wrong usage. "-" is a trace on standard output.
 absl::StatusOr<Format> FormatOf(const std::string& path);
+// Fails as wrong usage if writing the output would replace the file that is being read.
+absl::Status CheckIsNotSource(const std::string& output, const std::string& source);
+
 // The file's name without its directory and known extensions, made fit to be a match's id.
 std::string DefaultMatchId(const std::string& path);
 
@@ -55,6 +58,8 @@ struct Copying {
   CsvOptions csv;
   // Flushes before each wait, to a file that is PATH.partial until the end, and kept if it fails.
   bool live = false;
+  bool cuts_kill_cams = false;
+  bool is_private = false;  // For a trace or a CSV. A .reel file knows for itself.
 };
 
 // Records all the steps, ends the match, and waits until it is stored.

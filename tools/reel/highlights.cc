@@ -69,8 +69,9 @@ absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, Hi
   REEL_ASSIGN_OR_RETURN(std::vector<Highlight> found, opened.source->Highlights(query));
   // What was waited for may have brought new players, and the match's first tick.
   REEL_ASSIGN_OR_RETURN(MatchInfo info, through ? opened.source->Info(query.match) : opened.info);
-  const auto saver =
-      std::make_shared<ClipSaver>(OpenedSource{opened.source, std::move(info)}, flags.format);
+  const auto saver = std::make_shared<ClipSaver>(
+      OpenedSource{.source = opened.source, .info = std::move(info), .file = opened.file},
+      flags.format);
   for (Highlight& highlight : found) best.push_back({std::move(highlight), saver});
   std::ranges::stable_sort(best, std::greater(),
                            [](const Play& play) { return play.highlight.score; });
@@ -119,6 +120,7 @@ absl::Status SaveMontage(std::vector<Play>& plays, const HighlightsFlags& flags,
                          const std::string& path, std::vector<std::string>& damage) {
   double seconds = 0;
   for (const Play& play : plays) {
+    REEL_RETURN_IF_ERROR(CheckIsNotSource(path, play.saver->from().file));
     seconds += Overview::kTitleCardSeconds +
                static_cast<double>(play.highlight.ticks.to - play.highlight.ticks.from) /
                    play.match().header.tick_rate;
@@ -130,7 +132,7 @@ absl::Status SaveMontage(std::vector<Play>& plays, const HighlightsFlags& flags,
     const std::string heading = rank > 1               ? fmt::format("NUMBER {}", rank)
                                 : flags.player.empty() ? "PLAY OF THE MATCH"
                                                        : "BEST PLAY";
-    REEL_ASSIGN_OR_RETURN(Overview * overview, play.saver->overview());
+    REEL_ASSIGN_OR_RETURN(Overview * overview, play.saver->OverviewOf(play.highlight.ticks));
     REEL_RETURN_IF_ERROR(overview->FilmTitleCard(heading, TakeOf(play.highlight), *video));
     REEL_ASSIGN_OR_RETURN(const Filmed filmed, overview->Film(TakeOf(play.highlight), *video));
     damage.insert(damage.end(), filmed.damage.begin(), filmed.damage.end());

@@ -90,7 +90,8 @@ absl::Status Import(const Context& context, const ImportFlags& options) {
     const auto pace =
         options.speed > 0 ? Pacer(header.tick_rate * options.speed, reached) : nullptr;
     const absl::Status status =
-        RecordSteps(*steps.reader, header, service->NewSink(), {.writer = writer, .pace = pace})
+        RecordSteps(*steps.reader, header, service->NewSink(),
+                    {.writer = writer, .pace = pace, .cuts_kill_cams = options.speed > 0})
             .status();
     if (absl::IsDeadlineExceeded(status))
       return Unavailable("{} Import it again to finish.", Message(status));
@@ -119,7 +120,8 @@ void AddImport(Command& program, Context& context) {
   verb.Add("FILE", "", options->file, "A trace, a .reel file, a spool, or a directory of spools")
       .Required();
   verb.Add("--match", "ID", options->match, "The match's id; by default, the file's name");
-  verb.Add("--speed", "X", options->speed, "Pace it; 1 is like a live match").Between(0.001, 1e6);
+  verb.Add("--speed", "X", options->speed, "Pace it, and cut its kill cams; 1 is like a live match")
+      .Between(0.001, 1e6);
   verb.Add("--least-delay", "LENGTH", options->least_delay,
            "Hold every spectator this far behind live");
   verb.Flag("--remove", options->remove, "Remove each spool once it has nothing more to give");

@@ -14,22 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Oldest first, so that a match's writers come in their order.
-absl::StatusOr<std::vector<fs::path>> SpoolsIn(const fs::path& directory) {
-  std::error_code error;
-  std::vector<std::pair<fs::file_time_type, fs::path>> found;
-  for (const fs::directory_entry& file : fs::directory_iterator(directory, error)) {
-    if (std::error_code gone; file.path().extension() == kSpoolExtension && !Spool::IsInUse(file))
-      found.emplace_back(file.last_write_time(gone), file);
-  }
-  if (error) return FailedPrecondition("cannot read {}: {}", directory.string(), error.message());
-  std::ranges::sort(found);
-  std::vector<fs::path> spools;
-  spools.reserve(found.size());
-  for (auto& [time, path] : found) spools.push_back(std::move(path));
-  return spools;
-}
-
 void Describe(const ImportedSpool& spool) {
   fmt::print("Imported {} of match {}\n",
              spool.ticks ? fmt::format("ticks {} to {}", spool.ticks->from, spool.ticks->to)

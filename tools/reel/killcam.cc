@@ -14,6 +14,8 @@ struct KillCamFlags {
   std::string output;
   FormatOptions format;
   double timeout = 0;
+  double before = -1;  // Until they are given.
+  double after = -1;
   KillCamRequest request;
 };
 
@@ -24,6 +26,8 @@ absl::Status KillCam(const Context& context, const KillCamFlags& options) {
                         OpenedSource::OpenForClips(context.service, options.source));
   KillCamRequest request = options.request;
   request.match = opened.match();
+  if (options.before >= 0) request.seconds_before = options.before;
+  if (options.after >= 0) request.seconds_after = options.after;
   if (options.timeout > 0)
     request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(options.timeout));
   if (at) at->Aim(request);
@@ -58,9 +62,10 @@ void AddKillCam(Command& program, Context& context) {
   verb.Add("--victim", "PLAYER", request.victim, "The player who died").Required();
   verb.Add("--at", "TIME", options->at,
            "The death nearest to this, not the latest; a live match is waited for");
-  verb.Add("--before", "SECONDS", request.seconds_before, "How long before the death")
+  verb.Add("--before", "SECONDS", options->before,
+           "How long before the death; the match's own, usually 8")
       .Between(0, kMaxKillCamSeconds);
-  verb.Add("--after", "SECONDS", request.seconds_after, "How long after it")
+  verb.Add("--after", "SECONDS", options->after, "How long after it; usually 2")
       .Between(0, kMaxKillCamSeconds);
   verb.Add("--timeout", "SECONDS", options->timeout, "Give up on a live match after this long")
       .Between(0.001, 1e6);

@@ -75,6 +75,7 @@ absl::StatusOr<OpenedSource> OpenedSource::Open(const ServiceOptions& service,
   }
 
   absl::StatusOr<OpenedSource> file = Describe(OpenFileSource(name, scan), name);
+  if (file.ok()) file->file = name;
   if (file.ok() || named_like_a_file || !service.named()) return file;
   // A program or a note that happens to have a match's name does not hide the match.
   absl::StatusOr<OpenedSource> match = Describe(service.Open(), name);

@@ -36,6 +36,7 @@ struct OpenedSource {
   std::shared_ptr<Source> source;
   MatchInfo info;
   bool clips_alone = false;  // Nothing but a clip's own stream is to be read; `info` may be bare.
+  std::string file;          // Empty for a match in a store.
 };
 
 struct RangeOptions {

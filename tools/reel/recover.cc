@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "core/match/audience.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "storage/salvage.h"
@@ -12,6 +13,7 @@ namespace {
 struct RecoverFlags {
   std::string file;
   std::string output;
+  AudienceOption audience;
 };
 
 // Ends at the first fault, and does not fail. A trace has no keyframes from which to go on.
@@ -54,14 +56,19 @@ absl::Status Recover(const Context& context, const RecoverFlags& options) {
     return RecoverStore(context);
   if (options.file.empty() || options.output.empty())
     return WrongUsage("give FILE and -o OUT, or else --data DIR alone");
-  REEL_RETURN_IF_ERROR(FormatOptions().Check(context, options.output));
-  std::error_code ignored;
-  if (std::filesystem::equivalent(options.file, options.output, ignored)) {
-    return WrongUsage("give -o another name, so that the damaged file is kept");
-  }
+  REEL_RETURN_IF_ERROR(FormatOptions{.audience = options.audience}.Check(context, options.output));
+  REEL_RETURN_IF_ERROR(CheckIsNotSource(options.output, options.file));
+  // As a .reel file it is a copy, in which every track keeps its audience.
+  AudienceOption audience = options.audience;
+  if (audience.given.empty() && FormatOf(options.output).value() == Format::kReel)
+    audience.given = kServerOnly;
+
   REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(options.file));
   UpToTheFault reader(*steps.reader);
-  REEL_ASSIGN_OR_RETURN(const Copied copied, WriteSteps(reader, options.output));
+  AudienceReader allowed(reader, audience.value());
+  REEL_ASSIGN_OR_RETURN(const Copied copied,
+                        WriteSteps(allowed, options.output, {.is_private = audience.is_private()}));
+  audience.Report(allowed.left_out());
 
   std::vector<std::string> damage = std::move(steps.damage);
   damage.insert(damage.end(), reader.damage().begin(), reader.damage().end());
@@ -89,6 +96,7 @@ void AddRecover(Command& program, Context& context) {
   verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace");
   verb.Add("-o,--output", "OUT", options->output,
            "A .reel file or a trace, or - for a trace on standard output");
+  options->audience.AddTo(verb);
   verb.Examples(
       {"reel recover final-3.reel.partial -o final-3.reel", "reel recover --data replays"});
   verb.Run([&context, options] { return Recover(context, *options); });

@@ -1,10 +1,13 @@
 #include "tools/reel/save_clip.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 #include "core/codec/clip_reader.h"
+#include "core/match/audience.h"
 #include "core/match/file_sink.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -14,7 +17,29 @@
 
 namespace reel {
 
+void AudienceOption::AddTo(Command& command) {
+  command.Add("--audience", "WHO", given,
+              "Keep what this reader is sent: all, which is the default, team:NAME, player:ID, or "
+              "server for everything");
+}
+
+std::string AudienceOption::value() const { return given.empty() ? std::string(kEveryone) : given; }
+
+bool AudienceOption::is_private() const { return value() != kEveryone; }
+
+void AudienceOption::Report(const std::set<std::string>& left_out) const {
+  if (!given.empty() || left_out.empty()) return;
+  constexpr size_t kNamed = 4;
+  std::vector<std::string> names;
+  for (const std::string& audience : left_out) {
+    if (names.size() < kNamed) names.push_back(Printable(audience));
+  }
+  Warn(fmt::format("left out the private tracks of {}{}; --audience says whose to keep",
+                   absl::StrJoin(names, ", "), left_out.size() > kNamed ? " and others" : ""));
+}
+
 void FormatOptions::AddTo(Command& command) {
+  audience.AddTo(command);
   command.Add("--components", "A,B", components, "For .csv: only these components' columns");
   command.Flag("--changes-only", changes_only,
                "For .csv: no row for an entity that has not changed");
@@ -24,6 +49,8 @@ void FormatOptions::AddTo(Command& command) {
 absl::Status FormatOptions::Check(const Context& context, const std::string& path) const {
   if (context.json && path == "-")
     return WrongUsage("--json and -o - cannot share standard output");
+  if (const absl::Status known = CheckAudience(audience.value()); !known.ok())
+    return WrongUsage("--audience: " + Message(known));
   REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
   if ((!components.empty() || changes_only) && format != Format::kCsv)
     return WrongUsage("--components and --changes-only are for .csv");
@@ -34,7 +61,7 @@ absl::Status FormatOptions::Check(const Context& context, const std::string& pat
 absl::StatusOr<std::unique_ptr<Video>> FormatOptions::CreateVideo(const std::string& path,
                                                                   double seconds) const {
   REEL_ASSIGN_OR_RETURN(const std::optional<Size> pixels, Size::ParseIfGiven(size));
-  return Video::Create(path, pixels, seconds);
+  return Video::Create(path, pixels, seconds, audience.is_private());
 }
 
 void PrintSaved(const Context& context, const SavedClip& saved, const std::string& path) {
@@ -51,6 +78,7 @@ void PrintSaved(const Context& context, const SavedClip& saved, const std::strin
 absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
                                           const std::string& path, const Billing& billing) {
   REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
+  REEL_RETURN_IF_ERROR(CheckIsNotSource(path, from_.file));
   REEL_ASSIGN_OR_RETURN(SavedClip saved, IsVideo(format) ? Film(std::move(stream), path, billing)
                                                          : Copy(std::move(stream), path, billing));
   saved.damage = from_.DamageIn(saved.clip.ticks, std::move(saved.damage));
@@ -67,12 +95,13 @@ Billing ClipSaver::BillingOf(const Clip& clip) const {
 
 absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
                                           const std::string& path, const Billing& billing,
-                                          bool live) const {
+                                          bool live) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(std::move(stream)));
   const Clip& clip = reader->clip();
   Copying how{.csv = {.changes_only = options_.changes_only, .first_tick = clip.recorded.from},
-              .live = live};
+              .live = live,
+              .is_private = options_.audience.is_private()};
   for (const std::string& list : options_.components) {
     for (const absl::string_view name : absl::StrSplit(list, ','))
       how.csv.components.emplace_back(name);
@@ -85,7 +114,9 @@ absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
     how.tags = {{kSubjectTag, subject}, {kTitleTag, title}};
     if (clip.subject) how.tags[kVictimTag] = clip.subject->target;
   }
-  REEL_ASSIGN_OR_RETURN(const Copied copied, WriteSteps(*reader, path, how));
+  AudienceReader allowed(*reader, options_.audience.value());
+  REEL_ASSIGN_OR_RETURN(const Copied copied, WriteSteps(allowed, path, how));
+  Report(allowed);
   SavedClip saved{clip, copied.ticks, copied.frames, reader->damage()};
   for (const TickRange gap : copied.gaps) saved.damage.push_back(Lost(gap));
   return saved;
@@ -96,9 +127,7 @@ absl::StatusOr<SavedClip> ClipSaver::Film(std::unique_ptr<ChunkStream> stream,
   if (from_.clips_alone) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                           ClipReader::Open(std::move(stream)));
-    REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(*reader));
-    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> alone,
-                          OpenBytes(std::move(bytes), "the clip"));
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> alone, EncodeForAudience(*reader));
     REEL_ASSIGN_OR_RETURN(Overview own, Overview::Open(*alone, from_.match()));
     return Film(own, reader->clip(), path, billing);
   }
@@ -108,7 +137,7 @@ absl::StatusOr<SavedClip> ClipSaver::Film(std::unique_ptr<ChunkStream> stream,
     REEL_ASSIGN_OR_RETURN(const std::optional<Delivery> delivery, stream->Next());
     more = delivery.has_value();
   }
-  REEL_ASSIGN_OR_RETURN(Overview * whole, overview());
+  REEL_ASSIGN_OR_RETURN(Overview * whole, OverviewOf(clip.ticks));
   return Film(*whole, clip, path, billing);
 }
 
@@ -124,11 +153,43 @@ absl::StatusOr<SavedClip> ClipSaver::Film(Overview& overview, const Clip& clip,
   return SavedClip{clip, filmed.ticks, std::nullopt, std::move(filmed.damage)};
 }
 
-absl::StatusOr<Overview*> ClipSaver::overview() {
-  if (!overview_) {
+absl::StatusOr<Overview*> ClipSaver::OverviewOf(TickRange ticks) {
+  if (overview_ && filtered_ticks_.from <= ticks.from && ticks.to <= filtered_ticks_.to)
+    return &*overview_;
+  overview_.reset();
+  // A live match may have gained a track since it was opened.
+  REEL_ASSIGN_OR_RETURN(const MatchInfo match, from_.source->Info(from_.match()));
+  const auto is_shown = [&](const Track& track) {
+    return track.kind != TrackKind::kState ||
+           AlwaysReads(options_.audience.value(), track.audience);
+  };
+  if (!match.ticks || std::ranges::all_of(match.tracks, is_shown)) {
+    filtered_ticks_ = {0, kMaxTick};
     REEL_ASSIGN_OR_RETURN(overview_, Overview::Open(*from_.source, from_.match()));
+    return &*overview_;
   }
+
+  const Tick around = match.header.TicksIn(Overview::kSurveySeconds);
+  filtered_ticks_ = {std::max<Tick>(0, ticks.from - around), std::min(kMaxTick, ticks.to + around)};
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
+                        ClipReader::Open(from_.source->Read(
+                            {from_.match(), filtered_ticks_.from, filtered_ticks_.to})));
+  REEL_ASSIGN_OR_RETURN(filtered_, EncodeForAudience(*reader));
+  REEL_ASSIGN_OR_RETURN(overview_, Overview::Open(*filtered_, from_.match()));
+  overview_->CountTimeFrom(match.ticks->from);
   return &*overview_;
+}
+
+absl::StatusOr<std::unique_ptr<Source>> ClipSaver::EncodeForAudience(StepReader& reader) {
+  AudienceReader allowed(reader, options_.audience.value());
+  REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(allowed));
+  Report(allowed);
+  return OpenBytes(std::move(bytes), "the clip");
+}
+
+void ClipSaver::Report(const AudienceReader& reader) {
+  if (!reader.left_out().empty() && !std::exchange(reported_, true))
+    options_.audience.Report(reader.left_out());
 }
 
 }  // namespace reel

@@ -4,12 +4,14 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "tools/media/overview.h"
+#include "tools/reel/audience_reader.h"
 #include "tools/reel/context.h"
 #include "tools/reel/files.h"
 
@@ -19,7 +21,18 @@ inline constexpr const char* kOutputHelp =
     "A .reel, .jsonl, .jsonl.zst, .jsonl.gz, .csv, .mp4 or .gif file, or - for a trace on standard "
     "output";
 
-// The options that only some formats take.
+// Whose tracks an output has.
+struct AudienceOption {
+  void AddTo(Command& command);
+  std::string value() const;
+  bool is_private() const;
+  // Says what the default has left out, if anything.
+  void Report(const std::set<std::string>& left_out) const;
+
+  std::string given;
+};
+
+// The options of an output. All but its audience are for some formats only.
 struct FormatOptions {
   void AddTo(Command& command);
   // Fails as wrong usage, before any work is done.
@@ -29,6 +42,7 @@ struct FormatOptions {
   std::vector<std::string> components;
   bool changes_only = false;
   std::string size;
+  AudienceOption audience;
 };
 
 // Whom a clip is about. A video follows them, and a .reel file keeps this in its tags.
@@ -56,24 +70,31 @@ class ClipSaver {
   absl::StatusOr<SavedClip> Save(std::unique_ptr<ChunkStream> stream, const std::string& path,
                                  const Billing& billing = {});
   // For a live match, and not as video: see Copying::live.
-  absl::StatusOr<SavedClip> Follow(std::unique_ptr<ChunkStream> stream,
-                                   const std::string& path) const {
+  absl::StatusOr<SavedClip> Follow(std::unique_ptr<ChunkStream> stream, const std::string& path) {
     return Copy(std::move(stream), path, {}, /*live=*/true);
   }
-  absl::StatusOr<Overview*> overview();
+  // For filming these ticks. It lasts until the next call.
+  absl::StatusOr<Overview*> OverviewOf(TickRange ticks);
   const OpenedSource& from() const { return from_; }
 
  private:
   Billing BillingOf(const Clip& clip) const;
   absl::StatusOr<SavedClip> Copy(std::unique_ptr<ChunkStream> stream, const std::string& path,
-                                 const Billing& billing, bool live = false) const;
+                                 const Billing& billing, bool live = false);
   absl::StatusOr<SavedClip> Film(std::unique_ptr<ChunkStream> stream, const std::string& path,
                                  const Billing& billing);
   absl::StatusOr<SavedClip> Film(Overview& overview, const Clip& clip, const std::string& path,
                                  const Billing& billing) const;
 
+  absl::StatusOr<std::unique_ptr<Source>> EncodeForAudience(StepReader& reader);
+  void Report(const AudienceReader& reader);
+
   OpenedSource from_;
   FormatOptions options_;
+  bool reported_ = false;
+  // If the match has tracks that a video must not show: these ticks of it, without them.
+  std::unique_ptr<Source> filtered_;
+  TickRange filtered_ticks_;
   std::optional<Overview> overview_;
 };
 

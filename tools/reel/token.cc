@@ -3,6 +3,7 @@
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "core/match/wall_clock.h"
+#include "services/config.h"
 #include "tools/reel/context.h"
 #include "tools/reel/match_time.h"
 #include "tools/reel/show.h"
@@ -32,7 +33,13 @@ absl::Status PrintToken(const Context& context, const TokenFlags& options) {
   if (const absl::Status valid = Validate(grant); !valid.ok()) return WrongUsage(Message(valid));
 
   REEL_ASSIGN_OR_RETURN(const Key key, Key::Load(options.key));
-  REEL_ASSIGN_OR_RETURN(const std::string token, Mint(grant, key));
+  if (const std::string caveat = key.Caveat(); !caveat.empty())
+    Warn(Printable(options.key) + ": " + caveat);
+  Config config;
+  if (!context.service.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(config, LoadConfig(context.service.config));
+  }
+  REEL_ASSIGN_OR_RETURN(const std::string token, Mint(grant, key, config.claims));
   context.json ? PrintJson({{"token", token}}) : fmt::print("{}\n", token);
   return absl::OkStatus();
 }

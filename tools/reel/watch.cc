@@ -21,6 +21,7 @@ absl::Status Watch(const Context& context, const WatchFlags& options) {
     return WrongUsage("watch writes no video; save a .reel file, and export that");
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.match));
 
+  REEL_RETURN_IF_ERROR(CheckIsNotSource(options.output, opened.file));
   absl::StatusOr<SavedClip> saved =
       ClipSaver(opened, options.format)
           .Follow(opened.source->Spectate({opened.match()}), options.output);
@@ -30,9 +31,13 @@ absl::Status Watch(const Context& context, const WatchFlags& options) {
     Warn("what had come is in " + Printable(partial));
   REEL_RETURN_IF_ERROR(saved.status());
 
+  // A stream also ends if its match is abandoned, and that may have been resumed by now.
   const absl::StatusOr<MatchInfo> ended = opened.source->Info(opened.match());
-  if (ended.ok() && ended->state == MatchState::kAbandoned)
+  if (!ended.ok()) {
+    saved->damage.push_back("the match may not have ended: " + Message(ended.status()));
+  } else if (ended->state != MatchState::kComplete || ended->ticks->to > saved->ticks.to) {
     saved->damage.emplace_back("the game server fell silent before the match ended");
+  }
   PrintSaved(context, *saved, options.output);
   return ReportDamage(saved->damage);
 }

@@ -96,6 +96,22 @@ void reel_source_free(reel_source* source);
 
 typedef struct reel_recorder reel_recorder;
 
+/* One tick of the public tracks, which lasts for the call that it is given to. The three that read
+ * a field give 0 if the entity has none of that type. Values are as they were set, with no scale.
+ */
+typedef struct reel_frame reel_frame;
+int64_t reel_frame_tick(const reel_frame* frame);
+int32_t reel_frame_real(const reel_frame* frame, uint64_t entity, reel_field field, double* value);
+int32_t reel_frame_int(const reel_frame* frame, uint64_t entity, reel_field field, int64_t* value);
+int32_t reel_frame_bytes(const reel_frame* frame, uint64_t entity, reel_field field,
+                         const char** bytes, size_t* size);
+
+/* Whether `viewer` could see `entity` on the frame's tick, which decides what a kill cam shows. The
+ * viewer is the killer's entity, or else the victim's, and those two players are always shown. It
+ * is called later, on the recorder's thread, until the recorder is freed. */
+typedef int32_t (*reel_sight_test)(void* context, const reel_frame* frame, uint64_t viewer,
+                                   uint64_t entity);
+
 typedef struct reel_match {
   size_t size;
   const char* id;   /* Required. */
@@ -108,7 +124,12 @@ typedef struct reel_match {
   const char* unindexed; /* Event types too frequent to index, with commas between. */
   double least_delay_seconds;
   int64_t clips_only;
-  const char* spool_directory;
+  const char* spool_directory;    /* By default, reel/spool in the user's state directory. */
+  double kill_cam_seconds_before; /* 8 and 2. Negative for none. */
+  double kill_cam_seconds_after;
+  int64_t kill_cams_show_everything; /* For a game with no secrets. */
+  reel_sight_test could_see;         /* Without it, the schema's roles decide. */
+  void* could_see_context;
 } reel_match;
 
 reel_result reel_record(reel_source* service, const reel_schema* schema, const reel_match* match,
@@ -151,7 +172,10 @@ reel_result reel_share(reel_recorder* recorder, const char* name, int64_t from, 
 reel_result reel_end(reel_recorder* recorder);
 uint64_t reel_pending_bytes(const reel_recorder* recorder);
 reel_result reel_flush(reel_recorder* recorder, double patience_seconds);
-/* Blocks while what was committed is encoded, but does not wait for the service. */
+/* Fails with the latest trouble that recording has gone on in spite of, if there has been any. */
+reel_result reel_warning(reel_recorder* recorder);
+/* Blocks for up to five seconds while the service takes what is pending, and spools the rest. So
+ * does a process that exits without calling it. */
 void reel_recorder_free(reel_recorder* recorder);
 
 /* ---- Playing. ---- */
@@ -165,7 +189,7 @@ typedef struct reel_play_options {
   /* Today's, to which the recording is matched by name. Without it, see reel_find_field. */
   const reel_schema* schema;
   double timeout_seconds;
-  double seconds_before; /* Of a kill cam: 8 and 2. */
+  double seconds_before; /* Of a kill cam: the match's own. */
   double seconds_after;
 } reel_play_options;
 

@@ -177,6 +177,12 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
                      .start_ms = members.Whole("start_ms").value_or(0),
                      .tick_rate = members.Real("tick_rate").value_or(0),
                      .schema = Schema(std::move(components))};
+  header.least_delay_seconds = members.Real("least_delay_seconds").value_or(0);
+  header.clips_only = members.Flag("clips_only");
+  KillCamRules& rules = header.kill_cams;
+  rules.seconds_before = members.Real("killcam_seconds_before").value_or(rules.seconds_before);
+  rules.seconds_after = members.Real("killcam_seconds_after").value_or(rules.seconds_after);
+  rules.show_everything = members.Flag("killcams_show_everything");
   for (const auto& [key, value] : members.Object("tags").items()) {
     if (!value.is_string()) return InvalidArgument("tag {} must be a string", Quoted(key));
     header.tags[key] = value.get<std::string>();
@@ -200,6 +206,15 @@ std::string FormatTraceHeader(const MatchHeader& header) {
   json["tick_rate"] = Number(header.tick_rate);
   if (!header.tags.empty()) json["tags"] = header.tags;
   if (!header.unindexed.empty()) json["unindexed"] = header.unindexed;
+  if (header.least_delay_seconds > 0)
+    json["least_delay_seconds"] = Number(header.least_delay_seconds);
+  if (header.clips_only) json["clips_only"] = true;
+  const KillCamRules& rules = header.kill_cams;
+  if (rules.seconds_before != KillCamRules().seconds_before)
+    json["killcam_seconds_before"] = Number(rules.seconds_before);
+  if (rules.seconds_after != KillCamRules().seconds_after)
+    json["killcam_seconds_after"] = Number(rules.seconds_after);
+  if (rules.show_everything) json["killcams_show_everything"] = true;
   auto& components = json["components"] = nlohmann::ordered_json::array();
   for (const ComponentSpec& component : header.schema.components()) {
     auto fields = nlohmann::ordered_json::array();

@@ -31,6 +31,14 @@
 
 namespace reel {
 
+// Whether `viewer` could see `entity` on this frame's tick, which decides what a kill cam shows of
+// the public tracks. The viewer is the killer's entity or, on a tick that has none, the victim's.
+// It is not asked about those two players, who are always shown.
+//
+// It is called later, on the recorder's thread, so it should hold copies of what it needs, and look
+// at nothing else but the frame.
+using SightTest = std::function<bool(const Frame& frame, EntityId viewer, EntityId entity)>;
+
 struct RecorderOptions {
   double window_seconds = 10;  // From 8 to 12.
   // What may wait in memory for the service. Past it, and past the spool if there is one, whole
@@ -41,10 +49,17 @@ struct RecorderOptions {
   std::optional<WriterId> writer;
   // How far back a filtered clip may start. That much of the match is kept, as it was encoded.
   double history_seconds = 0;
-  // If it is set, what the service has not acknowledged within a second goes to a file here, which
-  // outlives a crash. `reel import` takes the directory. Recorders may share one.
+  // What the service has not acknowledged within a second goes to a file here, which outlives a
+  // crash. The next recorder that connects to that service delivers it. Recorders may share one. If
+  // it is empty, or cannot be written, it is reel/spool in the user's state directory.
   std::filesystem::path spool_directory;
-  uint64_t spool_bytes = 1 << 30;  // For this recorder's file.
+  uint64_t spool_bytes = 1 << 30;  // For this recorder's file, until the match ends. 0 for no file.
+  // Without it, the schema's roles decide. docs/access.md says how.
+  SightTest could_see;
+  // For an importer that outruns the match, whose kill cams no one is waiting for.
+  bool skip_kill_cams = false;
+  // Is told what warning() gives, from any thread. Without it, that goes to standard error.
+  std::function<void(const absl::Status&)> on_warning;
 };
 
 // Whether an entity is in a clip, on this frame's tick. It is called later, on the recorder's
@@ -57,8 +72,9 @@ class Recorder {
 
   // A header or options that are not valid show in status().
   Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, RecorderOptions options = {});
-  // Hands the sink all that was committed, but neither ends the match nor waits for the service.
-  // Whatever is still pending stays in the spool.
+  // Does not end the match. It waits for up to five seconds while the service takes what is
+  // pending, and leaves the rest in the spool. A process that exits with a recorder still open does
+  // the same.
   ~Recorder();
 
   // The tick in hand, on the main track. reel/delta.h says more, and has the rest.
@@ -72,7 +88,8 @@ class Recorder {
   Delta& On(TrackId track) { return track < step_.tracks.size() ? step_.tracks[track] : stray_; }
 
   // Closes the tick in hand. Ticks must rise, and may skip. A change that is not valid is left out
-  // and reported here; a tick that does not rise keeps its changes for the next.
+  // and reported here; a tick that does not rise keeps its changes for the next. A tick that is
+  // over a limit is left out too, and reported by a later call.
   absl::Status Commit(Tick tick);
 
   // Both take effect with the next Commit, and a tag also with End. `track.id` is ignored, and the
@@ -103,6 +120,9 @@ class Recorder {
 
   // Not OK once recording has stopped for good. An outage of the service is not such a failure.
   absl::Status status() const;
+  // The latest trouble that recording has gone on in spite of, such as a spool that cannot be
+  // written, a token that is refused, or a tick that was left out. OK if there has been none.
+  absl::Status warning() const;
   uint64_t dropped_windows() const;
 
  private:

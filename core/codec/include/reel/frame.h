@@ -75,6 +75,10 @@ class Frame {
 
   // Moves on to `tick`. Fails, part way, on a delta that breaks the schema or a limit.
   absl::Status Apply(Tick tick, const Delta& delta);
+  // The same, but it goes past the limits, for a world that must be followed until it shrinks
+  // again.
+  absl::Status ApplyWithoutLimits(Tick tick, const Delta& delta);
+  absl::Status CheckLimits() const;
   // For a frame that stands in for earlier ones that were lost, whose events keep their own ticks.
   void SetEvents(std::vector<Event> events) { events_ = std::move(events); }
   // The entities that the last delta named or ended, in order. Not all need have changed.
@@ -84,6 +88,7 @@ class Frame {
   void Snapshot(Delta& keyframe) const;
 
  private:
+  absl::Status Apply(Tick tick, const Delta& delta, size_t most_bytes);
   Entity& Edit(EntityId id);
   Entity& Replace(EntityId id, Tick born);
   void Remove(EntityId id);

@@ -18,9 +18,10 @@ inline constexpr size_t kMaxComponents = 4096;
 inline constexpr size_t kMaxFields = 16'384;  // In a whole schema.
 inline constexpr size_t kMaxHeaderBytes = 2 << 20;
 inline constexpr size_t kMaxTracks = 1024;
-inline constexpr size_t kMaxPlayers = 2048;
-inline constexpr size_t kMaxWriters = 64;  // That a match has had, one after another.
-inline constexpr size_t kMaxPins = 1024;   // Pinned clips of one match.
+inline constexpr size_t kMaxPlayers = 2048;  // In a match at once.
+inline constexpr size_t kMaxWriters =
+    64;  // A match's latest, whose spools can still fill their gaps.
+inline constexpr size_t kMaxPins = 1024;  // Pinned clips of one match.
 inline constexpr size_t kMaxTags = 128;
 inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.
 
@@ -55,6 +56,9 @@ inline constexpr size_t kMaxSearchedMatches = 5000;  // For one page.
 inline constexpr double kMaxKillCamSeconds = 60;     // Before the death, and after it.
 inline constexpr double kMaxClipSeconds = 120;       // One that is shared.
 inline constexpr double kMaxHistorySeconds = 600;    // That a recorder keeps, to filter clips from.
+// With no filter from the game, a kill cam shows the things that are this near to its two players.
+inline constexpr double kKillCamNearMetres = 15;
+inline constexpr size_t kMaxKillCamsAtOnce = 256;  // That one recorder is cutting.
 inline constexpr size_t kMaxHighlights = 1000;
 inline constexpr size_t kMaxHighlightEvents = 64;  // That one lists. More still count.
 inline constexpr double kMaxWeight = 1'000'000;

@@ -32,6 +32,17 @@ struct TickRange {
   bool operator==(const TickRange&) const = default;
 };
 
+// How long a match's kill cams are, and what a player's token gets of them while it is being
+// played.
+struct KillCamRules {
+  double seconds_before = 8;
+  double seconds_after = 2;
+  // For a game with no secrets, such as a racer: the whole public world, and nothing has to be cut.
+  bool show_everything = false;
+
+  bool operator==(const KillCamRules&) const = default;
+};
+
 struct MatchHeader {
   std::string id;  // The game's choice: any text without control characters.
   std::string game;
@@ -48,6 +59,7 @@ struct MatchHeader {
   // These two bind every token but an admin's. See docs/access.md.
   double least_delay_seconds = 0;  // For spectators, whatever their tokens say.
   bool clips_only = false;         // Players get the clips shared with them, and no kill cams.
+  KillCamRules kill_cams;
 
   bool Indexes(std::string_view event_type) const;
   Tick TicksIn(double seconds) const;  // Rounded down.
@@ -95,6 +107,7 @@ struct RosterEntry {
   std::string name;
   std::string team;
   Tick since = 0;
+  bool away = false;  // The game has stopped saying that they are in the match, and on this team.
 
   bool operator==(const RosterEntry&) const = default;
 };

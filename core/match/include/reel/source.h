@@ -39,11 +39,15 @@ struct KillCamRequest {
   std::string victim;
   // Chooses the death nearest to this tick, and not the latest. Waits until a live match has it.
   std::optional<Tick> at;
-  bool exact = false;  // Only a death on `at` itself will do.
-  double seconds_before = 8;
-  double seconds_after = 2;
+  bool exact = false;                    // Only a death on `at` itself will do.
+  std::optional<double> seconds_before;  // The match's own, unless they are given.
+  std::optional<double> seconds_after;
   std::optional<Duration> timeout;
   std::optional<double> at_seconds;  // In place of `at`: counted from the match's first tick.
+  // Asks for what the recorder cut for the victim, while the service keeps it, even if the caller
+  // may have the whole world. A game that asks for no tokens then plays what its players will get.
+  bool prefer_cut = false;
+  bool timeout_grows = false;  // By the clip's length, once that is known.
 };
 
 // Follows a live match from the newest keyframe that the caller may have. A match that is over is

@@ -1,0 +1,221 @@
+#include "recorder/kill_cam_cutter.h"
+
+#include <algorithm>
+#include <array>
+#include <list>
+#include <set>
+#include <utility>
+
+#include "core/codec/clip_reader.h"
+#include "core/codec/merger.h"
+#include "core/match/audience.h"
+#include "core/match/status.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+constexpr std::chrono::milliseconds kSlice(2);
+
+bool HasRoles(const Schema& schema) {
+  return std::ranges::any_of(
+      std::array{Role::kPlayer, Role::kPositionX, Role::kPositionY, Role::kPositionZ},
+      [&](Role role) { return !schema.FieldsWith(role).empty(); });
+}
+
+}  // namespace
+
+class KillCamCutter::Cut {
+ public:
+  Cut(const MatchHeader& header, TickRange range)
+      : ticks(range),
+        queue(std::make_shared<ChunkQueue>(Clip{.header = header, .ticks = {0, kMaxTick}})),
+        merger_(header.schema),
+        roles_(header.schema) {}
+
+  void AddPrivateTrack(TrackId track) {
+    tracks.insert(track);
+    private_tracks_.try_emplace(track, CutTick::PrivateTrack{Frame(merger_.frame().schema())});
+  }
+
+  // Until the time is up, the chunks run out, or it is done.
+  absl::Status Work(std::chrono::steady_clock::time_point until) {
+    if (reader_ == nullptr) {
+      REEL_ASSIGN_OR_RETURN(reader_, ClipReader::Open(queue));
+    }
+    do {
+      REEL_ASSIGN_OR_RETURN(has_work, reader_->Next(step_));
+      if (!has_work) break;
+      if (step_.tick <= ticks.to) REEL_RETURN_IF_ERROR(Write());
+      done = step_.tick >= ticks.to;
+    } while (!done && std::chrono::steady_clock::now() < until);
+    return absl::OkStatus();
+  }
+
+  absl::Status Flush(bool last) {
+    absl::Status status;
+    for (KillCamWriter& writer : writers) status.Update(writer.Flush(last));
+    return status;
+  }
+
+  TickRange ticks;
+  const std::shared_ptr<ChunkQueue> queue;
+  std::set<TrackId> tracks;  // Whose chunks go in the queue.
+  std::list<KillCamWriter> writers;
+  bool has_work = true;
+  bool has_all = false;  // The match has gone past its last tick, so the queue gets no more.
+  bool done = false;
+
+ private:
+  absl::Status Write() {
+    for (auto& [id, track] : private_tracks_) {
+      track.changes.Clear();
+      std::swap(track.changes, step_.on(id));
+      REEL_RETURN_IF_ERROR(track.frame.Apply(step_.tick, track.changes));
+    }
+    REEL_RETURN_IF_ERROR(merger_.Apply(step_));
+    if (step_.tick < ticks.from) return absl::OkStatus();
+    const CutTick tick{step_.tick,
+                       step_.after_gap,
+                       merger_.frame(),
+                       merger_.ChangesOf(step_),
+                       roles_.Read(merger_.frame()),
+                       private_tracks_};
+    for (KillCamWriter& writer : writers) REEL_RETURN_IF_ERROR(writer.Write(tick));
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<ClipReader> reader_;
+  Step step_;
+  Merger merger_;
+  RoleReader roles_;
+  std::map<TrackId, CutTick::PrivateTrack> private_tracks_;
+};
+
+bool KillCamCutter::IsNeeded(const MatchHeader& header, const RecorderOptions& options,
+                             const ChunkSink& sink) {
+  return !header.kill_cams.show_everything && !header.clips_only && !options.skip_kill_cams &&
+         sink.wants_kill_cams();
+}
+
+KillCamCutter::KillCamCutter(const MatchWriter& match, const History& history,
+                             const SightTest& could_see, ChunkSink& sink, Warnings& warnings)
+    : match_(match), history_(history), could_see_(could_see), sink_(sink), warnings_(warnings) {}
+
+KillCamCutter::~KillCamCutter() = default;
+
+void KillCamCutter::BeforeWrite(const Step& step) {
+  if (!earliest_ || StartsSegment(step)) {
+    earliest_ = step.tick;
+    for (const auto& cut : cuts_) cut->ticks.to = std::min(cut->ticks.to, step.tick - 1);
+  }
+  std::vector<const Event*> deaths;
+  for (size_t place = 0; place < step.tracks.size(); ++place) {
+    for (const Event& event : step.tracks[place].events()) {
+      if (event.type != kKill || event.target.empty()) continue;
+      WeighTeams(event);
+      const bool is_repeat = std::ranges::count(deaths, event.target, &Event::target) > 0;
+      if (!is_repeat && match_.track(place).audience != kServerOnly) deaths.push_back(&event);
+    }
+  }
+  if (!deaths.empty() && sink_.wants_kill_cams()) StartCut(step.tick, deaths);
+}
+
+// By the teams of the tick before, since in some games the dead change sides as they die.
+void KillCamCutter::WeighTeams(const Event& kill) {
+  const std::string& killers = match_.MembershipOf(kill.actor).team();
+  const std::string& victims = match_.MembershipOf(kill.target).team();
+  if (kill.actor == kill.target || killers.empty() || victims.empty()) return;
+  kills_across_teams_ += killers != victims ? 1 : -1;
+}
+
+void KillCamCutter::StartCut(Tick tick, const std::vector<const Event*>& deaths) {
+  size_t room = kMaxKillCamsAtOnce;
+  for (const auto& cut : cuts_) room -= cut->writers.size();
+  if (deaths.size() > room) {
+    warnings_.Add(Unavailable("tick {}: {} deaths get no kill cam, since {} are cut at once", tick,
+                              deaths.size() - room, kMaxKillCamsAtOnce));
+  }
+  if (room == 0) return;
+
+  const MatchHeader& header = match_.header();
+  const TickRange ticks{
+      std::max(*earliest_, tick - header.TicksIn(header.kill_cams.seconds_before)),
+      std::min(kMaxTick, tick + header.TicksIn(header.kill_cams.seconds_after))};
+  // It goes first, since its players have nothing to watch yet.
+  Cut& cut = *cuts_.emplace_front(std::make_unique<Cut>(header, ticks));
+  cut.tracks = match_.PublicStateTracks();
+  for (const Event* death : std::span(deaths).first(std::min(room, deaths.size()))) {
+    std::vector<KillCamWriter::PrivateTrack> own = PrivateTracksOf(death->target);
+    for (const KillCamWriter::PrivateTrack& one : own) cut.AddPrivateTrack(one.track.id);
+    const KillCamSight sight{.killer = death->actor,
+                             .victim = death->target,
+                             .could_see = could_see_,
+                             .teams_are_sides = kills_across_teams_ > 0,
+                             .has_roles = HasRoles(header.schema)};
+    cut.writers.emplace_back(header, tick, ticks, sight, std::move(own), sink_);
+  }
+  history_.Read(cut.tracks, ticks.from, *cut.queue);
+}
+
+// Of the teams, only the one that the victim is on as they die, and only since they joined it.
+std::vector<KillCamWriter::PrivateTrack> KillCamCutter::PrivateTracksOf(
+    const std::string& victim) const {
+  const Membership& member = match_.MembershipOf(victim);
+  std::vector<KillCamWriter::PrivateTrack> own;
+  for (size_t place = 0; place < match_.tracks(); ++place) {
+    const Track& track = match_.track(place);
+    if (track.kind != TrackKind::kState) continue;
+    if (track.audience == PlayerAudience(victim)) own.push_back({track, {0, kMaxTick}});
+    if (track.audience == TeamAudience(member.team()))
+      own.push_back({track, {member.since(), kMaxTick}});
+  }
+  return own;
+}
+
+void KillCamCutter::AfterWrite(const Step& step) {
+  for (const auto& cut : cuts_) {
+    for (KillCamWriter& writer : cut->writers)
+      writer.NoteTeam(match_.MembershipOf(writer.victim()).team(), step.tick);
+  }
+}
+
+void KillCamCutter::Add(const Chunk& chunk) {
+  for (const auto& cut : cuts_) {
+    if (!cut->tracks.contains(chunk.envelope.track)) continue;
+    if (chunk.envelope.first_tick <= cut->ticks.to) cut->queue->Add(chunk);
+    cut->has_all = cut->has_all || (chunk.envelope.track == kMainTrack &&
+                                    chunk.envelope.first_tick > cut->ticks.to);
+    cut->has_work = true;
+  }
+}
+
+bool KillCamCutter::CutSome() {
+  const auto has_work = [](const std::unique_ptr<Cut>& cut) { return cut->has_work; };
+  const auto next = std::ranges::find_if(cuts_, has_work);
+  if (next == cuts_.end()) return false;
+  std::unique_ptr<Cut> cut = std::move(*next);
+  cuts_.erase(next);
+
+  absl::Status status = cut->Work(std::chrono::steady_clock::now() + kSlice);
+  if (!status.ok() || cut->done || (cut->has_all && !cut->has_work)) {
+    status.Update(cut->Flush(/*last=*/true));
+  } else {
+    cuts_.push_back(std::move(cut));
+  }
+  if (!status.ok()) warnings_.Add(At("a kill cam was cut short", status));
+  return std::ranges::any_of(cuts_, has_work);
+}
+
+void KillCamCutter::Flush() {
+  for (const auto& cut : cuts_) cut->Flush(/*last=*/false).IgnoreError();
+}
+
+void KillCamCutter::Finish() {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while (CutSome() && std::chrono::steady_clock::now() < deadline) {
+  }
+  for (const auto& cut : std::exchange(cuts_, {})) cut->Flush(/*last=*/true).IgnoreError();
+}
+
+}  // namespace reel

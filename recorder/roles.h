@@ -1,0 +1,40 @@
+// What a schema's roles say of each entity in a frame.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reel/frame.h"
+
+namespace reel {
+
+struct EntityRoles {
+  using Position = std::array<double, 3>;  // In metres. An axis that the game lacks is 0.
+
+  EntityId id = 0;
+  const Entity* entity = nullptr;
+  std::string player;  // Empty unless it stands for one.
+  std::string team;
+  std::optional<Position> position;
+};
+
+class RoleReader {
+ public:
+  explicit RoleReader(const Schema& schema);
+
+  // In order of id. They last until the next call, or until the frame changes.
+  std::span<const EntityRoles> Read(const Frame& frame);
+
+ private:
+  std::optional<EntityRoles::Position> PositionOf(const Schema& schema, const Entity& entity) const;
+
+  const std::vector<FieldId> players_;
+  const std::vector<FieldId> teams_;
+  const std::array<std::vector<FieldId>, 3> axes_;
+  std::vector<EntityRoles> roles_;
+};
+
+}  // namespace reel

@@ -1,0 +1,91 @@
+#include "recorder/sieve.h"
+
+#include <algorithm>
+
+namespace reel {
+namespace {
+
+void CopyChange(const Delta& from, const Delta::Change& change, Delta& to) {
+  switch (change.op) {
+    case Delta::Op::kSpawn:
+      return to.Spawn(change.entity);
+    case Delta::Op::kRestate:
+      return to.Restate(change.entity);
+    case Delta::Op::kRemove:
+      return to.Remove(change.entity);
+    case Delta::Op::kAdd:
+      return to.Add(change.entity, change.field.component);
+    case Delta::Op::kDrop:
+      return to.Drop(change.entity, change.field.component);
+    case Delta::Op::kSetWord:
+      return to.SetWord(change.entity, change.field, change.word);
+    case Delta::Op::kSetBlob:
+      return to.SetBlob(change.entity, change.field, from.blob(change));
+  }
+}
+
+}  // namespace
+
+void Sieve::Sift(const Frame& frame, const Delta& changes, std::span<const EntityRoles* const> kept,
+                 Delta& sifted) {
+  std::swap(before_, now_);
+  now_.entities.clear();
+  now_.players.clear();
+  for (const EntityRoles* roles : kept) {
+    now_.entities.push_back(roles->id);
+    if (!roles->player.empty()) now_.players.push_back(roles->player);
+    if (std::ranges::binary_search(before_.entities, roles->id)) continue;
+    if (roles->entity->born == frame.tick()) {
+      sifted.Spawn(roles->id);
+    } else {
+      sifted.Restate(roles->id);
+    }
+    for (const Component& component : roles->entity->components)
+      Describe(frame.schema(), roles->id, component, sifted);
+  }
+  for (const EntityId id : before_.entities) {
+    if (!std::ranges::binary_search(now_.entities, id)) sifted.Remove(id);
+  }
+  SiftChanges(changes, sifted);
+  for (const Event& event : frame.events()) {
+    if (Keeps(event)) sifted.Emit(event);
+  }
+}
+
+// Of the entities that were kept on the tick before too.
+void Sieve::SiftChanges(const Delta& changes, Delta& sifted) const {
+  std::optional<EntityId> entity;
+  bool stays = false;
+  for (const Delta::Change& change : changes.changes()) {
+    if (entity != change.entity) {
+      entity = change.entity;
+      stays = std::ranges::binary_search(before_.entities, *entity) &&
+              std::ranges::binary_search(now_.entities, *entity);
+    }
+    if (stays) CopyChange(changes, change, sifted);
+  }
+}
+
+bool Sieve::Keeps(const Event& event) const {
+  // Those of the tick before count too, since many games remove a player on the tick of the kill.
+  const auto is_kept = [&](const std::string& player) {
+    return player.empty() || std::ranges::count(subjects_, player) > 0 ||
+           std::ranges::count(now_.players, player) > 0 ||
+           std::ranges::count(before_.players, player) > 0;
+  };
+  if (event.actor.empty() && event.target.empty()) return event.type == kSegment;
+  return is_kept(event.actor) && is_kept(event.target);
+}
+
+void SiftTrack(bool kept_before, bool kept_now, const Frame& frame, const Delta& changes,
+               Delta& sifted) {
+  if (kept_before && kept_now) {
+    sifted = changes;
+  } else if (kept_now) {
+    frame.Snapshot(sifted);
+  } else if (kept_before) {
+    sifted.MakeKeyframe();
+  }
+}
+
+}  // namespace reel
