@@ -19,6 +19,7 @@ export interface Listing {
 export interface Info extends Listing {
   readonly tags: Record<string, string>;
   readonly players: readonly { player: string; name: string; team: string }[];
+  readonly tracks: readonly { audience: string }[];
   readonly gaps: readonly { from_tick: number; to_tick: number }[];
 }
 

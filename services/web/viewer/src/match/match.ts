@@ -44,11 +44,15 @@ export interface Match {
   /** How far behind a live match's edge it is safe to play. */
   readonly liveLagSeconds: number;
 
+  /** Those of the tracks that this viewer may see and the public may not. */
+  readonly privateAudiences?: readonly string[];
+
   /** One of `facts.windows`, as far as it has come. Asking starts it loading. */
   window(tick: number): PackedWindow;
   /** Says where the playhead is, which decides whether a live stream is worth keeping. */
   playingAt?(tick: number): void;
-  download?(): Promise<Blob>;
+  /** As a reader of this audience would be sent it. */
+  download?(audience: string): Promise<Blob>;
 }
 
 const MOST_WINDOWS_KEPT = 200;

@@ -62,8 +62,14 @@ export class ServedMatch implements Match {
     this.#playhead = tick;
   }
 
-  async download(): Promise<Blob> {
-    return (await get(`${this.path}/replay.reel`, this.signal)).blob();
+  get privateAudiences(): string[] {
+    const audiences = new Set(this.info.tracks.map((track) => track.audience));
+    return [...audiences].filter((audience) => audience !== "all");
+  }
+
+  async download(audience: string): Promise<Blob> {
+    const query = new URLSearchParams({ audience }).toString();
+    return (await get(`${this.path}/replay.reel?${query}`, this.signal)).blob();
   }
 
   async #fetch(tick: number, window: PackedWindow): Promise<void> {

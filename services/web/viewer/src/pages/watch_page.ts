@@ -24,6 +24,18 @@ const TEXT_MS = 100;
 /** Browsers refuse a page that changes its address much more often. */
 const ADDRESS_MS = 400;
 
+/** A download is made to be passed on, so it has private tracks only if they are chosen. */
+function audienceChoice(privateAudiences: readonly string[]): HTMLSelectElement {
+  const teamsAndPlayers = privateAudiences.filter((audience) => audience !== "server");
+  return h(
+    "select",
+    { className: "button audience", ariaLabel: "Tracks to download" },
+    new Option("Public tracks", "all"),
+    ...teamsAndPlayers.map((audience) => new Option(`As ${audience}`, audience)),
+    privateAudiences.length > 0 && new Option("Private tracks too", "server"),
+  );
+}
+
 /** One match: its picture, its lists and its controls, all drawn from one `Viewing`. */
 export class WatchPage {
   readonly element: HTMLElement;
@@ -135,6 +147,7 @@ export class WatchPage {
         h("span", {}, label),
       );
     };
+    const audience = audienceChoice(match.privateAudiences ?? []);
     return bar(
       h(
         "div",
@@ -142,7 +155,8 @@ export class WatchPage {
         h("h1", {}, this.address.match ?? this.address.file),
         h("p", {}, about),
       ),
-      match.download && action("download", "Download", () => this.#download()),
+      audience.length > 1 && audience,
+      match.download && action("download", "Download", () => this.#download(audience.value)),
       this.address.match !== undefined && action("link", "Copy link", () => this.#copyLink()),
     );
   }
@@ -154,9 +168,9 @@ export class WatchPage {
   }
 
   /** By way of a blob, because a plain link could not carry the token. */
-  async #download(): Promise<void> {
+  async #download(audience: string): Promise<void> {
     const { match } = this.#viewing;
-    const blob = await match.download?.();
+    const blob = await match.download?.(audience);
     if (!blob) return;
     const href = URL.createObjectURL(blob);
     h("a", { href, download: `${match.header.id}.reel` }).click();

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 // Not by the package's name, which under Node 18 would need it to have been built.
 import { ReelFile } from "../../../decoder/src/index.js";
+import { CHECKOUT } from "../../../testing/programs.js";
 import { DUEL, GROUND, RED, service } from "./fixture.js";
 import { HOSTILE, writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
@@ -157,6 +159,24 @@ test("a match can be downloaded", async (t) => {
   ]);
   assert.equal(download.suggestedFilename(), "duel.reel");
   assert.deepEqual(new ReelFile(readFileSync(await download.path())).ticks, { from: 0, to: 800 });
+});
+
+test("a download has private tracks only if they are chosen", async (t) => {
+  await service.import(join(CHECKOUT, "tests/golden/v1-tracks.reel"), "tracks");
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.goto(`${service.url}#match=tracks`);
+  const downloadedAudiences = async () => {
+    const [download] = await Promise.all([
+      visitor.page.waitForEvent("download"),
+      visitor.button("Download").click(),
+    ]);
+    return new ReelFile(readFileSync(await download.path())).tracks.map((one) => one.audience);
+  };
+  assert.deepEqual(await downloadedAudiences(), ["all", "all"]);
+  for (const label of ["As team:red", "Private tracks too"]) {
+    await visitor.page.getByLabel("Tracks to download").selectOption({ label });
+    assert.ok((await downloadedAudiences()).includes("team:red"), label);
+  }
 });
 
 test("a player named <img onerror=…> is harmless, and so is any other name", async (t) => {
