@@ -10,8 +10,8 @@ target_link_libraries(reel_peer PUBLIC Reel::messages)
 
 reel_program(reel-bench
   SOURCES
-    arena.cc child.cc cluster.cc codec.cc crowd.cc engine.cc ingest.cc live_load.cc main.cc
-    peer.cc playback.cc protocols.cc scale.cc served.cc spectate.cc store.cc table.cc tape.cc
+    arena.cc child.cc cluster.cc codec.cc crowd.cc cuts.cc engine.cc ingest.cc live_load.cc
+    main.cc peer.cc playback.cc protocols.cc scale.cc served.cc spectate.cc store.cc table.cc tape.cc
   USES
     Reel::arena_view Reel::client Reel::files Reel::messages Reel::service_options Reel::storage
     Reel::tokens reel_peer nlohmann_json::nlohmann_json)

@@ -12,6 +12,7 @@ namespace reel::bench {
 void AddArena(Command& program);
 void AddCluster(Command& program);
 void AddCodec(Command& program);
+void AddCuts(Command& program);
 void AddEngine(Command& program);
 void AddIngest(Command& program);
 void AddPlayback(Command& program);

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
     reel::bench::AddScale(program);
     reel::bench::AddPlayback(program);
     reel::bench::AddArena(program);
+    reel::bench::AddCuts(program);
     reel::bench::AddEngine(program);
     reel::bench::AddSpectate(program);
     reel::bench::AddIngest(program);

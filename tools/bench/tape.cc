@@ -34,7 +34,9 @@ absl::StatusOr<Tape> Tape::OfFile(const std::string& bytes) {
                tape.chunks, [&](const Chunk& chunk) { return chunk.envelope.first_tick <= tick; }) -
            tape.chunks.begin() - 1;
   };
-  const KillCamRequest usual;
+  // A tape has no cut kill cams, so a player's token is sent the match's own windows.
+  tape.header.kill_cams.show_everything = true;
+  const KillCamRules usual;
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> kills, file->Events({.type = std::string(kKill)}));
   for (const Event& kill : kills) {
     const Tick start =
