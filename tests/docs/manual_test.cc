@@ -19,7 +19,7 @@ struct CodeBlock {
 };
 
 std::vector<fs::path> ManualPages() {
-  std::vector<fs::path> pages = {REEL_SOURCE_DIR "/README.md"};
+  std::vector<fs::path> pages = {REEL_SOURCE_DIR "/CHANGELOG.md", REEL_SOURCE_DIR "/README.md"};
   for (const auto& file : fs::directory_iterator(REEL_SOURCE_DIR "/docs")) {
     if (file.path().extension() == ".md") pages.push_back(file);
   }
@@ -179,6 +179,25 @@ TEST(ManualCode, SharesAFilteredClip) {
   const Player* replay = cam.Update(0);
   ASSERT_NE(replay, nullptr) << cam.status();
   EXPECT_EQ(replay->timeline().At(replay->tick()).frame().entities().size(), 1);
+}
+
+TEST(ManualCode, SaysWhatAKillerCouldSee) {
+  MatchHeader header = duel.Header();
+  const auto room = header.schema.Add<int64_t>("body", "room");
+  // clang-format off
+  reel::RecorderOptions options;
+  options.could_see = [=](const reel::Frame& frame, reel::EntityId viewer, reel::EntityId entity) {
+    return frame.Find(entity)->Get(room) == frame.Find(viewer)->Get(room);
+  };
+  // clang-format on
+  TestService server;
+  Recorder recorder(header, server.client().NewSink(), options);
+  for (const EntityId id : {10, 11}) recorder.Set(id, room, static_cast<int64_t>(id - 10));
+  duel.Play(recorder, {0, 99}, {Duel::Kill(50)});
+  ASSERT_OK(recorder.Flush());
+  const Frame last = Frames(server.client().KillCam({.match = "duel", .victim = "bo", .prefer_cut = true})).back();
+  EXPECT_NE(last.Find(10), nullptr);
+  EXPECT_EQ(last.Find(11), nullptr);
 }
 
 TEST(ManualCode, TakesATrueView) {
