@@ -104,7 +104,7 @@ absl::StatusOr<Findings> HoldInquest(reel::Source& source, const reel::MatchHead
   }
   if (!logged)
     return reel::FailedPrecondition(
-        "match {} has no logbook here; that is on a track which only an admin token may read",
+        "match {} has no logbook here; reading it takes an admin token, and a clip or a trace has it only with --audience server",
         reel::Quoted(header.id));
   std::ranges::stable_sort(findings.mispredictions, {},
                            [](const Misprediction& one) { return one.difference.tick; });

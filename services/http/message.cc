@@ -83,7 +83,8 @@ absl::StatusOr<Target> Target::Parse(std::string_view text) {
 }
 
 const std::string* Target::Find(std::string_view name) {
-  const auto found = query_.find(known_.emplace_back(name));
+  if (std::ranges::count(known_, name) == 0) known_.push_back(name);
+  const auto found = query_.find(name);
   return found == query_.end() || found->second.empty() ? nullptr : &found->second;
 }
 

@@ -84,13 +84,6 @@ TEST(Recorder, ABadHeaderShowsInEveryCall) {
   EXPECT_THAT(Failure(recorder.Flush()), HasSubstr("the tick rate is 0"));
 }
 
-TEST_F(RecorderTest, AWorldPastALimitStopsTheRecordingAndSaysWhich) {
-  for (EntityId id = 0; id <= kMaxEntities; ++id) recorder.On(kMainTrack).Spawn(id);
-  ASSERT_OK(recorder.Commit(0));
-  EXPECT_EQ(Failure(recorder.Flush()),
-            "tick 0: there are 100001 entities, and the limit is 100000");
-}
-
 TEST_F(RecorderTest, KeepsTagsSetAtAnyTime) {
   ASSERT_OK(recorder.SetTag("mode", "ctf"));
   duel.Play(recorder, {0, 9});

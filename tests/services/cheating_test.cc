@@ -74,6 +74,8 @@ class Loot {
   int clips = 0;
 
  private:
+  static constexpr Duration kPace{10};  // A token may make 100 requests a second.
+
   void TryGrpc(std::string_view route) {
     if (route == routes::kReadClip) return;  // None has been shared, so it would wait for ever.
     // Every request has the match as its first field, and these make sense of the rest in some way.
@@ -88,6 +90,7 @@ class Loot {
         requests.push_back(ToWire(asked).SerializeAsString());
     }
     for (const std::string& request : requests) {
+      service_.Pass(kPace);
       const RawReply reply = CallRaw(service_.address(), route, request, token_);
       text += std::string(reply.status.message());
       for (const std::string& message : reply.messages) text += message;
@@ -110,8 +113,8 @@ class Loot {
       for (const char* query :
            {"", "?from=0", "?victim=bo", "?victim=ann", "?victim=bo&audience=server",
             "?victim=bo&audience=player:ann", "?victim=bo&seconds_before=60&seconds_after=60"}) {
-        const HttpReply reply =
-            Get(service_.http(), prefix + path + query, "Authorization: Bearer " + token_ + "\r\n");
+        service_.Pass(kPace);
+        const HttpReply reply = Get(service_.http(), prefix + path + query, "Authorization: Bearer " + token_ + "\r\n");
         text += reply.body;
         if (reply.status != 200) continue;
         if (path.ends_with(".reel")) {

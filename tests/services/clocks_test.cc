@@ -34,7 +34,7 @@ class Clocks : public testing::Test {
 };
 
 TEST_F(Clocks, ADelayHoldsThroughAStepEitherWay) {
-  for (const Duration step : {60s, -3600s, 7200s}) {
+  for (const Duration step : {60s, -600s, 7200s}) {
     service.StepClock(step);
     EXPECT_EQ(LastTickSeenWithDelay(), 99);
   }

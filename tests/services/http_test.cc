@@ -52,6 +52,11 @@ class Http : public testing::Test {
     Must(recorder.Flush());
   }
 
+  void PublishAndOutwaitTheDelay() {
+    Must(service.client().Publish({"duel"}));
+    service.Pass(32s);
+  }
+
   HttpReply As(const std::optional<Grant>& grant, const std::string& path) {
     return Get(service.http(), "/v1/matches" + path,
                grant ? "Authorization: Bearer " + service.Token(*grant) + "\r\n" : "");
@@ -161,13 +166,14 @@ TEST_F(Http, AStreamFollowsAMatchToItsEndAndEndsWithItsToken) {
     EXPECT_TRUE(Eventually([&] { return service.node().metrics().viewers.Value() > before; }));
     return reply;
   };
-  ASSERT_OK(service.client().Publish({"duel"}));
+  PublishAndOutwaitTheDelay();
   auto lasting = follow(Grant{kSpectate});
   auto expiring = follow(Grant{.scope = kSpectate, .expires_ms = service.now_ms() + 5000});
   auto anonymous = follow(std::nullopt);
   service.Pass(20s);
   EXPECT_FALSE(expiring.get().whole);
   ASSERT_OK(service.client().Publish({"duel", false}));
+  service.Pass(1s);  // A delayed viewer is looked at once a second.
   EXPECT_FALSE(anonymous.get().whole);
   Play({500, 699});
   End();
@@ -185,17 +191,17 @@ TEST_F(Http, AViewerWhoGoesAwayIsLetGo) {
   EXPECT_TRUE(Eventually([&] { return service.node().metrics().viewers.Value() == 0; }));
 }
 
-TEST_F(Http, AKillCamIsAFileOfJustItsWindows) {
+TEST_F(Http, AKillCamIsAFileOfItsCut) {
   const HttpReply reply = As(Grant{kKillCam, "duel", "bo"},
                              "/duel/killcam.reel?victim=bo&seconds_before=2&seconds_after=60");
   EXPECT_EQ(reply.Header("Reel-From-Tick") + " " + reply.Header("Reel-To-Tick"), "260 340");
-  EXPECT_TRUE(duel.Are(FramesIn(reply), {{200, 341}}));
+  EXPECT_TRUE(duel.Are(FramesIn(reply), {{140, 340}}));
   EXPECT_THAT(Must(Must(OpenBytes(reply.body, "it"))->Info("")).damage, IsEmpty());
   EXPECT_EQ(As(Grant{kKillCam, "duel", "bo"}, "/duel/killcam.reel?victim=ann").status, 403);
 }
 
 TEST_F(Http, ASealedWindowsAddressHoldsItsHash) {
-  ASSERT_OK(service.client().Publish({"duel"}));
+  PublishAndOutwaitTheDelay();
   const std::string address = Anyone("/duel/windows/0").Header("Location");
   EXPECT_THAT(address, testing::MatchesRegex("0-[0-9a-f]{32}"));
   const HttpReply window = Anyone("/duel/windows/" + address);
@@ -235,7 +241,7 @@ TEST_F(Http, ABadRequestIsToldWhy) {
     return std::to_string(reply.status) + " " + json::parse(reply.body)["error"].get<std::string>();
   };
   EXPECT_EQ(why("/duel/replay.reel?form=3"),
-            "400 there is no parameter \"form\" here; it takes from, to");
+            "400 there is no parameter \"form\" here; it takes audience, from, to");
   EXPECT_THAT(why("/duel/replay.reel?from=1.5"), HasSubstr("400 from must be a whole number"));
   EXPECT_THAT(why("/duel/replay.reel?from=9000"),
               HasSubstr("416 match \"duel\" runs from tick 0 to 499"));

@@ -23,14 +23,19 @@ class Audience : public ReelCommand {
 
   void Record(const std::string& id, bool with_secrets) {
     Recorder recorder(duel.Header(id), Connect(daemon->grpc)->NewSink());
-    for (EntityId marker = kFirstMarker; const char* audience : kAudiences) {
-      const TrackId track = Must(recorder.AddTrack({.name = "marker", .audience = audience}));
-      recorder.On(track).Set(marker, duel.x, static_cast<int64_t>(marker));
-      if (++marker > kFirstMarker && !with_secrets) break;
+    std::vector<TrackId> tracks;
+    for (const char* audience : kAudiences) {
+      if (with_secrets || tracks.empty())
+        tracks.push_back(Must(recorder.AddTrack({.name = "marker", .audience = audience})));
     }
     recorder.Set(3, duel.player, "cy");
     recorder.Set(3, duel.team, "red");
-    duel.Play(recorder, {0, 149});
+    for (Tick tick = 0; tick < 150; ++tick) {
+      // Only what moves is drawn.
+      for (EntityId marker = kFirstMarker; const TrackId track : tracks)
+        recorder.On(track).Set(marker++, duel.x, tick + 10 * track);
+      duel.Play(recorder, {tick, tick});
+    }
     recorder.Remove(3);
     duel.Play(recorder, {150, 299}, {Duel::Kill(200)});
     Must(recorder.Share({"best", {100, 200}, {"all"}}));

@@ -71,7 +71,7 @@ TEST_F(Damage, ACutOffFileOrTraceIsSavedUpToTheCut) {
       Reel({"export", dir.Write("whole.reel", bytes), "--to", "99t", "-o", "-"}).out;
   EXPECT_TRUE(duel.Are(Recover(trace.substr(0, trace.size() - 5)), {{0, 98}}));
   EXPECT_THAT(Complaint({"recover", dir / "f.reel", "-o", dir / "f.reel"}),
-              HasSubstr("2 reel: give -o another name"));
+              HasSubstr("is the file that is being read"));
 }
 
 }  // namespace
