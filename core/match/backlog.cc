@@ -101,9 +101,10 @@ void Backlog::Close() {
   if (pending_bytes() == 0) return;
   if (spool_ != nullptr && spool_fault_.ok()) {
     Warn(Unavailable("what the service has not taken is in {}", spool_->path().string()));
+  } else if (spool_fault_.ok()) {
+    Warn(DataLoss("what the service has not taken is in no spool"));
   } else {
-    Warn(DataLoss("what the service has not taken is lost: {}",
-                  spool_fault_.ok() ? "there is no spool" : Message(spool_fault_)));
+    Warn(DataLoss("what the service has not taken is lost: {}", Message(spool_fault_)));
   }
   spool_.reset();
   unsent_bytes_ = 0;
