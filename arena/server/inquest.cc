@@ -104,7 +104,8 @@ absl::StatusOr<Findings> HoldInquest(reel::Source& source, const reel::MatchHead
   }
   if (!logged)
     return reel::FailedPrecondition(
-        "match {} has no logbook here; reading it takes an admin token, and a clip or a trace has it only with --audience server",
+        "match {} has no logbook here; reading it takes an admin token, and a clip or a trace has "
+        "it only with --audience server",
         reel::Quoted(header.id));
   std::ranges::stable_sort(findings.mispredictions, {},
                            [](const Misprediction& one) { return one.difference.tick; });

@@ -69,10 +69,14 @@ TEST_F(Inquest, AnUnchangedBuildPlaysTheWholeMatchAgainAndMispredictionsAreListe
   EXPECT_EQ(Hold(fewer).departure.value().system, "launch");
 
   using reel::test::Execute;
-  ASSERT_EQ(Execute({"reel", "export", path, "--audience", "server", "-o", dir / "case.jsonl"}).code, 0);
+  ASSERT_EQ(
+      Execute({"reel", "export", path, "--audience", "server", "-o", dir / "case.jsonl"}).code, 0);
   EXPECT_THAT(Execute({"arena", "debug", dir / "case.jsonl"}).out,
               testing::HasSubstr("plays ticks 0 to 999"));
-  ASSERT_EQ(Execute({"reel", "export", path, "--from", "5s", "--audience", "server", "-o", dir / "late.reel"}).code, 0);
+  ASSERT_EQ(Execute({"reel", "export", path, "--from", "5s", "--audience", "server", "-o",
+                     dir / "late.reel"})
+                .code,
+            0);
   const reel::test::Outcome late = Execute({"arena", "debug", dir / "late.reel"});
   EXPECT_EQ(late.code, 3);
   EXPECT_THAT(late.err, testing::HasSubstr("only from its start"));

@@ -195,7 +195,8 @@ TEST(ManualCode, SaysWhatAKillerCouldSee) {
   for (const EntityId id : {10, 11}) recorder.Set(id, room, static_cast<int64_t>(id - 10));
   duel.Play(recorder, {0, 99}, {Duel::Kill(50)});
   ASSERT_OK(recorder.Flush());
-  const Frame last = Frames(server.client().KillCam({.match = "duel", .victim = "bo", .prefer_cut = true})).back();
+  const Frame last =
+      Frames(server.client().KillCam({.match = "duel", .victim = "bo", .prefer_cut = true})).back();
   EXPECT_NE(last.Find(10), nullptr);
   EXPECT_EQ(last.Find(11), nullptr);
 }

@@ -200,7 +200,8 @@ TEST_F(Spooling, ADirectoryThatGoesAwayIsMadeAgainWithAllThatWasInIt) {
     Play(recorder, {0, 1999});
     ASSERT_EQ(Spools().size(), 1);
     fs::remove_all(dir / "spools");
-    EXPECT_TRUE(Eventually([&] { return Failure(recorder.warning()).ends_with("has been deleted"); }));
+    EXPECT_TRUE(
+        Eventually([&] { return Failure(recorder.warning()).ends_with("has been deleted"); }));
     Play(recorder, {2000, 2099});
     fs::remove_all(dir / "spools");
     recorder.End();

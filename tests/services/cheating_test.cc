@@ -114,7 +114,8 @@ class Loot {
            {"", "?from=0", "?victim=bo", "?victim=ann", "?victim=bo&audience=server",
             "?victim=bo&audience=player:ann", "?victim=bo&seconds_before=60&seconds_after=60"}) {
         service_.Pass(kPace);
-        const HttpReply reply = Get(service_.http(), prefix + path + query, "Authorization: Bearer " + token_ + "\r\n");
+        const HttpReply reply =
+            Get(service_.http(), prefix + path + query, "Authorization: Bearer " + token_ + "\r\n");
         text += reply.body;
         if (reply.status != 200) continue;
         if (path.ends_with(".reel")) {
