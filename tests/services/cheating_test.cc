@@ -32,17 +32,6 @@ class HeldResponses final : public ResponseStream {
   size_t next_ = 0;
 };
 
-std::vector<std::string> Unframed(std::string_view body) {
-  std::vector<std::string> messages;
-  while (body.size() >= 4) {
-    size_t size = 0;
-    for (const char byte : body.substr(0, 4)) size = size << 8 | static_cast<uint8_t>(byte);
-    messages.emplace_back(body.substr(4, size));
-    body.remove_prefix(4 + size);
-  }
-  return messages;
-}
-
 // All that Bo's token can fetch, while the match goes on past the kill cam's end.
 class Loot {
  public:
@@ -121,7 +110,7 @@ class Loot {
         if (path.ends_with(".reel")) {
           Decode([&] { return Must(OpenBytes(reply.body, path))->Read({}); });
         } else if (path.ends_with("killcam")) {
-          Decode([&] { return std::make_unique<HeldResponses>(Unframed(reply.body)); });
+          Decode([&] { return std::make_unique<HeldResponses>(MessagesIn(reply.body)); });
         } else {
           EXPECT_EQ(reply.body, "[]") << path << query;
         }

@@ -1,4 +1,6 @@
 // A wall clock that is set, and a service that stalls.
+#include <csignal>
+
 #include "services/access/delay_clock.h"
 #include "services/node.h"
 #include "tests/support/checks.h"
@@ -80,6 +82,27 @@ TEST_F(Clocks, ACrashedMatchIsAbandonedAfterAStepBackAndARestart) {
     ASSERT_TRUE(Eventually([&] { return free_bytes.Value() >= 0; }));
   }
   EXPECT_EQ(State(), MatchState::kAbandoned);
+}
+
+TEST(AWatch, ThatEndedInASilenceFailsThoughTheMatchHasSinceBeenCompleted) {
+  TestService service;
+  const TempDir dir;
+  const prometheus::Gauge& viewers = service.node().metrics().viewers;
+  Recorder recorder(duel.Header(), service.client().NewSink());
+  duel.Play(recorder, {0, 65});
+  ASSERT_OK(recorder.Flush());
+  Process watch({"reel", "watch", "duel", "--server", service.address(), "-o", dir / "w.jsonl"});
+  ASSERT_TRUE(Eventually([&] { return std::filesystem::exists(dir / "w.jsonl.partial"); }));
+  watch.Send(SIGSTOP);
+  service.AwaitAbandonment("duel");
+  ASSERT_TRUE(Eventually([&] { return viewers.Value() == 0; }));
+  duel.Play(recorder, {66, 179});
+  recorder.End();
+  ASSERT_OK(recorder.Flush());
+
+  const Outcome outcome = watch.Signal(SIGCONT);
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("fell silent before the match ended"));
 }
 
 TEST(DelayClock, AllowsForANodeWhoseClockIsBehind) {

@@ -17,13 +17,10 @@ using nlohmann::json;
 
 std::vector<Chunk> Unframed(std::string_view body) {
   std::vector<Chunk> chunks;
-  while (!body.empty()) {
-    size_t size = 0;
-    for (const char byte : body.substr(0, 4)) size = size << 8 | static_cast<uint8_t>(byte);
+  for (const std::string& message : MessagesIn(body)) {
     v1::ReadResponse response;
-    EXPECT_TRUE(response.ParseFromString(std::string(body.substr(4, size))));
+    EXPECT_TRUE(response.ParseFromString(message));
     for (const v1::Run& run : response.runs()) Must(UnpackRun(run, chunks));
-    body.remove_prefix(4 + size);
   }
   return chunks;
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/strings/escaping.h"
+#include "fmt/format.h"
 
 #include "services/access/key.h"
 #include "tests/support/checks.h"
@@ -25,7 +26,7 @@ class KeyFiles : public testing::Test {
   Process WithCredential(const std::vector<std::string>& more) {
     std::vector<std::string> line = {"/usr/bin/env",
                                      "CREDENTIALS_DIRECTORY=" + dir / "",
-                                     REEL_BIN_DIR "/reeld",
+                                     std::string(REEL_BIN_DIR) + "/reeld",
                                      "--data",
                                      dir / "store",
                                      "--listen",
@@ -61,7 +62,7 @@ TEST_F(KeyFiles, NothingPublicIsTakenForASecret) {
          {"cat", "base64", "base64 -w0", "base64 | sed 's/$/\\r/'", "base64 | tr '\\n' ' '",
           "basenc --base64url -w0 | tr -d =", "basenc --base16",
           "base64 -w0 | sed 's/.*/KEY=\"&\"/'", "base64 | iconv -t utf-16be", "base64 | base64"}) {
-      EXPECT_THAT(Failure(Key::Parse(Shell("(" + form + ") < " + file + ".der"))),
+      EXPECT_THAT(Failure(Key::Parse(Shell(fmt::format("({}) < {}.der", form, file)))),
                   HasSubstr("not a secret"))
           << file << ", " << form;
     }

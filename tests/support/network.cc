@@ -186,6 +186,17 @@ HttpReply Get(const std::string& address, const std::string& target, const std::
   return reply;
 }
 
+std::vector<std::string> MessagesIn(std::string_view body) {
+  std::vector<std::string> messages;
+  while (!body.empty()) {
+    size_t size = 0;
+    for (const char byte : body.substr(0, 4)) size = size << 8 | static_cast<uint8_t>(byte);
+    messages.emplace_back(body.substr(4, size));
+    body.remove_prefix(4 + size);
+  }
+  return messages;
+}
+
 double Metric(const std::string& http_address, const std::string& name) {
   const std::string text = Get(http_address, "/metrics").body;
   return std::stod(text.substr(text.find("\n" + name + " ") + name.size() + 2));

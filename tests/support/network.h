@@ -111,6 +111,9 @@ struct HttpReply {
 HttpReply Get(const std::string& address, const std::string& target,
               const std::string& headers = "");
 
+// The messages of a body in which each has its size before it.
+std::vector<std::string> MessagesIn(std::string_view body);
+
 double Metric(const std::string& http_address, const std::string& name);
 
 }  // namespace reel::test
