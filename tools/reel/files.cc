@@ -48,6 +48,8 @@ absl::Status NoTicks(const StepReader& reader) {
 class FirstFault {
  public:
   void Note(const absl::Status& warning) {
+    // A service that takes no kill cams still gets the whole match.
+    if (absl::IsUnimplemented(warning)) return Warn(Message(warning));
     const std::lock_guard lock(mutex_);
     if (!absl::IsUnavailable(warning)) status_.Update(warning);
   }
