@@ -2,15 +2,17 @@
 //
 //   T                                        Totals
 //   J                                        the position at which the journal starts
-//   R                                        present from a restore until the bucket has been
-//   consulted j POSITION                               a RecordRequest: one commit's records m ID
-//   StoredMatch a ID                                     present while the match is live l SERIAL
-//   Header without components, for listing o SECOND SERIAL                          the id of a
-//   match that retention may take p LENGTH PLAYER SERIAL                   present if the player
-//   was in the match w SERIAL                                 present until deleted data has been
-//   compacted away u SECOND ID                              present while the bucket shows a match
-//   out of date v SECOND ID                              present while a closed match has chunks to
-//   archive k SERIAL TICK LENGTH VICTIM NUMBER       a KillCamPiece. No card or file ever has these
+//   R                                        present from a restore until it has caught up
+//   j POSITION                               a RecordRequest: one commit's records
+//   m ID                                     StoredMatch
+//   a ID                                     present while the match is live
+//   l SERIAL                                 Header without components, for listing
+//   o SECOND SERIAL                          the id of a match that retention may take
+//   p LENGTH PLAYER SERIAL                   present if the player was in the match
+//   w SERIAL                                 present until deleted data has been compacted away
+//   u SECOND ID                              present while the bucket shows a match out of date
+//   v SECOND ID                              present while a closed match has chunks to archive
+//   k SERIAL TICK LENGTH VICTIM NUMBER       a KillCamPiece. No card or file ever has these
 //   d SECOND SERIAL                          the id of a closed match whose kill cams are to go
 //
 // A match's data comes last, and the newest match's first. So all that is being written lies
