@@ -1,4 +1,3 @@
-#include "core/match/audience.h"
 #include "core/match/kill_cam.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
@@ -37,10 +36,9 @@ absl::Status Export(const Context& context, const ExportFlags& options) {
   REEL_ASSIGN_OR_RETURN(const ReadRequest request, options.range.In(opened));
   if (!options.follow.empty()) REEL_RETURN_IF_ERROR(CheckPlayer(opened.info, {}, options.follow));
 
-  // A whole match as a .reel file is a copy, in which every track keeps its audience.
   FormatOptions format = options.format;
-  const bool is_copy = !options.range.given() && FormatOf(options.output).value() == Format::kReel;
-  if (is_copy && format.audience.given.empty()) format.audience.given = kServerOnly;
+  if (!options.range.given())
+    format.audience = format.audience.ForWholeMatch(FormatOf(options.output).value());
   REEL_ASSIGN_OR_RETURN(SavedClip saved,
                         ClipSaver(opened, format)
                             .Save(opened.source->Read(request), options.output, {options.follow}));

@@ -1,6 +1,5 @@
 #include <filesystem>
 
-#include "core/match/audience.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "storage/salvage.h"
@@ -58,11 +57,7 @@ absl::Status Recover(const Context& context, const RecoverFlags& options) {
     return WrongUsage("give FILE and -o OUT, or else --data DIR alone");
   REEL_RETURN_IF_ERROR(FormatOptions{.audience = options.audience}.Check(context, options.output));
   REEL_RETURN_IF_ERROR(CheckIsNotSource(options.output, options.file));
-  // As a .reel file it is a copy, in which every track keeps its audience.
-  AudienceOption audience = options.audience;
-  if (audience.given.empty() && FormatOf(options.output).value() == Format::kReel)
-    audience.given = kServerOnly;
-
+  const AudienceOption audience = options.audience.ForWholeMatch(FormatOf(options.output).value());
   REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(options.file));
   UpToTheFault reader(*steps.reader);
   AudienceReader allowed(reader, audience.value());

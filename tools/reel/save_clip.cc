@@ -27,6 +27,11 @@ std::string AudienceOption::value() const { return given.empty() ? std::string(k
 
 bool AudienceOption::is_private() const { return value() != kEveryone; }
 
+AudienceOption AudienceOption::ForWholeMatch(Format format) const {
+  return given.empty() && format == Format::kReel ? AudienceOption{std::string(kServerOnly)}
+                                                  : *this;
+}
+
 void AudienceOption::Report(const std::set<std::string>& left_out) const {
   if (!given.empty() || left_out.empty()) return;
   constexpr size_t kNamed = 4;

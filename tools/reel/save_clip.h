@@ -26,6 +26,8 @@ struct AudienceOption {
   void AddTo(Command& command);
   std::string value() const;
   bool is_private() const;
+  // For a whole match. As a .reel file that is a copy, which keeps every track by default.
+  AudienceOption ForWholeMatch(Format format) const;
   // Says what the default has left out, if anything.
   void Report(const std::set<std::string>& left_out) const;
 
