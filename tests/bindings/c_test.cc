@@ -36,6 +36,17 @@ class CApi : public testing::Test {
     return waited != REEL_OK ? waited : reel_advance(player, seconds, &view);
   }
 
+  // Swaps the game server's connection for one with bo's token, and plays the death on tick 100.
+  void PlayKillCamAsBo(const std::string& address) {
+    std::array<char, REEL_TOKEN_SIZE> pass{};
+    ASSERT_DONE(reel_player_token(source, match.id, "bo", 600, pass.data()));
+    reel_source_free(source);
+    ASSERT_DONE(reel_connect(address.c_str(), nullptr, &source));
+    reel_source_set_token(source, pass.data());
+    ASSERT_DONE(reel_play_kill_cam(source, match.id, "bo", 100, nullptr, &player));
+    ASSERT_DONE(Advance(0));
+  }
+
   TempDir dir;
   reel_match match{.size = sizeof(reel_match), .id = "é", .tick_rate = 10};
   reel_view view{.size = sizeof(reel_view)};
@@ -171,14 +182,7 @@ TEST_F(CApi, AServerHandsAPlayerATokenForItsKillCamAndClips) {
     ASSERT_DONE(reel_commit(recorder, tick));
   }
   ASSERT_DONE(reel_flush(recorder, 60));
-  std::array<char, REEL_TOKEN_SIZE> pass{};
-  ASSERT_DONE(reel_player_token(source, match.id, "bo", 600, pass.data()));
-
-  reel_source_free(source);
-  ASSERT_DONE(reel_connect(daemon.grpc.c_str(), nullptr, &source));
-  reel_source_set_token(source, pass.data());
-  ASSERT_DONE(reel_play_kill_cam(source, match.id, "bo", 100, nullptr, &player));
-  ASSERT_DONE(Advance(0));
+  ASSERT_NO_FATAL_FAILURE(PlayKillCamAsBo(daemon.grpc));
   EXPECT_EQ(std::pair(view.first_tick, view.last_tick), (std::pair<int64_t, int64_t>(20, 120)));
   reel_player_free(player);
   ASSERT_DONE(reel_play_clip(source, match.id, "best", nullptr, &player));
@@ -232,13 +236,7 @@ TEST_F(CApi, AKillCamShowsWhatTheGameSaysForAsLongAsItSays) {
   ASSERT_DONE(reel_flush(recorder, 60));
   ASSERT_DONE(reel_warning(recorder));
 
-  std::array<char, REEL_TOKEN_SIZE> pass{};
-  ASSERT_DONE(reel_player_token(source, match.id, "bo", 600, pass.data()));
-  reel_source_free(source);
-  ASSERT_DONE(reel_connect(daemon.grpc.c_str(), nullptr, &source));
-  reel_source_set_token(source, pass.data());
-  ASSERT_DONE(reel_play_kill_cam(source, match.id, "bo", 100, nullptr, &player));
-  ASSERT_DONE(Advance(0));
+  ASSERT_NO_FATAL_FAILURE(PlayKillCamAsBo(daemon.grpc));
   EXPECT_EQ(std::pair(view.first_tick, view.last_tick), (std::pair<int64_t, int64_t>(70, 100)));
   while (view.state != REEL_FINISHED) {
     ASSERT_EQ(reel_get_entities(player, view.tick, nullptr, 0), view.tick < 80 ? 2 : 3)
