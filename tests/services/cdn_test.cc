@@ -45,7 +45,8 @@ class Nginx {
              home_.Write("conf", fmt::format(kNginx, home_ / ".",
                                              absl::StrReplaceAll(std::string(recipe),
                                                                  {{"127.0.0.1:7421", origin}})))}) {
-    EXPECT_TRUE(Eventually([&] { return std::filesystem::exists(socket()); }));
+    // The socket exists before nginx listens on it, and the file of its process id only after.
+    EXPECT_TRUE(Eventually([&] { return std::filesystem::exists(home_ / "pid"); }));
   }
 
   std::string socket() const { return home_ / "socket"; }
