@@ -180,7 +180,9 @@ reel_result reel_advance(reel_player* player, double seconds, reel_view* view) {
 reel_result reel_wait(reel_player* player, double timeout_seconds) {
   return Ask(player, [&](Player& it) -> absl::Status {
     REEL_ASSIGN_OR_RETURN(const Duration timeout, Lasting(timeout_seconds));
-    return it.Wait(timeout) ? absl::OkStatus() : DeadlineExceeded("the next frame has yet to come");
+    const double one_tick = it.has_frame() ? 1 / it.clip().header.tick_rate : 0;
+    return it.Wait(timeout, one_tick) ? absl::OkStatus()
+                                      : DeadlineExceeded("the next frame has yet to come");
   });
 }
 
