@@ -141,7 +141,7 @@ absl::Status Serve(const Options& options) {
   std::optional<TlsIdentity> tls;
   if (!options.tls_cert.empty()) {
     REEL_ASSIGN_OR_RETURN(tls, TlsIdentity::Load(options.tls_cert, options.tls_key));
-  } else if (!keys.empty() && !IsLoopback(listen)) {
+  } else if (!keys.empty() && !(IsLoopback(listen) && IsLoopback(http))) {
     LogAsJson({LogEntry::kWarning,
                "with no --tls-cert, tokens cross the network in the clear, unless a proxy in front "
                "has TLS"});
