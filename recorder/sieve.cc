@@ -2,29 +2,9 @@
 
 #include <algorithm>
 
+#include "recorder/net_changes.h"
+
 namespace reel {
-namespace {
-
-void CopyChange(const Delta& from, const Delta::Change& change, Delta& to) {
-  switch (change.op) {
-    case Delta::Op::kSpawn:
-      return to.Spawn(change.entity);
-    case Delta::Op::kRestate:
-      return to.Restate(change.entity);
-    case Delta::Op::kRemove:
-      return to.Remove(change.entity);
-    case Delta::Op::kAdd:
-      return to.Add(change.entity, change.field.component);
-    case Delta::Op::kDrop:
-      return to.Drop(change.entity, change.field.component);
-    case Delta::Op::kSetWord:
-      return to.SetWord(change.entity, change.field, change.word);
-    case Delta::Op::kSetBlob:
-      return to.SetBlob(change.entity, change.field, from.blob(change));
-  }
-}
-
-}  // namespace
 
 void Sieve::Sift(const Frame& frame, const Delta& changes, std::span<const EntityRoles* const> kept,
                  Delta& sifted) {

@@ -8,6 +8,7 @@
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "recorder/filtered_clip.h"
+#include "recorder/net_changes.h"
 
 namespace reel {
 namespace {
@@ -83,25 +84,51 @@ absl::Status Worker::Submit(Job& job, bool urgent) {
   absl::Status left_out;
   {
     const std::lock_guard lock(mutex_);
-    // Shedding windows keeps the queue short unless the sink itself blocks, as a dead disk does. A
-    // tick or two of any size are no sign of that.
-    largest_job_bytes_ = std::max(largest_job_bytes_, bytes);
-    if (queued_bytes_ > 2 * (options_.memory_bytes + largest_job_bytes_)) {
-      status_.Update(ResourceExhausted("the recorder's thread has fallen {} MiB behind the game",
-                                       queued_bytes_ >> 20));
-    }
     if (!status_.ok()) return absl::OkStatus();
-    queue_.push_back(std::exchange(job, {}));
-    if (!spent_.empty()) {
-      job = std::move(spent_.back());
-      spent_.pop_back();
+    // Shedding windows keeps the queue short unless the sink itself blocks, as a stalled disk does.
+    // A tick or two of any size are no sign of that.
+    largest_job_bytes_ = std::max(largest_job_bytes_, bytes);
+    if (!queue_.empty() && queued_bytes_ > 2 * (options_.memory_bytes + largest_job_bytes_)) {
+      JoinToLast(job);
+    } else {
+      Enqueue(job, bytes);
     }
-    queued_bytes_ += bytes;
     orders_.work = orders_.work || urgent;
     left_out = std::exchange(left_out_, absl::OkStatus());
   }
   if (urgent) ordered_.notify_one();
   return left_out;
+}
+
+void Worker::Enqueue(Job& job, size_t bytes) {
+  queue_.push_back(std::exchange(job, {}));
+  queued_bytes_ += bytes;
+  if (spent_.empty()) return;
+  job = std::move(spent_.back());
+  spent_.pop_back();
+}
+
+void Worker::JoinToLast(Job& job) {
+  Job& last = queue_.back();
+  if (!last.skipped) {
+    last.skipped = {.first_tick = last.step.tick};
+    left_out_.Update(Unavailable(
+        "tick {}: the recorder's thread is {} MiB behind; ticks are left out until it catches up",
+        last.step.tick, queued_bytes_ >> 20));
+  }
+  for (Track& track : std::exchange(job.tracks, {})) last.tracks.push_back(std::move(track));
+  for (Sharing& clip : std::exchange(job.clips, {})) last.clips.push_back(std::move(clip));
+  for (auto& [key, value] : std::exchange(job.tags, {})) last.tags[key] = std::move(value);
+
+  queued_bytes_ -= last.step.bytes();
+  SkipTo(job.step, last.step);
+  job.step.Clear();
+  // Waiting until they have doubled keeps the cost of a tick the same, however long this lasts.
+  if (last.step.bytes() > 2 * last.skipped->net_bytes) {
+    for (Delta& delta : last.step.tracks) KeepNetChanges(delta);
+    last.skipped->net_bytes = last.step.bytes();
+  }
+  queued_bytes_ += last.step.bytes();
 }
 
 void Worker::End(Job last) {
@@ -229,7 +256,11 @@ absl::Status Worker::Perform(Job& job) {
   if (cuts_kill_cams_) cutter_.BeforeWrite(job.step);
   absl::Status status = writer_.Write(job.step, shed);
   cutter_.AfterWrite(job.step);
-  dropped_windows_ = writer_.dropped_windows();
+  if (const auto skipped = std::exchange(job.skipped, std::nullopt)) {
+    const Tick window_ticks = writer_.header().TicksIn(options_.window_seconds);
+    skipped_windows_ += (job.step.tick - skipped->first_tick + window_ticks - 1) / window_ticks;
+  }
+  dropped_windows_ = writer_.dropped_windows() + skipped_windows_;
   return status.ok() ? Share(/*no_more=*/false) : At(fmt::format("tick {}", job.step.tick), status);
 }
 

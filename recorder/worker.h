@@ -25,10 +25,17 @@ struct Sharing {
 
 // One commit, with what was declared since the one before.
 struct Job {
+  // Of a job that stands for several commits, of which only the last is recorded.
+  struct Skipped {
+    Tick first_tick = 0;
+    size_t net_bytes = 0;  // Of the step, when it was last cut down to its net changes.
+  };
+
   Step step;
   std::vector<Track> tracks;
   Tags tags;
   std::vector<Sharing> clips;
+  std::optional<Skipped> skipped;
 };
 
 class Worker {
@@ -65,6 +72,10 @@ class Worker {
     Job last;
   };
 
+  // Both need `mutex_`, and leave the job empty.
+  void Enqueue(Job& job, size_t bytes);
+  void JoinToLast(Job& job);
+
   void Run();
   Recording Describe(MatchHeader header);
   absl::Status Perform(Job& job);
@@ -86,6 +97,7 @@ class Worker {
   MatchWriter writer_;
   KillCamCutter cutter_;
   std::vector<Sharing> unshared_;
+  uint64_t skipped_windows_ = 0;
   std::atomic<size_t> queued_bytes_ = 0;
   std::atomic<bool> owes_end_ = false;
   std::atomic<uint64_t> dropped_windows_ = 0;

@@ -38,7 +38,8 @@ reel_tests(reel-logic-tests
     support/faulty_disk.cc support/s3.cc
     engine/workers_test.cc
     golden/stored_test.cc
-    recorder/long_life_test.cc recorder/recorder_test.cc recorder/spool_test.cc
+    recorder/long_life_test.cc recorder/net_changes_test.cc recorder/recorder_test.cc
+    recorder/spool_test.cc
     services/archive_test.cc services/faults_test.cc services/overload_test.cc
     services/retention_test.cc
     storage/damage_test.cc storage/store_test.cc

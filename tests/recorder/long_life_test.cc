@@ -1,4 +1,6 @@
 // What a world that runs for weeks meets, none of which may end its recording.
+#include <future>
+
 #include "core/match/file_sink.h"
 #include "reel/file.h"
 #include "reel/limits.h"
@@ -40,6 +42,50 @@ TEST_F(LongLife, EventsThatOverfillTheIndexAreStillRecorded) {
   ASSERT_OK(recorder.Flush());
   EXPECT_EQ(Stored().at(0).events().size(), 100);
   EXPECT_EQ(Info().players.size(), 2);
+}
+
+std::unique_ptr<Source> AsFile(const Tape& tape) {
+  std::string file;
+  const std::unique_ptr<ChunkSink> sink = NewMemorySink(file);
+  sink->Claim(duel.Header(), tape.chunks.at(0).envelope.writer, 0);
+  for (const Chunk& chunk : tape.chunks) sink->Write(chunk);
+  sink->End(std::nullopt, {});
+  Must(sink->status());
+  return Must(OpenBytes(file, "the tape"));
+}
+
+TEST(AStalledDisk, CostsTicksButNeitherMemoryNorTheRestOfTheMatch) {
+  constexpr size_t kMemoryBytes = 16 << 10;
+  Tape tape;
+  std::promise<void> answer;
+  tape.gate = answer.get_future();
+  Recorder recorder(duel.Header(), tape.NewSink(), {.memory_bytes = kMemoryBytes});
+  std::string complaint;
+  for (Tick tick = 0; tick < 5000; ++tick) {
+    recorder.Set(Duel::kBo, duel.x, tick);
+    if (tick == 2000) {
+      recorder.On(Must(recorder.AddTrack({.name = "late"}))).Set(7, duel.x, 77);
+      Must(recorder.SetTag("set", "in the stall"));
+    }
+    if (const absl::Status committed = recorder.Commit(tick); !committed.ok())
+      complaint = Failure(committed);
+  }
+  EXPECT_LT(recorder.pending_bytes(), 3 * kMemoryBytes);
+  EXPECT_THAT(complaint, HasSubstr("ticks are left out until it catches up"));
+
+  answer.set_value();
+  ASSERT_OK(recorder.Flush());
+  EXPECT_GE(recorder.dropped_windows(), 25);
+  ASSERT_OK(recorder.Commit(5000));
+  ASSERT_OK(recorder.Flush());
+  const std::unique_ptr<Source> saved = AsFile(tape);
+  const MatchInfo info = Must(saved->Info(""));
+  EXPECT_EQ(info.gaps.back().to, 4998);
+  EXPECT_EQ(info.header.tags.at("set"), "in the stall");
+  const Frame last = Frames(saved->Read({})).back();
+  EXPECT_EQ(last.tick(), 5000);
+  EXPECT_EQ(last.Find(Duel::kBo)->Get(duel.x), 4999);
+  EXPECT_EQ(last.Find(7)->Get(duel.x), 77);
 }
 
 // Twenty seats, each with a new player every twentieth tick.

@@ -19,8 +19,8 @@ inline constexpr size_t kMaxFields = 16'384;  // In a whole schema.
 inline constexpr size_t kMaxHeaderBytes = 2 << 20;
 inline constexpr size_t kMaxTracks = 1024;
 inline constexpr size_t kMaxPlayers = 2048;  // In a match at once.
-inline constexpr size_t kMaxWriters =
-    64;  // A match's latest, whose spools can still fill their gaps.
+// How many of a match's latest writers can still fill their gaps from a spool.
+inline constexpr size_t kMaxWriters = 64;
 inline constexpr size_t kMaxPins = 1024;  // Pinned clips of one match.
 inline constexpr size_t kMaxTags = 128;
 inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.

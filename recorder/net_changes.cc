@@ -1,0 +1,106 @@
+#include "recorder/net_changes.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+
+namespace reel {
+namespace {
+
+// Is shown a delta's changes from the last to the first, and keeps those that still have an effect.
+class EffectiveChanges {
+ public:
+  void Consider(const Delta::Change& change) {
+    if (WillCome(change.entity, Op::kSpawn) || WillCome(change.entity, Op::kRemove)) return;
+    const bool starts_or_ends = change.op == Op::kSpawn || change.op == Op::kRemove;
+    if (!starts_or_ends && WillCome(change.entity, Op::kRestate)) return;
+
+    const bool is_set = change.op == Op::kSetWord || change.op == Op::kSetBlob;
+    const FieldId component{change.field.component};
+    if ((is_set || change.op == Op::kAdd) && WillCome(change.entity, Op::kDrop, component)) {
+      // All that outlasts the component is that this may have made the entity.
+      if (made_.insert(change.entity).second)
+        kept_.push_back({change.entity, 0, component, Op::kAdd});
+      return;
+    }
+    if (later_.insert(KeyOf(change.entity, change.op, change.field)).second)
+      kept_.push_back(change);
+  }
+
+  // The last is first.
+  const std::vector<Delta::Change>& kept() const { return kept_; }
+
+ private:
+  using Op = Delta::Op;
+  using Key = std::tuple<EntityId, Op, ComponentId, uint32_t>;
+
+  static Key KeyOf(EntityId entity, Op op, FieldId field) {
+    return {entity, op, field.component, field.index};
+  }
+  bool WillCome(EntityId entity, Op op, FieldId field = {}) const {
+    return later_.contains(KeyOf(entity, op, field));
+  }
+
+  absl::flat_hash_set<Key> later_;
+  absl::flat_hash_set<EntityId> made_;
+  std::vector<Delta::Change> kept_;
+};
+
+}  // namespace
+
+void CopyChange(const Delta& from, const Delta::Change& change, Delta& to) {
+  switch (change.op) {
+    case Delta::Op::kSpawn:
+      return to.Spawn(change.entity);
+    case Delta::Op::kRestate:
+      return to.Restate(change.entity);
+    case Delta::Op::kRemove:
+      return to.Remove(change.entity);
+    case Delta::Op::kAdd:
+      return to.Add(change.entity, change.field.component);
+    case Delta::Op::kDrop:
+      return to.Drop(change.entity, change.field.component);
+    case Delta::Op::kSetWord:
+      return to.SetWord(change.entity, change.field, change.word);
+    case Delta::Op::kSetBlob:
+      return to.SetBlob(change.entity, change.field, from.blob(change));
+  }
+}
+
+void SkipTo(const Step& next, Step& step) {
+  step.tick = next.tick;
+  step.after_gap = true;
+  for (Delta& delta : step.tracks) {
+    delta.events().clear();
+    delta.packets().clear();
+  }
+  for (TrackId track = 0; track < next.tracks.size(); ++track) {
+    const Delta& later = next.tracks[track];
+    Delta& joined = step.on(track);
+    if (later.keyframe()) {
+      joined = later;
+      continue;
+    }
+    for (const Delta::Change& change : later.changes()) CopyChange(later, change, joined);
+    joined.events() = later.events();
+    joined.packets() = later.packets();
+  }
+}
+
+void KeepNetChanges(Delta& delta) {
+  EffectiveChanges effective;
+  std::for_each(delta.changes().rbegin(), delta.changes().rend(),
+                [&](const Delta::Change& change) { effective.Consider(change); });
+  Delta net;
+  if (delta.keyframe()) net.MakeKeyframe();
+  std::for_each(effective.kept().rbegin(), effective.kept().rend(),
+                [&](const Delta::Change& change) { CopyChange(delta, change, net); });
+  net.events() = std::move(delta.events());
+  net.packets() = std::move(delta.packets());
+  delta = std::move(net);
+}
+
+}  // namespace reel
