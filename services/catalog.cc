@@ -109,6 +109,7 @@ absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
     Caller& caller, const v1::ListHighlightsRequest& request) {
   REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
   HighlightQuery query = FromWire(request);
+  if (!query.audience.empty()) match->LimitTo(query.audience);
   query.weights.insert(caller.config().weights.begin(), caller.config().weights.end());
   REEL_ASSIGN_OR_RETURN(const std::optional<std::vector<Highlight>> found,
                         FindHighlights(*match, query));

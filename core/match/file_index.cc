@@ -229,4 +229,21 @@ void AddNotes(v1::FileIndex& index, const Notes& notes) {
   for (const RosterEntry& entry : notes.roster) *index.add_roster() = ToWire(entry);
 }
 
+absl::Status DropNotesOf(const std::set<TrackId>& tracks, InputBytes& input, v1::FileIndex& index) {
+  index.clear_events();
+  index.clear_roster();
+  for (const v1::FileIndex::Entry& entry : index.entries()) {
+    if (entry.is_baseline() || tracks.contains(entry.track())) continue;
+    std::vector<Chunk> chunks;
+    const absl::Status read = ReadRun(input, entry.offset(), chunks);
+    if (absl::IsDataLoss(read)) continue;  // What cannot be played is no highlight.
+    REEL_RETURN_IF_ERROR(read);
+    for (const Chunk& chunk : chunks) {
+      REEL_ASSIGN_OR_RETURN(const Notes notes, Notes::Parse(chunk.envelope));
+      AddNotes(index, notes);
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace reel

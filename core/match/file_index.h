@@ -1,6 +1,7 @@
 // What a .reel file holds and where: read from the index at its end, or rebuilt from its blocks.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,8 @@ absl::Status ReadRun(InputBytes& input, uint64_t offset, std::vector<Chunk>& chu
 
 void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset);
 void AddNotes(v1::FileIndex& index, const Notes& notes);
+// Takes these tracks' events and players out of the index. It does not say which track brought
+// which, so the other tracks are read again.
+absl::Status DropNotesOf(const std::set<TrackId>& tracks, InputBytes& input, v1::FileIndex& index);
 
 }  // namespace reel

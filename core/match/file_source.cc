@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
+#include "core/match/audience.h"
 #include "core/match/cursor.h"
 #include "core/match/file_index.h"
 #include "core/match/highlights.h"
@@ -43,6 +45,18 @@ class FileView final : public MatchView {
     info.bytes = input_->size();
     info.damage = contents_.damage;
     return info;
+  }
+
+  // With the events and the roster of only the tracks that this audience is always sent.
+  absl::StatusOr<std::shared_ptr<FileView>> LimitedTo(const std::string& audience) {
+    std::set<TrackId> hidden;
+    for (const Track& track : FromWire(contents_.header, contents_.index.summary()).tracks) {
+      if (track.kind == TrackKind::kState && !AlwaysReads(audience, track.audience))
+        hidden.insert(track.id);
+    }
+    FileContents limited = contents_;
+    if (!hidden.empty()) REEL_RETURN_IF_ERROR(DropNotesOf(hidden, *input_, limited.index));
+    return std::make_shared<FileView>(input_, std::move(limited));
   }
 
   absl::StatusOr<v1::Summary> Summary() override { return contents_.index.summary(); }
@@ -146,8 +160,10 @@ class FileSource final : public Source {
   }
 
   absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {
+    REEL_ASSIGN_OR_RETURN(const std::shared_ptr<FileView> view,
+                          query.audience.empty() ? view_ : view_->LimitedTo(query.audience));
     REEL_ASSIGN_OR_RETURN(std::optional<std::vector<Highlight>> found,
-                          FindHighlights(*view_, query));
+                          FindHighlights(*view, query));
     return *std::move(found);  // A file is never live, so there is no waiting.
   }
 

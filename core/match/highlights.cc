@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/match/audience.h"
 #include "core/match/checks.h"
 #include "core/match/kill_cam.h"
 #include "core/match/status.h"
@@ -17,6 +18,7 @@ absl::Status Validate(const HighlightQuery& query) {
     return InvalidArgument("from 1 to {} highlights may be asked for, not {}", kMaxHighlights,
                            query.top);
   if (query.through) REEL_RETURN_IF_ERROR(CheckTick(*query.through));
+  if (!query.audience.empty()) REEL_RETURN_IF_ERROR(CheckAudience(query.audience));
   for (const auto& [type, weight] : query.weights) {
     REEL_RETURN_IF_ERROR(CheckName("an event type", type));
     if (!(std::abs(weight) <= kMaxWeight))
@@ -47,6 +49,7 @@ v1::ListHighlightsRequest ToWire(const HighlightQuery& query) {
   wire.set_match(query.match);
   wire.set_player(query.player);
   wire.set_top(query.top);
+  wire.set_audience(query.audience);
   wire.mutable_weights()->insert(query.weights.begin(), query.weights.end());
   if (query.through) wire.set_through_tick(*query.through);
   return wire;
@@ -55,7 +58,8 @@ v1::ListHighlightsRequest ToWire(const HighlightQuery& query) {
 HighlightQuery FromWire(const v1::ListHighlightsRequest& wire) {
   HighlightQuery query{.match = wire.match(),
                        .player = wire.player(),
-                       .weights = {wire.weights().begin(), wire.weights().end()}};
+                       .weights = {wire.weights().begin(), wire.weights().end()},
+                       .audience = wire.audience()};
   if (wire.top() > 0) query.top = wire.top();
   if (wire.has_through_tick()) query.through = wire.through_tick();
   return query;

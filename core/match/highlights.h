@@ -13,7 +13,8 @@ namespace reel {
 
 absl::Status Validate(const HighlightQuery& query);
 
-// Gives nothing while a live match has yet to reach the tick that is asked for.
+// Gives nothing while a live match has yet to reach the tick that is asked for. The view must
+// already be that of the query's audience.
 absl::StatusOr<std::optional<std::vector<Highlight>>> FindHighlights(MatchView& match,
                                                                      const HighlightQuery& query);
 

@@ -52,7 +52,7 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary,
                         delayed ? stored_->SummaryBefore(second) : stored_->Summary());
   if (sight_.while_public && !summary.is_public()) return NeedsToken();
-  if (sight_.everything) return summary;
+  if (ShowsEverything()) return summary;
   summary.clear_pinned();
   summary.clear_pinned_clips();
   horizon_ = summary.has_ticks() ? summary.ticks().to() : -1;
@@ -111,6 +111,8 @@ void GuardedView::FindInsiders(const v1::Summary& summary) {
 }
 
 std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
+  if (!AlwaysReads(audience_, audience)) return {};
+  if (sight_.everything) return {{0, horizon_}};
   const bool is_someone = !sight_.player.empty();
   if (audience == "all" || (is_someone && audience.starts_with(kPlayerPrefix) &&
                             audience.substr(kPlayerPrefix.size()) == sight_.player))
@@ -133,7 +135,7 @@ std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
 
 const TickRange* GuardedView::SpanAt(TrackId track, Tick tick) const {
   static constexpr TickRange kAlways{0, kMaxTick};
-  if (sight_.everything) return &kAlways;
+  if (ShowsEverything()) return &kAlways;
   const auto spans = spans_.find(track);
   if (spans == spans_.end()) return nullptr;
   const auto span = std::ranges::find_if(

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/match/audience.h"
 #include "reel/limits.h"
 #include "services/access/delay_clock.h"
 #include "services/access/policy.h"
@@ -38,6 +39,8 @@ class GuardedView final : public MatchView {
   std::shared_ptr<GuardedView> For(const std::string& player) const;
   // What this player's killcam token is shown. It needs the sight of an admin, or of that token.
   std::shared_ptr<GuardedView> AsVictim(const std::string& player) const;
+  // From the next summary on, it also withholds the tracks that this audience is not always sent.
+  void LimitTo(std::string audience) { audience_ = std::move(audience); }
   // Frees what the next summary would fetch again.
   void Shed();
 
@@ -79,6 +82,7 @@ class GuardedView final : public MatchView {
     RosterEntry entry;  // With no player, it says that everyone has gone.
   };
 
+  bool ShowsEverything() const { return sight_.everything && audience_ == kServerOnly; }
   absl::Status LoadRoster();
   void FindInsiders(const v1::Summary& summary);
   // The ticks, up to the horizon, for which the caller is of this audience.
@@ -90,6 +94,7 @@ class GuardedView final : public MatchView {
   const std::unique_ptr<StoredView> stored_;
   const Sight sight_;
   const DelayClock& clock_;
+  std::string audience_{kServerOnly};
 
   // As of the last summary.
   int64_t received_before_ms_ = 0;

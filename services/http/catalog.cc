@@ -89,6 +89,7 @@ absl::StatusOr<Answer> GetHighlights(const HttpCall& call) {
   v1::ListHighlightsRequest request;
   request.set_match(call.match());
   request.set_player(call.target.Text("player"));
+  request.set_audience(call.target.Text("audience"));
   request.set_top(call.target.Whole("top", kMaxHighlights).value_or(0));
   REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
   REEL_RETURN_IF_ERROR(call.target.Check());

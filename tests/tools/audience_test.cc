@@ -89,6 +89,54 @@ TEST_F(Audience, EveryClipHasOnlyWhatIsPublicUnlessAskedAndSaysSo) {
             Audiences{"all"});
 }
 
+// The players' names, and ann's second kill, are for the server alone.
+TEST_F(Audience, NoTitleTagOrFileNameTellsWhatAPrivateTrackHas) {
+  Duel masked;
+  const auto name = masked.schema.Add<std::string>("account", "name", {.role = Role::kName});
+  Recorder recorder(masked.Header("masked"), Connect(daemon->grpc)->NewSink());
+  const TrackId secret = Must(recorder.AddTrack({.name = "accounts", .audience = "server"}));
+  masked.Play(recorder, {0, 9});
+  for (const auto& [id, player] : {std::pair(Duel::kAnn, "ann"), std::pair(Duel::kBo, "bo")}) {
+    recorder.On(secret).Set(id, masked.player, player);
+    recorder.On(secret).Set(id, name, std::string("secret ") + player);
+  }
+  masked.Play(recorder, {10, 219}, {Duel::Kill(200)});
+  recorder.On(secret).Emit(Duel::Kill(220));
+  masked.Play(recorder, {220, 299});
+  recorder.End();
+  ASSERT_OK(recorder.Flush());
+  Json({"export", "masked", "-o", dir / "masked.reel"});
+
+  for (const std::string& source : {std::string("masked"), dir / "masked.reel"}) {
+    const auto best_file = [&](const std::string& audience) {
+      const auto plays = Json({"highlights", source, "--audience", audience, "-o", dir / "best"});
+      return plays[0]["file"].get<std::string>();
+    };
+    EXPECT_EQ(best_file("all"), dir / "best/01-ann-kill.reel");
+    EXPECT_EQ(best_file("team:red"), dir / "best/01-ann-kill.reel");
+    EXPECT_EQ(best_file("server"), dir / "best/01-secret-ann-double-kill.reel");
+    EXPECT_EQ(Json({"highlights", source})[0]["title"], "Kill");
+    EXPECT_EQ(Complaint({"highlights", source, "-o", dir / "best"}),
+              "0 reel: left out the private tracks of server; --audience says whose to keep\n");
+
+    const auto tags_of_kill_cam = [&](const std::string& at, const std::string& audience) {
+      Json({"killcam", source, "--victim", "bo", "--at", at, "--audience", audience, "-o",
+            dir / "death.reel"});
+      return Must(Must(OpenFile(dir / "death.reel"))->Info("")).header.tags;
+    };
+    EXPECT_EQ(tags_of_kill_cam("200t", "all")["reel.title"], "Kill cam of bo");
+    EXPECT_EQ(tags_of_kill_cam("220t", "all"), Tags());
+    EXPECT_EQ(tags_of_kill_cam("220t", "server")["reel.title"], "Kill cam of secret bo");
+  }
+
+  const auto highlights = [&](const std::string& query) {
+    return Get(daemon->http, "/v1/matches/masked/highlights" + query);
+  };
+  EXPECT_THAT(highlights("").body, HasSubstr("Double kill"));
+  EXPECT_THAT(highlights("?audience=all").body, HasSubstr("\"Kill\""));
+  EXPECT_EQ(highlights("?audience=red").status, 400);
+}
+
 TEST_F(Audience, AWholeMatchIsACopyOnlyAsAReelFile) {
   EXPECT_EQ(Complaint({"export", "duel", "-o", dir / "copy.reel"}), "0 ");
   EXPECT_EQ(Json({"info", dir / "copy.reel"})["tracks"], Json({"info", "duel"})["tracks"]);

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <filesystem>
-#include <map>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 
+#include "core/match/audience.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
@@ -38,12 +39,18 @@ struct Play {
   const MatchInfo& match() const { return saver->from().info; }
 };
 
+struct Ranking {
+  std::vector<Play> best;
+  std::set<std::string> left_out;  // The audiences of the tracks that did not count.
+};
+
 absl::StatusOr<HighlightQuery> QueryOf(const HighlightsFlags& flags,
                                        const std::string& config_file) {
   HighlightQuery query{
       .player = flags.player,
       .top = static_cast<size_t>(flags.top),
-      .timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.timeout))};
+      .timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.timeout)),
+      .audience = flags.format.audience.value()};
   if (!config_file.empty()) {
     REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(config_file));
     query.weights = config.weights;
@@ -62,16 +69,23 @@ absl::StatusOr<HighlightQuery> QueryOf(const HighlightsFlags& flags,
 
 // Adds a match's plays to the best so far, which come first in a tie.
 absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, HighlightQuery query,
-                    std::vector<Play>& best) {
+                    Ranking& ranking) {
+  auto& [best, left_out] = ranking;
   query.match = opened.match();
   REEL_ASSIGN_OR_RETURN(const std::optional<Time> through, Time::Parse("--through", flags.through));
   if (through) query.through = through->TickTo(opened.info);
   REEL_ASSIGN_OR_RETURN(std::vector<Highlight> found, opened.source->Highlights(query));
   // What was waited for may have brought new players, and the match's first tick.
   REEL_ASSIGN_OR_RETURN(MatchInfo info, through ? opened.source->Info(query.match) : opened.info);
+  for (const Track& track : info.tracks) {
+    const bool is_read = track.kind == TrackKind::kState || !flags.output.empty();
+    if (is_read && !AlwaysReads(query.audience, track.audience)) left_out.insert(track.audience);
+  }
+  FormatOptions format = flags.format;
+  format.audience.given = query.audience;  // What is left out is told once, for all the clips.
   const auto saver = std::make_shared<ClipSaver>(
       OpenedSource{.source = opened.source, .info = std::move(info), .file = opened.file},
-      flags.format);
+      std::move(format));
   for (Highlight& highlight : found) best.push_back({std::move(highlight), saver});
   std::ranges::stable_sort(best, std::greater(),
                            [](const Play& play) { return play.highlight.score; });
@@ -79,23 +93,22 @@ absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, Hi
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<Play>> SearchMatches(const Context& context,
-                                                const HighlightsFlags& flags,
-                                                const HighlightQuery& query) {
+absl::StatusOr<Ranking> SearchMatches(const Context& context, const HighlightsFlags& flags,
+                                      const HighlightQuery& query) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
-  std::vector<Play> best;
+  Ranking ranking;
   MatchPage page;
   size_t matches = 0;
   do {
     REEL_ASSIGN_OR_RETURN(page, service->List({flags.player, page.next}));
     for (const MatchInfo& listed : page.matches) {
       REEL_ASSIGN_OR_RETURN(MatchInfo info, service->Info(listed.header.id));
-      REEL_RETURN_IF_ERROR(Gather({service, std::move(info)}, flags, query, best));
+      REEL_RETURN_IF_ERROR(Gather({service, std::move(info)}, flags, query, ranking));
       ++matches;
     }
   } while (!page.next.empty());
   if (matches == 0) return NotFound("no match has player {}", Quoted(flags.player));
-  return best;
+  return ranking;
 }
 
 // Only ASCII's letters and digits are kept, so that no name from a match can steer a path.
@@ -153,8 +166,8 @@ absl::Status SavePlays(std::vector<Play>& plays, const HighlightsFlags& flags,
   const size_t digits = std::max<size_t>(2, std::to_string(plays.size()).size());
   for (size_t rank = 0; Play & play : plays) {
     const auto& [player, ticks, score, title, events] = play.highlight;
-    const std::string what =
-        NameIn(play.match(), player) + " " + title.substr(0, title.rfind(" in "));
+    REEL_ASSIGN_OR_RETURN(const std::string name, play.saver->NameOf(player, ticks));
+    const std::string what = name + " " + title.substr(0, title.rfind(" in "));
     play.file = folder / (Slug(fmt::format("{:0{}} {}", ++rank, digits, what)) + flags.extension);
     REEL_ASSIGN_OR_RETURN(const SavedClip saved,
                           play.saver->Save(play.saver->from().source->Read(
@@ -210,15 +223,17 @@ absl::Status CheckFlags(const Context& context, HighlightsFlags& flags) {
 absl::Status Highlights(const Context& context, HighlightsFlags flags) {
   REEL_RETURN_IF_ERROR(CheckFlags(context, flags));
   REEL_ASSIGN_OR_RETURN(const HighlightQuery query, QueryOf(flags, context.service.config));
-  std::vector<Play> plays;
+  Ranking ranking;
   std::vector<std::string> damage;
   if (flags.source.empty()) {
-    REEL_ASSIGN_OR_RETURN(plays, SearchMatches(context, flags, query));
+    REEL_ASSIGN_OR_RETURN(ranking, SearchMatches(context, flags, query));
   } else {
     REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
-    REEL_RETURN_IF_ERROR(Gather(opened, flags, query, plays));
+    REEL_RETURN_IF_ERROR(Gather(opened, flags, query, ranking));
     damage = opened.info.damage;
   }
+  flags.format.audience.Report(ranking.left_out);
+  std::vector<Play>& plays = ranking.best;
   if (!flags.output.empty() && !plays.empty())
     REEL_RETURN_IF_ERROR(SavePlays(plays, flags, damage));
   context.json ? PrintPlaysAsJson(plays) : PrintPlays(plays, flags.source.empty());

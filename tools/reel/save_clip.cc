@@ -16,6 +16,15 @@
 #include "tools/reel/show.h"
 
 namespace reel {
+namespace {
+
+Billing BillingOfDeath(const Event& death, const MatchInfo& match) {
+  if (death.actor.empty() || death.actor == death.target)
+    return {death.target, "Death", death.target};
+  return {death.actor, "Kill cam of " + NameIn(match, death.target), death.target};
+}
+
+}  // namespace
 
 void AudienceOption::AddTo(Command& command) {
   command.Add("--audience", "WHO", given,
@@ -90,12 +99,26 @@ absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
   return saved;
 }
 
-Billing ClipSaver::BillingOf(const Clip& clip) const {
-  if (clip.shared) return {clip.shared->subject, clip.shared->title};
-  if (!clip.subject) return {from_.Tag(kSubjectTag), from_.Tag(kTitleTag)};
+absl::StatusOr<std::string> ClipSaver::NameOf(const std::string& player, TickRange ticks) {
+  if (!HasHiddenState(from_.info)) return NameIn(from_.info, player);
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> shown, EncodeForAudience(ticks));
+  REEL_ASSIGN_OR_RETURN(const MatchInfo match, shown->Info(from_.match()));
+  return NameIn(match, player);
+}
+
+absl::StatusOr<Billing> ClipSaver::BillingOf(const Clip& clip) {
+  if (clip.shared) return Billing{clip.shared->subject, clip.shared->title};
+  if (!clip.subject) return Billing{from_.Tag(kSubjectTag), from_.Tag(kTitleTag)};
   const Event& death = *clip.subject;
-  if (death.actor.empty() || death.actor == death.target) return {death.target, "Death"};
-  return {death.actor, "Kill cam of " + NameIn(from_.info, death.target)};
+  if (from_.clips_alone || !HasHiddenState(from_.info)) return BillingOfDeath(death, from_.info);
+
+  // The death itself may be on a private track, and so may the victim's name.
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> shown,
+                        EncodeForAudience({clip.ticks.from, death.tick}));
+  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, shown->Events({.match = from_.match()}));
+  if (std::ranges::find(events, death) == events.end()) return Billing();
+  REEL_ASSIGN_OR_RETURN(const MatchInfo match, shown->Info(from_.match()));
+  return BillingOfDeath(death, match);
 }
 
 absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
@@ -114,10 +137,10 @@ absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
   // A kill cam is a tick longer than a usual window, and much smaller as one window than as two.
   if (clip.ticks.to - clip.ticks.from < clip.header.TicksIn(kLongestWindowSeconds))
     how.window_seconds = kLongestWindowSeconds;
-  if (const auto [subject, title] = billing.subject.empty() ? BillingOf(clip) : billing;
-      !subject.empty() && clip.header.tags.size() + 3 <= kMaxTags) {
-    how.tags = {{kSubjectTag, subject}, {kTitleTag, title}};
-    if (clip.subject) how.tags[kVictimTag] = clip.subject->target;
+  REEL_ASSIGN_OR_RETURN(const Billing about, billing.subject.empty() ? BillingOf(clip) : billing);
+  if (!about.subject.empty() && clip.header.tags.size() + 3 <= kMaxTags) {
+    how.tags = {{kSubjectTag, about.subject}, {kTitleTag, about.title}};
+    if (!about.victim.empty()) how.tags[kVictimTag] = about.victim;
   }
   AudienceReader allowed(*reader, options_.audience.value());
   REEL_ASSIGN_OR_RETURN(const Copied copied, WriteSteps(allowed, path, how));
@@ -147,13 +170,14 @@ absl::StatusOr<SavedClip> ClipSaver::Film(std::unique_ptr<ChunkStream> stream,
 }
 
 absl::StatusOr<SavedClip> ClipSaver::Film(Overview& overview, const Clip& clip,
-                                          const std::string& path, const Billing& billing) const {
+                                          const std::string& path, const Billing& billing) {
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Video> video,
       options_.CreateVideo(
           path, static_cast<double>(clip.ticks.to - clip.ticks.from) / clip.header.tick_rate));
-  const auto [subject, title] = billing.subject.empty() ? BillingOf(clip) : billing;
-  REEL_ASSIGN_OR_RETURN(Filmed filmed, overview.Film({clip.ticks, subject, title}, *video));
+  REEL_ASSIGN_OR_RETURN(const Billing about, billing.subject.empty() ? BillingOf(clip) : billing);
+  REEL_ASSIGN_OR_RETURN(Filmed filmed,
+                        overview.Film({clip.ticks, about.subject, about.title}, *video));
   REEL_RETURN_IF_ERROR(video->Commit());
   return SavedClip{clip, filmed.ticks, std::nullopt, std::move(filmed.damage)};
 }
@@ -164,11 +188,7 @@ absl::StatusOr<Overview*> ClipSaver::OverviewOf(TickRange ticks) {
   overview_.reset();
   // A live match may have gained a track since it was opened.
   REEL_ASSIGN_OR_RETURN(const MatchInfo match, from_.source->Info(from_.match()));
-  const auto is_shown = [&](const Track& track) {
-    return track.kind != TrackKind::kState ||
-           AlwaysReads(options_.audience.value(), track.audience);
-  };
-  if (!match.ticks || std::ranges::all_of(match.tracks, is_shown)) {
+  if (!match.ticks || !HasHiddenState(match)) {
     filtered_ticks_ = {0, kMaxTick};
     REEL_ASSIGN_OR_RETURN(overview_, Overview::Open(*from_.source, from_.match()));
     return &*overview_;
@@ -176,13 +196,24 @@ absl::StatusOr<Overview*> ClipSaver::OverviewOf(TickRange ticks) {
 
   const Tick around = match.header.TicksIn(Overview::kSurveySeconds);
   filtered_ticks_ = {std::max<Tick>(0, ticks.from - around), std::min(kMaxTick, ticks.to + around)};
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
-                        ClipReader::Open(from_.source->Read(
-                            {from_.match(), filtered_ticks_.from, filtered_ticks_.to})));
-  REEL_ASSIGN_OR_RETURN(filtered_, EncodeForAudience(*reader));
+  REEL_ASSIGN_OR_RETURN(filtered_, EncodeForAudience(filtered_ticks_));
   REEL_ASSIGN_OR_RETURN(overview_, Overview::Open(*filtered_, from_.match()));
   overview_->CountTimeFrom(match.ticks->from);
   return &*overview_;
+}
+
+bool ClipSaver::HasHiddenState(const MatchInfo& match) const {
+  return std::ranges::any_of(match.tracks, [&](const Track& track) {
+    return track.kind == TrackKind::kState &&
+           !AlwaysReads(options_.audience.value(), track.audience);
+  });
+}
+
+absl::StatusOr<std::unique_ptr<Source>> ClipSaver::EncodeForAudience(TickRange ticks) {
+  REEL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<ClipReader> reader,
+      ClipReader::Open(from_.source->Read({from_.match(), ticks.from, ticks.to})));
+  return EncodeForAudience(*reader);
 }
 
 absl::StatusOr<std::unique_ptr<Source>> ClipSaver::EncodeForAudience(StepReader& reader) {

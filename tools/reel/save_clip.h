@@ -51,6 +51,7 @@ struct FormatOptions {
 struct Billing {
   std::string subject;
   std::string title;
+  std::string victim;  // Of a kill cam.
 };
 
 struct SavedClip {
@@ -77,17 +78,21 @@ class ClipSaver {
   }
   // For filming these ticks. It lasts until the next call.
   absl::StatusOr<Overview*> OverviewOf(TickRange ticks);
+  // The player's name as the audience has it in these ticks, or else their id.
+  absl::StatusOr<std::string> NameOf(const std::string& player, TickRange ticks);
   const OpenedSource& from() const { return from_; }
 
  private:
-  Billing BillingOf(const Clip& clip) const;
+  absl::StatusOr<Billing> BillingOf(const Clip& clip);
   absl::StatusOr<SavedClip> Copy(std::unique_ptr<ChunkStream> stream, const std::string& path,
                                  const Billing& billing, bool live = false);
   absl::StatusOr<SavedClip> Film(std::unique_ptr<ChunkStream> stream, const std::string& path,
                                  const Billing& billing);
   absl::StatusOr<SavedClip> Film(Overview& overview, const Clip& clip, const std::string& path,
-                                 const Billing& billing) const;
+                                 const Billing& billing);
 
+  bool HasHiddenState(const MatchInfo& match) const;
+  absl::StatusOr<std::unique_ptr<Source>> EncodeForAudience(TickRange ticks);
   absl::StatusOr<std::unique_ptr<Source>> EncodeForAudience(StepReader& reader);
   void Report(const AudienceReader& reader);
 

@@ -30,6 +30,9 @@ struct HighlightQuery {
   // Waits until a live match has this tick, so that its last kill counts.
   std::optional<Tick> through;
   Duration timeout = std::chrono::seconds(10);
+  // Whom the plays will be shown to, as in "all". Only the public tracks and that audience's own
+  // then count. If it is empty, so does all that the caller may see.
+  std::string audience;
 };
 
 // From 8 to 12 s of one player, unless the segment or the recording is shorter.
