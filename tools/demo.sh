@@ -25,7 +25,7 @@ cat <<END
 The best plays, found from the match's kills alone:
 
 END
-"$bin/reel" highlights demo --data "$store" --top 3
+"$bin/reel" highlights demo --data "$store" --top 3 --audience all
 
 cat <<END
 
