@@ -10,6 +10,11 @@ import { promisify } from "node:util";
 export const WEB = fileURLToPath(new URL("..", import.meta.url));
 export const CHECKOUT = join(WEB, "../..");
 
+/** One of the small untidy matches that the C++ tests share. */
+export function input(name: string): string {
+  return join(CHECKOUT, "tests/inputs", `${name}.jsonl`);
+}
+
 export function program(name: string): string {
   const path = join(process.env.REEL_BIN_DIR ?? join(CHECKOUT, "build/release/bin"), name);
   if (!existsSync(path)) throw new Error(`${path} is missing; build it, or set REEL_BIN_DIR`);

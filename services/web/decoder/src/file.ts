@@ -71,7 +71,10 @@ export class ReelFile {
     return { runs, damage };
   }
 
-  /** The frames of a range of ticks, or of the whole file. Only the windows needed are decoded. */
+  /**
+   * The frames of a range of ticks, or of the whole file. Only the windows needed are decoded. If
+   * the game skipped the range's first tick, a frame is made for it with the state then in force.
+   */
   *frames({ from = 0, to = Infinity }: Partial<TickRange> = {}): Generator<Frame, void> {
     const first = this.windows.findLastIndex((window) => window <= from);
     for (const window of this.windows.slice(Math.max(first, 0))) {
@@ -80,10 +83,19 @@ export class ReelFile {
       const { runs, damage } = this.read(window);
       for (const run of runs) decoder.add(run);
       try {
+        let before: Frame | undefined;
         for (const frame of decoder.frames()) {
+          if (frame.tick < from) {
+            before = frame;
+            continue;
+          }
+          if (before && frame.tick > from) yield heldUntil(from, before);
+          before = undefined;
           if (frame.tick > to) return;
-          if (frame.tick >= from) yield frame;
+          yield frame;
         }
+        const isWhole = damage.length === 0 && decoder.damage.length === 0;
+        if (before && isWhole && this.#wasRecorded(from)) yield heldUntil(from, before);
       } finally {
         this.#note([...damage, ...decoder.damage]);
       }
@@ -100,6 +112,11 @@ export class ReelFile {
       }
       this.#note(decoder.damage.splice(0));
     }
+  }
+
+  #wasRecorded(tick: number): boolean {
+    const has = ({ from, to }: TickRange) => tick >= from && tick <= to;
+    return this.ticks !== undefined && has(this.ticks) && !this.gaps.some(has);
   }
 
   #findHeader(): Header {
@@ -164,4 +181,9 @@ export class ReelFile {
       if (!this.damage.some(({ message }) => message === fault.message)) this.damage.push(fault);
     }
   }
+}
+
+/** A frame's world on a later tick, on which nothing happened. */
+function heldUntil(tick: number, { entities }: Frame): Frame {
+  return { tick, entities, born: new Set(), events: [] };
 }

@@ -69,6 +69,8 @@ export interface RosterEntry {
   readonly name: string;
   readonly team: string;
   readonly since: number;
+  /** The game has stopped saying that they are in the match. The name and team are their last. */
+  readonly away: boolean;
 }
 
 export interface Track {

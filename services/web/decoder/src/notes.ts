@@ -29,6 +29,7 @@ export function readRosterEntry(message: Message): RosterEntry {
     name: message.string(2),
     team: message.string(3),
     since: message.natural(4),
+    away: message.bool(5),
   };
 }
 
