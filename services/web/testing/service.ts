@@ -30,35 +30,54 @@ export async function stop(child: ChildProcess): Promise<void> {
   if (child.kill("SIGKILL")) await once(child, "exit");
 }
 
+export interface ServiceOptions {
+  /** A directory to serve in place of the built-in viewer. */
+  readonly viewer?: string;
+  /** The file of the secret that tokens are signed with. */
+  readonly key?: string;
+  /** More lines for its configuration. */
+  readonly settings?: readonly string[];
+}
+
 /** A real reeld on loopback, with a store of its own. */
 export class Service {
   private constructor(
-    private readonly process: ChildProcess,
+    private process: ChildProcess,
+    private readonly args: readonly string[],
     readonly grpc: string,
     readonly url: string,
   ) {}
 
-  /** `viewer` is a directory to serve in place of the built-in viewer. */
-  static async start({ viewer, key }: { viewer?: string; key?: string } = {}): Promise<Service> {
+  static async start({ viewer, key, settings = [] }: ServiceOptions = {}): Promise<Service> {
     const directory = scratchDirectory();
     const config = join(directory, "reeld.toml");
-    writeFileSync(config, viewer ? `http.viewer = ${JSON.stringify(viewer)}\n` : "");
-    const child = start(
-      "reeld",
-      ...["--data", join(directory, "store"), "--config", config],
-      ...["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"],
-      ...(key ? ["--auth-key", key] : []),
-    );
+    const lines = viewer ? [`http.viewer = ${JSON.stringify(viewer)}`, ...settings] : settings;
+    writeFileSync(config, lines.join("\n"));
+    const args = ["--data", join(directory, "store"), "--config", config];
+    if (key) args.push("--auth-key", key);
+    const child = start("reeld", ...args, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0");
     const ready = await firstLineOf(child);
     const [, grpc, http] = /grpc=(\S+) http=(\S+)/.exec(ready) ?? [];
-    return new Service(child, grpc, `http://${http}/`);
+    return new Service(child, args, grpc, `http://${http}/`);
   }
 
   async import(file: string, match: string, ...args: string[]): Promise<void> {
     await run("reel", "import", file, "--server", this.grpc, "--match", match, ...args);
   }
 
+  signal(name: "SIGSTOP" | "SIGCONT"): void {
+    this.process.kill(name);
+  }
+
   stop(): Promise<void> {
     return stop(this.process);
+  }
+
+  /** After `stop`, with the same store and the same addresses. */
+  async startAgain(): Promise<void> {
+    const http = new URL(this.url).host;
+    const child = start("reeld", ...this.args, "--listen", this.grpc, "--http", http);
+    this.process = child;
+    await firstLineOf(child);
   }
 }

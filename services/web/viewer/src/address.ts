@@ -1,11 +1,13 @@
 // All of the viewer's state is in the fragment, which a browser never sends to a server.
 
-/** A place in a match. Times are in seconds from its first tick. */
+/** A place in a match. Times count from its first tick, and are as they were written. */
 export interface Moment {
-  readonly t?: number;
+  readonly t?: string;
   /** Makes it a clip, which plays from `t` and stops here. */
-  readonly to?: number;
+  readonly to?: string;
   readonly follow?: string;
+  /** Whose kill cam the clip is. */
+  readonly victim?: string;
 }
 
 export interface Address extends Moment {
@@ -13,32 +15,30 @@ export interface Address extends Moment {
   readonly search?: string;
   /** The name of a file that was opened, which only this page has. */
   readonly file?: string;
+  /** Tells apart files that have the same name. */
+  readonly stamp?: string;
 }
+
+const KEYS = ["match", "file", "stamp", "search", "t", "to", "follow", "victim"] as const;
 
 export function parseAddress(fragment: string): Address {
   const parameters = parametersOf(fragment);
-  const text = (key: string) => parameters.get(key) ?? undefined;
-  const seconds = (key: string) => {
-    const value = Number.parseFloat(text(key) ?? "");
-    return Number.isFinite(value) ? value : undefined;
-  };
-  return {
-    match: text("match"),
-    search: text("search"),
-    file: text("file"),
-    t: seconds("t"),
-    to: seconds("to"),
-    follow: text("follow"),
-  };
+  const given = KEYS.filter((key) => parameters.get(key));
+  return Object.fromEntries(given.map((key) => [key, parameters.get(key)]));
 }
 
 export function hrefOf(address: Address): string {
   const parameters = new URLSearchParams();
-  for (const key of ["match", "file", "search", "t", "to", "follow"] as const) {
+  for (const key of KEYS) {
     const value = address[key];
-    if (value !== undefined && value !== "") parameters.set(key, String(value));
+    if (value) parameters.set(key, value);
   }
   return `#${parameters.toString()}`;
+}
+
+/** The part that says what is being watched, and not when or whom. */
+export function homeOf({ match, file, stamp }: Address): Address {
+  return { match, file, stamp };
 }
 
 /** Changes the address bar, with no entry in the history and no `hashchange`. */

@@ -1,7 +1,5 @@
 // The service's HTTP API. Addresses are relative, so that the viewer works under any prefix.
 
-import { currentToken } from "./token.js";
-
 export interface Listing {
   readonly match: string;
   readonly game: string;
@@ -18,7 +16,6 @@ export interface Listing {
 
 export interface Info extends Listing {
   readonly tags: Record<string, string>;
-  readonly players: readonly { player: string; name: string; team: string }[];
   readonly tracks: readonly { audience: string }[];
   readonly gaps: readonly { from_tick: number; to_tick: number }[];
 }
@@ -31,16 +28,25 @@ export interface EventJson {
   readonly data?: Record<string, null | boolean | number | string>;
 }
 
+export interface RosterJson {
+  readonly tick: number;
+  readonly player: string;
+  readonly name: string;
+  readonly team: string;
+  readonly away: boolean;
+}
+
 export interface HighlightJson {
   readonly player: string;
   readonly from_tick: number;
   readonly to_tick: number;
   readonly title: string;
+  readonly events: readonly EventJson[];
 }
 
-export interface Page<T> {
+export interface Pages<T> {
   readonly items: readonly T[];
-  readonly next?: string;
+  readonly hasMore: boolean;
 }
 
 export class ApiError extends Error {
@@ -62,50 +68,53 @@ export function matchPath(id: string): string {
   return `v1/matches/${id === "." || id === ".." ? "=" : ""}${encodeURIComponent(id)}`;
 }
 
-export async function get(url: string, signal: AbortSignal): Promise<Response> {
-  const token = currentToken();
-  if (token && !/^[!-~]+$/.test(token)) throw new ApiError(401, "that is not a token");
-  let response;
-  try {
-    response = await fetch(url, {
-      signal,
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
-    });
-  } catch {
-    signal.throwIfAborted();
-    throw new ApiError(0, "the service cannot be reached");
+/** Makes requests with one token, or none, until a signal is aborted. */
+export class Client {
+  constructor(
+    readonly token: string | undefined,
+    readonly signal: AbortSignal,
+  ) {}
+
+  async get(url: string): Promise<Response> {
+    const { token, signal } = this;
+    if (token && !/^[!-~]+$/.test(token)) throw new ApiError(401, "that is not a token");
+    let response;
+    try {
+      response = await fetch(url, {
+        signal,
+        headers: token ? { Authorization: `Bearer ${token}` } : {},
+      });
+    } catch {
+      signal.throwIfAborted();
+      throw new ApiError(0, "the service cannot be reached");
+    }
+    if (response.ok) return response;
+    // A proxy's errors are not JSON.
+    const body = (await response.json().catch(() => null)) as { error?: string } | null;
+    throw new ApiError(response.status, body?.error ?? `the service answered ${response.status}`);
   }
-  if (response.ok) return response;
-  // A proxy's errors are not JSON.
-  const body = (await response.json().catch(() => null)) as { error?: string } | null;
-  throw new ApiError(response.status, body?.error ?? `the service answered ${response.status}`);
-}
 
-export async function getJson<T>(url: string, signal: AbortSignal): Promise<T> {
-  return (await (await get(url, signal)).json()) as T;
-}
-
-export async function getBody(url: string, signal: AbortSignal) {
-  const { body } = await get(url, signal);
-  if (!body) throw new ApiError(0, "the service sent nothing");
-  return body;
-}
-
-export async function getPage<T>(url: string, signal: AbortSignal): Promise<Page<T>> {
-  const response = await get(url, signal);
-  const next = /<([^>]*)>;\s*rel="next"/.exec(response.headers.get("Link") ?? "")?.[1];
-  return {
-    items: (await response.json()) as T[],
-    next: next && new URL(next, response.url).href,
-  };
-}
-
-export async function getAll<T>(url: string, signal: AbortSignal): Promise<T[]> {
-  const pages: (readonly T[])[] = [];
-  for (let next: string | undefined = url; next;) {
-    const page: Page<T> = await getPage(next, signal);
-    pages.push(page.items);
-    next = page.next;
+  async getJson<T>(url: string): Promise<T> {
+    return (await (await this.get(url)).json()) as T;
   }
-  return pages.flat();
+
+  async getBody(url: string): Promise<ReadableStream<Uint8Array>> {
+    const { body } = await this.get(url);
+    if (!body) throw new ApiError(0, "the service sent nothing");
+    return body;
+  }
+
+  /** The first so many pages of a list. Empty ones, which a search may give, do not count. */
+  async getPages<T>(url: string, count = Infinity): Promise<Pages<T>> {
+    const pages: T[][] = [];
+    let next: string | undefined = url;
+    while (next && pages.length < count) {
+      const response = await this.get(next);
+      const items = (await response.json()) as T[];
+      if (items.length > 0) pages.push(items);
+      const link = /<([^>]*)>;\s*rel="next"/.exec(response.headers.get("Link") ?? "");
+      next = link ? new URL(link[1], response.url).href : undefined;
+    }
+    return { items: pages.flat(), hasMore: next !== undefined };
+  }
 }

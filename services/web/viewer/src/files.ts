@@ -1,7 +1,12 @@
 // The two ways to open a file of one's own.
 
+import type { Address } from "./address.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+
+export function addressOfFile({ name, size, lastModified }: File): Address {
+  return { file: name, stamp: `${size.toString(36)}-${lastModified.toString(36)}` };
+}
 
 export function fileButton(open: (file: File) => void): HTMLElement {
   const input = h("input", { type: "file", hidden: true });
@@ -15,7 +20,7 @@ export function fileButton(open: (file: File) => void): HTMLElement {
     icon("file"),
     "Open a file",
   );
-  return h("span", { className: "open" }, button, input);
+  return h("span", {}, button, input);
 }
 
 export function listenForDrops(open: (file: File) => void): void {

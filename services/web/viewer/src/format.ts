@@ -10,6 +10,12 @@ export function clock(seconds: number, decimals = 0): string {
   return `${head}:${two(whole)}${fraction}`;
 }
 
+/** The seconds in what `clock` writes, or in a plain number of them. NaN for anything else. */
+export function parseClock(text: string): number {
+  const time = /^((?:\d+:){0,2}\d*\.?\d+)s?$/.exec(text.trim())?.[1];
+  return time?.split(":").reduce((seconds, part) => 60 * seconds + Number(part), 0) ?? NaN;
+}
+
 export function byteSize(bytes: number): string {
   if (bytes < 999_500) return `${Math.max(1, Math.round(bytes / 1e3))} KB`;
   return `${(bytes / 1e6).toFixed(1)} MB`;

@@ -2,21 +2,30 @@
 
 const KEY = "reel.token";
 
-let remembered: string | undefined;
+let token = storedToken();
 
 export function currentToken(): string | undefined {
-  try {
-    return remembered ?? sessionStorage.getItem(KEY) ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return token === "" ? undefined : token;
 }
 
-export function keepToken(token: string): void {
-  remembered = token;
+/** It may have been copied from a request's headers, with the words that come before it there. */
+export function keepToken(text: string): void {
+  token = text.trim().replace(/^(authorization:\s*)?bearer\s+/i, "");
   try {
     sessionStorage.setItem(KEY, token);
   } catch {
-    // `remembered` has it.
+    // `token` has it.
+  }
+}
+
+export function forgetToken(): void {
+  keepToken("");
+}
+
+function storedToken(): string {
+  try {
+    return sessionStorage.getItem(KEY) ?? "";
+  } catch {
+    return "";
   }
 }

@@ -1,6 +1,10 @@
 // The viewer in Chromium, against a real reeld. These share a process, and so one browser.
 
 import "./browser/watching.js";
+import "./browser/aim.js";
+import "./browser/kill_cams.js";
+import "./browser/untidy.js";
+import "./browser/phone.js";
 import "./browser/listing.js";
 import "./browser/live.js";
 import "./browser/files.js";

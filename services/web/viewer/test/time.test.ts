@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import type { Header, MatchEvent } from "@reel/decoder";
+import type { Header } from "@reel/decoder";
 
+import { parseClock } from "../src/format.js";
 import type { Facts } from "../src/match/match.js";
 import { Playhead } from "../src/match/playhead.js";
 import { NO_FACTS } from "../src/match/served_facts.js";
-import { Story } from "../src/match/story.js";
 
 const TICK_RATE = 10;
 const COMPLETE: Facts = { ...NO_FACTS, state: "complete", ticks: { from: 100, to: 1000 } };
@@ -18,10 +18,6 @@ function playing(facts: Partial<Facts>) {
   playhead.seek(0);
   playhead.play();
   return { match, playhead };
-}
-
-function event(tick: number, type: string, actor = "", target = "", data = {}): MatchEvent {
-  return { tick, type, actor, target, data: new Map(Object.entries(data)) };
 }
 
 test("the playhead waits for a tick that is loading, and jumps a gap", () => {
@@ -60,24 +56,41 @@ test("a kill cam at the live edge waits for its tail", () => {
   assert.deepEqual([playhead.tick, playhead.playing], [1020, false]);
 });
 
-test("a kill cam crosses no segment or gap", () => {
-  const kill = event(500, "kill", "ann", "bo");
-  const story = new Story([event(470, "segment"), kill], TICK_RATE);
-  const gaps = [{ from: 510, to: 600 }];
-  assert.deepEqual(story.killCam(kill, { ...COMPLETE, gaps }), { from: 470, to: 509 });
+test("it is stalled only while a live match gives it nothing more", () => {
+  const { match, playhead } = playing({ state: "live" });
+  playhead.advance(100, true);
+  playhead.advance(0.5, true);
+  assert.equal(playhead.stalled, false);
+  playhead.advance(2, true);
+  assert.equal(playhead.stalled, true);
+  match.facts = { ...match.facts, ticks: { from: 100, to: 1010 } };
+  playhead.advance(0.1, true);
+  assert.equal(playhead.stalled, false);
 });
 
-test("a suicide is a death, and no one's kill", () => {
-  const story = new Story([event(1, "kill", "ann", "ann"), event(2, "kill", "", "ann")], TICK_RATE);
-  assert.deepEqual(story.scoresAt(2), new Map([["ann", { kills: 0, deaths: 2 }]]));
+test("when an abandoned match resumes, it goes on unless the user has moved it", () => {
+  for (const moved of [false, true]) {
+    const { match, playhead } = playing({ state: "abandoned" });
+    playhead.advance(100, true);
+    if (moved) playhead.seek(500);
+    match.facts = { ...match.facts, state: "live", ticks: { from: 100, to: 1010 } };
+    playhead.advance(0.1, true);
+    assert.deepEqual([playhead.playing, playhead.live], [!moved, !moved]);
+  }
 });
 
-test("a map lasts until a segment names another", () => {
-  const segment = (tick: number, data = {}) => event(tick, "segment", "", "", data);
-  const story = new Story(
-    [segment(10, { map: "a" }), segment(20, { map: "b" }), segment(30)],
-    TICK_RATE,
-  );
-  assert.deepEqual(story.mapAround(15, "a"), { from: 0, to: 19 });
-  assert.deepEqual(story.mapAround(35, "a"), { from: 20, to: Infinity });
+test("playing on past a clip keeps the way back, and seeking away does not", () => {
+  const { playhead } = playing({});
+  playhead.playClip({ from: 500, to: 510 });
+  playhead.advance(5, true);
+  playhead.play();
+  playhead.advance(5, true);
+  assert.deepEqual([playhead.tick, playhead.bookmark?.tick], [560, 100]);
+  playhead.seek(800);
+  assert.equal(playhead.bookmark, undefined);
+});
+
+test("a time is read as seconds, or as a clock shows it", () => {
+  const times = ["90", "90s", "1:30", "1:30.25", "1:00:01", ".5", "", "-1", "1:", "12abc"];
+  assert.deepEqual(times.map(parseClock), [90, 90, 90, 90.25, 3601, 0.5, NaN, NaN, NaN, NaN]);
 });

@@ -1,6 +1,6 @@
 import { type Header, ReelFile } from "@reel/decoder";
 
-import { type Facts, latestOf, type Match, type PackedWindow, WindowCache } from "./match.js";
+import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
 
 /** A .reel file on the user's machine, which never leaves it. */
 export class FileMatch implements Match {
@@ -19,7 +19,8 @@ export class FileMatch implements Match {
       ticks: file.ticks,
       gaps: file.gaps,
       windows: file.windows,
-      players: latestOf(file.roster),
+      indexed: true,
+      roster: file.roster,
       events: file.events,
       subject: file.tags.get("reel.subject"),
     };

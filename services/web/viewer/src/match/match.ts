@@ -1,14 +1,10 @@
-import type { Header, MatchEvent, Run, TickRange } from "@reel/decoder";
-
-export interface Player {
-  readonly player: string;
-  readonly name: string;
-  readonly team: string;
-}
+import type { Header, MatchEvent, RosterEntry, Run, TickRange } from "@reel/decoder";
 
 export interface Highlight {
   readonly player: string;
   readonly ticks: TickRange;
+  /** Of its first event, by which its player's name and team are known. */
+  readonly eventTick: number;
   readonly title: string;
 }
 
@@ -20,7 +16,9 @@ export interface Facts {
   readonly gaps: readonly TickRange[];
   /** The first tick of each. */
   readonly windows: readonly number[];
-  readonly players: readonly Player[];
+  /** Whether the roster and the events have loaded. The picture does not wait for them. */
+  readonly indexed: boolean;
+  readonly roster: readonly RosterEntry[];
   readonly events: readonly MatchEvent[];
   /** The best first. Absent for a file, since it is the service that ranks plays. */
   readonly highlights?: readonly Highlight[];
@@ -69,9 +67,4 @@ export class WindowCache extends Map<number, PackedWindow> {
     load(window);
     return window;
   }
-}
-
-/** Each player once, in order of arrival, as the last entry for them has it. */
-export function latestOf(players: readonly Player[]): Player[] {
-  return [...new Map(players.map((entry) => [entry.player, entry])).values()];
 }

@@ -1,15 +1,16 @@
 import { type Header, readHeader, readResponses } from "@reel/decoder";
 
-import { get, getAll, getBody, getJson, matchPath } from "../api.js";
-import type { EventJson, HighlightJson, Info } from "../api.js";
+import { Client, matchPath } from "../api.js";
+import type { EventJson, HighlightJson, Info, RosterJson } from "../api.js";
 import { pause } from "../pause.js";
 import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
-import { NO_FACTS, withEvents, withHighlights, withInfo, withRuns } from "./served_facts.js";
+import { NO_FACTS, withHighlights, withIndex, withInfo, withRuns } from "./served_facts.js";
 import { StreamSorter } from "./stream_sorter.js";
 
 const POLL_MS = 2000;
 const RETRY_MS = 1000;
 const HIGHLIGHTS = 10;
+const PAGE_SIZE = 1000;
 
 /**
  * A match of the service's. Windows come one by one from addresses that a cache can keep, and only
@@ -23,7 +24,7 @@ export class ServedMatch implements Match {
   readonly #windows = new WindowCache();
   #stream?: AbortController;
   #playhead = Infinity;
-  /** How the match stood when its events and highlights were last listed. */
+  /** How the match stood when its events, roster and highlights were last listed. */
   #listed?: Facts;
 
   private constructor(
@@ -31,24 +32,24 @@ export class ServedMatch implements Match {
     readonly header: Header,
     private info: Info,
     windows: readonly number[],
-    private readonly signal: AbortSignal,
+    private readonly client: Client,
   ) {
     this.facts = withInfo(NO_FACTS, info, windows);
-    signal.addEventListener("abort", () => this.#stream?.abort());
+    client.signal.addEventListener("abort", () => this.#stream?.abort());
     void this.#keepUp();
   }
 
-  /** It makes requests until the signal is aborted. */
-  static async open(id: string, signal: AbortSignal): Promise<ServedMatch> {
+  /** It makes requests until the client's signal is aborted. */
+  static async open(id: string, client: Client): Promise<ServedMatch> {
     const path = matchPath(id);
     const [packed, info, early] = await Promise.all([
-      get(`${path}/header`, signal).then((response) => response.arrayBuffer()),
-      getJson<Info>(path, signal),
-      getWindows(path, signal),
+      client.get(`${path}/header`).then((response) => response.arrayBuffer()),
+      client.getJson<Info>(path),
+      getWindows(path, client),
     ]);
     // A live match may have begun a window between those two answers.
-    const windows = early.length < info.windows ? await getWindows(path, signal) : early;
-    return new ServedMatch(path, readHeader(new Uint8Array(packed)), info, windows, signal);
+    const windows = early.length < info.windows ? await getWindows(path, client) : early;
+    return new ServedMatch(path, readHeader(new Uint8Array(packed)), info, windows, client);
   }
 
   window(tick: number): PackedWindow {
@@ -69,12 +70,12 @@ export class ServedMatch implements Match {
 
   async download(audience: string): Promise<Blob> {
     const query = new URLSearchParams({ audience }).toString();
-    return (await get(`${this.path}/replay.reel?${query}`, this.signal)).blob();
+    return (await this.client.get(`${this.path}/replay.reel?${query}`)).blob();
   }
 
   async #fetch(tick: number, window: PackedWindow): Promise<void> {
     await this.#attempt(async () => {
-      const body = await getBody(`${this.path}/windows/${tick}`, this.signal);
+      const body = await this.client.getBody(`${this.path}/windows/${tick}`);
       for await (const { runs, damage } of readResponses(body)) {
         window.runs.push(...runs);
         window.damage.push(...damage);
@@ -82,7 +83,7 @@ export class ServedMatch implements Match {
       window.complete = true;
     });
     if (window.complete) return;
-    await pause(RETRY_MS, this.signal);
+    await pause(RETRY_MS, this.client.signal);
     this.#forget(tick, window);
   }
 
@@ -97,7 +98,8 @@ export class ServedMatch implements Match {
     });
 
     await this.#attempt(async () => {
-      const body = await getBody(`${this.path}/stream?from=${from}`, stream.signal);
+      const client = new Client(this.client.token, stream.signal);
+      const body = await client.getBody(`${this.path}/stream?from=${from}`);
       for await (const response of readResponses(body)) {
         this.trouble = undefined;
         const period = response.clip?.livePeriodSeconds;
@@ -114,15 +116,16 @@ export class ServedMatch implements Match {
     if (this.#stream === stream) this.#stream = undefined;
     if (!stream.signal.aborted) {
       await this.#attempt(() => this.#refresh());
-      if (this.facts.state === "live") await pause(RETRY_MS, this.signal);
+      if (this.facts.state === "live") await pause(RETRY_MS, this.client.signal);
     }
     for (const [tick, window] of windows) if (!window.complete) this.#forget(tick, window);
   }
 
   async #keepUp(): Promise<void> {
     await this.#attempt(() => this.#list());
-    while (!this.signal.aborted && (this.facts.state === "live" || !this.#isListed())) {
-      await pause(POLL_MS, this.signal);
+    // An abandoned match is live again as soon as a recorder is heard.
+    while (!this.client.signal.aborted && (this.facts.state !== "complete" || !this.#isListed())) {
+      await pause(POLL_MS, this.client.signal);
       if (!this.#stream || !this.#isListed()) await this.#attempt(() => this.#refresh());
     }
   }
@@ -133,9 +136,13 @@ export class ServedMatch implements Match {
   }
 
   async #refresh(): Promise<void> {
-    const info = await getJson<Info>(this.path, this.signal);
+    const info = await this.client.getJson<Info>(this.path);
     const grown = info.windows !== this.info.windows || info.state !== this.info.state;
-    const windows = grown ? await getWindows(this.path, this.signal) : [];
+    const windows = grown ? await getWindows(this.path, this.client) : [];
+    if (this.facts.state === "abandoned" && info.last_tick !== this.info.last_tick) {
+      // Its last window was taken to be complete, and may have grown.
+      this.#windows.delete(this.facts.windows.at(-1) ?? -1);
+    }
     this.info = info;
     this.facts = withInfo(this.facts, info, windows);
     if (!this.#isListed()) await this.#list();
@@ -143,15 +150,18 @@ export class ServedMatch implements Match {
 
   async #list(): Promise<void> {
     const before = this.facts;
-    const [events, highlights] = await Promise.all([
-      getAll<EventJson>(`${this.path}/events`, this.signal),
-      getJson<HighlightJson[]>(`${this.path}/highlights?top=${HIGHLIGHTS}`, this.signal),
+    const { client, path } = this;
+    const [events, roster] = await Promise.all([
+      client.getPages<EventJson>(`${path}/events?page_size=${PAGE_SIZE}`),
+      client.getPages<RosterJson>(`${path}/roster?page_size=${PAGE_SIZE}`),
     ]);
-    this.facts = withHighlights(withEvents(this.facts, events), highlights);
+    this.facts = withIndex(this.facts, events.items, roster.items);
+    const best = await client.getJson<HighlightJson[]>(`${path}/highlights?top=${HIGHLIGHTS}`);
+    this.facts = withHighlights(this.facts, best);
     this.#listed = before;
   }
 
-  async #attempt(request: () => Promise<void>, signal = this.signal): Promise<void> {
+  async #attempt(request: () => Promise<void>, signal = this.client.signal): Promise<void> {
     try {
       await request();
       this.trouble = undefined;
@@ -165,6 +175,7 @@ export class ServedMatch implements Match {
   }
 }
 
-async function getWindows(path: string, signal: AbortSignal): Promise<number[]> {
-  return (await getJson<{ tick: number }[]>(`${path}/windows`, signal)).map(({ tick }) => tick);
+async function getWindows(path: string, client: Client): Promise<number[]> {
+  const windows = await client.getJson<{ tick: number }[]>(`${path}/windows`);
+  return windows.map(({ tick }) => tick);
 }

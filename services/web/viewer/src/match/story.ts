@@ -5,22 +5,41 @@ import type { Facts } from "./match.js";
 
 const KILL_CAM_SECONDS = { before: 8, after: 2 };
 
+export interface Kill {
+  readonly tick: number;
+  /** Empty for a suicide, or a death that was no one's doing. */
+  readonly killer: string;
+  readonly victim: string;
+  readonly data: MatchEvent["data"];
+  /** How many kills come before it on its own tick. */
+  readonly orderInTick: number;
+  /** How many segments come before it. The order of a tick's events decides for one on its tick. */
+  readonly segmentsBefore: number;
+}
+
 export interface Score {
   kills: number;
   deaths: number;
 }
 
+/** The ticks for which the match stays on one map. */
+export interface MapSpan extends TickRange {
+  readonly name: string;
+}
+
 /** What a match's indexed events tell: who killed whom, and where rounds and maps begin. */
 export class Story {
-  readonly kills: readonly MatchEvent[];
-  readonly segments: readonly MatchEvent[];
+  readonly kills: Kill[] = [];
+  readonly segments: MatchEvent[] = [];
 
   constructor(
     readonly events: Facts["events"],
     private readonly tickRate: number,
   ) {
-    this.kills = events.filter(({ type }) => type === "kill");
-    this.segments = events.filter(({ type }) => type === "segment");
+    for (const event of events) {
+      if (event.type === "segment") this.segments.push(event);
+      if (event.type === "kill") this.#addKill(event);
+    }
   }
 
   killsThrough(tick: number): number {
@@ -28,8 +47,13 @@ export class Story {
   }
 
   /** Those after `from`, up to and including `to`. */
-  killsBetween(from: number, to: number): MatchEvent[] {
+  killsBetween(from: number, to: number): Kill[] {
     return this.kills.slice(this.killsThrough(from), this.killsThrough(to));
+  }
+
+  /** Its place in `kills`. It may come from an earlier story of the same live match. */
+  indexOf(kill: Kill): number {
+    return this.killsThrough(kill.tick - 1) + kill.orderInTick;
   }
 
   scoresAt(tick: number): Map<string, Score> {
@@ -39,48 +63,48 @@ export class Story {
       scores.set(player, score);
       return score;
     };
-    for (const kill of this.killsBetween(-1, tick)) {
-      if (killerOf(kill)) scoreOf(kill.actor).kills++;
-      if (kill.target) scoreOf(kill.target).deaths++;
+    for (const { killer, victim } of this.killsBetween(-1, tick)) {
+      if (killer) scoreOf(killer).kills++;
+      if (victim) scoreOf(victim).deaths++;
     }
     return scores;
   }
 
-  /** Like the service's, it crosses no segment or gap. */
-  killCam(kill: MatchEvent, { ticks, gaps }: Facts): TickRange {
-    let from = Math.max(
-      ticks?.from ?? 0,
-      kill.tick - Math.round(KILL_CAM_SECONDS.before * this.tickRate),
-    );
+  /** Like the service's, it stays within the kill's own segment, and crosses no gap. */
+  killCam(kill: Kill, { ticks, gaps }: Facts): TickRange {
+    let from = kill.tick - Math.round(KILL_CAM_SECONDS.before * this.tickRate);
     let to = kill.tick + Math.round(KILL_CAM_SECONDS.after * this.tickRate);
-    const breaks = [...gaps, ...this.segments.map(({ tick }) => ({ from: tick, to: tick - 1 }))];
-    for (const stop of breaks) {
-      if (stop.to < kill.tick) from = Math.max(from, stop.to + 1);
-      else to = Math.min(to, stop.from - 1);
+    from = Math.max(from, ticks?.from ?? 0);
+    if (kill.segmentsBefore > 0) from = Math.max(from, this.segments[kill.segmentsBefore - 1].tick);
+    const nextSegment = this.segments.at(kill.segmentsBefore);
+    if (nextSegment) to = Math.min(to, Math.max(kill.tick, nextSegment.tick - 1));
+    for (const gap of gaps) {
+      if (gap.to < kill.tick) from = Math.max(from, gap.to + 1);
+      else to = Math.min(to, gap.from - 1);
     }
     return { from, to };
   }
 
-  /** The ticks around one that are all played on the same map. */
-  mapAround(tick: number, firstMap: string): TickRange {
-    let from = 0;
-    let map: unknown = firstMap;
+  mapAt(tick: number, firstMap: string): MapSpan {
+    let map = { name: firstMap, from: 0, to: Infinity };
     for (const segment of this.segments) {
-      const next = segment.data.get("map") ?? map;
-      if (next === map) continue;
-      if (segment.tick > tick) return { from, to: segment.tick - 1 };
-      [from, map] = [segment.tick, next];
+      const name = String(segment.data.get("map") ?? map.name);
+      if (name === map.name) continue;
+      if (segment.tick > tick) return { ...map, to: segment.tick - 1 };
+      map = { name, from: segment.tick, to: Infinity };
     }
-    return { from, to: Infinity };
+    return map;
   }
-}
 
-/** Empty for a suicide, or a death that was no one's doing. */
-export function killerOf({ actor, target }: MatchEvent): string {
-  return actor === target ? "" : actor;
-}
-
-export function weaponOf(kill: MatchEvent): string {
-  const weapon = kill.data.get("weapon");
-  return typeof weapon === "string" ? weapon.replaceAll("_", " ") : "";
+  #addKill({ tick, actor, target, data }: MatchEvent): void {
+    const previous = this.kills.at(-1);
+    this.kills.push({
+      tick,
+      killer: actor === target ? "" : actor,
+      victim: target,
+      data,
+      orderInTick: previous?.tick === tick ? previous.orderInTick + 1 : 0,
+      segmentsBefore: this.segments.length,
+    });
+  }
 }

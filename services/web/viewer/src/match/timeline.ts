@@ -8,7 +8,7 @@ const MOST_ENTITIES_IN_WINDOW = 10_000_000; // Summed over its frames.
 const SEEK_MS = 40;
 const AHEAD_MS = 2;
 const AHEAD_SECONDS = 3;
-const BEHIND_SECONDS = 4;
+const BEHIND_SECONDS = 5;
 
 /** The frames on either side of a tick, which may be fractional. */
 export interface Sample {
@@ -29,11 +29,9 @@ export class Timeline {
     const index = this.#indexAt(tick);
     const window = this.#window(index);
     if (!window?.decodePast(tick, performance.now() + SEEK_MS)) return "loading";
-    const count = countThrough(window.frames, tick, tickOf);
-    if (count === window.frames.length && window.damage) return window.damage;
-    if (count === 0) return new Error("nothing was recorded here");
-    const next = window.frames.at(count) ?? this.#decoded(index + 1)?.frames.at(0);
-    return { tick, frame: window.frames[count - 1], next };
+    const isPastLastFrame = tick >= (window.frames.at(-1)?.tick ?? -1);
+    if (isPastLastFrame && window.damage) return window.damage;
+    return this.peek(tick) ?? new Error("nothing was recorded here");
   }
 
   /** Spends a moment on what will be played next. */
@@ -53,11 +51,15 @@ export class Timeline {
     return this.#window(index - 1)?.decodePast(tick, deadline) ?? true;
   }
 
-  /** The last frame up to a tick, if it happens to be decoded. */
-  peek(tick: number): Frame | undefined {
-    const frames = this.#decoded(this.#indexAt(tick))?.frames ?? [];
+  /** Like `at`, but only from what happens to be decoded. Before the match, it gives its start. */
+  peek(wanted: number): Sample | undefined {
+    const tick = Math.max(wanted, this.match.facts.ticks?.from ?? 0);
+    const index = this.#indexAt(tick);
+    const frames = this.#decoded(index)?.frames ?? [];
     const count = countThrough(frames, tick, tickOf);
-    return count > 0 ? frames[count - 1] : undefined;
+    if (count === 0) return undefined;
+    const next = frames.at(count) ?? this.#decoded(index + 1)?.frames.at(0);
+    return { tick, frame: frames[count - 1], next };
   }
 
   /** The tick of the first frame from this one on, going either way. Undefined while it loads. */

@@ -1,8 +1,8 @@
 // What the camera ought to have in view.
 
-import type { MatchEvent } from "@reel/decoder";
-
 import type { Point } from "../match/cast.js";
+import type { Kill } from "../match/story.js";
+import { clamp } from "../numbers.js";
 import { type Area, areaAround, centreOf, extentOf } from "./area.js";
 import type { Scene } from "./scene.js";
 
@@ -25,19 +25,19 @@ export function wideShot(scene: Scene, level: Area | undefined): Area | undefine
 export function closeUp(
   scene: Scene,
   player: string,
-  coming: readonly MatchEvent[],
+  coming: readonly Kill[],
   extent: number,
 ): Area | undefined {
   const placeOf = (id: string) => scene.players.findLast(({ actor }) => actor.player === id)?.place;
-  const concerns = ({ actor, target }: MatchEvent) => actor === player || target === player;
+  const concerns = ({ killer, victim }: Kill) => killer === player || victim === player;
   const places: (Point | undefined)[] = [placeOf(player)];
-  for (const { actor, target } of coming.filter(concerns))
-    places.push(placeOf(actor), placeOf(target));
-  for (const { event, seconds, killer, victim } of scene.kills) {
-    if (concerns(event) && seconds < AFTERGLOW_SECONDS) places.push(killer?.place, victim?.place);
+  for (const { killer, victim } of coming.filter(concerns))
+    places.push(placeOf(killer), placeOf(victim));
+  for (const { kill, seconds, killer, victim } of scene.kills) {
+    if (concerns(kill) && seconds < AFTERGLOW_SECONDS) places.push(killer?.place, victim?.place);
   }
   const area = areaAround(places.filter((place) => place !== undefined));
-  return area && padded(area, 1.5, Math.min(0.45 * extent, WIDEST_CLOSE_UP));
+  return area && padded(area, 1.5, clamp(0.45 * extent, SMALLEST_LEVEL, WIDEST_CLOSE_UP));
 }
 
 /** The level, and any player who has been knocked well off it, as they are in side-on games. */

@@ -1,14 +1,15 @@
+import { h } from "../dom.js";
 import type { Camera, Size } from "./camera.js";
-import type { Ground, Outline } from "./ground.js";
+import type { Ground } from "./ground.js";
 
-export const BACKDROP = "#0e1118";
-const GRID = "#161a25";
-const TERRACES = ["#1e2433", "#272f42", "#323b52", "#3e4964"];
-const EDGE = "#3f4a66";
-const LEDGE = "#566180";
-const RULER = "#7f88a1";
+/** One floor with one grid covers the whole picture, so that no part of it looks solid. */
+export const FLOOR = "#202636";
+const GRID = "#ffffff12";
+const WORN = [205, 195, 175];
+const MOST_WORN_OPACITY = 0.17;
+const RULER = "#8f98b0";
 
-const paths = new WeakMap<Outline, Path2D>();
+const images = new WeakMap<Ground, HTMLCanvasElement>();
 
 export function paintGround(
   context: CanvasRenderingContext2D,
@@ -16,30 +17,16 @@ export function paintGround(
   camera: Camera,
   ground: Ground | undefined,
 ): void {
-  context.fillStyle = BACKDROP;
+  context.fillStyle = FLOOR;
   context.fillRect(0, 0, size.width, size.height);
   if (camera.scale === 0) return;
-  paintGrid(context, size, camera);
-  if (!ground) return;
-
-  const origin = camera.toScreen({ x: 0, y: 0 });
-  context.save();
-  context.transform(camera.scale, 0, 0, camera.scale, origin.x, origin.y);
-  ground.terraces.forEach((outline, level) => {
-    context.fillStyle = TERRACES[level];
-    context.fill(pathOf(outline), "evenodd");
-    if (level > 0) return;
-    context.strokeStyle = EDGE;
-    context.lineWidth = 1 / context.getTransform().a; // One pixel, which is far the quickest.
-    context.stroke(pathOf(outline));
-  });
-  context.fillStyle = LEDGE;
-  context.beginPath();
-  for (const { left, top, right, bottom } of ground.ledges) {
-    context.roundRect(left, top, right - left, bottom - top, (bottom - top) / 3);
+  if (ground) {
+    const { left, top, right, bottom } = ground.area;
+    const from = camera.toScreen({ x: left, y: top });
+    const to = camera.toScreen({ x: right, y: bottom });
+    context.drawImage(imageOf(ground), from.x, from.y, to.x - from.x, to.y - from.y);
   }
-  context.fill();
-  context.restore();
+  paintGrid(context, size, camera);
 }
 
 /** Says how long a square of the grid is. */
@@ -70,14 +57,18 @@ function paintGrid(context: CanvasRenderingContext2D, size: Size, camera: Camera
   for (let y = origin.y % step; y < size.height; y += step) context.fillRect(0, y, size.width, 1);
 }
 
-function pathOf(outline: Outline): Path2D {
-  let path = paths.get(outline);
-  if (path) return path;
-  paths.set(outline, (path = new Path2D()));
-  for (const ring of outline) {
-    path.moveTo(ring[0], ring[1]);
-    for (let i = 2; i < ring.length; i += 2) path.lineTo(ring[i], ring[i + 1]);
-    path.closePath();
-  }
-  return path;
+/** A pixel for each cell. The canvas smooths it as it is enlarged. */
+function imageOf(ground: Ground): HTMLCanvasElement {
+  const known = images.get(ground);
+  if (known) return known;
+  const { columns, wear } = ground;
+  const pixels = new ImageData(columns, wear.length / columns);
+  wear.forEach((amount, i) => {
+    pixels.data.set(WORN, 4 * i);
+    pixels.data[4 * i + 3] = 255 * MOST_WORN_OPACITY * amount;
+  });
+  const image = h("canvas", { width: pixels.width, height: pixels.height });
+  image.getContext("2d")?.putImageData(pixels, 0, 0);
+  images.set(ground, image);
+  return image;
 }

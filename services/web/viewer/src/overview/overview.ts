@@ -8,20 +8,20 @@ import { Camera } from "./camera.js";
 import { closeUp, FORESIGHT_SECONDS, wideShot, withStrays } from "./framing.js";
 import { listenForGestures } from "./gestures.js";
 import { paintGround, paintRuler } from "./ground_painter.js";
-import { type Figure, type Scene, Stager } from "./scene.js";
+import { EMPTY_SCENE, type Figure, SceneBuilder } from "./scene.js";
 import { ScenePainter } from "./scene_painter.js";
 import { Survey } from "./survey.js";
 
-const EMPTY: Scene = { players: [], things: [], kills: [] };
 const USUAL_EXTENT = 60;
 const PICK_PIXELS = 22;
+/** Roles give no size. This is about that of a person, or of a shooter's hit box. */
+const PLAYER_RADIUS_METRES = 0.5;
 
 /** The match from above, or from the side, drawn from its roles alone. */
 export class Overview {
   readonly #surface = new Surface("overview", { alpha: false });
   readonly element = this.#surface.element;
   readonly #camera = new Camera(this.#surface);
-  readonly #stager: Stager;
   readonly #painter: ScenePainter;
   readonly #changes = {
     map: new Changes(),
@@ -30,7 +30,7 @@ export class Overview {
     picture: new Changes(),
   };
   #survey?: Survey;
-  #scene = EMPTY;
+  #scene = EMPTY_SCENE;
   #shot?: Area;
   #hasShown = false;
 
@@ -38,9 +38,7 @@ export class Overview {
     private readonly viewing: Viewing,
     signal: AbortSignal,
   ) {
-    const { cast, timeline, match } = viewing;
-    this.#stager = new Stager(cast, timeline, match.header.tickRate);
-    this.#painter = new ScenePainter(this.#surface.context, this.#camera, cast.sideOn);
+    this.#painter = new ScenePainter(this.#surface.context, this.#camera, viewing.cast.sideOn);
     this.element.setAttribute("role", "img");
     this.element.setAttribute("aria-label", "Overview of the match");
     signal.addEventListener("abort", () => this.#survey?.close());
@@ -55,6 +53,16 @@ export class Overview {
     });
   }
 
+  /** Whether the picture has a guess at the level. */
+  get showsLevel(): boolean {
+    return this.#survey?.ground !== undefined;
+  }
+
+  /** Whether it has the others where the followed player saw them. */
+  get showsLag(): boolean {
+    return this.#scene.lagged;
+  }
+
   zoom(factor: number): void {
     this.#camera.zoom(factor);
   }
@@ -65,7 +73,7 @@ export class Overview {
   }
 
   update(seconds: number): void {
-    const { sample, story, followed, playhead, timeline } = this.viewing;
+    const { sample, story, roster, followed, playhead, timeline } = this.viewing;
     if (this.#surface.width === 0 || this.#surface.height === 0) return;
     // The ground and the trails wait for the first picture, so as not to hold it up.
     if (this.#hasShown) this.#keepSurveying();
@@ -74,9 +82,11 @@ export class Overview {
       const ground = this.#survey?.ground;
       const extent = ground ? extentOf(ground.area) : USUAL_EXTENT;
       const recalled = this.#hasShown && timeline.recall(sample.tick);
-      if (this.#changes.scene.in(sample.tick, sample.frame, story, ground, recalled)) {
-        this.#scene = this.#stager.sceneAt(sample, story, extent / 12);
+      const { tick, frame, next } = sample;
+      if (this.#changes.scene.in(tick, frame, next, story, roster, followed, ground, recalled)) {
+        this.#scene = new SceneBuilder(this.viewing, extent / 12).sceneAt(sample);
       }
+      setAttribute(this.element, "aria-busy", !recalled || !this.#isSurveyed);
       this.#shot = this.#frame(sample, extent) ?? this.#shot;
     }
     const pace = playhead.playing ? Math.max(1, playhead.speed) : 1;
@@ -88,14 +98,18 @@ export class Overview {
 
   #keepSurveying(): void {
     const { match, cast, story, playhead } = this.viewing;
-    if (!cast.hasPositions) return;
-    const map = story.mapAround(playhead.tick, match.header.map);
+    // Until the events have loaded, nothing says which windows are of another map.
+    if (!cast.hasPositions || !match.facts.indexed) return;
+    const map = story.mapAt(playhead.tick, match.header.map);
     if (this.#changes.map.in(map.from)) {
       this.#survey?.close();
       this.#survey = new Survey(match);
     }
     this.#survey?.proceed(map, playhead.tick);
-    setAttribute(this.element, "aria-busy", this.#survey?.idle === false);
+  }
+
+  get #isSurveyed(): boolean {
+    return this.#survey?.idle ?? !this.viewing.cast.hasPositions;
   }
 
   #frame({ tick }: Sample, extent: number): Area | undefined {
@@ -111,25 +125,26 @@ export class Overview {
   #paint(): void {
     const surface = this.#surface;
     const camera = this.#camera;
-    const { roster, followed, inspected, cast } = this.viewing;
+    const { followed, inspected, cast } = this.viewing;
     const ground = this.#survey?.ground;
     const view = [surface.width, surface.height, surface.density, camera.centre, camera.scale];
-    if (!this.#changes.picture.in(...view, this.#scene, ground, roster, followed, inspected))
-      return;
+    if (!this.#changes.picture.in(...view, this.#scene, ground, followed, inspected)) return;
 
     const context = surface.begin();
     paintGround(context, surface, camera, ground);
     if (camera.scale === 0) return;
     const smallest = Math.min(surface.width, surface.height) < 450 ? 5.5 : 7;
-    this.#painter.radius = clamp((cast.sideOn ? 0.45 : 0.42) * camera.scale, smallest, 14);
-    this.#painter.paint(this.#scene, roster, { followed, inspected });
+    // From above, players grow with the zoom, or else zooming in would turn a hit into a miss.
+    const largest = cast.sideOn ? 14 : Infinity;
+    this.#painter.radius = clamp(PLAYER_RADIUS_METRES * camera.scale, smallest, largest);
+    this.#painter.paint(this.#scene, { followed, inspected });
     paintRuler(context, surface, camera);
   }
 
   /** The figure nearest to a point of the screen. A player is preferred to a thing. */
   #pick(at: Point): Figure | undefined {
     let nearest: Figure | undefined;
-    let least = PICK_PIXELS;
+    let least = Math.max(PICK_PIXELS, this.#painter.radius);
     for (const figure of [...this.#scene.players, ...this.#scene.things]) {
       const distance = apart(at, this.#painter.centreOf(figure)) + (figure.actor.player ? 0 : 8);
       if (distance < least) [nearest, least] = [figure, distance];

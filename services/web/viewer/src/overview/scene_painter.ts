@@ -1,14 +1,22 @@
 import type { EntityId } from "@reel/decoder";
 
 import type { Point } from "../match/cast.js";
-import type { Roster } from "../match/roster.js";
+import { apart } from "./area.js";
 import type { Camera } from "./camera.js";
-import { BACKDROP } from "./ground_painter.js";
-import { type Figure, type Kill, KILL_SECONDS, type Scene } from "./scene.js";
+import { FLOOR } from "./ground_painter.js";
+import type { Pose } from "./motion.js";
+import {
+  type Figure,
+  KILL_SECONDS,
+  type KillMark,
+  type PlayerFigure,
+  type Scene,
+} from "./scene.js";
 
 const WHITE = "#f5f2ea";
 const GOLD = "#ffc247";
 const GREY = "#8089a3";
+const SHOT = "#ffffff";
 const SHOT_SECONDS = 1.2;
 const LONGEST_NAME = 20;
 const TURN = 2 * Math.PI;
@@ -18,7 +26,7 @@ export interface Emphasis {
   readonly inspected?: EntityId;
 }
 
-/** Draws what moves. Sizes are in pixels, so that a figure is legible at any zoom. */
+/** Draws what moves. Sizes are in pixels. */
 export class ScenePainter {
   /** Of a player. */
   radius = 8;
@@ -30,25 +38,30 @@ export class ScenePainter {
   ) {}
 
   /** Seen from the side, a player stands on its position. */
-  centreOf({ place, actor }: Pick<Figure, "place" | "actor">): Point {
+  centreOf({ place, actor }: Pose): Point {
     const { x, y } = this.camera.toScreen(place);
     return { x, y: this.sideOn && actor.player ? y - this.radius - 2 : y };
   }
 
-  paint(scene: Scene, roster: Roster, { followed, inspected }: Emphasis): void {
+  paint(scene: Scene, { followed, inspected }: Emphasis): void {
     const { context } = this;
-    const colourOf = ({ actor }: Pick<Figure, "actor">) =>
-      roster.colourOf(actor.player, actor.team);
-    const leads = ({ actor }: Figure) => actor.player === followed;
-    const players = [...scene.players].sort(
-      (a, b) => Number(leads(a)) - Number(leads(b)) || Number(b.dead) - Number(a.dead),
-    );
+    const victims = new Set(scene.kills.map(({ kill }) => kill.victim));
+    const importance = ({ actor: { player }, dead }: PlayerFigure) => {
+      if (player === followed) return 3;
+      if (dead) return 0;
+      return victims.has(player) ? 2 : 1;
+    };
+    const players = [...scene.players].sort((a, b) => importance(a) - importance(b));
     context.lineCap = context.lineJoin = "round";
     for (const thing of scene.things) this.#thing(thing);
-    for (const player of players) this.#trail(player, colourOf(player), 0.35 * this.radius);
-    for (const kill of scene.kills) this.#kill(kill, roster);
-    for (const player of players) this.#player(player, colourOf(player), leads(player));
-    this.#names(players.reverse(), colourOf, leads);
+    for (const player of players) {
+      if (!player.dead) this.#trail(player, player.colour, Math.min(0.35 * this.radius, 5));
+    }
+    for (const ghost of scene.ghosts) this.#ghost(ghost);
+    for (const kill of scene.kills) this.#death(kill);
+    for (const player of players) this.#player(player, player.actor.player === followed);
+    for (const kill of scene.kills) this.#shot(kill);
+    this.#names(players.reverse(), followed);
     const chosen = [...players, ...scene.things].find(({ actor }) => actor.id === inspected);
     if (chosen) this.#brackets(this.centreOf(chosen), chosen.actor.player ? this.radius + 7 : 9);
     context.globalAlpha = 1;
@@ -62,7 +75,7 @@ export class ScenePainter {
   }
 
   #trail(figure: Figure, colour: string, width: number): void {
-    if (figure.trail.length === 0 || figure.dead) return;
+    if (figure.trail.length === 0) return;
     const { actor } = figure;
     const points = [figure.place, ...figure.trail].map((place) => this.centreOf({ place, actor }));
     // It is stroked as it grows, so that it fades toward its tail.
@@ -78,9 +91,9 @@ export class ScenePainter {
     }
   }
 
-  #player(figure: Figure, colour: string, leads: boolean): void {
+  #player(figure: PlayerFigure, leads: boolean): void {
     const { context, radius } = this;
-    const { facing, dead, presence, actor } = figure;
+    const { facing, colour, dead, presence, actor } = figure;
     const at = this.centreOf(figure);
     if (dead) {
       context.globalAlpha = 0.35;
@@ -92,12 +105,12 @@ export class ScenePainter {
       if (leads) this.#sight(at, facing, colour);
       context.beginPath();
       context.arc(at.x, at.y, radius, facing - 0.8, facing + 0.8);
-      const tip = 2.2 * radius;
-      context.lineTo(at.x + tip * Math.cos(facing), at.y + tip * Math.sin(facing));
+      const tip = along(at, facing, radius + Math.min(1.2 * radius, 14));
+      context.lineTo(tip.x, tip.y);
       context.fillStyle = WHITE;
       context.fill();
     }
-    this.#disc(at, radius + 2, leads ? WHITE : BACKDROP);
+    this.#disc(at, radius + 2, leads ? WHITE : FLOOR);
     this.#disc(at, radius, colour);
     if (actor.health === undefined || actor.health >= 100) return;
     // A hurt player drains from the top. Roles give no maximum, and 100 is the usual one.
@@ -105,13 +118,13 @@ export class ScenePainter {
     context.beginPath();
     context.arc(at.x, at.y, radius - 1.5, -TURN / 4 - angle, -TURN / 4 + angle);
     context.globalAlpha = 0.75 * presence;
-    context.fillStyle = BACKDROP;
+    context.fillStyle = FLOOR;
     context.fill();
   }
 
   #sight(at: Point, facing: number, colour: string): void {
     const { context } = this;
-    const reach = 16 * this.radius;
+    const reach = Math.min(16 * this.radius, 220);
     const fade = context.createRadialGradient(at.x, at.y, 0, at.x, at.y, reach);
     fade.addColorStop(0, `${colour}55`);
     fade.addColorStop(1, `${colour}00`);
@@ -120,24 +133,21 @@ export class ScenePainter {
     context.arc(at.x, at.y, reach, facing - 0.5, facing + 0.5);
     context.fillStyle = fade;
     context.fill();
+    this.#line([at, along(at, facing, reach)], `${colour}66`, 1);
   }
 
   /** The first in the list has first choice. A name goes above its player, else below, else nowhere. */
-  #names(
-    players: readonly Figure[],
-    colourOf: (figure: Figure) => string,
-    leads: (figure: Figure) => boolean,
-  ): void {
+  #names(players: readonly PlayerFigure[], followed: string | undefined): void {
     const { context, radius } = this;
     const size = radius < 7 ? 11 : 12;
     context.font = `600 ${size}px system-ui, sans-serif`;
     context.textAlign = "center";
-    context.strokeStyle = BACKDROP;
+    context.strokeStyle = FLOOR;
     context.lineWidth = 3;
     const taken: { x: number; y: number; half: number }[] = [];
     for (const figure of players) {
       if (figure.dead) continue;
-      const name = shortened(figure.actor.name);
+      const name = shortened(figure.name);
       const { x, y: centre } = this.centreOf(figure);
       const half = context.measureText(name).width / 2 + 2;
       const y = [centre - radius - 10, centre + radius + size + 7].find((y) =>
@@ -150,26 +160,33 @@ export class ScenePainter {
       context.globalAlpha = 0.7 * figure.presence;
       context.strokeText(name, x, y);
       context.globalAlpha = figure.presence;
-      context.fillStyle = leads(figure) ? WHITE : colourOf(figure);
+      context.fillStyle = figure.actor.player === followed ? WHITE : figure.colour;
       context.fillText(name, x, y);
     }
   }
 
-  #kill({ killer, victim, seconds }: Kill, roster: Roster): void {
-    if (!victim?.place) return;
+  #ghost(ghost: PlayerFigure): void {
+    this.context.globalAlpha = 0.5;
+    this.#ring(this.centreOf(ghost), this.radius, ghost.colour, 1);
+  }
+
+  /** Along the killer's own aim, as far as the victim is. It meets them only if the aim did. */
+  #shot({ killer, victim, seconds }: KillMark): void {
+    if (killer?.facing === undefined || !victim || seconds >= SHOT_SECONDS) return;
+    const from = this.centreOf(killer);
+    const to = along(from, killer.facing, apart(from, this.centreOf(victim)));
+    this.context.globalAlpha = 1 - seconds / SHOT_SECONDS;
+    this.#line([from, to], SHOT, 2);
+  }
+
+  #death({ victim, colour, seconds }: KillMark): void {
+    if (!victim) return;
     const { context, radius } = this;
-    const at = this.centreOf({ place: victim.place, actor: victim });
-    const colour = roster.colourOf(victim.player, victim.team);
+    const at = this.centreOf(victim);
     const flash = 1 - seconds / SHOT_SECONDS;
     if (flash > 0) {
       context.globalAlpha = flash;
-      if (killer?.place)
-        this.#line([this.centreOf({ place: killer.place, actor: killer }), at], WHITE, 2);
-      context.beginPath();
-      context.arc(at.x, at.y, radius * (1.4 + 4 * (1 - flash * flash)), 0, TURN);
-      context.strokeStyle = colour;
-      context.lineWidth = 3;
-      context.stroke();
+      this.#ring(at, radius + 6 + 40 * (1 - flash * flash), colour, 3);
     }
     context.globalAlpha = Math.min(1, KILL_SECONDS - seconds);
     const arm = 0.7 * radius;
@@ -197,6 +214,15 @@ export class ScenePainter {
     context.fill();
   }
 
+  #ring({ x, y }: Point, radius: number, colour: string, width: number): void {
+    const { context } = this;
+    context.beginPath();
+    context.arc(x, y, radius, 0, TURN);
+    context.strokeStyle = colour;
+    context.lineWidth = width;
+    context.stroke();
+  }
+
   #line(points: readonly Point[], colour: string, width: number): void {
     const { context } = this;
     context.beginPath();
@@ -205,6 +231,10 @@ export class ScenePainter {
     context.lineWidth = width;
     context.stroke();
   }
+}
+
+function along({ x, y }: Point, facing: number, distance: number): Point {
+  return { x: x + distance * Math.cos(facing), y: y + distance * Math.sin(facing) };
 }
 
 function shortened(name: string): string {

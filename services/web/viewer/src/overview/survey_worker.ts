@@ -2,21 +2,21 @@
 
 import { type EntityId, FrameDecoder, type Header, type Run } from "@reel/decoder";
 
-import { type Actor, Cast } from "../match/cast.js";
-import { type Ground, groundFrom, type Visit } from "./ground.js";
+import { type Actor, Cast, type Point } from "../match/cast.js";
+import { type Ground, groundFrom } from "./ground.js";
 
 /** The header comes first, and each window is answered. */
 export type SurveyRequest = { header: Header } | { runs: readonly Run[]; wantsGround: boolean };
 export type SurveyAnswer = Ground | undefined;
 
 const SAMPLES_A_SECOND = 15;
-const MOST_VISITS = 300_000;
+const MOST_STEPS = 300_000;
 
 class Surveyor {
   readonly #cast: Cast;
-  readonly #players: Visit[] = [];
+  readonly #players: Point[] = [];
   /** For a game with no players. */
-  readonly #things: Visit[] = [];
+  readonly #things: Point[] = [];
 
   constructor(private readonly header: Header) {
     this.#cast = new Cast(header);
@@ -27,12 +27,15 @@ class Surveyor {
     for (const run of runs) decoder.add(run);
     let due = 0;
     let last = new Map<EntityId, Actor>();
-    for (const { tick, entities } of decoder.frames()) {
-      if (tick < due) continue;
-      due = tick + this.header.tickRate / SAMPLES_A_SECOND;
-      const now = new Map([...entities].map(([id, entity]) => [id, this.#cast.of(entity)]));
-      for (const [id, actor] of now) this.#visit(actor, last.get(id));
-      last = now;
+    for (const frame of decoder.frames()) {
+      if (frame.tick < due) continue;
+      due = frame.tick + this.header.tickRate / SAMPLES_A_SECOND;
+      const actors = [
+        ...this.#cast.playerEntitiesIn(frame).values(),
+        ...this.#cast.thingsIn(frame),
+      ];
+      for (const actor of actors) this.#addStep(actor, last.get(actor.id)?.place);
+      last = new Map(actors.map((actor) => [actor.id, actor]));
     }
   }
 
@@ -40,13 +43,12 @@ class Surveyor {
     return groundFrom(this.#players.length > 0 ? this.#players : this.#things, this.#cast.sideOn);
   }
 
-  #visit({ place, height, player }: Actor, before?: Actor): void {
-    const visits = player ? this.#players : this.#things;
-    const from = before?.place;
-    if (!place || visits.length >= MOST_VISITS) return;
-    if (from?.x === place.x && from.y === place.y) return;
-    const walking = this.#cast.sideOn ? from?.y === place.y : before?.height === height;
-    visits.push({ ...place, height, walking });
+  #addStep({ place, player }: Actor, from: Point | undefined): void {
+    const steps = player ? this.#players : this.#things;
+    if (!place || steps.length >= MOST_STEPS) return;
+    const isStill = from?.x === place.x && from.y === place.y;
+    const isInAir = this.#cast.sideOn && from?.y !== place.y;
+    if (!isStill && !isInAir) steps.push(place);
   }
 }
 

@@ -1,10 +1,9 @@
-import { hrefOf, replaceAddress } from "../address.js";
-import { getPage, type Listing, type Page } from "../api.js";
+import { replaceAddress } from "../address.js";
+import { Client, type Listing, wantsToken } from "../api.js";
 import { fill, h } from "../dom.js";
-import { byteSize, clock, dateAndTime } from "../format.js";
 import { icon } from "../icons.js";
 import { pause } from "../pause.js";
-import { bar } from "./bar.js";
+import { MatchTable } from "./match_table.js";
 import { failureNotice, loadingNotice, notice } from "./notices.js";
 
 const PAGE_SIZE = 50;
@@ -17,9 +16,17 @@ export class ListPage {
 
   readonly #search: HTMLInputElement;
   readonly #results = h("div", { className: "results" }, loadingNotice());
+  readonly #table = new MatchTable(() => this.#showMore());
   #request = new AbortController();
+  #pageCount = 1;
+  #scrollY = 0;
 
-  constructor(search: string, fileButton: HTMLElement, signal: AbortSignal) {
+  /** `reopen` is for when the user has given another token. */
+  constructor(
+    search: string,
+    readonly token: string | undefined,
+    private readonly reopen: () => void,
+  ) {
     const hint = "Search by player, map or game";
     this.#search = h("input", {
       type: "search",
@@ -28,8 +35,9 @@ export class ListPage {
       ariaLabel: hint,
     });
     this.#search.oninput = () => {
-      replaceAddress({ search: this.#search.value });
-      void this.#load(TYPING_MS);
+      replaceAddress({ search: this.search });
+      this.#pageCount = 1;
+      void this.#keepFresh(TYPING_MS);
     };
     const head = h(
       "div",
@@ -37,111 +45,66 @@ export class ListPage {
       h("h1", {}, "Matches"),
       h("label", {}, icon("search"), this.#search),
     );
-    this.element = h(
-      "div",
-      { className: "page" },
-      bar(fileButton),
-      h("main", { className: "list" }, head, this.#results),
-    );
-    signal.addEventListener("abort", () => this.#request.abort());
-    void this.#load(0);
+    this.element = h("div", { className: "list" }, head, this.#results);
   }
 
-  /** Shows the first page and keeps it fresh, until another request takes over. */
-  async #load(delayMs: number): Promise<void> {
-    const signal = this.#takeOver();
-    const query = new URLSearchParams({ page_size: String(PAGE_SIZE) });
-    if (this.#search.value.trim()) query.set("search", this.#search.value.trim());
-    await this.#attempt(signal, async () => {
-      let shown = "";
-      await pause(delayMs, signal);
-      while (!signal.aborted) {
-        const wanted = !document.hidden && !this.#results.matches(":focus-within");
-        if (wanted || shown === "") {
-          const page = await nextMatches(`v1/matches?${query.toString()}`, signal);
-          if (JSON.stringify(page) !== shown) this.#show(page);
-          shown = JSON.stringify(page);
-        }
-        await pause(REFRESH_MS, signal);
-      }
+  get search(): string {
+    return this.#search.value;
+  }
+
+  /** Call it each time that the element has been put on the page. The signal ends that visit. */
+  enter(signal: AbortSignal): void {
+    scrollTo(0, this.#scrollY);
+    signal.addEventListener("abort", () => {
+      this.#scrollY = scrollY;
+      this.#request.abort();
     });
+    void this.#keepFresh(0);
   }
 
-  async #loadMore(shown: readonly Listing[], url: string): Promise<void> {
-    const signal = this.#takeOver();
-    await this.#attempt(signal, async () => {
-      const { items, next } = await nextMatches(url, signal);
-      this.#show({ items: [...shown, ...items], next });
-    });
+  #showMore(): void {
+    this.#pageCount++;
+    void this.#keepFresh(0);
   }
 
-  #takeOver(): AbortSignal {
+  /** Loads all the pages that are on show, again and again, until another call takes over. */
+  async #keepFresh(delayMs: number): Promise<void> {
     this.#request.abort();
-    return (this.#request = new AbortController()).signal;
-  }
-
-  async #attempt(signal: AbortSignal, request: () => Promise<void>): Promise<void> {
-    try {
-      await request();
-    } catch (error) {
-      if (!signal.aborted)
-        fill(
-          this.#results,
-          failureNotice(error, () => void this.#load(0)),
-        );
+    this.#request = new AbortController();
+    const client = new Client(this.token, this.#request.signal);
+    await pause(delayMs, client.signal);
+    for (let isFirst = true; ; isFirst = false) {
+      try {
+        client.signal.throwIfAborted();
+        if (isFirst || !document.hidden) await this.#load(client);
+      } catch (error) {
+        if (client.signal.aborted) return;
+        this.#showFailure(error);
+        if (wantsToken(error)) return;
+      }
+      await pause(REFRESH_MS, client.signal);
     }
   }
 
-  #show({ items, next }: Page<Listing>): void {
-    if (items.length === 0) {
-      fill(this.#results, emptyNotice(this.#search.value.trim()));
-      return;
-    }
-    const titles = ["Match", "Game", "Map", "Started", "Length", "Size"];
-    fill(
-      this.#results,
-      h(
-        "div",
-        { className: "titles", ariaHidden: "true" },
-        ...titles.map((title) => h("span", {}, title)),
-      ),
-      h("ul", { ariaLabel: "Matches" }, ...items.map(row)),
-      next !== undefined &&
-        h(
-          "button",
-          { className: "button", onclick: () => void this.#loadMore(items, next) },
-          "Show more",
-        ),
-    );
+  async #load(client: Client): Promise<void> {
+    const search = this.search.trim();
+    const query = new URLSearchParams({ page_size: String(PAGE_SIZE) });
+    if (search) query.set("search", search);
+    const pages = await client.getPages<Listing>(`v1/matches?${query.toString()}`, this.#pageCount);
+    this.#table.show(pages);
+    if (pages.items.length === 0) fill(this.#results, emptyNotice(search));
+    else if (!this.#showsTable) fill(this.#results, this.#table.element);
   }
-}
 
-/** A search may come back with an empty page that is not the last. */
-async function nextMatches(url: string, signal: AbortSignal): Promise<Page<Listing>> {
-  let page = await getPage<Listing>(url, signal);
-  while (page.items.length === 0 && page.next) page = await getPage(page.next, signal);
-  return page;
-}
+  /** Rows are kept through an outage, and with them the user's place. */
+  #showFailure(error: unknown): void {
+    if (this.#showsTable && !wantsToken(error)) this.#table.showStale(error);
+    else fill(this.#results, failureNotice(error, this.reopen));
+  }
 
-function row(listing: Listing): HTMLElement {
-  const { match, state, start_ms: start } = listing;
-  const seconds = ((listing.last_tick ?? 0) - (listing.first_tick ?? 0)) / listing.tick_rate;
-  const cell = (className: string, text: string) => h("span", { className }, text);
-  const badge = state !== "complete" && cell(`badge ${state}`, state);
-  return h(
-    "li",
-    {},
-    h(
-      "a",
-      { href: hrefOf({ match }) },
-      h("span", { className: "match" }, h("bdi", {}, match), " ", badge),
-      cell("game", listing.game),
-      cell("map", listing.map),
-      cell("started", start ? dateAndTime(start) : ""),
-      cell("length", clock(seconds)),
-      cell("size", byteSize(listing.bytes)),
-    ),
-  );
+  get #showsTable(): boolean {
+    return this.#results.contains(this.#table.element);
+  }
 }
 
 function emptyNotice(search: string): HTMLElement {

@@ -55,7 +55,7 @@ function tokenForm(error: ApiError, retry: () => void): HTMLElement {
   });
   const onsubmit = (event: SubmitEvent) => {
     event.preventDefault();
-    keepToken(input.value.trim());
+    keepToken(input.value);
     retry();
   };
   const refused = Boolean(currentToken());

@@ -1,8 +1,7 @@
-import { type Address, hrefOf, type Moment, replaceAddress } from "../address.js";
-import { type ApiError, wantsToken } from "../api.js";
+import { type Address, homeOf, hrefOf, type Moment, replaceAddress } from "../address.js";
+import { wantsToken } from "../api.js";
 import { h, setAttribute } from "../dom.js";
-import { dateAndTime, sentence } from "../format.js";
-import { icon, iconButton, type IconName } from "../icons.js";
+import { iconButton } from "../icons.js";
 import type { Match } from "../match/match.js";
 import { Overview } from "../overview/overview.js";
 import { Caption } from "../watch/caption.js";
@@ -10,12 +9,13 @@ import { Controls } from "../watch/controls.js";
 import { Inspector } from "../watch/inspector.js";
 import { keysDialog, listenForKeys } from "../watch/keys.js";
 import { KillFeed } from "../watch/kill_feed.js";
+import { Legend } from "../watch/legend.js";
 import { Plays } from "../watch/plays.js";
 import { Scoreboard } from "../watch/scoreboard.js";
 import { shortcutsFor, toggleFullScreen, ZOOM_STEP } from "../watch/shortcuts.js";
 import { Status } from "../watch/status.js";
+import { TitleBar } from "../watch/title_bar.js";
 import { Viewing } from "../watch/viewing.js";
-import { bar } from "./bar.js";
 
 /** After a stall, or a spell in the background, it goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;
@@ -24,45 +24,38 @@ const TEXT_MS = 100;
 /** Browsers refuse a page that changes its address much more often. */
 const ADDRESS_MS = 400;
 
-/** A download is made to be passed on, so it has private tracks only if they are chosen. */
-function audienceChoice(privateAudiences: readonly string[]): HTMLSelectElement {
-  const teamsAndPlayers = privateAudiences.filter((audience) => audience !== "server");
-  return h(
-    "select",
-    { className: "button audience", ariaLabel: "Tracks to download" },
-    new Option("Public tracks", "all"),
-    ...teamsAndPlayers.map((audience) => new Option(`As ${audience}`, audience)),
-    privateAudiences.length > 0 && new Option("Private tracks too", "server"),
-  );
-}
-
 /** One match: its picture, its lists and its controls, all drawn from one `Viewing`. */
 export class WatchPage {
   readonly element: HTMLElement;
 
   readonly #viewing: Viewing;
   readonly #overview: Overview;
-  readonly #status: Status;
   readonly #controls: Controls;
   readonly #texts: readonly { update(): void }[];
   readonly #last = { frame: performance.now(), text: -Infinity, address: 0, hash: location.hash };
 
+  /** `news` is something to tell the user as it opens. */
   constructor(
     match: Match,
-    readonly address: Address,
+    private readonly address: Address,
     private readonly signal: AbortSignal,
-    private readonly onRefused: (error: ApiError) => void,
+    news?: string,
   ) {
-    const viewing = new Viewing(match, { match: address.match, file: address.file });
+    const viewing = new Viewing(match, homeOf(address));
     viewing.goTo(address);
     const overview = new Overview(viewing, signal);
     const inspector = new Inspector(viewing);
-    const [caption, feed] = [new Caption(viewing), new KillFeed(viewing)];
-    const [scoreboard, plays] = [new Scoreboard(viewing), new Plays(viewing)];
+    const caption = new Caption(viewing);
+    const feed = new KillFeed(viewing);
+    const scoreboard = new Scoreboard(viewing);
+    const plays = new Plays(viewing);
+    const legend = new Legend(viewing, overview);
+    const status = new Status(viewing);
+    const title = new TitleBar(viewing, address, status, signal);
+    if (news) status.tell(news);
     this.#viewing = viewing;
     this.#overview = overview;
-    this.#status = new Status(viewing);
-    this.#texts = [this.#status, inspector, caption, feed, scoreboard, plays];
+    this.#texts = [title, status, legend, inspector, caption, feed, scoreboard, plays];
 
     const shortcuts = shortcutsFor(viewing, overview, inspector);
     const keys = keysDialog(shortcuts);
@@ -90,15 +83,26 @@ export class WatchPage {
     this.element = h(
       "div",
       { className: "page watch" },
-      this.#bar(),
-      h("main", { className: "stage" }, overview.element, overlays, this.#status.element, zoom),
+      title.element,
+      h(
+        "main",
+        { className: "stage" },
+        overview.element,
+        overlays,
+        legend.element,
+        status.element,
+        zoom,
+      ),
       this.#controls.element,
       h("aside", {}, scoreboard.element, plays.element),
       inspector.element,
       keys,
     );
-    viewing.advance(0); // Asks for the first window without waiting for a frame.
-    requestAnimationFrame(this.#onFrame);
+  }
+
+  /** Whether an address is of this same match or file. */
+  shows(address: Address): boolean {
+    return hrefOf(homeOf(address)) === hrefOf(homeOf(this.address));
   }
 
   goTo(moment: Moment): void {
@@ -106,15 +110,21 @@ export class WatchPage {
     this.#last.hash = location.hash;
   }
 
-  readonly #onFrame = (now: number): void => {
-    if (this.signal.aborted) return;
+  /** Draws every frame until the signal is aborted. It throws if the service wants another token. */
+  async play(): Promise<void> {
+    const { match } = this.#viewing;
+    this.#viewing.advance(0); // Asks for the first window without waiting for a frame.
+    for (;;) {
+      const now = await new Promise(requestAnimationFrame);
+      if (this.signal.aborted) return;
+      if (wantsToken(match.trouble)) throw match.trouble;
+      this.#draw(now);
+    }
+  }
+
+  #draw(now: number): void {
     const viewing = this.#viewing;
     const last = this.#last;
-    if (wantsToken(viewing.match.trouble)) {
-      this.onRefused(viewing.match.trouble);
-      return;
-    }
-    requestAnimationFrame(this.#onFrame);
     const seconds = Math.min(Math.max(0, now - last.frame) / 1000, LONGEST_FRAME_SECONDS);
     last.frame = now;
     viewing.advance(seconds);
@@ -123,7 +133,8 @@ export class WatchPage {
     if (!viewing.playhead.playing || now - last.text >= TEXT_MS) {
       last.text = now;
       for (const part of this.#texts) part.update();
-      setAttribute(this.element, "aria-busy", viewing.obstacle === "loading");
+      const isBusy = viewing.obstacle === "loading" || !viewing.match.facts.indexed;
+      setAttribute(this.element, "aria-busy", isBusy);
     }
     // An address that the user has just changed is left for `hashchange` to find.
     if (now - last.address >= ADDRESS_MS && location.hash === last.hash) {
@@ -131,49 +142,5 @@ export class WatchPage {
       last.address = now;
       last.hash = location.hash;
     }
-  };
-
-  #bar(): HTMLElement {
-    const { match } = this.#viewing;
-    const { game, map, startMs } = match.header;
-    const about = [game, map, startMs > 0 && dateAndTime(startMs)].filter(Boolean).join(" · ");
-    const action = (name: IconName, label: string, act: () => Promise<void>) => {
-      const onclick = () =>
-        void act().catch((error: unknown) => this.#status.tell(sentence(error)));
-      return h(
-        "button",
-        { className: "button", ariaLabel: label, onclick },
-        icon(name),
-        h("span", {}, label),
-      );
-    };
-    const audience = audienceChoice(match.privateAudiences ?? []);
-    return bar(
-      h(
-        "div",
-        { className: "title" },
-        h("h1", {}, this.address.match ?? this.address.file),
-        h("p", {}, about),
-      ),
-      audience.length > 1 && audience,
-      match.download && action("download", "Download", () => this.#download(audience.value)),
-      this.address.match !== undefined && action("link", "Copy link", () => this.#copyLink()),
-    );
-  }
-
-  async #copyLink(): Promise<void> {
-    if (!isSecureContext) throw new Error("copy the link from the address bar");
-    await navigator.clipboard.writeText(new URL(hrefOf(this.#viewing.address), location.href).href);
-    this.#status.tell("The link to this moment is copied.");
-  }
-
-  /** By way of a blob, because a plain link could not carry the token. */
-  async #download(audience: string): Promise<void> {
-    const { match } = this.#viewing;
-    const blob = await match.download?.(audience);
-    if (!blob) return;
-    const href = URL.createObjectURL(blob);
-    h("a", { href, download: `${match.header.id}.reel` }).click();
-    this.signal.addEventListener("abort", () => URL.revokeObjectURL(href));
   }
 }

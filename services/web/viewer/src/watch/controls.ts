@@ -44,7 +44,12 @@ export class Controls {
     this.element = h(
       "footer",
       { className: "controls" },
-      h("div", { className: "timeline" }, this.#marks.element, this.#slider),
+      h(
+        "div",
+        { className: "timeline" },
+        h("div", { className: "track" }, this.#marks.element, this.#slider),
+        this.#live,
+      ),
       h(
         "div",
         { className: "buttons" },
@@ -52,7 +57,6 @@ export class Controls {
         iconButton("stepBack", "Step back", () => viewing.step(-1)),
         iconButton("stepOn", "Step forward", () => viewing.step(1)),
         h("span", { className: "clock" }, this.#time, this.#length),
-        this.#live,
         this.#speed,
         ...extras,
       ),
@@ -61,7 +65,7 @@ export class Controls {
 
   update(): void {
     const { viewing } = this;
-    const { tick, speed, live, range } = viewing.playhead;
+    const { tick, speed, live, stalled, range } = viewing.playhead;
     const playing = this.#resume ?? viewing.playhead.playing;
     this.#marks.update();
     if (this.#changes.playing.in(playing)) {
@@ -72,8 +76,9 @@ export class Controls {
     setText(this.#time, clock(viewing.secondsAt(tick), viewing.playhead.playing ? 0 : 2));
     setText(this.#length, ` / ${clock(viewing.secondsAt(range.to))}`);
     setShown(this.#live, viewing.match.facts.state === "live");
-    setText(this.#live, live ? "Live" : "Back to live");
-    setAttribute(this.#live, "aria-pressed", live);
+    const atEdge = stalled ? "Waiting" : "Live";
+    setText(this.#live, live ? atEdge : "Back to live");
+    setAttribute(this.#live, "aria-pressed", live && !stalled);
     this.#moveSlider(live ? range.to : tick, playing);
   }
 

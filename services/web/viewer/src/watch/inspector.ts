@@ -87,8 +87,8 @@ export class Inspector {
   }
 
   #titleOf(frame: Frame, id: EntityId): string {
-    const name = this.viewing.cast.find(frame, id)?.name ?? "";
+    const { name = "", player = "" } = this.viewing.cast.find(frame, id) ?? {};
     const last = frame.entities.get(id)?.components.at(-1)?.component.name ?? "entity";
-    return `${name || last} · ${id}`;
+    return `${name || player || last} · ${id}`;
   }
 }

@@ -18,9 +18,11 @@ const KEY_NAMES = new Map([
   ["Escape", "Esc"],
 ]);
 
+/** They hold even on a button or a menu, as in a video player. Enter works the button or menu. */
 export function listenForKeys(shortcuts: readonly Shortcut[], signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event)) return;
+    const isInDialog = event.target instanceof Element && event.target.closest("dialog") !== null;
+    if (event.ctrlKey || event.metaKey || event.altKey || isInDialog) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
     if (!shortcut) return;
@@ -28,12 +30,6 @@ export function listenForKeys(shortcuts: readonly Shortcut[], signal: AbortSigna
     shortcut.act(shortcut.keys.indexOf(key));
   };
   document.addEventListener("keydown", onKey, { signal });
-}
-
-/** Space plays and pauses even on a button, as in a video player. Enter presses the button. */
-function belongsToFocus({ target, key }: KeyboardEvent): boolean {
-  if (!(target instanceof Element)) return false;
-  return target.closest("dialog") !== null || (target.matches("select") && key === " ");
 }
 
 export function keysDialog(shortcuts: readonly Shortcut[]): HTMLDialogElement {

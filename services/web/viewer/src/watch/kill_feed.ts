@@ -17,10 +17,12 @@ export class KillFeed {
     const tick = viewing.sample?.tick ?? -1;
     const since = tick - SECONDS * viewing.match.header.tickRate;
     const kills = viewing.story.killsBetween(since, tick).slice(-LINES);
-    if (!this.#changes.in(viewing.roster, ...kills)) return;
+    if (!this.#changes.in(...viewing.roster.sides, ...kills)) return;
     fill(
       this.element,
-      ...kills.map((kill) => clipLink(viewing, viewing.killCam(kill), ...killWords(viewing, kill))),
+      ...kills.map((kill) =>
+        clipLink(viewing, viewing.killCam(kill), ...killWords(viewing.roster, kill)),
+      ),
     );
   }
 }

@@ -1,9 +1,9 @@
 import { Changes, type Child, fill, h, setShown, Surface } from "../dom.js";
 import { clock } from "../format.js";
-import { killerOf } from "../match/story.js";
 import { clamp } from "../numbers.js";
-import { killWords, playerName } from "./names.js";
-import type { Clip, Viewing } from "./viewing.js";
+import { type Clip, clipOf } from "./clips.js";
+import { highlightWords, killWords } from "./names.js";
+import type { Viewing } from "./viewing.js";
 
 const HIGHLIGHT_LANE = 9; // Pixels from the top. Kills are below it.
 const REACH = 5;
@@ -56,8 +56,8 @@ export class Marks {
     const thickness = story.kills.length * 5 > width ? 1 : 2;
     for (const kill of story.kills) {
       context.globalAlpha =
-        !followed || kill.actor === followed || kill.target === followed ? 1 : 0.3;
-      context.fillStyle = roster.colourOf(killerOf(kill));
+        !followed || kill.killer === followed || kill.victim === followed ? 1 : 0.3;
+      context.fillStyle = roster.colourOf(roster.atEvent(kill.killer, kill.tick));
       const x = clamp(Math.round(this.#xOf(kill.tick)) - 1, 0, width - thickness);
       context.fillRect(x, HIGHLIGHT_LANE + 1, thickness, height - HIGHLIGHT_LANE - 2);
     }
@@ -80,12 +80,12 @@ export class Marks {
       ({ ticks }) => tick >= ticks.from && tick <= ticks.to,
     );
     if (play && y < HIGHLIGHT_LANE)
-      return { clip: play, words: [playerName(viewing, play.player), play.title] };
+      return { clip: clipOf(play), words: highlightWords(viewing.roster, play) };
     const kill = viewing.story
       .killsBetween(this.#tickAt(x - REACH), this.#tickAt(x + REACH))
       .sort((a, b) => Math.abs(a.tick - tick) - Math.abs(b.tick - tick))
       .at(0);
-    return kill && { clip: viewing.killCam(kill), words: killWords(viewing, kill) };
+    return kill && { clip: viewing.killCam(kill), words: killWords(viewing.roster, kill) };
   }
 
   #xOf(tick: number): number {

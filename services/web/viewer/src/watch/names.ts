@@ -1,29 +1,30 @@
 // How players, kills and clips are written wherever they are named.
 
-import type { MatchEvent } from "@reel/decoder";
-
 import { hrefOf } from "../address.js";
 import { type Child, h, tinted } from "../dom.js";
-import { killerOf, weaponOf } from "../match/story.js";
-import type { Clip, Viewing } from "./viewing.js";
+import type { Highlight } from "../match/match.js";
+import type { Identity, Roster } from "../match/roster.js";
+import type { Kill } from "../match/story.js";
+import type { Clip } from "./clips.js";
+import type { Viewing } from "./viewing.js";
 
-/** `team` is theirs at the time, where that is known. */
-export function playerName({ roster }: Viewing, player: string, team?: string): HTMLElement {
-  return tinted(
-    h("bdi", { className: "name" }, roster.nameOf(player)),
-    roster.colourOf(player, team),
-  );
+export function playerName(roster: Roster, identity: Identity): HTMLElement {
+  return tinted(h("bdi", { className: "name" }, identity.name), roster.colourOf(identity));
 }
 
-export function killWords(viewing: Viewing, kill: MatchEvent): Child[] {
-  const frame = viewing.timeline.peek(kill.tick - 1);
-  const then = frame && viewing.cast.playersIn(frame);
-  const name = (player: string) => playerName(viewing, player, then?.get(player)?.team);
-  const killer = killerOf(kill);
-  const how = (text: string) => h("span", { className: "how" }, text);
+export function killWords(roster: Roster, { tick, killer, victim, data }: Kill): Child[] {
+  const name = (player: string) => playerName(roster, roster.atEvent(player, tick));
+  const title = Array.from(data, ([key, value]) => `${key}: ${String(value)}`).join("\n");
+  const how = (text: string) => h("span", { className: "how", title }, text);
+  const weapon = String(data.get("weapon") ?? "").replaceAll("_", " ");
   return killer
-    ? [name(killer), " ", how(weaponOf(kill) || "killed"), " ", name(kill.target)]
-    : [name(kill.target), " ", how("died")];
+    ? [name(killer), " ", how(weapon || "killed"), " ", name(victim)]
+    : [name(victim), " ", how("died")];
+}
+
+export function highlightWords(roster: Roster, { player, eventTick, title }: Highlight): Child[] {
+  const name = playerName(roster, roster.atEvent(player, eventTick));
+  return [name, " ", h("span", { className: "what" }, title)];
 }
 
 /** A real link, so that it can be copied or opened in a tab. A plain click plays it here. */

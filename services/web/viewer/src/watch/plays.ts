@@ -1,7 +1,8 @@
 import { Changes, type Child, fill, h, setAttribute, setShown, setText } from "../dom.js";
 import { clock } from "../format.js";
-import { clipLink, killWords, playerName } from "./names.js";
-import type { Clip, Viewing } from "./viewing.js";
+import { type Clip, clipOf, isKill } from "./clips.js";
+import { clipLink, highlightWords, killWords } from "./names.js";
+import type { Viewing } from "./viewing.js";
 
 /** Every kill and the best plays, each a link that plays it. */
 export class Plays {
@@ -30,21 +31,24 @@ export class Plays {
     const { viewing } = this;
     const { story, roster, playhead } = viewing;
     const { highlights = [] } = viewing.match.facts;
-    if (this.#changes.kills.in(story, roster)) {
+    // A live roster changes often, but it changes the look of past plays only through its sides.
+    if (this.#changes.kills.in(story, ...roster.sides)) {
       const rows = story.kills.map((kill) =>
-        this.#row(viewing.killCam(kill), kill.tick, ...killWords(viewing, kill)),
+        this.#row(viewing.killCam(kill), kill.tick, ...killWords(roster, kill)),
       );
       this.#kills.list(rows, "No kills have been recorded.");
     }
-    if (this.#changes.highlights.in(highlights, roster)) {
-      const rows = highlights.map((play) => {
-        const title = h("span", { className: "what" }, play.title);
-        return this.#row(play, play.ticks.from, playerName(viewing, play.player), " ", title);
-      });
+    if (this.#changes.highlights.in(...highlights, ...roster.sides)) {
+      const rows = highlights.map((play) =>
+        this.#row(clipOf(play), play.ticks.from, ...highlightWords(roster, play)),
+      );
       this.#highlights.list(rows, "No play has stood out.");
     }
-    const latest = story.killsThrough(playhead.tick) - 1;
-    if (this.#changes.latest.in(latest, story, roster)) this.#kills.point(latest);
+    const { clipSubject } = viewing;
+    const latest = isKill(clipSubject)
+      ? story.indexOf(clipSubject)
+      : story.killsThrough(playhead.tick) - 1;
+    if (this.#changes.latest.in(latest, story, ...roster.sides)) this.#kills.point(latest);
   }
 
   #row(clip: Clip, tick: number, ...words: Child[]): HTMLElement {

@@ -1,11 +1,10 @@
 import { Changes, h, setAttribute, setText, tinted } from "../dom.js";
 import type { Actor } from "../match/cast.js";
+import type { Identity } from "../match/roster.js";
 import type { Score } from "../match/story.js";
 import type { Viewing } from "./viewing.js";
 
-interface Standing extends Score {
-  readonly player: string;
-  readonly team: string;
+interface Standing extends Identity, Score {
   readonly actor?: Actor;
 }
 
@@ -16,8 +15,6 @@ export class Scoreboard {
   // Rows are kept and changed in place, so that one is not replaced between a press and a release.
   readonly #rows = new Map<string, Row>();
   readonly #headings = new Map<string, Heading>();
-  /** As last seen, for those who are out of the recording's sight. */
-  readonly #teams = new Map<string, string>();
   readonly #changes = { standings: new Changes(), order: new Changes() };
   readonly #empty = h("p", { className: "empty" }, "No players have been named.");
 
@@ -26,34 +23,49 @@ export class Scoreboard {
   update(): void {
     const { sample, story, roster, followed } = this.viewing;
     if (!this.#changes.standings.in(sample?.frame, story, roster, followed)) return;
-    const standings = this.#standings();
-    const teams = [...new Set(standings.map(({ team }) => team))].sort();
-    const order = teams.flatMap((team) => {
+    const tick = sample?.frame.tick ?? -1;
+    const standings = this.#standings(tick);
+    const totals = this.#teamKills(tick);
+    const teams = new Set([...standings.map(({ team }) => team), ...totals.keys()]);
+    const order = [...teams].sort().flatMap((team) => {
       const members = standings.filter((standing) => standing.team === team);
-      return [this.#heading(team, members), ...members.map((member) => this.#row(member))];
+      const heading = this.#heading(team, totals.get(team) ?? 0);
+      return [heading, ...members.map((member) => this.#row(member))];
     });
     if (this.#changes.order.in(...order)) {
       this.element.replaceChildren(...(order.length > 0 ? order : [this.#empty]));
     }
   }
 
-  #standings(): Standing[] {
+  #standings(tick: number): Standing[] {
     const { sample, story, roster, cast } = this.viewing;
-    const scores = story.scoresAt(sample?.tick ?? -1);
+    const scores = story.scoresAt(tick);
     const actors = sample && cast.playersIn(sample.frame);
-    const standings = roster.players.map(({ player, team }) => {
-      const actor = actors?.get(player);
-      if (actor?.team) this.#teams.set(player, actor.team);
-      const now = roster.hasTeams ? (this.#teams.get(player) ?? team) : "";
-      return { player, team: now, actor, kills: 0, deaths: 0, ...scores.get(player) };
+    const standings = roster.players.map((player) => {
+      const identity = roster.at(player, tick);
+      const team = roster.sides.length > 0 ? identity.team : "";
+      const score = scores.get(player) ?? { kills: 0, deaths: 0 };
+      return { ...identity, ...score, team, actor: actors?.get(player) };
     });
     return standings.sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
   }
 
-  #heading(team: string, members: readonly Standing[]): HTMLElement {
+  /** A kill stays with the team that its killer was on, wherever they go afterwards. */
+  #teamKills(tick: number): Map<string, number> {
+    const { story, roster } = this.viewing;
+    const totals = new Map<string, number>();
+    if (roster.sides.length === 0) return totals;
+    for (const kill of story.killsBetween(-1, tick)) {
+      const { team } = roster.atEvent(kill.killer, kill.tick);
+      if (team) totals.set(team, (totals.get(team) ?? 0) + 1);
+    }
+    return totals;
+  }
+
+  #heading(team: string, kills: number): HTMLElement {
     const heading = this.#headings.get(team) ?? new Heading(team);
     this.#headings.set(team, heading);
-    heading.show(this.viewing, members);
+    heading.show(this.viewing, kills);
     return heading.element;
   }
 
@@ -80,10 +92,10 @@ class Heading {
     );
   }
 
-  show({ roster }: Viewing, members: readonly Standing[]): void {
+  show({ roster }: Viewing, kills: number): void {
     if (this.team === "") return;
-    tinted(this.element, roster.colourOf("", this.team));
-    setText(this.#total, String(members.reduce((sum, { kills }) => sum + kills, 0)));
+    tinted(this.element, roster.colourOf({ player: "", team: this.team }));
+    setText(this.#total, String(kills));
   }
 }
 
@@ -103,11 +115,11 @@ class Row {
     this.element = h("button", { title: "Follow", onclick }, ...cells);
   }
 
-  show({ player, team, actor, kills, deaths }: Standing): void {
+  show({ player, name, team, actor, kills, deaths }: Standing): void {
     const { roster, followed } = this.viewing;
     const health = actor?.health ?? 0;
-    tinted(this.element, roster.colourOf(player, team));
-    setText(this.#name, roster.nameOf(player));
+    tinted(this.element, roster.colourOf({ player, team }));
+    setText(this.#name, name);
     setText(this.#health, health > 0 ? health.toFixed(0) : "");
     setText(this.#kills, String(kills));
     setText(this.#deaths, String(deaths));

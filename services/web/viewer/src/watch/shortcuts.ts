@@ -1,6 +1,7 @@
 import { SPEEDS } from "../match/playhead.js";
 import { clamp, lerp } from "../numbers.js";
 import type { Overview } from "../overview/overview.js";
+import { isKill } from "./clips.js";
 import type { Inspector } from "./inspector.js";
 import type { Shortcut } from "./keys.js";
 import type { Viewing } from "./viewing.js";
@@ -62,17 +63,17 @@ export function toggleFullScreen(): void {
 }
 
 function playKillCam(viewing: Viewing, direction: 1 | -1): void {
-  const { story, playhead } = viewing;
-  const subject = viewing.clipSubject();
-  const playing = story.kills.findIndex((kill) => kill === subject);
+  const { story, playhead, clipSubject: subject } = viewing;
   const next = story.killsThrough(playhead.tick);
-  const index = playing >= 0 ? playing + direction : next + Math.min(direction, 0);
+  const index = isKill(subject)
+    ? story.indexOf(subject) + direction
+    : next + Math.min(direction, 0);
   if (index >= 0 && index < story.kills.length)
     viewing.playClip(viewing.killCam(story.kills[index]));
 }
 
 function backOut(viewing: Viewing): void {
   if (viewing.inspected !== undefined) viewing.inspected = undefined;
-  else if (viewing.playhead.clip) viewing.leaveClip();
+  else if (viewing.clip || viewing.playhead.bookmark) viewing.leaveClip();
   else viewing.followed = undefined;
 }

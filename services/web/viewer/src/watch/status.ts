@@ -1,19 +1,25 @@
 import { h, setShown, setText } from "../dom.js";
 import { sentence } from "../format.js";
+import { absenceNote } from "./absence.js";
 import type { Viewing } from "./viewing.js";
 
 /** A shorter wait is not worth a flicker. */
-const PATIENCE_MS = 300;
-const NEWS_MS = 3000;
+const QUIET_WAIT_MS = 300;
+const NEWS_MS = 4000;
+const ENDED = "The match has ended.";
 
-/** One line over the picture, for whatever keeps it from being the whole truth. */
+/** One line by the picture, for whatever keeps it from being the whole truth. */
 export class Status {
   readonly element = h("p", { className: "status", role: "alert", hidden: true });
 
   #loadingSince?: number;
   #news = { text: "", until: 0 };
+  readonly #openedUnfinished: boolean;
+  #sawEnd = false;
 
-  constructor(private readonly viewing: Viewing) {}
+  constructor(private readonly viewing: Viewing) {
+    this.#openedUnfinished = viewing.match.facts.state !== "complete";
+  }
 
   /** Says something for a moment. */
   tell(text: string): void {
@@ -21,28 +27,42 @@ export class Status {
   }
 
   update(): void {
+    const { obstacle, match } = this.viewing;
     const now = performance.now();
-    this.#loadingSince =
-      this.viewing.obstacle === "loading" ? (this.#loadingSince ?? now) : undefined;
-    const text = now < this.#news.until ? this.#news.text : this.#state(now);
-    setText(this.element, text);
-    setShown(this.element, text !== "");
+    this.#loadingSince = obstacle === "loading" ? (this.#loadingSince ?? now) : undefined;
+    if (this.#openedUnfinished && !this.#sawEnd && match.facts.state === "complete") {
+      this.#sawEnd = true;
+      this.tell(ENDED);
+    }
+    const news = now < this.#news.until ? this.#news.text : undefined;
+    const text =
+      news ?? this.#aboutLoading(now) ?? this.#aboutRecording() ?? absenceNote(this.viewing);
+    setText(this.element, text ?? "");
+    setShown(this.element, text !== undefined);
   }
 
-  #state(now: number): string {
-    const { match, obstacle, playhead, cast } = this.viewing;
-    const { state, ticks, gaps } = match.facts;
+  #aboutLoading(now: number): string | undefined {
+    const { match, obstacle, unmet, playhead } = this.viewing;
+    const { state, ticks } = match.facts;
     if (obstacle instanceof Error) return `This part cannot be shown. ${sentence(obstacle)}`;
     if (match.trouble) return sentence(match.trouble);
-    if (!ticks)
-      return state === "live" ? "Waiting for the match to begin…" : "Nothing was recorded.";
-    if (now - (this.#loadingSince ?? now) > PATIENCE_MS) return "Loading…";
+    if (!ticks && state === "complete") return "Nothing was recorded.";
+    if (unmet) return unmet.problem;
+    if (!ticks) return "Waiting for the match to begin…";
+    if (playhead.stalled) return "Waiting for more of the match…";
+    return now - (this.#loadingSince ?? now) > QUIET_WAIT_MS ? "Loading…" : undefined;
+  }
+
+  #aboutRecording(): string | undefined {
+    const { match, playhead, cast } = this.viewing;
+    const { state, gaps } = match.facts;
     if (gaps.some(({ from, to }) => playhead.tick >= from && playhead.tick <= to)) {
       return "This part of the match was lost while it was being recorded.";
     }
-    if (state === "abandoned" && playhead.tick >= ticks.to)
-      return "The recording was abandoned here.";
-    if (cast.hasPositions) return "";
+    const isAtEnd = playhead.tick >= playhead.range.to;
+    if (isAtEnd && state === "abandoned") return "The recording was abandoned here.";
+    if (isAtEnd && this.#sawEnd) return ENDED;
+    if (cast.hasPositions) return undefined;
     return "There is nothing to draw, because no field has the role position.x.";
   }
 }

@@ -1,18 +1,14 @@
-import type { EntityId, MatchEvent, TickRange } from "@reel/decoder";
+import type { EntityId } from "@reel/decoder";
 
 import type { Address, Moment } from "../address.js";
 import { Cast } from "../match/cast.js";
-import type { Highlight, Match } from "../match/match.js";
+import type { Match } from "../match/match.js";
 import { Playhead } from "../match/playhead.js";
 import { Roster } from "../match/roster.js";
-import { killerOf, Story } from "../match/story.js";
+import { type Kill, Story } from "../match/story.js";
 import { type Sample, Timeline } from "../match/timeline.js";
-
-/** A range of the match that has a subject: a kill cam, a highlight, or any that a link names. */
-export interface Clip {
-  readonly ticks: TickRange;
-  readonly player?: string;
-}
+import { type Clip, killCamOf, subjectOf } from "./clips.js";
+import { destinationOf } from "./destination.js";
 
 /** One person's watching of one match. Each part of the page reads it, on every frame. */
 export class Viewing {
@@ -28,9 +24,11 @@ export class Viewing {
   sample?: Sample;
   /** Why the playhead's tick is not on show. */
   obstacle?: "loading" | Error = "loading";
+  /** A moment that an address asked for and that cannot be shown. It lasts until the user moves. */
+  unmet?: { readonly moment: Moment; readonly problem: string; readonly parkedAt: number };
 
-  /** Where to return to after a clip. */
-  #before?: { tick: number; playing: boolean; live: boolean; followed?: string };
+  #lastClip?: Clip;
+  #followedBeforeClip?: string;
   #step?: { tick: number; direction: 1 | -1 };
 
   constructor(
@@ -42,15 +40,13 @@ export class Viewing {
     this.timeline = new Timeline(match);
     this.playhead = new Playhead(match);
     this.story = new Story(match.facts.events, match.header.tickRate);
-    this.roster = new Roster(match.facts.players);
+    this.roster = new Roster(match.facts.roster, this.story.kills);
   }
 
   advance(seconds: number): void {
     const { match, playhead, timeline } = this;
-    const { events, players } = match.facts;
-    if (this.story.events !== events) this.story = new Story(events, match.header.tickRate);
-    if (this.roster.players !== players) this.roster = new Roster(players);
-
+    this.#readFacts();
+    this.#retryUnmet();
     this.#finishStep();
     playhead.advance(seconds, this.obstacle !== "loading");
     match.playingAt?.(playhead.tick);
@@ -62,6 +58,15 @@ export class Viewing {
       this.sample = sample;
     }
     if (playhead.playing && sample !== "loading") timeline.prepare(playhead.tick, playhead.speed);
+  }
+
+  #readFacts(): void {
+    const { events, roster } = this.match.facts;
+    const hasNewEvents = this.story.events !== events;
+    if (hasNewEvents) this.story = new Story(events, this.match.header.tickRate);
+    if (hasNewEvents || this.roster.entries !== roster) {
+      this.roster = new Roster(roster, this.story.kills);
+    }
   }
 
   secondsAt(tick: number): number {
@@ -95,81 +100,94 @@ export class Viewing {
     this.#step = undefined;
   }
 
-  killCam(kill: MatchEvent): Clip {
-    const ticks = this.story.killCam(kill, this.match.facts);
-    return { ticks, player: killerOf(kill) || kill.target };
+  killCam(kill: Kill): Clip {
+    return killCamOf(kill, this.story, this.match.facts);
   }
 
-  /** The highlight or the kill that the playing clip is of, if it is of either. */
-  clipSubject(): Highlight | MatchEvent | undefined {
-    const { clip } = this.playhead;
-    if (!clip) return undefined;
-    const isIt = ({ from, to }: TickRange) => from === clip.from && to === clip.to;
-    const kills = this.story
-      .killsBetween(clip.from - 1, clip.to)
-      .filter((kill) => isIt(this.killCam(kill).ticks));
-    return (
-      kills.find((kill) => this.killCam(kill).player === this.followed) ??
-      this.match.facts.highlights?.find(({ ticks }) => isIt(ticks)) ??
-      kills.at(0)
-    );
+  /** The one that the playhead is in. */
+  get clip(): Clip | undefined {
+    return this.playhead.clip && this.#lastClip;
   }
 
-  playClip({ ticks, player }: Clip): void {
-    const { tick, playing, live, clip } = this.playhead;
-    if (!clip) this.#before = { tick, playing, live, followed: this.followed };
-    this.followed = player;
-    this.playhead.playClip(ticks);
+  /** The highlight or the kill that the clip is of, if it is of either. */
+  get clipSubject(): Clip["subject"] {
+    return this.clip && subjectOf(this.clip, this.story, this.match.facts);
+  }
+
+  playClip(clip: Clip): void {
+    if (!this.clip) this.#followedBeforeClip = this.followed;
+    this.#lastClip = clip;
+    this.followed = clip.player;
+    this.playhead.playClip(clip.ticks);
   }
 
   leaveClip(): void {
-    const { playhead } = this;
-    const before = this.#before;
-    if (!playhead.clip) return;
-    playhead.clip = undefined;
-    if (!before) return;
-    this.followed = before.followed;
-    playhead.seek(before.tick);
-    playhead.playing = before.playing;
-    if (before.live) playhead.goToEnd();
+    if (this.playhead.bookmark) this.followed = this.#followedBeforeClip;
+    this.playhead.leaveClip();
+  }
+
+  goTo(moment: Moment): void {
+    this.followed = moment.follow ?? this.match.facts.subject;
+    this.#seekTo(moment);
   }
 
   /** A time alone is shown paused, since it is that very moment that was shared. */
-  goTo({ t, to, follow }: Moment): void {
+  #seekTo(moment: Moment): void {
     const { playhead, match } = this;
-    const tickAt = (seconds = 0) =>
-      playhead.range.from + Math.round(seconds * match.header.tickRate);
-    this.followed = follow ?? match.facts.subject;
-    this.#before = playhead.clip = undefined;
-    playhead.seek(tickAt(t));
-    playhead.playing = t === undefined;
-    if (to !== undefined && tickAt(to) > playhead.tick) {
-      playhead.playClip({ from: playhead.tick, to: tickAt(to) });
-    } else if (t === undefined && match.facts.state === "live") {
-      playhead.goToEnd();
+    const { tick, end, problem } = destinationOf(moment, match);
+    playhead.forgetClip();
+    playhead.seek(tick);
+    playhead.pause();
+    this.unmet = problem === undefined ? undefined : { moment, problem, parkedAt: playhead.tick };
+    if (this.unmet) return;
+    if (end !== undefined) {
+      this.playClip({
+        ticks: { from: tick, to: end },
+        player: this.followed,
+        victim: moment.victim,
+      });
+      playhead.bookmark = undefined; // Someone who came by a link has nowhere to go back to.
+    } else if (moment.t === undefined) {
+      playhead.playing = true;
+      if (match.facts.state === "live") playhead.goToEnd();
     }
   }
 
-  /** Of what is being watched: the clip, the live edge, or else the tick. */
+  #retryUnmet(): void {
+    const { unmet, playhead } = this;
+    if (!unmet) return;
+    if (playhead.playing || playhead.tick !== unmet.parkedAt) {
+      this.unmet = undefined;
+      return;
+    }
+    const { problem } = destinationOf(unmet.moment, this.match);
+    const hasJustBegun = playhead.tick < playhead.range.from;
+    if (problem !== unmet.problem || hasJustBegun) this.#seekTo(unmet.moment);
+  }
+
+  /** For the address bar. At the live edge it has no time, so that a reload stays live. */
   get address(): Address {
-    const { clip, live, tick, playing } = this.playhead;
-    if (clip && (playing || tick === clip.to))
-      return this.addressOf({ ticks: clip, player: this.followed });
-    return { ...this.home, t: live ? undefined : this.#timeOf(tick), follow: this.followed };
+    return this.playhead.live ? { ...this.home, follow: this.followed } : this.permalink;
   }
 
-  addressOf({ ticks, player }: Clip): Address {
-    return {
-      ...this.home,
-      t: this.#timeOf(ticks.from),
-      to: this.#timeOf(ticks.to),
-      follow: player,
-    };
+  /** Of the clip that is being watched, or else of the tick. */
+  get permalink(): Address {
+    const { clip, unmet, followed } = this;
+    const { tick, playing } = this.playhead;
+    if (unmet) return { ...unmet.moment, ...this.home, follow: followed };
+    if (clip && (playing || tick === clip.ticks.to))
+      return this.addressOf({ ...clip, player: followed });
+    return { ...this.home, t: this.#timeOf(tick), follow: followed };
   }
 
-  /** With just enough digits to name the tick. */
-  #timeOf(tick: number): number {
+  addressOf({ ticks, player, victim }: Clip): Address {
+    const [t, to] = [this.#timeOf(ticks.from), this.#timeOf(ticks.to)];
+    return { ...this.home, t, to, follow: player, victim };
+  }
+
+  /** In seconds, with just enough digits to name the tick. */
+  #timeOf(tick: number): string {
     const digits = Math.max(0, Math.ceil(Math.log10(1.01 * this.match.header.tickRate)));
-    return Number(this.secondsAt(Math.floor(tick)).toFixed(digits));
+    return String(Number(this.secondsAt(Math.floor(tick)).toFixed(digits)));
   }
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -8,14 +9,28 @@ import { Service } from "../../../testing/service.js";
 import { DUEL_TRACE, viewer } from "./fixture.js";
 import { Visitor } from "./visitor.js";
 
+const SECRET = "a secret that only this test knows of";
 const key = join(scratchDirectory(), "secret");
-writeFileSync(key, "a secret that only this test knows of");
+writeFileSync(key, SECRET);
 const guarded = await Service.start({ viewer, key });
 after(() => guarded.stop());
 await guarded.import(DUEL_TRACE, "duel", "--token", await token("record"));
+await guarded.import(DUEL_TRACE, "open", "--token", await token("record"));
+await run("reel", "publish", "open", "--server", guarded.grpc, "--token", await token("admin"));
 
 async function token(scope: string, ...args: string[]): Promise<string> {
   return (await run("reel", "token", "--auth-key", key, "--scope", scope, ...args)).trim();
+}
+
+function expiredToken(): string {
+  const parts = [
+    { alg: "HS256", typ: "JWT" },
+    { scope: "spectate", exp: 1_000_000_000 },
+  ];
+  const signed = parts
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  return `${signed}.${createHmac("sha256", SECRET).update(signed).digest("base64url")}`;
 }
 
 test("a token in the address is used, kept for the tab, and taken out of the address", async (t) => {
@@ -60,4 +75,38 @@ test("a token that expires during a match is asked for again, and the place is k
   await visitor.page.getByLabel("Token").fill(secret);
   await visitor.press("Enter");
   await visitor.seesTime("0:03.00");
+});
+
+test("a public match plays with a token that has expired, or is for another match", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.goto(`${guarded.url}#match=duel&token=${expiredToken()}`);
+  await visitor.sees(/That token was refused.*expired/);
+  await visitor.page.goto(`${guarded.url}#match=open&t=3`);
+  await visitor.seesTime("0:03.00");
+  const forDuel = await token("spectate", "--match", "duel");
+  await visitor.page.goto(`${guarded.url}#match=open&t=5&token=${forDuel}`);
+  await visitor.seesTime("0:05.00");
+});
+
+test("a public match goes on when the token expires during it", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.route("**/windows/*", (route) =>
+    "authorization" in route.request().headers()
+      ? route.fulfill({ status: 401, json: { error: "the token has expired" } })
+      : route.continue(),
+  );
+  await visitor.page.goto(`${guarded.url}#match=open&t=3&token=${await token("spectate")}`);
+  await visitor.seesTime("0:03.00");
+});
+
+test("a token can be pasted with Bearer, and forgotten", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.goto(guarded.url);
+  await visitor.page.getByLabel("Token").fill(` Bearer ${await token("spectate")}`);
+  await visitor.press("Enter");
+  await visitor.sees("duel", ".results ul");
+  await visitor.button("Forget token").click();
+  await visitor.sees("This needs a token");
+  await visitor.page.reload();
+  await visitor.sees("This needs a token");
 });

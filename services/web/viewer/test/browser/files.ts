@@ -5,7 +5,8 @@ import { test } from "node:test";
 
 import { run, scratchDirectory } from "../../../testing/programs.js";
 import { firstLineOf, start, stop } from "../../../testing/service.js";
-import { DUEL_TRACE, GROUND, RED, service } from "./fixture.js";
+import { DUEL_TRACE, GUESSED, RED, service } from "./fixture.js";
+import { writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 const FILE = join(scratchDirectory(), "duel.reel");
@@ -18,7 +19,7 @@ test("a dropped file plays, and the service hears nothing of it", async (t) => {
   const before = visitor.requests.length;
   await visitor.drop("mine.reel", readFileSync(FILE));
   await visitor.seesPicture();
-  await visitor.finds(GROUND);
+  await visitor.sees(GUESSED, ".legend p");
   await visitor.page.getByRole("link", { name: "0:31 Bo rail Ann" }).click();
   await visitor.sees("Kill cam Bo rail Ann", ".caption");
   assert.deepEqual(
@@ -30,6 +31,22 @@ test("a dropped file plays, and the service hears nothing of it", async (t) => {
   await visitor.sees("Open the file again");
   await visitor.page.locator("[type=file]").setInputFiles(FILE);
   await visitor.finds(RED);
+});
+
+test("going back finds the first of two files that have one name", async (t) => {
+  const other = join(scratchDirectory(), "other.reel");
+  await run("reel", "export", writeTrace({ seconds: 5, map: "harbour" }), "-o", other);
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.goto(service.url);
+  await visitor.drop("match.reel", readFileSync(FILE));
+  await visitor.seesPicture();
+  await visitor.press("Space", "5");
+  await visitor.page.waitForURL(/t=20$/);
+  await visitor.drop("match.reel", readFileSync(other));
+  await visitor.sees("harbour", ".bar");
+  await visitor.page.goBack();
+  await visitor.sees("meadow", ".bar");
+  await visitor.seesTime("0:20.00");
 });
 
 test("each kind of bad file has its own message, and what is sound plays", async (t) => {

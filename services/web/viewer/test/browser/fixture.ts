@@ -5,7 +5,8 @@ import { Service } from "../../../testing/service.js";
 import { writeTrace } from "./traces.js";
 
 export const RED = "#ff6a5e";
-export const GROUND = "#1e2433";
+export const BLUE = "#4fa8ff";
+export const GUESSED = "Level guessed from where players walked";
 
 export const viewer = buildViewer();
 export const [browser, service] = await Promise.all([launchBrowser(), Service.start({ viewer })]);
@@ -14,3 +15,9 @@ after(() => Promise.all([browser.close(), service.stop()]));
 export const DUEL_TRACE = writeTrace();
 export const DUEL = `${service.url}#match=duel`;
 await service.import(DUEL_TRACE, "duel");
+
+/** Imports a trace, and gives the match's address. */
+export async function served(trace: string, match: string): Promise<string> {
+  await service.import(trace, match);
+  return `${service.url}#match=${match}`;
+}

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test, type TestContext } from "node:test";
 
 import { Service } from "../../../testing/service.js";
 import { DUEL_TRACE, service, viewer } from "./fixture.js";
 import { writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
+
+const SHORT_TRACE = writeTrace({ seconds: 1 });
 
 test("the list is searched by player, map and game, and leads to a match", async (t) => {
   const own = await Service.start({ viewer });
@@ -39,16 +41,48 @@ test("the list is searched by player, map and game, and leads to a match", async
   await visitor.sees("The service cannot be reached.");
 });
 
-test("a long list comes a page at a time", async (t) => {
-  await service.import(writeTrace({ seconds: 1 }), "duel-2");
-  const visitor = await Visitor.arrive(t);
+/** A list of its own, which comes two matches to a page and of which both pages are on show. */
+async function openLongList(t: TestContext) {
+  const own = await Service.start({ viewer });
+  t.after(() => own.stop());
+  for (const match of ["a", "b", "c", "d"]) await own.import(SHORT_TRACE, match);
+  const visitor = await Visitor.arrive(t, { viewport: { width: 900, height: 250 } });
   await visitor.page.route(/page_size=50/, (route) =>
-    route.continue({ url: route.request().url().replace("page_size=50", "page_size=1") }),
+    route.continue({ url: route.request().url().replace("page_size=50", "page_size=2") }),
   );
-  await visitor.page.goto(`${service.url}#search=duel`);
+  await visitor.page.goto(own.url);
   await visitor.button("Show more").click();
-  await visitor.page.getByRole("listitem").nth(1).waitFor();
-  assert.deepEqual(await visitor.page.locator("li bdi").allInnerTexts(), ["duel-2", "duel"]);
+  await visitor.page.getByRole("listitem").nth(3).waitFor();
+  const rows = () => visitor.page.locator("li bdi").allInnerTexts();
+  assert.deepEqual(await rows(), ["d", "c", "b", "a"]);
+  return { own, visitor, rows };
+}
+
+test("the list goes on refreshing after Show more, and after the service restarts", async (t) => {
+  const { own, visitor, rows } = await openLongList(t);
+  await own.stop();
+  await visitor.sees("The service cannot be reached. Trying again…");
+  assert.deepEqual(await rows(), ["d", "c", "b", "a"]);
+  await own.startAgain();
+  await own.import(SHORT_TRACE, "e");
+  await visitor.sees(/^e$/, "li bdi");
+  assert.deepEqual(await rows(), ["e", "d", "c", "b"]);
+  assert.ok(await visitor.page.locator(".stale").isHidden());
+});
+
+test("going back to the list finds its rows and its scroll as they were", async (t) => {
+  const { visitor, rows } = await openLongList(t);
+  const { page } = visitor;
+  const last = page.getByRole("listitem").last();
+  await last.scrollIntoViewIfNeeded();
+  const scrolled = await page.evaluate(() => scrollY);
+  assert.ok(scrolled > 0);
+  await last.click();
+  await visitor.seesPicture();
+  await page.goBack();
+  await last.waitFor();
+  assert.deepEqual(await rows(), ["d", "c", "b", "a"]);
+  assert.equal(await page.evaluate(() => scrollY), scrolled);
 });
 
 test("a match that does not exist says so, and leads to the list", async (t) => {

@@ -1,39 +1,14 @@
 import assert from "node:assert/strict";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 
-import { start, stop } from "../../../testing/service.js";
-import { RED, service } from "./fixture.js";
+import { Service, stop } from "../../../testing/service.js";
+import { RED, service, viewer } from "./fixture.js";
+import { goLive } from "./recording.js";
 import { TICK_RATE, writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 const SECONDS = 120;
 const TRACE = writeTrace({ seconds: SECONDS, segmentTicks: TICK_RATE / 2 });
-
-/** Records at the pace of a real match, and resolves once there is something to see. */
-async function goLive(t: TestContext, match: string) {
-  const recorder = start(
-    "reel",
-    "import",
-    TRACE,
-    "--server",
-    service.grpc,
-    "--match",
-    match,
-    "--speed",
-    "1",
-  );
-  t.after(() => stop(recorder));
-  await (await firstAnswer(`${service.url}v1/matches/${match}/stream`)).body?.cancel();
-  return recorder;
-}
-
-async function firstAnswer(url: string): Promise<Response> {
-  for (const signal = AbortSignal.timeout(20_000); ;) {
-    const response = await fetch(url, { signal });
-    if (response.ok) return response;
-    await response.text();
-  }
-}
 
 /** The tick of the frame that is on show. The slider only says where the edge is. */
 async function showsTickPast(visitor: Visitor, least: number): Promise<void> {
@@ -46,7 +21,7 @@ async function showsTickPast(visitor: Visitor, least: number): Promise<void> {
 test("a live match is followed, rewound, rejoined and seen to its end", async (t) => {
   const visitor = await Visitor.arrive(t);
   const { page } = visitor;
-  const recorder = await goLive(t, "final");
+  const recorder = await goLive(t, service, TRACE, "final");
   await page.goto(`${service.url}#search=final`);
   await page.getByRole("link", { name: /^final live/i }).click();
   await visitor.button("Live").waitFor();
@@ -71,12 +46,13 @@ test("a live match is followed, rewound, rejoined and seen to its end", async (t
   await visitor.press("End");
   await visitor.seesTime("2:00.00");
   await visitor.sees(`tick ${SECONDS * TICK_RATE}`, ".inspector");
+  await visitor.sees("The match has ended.", ".status");
 });
 
 test("a live stream that breaks is opened again, and the past comes by windows", async (t) => {
   const visitor = await Visitor.arrive(t);
   const { page, requests } = visitor;
-  await goLive(t, "semi");
+  await goLive(t, service, TRACE, "semi");
   await page.route("**/stream?*", (route) => route.fulfill({ body: Buffer.of(0, 0, 1, 0, 7) }), {
     times: 1,
   });
@@ -92,4 +68,65 @@ test("a live stream that breaks is opened again, and the past comes by windows",
     latecomer.requests.filter(({ pathname }) => pathname.endsWith("/stream")),
     [],
   );
+});
+
+test("a link that is copied at the live edge has its moment in it", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await goLive(t, service, TRACE, "copied");
+  await visitor.watch(`${service.url}#match=copied`);
+  await visitor.press("i");
+  await showsTickPast(visitor, TICK_RATE);
+  const seconds = Number(/&t=([\d.]+)$/.exec(await visitor.copiesLink())?.[1]);
+  assert.ok(seconds >= 1 && seconds <= (await visitor.tick()) / TICK_RATE, `t=${seconds}`);
+  await visitor.hasAddress("#match=copied");
+});
+
+test("a moment that a delay still hides says so, and opens when it can", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  const recorder = await goLive(t, service, TRACE, "early");
+  await visitor.page.goto(`${service.url}#match=early&t=1:50`);
+  await visitor.sees("1:50 has not been played yet, or a delay still hides it.", ".status");
+  await visitor.page.reload();
+  await visitor.sees("1:50 has not been played yet", ".status");
+  await stop(recorder);
+  await service.import(TRACE, "early");
+  await visitor.seesTime("1:50.00");
+});
+
+test("it says that it is waiting while the recorder or the service stalls", async (t) => {
+  const own = await Service.start({ viewer, settings: ["service.abandon_after_seconds = 600"] });
+  t.after(() => own.stop());
+  const recorder = await goLive(t, own, TRACE, "stalling");
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${own.url}#match=stalling`);
+  const stalls = [
+    (signal: "SIGSTOP" | "SIGCONT") => void recorder.kill(signal),
+    (signal: "SIGSTOP" | "SIGCONT") => own.signal(signal),
+  ];
+  for (const send of stalls) {
+    send("SIGSTOP");
+    await visitor.sees("Waiting for more of the match…", ".status");
+    await visitor.button("Waiting").waitFor();
+    send("SIGCONT");
+    await visitor.button("Live").waitFor();
+  }
+});
+
+test("a match that is abandoned and then resumes goes on", async (t) => {
+  const own = await Service.start({ viewer, settings: ["service.abandon_after_seconds = 5"] });
+  t.after(() => own.stop());
+  // With long windows, so that the one that was cut short is the one that goes on.
+  const recorder = await goLive(t, own, writeTrace({ seconds: SECONDS }), "resumed");
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${own.url}#match=resumed`);
+  await visitor.press("i");
+  recorder.kill("SIGSTOP");
+  await visitor.sees("The recording was abandoned here.", ".status");
+  await visitor.seesPicture();
+  const end = await visitor.tick();
+  recorder.kill("SIGCONT");
+  await visitor.button("Live").waitFor();
+  await showsTickPast(visitor, end + TICK_RATE);
+  await visitor.page.goto(`${own.url}#match=resumed&t=${(end + 5) / TICK_RATE}`);
+  await visitor.sees(new RegExp(`^tick ${end + 5}$`), ".inspector .tick");
 });

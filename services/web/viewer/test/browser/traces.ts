@@ -34,7 +34,6 @@ export function writeTrace(script: Script = {}): string {
     type: "float",
     role: script.positions === false ? undefined : `position.${axis}`,
   });
-  const label = (field: string, role = field) => ({ name: field, type: "string", role });
   const components = [
     { name: "who", fields: [label("id", "player"), label("name"), label("team")] },
     { name: "body", fields: [position("x"), position("y")] },
@@ -50,10 +49,10 @@ export function writeTrace(script: Script = {}): string {
       who: who.id === "cy" ? { ...who, name } : who,
       body: { x: tick / 4, y: 40 * i + 10 * Math.sin(tick / 30 + i) },
     }));
-    const kill = kills.get(tick);
+    const death = kills.get(tick);
     const events = [
       ...(tick % (script.segmentTicks ?? NaN) === 0 ? [{ type: "segment" }] : []),
-      ...(kill ? [{ type: "kill", ...kill, data: { weapon } }] : []),
+      ...(death ? [{ type: "kill", ...death, data: { weapon } }] : []),
     ];
     return {
       tick,
@@ -61,8 +60,46 @@ export function writeTrace(script: Script = {}): string {
       events,
     };
   });
+  return writeLines({ game, map, components }, lines);
+}
+
+export interface Tick {
+  readonly tick: number;
+  /** By entity, then by component. */
+  readonly set?: Record<number, object>;
+  readonly remove?: readonly number[];
+  readonly events?: readonly object[];
+}
+
+/** Any ticks, in a schema with a component for each thing that a player may have. */
+export function writeTicks(ticks: readonly Tick[]): string {
+  const number = (name: string, role: string) => ({ name, type: "float", role });
+  const components = [
+    { name: "who", fields: [label("id", "player")] },
+    { name: "card", fields: [label("name"), label("team")] },
+    { name: "body", fields: [number("x", "position.x"), number("y", "position.y")] },
+    { name: "aim", fields: [number("yaw", "yaw")] },
+    { name: "link", fields: [number("lag", "view_lag")] },
+  ];
+  return writeLines({ components }, ticks);
+}
+
+/** An entity for `writeTicks`, whose id is its name in lower case. */
+export function player(name: string, team: string, x: number, y = 0) {
+  return { who: { id: name.toLowerCase() }, card: { name, team }, body: { x, y } };
+}
+
+export function kill(actor: string, target: string) {
+  return { type: "kill", actor, target };
+}
+
+function label(name: string, role = name) {
+  return { name, type: "string", role };
+}
+
+function writeLines(header: object, ticks: readonly object[]): string {
   const path = join(scratchDirectory(), "match.jsonl");
-  const header = { trace: 1, game, map, tick_rate: TICK_RATE, components };
-  writeFileSync(path, [header, ...lines].map((line) => JSON.stringify(line)).join("\n"));
+  const lines = [{ trace: 1, tick_rate: TICK_RATE, ...header }, ...ticks];
+  writeFileSync(path, lines.map((line) => JSON.stringify(line)).join("\n"));
   return path;
 }

@@ -4,6 +4,7 @@ import type { TestContext } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 
 import { browser } from "./fixture.js";
+import { type Picture, pictureOn, watchPicture } from "./picture.js";
 
 /** Someone at the viewer, in a tab of their own. */
 export class Visitor {
@@ -16,6 +17,7 @@ export class Visitor {
   static async arrive(t: TestContext, options: BrowserContextOptions = {}): Promise<Visitor> {
     const context = await browser.newContext({ viewport: { width: 900, height: 600 }, ...options });
     context.setDefaultTimeout(20_000);
+    await context.addInitScript(watchPicture);
     const visitor = new Visitor(await context.newPage());
     const faults: string[] = [];
     context.on("request", (request) => visitor.requests.push(new URL(request.url())));
@@ -41,6 +43,13 @@ export class Visitor {
     await this.page.locator(".watch[aria-busy=false]").waitFor();
   }
 
+  /** All that is drawn of a paused match, once the level and the ticks before it have loaded. */
+  async picture(): Promise<Picture> {
+    await this.seesPicture();
+    await this.page.locator(".overview[aria-busy=false]").waitFor();
+    return pictureOn(this.page);
+  }
+
   async sees(text: string | RegExp, within = "body"): Promise<void> {
     await this.page.locator(within).filter({ hasText: text }).first().waitFor();
   }
@@ -55,6 +64,19 @@ export class Visitor {
   async scores(): Promise<string[]> {
     const rows = await this.page.locator(".scoreboard button").allInnerTexts();
     return rows.map((row) => row.split(/\s+/).join(" "));
+  }
+
+  /** The scoreboard's headings, as in "red 2". */
+  async teams(): Promise<string[]> {
+    const titles = await this.page.locator(".scoreboard .title").allInnerTexts();
+    return titles.map((title) => title.toLowerCase().split(/\s+/).join(" "));
+  }
+
+  async copiesLink(): Promise<string> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.button("Copy link").click();
+    await this.sees("is copied");
+    return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   button(name: string): Locator {

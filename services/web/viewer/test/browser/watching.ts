@@ -7,7 +7,7 @@ import { test } from "node:test";
 // Not by the package's name, which under Node 18 would need it to have been built.
 import { ReelFile } from "../../../decoder/src/index.js";
 import { CHECKOUT } from "../../../testing/programs.js";
-import { DUEL, GROUND, RED, service } from "./fixture.js";
+import { DUEL, GUESSED, RED, service } from "./fixture.js";
 import { HOSTILE, writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
@@ -16,7 +16,7 @@ test("a match opens playing, and draws its players and its level", async (t) => 
   await visitor.watch(DUEL);
   await visitor.reachesTick(5);
   await visitor.finds(RED);
-  await visitor.finds(GROUND);
+  await visitor.sees(GUESSED, ".legend p");
   assert.equal(await visitor.page.title(), "duel · Reel");
 });
 
@@ -62,6 +62,32 @@ test("the keys are those of a video player", async (t) => {
   await visitor.sees("Play or pause", "dialog[open]");
 });
 
+test("Space plays after a speed has been picked with the mouse", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=0`);
+  await visitor.page.getByLabel("Speed").focus();
+  await visitor.page.getByLabel("Speed").selectOption("2");
+  await visitor.press("Space");
+  await visitor.reachesTick(5);
+});
+
+test("an address leads to its moment, or says why it cannot", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.watch(`${DUEL}&t=0:30.5`);
+  await visitor.seesTime("0:30.50");
+  const reasons = [
+    ["t=1:30", "There is no 1:30, because the match ends at 0:40."],
+    ["t=soon", "“soon” is not a time."],
+    ["t=9&to=3", "The clip ends before it starts."],
+    ["t=3&follow=nobody", "No player in this match has the id “nobody”."],
+  ];
+  for (const [moment, reason] of reasons) {
+    await visitor.page.goto(`${DUEL}&${moment}`);
+    await visitor.sees(reason, ".status");
+  }
+  assert.ok(await visitor.page.locator(".caption").isHidden());
+});
+
 test("a step into a window that has yet to load lands on a frame", async (t) => {
   const visitor = await Visitor.arrive(t);
   const gate = new EventEmitter();
@@ -78,7 +104,7 @@ test("a click on a kill plays its kill cam, and leaving it goes back", async (t)
   await visitor.watch(`${DUEL}&t=35`);
   await visitor.page.getByRole("link", { name: "0:12 Ann rail Bo" }).click();
   await visitor.sees("Kill cam Ann rail Bo", ".caption");
-  await visitor.hasAddress("#match=duel&t=4&to=14&follow=ann");
+  await visitor.hasAddress("#match=duel&t=4&to=14&follow=ann&victim=bo");
   await visitor.page.getByLabel("Speed").selectOption("8");
   await visitor.seesTime("0:14.00");
   await visitor.sees("Ann rail Bo", ".feed");
@@ -133,13 +159,11 @@ test("dragging pans and lets go of the followed player, and the wheel zooms", as
 });
 
 test("a copied link opens the same moment for someone else", async (t) => {
-  const sender = await Visitor.arrive(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  const sender = await Visitor.arrive(t);
   await sender.watch(`${DUEL}&t=20`);
   await sender.page.locator(".scoreboard button", { hasText: "Bo" }).click();
   await sender.press(".");
-  await sender.button("Copy link").click();
-  await sender.sees("is copied");
-  const link = await sender.page.evaluate(() => navigator.clipboard.readText());
+  const link = await sender.copiesLink();
   assert.equal(link, `${DUEL}&t=20.05&follow=bo`);
 
   const receiver = await Visitor.arrive(t);
@@ -222,15 +246,4 @@ test("a window that fails to load is said to, and is asked for again", async (t)
   await visitor.page.unrouteAll();
   await visitor.seesTime("0:25.00");
   await visitor.page.locator(".status").waitFor({ state: "hidden" });
-});
-
-test("on a phone all of it fits, and a tap shows fields", async (t) => {
-  const viewport = { width: 360, height: 640 };
-  const visitor = await Visitor.arrive(t, { viewport, isMobile: true, hasTouch: true });
-  await visitor.watch(`${DUEL}&t=5&follow=ann`);
-  assert.equal(await visitor.page.evaluate(() => document.documentElement.scrollWidth), 360);
-  await visitor.page.touchscreen.tap(...(await visitor.pointOf(".overview", { x: 0.5, y: 0.5 })));
-  await visitor.sees('name"Ann"', ".inspector");
-  await visitor.button("Play").tap();
-  await visitor.reachesTick(105);
 });
