@@ -1,5 +1,6 @@
-import { type Header, ReelFile } from "@reel/decoder";
+import { type Frame, type Header, ReelFile, type RosterEntry } from "@reel/decoder";
 
+import { Cast } from "./cast.js";
 import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
 
 /** A .reel file on the user's machine, which never leaves it. */
@@ -20,7 +21,7 @@ export class FileMatch implements Match {
       gaps: file.gaps,
       windows: file.windows,
       indexed: true,
-      roster: file.roster,
+      roster: [...openingRoster(file), ...file.roster],
       events: file.events,
       subject: file.tags.get("reel.subject"),
     };
@@ -37,4 +38,18 @@ export class FileMatch implements Match {
       Object.assign(window, this.file.read(tick), { complete: true });
     });
   }
+}
+
+/** A clip that was cut from a match lists only its own changes, so its first frame says the rest. */
+function openingRoster(file: ReelFile): RosterEntry[] {
+  const [frame]: Iterable<Frame | undefined> = file.frames();
+  if (!frame) return [];
+  const players = new Cast(file.header).playersIn(frame).values();
+  return Array.from(players, ({ player, name, team }) => ({
+    player,
+    name,
+    team,
+    since: frame.tick,
+    away: false,
+  }));
 }

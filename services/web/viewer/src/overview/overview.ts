@@ -14,8 +14,8 @@ import { Survey } from "./survey.js";
 
 const USUAL_EXTENT = 60;
 const PICK_PIXELS = 22;
-/** Roles give no size. This is about that of a person, or of a shooter's hit box. */
-const PLAYER_RADIUS_METRES = 0.5;
+/** Roles give no size. This takes in the corners of a usual hit box, which is 0.75 m square. */
+const PLAYER_RADIUS_METRES = 0.55;
 
 /** The match from above, or from the side, drawn from its roles alone. */
 export class Overview {

@@ -110,3 +110,11 @@ test("a token can be pasted with Bearer, and forgotten", async (t) => {
   await visitor.page.reload();
   await visitor.sees("This needs a token");
 });
+
+test("a moment that the token's delay still hides says so, and stays in the address", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  const delayed = await token("spectate", "--delay", "1h");
+  await visitor.page.goto(`${guarded.url}#match=duel&t=30&token=${delayed}`);
+  await visitor.sees("0:30 has not been played yet, or a delay still hides it.", ".status");
+  assert.equal(await visitor.copiesLink(), `${guarded.url}#match=duel&t=30`);
+});

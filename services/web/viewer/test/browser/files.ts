@@ -49,6 +49,15 @@ test("going back finds the first of two files that have one name", async (t) => 
   await visitor.seesTime("0:20.00");
 });
 
+test("a kill cam's file from the middle of a match knows who is who", async (t) => {
+  const response = await fetch(`${service.url}v1/matches/duel/killcam.reel?victim=ann`);
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.goto(service.url);
+  await visitor.drop("death.reel", new Uint8Array(await response.arrayBuffer()));
+  await visitor.sees(/Bo rail Ann/, ".plays");
+  await visitor.finds(RED);
+});
+
 test("each kind of bad file has its own message, and what is sound plays", async (t) => {
   const visitor = await Visitor.arrive(t);
   const bytes = readFileSync(FILE);

@@ -81,7 +81,7 @@ test("a link that is copied at the live edge has its moment in it", async (t) =>
   await visitor.hasAddress("#match=copied");
 });
 
-test("a moment that a delay still hides says so, and opens when it can", async (t) => {
+test("a moment that is still to come says so, and opens when it can", async (t) => {
   const visitor = await Visitor.arrive(t);
   const recorder = await goLive(t, service, TRACE, "early");
   await visitor.page.goto(`${service.url}#match=early&t=1:50`);
