@@ -1,4 +1,4 @@
-import { type Frame, type Header, ReelFile, type RosterEntry } from "@reel/decoder";
+import { type Header, ReelFile, type RosterEntry } from "@reel/decoder";
 
 import { Cast } from "./cast.js";
 import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
@@ -42,7 +42,7 @@ export class FileMatch implements Match {
 
 /** A clip that was cut from a match lists only its own changes, so its first frame says the rest. */
 function openingRoster(file: ReelFile): RosterEntry[] {
-  const [frame]: Iterable<Frame | undefined> = file.frames();
+  const frame = file.frames().next().value;
   if (!frame) return [];
   const players = new Cast(file.header).playersIn(frame).values();
   return Array.from(players, ({ player, name, team }) => ({

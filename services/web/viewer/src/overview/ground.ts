@@ -13,7 +13,7 @@ export interface Ground {
 
 const CELLS = 240;
 /** `reach` is of one step, in cells. Wear is a half at `halfWorn` times the usual traffic. */
-const PATHS = { reach: 6, halfWorn: 1.7 };
+const PATHS = { reach: 6, halfWorn: 2.2 };
 const FLOORS = { reach: 3, halfWorn: 0.5 };
 
 /** From the side, `steps` are where players stood, and a floor is thinner than a path is wide. */

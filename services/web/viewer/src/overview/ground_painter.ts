@@ -6,7 +6,7 @@ import type { Ground } from "./ground.js";
 export const FLOOR = "#202636";
 const GRID = "#ffffff12";
 const WORN = [205, 195, 175];
-const MOST_WORN_OPACITY = 0.17;
+const MOST_WORN_OPACITY = 0.14;
 const RULER = "#8f98b0";
 
 const images = new WeakMap<Ground, HTMLCanvasElement>();
