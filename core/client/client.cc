@@ -1,5 +1,6 @@
 #include "reel/client.h"
 
+#include <condition_variable>
 #include <mutex>
 #include <utility>
 
@@ -71,7 +72,8 @@ class Attempt {
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> call_;
 };
 
-// Until it has had an answer, it tries each address once, and one fresh token.
+// Until it has had an answer, it tries each address once, and one fresh token. A call that was
+// reset, as a load balancer does when it has just lost a backend, is tried a few times more.
 class GrpcExchange final : public Exchange {
  public:
   GrpcExchange(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<Tokens> tokens,
@@ -91,13 +93,13 @@ class GrpcExchange final : public Exchange {
           return true;
         return DataLoss("the service's answer is not a {}", message.GetTypeName());
       }
-      const absl::Status status = endpoints_->Conclude(endpoint_, attempt_->Finish());
-      const bool again = absl::IsUnauthenticated(status)
-                             ? tokens_->Drop(token_) && !std::exchange(renewed_, true)
-                             : absl::IsUnavailable(status) && ++unreached_ < endpoints_->size();
-      if (answered_ || !again) outcome_ = status;
-      const std::lock_guard lock(mutex_);
-      attempt_.reset();
+      const grpc::Status outcome = attempt_->Finish();
+      const absl::Status status = endpoints_->Conclude(endpoint_, outcome);
+      {
+        const std::lock_guard lock(mutex_);
+        attempt_.reset();
+      }
+      if (!PrepareToTryAgain(outcome)) outcome_ = status;
     }
     REEL_RETURN_IF_ERROR(*outcome_);
     return false;
@@ -107,9 +109,28 @@ class GrpcExchange final : public Exchange {
     const std::lock_guard lock(mutex_);
     cancelled_ = true;
     if (attempt_ != nullptr) attempt_->Cancel();
+    interrupted_.notify_all();
   }
 
  private:
+  // Gives false if there is no use in it.
+  bool PrepareToTryAgain(const grpc::Status& outcome) {
+    constexpr int kMostResets = 4;
+    constexpr Duration kFirstPause(25);
+    const grpc::StatusCode code = outcome.error_code();
+    if (code == grpc::UNAUTHENTICATED)
+      return tokens_->Drop(token_) && !answered_ && !std::exchange(renewed_, true);
+    if (answered_) return false;
+    if (code == grpc::UNAVAILABLE && ++unreached_ < endpoints_->size()) return true;
+
+    // A reset shows as any of these, depending on the code that it carries.
+    const bool was_reset = (code == grpc::UNAVAILABLE && !WasNeverConnected(outcome)) ||
+                           code == grpc::INTERNAL || code == grpc::CANCELLED;
+    if (!was_reset || resets_ == kMostResets) return false;
+    std::unique_lock lock(mutex_);
+    return !interrupted_.wait_for(lock, kFirstPause * (1 << resets_++), [&] { return cancelled_; });
+  }
+
   absl::Status Dial() {
     REEL_RETURN_IF_ERROR(endpoints_->status());
     REEL_ASSIGN_OR_RETURN(token_, tokens_->Current());
@@ -131,11 +152,13 @@ class GrpcExchange final : public Exchange {
   std::string token_;
   size_t endpoint_ = 0;
   size_t unreached_ = 0;
+  int resets_ = 0;
   bool renewed_ = false;
   bool answered_ = false;
   std::optional<absl::Status> outcome_;
 
   std::mutex mutex_;
+  std::condition_variable interrupted_;
   bool cancelled_ = false;
   std::unique_ptr<Attempt> attempt_;
 };

@@ -1,10 +1,13 @@
 #include "core/client/endpoints.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <set>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "grpcpp/completion_queue.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 
@@ -19,6 +22,8 @@ grpc::ChannelArguments Arguments(bool hasty) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, hasty ? 2000 : 10'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, hasty ? 3000 : 10'000);
+  // Or else a NAT that has forgotten an idle connection would cost the next kill cam a timeout.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
@@ -27,6 +32,21 @@ grpc::ChannelArguments Arguments(bool hasty) {
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   return arguments;
+}
+
+// While there is no call, gRPC reads its sockets only every five seconds, which is too late for a
+// hasty client to see that its ping was answered. Looking at any queue makes it read them all.
+void PollEverySecond(const std::stop_token& stop) {
+  grpc::CompletionQueue queue;
+  std::mutex mutex;
+  std::condition_variable_any stopped;
+  std::unique_lock lock(mutex);
+  while (!stop.stop_requested()) {
+    void* tag = nullptr;
+    bool ok = false;
+    queue.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + std::chrono::milliseconds(1));
+    stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+  }
 }
 
 }  // namespace
@@ -50,6 +70,7 @@ Endpoints::Endpoints(const std::string& addresses, const ClientOptions& options)
   for (const std::string& name : names)
     all_.push_back({name, grpc::CreateCustomChannel("dns:///" + name, credentials,
                                                     Arguments(names.size() > 1))});
+  if (names.size() > 1) poller_ = std::jthread(PollEverySecond);
 }
 
 std::string Endpoints::service_name() const {
@@ -75,6 +96,10 @@ std::unique_ptr<grpc::ClientContext> NewContext(const std::string& token) {
   return context;
 }
 
+bool WasNeverConnected(const grpc::Status& outcome) {
+  return outcome.error_message().find("Failed to connect to remote host") != std::string::npos;
+}
+
 absl::Status Endpoints::Conclude(size_t index, const grpc::Status& outcome) {
   const std::string& message = outcome.error_message();
   if (outcome.error_code() != grpc::UNAVAILABLE)
@@ -85,7 +110,7 @@ absl::Status Endpoints::Conclude(size_t index, const grpc::Status& outcome) {
     return Unavailable("reeld at {} is unavailable: {}", all_[index].name, message);
   // gRPC ends its account of a failed connection with the cause.
   const size_t colon = message.rfind(": ");
-  const bool connected = message.find("Failed to connect to remote host") == std::string::npos;
+  const bool connected = !WasNeverConnected(outcome);
   return Unavailable("cannot reach reeld at {}{}; {}", all_[index].name,
                      colon == std::string::npos ? "" : " (" + message.substr(colon + 2) + ")",
                      !connected ? "is it running?"

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -41,8 +42,11 @@ class Endpoints {
   absl::Status status_;
   std::vector<Endpoint> all_;
   std::atomic<size_t> current_ = 0;
+  std::jthread poller_;
 };
 
 std::unique_ptr<grpc::ClientContext> NewContext(const std::string& token);
+// Whether a call failed because nothing accepted its connection.
+bool WasNeverConnected(const grpc::Status& outcome);
 
 }  // namespace reel
