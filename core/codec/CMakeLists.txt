@@ -11,7 +11,7 @@ reel_library(codec
 # No game needs traces, or the libraries that they take.
 if(REEL_PROGRAMS)
   reel_library(trace
-    SOURCES trace/header.cc trace/lines.cc trace/reader.cc trace/values.cc trace/writer.cc
+    SOURCES trace/header.cc trace/line_gauge.cc trace/lines.cc trace/reader.cc trace/values.cc trace/writer.cc
     PUBLIC Reel::codec
     PRIVATE
       absl::flat_hash_map absl::strings fmt::fmt nlohmann_json::nlohmann_json PkgConfig::libzstd

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "core/codec/trace/line_gauge.h"
 #include "core/match/status.h"
-#include "reel/limits.h"
 #define ZLIB_CONST
 #include "zlib.h"
 #include "zstd.h"
@@ -43,6 +43,9 @@ class Filter {
 };
 
 namespace {
+
+// A shorter line does no harm whatever it holds, and is not worth a second pass.
+constexpr size_t kLongLineBytes = 4 << 20;
 
 class Zstd final : public Filter {
  public:
@@ -122,12 +125,11 @@ absl::StatusOr<std::optional<std::string_view>> LineReader::Next() {
   while (true) {
     ++line_number_;
     size_t end = text_.find('\n', start_);
+    LineGauge gauge;
     for (bool more = true; more && end == std::string::npos;) {
       text_.erase(0, std::exchange(start_, 0));
       const size_t searched = text_.size();
-      if (searched > kMaxTraceLineBytes) {
-        return InvalidArgument("the line is over the limit of {} MiB", kMaxTraceLineBytes >> 20);
-      }
+      if (searched > kLongLineBytes) REEL_RETURN_IF_ERROR(gauge.Check(text_));
       REEL_ASSIGN_OR_RETURN(more, Fill());
       end = text_.find('\n', searched);
     }

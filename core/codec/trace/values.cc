@@ -89,7 +89,9 @@ Scalar ReadScalar(JsonValue value) {
   if (value.type() == JsonType::string) return std::string(ReadString(value));
   if (value.type() != JsonType::number) Refuse(value, "a string, a number, a bool or null");
   if (token.find_first_of(".eE") != std::string_view::npos || token == "-0") return ReadReal(value);
-  return FromWord<int64_t>(ReadWord(value, FieldType::kInt));
+  if (const std::optional<int64_t> whole = Parse<int64_t>(token)) return *whole;
+  // An id that is too large for an int is kept as text, as an actor's is.
+  return ReadPlayer(value);
 }
 
 }  // namespace

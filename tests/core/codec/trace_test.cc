@@ -29,6 +29,22 @@ std::string Rewritten(const std::string& text) {
   return ReadFile(dir / "t.jsonl");
 }
 
+TEST(Trace, RefusesAHugeLineBeforeItHasAllBeenRead) {
+  const auto repeated = [](const std::string& piece) {
+    std::string text;
+    while (text.size() < (20 << 20)) text += piece;
+    return text;
+  };
+  // None of them ends, so reading to the end would have found another fault.
+  const std::string start = kHeader + R"({"tick":1,"x":)";
+  EXPECT_EQ(FaultIn(start + "[" + repeated("0,")), "t: line 2: a list is over the limit of 1 MiB");
+  EXPECT_EQ(FaultIn(start + "\"" + repeated("\\\",")),
+            "t: line 2: a string is over the limit of 1 MiB");
+  EXPECT_THAT(FaultIn(start + repeated("[")), HasSubstr("nested over 1024 deep"));
+  EXPECT_THAT(FaultIn(start + "[" + repeated("[" + repeated("0,").substr(0, 9999) + "],")),
+              HasSubstr("over the limit of 8388608 values"));
+}
+
 TEST(Trace, NamesTheLineAndTheCauseOfAFault) {
   const std::pair<const char*, const char*> cases[] = {
       {R"({"tick":4,"set":{)", "not valid JSON"},

@@ -21,7 +21,8 @@ inline constexpr size_t kMaxTracks = 1024;
 inline constexpr size_t kMaxPlayers = 2048;  // In a match at once.
 // How many of a match's latest writers can still fill their gaps from a spool.
 inline constexpr size_t kMaxWriters = 64;
-inline constexpr size_t kMaxPins = 1024;  // Pinned clips of one match.
+inline constexpr size_t kMaxPins = 1024;        // Pinned clips of one match.
+inline constexpr size_t kMaxListedMaps = 1024;  // In a MatchInfo. A match may have more.
 inline constexpr size_t kMaxTags = 128;
 inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.
 
@@ -49,7 +50,9 @@ inline constexpr size_t kMaxFramesPerChunk = 1024;
 inline constexpr size_t kMaxChunksPerRun = 4096;
 inline constexpr size_t kMaxBlockBytes = 64 << 20;  // A block of a .reel file, unpacked.
 inline constexpr size_t kMaxTraceLineBytes = 256 << 20;
+inline constexpr size_t kMaxTraceLineValues = 8 << 20;  // Numbers, strings, lists and objects.
 
+inline constexpr int kMaxRequestBytes = 4 << 20;  // One message to the service, over gRPC.
 inline constexpr int kMaxRecordsPerRequest = 4096;
 inline constexpr size_t kMaxPageSize = 1000;
 inline constexpr size_t kMaxSearchedMatches = 5000;  // For one page.

@@ -1,0 +1,52 @@
+#include "core/codec/trace/line_gauge.h"
+
+#include "core/match/status.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// No sound line comes near these. The exact limits are checked once it has been parsed.
+constexpr size_t kMostMembers = kMaxValueBytes / 4;      // An empty string in a list takes 4 bytes.
+constexpr size_t kMostStringBytes = 6 * kMaxValueBytes;  // Each byte may be written as \u0001.
+constexpr size_t kMostDepth = 1024;
+
+}  // namespace
+
+absl::Status LineGauge::Check(std::string_view line) {
+  if (line.size() > kMaxTraceLineBytes)
+    return InvalidArgument("the line is over the limit of {} MiB", kMaxTraceLineBytes >> 20);
+  for (; taken_ < line.size(); ++taken_) {
+    const char letter = line[taken_];
+    REEL_RETURN_IF_ERROR(in_string_ ? TakeInString(letter) : TakeOutsideString(letter));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LineGauge::TakeInString(char letter) {
+  in_string_ = escaped_ || letter != '"';
+  escaped_ = !escaped_ && letter == '\\';
+  if (++string_bytes_ <= kMostStringBytes) return absl::OkStatus();
+  return InvalidArgument("a string is over the limit of {} MiB", kMaxValueBytes >> 20);
+}
+
+absl::Status LineGauge::TakeOutsideString(char letter) {
+  if (letter == '"') {
+    in_string_ = true;
+    string_bytes_ = 0;
+  }
+  if (letter == '[' || letter == '{') members_.push_back(0);
+  if (members_.empty()) return absl::OkStatus();
+  if (letter == ']' || letter == '}') members_.pop_back();
+  if (letter != ',' && letter != '[' && letter != '{') return absl::OkStatus();
+
+  if (members_.size() > kMostDepth)
+    return InvalidArgument("the line is nested over {} deep", kMostDepth);
+  if (++members_.back() > kMostMembers)
+    return InvalidArgument("a list is over the limit of {} MiB", kMaxValueBytes >> 20);
+  if (++values_ > kMaxTraceLineValues)
+    return InvalidArgument("the line is over the limit of {} values", kMaxTraceLineValues);
+  return absl::OkStatus();
+}
+
+}  // namespace reel
