@@ -61,9 +61,11 @@ std::string ConvertBlob(const FieldSpec& from, const FieldSpec& to, double facto
 
 std::string OtherMap(const MatchHeader& recorded, const std::map<std::string, std::string>& maps) {
   const auto map = maps.find(recorded.map);
-  if (maps.empty() || (map != maps.end() && map->second == recorded.map_version)) return "";
+  if (maps.empty()) return "";
   if (map == maps.end())
     return fmt::format("recorded on map {}, which this build lacks", Quoted(recorded.map));
+  // A segment may name a map and not its version.
+  if (recorded.map_version.empty() || recorded.map_version == map->second) return "";
   return fmt::format("recorded on version {} of map {}, and this build has {}",
                      Quoted(recorded.map_version), Quoted(recorded.map), Quoted(map->second));
 }

@@ -27,8 +27,9 @@ bool HasRoles(const Schema& schema) {
 
 class KillCamCutter::Cut {
  public:
-  Cut(const MatchHeader& header, TickRange range)
-      : ticks(range),
+  Cut(const MatchHeader& header, Tick death_tick, TickRange range)
+      : death(death_tick),
+        ticks(range),
         queue(std::make_shared<ChunkQueue>(Clip{.header = header, .ticks = {0, kMaxTick}})),
         merger_(header.schema),
         roles_(header.schema) {}
@@ -46,7 +47,11 @@ class KillCamCutter::Cut {
     do {
       REEL_ASSIGN_OR_RETURN(has_work, reader_->Next(step_));
       if (!has_work) break;
-      if (step_.tick <= ticks.to) REEL_RETURN_IF_ERROR(Write());
+      if (SkipsFirstTick()) {
+        Step opening{.tick = ticks.from};
+        REEL_RETURN_IF_ERROR(Write(opening));
+      }
+      if (step_.tick <= ticks.to) REEL_RETURN_IF_ERROR(Write(step_));
       done = step_.tick >= ticks.to;
     } while (!done && std::chrono::steady_clock::now() < until);
     return absl::OkStatus();
@@ -58,6 +63,7 @@ class KillCamCutter::Cut {
     return status;
   }
 
+  const Tick death;
   TickRange ticks;
   const std::shared_ptr<ChunkQueue> queue;
   std::set<TrackId> tracks;  // Whose chunks go in the queue.
@@ -67,18 +73,24 @@ class KillCamCutter::Cut {
   bool done = false;
 
  private:
-  absl::Status Write() {
+  // The kill cam then opens with the state in force.
+  bool SkipsFirstTick() const {
+    const Tick last = merger_.frame().tick();
+    return last >= 0 && last < ticks.from && step_.tick > ticks.from && !step_.after_gap;
+  }
+
+  absl::Status Write(Step& step) {
     for (auto& [id, track] : private_tracks_) {
       track.changes.Clear();
-      std::swap(track.changes, step_.on(id));
-      REEL_RETURN_IF_ERROR(track.frame.Apply(step_.tick, track.changes));
+      std::swap(track.changes, step.on(id));
+      REEL_RETURN_IF_ERROR(track.frame.Apply(step.tick, track.changes));
     }
-    REEL_RETURN_IF_ERROR(merger_.Apply(step_));
-    if (step_.tick < ticks.from) return absl::OkStatus();
-    const CutTick tick{step_.tick,
-                       step_.after_gap,
+    REEL_RETURN_IF_ERROR(merger_.Apply(step));
+    if (step.tick < ticks.from) return absl::OkStatus();
+    const CutTick tick{step.tick,
+                       step.after_gap,
                        merger_.frame(),
-                       merger_.ChangesOf(step_),
+                       merger_.ChangesOf(step),
                        roles_.Read(merger_.frame()),
                        private_tracks_};
     for (KillCamWriter& writer : writers) REEL_RETURN_IF_ERROR(writer.Write(tick));
@@ -105,20 +117,27 @@ KillCamCutter::KillCamCutter(const MatchWriter& match, const History& history,
 KillCamCutter::~KillCamCutter() = default;
 
 void KillCamCutter::BeforeWrite(const Step& step) {
-  if (!earliest_ || StartsSegment(step)) {
-    earliest_ = step.tick;
-    for (const auto& cut : cuts_) cut->ticks.to = std::min(cut->ticks.to, step.tick - 1);
-  }
-  std::vector<const Event*> deaths;
+  if (!earliest_) earliest_ = step.tick;
+  Deaths deaths;
+  std::set<std::string_view> victims;
   for (size_t place = 0; place < step.tracks.size(); ++place) {
     for (const Event& event : step.tracks[place].events()) {
+      if (event.type == kSegment) StartSegment(step.tick, std::exchange(deaths, {}));
       if (event.type != kKill || event.target.empty()) continue;
       WeighTeams(event);
-      const bool is_repeat = std::ranges::count(deaths, event.target, &Event::target) > 0;
-      if (!is_repeat && match_.track(place).audience != kServerOnly) deaths.push_back(&event);
+      if (match_.track(place).audience != kServerOnly && victims.insert(event.target).second)
+        deaths.push_back(&event);
     }
   }
-  if (!deaths.empty() && sink_.wants_kill_cams()) StartCut(step.tick, deaths);
+  StartCut(step.tick, match_.header().TicksIn(match_.header().kill_cams.seconds_after), deaths);
+}
+
+void KillCamCutter::StartSegment(Tick tick, const Deaths& earlier_on_tick) {
+  for (const auto& cut : cuts_) {
+    if (cut->death < tick) cut->ticks.to = std::min(cut->ticks.to, tick - 1);
+  }
+  StartCut(tick, /*tail=*/0, earlier_on_tick);
+  earliest_ = tick;
 }
 
 // By the teams of the tick before, since in some games the dead change sides as they die.
@@ -129,7 +148,8 @@ void KillCamCutter::WeighTeams(const Event& kill) {
   kills_across_teams_ += killers != victims ? 1 : -1;
 }
 
-void KillCamCutter::StartCut(Tick tick, const std::vector<const Event*>& deaths) {
+void KillCamCutter::StartCut(Tick tick, Tick tail, const Deaths& deaths) {
+  if (deaths.empty() || !sink_.wants_kill_cams()) return;
   size_t room = kMaxKillCamsAtOnce;
   for (const auto& cut : cuts_) room -= cut->writers.size();
   if (deaths.size() > room) {
@@ -141,9 +161,9 @@ void KillCamCutter::StartCut(Tick tick, const std::vector<const Event*>& deaths)
   const MatchHeader& header = match_.header();
   const TickRange ticks{
       std::max(*earliest_, tick - header.TicksIn(header.kill_cams.seconds_before)),
-      std::min(kMaxTick, tick + header.TicksIn(header.kill_cams.seconds_after))};
+      std::min(kMaxTick, tick + tail)};
   // It goes first, since its players have nothing to watch yet.
-  Cut& cut = *cuts_.emplace_front(std::make_unique<Cut>(header, ticks));
+  Cut& cut = *cuts_.emplace_front(std::make_unique<Cut>(header, tick, ticks));
   cut.tracks = match_.PublicStateTracks();
   for (const Event* death : std::span(deaths).first(std::min(room, deaths.size()))) {
     std::vector<KillCamWriter::PrivateTrack> own = PrivateTracksOf(death->target);

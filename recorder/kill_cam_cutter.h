@@ -38,9 +38,12 @@ class KillCamCutter {
  private:
   // The kill cams of the deaths on one tick, which share their decoding.
   class Cut;
+  using Deaths = std::vector<const Event*>;
 
   void WeighTeams(const Event& kill);
-  void StartCut(Tick tick, const std::vector<const Event*>& deaths);
+  // The deaths that came before it on its tick are the last of the segment that ends.
+  void StartSegment(Tick tick, const Deaths& earlier_on_tick);
+  void StartCut(Tick tick, Tick tail, const Deaths& deaths);
   std::vector<KillCamWriter::PrivateTrack> PrivateTracksOf(const std::string& victim) const;
 
   const MatchWriter& match_;

@@ -7,12 +7,15 @@
 #include "core/match/status.h"
 
 namespace reel {
+namespace {
 
 bool StartsSegment(const Step& step) {
   return std::ranges::any_of(step.tracks, [](const Delta& delta) {
     return std::ranges::count(delta.events(), kSegment, &Event::type) > 0;
   });
 }
+
+}  // namespace
 
 MatchWriter::MatchWriter(Recording recording)
     : recording_(std::move(recording)), grid_(recording_.header) {

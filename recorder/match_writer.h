@@ -31,8 +31,6 @@ class ChunkGrid {
   Tick ticks_;
 };
 
-bool StartsSegment(const Step& step);
-
 class MatchWriter {
  public:
   explicit MatchWriter(Recording recording);

@@ -4,6 +4,7 @@
 
 #include "core/codec/label.h"
 #include "core/match/status.h"
+#include "core/match/text.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -38,7 +39,10 @@ absl::Status Roster::Watch(const Frame& frame, std::vector<RosterEntry>& changes
           "a match may have {} players at once, and its roster lacks the rest", kMaxPlayers);
     }
   }
-  for (const std::string& player : affected) Tell(player, frame.tick(), changes);
+  for (const std::string& player : affected) {
+    CheckNames(player);
+    Tell(player, frame.tick(), changes);
+  }
   return status;
 }
 
@@ -72,6 +76,25 @@ bool Roster::Attach(EntityId id, const Labels& labels) {
   players_[labels.player].entities.push_back(id);
   entities_[id] = labels;
   return true;
+}
+
+// One player may be several entities, but those do not go by different names.
+void Roster::CheckNames(const std::string& id) {
+  Player& player = players_.at(id);
+  if (player.has_clashed) return;
+  std::string_view first;
+  for (const EntityId entity : player.entities) {
+    const std::optional<std::string>& name = entities_.at(entity).name;
+    if (!name || name->empty()) continue;
+    if (first.empty()) first = *name;
+    if (*name == first) continue;
+    player.has_clashed = true;
+    clash_.Update(AlreadyExists(
+        "two entities have the player's id {} and different names, {} and {}, so they count as one "
+        "player; give each an id of their own",
+        Quoted(id), Quoted(first), Quoted(*name)));
+    return;
+  }
 }
 
 void Roster::Tell(const std::string& id, Tick tick, std::vector<RosterEntry>& changes) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -22,6 +23,9 @@ class Roster {
   // Appends an entry for each player who is new in this frame, has a new name or team, or has gone
   // away or come back. It fails if a player was left out, for want of room.
   absl::Status Watch(const Frame& frame, std::vector<RosterEntry>& changes);
+  // Not OK if two players have been seen to share an id since it was last asked. Each id is told of
+  // once.
+  absl::Status TakeClash() { return std::exchange(clash_, absl::OkStatus()); }
 
  private:
   // What one entity says of its player.
@@ -35,12 +39,14 @@ class Roster {
   struct Player {
     RosterEntry entry;               // As it was last told.
     std::vector<EntityId> entities;  // The last to have changed comes last.
+    bool has_clashed = false;
   };
 
   // Gives false unless the entity stands for a player.
   bool Read(const Frame& frame, EntityId id, Labels& labels) const;
   void Detach(EntityId id, const std::string& player);
   bool Attach(EntityId id, const Labels& labels);
+  void CheckNames(const std::string& id);
   void Tell(const std::string& id, Tick tick, std::vector<RosterEntry>& changes);
 
   const std::vector<FieldId> player_fields_;
@@ -50,6 +56,7 @@ class Roster {
   absl::flat_hash_map<EntityId, Labels> entities_;
   absl::flat_hash_map<std::string, Player> players_;
   size_t present_ = 0;  // Players who have an entity.
+  absl::Status clash_;
   Labels scratch_;
 };
 

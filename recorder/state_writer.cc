@@ -33,6 +33,8 @@ class StateWriter final : public TrackWriter {
     changes_.clear();
     if (const absl::Status full = roster_.Watch(frame_, changes_); !full.ok())
       recording().left_out(At(fmt::format("tick {}", tick), full));
+    if (const absl::Status clash = roster_.TakeClash(); !clash.ok())
+      recording().warn(At(fmt::format("tick {}", tick), clash));
     return std::span<const RosterEntry>(changes_);
   }
 

@@ -27,6 +27,8 @@ struct Recording {
   Roster::Absences absences = Roster::Absences::kIgnored;
   // Is told of what had to be left out, for being over a limit.
   std::function<void(const absl::Status&)> left_out = [](const absl::Status& /*what*/) {};
+  // Is told of what was recorded, but looks like a mistake of the game's.
+  std::function<void(const absl::Status&)> warn = [](const absl::Status& /*what*/) {};
 };
 
 // Where a tick falls among the match's windows.

@@ -45,11 +45,13 @@ Worker::Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const Record
       writer_(Describe(std::move(header))),
       cutter_(writer_, history_, options_.could_see, *sink_, warnings),
       thread_(&Worker::Run, this) {
-  exit_hook_.emplace([this] { Order(&Orders::stop); }, [this] { Join(); });
+  stop_at_exit_.emplace(ExitHook::Stage::kStopRecorder, [this] { Order(&Orders::stop); });
+  join_at_exit_.emplace(ExitHook::Stage::kAwaitRecorder, [this] { Join(); });
 }
 
 Worker::~Worker() {
-  exit_hook_.reset();
+  join_at_exit_.reset();
+  stop_at_exit_.reset();
   Order(&Orders::stop);
   Join();
 }
@@ -76,7 +78,8 @@ Recording Worker::Describe(MatchHeader header) {
           window_ticks,
           output,
           sink_->has_viewers() ? Roster::Absences::kNoted : Roster::Absences::kIgnored,
-          left_out};
+          left_out,
+          [this](const absl::Status& what) { warnings_.Add(what); }};
 }
 
 absl::Status Worker::Submit(Job& job, bool urgent) {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "recorder/exit_hook.h"
+#include "core/match/exit_hook.h"
 #include "recorder/history.h"
 #include "recorder/kill_cam_cutter.h"
 #include "recorder/match_writer.h"
@@ -116,7 +116,8 @@ class Worker {
   bool stopped_ = false;
 
   std::thread thread_;
-  std::optional<ExitHook> exit_hook_;
+  std::optional<ExitHook> stop_at_exit_;
+  std::optional<ExitHook> join_at_exit_;
 };
 
 }  // namespace reel

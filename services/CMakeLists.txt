@@ -1,5 +1,5 @@
 reel_library(tokens
-  SOURCES access/key.cc access/public_material.cc access/token.cc
+  SOURCES access/key.cc access/key_set.cc access/public_material.cc access/token.cc
   PUBLIC Reel::match
   PRIVATE absl::strings cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
@@ -11,11 +11,11 @@ reel_library(config
 reel_library(services
   SOURCES
     access/cut_view.cc access/gate.cc access/guarded_view.cc access/policy.cc
-    cluster/bus.cc cluster/cluster.cc cluster/follower.cc cluster/forwarded.cc cluster/publisher.cc
-    cluster/tail.cc cluster/upstream.cc cluster/wire.cc
-    admin.cc archivist.cc caller.cc catalog.cc committer.cc embedded.cc feed.cc intake.cc janitor.cc
-    listing.cc local_records.cc log.cc metrics.cc node.cc router.cc shard.cc steward.cc
-    store_keeper.cc task_pool.cc viewer.cc
+    cluster/bus.cc cluster/cluster.cc cluster/follower.cc cluster/forwarded.cc cluster/log_eraser.cc
+    cluster/publisher.cc cluster/tail.cc cluster/upstream.cc cluster/wire.cc
+    admin.cc archivist.cc caller.cc catalog.cc committer.cc descriptors.cc embedded.cc feed.cc
+    intake.cc janitor.cc listing.cc local_records.cc log.cc metrics.cc node.cc router.cc shard.cc
+    steward.cc store_keeper.cc task_pool.cc viewer.cc
   PUBLIC Reel::config Reel::match
   PRIVATE
     Reel::storage Reel::tokens nlohmann_json::nlohmann_json PkgConfig::libnats PkgConfig::libxxhash
@@ -36,7 +36,9 @@ reel_library(http
   PRIVATE Reel::json absl::time Boost::headers OpenSSL::SSL PkgConfig::libxxhash reel_viewer ZLIB::ZLIB)
 
 reel_library(fronts
-  SOURCES fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc fronts/peer_front.cc
+  SOURCES
+    fronts/grpc_call.cc fronts/grpc_front.cc fronts/grpc_record_call.cc fronts/listener.cc
+    fronts/peer_front.cc
   PUBLIC Reel::http
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 

@@ -16,7 +16,9 @@ namespace {
 
 constexpr int64_t kSecondsARank = 30;
 constexpr Duration kIdle(250);
+// Of the pause after a failure: to half a minute, and to a quarter of an hour.
 constexpr int kMostDoublings = 7;
+constexpr int kMostDoublingsOfAMatch = 12;
 
 // Whether no record could ever again point the match at this object. That holds however out of date
 // the entry is, so no holder can delete what another has just uploaded.
@@ -60,25 +62,62 @@ absl::Status Archivist::CatchUp() {
 Duration Archivist::Step() {
   if (const absl::Status caught_up = CatchUp(); !caught_up.ok()) return BackOff(caught_up);
   const std::shared_ptr<Store> store = keeper_.store();
-  const int64_t wait = std::llround(options_.config.archive.after_seconds);
   int64_t lag = 0;
-  bool busy = false;
+  bool attended = false;
   absl::Status status;
-  for (const auto& [queue, seconds] : {std::pair(Store::Queue::kOutdated, int64_t{0}),
-                                       std::pair(Store::Queue::kUnarchived, wait)}) {
-    const std::optional<Store::Candidate> oldest = store->Oldest(queue).value_or(std::nullopt);
-    const int64_t overdue = oldest ? options_.now_ms() / 1000 - oldest->since_second - seconds : -1;
-    lag = std::max(lag, overdue);
-    if (overdue < rank_ * kSecondsARank) continue;
-    busy = true;
-    status.Update(Attend(*store, oldest->match));
+  for (const Store::Queue queue : {Store::Queue::kOutdated, Store::Queue::kUnarchived}) {
+    if (const std::optional<Store::Candidate> oldest = store->Oldest(queue).value_or(std::nullopt))
+      lag = std::max(lag, SecondsOverdue(queue, *oldest));
+    const std::optional<std::string> match = NextIn(*store, queue);
+    if (!match) continue;
+    attended = true;
+    const absl::Status outcome = Attend(*store, *match);
+    if (outcome.ok()) {
+      retries_.erase(*match);
+    } else {
+      PutOff(*match, outcome);
+    }
+    if (!absl::IsAborted(outcome)) status.Update(outcome);
   }
   lag_.Set(lag);
-  if (status.ok()) {
-    if (std::exchange(failures_, 0) > 0) options_.log({LogEntry::kInfo, "archiving has resumed"});
-    return busy ? Duration(0) : kIdle;
-  }
-  return BackOff(status);
+  if (!status.ok()) return BackOff(status);
+  if (!attended) return kIdle;
+  if (std::exchange(failures_, 0) > 0) options_.log({LogEntry::kInfo, "archiving has resumed"});
+  return Duration(0);
+}
+
+std::optional<std::string> Archivist::NextIn(const Store& store, Store::Queue queue) const {
+  const auto is_waiting = [&, now = Clock::now()](std::string_view match) {
+    const auto retry = retries_.find(match);
+    return retry != retries_.end() && now < retry->second.due;
+  };
+  const std::optional<Store::Candidate> next =
+      store.Oldest(queue, is_waiting).value_or(std::nullopt);
+  if (!next || SecondsOverdue(queue, *next) < rank_ * kSecondsARank) return std::nullopt;
+  return next->match;
+}
+
+int64_t Archivist::SecondsOverdue(Store::Queue queue, const Store::Candidate& candidate) const {
+  const double wait =
+      queue == Store::Queue::kUnarchived ? options_.config.archive.after_seconds : 0;
+  return options_.now_ms() / 1000 - candidate.since_second - std::llround(wait);
+}
+
+void Archivist::PutOff(const std::string& match, const absl::Status& failure) {
+  // Those that another holder has seen to never come up again.
+  std::erase_if(retries_, [long_ago = Clock::now() - std::chrono::hours(1)](const auto& retry) {
+    return retry.second.due < long_ago;
+  });
+  Retry& retry = retries_[match];
+  const bool is_its_own = absl::IsAborted(failure);
+  if (is_its_own) metrics_.archive_failures.Increment();
+  if (is_its_own && retry.failures == 0)
+    options_.log({LogEntry::kError,
+                  "a match's archiving is put off",
+                  {{"match", match}, {"cause", Message(failure)}}});
+  retry.failures =
+      std::min(retry.failures + 1, is_its_own ? kMostDoublingsOfAMatch : kMostDoublings);
+  retry.due = Clock::now() + kIdle * (1 << retry.failures);
 }
 
 Duration Archivist::BackOff(const absl::Status& failure) {
@@ -93,6 +132,9 @@ absl::Status Archivist::Attend(const Store& store, const std::string& match) {
   const auto load = [&] { return LoadEntry(store.database(), match); };
   REEL_ASSIGN_OR_RETURN(v1::StoredMatch entry, load());
   if (IsLive(entry)) return absl::OkStatus();
+  // Its file would take the place of the whole match on the other holders too.
+  if (entry.lost_data() && NeedsFile(entry) && !is_only_holder_)
+    return Aborted("this node's copy is damaged, so it is left to another holder");
   const uint64_t edition = entry.edition();
   const uint64_t hash = entry.file().hash();
   absl::Status status = NeedsFile(entry)   ? Upload(store, match, entry)
@@ -144,8 +186,10 @@ absl::Status Archivist::ClearAway(const std::string& match, const v1::StoredMatc
                         archive_.bucket().List(FolderOf(match)));
   for (const Bucket::Object& object : objects) {
     const std::optional<ObjectName> name = ObjectName::Parse(object.key);
-    if (name && IsObsolete(*name, entry))
-      REEL_RETURN_IF_ERROR(archive_.bucket().Delete(object.key));
+    if (!name || !IsObsolete(*name, entry)) continue;
+    // The bucket has just answered, so it is this object that it will not let go.
+    if (const absl::Status deleted = archive_.bucket().Delete(object.key); !deleted.ok())
+      return Aborted("cannot delete {}: {}", object.key, Message(deleted));
   }
   return absl::OkStatus();
 }

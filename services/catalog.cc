@@ -8,6 +8,7 @@
 #include "core/match/highlights.h"
 #include "core/match/requests.h"
 #include "core/match/status.h"
+#include "core/match/topics.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
 #include "services/page.h"
@@ -17,28 +18,40 @@ namespace reel {
 namespace {
 
 // `search` is in lower case.
-bool Mentions(const v1::ListMatchesResponse::Listing& listing, const std::string& search) {
+absl::StatusOr<bool> Mentions(GuardedView& match, const v1::Header& header,
+                              const std::string& search) {
   const auto has = [&](const std::string& text) {
     return absl::AsciiStrToLower(text).find(search) != std::string::npos;
   };
-  const v1::Header& header = listing.header();
-  return has(header.id()) || has(header.game()) || has(header.map()) ||
-         std::ranges::any_of(listing.summary().players(), [&](const v1::Player& one) {
-           return has(one.id()) || has(one.name());
-         });
+  bool found = has(header.id()) || has(header.game()) || has(header.map());
+  const auto in_roster = [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
+    found = has(change.id()) || has(change.name());
+    return !found;
+  };
+  const auto in_maps = [&](const Event& segment) {
+    found = has(MapNamedBy(segment));
+    return !found;
+  };
+  if (!found) REEL_RETURN_IF_ERROR(match.VisitRoster("", in_roster));
+  if (!found)
+    REEL_RETURN_IF_ERROR(match.VisitTopic(topics::kMaps, 0, Direction::kForward, in_maps));
+  return found;
 }
 
 // The index knows of players whom this caller may not yet, or not at all.
-absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const v1::Summary& summary,
-                                 const std::string& player) {
-  bool shown = std::ranges::count(summary.players(), player, &v1::Player::id) > 0;
-  if (shown) return true;
-  REEL_RETURN_IF_ERROR(
-      match.VisitEvents("", [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
-        shown = event.actor() == player || event.target() == player;
-        return !shown;
-      }));
-  return shown;
+absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const std::string& player) {
+  bool found = false;
+  const auto in_roster = [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
+    found = change.id() == player;
+    return !found;
+  };
+  const auto in_events = [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
+    found = event.actor() == player || event.target() == player;
+    return !found;
+  };
+  REEL_RETURN_IF_ERROR(match.VisitRoster("", in_roster));
+  if (!found) REEL_RETURN_IF_ERROR(match.VisitEvents("", in_events));
+  return found;
 }
 
 }  // namespace
@@ -46,7 +59,7 @@ absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const v1::Summary& summary,
 absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request) {
   REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
   v1::MatchInfo info;
-  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->FullSummary());
+  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->FullSummary(kMostPlayerBytes));
   REEL_ASSIGN_OR_RETURN(*info.mutable_packed_header(), match->PackedHeader());
   return info;
 }
@@ -61,16 +74,16 @@ absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
     v1::ShardPage::Item item;
     v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
     v1::Summary& summary = *listing.mutable_summary();
-    REEL_ASSIGN_OR_RETURN(summary, match.FullSummary());
+    REEL_ASSIGN_OR_RETURN(summary, match.Summary());
     if (!request.player().empty()) {
-      REEL_ASSIGN_OR_RETURN(const bool shown, ShowsPlayer(match, summary, request.player()));
+      REEL_ASSIGN_OR_RETURN(const bool shown, ShowsPlayer(match, request.player()));
       if (!shown) return true;
     }
     REEL_ASSIGN_OR_RETURN(*listing.mutable_header(), match.Listing());
-    if (!Mentions(listing, search)) return true;
+    REEL_ASSIGN_OR_RETURN(const bool found, Mentions(match, listing.header(), search));
+    if (!found) return true;
     summary.clear_pinned_clips();
     summary.clear_gaps();
-    summary.clear_players();
     summary.clear_tracks();
     item.set_created_ms(match.created_ms());
     item.set_page_token(std::string(token));
@@ -84,6 +97,7 @@ absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
                                                   const v1::ListEventsRequest& request) {
   REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
   REEL_RETURN_IF_ERROR(match->Summary().status());
+  REEL_RETURN_IF_ERROR(CheckIsIndexed(*match, request.type()));
   const EventQuery query{.type = request.type(), .player = request.player()};
   Page<v1::ListEventsResponse> page(request.page_size());
   REEL_RETURN_IF_ERROR(match->VisitEvents(
@@ -91,6 +105,23 @@ absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
         return !Matches(query, FromWire(event)) ||
                page.Add(&v1::ListEventsResponse::add_events, event, token);
       }));
+  return page.Finish();
+}
+
+absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,
+                                                  const v1::ListRosterRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+  if (!request.audience().empty()) {
+    REEL_RETURN_IF_ERROR(CheckAudience(request.audience()));
+    match->LimitTo(request.audience());
+  }
+  REEL_RETURN_IF_ERROR(match->Summary().status());
+  Page<v1::ListRosterResponse> page(request.page_size());
+  REEL_RETURN_IF_ERROR(
+      match->VisitRoster(request.page_token(),
+                         [&](std::string_view token, TrackId /*track*/, const v1::Player& change) {
+                           return page.Add(&v1::ListRosterResponse::add_changes, change, token);
+                         }));
   return page.Finish();
 }
 

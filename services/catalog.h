@@ -17,6 +17,8 @@ absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
                                         const v1::ListMatchesRequest& request);
 absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
                                                   const v1::ListEventsRequest& request);
+absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,
+                                                  const v1::ListRosterRequest& request);
 absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
                                                 const v1::ListClipsRequest& request);
 // Gives nothing until the match has reached the tick that is asked for.

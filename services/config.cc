@@ -49,6 +49,14 @@ bool IsPrefix(std::string_view text) {
          text.find("//") == std::string_view::npos;
 }
 
+std::optional<CloudRole> RoleNamed(std::string_view name) {
+  if (name.empty()) return CloudRole::kNone;
+  if (name == "instance") return CloudRole::kInstance;
+  if (name == "container") return CloudRole::kContainer;
+  if (name == "web-identity") return CloudRole::kWebIdentity;
+  return std::nullopt;
+}
+
 bool IsNatsUrl(std::string_view text) {
   return text.starts_with("nats://") || text.starts_with("tls://");
 }
@@ -184,12 +192,20 @@ void Describe(Section& archive, ArchiveConfig& config) {
                R"(a bucket's, such as "https://NAME.s3.us-east-1.amazonaws.com")", IsBucketUrl);
   archive.Read("prefix", bucket.prefix,
                R"(folders of letters, digits, "-" and "_", such as "eu/matches")", IsPrefix);
-  archive.Read("region", bucket.region, kWord, IsWord);
+  archive.Read("region", bucket.region, kWord,
+               [](std::string_view text) { return text.empty() || IsWord(text); });
   archive.Read("credentials", bucket.credentials);
+  archive.Read("profile", bucket.profile);
+  std::string role;
+  archive.Read("role", role, R"("instance", "container" or "web-identity")",
+               [](std::string_view text) { return RoleNamed(text).has_value(); });
+  bucket.role = RoleNamed(role).value_or(CloudRole::kNone);
   archive.Read("after_seconds", config.after_seconds, 0, 1000 * kPlenty);
   archive.Read("cache_mb", config.cache_mb, 1, kPlenty);
   archive.RefuseTheRest();
   archive.Require(!bucket.url.empty(), R"([archive] needs the bucket's "url")");
+  archive.Require(role.empty() || (bucket.credentials.empty() && bucket.profile.empty()),
+                  R"([archive] takes a "role", or else "credentials" and a "profile", not both)");
   if (bucket.url.ends_with('/')) bucket.url.pop_back();
   if (!bucket.prefix.empty() && !bucket.prefix.ends_with('/')) bucket.prefix += '/';
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/match/exit_hook.h"
 #include "core/match/status.h"
 #include "core/match/transport.h"
 #include "core/match/wire.h"
@@ -53,6 +54,7 @@ class NodeExchange final : public Exchange {
   }
 
   bool Sleep() {
+    if (pulse_ == nullptr) pulse_ = node_->pulse().Listen([this] { Wake(); });
     std::unique_lock lock(mutex_);
     return changed_.wait_until(lock, deadline_, [&] { return std::exchange(woken_, false); });
   }
@@ -68,6 +70,7 @@ class NodeExchange final : public Exchange {
   bool woken_ = false;
   Caller caller_{*node_, Owner(), [this] { Wake(); }};  // After all that it wakes.
   std::unique_ptr<Reply> reply_;
+  std::unique_ptr<Watchers::Watch> pulse_;
 };
 
 class NodeTransport final : public Transport, public std::enable_shared_from_this<NodeTransport> {
@@ -89,6 +92,15 @@ class NodeTransport final : public Transport, public std::enable_shared_from_thi
   const std::shared_ptr<RecordChannel> records_ = NewLocalRecords(node_, Owner());
 };
 
+// RocksDB's own statics go before a global that was made earlier does, so a store that is still
+// open at exit is closed ahead of them.
+struct EmbeddedNode {
+  explicit EmbeddedNode(std::unique_ptr<Node> opened) : node(std::move(opened)) {}
+
+  const std::unique_ptr<Node> node;
+  const ExitHook close_at_exit{ExitHook::Stage::kCloseStore, [this] { node->Close(); }};
+};
+
 }  // namespace
 
 std::unique_ptr<Service> NewLocalService(std::shared_ptr<Node> node) {
@@ -104,7 +116,8 @@ absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& 
     settings.config.archive = config.archive;
   }
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Node> node, Node::Open(directory, std::move(settings)));
-  return NewLocalService(std::move(node));
+  const auto owner = std::make_shared<EmbeddedNode>(std::move(node));
+  return NewLocalService({owner, owner->node.get()});
 }
 
 }  // namespace reel

@@ -36,8 +36,8 @@ class StoreSource final : public Feed::Source {
       issue.messages.push_back(std::make_shared<std::string>(response.SerializeAsString()));
     } while (cursor_.position() == nullptr);
     issue.after = *cursor_.position();
-    issue.insiders = view_->insiders();
-    return Cursor::Progress::kResponse;
+    issue.insiders = view_->Insiders().value_or(nullptr);
+    return issue.insiders != nullptr ? Cursor::Progress::kResponse : Cursor::Progress::kDone;
   }
 
  private:

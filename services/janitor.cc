@@ -57,7 +57,7 @@ bool Janitor::Expire() {
 void Janitor::Reclaim() {
   const auto start = std::chrono::steady_clock::now();
   if (start < next_reclaim_ || !keeper_.failure().ok()) return;
-  // A failure stops all writes, so the committer will meet it and say so.
+  // A failure stops all writes, so the steward will meet it and say so.
   keeper_.store()->Reclaim().IgnoreError();
   next_reclaim_ = start + 10 * (std::chrono::steady_clock::now() - start);
 }

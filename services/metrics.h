@@ -30,6 +30,10 @@ class Metrics {
       AddCounter("reel_refused_records_total", "Records that were refused for good");
   prometheus::Counter& overloads =
       AddCounter("reel_overloads_total", "Calls, requests and matches refused for want of memory");
+  prometheus::Counter& refused_connections =
+      AddCounter("reel_refused_connections_total", "Connections refused for want of descriptors");
+  prometheus::Counter& bad_tables =
+      AddCounter("reel_bad_tables_total", "Files of the store whose bad blocks have been dropped");
   prometheus::Counter& gaps = AddCounter("reel_gaps_total", "Gaps that have opened in matches");
   prometheus::Counter& abandoned =
       AddCounter("reel_abandoned_matches_total", "Matches whose writers fell silent");

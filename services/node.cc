@@ -4,6 +4,7 @@
 
 #include "core/match/status.h"
 #include "services/cluster/cluster.h"
+#include "services/descriptors.h"
 #include "services/repeat.h"
 #include "services/task_pool.h"
 #include "storage/archive/credentials.h"
@@ -47,7 +48,7 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& di
   const Config& config = node->options_.config;
   REEL_RETURN_IF_ERROR(CheckLayout(directory, config.cluster));
   if (!config.archive.bucket.url.empty()) {
-    REEL_RETURN_IF_ERROR(Credentials::Load(config.archive.bucket.credentials).status());
+    REEL_RETURN_IF_ERROR(CheckCredentials(config.archive.bucket));
     node->setting_.archive = std::make_shared<Archive>(
         config.archive.bucket, config.archive.cache_mb << 20, TaskPool::StepAside);
   }
@@ -67,8 +68,14 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& di
   return node;
 }
 
-Node::~Node() {
+Node::~Node() { Close(); }
+
+void Node::Close() {
   if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
+  beating_ = {};
+  for (const std::unique_ptr<Shard>& shard : shards_) {
+    if (shard != nullptr) shard->Close();
+  }
 }
 
 void Node::Step() {
@@ -114,6 +121,27 @@ absl::Status Node::health() const {
   absl::Status status = serving();
   for (const std::unique_ptr<Shard>& shard : shards_) status.Update(shard->health());
   return status;
+}
+
+absl::Status Node::readiness() const {
+  if (draining_) return Unavailable("stopping");
+  // What is wrong with a shard may name files, so it is for the log alone.
+  if (!health().ok()) return Unavailable("records cannot be taken");
+  if (calls_ >= options_.config.budget().calls()) return Unavailable("out of memory for calls");
+  if (!HasDescriptorFor(Port::kGrpc)) return Unavailable("out of file descriptors");
+  return absl::OkStatus();
+}
+
+void Node::NoteRefusedConnection(std::string_view port) {
+  constexpr int64_t kBetweenLogsMs = 60'000;
+  metrics_.refused_connections.Increment();
+  if (now_ms() < next_refusal_log_ms_) return;
+  next_refusal_log_ms_ = now_ms() + kBetweenLogsMs;
+  options_.log({LogEntry::kError,
+                "connections are being refused",
+                {{"port", std::string(port)},
+                 {"cause", fmt::format("the limit of {} open files is nearly reached; raise it",
+                                       DescriptorLimit())}}});
 }
 
 }  // namespace reel

@@ -25,8 +25,10 @@ class Node {
 
   static absl::StatusOr<std::unique_ptr<Node>> Open(const std::filesystem::path& directory,
                                                     NodeOptions options = {});
-  // Commits what is waiting.
   ~Node();
+  // Commits what is waiting, and closes its stores. Every call then fails as unavailable. For one
+  // thread at a time.
+  void Close();
 
   // For a node with no threads and no cluster: does a round of their work, but for archiving.
   void Step();
@@ -40,6 +42,11 @@ class Node {
   absl::Status serving() const;
   // Not OK while recorders should go elsewhere.
   absl::Status health() const;
+  // Not OK while a new client, of any kind, would be turned away. It is what health checks are
+  // told.
+  absl::Status readiness() const;
+  // Counts a connection that there was no file descriptor for, and logs one each minute.
+  void NoteRefusedConnection(std::string_view port);
 
   const std::filesystem::path& directory() const { return directory_; }  // It is absolute.
   const NodeOptions& options() const { return options_; }
@@ -82,6 +89,7 @@ class Node {
   std::vector<std::unique_ptr<Shard>> shards_;
   std::atomic<size_t> calls_ = 0;
   std::atomic<bool> draining_ = false;
+  std::atomic<int64_t> next_refusal_log_ms_ = 0;
   std::jthread beating_;
 };
 

@@ -108,6 +108,7 @@ std::span<const Route> Routes() {
       Unary<routes::kGetMatch, v1::GetMatchRequest, GetMatch>(),
       Anywhere<routes::kListMatches, v1::ListMatchesRequest, ListMatches>(),
       Unary<routes::kListEvents, v1::ListEventsRequest, ListEvents>(),
+      Unary<routes::kListRoster, v1::ListRosterRequest, ListRoster>(),
       Unary<routes::kListHighlights, v1::ListHighlightsRequest, ListHighlights>(),
       Unary<routes::kListClips, v1::ListClipsRequest, ListClips>(),
       Anywhere<routes::kPin, v1::PinRequest, Pin>(),

@@ -34,7 +34,9 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
   }
   if (rank) shard->janitor_.emplace(*shard->keeper_, committer, options, metrics);
   if (rank && archive != nullptr)
-    shard->archivist_.emplace(*archive, *shard->keeper_, committer, options, metrics, *rank);
+    shard->archivist_.emplace(
+        *archive, *shard->keeper_, committer, options, metrics, *rank,
+        cluster == nullptr || options.config.cluster.holders[number].size() == 1);
   if (cluster == nullptr) committer.Step();
   if (options.threads) shard->Start();
   return shard;
@@ -57,8 +59,10 @@ void Shard::Start() {
     archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kNap; });
 }
 
-Shard::~Shard() {
-  if (!committer_) return;
+Shard::~Shard() { Close(); }
+
+void Shard::Close() {
+  if (!committer_ || std::exchange(closed_, true)) return;
   cleaning_.request_stop();
   archiving_.request_stop();
   committer_->Stop();
@@ -71,6 +75,8 @@ Shard::~Shard() {
     if (keeper_->store()->Tidy().ok()) keeper_->store()->Reclaim().IgnoreError();
   }
   keeper_->store()->Close();  // It interrupts the janitor and the archivist.
+  cleaning_ = {};
+  archiving_ = {};
 }
 
 void Shard::Step() {

@@ -38,8 +38,9 @@ class Shard {
 
   static absl::StatusOr<std::unique_ptr<Shard>> Open(const std::filesystem::path& directory,
                                                      uint32_t number, const Setting& setting);
-  // Commits what is waiting.
   ~Shard();
+  // Commits what is waiting, ends its threads and closes its store. For one thread at a time.
+  void Close();
 
   // For a node with no threads and no cluster: does a round of their work, but for archiving.
   void Step();
@@ -69,6 +70,7 @@ class Shard {
   std::unique_ptr<Follower> follower_;
   std::optional<Janitor> janitor_;
   std::optional<Archivist> archivist_;
+  bool closed_ = false;
   std::thread committing_;
   std::jthread following_;
   std::jthread cleaning_;

@@ -82,6 +82,7 @@ v1::RecordRequest Steward::Sweep(bool audible) {
   const bool had_failed = !keeper_.failure().ok();
   keeper_.Inspect();
   const std::shared_ptr<Store> store = keeper_.store();
+  keeper_.Fail(store->database().failure());
   if (keeper_.failure().ok()) keeper_.Fail(store->Tidy(now_ms - kSealAfterMs));
   if (keeper_.failure().ok()) keeper_.Fail(store->DropKillCams(now_ms - kKeepKillCamsMs));
 

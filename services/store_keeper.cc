@@ -1,10 +1,23 @@
 #include "services/store_keeper.h"
 
-#include <cstdlib>
+#include <algorithm>
 
 #include "core/match/status.h"
+#include "services/descriptors.h"
+#include "storage/bad_blocks.h"
+#include "storage/directory.h"
 
 namespace reel {
+namespace {
+
+// RocksDB keeps its tables open, and would take every descriptor that there is.
+int OpenFilesFor(const Config& config) {
+  const auto stores = std::max<int64_t>(1, static_cast<int64_t>(config.cluster.shards_held()));
+  return static_cast<int>(
+      std::min<int64_t>(DatabaseOptions().open_files, DescriptorLimit() / 16 / stores));
+}
+
+}  // namespace
 
 StoreKeeper::StoreKeeper(std::filesystem::path directory, const NodeOptions& options,
                          Metrics& metrics, std::shared_ptr<Archive> archive)
@@ -12,13 +25,15 @@ StoreKeeper::StoreKeeper(std::filesystem::path directory, const NodeOptions& opt
       options_(options),
       metrics_(metrics),
       settings_{.database = {options.create, options.config.store_budget().database_bytes(),
-                             options.disk},
+                             options.disk, OpenFilesFor(options.config)},
                 .hot_bytes = options.config.store_budget().hot_bytes(),
                 .archive = std::move(archive)} {}
 
 absl::Status StoreKeeper::Open() {
   opened_ms_ = options_.now_ms();
   REEL_ASSIGN_OR_RETURN(std::shared_ptr<Store> opened, Store::Open(directory_, settings_));
+  for (const std::string& match : opened->mended())
+    options_.log({LogEntry::kError, "a match may have lost data", {{"match", match}}});
   const std::lock_guard lock(mutex_);
   if (opened->totals().has_place() && !options_.config.cluster.enabled())
     refusal_ = FailedPrecondition(
@@ -40,12 +55,22 @@ void StoreKeeper::Inspect() {
           : Unavailable("the store's disk is full: under {} MiB are free", reserve_mb);
   absl::Status failed = failure();
   // Opening writes, and if it failed there would be nothing to read from.
-  if (absl::IsUnavailable(failed) && room.ok() &&
-      options_.now_ms() - opened_ms_ >= kBetweenOpeningsMs) {
-    store()->Close();
-    failed = Open();
-  }
+  if (!failed.ok() && !needs_recovery_ && room.ok() &&
+      options_.now_ms() - opened_ms_ >= kBetweenOpeningsMs)
+    failed = Reopen(failed);
   Report(room, failed);
+}
+
+absl::Status StoreKeeper::Reopen(const absl::Status& failure) {
+  if (NamesBadBlock(failure)) {
+    const absl::Status emptied = EmptyBadBlocks(directory_, failure);
+    needs_recovery_ = absl::IsDataLoss(emptied);
+    REEL_RETURN_IF_ERROR(AdviseRecovery(directory_, emptied));
+    metrics_.bad_tables.Increment();
+    options_.log({LogEntry::kError, "a bad block has been dropped", {{"cause", Message(failure)}}});
+  }
+  store()->Close();
+  return Open();
 }
 
 void StoreKeeper::Fail(const absl::Status& failure) {

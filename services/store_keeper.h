@@ -31,6 +31,7 @@ class StoreKeeper {
   absl::Status failure() const;
 
  private:
+  absl::Status Reopen(const absl::Status& failure);
   void Report(const absl::Status& room, const absl::Status& failure);
 
   const std::filesystem::path directory_;
@@ -38,6 +39,7 @@ class StoreKeeper {
   Metrics& metrics_;
   const StoreSettings settings_;
   int64_t opened_ms_ = 0;
+  bool needs_recovery_ = false;  // It has damage that opening it again would only meet again.
   GaugeShare stored_bytes_{metrics_.stored_bytes};
 
   mutable std::mutex mutex_;

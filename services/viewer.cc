@@ -68,7 +68,7 @@ class Viewer final : public Reader {
     if (const Cursor::Position* at = seat_ ? seat_->position() : cursor_->position())
       *turn.mutable_after() = ToWire(*at);
     if (offer_) *turn.mutable_seat() = *offer_;
-    const auto& insiders = seat_ ? seat_->insiders() : view()->insiders();
+    const auto& insiders = seat_ ? seat_->insiders() : insiders_;
     if (relay_ && insiders != nullptr && std::exchange(told_, insiders) != insiders)
       turn.mutable_insiders()->mutable_players()->Add(insiders->begin(), insiders->end());
   }
@@ -84,6 +84,9 @@ class Viewer final : public Reader {
       return Turn();
     }
     REEL_ASSIGN_OR_RETURN(Turn turn, Read(*cursor_));
+    if (relay_) {
+      REEL_ASSIGN_OR_RETURN(insiders_, view()->Insiders());
+    }
     moved_ = moved_ || turn.message != nullptr;
     const Cursor::Position* position = cursor_->position();
     const bool at_edge = turn.message == nullptr && !turn.last && position != nullptr;
@@ -105,7 +108,7 @@ class Viewer final : public Reader {
             sight.everything,
             sight.while_public,
             sight.delay_seconds,
-            view()->insiders()->contains(sight.player) ? sight.player : ""};
+            view()->is_insider() ? sight.player : ""};
   }
 
   void TakeSeat(const Cursor::Position& position) {
@@ -134,6 +137,7 @@ class Viewer final : public Reader {
   std::optional<Seat> seat_;
   bool moved_ = false;
   std::optional<v1::PeerTurn::Seat> offer_;
+  std::shared_ptr<const GuardedView::Players> insiders_;  // Of a relay, as of its last read.
   std::shared_ptr<const GuardedView::Players> told_;
 };
 
@@ -143,11 +147,7 @@ class KillCamViewer final : public Reader {
   KillCamViewer(Caller& caller, std::shared_ptr<GuardedView> match, KillCamRequest request)
       : Reader(caller, std::move(match)),
         request_(std::move(request)),
-        awaited_(request_.at.value_or(-1)) {
-    const Sight& sight = view()->sight();
-    if (!sight.clips_alone && !(sight.everything && request_.prefer_cut))
-      cursor_.emplace(view(), request_);
-  }
+        awaited_(request_.at.value_or(-1)) {}
 
   bool quick() const override { return caller().IsLight(request_.match); }
 
@@ -159,7 +159,21 @@ class KillCamViewer final : public Reader {
     if (!cursor_) return Turn();
     REEL_ASSIGN_OR_RETURN(Turn turn, Read(*cursor_, [&](v1::Clip& clip) { Open(clip); }));
     HoldTail();
-    return turn;
+    if (turn.message != nullptr) sent_ms_ = caller().now_ms();
+    if (turn.message != nullptr || turn.last || !HasStalled()) return turn;
+    cursor_->EndEarly();
+    return Read(*cursor_);
+  }
+
+  // Whether the game has paused, or its server has gone quiet, and the player is about to run out
+  // of what it has been sent. It does better to end there than to freeze.
+  bool HasStalled() const {
+    const Cursor::Position* at = cursor_->position();
+    if (at == nullptr || at->through < death_) return false;
+    const double now = static_cast<double>(caller().now_ms());
+    const double playable_ms = ms_a_tick_ * static_cast<double>(at->through - at->ticks.from);
+    return now - static_cast<double>(sent_ms_) >= std::max(kStalledMs, 2 * ms_a_tick_) &&
+           now - static_cast<double>(opened_ms_) >= playable_ms - kBetweenPollsMs;
   }
 
   // Between the cut and the match, unless the death has yet to come.
@@ -167,7 +181,9 @@ class KillCamViewer final : public Reader {
     REEL_ASSIGN_OR_RETURN(const v1::Summary summary, view()->Summary());
     REEL_ASSIGN_OR_RETURN(const v1::Header listing, view()->Listing());
     const MatchInfo match = FromWire(FromWire(listing), summary);
+    ms_a_tick_ = 1000 / match.header.tick_rate;
     const bool is_victim = view()->sight().clips_alone;
+    const bool prefers_cut = request_.prefer_cut && (is_victim || view()->sight().everything);
     const bool needs_cut = is_victim && match.state != MatchState::kComplete &&
                            !match.header.kill_cams.show_everything;
     if (needs_cut && !view()->cuts_kill_cams()) {
@@ -182,7 +198,7 @@ class KillCamViewer final : public Reader {
     if (!plan) return absl::OkStatus();
 
     std::shared_ptr<CutView> cut;
-    if (needs_cut || request_.prefer_cut) {
+    if (needs_cut || prefers_cut) {
       REEL_ASSIGN_OR_RETURN(
           cut,
           CutView::Open(is_victim ? view() : view()->AsVictim(request_.victim), plan->death.tick));
@@ -218,9 +234,10 @@ class KillCamViewer final : public Reader {
       *clip.mutable_subject() = ToWire(*cut_death_);
       clip.set_is_cut(true);
     }
-    const Tick death = clip.subject().tick();
-    if (death - clip.ticks().from() >= kRunUpToTail * (clip.ticks().to() - death))
-      tail_ = {std::max(death, clip.recorded().to()), clip.ticks().to()};
+    opened_ms_ = caller().now_ms();
+    death_ = clip.subject().tick();
+    if (death_ - clip.ticks().from() >= kRunUpToTail * (clip.ticks().to() - death_))
+      tail_ = {std::max(death_, clip.recorded().to()), clip.ticks().to()};
   }
 
   // What follows the death is not wanted until the run-up has played, so it can go as one message
@@ -234,12 +251,18 @@ class KillCamViewer final : public Reader {
   }
 
   static constexpr Tick kRunUpToTail = 3;
+  static constexpr double kStalledMs = 2000;
+  static constexpr double kBetweenPollsMs = 1000;
 
   KillCamRequest request_;
   std::optional<Cursor> cursor_;
   std::optional<Event> cut_death_;  // Present if the cursor reads a cut.
   std::optional<TickRange> tail_;   // Until it is held.
   Tick awaited_;                    // There is no use in looking before the match has this tick.
+  Tick death_ = 0;
+  double ms_a_tick_ = 0;
+  int64_t opened_ms_ = 0;
+  int64_t sent_ms_ = 0;  // When the last response was.
   int64_t impatient_ms_ = std::numeric_limits<int64_t>::max();
   const std::chrono::steady_clock::time_point asked_ = std::chrono::steady_clock::now();
 };

@@ -5,6 +5,7 @@
 #include "core/match/wire.h"
 #include "storage/change.h"
 #include "storage/keys.h"
+#include "storage/note_writer.h"
 
 namespace reel {
 
@@ -51,13 +52,14 @@ absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card) {
   const uint64_t serial = replaces ? entry.serial() : bench.totals.last_serial();
   entry = card.entry();
   entry.set_serial(serial);
-  for (const v1::Pair& pair : card.pairs())
-    bench.batch.Put(keys::Data(entry.serial()) + pair.key(), pair.value());
-  bench.batch.Put(keys::Listing(entry.serial()), ListingOf(*header).SerializeAsString());
-  for (const v1::Player& player : entry.ledger().summary().players()) players.insert(player.id());
-  players.erase("");
-  for (const std::string& player : players)
-    bench.batch.Put(keys::Join(keys::MatchesOf(player), entry.serial()), "");
+  entry.mutable_ledger()->mutable_summary()->clear_players();  // Cards before format 3 list them.
+  NoteWriter notes(bench.batch, serial);
+  for (const v1::Pair& pair : card.pairs()) {
+    bench.batch.Put(keys::Data(serial) + pair.key(), pair.value());
+    notes.WriteCopies(pair.key(), pair.value());
+  }
+  for (const std::string& player : players) notes.WritePlayer(player);
+  bench.batch.Put(keys::Listing(serial), ListingOf(*header).SerializeAsString());
   return absl::OkStatus();
 }
 

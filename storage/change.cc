@@ -11,6 +11,7 @@
 #include "core/match/wire.h"
 #include "reel/limits.h"
 #include "storage/keys.h"
+#include "storage/note_writer.h"
 #include "storage/runs.h"
 
 namespace reel {
@@ -229,9 +230,9 @@ class Change {
 
   // A writer cannot say that a player whom it has never seen has gone.
   void ClearRosterAt(Tick tick) {
-    v1::Player nobody;
-    nobody.set_since(tick);
-    match_.Put(bench_.batch, keys::Join(keys::Roster(data()), tick), nobody.SerializeAsString());
+    NoteWriter writer(bench_.batch, entry_.serial());
+    writer.WriteEmptyRoster(tick);
+    entry_.set_stored_bytes(entry_.stored_bytes() + writer.bytes());
     entry_.set_roster_changes(entry_.roster_changes() + 1);
   }
 
@@ -348,17 +349,11 @@ class Change {
     altered_file_ = true;
     if (envelope.notes.empty()) return absl::OkStatus();
 
-    Index(keys::Events(data()), envelope, notes.events, &Event::tick);
-    Index(keys::Roster(data()), envelope, notes.roster, &RosterEntry::since);
+    NoteWriter writer(bench_.batch, entry_.serial());
+    writer.Write(envelope, notes);
+    entry_.set_stored_bytes(entry_.stored_bytes() + writer.bytes());
     entry_.set_roster_changes(entry_.roster_changes() + notes.roster.size());
     if (!notes.tags.empty()) KeepTags();
-    for (const RosterEntry& entry : notes.roster) IndexPlayer(entry.player);
-    for (const Event& event : notes.events) {
-      for (const std::string& player : {event.actor, event.target}) {
-        if (std::ranges::count(summary().players(), player, &v1::Player::id) == 0)
-          IndexPlayer(player);
-      }
-    }
     return absl::OkStatus();
   }
 
@@ -403,21 +398,6 @@ class Change {
     match_.Put(bench_.batch, keys::Tags(data(), entry_.tag_changes()), tags.SerializeAsString());
   }
 
-  void IndexPlayer(const std::string& player) {
-    if (!player.empty())
-      match_.Put(bench_.batch, keys::Join(keys::MatchesOf(player), entry_.serial()), "");
-  }
-
-  template <class Item>
-  void Index(const std::string& prefix, const Envelope& envelope, const std::vector<Item>& items,
-             Tick Item::*tick) {
-    for (size_t i = 0; i < items.size(); ++i) {
-      match_.Put(bench_.batch,
-                 keys::Join(prefix, items[i].*tick, envelope.track, envelope.number, i),
-                 ToWire(items[i]).SerializeAsString());
-    }
-  }
-
   absl::Status End() {
     if (complete() || former_ != nullptr) return absl::OkStatus();
     const v1::Record::End& end = record_.end();
@@ -442,7 +422,21 @@ class Change {
 }  // namespace
 
 absl::Status ApplyChange(const Workbench& bench, const v1::Record& record) {
-  return Change(bench, record).Apply();
+  v1::StoredMatch& entry = bench.match.entry();
+  const uint64_t last_log_entry = entry.last_log_entry();
+  absl::Status verdict = Change(bench, record).Apply();
+
+  // A writer's records go on reaching the log for a moment after their match has been deleted.
+  const uint64_t log_entry = bench.totals.place().sequence();
+  const bool has_data = record.has_claim() || record.has_chunks() || record.has_kill_cam() ||
+                        record.has_clip_chunks() || record.has_share() || record.has_end() ||
+                        record.has_adopt();
+  if (has_data && bench.match.exists()) entry.set_last_log_entry(log_entry);
+  if (entry.deleted() && (has_data || record.has_remove())) {
+    const uint64_t newest = has_data ? log_entry : std::min(log_entry, last_log_entry);
+    bench.totals.set_last_deleted_entry(std::max(bench.totals.last_deleted_entry(), newest));
+  }
+  return verdict;
 }
 
 }  // namespace reel

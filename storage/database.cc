@@ -96,9 +96,12 @@ rocksdb::Options SettingsFor(const DatabaseOptions& options) {
       rocksdb::NewLRUCache(options.memory_bytes - kWriteBuffers * settings.write_buffer_size,
                            /*num_shard_bits=*/2);
   tables.cache_index_and_filter_blocks = true;
+  // These are the defaults, which bad_blocks.cc relies on.
+  tables.format_version = 5;
+  tables.checksum = rocksdb::kXXH3;
   tables.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
   settings.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
-  settings.max_open_files = 4096;
+  settings.max_open_files = options.open_files;
   return settings;
 }
 
@@ -141,6 +144,7 @@ struct Database::Handle {
     delete db;
     if (env != nullptr) EmptyTrash(*env, files);
     if (lock != nullptr) rocksdb::Env::Default()->UnlockFile(lock);
+    GiveToOwnerOf(files.parent_path(), files);
   }
 
   rocksdb::DB* db = nullptr;
@@ -161,11 +165,11 @@ absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::
   // Or else, having lost one small file, RocksDB would start afresh and delete the rest.
   settings.create_if_missing = !exists;
   auto handle = std::make_shared<Handle>();
+  handle->files = FilesOf(directory);
   REEL_RETURN_IF_ERROR(
       OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
   handle->env = settings.env;
-  handle->files = FilesOf(directory);
-  // Format 2 only adds to format 1, but an older Reel would not keep up what it adds.
+  // This comes before the keys are upgraded, so that an older Reel never meets them half done.
   if (format < kStoreFormat) REEL_RETURN_IF_ERROR(WriteFormat(directory));
   return std::shared_ptr<Database>(new Database(std::move(handle)));
 }
@@ -178,6 +182,7 @@ absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
   if (!absl::IsDataLoss(damage)) REEL_RETURN_IF_ERROR(damage);
   if (format.ok() && *format == 0) return NotFound("there is no store in {}", directory.string());
   auto handle = std::make_shared<Handle>();
+  handle->files = FilesOf(directory);
   REEL_RETURN_IF_ERROR(OfOpening(
       directory, rocksdb::Env::Default()->LockFile(FilesOf(directory) / "LOCK", &handle->lock)));
 
@@ -260,14 +265,16 @@ absl::Status Database::Scan(std::string_view prefix, std::string_view from, Dire
 // This build of RocksDB aborts if a log that has failed is written to again.
 absl::Status Database::Change(const std::function<absl::Status(Handle&)>& change) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
-  {
-    const std::lock_guard lock(mutex_);
-    REEL_RETURN_IF_ERROR(failure_);
-  }
+  REEL_RETURN_IF_ERROR(failure());
   absl::Status status = change(*handle);
   if (status.ok()) return status;
   const std::lock_guard lock(mutex_);
   return failure_ = Unavailable("{}", Message(status));
+}
+
+absl::Status Database::failure() const {
+  const std::lock_guard lock(mutex_);
+  return failure_;
 }
 
 absl::Status Database::Write(Batch& batch, Durability durability) {

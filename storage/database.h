@@ -11,6 +11,8 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/match/direction.h"
+
 namespace rocksdb {
 class Env;
 class Snapshot;
@@ -23,6 +25,7 @@ struct DatabaseOptions {
   bool create = true;
   size_t memory_bytes = 384 << 20;  // For write buffers and the cache of blocks.
   rocksdb::Env* env = nullptr;      // The disk; null for the real one.
+  int open_files = 4096;
 };
 
 // Changes that are made all together or not at all.
@@ -49,7 +52,6 @@ class Database {
  public:
   // Returns whether to go on. It is given the key without the prefix.
   using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
-  enum class Direction { kForward, kBackward };
   // After a crash, a database has every synced write, and the others up to some point in their
   // order.
   enum class Durability { kSynced, kEventual };
@@ -92,7 +94,8 @@ class Database {
 
   // Empties the batch. Once a write has failed, all do, until the database is opened again.
   absl::Status Write(Batch& batch, Durability durability = Durability::kEventual);
-  absl::Status Flush();  // Makes every write durable.
+  absl::Status failure() const;  // The one that has stopped writes, if any has.
+  absl::Status Flush();          // Makes every write durable.
   // Gives back the space of the keys in this range that have been deleted.
   absl::Status Compact(std::string_view from, std::string_view past);
 

@@ -1,6 +1,8 @@
 #include "storage/directory.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <random>
@@ -42,6 +44,25 @@ absl::Status MakeFolder(const fs::path& directory) {
               is_new ? fs::perms::group_all | fs::perms::others_all : fs::perms::others_all,
               fs::perm_options::remove, error);
   return absl::OkStatus();
+}
+
+void GiveToOwnerOf(const fs::path& directory, const fs::path& folder) {
+  struct stat owner {};
+  if (geteuid() != 0 || stat(directory.c_str(), &owner) != 0 || owner.st_uid == 0) return;
+  // No link is followed, since that user could aim one at any file of root's.
+  const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (opened < 0) return;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    const int file =
+        openat(opened, entry.path().filename().c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    struct stat now {};
+    if (fstat(file, &now) == 0 && S_ISREG(now.st_mode) && now.st_nlink == 1)
+      std::ignore = fchownat(file, "", owner.st_uid, owner.st_gid, AT_EMPTY_PATH);
+    close(file);
+  }
+  std::ignore = fchown(opened, owner.st_uid, owner.st_gid);
+  close(opened);
 }
 
 absl::StatusOr<uint64_t> CheckFormat(const fs::path& directory) {
@@ -96,7 +117,7 @@ Draft::~Draft() {
 
 absl::Status Draft::Install(const fs::path& home) {
   std::error_code ignored;
-  create_directory(home, ignored);
+  if (create_directory(home, ignored)) GiveToOwnerOf(directory_, home);
   SyncDirectoryOf(home);
   return Rename(home, 0);
 }
@@ -107,11 +128,13 @@ absl::StatusOr<fs::path> Draft::Replace() {
   const fs::path kept =
       directory_ / old.filename().string().replace(0, std::size("draft") - 1, "damaged");
   std::error_code error;
+  GiveToOwnerOf(directory_, old);
   rename(old, kept, error);
   return error ? old : kept;
 }
 
 absl::Status Draft::Rename(const fs::path& home, unsigned flags) {
+  GiveToOwnerOf(directory_, FilesOf(path_));
   if (renameat2(AT_FDCWD, FilesOf(path_).c_str(), AT_FDCWD, FilesOf(home).c_str(), flags) != 0)
     return FailedPrecondition("cannot put the store in {}: {}", home.string(),
                               std::generic_category().message(errno));

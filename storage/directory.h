@@ -9,7 +9,7 @@
 
 namespace reel {
 
-inline constexpr uint32_t kStoreFormat = 2;
+inline constexpr uint32_t kStoreFormat = 3;
 
 // All of a store is in this one folder of its directory, so that it can be replaced in one step.
 inline std::filesystem::path FilesOf(const std::filesystem::path& directory) {
@@ -25,6 +25,10 @@ inline std::filesystem::path ShardDirectory(const std::filesystem::path& directo
 // Makes the folder of FilesOf, for its owner alone, since a store has every track. One that is
 // there already keeps its group's rights.
 absl::Status MakeFolder(const std::filesystem::path& directory);
+
+// What root writes in another user's directory would keep that user's service from opening it. This
+// gives the folder, and the files in it, to the owner of `directory`.
+void GiveToOwnerOf(const std::filesystem::path& directory, const std::filesystem::path& folder);
 
 // Gives 0 if there is no store yet. It changes nothing, so a newer one is refused untouched.
 absl::StatusOr<uint64_t> CheckFormat(const std::filesystem::path& directory);

@@ -23,10 +23,10 @@ size_t MemoryOf(const Chunk& chunk) {
 HotMatch::HotMatch(std::string id, v1::StoredMatch entry)
     : id_(std::move(id)),
       entry_(std::move(entry)),
-      queue_key_(QueueKey()),
+      queue_key_(QueueKey(id_, entry_)),
       bucket_key_(BucketKey(id_, entry_)),
       stored_bytes_(entry_.stored_bytes()),
-      expirable_bytes_(ExpirableBytes()) {}
+      expirable_bytes_(ExpirableBytes(entry_)) {}
 
 const std::vector<Chunk>& HotMatch::tail(TrackId track) const {
   static const std::vector<Chunk> none;
@@ -50,16 +50,6 @@ bool HotMatch::has_unsealed(TrackId track) const {
   return found != tails_.end() && found->second.sealed < found->second.chunks.size();
 }
 
-std::string HotMatch::QueueKey() const {
-  if (live()) return keys::Live(id_);
-  if (!exists() || entry_.ledger().summary().pinned() || entry_.only_pins()) return "";
-  return keys::Join(keys::kOldest, entry_.closed_second(), entry_.serial());
-}
-
-uint64_t HotMatch::ExpirableBytes() const {
-  return QueueKey().starts_with(keys::kOldest) ? entry_.stored_bytes() : 0;
-}
-
 void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
   const std::string data = keys::Data(entry_.serial());
   for (auto& [track, tail] : tails_) {
@@ -79,12 +69,12 @@ void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
     if (!key.empty()) batch.Put(key, id_);
     old_key = std::move(key);
   };
-  requeue(queue_key_, QueueKey());
+  requeue(queue_key_, QueueKey(id_, entry_));
   requeue(bucket_key_, BucketKey(id_, entry_));
   batch.Put(keys::Match(id_), entry_.SerializeAsString());
   totals.set_stored_bytes(totals.stored_bytes() + entry_.stored_bytes() -
                           std::exchange(stored_bytes_, entry_.stored_bytes()));
-  const uint64_t expirable = ExpirableBytes();
+  const uint64_t expirable = ExpirableBytes(entry_);
   totals.set_expirable_bytes(totals.expirable_bytes() + expirable -
                              std::exchange(expirable_bytes_, expirable));
   batch.Put(keys::kTotals, totals.SerializeAsString());
@@ -104,6 +94,16 @@ void HotMatch::KeepNewestWindows() {
 void HotMatch::KeepNothing() {
   tails_.clear();
   memory_bytes_ = 0;
+}
+
+std::string QueueKey(const std::string& id, const v1::StoredMatch& entry) {
+  if (IsLive(entry)) return keys::Live(id);
+  if (entry.serial() == 0 || entry.ledger().summary().pinned() || entry.only_pins()) return "";
+  return keys::Join(keys::kOldest, entry.closed_second(), entry.serial());
+}
+
+uint64_t ExpirableBytes(const v1::StoredMatch& entry) {
+  return QueueKey("", entry).starts_with(keys::kOldest) ? entry.stored_bytes() : 0;
 }
 
 std::string BucketKey(const std::string& id, const v1::StoredMatch& entry) {

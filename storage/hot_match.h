@@ -58,10 +58,6 @@ class HotMatch {
     size_t sealed = 0;
   };
 
-  // The key that lists it as live or as one that retention may take. Empty for neither.
-  std::string QueueKey() const;
-  uint64_t ExpirableBytes() const;
-
   mutable std::mutex mutex_;
   const std::string id_;
   v1::StoredMatch entry_;
@@ -111,6 +107,9 @@ inline bool Supersedes(const v1::StoredMatch& card, const v1::StoredMatch& store
   return stored.serial() != 0 && card.first_edition() == stored.first_edition() &&
          (card.edition() > stored.edition() || card.chunks_edition() > stored.chunks_edition());
 }
+// The key that lists the match as live or as one that retention may take. Empty for neither.
+std::string QueueKey(const std::string& id, const v1::StoredMatch& entry);
+uint64_t ExpirableBytes(const v1::StoredMatch& entry);  // 0 unless retention may take it.
 // The key that lists the match as one for which the bucket needs attention. Empty for none.
 std::string BucketKey(const std::string& id, const v1::StoredMatch& entry);
 

@@ -44,7 +44,7 @@ absl::Status Journal::Replay(
   absl::Status status;
   v1::RecordRequest commit;
   REEL_RETURN_IF_ERROR(
-      database_.Scan(keys::kJournal, keys::Join("", end_), Database::Direction::kForward,
+      database_.Scan(keys::kJournal, keys::Join("", end_), Direction::kForward,
                      [&](std::string_view key, std::string_view value) {
                        status = keys::Number(key) != end_      ? lost_before(keys::Number(key))
                                 : !ParseQuietly(value, commit) ? DataLoss("its journal is damaged")

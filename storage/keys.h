@@ -23,8 +23,10 @@
 //     c TRACK WINDOW NUMBER                  a Run of a window's chunks, by its last one's number
 //                                            (either is a stub once it has been archived)
 //     e TICK TRACK NUMBER POSITION           an indexed Event
+//     f LENGTH TOPIC TICK TRACK NUMBER POSITION   the same again, under core/match/topics.h
 //     g CHANGES                              StoredTags, as they stood after so many changes
 //     h                                      the packed header
+//     n LENGTH PLAYER ...                    the same as under "r", by player
 //     r TICK TRACK NUMBER POSITION           a Player: a change to the roster
 //     r TICK                                 one with no id: a writer starts, with an empty roster
 //     s NAME                                 a StoredClip
@@ -101,6 +103,14 @@ inline std::string Data(uint64_t serial) { return Join(kData, ~serial); }
 inline std::string Header(const std::string& data) { return data + "h"; }
 inline std::string Events(const std::string& data) { return data + "e"; }
 inline std::string Roster(const std::string& data) { return data + "r"; }
+inline std::string Topics(const std::string& data) { return data + "f"; }
+inline std::string Topic(const std::string& data, std::string_view topic) {
+  return Join(Topics(data), topic.size()).append(topic);
+}
+inline std::string Players(const std::string& data) { return data + "n"; }
+inline std::string RosterOf(const std::string& data, std::string_view player) {
+  return Join(Players(data), player.size()).append(player);
+}
 inline std::string Moments(const std::string& data) { return data + "t"; }
 inline std::string Tags(const std::string& data, uint64_t changes) {
   return Join(data + "g", changes);

@@ -60,7 +60,7 @@ class Trimmer {
     for (const TickRange range : ranges) {
       REEL_ASSIGN_OR_RETURN(
           const std::optional<Tick> covering,
-          NearestWindow(bench_.database, data_, track, range.from, Database::Direction::kBackward));
+          NearestWindow(bench_.database, data_, track, range.from, Direction::kBackward));
       const Tick first = std::max(undecided, covering.value_or(range.from));
       doomed_.emplace_back(keys::Join(prefix, undecided), keys::Join(prefix, first));
       bool joined = !held.empty() && first == undecided;
@@ -106,7 +106,8 @@ class Trimmer {
       const auto within = [](TickRange ticks, const std::vector<TickRange>& ranges) {
         return std::ranges::any_of(ranges, [&](TickRange range) { return Within(ticks, range); });
       };
-      if (v1::Event event; key.starts_with(events) && ParseQuietly(value, event))
+      const bool is_event = key.starts_with(events) || key.starts_with(keys::Topics(""));
+      if (v1::Event event; is_event && ParseQuietly(value, event))
         return event.type() == kSegment || within({event.tick(), event.tick()}, kept_);
       if (v1::StoredClip clip; key.starts_with(clips) && ParseQuietly(value, clip)) {
         if (!within(FromWire(clip.clip().ticks()), pins)) return false;
@@ -117,8 +118,7 @@ class Trimmer {
              filtered.contains(key.substr(0, keys::ClipData("", 0, 0).size()));
     };
     return bench_.database.Scan(
-        data_, events, Database::Direction::kForward,
-        [&](std::string_view key, std::string_view value) {
+        data_, events, Direction::kForward, [&](std::string_view key, std::string_view value) {
           needed(key, value) ? void(stored_bytes_ += key.size() + value.size()) : Doom(data_, key);
           return true;
         });
@@ -196,7 +196,6 @@ absl::Status DeleteMatch(const Workbench& bench, bool force) {
 
   const std::string data = keys::Data(entry.serial());
   std::set<std::string> players;
-  for (const v1::Player& player : summary.players()) players.insert(player.id());
   const absl::Status read =
       ScanMessages<v1::Event>(bench.database, keys::Events(data), "",
                               [&](std::string_view /*key*/, const v1::Event& event) {

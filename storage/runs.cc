@@ -25,8 +25,7 @@ absl::Status ReadRuns(const Database& database, const std::string& prefix, uint6
 }
 
 absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, const std::string& data,
-                                                  TrackId track, Tick tick,
-                                                  Database::Direction direction) {
+                                                  TrackId track, Tick tick, Direction direction) {
   std::optional<Tick> window;
   // From just past the chunks of a window that would start on this tick.
   REEL_RETURN_IF_ERROR(database.Scan(keys::Windows(data, track), keys::Join("", tick, UINT64_MAX),

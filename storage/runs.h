@@ -17,14 +17,14 @@ namespace reel {
 // Gives `visit` each key, less the prefix, and its message, for as long as it returns true.
 template <class Message>
 absl::Status ScanMessages(const Database& database, std::string_view prefix, std::string_view from,
-                          const auto& visit) {
+                          const auto& visit, Direction direction = Direction::kForward) {
   Message message;
   bool sound = true;
-  REEL_RETURN_IF_ERROR(database.Scan(prefix, from, Database::Direction::kForward,
-                                     [&](std::string_view key, std::string_view value) {
-                                       sound = ParseQuietly(value, message);
-                                       return sound && visit(key, message);
-                                     }));
+  REEL_RETURN_IF_ERROR(
+      database.Scan(prefix, from, direction, [&](std::string_view key, std::string_view value) {
+        sound = ParseQuietly(value, message);
+        return sound && visit(key, message);
+      }));
   return sound ? absl::OkStatus() : DataLoss("a stored {} is damaged", message.GetTypeName());
 }
 
@@ -42,8 +42,11 @@ absl::Status ReadRuns(const Database& database, const std::string& prefix, uint6
 // Going backward, the last stored window to start at or before the tick; forward, the first after
 // it.
 absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, const std::string& data,
-                                                  TrackId track, Tick tick,
-                                                  Database::Direction direction);
+                                                  TrackId track, Tick tick, Direction direction);
+
+inline bool OpensWindow(const v1::Run& run) {
+  return run.parts_before() == 0 && !run.ticks().empty() && run.ticks(0) == 0;
+}
 
 // True of one run in each window that a summary counts.
 inline bool CountsAsWindow(const v1::Run& run) {

@@ -12,6 +12,7 @@
 #include "core/match/wire.h"
 #include "reel/limits.h"
 #include "storage/directory.h"
+#include "storage/entries.h"
 #include "storage/keys.h"
 #include "storage/runs.h"
 #include "storage/store.h"
@@ -32,6 +33,12 @@ class Replay {
     v1::Record& record = *commit_.add_records() = like;
     record.set_late(true);
     return record;
+  }
+
+  // The next match that is made gets this serial.
+  void UseSerial(uint64_t serial) {
+    Flush().IgnoreError();
+    store_.SkipSerials(serial - 1);
   }
 
   // Gives the first failure since the start.
@@ -186,6 +193,18 @@ struct ArchivedSalvage {
   v1::Card card;
 };
 
+void CopyIdentity(const v1::StoredMatch& old, v1::StoredMatch& entry) {
+  entry.set_edition(old.edition());
+  entry.set_chunks_edition(old.chunks_edition());
+  entry.set_bucket_edition(old.bucket_edition());
+  entry.set_first_edition(old.first_edition());
+  entry.set_created_ms(old.created_ms());
+  entry.set_heard_ms(old.heard_ms());
+  entry.set_last_log_entry(old.last_log_entry());
+  entry.set_lost_data(old.lost_data() ||
+                      entry.ledger().summary().bytes() < old.ledger().summary().bytes());
+}
+
 class StoreSalvage {
  public:
   StoreSalvage(std::shared_ptr<const Database> database, const std::filesystem::path& directory,
@@ -206,25 +225,25 @@ class StoreSalvage {
     }));
     lost += std::max(next, Journal::Reached(directory_)) - next;
     if (lost > 0) result_.damage.push_back(fmt::format("its journal has lost {} records", lost));
-    return absl::OkStatus();
+
+    // A bad block that has been emptied leaves nothing else to show for an entry that was in it.
+    return wreck_.Scan(
+        keys::kListings, "", [&](std::string_view /*serial*/, std::string_view value) {
+          v1::Header listing;
+          if (ParseQuietly(value, listing) && wreck_.Get(keys::Match(listing.id())).empty())
+            result_.damage.push_back(
+                fmt::format("match {} has lost its entry", Quoted(listing.id())));
+          return true;
+        });
   }
 
   absl::Status Rebuild(const std::filesystem::path& into) {
-    REEL_RETURN_IF_ERROR(CopyTombstones(into));
+    REEL_RETURN_IF_ERROR(ReplayMatches(into));
+    REEL_RETURN_IF_ERROR(CopyIdentities(into));
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
     Replay replay(*store);
-    // A shard stays one, though of no log, since its positions start afresh.
-    if (v1::Totals old; ParseQuietly(wreck_.Get(keys::kTotals), old) && old.has_place()) {
-      v1::LogPlace& place = *replay.Add({}).mutable_place();
-      place.set_shard(old.place().shard());
-      place.set_shards(old.place().shards());
-    }
-    REEL_RETURN_IF_ERROR(ReplayMatches(replay));
     REEL_RETURN_IF_ERROR(VisitJournal([&](const v1::Record& record, uint64_t position) {
-      // Positions and editions start afresh, so what speaks of the old ones is left out.
-      if (position >= EntryOf(record.match()).applied() && !record.has_place() &&
-          !record.has_archive() && !record.has_bucket_edition())
-        replay.Add(record);
+      if (position >= EntryOf(record.match()).applied()) replay.Add(record);
     }));
     REEL_RETURN_IF_ERROR(replay.Flush());
     return Report(*store);
@@ -255,21 +274,31 @@ class StoreSalvage {
     });
   }
 
-  absl::Status CopyTombstones(const std::filesystem::path& into) {
+  // What the bucket and a shard's other holders know the store by: its place in the log, its
+  // matches' editions, and the ids that have been deleted. With those, it can go on where it was.
+  absl::Status CopyIdentities(const std::filesystem::path& into) {
     REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database, Database::Open(into, {}));
-    Batch batch;
+    Batch tombstones;
     REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, v1::StoredMatch entry) {
-      if (!entry.deleted()) return;
       entry.clear_applied();
-      batch.Put(keys::Match(id), entry.SerializeAsString());
-      if (const std::string key = BucketKey(id, entry); !key.empty()) batch.Put(key, id);
+      if (entry.deleted()) tombstones.Put(keys::Match(id), entry.SerializeAsString());
     }));
-    REEL_RETURN_IF_ERROR(database->Write(batch));
-    return database->Flush();
+    REEL_RETURN_IF_ERROR(database->Write(tombstones));
+
+    v1::Totals totals;
+    if (!ParseQuietly(wreck_.Get(keys::kTotals), totals)) totals.Clear();
+    const auto copy = [&](const std::string& id, v1::StoredMatch& entry, Batch& /*batch*/) {
+      const v1::StoredMatch old = EntryOf(id);
+      if (old.serial() != 0) CopyIdentity(old, entry);
+      return absl::OkStatus();
+    };
+    return RewriteEntries(*database, totals, copy);
   }
 
   // They are found by their data, since an entry may be lost. The oldest goes first.
-  absl::Status ReplayMatches(Replay& replay) {
+  absl::Status ReplayMatches(const std::filesystem::path& into) {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
+    Replay replay(*store);
     std::set<uint64_t> serials;
     REEL_RETURN_IF_ERROR(
         wreck_.Scan(keys::kData, "", [&](std::string_view key, std::string_view /*value*/) {
@@ -282,6 +311,7 @@ class StoreSalvage {
       if (!header.ok()) continue;
       const v1::StoredMatch entry = EntryOf(header->id);
       if (entry.deleted() || (entry.serial() != 0 && entry.serial() != serial)) continue;
+      replay.UseSerial(serial);
       ArchivedSalvage archived;
       if (entry.has_file() || entry.serial() == 0)
         REEL_RETURN_IF_ERROR(archived.Read(wreck_, serial));
@@ -303,7 +333,7 @@ class StoreSalvage {
             fmt::format("match {} has lost its pins, and whether it ended", Quoted(header->id)));
       REEL_RETURN_IF_ERROR(MatchSalvage(wreck_, replay, header->id, serial, entry).Run());
     }
-    return absl::OkStatus();
+    return replay.Flush();
   }
 
   absl::Status Report(const Store& store) {

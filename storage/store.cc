@@ -9,17 +9,16 @@
 #include "reel/limits.h"
 #include "storage/change.h"
 #include "storage/directory.h"
+#include "storage/entries.h"
 #include "storage/keys.h"
+#include "storage/mend.h"
+#include "storage/runs.h"
 
 namespace reel {
 namespace {
 
 // A heavier match's windows are left to RocksDB's own caches.
 constexpr size_t kMostKeptBytes = 2 * kMaxChunkBytes;
-
-bool OpensWindow(const v1::Run& run) {
-  return run.parts_before() == 0 && !run.ticks().empty() && run.ticks(0) == 0;
-}
 
 }  // namespace
 
@@ -28,7 +27,7 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& 
   absl::StatusOr<std::shared_ptr<Database>> database = Database::Open(directory, settings.database);
   REEL_RETURN_IF_ERROR(AdviseRecovery(directory, database.status()));
   std::unique_ptr<Store> store(new Store(*std::move(database), directory, settings));
-  REEL_RETURN_IF_ERROR(AdviseRecovery(directory, store->Recover()));
+  REEL_RETURN_IF_ERROR(AdviseRecovery(directory, store->Recover(directory)));
   return store;
 }
 
@@ -39,12 +38,12 @@ Store::Store(std::shared_ptr<Database> database, const std::filesystem::path& di
       archive_(settings.archive),
       journal_(*database_, directory) {}
 
-absl::Status Store::Recover() {
+absl::Status Store::Recover(const std::filesystem::path& directory) {
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> totals, database_->Get(keys::kTotals));
   if (totals && !ParseQuietly(*totals, totals_)) return DataLoss("its totals are damaged");
-  if (!totals_.has_expirable_bytes()) REEL_RETURN_IF_ERROR(CountExpirableBytes());
-  stored_bytes_ = totals_.stored_bytes();
-  expirable_bytes_ = totals_.expirable_bytes();
+  if (!totals) totals_.set_format(kStoreFormat);
+  if (totals_.format() < kStoreFormat) REEL_RETURN_IF_ERROR(UpgradeKeys(*database_, totals_));
+
   const auto apply = [&](const v1::RecordRequest& commit, uint64_t position) {
     for (const v1::Record& record : commit.records())
       REEL_RETURN_IF_ERROR(Apply(record, position++).status());
@@ -52,18 +51,22 @@ absl::Status Store::Recover() {
   };
   REEL_RETURN_IF_ERROR(journal_.Replay(apply));
   sound_ = true;
-  return Tidy();
+  REEL_RETURN_IF_ERROR(Tidy());
+
+  REEL_ASSIGN_OR_RETURN(const std::vector<Hole> holes, ReadHoles(directory));
+  if (!holes.empty()) {
+    ForgetHotMatches();
+    REEL_ASSIGN_OR_RETURN(mended_, Mend(*database_, totals_, holes));
+    ForgetHoles(directory);
+  }
+  stored_bytes_ = totals_.stored_bytes();
+  expirable_bytes_ = totals_.expirable_bytes();
+  return absl::OkStatus();
 }
 
-absl::Status Store::CountExpirableBytes() {
-  uint64_t bytes = 0;
-  REEL_RETURN_IF_ERROR(
-      database_->Scan(keys::kOldest, [&](std::string_view /*key*/, std::string_view id) {
-        bytes += LoadEntry(*database_, std::string(id)).value_or(v1::StoredMatch()).stored_bytes();
-        return true;
-      }));
-  totals_.set_expirable_bytes(bytes);
-  return absl::OkStatus();
+void Store::ForgetHotMatches() {
+  for (const auto& [id, written] : std::exchange(written_, {})) hot_->Set(id, nullptr);
+  hot_bytes_ = 0;
 }
 
 void Store::Close() {
@@ -71,7 +74,7 @@ void Store::Close() {
   if (Tidy().ok()) database_->Flush().IgnoreError();
   sound_ = false;
   database_->Close();
-  for (const auto& [id, written] : std::exchange(written_, {})) hot_->Set(id, nullptr);
+  ForgetHotMatches();
 }
 
 absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const v1::RecordRequest& commit) {
@@ -93,6 +96,7 @@ absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const v1::RecordRequest
 
 absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t position) {
   if (record.has_place()) {
+    if (record.place().log() != totals_.place().log()) totals_.clear_last_deleted_entry();
     const v1::LogPlace& place = *totals_.mutable_place() = record.place();
     uint64_t& highest = (*totals_.mutable_numbers())[place.node()];
     highest = std::max(highest, place.number());
@@ -198,6 +202,10 @@ absl::Status Store::DropKillCams(int64_t closed_before_ms) {
   return database_->Write(batch);
 }
 
+void Store::SkipSerials(uint64_t last) {
+  totals_.set_last_serial(std::max(totals_.last_serial(), last));
+}
+
 std::optional<int64_t> Store::restored_from_ms() const {
   const std::optional<std::string> mark = database_->Get(keys::kRestored).value_or(std::nullopt);
   if (!mark) return std::nullopt;
@@ -285,7 +293,7 @@ absl::Status Store::Browse(
     return status.ok() && (!*listing || show(serial, **listing));
   };
   const std::string start = from.empty() ? keys::Join("", UINT64_MAX) : from;
-  constexpr auto kNewestFirst = Database::Direction::kBackward;
+  constexpr auto kNewestFirst = Direction::kBackward;
   REEL_RETURN_IF_ERROR(
       player.empty() ? database_->Scan(keys::kListings, start, kNewestFirst, show)
                      : database_->Scan(keys::MatchesOf(player), start, kNewestFirst, look_up));
@@ -302,11 +310,13 @@ absl::StatusOr<std::vector<std::string>> Store::LiveMatches() const {
   return ids;
 }
 
-absl::StatusOr<std::optional<Store::Candidate>> Store::Oldest(Queue queue) const {
+absl::StatusOr<std::optional<Store::Candidate>> Store::Oldest(
+    Queue queue, const std::function<bool(std::string_view match)>& skip) const {
   constexpr std::array kPrefixes = {keys::kOldest, keys::kUnarchived, keys::kOutdated};
   std::optional<Candidate> oldest;
   REEL_RETURN_IF_ERROR(database_->Scan(
       kPrefixes[static_cast<size_t>(queue)], [&](std::string_view key, std::string_view id) {
+        if (skip && skip(id)) return true;
         oldest = {std::string(id), static_cast<int64_t>(keys::Number(key))};
         return false;
       }));

@@ -28,8 +28,8 @@ struct StoreSettings {
   std::shared_ptr<Archive> archive;  // Without it, archived chunks cannot be read.
 };
 
-// One thread at a time may call Apply, Tidy, DropKillCams and Close. The rest may be called from
-// any, at any time.
+// One thread at a time may call Apply, Tidy, DropKillCams, SkipSerials and Close. The rest may be
+// called from any, at any time.
 class Store {
  public:
   struct Outcome {
@@ -66,6 +66,9 @@ class Store {
   // Of the matches that have not been live since before this time.
   absl::Status DropKillCams(int64_t closed_before_ms);
 
+  // For salvage, which gives each match the serial that it had. The next is higher than this.
+  void SkipSerials(uint64_t last);
+
   // These two are for the thread that applies.
   const v1::Totals& totals() const { return totals_; }
   uint64_t position() const { return journal_.end(); }  // The count of all records so far.
@@ -82,7 +85,10 @@ class Store {
       const std::string& player, const std::string& from,
       const std::function<bool(std::string_view from, const v1::Header& listing)>& visit) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
-  absl::StatusOr<std::optional<Candidate>> Oldest(Queue queue) const;
+  absl::StatusOr<std::optional<Candidate>> Oldest(
+      Queue queue, const std::function<bool(std::string_view match)>& skip = nullptr) const;
+  // The matches that had data beside the bad blocks that were emptied just before it was opened.
+  const std::vector<std::string>& mended() const { return mended_; }
   // It has all of a match that is not live.
   const Database& database() const { return *database_; }
   std::unique_ptr<Backup> BackUp() const { return std::make_unique<Backup>(database_); }
@@ -110,8 +116,8 @@ class Store {
   Store(std::shared_ptr<Database> database, const std::filesystem::path& directory,
         const StoreSettings& settings);
 
-  absl::Status Recover();
-  absl::Status CountExpirableBytes();
+  absl::Status Recover(const std::filesystem::path& directory);
+  void ForgetHotMatches();  // What they have not sealed is left to the journal.
   absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position);
   absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position, Written& written);
   absl::Status Seal(Written& written, Batch& batch);
@@ -123,6 +129,7 @@ class Store {
   Journal journal_;
   std::unordered_map<std::string, Written> written_;  // The same as are hot.
   v1::Totals totals_;
+  std::vector<std::string> mended_;
   bool moved_ = false;  // Its place in the log has, since it was last tidied.
   bool sound_ = false;  // Memory has all that the journal has.
   std::atomic<uint64_t> stored_bytes_ = 0;

@@ -14,8 +14,6 @@
 namespace reel {
 namespace {
 
-using Direction = Database::Direction;
-
 // A note's key goes on from its tick to its track.
 TrackId TrackIn(std::string_view key) { return keys::Number(key.substr(sizeof(Tick))); }
 
@@ -154,37 +152,62 @@ absl::StatusOr<v1::Header> StoredView::Listing() {
   return listing;
 }
 
+template <class Item>
+absl::Status StoredView::VisitNotes(const std::string& prefix, std::string_view from,
+                                    Direction direction, const NoteVisitor<Item>& visit) const {
+  const auto visit_note = [&](std::string_view key, const Item& item) {
+    return visit(key, TrackIn(key), item);
+  };
+  return Named(ScanMessages<Item>(*database_, prefix, from, visit_note, direction));
+}
+
 absl::Status StoredView::VisitEvents(std::string_view from,
                                      const NoteVisitor<v1::Event>& visit) const {
-  return Named(ScanMessages<v1::Event>(*database_, keys::Events(data_), from,
-                                       [&](std::string_view key, const v1::Event& event) {
-                                         return visit(key, TrackIn(key), event);
-                                       }));
+  return VisitNotes(keys::Events(data_), from, Direction::kForward, visit);
 }
 
-absl::Status StoredView::VisitRoster(const NoteVisitor<v1::Player>& visit) const {
-  return Named(ScanMessages<v1::Player>(*database_, keys::Roster(data_), "",
-                                        [&](std::string_view key, const v1::Player& entry) {
-                                          return visit(key, TrackIn(key), entry);
-                                        }));
+absl::Status StoredView::VisitRoster(std::string_view from,
+                                     const NoteVisitor<v1::Player>& visit) const {
+  return VisitNotes(keys::Roster(data_), from, Direction::kForward, visit);
 }
 
-absl::StatusOr<std::vector<Event>> StoredView::Events() {
+absl::Status StoredView::VisitRosterOf(std::string_view player,
+                                       const NoteVisitor<v1::Player>& visit) const {
+  return VisitNotes(keys::RosterOf(data_, player), "", Direction::kForward, visit);
+}
+
+absl::Status StoredView::VisitTopic(std::string_view topic, Tick from, Direction direction,
+                                    const NoteVisitor<v1::Event>& visit) const {
+  const Tick edge = direction == Direction::kForward ? from : from + 1;
+  return VisitNotes(keys::Topic(data_, topic), keys::Join("", edge), direction, visit);
+}
+
+absl::Status StoredView::VisitTopic(std::string_view topic, Tick from, Direction direction,
+                                    const EventVisitor& visit) {
+  return VisitTopic(topic, from, direction,
+                    [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
+                      return visit(FromWire(event));
+                    });
+}
+
+absl::StatusOr<std::vector<Event>> StoredView::EventsIn(TickRange ticks) {
   std::vector<Event> events;
-  REEL_RETURN_IF_ERROR(
-      VisitEvents("", [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
-        events.push_back(FromWire(event));
-        return true;
-      }));
+  const auto take = [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
+    if (event.tick() > ticks.to) return false;
+    events.push_back(FromWire(event));
+    return true;
+  };
+  REEL_RETURN_IF_ERROR(VisitEvents(keys::Join("", ticks.from), take));
   return events;
 }
 
 absl::StatusOr<std::vector<RosterEntry>> StoredView::Roster() {
   std::vector<RosterEntry> roster;
-  REEL_RETURN_IF_ERROR(VisitRoster([&](auto /*from*/, TrackId /*track*/, const v1::Player& entry) {
-    if (!entry.id().empty()) roster.push_back(FromWire(entry));
-    return true;
-  }));
+  REEL_RETURN_IF_ERROR(
+      VisitRoster("", [&](auto /*from*/, TrackId /*track*/, const v1::Player& entry) {
+        if (!entry.id().empty()) roster.push_back(FromWire(entry));
+        return true;
+      }));
   return roster;
 }
 

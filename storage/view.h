@@ -34,15 +34,21 @@ class StoredView final : public MatchView {
   void Shed() { delete entry_.release_ledger(); }          // Until the next.
 
   absl::StatusOr<v1::Summary> Summary() override;
-  // Of what had been received before this second of the Unix epoch began, but with today's players.
+  // Of what had been received before this second of the Unix epoch began.
   absl::StatusOr<v1::Summary> SummaryBefore(int64_t second);
   absl::StatusOr<std::string> PackedHeader() override;
   absl::StatusOr<v1::Header> Listing() override;
 
   absl::Status VisitEvents(std::string_view from, const NoteVisitor<v1::Event>& visit) const;
-  // An entry with no id says that everyone has gone, since another writer starts on its tick.
-  absl::Status VisitRoster(const NoteVisitor<v1::Player>& visit) const;
-  absl::StatusOr<std::vector<Event>> Events() override;
+  // An entry with no id says that everyone has gone, since another writer starts on its tick. The
+  // entries of the player "" are just those.
+  absl::Status VisitRoster(std::string_view from, const NoteVisitor<v1::Player>& visit) const;
+  absl::Status VisitRosterOf(std::string_view player, const NoteVisitor<v1::Player>& visit) const;
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const NoteVisitor<v1::Event>& visit) const;
+  absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override;
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const EventVisitor& visit) override;
   absl::StatusOr<std::vector<RosterEntry>> Roster() override;
 
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override;
@@ -79,6 +85,9 @@ class StoredView final : public MatchView {
   absl::Status Read(const std::string& prefix, uint64_t from_number,
                     const std::function<bool(const Envelope&)>& go_on,
                     std::vector<Chunk>& chunks) const;
+  template <class Item>
+  absl::Status VisitNotes(const std::string& prefix, std::string_view from, Direction direction,
+                          const NoteVisitor<Item>& visit) const;
   absl::Status Named(const absl::Status& status) const;
 
   std::shared_ptr<const Database> database_;

@@ -7,7 +7,7 @@ namespace reel {
 absl::Status Wreck::Scan(std::string_view prefix, std::string_view from,
                          const Database::Visitor& visit) {
   for (std::optional<std::string> next(from); next; next = Beyond(prefix, *next)) {
-    absl::Status status = database_->Scan(prefix, std::string(*next), Database::Direction::kForward,
+    absl::Status status = database_->Scan(prefix, std::string(*next), Direction::kForward,
                                           [&](std::string_view key, std::string_view value) {
                                             next->assign(key).push_back('\0');
                                             return visit(key, value);
@@ -30,7 +30,7 @@ std::optional<std::string> Wreck::Beyond(std::string_view prefix, std::string fr
   };
   const auto readable = [&] {
     return key > from && database_
-                             ->Scan(prefix, key, Database::Direction::kForward,
+                             ->Scan(prefix, key, Direction::kForward,
                                     [](auto /*key*/, auto /*value*/) { return false; })
                              .ok();
   };

@@ -16,7 +16,7 @@ if(REEL_SANITIZE MATCHES fuzzer)
 endif()
 
 reel_library(test_support
-  SOURCES support/matches.cc support/system.cc
+  SOURCES support/matches.cc support/sockets.cc support/system.cc
   PUBLIC Reel::test_matches GTest::gmock)
 target_compile_definitions(reel_test_support PUBLIC
   REEL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" REEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -24,6 +24,8 @@ target_compile_definitions(reel_test_support PUBLIC
 reel_program(reel-golden SOURCES golden/make.cc USES Reel::messages Reel::services Reel::test_support)
 
 reel_program(reel-leaving-game SOURCES support/leaving_game.cc USES Reel::client Reel::test_support)
+
+reel_program(reel-global-store SOURCES support/global_store.cc USES Reel::embedded Reel::test_support)
 
 function(reel_tests name)
   reel_program(${name} ${ARGN} GTest::gmock_main)
@@ -40,9 +42,10 @@ reel_tests(reel-logic-tests
     golden/stored_test.cc
     recorder/long_life_test.cc recorder/net_changes_test.cc recorder/recorder_test.cc
     recorder/spool_test.cc
-    services/archive_test.cc services/faults_test.cc services/overload_test.cc
-    services/retention_test.cc
-    storage/damage_test.cc storage/store_test.cc
+    services/archive_test.cc services/faults_test.cc services/growth_test.cc
+    services/overload_test.cc services/retention_test.cc
+    storage/bad_blocks_test.cc storage/credentials_test.cc storage/damage_test.cc
+    storage/store_test.cc
   USES
     Reel::engine Reel::services Reel::storage Reel::test_support Reel::tokens
     PkgConfig::prometheus-cpp-core RocksDB::rocksdb-shared)
@@ -67,20 +70,22 @@ reel_tests(reel-tests
     playback/seeking_test.cc
     recorder/allocation_test.cc recorder/leaving_test.cc
     services/cdn_test.cc services/cheating_test.cc services/clocks_test.cc
-    services/cluster_faults_test.cc services/cluster_test.cc services/cut_kill_cam_test.cc
-    services/highlights_test.cc services/http_test.cc services/keys_test.cc
-    services/kill_cam_test.cc services/nats_tls_test.cc services/operating_test.cc
+    services/cluster_faults_test.cc services/cluster_test.cc services/connections_test.cc
+    services/cut_kill_cam_test.cc services/highlights_test.cc services/http_test.cc
+    services/identity_test.cc services/keys_test.cc services/kill_cam_test.cc services/nats_test.cc
+    services/nats_tls_test.cc services/operating_test.cc
     services/reeld_test.cc services/routes_test.cc services/secrets_test.cc services/spectating_test.cc
     services/tokens_test.cc
     tools/access_test.cc tools/audience_test.cc tools/damage_test.cc tools/export_test.cc
-    tools/real_matches_test.cc tools/reel_test.cc tools/serve_test.cc
+    tools/real_matches_test.cc tools/reel_test.cc tools/serve_test.cc tools/untidy_test.cc
+    tools/video_test.cc
   USES
-    Reel::arena_view Reel::client Reel::config Reel::fronts Reel::rpc Reel::storage
+    Reel::arena_view Reel::client Reel::config Reel::fronts Reel::media Reel::rpc Reel::storage
     Reel::test_support
     nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 add_dependencies(reel-tests
   arena example-chase example-chase-c example-http-client example-kill-cam example-packets reel
-  reel-bench reel-leaving-game reeld)
+  reel-bench reel-global-store reel-leaving-game reeld)
 
 # Apart, since Protobuf allows one copy of Reel's messages in a process.
 reel_tests(reel-c-tests SOURCES bindings/c_test.cc USES Reel::c Reel::test_support)

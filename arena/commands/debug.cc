@@ -2,7 +2,6 @@
 
 #include "arena/commands/commands.h"
 #include "arena/server/inquest.h"
-#include "core/match/kill_cam.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "tools/reel/opened_source.h"
@@ -73,7 +72,7 @@ absl::Status Debug(const DebugFlags& flags) {
                         reel::OpenedSource::Open(flags.service, flags.source));
   if (opened.info.header.game != Header("").game)
     return reel::FailedPrecondition("match {} is not of Arena", reel::Quoted(opened.match()));
-  if (!flags.player.empty()) REEL_RETURN_IF_ERROR(reel::CheckPlayer(opened.info, {}, flags.player));
+  if (!flags.player.empty()) REEL_RETURN_IF_ERROR(opened.CheckPlayer(flags.player));
   REEL_ASSIGN_OR_RETURN(Findings findings, HoldInquest(*opened.source, opened.info.header));
   std::erase_if(findings.mispredictions, [&](const Misprediction& one) {
     return !flags.player.empty() && one.player != flags.player;

@@ -1,6 +1,5 @@
 #include "arena/commands/screening.h"
 
-#include "core/match/kill_cam.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
@@ -78,7 +77,7 @@ absl::StatusOr<Screening> ScreeningOptions::Open() const {
     return reel::FailedPrecondition(
         "match {} is not of Arena; \"reel export -o OUT.mp4\" draws any game",
         reel::Quoted(opened.match()));
-  if (!player.empty()) REEL_RETURN_IF_ERROR(reel::CheckPlayer(opened.info, {}, player));
+  if (!player.empty()) REEL_RETURN_IF_ERROR(opened.CheckPlayer(player));
   REEL_ASSIGN_OR_RETURN(screening.range, range.In(opened));
 
   Viewpoint& viewpoint = screening.viewpoint;

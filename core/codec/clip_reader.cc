@@ -25,6 +25,8 @@ absl::Status ClipReader::Reopen(std::shared_ptr<ChunkStream> stream) {
   stream_ = std::move(stream);
   clip_.ticks = clip.ticks;
   clip_.recorded = clip.recorded;
+  clip_.starts_in_gap = clip.starts_in_gap;
+  earlier_damage_ = damage().size();
   main_.Restart();
   for (auto& [track, decoder] : others_) decoder.Restart();
   last_tick_.reset();
@@ -45,8 +47,14 @@ absl::StatusOr<bool> ClipReader::Next(Step& step) {
 absl::StatusOr<bool> ClipReader::RunUp(Step& step) {
   std::vector<Frame> frames;
   do {
-    REEL_ASSIGN_OR_RETURN(const bool decoded, Decode(step));
-    if (!decoded || (frames.empty() && step.tick >= clip_.ticks.from)) return decoded;
+    REEL_ASSIGN_OR_RETURN(const bool skipped, frames.empty() ? false : SkipsFirstTick());
+    if (skipped) {
+      step.Clear();
+      step.tick = clip_.ticks.from;
+    } else {
+      REEL_ASSIGN_OR_RETURN(const bool decoded, Decode(step));
+      if (!decoded || (frames.empty() && step.tick >= clip_.ticks.from)) return decoded;
+    }
     frames.resize(std::max(frames.size(), step.tracks.size()), Frame(header().schema));
     for (TrackId track = 0; track < frames.size(); ++track)
       REEL_RETURN_IF_ERROR(frames[track].Apply(step.tick, step.on(track)));
@@ -58,19 +66,30 @@ absl::StatusOr<bool> ClipReader::RunUp(Step& step) {
   return true;
 }
 
-absl::StatusOr<bool> ClipReader::Decode(Step& step) {
+absl::StatusOr<bool> ClipReader::SkipsFirstTick() {
+  REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next, NextTick());
+  const bool lost = clip_.starts_in_gap || main_.has_loss() || damage().size() > earlier_damage_;
+  // A stream stops at the clip's end, though the match may go on after it.
+  return !lost && next.value_or(clip_.recorded.to) > clip_.ticks.from;
+}
+
+absl::StatusOr<std::optional<Tick>> ClipReader::NextTick() {
   while (true) {
     const absl::StatusOr<std::optional<Tick>> tick = main_.NextTick();
     REEL_RETURN_IF_ERROR(Tolerate(kMainTrack, tick.status()));
     if (!tick.ok()) continue;
-    if (!*tick) {
-      REEL_ASSIGN_OR_RETURN(const bool received, Receive());
-      if (!received) return false;
-      continue;
-    }
-    if (**tick > clip_.ticks.to) return false;
+    if (*tick) return *tick;
+    REEL_ASSIGN_OR_RETURN(const bool received, Receive());
+    if (!received) return std::nullopt;
+  }
+}
+
+absl::StatusOr<bool> ClipReader::Decode(Step& step) {
+  while (true) {
+    REEL_ASSIGN_OR_RETURN(const std::optional<Tick> tick, NextTick());
+    if (!tick || *tick > clip_.ticks.to) return false;
     step.Clear();
-    step.tick = **tick;
+    step.tick = *tick;
     const absl::Status status = main_.Decode(step.on(kMainTrack));
     if (status.ok()) break;
     REEL_RETURN_IF_ERROR(Tolerate(kMainTrack, status));

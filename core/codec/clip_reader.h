@@ -1,4 +1,5 @@
-// Decodes a stream of chunks into exactly the steps of its clip.
+// Decodes a stream of chunks into exactly the steps of its clip. If the game skipped the clip's
+// first tick, a step is made for it, with the state then in force.
 #pragma once
 
 #include <map>
@@ -35,6 +36,9 @@ class ClipReader final : public StepReader {
 
   // Decodes up to the clip's first tick, and gives all that is needed of what came before it.
   absl::StatusOr<bool> RunUp(Step& step);
+  // Whether the game recorded nothing from the last step decoded through the clip's first tick.
+  absl::StatusOr<bool> SkipsFirstTick();
+  absl::StatusOr<std::optional<Tick>> NextTick();  // Nothing at the end of the stream.
   // Decodes the next step, whether or not the clip has begun.
   absl::StatusOr<bool> Decode(Step& step);
   absl::Status DecodeSideTrack(TrackId track, TrackDecoder& decoder, Step& step);
@@ -48,6 +52,7 @@ class ClipReader final : public StepReader {
   TrackDecoder main_;
   std::map<TrackId, TrackDecoder> others_;
   std::optional<Tick> last_tick_;  // Of the last step given.
+  size_t earlier_damage_ = 0;      // How much of it the streams before this one met.
   // By bytes track: the packets from the last checkpoint up to the step in hand.
   struct Backlog {
     std::vector<Packet> packets;

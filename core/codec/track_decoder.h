@@ -29,7 +29,8 @@ class TrackDecoder {
   absl::Status Decode(Delta& delta);
   bool drained() const { return !Pending() && chunks_.empty(); }
 
-  // Whether chunks were lost before the next frame. Asking resets it.
+  // Whether chunks were lost before the next frame. Taking it resets it.
+  bool has_loss() const { return lost_; }
   bool TakeLoss() { return std::exchange(lost_, false); }
 
  private:

@@ -9,6 +9,7 @@
 #include "core/match/run.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "core/match/topics.h"
 #include "core/match/wire.h"
 #include "reel/limits.h"
 
@@ -76,7 +77,25 @@ absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
   *clip.mutable_recorded() = summary.ticks();
   if (death_) *clip.mutable_subject() = ToWire(*death_);
   if (match.state == MatchState::kLive) clip.set_live_period_seconds(kChunkSeconds);
+  clip.set_starts_in_gap(std::ranges::any_of(match.gaps, [&](TickRange gap) {
+    return gap.from <= at_.ticks.from && at_.ticks.from <= gap.to;
+  }));
+  REEL_RETURN_IF_ERROR(NameMap(match.header, clip));
   return true;
+}
+
+absl::Status Cursor::NameMap(const MatchHeader& header, v1::Clip& clip) {
+  // A copy of a whole match keeps the header as it was written.
+  const auto* read = std::get_if<ReadRequest>(&request_);
+  if (read != nullptr && !read->from && !read->to) return absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(const std::optional<Event> segment,
+                        match_->Nearest(topics::kMaps, at_.ticks.from, Direction::kBackward));
+  if (!segment) return absl::OkStatus();
+  MatchHeader then = header;
+  ChangeMap(*segment, then);
+  clip.mutable_map()->set_name(then.map);
+  clip.mutable_map()->set_version(then.map_version);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const KillCamRequest& request) {

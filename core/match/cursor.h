@@ -2,6 +2,7 @@
 // windows that cover a range, and follow the live edge where the range runs past it.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -44,6 +45,9 @@ class Cursor {
 
   absl::StatusOr<Progress> Poll(v1::ReadResponse& response);
 
+  // Ends the clip with what has been sent, and waits for no more of a live match.
+  void EndEarly() { at_.ticks.to = std::min(at_.ticks.to, at_.through); }
+
   // Whether nothing will follow the response that was just given.
   bool finished() const { return finished_ && queued_.empty(); }
   // Null until the clip is planned, and between responses that go together.
@@ -56,6 +60,7 @@ class Cursor {
   absl::StatusOr<bool> Plan(const MatchInfo& match, const KillCamRequest& request);
   absl::StatusOr<bool> Plan(const MatchInfo& match, const KillCamPlan& plan);
   absl::StatusOr<bool> Plan(const MatchInfo& match, const SpectateRequest& request);
+  absl::Status NameMap(const MatchHeader& header, v1::Clip& clip);
 
   // Queues one more window, or what is new of the open one. Returns false if there was nothing.
   absl::StatusOr<bool> Gather(const v1::Summary& summary);

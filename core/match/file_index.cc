@@ -1,5 +1,6 @@
 #include "core/match/file_index.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -74,7 +75,7 @@ class Scanner {
       *summary.mutable_tags() = stored->summary().tags();
     }
     summary.set_state(stored.ok() ? stored->summary().state() : v1::Summary::STATE_ABANDONED);
-    *contents_.index.mutable_summary() = summary;
+    SetSummary(contents_.index, summary);
 
     if (cut_off_) {
       const double seconds = static_cast<double>(summary.ticks().to() - summary.ticks().from()) /
@@ -227,6 +228,24 @@ void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset) {
 void AddNotes(v1::FileIndex& index, const Notes& notes) {
   for (const Event& event : notes.events) *index.add_events() = ToWire(event);
   for (const RosterEntry& entry : notes.roster) *index.add_roster() = ToWire(entry);
+}
+
+void SetSummary(v1::FileIndex& index, const v1::Summary& summary) {
+  std::vector<const v1::Player*> players;  // Each one's last change, in order of arrival.
+  std::map<std::string_view, size_t> places;
+  for (const v1::Player& change : index.roster()) {
+    const auto [place, is_new] = places.try_emplace(change.id(), players.size());
+    if (is_new) players.push_back(&change);
+    if (change.since() >= players[place->second]->since()) players[place->second] = &change;
+  }
+  if (players.size() > kMaxPlayers) {
+    std::ranges::stable_sort(players, std::greater(), [](const v1::Player* player) {
+      return std::pair(!player->away(), player->since());
+    });
+    players.resize(kMaxPlayers);
+  }
+  *index.mutable_summary() = summary;
+  for (const v1::Player* player : players) *index.mutable_summary()->add_players() = *player;
 }
 
 absl::Status DropNotesOf(const std::set<TrackId>& tracks, InputBytes& input, v1::FileIndex& index) {

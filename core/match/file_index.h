@@ -29,6 +29,8 @@ absl::Status ReadRun(InputBytes& input, uint64_t offset, std::vector<Chunk>& chu
 
 void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset);
 void AddNotes(v1::FileIndex& index, const Notes& notes);
+// Gives the index its summary, with the latest of the players in its roster.
+void SetSummary(v1::FileIndex& index, const v1::Summary& summary);
 // Takes these tracks' events and players out of the index. It does not say which track brought
 // which, so the other tracks are read again.
 absl::Status DropNotesOf(const std::set<TrackId>& tracks, InputBytes& input, v1::FileIndex& index);

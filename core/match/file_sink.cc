@@ -63,7 +63,7 @@ class FileSink final : public ChunkSink {
     if (offset_ > kSpareHeaderShare * header_.size()) Append(header_);
     status_.Update(EnterTags(ledger_, tags));
     Complete(ledger_, last_tick);
-    *index_.mutable_summary() = ledger_.summary();
+    SetSummary(index_, ledger_.summary());
     const auto is_public = [](const v1::Track& track) { return track.audience() == kEveryone; };
     if (file_ != nullptr)
       file_->set_public(std::ranges::all_of(ledger_.summary().tracks(), is_public));

@@ -11,10 +11,10 @@
 #include "core/match/cursor.h"
 #include "core/match/file_index.h"
 #include "core/match/highlights.h"
-#include "core/match/ledger.h"
 #include "core/match/requests.h"
 #include "core/match/response_stream.h"
 #include "core/match/status.h"
+#include "core/match/topics.h"
 #include "core/match/wire.h"
 #include "reel/file.h"
 #include "reel/limits.h"
@@ -33,14 +33,18 @@ class FileView final : public MatchView {
         windows_[{entry.track(), entry.window()}][entry.first_number()] = entry.offset();
       }
     }
+    contents_.index.mutable_summary()->clear_players();
+
+    Repeated<v1::Event>& events = *contents_.index.mutable_events();
+    std::stable_sort(events.pointer_begin(), events.pointer_end(),
+                     [](const v1::Event* a, const v1::Event* b) { return a->tick() < b->tick(); });
+    for (const v1::Event& event : events) {
+      for (const std::string& topic : topics::Of(FromWire(event))) topics_[topic].push_back(&event);
+    }
   }
 
   absl::StatusOr<MatchInfo> Info() {
-    v1::Summary summary = contents_.index.summary();
-    if (std::cmp_greater_equal(summary.players_size(), kMaxPlayers)) {
-      REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
-      ListPlayers(roster, SIZE_MAX, summary);
-    }
+    REEL_ASSIGN_OR_RETURN(const v1::Summary summary, FullSummary(SIZE_MAX));
     MatchInfo info = FromWire(contents_.header, summary);
     info.bytes = input_->size();
     info.damage = contents_.damage;
@@ -64,11 +68,28 @@ class FileView final : public MatchView {
 
   absl::StatusOr<v1::Header> Listing() override { return ListingOf(contents_.header); }
 
-  absl::StatusOr<std::vector<Event>> Events() override {
+  absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override {
+    const Repeated<v1::Event>& all = contents_.index.events();
     std::vector<Event> events;
-    for (const v1::Event& event : contents_.index.events()) events.push_back(FromWire(event));
-    std::ranges::stable_sort(events, {}, &Event::tick);
+    for (auto event = std::ranges::lower_bound(all, ticks.from, {}, &v1::Event::tick);
+         event != all.end() && event->tick() <= ticks.to; ++event)
+      events.push_back(FromWire(*event));
     return events;
+  }
+
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const EventVisitor& visit) override {
+    const auto found = topics_.find(topic);
+    if (found == topics_.end()) return absl::OkStatus();
+    const std::vector<const v1::Event*>& events = found->second;
+    if (direction == Direction::kForward) {
+      auto next = std::ranges::lower_bound(events, from, {}, &v1::Event::tick);
+      while (next != events.end() && visit(FromWire(**next))) ++next;
+    } else {
+      auto past = std::ranges::upper_bound(events, from, {}, &v1::Event::tick);
+      while (past != events.begin() && visit(FromWire(*past[-1]))) --past;
+    }
+    return absl::OkStatus();
   }
 
   absl::StatusOr<std::vector<RosterEntry>> Roster() override {
@@ -122,7 +143,8 @@ class FileView final : public MatchView {
   }
 
   std::shared_ptr<InputBytes> input_;
-  FileContents contents_;
+  FileContents contents_;  // Its events are in order of tick.
+  std::map<std::string, std::vector<const v1::Event*>, std::less<>> topics_;
   // The offsets of each window's runs by their first numbers, and of each baseline chunk's copies.
   Windows windows_;
   std::map<std::tuple<TrackId, WriterId, uint64_t>, std::vector<uint64_t>> baselines_;
@@ -154,14 +176,19 @@ class FileSource final : public Source {
   absl::StatusOr<MatchInfo> Info(const std::string& /*match*/) override { return view_->Info(); }
 
   absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckIsIndexed(*view_, query.type));
     REEL_ASSIGN_OR_RETURN(std::vector<Event> events, view_->Events());
     std::erase_if(events, [&](const Event& event) { return !Matches(query, event); });
     return events;
   }
 
+  absl::StatusOr<std::vector<RosterEntry>> Roster(const RosterQuery& query) override {
+    REEL_ASSIGN_OR_RETURN(const std::shared_ptr<FileView> view, ViewFor(query.audience));
+    return view->Roster();
+  }
+
   absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {
-    REEL_ASSIGN_OR_RETURN(const std::shared_ptr<FileView> view,
-                          query.audience.empty() ? view_ : view_->LimitedTo(query.audience));
+    REEL_ASSIGN_OR_RETURN(const std::shared_ptr<FileView> view, ViewFor(query.audience));
     REEL_ASSIGN_OR_RETURN(std::optional<std::vector<Highlight>> found,
                           FindHighlights(*view, query));
     return *std::move(found);  // A file is never live, so there is no waiting.
@@ -180,6 +207,12 @@ class FileSource final : public Source {
   }
 
  private:
+  absl::StatusOr<std::shared_ptr<FileView>> ViewFor(const std::string& audience) {
+    if (audience.empty()) return view_;
+    REEL_RETURN_IF_ERROR(CheckAudience(audience));
+    return view_->LimitedTo(audience);
+  }
+
   std::shared_ptr<FileView> view_;
 };
 

@@ -40,7 +40,8 @@ absl::StatusOr<std::optional<std::vector<Highlight>>> FindHighlights(MatchView& 
   const MatchInfo info = FromWire(FromWire(listing), summary);
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, match.Events());
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, match.Roster());
-  if (!query.player.empty()) REEL_RETURN_IF_ERROR(CheckPlayer(info, events, query.player));
+  if (!query.player.empty())
+    REEL_RETURN_IF_ERROR(CheckPlayer(info.header.id, roster, events, query.player));
   return RankHighlights(info, events, roster, query);
 }
 

@@ -1,18 +1,30 @@
 #include "core/match/json.h"
 
+#include <cmath>
+
+#include "reel/limits.h"
+
 namespace reel {
 namespace {
 
+// What JavaScript would round, or JSON has no number for, goes as a string.
+Json ExactJson(int64_t number) {
+  const bool is_exact = number >= -kMaxTick && number <= kMaxTick;
+  return is_exact ? Json(number) : Json(std::to_string(number));
+}
+
+Json ExactJson(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
+  return number;
+}
+
 Json ScalarToJson(const Scalar& value) {
-  return std::visit(
-      []<class T>(const T& held) -> Json {
-        if constexpr (std::same_as<T, std::monostate>) {
-          return nullptr;
-        } else {
-          return held;
-        }
-      },
-      value);
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
+  if (const auto* integer = std::get_if<int64_t>(&value)) return ExactJson(*integer);
+  if (const auto* real = std::get_if<double>(&value)) return ExactJson(*real);
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  return nullptr;
 }
 
 }  // namespace
@@ -30,8 +42,16 @@ Json ToJson(const Event& event) {
                {"target", OrNull(event.target)},
                {"data", Json::object()}};
   for (const auto& [key, value] : event.data) json["data"][key] = ScalarToJson(value);
-  if (event.weight) json["weight"] = *event.weight;
+  if (event.weight) json["weight"] = ExactJson(*event.weight);
   return json;
+}
+
+Json ToJson(const RosterEntry& change) {
+  return {{"tick", change.since},
+          {"player", change.player},
+          {"name", change.name},
+          {"team", change.team},
+          {"away", change.away}};
 }
 
 Json ToJson(const std::vector<TickRange>& ranges) {
@@ -72,6 +92,7 @@ Json ToFullJson(const MatchInfo& match) {
                               {"kind", Spell(track.kind)},
                               {"audience", track.audience}});
   }
+  json["maps"] = match.maps;
   json["gaps"] = ToJson(match.gaps);
   json["pinned"] = match.pinned;
   json["pinned_clips"] = ToJson(match.pinned_clips);

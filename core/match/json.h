@@ -17,6 +17,7 @@ std::string Dump(const Json& json);
 // Null if it is empty, as an event's actor may be.
 Json OrNull(const std::string& text);
 Json ToJson(const Event& event);
+Json ToJson(const RosterEntry& change);
 Json ToJson(const std::vector<TickRange>& ranges);
 Json ToJson(const SharedClip& clip);
 Json ToJson(const std::string& match, const Highlight& highlight);

@@ -1,13 +1,13 @@
 #include "core/match/kill_cam.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
 #include "core/match/checks.h"
 #include "core/match/match_view.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
+#include "core/match/topics.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -32,40 +32,64 @@ TickRange TicksAround(const MatchHeader& header, Tick death, const KillCamReques
   return {std::max<Tick>(0, death - before), death + after};
 }
 
-// The death that the request asks for; of two equally near, the earlier. `events` are in order.
-absl::StatusOr<Event> FindDeath(const MatchInfo& match, std::span<const Event> events,
-                                const KillCamRequest& request) {
-  const Event* best = nullptr;
-  for (const Event& event : events) {
-    if (event.type != kKill || event.target != request.victim) continue;
-    if (request.exact && event.tick != request.at) continue;
-    if (best == nullptr || !request.at ||
-        std::abs(event.tick - *request.at) < std::abs(best->tick - *request.at)) {
-      best = &event;
-    }
+// The death that the request asks for, if there is one. Of two equally near, it is the earlier.
+absl::StatusOr<std::optional<Event>> FindDeath(MatchView& view, const KillCamRequest& request) {
+  const std::string deaths = topics::DeathsOf(request.victim);
+  if (!request.at) return view.Nearest(deaths, kMaxTick, Direction::kBackward);
+
+  const Tick at = *request.at;
+  REEL_ASSIGN_OR_RETURN(std::optional<Event> later, view.Nearest(deaths, at, Direction::kForward));
+  if (later && later->tick == at) return later;
+  if (request.exact) return std::nullopt;
+  REEL_ASSIGN_OR_RETURN(std::optional<Event> earlier,
+                        view.Nearest(deaths, at, Direction::kBackward));
+  const bool later_is_nearer = later && (!earlier || later->tick - at < at - earlier->tick);
+  return later_is_nearer ? later : earlier;
+}
+
+absl::Status ExplainNoDeath(MatchView& view, const MatchInfo& match,
+                            const KillCamRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<Event> another,
+                        view.Nearest(topics::DeathsOf(request.victim), 0, Direction::kForward));
+  if (!another) {
+    REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, view.Roster());
+    REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, view.Events());
+    REEL_RETURN_IF_ERROR(CheckPlayer(match.header.id, roster, events, request.victim));
   }
-  if (best != nullptr) return *best;
-  REEL_RETURN_IF_ERROR(CheckPlayer(match, events, request.victim));
   return NotFound("player {} has no death {}in match {}", Quoted(request.victim),
                   request.exact ? fmt::format("on tick {} ", *request.at) : "",
                   Quoted(match.header.id));
 }
 
-TickRange KillCamTicks(const MatchInfo& match, std::span<const Event> events, Tick death,
-                       const KillCamRequest& request) {
-  const TickRange recorded = match.ticks.value_or(TickRange{death, death});
-  TickRange ticks = TicksAround(match.header, death, request);
+// For a death on the tick that a segment starts.
+absl::StatusOr<bool> EndsItsSegment(MatchView& view, const Event& death) {
+  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, view.EventsIn({death.tick, death.tick}));
+  const auto found = std::ranges::find_if(events, [&](const Event& event) {
+    return event.type == kKill && event.target == death.target;
+  });
+  return found != events.end() && SegmentFollows({found, events.end()});
+}
+
+absl::StatusOr<TickRange> KillCamTicks(MatchView& view, const MatchInfo& match, const Event& death,
+                                       const KillCamRequest& request) {
+  const TickRange recorded = match.ticks.value_or(TickRange{death.tick, death.tick});
+  TickRange ticks = TicksAround(match.header, death.tick, request);
   ticks.from = std::max(ticks.from, recorded.from);
   ticks.to = std::min(ticks.to, match.state == MatchState::kLive ? kMaxTick : recorded.to);
-  for (const Event& event : events) {
-    if (event.type != kSegment) continue;
-    if (event.tick <= death) {
-      ticks.from = std::max(ticks.from, event.tick);
-    } else {
-      ticks.to = std::min(ticks.to, event.tick - 1);
-    }
-  }
-  return ticks;
+
+  bool shares_tick = false;
+  const auto stop_at = [&](const Event& segment) {
+    if (segment.tick < death.tick) ticks.from = segment.tick;
+    if (segment.tick == death.tick) shares_tick = true;
+    if (segment.tick > death.tick) ticks.to = std::min(ticks.to, segment.tick - 1);
+    return segment.tick <= death.tick;
+  };
+  REEL_RETURN_IF_ERROR(
+      view.VisitTopic(topics::kSegments, ticks.from, Direction::kForward, stop_at));
+  if (!shares_tick) return ticks;
+
+  REEL_ASSIGN_OR_RETURN(const bool is_last, EndsItsSegment(view, death));
+  return is_last ? TickRange{ticks.from, death.tick} : TickRange{death.tick, ticks.to};
 }
 
 }  // namespace
@@ -79,25 +103,16 @@ absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const Ma
   const bool reached = !request.at || (match.ticks && match.ticks->to >= *request.at);
   if (!reached && match.state == MatchState::kLive) return std::nullopt;
 
-  std::vector<Event> events;
-  absl::StatusOr<Event> death;
-  if (request.exact) {
-    REEL_ASSIGN_OR_RETURN(events, view.EventsIn(TicksAround(match.header, *request.at, request)));
-    death = FindDeath(match, events, request);
-  }
-  // It takes them all to find the nearest death, or to say what is wrong.
-  if (!death.ok()) {
-    REEL_ASSIGN_OR_RETURN(events, view.Events());
-    death = FindDeath(match, events, request);
-  }
-  REEL_RETURN_IF_ERROR(death.status());
-  return KillCamPlan{*death, KillCamTicks(match, events, death->tick, request)};
+  REEL_ASSIGN_OR_RETURN(const std::optional<Event> death, FindDeath(view, request));
+  if (!death) return ExplainNoDeath(view, match, request);
+  REEL_ASSIGN_OR_RETURN(const TickRange ticks, KillCamTicks(view, match, *death, request));
+  return KillCamPlan{*death, ticks};
 }
 
-absl::Status CheckPlayer(const MatchInfo& match, std::span<const Event> events,
-                         std::string_view player) {
+absl::Status CheckPlayer(const std::string& match, std::span<const RosterEntry> roster,
+                         std::span<const Event> events, std::string_view player) {
   std::set<std::string_view> known;
-  for (const RosterEntry& entry : match.players) known.insert(entry.player);
+  for (const RosterEntry& entry : roster) known.insert(entry.player);
   for (const Event& event : events) known.insert({event.actor, event.target});
   known.erase("");
   if (known.contains(player)) return absl::OkStatus();
@@ -109,7 +124,7 @@ absl::Status CheckPlayer(const MatchInfo& match, std::span<const Event> events,
     names += (names.empty() ? "; its players are " : ", ") + Quoted(name);
   }
   if (known.size() > kShown) names += fmt::format(" and {} more", known.size() - kShown);
-  return NotFound("match {} has no player {}{}", Quoted(match.header.id), Quoted(player), names);
+  return NotFound("match {} has no player {}{}", Quoted(match), Quoted(player), names);
 }
 
 }  // namespace reel

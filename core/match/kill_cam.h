@@ -27,7 +27,7 @@ absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const Ma
                                                        KillCamRequest request);
 
 // Fails, naming the players there are, unless the roster or an event knows this one.
-absl::Status CheckPlayer(const MatchInfo& match, std::span<const Event> events,
-                         std::string_view player);
+absl::Status CheckPlayer(const std::string& match, std::span<const RosterEntry> roster,
+                         std::span<const Event> events, std::string_view player);
 
 }  // namespace reel

@@ -1,7 +1,6 @@
 #include "core/match/ledger.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "core/match/notes.h"
@@ -50,29 +49,9 @@ absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, co
   return absl::OkStatus();
 }
 
-// A summary is copied for every read, so it keeps only so many players. The roster has them all.
-void MakeRoomForPlayer(Repeated<v1::Player>& players) {
-  if (std::cmp_less(players.size(), kMaxPlayers)) return;
-  players.erase(std::ranges::min_element(players, {}, [](const v1::Player& player) {
-    return std::pair(!player.away(), player.since());
-  }));
-}
-
-void EnterNotes(v1::Summary& summary, const Notes& notes) {
-  if (notes.track && std::ranges::count(summary.tracks(), notes.track->id, &v1::Track::id) == 0) {
-    *summary.add_tracks() = ToWire(*notes.track);
-  }
-  for (const RosterEntry& entry : notes.roster) {
-    Repeated<v1::Player>& players = *summary.mutable_players();
-    const auto known = std::ranges::find(players, entry.player, &v1::Player::id);
-    if (known != players.end() && known->since() > entry.since) continue;
-    if (known != players.end()) {
-      *known = ToWire(entry);
-      continue;
-    }
-    MakeRoomForPlayer(players);
-    *players.Add() = ToWire(entry);
-  }
+void EnterTrack(v1::Summary& summary, const Track& track) {
+  if (std::ranges::count(summary.tracks(), track.id, &v1::Track::id) == 0)
+    *summary.add_tracks() = ToWire(track);
 }
 
 void AddGap(v1::Summary& summary, TickRange gap) {
@@ -114,7 +93,7 @@ absl::StatusOr<Notes> EnterAt(v1::Ledger& ledger, Edges& edges, const Chunk& chu
     return At(fmt::format("chunk {} of track {}", envelope.number, envelope.track), status);
   }
 
-  EnterNotes(summary, *notes);
+  if (notes->track) EnterTrack(summary, *notes->track);
   summary.set_bytes(summary.bytes() + chunk.payload.size() + envelope.notes.size());
 
   Edge& edge = edges[envelope.track];
@@ -175,6 +154,17 @@ void KeepOnly(v1::Summary& summary, std::span<const TickRange> kept) {
   *summary.mutable_ticks() = ToWire(TickRange{kept.front().from, kept.back().to});
 }
 
+void LoseAllBut(v1::Summary& summary, std::span<const TickRange> left) {
+  if (!summary.has_ticks()) return;
+  const Repeated<v1::TickRange> gaps = std::exchange(*summary.mutable_gaps(), {});
+  Tick next = summary.ticks().from();
+  for (const TickRange range : left) {
+    AddGap(summary, {next, range.from - 1});
+    next = range.to + 1;
+  }
+  AddGap(summary, {next, std::max(summary.ticks().to(), gaps.empty() ? 0 : gaps.rbegin()->to())});
+}
+
 absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags) {
   if (tags.empty()) return absl::OkStatus();
   Tags all;
@@ -192,22 +182,6 @@ void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick) {
   v1::Summary& summary = *ledger.mutable_summary();
   if (last_tick) AddGapBefore(summary, std::clamp<Tick>(*last_tick, 0, kMaxTick) + 1);
   summary.set_state(v1::Summary::STATE_COMPLETE);
-}
-
-void ListPlayers(std::span<const RosterEntry> roster, size_t most_bytes, v1::Summary& summary) {
-  // Each player's last entry, as far back as there is room, by the place of their first.
-  std::map<std::string_view, const RosterEntry*> latest;
-  size_t bytes = 0;
-  for (auto entry = roster.rbegin(); entry != roster.rend() && bytes < most_bytes; ++entry) {
-    constexpr size_t kFramingBytes = 24;
-    if (latest.try_emplace(entry->player, &*entry).second)
-      bytes += kFramingBytes + entry->player.size() + entry->name.size() + entry->team.size();
-  }
-  summary.clear_players();
-  for (const RosterEntry& entry : roster) {
-    if (const auto found = latest.extract(entry.player))
-      *summary.add_players() = ToWire(*found.mapped());
-  }
 }
 
 std::optional<Tick> LastTick(const MatchInfo& match) {

@@ -25,21 +25,21 @@ bool IsRepeat(const Edges& edges, const Envelope& envelope);
 absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk);
 
 // The same for a writer that has been taken over from, and so has edges of its own. What later
-// writers have said of players and tags stands.
+// writers have said of tags stands.
 absl::StatusOr<Notes> EnterLate(v1::Ledger& ledger, Edges& edges, const Chunk& chunk);
 
 // Makes a gap of all that lies between these ranges, which are in order, and forgets all beyond
 // them.
 void KeepOnly(v1::Summary& summary, std::span<const TickRange> kept);
 
+// Makes a gap of all the match's ticks that lie outside these ranges, which are in order.
+void LoseAllBut(v1::Summary& summary, std::span<const TickRange> left);
+
 // Sets the tags that there is room for, or refuses them and changes nothing.
 absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags);
 
 // Marks the match complete. If its chunks stop short of `last_tick`, the rest is a gap.
 void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick);
-
-// Gives the summary every player of a roster, or past `most_bytes`, those who were seen last.
-void ListPlayers(std::span<const RosterEntry> roster, size_t most_bytes, v1::Summary& summary);
 
 // The last tick that a match is known to have reached, whether it was recorded or lost.
 std::optional<Tick> LastTick(const MatchInfo& match);

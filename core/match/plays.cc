@@ -3,12 +3,13 @@
 #include <cmath>
 #include <map>
 #include <queue>
-#include <set>
 #include <tuple>
 
 #include "fmt/core.h"
 
 #include "core/match/highlights.h"
+#include "core/match/roster_history.h"
+#include "core/match/segments.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -23,35 +24,20 @@ constexpr double kLeadIn = 0.6;
 constexpr double kChainBonus = 0.5;
 constexpr double kChainSeconds = 8;
 
-// Who was on which team, and when.
 class Teams {
  public:
-  explicit Teams(std::span<const RosterEntry> roster) {
-    std::set<std::string_view> teams;
-    for (const RosterEntry& entry : roster) {
-      changes_[entry.player].push_back(&entry);
-      if (!entry.team.empty()) teams.insert(entry.team);
-    }
-    free_for_all_ = teams.size() < 2;
-  }
+  Teams(std::span<const RosterEntry> roster, std::span<const Event> events)
+      : roster_(roster), sides_since_(roster_.SidesSince(events)) {}
 
   bool Allies(const Event& kill) const {
-    const std::string_view team = Before(kill.actor, kill.tick);
-    return !free_for_all_ && !team.empty() && team == Before(kill.target, kill.tick);
+    if (!sides_since_ || kill.tick < *sides_since_) return false;
+    const std::string_view team = roster_.TeamAt(kill.actor, kill.tick);
+    return !team.empty() && team == roster_.TeamAt(kill.target, kill.tick);
   }
 
  private:
-  // In some games the dead change sides on the very tick that they die.
-  std::string_view Before(std::string_view player, Tick tick) const {
-    const auto known = changes_.find(player);
-    if (known == changes_.end()) return {};
-    const std::vector<const RosterEntry*>& entries = known->second;
-    const auto later = std::ranges::lower_bound(entries, tick, {}, &RosterEntry::since);
-    return (later == entries.begin() ? *later : *(later - 1))->team;
-  }
-
-  std::map<std::string_view, std::vector<const RosterEntry*>> changes_;
-  bool free_for_all_;
+  const RosterHistory roster_;
+  const std::optional<Tick> sides_since_;
 };
 
 double WeightOf(const Event& event, const Weights& weights, const Teams& teams) {
@@ -77,6 +63,17 @@ std::vector<TickRange> Stretches(const MatchInfo& match, std::span<const Event> 
   }
   std::erase_if(stretches, [](TickRange stretch) { return stretch.from > stretch.to; });
   return stretches;
+}
+
+// The stretch of the first of these events, or null if it is in none.
+const TickRange* StretchOf(std::span<const Event> events, const std::vector<TickRange>& stretches) {
+  const auto containing = [&](Tick tick) -> const TickRange* {
+    const auto found = std::ranges::lower_bound(stretches, tick, {}, &TickRange::to);
+    return found != stretches.end() && found->from <= tick ? &*found : nullptr;
+  };
+  const Tick tick = events.front().tick;
+  const TickRange* ending = SegmentFollows(events) ? containing(tick - 1) : nullptr;
+  return ending != nullptr ? ending : containing(tick);
 }
 
 std::string Counted(std::string_view type, size_t count) {
@@ -225,18 +222,23 @@ std::vector<Highlight> RankHighlights(const MatchInfo& match, std::span<const Ev
                                       std::span<const RosterEntry> roster,
                                       const HighlightQuery& query) {
   if (!match.ticks) return {};
-  const Teams teams(roster);
+  const Teams teams(roster, events);
+  const std::vector<TickRange> stretches = Stretches(match, events);
+  std::map<std::pair<const TickRange*, std::string_view>, std::vector<Deed>> deeds;
+  for (size_t i = 0; i < events.size(); ++i) {
+    const Event& event = events[i];
+    if (event.actor.empty() || (!query.player.empty() && event.actor != query.player)) continue;
+    const double weight = WeightOf(event, query.weights, teams);
+    if (weight == 0) continue;
+    if (const TickRange* stretch = StretchOf(events.subspan(i), stretches))
+      deeds[{stretch, event.actor}].push_back({&event, weight});
+  }
+
   std::vector<Highlight> plays;
-  for (const TickRange stretch : Stretches(match, events)) {
-    std::map<std::string_view, std::vector<Deed>> deeds;
-    for (auto event = std::ranges::lower_bound(events, stretch.from, {}, &Event::tick);
-         event != events.end() && event->tick <= stretch.to; ++event) {
-      if (event->actor.empty() || (!query.player.empty() && event->actor != query.player)) continue;
-      if (const double weight = WeightOf(*event, query.weights, teams); weight != 0)
-        deeds[event->actor].push_back({&*event, weight});
-    }
-    for (auto& [player, own] : deeds)
-      PlayFinder(std::move(own), stretch, match.header.tick_rate).Find(plays);
+  for (auto& [whose, own] : deeds) {
+    // A segment's last deed may be on the tick that starts the next.
+    const TickRange room{whose.first->from, std::max(whose.first->to, own.back().event->tick)};
+    PlayFinder(std::move(own), room, match.header.tick_rate).Find(plays);
   }
   std::ranges::sort(plays, [](const Highlight& a, const Highlight& b) {
     return std::tie(b.score, a.ticks.from, a.player) < std::tie(a.score, b.ticks.from, b.player);

@@ -1,5 +1,9 @@
 #include "core/match/requests.h"
 
+#include "core/match/status.h"
+#include "core/match/text.h"
+#include "core/match/wire.h"
+
 namespace reel {
 
 v1::ReadRequest ToWire(const ReadRequest& request) {
@@ -59,6 +63,16 @@ v1::ClipRequest ToWire(const ClipRequest& request) {
 bool Matches(const EventQuery& query, const Event& event) {
   return (query.type.empty() || event.type == query.type) &&
          (query.player.empty() || event.actor == query.player || event.target == query.player);
+}
+
+absl::Status CheckIsIndexed(MatchView& match, const std::string& type) {
+  if (type.empty()) return absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(const v1::Header listing, match.Listing());
+  if (FromWire(listing).Indexes(type)) return absl::OkStatus();
+  return FailedPrecondition(
+      "match {} keeps events of type {} out of its index; they are in its frames, where \"reel "
+      "events --type\" finds them",
+      Quoted(listing.id()), Quoted(type));
 }
 
 }  // namespace reel

@@ -1,6 +1,7 @@
 // Between the requests of reel/source.h and their Protobuf messages.
 #pragma once
 
+#include "core/match/match_view.h"
 #include "reel/source.h"
 #include "reel/v1/read.pb.h"
 
@@ -16,5 +17,7 @@ KillCamRequest FromWire(const v1::KillCamRequest& wire);
 
 // Whether the event is one that the query asks for.
 bool Matches(const EventQuery& query, const Event& event);
+// Fails for a type of event that the match keeps out of its index, where none would ever be found.
+absl::Status CheckIsIndexed(MatchView& match, const std::string& type);
 
 }  // namespace reel

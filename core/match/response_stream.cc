@@ -8,12 +8,23 @@
 
 namespace reel {
 
+absl::StatusOr<MatchHeader> HeaderOf(const v1::Clip& clip) {
+  REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(clip.packed_header()));
+  if (clip.has_map()) {
+    header.map = clip.map().name();
+    header.map_version = clip.map().version();
+  }
+  return header;
+}
+
 absl::StatusOr<Clip> ResponseStream::Open() {
   REEL_ASSIGN_OR_RETURN(holding_, Receive(response_));
   if (!holding_ || !response_.has_clip()) return DataLoss("the stream does not start with a clip");
   const v1::Clip& wire = response_.clip();
-  Clip clip{.ticks = FromWire(wire.ticks()), .recorded = FromWire(wire.recorded())};
-  REEL_ASSIGN_OR_RETURN(clip.header, UnpackHeader(wire.packed_header()));
+  Clip clip{.ticks = FromWire(wire.ticks()),
+            .recorded = FromWire(wire.recorded()),
+            .starts_in_gap = wire.starts_in_gap()};
+  REEL_ASSIGN_OR_RETURN(clip.header, HeaderOf(wire));
   MergeTags(wire.tags(), clip.header.tags);
   if (wire.has_subject()) clip.subject = FromWire(wire.subject());
   if (wire.has_shared()) clip.shared = FromWire(wire.shared());

@@ -10,6 +10,9 @@
 
 namespace reel {
 
+// The match's header, with the map that the clip starts on.
+absl::StatusOr<MatchHeader> HeaderOf(const v1::Clip& clip);
+
 class ResponseStream : public ChunkStream {
  public:
   absl::StatusOr<Clip> Open() final;

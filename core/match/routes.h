@@ -16,6 +16,7 @@ inline constexpr std::string_view kReadClip = "/reel.v1.Playback/ReadClip";
 inline constexpr std::string_view kGetMatch = "/reel.v1.Catalog/GetMatch";
 inline constexpr std::string_view kListMatches = "/reel.v1.Catalog/ListMatches";
 inline constexpr std::string_view kListEvents = "/reel.v1.Catalog/ListEvents";
+inline constexpr std::string_view kListRoster = "/reel.v1.Catalog/ListRoster";
 inline constexpr std::string_view kListHighlights = "/reel.v1.Catalog/ListHighlights";
 inline constexpr std::string_view kListClips = "/reel.v1.Catalog/ListClips";
 

@@ -1,6 +1,7 @@
 // The one implementation of Service: requests become messages, and pages become the public types.
 #include <utility>
 
+#include "core/match/audience.h"
 #include "core/match/highlights.h"
 #include "core/match/kill_cam.h"
 #include "core/match/output_file.h"
@@ -44,6 +45,16 @@ class RoutedService final : public Service {
     request.set_player(query.player);
     return Collect<Event, v1::ListEventsResponse>(
         routes::kListEvents, request, [](const auto& page) -> auto& { return page.events(); });
+  }
+
+  absl::StatusOr<std::vector<RosterEntry>> Roster(const RosterQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(query.match));
+    if (!query.audience.empty()) REEL_RETURN_IF_ERROR(CheckAudience(query.audience));
+    v1::ListRosterRequest request;
+    request.set_match(query.match);
+    request.set_audience(query.audience);
+    return Collect<RosterEntry, v1::ListRosterResponse>(
+        routes::kListRoster, request, [](const auto& page) -> auto& { return page.changes(); });
   }
 
   absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {

@@ -212,6 +212,7 @@ MatchInfo FromWire(MatchHeader header, const v1::Summary& summary) {
   for (const v1::Track& track : summary.tracks()) info.tracks.push_back(FromWire(track));
   info.pinned = summary.pinned();
   info.is_public = summary.is_public();
+  info.maps.assign(summary.maps().begin(), summary.maps().end());
   for (const v1::TickRange& clip : summary.pinned_clips())
     info.pinned_clips.push_back(FromWire(clip));
   return info;

@@ -25,7 +25,13 @@ class CutView final : public MatchView {
   absl::StatusOr<v1::Summary> Summary() override;
   absl::StatusOr<std::string> PackedHeader() override { return match_->PackedHeader(); }
   absl::StatusOr<v1::Header> Listing() override { return match_->Listing(); }
-  absl::StatusOr<std::vector<Event>> Events() override { return match_->Events(); }
+  absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override {
+    return match_->EventsIn(ticks);
+  }
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const EventVisitor& visit) override {
+    return match_->VisitTopic(topic, from, direction, visit);
+  }
   absl::StatusOr<std::vector<RosterEntry>> Roster() override { return match_->Roster(); }
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override;
   absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override;

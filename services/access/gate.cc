@@ -57,32 +57,36 @@ absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms,
     return NeedsToken();
   REEL_ASSIGN_OR_RETURN(const Token token, Token::Split(authorization.substr(kBearer.size())));
 
-  // Nothing in a token is read until it is known who signed it, its algorithm least of all.
+  // Nothing in a token is believed until it is known who signed it, its algorithm least of all.
+  const bool has_ids =
+      std::ranges::any_of(now->keys, [](const auto& key) { return !key->id().empty(); });
+  const std::string key_id = has_ids ? token.KeyId() : "";
   const auto signed_it = [&](const auto& key) {
-    return key->Signed(token.signed_part, token.signature);
+    const bool is_another = !key_id.empty() && !key->id().empty() && key->id() != key_id;
+    return !is_another && key->Signed(token.signed_part, token.signature);
   };
   const auto found = std::ranges::find_if(now->keys, signed_it);
   const bool trusted = found != now->keys.end();
   const std::shared_ptr<const Key>& signer = trusted ? *found : now->players;
   if (!trusted && !signed_it(signer))
     return Unauthenticated(
-        "the token is not signed, with HS256 or ES256, by any of this service's keys");
+        "the token is not signed, with HS256, ES256 or RS256, by any of this service's keys");
 
   Pass pass;
   pass.signer_ = signer;
   REEL_ASSIGN_OR_RETURN(pass.grant_, token.Read(*signer, claims_, wall_ms));
-  if (!trusted && pass.grant_.scope != Scope::kKillCam)
+  if (!trusted && (pass.grant_.scope != Scope::kKillCam || !pass.grant_.other_scopes.empty()))
     return Unauthenticated("the key for players' tokens signs no other kind");
   REEL_RETURN_IF_ERROR(pass.Check(wall_ms));
   // Anyone can turn one ECDSA signature into a second, so a token is known by what was signed.
-  REEL_ASSIGN_OR_RETURN(pass.meter_, Charge(token.signed_part, pass.grant_.scope, now_ms));
+  REEL_ASSIGN_OR_RETURN(pass.meter_, Charge(token.signed_part, pass.grant_, now_ms));
   return pass;
 }
 
-absl::StatusOr<std::shared_ptr<Gate::Meter>> Gate::Charge(std::string_view token, Scope scope,
-                                                          int64_t now_ms) {
+absl::StatusOr<std::shared_ptr<Gate::Meter>> Gate::Charge(std::string_view token,
+                                                          const Grant& grant, int64_t now_ms) {
   const int factor =
-      scope == Scope::kRecord || scope == Scope::kAdmin ? TokenLimits::kStudioFactor : 1;
+      grant.Has(Scope::kRecord) || grant.Has(Scope::kAdmin) ? TokenLimits::kStudioFactor : 1;
   const double rate = limits_.requests_a_second * factor;
   const std::lock_guard lock(mutex_);
   if (meters_.size() >= sweep_at_) {

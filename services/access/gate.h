@@ -56,7 +56,7 @@ class Gate {
 
   // `authorization` is the header's value: "Bearer TOKEN", or empty.
   absl::StatusOr<Pass> Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms);
-  // Whether that takes microseconds. Checking an ES256 signature takes about a millisecond.
+  // Whether that takes microseconds. Checking a public key's signature takes about a millisecond.
   static bool IsQuick(std::string_view authorization);
 
   // Empty if there are no keys.
@@ -75,7 +75,7 @@ class Gate {
   };
 
   std::shared_ptr<const Ring> ring() const;
-  absl::StatusOr<std::shared_ptr<Meter>> Charge(std::string_view token, Scope scope,
+  absl::StatusOr<std::shared_ptr<Meter>> Charge(std::string_view token, const Grant& grant,
                                                 int64_t now_ms);
 
   const TokenLimits limits_;

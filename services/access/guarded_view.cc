@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/match/audience.h"
-#include "core/match/ledger.h"
 #include "core/match/membership.h"
 #include "core/match/notes.h"
 #include "core/match/status.h"
@@ -15,10 +14,6 @@
 namespace reel {
 namespace {
 
-// So that a match's information fits in one message.
-constexpr size_t kMostPlayerBytes = 1 << 20;
-
-bool IsForAll(const v1::Track& track) { return track.audience() == "all"; }
 bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kTeamPrefix); }
 
 }  // namespace
@@ -37,9 +32,10 @@ std::shared_ptr<GuardedView> GuardedView::AsVictim(const std::string& player) co
 
 void GuardedView::Shed() {
   spans_.clear();
-  roster_ = std::vector<Change>();
-  roster_changes_ = 0;
-  insiders_ = std::make_shared<Players>();
+  track_owners_.clear();
+  own_roster_ = std::vector<Change>();
+  own_roster_as_of_ = 0;
+  insiders_.reset();
   stored_->Shed();
 }
 
@@ -56,58 +52,57 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
   summary.clear_pinned();
   summary.clear_pinned_clips();
   horizon_ = summary.has_ticks() ? summary.ticks().to() : -1;
-  const bool hides_nothing =
-      !delayed && !sight_.clips_alone && std::ranges::all_of(summary.tracks(), IsForAll);
-  if (!hides_nothing) REEL_RETURN_IF_ERROR(LoadRoster());
-  FindInsiders(summary);
+  has_team_tracks_ = std::ranges::any_of(summary.tracks(), IsForATeam);
+  if (has_team_tracks_) REEL_RETURN_IF_ERROR(LoadOwnRoster());
 
   spans_.clear();
   for (v1::Track& track : std::exchange(*summary.mutable_tracks(), {})) {
+    if (track.audience().starts_with(kPlayerPrefix))
+      track_owners_.insert(track.audience().substr(kPlayerPrefix.size()));
     std::vector<TickRange> spans = SpansIn(track.audience());
     if (spans.empty()) continue;
     spans_[track.id()] = std::move(spans);
     *summary.add_tracks() = std::move(track);
   }
-
-  if (hides_nothing) return summary;
-  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
-  ListPlayers(roster, kMostPlayerBytes, summary);
   if (sight_.clips_alone) summary.clear_tags();
   return summary;
 }
 
-absl::StatusOr<v1::Summary> GuardedView::FullSummary() {
-  REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
-  if (std::cmp_less(summary.players_size(), kMaxPlayers)) return summary;
-  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
-  ListPlayers(roster, kMostPlayerBytes, summary);
-  return summary;
-}
-
-absl::Status GuardedView::LoadRoster() {
+absl::Status GuardedView::LoadOwnRoster() {
   const uint64_t changes = stored_->entry().roster_changes();
-  if (changes == roster_changes_) return absl::OkStatus();
-  roster_.clear();
-  REEL_RETURN_IF_ERROR(
-      stored_->VisitRoster([&](auto /*from*/, TrackId track, const v1::Player& entry) {
-        roster_.push_back({track, FromWire(entry)});
-        return true;
-      }));
-  roster_changes_ = changes;
+  if (sight_.player.empty() || changes == own_roster_as_of_) return absl::OkStatus();
+  std::map<std::string, Change> in_order;
+  const auto take = [&](std::string_view place, TrackId track, const v1::Player& entry) {
+    in_order.emplace(place, Change{track, FromWire(entry)});
+    return true;
+  };
+  REEL_RETURN_IF_ERROR(stored_->VisitRosterOf(sight_.player, take));
+  REEL_RETURN_IF_ERROR(stored_->VisitRosterOf("", take));
+  own_roster_.clear();
+  for (auto& [place, change] : in_order) own_roster_.push_back(std::move(change));
+  own_roster_as_of_ = changes;
   return absl::OkStatus();
 }
 
-void GuardedView::FindInsiders(const v1::Summary& summary) {
-  Players insiders;
-  for (const v1::Track& track : summary.tracks()) {
-    if (track.audience().starts_with(kPlayerPrefix))
-      insiders.insert(track.audience().substr(kPlayerPrefix.size()));
-  }
-  if (std::ranges::any_of(summary.tracks(), IsForATeam)) {
-    for (const Change& change : roster_) insiders.insert(change.entry.player);
-    insiders.erase("");
-  }
-  if (insiders != *insiders_) insiders_ = std::make_shared<Players>(std::move(insiders));
+bool GuardedView::is_insider() const {
+  const auto is_own = [](const Change& change) { return !change.entry.player.empty(); };
+  return track_owners_.contains(sight_.player) ||
+         (has_team_tracks_ && std::ranges::any_of(own_roster_, is_own));
+}
+
+absl::StatusOr<std::shared_ptr<const GuardedView::Players>> GuardedView::Insiders() {
+  const std::tuple now(stored_->entry().roster_changes(), has_team_tracks_, track_owners_.size());
+  if (insiders_ != nullptr && insiders_as_of_ == now) return insiders_;
+  Players insiders = track_owners_;
+  const auto take = [&](auto /*from*/, TrackId /*track*/, const v1::Player& entry) {
+    if (!entry.id().empty()) insiders.insert(entry.id());
+    return true;
+  };
+  if (has_team_tracks_) REEL_RETURN_IF_ERROR(stored_->VisitRoster("", take));
+  if (insiders_ == nullptr || insiders != *insiders_)
+    insiders_ = std::make_shared<Players>(std::move(insiders));
+  insiders_as_of_ = now;
+  return insiders_;
 }
 
 std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
@@ -121,10 +116,13 @@ std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
   if (!is_someone || !audience.starts_with(kTeamPrefix)) return spans;
   Membership membership;
   bool member = false;
-  for (const auto& [track, entry] : roster_) {
+  for (const auto& [track, entry] : own_roster_) {
     if (entry.since > horizon_) break;
-    if (entry.player.empty()) membership = {};
-    if (entry.player == sight_.player) membership.Note(track, entry);
+    if (entry.player.empty()) {
+      membership = {};
+    } else {
+      membership.Note(track, entry);
+    }
     const bool was =
         std::exchange(member, membership.team() == audience.substr(kTeamPrefix.size()));
     if (member && !was) spans.push_back({entry.since, horizon_});
@@ -143,39 +141,56 @@ const TickRange* GuardedView::SpanAt(TrackId track, Tick tick) const {
   return span == spans->second.end() ? nullptr : &*span;
 }
 
-bool GuardedView::Shows(const Change& change) const {
-  return !change.entry.player.empty() && SpanAt(change.track, change.entry.since) != nullptr &&
-         (!sight_.clips_alone || change.entry.player == sight_.player);
+bool GuardedView::Shows(TrackId track, const v1::Event& event) const {
+  const bool concerns =
+      event.type() == kSegment || (event.type() == kKill && event.target() == sight_.player);
+  return SpanAt(track, event.tick()) != nullptr && (!sight_.clips_alone || concerns);
+}
+
+absl::Status GuardedView::VisitRoster(std::string_view from,
+                                      const StoredView::NoteVisitor<v1::Player>& visit) const {
+  const auto filter = [&](std::string_view key, TrackId track, const v1::Player& change) {
+    const bool shown = !change.id().empty() && SpanAt(track, change.since()) != nullptr;
+    return !shown || visit(key, track, change);
+  };
+  return sight_.clips_alone ? stored_->VisitRosterOf(sight_.player, filter)
+                            : stored_->VisitRoster(from, filter);
 }
 
 absl::StatusOr<std::vector<RosterEntry>> GuardedView::Roster() {
-  REEL_RETURN_IF_ERROR(LoadRoster());
   std::vector<RosterEntry> roster;
-  for (const Change& change : roster_) {
-    if (Shows(change)) roster.push_back(change.entry);
-  }
+  REEL_RETURN_IF_ERROR(
+      VisitRoster("", [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
+        roster.push_back(FromWire(change));
+        return true;
+      }));
   return roster;
 }
 
 absl::Status GuardedView::VisitEvents(std::string_view from,
                                       const StoredView::NoteVisitor<v1::Event>& visit) const {
-  return stored_->VisitEvents(from, [&](std::string_view key, TrackId track,
-                                        const v1::Event& event) {
-    const bool concerns =
-        event.type() == kSegment || (event.type() == kKill && event.target() == sight_.player);
-    const bool shown = SpanAt(track, event.tick()) != nullptr && (!sight_.clips_alone || concerns);
-    return !shown || visit(key, track, event);
-  });
+  return stored_->VisitEvents(from,
+                              [&](std::string_view key, TrackId track, const v1::Event& event) {
+                                return !Shows(track, event) || visit(key, track, event);
+                              });
+}
+
+absl::Status GuardedView::VisitTopic(std::string_view topic, Tick from, Direction direction,
+                                     const EventVisitor& visit) {
+  return stored_->VisitTopic(topic, from, direction,
+                             [&](auto /*from*/, TrackId track, const v1::Event& event) {
+                               return !Shows(track, event) || visit(FromWire(event));
+                             });
 }
 
 absl::StatusOr<std::vector<Event>> GuardedView::EventsIn(TickRange ticks) {
   std::vector<Event> events;
-  REEL_RETURN_IF_ERROR(VisitEvents(keys::Join("", ticks.from),
-                                   [&](auto /*from*/, TrackId /*track*/, const v1::Event& event) {
-                                     if (event.tick() <= ticks.to)
-                                       events.push_back(FromWire(event));
-                                     return event.tick() <= ticks.to;
-                                   }));
+  const auto take = [&](auto /*from*/, TrackId track, const v1::Event& event) {
+    if (event.tick() > ticks.to) return false;
+    if (Shows(track, event)) events.push_back(FromWire(event));
+    return true;
+  };
+  REEL_RETURN_IF_ERROR(stored_->VisitEvents(keys::Join("", ticks.from), take));
   return events;
 }
 
@@ -207,7 +222,7 @@ absl::Status GuardedView::ReadBaseline(TrackId track, WriterId writer, uint64_t 
 }
 
 absl::Status GuardedView::VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) {
-  REEL_RETURN_IF_ERROR(LoadRoster());
+  REEL_RETURN_IF_ERROR(LoadOwnRoster());
   return stored_->VisitClips(from, [&](const v1::StoredClip& stored) {
     // A team's clip is for those who were on it at the clip's end.
     const Tick tick = std::min(stored.clip().ticks().to(), horizon_);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/match/audience.h"
@@ -16,6 +17,9 @@
 #include "storage/view.h"
 
 namespace reel {
+
+// So that a match's information fits in one message.
+inline constexpr size_t kMostPlayerBytes = 1 << 20;
 
 class GuardedView final : public MatchView {
  public:
@@ -31,9 +35,10 @@ class GuardedView final : public MatchView {
   bool archived() const { return stored_->entry().has_file(); }
   bool cuts_kill_cams() const { return stored_->entry().cuts_kill_cams(); }
   Tick writers_first_tick() const { return stored_->entry().writers_first_tick(); }
-  // Those who would be shown more than a stranger is. It is the same object while they are the
-  // same.
-  const std::shared_ptr<const Players>& insiders() const { return insiders_; }
+  // Whether the caller's player is shown more than a stranger is.
+  bool is_insider() const;
+  // All who would be. It is the same object while they are the same.
+  absl::StatusOr<std::shared_ptr<const Players>> Insiders();
 
   // The same sight, but as this player or, if that is empty, as a stranger.
   std::shared_ptr<GuardedView> For(const std::string& player) const;
@@ -45,12 +50,11 @@ class GuardedView final : public MatchView {
   void Shed();
 
   absl::StatusOr<v1::Summary> Summary() override;
-  // With the players that a summary has no room for.
-  absl::StatusOr<v1::Summary> FullSummary();
   absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
   absl::StatusOr<v1::Header> Listing() override { return stored_->Listing(); }
-  absl::StatusOr<std::vector<Event>> Events() override { return EventsIn({0, kMaxTick}); }
   absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override;
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const EventVisitor& visit) override;
   absl::StatusOr<std::vector<RosterEntry>> Roster() override;
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
     return stored_->WindowAt(track, tick);
@@ -66,6 +70,8 @@ class GuardedView final : public MatchView {
   // As StoredView has them, less what is withheld.
   absl::Status VisitEvents(std::string_view from,
                            const StoredView::NoteVisitor<v1::Event>& visit) const;
+  absl::Status VisitRoster(std::string_view from,
+                           const StoredView::NoteVisitor<v1::Player>& visit) const;
   absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit);
   // Of the caller's own death.
   absl::Status VisitKillCam(Tick death, uint32_t from,
@@ -83,13 +89,12 @@ class GuardedView final : public MatchView {
   };
 
   bool ShowsEverything() const { return sight_.everything && audience_ == kServerOnly; }
-  absl::Status LoadRoster();
-  void FindInsiders(const v1::Summary& summary);
+  absl::Status LoadOwnRoster();
   // The ticks, up to the horizon, for which the caller is of this audience.
   std::vector<TickRange> SpansIn(std::string_view audience) const;
   // The span of the track that has this tick, or null if it is withheld.
   const TickRange* SpanAt(TrackId track, Tick tick) const;
-  bool Shows(const Change& change) const;
+  bool Shows(TrackId track, const v1::Event& event) const;
 
   const std::unique_ptr<StoredView> stored_;
   const Sight sight_;
@@ -100,10 +105,15 @@ class GuardedView final : public MatchView {
   int64_t received_before_ms_ = 0;
   Tick horizon_ = -1;
   std::map<TrackId, std::vector<TickRange>> spans_;
-  std::vector<Change> roster_;
-  uint64_t roster_changes_ = 0;  // That the store had counted when `roster_` was read.
-  std::shared_ptr<const Players> insiders_ = std::make_shared<Players>();
+  bool has_team_tracks_ = false;
+  Players track_owners_;         // Those who have a track of their own.
   Tick opened_span_ = kMaxTick;  // Where the span of the last window that was read begins.
+
+  // These are read only when they are needed, and again once the roster has changed.
+  std::vector<Change> own_roster_;
+  uint64_t own_roster_as_of_ = 0;  // In changes to the roster.
+  std::shared_ptr<const Players> insiders_;
+  std::tuple<uint64_t, bool, size_t> insiders_as_of_;
 };
 
 }  // namespace reel

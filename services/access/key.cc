@@ -15,15 +15,15 @@
 #include "openssl/err.h"
 #include "openssl/rand.h"
 #include "reel/limits.h"
+#include "services/access/key_set.h"
 #include "services/access/pem.h"
 #include "services/access/public_material.h"
 
 namespace reel {
 namespace {
 
-constexpr size_t kEs256SignatureLength = 86;
-
-using OpenSslKey = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
+constexpr size_t kEs256SignatureBytes = 64;
+constexpr int kLeastRsaBits = 2048;
 
 bool IsP256(const OpenSslKey& key) {
   std::array<char, 64> curve{};
@@ -32,12 +32,9 @@ bool IsP256(const OpenSslKey& key) {
          std::string_view(curve.data()) == SN_X9_62_prime256v1;
 }
 
-std::string PublicPemOf(const OpenSslKey& key) {
-  const Bio bio(BIO_new(BIO_s_mem()), BIO_free);
-  PEM_write_bio_PUBKEY(bio.get(), key.get());
-  char* text = nullptr;
-  const size_t size = BIO_get_mem_data(bio.get(), &text);
-  return {text, size};
+bool IsStrongRsa(const OpenSslKey& key) {
+  return key != nullptr && EVP_PKEY_is_a(key.get(), "RSA") == 1 &&
+         EVP_PKEY_get_bits(key.get()) >= kLeastRsaBits;
 }
 
 }  // namespace
@@ -50,9 +47,15 @@ absl::StatusOr<Key> Key::Parse(std::string_view bytes) {
     OpenSslKey parsed = ReadPem(bytes.substr(pem), PEM_read_bio_PrivateKey, EVP_PKEY_free);
     if (parsed != nullptr) key.private_pem_ = bytes.substr(pem);
     if (parsed == nullptr) parsed = ReadPem(bytes.substr(pem), PEM_read_bio_PUBKEY, EVP_PKEY_free);
-    if (!IsP256(parsed))
+    const bool is_rsa = IsStrongRsa(parsed);
+    if (!is_rsa && !IsP256(parsed))
       return InvalidArgument(
-          "a key in PEM must be on the curve P-256, for ES256, and have no password");
+          "a key must be on the curve P-256, for ES256, or be RSA of {} bits or more, for RS256, "
+          "and have no password",
+          kLeastRsaBits);
+    key.algorithm_ = is_rsa ? "RS256" : "ES256";
+    const size_t signature_bytes = is_rsa ? EVP_PKEY_get_size(parsed.get()) : kEs256SignatureBytes;
+    key.signature_length_ = ToBase64Url(std::string(signature_bytes, 0)).size();
     key.public_pem_ = PublicPemOf(parsed);
     return key;
   }
@@ -84,6 +87,24 @@ absl::StatusOr<Key> Key::Load(const std::filesystem::path& path) {
   return key.ok() ? key : At(path.string(), key.status());
 }
 
+absl::StatusOr<std::vector<Key>> Key::LoadAll(const std::filesystem::path& path) {
+  REEL_ASSIGN_OR_RETURN(const std::string bytes, ReadSmallFile(path, "a key", kMaxPemBytes));
+  // An error page that was saved in a key set's place must not be taken for a secret.
+  const bool is_set =
+      IsJsonObject(bytes) || path.extension() == ".json" || path.extension() == ".jwks";
+  const absl::StatusOr<std::vector<KeyText>> texts =
+      is_set ? ReadKeySet(bytes) : std::vector<KeyText>{{.bytes = bytes}};
+  REEL_RETURN_IF_ERROR(At(path.string(), texts.status()));
+  std::vector<Key> keys;
+  for (const KeyText& text : *texts) {
+    absl::StatusOr<Key> key = Parse(text.bytes);
+    REEL_RETURN_IF_ERROR(At(path.string(), key.status()));
+    key->id_ = text.id;
+    keys.push_back(*std::move(key));
+  }
+  return keys;
+}
+
 absl::StatusOr<Key> Key::LoadOrMake(const std::filesystem::path& path) {
   if (std::error_code error; !exists(path, error)) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(path));
@@ -106,9 +127,11 @@ absl::StatusOr<std::string> Key::Sign(std::string_view text) const {
   if (!is_secret() && private_pem_.empty())
     return FailedPrecondition("a public key checks tokens; it takes the private one to sign them");
   const jwt::string_view message(text.data(), text.size());
+  const auto sign_with_pem = algorithm_ == "RS256" ? jwt::PEMSign<jwt::algo::RS256>::sign
+                                                   : jwt::PEMSign<jwt::algo::ES256>::sign;
   const auto [signature, error] = is_secret()
                                       ? jwt::HMACSign<jwt::algo::HS256>::sign(secret_, message)
-                                      : jwt::PEMSign<jwt::algo::ES256>::sign(private_pem_, message);
+                                      : sign_with_pem(private_pem_, message);
   if (error) return FailedPrecondition("cannot sign: {}", error.message());
   return ToBase64Url(signature);
 }
@@ -120,9 +143,11 @@ bool Key::Signed(std::string_view text, std::string_view signature) const {
     return right.ok() && right->size() == signature.size() &&
            CRYPTO_memcmp(right->data(), signature.data(), signature.size()) == 0;
   }
-  if (signature.size() != kEs256SignatureLength || !FromBase64Url(signature)) return false;
-  const auto [valid, error] = jwt::PEMSign<jwt::algo::ES256>::verify(
-      public_pem_, {text.data(), text.size()}, {signature.data(), signature.size()});
+  if (signature.size() != signature_length_ || !FromBase64Url(signature)) return false;
+  const auto verify = algorithm_ == "RS256" ? jwt::PEMSign<jwt::algo::RS256>::verify
+                                            : jwt::PEMSign<jwt::algo::ES256>::verify;
+  const auto [valid, error] =
+      verify(public_pem_, {text.data(), text.size()}, {signature.data(), signature.size()});
   ERR_clear_error();  // gRPC's TLS would take what is left there for its own.
   return valid && !error;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -12,16 +13,19 @@ namespace reel {
 
 class Key {
  public:
-  // A P-256 key in PEM, public or private, is for ES256, and a key or a certificate in any other
-  // form is refused. Anything else is a secret for HS256, less the line end that an editor leaves
-  // after it.
+  // A key in PEM, public or private, is for ES256 if it is on the curve P-256, and for RS256 if it
+  // is RSA. A key or a certificate in any other form is refused. Anything else is a secret for
+  // HS256, less the line end that an editor leaves after it.
   static absl::StatusOr<Key> Parse(std::string_view bytes);
   static absl::StatusOr<Key> Load(const std::filesystem::path& path);
+  // Loads that one key, or every key of a JWKS file that signs with one of those algorithms.
+  static absl::StatusOr<std::vector<Key>> LoadAll(const std::filesystem::path& path);
   // Loads a secret, having first made one if the file is not there.
   static absl::StatusOr<Key> LoadOrMake(const std::filesystem::path& path);
 
   bool is_secret() const { return !secret_.empty(); }
-  std::string_view algorithm() const { return is_secret() ? "HS256" : "ES256"; }
+  std::string_view algorithm() const { return algorithm_; }
+  const std::string& id() const { return id_; }  // Its "kid" in a key set, or else empty.
 
   // What is likely a slip in its file, though the key works. Empty for nothing.
   std::string Caveat() const;
@@ -35,6 +39,9 @@ class Key {
  private:
   Key() = default;
 
+  std::string_view algorithm_ = "HS256";
+  std::string id_;
+  size_t signature_length_ = 0;  // In base64url, unless it is a secret.
   std::string secret_;
   std::string public_pem_;
   std::string private_pem_;

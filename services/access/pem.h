@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "openssl/err.h"
@@ -9,6 +10,7 @@
 namespace reel {
 
 using Bio = std::unique_ptr<BIO, decltype(&BIO_free)>;
+using OpenSslKey = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
 
 // The first thing in the text that `read` can read, or null.
 template <class T>
@@ -23,6 +25,14 @@ std::unique_ptr<T, void (*)(T*)> ReadPem(std::string_view pem,
   std::unique_ptr<T, void (*)(T*)> thing(read(bio.get(), nullptr, no_password, nullptr), release);
   ERR_clear_error();
   return thing;
+}
+
+inline std::string PublicPemOf(const OpenSslKey& key) {
+  const Bio bio(BIO_new(BIO_s_mem()), BIO_free);
+  PEM_write_bio_PUBKEY(bio.get(), key.get());
+  char* text = nullptr;
+  const size_t size = BIO_get_mem_data(bio.get(), &text);
+  return {text, size};
 }
 
 }  // namespace reel

@@ -18,6 +18,14 @@ double DelayOf(const Grant& grant, const v1::StoredMatch& match) {
   return std::max(grant.delay_seconds, match.least_delay_seconds());
 }
 
+// Of a token's scopes, the one that is for this.
+Scope ScopeFor(const Grant& grant, const Ask& ask) {
+  if (grant.scope == Scope::kAdmin) return grant.scope;
+  if (ask.act == Act::kRecord && grant.Has(Scope::kRecord)) return Scope::kRecord;
+  const bool is_own_death = ask.act == Act::kKillCam && ask.victim == grant.player;
+  return is_own_death && grant.Has(Scope::kKillCam) ? Scope::kKillCam : grant.scope;
+}
+
 }  // namespace
 
 absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::StoredMatch* match) {
@@ -29,7 +37,7 @@ absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::St
   const v1::StoredMatch& rules = match != nullptr ? *match : v1::StoredMatch::default_instance();
   if (grant.anonymous && !rules.ledger().summary().is_public()) return NeedsToken();
 
-  switch (grant.scope) {
+  switch (ScopeFor(grant, ask)) {
     case Scope::kAdmin:
       return Sight{.everything = true};
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "absl/strings/str_split.h"
 #include "nlohmann/json.hpp"
 
 #include "core/match/status.h"
@@ -42,6 +44,21 @@ absl::StatusOr<double> SecondsClaim(const Json& claims, const char* name) {
   return InvalidArgument("its claim \"{}\" must be a number of seconds", name);
 }
 
+// Identity services write them with spaces between, or as a list, and some call the claim "scp".
+// Those that are not Reel's, such as "openid", are for someone else.
+std::set<Scope> ScopesIn(const Json& claims) {
+  const Json claim = claims.value("scope", claims.value("scp", Json()));
+  std::set<Scope> scopes;
+  for (const Json& text : claim.is_array() ? claim : Json::array({claim})) {
+    if (!text.is_string()) continue;
+    for (const absl::string_view name : absl::StrSplit(text.get<std::string>(), ' ')) {
+      if (const std::optional<Scope> scope = ParseScope({name.data(), name.size()}))
+        scopes.insert(*scope);
+    }
+  }
+  return scopes;
+}
+
 // A key may sign for other services too, whose tokens must not open this one.
 absl::Status CheckOrigin(const Json& claims, const RequiredClaims& required) {
   if (!required.issuer.empty() && claims.value("iss", Json()) != required.issuer)
@@ -66,10 +83,11 @@ absl::StatusOr<Grant> GrantIn(const Token& token, const Key& signer, const Requi
   if (!claims.contains("exp")) return InvalidArgument("it has no \"exp\"");
 
   Grant grant;
-  REEL_ASSIGN_OR_RETURN(const std::string scope, TextClaim(claims, "scope"));
-  if (!ParseScope(scope))
-    return InvalidArgument("its \"scope\" must be record, killcam, spectate or admin");
-  grant.scope = *ParseScope(scope);
+  const std::set<Scope> scopes = ScopesIn(claims);
+  if (scopes.empty())
+    return InvalidArgument("its \"scope\" must have record, killcam, spectate or admin");
+  grant.scope = *scopes.rbegin();
+  grant.other_scopes.assign(scopes.begin(), std::prev(scopes.end()));
   REEL_ASSIGN_OR_RETURN(grant.match, TextClaim(claims, "match"));
   REEL_ASSIGN_OR_RETURN(grant.player, TextClaim(claims, "player"));
   REEL_ASSIGN_OR_RETURN(grant.delay_seconds, SecondsClaim(claims, "delay"));
@@ -120,6 +138,11 @@ absl::StatusOr<Token> Token::Split(std::string_view text) {
   if (std::ranges::count(text, '.') != 2) return Unauthenticated("the token is not a JWT");
   const size_t dot = text.rfind('.');
   return Token{text.substr(0, dot), text.substr(dot + 1)};
+}
+
+std::string Token::KeyId() const {
+  const absl::StatusOr<Json> header = ObjectIn(signed_part.substr(0, signed_part.find('.')));
+  return header.ok() ? TextClaim(*header, "kid").value_or("") : "";
 }
 
 absl::StatusOr<Grant> Token::Read(const Key& signer, const RequiredClaims& required,

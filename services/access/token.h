@@ -22,6 +22,8 @@ struct Token {
   // It must not outlive the text. Nothing is parsed but the two dots.
   static absl::StatusOr<Token> Split(std::string_view text);
 
+  // The "kid" in its header, or else empty. It says which key to try, and proves nothing.
+  std::string KeyId() const;
   // For once `signer` is known to have signed it. It does not check the expiry.
   absl::StatusOr<Grant> Read(const Key& signer, const RequiredClaims& required,
                              int64_t wall_ms) const;

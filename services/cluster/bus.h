@@ -1,17 +1,21 @@
 // A connection to NATS, with the few operations that a cluster needs. It connects in the
-// background, and reconnects for as long as it lives.
+// background, and reconnects for as long as it lives, even if its login is refused.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <thread>
 
 #include "absl/status/statusor.h"
 
 #include "services/cluster/config.h"
+#include "services/log.h"
 
 namespace reel {
 
@@ -43,7 +47,7 @@ class Bus {
     bool as_configured = true;
   };
 
-  static absl::StatusOr<std::unique_ptr<Bus>> Connect(const ClusterConfig& config);
+  static absl::StatusOr<std::unique_ptr<Bus>> Connect(const ClusterConfig& config, Log log);
   ~Bus();
 
   // Not OK while it is not connected, or the servers are not set up as they must be.
@@ -59,15 +63,29 @@ class Bus {
   absl::StatusOr<Extent> Measure(const Stream& stream);
   absl::StatusOr<std::string> Get(const Stream& stream, uint64_t sequence);
   absl::Status Configure(const Stream& stream, bool exists);
+  absl::Status PurgeThrough(const Stream& stream, uint64_t sequence);
   // Has a replica send the message to `reply`, if it has it.
   void AskFor(const Stream& stream, uint64_t sequence, const std::string& reply);
 
  private:
-  struct Handles;
+  struct Connection;
+  class Subscriber;
+  struct Options;
 
-  Bus();
+  explicit Bus(Log log);
 
-  const std::unique_ptr<Handles> nats_;
+  absl::Status Dial();
+  void RedialIfClosed();
+  absl::StatusOr<std::shared_ptr<Connection>> Connected() const;
+
+  const Log log_;
+  const std::unique_ptr<Options> options_;
+  bool was_closed_ = false;  // It has been, and has not been connected since.
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<Connection> connection_;  // Once connected, only `redialling_` changes it.
+  std::set<Subscriber*> subscribers_;
+  std::jthread redialling_;
 };
 
 }  // namespace reel

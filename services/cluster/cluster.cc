@@ -14,8 +14,8 @@ Cluster::~Cluster() = default;
 
 absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Join(const NodeOptions& options) {
   std::unique_ptr<Cluster> cluster(new Cluster(options));
-  REEL_ASSIGN_OR_RETURN(cluster->log_bus_, Bus::Connect(cluster->config()));
-  REEL_ASSIGN_OR_RETURN(cluster->call_bus_, Bus::Connect(cluster->config()));
+  REEL_ASSIGN_OR_RETURN(cluster->log_bus_, Bus::Connect(cluster->config(), options.log));
+  REEL_ASSIGN_OR_RETURN(cluster->call_bus_, Bus::Connect(cluster->config(), options.log));
   cluster->peers_ = std::make_unique<Peers>(*cluster);
   return cluster;
 }

@@ -48,6 +48,7 @@ Duration Follower::Step() {
     verified_ = true;
     progressed_ = Clock::now();
   }
+  eraser_.Step(parts_.keeper.store()->totals().last_deleted_entry());
   const std::vector<std::string> entries = tail_.Read(50ms);
   if (entries.empty()) {
     verified_ = Clock::now() < progressed_ + kSuspiciousSilence;
@@ -90,16 +91,23 @@ absl::Status Follower::Verify() {
 }
 
 absl::StatusOr<Bus::Extent> Follower::MeasureOrMake() {
-  Bus& bus = cluster_.log_bus();
   const size_t rank = cluster_.config().RankFor(shard_).value_or(0);
-  absl::StatusOr<Bus::Extent> extent = bus.Measure(stream_);
-  if (extent.ok() && !extent->as_configured && rank == 0)
-    bus.Configure(stream_, /*exists=*/true).IgnoreError();
+  absl::StatusOr<Bus::Extent> extent = cluster_.log_bus().Measure(stream_);
+  if (extent.ok() && !extent->as_configured && rank == 0) Configure(/*exists=*/true).IgnoreError();
   if (!absl::IsNotFound(extent.status())) return extent;
   if (place_.sequence() > 0) return DataLoss("the log has gone; NATS has lost data");
   if (Clock::now() >= started_ + rank * kToMakeAStream)
-    REEL_RETURN_IF_ERROR(bus.Configure(stream_, /*exists=*/false));
+    REEL_RETURN_IF_ERROR(Configure(/*exists=*/false));
   return Unavailable("the log is being made");
+}
+
+absl::Status Follower::Configure(bool exists) {
+  const absl::Status status = cluster_.log_bus().Configure(stream_, exists);
+  if (std::exchange(configured_, status) != status && !status.ok())
+    cluster_.options().log({LogEntry::kError,
+                            exists ? "a log cannot be altered" : "a log cannot be made",
+                            {{"log", stream_.name}, {"cause", Message(status)}}});
+  return configured_;
 }
 
 absl::Status Follower::Apply(const std::vector<std::string>& entries) {
@@ -122,6 +130,7 @@ absl::Status Follower::Apply(const std::vector<std::string>& entries) {
     place_.set_node(proposal.node());
     place_.set_number(proposal.number());
     *commit.add_records()->mutable_place() = place_;
+    eraser_.Note(proposal, place_.sequence());
 
     Applied& applied = latest[proposal.node()];
     uint64_t& highest = numbers[proposal.node()];
@@ -132,10 +141,12 @@ absl::Status Follower::Apply(const std::vector<std::string>& entries) {
     for (int i = 0; i < applied.records; ++i)
       commit.add_records()->Swap(proposal.mutable_records(i));
     proposal.clear_records();
+    proposal.clear_filler();
     applied.proposal = std::move(proposal);
   }
   REEL_ASSIGN_OR_RETURN(const std::vector<absl::Status> verdicts, parts_.steward.Commit(commit));
   if (!place_.has_base()) parts_.publisher.SetBase(std::nullopt);
+  parts_.publisher.SetApplied(place_.sequence());
   for (const auto& [node, applied] : latest) Answer(applied, verdicts);
   return absl::OkStatus();
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "services/cluster/log_eraser.h"
 #include "services/cluster/publisher.h"
 #include "services/cluster/tail.h"
 #include "services/steward.h"
@@ -29,7 +30,8 @@ class Follower {
         shard_(shard),
         stream_(cluster.LogOf(shard)),
         parts_(parts),
-        tail_(cluster, shard) {}
+        tail_(cluster, shard),
+        eraser_(cluster, shard) {}
 
   // Comes first. It fails if the store is another shard's.
   absl::Status TakePlace();
@@ -51,6 +53,7 @@ class Follower {
   // Unavailable if it cannot tell.
   absl::Status Verify();
   absl::StatusOr<Bus::Extent> MeasureOrMake();
+  absl::Status Configure(bool exists);
   absl::Status Apply(const std::vector<std::string>& entries);
   void Answer(const Applied& applied, const std::vector<absl::Status>& verdicts);
   void Report(const absl::Status& status);
@@ -60,6 +63,8 @@ class Follower {
   const Bus::Stream stream_;
   const Parts parts_;
   Tail tail_;
+  LogEraser eraser_;
+  absl::Status configured_;  // How making or altering the stream last went.
   v1::LogPlace place_;
   bool verified_ = false;
   const Clock::time_point started_ = Clock::now();

@@ -52,6 +52,7 @@ absl::StatusOr<std::vector<absl::Status>> Publisher::Commit(v1::RecordRequest& c
   v1::Proposal proposal;
   proposal.set_node(node_);
   proposal.set_run(cluster_.run());
+  proposal.set_applied(applied_);
   proposal.mutable_records()->Swap(commit.mutable_records());
   pulse_due_ = Clock::now() + kBetweenPulses;
 

@@ -31,7 +31,8 @@ class Publisher final : public Destination {
 
   void Take(const v1::Receipt& receipt);
   void SetBase(std::optional<uint64_t> base);
-  void Stop();  // Commits then fail promptly.
+  void SetApplied(uint64_t sequence) { applied_ = sequence; }  // For the other holders to see.
+  void Stop();                                                 // Commits then fail promptly.
   bool failing() const { return failing_; }
 
   // Of this node as a holder: whether it answers about as soon as any other does, and whether it
@@ -60,6 +61,7 @@ class Publisher final : public Destination {
   size_t room_ = SIZE_MAX;
   Clock::time_point pulse_due_;
   std::atomic<bool> failing_ = false;
+  std::atomic<uint64_t> applied_ = 0;
 
   mutable std::mutex mutex_;
   std::condition_variable answered_;

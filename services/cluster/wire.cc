@@ -49,15 +49,19 @@ v1::PeerCall::Grant ToWire(const Grant& grant) {
   wire.set_player(grant.player);
   wire.set_delay_seconds(grant.delay_seconds);
   wire.set_anonymous(grant.anonymous);
+  for (const Scope scope : grant.other_scopes) wire.add_other_scopes(static_cast<uint32_t>(scope));
   return wire;
 }
 
-Grant FromWire(const v1::PeerCall::Grant& grant) {
-  return {.scope = static_cast<Scope>(grant.scope()),
-          .match = grant.match(),
-          .player = grant.player(),
-          .delay_seconds = grant.delay_seconds(),
-          .anonymous = grant.anonymous()};
+Grant FromWire(const v1::PeerCall::Grant& wire) {
+  Grant grant{.scope = static_cast<Scope>(wire.scope()),
+              .match = wire.match(),
+              .player = wire.player(),
+              .delay_seconds = wire.delay_seconds(),
+              .anonymous = wire.anonymous()};
+  for (const uint32_t scope : wire.other_scopes())
+    grant.other_scopes.push_back(static_cast<Scope>(scope));
+  return grant;
 }
 
 }  // namespace reel

@@ -20,6 +20,6 @@ v1::Bookmark ToWire(const Cursor::Position& position);
 Cursor::Position FromWire(const v1::Bookmark& bookmark);
 // The node that admitted the caller is the one that watches for its token to expire.
 v1::PeerCall::Grant ToWire(const Grant& grant);
-Grant FromWire(const v1::PeerCall::Grant& grant);
+Grant FromWire(const v1::PeerCall::Grant& wire);
 
 }  // namespace reel

@@ -81,7 +81,7 @@ class StrayCall final : public Call {
     if (unknown_method() != "/grpc.health.v1.Health/Check")
       return Finish(Unimplemented("this reeld has no method {}", Quoted(unknown_method())));
     // A HealthCheckResponse, with its status SERVING or NOT_SERVING.
-    Write(std::make_shared<std::string>(node().health().ok() ? "\x08\x01" : "\x08\x02"),
+    Write(std::make_shared<std::string>(node().readiness().ok() ? "\x08\x01" : "\x08\x02"),
           /*last=*/true);
   }
 };

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -9,8 +11,11 @@
 #include "grpcpp/server_builder.h"
 
 #include "core/match/routes.h"
+#include "core/match/status.h"
+#include "services/descriptors.h"
 #include "services/fronts/front.h"
 #include "services/fronts/grpc_call.h"
+#include "services/fronts/listener.h"
 
 namespace reel {
 namespace {
@@ -33,16 +38,18 @@ class RawService final : public grpc::Service {
 };
 
 void Tune(grpc::ServerBuilder& builder, const Budget& budget) {
-  // Otherwise a second service would silently share the port, and half the calls.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // A peer that says nothing, or has vanished, gives its descriptor back.
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1000);
+  // gRPC's minimal stack would be a little faster, but it has no filter to enforce this.
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // Each of these costs something for every message or connection. Chunks do not compress, and a
   // fixed window takes the place of probing for one.
-  builder.AddChannelArgument(GRPC_ARG_MINIMAL_STACK, 1);
-  builder.SetMaxReceiveMessageSize(GRPC_DEFAULT_MAX_RECV_MESSAGE_LENGTH);  // Which that would lift.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_DEADLINE_CHECKS, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_COMPRESSION, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
@@ -67,6 +74,7 @@ class GrpcFront final : public Front {
   explicit GrpcFront(Node& node) : node_(node) {}
 
   ~GrpcFront() override {
+    listener_.reset();
     if (server_ == nullptr) return;
     server_->Shutdown(std::chrono::system_clock::now());
     for (size_t left = calls_; left > 0; left = calls_) calls_.wait(left);
@@ -76,9 +84,15 @@ class GrpcFront final : public Front {
   absl::Status Listen(const Address& address, const std::optional<TlsIdentity>& tls) {
     static std::once_flag once;
     std::call_once(once, grpc::reflection::InitProtoReflectionServerBuilderPlugin);
+    absl::StatusOr<std::unique_ptr<Listener>> listener = Listener::Bind(address);
+    REEL_RETURN_IF_ERROR(At("cannot listen for gRPC on " + address.ToString(), listener.status()));
+    listener_ = *std::move(listener);
+    address_ = {address.host, listener_->port()};
+
     grpc::ServerBuilder builder;
-    int port = 0;
-    builder.AddListeningPort(address.ToString(), CredentialsOf(tls), &port);
+    acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        CredentialsOf(tls));
     Tune(builder, node_.options().config.budget());
     for (unsigned i = 0; i < std::clamp(cores_ / 2, 1U, 16U); ++i)
       loops_.emplace_back(builder.AddCompletionQueue());
@@ -91,14 +105,10 @@ class GrpcFront final : public Front {
     AddDoors(NewStrayCall, [this](auto... arguments) { strays_.RequestCall(arguments...); });
 
     server_ = builder.BuildAndStart();
-    if (server_ == nullptr) {
-      return Unavailable(
-          "cannot listen for gRPC on {}: the port is in use, or the host is not this machine",
-          address.ToString());
-    }
-    address_ = {address.host, static_cast<uint16_t>(port)};
+    if (server_ == nullptr) return Unavailable("gRPC's server did not start");
     for (const Call::Door& door : doors_) Call::Await(door);
     for (Loop& loop : loops_) loop.Start();
+    listener_->Start([this](int socket) { Serve(socket); });
     return absl::OkStatus();
   }
 
@@ -106,6 +116,17 @@ class GrpcFront final : public Front {
 
  private:
   using Maker = decltype(Call::Door::make);
+
+  void Serve(int socket) {
+    if (IsWithinShare(socket, Port::kGrpc)) {
+      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection{
+          .fd = socket};
+      acceptor_->HandleNewConnection(&connection);
+    } else {
+      close(socket);
+      node_.NoteRefusedConnection("gRPC");
+    }
+  }
 
   void AddMethod(std::string_view name, const Maker& make) {
     RawService& service = services_[name.substr(0, name.rfind('/'))];
@@ -133,7 +154,9 @@ class GrpcFront final : public Front {
   std::deque<Call::Door> doors_;
   std::deque<Loop> loops_;
   TaskPool pool_;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace

@@ -1,9 +1,13 @@
 // HTTP/1.1 on one thread, which moves bytes. Whatever may touch the disk is done on a pool.
 #include <array>
+#include <list>
+#include <map>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio uses it without including it.
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "boost/asio/ip/tcp.hpp"
 #include "boost/asio/post.hpp"
 #include "boost/asio/ssl.hpp"
@@ -11,8 +15,10 @@
 #include "boost/asio/write.hpp"
 #include "boost/beast/http/empty_body.hpp"
 #include "boost/beast/http/parser.hpp"
+#include "boost/beast/http/rfc7230.hpp"
 
 #include "core/match/status.h"
+#include "services/descriptors.h"
 #include "services/fronts/front.h"
 #include "services/http/exchange.h"
 #include "services/task_pool.h"
@@ -30,28 +36,65 @@ using Then = HttpExchange::Then;
 constexpr std::chrono::seconds kPatience(30);
 constexpr size_t kMaxHeadBytes = 16 << 10;
 
+// Whether an Accept-Encoding header gives gzip, or failing that "*", a quality above 0.
+bool TakesGzip(std::string_view accepted) {
+  std::map<std::string, double> qualities;
+  for (const auto& [coding, parameters] : http::ext_list({accepted.data(), accepted.size()})) {
+    double& quality = qualities[absl::AsciiStrToLower(std::string(coding))] = 1;
+    for (const auto& [name, value] : parameters) {
+      if (boost::beast::iequals(name, "q") && !absl::SimpleAtod(std::string(value), &quality))
+        quality = 0;
+    }
+  }
+  return qualities[qualities.contains("gzip") ? "gzip" : "*"] > 0;
+}
+
+// A proxy may send a whole URL, whose host then stands in place of the header's.
+void SplitAbsoluteForm(HttpRequest& request) {
+  if (!absl::StartsWithIgnoreCase(request.target, "http://") &&
+      !absl::StartsWithIgnoreCase(request.target, "https://"))
+    return;
+  const size_t host = request.target.find("//") + 2;
+  const size_t rest = request.target.find_first_of("/?", host);
+  request.headers["host"] = request.target.substr(host, rest - host);
+  request.target.erase(0, rest);
+  if (!request.target.starts_with('/')) request.target.insert(0, "/");
+}
+
 HttpRequest RequestOf(const http::request<http::empty_body>& parsed) {
   HttpRequest request{.method = std::string(parsed.method_string()),
                       .target = std::string(parsed.target()),
                       .is_version_1_0 = parsed.version() < 11,
                       .keep_alive = parsed.keep_alive()};
-  for (const auto& field : parsed)
-    request.headers[absl::AsciiStrToLower(std::string(field.name_string()))] =
-        std::string(field.value());
+  for (const auto& field : parsed) {
+    std::string& value = request.headers[absl::AsciiStrToLower(std::string(field.name_string()))];
+    value += (value.empty() ? "" : ", ") + std::string(field.value());
+  }
+  request.takes_gzip = TakesGzip(request.Header("accept-encoding"));
+  SplitAbsoluteForm(request);
   return request;
 }
 
+class Connection;
+// Those that are waiting for a request. The one that has waited longest is first.
+using IdleConnections = std::list<Connection*>;
+
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(const Site& site, TaskPool& pool, Tcp::socket socket, asio::ssl::context* tls)
-      : site_(site), pool_(pool), socket_(std::move(socket)), timer_(socket_.get_executor()) {
+  Connection(const Site& site, TaskPool& pool, IdleConnections& idle, Tcp::socket socket,
+             asio::ssl::context* tls)
+      : site_(site),
+        pool_(pool),
+        idle_(idle),
+        socket_(std::move(socket)),
+        timer_(socket_.get_executor()) {
     if (tls != nullptr) tls_.emplace(socket_, *tls);
   }
 
   void Start() {
     error_code ignored;
     socket_.set_option(Tcp::no_delay(true), ignored);
-    Allow(kPatience);
+    BecomeIdle();
     if (!tls_) return Read();
     tls_->async_handshake(
         asio::ssl::stream_base::server,
@@ -64,8 +107,26 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (is_version_1_0_) socket_.set_option(Tcp::socket::linger(true, 0), ignored);
   }
 
+  void Close() {
+    error_code ignored;
+    socket_.close(ignored);
+    timer_.cancel();
+    StopBeingIdle();
+    if (!busy_) exchange_.reset();
+  }
+
  private:
   using Done = std::function<void(error_code, size_t)>;
+
+  void BecomeIdle() {
+    Allow(kPatience);
+    idle_place_ = idle_.insert(idle_.end(), this);
+  }
+
+  void StopBeingIdle() {
+    if (idle_place_) idle_.erase(*idle_place_);
+    idle_place_.reset();
+  }
 
   // One is kept pending during a response too, since that is how a viewer is found to have gone.
   void Read() {
@@ -82,14 +143,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void Parse() {
+    if (malformed_) {
+      unparsed_.clear();
+      return gone_ ? Close() : Read();
+    }
     http::request_parser<http::empty_body> parser;
     parser.header_limit(kMaxHeadBytes);
     error_code error;
     const size_t used = parser.put(asio::buffer(unparsed_), error);
     if (error == http::error::need_more && !gone_) return Read();
-    if (error || !socket_.is_open()) return Close();
+    if (unparsed_.empty() || !socket_.is_open()) return Close();
+    StopBeingIdle();
     unparsed_.erase(0, used);
-    HttpRequest request = RequestOf(parser.get());
+    malformed_ = error.failed();
+    HttpRequest request =
+        malformed_ ? HttpRequest{.fault = error.message()} : RequestOf(parser.get());
     is_version_1_0_ = request.is_version_1_0;
     request.keep_alive = request.keep_alive && parser.is_done();  // No route reads a body.
     exchange_ =
@@ -137,10 +205,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
       const Then then = std::exchange(output_, {}).then;
       busy_ = false;
       if (then == Then::kAbort) return Abort();
+      if (!error && malformed_) return Linger();
       if (error || then == Then::kClose) return Close();
       if (then == Then::kPoll) return Poll();
       exchange_.reset();
-      Allow(kPatience);
+      BecomeIdle();
       Parse();
     };
     Allow(kPatience);
@@ -163,15 +232,20 @@ class Connection : public std::enable_shared_from_this<Connection> {
     Close();
   }
 
-  void Close() {
+  // Closing with bytes unread would reset the connection, and the client might lose its answer. So
+  // those of a malformed request are read and dropped, until the client closes or time runs out.
+  void Linger() {
     error_code ignored;
-    socket_.close(ignored);
-    timer_.cancel();
-    if (!busy_) exchange_.reset();
+    socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+    exchange_.reset();
+    BecomeIdle();
+    Parse();
   }
 
   const Site& site_;
   TaskPool& pool_;
+  IdleConnections& idle_;
+  std::optional<IdleConnections::iterator> idle_place_;
   Tcp::socket socket_;
   const Tcp::socket::executor_type executor_ = socket_.get_executor();
   std::optional<asio::ssl::stream<Tcp::socket&>> tls_;
@@ -179,6 +253,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::array<char, 2048> block_{};
   std::string unparsed_;
   bool reading_ = false;
+  bool malformed_ = false;
   bool is_version_1_0_ = false;
   bool gone_ = false;    // The client has closed its side.
   bool busy_ = false;    // Polling or writing.
@@ -215,17 +290,25 @@ class HttpFront final : public Front {
  private:
   void Accept() {
     acceptor_.async_accept([this](error_code error, Tcp::socket socket) {
-      if (!error)
-        std::make_shared<Connection>(site_, pool_, std::move(socket), tls_ ? &*tls_ : nullptr)
-            ->Start();
-      // Out of descriptors, accepting again at once would spin.
+      if (!error) Serve(std::move(socket));
+      // With no descriptor at all, accepting again at once would spin.
       pause_.expires_after(Duration(error ? 100 : 0));
       pause_.async_wait([this](error_code /*error*/) { Accept(); });
     });
   }
 
+  void Serve(Tcp::socket socket) {
+    // Room is made for the next connection, at the cost of whichever has been idle longest.
+    if (!idle_.empty() && !HasDescriptorFor(Port::kHttp)) idle_.front()->Close();
+    if (!IsWithinShare(socket.native_handle(), Port::kHttp))
+      return site_.node.NoteRefusedConnection("HTTP");
+    std::make_shared<Connection>(site_, pool_, idle_, std::move(socket), tls_ ? &*tls_ : nullptr)
+        ->Start();
+  }
+
   const Site site_;
   std::optional<asio::ssl::context> tls_;
+  IdleConnections idle_;
   asio::io_context io_{1};
   Tcp::acceptor acceptor_;
   asio::steady_timer pause_{io_};

@@ -24,6 +24,7 @@ std::span<const HttpRoute> HttpRoutes() {
       {"v1/matches/*", GetInfo, kWhole},
       {"v1/matches/*/header", GetHeader, kWhole},
       {"v1/matches/*/events", GetEvents, kWhole},
+      {"v1/matches/*/roster", GetRoster, kWhole},
       {"v1/matches/*/highlights", GetHighlights, kWhole},
       {"v1/matches/*/windows", GetWindows, kWhole},
       {"v1/matches/*/windows/*", GetWindow, kWhole},

@@ -56,6 +56,7 @@ absl::StatusOr<Answer> GetMatches(const HttpCall& call);
 absl::StatusOr<Answer> GetInfo(const HttpCall& call);
 absl::StatusOr<Answer> GetHeader(const HttpCall& call);
 absl::StatusOr<Answer> GetEvents(const HttpCall& call);
+absl::StatusOr<Answer> GetRoster(const HttpCall& call);
 absl::StatusOr<Answer> GetHighlights(const HttpCall& call);
 absl::StatusOr<Answer> GetClips(const HttpCall& call);
 Answer JsonAnswer(std::string body);

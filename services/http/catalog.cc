@@ -59,7 +59,7 @@ absl::StatusOr<Answer> GetMatches(const HttpCall& call) {
 absl::StatusOr<Answer> GetInfo(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(const auto match, call.caller.Show({Act::kBrowse, call.match()}));
-  REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->FullSummary());
+  REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->FullSummary(kMostPlayerBytes));
   REEL_ASSIGN_OR_RETURN(const v1::Header listing, match->Listing());
   return JsonAnswer(Dump(ToFullJson(FromWire(FromWire(listing), summary))));
 }
@@ -82,6 +82,19 @@ absl::StatusOr<Answer> GetEvents(const HttpCall& call) {
   REEL_ASSIGN_OR_RETURN(const v1::ListEventsResponse page, ListEvents(call.caller, request));
   Json items = Json::array();
   for (const v1::Event& event : page.events()) items.push_back(ToJson(FromWire(event)));
+  return PageOf(call, items, page.next_page_token());
+}
+
+absl::StatusOr<Answer> GetRoster(const HttpCall& call) {
+  v1::ListRosterRequest request;
+  request.set_match(call.match());
+  request.set_audience(call.target.Text("audience"));
+  request.set_page_size(call.target.Whole("page_size", kMaxPageSize).value_or(0));
+  REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
+  REEL_RETURN_IF_ERROR(call.target.Check());
+  REEL_ASSIGN_OR_RETURN(const v1::ListRosterResponse page, ListRoster(call.caller, request));
+  Json items = Json::array();
+  for (const v1::Player& change : page.changes()) items.push_back(ToJson(FromWire(change)));
   return PageOf(call, items, page.next_page_token());
 }
 

@@ -5,6 +5,7 @@
 #include "core/match/audience.h"
 #include "core/match/file_sink.h"
 #include "core/match/json.h"
+#include "core/match/response_stream.h"
 #include "core/match/routes.h"
 #include "core/match/run.h"
 #include "core/match/status.h"
@@ -48,7 +49,7 @@ class FileReply final : public Reply {
     ParseQuietly(message, response);
     if (response.has_clip()) {
       clip_ = response.clip();
-      REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(clip_.packed_header()));
+      REEL_ASSIGN_OR_RETURN(const MatchHeader header, HeaderOf(clip_));
       file_->Claim(header, 0, clip_.ticks().from());
     }
     std::vector<Chunk> chunks;
@@ -146,7 +147,12 @@ absl::StatusOr<Answer> GetWindows(const HttpCall& call) {
   REEL_ASSIGN_OR_RETURN(const auto match, call.caller.Show({Act::kBrowse, call.match()}));
   REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->Summary());
   Json items = Json::array();
-  for (WindowSpan span{{0, summary.ticks().from() - 1}, false, !summary.has_ticks()}; !span.last;) {
+  // The match's first ticks may have been lost.
+  REEL_ASSIGN_OR_RETURN(WindowSpan span, SpanOf(*match, summary, summary.ticks().from()));
+  REEL_ASSIGN_OR_RETURN(const std::optional<Tick> first,
+                        match->WindowAt(kMainTrack, span.ticks.from));
+  if (first && summary.has_ticks()) items.push_back({{"tick", *first}, {"sealed", span.sealed}});
+  while (summary.has_ticks() && !span.last) {
     REEL_ASSIGN_OR_RETURN(span, SpanOf(*match, summary, span.ticks.to + 1));
     items.push_back({{"tick", span.ticks.from}, {"sealed", span.sealed}});
   }

@@ -39,6 +39,7 @@ HttpExchange::Output HttpExchange::Poll() {
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
   Node& node = site_.node;
+  if (request_.fault) return InvalidArgument("the request is malformed: {}", *request_.fault);
   if (request_.method == "OPTIONS") {
     return Whole(
         "",
@@ -54,12 +55,9 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
   const Target& target = target_;
   const std::string name = target.path().size() == 1 ? target.path().front() : "/";
   if (name == "healthz" && !under_public_) {
-    // The cause may name files, so it is for the log alone.
-    const bool ok = node.health().ok();
-    return Whole(kText, {ok ? 200 : 503, {{"Cache-Control", "no-store"}}},
-                 Shared(ok                    ? "ok\n"
-                        : node.serving().ok() ? "records cannot be taken\n"
-                                              : "stopping\n"));
+    const absl::Status ready = node.readiness();
+    return Whole(kText, {ready.ok() ? 200 : 503, {{"Cache-Control", "no-store"}}},
+                 Shared((ready.ok() ? "ok" : Message(ready)) + "\n"));
   }
   if (name == "metrics" && !under_public_)
     return Whole("text/plain; version=0.0.4; charset=utf-8", {200, {{"Cache-Control", "no-store"}}},
@@ -98,7 +96,7 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Respond() {
   if (answer_.rest != nullptr) return Continue();
   if (answer_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
-    if (takes_gzip() && answer_.body.size() > kWorthCompressing) {
+    if (request_.takes_gzip && answer_.body.size() > kWorthCompressing) {
       answer_.body = Gzipped(answer_.body);
       head.headers.emplace_back("Content-Encoding", "gzip");
     }
@@ -177,8 +175,8 @@ HttpExchange::Output HttpExchange::SendAsset(const Asset& asset) {
     head.status = 304;
     return Whole("", std::move(head), nullptr);
   }
-  if (takes_gzip()) head.headers.emplace_back("Content-Encoding", "gzip");
-  return Whole(asset.type, std::move(head), takes_gzip() ? asset.gzipped : asset.bytes);
+  if (request_.takes_gzip) head.headers.emplace_back("Content-Encoding", "gzip");
+  return Whole(asset.type, std::move(head), request_.takes_gzip ? asset.gzipped : asset.bytes);
 }
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Continue() {

@@ -49,9 +49,6 @@ class HttpExchange {
   Output Whole(std::string_view type, HttpHead head, SharedMessage body);
   std::string Head(std::string_view type, HttpHead head);
   std::string CacheControl() const;
-  bool takes_gzip() const {
-    return request_.Header("accept-encoding").find("gzip") != std::string_view::npos;
-  }
   Then end() const { return request_.keep_alive ? Then::kNextRequest : Then::kClose; }
 
   const Site& site_;

@@ -18,6 +18,8 @@ struct HttpRequest {
   std::map<std::string, std::string, std::less<>> headers;  // By name, in lower case.
   bool is_version_1_0 = false;
   bool keep_alive = false;
+  bool takes_gzip = false;
+  std::optional<std::string> fault;  // Why it could not be parsed. Nothing else is then set.
 
   std::string_view Header(std::string_view name) const;  // Empty if it is absent.
 };

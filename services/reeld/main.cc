@@ -64,12 +64,12 @@ absl::StatusOr<Address> AddressToServe(const Options& options, const std::string
 absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
   std::vector<Key> keys;
   for (const std::string& path : options.keys) {
-    REEL_ASSIGN_OR_RETURN(Key key, Key::Load(path));
-    if (const std::string caveat = key.Caveat(); !caveat.empty())
+    REEL_ASSIGN_OR_RETURN(const std::vector<Key> loaded, Key::LoadAll(path));
+    if (const std::string caveat = loaded.front().Caveat(); !caveat.empty())
       LogAsJson({LogEntry::kWarning,
                  "a key may not be what was meant",
                  {{"file", path}, {"cause", caveat}}});
-    keys.push_back(std::move(key));
+    keys.insert(keys.end(), loaded.begin(), loaded.end());
   }
   if (!options.node.empty() && !keys.empty() && std::ranges::none_of(keys, &Key::is_secret))
     return WrongUsage(
@@ -197,9 +197,10 @@ int main(int argc, char** argv) {
             .Required();
         program.Add("--listen", "HOST:PORT", options.listen, "For gRPC; port 0 picks a free one");
         program.Add("--http", "HOST:PORT", options.http, "For HTTP; port 0 picks a free one");
-        program.Add("--auth-key", "FILE", options.keys,
-                    "Ask for tokens signed with this secret or P-256 key. Give it again for more; "
-                    "SIGHUP reads them again");
+        program.Add(
+            "--auth-key", "FILE", options.keys,
+            "Ask for tokens signed with this secret, key in PEM, or key set in JWKS. Give it "
+            "again for more; SIGHUP reads them again");
         program.Flag("--no-auth", options.no_auth, "Serve anyone, even beyond loopback");
         program.Flag("--supervised", options.supervised,
                      "It is restarted if it fails, so on SIGHUP it may exit to have systemd's "

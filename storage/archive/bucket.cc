@@ -8,10 +8,8 @@
 
 #include "core/match/status.h"
 #include "core/match/text.h"
-#include "curl/curl.h"
 #include "openssl/evp.h"
-#include "pugixml.hpp"
-#include "storage/archive/credentials.h"
+#include "storage/archive/curl.h"
 
 namespace reel {
 namespace {
@@ -20,12 +18,6 @@ constexpr size_t kStrideBytes = 8 << 20;
 constexpr int kAttempts = 3;
 constexpr long kConnectSeconds = 3;  // NOLINT(google-runtime-int): libcurl's type.
 constexpr long kSilentSeconds = 10;  // NOLINT(google-runtime-int)
-
-std::string Escaped(const std::string& text) {
-  const std::unique_ptr<char, void (*)(void*)> escaped(
-      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
-  return escaped.get();
-}
 
 // What libcurl's callbacks share during one attempt.
 struct Transfer {
@@ -82,7 +74,8 @@ absl::StatusOr<std::string> Sha256Of(InputBytes& bytes) {
   return std::string(digest.begin(), digest.end());
 }
 
-Bucket::Bucket(BucketAddress address) : address_(std::move(address)) {
+Bucket::Bucket(BucketAddress address)
+    : address_(std::move(address)), region_(RegionOf(address_)), credentials_(address_) {
   static std::once_flag once;
   std::call_once(once, curl_global_init, CURL_GLOBAL_DEFAULT);
 }
@@ -122,7 +115,7 @@ absl::StatusOr<std::vector<Bucket::Object>> Bucket::List(const std::string& fold
         const std::string body,
         Send({.target = fmt::format("?{}list-type=2&prefix={}",
                                     token.empty() ? "" : "continuation-token=" + token + "&",
-                                    Escaped(address_.prefix + folder))}));
+                                    UrlEscaped(address_.prefix + folder))}));
     pugi::xml_document document;
     const pugi::xml_node page = document.load_buffer(body.data(), body.size())
                                     ? document.child("ListBucketResult")
@@ -136,7 +129,7 @@ absl::StatusOr<std::vector<Bucket::Object>> Bucket::List(const std::string& fold
       absl::ParseTime(absl::RFC3339_full, item.child_value("LastModified"), &object.modified,
                       nullptr);
     }
-    token = Escaped(page.child_value("NextContinuationToken"));
+    token = UrlEscaped(page.child_value("NextContinuationToken"));
   } while (!token.empty());
   return objects;
 }
@@ -159,9 +152,9 @@ absl::StatusOr<std::string> Bucket::Send(const Request& request) {
                           response->status >= 500 || code == "RequestTimeout" ||
                           code == "OperationAborted";
     if (!may_pass || attempt == kAttempts || interrupted_)
-      return response->status == 0
-                 ? Unavailable("cannot reach S3: {}", response->body)
-                 : Unavailable("S3 answered {} {}", response->status, Printable(code));
+      return response->status == 0 ? Unavailable("cannot reach S3: {}", response->body)
+                                   : Unavailable("S3 answered {}{}", response->status,
+                                                 Explain(document.child("Error")));
     // Exponential, with full jitter.
     std::this_thread::sleep_for(
         std::chrono::milliseconds(std::random_device()() % (100 << attempt)));
@@ -169,12 +162,11 @@ absl::StatusOr<std::string> Bucket::Send(const Request& request) {
 }
 
 absl::StatusOr<Bucket::Response> Bucket::Attempt(const Request& request, void* curl) {
-  // They are read each time, since temporary ones are replaced while the service runs.
-  REEL_ASSIGN_OR_RETURN(const Credentials credentials, Credentials::Load(address_.credentials));
+  REEL_ASSIGN_OR_RETURN(const Credentials credentials, credentials_.Get());
   REEL_ASSIGN_OR_RETURN(
       const std::string hash,
       Sha256Of(request.upload != nullptr ? *request.upload : *InputBytes::InMemory("", "")));
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
+  const CurlHeaders headers(
       curl_slist_append(nullptr, ("x-amz-content-sha256: " + absl::BytesToHexString(hash)).c_str()),
       curl_slist_free_all);
   if (!credentials.session_token.empty())
@@ -186,7 +178,7 @@ absl::StatusOr<Bucket::Response> Bucket::Attempt(const Request& request, void* c
   curl_easy_setopt(curl, CURLOPT_URL, (address_.url + "/" + request.target).c_str());
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(curl, CURLOPT_AWS_SIGV4, ("aws:amz:" + address_.region + ":s3").c_str());
+  curl_easy_setopt(curl, CURLOPT_AWS_SIGV4, ("aws:amz:" + region_ + ":s3").c_str());
   curl_easy_setopt(curl, CURLOPT_USERNAME, credentials.key_id.c_str());
   curl_easy_setopt(curl, CURLOPT_PASSWORD, credentials.secret.c_str());
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);

@@ -12,7 +12,7 @@
 #include "absl/time/time.h"
 
 #include "core/match/input_bytes.h"
-#include "storage/archive/address.h"
+#include "storage/archive/credentials.h"
 
 namespace reel {
 
@@ -52,6 +52,8 @@ class Bucket {
   Handle Borrow();
 
   const BucketAddress address_;
+  const std::string region_;
+  CredentialSource credentials_;
   std::atomic<bool> interrupted_ = false;
   std::mutex mutex_;
   std::vector<Handle> idle_;  // Each keeps its connection open.

@@ -7,57 +7,100 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "absl/time/clock.h"
 
 #include "core/match/input_bytes.h"
 #include "core/match/status.h"
+#include "core/match/text.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
-using Profile = std::map<std::string, std::string>;  // By name, in upper case.
+using Profile = std::map<std::string, std::string>;  // By name, in lower case.
 
-Profile DefaultProfile(absl::string_view text) {
+// It may be headed "[NAME]" or, as in ~/.aws/config, "[profile NAME]".
+Profile ProfileIn(absl::string_view text, const std::string& name) {
   Profile profile;
-  bool wanted = true;
+  bool wanted = name == "default";
   for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
     line = absl::StripAsciiWhitespace(line);
-    if (absl::ConsumePrefix(&line, "[")) wanted = absl::StartsWith(line, "default]");
+    if (absl::ConsumePrefix(&line, "[")) {
+      const absl::string_view heading = absl::StripAsciiWhitespace(line.substr(0, line.find(']')));
+      wanted = heading == name || heading == "profile " + name;
+    }
     const size_t equals = line.find('=');
     if (wanted && equals != absl::string_view::npos)
-      profile[absl::AsciiStrToUpper(absl::StripAsciiWhitespace(line.substr(0, equals)))] =
+      profile[absl::AsciiStrToLower(absl::StripAsciiWhitespace(line.substr(0, equals)))] =
           std::string(absl::StripAsciiWhitespace(line.substr(equals + 1)));
   }
   return profile;
 }
 
+absl::StatusOr<Credentials> ReadProfile(const BucketAddress& address) {
+  const std::string file =
+      !address.credentials.empty()
+          ? address.credentials
+          : Environment("AWS_SHARED_CREDENTIALS_FILE", Environment("HOME") + "/.aws/credentials");
+  const std::string name = address.profile.empty() ? "default" : address.profile;
+  REEL_ASSIGN_OR_RETURN(const std::string text,
+                        ReadSmallFile(file, "a file of credentials", kMaxConfigBytes));
+  Profile profile = ProfileIn(text, name);
+  Credentials found{profile["aws_access_key_id"], profile["aws_secret_access_key"],
+                    profile["aws_session_token"]};
+  if (!found.key_id.empty() && !found.secret.empty()) return found;
+  return FailedPrecondition("{}: its profile {} lacks aws_access_key_id or aws_secret_access_key",
+                            file, Quoted(name));
+}
+
+absl::StatusOr<Credentials> ReadEnvironment() {
+  Credentials found{Environment("AWS_ACCESS_KEY_ID"), Environment("AWS_SECRET_ACCESS_KEY"),
+                    Environment("AWS_SESSION_TOKEN")};
+  if (!found.key_id.empty() && !found.secret.empty()) return found;
+  return FailedPrecondition(
+      "the archive needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to be set, or else "
+      R"("credentials", "profile" or "role" in its configuration)");
+}
+
+absl::StatusOr<Credentials> ReadStored(const BucketAddress& address) {
+  const bool names_file = !address.credentials.empty() || !address.profile.empty();
+  return names_file ? ReadProfile(address) : ReadEnvironment();
+}
+
 }  // namespace
 
-absl::StatusOr<Credentials> Credentials::Load(const std::string& file) {
-  Profile profile;
-  if (!file.empty()) {
-    REEL_ASSIGN_OR_RETURN(const std::string text,
-                          ReadSmallFile(file, "a file of credentials", kMaxConfigBytes));
-    profile = DefaultProfile(text);
-  }
-  const auto find = [&](const char* name) -> std::string {
-    const char* value = file.empty() ? std::getenv(name) : profile[name].c_str();
-    return value != nullptr ? value : "";
-  };
-  Credentials found{find("AWS_ACCESS_KEY_ID"), find("AWS_SECRET_ACCESS_KEY"),
-                    find("AWS_SESSION_TOKEN")};
-  if (found.key_id.empty() || found.secret.empty())
-    return file.empty()
-               ? FailedPrecondition(
-                     "the archive needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to be set, or "
-                     "\"credentials\" in its configuration")
-               : FailedPrecondition(
-                     "{}: its default profile lacks aws_access_key_id or aws_secret_access_key",
-                     file);
+absl::StatusOr<Credentials> CredentialSource::Get() {
+  REEL_ASSIGN_OR_RETURN(Credentials found,
+                        address_.role != CloudRole::kNone ? GetOfRole() : ReadStored(address_));
   // Two of them go into headers.
   if (!std::ranges::all_of(found.key_id + found.session_token, absl::ascii_isgraph))
     return InvalidArgument("the archive's key id or session token has a space or a stray byte");
   return found;
+}
+
+absl::StatusOr<Credentials> CredentialSource::GetOfRole() {
+  constexpr absl::Duration kRenewBefore = absl::Minutes(5);
+  constexpr absl::Duration kBetweenTries = absl::Seconds(10);
+  const std::lock_guard lock(mutex_);
+  const absl::Time now = absl::Now();
+  const bool are_good = kept_ && now < kept_->expires;
+  if (are_good && now < renew_at_) return *kept_;
+
+  const absl::StatusOr<Credentials> fresh = FetchRole(address_);
+  if (!fresh.ok() && !are_good) return fresh.status();
+  if (fresh.ok()) kept_ = *fresh;
+  renew_at_ = std::max(kept_->expires - kRenewBefore, now + kBetweenTries);
+  return *kept_;
+}
+
+absl::Status CheckCredentials(const BucketAddress& address) {
+  if (address.role != CloudRole::kNone) return absl::OkStatus();
+  return CredentialSource(address).Get().status();
+}
+
+std::string Environment(const char* name, const std::string& otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
 }  // namespace reel

@@ -16,6 +16,7 @@
 #include "reel/limits.h"
 #include "storage/directory.h"
 #include "storage/keys.h"
+#include "storage/note_writer.h"
 #include "storage/runs.h"
 
 namespace reel {
@@ -165,6 +166,7 @@ absl::StatusOr<std::string> WriteCard(const Database& database, const std::strin
   card.set_match(match);
   *card.mutable_entry() = entry;
   const auto add = [&](std::string_view key, std::string_view value) {
+    if (IsCopy(key)) return true;
     v1::Pair& pair = *card.add_pairs();
     pair.set_key(key.data(), key.size());
     pair.set_value(value.data(), value.size());
@@ -176,7 +178,7 @@ absl::StatusOr<std::string> WriteCard(const Database& database, const std::strin
   }
   REEL_RETURN_IF_ERROR(database.Scan(keys::Data(entry.serial()),
                                      record != nullptr ? keys::Past(keys::Windows("")) : "",
-                                     Database::Direction::kForward, add));
+                                     Direction::kForward, add));
   if (card.ByteSizeLong() > kMaxBlockBytes)
     return ResourceExhausted("an archived match may have {} MiB of events and clips",
                              kMaxBlockBytes >> 20);

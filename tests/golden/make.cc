@@ -93,8 +93,8 @@ absl::Status Stored(const std::string& folder) {
   REEL_RETURN_IF_ERROR(lurking.Flush());
   skirmish.Play(lurking, {800, 800});  // Its acknowledgement follows those of the kill cam.
   REEL_RETURN_IF_ERROR(lurking.Flush());
-  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v2.backup"}));
-  std::filesystem::copy(dir / "store", folder + "/v2-store",
+  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v3.backup"}));
+  std::filesystem::copy(dir / "store", folder + "/v3-store",
                         std::filesystem::copy_options::recursive);
 
   Recorder unheard(duel.Header(), NewSilentSink(), {.writer = 1});

@@ -23,6 +23,8 @@ class GoldenStore : public testing::TestWithParam<std::string> {
     EXPECT_TRUE(duel.Are(Frames(store->ReadClip({"done", "best"})), {{10, 20}}));
     const MatchInfo done = Must(store->Info("done"));
     EXPECT_EQ(done.state, MatchState::kComplete);
+    EXPECT_THAT(done.players,
+                ElementsAre(RosterEntry{"ann", "", "red"}, RosterEntry{"bo", "", "blue"}));
     EXPECT_EQ(done.header.tags.at("winner"), "ann");
     EXPECT_THAT(done.pinned_clips, ElementsAre(TickRange{200, 300}));
     EXPECT_TRUE(done.is_public);
@@ -48,7 +50,7 @@ class GoldenStore : public testing::TestWithParam<std::string> {
   TempDir dir;
 };
 
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenStore, OpensWholeAndTakesItsSpool) {
@@ -62,7 +64,7 @@ TEST_P(GoldenStore, KnowsWhatRetentionMayTakeAndKeepsOutAnOlderReel) {
                         std::filesystem::copy_options::recursive);
   const std::unique_ptr<Store> store = Must(Store::Open(dir / "store"));
   EXPECT_EQ(store->expirable_bytes(), Must(store->View("done"))->entry().stored_bytes());
-  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 2\n");
+  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 3\n");
 }
 
 TEST_P(GoldenStore, IsRestoredWholeFromItsBackup) {

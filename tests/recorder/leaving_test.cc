@@ -1,6 +1,7 @@
 // A game server that ends its match and goes, with no Flush and no options.
 #include "core/match/spool.h"
 #include "reel/client.h"
+#include "reel/embedded.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
@@ -93,6 +94,16 @@ TEST_F(Leaving, UsesTheUsersDirectoryWhenTheGamesOwnCannotBeMade) {
   service.Start();
   Game("next", "return");
   EXPECT_TRUE(IsWhole("duel"));
+}
+
+TEST(LeavingAStore, ThatIsHeldInAGlobalClosesItAfterItsRecorder) {
+  const TempDir dir;
+  const Outcome outcome = Execute({"reel-global-store", dir / "store"});
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.err, "");
+  const std::unique_ptr<Service> store = Must(OpenStore(dir / "store"));
+  EXPECT_EQ(Must(store->Info("duel")).state, MatchState::kComplete);
+  EXPECT_TRUE(duel.Are(Frames(store->Read({"duel"})), {{0, 179}}));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "storage/salvage.h"
 #include "tests/support/local_node.h"
 #include "tests/support/s3.h"
+#include "tests/support/sockets.h"
 
 namespace reel::test {
 namespace {
@@ -126,6 +127,32 @@ TEST_F(Archiving, DeletionRetentionAndPinsReachTheBucket) {
   EXPECT_TRUE(duel.Are(Stored("clip"), {{400, 599}}));
 }
 
+TEST_F(Archiving, ADeleteThatIsRefusedHoldsUpNoOtherMatchAndIsTriedAgain) {
+  std::atomic<bool> locked = true;
+  const std::string real = s3->address().url;
+  const MockHttp front([&](std::string request) {
+    if (locked && request.starts_with("DELETE") && request.find("/held-") != std::string::npos)
+      return MockHttp::Response(403, "<Error><Code>AccessDenied</Code></Error>");
+    request.insert(request.find("\r\n"), "\r\nConnection: close");
+    return Exchange(real.substr(7, real.rfind('/') - 7), request);
+  });
+  config.archive.bucket.url = front.url() + "/replays";
+  Restart(config);
+  for (const char* id : {"held", "other"}) duel.Record(service->NewSink(), {0, 99}, {}, id);
+  ASSERT_TRUE(Uploads(2));
+  ASSERT_OK(service->Delete({"held"}));
+  ASSERT_TRUE(Soon([&] { return Logged("a match's archiving is put off"); }));
+
+  ASSERT_OK(service->Delete({"other"}));
+  EXPECT_TRUE(Soon([&] { return s3->Keys().size() == 2; }));
+  duel.Record(service->NewSink(), {0, 99}, {}, "next");
+  EXPECT_TRUE(Uploads(3));
+  EXPECT_FALSE(Logged("archiving has stopped"));
+  locked = false;
+  EXPECT_TRUE(Soon([&] { return s3->Keys().size() == 2; }));
+  Stop();
+}
+
 TEST_F(Archiving, AMatchThatIsResumedIsArchivedAgainWhole) {
   {
     Recorder first(duel.Header(), service->NewSink());
@@ -226,7 +253,7 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
 
 // It is what reeld uploads from the golden store.
 class GoldenBucket : public Archiving, public testing::WithParamInterface<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenBucket, IsReindexedWhole) {
@@ -248,7 +275,8 @@ TEST_F(Archiving, WrongCredentialsAreNamed) {
   BucketAddress address = s3->address();
   address.credentials =
       dir.Write("wrong", "[default]\naws_access_key_id=tester\naws_secret_access_key=wrong\n");
-  EXPECT_THAT(Failure(Bucket(address).List("")), HasSubstr("SignatureDoesNotMatch"));
+  EXPECT_THAT(Failure(Bucket(address).List("")),
+              HasSubstr("SignatureDoesNotMatch: The request signature"));
   address = s3->address();
   address.url += "-of-another";
   EXPECT_THAT(Failure(Bucket(address).List("")), HasSubstr("NoSuchBucket"));

@@ -113,5 +113,49 @@ TEST_F(ClusterFaults, ANodeBehindATrimmedLogServesNoHoleAndStartsFromABackup) {
   EndMatches();
 }
 
+TEST_F(ClusterFaults, ASalvagedShardGoesOnFromItsPlaceInTheLog) {
+  Start();
+  StartMatches();
+  duel.Record(Via("a")->NewSink(), {0, 9}, {}, MatchOn(0, "deleted"));
+  ASSERT_OK(Via("a")->Delete({MatchOn(0, "deleted")}));
+  ASSERT_TRUE(Eventually([&] {
+    return ReadFile(files.directory + "/reeld-a.log").find("emptied of deleted") !=
+           std::string::npos;
+  }));
+  Signal("reeld-a", SIGTERM);
+  ASSERT_TRUE(Eventually([&] { return kill(files.Pid("reeld-a"), 0) != 0; }));
+  Play(300);
+  ASSERT_OK(Flush());
+
+  const std::string shard = files.directory + "/reeld-a/shard-0";
+  std::filesystem::remove(shard + "/rocksdb/FORMAT");
+  EXPECT_THAT(Execute({"reel", "recover", "--data", shard}).out, HasSubstr("Saved 3 matches"));
+  Revive("reeld-a");
+  EndMatches();
+}
+
+TEST_F(ClusterFaults, ADeletedMatchLeavesNatsFilesOnceEveryHolderHasAppliedIt) {
+  const std::string secret = "a name that must be forgotten";
+  const auto nats_has_it = [&] {
+    const Outcome found =
+        Execute({"/usr/bin/env", "grep", "-rqs", secret, files.directory + "/nats-a",
+                 files.directory + "/nats-b", files.directory + "/nats-c"});
+    return found.code == 0;
+  };
+  Start();
+  StartMatches();
+  Kill("reeld-c");
+  const std::string id = MatchOn(0, "doomed");
+  duel.Record(Via("a")->NewSink(), {0, 99}, {Duel::Kill(50, secret)}, id);
+  ASSERT_TRUE(nats_has_it());
+  ASSERT_OK(Via("a")->Delete({id}));
+  Play(300);
+  ASSERT_OK(Flush());
+
+  Revive("reeld-c");
+  EXPECT_TRUE(Eventually([&] { return !nats_has_it(); }));
+  EndMatches();
+}
+
 }  // namespace
 }  // namespace reel::test

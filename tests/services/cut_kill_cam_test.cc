@@ -66,6 +66,31 @@ TEST_F(CutKillCam, HasExactlyWhatTheMatchHasOfEachEntityThatItShows) {
   EXPECT_EQ(Must(Ask()->Open()).subject, Duel::Kill(kDeath));
 }
 
+TEST_F(CutKillCam, OfARoundsLastKillHasItsRunUpAndOfTheNextsFirstItsTail) {
+  header = duel.Header();
+  const Event segment{.tick = 300, .type = "segment"};
+  duel.Play(Start(), {0, 399}, {Duel::Kill(300), segment, Duel::Kill(300, "ann")});
+  ASSERT_OK(recorder->Flush());
+  EXPECT_EQ(TicksOf(Frames(Ask())), (TickRange{140, 300}));
+  EXPECT_EQ(TicksOf(Frames(Ask({.victim = "ann"}))), (TickRange{300, 340}));
+}
+
+TEST_F(CutKillCam, ThatStartsAmongSkippedTicksOpensWithTheStateInForce) {
+  Play({0, 499});
+  Play({kDeath, 999});
+  const std::vector<Frame> frames = Frames(Ask());
+  ASSERT_EQ(frames.size(), 42);
+  EXPECT_EQ(frames.front().tick(), kDeath - 160);
+  EXPECT_EQ(frames.front().Find(Duel::kBo)->Get(skirmish.x), 499 % 5);
+}
+
+TEST_F(CutKillCam, OfAGameThatPausesJustAfterTheDeathEndsWhereTheGameDid) {
+  Play({0, kDeath + 10});
+  auto frames = std::async(std::launch::async, [&] { return Frames(Ask({.timeout = kForever})); });
+  while (frames.wait_for(50ms) != std::future_status::ready) service.Pass(250ms);
+  EXPECT_EQ(TicksOf(frames.get()), (TickRange{kDeath - 160, kDeath + 10}));
+}
+
 TEST_F(CutKillCam, ShowsNoTeamMatesWhenEveryoneIsOnOneTeam) {
   skirmish.one_team = true;
   Start().Set(50, skirmish.player, "spectator");

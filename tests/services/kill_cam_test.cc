@@ -1,5 +1,6 @@
 #include <future>
 
+#include "core/codec/clip_reader.h"
 #include "tests/support/either_service.h"
 #include "tests/support/matches.h"
 
@@ -147,6 +148,20 @@ TEST_P(KillCamService, ReadGivesWhatIsThereNowOrFollowsToTheEnd) {
   ASSERT_TRUE(duel.Are(frames, {{230, 699}}));
   for (const Frame& frame : std::span(frames).subspan(20))
     ASSERT_EQ(frame.Find(Duel::kAnn)->Get(duel.team), std::to_string(frame.tick()));
+}
+
+TEST_P(KillCamService, OfAGameThatPausesJustAfterTheDeathEndsWhereTheGameDid) {
+  Recorder recorder(duel.Header(), service().NewSink());
+  duel.Play(recorder, {0, 300}, {Duel::Kill(300)});
+  ASSERT_OK(recorder.Flush());
+  const std::unique_ptr<ClipReader> reader = Must(ClipReader::Open(Ask({.timeout = kForever})));
+  duel.Play(recorder, {301, 310});
+  ASSERT_OK(recorder.Flush());
+  auto frames = std::async(std::launch::async, [&] { return Frames(*reader); });
+  while (frames.wait_for(Duration(50)) != std::future_status::ready) {
+    if (remote) remote->Pass(Duration(250));
+  }
+  EXPECT_TRUE(duel.Are(frames.get(), {{140, 310}}));
 }
 
 TEST_P(KillCamService, NamesWhatIsUnknown) {

@@ -32,7 +32,8 @@ class NatsWithTls : public testing::Test {
   }
 
   std::unique_ptr<Bus> Join(const std::string& authority = "") {
-    return Must(Bus::Connect({.nats = {"tls://reel:hunter2@" + address}, .nats_ca = authority}));
+    return Must(Bus::Connect({.nats = {"tls://reel:hunter2@" + address}, .nats_ca = authority},
+                             [](const LogEntry& /*entry*/) {}));
   }
 
   void ExpectNoLogin(Process& server, const std::string& authority = "") {

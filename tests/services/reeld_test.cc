@@ -22,7 +22,6 @@ TEST(Reeld, AnswersHealthChecksAndReflection) {
   const auto http = [&](const std::string& line) {
     return Exchange(daemon.http, line + " HTTP/1.0\r\n\r\n");
   };
-  EXPECT_EQ(Exchange(daemon.http, "nonsense\r\n\r\n"), "");
   EXPECT_THAT(http("GET /healthz"),
               testing::AllOf(HasSubstr(" 200 "), testing::EndsWith("\r\nok\n")));
   EXPECT_THAT(http("GET /other"), HasSubstr(" 404 "));

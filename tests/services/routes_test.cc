@@ -37,6 +37,7 @@ const std::map<std::string_view, RouteRow>& RouteTable() {
       {routes::kGetMatch, {"match: 'duel'", {kSpectate}}},
       {routes::kListMatches, {"", {kSpectate}}},
       {routes::kListEvents, {"match: 'duel'", {kSpectate}}},
+      {routes::kListRoster, {"match: 'duel'", {kSpectate}}},
       {routes::kListHighlights, {"match: 'duel'", {kSpectate}}},
       {routes::kListClips, {"match: 'duel'", {kKillCam, kSpectate}}},
       {routes::kPin, {"match: 'duel'"}},

@@ -1,4 +1,7 @@
 // A store's files, damaged as disks damage them.
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "storage/salvage.h"
 #include "tests/support/local_node.h"
 
@@ -155,11 +158,38 @@ TEST_F(DamagedStore, WithoutOneOfItsSmallFilesIsRefusedAndLosesNothing) {
   }
 }
 
+TEST_F(DamagedStore, ThatRootRecoversRestoresOrOpensStaysItsOwners) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can write in another user's store";
+  constexpr uid_t kService = 61'234;
+  const auto owners = [&](const std::string& name) {
+    std::set<uid_t> found;
+    for (const auto& file : fs::recursive_directory_iterator(dir / name)) {
+      struct stat status {};
+      lstat(file.path().c_str(), &status);
+      found.insert(status.st_uid);
+    }
+    return found;
+  };
+  duel.Record(service->NewSink(), {0, 999});
+  ASSERT_OK(service->Backup({dir / "backup"}));
+  fs::create_directory(dir / "restored");
+  for (const char* name : {"store", "restored"})
+    ASSERT_EQ(chown((dir / name).c_str(), kService, kService), 0);
+  Stop();
+  EXPECT_THAT(owners("store"), ElementsAre(kService));
+
+  fs::remove(dir / Largest("FORMAT"));
+  ASSERT_OK(Salvage(dir / "store"));
+  EXPECT_THAT(owners("store"), ElementsAre(kService));
+  ASSERT_OK(Restore(dir / "backup", dir / "restored"));
+  EXPECT_THAT(owners("restored"), ElementsAre(kService));
+}
+
 TEST_F(DamagedStore, OfANewerFormatIsRefusedUntouched) {
   RecordAndKill();
   dir.Write("store/rocksdb/FORMAT", "reel store 99\n");
   const auto before = Files(dir / "store");
-  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 2"));
+  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 3"));
   EXPECT_THAT(Failure(Salvage(dir / "store")), HasSubstr("has format 99"));
   EXPECT_EQ(Files(dir / "store"), before);
 }

@@ -1,9 +1,7 @@
 #include "tests/support/network.h"
 
-#include <arpa/inet.h>
-#include <netinet/tcp.h>
 #include <poll.h>
-#include <sys/un.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
@@ -18,33 +16,6 @@ namespace reel::test {
 namespace {
 
 constexpr int kPollMs = 5;
-
-sockaddr_in Loopback(uint16_t port) {
-  return {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-}
-
-int NewSocket() {
-  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const int on = 1;
-  setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-  return fd;
-}
-
-// If it fails, so does the first read.
-int Dial(const std::string& address) {
-  if (address.starts_with('/')) {
-    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    sockaddr_un path{.sun_family = AF_UNIX};
-    address.copy(path.sun_path, sizeof(path.sun_path) - 1);
-    std::ignore = connect(fd, reinterpret_cast<const sockaddr*>(&path), sizeof(path));
-    return fd;
-  }
-  const int fd = NewSocket();
-  const sockaddr_in target = Loopback(Must(Address::Parse(address)).port);
-  if (connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0)
-    shutdown(fd, SHUT_RDWR);
-  return fd;
-}
 
 }  // namespace
 
@@ -97,15 +68,7 @@ void TestService::AwaitAbandonment(const std::string& match) {
 
 std::string TestService::http() const { return http_->address().ToString(); }
 
-Relay::Relay(const std::string& target) : listener_(NewSocket()) {
-  sockaddr_in local = Loopback(0);
-  socklen_t size = sizeof(local);
-  auto* name = reinterpret_cast<sockaddr*>(&local);
-  if (bind(listener_, name, size) != 0 || listen(listener_, 8) != 0 ||
-      getsockname(listener_, name, &size) != 0) {
-    throw std::runtime_error("the relay cannot listen");
-  }
-  address_ = "127.0.0.1:" + std::to_string(ntohs(local.sin_port));
+Relay::Relay(const std::string& target) : listener_(ListenOnLoopback(address_)) {
   thread_ = std::jthread([this, target] {
     for (pollfd waiting{listener_, POLLIN}; !stopping_;) {
       if (poll(&waiting, 1, kPollMs) == 1)
@@ -127,6 +90,15 @@ void Relay::Cut() {
 }
 
 void Relay::Serve(int client, const std::string& target) {
+  if (resets_ > 0) {
+    --resets_;
+    const linger reset{.l_onoff = 1};
+    pollfd request{client, POLLIN};
+    poll(&request, 1, static_cast<int>(Duration(kForever).count()));
+    setsockopt(client, SOL_SOCKET, SO_LINGER, &reset, sizeof(reset));
+    close(client);
+    return;
+  }
   std::array<pollfd, 2> ends = {{{client, POLLIN}, {Dial(target), POLLIN}}};
   std::array<char, 1 << 16> bytes;
   for (bool open = true; open && !cut_ && !stopping_;) {
@@ -143,22 +115,7 @@ void Relay::Serve(int client, const std::string& target) {
     }
   }
   for (const pollfd& end : ends) close(end.fd);
-}
-
-std::string Exchange(const std::string& address, const std::string& request, const Manner& manner) {
-  const int fd = Dial(address);
-  const timeval patience{.tv_sec = kForever.count()};
-  setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
-  send(fd, request.data(), request.size(), MSG_NOSIGNAL);
-  if (manner.then_hang_up) shutdown(fd, SHUT_WR);
-  std::string reply;
-  std::array<char, 4096> bytes;
-  for (ssize_t size = 0; (size = read(fd, bytes.data(), bytes.size())) > 0;) {
-    reply.append(bytes.data(), size);
-    if (manner.until && reply.find(*manner.until) != std::string::npos) break;
-  }
-  close(fd);
-  return reply;
+  ++closed_;
 }
 
 std::string HttpReply::Header(const std::string& name) const {

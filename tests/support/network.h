@@ -10,6 +10,7 @@
 #include "reel/source.h"
 #include "services/access/grant.h"
 #include "services/access/key.h"
+#include "tests/support/sockets.h"
 #include "tests/support/system.h"
 
 namespace reel {
@@ -74,12 +75,17 @@ class Relay {
   size_t lost_bytes() const { return lost_bytes_; }
   // Drops the connection, and relays the next one faithfully.
   void Cut();
+  // So many connections are reset once they have said something, as by a load balancer.
+  void ResetNext(int connections) { resets_ = connections; }
+  int closed_connections() const { return closed_; }  // Of those that were relayed.
 
  private:
   void Serve(int client, const std::string& target);
 
-  int listener_;
   std::string address_;
+  int listener_;
+  std::atomic<int> resets_ = 0;
+  std::atomic<int> closed_ = 0;
   std::atomic<bool> lose_requests_ = false;
   std::atomic<bool> lose_replies_ = false;
   std::atomic<bool> cut_ = false;
@@ -87,16 +93,6 @@ class Relay {
   std::atomic<size_t> lost_bytes_ = 0;
   std::jthread thread_;
 };
-
-struct Manner {
-  bool then_hang_up = false;
-  std::optional<std::string> until;  // Stop listening once this has come.
-};
-
-// Sends the bytes to a loopback address or a socket's path, and gives all that comes back until it
-// closes.
-std::string Exchange(const std::string& address, const std::string& request,
-                     const Manner& manner = {});
 
 struct HttpReply {
   std::string Header(const std::string& name) const;  // Empty if it is absent.

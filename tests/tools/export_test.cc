@@ -1,4 +1,5 @@
 // `reel export` and `reel highlights`, to every format.
+#include <cstring>
 #include <filesystem>
 
 #include "tests/support/footage.h"
@@ -73,7 +74,7 @@ TEST_F(Exporting, ACsvHasARowForEachEntityAndTickAndNoFormulas) {
     more.insert(more.begin(),
                 {"export", Trace("y", name), "--from", "2t", "--to", "3t", "-o", dir / "out.csv"});
     Json(more);
-    return ReadFile(dir / "out.csv");
+    return ReadFile(dir / "out.csv").substr(std::strlen("\xEF\xBB\xBF"));
   };
   EXPECT_EQ(csv("Ann", {}),
             "tick,seconds,entity,who.id,who.name,who.team,at.x,at.other\n"

@@ -72,9 +72,12 @@ TEST_F(RealMatches, GiveEveryDeathExactlyItsTicks) {
       for (const Event& death : frame.events()) {
         if (death.type != kKill) continue;
         ++deaths;
-        const std::span expected(
-            std::ranges::lower_bound(all, tick_of(frame) - 8 * rate, {}, tick_of),
+        // It opens with the state in force, though the game may have skipped that tick.
+        const double from = std::max(tick_of(all.front()), std::ceil(tick_of(frame) - 8 * rate));
+        std::vector<Frame> expected(
+            std::prev(std::ranges::upper_bound(all, from, {}, tick_of)),
             std::ranges::upper_bound(all, tick_of(frame) + 2 * rate, {}, tick_of));
+        if (tick_of(expected.front()) < from) Must(expected.front().Apply(std::llround(from), {}));
         const nlohmann::json cam =
             Json({"killcam", match, "--victim", death.target, "--at",
                   std::to_string(death.tick) + "t", "-o", dir / "cam.jsonl"});

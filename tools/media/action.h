@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -20,10 +21,11 @@ class Action {
   static constexpr double kKillLasts = 5;
 
   struct Mover {
-    Actor actor;
+    Actor actor;                        // Where the subject saw it.
+    std::optional<Point> server_place;  // Present if the subject saw it in the past.
     double seen = 0;
     std::optional<double> died;  // Until they are back, since many games leave the body in place.
-                                 // When, and where. It is empty for what keeps still.
+    // When, and where. It is empty for what keeps still.
     std::deque<std::pair<double, Point>> trail;
   };
 
@@ -31,15 +33,19 @@ class Action {
     const Event* event = nullptr;
     double when = 0;
     std::optional<Actor> killer;  // As they were then, if they were to be seen.
-    std::optional<Actor> victim;
+    std::optional<Actor> victim;  // Where the killer saw them.
   };
+
+  // Gives the actors on any tick of the last second.
+  using Look = std::function<std::vector<Actor>(double tick)>;
 
   // The match and its indexed events must outlive it.
   Action(const MatchInfo& match, std::span<const Event> events, std::string subject)
       : match_(match), events_(events), subject_(std::move(subject)) {}
 
-  void Follow(double tick, std::vector<Actor> actors, const Ground& ground);
+  void Follow(double tick, const Look& look, const Ground& ground);
 
+  double tick() const { return tick_; }
   double now() const { return now_; }  // In seconds from tick 0.
   std::span<const Event> events() const { return events_; }
   const std::map<EntityId, Mover>& movers() const { return movers_; }
@@ -50,11 +56,13 @@ class Action {
 
  private:
   double SecondsAt(Tick tick) const { return static_cast<double>(tick) / match_.header.tick_rate; }
+  Kill Witness(const Event& kill, const Look& look, const Ground& ground) const;
   std::optional<Actor> LastSeen(std::string_view player) const;
 
   const MatchInfo& match_;
   std::span<const Event> events_;
   std::string subject_;
+  double tick_ = 0;
   double now_ = 0;
   std::optional<size_t> next_event_;
   std::map<EntityId, Mover> movers_;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "cairo.h"
 #include "core/match/text.h"
+#include "pango/pangocairo.h"
 
 namespace reel {
 namespace {
@@ -16,28 +16,44 @@ cairo_t* ContextOn(std::span<uint32_t> pixels, int width, int height) {
                                           CAIRO_FORMAT_ARGB32, width, height, 4 * width);
   cairo_t* cairo = cairo_create(surface);
   cairo_surface_destroy(surface);  // The context keeps it.
-  cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
-  cairo_font_options_t* options = cairo_font_options_create();
-  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-  cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
-  cairo_set_font_options(cairo, options);
-  cairo_font_options_destroy(options);
   cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
   return cairo;
 }
 
-// Cairo refuses Unicode's noncharacters, and a context that has refused anything draws no more.
-std::string Showable(std::string_view text) {
-  std::string shown = Printable(text);
-  for (size_t i = 2; i < shown.size(); ++i) {
-    const auto byte = [&](size_t back) { return static_cast<uint8_t>(shown[i - back]); };
-    const bool ends_plane =
-        byte(1) == 0xBF && byte(0) >= 0xBE && byte(0) <= 0xBF && (byte(2) & 0x0F) == 0x0F;
-    const bool reserved = byte(2) == 0xEF && byte(1) == 0xB7 && byte(0) >= 0x90 && byte(0) <= 0xAF;
-    if (ends_plane || reserved) shown[i] = '\xBD';
-  }
-  return shown;
+using Layout = std::unique_ptr<PangoLayout, void (*)(gpointer)>;
+using TextContext = std::unique_ptr<PangoContext, void (*)(gpointer)>;
+
+TextContext NewTextContext() {
+  TextContext context(pango_font_map_create_context(pango_cairo_font_map_get_default()),
+                      g_object_unref);
+  cairo_font_options_t* options = cairo_font_options_create();
+  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+  cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+  pango_cairo_context_set_font_options(context.get(), options);
+  cairo_font_options_destroy(options);
+  return context;
+}
+
+// One line, which runs from left to right, though words in it may not. Pango finds other fonts for
+// the letters that this one lacks.
+Layout LayOut(std::string_view text, double size) {
+  thread_local const TextContext context = NewTextContext();
+  Layout layout(pango_layout_new(context.get()), g_object_unref);
+  PangoFontDescription* font = pango_font_description_from_string("DejaVu Sans Bold");
+  pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
+  pango_layout_set_font_description(layout.get(), font);
+  pango_font_description_free(font);
+  pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
+  pango_layout_set_auto_dir(layout.get(), FALSE);
+  pango_layout_set_text(layout.get(), Printable(text).c_str(), -1);
+  return layout;
+}
+
+double WidthOf(const Layout& layout) {
+  int width = 0;
+  pango_layout_get_size(layout.get(), &width, nullptr);
+  return pango_units_to_double(width);
 }
 
 void Trace(cairo_t* cairo, std::span<const Point> points) {
@@ -46,9 +62,11 @@ void Trace(cairo_t* cairo, std::span<const Point> points) {
 
 }  // namespace
 
-double TextWidth(std::string_view text, double size) {
-  thread_local Canvas scratch(1, 1);
-  return scratch.Text(text, {0, 1000}, size, {});
+double TextWidth(std::string_view text, double size) { return WidthOf(LayOut(text, size)); }
+
+bool CanDraw(std::string_view text) {
+  constexpr double kAnySize = 16;
+  return pango_layout_get_unknown_glyphs_count(LayOut(text, kAnySize).get()) == 0;
 }
 
 Canvas::Canvas(int width, int height)
@@ -93,12 +111,10 @@ void Canvas::Line(std::span<const Point> points, double thickness, Ink ink) {
 
 double Canvas::Text(std::string_view text, Point left, double size, Ink ink) {
   cairo_t* cairo = With(ink);
-  cairo_set_font_size(cairo, size);
+  const Layout layout = LayOut(text, size);
   cairo_move_to(cairo, left.x, left.y + 0.36 * size);  // Half the height of a capital.
-  cairo_show_text(cairo, Showable(text).c_str());
-  Point end;
-  cairo_get_current_point(cairo, &end.x, &end.y);
-  return end.x - left.x;
+  pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(layout.get(), 0));
+  return WidthOf(layout);
 }
 
 void Canvas::Paint(const Canvas& other, Point corner, double scale) {

@@ -1,4 +1,4 @@
-// Flat drawing into memory, through Cairo. A canvas belongs to one thread at a time.
+// Flat drawing into memory, through Cairo and Pango. A canvas belongs to one thread at a time.
 #pragma once
 
 #include <cstdint>
@@ -29,8 +29,11 @@ struct Ink {
   constexpr Ink Faded(double by) const { return {red, green, blue, alpha * by}; }
 };
 
-// Any bytes may be given as text. Those that cannot be shown are spelt out.
+// Any bytes may be given as text, in any script. Those that are not UTF-8 are spelt out.
 double TextWidth(std::string_view text, double size);
+// Whether the fonts that are installed have all its letters. Those that they lack are drawn as
+// boxes.
+bool CanDraw(std::string_view text);
 
 class Canvas {
  public:

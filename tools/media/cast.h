@@ -19,7 +19,8 @@ struct Actor {
   double height = 0;             // Toward the viewer.
   std::optional<double> facing;  // In radians, clockwise on the screen from the right.
   std::optional<double> health;
-  std::string player;  // Empty for a thing that is no player.
+  double view_lag = 0;  // In ticks.
+  std::string player;   // Empty for a thing that is no player.
   std::string name;
   std::string team;
 };
@@ -29,12 +30,15 @@ class Cast {
   // Fails for a game that has no positions.
   static absl::StatusOr<Cast> Of(const MatchHeader& header);
 
-  // All that has a position.
+  // All that has a position. What an entity does not say of its player, their other entities may.
   std::vector<Actor> In(const Sample& sample) const;
   bool side_on() const { return y_.empty(); }
 
  private:
   explicit Cast(const Schema& schema);
+
+  // Fills in what the actor lacks, and the entity has.
+  void Describe(const Sample& sample, EntityId id, Actor& actor) const;
 
   std::vector<FieldId> x_, y_, z_, yaw_, health_, player_, name_, team_;
 };

@@ -93,7 +93,7 @@ uint32_t Pixel(Ink ink) {
   return 0xFF000000 | byte(ink.red) << 16 | byte(ink.green) << 8 | byte(ink.blue);
 }
 
-// Each visit adds a soft blob, and the ground is wherever they add up to enough.
+// Each visit adds a soft blob, and the ground is the more worn the more that they add up to.
 void Draw(const std::vector<Visit>& visits, bool side_on, Ground& ground) {
   struct Sum {
     float cover = 0;
@@ -128,14 +128,13 @@ void Draw(const std::vector<Visit>& visits, bool side_on, Ground& ground) {
   const auto [lowest, highest] = Spread(
       visits, [](const Visit& visit) { return visit.height; }, 50);
   const double range = std::max(highest - lowest, ground.extent() / 12);
-  constexpr Ink kEdge = Ink::Of(0x566180);
+  // It has no edge, since ground that nobody walked on need be no wall.
   std::ranges::transform(sums, ground.picture.pixels().begin(), [&, lowest = lowest](Sum sum) {
-    constexpr float kEnough = 0.5F;
-    if (sum.cover < kEnough) return Pixel(Mixed(kBackdrop, kEdge, (sum.cover - kEnough) * 8 + 1));
-    const Ink floor = side_on ? kEdge
-                              : Mixed(Ink::Of(0x232939), Ink::Of(0x4A5573),
-                                      (sum.height / sum.cover - lowest) / range);
-    return Pixel(Mixed(kEdge, floor, (sum.cover - kEnough) * 4));
+    if (sum.cover == 0) return Pixel(kBackdrop);
+    if (side_on) return Pixel(Mixed(kBackdrop, Ink::Of(0x566180), 8 * sum.cover - 3));
+    const Ink worn =
+        Mixed(Ink::Of(0x2C3346), Ink::Of(0x444F6B), (sum.height / sum.cover - lowest) / range);
+    return Pixel(Mixed(kBackdrop, worn, 1 - std::exp(-sum.cover / 2)));
   });
 }
 

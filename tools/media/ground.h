@@ -1,5 +1,5 @@
-// A level's shape, as far as it can be told from where its players have been: from above, all that
-// they crossed, lighter where it is higher; from the side, what they stood on.
+// A level's shape, as far as it can be told from where its players have been: from above, the paths
+// that they wore, lighter where it is higher; from the side, what they stood on.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +28,7 @@ struct Area {
   Point high{-kNowhere, -kNowhere};
 };
 
-inline constexpr Ink kBackdrop = Ink::Of(0x11141C);
+inline constexpr Ink kBackdrop = Ink::Of(0x1C212E);
 
 struct Ground {
   static absl::StatusOr<Ground> Survey(Source& source, const std::string& match, TickRange ticks,

@@ -10,6 +10,7 @@
 
 #include "reel/source.h"
 #include "tools/media/ground.h"
+#include "tools/media/lineup.h"
 #include "tools/media/video.h"
 
 namespace reel {
@@ -18,6 +19,8 @@ struct Take {
   TickRange ticks;
   std::string subject;  // The player to follow; with none, it keeps everyone in view.
   std::string caption;
+  std::string victim;          // Of a kill cam.
+  std::optional<Tick> moment;  // Of the kill or the play, when the subject had the name to show.
 };
 
 struct Filmed {
@@ -37,16 +40,18 @@ class Overview {
 
   absl::StatusOr<Filmed> Film(const Take& take, Video& video);
   // A card that announces a take, for kTitleCardSeconds.
-  absl::Status FilmTitleCard(const std::string& heading, const Take& take, Video& video) const;
+  absl::Status FilmTitleCard(const std::string& heading, const Take& take, Video& video);
   static constexpr double kSurveySeconds = 600;  // On each side of a take.
   static constexpr double kTitleCardSeconds = 2;
 
  private:
-  Overview(Source& source, MatchInfo match, Cast cast, std::vector<Event> events)
+  Overview(Source& source, MatchInfo match, Cast cast, std::vector<Event> events,
+           std::span<const RosterEntry> roster)
       : source_(&source),
         match_(std::move(match)),
         cast_(std::move(cast)),
-        events_(std::move(events)) {}
+        events_(std::move(events)),
+        lineup_(roster, events_) {}
 
   // Surveys the level as it was on this tick, unless that has been done.
   absl::Status SurveyAt(Tick tick, Tick until);
@@ -55,8 +60,10 @@ class Overview {
   MatchInfo match_;
   Cast cast_;
   std::vector<Event> events_;
+  Lineup lineup_;
   std::optional<Ground> ground_;
   TickRange surveyed_;
+  std::string map_;  // Of those ticks.
 };
 
 }  // namespace reel

@@ -5,67 +5,32 @@
 #include <cmath>
 #include <ranges>
 
+#include "core/match/text.h"
+
 namespace reel {
 namespace {
 
-constexpr Ink kWhite = Ink::Of(0xF5F2EA);
 constexpr Ink kGrey = Ink::Of(0xA3A9BC);
 constexpr Ink kGold = Ink::Of(0xFFC247);
-constexpr std::array kPalette = {Ink::Of(0xFF6A5E), Ink::Of(0x4FA8FF), Ink::Of(0x5BD68A),
-                                 Ink::Of(0xD48CFF), Ink::Of(0xFF9F43), Ink::Of(0x45DBD4),
-                                 Ink::Of(0xFF8CC0), Ink::Of(0xC5E05A)};
 
 constexpr double kMargin = 22;
 constexpr double kGlideSeconds = 0.45;
 constexpr double kShotSeconds = 1.2;
 constexpr size_t kFeedLines = 5;
 
-// Cut at a whole character.
-std::string Shortened(std::string text, size_t most = 24) {
-  if (text.size() <= most) return text;
-  while (most > 0 && (text[most] & 0xC0) == 0x80) --most;
-  return text.substr(0, most) + "…";
-}
-
-std::string WeaponIn(const Event& kill) {
-  const auto* weapon = std::get_if<std::string>(kill.Find("weapon"));
-  return weapon != nullptr && !weapon->empty() ? " · " + Shortened(*weapon) : "";
-}
-
 }  // namespace
 
-Painter::Painter(const MatchInfo& match, const Take& take, Size size, bool side_on)
+Painter::Painter(const MatchInfo& match, Lineup& lineup, const Take& take, Size size, bool side_on)
     : match_(match),
+      lineup_(lineup),
       take_(take),
       side_on_(side_on),
       canvas_(size.width, size.height),
       unit_(std::pow(std::min(size.height / 720.0, size.width / 1000.0),
-                     size.height < 720 ? 0.6 : 1)) {
-  for (const RosterEntry& entry : match.players) {
-    if (!entry.team.empty()) teams_[entry.team];
-  }
-  if (teams_.size() < 2) teams_.clear();
-  // A team that is named for one of the first colours has it.
-  const bool red = teams_.contains("red");
-  const bool blue = teams_.contains("blue");
-  for (size_t next = 0; auto& [team, ink] : teams_) {
-    while ((next == 0 && red) || (next == 1 && blue)) ++next;
-    ink = kPalette[team == "red" ? 0 : team == "blue" ? 1 : next++ % kPalette.size()];
-  }
-}
+                     size.height < 720 ? 0.6 : 1)) {}
 
-Ink Painter::InkOf(const std::string& player, const std::string& team) const {
-  if (const auto known = teams_.find(team); known != teams_.end()) return known->second;
-  const auto entry = std::ranges::find(match_.players, player, &RosterEntry::player);
-  if (!teams_.empty() || entry == match_.players.end()) return kWhite;
-  return kPalette[(entry - match_.players.begin()) % kPalette.size()];
-}
-
-Painter::Words Painter::NameOf(const std::string& player, const std::optional<Actor>& actor) const {
-  if (actor) return {Shortened(actor->name), InkOf(player, actor->team)};
-  const auto entry = std::ranges::find(match_.players, player, &RosterEntry::player);
-  if (entry == match_.players.end()) return {Shortened(player), kWhite};
-  return {Shortened(entry->name.empty() ? player : entry->name), InkOf(player, entry->team)};
+std::string Painter::Caption() {
+  return lineup_.Legible(take_.caption, take_.victim.empty() ? "" : "Kill cam of " + take_.victim);
 }
 
 void Painter::MoveCamera(const Action& action, const Ground& ground) {
@@ -100,7 +65,7 @@ Point Painter::OnScreen(Point metres) const {
       std::clamp(canvas_.height() / 2.0 + (metres.y - view_->centre.y) * scale, -kFarOff, kFarOff)};
 }
 
-const Canvas& Painter::Paint(const Action& action, const Ground& ground) {
+const Canvas& Painter::Paint(const Action& action, const Ground& ground, const std::string& map) {
   MoveCamera(action, ground);
   canvas_.Fill(kBackdrop);
   canvas_.Paint(ground.picture, OnScreen(ground.area.low),
@@ -112,7 +77,9 @@ const Canvas& Painter::Paint(const Action& action, const Ground& ground) {
     if (!mover.actor.player.empty() && &mover != subject) PaintPlayer(mover, action.now());
   }
   if (subject != nullptr) PaintPlayer(*subject, action.now());
-  PaintCaptions(action);
+  if (!take_.subject.empty()) PaintHeading(action);
+  PaintKillFeed(action);
+  PaintFooter(action, map);
   PaintProgress(action);
   return canvas_;
 }
@@ -130,7 +97,7 @@ void Painter::PaintTrail(const Action::Mover& mover, double now) {
   // In overlapping lengths, so that it fades toward its tail.
   for (const size_t thirds : {0, 1, 2})
     canvas_.Line(std::span(points).subspan(points.size() * thirds / 3), 3 * unit_,
-                 InkOf(actor.player, actor.team).Faded(0.2));
+                 InkOf(actor).Faded(0.2));
 }
 
 void Painter::PaintPlayer(const Action::Mover& mover, double now) {
@@ -142,7 +109,12 @@ void Painter::PaintPlayer(const Action::Mover& mover, double now) {
   const double presence =
       (mover.seen < now ? 0.5 * (1 - (now - mover.seen) / Action::kGhostLasts) : 1) *
       (actor.health.value_or(1) > 0 && !mover.died ? 1 : 0.3);
-  const Ink ink = InkOf(actor.player, actor.team).Faded(presence);
+  const Ink ink = InkOf(actor).Faded(presence);
+  if (mover.server_place && mover.seen == now) {
+    Point ghost = OnScreen(*mover.server_place);
+    if (side_on_) ghost.y -= radius;
+    canvas_.Ring(ghost, radius, 1.5 * unit_, ink.Faded(0.45));
+  }
   const auto toward = [&](double turn, double distance) {
     return Point{at.x + std::cos(*actor.facing + turn) * distance,
                  at.y + std::sin(*actor.facing + turn) * distance};
@@ -157,15 +129,22 @@ void Painter::PaintPlayer(const Action::Mover& mover, double now) {
   }
   canvas_.Disc(at, radius + 2 * unit_, (leads ? kWhite : kBackdrop).Faded(presence));
   canvas_.Disc(at, radius, ink);
+  PaintLabel(actor, {at.x, at.y - radius}, presence);
+}
 
-  const std::string label =
-      Shortened(actor.name) + (actor.health > 0.0 ? fmt::format("  {:.0f}", *actor.health) : "");
+// The name and the health are laid out apart, or a name that runs from right to left would take the
+// number along with it.
+void Painter::PaintLabel(const Actor& actor, Point above, double presence) {
+  const bool leads = actor.player == take_.subject;
   const double size = (leads ? 17 : 14) * unit_;
-  const Point left{std::round(at.x - TextWidth(label, size) / 2),
-                   std::round(at.y - radius - 1.1 * size)};
-  canvas_.Text(label, {left.x + 1, left.y + 1}, size, kBackdrop.Faded(presence));
-  canvas_.Text(label, left, size,
-               (leads ? kWhite : Ink{ink.red, ink.green, ink.blue}).Faded(presence));
+  const std::array parts = {Shortened(lineup_.Legible(actor.name, actor.player)),
+                            actor.health > 0.0 ? fmt::format("  {:.0f}", *actor.health) : ""};
+  const double width = TextWidth(parts[0], size) + TextWidth(parts[1], size);
+  Point left{std::round(above.x - width / 2), std::round(above.y - 1.1 * size)};
+  for (const std::string& part : parts) {
+    canvas_.Text(part, {left.x + 1, left.y + 1}, size, kBackdrop.Faded(presence));
+    left.x += canvas_.Text(part, left, size, (leads ? kWhite : InkOf(actor)).Faded(presence));
+  }
 }
 
 void Painter::PaintKill(const Action::Kill& kill, double now) {
@@ -173,9 +152,15 @@ void Painter::PaintKill(const Action::Kill& kill, double now) {
   const double age = now - kill.when;
   const double flash = std::max(0.0, 1 - age / kShotSeconds);
   const Point at = OnScreen(kill.victim->place);
-  const Ink ink = InkOf(kill.event->target, kill.victim->team);
-  if (kill.killer && flash > 0)
-    canvas_.Line(std::array{OnScreen(kill.killer->place), at}, 3 * unit_, kWhite.Faded(flash));
+  const Ink ink = InkOf(*kill.victim);
+  // The killer's own aim, as far as the victim. From the side, a yaw says too little of it.
+  if (kill.killer && kill.killer->facing && !side_on_ && flash > 0) {
+    const Point from = OnScreen(kill.killer->place);
+    const double length = std::hypot(at.x - from.x, at.y - from.y);
+    const Point to{from.x + length * std::cos(*kill.killer->facing),
+                   from.y + length * std::sin(*kill.killer->facing)};
+    canvas_.Line(std::array{from, to}, 3 * unit_, kWhite.Faded(flash));
+  }
   if (flash > 0)
     canvas_.Ring(at, (14 + 46 * (1 - flash * flash)) * unit_, 4 * unit_, ink.Faded(flash));
   const double arm = 9 * unit_;
@@ -195,44 +180,58 @@ void Painter::Write(const std::vector<Words>& line, Point point, double size, do
   for (const Words& words : line) point.x += canvas_.Text(words.text, point, pixels, words.ink);
 }
 
-void Painter::PaintCaptions(const Action& action) {
+void Painter::PaintHeading(const Action& action) {
   const double margin = kMargin * unit_;
   const double top = 1.6 * margin;
-  const double bottom = canvas_.height() - 2.1 * margin;
+  // A name is asked for as it was going into a tick.
+  const Tick when = take_.moment.value_or(static_cast<Tick>(action.tick()) + 1);
+  const Words name = lineup_.NameAt(take_.subject, when);
+  Write({name, {"   " + Shortened(Caption(), 48), kWhite}}, {margin, top}, 22, 0);
   const Action::Mover* subject = action.Find(take_.subject);
-  const Words name =
-      NameOf(take_.subject, subject != nullptr ? std::optional(subject->actor) : std::nullopt);
-  if (!take_.subject.empty())
-    Write({name, {"   " + Shortened(take_.caption, 48), kWhite}}, {margin, top}, 22, 0);
-  if (!take_.subject.empty() && (subject == nullptr || subject->seen < action.now()))
-    Write({{name.text + " is out of the recording's view", kGrey}}, {margin, top + 38 * unit_}, 14,
-          0);
+  const Point below{margin, top + 38 * unit_};
+  if (subject == nullptr || subject->seen < action.now()) {
+    Write({{name.text, kGrey}, {" is out of the recording's view", kGrey}}, below, 14, 0);
+  } else if (subject->actor.view_lag > 0) {
+    Write({{"Others are where ", kGrey},
+           {name.text, kGrey},
+           {" saw them; rings are the server's", kGrey}},
+          below, 12, 0);
+  }
+}
 
-  double y = top;
-  for (const Action::Kill& kill :
-       action.kills() |
-           std::views::drop(action.kills().size() - std::min(action.kills().size(), kFeedLines))) {
+void Painter::PaintKillFeed(const Action& action) {
+  const double margin = kMargin * unit_;
+  const size_t older = action.kills().size() - std::min(action.kills().size(), kFeedLines);
+  double y = 1.6 * margin;
+  for (const Action::Kill& kill : action.kills() | std::views::drop(older)) {
     const Event& event = *kill.event;
-    const Words victim = NameOf(event.target, kill.victim);
+    const Words victim = lineup_.NameAt(event.target, event.tick);
     const bool alone = event.actor.empty() || event.actor == event.target;
     std::vector<Words> line =
         alone ? std::vector<Words>{victim, {" died", kWhite}}
-              : std::vector<Words>{NameOf(event.actor, kill.killer),
+              : std::vector<Words>{lineup_.NameAt(event.actor, event.tick),
                                    {" killed ", event.actor == take_.subject ? kGold : kWhite},
                                    victim};
-    line.push_back({WeaponIn(event), kGrey});
+    const auto* weapon = std::get_if<std::string>(event.Find("weapon"));
+    if (weapon != nullptr && !weapon->empty())
+      line.push_back({lineup_.Legible(" · " + Shortened(*weapon), ""), kGrey});
     Write(line, {canvas_.width() - margin, y}, 16, 1);
     y += 31 * unit_;
   }
+}
 
+void Painter::PaintFooter(const Action& action, const std::string& map) {
+  const double margin = kMargin * unit_;
+  const double bottom = canvas_.height() - 2.1 * margin;
+  const double right = canvas_.width() - margin;
   const double start =
       static_cast<double>(match_.ticks.value_or(take_.ticks).from) / match_.header.tick_rate;
   Write({{ClockTime(action.now() - start), kWhite}}, {margin, bottom}, 22, 0);
-  const std::string where = match_.header.game +
-                            (match_.header.game.empty() || match_.header.map.empty() ? "" : " · ") +
-                            match_.header.map;
-  if (!where.empty())
-    Write({{Shortened(where, 60), kGrey}}, {canvas_.width() - margin, bottom}, 14, 1);
+  Write({{"Level guessed from where players walked", kGrey}}, {right, bottom}, 12, 1);
+  const std::string game = lineup_.Legible(match_.header.game, "");
+  const std::string place = lineup_.Legible(map, "");
+  const std::string where = game + (game.empty() || place.empty() ? "" : " · ") + place;
+  if (!where.empty()) Write({{Shortened(where, 60), kGrey}}, {right, bottom - 24 * unit_}, 14, 1);
 }
 
 // A bar along the bottom, with a notch for each kill that the take is about.
@@ -266,8 +265,8 @@ const Canvas& Painter::PaintTitleCard(const std::string& heading) {
                  fitted, words.ink);
   };
   centred({heading, kGold}, -90, 28);
-  centred(NameOf(take_.subject, std::nullopt), -10, 72);
-  centred({Shortened(take_.caption, 80), kWhite}, 70, 34);
+  centred(lineup_.NameAt(take_.subject, take_.moment.value_or(take_.ticks.from)), -10, 72);
+  centred({Shortened(Caption(), 80), kWhite}, 70, 34);
   return canvas_;
 }
 

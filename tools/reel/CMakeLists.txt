@@ -12,10 +12,10 @@ reel_library(sources
 
 reel_program(reel
   SOURCES
-    main.cc save_clip.cc show.cc
+    main.cc save_clip.cc show.cc slug.cc
     backups.cc clips.cc delete.cc events.cc export.cc highlights.cc import.cc import_spools.cc
     info.cc killcam.cc list.cc pins.cc publish.cc recover.cc reindex.cc serve.cc token.cc verify.cc
     watch.cc
   USES
     Reel::config Reel::http Reel::json Reel::media Reel::sources
-    PkgConfig::libxxhash)
+    PkgConfig::glib-2.0 PkgConfig::libxxhash)

@@ -71,7 +71,8 @@ absl::StatusOr<CsvWriter> CsvWriter::Open(std::unique_ptr<OutputFile> file,
                                           const MatchHeader& header, const CsvOptions& options) {
   CsvWriter writer(std::move(file), header.tick_rate, options);
   REEL_ASSIGN_OR_RETURN(writer.components_, Choose(header.schema, options.components));
-  std::string line = "tick,seconds,entity";
+  // Without a byte-order mark, Excel reads it in the machine's old code page.
+  std::string line = "\xEF\xBB\xBFtick,seconds,entity";
   for (const ComponentId id : writer.components_) {
     for (FieldId field{id}; header.schema.Has(field); ++field.index)
       line += ',' + TextCell(header.schema.NameOf(field));

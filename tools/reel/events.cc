@@ -1,4 +1,5 @@
-#include "core/match/kill_cam.h"
+#include "core/codec/clip_reader.h"
+#include "core/match/requests.h"
 #include "core/match/status.h"
 #include "tools/reel/context.h"
 #include "tools/reel/match_time.h"
@@ -12,13 +13,37 @@ struct EventsFlags {
   EventQuery query;
 };
 
+// For a type that is kept out of the index.
+absl::StatusOr<std::vector<Event>> DecodeEvents(const OpenedSource& opened, const EventQuery& query,
+                                                std::vector<std::string>& damage) {
+  std::vector<Event> events;
+  if (!opened.info.ticks) return events;
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
+                        ClipReader::Open(opened.source->Read({opened.match()})));
+  for (Step step;;) {
+    REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
+    if (!more) break;
+    for (const Delta& delta : step.tracks) {
+      for (const Event& event : delta.events()) {
+        if (Matches(query, event)) events.emplace_back(event).tick = step.tick;
+      }
+    }
+  }
+  damage = opened.DamageIn(reader->clip().ticks, reader->damage());
+  return events;
+}
+
 absl::Status Events(const Context& context, EventsFlags options) {
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
-  options.query.match = opened.match();
-  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, opened.source->Events(options.query));
-  if (events.empty() && !options.query.player.empty()) {
+  EventQuery& query = options.query;
+  query.match = opened.match();
+  std::vector<std::string> damage = opened.info.damage;
+  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, opened.info.header.Indexes(query.type)
+                                                             ? opened.source->Events(query)
+                                                             : DecodeEvents(opened, query, damage));
+  if (events.empty() && !query.player.empty()) {
     REEL_ASSIGN_OR_RETURN(const std::vector<Event> all, opened.source->Events({opened.match()}));
-    REEL_RETURN_IF_ERROR(CheckPlayer(opened.info, all, options.query.player));
+    REEL_RETURN_IF_ERROR(opened.CheckPlayer(query.player, all));
   }
 
   Json json = Json::array();
@@ -31,7 +56,7 @@ absl::Status Events(const Context& context, EventsFlags options) {
                     event.actor, event.target, data.empty() ? "" : data.dump()});
   }
   context.json ? PrintJson(json) : PrintTable(rows);
-  return ReportDamage(opened.info.damage);
+  return ReportDamage(damage);
 }
 
 }  // namespace
@@ -40,7 +65,8 @@ void AddEvents(Command& program, Context& context) {
   const auto options = std::make_shared<EventsFlags>();
   Command verb = context.AddVerb(program, "events", "List a match's indexed events");
   verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
-  verb.Add("--type", "TYPE", options->query.type, "Only events of this type");
+  verb.Add("--type", "TYPE", options->query.type,
+           "Only events of this type, even one that is not indexed");
   verb.Add("--player", "PLAYER", options->query.player, "Only events with this actor or target");
   verb.Examples({"reel events final-3 --type kill --player ann"});
   verb.Run([&context, options] { return Events(context, *options); });

@@ -1,4 +1,3 @@
-#include "core/match/kill_cam.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "tools/reel/save_clip.h"
@@ -34,7 +33,7 @@ absl::Status Export(const Context& context, const ExportFlags& options) {
   REEL_RETURN_IF_ERROR(options.range.Check());
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
   REEL_ASSIGN_OR_RETURN(const ReadRequest request, options.range.In(opened));
-  if (!options.follow.empty()) REEL_RETURN_IF_ERROR(CheckPlayer(opened.info, {}, options.follow));
+  if (!options.follow.empty()) REEL_RETURN_IF_ERROR(opened.CheckPlayer(options.follow));
 
   FormatOptions format = options.format;
   if (!options.range.given())

@@ -43,6 +43,12 @@ absl::Status NoTicks(const StepReader& reader) {
   return NotFound("match {} has no recorded tick to give", Quoted(reader.header().id));
 }
 
+// One command may record the same ticks several times over.
+void WarnOfSharedId(const absl::Status& warning) {
+  static std::once_flag once;
+  std::call_once(once, Warn, Message(warning));
+}
+
 // A game goes on in spite of what its recorder has to leave out, but a copy must not. Safe to use
 // from any thread.
 class FirstFault {
@@ -50,6 +56,7 @@ class FirstFault {
   void Note(const absl::Status& warning) {
     // A service that takes no kill cams still gets the whole match.
     if (absl::IsUnimplemented(warning)) return Warn(Message(warning));
+    if (absl::IsAlreadyExists(warning)) return WarnOfSharedId(warning);
     const std::lock_guard lock(mutex_);
     if (!absl::IsUnavailable(warning)) status_.Update(warning);
   }

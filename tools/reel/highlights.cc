@@ -2,11 +2,11 @@
 #include <filesystem>
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 
 #include "core/match/audience.h"
+#include "core/match/roster_history.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/limits.h"
@@ -14,6 +14,7 @@
 #include "tools/reel/match_time.h"
 #include "tools/reel/save_clip.h"
 #include "tools/reel/show.h"
+#include "tools/reel/slug.h"
 
 namespace reel {
 namespace {
@@ -34,9 +35,13 @@ struct HighlightsFlags {
 struct Play {
   Highlight highlight;
   std::shared_ptr<ClipSaver> saver;  // Of its match.
+  std::shared_ptr<const RosterHistory> roster;
   std::string file;
 
   const MatchInfo& match() const { return saver->from().info; }
+  std::string name() const {
+    return roster->NameAt(highlight.player, highlight.events.front().tick);
+  }
 };
 
 struct Ranking {
@@ -86,7 +91,10 @@ absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, Hi
   const auto saver = std::make_shared<ClipSaver>(
       OpenedSource{.source = opened.source, .info = std::move(info), .file = opened.file},
       std::move(format));
-  for (Highlight& highlight : found) best.push_back({std::move(highlight), saver});
+  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> changes,
+                        opened.source->Roster({query.match, query.audience}));
+  const auto roster = std::make_shared<RosterHistory>(changes);
+  for (Highlight& highlight : found) best.push_back({std::move(highlight), saver, roster});
   std::ranges::stable_sort(best, std::greater(),
                            [](const Play& play) { return play.highlight.score; });
   best.resize(std::min(best.size(), query.top));
@@ -111,21 +119,8 @@ absl::StatusOr<Ranking> SearchMatches(const Context& context, const HighlightsFl
   return ranking;
 }
 
-// Only ASCII's letters and digits are kept, so that no name from a match can steer a path.
-std::string Slug(std::string_view text) {
-  constexpr size_t kLongest = 60;
-  std::string slug;
-  for (const char c : text) {
-    if (slug.size() == kLongest) break;
-    if (absl::ascii_isalnum(c) || (!slug.empty() && slug.back() != '-'))
-      slug += absl::ascii_isalnum(c) ? absl::ascii_tolower(c) : '-';
-  }
-  if (slug.ends_with('-')) slug.pop_back();
-  return slug;
-}
-
 Take TakeOf(const Highlight& highlight) {
-  return {highlight.ticks, highlight.player, highlight.title};
+  return {highlight.ticks, highlight.player, highlight.title, "", highlight.events.front().tick};
 }
 
 // It counts down to the best.
@@ -166,13 +161,13 @@ absl::Status SavePlays(std::vector<Play>& plays, const HighlightsFlags& flags,
   const size_t digits = std::max<size_t>(2, std::to_string(plays.size()).size());
   for (size_t rank = 0; Play & play : plays) {
     const auto& [player, ticks, score, title, events] = play.highlight;
-    REEL_ASSIGN_OR_RETURN(const std::string name, play.saver->NameOf(player, ticks));
+    const std::string name = Slug(play.name()).empty() ? player : play.name();
     const std::string what = name + " " + title.substr(0, title.rfind(" in "));
     play.file = folder / (Slug(fmt::format("{:0{}} {}", ++rank, digits, what)) + flags.extension);
     REEL_ASSIGN_OR_RETURN(const SavedClip saved,
                           play.saver->Save(play.saver->from().source->Read(
                                                {play.match().header.id, ticks.from, ticks.to}),
-                                           play.file, {player, title}));
+                                           play.file, {player, title, "", events.front().tick}));
     damage.insert(damage.end(), saved.damage.begin(), saved.damage.end());
   }
   return absl::OkStatus();
@@ -191,12 +186,12 @@ void PrintPlays(const std::vector<Play>& plays, bool several_matches) {
   for (size_t rank = 0; const Play& play : plays) {
     const auto& [player, ticks, score, title, events] = play.highlight;
     const MatchInfo& match = play.match();
-    fmt::print("{}. {}: {}, score {:.2f}, {} to {}{}\n", ++rank, Printable(NameIn(match, player)),
+    fmt::print("{}. {}: {}, score {:.2f}, {} to {}{}\n", ++rank, Printable(play.name()),
                Printable(title), score, ShowTime(match, ticks.from), ShowTime(match, ticks.to),
                several_matches ? " of match " + Quoted(match.header.id) : "");
     for (const Event& event : events) {
       fmt::print("   {:>8}  {:+g}  {} {}\n", ShowTime(match, event.tick), *event.weight,
-                 Printable(event.type), Printable(NameIn(match, event.target)));
+                 Printable(event.type), Printable(play.roster->NameAt(event.target, event.tick)));
     }
     if (!play.file.empty()) fmt::print("   Wrote {}\n", Printable(play.file));
   }
@@ -231,6 +226,11 @@ absl::Status Highlights(const Context& context, HighlightsFlags flags) {
     REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
     REEL_RETURN_IF_ERROR(Gather(opened, flags, query, ranking));
     damage = opened.info.damage;
+    for (const auto& [type, weight] : query.weights) {
+      if (!opened.info.header.Indexes(type))
+        Warn(fmt::format("events of type {} count for nothing, since the match does not index them",
+                         Quoted(type)));
+    }
   }
   flags.format.audience.Report(ranking.left_out);
   std::vector<Play>& plays = ranking.best;

@@ -29,6 +29,7 @@ void PrintText(const MatchInfo& match) {
   add("build", header.build);
   add("map", header.map_version.empty() ? header.map
                                         : fmt::format("{} ({})", header.map, header.map_version));
+  for (const std::string& map : match.maps) add("map", map == header.map ? "" : map);
   add("length", !match.ticks ? "no ticks yet"
                              : fmt::format("{}, ticks {} to {} at {} a second", ShowLength(match),
                                            match.ticks->from, match.ticks->to, header.tick_rate));

@@ -6,6 +6,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 
+#include "core/match/kill_cam.h"
+#include "core/match/segments.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "tools/reel/files.h"
@@ -14,17 +16,20 @@
 namespace reel {
 namespace {
 
-std::string NameOfSegment(const Event& start) {
-  if (const auto* number = std::get_if<int64_t>(start.Find("name"))) return std::to_string(*number);
-  const auto* name = std::get_if<std::string>(start.Find("name"));
-  return name != nullptr ? *name : "";
+std::string NameOfSegment(const Event& start) { return LabelIn(start, "name"); }
+
+// The tick before the next starts, unless it has events of its own on that tick.
+Tick LastTickBefore(const Event& next, std::span<const Event> events) {
+  const auto first = std::ranges::lower_bound(events, next.tick, {}, &Event::tick);
+  return first->type == kSegment ? next.tick - 1 : next.tick;
 }
 
 // By its name, or else by its number as "#2".
 absl::StatusOr<ReadRequest> FindSegment(const OpenedSource& opened, const std::string& wanted) {
   constexpr size_t kListed = 16;
-  REEL_ASSIGN_OR_RETURN(const std::vector<Event> starts,
-                        opened.source->Events({opened.match(), std::string(kSegment)}));
+  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, opened.source->Events({opened.match()}));
+  std::vector<Event> starts = events;
+  std::erase_if(starts, [](const Event& event) { return event.type != kSegment; });
   std::vector<size_t> found;
   std::vector<std::string> all;
   std::vector<std::string> numbers;
@@ -45,7 +50,7 @@ absl::StatusOr<ReadRequest> FindSegment(const OpenedSource& opened, const std::s
                                   absl::StrJoin(numbers, ", ")));
   ReadRequest request{.match = opened.match(), .from = starts[found[0]].tick};
   if (found[0] + 1 < starts.size())
-    request.to = std::max(*request.from, starts[found[0] + 1].tick - 1);
+    request.to = std::max(*request.from, LastTickBefore(starts[found[0] + 1], events));
   return request;
 }
 
@@ -95,6 +100,11 @@ absl::StatusOr<OpenedSource> OpenedSource::OpenForClips(const ServiceOptions& se
 std::string OpenedSource::Tag(const std::string& key) const {
   const auto found = info.header.tags.find(key);
   return found != info.header.tags.end() ? found->second : "";
+}
+
+absl::Status OpenedSource::CheckPlayer(std::string_view player,
+                                       std::span<const Event> events) const {
+  return reel::CheckPlayer(match(), info.players, events, player);
 }
 
 std::vector<std::string> OpenedSource::DamageIn(TickRange ticks,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -30,6 +31,8 @@ struct OpenedSource {
 
   const std::string& match() const { return info.header.id; }
   std::string Tag(const std::string& key) const;  // Empty if it has none.
+  // Fails, naming the players there are, unless the roster or one of these events knows this one.
+  absl::Status CheckPlayer(std::string_view player, std::span<const Event> events = {}) const;
   // The match's own damage, then what reading these ticks met, then the gaps among them.
   std::vector<std::string> DamageIn(TickRange ticks, std::vector<std::string> met) const;
 

@@ -18,6 +18,7 @@ absl::StatusOr<std::unique_ptr<Store>> OpenShard(const std::string& directory, u
   if (!cluster.enabled()) return Store::Open(directory);
   const std::filesystem::path home = ShardDirectory(directory, shard);
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(home));
+  GiveToOwnerOf(directory, home);
   if (!store->totals().place().log().empty())
     return FailedPrecondition(
         "{} follows the cluster's log, so only that may change it; reindex into an empty directory",

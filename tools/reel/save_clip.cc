@@ -9,6 +9,7 @@
 #include "core/codec/clip_reader.h"
 #include "core/match/audience.h"
 #include "core/match/file_sink.h"
+#include "core/match/roster_history.h"
 #include "core/match/status.h"
 #include "core/match/text.h"
 #include "reel/file.h"
@@ -18,10 +19,11 @@
 namespace reel {
 namespace {
 
-Billing BillingOfDeath(const Event& death, const MatchInfo& match) {
+Billing BillingOfDeath(const Event& death, const RosterHistory& roster) {
   if (death.actor.empty() || death.actor == death.target)
-    return {death.target, "Death", death.target};
-  return {death.actor, "Kill cam of " + NameIn(match, death.target), death.target};
+    return {death.target, "Death", death.target, death.tick};
+  return {death.actor, "Kill cam of " + roster.NameAt(death.target, death.tick), death.target,
+          death.tick};
 }
 
 }  // namespace
@@ -99,26 +101,23 @@ absl::StatusOr<SavedClip> ClipSaver::Save(std::unique_ptr<ChunkStream> stream,
   return saved;
 }
 
-absl::StatusOr<std::string> ClipSaver::NameOf(const std::string& player, TickRange ticks) {
-  if (!HasHiddenState(from_.info)) return NameIn(from_.info, player);
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> shown, EncodeForAudience(ticks));
-  REEL_ASSIGN_OR_RETURN(const MatchInfo match, shown->Info(from_.match()));
-  return NameIn(match, player);
-}
-
 absl::StatusOr<Billing> ClipSaver::BillingOf(const Clip& clip) {
   if (clip.shared) return Billing{clip.shared->subject, clip.shared->title};
-  if (!clip.subject) return Billing{from_.Tag(kSubjectTag), from_.Tag(kTitleTag)};
+  if (!clip.subject)
+    return Billing{from_.Tag(kSubjectTag), from_.Tag(kTitleTag), from_.Tag(kVictimTag)};
   const Event& death = *clip.subject;
-  if (from_.clips_alone || !HasHiddenState(from_.info)) return BillingOfDeath(death, from_.info);
+  if (from_.clips_alone) return BillingOfDeath(death, RosterHistory());
 
   // The death itself may be on a private track, and so may the victim's name.
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> shown,
-                        EncodeForAudience({clip.ticks.from, death.tick}));
-  REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, shown->Events({.match = from_.match()}));
-  if (std::ranges::find(events, death) == events.end()) return Billing();
-  REEL_ASSIGN_OR_RETURN(const MatchInfo match, shown->Info(from_.match()));
-  return BillingOfDeath(death, match);
+  if (HasHiddenState(from_.info)) {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> shown,
+                          EncodeForAudience({clip.ticks.from, death.tick}));
+    REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, shown->Events({.match = from_.match()}));
+    if (std::ranges::find(events, death) == events.end()) return Billing();
+  }
+  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster,
+                        from_.source->Roster({from_.match(), options_.audience.value()}));
+  return BillingOfDeath(death, RosterHistory(roster));
 }
 
 absl::StatusOr<SavedClip> ClipSaver::Copy(std::unique_ptr<ChunkStream> stream,
@@ -176,8 +175,9 @@ absl::StatusOr<SavedClip> ClipSaver::Film(Overview& overview, const Clip& clip,
       options_.CreateVideo(
           path, static_cast<double>(clip.ticks.to - clip.ticks.from) / clip.header.tick_rate));
   REEL_ASSIGN_OR_RETURN(const Billing about, billing.subject.empty() ? BillingOf(clip) : billing);
-  REEL_ASSIGN_OR_RETURN(Filmed filmed,
-                        overview.Film({clip.ticks, about.subject, about.title}, *video));
+  REEL_ASSIGN_OR_RETURN(
+      Filmed filmed,
+      overview.Film({clip.ticks, about.subject, about.title, about.victim, about.moment}, *video));
   REEL_RETURN_IF_ERROR(video->Commit());
   return SavedClip{clip, filmed.ticks, std::nullopt, std::move(filmed.damage)};
 }

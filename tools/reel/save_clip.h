@@ -51,7 +51,8 @@ struct FormatOptions {
 struct Billing {
   std::string subject;
   std::string title;
-  std::string victim;  // Of a kill cam.
+  std::string victim;          // Of a kill cam.
+  std::optional<Tick> moment;  // As in Take.
 };
 
 struct SavedClip {
@@ -78,8 +79,6 @@ class ClipSaver {
   }
   // For filming these ticks. It lasts until the next call.
   absl::StatusOr<Overview*> OverviewOf(TickRange ticks);
-  // The player's name as the audience has it in these ticks, or else their id.
-  absl::StatusOr<std::string> NameOf(const std::string& player, TickRange ticks);
   const OpenedSource& from() const { return from_; }
 
  private:

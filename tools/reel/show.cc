@@ -35,11 +35,6 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   }
 }
 
-std::string NameIn(const MatchInfo& match, const std::string& player) {
-  const auto entry = std::ranges::find(match.players, player, &RosterEntry::player);
-  return entry != match.players.end() && !entry->name.empty() ? entry->name : player;
-}
-
 std::string ShowBytes(uint64_t bytes) {
   const auto size = static_cast<double>(bytes);
   if (bytes < 1000) return fmt::format("{} B", bytes);

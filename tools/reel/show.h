@@ -11,8 +11,6 @@ namespace reel {
 void PrintJson(const Json& json);
 // Lines up the columns. Every cell is made safe for a terminal.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);
-// The name in the roster, or else the id.
-std::string NameIn(const MatchInfo& match, const std::string& player);
 std::string ShowBytes(uint64_t bytes);
 std::string ShowLength(const MatchInfo& match);
 

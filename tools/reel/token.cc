@@ -49,7 +49,7 @@ absl::Status PrintToken(const Context& context, const TokenFlags& options) {
 void AddToken(Command& program, Context& context) {
   const auto options = std::make_shared<TokenFlags>();
   Command verb = context.AddVerb(program, "token", "Print a token for reeld");
-  verb.Add("--auth-key", "FILE", options->key, "A secret, or a private P-256 key in PEM")
+  verb.Add("--auth-key", "FILE", options->key, "A secret, or a private P-256 or RSA key in PEM")
       .Required();
   verb.Add("--scope", "SCOPE", options->scope, "record, killcam, spectate or admin").Required();
   verb.Add("--match", "ID", options->grant.match, "Only this match; killcam needs one");

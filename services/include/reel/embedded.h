@@ -4,7 +4,8 @@
 //   auto service = reel::OpenStore("replays");
 //   reel::Recorder recorder(header, (*service)->NewSink());
 //
-// One process at a time may have a store open. The thread rules are those of reel/source.h.
+// One process at a time may have a store open. One that is still open when the process exits is
+// closed then, after its recorders. The thread rules are those of reel/source.h.
 #pragma once
 
 #include <filesystem>

@@ -66,6 +66,22 @@ TEST_F(Plays, AMatchWithOneTeamIsAFreeForAll) {
   EXPECT_THAT(Titles({Kill(100)}), ElementsAre("ann: Kill"));
 }
 
+TEST_F(Plays, ThoseWhoOnlyLookOnMakeNoSide) {
+  for (RosterEntry& entry : roster) entry.team = "0";
+  roster.push_back({"cy", "", "1", 500});
+  EXPECT_THAT(Rank({Kill(100)}), SizeIs(1));
+  roster.back() = {"cy", "", "Spectator"};
+  EXPECT_THAT(Rank({Kill(100)}), SizeIs(1));
+  roster.back() = {"cy", "", "1"};
+  EXPECT_THAT(Rank({Kill(100), Kill(1000), Kill(2000), Kill(3000), Kill(4000, "cy")}), SizeIs(5));
+}
+
+TEST_F(Plays, TeamKillsOnBothSidesDoNotMakeAFreeForAll) {
+  EXPECT_THAT(Rank({Kill(100, "ann", "amy"), Kill(1000, "ann", "amy"), Kill(2000, "ann", "amy"),
+                    Kill(3000, "bo", "ben"), Kill(4000, "bo", "ben")}),
+              IsEmpty());
+}
+
 TEST_F(Plays, TeamsAreAsTheyWereOnTheTickBeforeTheKill) {
   roster.push_back({"bo", "", "red", 100});
   roster.push_back({"amy", "", "blue", 900});

@@ -85,8 +85,10 @@ struct Track {
 };
 
 // The event types that Reel itself understands. They are always indexed.
-inline constexpr std::string_view kKill = "kill";        // `target` died, at `actor`'s hand if any.
-inline constexpr std::string_view kSegment = "segment";  // A round or a map starts.
+inline constexpr std::string_view kKill = "kill";  // `target` died, at `actor`'s hand if any.
+// A round or a map starts. The events before it on its tick belong to the one that is ending. Its
+// data may have "name", "map" and "map_version".
+inline constexpr std::string_view kSegment = "segment";
 
 using Scalar = std::variant<std::monostate, bool, int64_t, double, std::string>;
 
@@ -135,14 +137,15 @@ struct MatchInfo {
   std::optional<TickRange> ticks;  // Absent until the first frame has come.
   uint64_t bytes = 0;
   uint64_t windows = 0;
-  std::vector<TickRange> gaps;  // Ticks that were lost. Those that a game skips are no gap.
-  std::vector<RosterEntry> players;
+  std::vector<TickRange> gaps;       // Ticks that were lost. Those that a game skips are no gap.
+  std::vector<RosterEntry> players;  // As they were last seen. Source::Roster has every change.
   std::vector<Track> tracks;
   std::vector<std::string> damage;  // What was found wrong when a file was opened.
   // What retention leaves alone. Only an admin is told.
   bool pinned = false;
   std::vector<TickRange> pinned_clips;
-  bool is_public = false;  // Anyone may spectate it over HTTP, with no token.
+  bool is_public = false;         // Anyone may spectate it over HTTP, with no token.
+  std::vector<std::string> maps;  // Those that its segments name, each once, in order.
 };
 
 absl::Status Validate(const MatchHeader& header);

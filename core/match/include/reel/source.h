@@ -70,14 +70,21 @@ struct EventQuery {
   std::string player;  // Only events with this actor or target.
 };
 
+struct RosterQuery {
+  std::string match;
+  std::string audience;  // As in HighlightQuery.
+};
+
 struct Clip {
-  MatchHeader header;
+  MatchHeader header;            // With the map that the clip starts on.
   TickRange ticks;               // A live match, or its segment, may end before the range does.
   std::optional<Event> subject;  // A kill cam's death.
   std::optional<SharedClip> shared;
   TickRange recorded;  // Of the whole match when the clip was opened, as the caller may know it.
   // Present if the match was live: about how long there is between deliveries at its edge.
   std::optional<double> live_period_seconds;
+  // Its first tick was lost. If it was merely skipped, the clip opens with the state then in force.
+  bool starts_in_gap = false;
 };
 
 struct Delivery {
@@ -104,13 +111,18 @@ class Source {
   virtual ~Source() = default;
 
   virtual absl::StatusOr<MatchInfo> Info(const std::string& match) = 0;
-  // The indexed events, in the order in which they happened.
+  // The indexed events, in the order in which they happened. It fails for a type that the header
+  // keeps out of the index, since those are in the frames alone.
   virtual absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) = 0;
   // The best plays, of which the first is the play of the match.
   virtual absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) = 0;
   virtual std::unique_ptr<ChunkStream> Read(const ReadRequest& request) = 0;
   virtual std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) = 0;
   virtual std::unique_ptr<ChunkStream> Spectate(const SpectateRequest& request) = 0;
+  // Every change to a player's name or team, in order of tick.
+  virtual absl::StatusOr<std::vector<RosterEntry>> Roster(const RosterQuery& /*query*/) {
+    return absl::UnimplementedError("this source keeps no roster");
+  }
 };
 
 struct MatchQuery {

@@ -1,4 +1,4 @@
-#include "recorder/exit_hook.h"
+#include "core/match/exit_hook.h"
 
 #include <unistd.h>
 
@@ -13,10 +13,11 @@ namespace {
 struct Hooks {
   const pid_t process = getpid();
   std::mutex mutex;
-  std::set<const ExitHook*> all;
+  std::set<ExitHook::Stage> registered;
+  std::set<std::pair<ExitHook::Stage, const ExitHook*>> all;
 };
 
-// Never destroyed, since a static recorder may be destroyed later than it would be.
+// Never destroyed, since a static recorder or store may be destroyed later than it would be.
 Hooks& AllHooks() {
   static Hooks& hooks = *new Hooks;
   return hooks;
@@ -24,19 +25,17 @@ Hooks& AllHooks() {
 
 }  // namespace
 
-ExitHook::ExitHook(std::function<void()> begin, std::function<void()> finish)
-    : begin_(std::move(begin)), finish_(std::move(finish)) {
-  static std::once_flag registered;
-  std::call_once(registered, [] { std::atexit(RunAll); });
+ExitHook::ExitHook(Stage stage, std::function<void()> run) : stage_(stage), run_(std::move(run)) {
   Hooks& hooks = AllHooks();
   const std::lock_guard lock(hooks.mutex);
-  hooks.all.insert(this);
+  if (hooks.registered.insert(stage).second) std::atexit(RunAll);
+  hooks.all.emplace(stage, this);
 }
 
 ExitHook::~ExitHook() {
   Hooks& hooks = AllHooks();
   const std::lock_guard lock(hooks.mutex);
-  hooks.all.erase(this);
+  hooks.all.erase({stage_, this});
 }
 
 void ExitHook::RunAll() {
@@ -44,8 +43,7 @@ void ExitHook::RunAll() {
   // A forked child has its parent's hooks, and none of the threads that they would wait for.
   if (hooks.process != getpid()) return;
   const std::lock_guard lock(hooks.mutex);
-  for (const ExitHook* hook : hooks.all) hook->begin_();
-  for (const ExitHook* hook : hooks.all) hook->finish_();
+  for (const auto& [stage, hook] : std::exchange(hooks.all, {})) hook->run_();
 }
 
 }  // namespace reel

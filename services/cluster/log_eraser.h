@@ -1,0 +1,50 @@
+// Takes deleted matches out of a shard's log. An entry has the records of many matches, so all the
+// entries up to now must go, once every holder has applied them.
+//
+// NATS frees only whole files, both of a stream and of the Raft log beneath it. So filler is first
+// appended, enough to move both on to new files, and is then purged with the rest.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+
+#include "services/cluster/cluster.h"
+
+namespace reel {
+
+// Only a shard's first holder acts. For one thread at a time.
+class LogEraser {
+ public:
+  // The cluster must outlive it.
+  LogEraser(Cluster& cluster, uint32_t shard)
+      : cluster_(cluster), shard_(shard), stream_(cluster.LogOf(shard)) {}
+
+  // Is shown each entry that is applied.
+  void Note(const v1::Proposal& entry, uint64_t sequence);
+  // Does a little of the work. `last_deleted` is the last entry that has a deleted match's data.
+  void Step(uint64_t last_deleted);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool AllHoldersHave(uint64_t sequence) const;
+  absl::Status Begin(uint64_t last_deleted);
+  absl::Status AppendFiller();
+  absl::Status Purge();
+
+  Cluster& cluster_;
+  const uint32_t shard_;
+  const Bus::Stream stream_;
+  std::map<std::string, uint64_t> applied_;  // By node, as it last said.
+  uint64_t erased_through_ = 0;
+  Clock::time_point next_step_;
+
+  // Of the erasure in hand.
+  bool erasing_ = false;
+  int fillers_sent_ = 0;
+  int fillers_seen_ = 0;
+  uint64_t last_filler_ = 0;
+};
+
+}  // namespace reel
