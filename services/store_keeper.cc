@@ -32,8 +32,11 @@ StoreKeeper::StoreKeeper(std::filesystem::path directory, const NodeOptions& opt
 absl::Status StoreKeeper::Open() {
   opened_ms_ = options_.now_ms();
   REEL_ASSIGN_OR_RETURN(std::shared_ptr<Store> opened, Store::Open(directory_, settings_));
-  for (const std::string& match : opened->mended())
+  for (const std::string& match : opened->losses().damaged)
     options_.log({LogEntry::kError, "a match may have lost data", {{"match", match}}});
+  for (const std::string& match : opened->losses().missing)
+    options_.log(
+        {LogEntry::kError, "a match is missing until the store is recovered", {{"match", match}}});
   const std::lock_guard lock(mutex_);
   if (opened->totals().has_place() && !options_.config.cluster.enabled())
     refusal_ = FailedPrecondition(

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 #include <optional>
@@ -10,7 +11,9 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
+#include "rocksdb/db.h"
 #include "rocksdb/sst_file_reader.h"
+#include "rocksdb/table.h"
 #include "xxhash.h"
 
 #include "core/match/input_bytes.h"
@@ -25,7 +28,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// It has a line for each hole, with its two keys in hexadecimal.
+// It has a line for each hole: its table, and its two keys in hexadecimal.
 fs::path HolesFile(const fs::path& directory) { return FilesOf(directory) / "HOLES"; }
 
 struct BadBlock {
@@ -46,16 +49,31 @@ std::optional<BadBlock> BadBlockIn(const std::string& message) {
   return numbers == 2 ? std::optional(block) : std::nullopt;
 }
 
+absl::Status StatusOfTable(const rocksdb::Status& status) {
+  if (status.ok()) return absl::OkStatus();
+  return status.IsCorruption() ? DataLoss("{}", status.ToString())
+                               : Unavailable("{}", status.ToString());
+}
+
 // Reads a table from each end until something fails, and narrows the hole to what lies between.
-rocksdb::Status FindDamage(const fs::path& table, Hole& hole) {
-  rocksdb::SstFileReader reader({});
-  if (rocksdb::Status opened = reader.Open(table); !opened.ok()) return opened;
+// Gives the first bad block. It fails if the damage is to what describes the table as a whole.
+absl::StatusOr<std::optional<BadBlock>> FindBadBlock(const fs::path& table, Hole& hole) {
+  rocksdb::BlockBasedTableOptions blocks;
+  blocks.no_block_cache = true;  // Or else opening would read every part of the index.
+  rocksdb::Options options;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(blocks));
+  rocksdb::SstFileReader reader(options);
+  REEL_RETURN_IF_ERROR(StatusOfTable(reader.Open(table)));
+
   const std::unique_ptr<rocksdb::Iterator> it(reader.NewIterator({}));
   for (it->SeekToFirst(); it->Valid(); it->Next()) hole.from = it->key().ToString();
-  rocksdb::Status status = it->status();
-  if (status.ok()) return status;
+  const std::optional<BadBlock> block = BadBlockIn(it->status().ToString());
+  if (!block) {
+    REEL_RETURN_IF_ERROR(StatusOfTable(it->status()));
+    return std::nullopt;
+  }
   for (it->SeekToLast(); it->Valid(); it->Prev()) hole.to = it->key().ToString();
-  return status;
+  return block;
 }
 
 absl::Status NoteHole(const fs::path& directory, const Hole& hole) {
@@ -63,9 +81,10 @@ absl::Status NoteHole(const fs::path& directory, const Hole& hole) {
   holes.push_back(hole);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file,
                         OutputFile::Create(HolesFile(directory)));
-  for (const auto& [from, to] : holes)
-    REEL_RETURN_IF_ERROR(
-        file->Write(absl::BytesToHexString(from) + " " + absl::BytesToHexString(to) + "\n"));
+  for (const auto& [table, from, to] : holes) {
+    REEL_RETURN_IF_ERROR(file->Write(fmt::format("{} {} {}\n", table, absl::BytesToHexString(from),
+                                                 absl::BytesToHexString(to))));
+  }
   return file->Commit();
 }
 
@@ -83,21 +102,48 @@ absl::Status Empty(const fs::path& table, const BadBlock& block) {
   return synced ? absl::OkStatus() : Unavailable("cannot write to {}: {}", table.string(), cause);
 }
 
+absl::Status EmptyAll(const fs::path& table) {
+  for (std::set<uint64_t> emptied;;) {
+    Hole ignored;
+    REEL_ASSIGN_OR_RETURN(const std::optional<BadBlock> block, FindBadBlock(table, ignored));
+    if (!block) return absl::OkStatus();
+    if (!emptied.insert(block->offset).second)
+      return DataLoss("a block of {} stays bad when it is written again", table.string());
+    REEL_RETURN_IF_ERROR(Empty(table, *block));
+  }
+}
+
 }  // namespace
 
 bool NamesBadBlock(const absl::Status& failure) { return BadBlockIn(Message(failure)).has_value(); }
 
 absl::Status EmptyBadBlocks(const fs::path& directory, const absl::Status& failure) {
-  const fs::path table = FilesOf(directory) / BadBlockIn(Message(failure)).value().table;
-  Hole hole{"", keys::Past(keys::kData)};
-  rocksdb::Status damage = FindDamage(table, hole);
-  if (damage.IsCorruption()) REEL_RETURN_IF_ERROR(NoteHole(directory, hole));
-  for (std::set<uint64_t> emptied; damage.IsCorruption(); damage = FindDamage(table, hole)) {
-    const std::optional<BadBlock> block = BadBlockIn(damage.ToString());
-    if (!block || !emptied.insert(block->offset).second) return DataLoss("{}", damage.ToString());
-    REEL_RETURN_IF_ERROR(Empty(table, *block));
+  Hole hole{BadBlockIn(Message(failure)).value().table, "", keys::Past(keys::kData)};
+  const fs::path table = FilesOf(directory) / hole.table;
+  REEL_ASSIGN_OR_RETURN(const std::optional<BadBlock> first, FindBadBlock(table, hole));
+  if (!first) return absl::OkStatus();
+  REEL_RETURN_IF_ERROR(NoteHole(directory, hole));
+  return EmptyAll(table);
+}
+
+bool Touches(std::span<const Hole> holes, std::string_view prefix) {
+  return std::ranges::any_of(
+      holes, [&](const Hole& hole) { return hole.from < keys::Past(prefix) && hole.to >= prefix; });
+}
+
+absl::Status RewriteTables(rocksdb::DB& db, std::span<const Hole> holes) {
+  std::vector<rocksdb::LiveFileMetaData> tables;
+  db.GetLiveFilesMetaData(&tables);
+  for (const rocksdb::LiveFileMetaData& table : tables) {
+    if (std::ranges::count(holes, table.relative_filename, &Hole::table) == 0) continue;
+    // The process may have died after it noted the hole.
+    REEL_RETURN_IF_ERROR(EmptyAll(fs::path(table.directory) / table.relative_filename));
+    rocksdb::CompactionOptions options;
+    options.compression = rocksdb::kDisableCompressionOption;  // As for any table of its level.
+    REEL_RETURN_IF_ERROR(
+        StatusOfTable(db.CompactFiles(options, {table.relative_filename}, table.level)));
   }
-  return damage.ok() ? absl::OkStatus() : Unavailable("{}", damage.ToString());
+  return StatusOfTable(db.EnableAutoCompaction({db.DefaultColumnFamily()}));
 }
 
 absl::StatusOr<std::vector<Hole>> ReadHoles(const fs::path& directory) {
@@ -107,8 +153,9 @@ absl::StatusOr<std::vector<Hole>> ReadHoles(const fs::path& directory) {
   REEL_ASSIGN_OR_RETURN(const std::string text,
                         ReadSmallFile(HolesFile(directory), "a list of holes", kPlenty));
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
-    const std::pair<absl::string_view, absl::string_view> keys = absl::StrSplit(line, ' ');
-    holes.push_back({absl::HexStringToBytes(keys.first), absl::HexStringToBytes(keys.second)});
+    std::vector<std::string> words = absl::StrSplit(line, ' ');
+    words.resize(3);
+    holes.push_back({words[0], absl::HexStringToBytes(words[1]), absl::HexStringToBytes(words[2])});
   }
   return holes;
 }

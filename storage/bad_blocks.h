@@ -4,10 +4,16 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+
+namespace rocksdb {
+class DB;
+}
 
 namespace reel {
 
@@ -19,9 +25,18 @@ absl::Status EmptyBadBlocks(const std::filesystem::path& directory, const absl::
 
 // Some of the keys between these two may have gone, or have gone back to an earlier value.
 struct Hole {
+  std::string table;  // The name of the file that it was in.
   std::string from;
   std::string to;
 };
+
+// Whether any of them may have had keys with this prefix.
+bool Touches(std::span<const Hole> holes, std::string_view prefix);
+
+// Writes these holes' tables afresh, with no empty blocks. RocksDB can iterate over such a block,
+// but crashes if it is asked for one key of it, so this must come before any read. The database
+// must have been opened with compactions off, and has them on afterwards.
+absl::Status RewriteTables(rocksdb::DB& db, std::span<const Hole> holes);
 
 // Those that have been noted, and not yet forgotten.
 absl::StatusOr<std::vector<Hole>> ReadHoles(const std::filesystem::path& directory);

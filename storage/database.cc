@@ -13,6 +13,7 @@
 #include "rocksdb/write_batch.h"
 
 #include "core/match/status.h"
+#include "storage/bad_blocks.h"
 #include "storage/directory.h"
 #include "storage/keys.h"
 
@@ -164,11 +165,15 @@ absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::
   rocksdb::Options settings = SettingsFor(options);
   // Or else, having lost one small file, RocksDB would start afresh and delete the rest.
   settings.create_if_missing = !exists;
+  REEL_ASSIGN_OR_RETURN(const std::vector<Hole> holes, ReadHoles(directory));
+  settings.disable_auto_compactions = !holes.empty();
   auto handle = std::make_shared<Handle>();
   handle->files = FilesOf(directory);
   REEL_RETURN_IF_ERROR(
       OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
   handle->env = settings.env;
+  if (!holes.empty())
+    REEL_RETURN_IF_ERROR(AdviseRecovery(directory, RewriteTables(*handle->db, holes)));
   // This comes before the keys are upgraded, so that an older Reel never meets them half done.
   if (format < kStoreFormat) REEL_RETURN_IF_ERROR(WriteFormat(directory));
   return std::shared_ptr<Database>(new Database(std::move(handle)));

@@ -35,7 +35,7 @@ uint64_t Journal::Reached(const std::filesystem::path& directory) {
 }
 
 absl::Status Journal::Replay(
-    const std::function<absl::Status(const v1::RecordRequest&, uint64_t)>& apply) {
+    const std::function<absl::Status(const v1::RecordRequest&, uint64_t)>& apply, bool skip_lost) {
   const auto lost_before = [&](uint64_t position) {
     return DataLoss("its journal has lost {} records", position - end_);
   };
@@ -46,6 +46,7 @@ absl::Status Journal::Replay(
   REEL_RETURN_IF_ERROR(
       database_.Scan(keys::kJournal, keys::Join("", end_), Direction::kForward,
                      [&](std::string_view key, std::string_view value) {
+                       if (skip_lost) end_ = keys::Number(key);
                        status = keys::Number(key) != end_      ? lost_before(keys::Number(key))
                                 : !ParseQuietly(value, commit) ? DataLoss("its journal is damaged")
                                                                : apply(commit, end_);
@@ -53,6 +54,11 @@ absl::Status Journal::Replay(
                        return status.ok();
                      }));
   const uint64_t reached = Reached(directory_);
+  if (skip_lost) {
+    // Its last commits may be among the lost, and no position may be used twice.
+    constexpr uint64_t kMoreThanAnyCommit = 1 << 30;
+    commits_.push_back(std::exchange(end_, std::max(end_, reached) + kMoreThanAnyCommit));
+  }
   return status.ok() && end_ < reached ? lost_before(reached) : status;
 }
 

@@ -24,8 +24,9 @@ class Journal {
   ~Journal();
 
   // Comes first. Gives each commit in order, with its first record's position. It fails if any is
-  // missing.
-  absl::Status Replay(const std::function<absl::Status(const v1::RecordRequest&, uint64_t)>& apply);
+  // missing, unless it is told to skip those; all of the journal must then be trimmed.
+  absl::Status Replay(const std::function<absl::Status(const v1::RecordRequest&, uint64_t)>& apply,
+                      bool skip_lost);
 
   uint64_t end() const { return end_; }
   // Synced before it returns.

@@ -15,11 +15,6 @@
 namespace reel {
 namespace {
 
-bool Touches(std::span<const Hole> holes, const std::string& prefix) {
-  return std::ranges::any_of(
-      holes, [&](const Hole& hole) { return hole.from < keys::Past(prefix) && hole.to >= prefix; });
-}
-
 // The ranges of ticks that the main track can still play, in order.
 absl::StatusOr<std::vector<TickRange>> TicksLeft(const Database& database,
                                                  const std::string& data) {
@@ -62,10 +57,14 @@ absl::Status RewriteNotes(const Database& database, uint64_t serial, Batch& batc
   return ScanMessages<v1::Run>(database, keys::Windows(keys::Data(serial)), "", rewrite);
 }
 
-absl::Status RewriteListing(const Database& database, uint64_t serial, Batch& batch) {
+absl::StatusOr<MatchHeader> HeaderOf(const Database& database, uint64_t serial) {
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> packed,
                         database.Get(keys::Header(keys::Data(serial))));
-  REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(packed.value_or("")));
+  return UnpackHeader(packed.value_or(""));
+}
+
+absl::Status RewriteListing(const Database& database, uint64_t serial, Batch& batch) {
+  REEL_ASSIGN_OR_RETURN(const MatchHeader header, HeaderOf(database, serial));
   batch.Put(keys::Listing(serial), ListingOf(header).SerializeAsString());
   return absl::OkStatus();
 }
@@ -78,25 +77,51 @@ absl::Status MendData(const Database& database, v1::StoredMatch& entry, Batch& b
   return RewriteNotes(database, entry.serial(), batch);
 }
 
+// Their data is whole, and a salvage can bring them back from it.
+absl::StatusOr<std::vector<std::string>> MatchesWithoutEntries(const Database& database) {
+  std::vector<std::string> ids;
+  for (uint64_t serial = UINT64_MAX;;) {
+    REEL_ASSIGN_OR_RETURN(serial, NewestSerial(database, serial - 1));
+    if (serial == 0) return ids;
+    const absl::StatusOr<MatchHeader> header = HeaderOf(database, serial);
+    if (!header.ok()) continue;
+    REEL_ASSIGN_OR_RETURN(const std::optional<std::string> entry,
+                          database.Get(keys::Match(header->id)));
+    if (!entry) ids.push_back(header->id);
+  }
+}
+
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> Mend(Database& database, v1::Totals& totals,
-                                              std::span<const Hole> holes) {
-  std::vector<std::string> touched;
+absl::StatusOr<uint64_t> NewestSerial(const Database& database, uint64_t at_most) {
+  uint64_t serial = 0;
+  const auto take_first = [&](std::string_view key, std::string_view /*value*/) {
+    serial = ~keys::Number(key);
+    return false;
+  };
+  REEL_RETURN_IF_ERROR(
+      database.Scan(keys::kData, keys::Join("", ~at_most), Direction::kForward, take_first));
+  return serial;
+}
+
+absl::StatusOr<Losses> Mend(Database& database, v1::Totals& totals, std::span<const Hole> holes) {
+  Losses losses;
   const auto mend = [&](const std::string& id, v1::StoredMatch& entry, Batch& batch) {
     const uint64_t serial = entry.serial();
     if (serial == 0) return absl::OkStatus();
     absl::Status status;
     if (Touches(holes, keys::Listing(serial))) status = RewriteListing(database, serial, batch);
     if (Touches(holes, keys::Data(serial))) {
-      touched.push_back(id);
+      losses.damaged.push_back(id);
       status.Update(MendData(database, entry, batch));
     }
     // Any other damage is reported by whatever reads it, until a compaction meets that too.
     return absl::IsUnavailable(status) ? status : absl::OkStatus();
   };
   REEL_RETURN_IF_ERROR(RewriteEntries(database, totals, mend));
-  return touched;
+  if (Touches(holes, keys::kMatches))
+    losses.missing = MatchesWithoutEntries(database).value_or(std::vector<std::string>());
+  return losses;
 }
 
 }  // namespace reel

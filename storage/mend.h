@@ -12,8 +12,16 @@
 
 namespace reel {
 
-// No match may be hot meanwhile. Gives the ids of those that had data beside a hole.
-absl::StatusOr<std::vector<std::string>> Mend(Database& database, v1::Totals& totals,
-                                              std::span<const Hole> holes);
+// Of the matches that have any data. It is 0 if there is none.
+absl::StatusOr<uint64_t> NewestSerial(const Database& database, uint64_t at_most = UINT64_MAX);
+
+// Each is a list of matches' ids.
+struct Losses {
+  std::vector<std::string> damaged;  // They had data beside a hole.
+  std::vector<std::string> missing;  // Their entries have gone.
+};
+
+// No match may be hot meanwhile.
+absl::StatusOr<Losses> Mend(Database& database, v1::Totals& totals, std::span<const Hole> holes);
 
 }  // namespace reel

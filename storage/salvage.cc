@@ -227,14 +227,12 @@ class StoreSalvage {
     if (lost > 0) result_.damage.push_back(fmt::format("its journal has lost {} records", lost));
 
     // A bad block that has been emptied leaves nothing else to show for an entry that was in it.
-    return wreck_.Scan(
-        keys::kListings, "", [&](std::string_view /*serial*/, std::string_view value) {
-          v1::Header listing;
-          if (ParseQuietly(value, listing) && wreck_.Get(keys::Match(listing.id())).empty())
-            result_.damage.push_back(
-                fmt::format("match {} has lost its entry", Quoted(listing.id())));
-          return true;
-        });
+    REEL_ASSIGN_OR_RETURN(const Ids ids, FindMatches());
+    for (const auto& [serial, id] : ids) {
+      if (wreck_.Get(keys::Match(id)).empty())
+        result_.damage.push_back(fmt::format("match {} has lost its entry", Quoted(id)));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status Rebuild(const std::filesystem::path& into) {
@@ -250,6 +248,25 @@ class StoreSalvage {
   }
 
  private:
+  using Ids = std::map<uint64_t, std::string>;  // By serial.
+
+  // They are found by their data, since an entry may be lost.
+  absl::StatusOr<Ids> FindMatches() {
+    std::set<uint64_t> serials;
+    REEL_RETURN_IF_ERROR(
+        wreck_.Scan(keys::kData, "", [&](std::string_view key, std::string_view /*value*/) {
+          serials.insert(~keys::Number(key));
+          return true;
+        }));
+    Ids ids;
+    for (const uint64_t serial : serials) {
+      const absl::StatusOr<MatchHeader> header =
+          UnpackHeader(wreck_.Get(keys::Header(keys::Data(serial))));
+      if (header.ok()) ids.emplace(serial, header->id);
+    }
+    return ids;
+  }
+
   v1::StoredMatch EntryOf(const std::string& id) const {
     v1::StoredMatch entry;
     return ParseQuietly(wreck_.Get(keys::Match(id)), entry) ? entry : v1::StoredMatch();
@@ -295,21 +312,13 @@ class StoreSalvage {
     return RewriteEntries(*database, totals, copy);
   }
 
-  // They are found by their data, since an entry may be lost. The oldest goes first.
+  // The oldest goes first.
   absl::Status ReplayMatches(const std::filesystem::path& into) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
     Replay replay(*store);
-    std::set<uint64_t> serials;
-    REEL_RETURN_IF_ERROR(
-        wreck_.Scan(keys::kData, "", [&](std::string_view key, std::string_view /*value*/) {
-          serials.insert(~keys::Number(key));
-          return true;
-        }));
-    for (const uint64_t serial : serials) {
-      const absl::StatusOr<MatchHeader> header =
-          UnpackHeader(wreck_.Get(keys::Header(keys::Data(serial))));
-      if (!header.ok()) continue;
-      const v1::StoredMatch entry = EntryOf(header->id);
+    REEL_ASSIGN_OR_RETURN(const Ids ids, FindMatches());
+    for (const auto& [serial, id] : ids) {
+      const v1::StoredMatch entry = EntryOf(id);
       if (entry.deleted() || (entry.serial() != 0 && entry.serial() != serial)) continue;
       replay.UseSerial(serial);
       ArchivedSalvage archived;
@@ -317,7 +326,7 @@ class StoreSalvage {
         REEL_RETURN_IF_ERROR(archived.Read(wreck_, serial));
       if (entry.has_file() && archived.windows == entry.ledger().summary().windows()) {
         v1::Record record;
-        record.set_match(header->id);
+        record.set_match(id);
         *archived.card.mutable_entry() = entry;
         *replay.Add(record).mutable_adopt() = std::move(archived.card);
         continue;
@@ -325,13 +334,13 @@ class StoreSalvage {
       if (entry.has_file() || archived.found) {
         result_.damage.push_back(
             fmt::format("match {} is in the archive, from which \"reel reindex\" can bring it back",
-                        Quoted(header->id)));
+                        Quoted(id)));
         continue;
       }
       if (entry.serial() == 0)
         result_.damage.push_back(
-            fmt::format("match {} has lost its pins, and whether it ended", Quoted(header->id)));
-      REEL_RETURN_IF_ERROR(MatchSalvage(wreck_, replay, header->id, serial, entry).Run());
+            fmt::format("match {} has lost its pins, and whether it ended", Quoted(id)));
+      REEL_RETURN_IF_ERROR(MatchSalvage(wreck_, replay, id, serial, entry).Run());
     }
     return replay.Flush();
   }

@@ -11,7 +11,6 @@
 #include "storage/directory.h"
 #include "storage/entries.h"
 #include "storage/keys.h"
-#include "storage/mend.h"
 #include "storage/runs.h"
 
 namespace reel {
@@ -49,14 +48,19 @@ absl::Status Store::Recover(const std::filesystem::path& directory) {
       REEL_RETURN_IF_ERROR(Apply(record, position++).status());
     return absl::OkStatus();
   };
-  REEL_RETURN_IF_ERROR(journal_.Replay(apply));
+  REEL_ASSIGN_OR_RETURN(const std::vector<Hole> holes, ReadHoles(directory));
+  // The totals may be among the lost, and a new match must not take another's data for its own.
+  if (Touches(holes, keys::kTotals)) SkipSerials(NewestSerial(*database_).value_or(0));
+  // A shard could not tell which of its matches the lost records were of, and others have them.
+  const bool skip_lost = !totals_.has_place() &&
+                         (Touches(holes, keys::kJournal) || Touches(holes, keys::kJournalStart));
+  REEL_RETURN_IF_ERROR(journal_.Replay(apply, skip_lost));
   sound_ = true;
   REEL_RETURN_IF_ERROR(Tidy());
 
-  REEL_ASSIGN_OR_RETURN(const std::vector<Hole> holes, ReadHoles(directory));
   if (!holes.empty()) {
     ForgetHotMatches();
-    REEL_ASSIGN_OR_RETURN(mended_, Mend(*database_, totals_, holes));
+    REEL_ASSIGN_OR_RETURN(losses_, Mend(*database_, totals_, holes));
     ForgetHoles(directory);
   }
   stored_bytes_ = totals_.stored_bytes();

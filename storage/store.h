@@ -18,6 +18,7 @@
 #include "storage/database.h"
 #include "storage/hot_match.h"
 #include "storage/journal.h"
+#include "storage/mend.h"
 #include "storage/view.h"
 
 namespace reel {
@@ -87,8 +88,8 @@ class Store {
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
   absl::StatusOr<std::optional<Candidate>> Oldest(
       Queue queue, const std::function<bool(std::string_view match)>& skip = nullptr) const;
-  // The matches that had data beside the bad blocks that were emptied just before it was opened.
-  const std::vector<std::string>& mended() const { return mended_; }
+  // To the bad blocks that were emptied just before it was opened.
+  const Losses& losses() const { return losses_; }
   // It has all of a match that is not live.
   const Database& database() const { return *database_; }
   std::unique_ptr<Backup> BackUp() const { return std::make_unique<Backup>(database_); }
@@ -129,7 +130,7 @@ class Store {
   Journal journal_;
   std::unordered_map<std::string, Written> written_;  // The same as are hot.
   v1::Totals totals_;
-  std::vector<std::string> mended_;
+  Losses losses_;
   bool moved_ = false;  // Its place in the log has, since it was last tidied.
   bool sound_ = false;  // Memory has all that the journal has.
   std::atomic<uint64_t> stored_bytes_ = 0;

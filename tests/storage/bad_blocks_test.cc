@@ -1,4 +1,6 @@
 // A bad block that a compaction meets while the service runs.
+#include "core/match/status.h"
+#include "storage/salvage.h"
 #include "tests/support/local_node.h"
 
 namespace reel::test {
@@ -11,11 +13,21 @@ class BadBlocks : public LocalNode {
   // Leaves one table, with "duel" between two small matches, and a copy of that store.
   BadBlocks() {
     duel.Record(service->NewSink(), {0, 99}, {Duel::Kill(50)}, "before");
-    duel.Record(service->NewSink(), {0, 19'999}, kills);
+    RecordWithNoCuts();
     duel.Record(service->NewSink(), {0, 99}, {}, "spare");
     Stop();
     Must(Must(Database::Open(dir / "store", {}))->Compact("A", "{"));
     fs::copy(dir / "store", dir / "sound", fs::copy_options::recursive);
+  }
+
+  // They would take up most of the table.
+  void RecordWithNoCuts() {
+    MatchHeader header = duel.Header();
+    header.kill_cams.show_everything = true;
+    Recorder recorder(header, service->NewSink(), {.writer = 1});
+    duel.Play(recorder, {0, 19'999}, kills);
+    recorder.End();
+    Must(recorder.Flush());
   }
 
   static std::vector<Event> Kills() {
@@ -78,6 +90,31 @@ TEST_F(BadBlocks, CostTheirOwnTicksAndRecordingGoesOnForGood) {
   EXPECT_EQ(Info().gaps.size(), 2);
   EXPECT_THAT(TicksLeft(), testing::AllOf(testing::Ge(17'000), testing::Lt(20'000)));
   EXPECT_EQ(node->metrics().bad_tables.Value(), 1);
+}
+
+// A table's first block has the totals, the start of the journal, and the entries.
+TEST_F(BadBlocks, OfEntriesHideTheirMatchesUntilASalvageAndStopNoRecording) {
+  RestartAndSpoil({0.02, 0.3});
+  ASSERT_TRUE(CompactAndRecover());
+  EXPECT_TRUE(Logged("a match is missing until the store is recovered"));
+  EXPECT_FALSE(Has("before"));
+  duel.Record(service->NewSink(), {0, 299}, {}, "after");
+  Restart();
+  EXPECT_TRUE(duel.Are(Stored("after"), {{0, 299}}));
+
+  Stop();
+  ASSERT_OK(Salvage(dir / "store"));
+  Restart();
+  EXPECT_TRUE(duel.Are(Stored("before"), {{0, 99}}));
+  EXPECT_TRUE(duel.Are(Stored("after"), {{0, 299}}));
+}
+
+TEST_F(BadBlocks, ThatDescribeTheWholeTableAskForASalvageAndReadsGoOn) {
+  RestartAndSpoil({0.3, 0.99});
+  Must(service->Delete({"spare"}));
+  EXPECT_TRUE(
+      Soon([&] { return Message(node->health()).find("reel recover") != std::string::npos; }));
+  EXPECT_TRUE(duel.Are(Stored("before"), {{0, 99}}));
 }
 
 TEST_F(BadBlocks, OfEventsCostNothingSinceTheChunksHaveThemToo) {
