@@ -67,7 +67,7 @@ test("an event has the team from before its tick, unless the player was away or 
   assert.equal(roster.at("ann", 20).team, "second");
 });
 
-test("it is a free-for-all when under a quarter of the kills are between teams", () => {
+test("it is a free-for-all when over three quarters of the kills are within one team", () => {
   const entries = [
     entry(0, "ann", "1"),
     entry(0, "bo", "1"),
@@ -86,6 +86,12 @@ test("it is a free-for-all when under a quarter of the kills are between teams",
 test("with no kills to go by, two teams are sides and one is not", () => {
   assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "2")]).sides, ["1", "2"]);
   assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "")]).sides, []);
+  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "Spectators")]).sides, []);
+});
+
+test("a team kill that opens a match does not make it a free-for-all", () => {
+  const entries = [entry(0, "ann", "1"), entry(0, "bo", "1"), entry(0, "cy", "2")];
+  assert.deepEqual(rosterOf(entries, [kill(1)]).sides, ["1", "2"]);
 });
 
 test("a spectator's team takes no colour from those who play", () => {

@@ -87,6 +87,17 @@ export class Cast {
     return players;
   }
 
+  /** Two entities with one player's id and different names, who are likely two players. */
+  sharersOfAnIdIn(frame: Frame): [Actor, Actor] | undefined {
+    const firsts = new Map<string, Actor>();
+    for (const actor of this.playerEntitiesIn(frame).values()) {
+      const first = firsts.get(actor.player) ?? actor;
+      if (first.name !== actor.name) return [first, actor];
+      firsts.set(actor.player, first);
+    }
+    return undefined;
+  }
+
   #actorsIn(frame: Frame): Actor[] {
     return Array.from(frame.entities.values(), (entity) => this.#actorOf(entity));
   }

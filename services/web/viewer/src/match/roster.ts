@@ -12,6 +12,9 @@ const NAMED_COLOURS = new Map([
 ]);
 const NEUTRAL = "#d5d9e4";
 
+const SPECTATORS = /^(spec|spectators?|observers?|unassigned)$/i;
+const FEWEST_KILLS_TO_TELL = 4;
+
 /** Who a player was at some time. */
 export interface Identity {
   readonly player: string;
@@ -73,19 +76,24 @@ export class Roster {
     return count > 0 ? history[count - 1] : undefined;
   }
 
-  /** The kills decide, so that a spectator's team changes neither the answer nor the colours. */
+  /** By the rule that ranks highlights. A spectator changes neither the answer nor the colours. */
   #findSides(kills: readonly Kill[]): string[] {
     const fights = kills
       .map(({ killer, victim, tick }) => [killer, victim].map((id) => this.atEvent(id, tick).team))
       .filter((teams) => !teams.includes(""));
-    const allTeams = new Set(this.entries.map(({ team }) => team).filter(Boolean));
-    const betweenTeams = fights.filter(([killers, victims]) => killers !== victims);
-    const isFreeForAll =
-      fights.length > 0 ? betweenTeams.length < fights.length / 4 : allTeams.size < 2;
-    if (isFreeForAll) return [];
-    const fighting = new Set(betweenTeams.flat());
-    return [...new Set([...[...fighting].sort(), ...[...allTeams].sort()])];
+    const teams = new Set(
+      this.entries.map(({ team }) => team).filter((team) => team && !SPECTATORS.test(team)),
+    );
+    if (teams.size < 2 || [...teams].some((team) => staysWithin(team, fights))) return [];
+    const fighting = new Set(fights.flat().filter((team) => teams.has(team)));
+    return [...new Set([...[...fighting].sort(), ...[...teams].sort()])];
   }
+}
+
+/** Each fight is the killer's team and the victim's. */
+function staysWithin(team: string, fights: readonly string[][]): boolean {
+  const within = fights.filter((teams) => teams.every((one) => one === team));
+  return fights.length >= FEWEST_KILLS_TO_TELL && within.length > 0.75 * fights.length;
 }
 
 function identityOf(player: string, entry: RosterEntry | undefined): Identity {

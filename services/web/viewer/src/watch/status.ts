@@ -35,8 +35,7 @@ export class Status {
       this.tell(ENDED);
     }
     const news = now < this.#news.until ? this.#news.text : undefined;
-    const text =
-      news ?? this.#aboutLoading(now) ?? this.#aboutRecording() ?? absenceNote(this.viewing);
+    const text = news ?? this.#aboutLoading(now) ?? this.#aboutRecording() ?? this.#aboutPlayers();
     setText(this.element, text ?? "");
     setShown(this.element, text !== undefined);
   }
@@ -64,5 +63,13 @@ export class Status {
     if (isAtEnd && this.#sawEnd) return ENDED;
     if (cast.hasPositions) return undefined;
     return "There is nothing to draw, because no field has the role position.x.";
+  }
+
+  #aboutPlayers(): string | undefined {
+    const { cast, sample } = this.viewing;
+    const sharers = sample && cast.sharersOfAnIdIn(sample.frame);
+    if (!sharers) return absenceNote(this.viewing);
+    const [one, other] = sharers;
+    return `${one.name} and ${other.name} have the same id, so they count as one player.`;
   }
 }

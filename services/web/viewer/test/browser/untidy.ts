@@ -105,6 +105,15 @@ testBothWays("a long integer in a kill's data is shown exactly", input("sheet"),
   assert.equal(title, "assister: 76561190000000005");
 });
 
+const SHARED_ID = writeTicks([
+  { tick: 0, set: { 1: player("Bot", "red", 0), 2: player("BOT", "blue", 5) } },
+  { tick: 20 },
+]);
+
+testBothWays("two players under one id are pointed out", SHARED_ID, async (v) => {
+  await v.sees("Bot and BOT have the same id", ".status");
+});
+
 // As in Red Rover: the dead change sides as they die, and Cy is out of sight when he does.
 const CHANGING_SIDES = writeTicks([
   {
