@@ -65,6 +65,13 @@ Point Painter::OnScreen(Point metres) const {
       std::clamp(canvas_.height() / 2.0 + (metres.y - view_->centre.y) * scale, -kFarOff, kFarOff)};
 }
 
+// Close up, a disc is as wide as a body, or a shot that hit a shoulder would seem to miss.
+double Painter::PlayerRadius() const {
+  constexpr double kBodyMetres = 0.55;
+  if (side_on_) return 14 * unit_;
+  return std::clamp(kBodyMetres * canvas_.height() / view_->height, 10 * unit_, 24 * unit_);
+}
+
 const Canvas& Painter::Paint(const Action& action, const Ground& ground, const std::string& map) {
   MoveCamera(action, ground);
   canvas_.Fill(kBackdrop);
@@ -103,7 +110,7 @@ void Painter::PaintTrail(const Action::Mover& mover, double now) {
 void Painter::PaintPlayer(const Action::Mover& mover, double now) {
   const Actor& actor = mover.actor;
   const bool leads = actor.player == take_.subject;
-  const double radius = (side_on_ ? 14 : 10) * unit_;
+  const double radius = PlayerRadius();
   Point at = OnScreen(actor.place);
   if (side_on_) at.y -= radius;  // It stands on its position.
   const double presence =
@@ -163,7 +170,7 @@ void Painter::PaintKill(const Action::Kill& kill, double now) {
   }
   if (flash > 0)
     canvas_.Ring(at, (14 + 46 * (1 - flash * flash)) * unit_, 4 * unit_, ink.Faded(flash));
-  const double arm = 9 * unit_;
+  const double arm = side_on_ ? 9 * unit_ : 0.9 * PlayerRadius();
   for (const double slant : {-arm, arm})
     canvas_.Line(std::array{Point{at.x - arm, at.y - slant}, Point{at.x + arm, at.y + slant}},
                  4 * unit_, ink.Faded(std::min(1.0, Action::kKillLasts - age)));

@@ -28,6 +28,7 @@ class Painter {
 
   void MoveCamera(const Action& action, const Ground& ground);
   Point OnScreen(Point metres) const;
+  double PlayerRadius() const;
   void PaintTrail(const Action::Mover& mover, double now);
   void PaintPlayer(const Action::Mover& mover, double now);
   void PaintLabel(const Actor& actor, Point above, double presence);
