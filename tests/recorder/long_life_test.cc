@@ -105,7 +105,7 @@ TEST_F(LongLife, AnyNumberOfPlayersMayPassThrough) {
   PassThrough(service->NewSink(), kPlayers);
   EXPECT_EQ(Info().ticks, (TickRange{0, kPlayers - 1}));
   EXPECT_EQ(Info().players.size(), kPlayers);
-  EXPECT_EQ(Must(store()->View("duel"))->entry().ledger().summary().players_size(), kMaxPlayers);
+  EXPECT_LT(Must(store()->View("duel"))->entry().ByteSizeLong(), 1000);
   EXPECT_EQ(Must(service->List({"p0"})).matches.size(), 1);
   ASSERT_OK(service->Delete({"duel"}));
   ASSERT_OK(store()->database().Scan("p", [](std::string_view key, auto /*value*/) {

@@ -73,6 +73,7 @@ TEST_F(Http, EveryRouteAllowsJustWhatItShouldAndOnlyThePublicIsCached) {
       {"v1/matches/*", {"/duel", false}},
       {"v1/matches/*/header", {"/duel/header", false}},
       {"v1/matches/*/events", {"/duel/events", false}},
+      {"v1/matches/*/roster", {"/duel/roster", false}},
       {"v1/matches/*/highlights", {"/duel/highlights", false}},
       {"v1/matches/*/windows", {"/duel/windows", false}},
       {"v1/matches/*/windows/*", {"/duel/windows/0", false}},
@@ -248,7 +249,7 @@ TEST_F(Http, ABadRequestIsToldWhy) {
   EXPECT_THAT(why("/%4"), HasSubstr("400 the address has a %"));
   EXPECT_EQ(why("/%ff"), "404 there is no match \"\\xff\"");
   EXPECT_EQ(why("/duel/windows/-5"), "404 match \"duel\" has no window \"-5\"");
-  EXPECT_EQ(Exchange(service.http(), "GET /" + std::string(20'000, 'a') + " HTTP/1.1\r\n\r\n"), "");
+  EXPECT_THAT(why("/" + std::string(20'000, 'a')), HasSubstr("400 the request is malformed"));
 }
 
 TEST_F(Http, OneConnectionCarriesRequestsBackToBack) {

@@ -71,8 +71,9 @@ class Overviews : public testing::Test {
 };
 
 TEST_F(Overviews, APlayerWhoIsTwoEntitiesLooksLikeOneWhoIsOne) {
+  size = "640x640";
   const std::string two = Film(Input("pawn"));
-  const Footage footage(video, 640, 360);
+  const Footage footage(video, 640, 640);
   EXPECT_TRUE(footage.Find(0, kRed) && footage.Find(0, kBlue));
   const std::string pawn = Input("pawn");
   const std::string one =
