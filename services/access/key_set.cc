@@ -69,6 +69,7 @@ bool IsJsonObject(std::string_view bytes) { return ParseJson(bytes).is_object();
 
 absl::StatusOr<std::vector<KeyText>> ReadKeySet(std::string_view bytes) {
   const nlohmann::json set = ParseJson(bytes);
+  if (set.is_discarded()) return InvalidArgument("it is named as a key set, but is not valid JSON");
   if (!set.contains("keys") || !set["keys"].is_array())
     return InvalidArgument(R"(it is not a secret, and a key set is JSON with a list of "keys")");
   std::vector<KeyText> texts;

@@ -114,7 +114,7 @@ TEST_F(IdentityService, WhatIsNoSoundKeySetIsRefusedAndNeverTakenForASecret) {
   EXPECT_THAT(refusal(dir.Write("key", R"({"error": "there is no such realm on this server"})")),
               HasSubstr("it is not a secret"));
   EXPECT_THAT(refusal(dir.Write("jwks.json", "<html><body>502 Bad Gateway</body></html>")),
-              HasSubstr("it is not a secret"));
+              HasSubstr("is not valid JSON"));
   for (const auto& [keys, cause] : {std::pair("", "none of its keys signs"),
                                     {"jwk('weak')", "2048 bits or more"},
                                     {"{**jwk('ec'), 'y': 'AAAA'}", "its key \"ec\" is damaged"}}) {

@@ -28,7 +28,7 @@ Action::Kill Action::Witness(const Event& kill, const Look& look, const Ground& 
   const auto tick = static_cast<double>(kill.tick);
   // Some games move or remove the dead on the tick that they die.
   const auto find = [&](const std::string& player, double when) {
-    const std::optional<Actor> then = ActorOf(player, look(when));
+    std::optional<Actor> then = ActorOf(player, look(when));
     const std::optional<Actor> before = ActorOf(player, look(when - 1));
     if (then && !(before && IsJump(before->place, then->place, ground))) return then;
     return before ? before : LastSeen(player);

@@ -5,14 +5,15 @@ import { DUEL, served } from "./fixture.js";
 import { kill, player, writeTicks } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
+const TRIO = {
+  1: player("Ann", "red", 0),
+  2: player("Bo", "blue", 5),
+  3: player("Cy", "blue", 9),
+};
+
 test("of two kills by one player on one tick, the one that is clicked plays", async (t) => {
-  const set = {
-    1: player("Ann", "red", 0),
-    2: player("Bo", "blue", 5),
-    3: player("Cy", "blue", 9),
-  };
   const trace = writeTicks([
-    { tick: 0, set },
+    { tick: 0, set: TRIO },
     { tick: 20, events: [kill("ann", "bo"), kill("ann", "cy")] },
     { tick: 400, events: [kill("bo", "ann")] },
   ]);
@@ -36,13 +37,8 @@ test("of two kills by one player on one tick, the one that is clicked plays", as
 });
 
 test("a kill cam says who is not in the recording, and does not count the dead", async (t) => {
-  const set = {
-    1: player("Ann", "red", 0),
-    2: player("Bo", "blue", 5),
-    3: player("Cy", "blue", 9),
-  };
   const trace = writeTicks([
-    { tick: 0, set },
+    { tick: 0, set: TRIO },
     { tick: 20, remove: [2], events: [kill("ann", "bo")] },
     { tick: 100, remove: [1] },
     { tick: 400, events: [kill("bo", "ann")] },
