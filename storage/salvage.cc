@@ -213,9 +213,10 @@ class StoreSalvage {
 
   // Reads every key, and notes what is wrong.
   absl::Status Check() {
-    for (char letter = 'A'; letter <= 'z'; ++letter)
+    for (char letter = 'A'; letter < keys::kData.front(); ++letter)
       REEL_RETURN_IF_ERROR(
           wreck_.Scan({&letter, 1}, "", [](auto /*key*/, auto /*value*/) { return true; }));
+    REEL_RETURN_IF_ERROR(FindMatches());
     if (!wreck_.damage().ok()) result_.damage.push_back(Message(wreck_.damage()));
 
     uint64_t next = keys::Number(wreck_.Get(keys::kJournalStart));
@@ -227,14 +228,14 @@ class StoreSalvage {
     if (lost > 0) result_.damage.push_back(fmt::format("its journal has lost {} records", lost));
 
     // A bad block that has been emptied leaves nothing else to show for an entry that was in it.
-    REEL_ASSIGN_OR_RETURN(const Ids ids, FindMatches());
-    for (const auto& [serial, id] : ids) {
+    for (const auto& [serial, id] : ids_) {
       if (wreck_.Get(keys::Match(id)).empty())
         result_.damage.push_back(fmt::format("match {} has lost its entry", Quoted(id)));
     }
     return absl::OkStatus();
   }
 
+  // Comes after Check.
   absl::Status Rebuild(const std::filesystem::path& into) {
     REEL_RETURN_IF_ERROR(ReplayMatches(into));
     REEL_RETURN_IF_ERROR(CopyIdentities(into));
@@ -248,23 +249,20 @@ class StoreSalvage {
   }
 
  private:
-  using Ids = std::map<uint64_t, std::string>;  // By serial.
-
-  // They are found by their data, since an entry may be lost.
-  absl::StatusOr<Ids> FindMatches() {
+  // Reads all the matches' data, and finds them by it, since an entry may be lost.
+  absl::Status FindMatches() {
     std::set<uint64_t> serials;
     REEL_RETURN_IF_ERROR(
         wreck_.Scan(keys::kData, "", [&](std::string_view key, std::string_view /*value*/) {
           serials.insert(~keys::Number(key));
           return true;
         }));
-    Ids ids;
     for (const uint64_t serial : serials) {
       const absl::StatusOr<MatchHeader> header =
           UnpackHeader(wreck_.Get(keys::Header(keys::Data(serial))));
-      if (header.ok()) ids.emplace(serial, header->id);
+      if (header.ok()) ids_.emplace(serial, header->id);
     }
-    return ids;
+    return absl::OkStatus();
   }
 
   v1::StoredMatch EntryOf(const std::string& id) const {
@@ -316,8 +314,7 @@ class StoreSalvage {
   absl::Status ReplayMatches(const std::filesystem::path& into) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
     Replay replay(*store);
-    REEL_ASSIGN_OR_RETURN(const Ids ids, FindMatches());
-    for (const auto& [serial, id] : ids) {
+    for (const auto& [serial, id] : ids_) {
       const v1::StoredMatch entry = EntryOf(id);
       if (entry.deleted() || (entry.serial() != 0 && entry.serial() != serial)) continue;
       replay.UseSerial(serial);
@@ -364,6 +361,7 @@ class StoreSalvage {
   Wreck wreck_;
   const std::filesystem::path directory_;
   Salvaged& result_;
+  std::map<uint64_t, std::string> ids_;  // By serial, as Check found them.
 };
 
 }  // namespace
