@@ -22,6 +22,7 @@
 #include "core/match/status.h"
 #include "storage/directory.h"
 #include "storage/keys.h"
+#include "storage/rocksdb_status.h"
 
 namespace reel {
 namespace {
@@ -49,12 +50,6 @@ std::optional<BadBlock> BadBlockIn(const std::string& message) {
   return numbers == 2 ? std::optional(block) : std::nullopt;
 }
 
-absl::Status StatusOfTable(const rocksdb::Status& status) {
-  if (status.ok()) return absl::OkStatus();
-  return status.IsCorruption() ? DataLoss("{}", status.ToString())
-                               : Unavailable("{}", status.ToString());
-}
-
 // Reads a table from each end until something fails, and narrows the hole to what lies between.
 // Gives the first bad block. It fails if the damage is to what describes the table as a whole.
 absl::StatusOr<std::optional<BadBlock>> FindBadBlock(const fs::path& table, Hole& hole) {
@@ -63,13 +58,13 @@ absl::StatusOr<std::optional<BadBlock>> FindBadBlock(const fs::path& table, Hole
   rocksdb::Options options;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(blocks));
   rocksdb::SstFileReader reader(options);
-  REEL_RETURN_IF_ERROR(StatusOfTable(reader.Open(table)));
+  REEL_RETURN_IF_ERROR(Converted(reader.Open(table)));
 
   const std::unique_ptr<rocksdb::Iterator> it(reader.NewIterator({}));
   for (it->SeekToFirst(); it->Valid(); it->Next()) hole.from = it->key().ToString();
   const std::optional<BadBlock> block = BadBlockIn(it->status().ToString());
   if (!block) {
-    REEL_RETURN_IF_ERROR(StatusOfTable(it->status()));
+    REEL_RETURN_IF_ERROR(Converted(it->status()));
     return std::nullopt;
   }
   for (it->SeekToLast(); it->Valid(); it->Prev()) hole.to = it->key().ToString();
@@ -141,9 +136,9 @@ absl::Status RewriteTables(rocksdb::DB& db, std::span<const Hole> holes) {
     rocksdb::CompactionOptions options;
     options.compression = rocksdb::kDisableCompressionOption;  // As for any table of its level.
     REEL_RETURN_IF_ERROR(
-        StatusOfTable(db.CompactFiles(options, {table.relative_filename}, table.level)));
+        Converted(db.CompactFiles(options, {table.relative_filename}, table.level)));
   }
-  return StatusOfTable(db.EnableAutoCompaction({db.DefaultColumnFamily()}));
+  return Converted(db.EnableAutoCompaction({db.DefaultColumnFamily()}));
 }
 
 absl::StatusOr<std::vector<Hole>> ReadHoles(const fs::path& directory) {

@@ -16,6 +16,7 @@
 #include "storage/bad_blocks.h"
 #include "storage/directory.h"
 #include "storage/keys.h"
+#include "storage/rocksdb_status.h"
 
 namespace reel {
 namespace {
@@ -35,12 +36,6 @@ class NoRecovery final : public rocksdb::EventListener {
     *recover = false;
   }
 };
-
-absl::Status Converted(const rocksdb::Status& status) {
-  if (status.ok()) return absl::OkStatus();
-  if (status.IsCorruption()) return DataLoss("{}", status.ToString());
-  return Unavailable("the store failed: {}", status.ToString());
-}
 
 absl::Status InUse(const std::filesystem::path& directory) {
   return FailedPrecondition("the store in {} is in use; if reeld has it, ask reeld instead",
@@ -172,8 +167,7 @@ absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::
   REEL_RETURN_IF_ERROR(
       OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
   handle->env = settings.env;
-  if (!holes.empty())
-    REEL_RETURN_IF_ERROR(AdviseRecovery(directory, RewriteTables(*handle->db, holes)));
+  if (!holes.empty()) REEL_RETURN_IF_ERROR(RewriteTables(*handle->db, holes));
   // This comes before the keys are upgraded, so that an older Reel never meets them half done.
   if (format < kStoreFormat) REEL_RETURN_IF_ERROR(WriteFormat(directory));
   return std::shared_ptr<Database>(new Database(std::move(handle)));
