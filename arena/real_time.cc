@@ -4,8 +4,8 @@
 #include <random>
 #include <utility>
 
-#include "core/match/address.h"
-#include "core/match/status.h"
+#include "core/base/address.h"
+#include "core/base/status.h"
 
 namespace arena {
 namespace {

@@ -5,7 +5,7 @@
 #include "arena/client/bot.h"
 #include "arena/client/scene.h"
 #include "arena/server/line_of_sight.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace arena {
 namespace {

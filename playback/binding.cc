@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace reel {
 namespace {

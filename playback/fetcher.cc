@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "playback/projector.h"
 #include "reel/limits.h"
 

@@ -1,6 +1,6 @@
 #include "playback/projector.h"
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 

@@ -4,7 +4,7 @@
 
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "recorder/match_writer.h"
 #include "recorder/sieve.h"
 #include "reel/limits.h"

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "core/match/audience.h"
+#include "core/model/audience.h"
 
 namespace reel {
 

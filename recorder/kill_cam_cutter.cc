@@ -8,8 +8,8 @@
 
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/match/audience.h"
-#include "core/match/status.h"
+#include "core/model/audience.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

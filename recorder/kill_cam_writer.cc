@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/match/audience.h"
-#include "core/match/status.h"
+#include "core/model/audience.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

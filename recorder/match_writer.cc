@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "core/match/audience.h"
-#include "core/match/notes.h"
-#include "core/match/status.h"
+#include "core/model/audience.h"
+#include "core/model/notes.h"
+#include "core/base/status.h"
 
 namespace reel {
 namespace {

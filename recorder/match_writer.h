@@ -13,7 +13,7 @@
 
 #include "absl/status/status.h"
 
-#include "core/match/membership.h"
+#include "core/model/membership.h"
 #include "recorder/track_writer.h"
 
 namespace reel {

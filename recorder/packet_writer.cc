@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/codec/packet_codec.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "recorder/track_writer.h"
 
 namespace reel {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/match/checks.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/model/checks.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "recorder/warnings.h"
 #include "recorder/worker.h"
 #include "reel/limits.h"

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/codec/label.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/codec/window_codec.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "recorder/roster.h"
 #include "recorder/track_writer.h"
 

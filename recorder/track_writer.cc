@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/match/notes.h"
+#include "core/model/notes.h"
 #include "recorder/roster.h"
 #include "reel/chunk.h"
 #include "reel/delta.h"

@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace reel {
 

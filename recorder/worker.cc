@@ -5,8 +5,8 @@
 #include <random>
 #include <utility>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "recorder/filtered_clip.h"
 #include "recorder/net_changes.h"
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/match/exit_hook.h"
+#include "core/port/exit_hook.h"
 #include "recorder/history.h"
 #include "recorder/kill_cam_cutter.h"
 #include "recorder/match_writer.h"

@@ -5,7 +5,7 @@
 
 #include "arena/real_time.h"
 #include "arena/shared/components.h"
-#include "core/match/address.h"
+#include "core/base/address.h"
 
 namespace arena {
 

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 
 #include "reel/source.h"
-#include "tools/cli/command_line.h"
+#include "cli/command_line.h"
 
 namespace arena {
 

@@ -2,9 +2,9 @@
 
 #include "arena/commands/commands.h"
 #include "arena/server/inquest.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "tools/reel/opened_source.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "cli/sources/opened_source.h"
 
 namespace arena {
 namespace {

@@ -1,6 +1,6 @@
 // arena: the reference game.
 #include "arena/commands/commands.h"
-#include "core/client/grpc_log.h"
+#include "core/remote/grpc/grpc_log.h"
 
 int main(int argc, char** argv) {
   reel::SilenceGrpc();

@@ -4,9 +4,9 @@
 
 #include "arena/commands/commands.h"
 #include "arena/simulation.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "tools/cli/service_options.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "cli/sources/service_options.h"
 
 namespace arena {
 namespace {

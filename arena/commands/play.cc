@@ -6,10 +6,10 @@
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
 #include "arena/view/session.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "tools/cli/service_options.h"
-#include "tools/media/size.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "cli/sources/service_options.h"
+#include "media/size.h"
 
 namespace arena {
 namespace {

@@ -4,9 +4,9 @@
 #include "arena/view/hud.h"
 #include "arena/view/offscreen.h"
 #include "arena/view/stage.h"
-#include "tools/media/playing.h"
-#include "tools/media/video.h"
-#include "tools/reel/files.h"
+#include "media/playing.h"
+#include "media/video.h"
+#include "cli/files/files.h"
 
 namespace arena {
 namespace {

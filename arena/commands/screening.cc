@@ -1,7 +1,7 @@
 #include "arena/commands/screening.h"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace arena {

@@ -5,7 +5,7 @@
 
 #include "arena/client/scene.h"
 #include "reel/player.h"
-#include "tools/reel/opened_source.h"
+#include "cli/sources/opened_source.h"
 
 namespace arena {
 

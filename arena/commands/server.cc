@@ -2,8 +2,8 @@
 
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
-#include "core/match/status.h"
-#include "tools/cli/service_options.h"
+#include "core/base/status.h"
+#include "cli/sources/service_options.h"
 
 namespace arena {
 namespace {

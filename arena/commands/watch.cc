@@ -2,9 +2,9 @@
 #include "arena/commands/screening.h"
 #include "arena/view/theatre.h"
 #include "arena/view/window.h"
-#include "core/match/status.h"
-#include "tools/media/playing.h"
-#include "tools/media/size.h"
+#include "core/base/status.h"
+#include "media/playing.h"
+#include "media/size.h"
 
 namespace arena {
 namespace {

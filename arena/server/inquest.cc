@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 #include "reel/player.h"
 

@@ -7,9 +7,9 @@
 
 #include "arena/server/line_of_sight.h"
 #include "arena/shared/rules.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "core/match/wall_clock.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/port/wall_clock.h"
 #include "reel/highlights.h"
 #include "reel/limits.h"
 

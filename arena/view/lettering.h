@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arena/view/picture.h"
-#include "tools/media/canvas.h"
+#include "media/canvas.h"
 
 namespace arena {
 

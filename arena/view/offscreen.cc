@@ -6,7 +6,7 @@
 #include "EGL/egl.h"
 #include "EGL/eglext.h"
 #include "arena/view/gl.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace arena {
 

@@ -8,7 +8,7 @@
 
 #include "arena/view/gl.h"
 #include "arena/view/lettering.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace arena {
 namespace {

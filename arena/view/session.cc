@@ -5,8 +5,8 @@
 
 #include "arena/view/hud.h"
 #include "arena/view/stage.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace arena {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "arena/view/hud.h"
 #include "arena/view/stage.h"
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace arena {

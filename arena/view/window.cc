@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "arena/view/gl.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace arena {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel.h"
 #include "reel/source.h"
 

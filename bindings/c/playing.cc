@@ -2,7 +2,7 @@
 #include <ranges>
 
 #include "bindings/c/boundary.h"
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "playback/patience.h"
 #include "reel/player.h"
 

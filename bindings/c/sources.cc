@@ -1,6 +1,6 @@
 // Errors, schemas and sources.
 #include "bindings/c/boundary.h"
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 #ifdef REEL_GRPC

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/match/notes.h"
-#include "core/match/status.h"
+#include "core/model/notes.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/match/checks.h"
-#include "core/match/little_endian.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/model/checks.h"
+#include "core/base/little_endian.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace reel {

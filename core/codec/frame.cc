@@ -4,7 +4,7 @@
 #include <atomic>
 #include <utility>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

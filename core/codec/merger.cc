@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 

@@ -4,8 +4,8 @@
 
 #include "zstd.h"
 
-#include "core/match/little_endian.h"
-#include "core/match/status.h"
+#include "core/base/little_endian.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

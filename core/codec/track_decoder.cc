@@ -2,7 +2,7 @@
 
 #include "core/codec/packet_codec.h"
 #include "core/codec/window_codec.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 

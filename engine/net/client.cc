@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "engine/net/client_clocks.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"

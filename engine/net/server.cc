@@ -4,8 +4,8 @@
 #include <random>
 #include <utility>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "engine/net/input_buffer.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"

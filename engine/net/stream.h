@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/match/little_endian.h"
+#include "core/base/little_endian.h"
 
 namespace reel::engine {
 

@@ -7,7 +7,7 @@
 
 #include "boost/asio/io_context.hpp"
 
-#include "core/match/address.h"
+#include "core/base/address.h"
 #include "engine/socket.h"
 
 namespace reel::engine {

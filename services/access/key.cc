@@ -8,9 +8,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 
-#include "core/match/input_bytes.h"
-#include "core/match/output_file.h"
-#include "core/match/status.h"
+#include "core/port/input_bytes.h"
+#include "core/port/output_file.h"
+#include "core/base/status.h"
 #include "jwt/jwt.hpp"
 #include "openssl/err.h"
 #include "openssl/rand.h"

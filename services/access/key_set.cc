@@ -2,8 +2,8 @@
 
 #include "nlohmann/json.hpp"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "openssl/core_names.h"
 #include "openssl/param_build.h"
 #include "services/access/key.h"

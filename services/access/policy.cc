@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace reel {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <string_view>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 

@@ -7,8 +7,8 @@
 #include "absl/strings/str_split.h"
 #include "nlohmann/json.hpp"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "core/match/status.h"
-#include "services/cluster/upstream.h"
+#include "core/base/status.h"
+#include "services/cluster/remote_call.h"
 
 namespace reel {
 

@@ -7,8 +7,8 @@
 #include "fmt/core.h"
 
 #include "reel/v1/cluster.pb.h"
-#include "services/cluster/bus.h"
-#include "services/node_options.h"
+#include "services/cluster/nats_connection.h"
+#include "services/runtime/node_options.h"
 
 namespace reel {
 

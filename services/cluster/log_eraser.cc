@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 namespace {

@@ -1,7 +1,7 @@
 #include "services/cluster/wire.h"
 
-#include "core/match/status.h"
-#include "core/match/wire.h"
+#include "core/base/status.h"
+#include "core/model/wire.h"
 
 namespace reel {
 

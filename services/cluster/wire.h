@@ -3,7 +3,7 @@
 
 #include "absl/status/status.h"
 
-#include "core/match/cursor.h"
+#include "core/query/cursor.h"
 #include "reel/v1/cluster.pb.h"
 #include "services/access/grant.h"
 

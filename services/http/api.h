@@ -7,7 +7,7 @@
 #include <string>
 
 #include "services/http/message.h"
-#include "services/router.h"
+#include "services/routes/router.h"
 
 namespace reel {
 

@@ -4,8 +4,8 @@
 
 #include "xxhash.h"
 
-#include "core/match/input_bytes.h"
-#include "core/match/status.h"
+#include "core/port/input_bytes.h"
+#include "core/base/status.h"
 #include "services/http/built_in.h"
 #include "services/http/message.h"
 

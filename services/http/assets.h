@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "services/feed.h"
+#include "services/node/feed.h"
 
 namespace reel {
 

@@ -1,16 +1,16 @@
 // The routes that give JSON.
-#include "services/catalog.h"
+#include "services/read/catalog.h"
 
 #include "absl/strings/ascii.h"
 
-#include "core/match/highlights.h"
-#include "core/match/json.h"
-#include "core/match/status.h"
-#include "core/match/wire.h"
+#include "core/query/highlights.h"
+#include "core/json/json.h"
+#include "core/base/status.h"
+#include "core/model/wire.h"
 #include "reel/limits.h"
 #include "services/access/key.h"
 #include "services/http/api.h"
-#include "services/listing.h"
+#include "services/read/listing.h"
 
 namespace reel {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "absl/time/time.h"
 
-#include "core/match/audience.h"
-#include "core/match/json.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/model/audience.h"
+#include "core/json/json.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "services/access/proxies.h"
 
 namespace reel {

@@ -1,7 +1,7 @@
 // An answer that is not a stream is made whole by the match's holder.
-#include "core/match/status.h"
-#include "core/match/wire.h"
-#include "services/cluster/forwarded.h"
+#include "core/base/status.h"
+#include "core/model/wire.h"
+#include "services/read/forwarded.h"
 #include "services/cluster/wire.h"
 #include "services/http/api.h"
 

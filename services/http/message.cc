@@ -9,8 +9,8 @@
 #include "fmt/format.h"
 #include "zlib.h"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace reel {
 namespace {

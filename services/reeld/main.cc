@@ -10,12 +10,12 @@
 
 #include "absl/synchronization/mutex.h"
 
-#include "core/client/grpc_log.h"
-#include "core/match/text.h"
-#include "services/config.h"
-#include "services/fronts/front.h"
-#include "services/node.h"
-#include "tools/cli/command_line.h"
+#include "core/remote/grpc/grpc_log.h"
+#include "core/base/text.h"
+#include "services/config/config.h"
+#include "services/net/front.h"
+#include "services/node/node.h"
+#include "cli/command_line.h"
 
 namespace reel {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/match/file_index.h"
-#include "core/match/status.h"
+#include "core/file/file_index.h"
+#include "core/base/status.h"
 #include "storage/archive/names.h"
 
 namespace reel {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/escaping.h"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "openssl/evp.h"
 #include "storage/archive/curl.h"
 

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-#include "core/match/input_bytes.h"
+#include "core/port/input_bytes.h"
 #include "storage/archive/credentials.h"
 
 namespace reel {

@@ -9,9 +9,9 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
-#include "core/match/input_bytes.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/port/input_bytes.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "curl/curl.h"
 #include "pugixml.hpp"
 

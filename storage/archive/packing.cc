@@ -7,17 +7,17 @@
 #include <set>
 #include <tuple>
 
-#include "core/match/compress.h"
-#include "core/match/file_blocks.h"
-#include "core/match/file_index.h"
-#include "core/match/file_sink.h"
-#include "core/match/ledger.h"
-#include "core/match/run.h"
+#include "core/base/compress.h"
+#include "core/file/file_blocks.h"
+#include "core/file/file_index.h"
+#include "core/file/file_sink.h"
+#include "core/model/ledger.h"
+#include "core/model/run.h"
 #include "reel/limits.h"
-#include "storage/directory.h"
-#include "storage/keys.h"
-#include "storage/note_writer.h"
-#include "storage/runs.h"
+#include "storage/db/directory.h"
+#include "storage/db/keys.h"
+#include "storage/db/note_writer.h"
+#include "storage/db/runs.h"
 
 namespace reel {
 namespace {

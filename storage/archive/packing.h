@@ -7,7 +7,7 @@
 
 #include "reel/v1/record.pb.h"
 #include "storage/archive/archive.h"
-#include "storage/database.h"
+#include "storage/db/database.h"
 
 namespace reel {
 

@@ -1,6 +1,6 @@
 // Built by itself, so that a second compiler can be held to the same hash at little cost.
 #include "arena/simulation.h"
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "tests/support/checks.h"
 
 namespace arena {

@@ -1,7 +1,7 @@
 // Whole matches of bots.
-#include "core/match/requests.h"
-#include "core/match/routes.h"
-#include "core/match/transport.h"
+#include "core/query/requests.h"
+#include "core/remote/routes.h"
+#include "core/remote/transport.h"
 #include "tests/arena/yard.h"
 #include "tests/support/raw_call.h"
 

@@ -2,7 +2,7 @@
 #include <regex>
 
 #include "reel/kill_cam.h"
-#include "services/config.h"
+#include "services/config/config.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
 #include "tests/support/reel_command.h"

@@ -1,7 +1,7 @@
 #include <map>
 #include <random>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "engine/net/messages.h"
 #include "engine/net/snapshot.h"
 #include "engine/net_client.h"

@@ -8,16 +8,16 @@
 
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/codec/trace.h"
+#include "core/codec/trace/trace.h"
 #include "core/codec/window_codec.h"
-#include "core/match/compress.h"
-#include "core/match/file_blocks.h"
-#include "core/match/file_sink.h"
-#include "core/match/file_source.h"
-#include "core/match/little_endian.h"
+#include "core/base/compress.h"
+#include "core/file/file_blocks.h"
+#include "core/file/file_sink.h"
+#include "core/file/file_source.h"
+#include "core/base/little_endian.h"
 #include "reel/limits.h"
 #include "tests/support/random_match.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "reel/file.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

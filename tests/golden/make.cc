@@ -3,8 +3,8 @@
 #include <cstdio>
 
 #include "core/codec/merger.h"
-#include "core/codec/trace.h"
-#include "core/match/status.h"
+#include "core/codec/trace/trace.h"
+#include "core/base/status.h"
 #include "reel/embedded.h"
 #include "reel/file.h"
 #include "tests/support/matches.h"
@@ -12,7 +12,7 @@
 #include "tests/support/silence.h"
 #include "tests/support/skirmish.h"
 #include "tests/support/system.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

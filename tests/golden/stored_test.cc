@@ -1,7 +1,7 @@
 // What a release left on users' disks, other than .reel files. make.cc says how each was made.
 #include "reel/embedded.h"
-#include "storage/backup.h"
-#include "storage/store.h"
+#include "storage/db/backup.h"
+#include "storage/match/store.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"

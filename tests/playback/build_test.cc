@@ -1,6 +1,6 @@
 #include "reel/build.h"
 
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/player.h"
 #include "tests/support/checks.h"

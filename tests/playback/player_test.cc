@@ -1,6 +1,6 @@
 #include "reel/player.h"
 
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/kill_cam.h"
 #include "tests/support/checks.h"

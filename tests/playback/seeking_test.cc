@@ -4,13 +4,13 @@
 #include <random>
 #include <ranges>
 
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/player.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

@@ -1,5 +1,5 @@
 // A game server that ends its match and goes, with no Flush and no options.
-#include "core/match/spool.h"
+#include "core/file/spool.h"
 #include "reel/client.h"
 #include "reel/embedded.h"
 #include "tests/support/checks.h"

@@ -1,7 +1,7 @@
 // What a world that runs for weeks meets, none of which may end its recording.
 #include <future>
 
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 #include "tests/support/local_node.h"

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/match/file_sink.h"
-#include "core/match/ledger.h"
-#include "core/match/notes.h"
-#include "core/match/wire.h"
+#include "core/file/file_sink.h"
+#include "core/model/ledger.h"
+#include "core/model/notes.h"
+#include "core/model/wire.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 #include "tests/support/checks.h"

@@ -4,8 +4,8 @@
 
 #include "reel/client.h"
 #include "reel/embedded.h"
-#include "services/cluster/config.h"
-#include "storage/directory.h"
+#include "services/config/cluster_config.h"
+#include "storage/db/directory.h"
 #include "tests/support/network.h"
 
 namespace reel::test {

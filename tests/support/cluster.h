@@ -9,7 +9,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
-#include "tools/cli/cluster_files.h"
+#include "tools/bench/cluster_files.h"
 
 namespace reel::test {
 

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <stdexcept>
 
-#include "core/match/little_endian.h"
+#include "core/base/little_endian.h"
 
 namespace reel::test {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <set>
 
-#include "services/local_records.h"
+#include "services/embedded/local_records.h"
 #include "tests/support/checks.h"
 #include "tests/support/faulty_disk.h"
 #include "tests/support/matches.h"

@@ -4,9 +4,9 @@
 
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "tests/support/checks.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "reel/client.h"
 #include "services/access/token.h"
-#include "services/fronts/front.h"
-#include "services/node.h"
+#include "services/net/front.h"
+#include "services/node/node.h"
 #include "tests/support/checks.h"
 
 namespace reel::test {

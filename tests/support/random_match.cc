@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel::test {
 namespace {

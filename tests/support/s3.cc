@@ -6,7 +6,7 @@
 
 #include "storage/archive/bucket.h"
 #include "tests/support/checks.h"
-#include "tools/cli/free_port.h"
+#include "tools/bench/free_port.h"
 
 namespace reel::test {
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/match/record_sink.h"
+#include "core/remote/record_sink.h"
 
 namespace reel::test {
 

@@ -9,7 +9,7 @@
 
 #include "fmt/core.h"
 
-#include "core/match/address.h"
+#include "core/base/address.h"
 #include "tests/support/checks.h"
 
 namespace reel::test {

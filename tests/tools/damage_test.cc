@@ -1,6 +1,6 @@
 #include "xxhash.h"
 
-#include "core/match/little_endian.h"
+#include "core/base/little_endian.h"
 #include "tests/support/matches.h"
 #include "tests/support/reel_command.h"
 

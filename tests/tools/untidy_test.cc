@@ -1,7 +1,7 @@
 // The small matches of tests/inputs, each from its trace and from a store.
 #include <filesystem>
 
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"

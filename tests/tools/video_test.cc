@@ -6,7 +6,7 @@
 
 #include "tests/support/checks.h"
 #include "tests/support/footage.h"
-#include "tools/media/canvas.h"
+#include "media/canvas.h"
 
 namespace reel::test {
 namespace {

@@ -6,9 +6,9 @@
 #include "arena/real_time.h"
 #include "arena/view/hud.h"
 #include "arena/view/stage.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "tools/bench/bench.h"
-#include "tools/cli/service_options.h"
+#include "cli/sources/service_options.h"
 
 namespace reel::bench {
 namespace {

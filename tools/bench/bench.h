@@ -5,7 +5,7 @@
 #include <ctime>
 #include <vector>
 
-#include "tools/cli/command_line.h"
+#include "cli/command_line.h"
 
 namespace reel::bench {
 

@@ -11,7 +11,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "tools/bench/bench.h"
 
 namespace reel::bench {

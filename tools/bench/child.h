@@ -11,8 +11,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "tools/cli/cluster_files.h"
-#include "tools/cli/scratch.h"
+#include "tools/bench/cluster_files.h"
+#include "cli/scratch.h"
 
 namespace reel::bench {
 

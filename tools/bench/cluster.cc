@@ -2,7 +2,7 @@
 #include <csignal>
 #include <deque>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel/client.h"
 #include "reel/recorder.h"
 #include "tools/bench/bench.h"

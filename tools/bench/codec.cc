@@ -4,14 +4,14 @@
 #include "nlohmann/json.hpp"
 
 #include "core/codec/clip_reader.h"
-#include "core/match/compress.h"
-#include "core/match/file_sink.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/compress.h"
+#include "core/file/file_sink.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/file.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/peer.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::bench {
 namespace {

@@ -11,8 +11,8 @@
 #include <system_error>
 #include <utility>
 
-#include "core/match/address.h"
-#include "core/match/status.h"
+#include "core/base/address.h"
+#include "core/base/status.h"
 
 namespace reel::bench {
 namespace {

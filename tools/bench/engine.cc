@@ -4,7 +4,7 @@
 
 #include "arena/client/systems.h"
 #include "arena/shared/level.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "engine/workers.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/table.h"

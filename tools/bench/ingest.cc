@@ -1,8 +1,8 @@
 // Many live matches at their own pace, into reeld and into Redis.
 #include "core/codec/clip_reader.h"
-#include "core/match/response_stream.h"
-#include "core/match/status.h"
-#include "core/match/wire.h"
+#include "core/query/response_stream.h"
+#include "core/base/status.h"
+#include "core/model/wire.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/live_load.h"
 

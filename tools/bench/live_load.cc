@@ -4,7 +4,7 @@
 #include <numbers>
 #include <queue>
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "tools/bench/bench.h"
 
 namespace reel::bench {

@@ -3,7 +3,7 @@
 
 #include "tools/bench/served.h"
 #include "tools/bench/table.h"
-#include "tools/cli/command_line.h"
+#include "cli/command_line.h"
 
 namespace reel::bench {
 

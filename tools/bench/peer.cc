@@ -1,9 +1,9 @@
 #include "tools/bench/peer.h"
 
 #include "core/codec/window/layout.h"
-#include "core/match/compress.h"
-#include "core/match/status.h"
-#include "core/match/wire.h"
+#include "core/base/compress.h"
+#include "core/base/status.h"
+#include "core/model/wire.h"
 #include "peer.pb.h"
 
 namespace reel::bench {

@@ -6,12 +6,12 @@
 #include "nlohmann/json.hpp"
 
 #include "core/codec/clip_reader.h"
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "tools/bench/bench.h"
-#include "tools/media/overview.h"
-#include "tools/media/playing.h"
-#include "tools/reel/files.h"
+#include "media/overview.h"
+#include "media/playing.h"
+#include "cli/files/files.h"
 
 namespace reel::bench {
 namespace {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <utility>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace reel::bench {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "nlohmann/json.hpp"
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel/recorder.h"
 #include "tools/bench/bench.h"
 

@@ -2,16 +2,16 @@
 
 #include <utility>
 
-#include "core/match/requests.h"
-#include "core/match/routes.h"
-#include "core/match/run.h"
-#include "core/match/status.h"
-#include "core/match/wall_clock.h"
-#include "core/match/wire.h"
+#include "core/query/requests.h"
+#include "core/remote/routes.h"
+#include "core/model/run.h"
+#include "core/base/status.h"
+#include "core/port/wall_clock.h"
+#include "core/model/wire.h"
 #include "reel/v1/record.pb.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
-#include "tools/cli/free_port.h"
+#include "tools/bench/free_port.h"
 
 namespace reel::bench {
 namespace {

@@ -2,11 +2,11 @@
 #include <atomic>
 #include <thread>
 
-#include "core/match/routes.h"
-#include "core/match/run.h"
-#include "core/match/status.h"
-#include "core/match/wall_clock.h"
-#include "core/match/wire.h"
+#include "core/remote/routes.h"
+#include "core/model/run.h"
+#include "core/base/status.h"
+#include "core/port/wall_clock.h"
+#include "core/model/wire.h"
 #include "reel/client.h"
 #include "reel/recorder.h"
 #include "reel/v1/read.pb.h"

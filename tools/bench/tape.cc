@@ -3,8 +3,8 @@
 #include <random>
 
 #include "arena/simulation.h"
-#include "core/match/file_sink.h"
-#include "core/match/status.h"
+#include "core/file/file_sink.h"
+#include "core/base/status.h"
 #include "reel/file.h"
 
 namespace reel::bench {

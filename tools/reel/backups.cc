@@ -1,7 +1,7 @@
 // `reel backup` and `reel restore`.
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "storage/backup.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "storage/db/backup.h"
 #include "tools/reel/context.h"
 #include "tools/reel/show.h"
 

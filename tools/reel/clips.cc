@@ -1,6 +1,6 @@
 #include "absl/strings/str_join.h"
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "tools/reel/context.h"
 #include "tools/reel/show.h"
 

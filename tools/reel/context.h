@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tools/reel/opened_source.h"
+#include "cli/sources/opened_source.h"
 
 namespace reel {
 

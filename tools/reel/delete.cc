@@ -1,5 +1,5 @@
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "tools/reel/context.h"
 #include "tools/reel/show.h"
 

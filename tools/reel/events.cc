@@ -1,8 +1,8 @@
 #include "core/codec/clip_reader.h"
-#include "core/match/requests.h"
-#include "core/match/status.h"
+#include "core/query/requests.h"
+#include "core/base/status.h"
 #include "tools/reel/context.h"
-#include "tools/reel/match_time.h"
+#include "cli/sources/match_time.h"
 #include "tools/reel/show.h"
 
 namespace reel {

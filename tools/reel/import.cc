@@ -4,14 +4,14 @@
 #include "xxhash.h"
 
 #include "core/codec/payload_decoder.h"
-#include "core/match/file_sink.h"
-#include "core/match/input_bytes.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/file/file_sink.h"
+#include "core/port/input_bytes.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "tools/reel/context.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 #include "tools/reel/import_spools.h"
-#include "tools/reel/match_time.h"
+#include "cli/sources/match_time.h"
 #include "tools/reel/show.h"
 
 namespace reel {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/match/file_blocks.h"
-#include "core/match/spool.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/file/file_blocks.h"
+#include "core/file/spool.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "tools/reel/show.h"
 
 namespace reel {

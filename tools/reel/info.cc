@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "core/codec/costs.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "tools/reel/context.h"
-#include "tools/reel/match_time.h"
+#include "cli/sources/match_time.h"
 #include "tools/reel/show.h"
 
 namespace reel {

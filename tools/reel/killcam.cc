@@ -1,7 +1,7 @@
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
-#include "tools/reel/match_time.h"
+#include "cli/sources/match_time.h"
 #include "tools/reel/save_clip.h"
 #include "tools/reel/show.h"
 

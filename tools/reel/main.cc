@@ -1,5 +1,5 @@
 // reel: matches on the command line.
-#include "core/client/grpc_log.h"
+#include "core/remote/grpc/grpc_log.h"
 #include "tools/reel/context.h"
 
 int main(int argc, char** argv) {

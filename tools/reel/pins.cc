@@ -1,6 +1,6 @@
 // `reel pin` and `reel unpin`.
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 #include "tools/reel/context.h"
 #include "tools/reel/show.h"

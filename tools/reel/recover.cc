@@ -1,8 +1,8 @@
 #include <filesystem>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "storage/salvage.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "storage/repair/salvage.h"
 #include "tools/reel/save_clip.h"
 #include "tools/reel/show.h"
 

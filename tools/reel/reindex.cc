@@ -1,11 +1,11 @@
-#include "storage/archive/reindex.h"
+#include "storage/repair/reindex.h"
 
 #include <map>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "services/config.h"
-#include "storage/directory.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "services/config/config.h"
+#include "storage/db/directory.h"
 #include "tools/reel/context.h"
 #include "tools/reel/show.h"
 

@@ -10,10 +10,10 @@
 
 #include "absl/status/statusor.h"
 
-#include "tools/media/overview.h"
-#include "tools/reel/audience_reader.h"
+#include "media/overview.h"
+#include "cli/files/audience_reader.h"
 #include "tools/reel/context.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel {
 

@@ -1,14 +1,14 @@
 #include <csignal>
 #include <cstdio>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "services/fronts/front.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "services/net/front.h"
 #include "services/http/message.h"
-#include "services/local_records.h"
-#include "tools/cli/scratch.h"
+#include "services/embedded/local_records.h"
+#include "cli/scratch.h"
 #include "tools/reel/context.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 #include "tools/reel/show.h"
 
 namespace reel {

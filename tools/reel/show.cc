@@ -4,8 +4,8 @@
 
 #include "fmt/core.h"
 
-#include "core/match/text.h"
-#include "tools/reel/match_time.h"
+#include "core/base/text.h"
+#include "cli/sources/match_time.h"
 
 namespace reel {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/match/json.h"
+#include "core/json/json.h"
 
 namespace reel {
 

@@ -1,11 +1,11 @@
 #include "services/access/token.h"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
-#include "core/match/wall_clock.h"
-#include "services/config.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/port/wall_clock.h"
+#include "services/config/config.h"
 #include "tools/reel/context.h"
-#include "tools/reel/match_time.h"
+#include "cli/sources/match_time.h"
 #include "tools/reel/show.h"
 
 namespace reel {

@@ -1,8 +1,8 @@
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "tools/reel/context.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 #include "tools/reel/show.h"
 
 namespace reel {

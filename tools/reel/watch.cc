@@ -1,7 +1,7 @@
 #include <filesystem>
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "tools/reel/save_clip.h"
 #include "tools/reel/show.h"
 

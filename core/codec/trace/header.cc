@@ -5,8 +5,8 @@
 
 #include "nlohmann/json.hpp"
 
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -1,6 +1,6 @@
 #include "core/codec/trace/line_gauge.h"
 
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

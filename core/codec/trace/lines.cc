@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/codec/trace/line_gauge.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #define ZLIB_CONST
 #include "zlib.h"
 #include "zstd.h"

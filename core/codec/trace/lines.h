@@ -8,8 +8,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/match/input_bytes.h"
-#include "core/match/output_file.h"
+#include "core/port/input_bytes.h"
+#include "core/port/output_file.h"
 
 namespace reel {
 

@@ -3,11 +3,11 @@
 
 #include "absl/container/flat_hash_map.h"
 
-#include "core/codec/trace.h"
+#include "core/codec/trace/trace.h"
 #include "core/codec/trace/header.h"
 #include "core/codec/trace/values.h"
-#include "core/match/status.h"
-#include "core/match/text.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/escaping.h"
 
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 #include "reel/value.h"
 

@@ -11,7 +11,7 @@
 #include "fmt/core.h"
 #include "simdjson.h"
 
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "reel/match.h"
 
 namespace reel {

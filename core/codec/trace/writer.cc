@@ -6,9 +6,9 @@
 #include "absl/strings/escaping.h"
 #include "fmt/format.h"
 
-#include "core/codec/trace.h"
+#include "core/codec/trace/trace.h"
 #include "core/codec/trace/header.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -2,7 +2,7 @@
 
 #include "core/codec/window/frame_reader.h"
 #include "core/codec/window/frame_writer.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel::codec {
 

@@ -1,6 +1,6 @@
 #include "core/codec/window/frame_reader.h"
 #include "core/codec/window_codec.h"
-#include "core/match/status.h"
+#include "core/base/status.h"
 
 namespace reel {
 

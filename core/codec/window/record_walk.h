@@ -11,7 +11,7 @@
 #include "core/codec/window/model.h"
 #include "core/codec/window/script.h"
 #include "core/codec/window/state.h"
-#include "core/match/text.h"
+#include "core/base/text.h"
 #include "reel/frame.h"
 #include "reel/limits.h"
 

@@ -3,7 +3,7 @@
 #include "core/codec/clip_reader.h"
 #include "core/codec/window/frame_writer.h"
 #include "core/codec/window_codec.h"
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/checks.h"

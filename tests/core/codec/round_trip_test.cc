@@ -1,12 +1,12 @@
 #include <random>
 
-#include "core/match/file_sink.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

@@ -1,9 +1,9 @@
-#include "core/codec/trace.h"
+#include "core/codec/trace/trace.h"
 
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
-#include "tools/reel/files.h"
+#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

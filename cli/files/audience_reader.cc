@@ -1,0 +1,75 @@
+#include "cli/files/audience_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/model/audience.h"
+#include "recorder/sieve.h"
+
+namespace reel {
+
+AudienceReader::AudienceReader(StepReader& reader, std::string audience)
+    : reader_(reader),
+      audience_(std::move(audience)),
+      player_(audience_.starts_with(kPlayerPrefix) ? audience_.substr(kPlayerPrefix.size()) : "") {}
+
+absl::StatusOr<bool> AudienceReader::Next(Step& step) {
+  absl::StatusOr<bool> more = reader_.Next(step);
+  for (size_t i = damage().size(); i < reader_.damage().size(); ++i)
+    ReportDamage(reader_.damage()[i]);
+  if (!more.value_or(false)) return more;
+  if (!player_.empty()) REEL_RETURN_IF_ERROR(FollowTeams(step));
+
+  for (TrackId id = kMainTrack + 1; id < step.tracks.size(); ++id) {
+    Delta& delta = step.tracks[id];
+    const auto known = reader_.tracks().find(id);
+    if (known == reader_.tracks().end()) {
+      delta.Clear();
+      continue;
+    }
+    const Track& track = known->second;
+    if (AlwaysReads(audience_, track.audience)) {
+      Declare(track);
+    } else if (!player_.empty() && track.audience.starts_with(kTeamPrefix)) {
+      Declare(track);
+      KeepWhileOnTeam(track, delta);
+    } else {
+      left_out_.insert(track.audience);
+      delta.Clear();
+    }
+  }
+  return true;
+}
+
+absl::Status AudienceReader::FollowTeams(Step& step) {
+  while (followed_.size() < step.tracks.size()) followed_.emplace_back(header().schema);
+  for (TrackId id = 0; id < followed_.size(); ++id) {
+    Followed& track = followed_[id];
+    REEL_RETURN_IF_ERROR(track.frame.Apply(step.tick, step.on(id)));
+    std::vector<RosterEntry> changes;
+    track.roster.Watch(track.frame, changes).IgnoreError();  // One who is left out is on no team.
+    for (const RosterEntry& entry : changes) {
+      if (entry.player == player_) membership_.Note(id, entry);
+    }
+  }
+  return absl::OkStatus();
+}
+
+void AudienceReader::KeepWhileOnTeam(const Track& track, Delta& delta) {
+  Followed& followed = followed_[track.id];
+  const bool is_member = track.audience == TeamAudience(membership_.team());
+  if (!is_member) left_out_.insert(track.audience);
+  if (track.kind == TrackKind::kState) {
+    const Delta changes = std::exchange(delta, {});
+    SiftTrack(std::exchange(followed.shown, is_member), is_member, followed.frame, changes, delta);
+    return;
+  }
+  // A newcomer's packets start at the next checkpoint.
+  followed.shown = followed.shown && is_member;
+  std::erase_if(delta.packets(), [&](const Packet& packet) {
+    if (is_member && packet.checkpoint && packet.tick >= membership_.since()) followed.shown = true;
+    return !followed.shown;
+  });
+}
+
+}  // namespace reel

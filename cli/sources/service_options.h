@@ -1,0 +1,29 @@
+// The options by which a command is told where its service is.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "reel/source.h"
+#include "cli/command_line.h"
+
+namespace reel {
+
+struct ServiceOptions {
+  void AddTo(Command& command);
+  // On the command line, and not by the environment or by default.
+  bool named() const { return !server.empty() || !data.empty(); }
+  // `create` says whether --data may name a directory that has no store yet.
+  absl::StatusOr<std::unique_ptr<Service>> Open(bool create = false) const;
+
+  std::string server;
+  std::string token;
+  bool tls = false;
+  std::string tls_ca;
+  std::string data;
+  std::string config;
+};
+
+}  // namespace reel

@@ -1,0 +1,84 @@
+#include "core/base/text.h"
+
+#include <cstdint>
+
+#include "core/base/status.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// The length of the well-formed character at the front of `text`, or 0 (Unicode, table 3-7).
+size_t CharacterBytes(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return 1;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  if (text.size() < length) return 0;
+  uint8_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  uint8_t high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+  for (const char next : text.substr(1, length - 1)) {
+    if (static_cast<uint8_t>(next) < low || static_cast<uint8_t>(next) > high) return 0;
+    low = 0x80;
+    high = 0xBF;
+  }
+  return length;
+}
+
+bool IsControl(std::string_view character) {
+  const auto lead = static_cast<uint8_t>(character[0]);
+  return lead < 0x20 || lead == 0x7F || (lead == 0xC2 && static_cast<uint8_t>(character[1]) < 0xA0);
+}
+
+}  // namespace
+
+bool IsUtf8(std::string_view text) {
+  while (!text.empty()) {
+    const size_t length = CharacterBytes(text);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+absl::Status CheckLabel(std::string_view what, std::string_view text) {
+  if (text.size() > kMaxNameBytes) {
+    return InvalidArgument("{} {} has {} bytes, and the limit is {}", what, Quoted(text),
+                           text.size(), kMaxNameBytes);
+  }
+  return IsUtf8(text) ? absl::OkStatus()
+                      : InvalidArgument("{} {} is not UTF-8", what, Quoted(text));
+}
+
+absl::Status CheckName(std::string_view what, std::string_view text) {
+  return text.empty() ? InvalidArgument("{} is empty", what) : CheckLabel(what, text);
+}
+
+std::string Printable(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const size_t length = CharacterBytes(text);
+    if (length == 0 || IsControl(text.substr(0, length))) {
+      out += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
+      text.remove_prefix(1);
+    } else {
+      out += text.substr(0, length);
+      text.remove_prefix(length);
+    }
+  }
+  return out;
+}
+
+std::string Quoted(std::string_view text) {
+  constexpr size_t kShown = 64;
+  return fmt::format("\"{}{}\"", Printable(text.substr(0, kShown)),
+                     text.size() > kShown ? "..." : "");
+}
+
+std::string ClockTime(double seconds) {
+  const auto whole = static_cast<uint64_t>(seconds > 0 ? seconds : 0);
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace reel

@@ -1,0 +1,158 @@
+#include "reel/schema.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "core/model/checks.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// Each is indexed by its enum.
+constexpr auto kTypes = std::to_array<std::string_view>(
+    {"", "bool", "int", "float", "double", "string", "bytes", "entity"});
+constexpr auto kBlends = std::to_array<std::string_view>({"", "step", "linear", "rotation"});
+constexpr auto kRoles =
+    std::to_array<std::string_view>({"", "position.x", "position.y", "position.z", "yaw", "pitch",
+                                     "player", "name", "team", "health", "view_lag", "teleports"});
+
+std::string_view SpellIn(std::span<const std::string_view> spellings, auto value) {
+  const auto index = static_cast<size_t>(value);
+  return index < spellings.size() ? spellings[index] : "";
+}
+
+template <class Enum>
+std::optional<Enum> ParseIn(std::span<const std::string_view> spellings, std::string_view text) {
+  const auto found = std::ranges::find(spellings, text);
+  if (text.empty() || found == spellings.end()) return std::nullopt;
+  return static_cast<Enum>(found - spellings.begin());
+}
+
+template <class Named>
+std::optional<uint32_t> IndexOf(const std::vector<Named>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Named::name);
+  if (found == all.end()) return std::nullopt;
+  return found - all.begin();
+}
+
+bool Suits(Role role, const FieldSpec& field) {
+  if (role == Role::kNone) return true;
+  if (field.list || field.type == FieldType::kBytes) return false;
+  return IsLabel(role) || field.is_number() || (role == Role::kTeleports && !field.is_text());
+}
+
+absl::Status ValidateField(const FieldSpec& field) {
+  REEL_RETURN_IF_ERROR(CheckName("its name", field.name));
+  const FieldOptions& options = field.options;
+  if (Spell(field.type).empty()) return InvalidArgument("it has no known type");
+  if (options.scale && !(field.is_number() && std::isfinite(*options.scale))) {
+    return InvalidArgument("\"scale\" must be finite, and on a number");
+  }
+  if (options.wrap && !(field.type == FieldType::kInt && *options.wrap > 0)) {
+    return InvalidArgument("\"wrap\" must be above 0, and on an int");
+  }
+  if (options.step && !(field.is_real() && std::isnormal(*options.step) && *options.step > 0)) {
+    return InvalidArgument("\"step\" must be above 0, and on a float or a double");
+  }
+  if (options.blend == Blend::kLinear && !field.is_number()) {
+    return InvalidArgument("only numbers can blend as \"linear\"");
+  }
+  if (options.blend == Blend::kRotation && !(field.list && field.is_number())) {
+    return InvalidArgument("only a list of numbers can blend as \"rotation\"");
+  }
+  if (!Suits(options.role, field)) {
+    return InvalidArgument("the role \"{}\" does not suit {} {}", Spell(options.role),
+                           field.list ? "a list of" : "the type", Spell(field.type));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Schema::Schema(std::vector<ComponentSpec> components)
+    : components_(std::make_shared<std::vector<ComponentSpec>>(std::move(components))) {}
+
+std::vector<ComponentSpec>& Schema::Unshare() {
+  if (components_.use_count() > 1) *this = Schema(*components_);
+  return *components_;
+}
+
+ComponentId Schema::AddComponent(std::string_view name) {
+  if (const auto found = FindComponent(name)) return *found;
+  Unshare().push_back({.name = std::string(name)});
+  return components_->size() - 1;
+}
+
+FieldId Schema::AddField(std::string_view component, FieldSpec field) {
+  const ComponentId id = AddComponent(component);
+  std::vector<FieldSpec>& fields = Unshare()[id].fields;
+  fields.push_back(std::move(field));
+  return {id, static_cast<uint32_t>(fields.size() - 1)};
+}
+
+std::optional<ComponentId> Schema::FindComponent(std::string_view name) const {
+  return IndexOf(*components_, name);
+}
+
+std::optional<FieldId> Schema::FindField(std::string_view component, std::string_view name) const {
+  const auto id = FindComponent(component);
+  const auto index = id ? IndexOf((*components_)[*id].fields, name) : std::nullopt;
+  if (!index) return std::nullopt;
+  return FieldId{*id, *index};
+}
+
+std::vector<FieldId> Schema::FieldsWith(Role role) const {
+  std::vector<FieldId> found;
+  for (FieldId id; id.component < components_->size(); ++id.component) {
+    for (id.index = 0; Has(id); ++id.index) {
+      if (field(id).options.role == role) found.push_back(id);
+    }
+  }
+  return found;
+}
+
+std::string Schema::NameOf(FieldId id) const {
+  return component(id.component).name + "." + field(id).name;
+}
+
+absl::Status Schema::Validate() const {
+  size_t fields = 0;
+  for (const ComponentSpec& spec : components()) fields += spec.fields.size();
+  if (components_->size() > kMaxComponents || fields > kMaxFields) {
+    return InvalidArgument("the schema has {} components and {} fields; the limits are {} and {}",
+                           components_->size(), fields, kMaxComponents, kMaxFields);
+  }
+  std::set<std::string_view> component_names;
+  for (const ComponentSpec& spec : components()) {
+    REEL_RETURN_IF_ERROR(CheckName("a component's name", spec.name));
+    if (!component_names.insert(spec.name).second) {
+      return InvalidArgument("component {} is declared twice", Quoted(spec.name));
+    }
+    std::set<std::string_view> field_names;
+    for (const FieldSpec& member : spec.fields) {
+      absl::Status status = ValidateField(member);
+      if (!field_names.insert(member.name).second) status = InvalidArgument("it is declared twice");
+      if (!status.ok()) return At("field " + Quoted(spec.name + "." + member.name), status);
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string_view Spell(FieldType type) { return SpellIn(kTypes, type); }
+std::string_view Spell(Blend blend) { return SpellIn(kBlends, blend); }
+std::string_view Spell(Role role) { return SpellIn(kRoles, role); }
+
+std::optional<FieldType> ParseFieldType(std::string_view spelling) {
+  return ParseIn<FieldType>(kTypes, spelling);
+}
+std::optional<Blend> ParseBlend(std::string_view spelling) {
+  return ParseIn<Blend>(kBlends, spelling);
+}
+std::optional<Role> ParseRole(std::string_view spelling) { return ParseIn<Role>(kRoles, spelling); }
+
+}  // namespace reel

@@ -1,0 +1,223 @@
+#include "core/query/cursor.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "core/query/kill_cam.h"
+#include "core/model/notes.h"
+#include "core/model/run.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/model/topics.h"
+#include "core/model/wire.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// A response stops growing at this size, which one more run cannot take past gRPC's limit.
+constexpr size_t kResponseBytes = 512 << 10;
+
+bool StartsSegment(const Envelope& envelope) {
+  if (!envelope.opens_window()) return false;
+  const absl::StatusOr<Notes> notes = Notes::Parse(envelope);
+  return notes.ok() && std::ranges::count(notes->events, kSegment, &Event::type) > 0;
+}
+
+}  // namespace
+
+Cursor::Cursor(std::shared_ptr<MatchView> match, CursorRequest request)
+    : match_(std::move(match)), request_(std::move(request)) {}
+
+Cursor::Cursor(std::shared_ptr<MatchView> match, Position position)
+    : match_(std::move(match)), planned_(true), at_(std::move(position)) {}
+
+absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
+  response.Clear();
+  if (queued_.empty() && !finished_) {
+    // The summary is read before the chunks, so that all it speaks of is there to be found.
+    REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match_->Summary());
+    if (!planned_) {
+      REEL_ASSIGN_OR_RETURN(planned_, Plan(summary, *response.mutable_clip()));
+      if (!planned_) return Progress::kWaiting;
+    }
+    bool gathered = false;
+    // A kill cam is wanted whole, so its windows share a response.
+    do {
+      REEL_ASSIGN_OR_RETURN(gathered, Gather(summary));
+    } while (gathered && death_ && at_.through < std::min(at_.ticks.to, summary.ticks().to()) &&
+             QueuedBytes() < kResponseBytes);
+    const bool more_to_come =
+        summary.state() == v1::Summary::STATE_LIVE && summary.ticks().to() < at_.ticks.to;
+    finished_ = !more_to_come && (!gathered || at_.through >= at_.ticks.to);
+  }
+
+  size_t bytes = response.clip().packed_header().size();
+  auto run = queued_.begin();
+  for (; run != queued_.end() && bytes < kResponseBytes; ++run) {
+    bytes += run->ByteSizeLong();
+    *response.add_runs() = std::move(*run);
+  }
+  queued_.erase(queued_.begin(), run);
+  for (std::string& damage : std::exchange(damage_, {})) response.add_damage(std::move(damage));
+  if (bytes > 0 || !response.damage().empty()) return Progress::kResponse;
+  return finished_ ? Progress::kDone : Progress::kWaiting;
+}
+
+absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
+  REEL_ASSIGN_OR_RETURN(const v1::Header listing, match_->Listing());
+  const MatchInfo match = FromWire(FromWire(listing), summary);
+  REEL_ASSIGN_OR_RETURN(const bool planned,
+                        std::visit([&](const auto& any) { return Plan(match, any); }, request_));
+  if (!planned) return false;
+  REEL_ASSIGN_OR_RETURN(*clip.mutable_packed_header(), match_->PackedHeader());
+  *clip.mutable_ticks() = ToWire(at_.ticks);
+  *clip.mutable_tags() = summary.tags();
+  *clip.mutable_recorded() = summary.ticks();
+  if (death_) *clip.mutable_subject() = ToWire(*death_);
+  if (match.state == MatchState::kLive) clip.set_live_period_seconds(kChunkSeconds);
+  clip.set_starts_in_gap(std::ranges::any_of(match.gaps, [&](TickRange gap) {
+    return gap.from <= at_.ticks.from && at_.ticks.from <= gap.to;
+  }));
+  REEL_RETURN_IF_ERROR(NameMap(match.header, clip));
+  return true;
+}
+
+absl::Status Cursor::NameMap(const MatchHeader& header, v1::Clip& clip) {
+  // A copy of a whole match keeps the header as it was written.
+  const auto* read = std::get_if<ReadRequest>(&request_);
+  if (read != nullptr && !read->from && !read->to) return absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(const std::optional<Event> segment,
+                        match_->Nearest(topics::kMaps, at_.ticks.from, Direction::kBackward));
+  if (!segment) return absl::OkStatus();
+  MatchHeader then = header;
+  ChangeMap(*segment, then);
+  clip.mutable_map()->set_name(then.map);
+  clip.mutable_map()->set_version(then.map_version);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const KillCamRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const std::optional<KillCamPlan> plan,
+                        PlanKillCam(*match_, match, request));
+  if (!plan) return false;
+  return Plan(match, *plan);
+}
+
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& /*match*/, const KillCamPlan& plan) {
+  death_ = plan.death;
+  at_.ticks = plan.ticks;
+  return true;
+}
+
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const SpectateRequest& /*request*/) {
+  ReadRequest read{.follow = true};
+  if (match.ticks && match.state == MatchState::kLive) {
+    REEL_ASSIGN_OR_RETURN(read.from, match_->WindowAt(kMainTrack, match.ticks->to));
+  }
+  return Plan(match, read);
+}
+
+absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const ReadRequest& request) {
+  const TickRange asked{request.from.value_or(0), request.to.value_or(kMaxTick)};
+  if (asked.from > asked.to) {
+    return InvalidArgument("the range ends at tick {}, before it starts at {}", asked.to,
+                           asked.from);
+  }
+  const bool follow = request.follow && match.state == MatchState::kLive;
+  if (follow && (!match.ticks || match.ticks->to < asked.from)) return false;
+  if (!match.ticks) return OutOfRange("match {} has no ticks", Quoted(match.header.id));
+  if (asked.from > match.ticks->to || asked.to < match.ticks->from) {
+    return OutOfRange("match {} runs from tick {} to {}, and the range lies outside it",
+                      Quoted(match.header.id), match.ticks->from, match.ticks->to);
+  }
+  at_.ticks = {std::max(asked.from, match.ticks->from),
+               std::min(asked.to, follow ? kMaxTick : match.ticks->to)};
+  return true;
+}
+
+absl::StatusOr<bool> Cursor::Gather(const v1::Summary& summary) {
+  // Going no further than the summary keeps out tracks that it does not list yet.
+  Tick through = std::min(at_.ticks.to, summary.ticks().to());
+  REEL_ASSIGN_OR_RETURN(std::vector<Chunk> main, Take(kMainTrack, through));
+  const auto opening = std::ranges::find_if(main, &Envelope::opens_window, &Chunk::envelope);
+  if (death_ && opening != main.end() && opening->envelope.window > death_->tick &&
+      StartsSegment(opening->envelope)) {
+    through = at_.ticks.to = opening->envelope.window - 1;
+    main.clear();
+  }
+  if (!main.empty()) through = std::min(through, main.back().envelope.last_tick);
+
+  for (const v1::Track& track : summary.tracks()) {
+    if (track.id() == kMainTrack || track.kind() == v1::Track::KIND_OTHER) continue;
+    while (true) {
+      REEL_ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, Take(track.id(), through));
+      if (chunks.empty()) break;
+      Queue(chunks);
+    }
+  }
+  Queue(main);
+  if (!main.empty() && !main.back().envelope.is_baseline && main.back().envelope.parts_after == 0)
+    at_.through = main.back().envelope.last_tick;
+  return !main.empty();
+}
+
+absl::StatusOr<std::vector<Chunk>> Cursor::Take(TrackId track, Tick through) {
+  Place& place = at_.places[track];
+  if (!place.window) {
+    REEL_ASSIGN_OR_RETURN(place.window, match_->WindowAt(track, at_.ticks.from));
+  }
+  std::vector<Chunk> chunks;
+  while (true) {
+    // The next window is sought first: once it exists, this one has all the chunks it ever will.
+    REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next,
+                          match_->WindowAfter(track, place.window.value_or(at_.ticks.from)));
+    absl::Status status;
+    if (place.window)
+      status = match_->ReadWindow(track, *place.window, place.next_number, through, chunks);
+    std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.first_tick > through; });
+    if (!chunks.empty()) {
+      place.next_number = chunks.back().envelope.number + 1;
+      status = TakeBaseline(chunks.front().envelope, chunks);
+      if (status.ok()) return chunks;
+      chunks.clear();
+      place.next_number = kMaxTick;
+    }
+    REEL_RETURN_IF_ERROR(Tolerate(status));
+    if (!status.ok()) place.next_number = kMaxTick;
+    if (!next || *next > through) return chunks;
+    place.window = next;
+    place.next_number = 0;
+  }
+}
+
+absl::Status Cursor::TakeBaseline(const Envelope& opening, std::vector<Chunk>& chunks) {
+  if (!opening.baseline) return absl::OkStatus();
+  Place& place = at_.places[opening.track];
+  const std::pair baseline(opening.writer, *opening.baseline);
+  if (place.baseline == baseline) return absl::OkStatus();
+  std::vector<Chunk> parts;
+  REEL_RETURN_IF_ERROR(match_->ReadBaseline(opening.track, baseline.first, baseline.second, parts));
+  chunks.insert(chunks.begin(), parts.begin(), parts.end());
+  place.baseline = baseline;
+  return absl::OkStatus();
+}
+
+absl::Status Cursor::Tolerate(const absl::Status& status) {
+  if (!absl::IsDataLoss(status)) return status;
+  damage_.push_back(Message(status));
+  return absl::OkStatus();
+}
+
+size_t Cursor::QueuedBytes() const {
+  size_t bytes = 0;
+  for (const v1::Run& run : queued_) bytes += run.payloads().size();
+  return bytes;
+}
+
+void Cursor::Queue(const std::vector<Chunk>& chunks) {
+  std::ranges::move(RunsOf(chunks), std::back_inserter(queued_));
+}
+
+}  // namespace reel

@@ -1,0 +1,84 @@
+// The one mechanism behind Read, KillCam and Spectate, for files and for the store: send the
+// windows that cover a range, and follow the live edge where the range runs past it.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "core/query/kill_cam.h"
+#include "core/query/match_view.h"
+#include "reel/source.h"
+#include "reel/v1/read.pb.h"
+
+namespace reel {
+
+using CursorRequest = std::variant<ReadRequest, KillCamRequest, KillCamPlan, SpectateRequest>;
+
+// Never waits, and has no thread: its owner polls it again when the match has changed.
+class Cursor {
+ public:
+  enum class Progress { kResponse, kWaiting, kDone };
+
+  // How far one track has been sent.
+  struct Place {
+    std::optional<Tick> window;
+    uint64_t next_number = 0;
+    std::optional<std::pair<WriterId, uint64_t>> baseline;
+  };
+
+  // All that another cursor needs to go on from where this one is.
+  struct Position {
+    TickRange ticks;
+    std::map<TrackId, Place> places;
+    Tick through = -1;  // The last tick that has been sent.
+  };
+
+  Cursor(std::shared_ptr<MatchView> match, CursorRequest request);
+  Cursor(std::shared_ptr<MatchView> match, Position position);
+
+  absl::StatusOr<Progress> Poll(v1::ReadResponse& response);
+
+  // Ends the clip with what has been sent, and waits for no more of a live match.
+  void EndEarly() { at_.ticks.to = std::min(at_.ticks.to, at_.through); }
+
+  // Whether nothing will follow the response that was just given.
+  bool finished() const { return finished_ && queued_.empty(); }
+  // Null until the clip is planned, and between responses that go together.
+  const Position* position() const { return planned_ && queued_.empty() ? &at_ : nullptr; }
+
+ private:
+  // Each sets the range, or returns false if the match has yet to reach what is asked for.
+  absl::StatusOr<bool> Plan(const v1::Summary& summary, v1::Clip& clip);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const ReadRequest& request);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const KillCamRequest& request);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const KillCamPlan& plan);
+  absl::StatusOr<bool> Plan(const MatchInfo& match, const SpectateRequest& request);
+  absl::Status NameMap(const MatchHeader& header, v1::Clip& clip);
+
+  // Queues one more window, or what is new of the open one. Returns false if there was nothing.
+  absl::StatusOr<bool> Gather(const v1::Summary& summary);
+  // Takes the track's next unsent chunks that start by `through`, all from one window.
+  absl::StatusOr<std::vector<Chunk>> Take(TrackId track, Tick through);
+  absl::Status TakeBaseline(const Envelope& opening, std::vector<Chunk>& chunks);
+  absl::Status Tolerate(const absl::Status& status);
+  void Queue(const std::vector<Chunk>& chunks);
+  size_t QueuedBytes() const;
+
+  std::shared_ptr<MatchView> match_;
+  CursorRequest request_;
+  bool planned_ = false;
+  Position at_;
+  std::optional<Event> death_;
+  std::vector<v1::Run> queued_;
+  std::vector<std::string> damage_;
+  bool finished_ = false;
+};
+
+}  // namespace reel

@@ -1,0 +1,59 @@
+#include "core/query/match_view.h"
+
+#include <map>
+#include <set>
+#include <span>
+
+#include "core/base/status.h"
+#include "core/model/topics.h"
+#include "core/model/wire.h"
+#include "reel/limits.h"
+
+namespace reel {
+namespace {
+
+// Lists every player of a roster, or past `most_bytes`, those who were seen last.
+void ListPlayers(std::span<const RosterEntry> roster, size_t most_bytes, v1::Summary& summary) {
+  // Each player's last entry, as far back as there is room, by the place of their first.
+  std::map<std::string_view, const RosterEntry*> latest;
+  size_t bytes = 0;
+  for (auto entry = roster.rbegin(); entry != roster.rend() && bytes < most_bytes; ++entry) {
+    constexpr size_t kFramingBytes = 24;
+    if (latest.try_emplace(entry->player, &*entry).second)
+      bytes += kFramingBytes + entry->player.size() + entry->name.size() + entry->team.size();
+  }
+  for (const RosterEntry& entry : roster) {
+    if (const auto found = latest.extract(entry.player))
+      *summary.add_players() = ToWire(*found.mapped());
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Event>> MatchView::Events() { return EventsIn({0, kMaxTick}); }
+
+absl::StatusOr<std::optional<Event>> MatchView::Nearest(std::string_view topic, Tick from,
+                                                        Direction direction) {
+  std::optional<Event> nearest;
+  REEL_RETURN_IF_ERROR(VisitTopic(topic, from, direction, [&](const Event& event) {
+    nearest = event;
+    return false;
+  }));
+  return nearest;
+}
+
+absl::StatusOr<v1::Summary> MatchView::FullSummary(size_t most_player_bytes) {
+  REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
+  REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
+  ListPlayers(roster, most_player_bytes, summary);
+
+  std::set<std::string> maps;
+  REEL_RETURN_IF_ERROR(VisitTopic(topics::kMaps, 0, Direction::kForward, [&](const Event& segment) {
+    const std::string map = MapNamedBy(segment);
+    if (maps.insert(map).second) summary.add_maps(map);
+    return maps.size() < kMaxListedMaps;
+  }));
+  return summary;
+}
+
+}  // namespace reel

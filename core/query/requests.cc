@@ -1,0 +1,78 @@
+#include "core/query/requests.h"
+
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/model/wire.h"
+
+namespace reel {
+
+v1::ReadRequest ToWire(const ReadRequest& request) {
+  v1::ReadRequest wire;
+  wire.set_match(request.match);
+  if (request.from) wire.set_from_tick(*request.from);
+  if (request.to) wire.set_to_tick(*request.to);
+  wire.set_follow(request.follow);
+  return wire;
+}
+
+ReadRequest FromWire(const v1::ReadRequest& wire) {
+  ReadRequest request{.match = wire.match(), .follow = wire.follow()};
+  if (wire.has_from_tick()) request.from = wire.from_tick();
+  if (wire.has_to_tick()) request.to = wire.to_tick();
+  return request;
+}
+
+v1::KillCamRequest ToWire(const KillCamRequest& request) {
+  v1::KillCamRequest wire;
+  wire.set_match(request.match);
+  wire.set_victim(request.victim);
+  if (request.at) wire.set_at_tick(*request.at);
+  if (request.at_seconds) wire.set_at_seconds(*request.at_seconds);
+  wire.set_exact(request.exact);
+  if (request.seconds_before) wire.set_seconds_before(*request.seconds_before);
+  if (request.seconds_after) wire.set_seconds_after(*request.seconds_after);
+  wire.set_prefer_cut(request.prefer_cut);
+  return wire;
+}
+
+KillCamRequest FromWire(const v1::KillCamRequest& wire) {
+  KillCamRequest request{.match = wire.match(),
+                         .victim = wire.victim(),
+                         .exact = wire.exact(),
+                         .prefer_cut = wire.prefer_cut()};
+  if (wire.has_at_tick()) request.at = wire.at_tick();
+  if (wire.has_at_seconds()) request.at_seconds = wire.at_seconds();
+  if (wire.has_seconds_before()) request.seconds_before = wire.seconds_before();
+  if (wire.has_seconds_after()) request.seconds_after = wire.seconds_after();
+  return request;
+}
+
+v1::SpectateRequest ToWire(const SpectateRequest& request) {
+  v1::SpectateRequest wire;
+  wire.set_match(request.match);
+  return wire;
+}
+
+v1::ClipRequest ToWire(const ClipRequest& request) {
+  v1::ClipRequest wire;
+  wire.set_match(request.match);
+  wire.set_name(request.name);
+  return wire;
+}
+
+bool Matches(const EventQuery& query, const Event& event) {
+  return (query.type.empty() || event.type == query.type) &&
+         (query.player.empty() || event.actor == query.player || event.target == query.player);
+}
+
+absl::Status CheckIsIndexed(MatchView& match, const std::string& type) {
+  if (type.empty()) return absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(const v1::Header listing, match.Listing());
+  if (FromWire(listing).Indexes(type)) return absl::OkStatus();
+  return FailedPrecondition(
+      "match {} keeps events of type {} out of its index; they are in its frames, where \"reel "
+      "events --type\" finds them",
+      Quoted(listing.id()), Quoted(type));
+}
+
+}  // namespace reel

@@ -1,0 +1,214 @@
+// The one implementation of Service: requests become messages, and pages become the public types.
+#include <utility>
+
+#include "core/model/audience.h"
+#include "core/query/highlights.h"
+#include "core/query/kill_cam.h"
+#include "core/port/output_file.h"
+#include "core/remote/routes.h"
+#include "core/remote/service_stream.h"
+#include "core/remote/spool_import.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/remote/transport.h"
+#include "core/model/wire.h"
+#include "reel/v1/admin.pb.h"
+#include "reel/v1/catalog.pb.h"
+#include "reel/v1/service.pb.h"
+
+namespace reel {
+namespace {
+
+absl::Status CheckMatch(const std::string& match) { return CheckName("the match's id", match); }
+
+class RoutedService final : public Service {
+ public:
+  RoutedService(std::shared_ptr<Transport> transport, Patience patience)
+      : transport_(std::move(transport)), patience_(patience) {}
+
+  absl::StatusOr<MatchInfo> Info(const std::string& match) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(match));
+    v1::GetMatchRequest request;
+    request.set_match(match);
+    REEL_ASSIGN_OR_RETURN(const auto info, Ask<v1::MatchInfo>(routes::kGetMatch, request));
+    REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(info.packed_header()));
+    return FromWire(std::move(header), info.summary());
+  }
+
+  absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(query.match));
+    REEL_RETURN_IF_ERROR(CheckLabel("the event type", query.type));
+    REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
+    v1::ListEventsRequest request;
+    request.set_match(query.match);
+    request.set_type(query.type);
+    request.set_player(query.player);
+    return Collect<Event, v1::ListEventsResponse>(
+        routes::kListEvents, request, [](const auto& page) -> auto& { return page.events(); });
+  }
+
+  absl::StatusOr<std::vector<RosterEntry>> Roster(const RosterQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(query.match));
+    if (!query.audience.empty()) REEL_RETURN_IF_ERROR(CheckAudience(query.audience));
+    v1::ListRosterRequest request;
+    request.set_match(query.match);
+    request.set_audience(query.audience);
+    return Collect<RosterEntry, v1::ListRosterResponse>(
+        routes::kListRoster, request, [](const auto& page) -> auto& { return page.changes(); });
+  }
+
+  absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(query.match));
+    REEL_RETURN_IF_ERROR(Validate(query));
+    auto found = Collect<Highlight, v1::ListHighlightsResponse>(
+        routes::kListHighlights, ToWire(query),
+        [](const auto& page) -> auto& { return page.highlights(); }, query.timeout);
+    if (!query.through || !absl::IsDeadlineExceeded(found.status())) return found;
+    return DeadlineExceeded("time ran out before the match reached the tick that was asked for");
+  }
+
+  absl::StatusOr<std::vector<SharedClip>> Clips(const std::string& match) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(match));
+    v1::ListClipsRequest request;
+    request.set_match(match);
+    return Collect<SharedClip, v1::ListClipsResponse>(
+        routes::kListClips, request, [](const auto& page) -> auto& { return page.clips(); });
+  }
+
+  absl::StatusOr<MatchPage> List(const MatchQuery& query) override {
+    REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
+    v1::ListMatchesRequest request;
+    request.set_player(query.player);
+    request.set_page_token(query.page_token);
+    REEL_ASSIGN_OR_RETURN(const auto response,
+                          Ask<v1::ListMatchesResponse>(routes::kListMatches, request));
+    MatchPage page{.next = response.next_page_token()};
+    for (const v1::ListMatchesResponse::Listing& listing : response.matches())
+      page.matches.push_back(FromWire(FromWire(listing.header()), listing.summary()));
+    return page;
+  }
+
+  absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& asked) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    REEL_RETURN_IF_ERROR(CheckName("the player", asked.player));
+    v1::PlayerTokenRequest request;
+    request.set_match(asked.match);
+    request.set_player(asked.player);
+    request.set_seconds(std::chrono::duration<double>(asked.lifetime).count());
+    REEL_ASSIGN_OR_RETURN(const auto minted,
+                          Ask<v1::PlayerToken>(routes::kMintPlayerToken, request));
+    return minted.token();
+  }
+
+  std::unique_ptr<ChunkStream> Read(const ReadRequest& request) override { return Stream(request); }
+  std::unique_ptr<ChunkStream> Spectate(const SpectateRequest& request) override {
+    return Stream(request);
+  }
+  std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) override {
+    return Stream(request, Validate(request));
+  }
+  std::unique_ptr<ChunkStream> ReadClip(const ClipRequest& request) override {
+    return Stream(request, CheckName("the clip's name", request.name));
+  }
+
+  std::unique_ptr<ChunkSink> NewSink() override { return NewRecordSink(transport_->Records()); }
+
+  absl::StatusOr<ImportedSpool> ImportSpool(const std::filesystem::path& path) override {
+    constexpr std::chrono::seconds kPatience(30);
+    return SendSpool(path, *transport_->Records(), kPatience);
+  }
+
+  std::unique_ptr<Service> WithTokens(TokenSource tokens) override {
+    return NewService(transport_->WithTokens(std::move(tokens)), patience_);
+  }
+
+  absl::Status Pin(const PinRequest& request) override {
+    return ChangePins<v1::PinRequest>(routes::kPin, request);
+  }
+  absl::Status Unpin(const PinRequest& request) override {
+    return ChangePins<v1::UnpinRequest>(routes::kUnpin, request);
+  }
+
+  absl::Status Publish(const PublishRequest& asked) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    v1::PublishRequest request;
+    request.set_match(asked.match);
+    request.set_is_public(asked.is_public);
+    return Ask<v1::Done>(routes::kPublish, request).status();
+  }
+
+  absl::Status Delete(const DeleteRequest& asked) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    v1::DeleteRequest request;
+    request.set_match(asked.match);
+    request.set_force(asked.force);
+    return Ask<v1::Done>(routes::kDelete, request).status();
+  }
+
+  absl::Status Backup(const BackupRequest& asked) override {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(asked.file));
+    v1::BackupRequest request;
+    if (asked.shard) request.set_shard(*asked.shard);
+    const std::unique_ptr<Exchange> call =
+        transport_->Call(routes::kBackup, request.SerializeAsString(), Deadline::max());
+    for (v1::BackupPiece piece;;) {
+      REEL_ASSIGN_OR_RETURN(const bool more, call->Receive(piece));
+      if (!more) return file->Commit();
+      REEL_RETURN_IF_ERROR(file->Write(piece.bytes()));
+    }
+  }
+
+ private:
+  template <class Request>
+  absl::Status ChangePins(std::string_view route, const PinRequest& asked) {
+    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+    Request request;
+    request.set_match(asked.match);
+    if (asked.ticks) *request.mutable_ticks() = ToWire(*asked.ticks);
+    return Ask<v1::Done>(route, request).status();
+  }
+
+  std::unique_ptr<ChunkStream> Stream(const auto& request, absl::Status refusal = {}) {
+    refusal.Update(CheckMatch(request.match));
+    return NewServiceStream(transport_, request, std::move(refusal), patience_.outage);
+  }
+
+  template <class Response>
+  absl::StatusOr<Response> Ask(std::string_view route, const google::protobuf::MessageLite& request,
+                               std::optional<Duration> patience = std::nullopt) {
+    const Duration timeout = patience.value_or(patience_.call);
+    Response response;
+    const absl::StatusOr<bool> answered =
+        transport_->Call(route, request.SerializeAsString(), DeadlineIn(timeout))
+            ->Receive(response);
+    if (absl::IsDeadlineExceeded(answered.status()))
+      return DeadlineExceeded("reeld gave no answer within {:g} s", timeout.count() / 1000.0);
+    REEL_RETURN_IF_ERROR(answered.status());
+    if (!*answered) return DataLoss("the service ended the call without an answer");
+    return response;
+  }
+
+  // The items of every page.
+  template <class Item, class Page>
+  absl::StatusOr<std::vector<Item>> Collect(std::string_view route, auto request, auto items_of,
+                                            std::optional<Duration> patience = std::nullopt) {
+    std::vector<Item> items;
+    do {
+      REEL_ASSIGN_OR_RETURN(const Page page, Ask<Page>(route, request, patience));
+      for (const auto& item : items_of(page)) items.push_back(FromWire(item));
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return items;
+  }
+
+  const std::shared_ptr<Transport> transport_;
+  const Patience patience_;
+};
+
+}  // namespace
+
+std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Patience patience) {
+  return std::make_unique<RoutedService>(std::move(transport), patience);
+}
+
+}  // namespace reel

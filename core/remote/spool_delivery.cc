@@ -1,0 +1,49 @@
+#include "core/remote/spool_delivery.h"
+
+#include <utility>
+
+#include "core/file/spool.h"
+#include "core/remote/spool_import.h"
+#include "core/base/status.h"
+
+namespace reel {
+
+SpoolDelivery::SpoolDelivery(std::vector<std::filesystem::path> spools,
+                             std::shared_ptr<RecordChannel> channel, Warn warn)
+    : channel_(std::move(channel)),
+      warn_(std::move(warn)),
+      thread_([this, paths = std::move(spools)](const std::stop_token& stop) {
+        for (const std::filesystem::path& path : paths) {
+          if (!Deliver(path, stop)) break;
+        }
+        finished_.set_value();
+      }) {}
+
+bool SpoolDelivery::Deliver(const std::filesystem::path& path, const std::stop_token& stop) const {
+  constexpr std::chrono::hours kPatience(24);
+  const std::unique_ptr<Spool> spool = Spool::Lock(path);
+  if (spool == nullptr) return true;
+  const absl::StatusOr<ImportedSpool> sent = SendSpool(path, *channel_, kPatience, stop);
+  const absl::Status& status = sent.status();
+  if (absl::IsCancelled(status) || absl::IsDeadlineExceeded(status)) return false;
+
+  // A match that is not found has been deleted, and must not come back.
+  if (sent.ok() ? sent->damage.empty() : absl::IsNotFound(status)) {
+    spool->Remove();
+    return true;
+  }
+  // A recorder with a token for that match may come, and a writer that is in the way may go.
+  if (absl::IsPermissionDenied(status) || absl::IsUnauthenticated(status)) return true;
+  if (absl::IsFailedPrecondition(status) || absl::IsUnimplemented(status)) {
+    warn_(At("an earlier recorder's spool is left for later", status));
+    return true;
+  }
+  const std::filesystem::path kept = path.parent_path() / ("kept-" + path.filename().string());
+  std::error_code ignored;
+  rename(path, kept, ignored);
+  warn_(DataLoss("not all of an earlier recorder's spool could be stored, so it is kept as {}: {}",
+                 kept.string(), sent.ok() ? sent->damage.front() : Message(status)));
+  return true;
+}
+
+}  // namespace reel

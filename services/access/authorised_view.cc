@@ -1,0 +1,240 @@
+#include "services/access/authorised_view.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "core/model/audience.h"
+#include "core/model/membership.h"
+#include "core/model/notes.h"
+#include "core/base/status.h"
+#include "core/model/wire.h"
+#include "storage/db/keys.h"
+
+namespace reel {
+namespace {
+
+bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kTeamPrefix); }
+
+}  // namespace
+
+std::shared_ptr<GuardedView> GuardedView::For(const std::string& player) const {
+  Sight sight = sight_;
+  sight.player = player;
+  return std::make_shared<GuardedView>(std::make_unique<StoredView>(*stored_), std::move(sight),
+                                       clock_);
+}
+
+std::shared_ptr<GuardedView> GuardedView::AsVictim(const std::string& player) const {
+  return std::make_shared<GuardedView>(std::make_unique<StoredView>(*stored_),
+                                       Sight{.player = player, .clips_alone = true}, clock_);
+}
+
+void GuardedView::Shed() {
+  spans_.clear();
+  track_owners_.clear();
+  own_roster_ = std::vector<Change>();
+  own_roster_as_of_ = 0;
+  insiders_.reset();
+  stored_->Shed();
+}
+
+absl::StatusOr<v1::Summary> GuardedView::Summary() {
+  // Moving a whole second at a time is what gives delayed viewers a second in each message.
+  const bool delayed = sight_.delay_seconds > 0;
+  const bool complete = stored_->entry().ledger().summary().state() == v1::Summary::STATE_COMPLETE;
+  const int64_t second = delayed ? clock_.CutoffSecond(sight_.delay_seconds, complete) : 0;
+  received_before_ms_ = delayed ? second * 1000 : std::numeric_limits<int64_t>::max();
+  REEL_ASSIGN_OR_RETURN(v1::Summary summary,
+                        delayed ? stored_->SummaryBefore(second) : stored_->Summary());
+  if (sight_.while_public && !summary.is_public()) return NeedsToken();
+  if (ShowsEverything()) return summary;
+  summary.clear_pinned();
+  summary.clear_pinned_clips();
+  horizon_ = summary.has_ticks() ? summary.ticks().to() : -1;
+  has_team_tracks_ = std::ranges::any_of(summary.tracks(), IsForATeam);
+  if (has_team_tracks_) REEL_RETURN_IF_ERROR(LoadOwnRoster());
+
+  spans_.clear();
+  for (v1::Track& track : std::exchange(*summary.mutable_tracks(), {})) {
+    if (track.audience().starts_with(kPlayerPrefix))
+      track_owners_.insert(track.audience().substr(kPlayerPrefix.size()));
+    std::vector<TickRange> spans = SpansIn(track.audience());
+    if (spans.empty()) continue;
+    spans_[track.id()] = std::move(spans);
+    *summary.add_tracks() = std::move(track);
+  }
+  if (sight_.clips_alone) summary.clear_tags();
+  return summary;
+}
+
+absl::Status GuardedView::LoadOwnRoster() {
+  const uint64_t changes = stored_->entry().roster_changes();
+  if (sight_.player.empty() || changes == own_roster_as_of_) return absl::OkStatus();
+  std::map<std::string, Change> in_order;
+  const auto take = [&](std::string_view place, TrackId track, const v1::Player& entry) {
+    in_order.emplace(place, Change{track, FromWire(entry)});
+    return true;
+  };
+  REEL_RETURN_IF_ERROR(stored_->VisitRosterOf(sight_.player, take));
+  REEL_RETURN_IF_ERROR(stored_->VisitRosterOf("", take));
+  own_roster_.clear();
+  for (auto& [place, change] : in_order) own_roster_.push_back(std::move(change));
+  own_roster_as_of_ = changes;
+  return absl::OkStatus();
+}
+
+bool GuardedView::is_insider() const {
+  const auto is_own = [](const Change& change) { return !change.entry.player.empty(); };
+  return track_owners_.contains(sight_.player) ||
+         (has_team_tracks_ && std::ranges::any_of(own_roster_, is_own));
+}
+
+absl::StatusOr<std::shared_ptr<const GuardedView::Players>> GuardedView::Insiders() {
+  const std::tuple now(stored_->entry().roster_changes(), has_team_tracks_, track_owners_.size());
+  if (insiders_ != nullptr && insiders_as_of_ == now) return insiders_;
+  Players insiders = track_owners_;
+  const auto take = [&](auto /*from*/, TrackId /*track*/, const v1::Player& entry) {
+    if (!entry.id().empty()) insiders.insert(entry.id());
+    return true;
+  };
+  if (has_team_tracks_) REEL_RETURN_IF_ERROR(stored_->VisitRoster("", take));
+  if (insiders_ == nullptr || insiders != *insiders_)
+    insiders_ = std::make_shared<Players>(std::move(insiders));
+  insiders_as_of_ = now;
+  return insiders_;
+}
+
+std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
+  if (!AlwaysReads(audience_, audience)) return {};
+  if (sight_.everything) return {{0, horizon_}};
+  const bool is_someone = !sight_.player.empty();
+  if (audience == "all" || (is_someone && audience.starts_with(kPlayerPrefix) &&
+                            audience.substr(kPlayerPrefix.size()) == sight_.player))
+    return {{0, horizon_}};
+  std::vector<TickRange> spans;
+  if (!is_someone || !audience.starts_with(kTeamPrefix)) return spans;
+  Membership membership;
+  bool member = false;
+  for (const auto& [track, entry] : own_roster_) {
+    if (entry.since > horizon_) break;
+    if (entry.player.empty()) {
+      membership = {};
+    } else {
+      membership.Note(track, entry);
+    }
+    const bool was =
+        std::exchange(member, membership.team() == audience.substr(kTeamPrefix.size()));
+    if (member && !was) spans.push_back({entry.since, horizon_});
+    if (was && !member) spans.back().to = entry.since - 1;
+  }
+  return spans;
+}
+
+const TickRange* GuardedView::SpanAt(TrackId track, Tick tick) const {
+  static constexpr TickRange kAlways{0, kMaxTick};
+  if (ShowsEverything()) return &kAlways;
+  const auto spans = spans_.find(track);
+  if (spans == spans_.end()) return nullptr;
+  const auto span = std::ranges::find_if(
+      spans->second, [&](TickRange one) { return one.from <= tick && tick <= one.to; });
+  return span == spans->second.end() ? nullptr : &*span;
+}
+
+bool GuardedView::Shows(TrackId track, const v1::Event& event) const {
+  const bool concerns =
+      event.type() == kSegment || (event.type() == kKill && event.target() == sight_.player);
+  return SpanAt(track, event.tick()) != nullptr && (!sight_.clips_alone || concerns);
+}
+
+absl::Status GuardedView::VisitRoster(std::string_view from,
+                                      const StoredView::NoteVisitor<v1::Player>& visit) const {
+  const auto filter = [&](std::string_view key, TrackId track, const v1::Player& change) {
+    const bool shown = !change.id().empty() && SpanAt(track, change.since()) != nullptr;
+    return !shown || visit(key, track, change);
+  };
+  return sight_.clips_alone ? stored_->VisitRosterOf(sight_.player, filter)
+                            : stored_->VisitRoster(from, filter);
+}
+
+absl::StatusOr<std::vector<RosterEntry>> GuardedView::Roster() {
+  std::vector<RosterEntry> roster;
+  REEL_RETURN_IF_ERROR(
+      VisitRoster("", [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
+        roster.push_back(FromWire(change));
+        return true;
+      }));
+  return roster;
+}
+
+absl::Status GuardedView::VisitEvents(std::string_view from,
+                                      const StoredView::NoteVisitor<v1::Event>& visit) const {
+  return stored_->VisitEvents(from,
+                              [&](std::string_view key, TrackId track, const v1::Event& event) {
+                                return !Shows(track, event) || visit(key, track, event);
+                              });
+}
+
+absl::Status GuardedView::VisitTopic(std::string_view topic, Tick from, Direction direction,
+                                     const EventVisitor& visit) {
+  return stored_->VisitTopic(topic, from, direction,
+                             [&](auto /*from*/, TrackId track, const v1::Event& event) {
+                               return !Shows(track, event) || visit(FromWire(event));
+                             });
+}
+
+absl::StatusOr<std::vector<Event>> GuardedView::EventsIn(TickRange ticks) {
+  std::vector<Event> events;
+  const auto take = [&](auto /*from*/, TrackId track, const v1::Event& event) {
+    if (event.tick() > ticks.to) return false;
+    if (Shows(track, event)) events.push_back(FromWire(event));
+    return true;
+  };
+  REEL_RETURN_IF_ERROR(stored_->VisitEvents(keys::Join("", ticks.from), take));
+  return events;
+}
+
+// A chunk decodes only with those before it in its window, so the caller must have been of the
+// audience from the window's first tick to the chunk's last.
+absl::Status GuardedView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
+                                     std::vector<Chunk>& chunks) {
+  const TickRange* span = SpanAt(track, window);
+  if (span == nullptr) return absl::OkStatus();
+  opened_span_ = span->from;
+  absl::Status status =
+      stored_->ReadWindow(track, window, from_number, std::min(through, span->to), chunks);
+  const auto withheld = [&](const Chunk& chunk) {
+    return chunk.envelope.last_tick > span->to || chunk.envelope.received_ms >= received_before_ms_;
+  };
+  chunks.erase(std::ranges::find_if(chunks, withheld), chunks.end());
+  return status;
+}
+
+// Reel's recorder gives a team a new baseline whenever it gains a player, but another might not.
+absl::Status GuardedView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
+                                       std::vector<Chunk>& chunks) {
+  absl::Status status = stored_->ReadBaseline(track, writer, number, chunks);
+  if (chunks.empty() || chunks.front().envelope.window >= opened_span_) return status;
+  chunks.clear();
+  return DataLoss(
+      "part of track {} is withheld: its baseline is from before the player joined the team",
+      track);
+}
+
+absl::Status GuardedView::VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) {
+  REEL_RETURN_IF_ERROR(LoadOwnRoster());
+  return stored_->VisitClips(from, [&](const v1::StoredClip& stored) {
+    // A team's clip is for those who were on it at the clip's end.
+    const Tick tick = std::min(stored.clip().ticks().to(), horizon_);
+    const auto includes = [&](const std::string& viewer) {
+      return std::ranges::any_of(
+          SpansIn(viewer), [&](TickRange span) { return span.from <= tick && tick <= span.to; });
+    };
+    const bool shown =
+        sight_.everything || (stored.received_ms() < received_before_ms_ &&
+                              std::ranges::any_of(stored.clip().viewers(), includes));
+    return !shown || visit(stored);
+  });
+}
+
+}  // namespace reel

@@ -1,0 +1,119 @@
+// A stored match as one caller may see it. Routes are given no other way to read one, so what is
+// withheld here is withheld from all of them. Until its first summary, it shows nothing.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/model/audience.h"
+#include "reel/limits.h"
+#include "services/access/delay_clock.h"
+#include "services/access/policy.h"
+#include "storage/match/view.h"
+
+namespace reel {
+
+// So that a match's information fits in one message.
+inline constexpr size_t kMostPlayerBytes = 1 << 20;
+
+class GuardedView final : public MatchView {
+ public:
+  using Players = std::set<std::string, std::less<>>;
+
+  // The clock must outlive it.
+  GuardedView(std::unique_ptr<StoredView> stored, Sight sight, const DelayClock& clock)
+      : stored_(std::move(stored)), sight_(std::move(sight)), clock_(clock) {}
+
+  const Sight& sight() const { return sight_; }
+  uint64_t serial() const { return stored_->entry().serial(); }
+  int64_t created_ms() const { return stored_->entry().created_ms(); }
+  bool archived() const { return stored_->entry().has_file(); }
+  bool cuts_kill_cams() const { return stored_->entry().cuts_kill_cams(); }
+  Tick writers_first_tick() const { return stored_->entry().writers_first_tick(); }
+  // Whether the caller's player is shown more than a stranger is.
+  bool is_insider() const;
+  // All who would be. It is the same object while they are the same.
+  absl::StatusOr<std::shared_ptr<const Players>> Insiders();
+
+  // The same sight, but as this player or, if that is empty, as a stranger.
+  std::shared_ptr<GuardedView> For(const std::string& player) const;
+  // What this player's killcam token is shown. It needs the sight of an admin, or of that token.
+  std::shared_ptr<GuardedView> AsVictim(const std::string& player) const;
+  // From the next summary on, it also withholds the tracks that this audience is not always sent.
+  void LimitTo(std::string audience) { audience_ = std::move(audience); }
+  // Frees what the next summary would fetch again.
+  void Shed();
+
+  absl::StatusOr<v1::Summary> Summary() override;
+  absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
+  absl::StatusOr<v1::Header> Listing() override { return stored_->Listing(); }
+  absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override;
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const EventVisitor& visit) override;
+  absl::StatusOr<std::vector<RosterEntry>> Roster() override;
+  absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override {
+    return stored_->WindowAt(track, tick);
+  }
+  absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override {
+    return stored_->WindowAfter(track, tick);
+  }
+  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
+                          std::vector<Chunk>& chunks) override;
+  absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
+                            std::vector<Chunk>& chunks) override;
+
+  // As StoredView has them, less what is withheld.
+  absl::Status VisitEvents(std::string_view from,
+                           const StoredView::NoteVisitor<v1::Event>& visit) const;
+  absl::Status VisitRoster(std::string_view from,
+                           const StoredView::NoteVisitor<v1::Player>& visit) const;
+  absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit);
+  // Of the caller's own death.
+  absl::Status VisitKillCam(Tick death, uint32_t from,
+                            const StoredView::PieceVisitor& visit) const {
+    return stored_->VisitKillCam(death, sight_.player, from, visit);
+  }
+  std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const {
+    return stored_->ViewOf(clip);
+  }
+
+ private:
+  struct Change {
+    TrackId track;
+    RosterEntry entry;  // With no player, it says that everyone has gone.
+  };
+
+  bool ShowsEverything() const { return sight_.everything && audience_ == kServerOnly; }
+  absl::Status LoadOwnRoster();
+  // The ticks, up to the horizon, for which the caller is of this audience.
+  std::vector<TickRange> SpansIn(std::string_view audience) const;
+  // The span of the track that has this tick, or null if it is withheld.
+  const TickRange* SpanAt(TrackId track, Tick tick) const;
+  bool Shows(TrackId track, const v1::Event& event) const;
+
+  const std::unique_ptr<StoredView> stored_;
+  const Sight sight_;
+  const DelayClock& clock_;
+  std::string audience_{kServerOnly};
+
+  // As of the last summary.
+  int64_t received_before_ms_ = 0;
+  Tick horizon_ = -1;
+  std::map<TrackId, std::vector<TickRange>> spans_;
+  bool has_team_tracks_ = false;
+  Players track_owners_;         // Those who have a track of their own.
+  Tick opened_span_ = kMaxTick;  // Where the span of the last window that was read begins.
+
+  // These are read only when they are needed, and again once the roster has changed.
+  std::vector<Change> own_roster_;
+  uint64_t own_roster_as_of_ = 0;  // In changes to the roster.
+  std::shared_ptr<const Players> insiders_;
+  std::tuple<uint64_t, bool, size_t> insiders_as_of_;
+};
+
+}  // namespace reel

@@ -1,0 +1,60 @@
+// The kill cam that a recorder cut for one death, as a match that a cursor can read. Its state
+// tracks are the cut's own. The victim's private bytes tracks are the match's, and it has no public
+// ones, since nothing can be left out of a game's own packets.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "services/access/authorised_view.h"
+
+namespace reel {
+
+class CutView final : public MatchView {
+ public:
+  // `match` is as the victim may see it. Gives null if no such kill cam is kept.
+  static absl::StatusOr<std::shared_ptr<CutView>> Open(std::shared_ptr<GuardedView> match,
+                                                       Tick death);
+
+  TickRange ticks() const { return ticks_; }  // That it is to have.
+
+  // It is live until all of it has come, or no more can.
+  absl::StatusOr<v1::Summary> Summary() override;
+  absl::StatusOr<std::string> PackedHeader() override { return match_->PackedHeader(); }
+  absl::StatusOr<v1::Header> Listing() override { return match_->Listing(); }
+  absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override {
+    return match_->EventsIn(ticks);
+  }
+  absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
+                          const EventVisitor& visit) override {
+    return match_->VisitTopic(topic, from, direction, visit);
+  }
+  absl::StatusOr<std::vector<RosterEntry>> Roster() override { return match_->Roster(); }
+  absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override;
+  absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override;
+  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
+                          std::vector<Chunk>& chunks) override;
+  absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
+                            std::vector<Chunk>& chunks) override;
+
+ private:
+  CutView(std::shared_ptr<GuardedView> match, Tick death)
+      : match_(std::move(match)), death_(death) {}
+
+  absl::Status TakeNewPieces();
+  absl::Status Take(const v1::KillCamPiece& piece);
+
+  const std::shared_ptr<GuardedView> match_;
+  const Tick death_;
+  TickRange ticks_;
+  uint32_t pieces_ = 0;
+  bool whole_ = false;
+  std::optional<Tick> reached_;
+  std::map<TrackId, std::vector<Chunk>> chunks_;
+  std::set<TrackId> bytes_tracks_;  // As of the last summary.
+};
+
+}  // namespace reel

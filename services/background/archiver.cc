@@ -1,0 +1,208 @@
+#include "services/background/archiver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "services/cluster/nats_connection.h"
+#include "storage/archive/names.h"
+#include "storage/archive/packing.h"
+#include "storage/repair/reindex.h"
+
+namespace reel {
+namespace {
+
+constexpr int64_t kSecondsARank = 30;
+constexpr Duration kIdle(250);
+// Of the pause after a failure: to half a minute, and to a quarter of an hour.
+constexpr int kMostDoublings = 7;
+constexpr int kMostDoublingsOfAMatch = 12;
+
+// Whether no record could ever again point the match at this object. That holds however out of date
+// the entry is, so no holder can delete what another has just uploaded.
+bool IsObsolete(const ObjectName& name, const v1::StoredMatch& entry) {
+  if (entry.deleted()) return name.edition <= entry.chunks_edition();
+  if (name.edition < entry.first_edition() ||
+      (name.edition == entry.file().edition() && name.hash == entry.file().hash()))
+    return false;
+  return name.edition < entry.chunks_edition() + (NeedsFile(entry) ? 0 : 1);
+}
+
+}  // namespace
+
+absl::Status Archivist::CatchUp() {
+  const std::shared_ptr<Store> store = keeper_.store();
+  const std::optional<int64_t> backup_ms = store->restored_from_ms();
+  if (!backup_ms) return absl::OkStatus();
+  const auto take = [&](v1::Card card) -> std::optional<absl::Status> {
+    const std::string match = card.match();
+    const absl::StatusOr<v1::StoredMatch> entry = LoadEntry(store->database(), match);
+    if (!entry.ok()) return entry.status();
+    if (!Supersedes(card.entry(), *entry)) return std::nullopt;
+    if (options_.config.cluster.enabled() && card.ByteSizeLong() > Bus::kPayloadBytes / 2)
+      return ResourceExhausted("match {} is too large for the cluster's log", Quoted(match));
+    v1::Record record;
+    *record.mutable_adopt() = std::move(card);
+    return Submit(match, std::move(record));
+  };
+  // The bucket's clock need not agree with the one that the backup was taken by.
+  const absl::Time since = absl::FromUnixMillis(*backup_ms) - absl::Hours(24);
+  REEL_ASSIGN_OR_RETURN(const Reindexed result, VisitCards(archive_.bucket(), since, take));
+  for (const std::string& damage : result.damage)
+    options_.log(
+        {LogEntry::kError, "a match cannot be taken from the archive", {{"cause", damage}}});
+  options_.log({LogEntry::kInfo,
+                "the restored store has caught up with the archive",
+                {{"matches", std::to_string(result.added)}}});
+  return store->MarkCaughtUp();
+}
+
+Duration Archivist::Step() {
+  if (const absl::Status caught_up = CatchUp(); !caught_up.ok()) return BackOff(caught_up);
+  const std::shared_ptr<Store> store = keeper_.store();
+  int64_t lag = 0;
+  bool attended = false;
+  absl::Status status;
+  for (const Store::Queue queue : {Store::Queue::kOutdated, Store::Queue::kUnarchived}) {
+    if (const std::optional<Store::Candidate> oldest = store->Oldest(queue).value_or(std::nullopt))
+      lag = std::max(lag, SecondsOverdue(queue, *oldest));
+    const std::optional<std::string> match = NextIn(*store, queue);
+    if (!match) continue;
+    attended = true;
+    const absl::Status outcome = Attend(*store, *match);
+    if (outcome.ok()) {
+      retries_.erase(*match);
+    } else {
+      PutOff(*match, outcome);
+    }
+    if (!absl::IsAborted(outcome)) status.Update(outcome);
+  }
+  lag_.Set(lag);
+  if (!status.ok()) return BackOff(status);
+  if (!attended) return kIdle;
+  if (std::exchange(failures_, 0) > 0) options_.log({LogEntry::kInfo, "archiving has resumed"});
+  return Duration(0);
+}
+
+std::optional<std::string> Archivist::NextIn(const Store& store, Store::Queue queue) const {
+  const auto is_waiting = [&, now = Clock::now()](std::string_view match) {
+    const auto retry = retries_.find(match);
+    return retry != retries_.end() && now < retry->second.due;
+  };
+  const std::optional<Store::Candidate> next =
+      store.Oldest(queue, is_waiting).value_or(std::nullopt);
+  if (!next || SecondsOverdue(queue, *next) < rank_ * kSecondsARank) return std::nullopt;
+  return next->match;
+}
+
+int64_t Archivist::SecondsOverdue(Store::Queue queue, const Store::Candidate& candidate) const {
+  const double wait =
+      queue == Store::Queue::kUnarchived ? options_.config.archive.after_seconds : 0;
+  return options_.now_ms() / 1000 - candidate.since_second - std::llround(wait);
+}
+
+void Archivist::PutOff(const std::string& match, const absl::Status& failure) {
+  // Those that another holder has seen to never come up again.
+  std::erase_if(retries_, [long_ago = Clock::now() - std::chrono::hours(1)](const auto& retry) {
+    return retry.second.due < long_ago;
+  });
+  Retry& retry = retries_[match];
+  const bool is_its_own = absl::IsAborted(failure);
+  if (is_its_own) metrics_.archive_failures.Increment();
+  if (is_its_own && retry.failures == 0)
+    options_.log({LogEntry::kError,
+                  "a match's archiving is put off",
+                  {{"match", match}, {"cause", Message(failure)}}});
+  retry.failures =
+      std::min(retry.failures + 1, is_its_own ? kMostDoublingsOfAMatch : kMostDoublings);
+  retry.due = Clock::now() + kIdle * (1 << retry.failures);
+}
+
+Duration Archivist::BackOff(const absl::Status& failure) {
+  metrics_.archive_failures.Increment();
+  if (failures_ == 0)
+    options_.log({LogEntry::kError, "archiving has stopped", {{"cause", Message(failure)}}});
+  failures_ = std::min(failures_ + 1, kMostDoublings);
+  return kIdle * (1 << failures_);
+}
+
+absl::Status Archivist::Attend(const Store& store, const std::string& match) {
+  const auto load = [&] { return LoadEntry(store.database(), match); };
+  REEL_ASSIGN_OR_RETURN(v1::StoredMatch entry, load());
+  if (IsLive(entry)) return absl::OkStatus();
+  // Its file would take the place of the whole match on the other holders too.
+  if (entry.lost_data() && NeedsFile(entry) && !is_only_holder_)
+    return Aborted("this node's copy is damaged, so it is left to another holder");
+  const uint64_t edition = entry.edition();
+  const uint64_t hash = entry.file().hash();
+  absl::Status status = NeedsFile(entry)   ? Upload(store, match, entry)
+                        : entry.has_file() ? PutCard(store, match, entry, nullptr)
+                                           : absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(entry, load());
+  const bool changed = entry.edition() != edition || entry.file().hash() != hash;
+  if (absl::IsUnavailable(status) && !changed) return status;
+  // What cannot be archived stays in the store, and must not hold up the rest.
+  if (!status.ok() && !changed)
+    options_.log({LogEntry::kError,
+                  "a match cannot be archived",
+                  {{"match", match}, {"cause", Message(status)}}});
+  REEL_RETURN_IF_ERROR(ClearAway(match, entry));
+  if (!status.ok() && changed) return absl::OkStatus();
+  // If the match has changed meanwhile, this leaves it in its queue.
+  v1::Record record;
+  record.set_bucket_edition(edition);
+  return Submit(match, std::move(record));
+}
+
+absl::Status Archivist::Upload(const Store& store, const std::string& match,
+                               const v1::StoredMatch& entry) {
+  REEL_ASSIGN_OR_RETURN(Packed packed,
+                        Pack(store.database(), archive_, match, entry, keeper_.directory()));
+  REEL_RETURN_IF_ERROR(
+      archive_.bucket().Put(ObjectKey(match, packed.record.file(), kFileEnding), *packed.file));
+  REEL_RETURN_IF_ERROR(PutCard(store, match, entry, &packed.record));
+  v1::Record record;
+  *record.mutable_archive() = std::move(packed.record);
+  REEL_RETURN_IF_ERROR(Submit(match, std::move(record)));
+  metrics_.archived.Increment();
+  return absl::OkStatus();
+}
+
+absl::Status Archivist::PutCard(const Store& store, const std::string& match,
+                                const v1::StoredMatch& entry, const v1::Record::Archive* record) {
+  REEL_ASSIGN_OR_RETURN(std::string card, WriteCard(store.database(), match, entry, record));
+  REEL_ASSIGN_OR_RETURN(const v1::StoredMatch now, LoadEntry(store.database(), match));
+  if (now.chunks_edition() != entry.chunks_edition() || now.file().hash() != entry.file().hash())
+    return Unavailable("it changed while its card was being written");
+  return archive_.bucket().Put(
+      ObjectKey(match, record != nullptr ? record->file() : entry.file(), kCardEnding),
+      *InputBytes::InMemory(std::move(card), "its card"));
+}
+
+absl::Status Archivist::ClearAway(const std::string& match, const v1::StoredMatch& entry) {
+  REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects,
+                        archive_.bucket().List(FolderOf(match)));
+  for (const Bucket::Object& object : objects) {
+    const std::optional<ObjectName> name = ObjectName::Parse(object.key);
+    if (!name || !IsObsolete(*name, entry)) continue;
+    // The bucket has just answered, so it is this object that it will not let go.
+    if (const absl::Status deleted = archive_.bucket().Delete(object.key); !deleted.ok())
+      return Aborted("cannot delete {}: {}", object.key, Message(deleted));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Archivist::Submit(const std::string& match, v1::Record record) {
+  record.set_match(match);
+  const auto verdict = std::make_shared<std::promise<absl::Status>>();
+  Submission submission{.bytes = record.ByteSizeLong(), .settled = [verdict](const auto& verdicts) {
+                          verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
+                        }};
+  *submission.request.add_records() = std::move(record);
+  committer_.Submit(std::move(submission));
+  return verdict->get_future().get();
+}
+
+}  // namespace reel

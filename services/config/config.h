@@ -1,0 +1,68 @@
+// The configuration file, in TOML. docs/operations.md has its keys.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "reel/limits.h"
+#include "reel/source.h"
+#include "services/access/token_limits.h"
+#include "services/config/memory_budget.h"
+#include "services/config/cluster_config.h"
+#include "storage/archive/address.h"
+
+namespace reel {
+
+// Either limit is off if it is 0.
+struct Retention {
+  double days = 0;  // From when a match stopped being live.
+  double gb = 0;    // Of the matches that it may take: not those that are live, or kept by pins.
+  size_t pin_highlights = 0;  // Of each match, when it expires.
+};
+
+struct HttpConfig {
+  bool tls = true;  // If the service has a certificate.
+  std::vector<std::string> cors_origins;
+  int64_t cache_seconds = 3600;      // For a sealed window. After it, a deletion has taken effect.
+  double public_delay_seconds = 30;  // While a match that has no least delay is being played.
+  std::string viewer;  // A directory of files to serve in place of the built-in viewer.
+};
+
+struct ArchiveConfig {
+  BucketAddress bucket;
+  double after_seconds = 600;  // From a closed match's last change.
+  size_t cache_mb = 128;
+};
+
+struct Config {
+  Weights weights;
+  // The most that a killcam token is shown, whatever it or its match asks for.
+  double killcam_seconds_before = kMaxKillCamSeconds;
+  double killcam_seconds_after = kMaxKillCamSeconds;
+  TokenLimits tokens;
+  RequiredClaims claims;
+  Retention retention;
+  HttpConfig http;
+  ArchiveConfig archive;
+  ClusterConfig cluster;
+  uint64_t reserve_mb = 256;  // Of the disk, so that the store can always delete and compact.
+  size_t memory_mb = 2048;
+  // Recorders send a heartbeat every two seconds, even while their game is paused.
+  double abandon_after_seconds = 30;
+  double drain_seconds = 5;
+
+  Budget budget() const { return {memory_mb << 20}; }
+  Budget store_budget() const {
+    return {budget().bytes / std::max<size_t>(1, cluster.shards_held())};
+  }
+};
+
+// A key that is not known is an error, since it is likelier a slip than a comment.
+absl::StatusOr<Config> LoadConfig(const std::filesystem::path& path);
+// Says which of the cluster's nodes this is. `node` must be empty just if there is no cluster.
+absl::Status ChooseNode(Config& config, const std::string& node);
+
+}  // namespace reel

@@ -1,0 +1,123 @@
+#include "reel/embedded.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "core/port/exit_hook.h"
+#include "core/base/status.h"
+#include "core/remote/transport.h"
+#include "core/model/wire.h"
+#include "services/embedded/local_records.h"
+#include "services/routes/router.h"
+
+namespace reel {
+namespace {
+
+// Whoever can open the store's files has no need of a token.
+const Grant& Owner() {
+  static const Grant owner{.scope = Scope::kAdmin};
+  return owner;
+}
+
+class NodeExchange final : public Exchange {
+ public:
+  NodeExchange(std::shared_ptr<Node> node, std::string_view route, std::string request,
+               Deadline deadline)
+      : node_(std::move(node)), route_(route), request_(std::move(request)), deadline_(deadline) {}
+
+  absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
+    if (reply_ == nullptr) {
+      REEL_ASSIGN_OR_RETURN(reply_, StartRoute(caller_, route_, request_));
+    }
+    while (!ended_) {
+      if (cancelled_) return absl::CancelledError("the read was cancelled");
+      REEL_ASSIGN_OR_RETURN(const Reply::Turn turn, reply_->Poll());
+      ended_ = turn.last;
+      if (turn.message != nullptr) return ParseQuietly(*turn.message, message);
+      if (!ended_ && !Sleep()) return absl::DeadlineExceededError("time ran out");
+    }
+    return false;
+  }
+
+  void Cancel() override {
+    cancelled_ = true;
+    Wake();
+  }
+
+ private:
+  void Wake() {
+    const std::lock_guard lock(mutex_);
+    woken_ = true;
+    changed_.notify_one();
+  }
+
+  bool Sleep() {
+    if (pulse_ == nullptr) pulse_ = node_->pulse().Listen([this] { Wake(); });
+    std::unique_lock lock(mutex_);
+    return changed_.wait_until(lock, deadline_, [&] { return std::exchange(woken_, false); });
+  }
+
+  const std::shared_ptr<Node> node_;
+  const std::string_view route_;
+  const std::string request_;
+  const Deadline deadline_;
+  bool ended_ = false;
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool woken_ = false;
+  Caller caller_{*node_, Owner(), [this] { Wake(); }};  // After all that it wakes.
+  std::unique_ptr<Reply> reply_;
+  std::unique_ptr<Watchers::Watch> pulse_;
+};
+
+class NodeTransport final : public Transport, public std::enable_shared_from_this<NodeTransport> {
+ public:
+  explicit NodeTransport(std::shared_ptr<Node> node) : node_(std::move(node)) {}
+
+  std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
+                                 Deadline deadline) override {
+    return std::make_unique<NodeExchange>(node_, route, std::move(request), deadline);
+  }
+
+  std::shared_ptr<RecordChannel> Records() override { return records_; }
+  std::shared_ptr<Transport> WithTokens(TokenSource /*tokens*/) override {
+    return shared_from_this();
+  }
+
+ private:
+  const std::shared_ptr<Node> node_;
+  const std::shared_ptr<RecordChannel> records_ = NewLocalRecords(node_, Owner());
+};
+
+// RocksDB's own statics go before a global that was made earlier does, so a store that is still
+// open at exit is closed ahead of them.
+struct EmbeddedNode {
+  explicit EmbeddedNode(std::unique_ptr<Node> opened) : node(std::move(opened)) {}
+
+  const std::unique_ptr<Node> node;
+  const ExitHook close_at_exit{ExitHook::Stage::kCloseStore, [this] { node->Close(); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Service> NewLocalService(std::shared_ptr<Node> node) {
+  return NewService(std::make_shared<NodeTransport>(std::move(node)),
+                    {.call = Duration::max(), .outage = Duration(0)});
+}
+
+absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& directory,
+                                                   const StoreOptions& options) {
+  NodeOptions settings{.create = options.create, .archives = false, .reclaim_on_close = true};
+  if (!options.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(options.config));
+    settings.config.archive = config.archive;
+  }
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Node> node, Node::Open(directory, std::move(settings)));
+  const auto owner = std::make_shared<EmbeddedNode>(std::move(node));
+  return NewLocalService({owner, owner->node.get()});
+}
+
+}  // namespace reel

@@ -1,0 +1,48 @@
+// The Record stream: an Intake, on gRPC.
+#include <utility>
+
+#include "core/base/status.h"
+#include "core/model/wire.h"
+#include "services/grpc/grpc_call.h"
+#include "services/ingest/record_session.h"
+
+namespace reel {
+namespace {
+
+class RecordCall final : public Call {
+ public:
+  explicit RecordCall(const Door& door) : Call(door) {}
+
+ private:
+  void Proceed() override {
+    if (!intake_) intake_.emplace(node(), grant());
+    if (const absl::Status serving = node().serving(); !serving.ok()) intake_->Close(serving);
+    while (intake_->has_room()) {
+      const std::optional<std::string> bytes = Read();
+      if (!bytes) break;
+      if (v1::RecordRequest request; ParseQuietly(*bytes, request)) {
+        intake_->Take(std::move(request), bytes->size(),
+                      [this, alive = shared_from_this()] { Wake(); });
+      } else {
+        intake_->Close(InvalidArgument("the request is not a {}", request.GetTypeName()));
+      }
+    }
+    if (read_all()) intake_->Close(absl::OkStatus());
+    if (writing()) return;
+    if (const std::optional<v1::RecordResponse> response = intake_->NextResponse()) {
+      Write(std::make_shared<std::string>(response->SerializeAsString()));
+    } else if (std::optional<absl::Status> outcome = intake_->outcome()) {
+      Finish(*std::move(outcome));
+    }
+  }
+
+  std::optional<Intake> intake_;
+};
+
+}  // namespace
+
+std::unique_ptr<Call> NewRecordCall(const Call::Door& door) {
+  return std::make_unique<RecordCall>(door);
+}
+
+}  // namespace reel

@@ -1,0 +1,63 @@
+// The service's half of a Record stream, free of any transport: requests go to their shards'
+// committers as they come, and what is settled is reported in order. core/remote/outbox.h is the
+// other half.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "services/node/node.h"
+
+namespace reel {
+
+// For one thread at a time. It must last until it is idle.
+class Intake {
+ public:
+  Intake(Node& node, Grant grant);
+
+  // A writer that outruns the disk is held back here, and then by gRPC's flow control.
+  bool has_room() const;
+  // `wake` is called once, from any thread, when the request has been settled or has failed.
+  void Take(v1::RecordRequest request, size_t bytes, std::function<void()> wake);
+  // It then takes nothing more, and ends with this once the rest has been reported.
+  void Close(const absl::Status& outcome);
+
+  std::optional<v1::RecordResponse> NextResponse();
+  // Present once the stream should end.
+  std::optional<absl::Status> outcome() const;
+
+ private:
+  struct Request {
+    size_t bytes = 0;
+    std::function<void()> wake;
+    std::vector<absl::Status> verdicts;
+    std::vector<uint32_t> shards;  // Of each record, or kNoShard for one that is refused here.
+    size_t parts_due = 0;
+    absl::Status failure;
+    std::chrono::steady_clock::time_point arrived = std::chrono::steady_clock::now();
+  };
+
+  static constexpr uint32_t kNoShard = UINT32_MAX;
+
+  void Settle(Request& request, uint32_t shard,
+              const absl::StatusOr<std::span<const absl::Status>>& verdicts);
+  void Report(const Request& request);
+
+  Node& node_;
+  const Grant grant_;
+  std::vector<std::shared_ptr<Lane>> lanes_;  // By shard.
+
+  mutable std::mutex mutex_;
+  std::deque<Request> requests_;
+  bool failed_ = false;  // Nothing after a request that failed may be reported.
+  std::optional<absl::Status> outcome_;
+  v1::RecordResponse unsent_;
+  uint64_t settled_ = 0;
+  size_t unsettled_bytes_ = 0;
+};
+
+}  // namespace reel

@@ -1,0 +1,39 @@
+// Accepts TCP connections, on a thread of its own. gRPC has such a listener, but it gives up for
+// good on the first error, which running out of file descriptors is.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "core/base/address.h"
+
+namespace reel {
+
+class Listener {
+ public:
+  // Listens on every address that the host has. Either wildcard stands for both IPv4 and IPv6.
+  static absl::StatusOr<std::unique_ptr<Listener>> Bind(const Address& address);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener();
+
+  uint16_t port() const { return port_; }
+  // `take` is given each connection's socket to own. It does not block, and has Nagle's delay off.
+  void Start(std::function<void(int socket)> take);
+
+ private:
+  Listener() = default;
+
+  absl::Status BindTo(const std::string& host);
+  void Run(const std::stop_token& stop, const std::function<void(int)>& take) const;
+
+  uint16_t port_ = 0;
+  std::vector<int> sockets_;
+  std::jthread thread_;
+};
+
+}  // namespace reel

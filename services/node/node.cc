@@ -1,0 +1,147 @@
+#include "services/node/node.h"
+
+#include <algorithm>
+
+#include "core/base/status.h"
+#include "services/cluster/cluster.h"
+#include "services/runtime/descriptors.h"
+#include "core/base/repeat.h"
+#include "services/runtime/task_pool.h"
+#include "storage/archive/credentials.h"
+#include "storage/db/directory.h"
+
+namespace reel {
+namespace {
+
+std::filesystem::path AbsolutePath(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return (absolute(path, ignored) / "").lexically_normal();
+}
+
+// Or else a node that was given the wrong configuration would seem to have lost every match.
+absl::Status CheckLayout(const std::filesystem::path& directory, const ClusterConfig& cluster) {
+  std::error_code error;
+  if (cluster.enabled() && exists(FilesOf(directory), error))
+    return FailedPrecondition(
+        "{} has the store of a single node, and a cluster's are in shard-N beside it; "
+        "docs/operations.md says how to move",
+        directory.string());
+  if (cluster.enabled()) return absl::OkStatus();
+  for (const auto& entry : std::filesystem::directory_iterator(directory, error)) {
+    if (entry.path().filename().string().starts_with("shard-") && exists(FilesOf(entry), error))
+      return FailedPrecondition(
+          "{} has the shards of a cluster; give reeld its --config and --node, or read one alone, "
+          "such as {}",
+          directory.string(), entry.path().string());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Node::Node(const std::filesystem::path& directory, NodeOptions options)
+    : directory_(AbsolutePath(directory)), options_(std::move(options)) {}
+
+absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& directory,
+                                                 NodeOptions options) {
+  std::unique_ptr<Node> node(new Node(directory, std::move(options)));
+  const Config& config = node->options_.config;
+  REEL_RETURN_IF_ERROR(CheckLayout(directory, config.cluster));
+  if (!config.archive.bucket.url.empty()) {
+    REEL_RETURN_IF_ERROR(CheckCredentials(config.archive.bucket));
+    node->setting_.archive = std::make_shared<Archive>(
+        config.archive.bucket, config.archive.cache_mb << 20, TaskPool::StepAside);
+  }
+  if (config.cluster.enabled()) {
+    REEL_ASSIGN_OR_RETURN(node->cluster_, Cluster::Join(node->options_));
+    node->setting_.cluster = node->cluster_.get();
+  }
+  for (uint32_t number = 0; number < config.cluster.shards(); ++number) {
+    REEL_ASSIGN_OR_RETURN(node->shards_.emplace_back(),
+                          Shard::Open(directory, number, node->setting_));
+  }
+  if (node->options_.threads)
+    node->beating_ = Repeat([self = node.get()] {
+      self->pulse_.Beat(self->now_ms());
+      return Duration(Pulse::kSlotMs / 2);
+    });
+  return node;
+}
+
+Node::~Node() { Close(); }
+
+void Node::Close() {
+  if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
+  beating_ = {};
+  for (const std::unique_ptr<Shard>& shard : shards_) {
+    if (shard != nullptr) shard->Close();
+  }
+}
+
+void Node::Step() {
+  for (const std::unique_ptr<Shard>& shard : shards_) shard->Step();
+  pulse_.Beat(now_ms());
+}
+
+std::string Node::MetricsText() {
+  metrics_.writable.Set(health().ok() && std::ranges::all_of(shards_, &Shard::log_is_taking) ? 1
+                                                                                             : 0);
+  return metrics_.Text();
+}
+
+absl::StatusOr<Node::Place> Node::Enter(bool anonymous) {
+  REEL_RETURN_IF_ERROR(serving());
+  const size_t most = options_.config.budget().calls() / (anonymous ? 2 : 1);
+  const bool room = ++calls_ <= most;
+  metrics_.calls.Increment();
+  Place place(this, [](Node* node) {
+    node->metrics_.calls.Decrement();
+    --node->calls_;
+  });
+  if (room) return place;
+  metrics_.overloads.Increment();
+  return ResourceExhausted("the service has memory for {} open calls, and they are all taken",
+                           most);
+}
+
+void Node::Drain() {
+  draining_ = true;
+  pulse_.WakeAll();
+  for (const auto start = std::chrono::steady_clock::now();
+       calls_ > 0 && SecondsSince(start) < options_.config.drain_seconds;)
+    std::this_thread::sleep_for(Duration(10));
+  if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
+}
+
+absl::Status Node::serving() const {
+  return draining_ ? Unavailable("the service is stopping") : absl::OkStatus();
+}
+
+absl::Status Node::health() const {
+  absl::Status status = serving();
+  for (const std::unique_ptr<Shard>& shard : shards_) status.Update(shard->health());
+  return status;
+}
+
+absl::Status Node::readiness() const {
+  if (draining_) return Unavailable("stopping");
+  // What is wrong with a shard may name files, so it is for the log alone.
+  if (!health().ok()) return Unavailable("records cannot be taken");
+  if (calls_ >= options_.config.budget().calls()) return Unavailable("out of memory for calls");
+  if (!HasDescriptorFor(Port::kGrpc)) return Unavailable("out of file descriptors");
+  return absl::OkStatus();
+}
+
+void Node::NoteRefusedConnection(std::string_view port) {
+  constexpr int64_t kBetweenLogsMs = 60'000;
+  metrics_.refused_connections.Increment();
+  if (now_ms() < next_refusal_log_ms_) return;
+  next_refusal_log_ms_ = now_ms() + kBetweenLogsMs;
+  options_.log({LogEntry::kError,
+                "connections are being refused",
+                {{"port", std::string(port)},
+                 {"cause", fmt::format("the limit of {} open files is nearly reached; raise it",
+                                       DescriptorLimit())}}});
+}
+
+}  // namespace reel

@@ -1,0 +1,96 @@
+// A service's shards, and all that its callers share. services/node/request_context.h is how a route reads from
+// it, and services/ingest/record_session.h how a recorder writes.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "services/access/authenticator.h"
+#include "services/node/feed.h"
+#include "services/runtime/ticker.h"
+#include "services/node/shard.h"
+
+namespace reel {
+
+// Safe to use from any thread.
+class Node {
+ public:
+  // Counts as an open call for as long as it lives.
+  using Place = std::shared_ptr<void>;
+
+  static absl::StatusOr<std::unique_ptr<Node>> Open(const std::filesystem::path& directory,
+                                                    NodeOptions options = {});
+  ~Node();
+  // Commits what is waiting, and closes its stores. Every call then fails as unavailable. For one
+  // thread at a time.
+  void Close();
+
+  // For a node with no threads and no cluster: does a round of their work, but for archiving.
+  void Step();
+
+  // Fails if the node is draining, or has as many calls as it has memory for. The public
+  // is held to half of them, so that it cannot crowd out recorders and kill cams.
+  absl::StatusOr<Place> Enter(bool anonymous = false);
+  // Takes no new calls, ends those that would wait, and gives the rest their time to finish.
+  void Drain();
+  // Not OK once that has begun.
+  absl::Status serving() const;
+  // Not OK while recorders should go elsewhere.
+  absl::Status health() const;
+  // Not OK while a new client, of any kind, would be turned away. It is what health checks are
+  // told.
+  absl::Status readiness() const;
+  // Counts a connection that there was no file descriptor for, and logs one each minute.
+  void NoteRefusedConnection(std::string_view port);
+
+  const std::filesystem::path& directory() const { return directory_; }  // It is absolute.
+  const NodeOptions& options() const { return options_; }
+  int64_t now_ms() const { return options_.now_ms(); }
+  int64_t wall_ms() const { return options_.wall_ms(); }
+  // `authorization` is as for Gate::Admit.
+  absl::StatusOr<Pass> Admit(std::string_view authorization) {
+    return gate_.Admit(authorization, now_ms(), wall_ms());
+  }
+  // Whether all who reach it are admins, on the strength of being on this machine.
+  bool trusts_loopback() const { return !gate_.has_keys() && !options_.no_auth; }
+  Metrics& metrics() { return metrics_; }
+  std::string MetricsText();
+  Gate& gate() { return gate_; }
+  Watchers& watchers() { return watchers_; }  // By match.
+  Pulse& pulse() { return pulse_; }
+  Feeds& feeds() { return feeds_; }
+  Cluster* cluster() const { return cluster_.get(); }  // Null if it is no part of one.
+
+  uint32_t shards() const { return shards_.size(); }
+  Shard& shard(uint32_t number) const { return *shards_[number]; }
+  uint32_t ShardOf(std::string_view match) const { return options_.config.cluster.ShardOf(match); }
+  // Null unless this node holds the match's shard.
+  std::shared_ptr<const Store> StoreOf(std::string_view match) const {
+    return shard(ShardOf(match)).store();
+  }
+
+ private:
+  Node(const std::filesystem::path& directory, NodeOptions options);
+
+  const std::filesystem::path directory_;
+  const NodeOptions options_;
+  Metrics metrics_;
+  Gate gate_{options_.config.tokens, options_.config.claims};
+  Watchers watchers_;
+  Pulse pulse_;
+  Feeds feeds_;
+  std::unique_ptr<Cluster> cluster_;
+  Shard::Setting setting_{options_, metrics_, watchers_, nullptr, nullptr};
+  std::vector<std::unique_ptr<Shard>> shards_;
+  std::atomic<size_t> calls_ = 0;
+  std::atomic<bool> draining_ = false;
+  std::atomic<int64_t> next_refusal_log_ms_ = 0;
+  std::jthread beating_;
+};
+
+}  // namespace reel

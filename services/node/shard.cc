@@ -1,0 +1,110 @@
+#include "services/node/shard.h"
+
+#include "core/base/status.h"
+#include "services/cluster/log_follower.h"
+#include "core/base/repeat.h"
+#include "storage/db/directory.h"
+
+namespace reel {
+
+Shard::Shard(uint32_t number, const Setting& setting) : number_(number), setting_(setting) {}
+
+absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& directory,
+                                                   uint32_t number, const Setting& setting) {
+  const auto& [options, metrics, watchers, archive, cluster] = setting;
+  std::unique_ptr<Shard> shard(new Shard(number, setting));
+  const std::optional<size_t> rank = options.config.cluster.RankFor(number);
+  if (rank) {
+    shard->keeper_.emplace(cluster != nullptr ? ShardDirectory(directory, number) : directory,
+                           options, metrics, archive);
+    REEL_RETURN_IF_ERROR(shard->keeper_->Open());
+    if (cluster == nullptr)
+      shard->delay_clock_.NoteRestart(shard->keeper_->store()->totals().last_received_ms());
+    shard->steward_.emplace(*shard->keeper_, options, metrics, watchers, shard->delay_clock_);
+  }
+  if (cluster != nullptr) shard->publisher_ = std::make_unique<Publisher>(*cluster, number);
+  Committer& committer = cluster != nullptr
+                             ? shard->committer_.emplace(*shard->publisher_, options, metrics)
+                             : shard->committer_.emplace(*shard->steward_, options, metrics);
+  if (rank && cluster != nullptr) {
+    shard->follower_ = std::make_unique<Follower>(
+        *cluster, number,
+        Follower::Parts{*shard->keeper_, *shard->steward_, *shard->publisher_, committer});
+    REEL_RETURN_IF_ERROR(shard->follower_->TakePlace());
+  }
+  if (rank) shard->janitor_.emplace(*shard->keeper_, committer, options, metrics);
+  if (rank && archive != nullptr)
+    shard->archivist_.emplace(
+        *archive, *shard->keeper_, committer, options, metrics, *rank,
+        cluster == nullptr || options.config.cluster.holders[number].size() == 1);
+  if (cluster == nullptr) committer.Step();
+  if (options.threads) shard->Start();
+  return shard;
+}
+
+void Shard::Start() {
+  constexpr Duration kNap(500);
+  const auto may_act = [this] { return standing() == Standing::kCurrent; };
+  committing_ = std::thread(&Shard::Commit, this);
+  // So that the first read finds what the bucket has. If it fails, the archivist tries again.
+  if (archivist_ && follower_ == nullptr) archivist_->CatchUp().IgnoreError();
+  if (follower_ != nullptr) following_ = Repeat([this] { return follower_->Step(); });
+  if (janitor_)
+    cleaning_ = Repeat([=, this] {
+      const bool busy = may_act() && janitor_->Expire();
+      janitor_->Reclaim();
+      return busy ? Duration(2) : kNap;
+    });
+  if (archivist_ && setting_.options.archives)
+    archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kNap; });
+}
+
+Shard::~Shard() { Close(); }
+
+void Shard::Close() {
+  if (!committer_ || std::exchange(closed_, true)) return;
+  cleaning_.request_stop();
+  archiving_.request_stop();
+  committer_->Stop();
+  if (publisher_ != nullptr) publisher_->Stop();
+  committing_.joinable() ? committing_.join() : Commit();
+  following_ = {};
+  if (!keeper_) return;
+  if (setting_.options.reclaim_on_close) {
+    cleaning_ = {};
+    if (keeper_->store()->Tidy().ok()) keeper_->store()->Reclaim().IgnoreError();
+  }
+  keeper_->store()->Close();  // It interrupts the janitor and the archivist.
+  cleaning_ = {};
+  archiving_ = {};
+}
+
+void Shard::Step() {
+  if (!janitor_->Expire()) janitor_->Reclaim();
+  committer_->Step();
+}
+
+void Shard::Commit() {
+  while (committer_->Wait(Duration(50))) committer_->Step();
+}
+
+Shard::Standing Shard::standing() const {
+  if (publisher_ == nullptr) return Standing::kCurrent;
+  if (follower_ == nullptr || !follower_->fault().ok() || !publisher_->keeping_up())
+    return Standing::kUnfit;
+  return publisher_->current() ? Standing::kCurrent : Standing::kUnsure;
+}
+
+bool Shard::log_is_taking() const { return publisher_ == nullptr || !publisher_->failing(); }
+
+absl::Status Shard::health() const {
+  if (publisher_ == nullptr) return steward_->health();
+  REEL_RETURN_IF_ERROR(publisher_->failure());
+  if (follower_ == nullptr) return absl::OkStatus();
+  REEL_RETURN_IF_ERROR(follower_->fault());
+  REEL_RETURN_IF_ERROR(steward_->health());
+  return publisher_->keeping_up() ? absl::OkStatus()
+                                  : Unavailable("it is catching up with shard {}", number_);
+}
+
+}  // namespace reel

@@ -1,0 +1,31 @@
+// The routes that give one response. The catalog's are pages of the index.
+#pragma once
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+
+#include "reel/v1/catalog.pb.h"
+#include "reel/v1/cluster.pb.h"
+#include "reel/v1/service.pb.h"
+#include "services/node/request_context.h"
+
+namespace reel {
+
+absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request);
+absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
+                                        const v1::ListMatchesRequest& request);
+absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
+                                                  const v1::ListEventsRequest& request);
+absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,
+                                                  const v1::ListRosterRequest& request);
+absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
+                                                const v1::ListClipsRequest& request);
+// Gives nothing until the match has reached the tick that is asked for.
+absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
+    Caller& caller, const v1::ListHighlightsRequest& request);
+
+absl::StatusOr<v1::PlayerToken> MintPlayerToken(Caller& caller,
+                                                const v1::PlayerTokenRequest& request);
+
+}  // namespace reel

@@ -1,0 +1,102 @@
+#include "services/read/listing.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/model/wire.h"
+#include "services/read/catalog.h"
+#include "services/read/forwarded.h"
+#include "services/cluster/wire.h"
+#include "services/read/page.h"
+
+namespace reel {
+namespace {
+
+class Listing final : public Reply {
+ public:
+  Listing(Caller& caller, size_t page_size) : Reply(caller), page_size_(page_size) {}
+
+  absl::Status Ask(uint32_t shard, const v1::ListMatchesRequest& request) {
+    Part& part = parts_.emplace_back(Part{shard});
+    if (caller().Serves(shard)) {
+      REEL_ASSIGN_OR_RETURN(part.page, ListShard(caller(), shard, request));
+    } else {
+      part.upstream = Forward(caller(), shard, "", kListShardRoute, request.SerializeAsString());
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Part {
+    bool used_up() const { return taken == page.items_size(); }
+    const v1::ShardPage::Item& next() const { return page.items(taken); }
+
+    uint32_t shard;
+    std::unique_ptr<Reply> upstream;  // Until its page has come.
+    v1::ShardPage page;
+    int taken = 0;
+  };
+
+  absl::StatusOr<Turn> Next() override {
+    bool waiting = false;
+    for (Part& part : parts_) {
+      if (part.upstream == nullptr) continue;
+      REEL_ASSIGN_OR_RETURN(const Turn turn, part.upstream->Poll());
+      waiting = waiting || turn.message == nullptr;
+      if (turn.message == nullptr) continue;
+      ParseQuietly(*turn.message, part.page);
+      part.upstream.reset();
+    }
+    return waiting ? Turn() : TurnOf(Merge(), /*last=*/true);
+  }
+
+  v1::ListMatchesResponse Merge() {
+    Page<v1::ListMatchesResponse> page(page_size_);
+    while (true) {
+      std::erase_if(parts_, [](const Part& part) {
+        return part.used_up() && part.page.next_page_token().empty();
+      });
+      // A shard that has more to give may have the newest.
+      if (parts_.empty() || std::ranges::any_of(parts_, &Part::used_up)) break;
+      Part& newest = *std::ranges::max_element(
+          parts_, {}, [](const Part& part) { return part.next().created_ms(); });
+      if (!page.Add(&v1::ListMatchesResponse::add_matches, newest.next().listing(), "")) break;
+      ++newest.taken;
+    }
+    v1::ShardTokens rest;
+    for (const Part& part : parts_)
+      (*rest.mutable_tokens())[part.shard] =
+          part.used_up() ? part.page.next_page_token() : part.next().page_token();
+    page.StopAt(rest.SerializeAsString());
+    return page.Finish();
+  }
+
+  const size_t page_size_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Reply>> ListMatches(Caller& caller,
+                                                   const v1::ListMatchesRequest& request) {
+  const Node& node = caller.node();
+  v1::ShardTokens from;
+  const bool parsed = ParseQuietly(request.page_token(), from);
+  if (!parsed || std::ranges::any_of(from.tokens(),
+                                     [&](const auto& one) { return one.first >= node.shards(); }))
+    return InvalidArgument("the page token is not one that this service gave");
+  auto listing = std::make_unique<Listing>(caller, request.page_size());
+  v1::ListMatchesRequest part = request;
+  const std::string& only = caller.grant().match;
+  for (uint32_t shard = 0; shard < node.shards(); ++shard) {
+    if (only.empty() ? !from.tokens().empty() && !from.tokens().contains(shard)
+                     : shard != node.ShardOf(only))
+      continue;
+    part.set_page_token(from.tokens().contains(shard) ? from.tokens().at(shard) : "");
+    REEL_RETURN_IF_ERROR(listing->Ask(shard, part));
+  }
+  return listing;
+}
+
+}  // namespace reel

@@ -1,0 +1,14 @@
+// Listing matches: a page from each shard, merged.
+#pragma once
+
+#include <memory>
+
+#include "reel/v1/catalog.pb.h"
+#include "services/routes/router.h"
+
+namespace reel {
+
+absl::StatusOr<std::unique_ptr<Reply>> ListMatches(Caller& caller,
+                                                   const v1::ListMatchesRequest& request);
+
+}  // namespace reel

@@ -1,0 +1,19 @@
+// The routes by which a store is looked after.
+#pragma once
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+
+#include "reel/v1/admin.pb.h"
+#include "services/routes/router.h"
+
+namespace reel {
+
+absl::StatusOr<std::unique_ptr<Reply>> Pin(Caller& caller, const v1::PinRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Unpin(Caller& caller, const v1::UnpinRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Publish(Caller& caller, const v1::PublishRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Delete(Caller& caller, const v1::DeleteRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> BackUp(Caller& caller, const v1::BackupRequest& request);
+
+}  // namespace reel

@@ -1,0 +1,134 @@
+#include "services/routes/router.h"
+
+#include <array>
+#include <utility>
+
+#include "core/remote/routes.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/model/wire.h"
+#include "services/routes/admin.h"
+#include "services/read/catalog.h"
+#include "services/read/forwarded.h"
+#include "services/cluster/wire.h"
+#include "services/read/listing.h"
+#include "services/read/viewer.h"
+
+namespace reel {
+namespace {
+
+// One response, from a function that gives nothing for as long as it must wait.
+template <class Request, auto kFunction>
+class Answer final : public Reply {
+ public:
+  Answer(Caller& caller, Request request) : Reply(caller), request_(std::move(request)) {}
+
+  static absl::StatusOr<std::unique_ptr<Reply>> Start(Caller& caller, const Request& request) {
+    return std::make_unique<Answer>(caller, request);
+  }
+
+ private:
+  absl::StatusOr<Turn> Next() override {
+    REEL_ASSIGN_OR_RETURN(const std::optional response, kFunction(caller(), request_));
+    return response ? TurnOf(*response, /*last=*/true) : Turn();
+  }
+
+  const Request request_;
+};
+
+template <class Request>
+using Starter = absl::StatusOr<std::unique_ptr<Reply>> (*)(Caller&, const Request&);
+
+// For a route that any node can serve.
+template <const std::string_view& kName, class Request, Starter<Request> kStart>
+constexpr Route Anywhere() {
+  return {kName,
+          [](Caller& caller, std::string_view bytes) -> absl::StatusOr<std::unique_ptr<Reply>> {
+            Request request;
+            if (!ParseQuietly(bytes, request))
+              return InvalidArgument("the request is not a {}", request.GetTypeName());
+            return kStart(caller, request);
+          }};
+}
+
+template <const std::string_view& kName, class Request, Starter<Request> kStart>
+absl::StatusOr<std::unique_ptr<Reply>> StartAtHolder(Caller& caller, const Request& request) {
+  const uint32_t shard = caller.node().ShardOf(request.match());
+  if (caller.Serves(shard)) return kStart(caller, request);
+  return Forward(caller, shard, request.match(), kName, request.SerializeAsString());
+}
+
+template <const std::string_view& kName, class Request, Starter<Request> kStart = &View>
+constexpr Route Streaming() {
+  return Anywhere<kName, Request, &StartAtHolder<kName, Request, kStart>>();
+}
+
+template <const std::string_view& kName, class Request, auto kFunction>
+constexpr Route Unary() {
+  return Streaming<kName, Request, &Answer<Request, kFunction>::Start>();
+}
+
+bool IsQuickKillCam(const Node& node, std::string_view bytes) {
+  v1::KillCamRequest request;
+  if (!ParseQuietly(bytes, request)) return false;
+  const std::shared_ptr<const Store> store = node.StoreOf(request.match());
+  return store == nullptr || store->IsLight(request.match());
+}
+
+absl::StatusOr<v1::ShardPage> ListForPeer(Caller& caller, const v1::ListMatchesRequest& request) {
+  return ListShard(caller, caller.forwarded().value_or(0), request);
+}
+
+constexpr std::array kPeerRoutes = {
+    Anywhere<kResumeRoute, v1::ResumeRequest, &View>(),
+    Anywhere<kListShardRoute, v1::ListMatchesRequest,
+             &Answer<v1::ListMatchesRequest, ListForPeer>::Start>(),
+};
+
+}  // namespace
+
+absl::StatusOr<Reply::Turn> Reply::Poll() {
+  REEL_ASSIGN_OR_RETURN(Turn turn, Next());
+  if (turn.message != nullptr || turn.last) return turn;
+  REEL_RETURN_IF_ERROR(caller_.CheckWorthWaiting());
+  if (caller_.watching()) return turn;
+  // Most calls never wait, so the watch begins late, and what came in between must be looked for.
+  caller_.Watch();
+  return Next();
+}
+
+std::span<const Route> Routes() {
+  static constexpr std::array kRoutes = {
+      Unary<routes::kMintPlayerToken, v1::PlayerTokenRequest, MintPlayerToken>(),
+      Streaming<routes::kRead, v1::ReadRequest>(),
+      Route{routes::kKillCam, Streaming<routes::kKillCam, v1::KillCamRequest>().start,
+            IsQuickKillCam},
+      Streaming<routes::kSpectate, v1::SpectateRequest>(),
+      Streaming<routes::kReadClip, v1::ClipRequest>(),
+      Unary<routes::kGetMatch, v1::GetMatchRequest, GetMatch>(),
+      Anywhere<routes::kListMatches, v1::ListMatchesRequest, ListMatches>(),
+      Unary<routes::kListEvents, v1::ListEventsRequest, ListEvents>(),
+      Unary<routes::kListRoster, v1::ListRosterRequest, ListRoster>(),
+      Unary<routes::kListHighlights, v1::ListHighlightsRequest, ListHighlights>(),
+      Unary<routes::kListClips, v1::ListClipsRequest, ListClips>(),
+      Anywhere<routes::kPin, v1::PinRequest, Pin>(),
+      Anywhere<routes::kUnpin, v1::UnpinRequest, Unpin>(),
+      Anywhere<routes::kPublish, v1::PublishRequest, Publish>(),
+      Anywhere<routes::kDelete, v1::DeleteRequest, Delete>(),
+      Anywhere<routes::kBackup, v1::BackupRequest, BackUp>(),
+  };
+  return kRoutes;
+}
+
+absl::StatusOr<std::unique_ptr<Reply>> StartRoute(Caller& caller, std::string_view name,
+                                                  std::string_view request) {
+  for (const std::span<const Route> some :
+       {Routes(),
+        std::span<const Route>(kPeerRoutes).first(caller.forwarded() ? kPeerRoutes.size() : 0)}) {
+    const auto route = std::ranges::find(some, name, &Route::name);
+    if (route != some.end()) return route->start(caller, request);
+  }
+  return Unimplemented("this reeld has no method {}", Quoted(name));
+}
+
+}  // namespace reel

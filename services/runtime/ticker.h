@@ -1,0 +1,48 @@
+// Wakes each listener once a second. They are dealt evenly over the second, so that ten thousand
+// delayed viewers are a steady trickle of work and never a burst.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "services/runtime/notifier.h"
+
+namespace reel {
+
+class Pulse {
+ public:
+  static constexpr int64_t kSlotMs = 50;
+
+  // From any thread.
+  std::unique_ptr<Watchers::Watch> Listen(std::function<void()> wake) {
+    return std::make_unique<Watchers::Watch>(slots_, Slot(listeners_++), std::move(wake));
+  }
+
+  // From one thread, about once a slot.
+  void Beat(int64_t now_ms) {
+    const int64_t now = now_ms / kSlotMs;
+    for (int64_t slot = std::max(beaten_, now - kSlots) + 1; slot <= now; ++slot)
+      slots_.Wake(Slot(slot));
+    beaten_ = now;
+  }
+
+  void WakeAll() {
+    for (int64_t slot = 0; slot < kSlots; ++slot) slots_.Wake(Slot(slot));
+  }
+
+ private:
+  static constexpr int64_t kSlots = 1000 / kSlotMs;
+
+  static std::string Slot(int64_t count) { return std::to_string(count % kSlots); }
+
+  Watchers slots_;
+  std::atomic<int64_t> listeners_ = 0;
+  int64_t beaten_ = 0;
+};
+
+}  // namespace reel

@@ -1,0 +1,113 @@
+// RocksDB, with the options that keep its promises and the few operations that the store needs.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+#include "core/base/direction.h"
+
+namespace rocksdb {
+class Env;
+class Snapshot;
+class WriteBatch;
+}  // namespace rocksdb
+
+namespace reel {
+
+struct DatabaseOptions {
+  bool create = true;
+  size_t memory_bytes = 384 << 20;  // For write buffers and the cache of blocks.
+  rocksdb::Env* env = nullptr;      // The disk; null for the real one.
+  int open_files = 4096;
+};
+
+// Changes that are made all together or not at all.
+class Batch {
+ public:
+  Batch();
+  ~Batch();
+
+  void Put(std::string_view key, std::string_view value);
+  void Delete(std::string_view key);
+  void DeleteRange(std::string_view from, std::string_view past);
+
+ private:
+  friend class Database;
+  rocksdb::WriteBatch& changes();
+
+  std::unique_ptr<rocksdb::WriteBatch> changes_;  // Null while there are none, as there mostly are.
+};
+
+// Safe to use from any thread.
+class Database {
+  struct Handle;
+
+ public:
+  // Returns whether to go on. It is given the key without the prefix.
+  using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
+  // After a crash, a database has every synced write, and the others up to some point in their
+  // order.
+  enum class Durability { kSynced, kEventual };
+
+  // Every key, as it stood at one instant.
+  class Snapshot {
+   public:
+    Snapshot(const Snapshot&) = delete;
+    Snapshot& operator=(const Snapshot&) = delete;
+    explicit Snapshot(std::shared_ptr<const Database> database);
+    ~Snapshot();
+
+    absl::Status Scan(std::string_view from, const Visitor& visit) const;
+
+   private:
+    const std::shared_ptr<const Database> database_;
+    const rocksdb::Snapshot* instant_ = nullptr;
+  };
+
+  static absl::StatusOr<std::shared_ptr<Database>> Open(const std::filesystem::path& directory,
+                                                        const DatabaseOptions& options);
+  // Reads what it can of a damaged one, whose files stay as they are. It may need to work on links
+  // to them in `scratch`. `damage` is set to the reason why Open would refuse it, if there is one.
+  static absl::StatusOr<std::shared_ptr<Database>> OpenDamaged(
+      const std::filesystem::path& directory, const std::filesystem::path& scratch,
+      absl::Status& damage);
+  // Of the disk that holds the directory.
+  static absl::StatusOr<uint64_t> FreeBytes(const std::filesystem::path& directory,
+                                            const DatabaseOptions& options);
+  // Waits for what is under way. Whatever comes later fails as unavailable.
+  void Close();
+
+  absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const;
+  // Visits the keys with this prefix, starting at `prefix + from` or the nearest beyond it.
+  absl::Status Scan(std::string_view prefix, std::string_view from, Direction direction,
+                    const Visitor& visit) const;
+  absl::Status Scan(std::string_view prefix, const Visitor& visit) const {
+    return Scan(prefix, "", Direction::kForward, visit);
+  }
+
+  // Empties the batch. Once a write has failed, all do, until the database is opened again.
+  absl::Status Write(Batch& batch, Durability durability = Durability::kEventual);
+  absl::Status failure() const;  // The one that has stopped writes, if any has.
+  absl::Status Flush();          // Makes every write durable.
+  // Gives back the space of the keys in this range that have been deleted.
+  absl::Status Compact(std::string_view from, std::string_view past);
+
+ private:
+  explicit Database(std::shared_ptr<Handle> handle) : handle_(std::move(handle)) {}
+
+  absl::StatusOr<std::shared_ptr<Handle>> Hold() const;
+  absl::Status Change(const std::function<absl::Status(Handle&)>& change);
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<Handle> handle_;
+  absl::Status failure_;
+};
+
+}  // namespace reel

@@ -1,0 +1,145 @@
+// The store's keys. Numbers are big-endian, so that keys sort as they do.
+//
+//   T                                        Totals
+//   J                                        the position at which the journal starts
+//   R                                        present from a restore until it has caught up
+//   j POSITION                               a RecordRequest: one commit's records
+//   m ID                                     StoredMatch
+//   a ID                                     present while the match is live
+//   l SERIAL                                 Header without components, for listing
+//   o SECOND SERIAL                          the id of a match that retention may take
+//   p LENGTH PLAYER SERIAL                   present if the player was in the match
+//   w SERIAL                                 present until deleted data has been compacted away
+//   u SECOND ID                              present while the bucket shows a match out of date
+//   v SECOND ID                              present while a closed match has chunks to archive
+//   k SERIAL TICK LENGTH VICTIM NUMBER       a KillCamPiece. No card or file ever has these
+//   d SECOND SERIAL                          the id of a closed match whose kill cams are to go
+//
+// A match's data comes last, and the newest match's first. So all that is being written lies
+// together, and compaction leaves old matches alone.
+//
+//   z ~SERIAL, and then:
+//     b TRACK WRITER NUMBER                  a Run of one chunk of a baseline
+//     c TRACK WINDOW NUMBER                  a Run of a window's chunks, by its last one's number
+//                                            (either is a stub once it has been archived)
+//     e TICK TRACK NUMBER POSITION           an indexed Event
+//     f LENGTH TOPIC TICK TRACK NUMBER POSITION   the same again, under core/model/topics.h
+//     g CHANGES                              StoredTags, as they stood after so many changes
+//     h                                      the packed header
+//     n LENGTH PLAYER ...                    the same as under "r", by player
+//     r TICK TRACK NUMBER POSITION           a Player: a change to the roster
+//     r TICK                                 one with no id: a writer starts, with an empty roster
+//     s NAME                                 a StoredClip
+//     t SECOND                               Moments, under the last one's second
+//     x WRITER CLIP                          a filtered clip's own chunks: "b" and "c", as above
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "reel/chunk.h"
+#include "reel/v1/match.pb.h"
+
+namespace reel::keys {
+
+inline constexpr std::string_view kTotals = "T";
+inline constexpr std::string_view kJournalStart = "J";
+inline constexpr std::string_view kRestored = "R";
+inline constexpr std::string_view kJournal = "j";
+inline constexpr std::string_view kMatches = "m";
+inline constexpr std::string_view kLive = "a";
+inline constexpr std::string_view kListings = "l";
+inline constexpr std::string_view kOldest = "o";
+inline constexpr std::string_view kWaste = "w";
+inline constexpr std::string_view kOutdated = "u";
+inline constexpr std::string_view kUnarchived = "v";
+inline constexpr std::string_view kKillCams = "k";
+inline constexpr std::string_view kSpentKillCams = "d";
+inline constexpr std::string_view kData = "z";
+
+// None of the numbers is negative.
+template <class... Numbers>
+std::string Join(std::string_view prefix, Numbers... numbers) {
+  std::string key;
+  key.reserve(prefix.size() + 8 * sizeof...(numbers));
+  key = prefix;
+  for (const uint64_t number : {static_cast<uint64_t>(numbers)...}) {
+    for (int shift = 56; shift >= 0; shift -= 8) key += static_cast<char>(number >> shift);
+  }
+  return key;
+}
+
+// One of the numbers that `bytes` starts with.
+inline uint64_t Number(std::string_view bytes, size_t index = 0) {
+  uint64_t number = 0;
+  for (const char byte : bytes.substr(std::min(8 * index, bytes.size()), 8))
+    number = number << 8 | static_cast<uint8_t>(byte);
+  return number;
+}
+
+// The first key after all those with this prefix, whose first byte is a letter.
+inline std::string Past(std::string_view prefix) {
+  std::string key(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
+  ++key.back();
+  return key;
+}
+
+inline std::string Match(std::string_view id) { return std::string(kMatches).append(id); }
+inline std::string Live(std::string_view id) { return std::string(kLive).append(id); }
+inline std::string Listing(uint64_t serial) { return Join(kListings, serial); }
+inline std::string MatchesOf(std::string_view player) {
+  return Join("p", player.size()).append(player);
+}
+
+inline std::string KillCams(uint64_t serial) { return Join(kKillCams, serial); }
+inline std::string KillCam(uint64_t serial, Tick death, std::string_view victim) {
+  return Join(KillCams(serial), death, victim.size()).append(victim);
+}
+
+// The rest take the prefix of a match's data, or for chunks that of a filtered clip's.
+inline std::string Data(uint64_t serial) { return Join(kData, ~serial); }
+inline std::string Header(const std::string& data) { return data + "h"; }
+inline std::string Events(const std::string& data) { return data + "e"; }
+inline std::string Roster(const std::string& data) { return data + "r"; }
+inline std::string Topics(const std::string& data) { return data + "f"; }
+inline std::string Topic(const std::string& data, std::string_view topic) {
+  return Join(Topics(data), topic.size()).append(topic);
+}
+inline std::string Players(const std::string& data) { return data + "n"; }
+inline std::string RosterOf(const std::string& data, std::string_view player) {
+  return Join(Players(data), player.size()).append(player);
+}
+inline std::string Moments(const std::string& data) { return data + "t"; }
+inline std::string Tags(const std::string& data, uint64_t changes) {
+  return Join(data + "g", changes);
+}
+inline std::string Clips(const std::string& data) { return data + "s"; }
+
+inline std::string ClipData(const std::string& data) { return data + "x"; }
+inline std::string ClipData(const std::string& data, WriterId writer, uint32_t clip) {
+  return Join(ClipData(data), writer, clip);
+}
+
+inline std::string Baselines(const std::string& data) { return data + "b"; }
+inline std::string Baselines(const std::string& data, TrackId track, WriterId writer) {
+  return Join(Baselines(data), track, writer);
+}
+
+inline std::string Windows(const std::string& data) { return data + "c"; }
+inline std::string Windows(const std::string& data, TrackId track) {
+  return Join(Windows(data), track);
+}
+inline std::string Window(const std::string& data, TrackId track, Tick window) {
+  return Join(Windows(data), track, window);
+}
+
+inline std::string Run(const std::string& data, const v1::Run& run) {
+  return Join(
+      run.is_baseline() ? Baselines(data, run.track(), run.writer())
+                        : Window(data, run.track(), run.window()),
+      run.first_number() + (run.sizes().empty() ? run.archived().chunks() : run.sizes_size()) - 1);
+}
+
+}  // namespace reel::keys
