@@ -9,8 +9,9 @@ cmake_dependent_option(REEL_PROGRAMS "Build the service, the tools and Arena"
   ${PROJECT_IS_TOP_LEVEL} REEL_GRPC OFF)
 cmake_dependent_option(REEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} REEL_PROGRAMS OFF)
 
-include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/folders.cmake)
+include(cmake/targets.cmake)
 
 reel_find_for_core()
 if(REEL_GRPC)
@@ -21,22 +22,23 @@ if(REEL_PROGRAMS)
   reel_find_for_programs()
 endif()
 
-add_subdirectory(proto)
-add_subdirectory(core/match)
-add_subdirectory(core/codec)
-add_subdirectory(recorder)
-add_subdirectory(playback)
+# Each folder is one target, and may use only the folders that come before it.
+reel_add_folders(proto core/base core/port core/model core/query core/file core/remote)
 if(REEL_GRPC)
-  add_subdirectory(core/client)
+  reel_add_folders(core/remote/grpc)
 endif()
-add_subdirectory(bindings/c)
-
+reel_add_folders(core/codec recorder playback bindings/c)
 if(REEL_PROGRAMS)
-  add_subdirectory(storage)
-  add_subdirectory(services)
-  add_subdirectory(engine)
-  add_subdirectory(arena)
-  add_subdirectory(tools)
+  reel_add_folders(
+    proto/internal core/json core/codec/trace
+    storage/db storage/archive storage/match storage/repair
+    services/access services/config services/runtime services/ingest services/background
+    services/cluster services/node services/read services/routes
+    services/net services/grpc services/http services/peer services/embedded
+    cli cli/files cli/sources media
+    services/reeld
+    engine arena arena/view arena/commands
+    tools/reel tools/bench)
   add_subdirectory(examples)
 endif()
 if(REEL_TESTS)

@@ -25,35 +25,84 @@ endif()
 function(reel_configure target)
   # Private headers are included by their path from the root.
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_definitions(${target} PRIVATE REEL_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>
     -Wno-missing-field-initializers  # Options are designated initialisers that leave most out.
     -ffp-contract=off)               # Fused multiply-adds would make compilers disagree.
+  # Most of a file's compile time goes on the libraries' headers, so a target's sources are compiled
+  # as one file. Names in anonymous namespaces must therefore be unique within their target.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 raises these inside std::string and std::optional, where nothing is wrong.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+    # It takes a source that is part of a unity build for a header.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   endif()
 endfunction()
 
-# reel_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes reel_NAME, known as Reel::NAME.
+# Defines REEL_VERSION. Few targets have it, so that a new version does not rebuild the rest.
+function(reel_uses_version target)
+  target_compile_definitions(${target} PRIVATE REEL_VERSION="${PROJECT_VERSION}")
+endfunction()
+
+# reel_library(NAME [SHARED] [SUBFOLDERS ...] [PUBLIC ...] [PRIVATE ...])
+# Makes Reel::NAME of every .cc file in this folder and in the subfolders that are named.
 function(reel_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
-  add_library(reel_${name} STATIC ${ARG_SOURCES})
+  cmake_parse_arguments(ARG "SHARED" "" "SUBFOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_SUBFOLDERS APPEND /*.cc OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc ${patterns})
+  if(ARG_SHARED)
+    add_library(reel_${name} SHARED ${sources})
+  else()
+    add_library(reel_${name} STATIC ${sources})
+    target_compile_features(reel_${name} PUBLIC cxx_std_20)
+  endif()
   add_library(Reel::${name} ALIAS reel_${name})
   reel_configure(reel_${name})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     target_include_directories(reel_${name} PUBLIC
-      $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+      $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   endif()
-  target_compile_features(reel_${name} PUBLIC cxx_std_20)
   target_link_libraries(reel_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
-# reel_program(NAME SOURCES ... USES ...)
+# reel_program(NAME [SOURCES ...] USES ...)
+# Makes a program of these sources, or else of every .cc file in this folder.
 function(reel_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  if(NOT ARG_SOURCES)
+    file(GLOB ARG_SOURCES CONFIGURE_DEPENDS *.cc)
+  endif()
   add_executable(${name} ${ARG_SOURCES})
   reel_configure(${name})
   target_link_libraries(${name} PRIVATE ${ARG_USES})
+endfunction()
+
+# reel_messages(NAME FILE.proto...)
+# Makes Reel::NAME of the code that protoc generates. A file under proto/ is imported and included
+# by its path from there.
+function(reel_messages name)
+  set(root ${PROJECT_SOURCE_DIR}/proto)
+  cmake_path(IS_PREFIX root ${CMAKE_CURRENT_SOURCE_DIR} is_under_proto)
+  if(is_under_proto)
+    set(output_root ${PROJECT_BINARY_DIR}/proto)
+  else()
+    set(root ${CMAKE_CURRENT_SOURCE_DIR})
+    set(output_root ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
+
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE inputs)
+  list(TRANSFORM ARGN REPLACE "proto$" "pb.cc" OUTPUT_VARIABLE sources)
+  list(TRANSFORM ARGN REPLACE "proto$" "pb.h" OUTPUT_VARIABLE headers)
+  add_custom_command(
+    OUTPUT ${sources} ${headers}
+    COMMAND protobuf::protoc -I ${root} -I ${PROJECT_SOURCE_DIR}/proto --cpp_out ${output_root} ${inputs}
+    DEPENDS ${inputs})
+
+  # These cannot be one unity build: each file has statics of the same names.
+  add_library(reel_${name} STATIC ${sources})
+  add_library(Reel::${name} ALIAS reel_${name})
+  target_include_directories(reel_${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${output_root}>)
+  target_link_libraries(reel_${name} PUBLIC protobuf::libprotobuf)
 endfunction()

@@ -3,19 +3,19 @@ include(CMakePackageConfigHelpers)
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Reel)
 
-# A set of libraries that find_package(Reel) loads together, with the headers of these folders.
+# A set of libraries that find_package(Reel) loads together, with their public headers.
 function(reel_export set)
-  cmake_parse_arguments(ARG "" "" "LIBRARIES;FOLDERS" ${ARGN})
-  foreach(name ${ARG_LIBRARIES})
+  foreach(name IN LISTS ARGN)
     set_target_properties(reel_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS reel_${name} EXPORT ${set}
       ARCHIVE COMPONENT dev
       LIBRARY COMPONENT library NAMELINK_COMPONENT dev)
+    get_target_property(folder reel_${name} SOURCE_DIR)
+    if(EXISTS ${folder}/include)
+      install(DIRECTORY ${folder}/include/ TYPE INCLUDE COMPONENT dev)
+    endif()
   endforeach()
   install(EXPORT ${set} NAMESPACE Reel:: DESTINATION ${config_dir} COMPONENT dev)
-  foreach(folder ${ARG_FOLDERS})
-    install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev)
-  endforeach()
 endfunction()
 
 function(reel_pkg_config name)
@@ -25,14 +25,12 @@ function(reel_pkg_config name)
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT dev)
 endfunction()
 
-reel_export(c LIBRARIES c FOLDERS bindings/c)
-reel_export(core
-  LIBRARIES codec match messages playback recorder
-  FOLDERS core/codec core/match playback recorder)
+reel_export(c c)
+reel_export(core base codec file messages model playback port query recorder remote)
 reel_pkg_config(reel)
 reel_pkg_config(reel-core)
 if(REEL_GRPC)
-  reel_export(client LIBRARIES client rpc FOLDERS core/client)
+  reel_export(client client rpc)
   reel_pkg_config(reel-client)
 endif()
 
@@ -47,7 +45,9 @@ if(NOT REEL_PROGRAMS)
   return()
 endif()
 
-reel_export(embedded LIBRARIES config embedded services storage tokens FOLDERS services)
+reel_export(embedded
+  access archive background cluster config db embedded ingest internal_messages node read repair
+  routes runtime store)
 install(TARGETS reel reeld COMPONENT service)
 install(TARGETS arena COMPONENT arena)
 install(FILES ../CHANGELOG.md ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/reel COMPONENT service)

@@ -1,4 +1,3 @@
+# What a game's client links: chunks in, frames out.
 reel_library(playback
-  SOURCES binding.cc fetcher.cc kill_cam.cc player.cc projector.cc strip.cc
-  PUBLIC Reel::codec
-  PRIVATE fmt::fmt Threads::Threads)
+  PUBLIC Reel::codec Reel::file)

@@ -1,9 +1,6 @@
-add_library(reel_c SHARED playing.cc recording.cc sources.cc)
-add_library(Reel::c ALIAS reel_c)
-reel_configure(reel_c)
-target_include_directories(reel_c PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(reel_c PRIVATE Reel::playback Reel::recorder absl::strings fmt::fmt)
+# libreel.so, the C API.
+reel_library(c SHARED PRIVATE Reel::playback Reel::recorder)
+reel_uses_version(reel_c)
 if(REEL_GRPC)
   target_link_libraries(reel_c PRIVATE Reel::client)
   target_compile_definitions(reel_c PRIVATE REEL_GRPC)

@@ -1,16 +1,15 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <thread>
 
-#include "reel/source.h"
-
 namespace reel {
 
 // A thread that takes a step, and then the pause that the step asked for, until it is stopped.
-inline std::jthread Repeat(std::function<Duration()> step) {
+inline std::jthread Repeat(std::function<std::chrono::milliseconds()> step) {
   return std::jthread([step = std::move(step)](const std::stop_token& stop) {
     std::mutex mutex;
     std::condition_variable_any stopped;

@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "core/base/status.h"
-#include "reel/limits.h"
+#include "fmt/format.h"
 
 namespace reel {
 namespace {
@@ -39,19 +38,6 @@ bool IsUtf8(std::string_view text) {
     text.remove_prefix(length);
   }
   return true;
-}
-
-absl::Status CheckLabel(std::string_view what, std::string_view text) {
-  if (text.size() > kMaxNameBytes) {
-    return InvalidArgument("{} {} has {} bytes, and the limit is {}", what, Quoted(text),
-                           text.size(), kMaxNameBytes);
-  }
-  return IsUtf8(text) ? absl::OkStatus()
-                      : InvalidArgument("{} {} is not UTF-8", what, Quoted(text));
-}
-
-absl::Status CheckName(std::string_view what, std::string_view text) {
-  return text.empty() ? InvalidArgument("{} is empty", what) : CheckLabel(what, text);
 }
 
 std::string Printable(std::string_view text) {

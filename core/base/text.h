@@ -4,16 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
-
 namespace reel {
 
 bool IsUtf8(std::string_view text);
-
-// Checks that `text` is UTF-8 and within kMaxNameBytes. Errors call it `what`.
-absl::Status CheckLabel(std::string_view what, std::string_view text);
-// The same, and that it is not empty.
-absl::Status CheckName(std::string_view what, std::string_view text);
 
 // Escapes control characters and stray bytes, so that the text cannot drive a terminal.
 std::string Printable(std::string_view text);

@@ -15,9 +15,9 @@
 
 #include "xxhash.h"
 
-#include "core/port/output_file.h"
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "core/port/output_file.h"
 
 namespace reel {
 namespace {
@@ -169,7 +169,7 @@ absl::StatusOr<SharedRecord> Spool::Read(uint64_t& offset) const {
   const std::optional<Block> block = ReadBlock(*input, offset).value_or(std::nullopt);
   if (v1::Record record; ParseSpoolBlock(block, record)) {
     offset = block->end;
-    return Freeze(std::move(record));
+    return MakeSharedRecord(std::move(record));
   }
   const uint64_t damaged = offset;
   offset = FindBlock(*input, offset + 1).value_or(size_);

@@ -12,7 +12,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/file/file_blocks.h"
-#include "core/remote/record_sink.h"
+#include "core/model/record.h"
 
 namespace reel {
 

@@ -1,11 +1,28 @@
-// Rules that hold wherever a tick or a role is met.
+// Rules that hold wherever a name, a tick or a role is met.
 #pragma once
 
 #include "core/base/status.h"
+#include "core/base/text.h"
 #include "reel/limits.h"
 #include "reel/match.h"
 
 namespace reel {
+
+// Checks that `text` is UTF-8 and within kMaxNameBytes. Errors call it `what`.
+inline absl::Status CheckLabel(std::string_view what, std::string_view text) {
+  if (text.size() > kMaxNameBytes) {
+    return InvalidArgument("{} {} has {} bytes, and the limit is {}", what, Quoted(text),
+                           text.size(), kMaxNameBytes);
+  }
+  if (!IsUtf8(text)) return InvalidArgument("{} {} is not UTF-8", what, Quoted(text));
+  return absl::OkStatus();
+}
+
+// The same, and that it is not empty.
+inline absl::Status CheckName(std::string_view what, std::string_view text) {
+  if (text.empty()) return InvalidArgument("{} is empty", what);
+  return CheckLabel(what, text);
+}
 
 inline absl::Status CheckTick(Tick tick) {
   if (tick >= 0 && tick <= kMaxTick) return absl::OkStatus();

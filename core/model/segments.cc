@@ -1,6 +1,7 @@
 #include "core/model/segments.h"
 
 #include "core/base/text.h"
+#include "core/model/checks.h"
 
 namespace reel {
 

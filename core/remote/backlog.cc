@@ -59,7 +59,7 @@ void Backlog::Allow(const SinkLimits& limits) {
 }
 
 void Backlog::Add(v1::Record record) {
-  SharedRecord shared = Freeze(std::move(record));
+  SharedRecord shared = MakeSharedRecord(std::move(record));
   books_->unacknowledged_bytes += CostOf(*shared);
   waiting_bytes_ += CostOf(*shared);
   const std::lock_guard lock(mutex_);

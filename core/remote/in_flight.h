@@ -7,13 +7,10 @@
 #include <mutex>
 #include <stop_token>
 
-#include "core/remote/record_sink.h"
 #include "core/base/status.h"
+#include "core/remote/record_sink.h"
 
 namespace reel {
-
-// What a waiting record costs in memory beyond its own bytes, roughly.
-inline constexpr size_t kRecordOverhead = 512;
 
 // Safe to use from any thread.
 class InFlight {

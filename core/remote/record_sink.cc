@@ -4,9 +4,9 @@
 #include <atomic>
 #include <utility>
 
-#include "core/remote/backlog.h"
 #include "core/model/run.h"
 #include "core/model/wire.h"
+#include "core/remote/backlog.h"
 
 namespace reel {
 namespace {
@@ -68,7 +68,7 @@ class RecordSink final : public ChunkSink {
     wire.set_last(piece.last);
     wire.set_keep_from_tick(std::max<Tick>(0, piece.death / kill_cam_life_ - 1) * kill_cam_life_);
 
-    const SharedRecord shared = Freeze(std::move(record));
+    const SharedRecord shared = MakeSharedRecord(std::move(record));
     const size_t bytes = shared->GetCachedSize() + kRecordOverhead;
     kill_cams_->bytes += bytes;
     channel_->Send(shared, [sent = kill_cams_, bytes](const absl::Status& verdict) {

@@ -7,19 +7,10 @@
 
 #include "absl/status/status.h"
 
+#include "core/model/record.h"
 #include "reel/sink.h"
-#include "reel/v1/record.pb.h"
 
 namespace reel {
-
-using SharedRecord = std::shared_ptr<const v1::Record>;
-
-// Its size is cached, so that any thread may then read it.
-inline SharedRecord Freeze(v1::Record record) {
-  SharedRecord shared = std::make_shared<v1::Record>(std::move(record));
-  shared->ByteSizeLong();
-  return shared;
-}
 
 // Carries records to a store, in order. Safe to use from any thread.
 class RecordChannel {

@@ -1,17 +1,18 @@
 // The one implementation of Service: requests become messages, and pages become the public types.
 #include <utility>
 
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/model/audience.h"
+#include "core/model/checks.h"
+#include "core/model/wire.h"
+#include "core/port/output_file.h"
 #include "core/query/highlights.h"
 #include "core/query/kill_cam.h"
-#include "core/port/output_file.h"
 #include "core/remote/routes.h"
 #include "core/remote/service_stream.h"
 #include "core/remote/spool_import.h"
-#include "core/base/status.h"
-#include "core/base/text.h"
 #include "core/remote/transport.h"
-#include "core/model/wire.h"
 #include "reel/v1/admin.pb.h"
 #include "reel/v1/catalog.pb.h"
 #include "reel/v1/service.pb.h"

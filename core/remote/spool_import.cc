@@ -2,10 +2,10 @@
 
 #include <mutex>
 
-#include "core/remote/in_flight.h"
-#include "core/model/run.h"
-#include "core/file/spool.h"
 #include "core/base/status.h"
+#include "core/file/spool.h"
+#include "core/model/run.h"
+#include "core/remote/in_flight.h"
 
 namespace reel {
 namespace {
@@ -57,10 +57,11 @@ absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, Recor
     record.set_late(true);
     const size_t bytes = block->body.size() + kRecordOverhead;
     verdicts->in_flight.Add(bytes);
-    channel.Send(Freeze(std::move(record)), [verdicts, bytes](const absl::Status& verdict) {
-      verdicts->Note(verdict);
-      verdicts->in_flight.Settle(bytes);
-    });
+    channel.Send(MakeSharedRecord(std::move(record)),
+                 [verdicts, bytes](const absl::Status& verdict) {
+                   verdicts->Note(verdict);
+                   verdicts->in_flight.Settle(bytes);
+                 });
     REEL_RETURN_IF_ERROR(
         verdicts->in_flight.Await(first ? 0 : kEnoughInFlight, patience, channel, stop));
     if (first) REEL_RETURN_IF_ERROR(At(input->name(), verdicts->first_refusal));

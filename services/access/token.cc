@@ -9,6 +9,7 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/checks.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -6,7 +6,6 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "services/cluster/nats_connection.h"
 #include "storage/archive/names.h"
 #include "storage/archive/packing.h"
 #include "storage/repair/reindex.h"
@@ -41,7 +40,7 @@ absl::Status Archivist::CatchUp() {
     const absl::StatusOr<v1::StoredMatch> entry = LoadEntry(store->database(), match);
     if (!entry.ok()) return entry.status();
     if (!Supersedes(card.entry(), *entry)) return std::nullopt;
-    if (options_.config.cluster.enabled() && card.ByteSizeLong() > Bus::kPayloadBytes / 2)
+    if (options_.config.cluster.enabled() && card.ByteSizeLong() > kNatsPayloadBytes / 2)
       return ResourceExhausted("match {} is too large for the cluster's log", Quoted(match));
     v1::Record record;
     *record.mutable_adopt() = std::move(card);

@@ -9,10 +9,10 @@
 
 #include "absl/strings/numbers.h"
 
+#include "core/base/repeat.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "nats/nats.h"
-#include "core/base/repeat.h"
 
 namespace reel {
 namespace {
@@ -210,8 +210,8 @@ absl::StatusOr<std::shared_ptr<Bus::Connection>> Bus::Connected() const {
   lock.unlock();
   if (natsConnection_Status(connection->core.it) != NATS_CONN_STATUS_CONNECTED)
     return Unavailable("this node is not connected to NATS");
-  if (natsConnection_GetMaxPayload(connection->core.it) < kPayloadBytes)
-    return Unavailable("the NATS servers need \"max_payload: {}MB\"", kPayloadBytes >> 20);
+  if (natsConnection_GetMaxPayload(connection->core.it) < kNatsPayloadBytes)
+    return Unavailable("the NATS servers need \"max_payload: {}MB\"", kNatsPayloadBytes >> 20);
   return connection;
 }
 

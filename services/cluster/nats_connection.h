@@ -22,9 +22,6 @@ namespace reel {
 // Safe to use from any thread.
 class Bus {
  public:
-  // A Record request of 4 MiB must fit in one message, with the rest of its commit.
-  static constexpr int64_t kPayloadBytes = 8 << 20;
-
   struct Message {
     std::string_view subject;
     std::string_view reply;

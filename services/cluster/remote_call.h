@@ -11,7 +11,6 @@
 #include <string>
 
 #include "services/cluster/cluster.h"
-#include "services/node/feed.h"
 
 namespace reel {
 
@@ -19,8 +18,6 @@ namespace reel {
 class Peers {
  public:
   explicit Peers(Cluster& cluster);
-
-  Feeds& relays() { return relays_; }
 
  private:
   friend class Upstream;
@@ -36,7 +33,6 @@ class Peers {
 
   void Hear(const Bus::Message& message);
 
-  Feeds relays_;
   std::mutex mutex_;
   uint64_t last_call_ = 0;
   std::map<std::string, Mailbox*, std::less<>> mailboxes_;  // By subject.

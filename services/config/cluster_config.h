@@ -10,6 +10,10 @@
 
 namespace reel {
 
+// The size of message that NATS must allow. A Record request of 4 MiB must fit in one, with the
+// rest of its commit.
+inline constexpr int64_t kNatsPayloadBytes = 8 << 20;
+
 struct ClusterConfig {
   bool enabled() const { return !holders.empty(); }
   uint32_t shards() const { return std::max<uint32_t>(1, holders.size()); }

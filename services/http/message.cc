@@ -11,6 +11,7 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/checks.h"
 
 namespace reel {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "core/remote/in_flight.h"
 #include "core/base/status.h"
+#include "core/model/record.h"
 #include "reel/limits.h"
 #include "services/access/policy.h"
 

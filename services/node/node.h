@@ -1,5 +1,5 @@
-// A service's shards, and all that its callers share. services/node/request_context.h is how a route reads from
-// it, and services/ingest/record_session.h how a recorder writes.
+// A service's shards, and all that its callers share. services/node/request_context.h is how a
+// route reads from it, and services/ingest/record_session.h how a recorder writes.
 #pragma once
 
 #include <atomic>
@@ -12,8 +12,8 @@
 
 #include "services/access/authenticator.h"
 #include "services/node/feed.h"
-#include "services/runtime/ticker.h"
 #include "services/node/shard.h"
+#include "services/runtime/ticker.h"
 
 namespace reel {
 
@@ -63,7 +63,8 @@ class Node {
   Gate& gate() { return gate_; }
   Watchers& watchers() { return watchers_; }  // By match.
   Pulse& pulse() { return pulse_; }
-  Feeds& feeds() { return feeds_; }
+  Feeds& feeds() { return feeds_; }                    // Of the matches that this node holds.
+  Feeds& relays() { return relays_; }                  // Of those that it reads from other nodes.
   Cluster* cluster() const { return cluster_.get(); }  // Null if it is no part of one.
 
   uint32_t shards() const { return shards_.size(); }
@@ -84,6 +85,7 @@ class Node {
   Watchers watchers_;
   Pulse pulse_;
   Feeds feeds_;
+  Feeds relays_;
   std::unique_ptr<Cluster> cluster_;
   Shard::Setting setting_{options_, metrics_, watchers_, nullptr, nullptr};
   std::vector<std::unique_ptr<Shard>> shards_;

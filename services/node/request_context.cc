@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/checks.h"
 #include "reel/limits.h"
 #include "services/cluster/cluster.h"
 

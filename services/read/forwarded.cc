@@ -92,7 +92,7 @@ class Forwarded final : public Reply {
       Upstream::Resume(call, match_, at, /*relay=*/true);
       return std::make_unique<Relay>(cluster_, std::move(call), match_, caller().node().watchers());
     };
-    seat_ = cluster_.peers().relays().Join(
+    seat_ = caller().node().relays().Join(
         {match_, offer.serial(), offer.everything(), offer.while_public(), offer.delay_seconds(),
          offer.insider()},
         caller().grant().player, FromWire(at), relay);

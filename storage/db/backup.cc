@@ -1,39 +1,15 @@
 #include "storage/db/backup.h"
 
-#include "core/file/file_blocks.h"
 #include "core/base/status.h"
+#include "core/file/file_blocks.h"
 #include "core/model/wire.h"
 #include "reel/v1/store.pb.h"
 #include "storage/db/directory.h"
-#include "storage/match/store.h"
 
 namespace reel {
 namespace {
 
 constexpr size_t kPieceBytes = 1 << 20;
-
-absl::Status CheckVacant(const std::filesystem::path& directory) {
-  if (std::error_code ignored; !exists(FilesOf(directory), ignored)) return absl::OkStatus();
-  return AlreadyExists("{} has a store already; restore to a directory that has none",
-                       directory.string());
-}
-
-absl::Status Load(InputBytes& backup, Database& database) {
-  v1::BackupPage page;
-  for (uint64_t offset = kPreambleBytes, number = 0; !page.last(); ++number) {
-    REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(backup, offset));
-    if ((block ? block->end : offset + kBlockHeadBytes) > backup.size())
-      return DataLoss("{}: the backup is cut off", backup.name());
-    if (!block || !block->sound || !ParseQuietly(block->body, page) || page.number() != number)
-      return DataLoss("{}: the backup is damaged at byte {}", backup.name(), offset);
-    REEL_RETURN_IF_ERROR(RefuseIfNewer(page.store_format(), "the store in " + backup.name()));
-    Batch batch;
-    for (const v1::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
-    REEL_RETURN_IF_ERROR(database.Write(batch));
-    offset = block->end;
-  }
-  return database.Flush();
-}
 
 }  // namespace
 
@@ -67,28 +43,6 @@ absl::Status Backup::ReadPage() {
   unsent_ += FrameBlock(BlockKind::kPage, page.SerializeAsString());
   read_all_ = page.last();
   return absl::OkStatus();
-}
-
-absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backup,
-                                              const std::filesystem::path& directory) {
-  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(backup));
-  REEL_RETURN_IF_ERROR(CheckPreamble(*input, kBackupFile));
-  REEL_RETURN_IF_ERROR(CheckVacant(directory));
-  Draft draft(directory);
-  {
-    REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database,
-                          Database::Open(draft.path(), {}));
-    REEL_RETURN_IF_ERROR(Load(*input, *database));
-  }
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(draft.path()));
-  const std::filesystem::path home =
-      store->totals().has_place() ? ShardDirectory(directory, store->totals().place().shard())
-                                  : directory;
-  REEL_RETURN_IF_ERROR(store->MarkRestored());
-  store.reset();
-  REEL_RETURN_IF_ERROR(CheckVacant(home));
-  REEL_RETURN_IF_ERROR(draft.Install(home));
-  return home;
 }
 
 }  // namespace reel

@@ -2,7 +2,6 @@
 // which is a state that a crash could have left, so the restored store recovers as from one.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -29,10 +28,5 @@ class Backup {
   bool read_all_ = false;
   std::string unsent_;
 };
-
-// Makes a store in a directory that has none. It appears whole or not at all. A cluster's shard
-// goes where a node would look for it. Gives where it went.
-absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backup,
-                                              const std::filesystem::path& directory);
 
 }  // namespace reel

@@ -2,6 +2,7 @@
 #include "reel/embedded.h"
 #include "storage/db/backup.h"
 #include "storage/match/store.h"
+#include "storage/repair/restore.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"

@@ -57,7 +57,10 @@ bool IsPrivate(const std::string& path) {
 }
 
 Process::Process(std::vector<std::string> arguments) {
-  arguments[0] = std::filesystem::path(REEL_BIN_DIR) / arguments[0];
+  // A sanitized build that has no programs of its own borrows those of another.
+  const char* const borrowed = std::getenv("REEL_BIN_DIR");
+  const std::filesystem::path programs = borrowed != nullptr ? borrowed : REEL_BIN_DIR;
+  arguments[0] = programs / arguments[0];
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(),
                          [](std::string& argument) { return argument.data(); });

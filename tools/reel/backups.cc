@@ -2,6 +2,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "storage/db/backup.h"
+#include "storage/repair/restore.h"
 #include "tools/reel/context.h"
 #include "tools/reel/show.h"
 

@@ -2,6 +2,7 @@
 #include "reel/file.h"
 #include "storage/archive/bucket.h"
 #include "storage/db/backup.h"
+#include "storage/repair/restore.h"
 #include "storage/repair/salvage.h"
 #include "tests/support/local_node.h"
 #include "tests/support/s3.h"

@@ -1,6 +1,7 @@
 // Retention, pins, deletion and backups.
 #include "reel/embedded.h"
 #include "storage/db/backup.h"
+#include "storage/repair/restore.h"
 #include "tests/support/local_node.h"
 
 namespace reel::test {

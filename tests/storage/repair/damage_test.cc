@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "storage/repair/restore.h"
 #include "storage/repair/salvage.h"
 #include "tests/support/local_node.h"
 

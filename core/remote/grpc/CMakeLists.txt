@@ -1,0 +1,4 @@
+# The gRPC transport, and reel::Connect.
+reel_library(client
+  PUBLIC Reel::remote
+  PRIVATE Reel::rpc)

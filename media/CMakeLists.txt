@@ -1,0 +1,4 @@
+# Drawing a match from above, and writing video.
+reel_library(media
+  PUBLIC Reel::cli Reel::playback
+  PRIVATE PkgConfig::pangocairo)

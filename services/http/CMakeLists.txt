@@ -1,0 +1,6 @@
+# The HTTP front.
+include(${PROJECT_SOURCE_DIR}/cmake/viewer.cmake)
+reel_library(http
+  PUBLIC Reel::net Reel::routes
+  PRIVATE
+    Reel::json Reel::viewer absl::time Boost::headers OpenSSL::SSL PkgConfig::libxxhash ZLIB::ZLIB)

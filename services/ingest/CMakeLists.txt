@@ -1,0 +1,3 @@
+# A record's way from a Record stream to the disk.
+reel_library(ingest
+  PUBLIC Reel::runtime)
