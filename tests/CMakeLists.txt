@@ -48,6 +48,7 @@ reel_tests(reel-logic-tests
     engine/workers_test.cc
     golden/golden_test.cc golden/stored_test.cc
     playback/build_test.cc
+    proto/journal_test.cc
     recorder/long_life_test.cc recorder/net_changes_test.cc recorder/recorder_test.cc
     services/background/archive_test.cc services/background/retention_test.cc
     services/ingest/overload_test.cc services/node/faults_test.cc services/read/growth_test.cc

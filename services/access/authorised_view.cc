@@ -4,10 +4,10 @@
 #include <limits>
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/model/audience.h"
 #include "core/model/membership.h"
 #include "core/model/notes.h"
-#include "core/base/status.h"
 #include "core/model/wire.h"
 #include "storage/db/keys.h"
 
@@ -223,7 +223,7 @@ absl::Status GuardedView::ReadBaseline(TrackId track, WriterId writer, uint64_t 
 
 absl::Status GuardedView::VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) {
   REEL_RETURN_IF_ERROR(LoadOwnRoster());
-  return stored_->VisitClips(from, [&](const v1::StoredClip& stored) {
+  return stored_->VisitClips(from, [&](const internal::StoredClip& stored) {
     // A team's clip is for those who were on it at the clip's end.
     const Tick tick = std::min(stored.clip().ticks().to(), horizon_);
     const auto includes = [&](const std::string& viewer) {

@@ -78,7 +78,7 @@ class GuardedView final : public MatchView {
                             const StoredView::PieceVisitor& visit) const {
     return stored_->VisitKillCam(death, sight_.player, from, visit);
   }
-  std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const {
+  std::unique_ptr<MatchView> ViewOf(const internal::StoredClip& clip) const {
     return stored_->ViewOf(clip);
   }
 

@@ -10,7 +10,7 @@ namespace reel {
 
 namespace {
 
-double DelayOf(const Grant& grant, const v1::StoredMatch& match) {
+double DelayOf(const Grant& grant, const internal::StoredMatch& match) {
   // The public's delay is a default, for a match that is being played and has set none.
   const bool is_complete = match.ledger().summary().state() == v1::Summary::STATE_COMPLETE;
   if (grant.anonymous && (is_complete || match.least_delay_seconds() > 0))
@@ -28,13 +28,15 @@ Scope ScopeFor(const Grant& grant, const Ask& ask) {
 
 }  // namespace
 
-absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask, const v1::StoredMatch* match) {
+absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,
+                                const internal::StoredMatch* match) {
   if (!grant.match.empty() &&
       (ask.act == Act::kBackUp || (!ask.match.empty() && ask.match != grant.match)))
     return PermissionDenied("the token is for match {} only", Quoted(grant.match));
   if ((ask.act == Act::kAdminister || ask.act == Act::kBackUp) && grant.scope != Scope::kAdmin)
     return PermissionDenied("that takes an admin token");
-  const v1::StoredMatch& rules = match != nullptr ? *match : v1::StoredMatch::default_instance();
+  const internal::StoredMatch& rules =
+      match != nullptr ? *match : internal::StoredMatch::default_instance();
   if (grant.anonymous && !rules.ledger().summary().is_public()) return NeedsToken();
 
   switch (ScopeFor(grant, ask)) {

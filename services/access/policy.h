@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "reel/v1/store.pb.h"
+#include "internal/store.pb.h"
 #include "services/access/grant.h"
 
 namespace reel {
@@ -42,6 +42,6 @@ inline absl::Status NeedsToken() {
 
 // `match` is null if there is no such match, which a caller who is refused must not learn.
 absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,
-                                const v1::StoredMatch* match = nullptr);
+                                const internal::StoredMatch* match = nullptr);
 
 }  // namespace reel

@@ -21,7 +21,7 @@ constexpr int kMostDoublingsOfAMatch = 12;
 
 // Whether no record could ever again point the match at this object. That holds however out of date
 // the entry is, so no holder can delete what another has just uploaded.
-bool IsObsolete(const ObjectName& name, const v1::StoredMatch& entry) {
+bool IsObsolete(const ObjectName& name, const internal::StoredMatch& entry) {
   if (entry.deleted()) return name.edition <= entry.chunks_edition();
   if (name.edition < entry.first_edition() ||
       (name.edition == entry.file().edition() && name.hash == entry.file().hash()))
@@ -35,14 +35,14 @@ absl::Status Archivist::CatchUp() {
   const std::shared_ptr<Store> store = keeper_.store();
   const std::optional<int64_t> backup_ms = store->restored_from_ms();
   if (!backup_ms) return absl::OkStatus();
-  const auto take = [&](v1::Card card) -> std::optional<absl::Status> {
+  const auto take = [&](internal::Card card) -> std::optional<absl::Status> {
     const std::string match = card.match();
-    const absl::StatusOr<v1::StoredMatch> entry = LoadEntry(store->database(), match);
+    const absl::StatusOr<internal::StoredMatch> entry = LoadEntry(store->database(), match);
     if (!entry.ok()) return entry.status();
     if (!Supersedes(card.entry(), *entry)) return std::nullopt;
     if (options_.config.cluster.enabled() && card.ByteSizeLong() > kNatsPayloadBytes / 2)
       return ResourceExhausted("match {} is too large for the cluster's log", Quoted(match));
-    v1::Record record;
+    internal::Record record;
     *record.mutable_adopt() = std::move(card);
     return Submit(match, std::move(record));
   };
@@ -129,7 +129,7 @@ Duration Archivist::BackOff(const absl::Status& failure) {
 
 absl::Status Archivist::Attend(const Store& store, const std::string& match) {
   const auto load = [&] { return LoadEntry(store.database(), match); };
-  REEL_ASSIGN_OR_RETURN(v1::StoredMatch entry, load());
+  REEL_ASSIGN_OR_RETURN(internal::StoredMatch entry, load());
   if (IsLive(entry)) return absl::OkStatus();
   // Its file would take the place of the whole match on the other holders too.
   if (entry.lost_data() && NeedsFile(entry) && !is_only_holder_)
@@ -150,19 +150,19 @@ absl::Status Archivist::Attend(const Store& store, const std::string& match) {
   REEL_RETURN_IF_ERROR(ClearAway(match, entry));
   if (!status.ok() && changed) return absl::OkStatus();
   // If the match has changed meanwhile, this leaves it in its queue.
-  v1::Record record;
+  internal::Record record;
   record.set_bucket_edition(edition);
   return Submit(match, std::move(record));
 }
 
 absl::Status Archivist::Upload(const Store& store, const std::string& match,
-                               const v1::StoredMatch& entry) {
+                               const internal::StoredMatch& entry) {
   REEL_ASSIGN_OR_RETURN(Packed packed,
                         Pack(store.database(), archive_, match, entry, keeper_.directory()));
   REEL_RETURN_IF_ERROR(
       archive_.bucket().Put(ObjectKey(match, packed.record.file(), kFileEnding), *packed.file));
   REEL_RETURN_IF_ERROR(PutCard(store, match, entry, &packed.record));
-  v1::Record record;
+  internal::Record record;
   *record.mutable_archive() = std::move(packed.record);
   REEL_RETURN_IF_ERROR(Submit(match, std::move(record)));
   metrics_.archived.Increment();
@@ -170,9 +170,10 @@ absl::Status Archivist::Upload(const Store& store, const std::string& match,
 }
 
 absl::Status Archivist::PutCard(const Store& store, const std::string& match,
-                                const v1::StoredMatch& entry, const v1::Record::Archive* record) {
+                                const internal::StoredMatch& entry,
+                                const internal::Record::Archive* record) {
   REEL_ASSIGN_OR_RETURN(std::string card, WriteCard(store.database(), match, entry, record));
-  REEL_ASSIGN_OR_RETURN(const v1::StoredMatch now, LoadEntry(store.database(), match));
+  REEL_ASSIGN_OR_RETURN(const internal::StoredMatch now, LoadEntry(store.database(), match));
   if (now.chunks_edition() != entry.chunks_edition() || now.file().hash() != entry.file().hash())
     return Unavailable("it changed while its card was being written");
   return archive_.bucket().Put(
@@ -180,7 +181,7 @@ absl::Status Archivist::PutCard(const Store& store, const std::string& match,
       *InputBytes::InMemory(std::move(card), "its card"));
 }
 
-absl::Status Archivist::ClearAway(const std::string& match, const v1::StoredMatch& entry) {
+absl::Status Archivist::ClearAway(const std::string& match, const internal::StoredMatch& entry) {
   REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects,
                         archive_.bucket().List(FolderOf(match)));
   for (const Bucket::Object& object : objects) {
@@ -193,7 +194,7 @@ absl::Status Archivist::ClearAway(const std::string& match, const v1::StoredMatc
   return absl::OkStatus();
 }
 
-absl::Status Archivist::Submit(const std::string& match, v1::Record record) {
+absl::Status Archivist::Submit(const std::string& match, internal::Record record) {
   record.set_match(match);
   const auto verdict = std::make_shared<std::promise<absl::Status>>();
   Submission submission{.bytes = record.ByteSizeLong(), .settled = [verdict](const auto& verdicts) {

@@ -51,11 +51,12 @@ class Archivist {
   Duration BackOff(const absl::Status& failure);
   // Fails as Aborted if the trouble is with this match alone, and not with the bucket.
   absl::Status Attend(const Store& store, const std::string& match);
-  absl::Status Upload(const Store& store, const std::string& match, const v1::StoredMatch& entry);
-  absl::Status PutCard(const Store& store, const std::string& match, const v1::StoredMatch& entry,
-                       const v1::Record::Archive* record);
-  absl::Status ClearAway(const std::string& match, const v1::StoredMatch& entry);
-  absl::Status Submit(const std::string& match, v1::Record record);
+  absl::Status Upload(const Store& store, const std::string& match,
+                      const internal::StoredMatch& entry);
+  absl::Status PutCard(const Store& store, const std::string& match,
+                       const internal::StoredMatch& entry, const internal::Record::Archive* record);
+  absl::Status ClearAway(const std::string& match, const internal::StoredMatch& entry);
+  absl::Status Submit(const std::string& match, internal::Record record);
 
   Archive& archive_;
   const StoreKeeper& keeper_;

@@ -1,8 +1,8 @@
 #include "services/background/retention.h"
 
-#include "core/query/highlights.h"
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "core/query/highlights.h"
 
 namespace reel {
 
@@ -24,9 +24,9 @@ bool Janitor::Expire() {
   if (!options_.config.archive.bucket.url.empty() && store->restored_from_ms()) return false;
 
   Submission submission;
-  v1::Record& record = *submission.request.add_records();
+  internal::Record& record = *submission.request.add_records();
   record.set_match(oldest->match);
-  v1::Record::Expire& expire = *record.mutable_expire();
+  internal::Record::Expire& expire = *record.mutable_expire();
   const Config& config = options_.config;
   const auto view = store->View(oldest->match);
   if (view.ok()) expire.set_serial((*view)->entry().serial());

@@ -6,7 +6,7 @@
 
 #include "fmt/core.h"
 
-#include "reel/v1/cluster.pb.h"
+#include "internal/cluster.pb.h"
 #include "services/cluster/nats_connection.h"
 #include "services/runtime/node_options.h"
 

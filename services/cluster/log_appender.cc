@@ -32,7 +32,7 @@ Publisher::Publisher(Cluster& cluster, uint32_t shard)
   prompt_.erase(node_);
   receipts_ = cluster.log_bus().Subscribe(
       cluster.ReceiptsFor(node_, shard), [this](const Bus::Message& message) {
-        if (v1::Receipt receipt; ParseQuietly(message.bytes, receipt)) Take(receipt);
+        if (internal::Receipt receipt; ParseQuietly(message.bytes, receipt)) Take(receipt);
       });
 }
 
@@ -45,11 +45,11 @@ absl::Status Publisher::health() const {
 
 void Publisher::Tend() {
   const bool curious = cluster_.config().RankFor(shard_) || room_ == 0 || !health().ok();
-  if (v1::RecordRequest pulse; curious && Clock::now() >= pulse_due_) Commit(pulse).IgnoreError();
+  if (internal::Commit pulse; curious && Clock::now() >= pulse_due_) Commit(pulse).IgnoreError();
 }
 
-absl::StatusOr<std::vector<absl::Status>> Publisher::Commit(v1::RecordRequest& commit) {
-  v1::Proposal proposal;
+absl::StatusOr<std::vector<absl::Status>> Publisher::Commit(internal::Commit& commit) {
+  internal::Proposal proposal;
   proposal.set_node(node_);
   proposal.set_run(cluster_.run());
   proposal.set_applied(applied_);
@@ -104,7 +104,7 @@ void Publisher::AwaitTheRest(const Round& round, std::unique_lock<std::mutex>& l
 }
 
 absl::StatusOr<std::vector<absl::Status>> Publisher::Conclude(const Round& round, size_t records) {
-  const v1::Receipt* telling = nullptr;
+  const internal::Receipt* telling = nullptr;
   trouble_ = FromWire(round.receipts.begin()->second.trouble());
   room_ = SIZE_MAX;
   for (const auto& [holder, receipt] : round.receipts) {
@@ -124,7 +124,7 @@ absl::StatusOr<std::vector<absl::Status>> Publisher::Conclude(const Round& round
   return verdicts;
 }
 
-void Publisher::Take(const v1::Receipt& receipt) {
+void Publisher::Take(const internal::Receipt& receipt) {
   const std::lock_guard lock(mutex_);
   const auto found = rounds_.find(receipt.number());
   if (receipt.run() != cluster_.run() || found == rounds_.end()) return;

@@ -27,9 +27,9 @@ class Publisher final : public Destination {
   absl::Status failure() const override;
   size_t room() const override { return room_; }
   void Tend() override;
-  absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) override;
+  absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
-  void Take(const v1::Receipt& receipt);
+  void Take(const internal::Receipt& receipt);
   void SetBase(std::optional<uint64_t> base);
   void SetApplied(uint64_t sequence) { applied_ = sequence; }  // For the other holders to see.
   void Stop();                                                 // Commits then fail promptly.
@@ -46,7 +46,7 @@ class Publisher final : public Destination {
   struct Round {
     Clock::time_point sent = Clock::now();
     std::optional<Clock::time_point> answered;
-    std::map<std::string, v1::Receipt> receipts;  // By holder.
+    std::map<std::string, internal::Receipt> receipts;  // By holder.
   };
 
   absl::Status Deliver(const std::string& entry, const Round& round,

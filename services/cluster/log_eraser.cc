@@ -19,7 +19,7 @@ constexpr auto kAfterFailure = 1s;
 
 }  // namespace
 
-void LogEraser::Note(const v1::Proposal& entry, uint64_t sequence) {
+void LogEraser::Note(const internal::Proposal& entry, uint64_t sequence) {
   if (entry.filler().empty()) {
     applied_[entry.node()] = entry.applied();
   } else if (erasing_) {
@@ -60,7 +60,7 @@ absl::Status LogEraser::Begin(uint64_t last_deleted) {
 }
 
 absl::Status LogEraser::AppendFiller() {
-  v1::Proposal entry;  // With no number, it has no effect.
+  internal::Proposal entry;  // With no number, it has no effect.
   entry.set_node(cluster_.config().node);
   entry.mutable_filler()->resize(kFillerBytes);
   REEL_RETURN_IF_ERROR(cluster_.log_bus().Append(stream_, entry.SerializeAsString()));

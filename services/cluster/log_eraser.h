@@ -21,7 +21,7 @@ class LogEraser {
       : cluster_(cluster), shard_(shard), stream_(cluster.LogOf(shard)) {}
 
   // Is shown each entry that is applied.
-  void Note(const v1::Proposal& entry, uint64_t sequence);
+  void Note(const internal::Proposal& entry, uint64_t sequence);
   // Does a little of the work. `last_deleted` is the last entry that has a deleted match's data.
   void Step(uint64_t last_deleted);
 

@@ -80,7 +80,7 @@ absl::Status Follower::Verify() {
   if (reached > 0 && extent.first <= reached) {
     const absl::StatusOr<std::string> entry = cluster_.log_bus().Get(stream_, reached);
     if (!entry.ok()) return Unavailable("{}", Message(entry.status()));
-    v1::Proposal proposal;
+    internal::Proposal proposal;
     ParseQuietly(*entry, proposal);
     if (proposal.node() != place_.node() || proposal.number() != place_.number())
       return DataLoss(
@@ -112,10 +112,10 @@ absl::Status Follower::Configure(bool exists) {
 
 absl::Status Follower::Apply(const std::vector<std::string>& entries) {
   auto numbers = parts_.keeper.store()->totals().numbers();
-  v1::RecordRequest commit;
+  internal::Commit commit;
   std::map<std::string, Applied> latest;  // A node waits for no receipt but that of its last entry.
   for (const std::string& entry : entries) {
-    v1::Proposal proposal;
+    internal::Proposal proposal;
     if (!ParseQuietly(entry, proposal))
       return DataLoss("entry {} of the log is damaged", place_.sequence() + 1);
     if (place_.has_base() && proposal.has_base()) {
@@ -152,9 +152,9 @@ absl::Status Follower::Apply(const std::vector<std::string>& entries) {
 }
 
 void Follower::Answer(const Applied& applied, const std::vector<absl::Status>& verdicts) {
-  const v1::Proposal& proposal = applied.proposal;
-  v1::Receipt& last = receipts_[proposal.node()];
-  v1::Receipt receipt;
+  const internal::Proposal& proposal = applied.proposal;
+  internal::Receipt& last = receipts_[proposal.node()];
+  internal::Receipt receipt;
   if (last.number() == proposal.number() && last.run() == proposal.run()) {
     receipt = last;
   } else if (applied.records < 0) {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "services/cluster/log_eraser.h"
 #include "services/cluster/log_appender.h"
+#include "services/cluster/log_eraser.h"
 #include "services/cluster/log_reader.h"
 #include "services/ingest/store_writer.h"
 
@@ -44,9 +44,9 @@ class Follower {
   using Clock = std::chrono::steady_clock;
 
   struct Applied {
-    v1::Proposal proposal;  // Less its records.
-    int first = 0;          // In the commit.
-    int records = -1;       // If it counted.
+    internal::Proposal proposal;  // Less its records.
+    int first = 0;                // In the commit.
+    int records = -1;             // If it counted.
   };
 
   // Checks that the log goes on from the very entry that the store has reached. It fails as
@@ -65,11 +65,12 @@ class Follower {
   Tail tail_;
   LogEraser eraser_;
   absl::Status configured_;  // How making or altering the stream last went.
-  v1::LogPlace place_;
+  internal::LogPlace place_;
   bool verified_ = false;
   const Clock::time_point started_ = Clock::now();
   Clock::time_point progressed_;
-  std::map<std::string, v1::Receipt> receipts_;  // The last for each node, which may ask again.
+  std::map<std::string, internal::Receipt>
+      receipts_;  // The last for each node, which may ask again.
 
   mutable std::mutex mutex_;
   absl::Status fault_;

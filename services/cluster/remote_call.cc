@@ -23,7 +23,7 @@ Peers::Peers(Cluster& cluster)
                                           std::bind_front(&Peers::Hear, this))) {}
 
 void Peers::Hear(const Bus::Message& message) {
-  v1::PeerTurn turn;
+  internal::PeerTurn turn;
   if (!ParseQuietly(message.bytes, turn)) return;
   if (message.unanswered) *turn.mutable_failure() = ToWire(Unavailable("it is not running"));
   const std::lock_guard lock(mutex_);
@@ -38,7 +38,7 @@ void Peers::Hear(const Bus::Message& message) {
   mailbox.wake();
 }
 
-Upstream::Upstream(Cluster& cluster, v1::PeerCall call, std::string match,
+Upstream::Upstream(Cluster& cluster, internal::PeerCall call, std::string match,
                    std::function<void()> wake)
     : cluster_(cluster),
       peers_(cluster.peers()),
@@ -48,9 +48,9 @@ Upstream::Upstream(Cluster& cluster, v1::PeerCall call, std::string match,
   Plan();
 }
 
-void Upstream::Resume(v1::PeerCall& call, const std::string& match, const v1::Bookmark& from,
-                      bool relay) {
-  v1::ResumeRequest request;
+void Upstream::Resume(internal::PeerCall& call, const std::string& match,
+                      const internal::Bookmark& from, bool relay) {
+  internal::ResumeRequest request;
   request.set_match(match);
   *request.mutable_from() = from;
   request.set_relay(relay);
@@ -75,10 +75,10 @@ void Upstream::Plan() {
   }
 }
 
-absl::StatusOr<std::optional<v1::PeerTurn>> Upstream::Poll() {
+absl::StatusOr<std::optional<internal::PeerTurn>> Upstream::Poll() {
   if (subject_.empty()) REEL_RETURN_IF_ERROR(Redial(absl::OkStatus()));
   std::unique_lock lock(peers_.mutex_);
-  std::optional<v1::PeerTurn> turn = std::exchange(mailbox_.turn, std::nullopt);
+  std::optional<internal::PeerTurn> turn = std::exchange(mailbox_.turn, std::nullopt);
   const bool failed = turn && turn->has_failure();
   if (std::exchange(mailbox_.heard, false) && !failed) {
     answered_ = true;
@@ -121,7 +121,7 @@ absl::Status Upstream::Redial(const absl::Status& failure) {
     answered_&& mailbox_.wanted > 1 ? Plan() : attempts_.pop_front();
     if (attempts_.empty()) return failure;
   }
-  if (v1::ResumeRequest before; from_) {
+  if (internal::ResumeRequest before; from_) {
     if (call_.route() == kResumeRoute) ParseQuietly(call_.request(), before);
     Resume(call_, match_, *from_, before.relay());
   }
@@ -139,7 +139,7 @@ absl::Status Upstream::Redial(const absl::Status& failure) {
 }
 
 void Upstream::Ask(bool again) {
-  v1::PeerAsk ask;
+  internal::PeerAsk ask;
   ask.set_turn(mailbox_.wanted);
   ask.set_again(again);
   if (!answered_) *ask.mutable_call() = call_;
@@ -154,7 +154,7 @@ void Upstream::HangUp() {
     const std::lock_guard lock(peers_.mutex_);
     peers_.mailboxes_.erase(subject_);
   }
-  v1::PeerAsk ask;
+  internal::PeerAsk ask;
   ask.set_hang_up(true);
   cluster_.call_bus().Publish(cluster_.CallsFor(attempts_.front().node), ask.SerializeAsString(),
                               std::exchange(subject_, ""));

@@ -27,7 +27,7 @@ class Peers {
     std::function<void()> wake;
     uint64_t wanted = 0;
     bool heard = false;  // Anything at all, since it was last looked at.
-    std::optional<v1::PeerTurn> turn;
+    std::optional<internal::PeerTurn> turn;
     Clock::time_point arrived;
   };
 
@@ -45,17 +45,18 @@ class Peers {
 class Upstream {
  public:
   // The cluster must outlive it. `wake` is as for Watchers::Watch.
-  Upstream(Cluster& cluster, v1::PeerCall call, std::string match, std::function<void()> wake);
+  Upstream(Cluster& cluster, internal::PeerCall call, std::string match,
+           std::function<void()> wake);
   Upstream(const Upstream&) = delete;
   Upstream& operator=(const Upstream&) = delete;
   ~Upstream() { HangUp(); }
 
-  absl::StatusOr<std::optional<v1::PeerTurn>> Poll();
+  absl::StatusOr<std::optional<internal::PeerTurn>> Poll();
   // For how long the turn that was last given had lain unread.
   Duration unread() const { return unread_; }
 
-  static void Resume(v1::PeerCall& call, const std::string& match, const v1::Bookmark& from,
-                     bool relay);
+  static void Resume(internal::PeerCall& call, const std::string& match,
+                     const internal::Bookmark& from, bool relay);
 
  private:
   using Clock = Peers::Clock;
@@ -73,7 +74,7 @@ class Upstream {
 
   Cluster& cluster_;
   Peers& peers_;
-  v1::PeerCall call_;
+  internal::PeerCall call_;
   const std::string match_;
   std::deque<Attempt> attempts_;  // The first is the one in hand.
   std::string subject_;           // Empty between attempts.
@@ -82,8 +83,8 @@ class Upstream {
   Clock::time_point asked_;
   int unanswered_ = 0;
   Duration unread_{0};
-  bool begun_ = false;                // A turn has been given,
-  std::optional<v1::Bookmark> from_;  // and this is where it left off.
+  bool begun_ = false;                      // A turn has been given,
+  std::optional<internal::Bookmark> from_;  // and this is where it left off.
 };
 
 }  // namespace reel

@@ -5,23 +5,23 @@
 
 namespace reel {
 
-v1::Failure ToWire(const absl::Status& status) {
-  v1::Failure failure;
+internal::Failure ToWire(const absl::Status& status) {
+  internal::Failure failure;
   failure.set_code(status.raw_code());
   failure.set_message(Message(status));
   return failure;
 }
 
-absl::Status FromWire(const v1::Failure& failure) {
+absl::Status FromWire(const internal::Failure& failure) {
   return {static_cast<absl::StatusCode>(failure.code()), failure.message()};
 }
 
-v1::Bookmark ToWire(const Cursor::Position& position) {
-  v1::Bookmark bookmark;
+internal::Bookmark ToWire(const Cursor::Position& position) {
+  internal::Bookmark bookmark;
   *bookmark.mutable_ticks() = ToWire(position.ticks);
   bookmark.set_through(position.through);
   for (const auto& [track, place] : position.places) {
-    v1::Bookmark::Place& marked = (*bookmark.mutable_places())[track];
+    internal::Bookmark::Place& marked = (*bookmark.mutable_places())[track];
     if (place.window) marked.set_window(*place.window);
     marked.set_next_number(place.next_number);
     if (!place.baseline) continue;
@@ -31,7 +31,7 @@ v1::Bookmark ToWire(const Cursor::Position& position) {
   return bookmark;
 }
 
-Cursor::Position FromWire(const v1::Bookmark& bookmark) {
+Cursor::Position FromWire(const internal::Bookmark& bookmark) {
   Cursor::Position position{.ticks = FromWire(bookmark.ticks()), .through = bookmark.through()};
   for (const auto& [track, marked] : bookmark.places()) {
     Cursor::Place& place = position.places[track];
@@ -42,8 +42,8 @@ Cursor::Position FromWire(const v1::Bookmark& bookmark) {
   return position;
 }
 
-v1::PeerCall::Grant ToWire(const Grant& grant) {
-  v1::PeerCall::Grant wire;
+internal::PeerCall::Grant ToWire(const Grant& grant) {
+  internal::PeerCall::Grant wire;
   wire.set_scope(static_cast<uint32_t>(grant.scope));
   wire.set_match(grant.match);
   wire.set_player(grant.player);
@@ -53,7 +53,7 @@ v1::PeerCall::Grant ToWire(const Grant& grant) {
   return wire;
 }
 
-Grant FromWire(const v1::PeerCall::Grant& wire) {
+Grant FromWire(const internal::PeerCall::Grant& wire) {
   Grant grant{.scope = static_cast<Scope>(wire.scope()),
               .match = wire.match(),
               .player = wire.player(),

@@ -1,9 +1,9 @@
 // An answer that is not a stream is made whole by the match's holder.
 #include "core/base/status.h"
 #include "core/model/wire.h"
-#include "services/read/forwarded.h"
 #include "services/cluster/wire.h"
 #include "services/http/api.h"
+#include "services/read/forwarded.h"
 
 namespace reel {
 namespace {
@@ -27,7 +27,7 @@ class Pieces final : public Reply {
 };
 
 absl::StatusOr<Answer> AnswerFromPeer(const std::string& bytes) {
-  v1::HttpAnswer wire;
+  internal::HttpAnswer wire;
   if (!ParseQuietly(bytes, wire)) return Unavailable("the holder's answer is damaged");
   Answer answer{.type = wire.type(),
                 .head = {static_cast<int>(wire.status())},
@@ -51,7 +51,7 @@ absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(Caller& caller, std::string
   const HttpRoute* route = FindRoute(target);
   if (route == nullptr || !route->whole) return NotFound("there is nothing at this address");
   REEL_ASSIGN_OR_RETURN(Answer answer, route->answer({caller, target}));
-  v1::HttpAnswer wire;
+  internal::HttpAnswer wire;
   wire.set_status(answer.head.status);
   wire.set_type(answer.type);
   wire.set_life(static_cast<uint32_t>(answer.life));

@@ -10,7 +10,8 @@ namespace reel {
 void Committer::Submit(Submission submission) {
   const int64_t now_ms = options_.now_ms();
   const int64_t wall_ms = options_.wall_ms();
-  for (v1::Record& record : *submission.request.mutable_records()) Stamp(record, now_ms, wall_ms);
+  for (internal::Record& record : *submission.request.mutable_records())
+    Stamp(record, now_ms, wall_ms);
   Queued queued{std::move(submission)};
   std::unique_lock lock(mutex_);
   if (stopping_) {
@@ -58,7 +59,7 @@ std::vector<Committer::Queued> Committer::Take() {
 void Committer::Step() {
   destination_.Tend();
   std::vector<Queued> taken = Take();
-  v1::RecordRequest commit;
+  internal::Commit commit;
   claims_ = 0;
   for (Queued& queued : taken) queued.admission = Admit(queued, commit);
   absl::StatusOr<std::vector<absl::Status>> verdicts = std::vector<absl::Status>();
@@ -78,7 +79,7 @@ void Committer::Step() {
   }
 }
 
-absl::Status Committer::Admit(Queued& queued, v1::RecordRequest& commit) {
+absl::Status Committer::Admit(Queued& queued, internal::Commit& commit) {
   if (queued.lane == nullptr) {
     REEL_RETURN_IF_ERROR(destination_.failure());
   } else {
@@ -91,7 +92,7 @@ absl::Status Committer::Admit(Queued& queued, v1::RecordRequest& commit) {
     failure.Update(destination_.health());
     REEL_RETURN_IF_ERROR(failure);
   }
-  for (v1::Record& record : *queued.request.mutable_records()) {
+  for (internal::Record& record : *queued.request.mutable_records()) {
     if (record.has_claim() && !record.late() && ++claims_ > destination_.room())
       record.mutable_claim()->set_full_at(options_.config.store_budget().live_matches());
     commit.add_records()->Swap(&record);

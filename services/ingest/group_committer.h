@@ -11,19 +11,19 @@
 #include <string>
 #include <vector>
 
-#include "reel/v1/record.pb.h"
+#include "internal/journal.pb.h"
 #include "services/runtime/metrics.h"
 #include "services/runtime/node_options.h"
 
 namespace reel {
 
 // The other kinds of record are the service's own.
-inline bool IsAWriters(const v1::Record& record) {
+inline bool IsAWriters(const internal::Record& record) {
   return record.has_chunks() || record.has_claim() || record.has_heartbeat() || record.has_end() ||
          record.has_clip_chunks() || record.has_share() || record.has_kill_cam();
 }
 
-inline void Stamp(v1::Record& record, int64_t now_ms, int64_t wall_ms) {
+inline void Stamp(internal::Record& record, int64_t now_ms, int64_t wall_ms) {
   record.set_received_ms(now_ms);
   // In whole seconds, so that it costs nothing until the clock is set.
   record.set_clock_step_ms((wall_ms - now_ms) / 1000 * 1000);
@@ -49,7 +49,7 @@ class Destination {
   // Whatever must be done from time to time. It comes before each commit, and often between them.
   virtual void Tend() = 0;
   // Gives each record's verdict, once it is safe. It may take the records.
-  virtual absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) = 0;
+  virtual absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) = 0;
 };
 
 // Submissions that must be committed in order, with none left out. So once one fails, all do.
@@ -62,7 +62,7 @@ struct Submission {
   // Given each record's verdict, or the failure that leaves them all to be sent again.
   using Settled = std::function<void(const absl::StatusOr<std::span<const absl::Status>>&)>;
 
-  v1::RecordRequest request;
+  internal::Commit request;
   size_t bytes = 0;            // Of memory, roughly.
   std::shared_ptr<Lane> lane;  // A writer's. The service's own have none, and pass a full disk.
   Settled settled = [](const auto& /*verdicts*/) {};
@@ -95,7 +95,7 @@ class Committer {
 
   std::vector<Queued> Take();
   // Moves its records into the commit, and leaves as many empty ones.
-  absl::Status Admit(Queued& queued, v1::RecordRequest& commit);
+  absl::Status Admit(Queued& queued, internal::Commit& commit);
 
   Destination& destination_;
   const NodeOptions& options_;

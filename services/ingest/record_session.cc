@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/model/record.h"
+#include "core/model/wire.h"
 #include "reel/limits.h"
 #include "services/access/policy.h"
 
@@ -27,15 +28,19 @@ bool Intake::has_room() const {
          unsent_.refusals_size() < kMaxRecordsPerRequest;
 }
 
-void Intake::Take(v1::RecordRequest request, size_t bytes, std::function<void()> wake) {
+void Intake::Take(std::string_view bytes, std::function<void()> wake) {
+  internal::Commit request;
+  if (!ParseQuietly(bytes, request)) {
+    return Close(InvalidArgument("the request is not a reel.v1.RecordRequest"));
+  }
   const size_t records = request.records_size();
   if (records > kMaxRecordsPerRequest)
     return Close(InvalidArgument("a request may carry {} records", kMaxRecordsPerRequest));
-  Request taken{bytes + kRecordOverhead * (records + 1), std::move(wake)};
+  Request taken{bytes.size() + kRecordOverhead * (records + 1), std::move(wake)};
   taken.verdicts.reserve(records);
   taken.shards.reserve(records);
   std::map<uint32_t, Submission> parts;
-  for (v1::Record& record : *request.mutable_records()) {
+  for (internal::Record& record : *request.mutable_records()) {
     absl::Status& allowed =
         taken.verdicts.emplace_back(Authorise(grant_, {Act::kRecord, record.match()}).status());
     if (!IsAWriters(record))

@@ -22,7 +22,7 @@ class Intake {
   // A writer that outruns the disk is held back here, and then by gRPC's flow control.
   bool has_room() const;
   // `wake` is called once, from any thread, when the request has been settled or has failed.
-  void Take(v1::RecordRequest request, size_t bytes, std::function<void()> wake);
+  void Take(internal::Commit request, size_t bytes, std::function<void()> wake);
   // It then takes nothing more, and ends with this once the rest has been reported.
   void Close(const absl::Status& outcome);
 

@@ -26,11 +26,11 @@ size_t Steward::room() const {
 }
 
 void Steward::Tend() {
-  v1::RecordRequest silent = Sweep(/*audible=*/true);
+  internal::Commit silent = Sweep(/*audible=*/true);
   if (!silent.records().empty()) Commit(silent).IgnoreError();
 }
 
-absl::StatusOr<std::vector<absl::Status>> Steward::Commit(v1::RecordRequest& commit) {
+absl::StatusOr<std::vector<absl::Status>> Steward::Commit(internal::Commit& commit) {
   absl::StatusOr<std::vector<Store::Outcome>> outcomes = keeper_.store()->Apply(commit);
   if (!outcomes.ok()) {
     keeper_.Fail(outcomes.status());
@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<absl::Status>> Steward::Commit(v1::RecordRequest& com
   return verdicts;
 }
 
-void Steward::Note(const v1::Record& record, const Store::Outcome& outcome) {
+void Steward::Note(const internal::Record& record, const Store::Outcome& outcome) {
   const std::string& match = record.match();
   const bool ended = !outcome.live && last_heard_.erase(match) > 0;
   if (!outcome.verdict.ok()) {
@@ -73,8 +73,8 @@ void Steward::Note(const v1::Record& record, const Store::Outcome& outcome) {
     options_.log({LogEntry::kInfo, "a match was deleted", {{"match", match}}});
 }
 
-v1::RecordRequest Steward::Sweep(bool audible) {
-  v1::RecordRequest silent;
+internal::Commit Steward::Sweep(bool audible) {
+  internal::Commit silent;
   const int64_t now_ms = options_.now_ms();
   if (swept_ms_ && now_ms - *swept_ms_ < kSweepMs) return silent;
   const int64_t passed_ms = now_ms - swept_ms_.value_or(now_ms);
@@ -105,7 +105,7 @@ v1::RecordRequest Steward::Sweep(bool audible) {
     heard_ms = listened_ms_;  // So that it is not proposed again while this is on its way.
     const absl::StatusOr<std::unique_ptr<StoredView>> view = store->View(match);
     if (!view.ok()) continue;
-    v1::Record& record = *silent.add_records();
+    internal::Record& record = *silent.add_records();
     record.set_match(match);
     Stamp(record, now_ms, options_.wall_ms());
     // The writer's last stamp, which may be from a clock that was ahead of this one.

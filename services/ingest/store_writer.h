@@ -31,14 +31,14 @@ class Steward final : public Destination {
   size_t room() const override;
 
   void Tend() override;
-  absl::StatusOr<std::vector<absl::Status>> Commit(v1::RecordRequest& commit) override;
+  absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
   // Looks after the store, and gives the records that would close silent matches. `audible` is
   // whether a writer's records would be getting here.
-  v1::RecordRequest Sweep(bool audible);
+  internal::Commit Sweep(bool audible);
 
  private:
-  void Note(const v1::Record& record, const Store::Outcome& outcome);
+  void Note(const internal::Record& record, const Store::Outcome& outcome);
 
   StoreKeeper& keeper_;
   const NodeOptions& options_;

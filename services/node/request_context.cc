@@ -76,7 +76,7 @@ absl::StatusOr<std::string> Caller::MintForPlayer(const std::string& match,
                                      .expires_ms = node_.wall_ms() + std::llround(seconds * 1000)});
 }
 
-absl::StatusOr<std::future<absl::Status>> Caller::Order(v1::Record record) {
+absl::StatusOr<std::future<absl::Status>> Caller::Order(internal::Record record) {
   match_ = record.match();
   REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kAdminister, match_}).status());
   REEL_RETURN_IF_ERROR(CheckName("the match's id", match_));

@@ -44,7 +44,7 @@ class Caller {
                                             double seconds);
 
   // Submits one of an admin's records. The call is woken when it has been settled.
-  absl::StatusOr<std::future<absl::Status>> Order(v1::Record record);
+  absl::StatusOr<std::future<absl::Status>> Order(internal::Record record);
   absl::StatusOr<std::unique_ptr<Backup>> BackUp(uint32_t shard);
 
   // Makes this the match to watch, though it has not been shown.

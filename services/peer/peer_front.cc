@@ -6,8 +6,8 @@
 #include "core/model/wire.h"
 #include "services/cluster/cluster.h"
 #include "services/cluster/wire.h"
-#include "services/net/front.h"
 #include "services/http/api.h"
+#include "services/net/front.h"
 #include "services/runtime/task_pool.h"
 
 namespace reel {
@@ -22,10 +22,10 @@ class PeerFront;
 // One call. What it does with its reply, it does on the pool, a step at a time.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(PeerFront& front, std::string subject, v1::PeerCall call)
+  Session(PeerFront& front, std::string subject, internal::PeerCall call)
       : front_(front), subject_(std::move(subject)), call_(std::move(call)) {}
 
-  void Hear(const v1::PeerAsk& ask);
+  void Hear(const internal::PeerAsk& ask);
   void Close();
 
  private:
@@ -36,7 +36,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   PeerFront& front_;
   const std::string subject_;
-  const v1::PeerCall call_;
+  const internal::PeerCall call_;
   Node::Place place_;
   std::optional<Caller> caller_;
   std::unique_ptr<Reply> reply_;
@@ -80,7 +80,7 @@ class PeerFront {
 
  private:
   void Hear(const Bus::Message& message) {
-    v1::PeerAsk ask;
+    internal::PeerAsk ask;
     if (!ParseQuietly(message.bytes, ask)) return;
     const std::string subject(message.reply);
     std::unique_lock lock(mutex_);
@@ -91,7 +91,7 @@ class PeerFront {
     lock.unlock();
     if (session != nullptr) return ask.hang_up() ? session->Close() : session->Hear(ask);
     if (ask.hang_up()) return;
-    v1::PeerTurn turn;
+    internal::PeerTurn turn;
     turn.set_turn(ask.turn());
     *turn.mutable_failure() = ToWire(Unavailable("it has forgotten the call"));
     bus.Publish(subject, turn.SerializeAsString());
@@ -103,14 +103,14 @@ class PeerFront {
   Bus::Subscription asks_;
 };
 
-void Session::Hear(const v1::PeerAsk& ask) {
+void Session::Hear(const internal::PeerAsk& ask) {
   std::string answer;
   {
     const std::lock_guard lock(mutex_);
     asked_ = std::chrono::steady_clock::now();
     wanted_ = wanted_ || (ask.turn() == turns_ && !ended_);
     if (wanted_) last_turn_ = {};
-    v1::PeerTurn nothing_yet;
+    internal::PeerTurn nothing_yet;
     nothing_yet.set_waiting(true);
     if (ask.again()) answer = wanted_ ? nothing_yet.SerializeAsString() : last_turn_;
   }
@@ -147,7 +147,7 @@ void Session::Run() {
     const absl::StatusOr<Reply::Turn> polled = Poll();
     const bool ended = !polled.ok() || polled->last;
     const bool ready = ended || polled->message != nullptr;
-    v1::PeerTurn turn;
+    internal::PeerTurn turn;
     turn.set_last(ended);
     if (!polled.ok()) *turn.mutable_failure() = ToWire(polled.status());
     if (polled.ok() && polled->message != nullptr) turn.set_message(*polled->message);

@@ -5,11 +5,11 @@
 
 #include "absl/strings/ascii.h"
 
-#include "core/query/highlights.h"
-#include "core/query/requests.h"
 #include "core/base/status.h"
 #include "core/model/topics.h"
 #include "core/model/wire.h"
+#include "core/query/highlights.h"
+#include "core/query/requests.h"
 #include "reel/limits.h"
 #include "services/read/page.h"
 #include "storage/db/keys.h"
@@ -64,14 +64,14 @@ absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest
   return info;
 }
 
-absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
-                                        const v1::ListMatchesRequest& request) {
-  Page<v1::ShardPage> page(request.page_size());
+absl::StatusOr<internal::ShardPage> ListShard(Caller& caller, uint32_t shard,
+                                              const v1::ListMatchesRequest& request) {
+  Page<internal::ShardPage> page(request.page_size());
   const std::string search = absl::AsciiStrToLower(request.search());
   size_t searched = 0;
   const auto add = [&](std::string_view token, GuardedView& match) -> absl::StatusOr<bool> {
     if (searched++ == kMaxSearchedMatches) return page.StopAt(token), false;
-    v1::ShardPage::Item item;
+    internal::ShardPage::Item item;
     v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
     v1::Summary& summary = *listing.mutable_summary();
     REEL_ASSIGN_OR_RETURN(summary, match.Summary());
@@ -87,7 +87,7 @@ absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
     summary.clear_tracks();
     item.set_created_ms(match.created_ms());
     item.set_page_token(std::string(token));
-    return page.Add(&v1::ShardPage::add_items, item, token);
+    return page.Add(&internal::ShardPage::add_items, item, token);
   };
   REEL_RETURN_IF_ERROR(caller.Browse(shard, request.player(), request.page_token(), add));
   return page.Finish();
@@ -130,9 +130,10 @@ absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
   REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kClips, request.match()}));
   REEL_RETURN_IF_ERROR(match->Summary().status());
   Page<v1::ListClipsResponse> page;
-  REEL_RETURN_IF_ERROR(match->VisitClips(request.page_token(), [&](const v1::StoredClip& stored) {
-    return page.Add(&v1::ListClipsResponse::add_clips, stored.clip(), stored.clip().name());
-  }));
+  REEL_RETURN_IF_ERROR(
+      match->VisitClips(request.page_token(), [&](const internal::StoredClip& stored) {
+        return page.Add(&v1::ListClipsResponse::add_clips, stored.clip(), stored.clip().name());
+      }));
   return page.Finish();
 }
 

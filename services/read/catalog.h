@@ -5,16 +5,16 @@
 
 #include "absl/status/statusor.h"
 
+#include "internal/cluster.pb.h"
 #include "reel/v1/catalog.pb.h"
-#include "reel/v1/cluster.pb.h"
 #include "reel/v1/service.pb.h"
 #include "services/node/request_context.h"
 
 namespace reel {
 
 absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request);
-absl::StatusOr<v1::ShardPage> ListShard(Caller& caller, uint32_t shard,
-                                        const v1::ListMatchesRequest& request);
+absl::StatusOr<internal::ShardPage> ListShard(Caller& caller, uint32_t shard,
+                                              const v1::ListMatchesRequest& request);
 absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
                                                   const v1::ListEventsRequest& request);
 absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,

@@ -13,16 +13,16 @@ constexpr Duration kLongestUnread(2000);
 // A feed's issues, as a holder makes them.
 class Relay final : public Feed::Source {
  public:
-  Relay(Cluster& cluster, v1::PeerCall call, const std::string& match, Watchers& watchers)
+  Relay(Cluster& cluster, internal::PeerCall call, const std::string& match, Watchers& watchers)
       : upstream_(cluster, std::move(call), match, [&watchers, match] { watchers.Wake(match); }) {}
 
   Cursor::Progress Next(Feed::Issue& issue) override {
     while (true) {
-      absl::StatusOr<std::optional<v1::PeerTurn>> polled = upstream_.Poll();
+      absl::StatusOr<std::optional<internal::PeerTurn>> polled = upstream_.Poll();
       if (polled.ok() && !*polled) return Cursor::Progress::kWaiting;
       if (!polled.ok() || (*polled)->last() || upstream_.unread() > kLongestUnread)
         return Cursor::Progress::kDone;
-      v1::PeerTurn& turn = **polled;
+      internal::PeerTurn& turn = **polled;
       messages_.push_back(std::make_shared<std::string>(std::move(*turn.mutable_message())));
       if (turn.has_insiders())
         insiders_ = std::make_shared<GuardedView::Players>(turn.insiders().players().begin(),
@@ -43,7 +43,7 @@ class Relay final : public Feed::Source {
 
 class Forwarded final : public Reply {
  public:
-  Forwarded(Caller& caller, v1::PeerCall call, std::string match)
+  Forwarded(Caller& caller, internal::PeerCall call, std::string match)
       : Reply(caller),
         cluster_(*caller.node().cluster()),
         call_(std::move(call)),
@@ -67,7 +67,7 @@ class Forwarded final : public Reply {
       seat_.reset();
       caller().metrics().viewers.Decrement();
     }
-    REEL_ASSIGN_OR_RETURN(std::optional<v1::PeerTurn> turn, upstream_->Poll());
+    REEL_ASSIGN_OR_RETURN(std::optional<internal::PeerTurn> turn, upstream_->Poll());
     if (!turn) return Turn();
     if (turn->has_seat()) {
       TakeSeat(turn->seat(), turn->after());
@@ -79,11 +79,11 @@ class Forwarded final : public Reply {
                 turn->last()};
   }
 
-  void TakeSeat(const v1::PeerTurn::Seat& offer, const v1::Bookmark& at) {
+  void TakeSeat(const internal::PeerTurn::Seat& offer, const internal::Bookmark& at) {
     upstream_.reset();
     if (!caller().watching()) caller().Watch();
     const auto relay = [&] {
-      v1::PeerCall call = call_;
+      internal::PeerCall call = call_;
       *call.mutable_grant() =
           ToWire(Grant{.scope = offer.everything() ? Scope::kAdmin : Scope::kSpectate,
                        .player = offer.insider(),
@@ -99,13 +99,13 @@ class Forwarded final : public Reply {
     seat_ ? caller().metrics().viewers.Increment() : GoOnAlone(at);
   }
 
-  void GoOnAlone(const v1::Bookmark& from) {
+  void GoOnAlone(const internal::Bookmark& from) {
     Upstream::Resume(call_, match_, from, /*relay=*/false);
     upstream_.emplace(cluster_, call_, match_, caller().wake());
   }
 
   Cluster& cluster_;
-  v1::PeerCall call_;
+  internal::PeerCall call_;
   const std::string match_;
   std::optional<Upstream> upstream_;  // It has one or the other.
   std::optional<Seat> seat_;
@@ -115,7 +115,7 @@ class Forwarded final : public Reply {
 
 std::unique_ptr<Reply> Forward(Caller& caller, uint32_t shard, const std::string& match,
                                std::string_view route, std::string request) {
-  v1::PeerCall call;
+  internal::PeerCall call;
   call.set_shard(shard);
   call.set_route(std::string(route));
   call.set_request(std::move(request));

@@ -5,9 +5,9 @@
 
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "services/cluster/wire.h"
 #include "services/read/catalog.h"
 #include "services/read/forwarded.h"
-#include "services/cluster/wire.h"
 #include "services/read/page.h"
 
 namespace reel {
@@ -30,11 +30,11 @@ class Listing final : public Reply {
  private:
   struct Part {
     bool used_up() const { return taken == page.items_size(); }
-    const v1::ShardPage::Item& next() const { return page.items(taken); }
+    const internal::ShardPage::Item& next() const { return page.items(taken); }
 
     uint32_t shard;
     std::unique_ptr<Reply> upstream;  // Until its page has come.
-    v1::ShardPage page;
+    internal::ShardPage page;
     int taken = 0;
   };
 
@@ -64,7 +64,7 @@ class Listing final : public Reply {
       if (!page.Add(&v1::ListMatchesResponse::add_matches, newest.next().listing(), "")) break;
       ++newest.taken;
     }
-    v1::ShardTokens rest;
+    internal::ShardTokens rest;
     for (const Part& part : parts_)
       (*rest.mutable_tokens())[part.shard] =
           part.used_up() ? part.page.next_page_token() : part.next().page_token();
@@ -81,7 +81,7 @@ class Listing final : public Reply {
 absl::StatusOr<std::unique_ptr<Reply>> ListMatches(Caller& caller,
                                                    const v1::ListMatchesRequest& request) {
   const Node& node = caller.node();
-  v1::ShardTokens from;
+  internal::ShardTokens from;
   const bool parsed = ParseQuietly(request.page_token(), from);
   if (!parsed || std::ranges::any_of(from.tokens(),
                                      [&](const auto& one) { return one.first >= node.shards(); }))

@@ -5,11 +5,11 @@
 #include <limits>
 #include <utility>
 
-#include "core/query/kill_cam.h"
-#include "core/query/requests.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/wire.h"
+#include "core/query/kill_cam.h"
+#include "core/query/requests.h"
 #include "reel/limits.h"
 #include "services/access/kill_cam_view.h"
 #include "services/cluster/wire.h"
@@ -64,7 +64,7 @@ class Viewer final : public Reader {
 
   bool quick() const override { return seat_.has_value(); }
 
-  void Annotate(v1::PeerTurn& turn) override {
+  void Annotate(internal::PeerTurn& turn) override {
     if (const Cursor::Position* at = seat_ ? seat_->position() : cursor_->position())
       *turn.mutable_after() = ToWire(*at);
     if (offer_) *turn.mutable_seat() = *offer_;
@@ -123,7 +123,7 @@ class Viewer final : public Reader {
 
   void OfferSeat() {
     const Feeds::Audience own = audience();
-    v1::PeerTurn::Seat& offer = offer_.emplace();
+    internal::PeerTurn::Seat& offer = offer_.emplace();
     offer.set_serial(own.serial);
     offer.set_everything(own.everything);
     offer.set_while_public(own.while_public);
@@ -136,7 +136,7 @@ class Viewer final : public Reader {
   std::unique_ptr<Cursor> cursor_;  // Null while it has a seat.
   std::optional<Seat> seat_;
   bool moved_ = false;
-  std::optional<v1::PeerTurn::Seat> offer_;
+  std::optional<internal::PeerTurn::Seat> offer_;
   std::shared_ptr<const GuardedView::Players> insiders_;  // Of a relay, as of its last read.
   std::shared_ptr<const GuardedView::Players> told_;
 };
@@ -281,14 +281,15 @@ class ClipViewer final : public Reader {
 
   absl::Status Find() {
     REEL_ASSIGN_OR_RETURN(const v1::Summary summary, view()->Summary());
-    REEL_RETURN_IF_ERROR(view()->VisitClips(request_.name(), [&](const v1::StoredClip& stored) {
-      if (stored.clip().name() != request_.name()) return false;
-      clip_ = stored.clip();
-      cursor_.emplace(
-          stored.has_own() ? std::shared_ptr<MatchView>(view()->ViewOf(stored)) : view(),
-          ReadRequest{.from = clip_.ticks().from(), .to = clip_.ticks().to(), .follow = true});
-      return false;
-    }));
+    REEL_RETURN_IF_ERROR(
+        view()->VisitClips(request_.name(), [&](const internal::StoredClip& stored) {
+          if (stored.clip().name() != request_.name()) return false;
+          clip_ = stored.clip();
+          cursor_.emplace(
+              stored.has_own() ? std::shared_ptr<MatchView>(view()->ViewOf(stored)) : view(),
+              ReadRequest{.from = clip_.ticks().from(), .to = clip_.ticks().to(), .follow = true});
+          return false;
+        }));
     if (cursor_ || summary.state() == v1::Summary::STATE_LIVE) return absl::OkStatus();
     return NotFound("match {} has no clip {} that is shared with this caller",
                     Quoted(request_.match()), Quoted(request_.name()));
@@ -313,7 +314,8 @@ absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::SpectateRe
                                   CursorRequest(SpectateRequest()));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ResumeRequest& request) {
+absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller,
+                                            const internal::ResumeRequest& request) {
   REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
   return std::make_unique<Viewer>(caller, std::move(match), request.match(),
                                   FromWire(request.from()), request.relay());

@@ -14,6 +14,6 @@ absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ReadReques
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::KillCamRequest& request);
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::SpectateRequest& request);
 absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ClipRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ResumeRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const internal::ResumeRequest& request);
 
 }  // namespace reel

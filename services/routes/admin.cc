@@ -3,8 +3,8 @@
 #include <future>
 #include <utility>
 
-#include "core/remote/routes.h"
 #include "core/base/status.h"
+#include "core/remote/routes.h"
 #include "services/read/forwarded.h"
 
 namespace reel {
@@ -17,7 +17,7 @@ class Order final : public Reply {
       : Reply(caller), verdict_(std::move(verdict)) {}
 
   static absl::StatusOr<std::unique_ptr<Reply>> Give(Caller& caller, const std::string& match,
-                                                     v1::Record record) {
+                                                     internal::Record record) {
     record.set_match(match);
     REEL_ASSIGN_OR_RETURN(std::future<absl::Status> verdict, caller.Order(std::move(record)));
     return std::make_unique<Order>(caller, std::move(verdict));
@@ -48,8 +48,8 @@ class BackupReply final : public Reply {
   const std::unique_ptr<Backup> backup_;
 };
 
-v1::Record::Pin PinOf(const auto& request) {
-  v1::Record::Pin pin;
+internal::Record::Pin PinOf(const auto& request) {
+  internal::Record::Pin pin;
   if (request.has_ticks()) *pin.mutable_ticks() = request.ticks();
   return pin;
 }
@@ -57,25 +57,25 @@ v1::Record::Pin PinOf(const auto& request) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Reply>> Pin(Caller& caller, const v1::PinRequest& request) {
-  v1::Record record;
+  internal::Record record;
   *record.mutable_pin() = PinOf(request);
   return Order::Give(caller, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> Unpin(Caller& caller, const v1::UnpinRequest& request) {
-  v1::Record record;
+  internal::Record record;
   *record.mutable_unpin() = PinOf(request);
   return Order::Give(caller, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> Publish(Caller& caller, const v1::PublishRequest& request) {
-  v1::Record record;
+  internal::Record record;
   record.mutable_publish()->set_is_public(request.is_public());
   return Order::Give(caller, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> Delete(Caller& caller, const v1::DeleteRequest& request) {
-  v1::Record record;
+  internal::Record record;
   record.mutable_remove()->set_force(request.force());
   return Order::Give(caller, request.match(), std::move(record));
 }

@@ -3,16 +3,16 @@
 #include <array>
 #include <utility>
 
-#include "core/remote/routes.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/wire.h"
-#include "services/routes/admin.h"
+#include "core/remote/routes.h"
+#include "services/cluster/wire.h"
 #include "services/read/catalog.h"
 #include "services/read/forwarded.h"
-#include "services/cluster/wire.h"
 #include "services/read/listing.h"
 #include "services/read/viewer.h"
+#include "services/routes/admin.h"
 
 namespace reel {
 namespace {
@@ -75,12 +75,13 @@ bool IsQuickKillCam(const Node& node, std::string_view bytes) {
   return store == nullptr || store->IsLight(request.match());
 }
 
-absl::StatusOr<v1::ShardPage> ListForPeer(Caller& caller, const v1::ListMatchesRequest& request) {
+absl::StatusOr<internal::ShardPage> ListForPeer(Caller& caller,
+                                                const v1::ListMatchesRequest& request) {
   return ListShard(caller, caller.forwarded().value_or(0), request);
 }
 
 constexpr std::array kPeerRoutes = {
-    Anywhere<kResumeRoute, v1::ResumeRequest, &View>(),
+    Anywhere<kResumeRoute, internal::ResumeRequest, &View>(),
     Anywhere<kListShardRoute, v1::ListMatchesRequest,
              &Answer<v1::ListMatchesRequest, ListForPeer>::Start>(),
 };

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "reel/v1/cluster.pb.h"
+#include "internal/cluster.pb.h"
 #include "services/node/request_context.h"
 
 namespace reel {
@@ -29,7 +29,7 @@ class Reply {
   virtual bool quick() const { return false; }
 
   // Adds what another node needs to know of the turn that was just given.
-  virtual void Annotate(v1::PeerTurn& /*turn*/) {}
+  virtual void Annotate(internal::PeerTurn& /*turn*/) {}
 
  protected:
   static Turn TurnOf(const google::protobuf::MessageLite& response, bool last) {

@@ -58,7 +58,7 @@ absl::StatusOr<std::vector<std::string>> KeysOfRuns(const Database& database,
 }
 
 absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std::string& match,
-                           const v1::StoredMatch& entry, ChunkSink& sink) {
+                           const internal::StoredMatch& entry, ChunkSink& sink) {
   const std::string data = keys::Data(entry.serial());
   const auto load = [&](const std::string& key) -> absl::StatusOr<std::string> {
     REEL_ASSIGN_OR_RETURN(std::optional<std::string> value, database.Get(key));
@@ -88,7 +88,8 @@ absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std
   return tally;
 }
 
-v1::Run StubOf(const std::vector<Chunk>& chunks, const v1::ArchivedFile& file, uint64_t offset) {
+v1::Run StubOf(const std::vector<Chunk>& chunks, const internal::ArchivedFile& file,
+               uint64_t offset) {
   Chunk whole{chunks.front().envelope};
   whole.envelope.last_tick = chunks.back().envelope.last_tick;
   v1::Run stub = RunOf(whole);
@@ -105,7 +106,7 @@ v1::Run StubOf(const std::vector<Chunk>& chunks, const v1::ArchivedFile& file, u
   return stub;
 }
 
-absl::StatusOr<Tally> AddStubs(InputBytes& file, v1::Record::Archive& record) {
+absl::StatusOr<Tally> AddStubs(InputBytes& file, internal::Record::Archive& record) {
   REEL_ASSIGN_OR_RETURN(const FileContents contents, ReadContents(file, Scan::kIfDamaged));
   if (contents.index.entries_size() > kMaxArchivedRuns)
     return ResourceExhausted("an archived match may have {} runs of chunks", kMaxArchivedRuns);
@@ -125,7 +126,8 @@ absl::StatusOr<Tally> AddStubs(InputBytes& file, v1::Record::Archive& record) {
 }  // namespace
 
 absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const std::string& match,
-                            const v1::StoredMatch& entry, const std::filesystem::path& scratch) {
+                            const internal::StoredMatch& entry,
+                            const std::filesystem::path& scratch) {
   std::string name = scratch / ".packing-XXXXXX";
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0) return ScratchFailure();
@@ -148,7 +150,7 @@ absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const st
   REEL_RETURN_IF_ERROR(stored.status());
 
   REEL_ASSIGN_OR_RETURN(const std::string hash, Sha256Of(*packed.file));
-  v1::ArchivedFile& file = *packed.record.mutable_file();
+  internal::ArchivedFile& file = *packed.record.mutable_file();
   file.set_edition(entry.chunks_edition());
   file.set_hash(keys::Number(hash));
   file.set_bytes(size);
@@ -158,16 +160,16 @@ absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const st
 }
 
 absl::StatusOr<std::string> WriteCard(const Database& database, const std::string& match,
-                                      const v1::StoredMatch& entry,
-                                      const v1::Record::Archive* record) {
+                                      const internal::StoredMatch& entry,
+                                      const internal::Record::Archive* record) {
   constexpr int kLevel = 3;
-  v1::Card card;
+  internal::Card card;
   card.set_store_format(kStoreFormat);
   card.set_match(match);
   *card.mutable_entry() = entry;
   const auto add = [&](std::string_view key, std::string_view value) {
     if (IsCopy(key)) return true;
-    v1::Pair& pair = *card.add_pairs();
+    internal::Pair& pair = *card.add_pairs();
     pair.set_key(key.data(), key.size());
     pair.set_value(value.data(), value.size());
     return true;
@@ -185,11 +187,11 @@ absl::StatusOr<std::string> WriteCard(const Database& database, const std::strin
   return FrameBlock(BlockKind::kCard, Compress(card.SerializeAsString(), kLevel));
 }
 
-absl::StatusOr<v1::Card> ReadCard(std::string bytes) {
+absl::StatusOr<internal::Card> ReadCard(std::string bytes) {
   REEL_ASSIGN_OR_RETURN(const std::optional<Block> block,
                         ReadBlock(*InputBytes::InMemory(std::move(bytes), ""), 0));
   const absl::StatusOr<std::string> body = Decompress(block ? block->body : "", kMaxBlockBytes);
-  v1::Card card;
+  internal::Card card;
   if (!body.ok() || !ParseQuietly(*body, card)) return DataLoss("it is damaged");
   REEL_RETURN_IF_ERROR(RefuseIfNewer(card.store_format(), "it"));
   return card;

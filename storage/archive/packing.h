@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "reel/v1/record.pb.h"
+#include "internal/journal.pb.h"
 #include "storage/archive/archive.h"
 #include "storage/db/database.h"
 
@@ -18,18 +18,19 @@ inline constexpr int kMaxArchivedRuns = 40'000;
 
 struct Packed {
   std::shared_ptr<InputBytes> file;  // It has no name, and goes when this does.
-  v1::Record::Archive record;
+  internal::Record::Archive record;
 };
 
 // Writes every chunk that the match has, here or in the archive, to a file in `scratch`, and reads
 // them all back. It fails as Unavailable if trying again may help.
 absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const std::string& match,
-                            const v1::StoredMatch& entry, const std::filesystem::path& scratch);
+                            const internal::StoredMatch& entry,
+                            const std::filesystem::path& scratch);
 
 // Of the match as it is or, given the record, as that will leave it.
 absl::StatusOr<std::string> WriteCard(const Database& database, const std::string& match,
-                                      const v1::StoredMatch& entry,
-                                      const v1::Record::Archive* record);
-absl::StatusOr<v1::Card> ReadCard(std::string bytes);
+                                      const internal::StoredMatch& entry,
+                                      const internal::Record::Archive* record);
+absl::StatusOr<internal::Card> ReadCard(std::string bytes);
 
 }  // namespace reel

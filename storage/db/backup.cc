@@ -3,7 +3,7 @@
 #include "core/base/status.h"
 #include "core/file/file_blocks.h"
 #include "core/model/wire.h"
-#include "reel/v1/store.pb.h"
+#include "internal/store.pb.h"
 #include "storage/db/directory.h"
 
 namespace reel {
@@ -21,7 +21,7 @@ absl::StatusOr<std::string> Backup::Next() {
 }
 
 absl::Status Backup::ReadPage() {
-  v1::BackupPage page;
+  internal::BackupPage page;
   page.set_store_format(kStoreFormat);
   page.set_number(pages_);
   page.set_last(true);
@@ -33,7 +33,7 @@ absl::Status Backup::ReadPage() {
                                           page.set_last(false);
                                           return false;
                                         }
-                                        v1::Pair& pair = *page.add_pairs();
+                                        internal::Pair& pair = *page.add_pairs();
                                         pair.set_key(key.data(), key.size());
                                         pair.set_value(value.data(), value.size());
                                         bytes += key.size() + value.size();

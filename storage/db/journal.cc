@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/port/input_bytes.h"
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "core/port/input_bytes.h"
 #include "storage/db/directory.h"
 #include "storage/db/keys.h"
 
@@ -35,14 +35,14 @@ uint64_t Journal::Reached(const std::filesystem::path& directory) {
 }
 
 absl::Status Journal::Replay(
-    const std::function<absl::Status(const v1::RecordRequest&, uint64_t)>& apply, bool skip_lost) {
+    const std::function<absl::Status(const internal::Commit&, uint64_t)>& apply, bool skip_lost) {
   const auto lost_before = [&](uint64_t position) {
     return DataLoss("its journal has lost {} records", position - end_);
   };
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> start, database_.Get(keys::kJournalStart));
   end_ = keys::Number(start.value_or(""));
   absl::Status status;
-  v1::RecordRequest commit;
+  internal::Commit commit;
   REEL_RETURN_IF_ERROR(
       database_.Scan(keys::kJournal, keys::Join("", end_), Direction::kForward,
                      [&](std::string_view key, std::string_view value) {
@@ -62,7 +62,7 @@ absl::Status Journal::Replay(
   return status.ok() && end_ < reached ? lost_before(reached) : status;
 }
 
-absl::Status Journal::Append(const v1::RecordRequest& records) {
+absl::Status Journal::Append(const internal::Commit& records) {
   const std::string reached = keys::Join("", end_, ~end_);
   std::ignore = pwrite(reached_file_, reached.data(), reached.size(), 0);
   records.SerializeToString(&bytes_);

@@ -9,7 +9,7 @@
 
 #include "absl/status/status.h"
 
-#include "reel/v1/record.pb.h"
+#include "internal/journal.pb.h"
 #include "storage/db/database.h"
 
 namespace reel {
@@ -25,12 +25,12 @@ class Journal {
 
   // Comes first. Gives each commit in order, with its first record's position. It fails if any is
   // missing, unless it is told to skip those; all of the journal must then be trimmed.
-  absl::Status Replay(const std::function<absl::Status(const v1::RecordRequest&, uint64_t)>& apply,
+  absl::Status Replay(const std::function<absl::Status(const internal::Commit&, uint64_t)>& apply,
                       bool skip_lost);
 
   uint64_t end() const { return end_; }
   // Synced before it returns.
-  absl::Status Append(const v1::RecordRequest& records);
+  absl::Status Append(const internal::Commit& records);
   // Forgets the commits that lie wholly before this position.
   absl::Status Trim(uint64_t position);
 

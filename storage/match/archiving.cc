@@ -3,14 +3,14 @@
 
 #include "core/base/status.h"
 #include "core/model/wire.h"
-#include "storage/match/change.h"
 #include "storage/db/keys.h"
 #include "storage/db/note_writer.h"
+#include "storage/match/change.h"
 
 namespace reel {
 
-void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive) {
-  v1::StoredMatch& entry = bench.match.entry();
+void ArchiveMatch(const Workbench& bench, const internal::Record::Archive& archive) {
+  internal::StoredMatch& entry = bench.match.entry();
   entry.clear_bucket_edition();  // Either way, the bucket now has a file that is not needed.
   if (!bench.match.exists() || bench.match.live() || !NeedsFile(entry) ||
       archive.file().edition() != entry.chunks_edition())
@@ -23,14 +23,14 @@ void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive) {
   MarkWaste(bench);
 }
 
-absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card) {
-  v1::StoredMatch& entry = bench.match.entry();
+absl::Status AdoptMatch(const Workbench& bench, const internal::Card& card) {
+  internal::StoredMatch& entry = bench.match.entry();
   const bool replaces = Supersedes(card.entry(), entry);
   if (!replaces && (bench.match.exists() || entry.deleted()))
     return AlreadyExists("its id is taken");
   std::set<std::string> players;
   absl::StatusOr<MatchHeader> header = DataLoss("it has lost its header");
-  for (const v1::Pair& pair : card.pairs()) {
+  for (const internal::Pair& pair : card.pairs()) {
     if (pair.key() == keys::Header("")) header = UnpackHeader(pair.value());
     if (v1::Event event;
         pair.key().starts_with(keys::Events("")) && ParseQuietly(pair.value(), event))
@@ -54,7 +54,7 @@ absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card) {
   entry.set_serial(serial);
   entry.mutable_ledger()->mutable_summary()->clear_players();  // Cards before format 3 list them.
   NoteWriter notes(bench.batch, serial);
-  for (const v1::Pair& pair : card.pairs()) {
+  for (const internal::Pair& pair : card.pairs()) {
     bench.batch.Put(keys::Data(serial) + pair.key(), pair.value());
     notes.WriteCopies(pair.key(), pair.value());
   }

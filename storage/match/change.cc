@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/model/ledger.h"
 #include "core/model/notes.h"
 #include "core/model/run.h"
-#include "core/base/status.h"
-#include "core/base/text.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
 #include "storage/db/keys.h"
@@ -17,11 +17,11 @@
 namespace reel {
 namespace {
 
-using FormerWriter = v1::StoredMatch::FormerWriter;
+using FormerWriter = internal::StoredMatch::FormerWriter;
 
-v1::Moment MomentOf(const v1::StoredMatch& entry) {
+internal::Moment MomentOf(const internal::StoredMatch& entry) {
   const v1::Summary& summary = entry.ledger().summary();
-  v1::Moment moment;
+  internal::Moment moment;
   moment.set_state(summary.state());
   if (summary.has_ticks()) moment.set_last_tick(summary.ticks().to());
   moment.set_bytes(summary.bytes());
@@ -42,7 +42,7 @@ Tick Reach(const Edges& edges) {
 
 class Change {
  public:
-  Change(const Workbench& bench, const v1::Record& record)
+  Change(const Workbench& bench, const internal::Record& record)
       : bench_(bench), match_(bench.match), entry_(match_.entry()), record_(record) {}
 
   absl::Status Apply() {
@@ -78,7 +78,7 @@ class Change {
 
   absl::Status Alter() {
     const int64_t second = record_.received_ms() / 1000;
-    std::optional<v1::Moment> before;
+    std::optional<internal::Moment> before;
     if (second > entry_.changed_second()) before = MomentOf(entry_);
     const bool was_live = match_.live();
 
@@ -108,20 +108,20 @@ class Change {
 
   absl::Status Dispatch() {
     switch (record_.change_case()) {
-      case v1::Record::kAbandon:
+      case internal::Record::kAbandon:
         if (entry_.heard_ms() <= record_.abandon().silent_since_ms())
           Move(v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
         return absl::OkStatus();
-      case v1::Record::kPin:
+      case internal::Record::kPin:
         return PinTicks(bench_, record_.pin());
-      case v1::Record::kUnpin:
+      case internal::Record::kUnpin:
         return UnpinTicks(bench_, record_.unpin());
-      case v1::Record::kPublish:
+      case internal::Record::kPublish:
         entry_.mutable_ledger()->mutable_summary()->set_is_public(record_.publish().is_public());
         return absl::OkStatus();
-      case v1::Record::kRemove:
+      case internal::Record::kRemove:
         return DeleteMatch(bench_, record_.remove().force());
-      case v1::Record::kExpire:
+      case internal::Record::kExpire:
         return ExpireMatch(bench_, record_.expire());
       default:
         break;
@@ -150,20 +150,20 @@ class Change {
 
   absl::Status Obey() {
     switch (record_.change_case()) {
-      case v1::Record::kClaim:
+      case internal::Record::kClaim:
         return Claim();
-      case v1::Record::kChunks:
+      case internal::Record::kChunks:
         return Append();
-      case v1::Record::kClipChunks:
+      case internal::Record::kClipChunks:
         return AppendToClip();
-      case v1::Record::kShare:
+      case internal::Record::kShare:
         return Share();
-      case v1::Record::kKillCam:
+      case internal::Record::kKillCam:
         return record_.late() || complete() ? absl::OkStatus()
                                             : KeepKillCamPiece(bench_, record_.kill_cam());
-      case v1::Record::kEnd:
+      case internal::Record::kEnd:
         return End();
-      case v1::Record::kHeartbeat:
+      case internal::Record::kHeartbeat:
         return absl::OkStatus();
       default:
         return Unimplemented("this service does not know the record's kind");
@@ -383,7 +383,7 @@ class Change {
   absl::Status Share() {
     const v1::Record::Share& share = record_.share();
     REEL_RETURN_IF_ERROR(Validate(FromWire(share.clip())));
-    v1::StoredClip stored;
+    internal::StoredClip stored;
     *stored.mutable_clip() = share.clip();
     stored.set_received_ms(record_.received_ms());
     stored.set_writer(record_.writer());
@@ -392,7 +392,7 @@ class Change {
   }
 
   void KeepTags() {
-    v1::StoredTags tags;
+    internal::StoredTags tags;
     *tags.mutable_tags() = summary().tags();
     entry_.set_tag_changes(entry_.tag_changes() + 1);
     match_.Put(bench_.batch, keys::Tags(data(), entry_.tag_changes()), tags.SerializeAsString());
@@ -413,16 +413,16 @@ class Change {
 
   const Workbench& bench_;
   HotMatch& match_;
-  v1::StoredMatch& entry_;
-  const v1::Record& record_;
+  internal::StoredMatch& entry_;
+  const internal::Record& record_;
   FormerWriter* former_ = nullptr;  // Null unless the record is of one.
   bool altered_file_ = false;
 };
 
 }  // namespace
 
-absl::Status ApplyChange(const Workbench& bench, const v1::Record& record) {
-  v1::StoredMatch& entry = bench.match.entry();
+absl::Status ApplyChange(const Workbench& bench, const internal::Record& record) {
+  internal::StoredMatch& entry = bench.match.entry();
   const uint64_t last_log_entry = entry.last_log_entry();
   absl::Status verdict = Change(bench, record).Apply();
 

@@ -3,7 +3,7 @@
 
 #include "absl/status/status.h"
 
-#include "reel/v1/record.pb.h"
+#include "internal/journal.pb.h"
 #include "storage/match/hot_match.h"
 
 namespace reel {
@@ -13,18 +13,18 @@ namespace reel {
 struct Workbench {
   const Database& database;
   Batch& batch;
-  v1::Totals& totals;
+  internal::Totals& totals;
   HotMatch& match;
 };
 
 // Gives the record's verdict, or else Unavailable if the database has failed.
-absl::Status ApplyChange(const Workbench& bench, const v1::Record& record);
+absl::Status ApplyChange(const Workbench& bench, const internal::Record& record);
 
 // In removal.cc, for a match that exists.
-absl::Status PinTicks(const Workbench& bench, const v1::Record::Pin& pin);
-absl::Status UnpinTicks(const Workbench& bench, const v1::Record::Pin& pin);
+absl::Status PinTicks(const Workbench& bench, const internal::Record::Pin& pin);
+absl::Status UnpinTicks(const Workbench& bench, const internal::Record::Pin& pin);
 absl::Status DeleteMatch(const Workbench& bench, bool force);
-absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expire);
+absl::Status ExpireMatch(const Workbench& bench, const internal::Record::Expire& expire);
 // Has the space of what the batch deletes given back.
 void MarkWaste(const Workbench& bench);
 
@@ -38,7 +38,7 @@ void DeleteKillCams(Batch& batch, uint64_t serial);
 absl::Status DeleteRetiredKillCams(const Database& database, int64_t before_second, Batch& batch);
 
 // In archiving.cc.
-void ArchiveMatch(const Workbench& bench, const v1::Record::Archive& archive);
-absl::Status AdoptMatch(const Workbench& bench, const v1::Card& card);
+void ArchiveMatch(const Workbench& bench, const internal::Record::Archive& archive);
+absl::Status AdoptMatch(const Workbench& bench, const internal::Card& card);
 
 }  // namespace reel

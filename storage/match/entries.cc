@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "storage/db/directory.h"
-#include "storage/match/hot_match.h"
 #include "storage/db/keys.h"
 #include "storage/db/note_writer.h"
 #include "storage/db/runs.h"
+#include "storage/match/hot_match.h"
 
 namespace reel {
 
-absl::Status RewriteEntries(Database& database, v1::Totals& totals, const EntryChange& change) {
+absl::Status RewriteEntries(Database& database, internal::Totals& totals,
+                            const EntryChange& change) {
   Batch batch;
   for (const std::string_view queue :
        {keys::kLive, keys::kOldest, keys::kOutdated, keys::kUnarchived})
@@ -18,7 +19,7 @@ absl::Status RewriteEntries(Database& database, v1::Totals& totals, const EntryC
   totals.clear_stored_bytes();
   totals.clear_expirable_bytes();
 
-  const auto rewrite = [&](const std::string& id, v1::StoredMatch& entry) {
+  const auto rewrite = [&](const std::string& id, internal::StoredMatch& entry) {
     REEL_RETURN_IF_ERROR(change(id, entry, batch));
     batch.Put(keys::Match(id), entry.SerializeAsString());
     for (const std::string& key : {QueueKey(id, entry), BucketKey(id, entry)}) {
@@ -30,8 +31,8 @@ absl::Status RewriteEntries(Database& database, v1::Totals& totals, const EntryC
     return database.Write(batch);
   };
   absl::Status status;
-  REEL_RETURN_IF_ERROR(ScanMessages<v1::StoredMatch>(
-      database, keys::kMatches, "", [&](std::string_view id, v1::StoredMatch& entry) {
+  REEL_RETURN_IF_ERROR(ScanMessages<internal::StoredMatch>(
+      database, keys::kMatches, "", [&](std::string_view id, internal::StoredMatch& entry) {
         status = rewrite(std::string(id), entry);
         return status.ok();
       }));
@@ -43,8 +44,8 @@ absl::Status RewriteEntries(Database& database, v1::Totals& totals, const EntryC
   return database.Flush();
 }
 
-absl::Status UpgradeKeys(Database& database, v1::Totals& totals) {
-  const auto upgrade = [&](const std::string& /*id*/, v1::StoredMatch& entry, Batch& batch) {
+absl::Status UpgradeKeys(Database& database, internal::Totals& totals) {
+  const auto upgrade = [&](const std::string& /*id*/, internal::StoredMatch& entry, Batch& batch) {
     if (entry.serial() == 0) return absl::OkStatus();
     entry.mutable_ledger()->mutable_summary()->clear_players();
     entry.set_last_log_entry(totals.place().sequence());

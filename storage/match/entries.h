@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "reel/v1/store.pb.h"
+#include "internal/store.pb.h"
 #include "storage/db/database.h"
 
 namespace reel {
@@ -12,10 +12,11 @@ namespace reel {
 // Lets `change` alter each entry, and add to the batch that it is written in. It then makes afresh
 // all that follows from the entries: the queues that list them, and the totals of their bytes.
 using EntryChange =
-    std::function<absl::Status(const std::string& id, v1::StoredMatch& entry, Batch& batch)>;
-absl::Status RewriteEntries(Database& database, v1::Totals& totals, const EntryChange& change);
+    std::function<absl::Status(const std::string& id, internal::StoredMatch& entry, Batch& batch)>;
+absl::Status RewriteEntries(Database& database, internal::Totals& totals,
+                            const EntryChange& change);
 
 // Brings the keys of an older format up to kStoreFormat. If it is cut off, it can be done again.
-absl::Status UpgradeKeys(Database& database, v1::Totals& totals);
+absl::Status UpgradeKeys(Database& database, internal::Totals& totals);
 
 }  // namespace reel

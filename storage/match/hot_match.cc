@@ -4,9 +4,9 @@
 #include <span>
 #include <utility>
 
-#include "core/model/run.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/run.h"
 #include "core/model/wire.h"
 #include "storage/db/keys.h"
 
@@ -20,7 +20,7 @@ size_t MemoryOf(const Chunk& chunk) {
 
 }  // namespace
 
-HotMatch::HotMatch(std::string id, v1::StoredMatch entry)
+HotMatch::HotMatch(std::string id, internal::StoredMatch entry)
     : id_(std::move(id)),
       entry_(std::move(entry)),
       queue_key_(QueueKey(id_, entry_)),
@@ -50,7 +50,7 @@ bool HotMatch::has_unsealed(TrackId track) const {
   return found != tails_.end() && found->second.sealed < found->second.chunks.size();
 }
 
-void HotMatch::Seal(Batch& batch, v1::Totals& totals) {
+void HotMatch::Seal(Batch& batch, internal::Totals& totals) {
   const std::string data = keys::Data(entry_.serial());
   for (auto& [track, tail] : tails_) {
     for (const v1::Run& run : RunsOf(std::span(tail.chunks).subspan(tail.sealed)))
@@ -96,26 +96,26 @@ void HotMatch::KeepNothing() {
   memory_bytes_ = 0;
 }
 
-std::string QueueKey(const std::string& id, const v1::StoredMatch& entry) {
+std::string QueueKey(const std::string& id, const internal::StoredMatch& entry) {
   if (IsLive(entry)) return keys::Live(id);
   if (entry.serial() == 0 || entry.ledger().summary().pinned() || entry.only_pins()) return "";
   return keys::Join(keys::kOldest, entry.closed_second(), entry.serial());
 }
 
-uint64_t ExpirableBytes(const v1::StoredMatch& entry) {
+uint64_t ExpirableBytes(const internal::StoredMatch& entry) {
   return QueueKey("", entry).starts_with(keys::kOldest) ? entry.stored_bytes() : 0;
 }
 
-std::string BucketKey(const std::string& id, const v1::StoredMatch& entry) {
+std::string BucketKey(const std::string& id, const internal::StoredMatch& entry) {
   if (IsLive(entry) || entry.bucket_edition() == entry.edition()) return "";
   // New chunks can wait for company, but what has been deleted or trimmed must go at once.
   const bool can_wait = NeedsFile(entry) && !(entry.has_file() && entry.trimmed());
   return keys::Join(can_wait ? keys::kUnarchived : keys::kOutdated, entry.edition() / 1000) + id;
 }
 
-absl::StatusOr<v1::StoredMatch> LoadEntry(const Database& database, const std::string& id) {
+absl::StatusOr<internal::StoredMatch> LoadEntry(const Database& database, const std::string& id) {
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> bytes, database.Get(keys::Match(id)));
-  v1::StoredMatch entry;
+  internal::StoredMatch entry;
   if (bytes && !ParseQuietly(*bytes, entry))
     return DataLoss("the entry of match {} is damaged", Quoted(id));
   return entry;

@@ -2,11 +2,11 @@
 // ends.
 #include <algorithm>
 
-#include "core/model/checks.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "storage/match/change.h"
+#include "core/model/checks.h"
 #include "storage/db/keys.h"
+#include "storage/match/change.h"
 
 namespace reel {
 
@@ -14,7 +14,7 @@ absl::Status KeepKillCamPiece(const Workbench& bench, const v1::KillCamPiece& pi
   REEL_RETURN_IF_ERROR(CheckName("a kill cam's victim", piece.victim()));
   REEL_RETURN_IF_ERROR(CheckTick(piece.death_tick()));
   REEL_RETURN_IF_ERROR(CheckTick(piece.keep_from_tick()));
-  v1::StoredMatch& entry = bench.match.entry();
+  internal::StoredMatch& entry = bench.match.entry();
   const std::string all = keys::KillCams(entry.serial());
   const Tick keep_from = std::max(entry.kill_cams_from_tick(), piece.keep_from_tick());
   if (keep_from > entry.kill_cams_from_tick())
@@ -27,7 +27,7 @@ absl::Status KeepKillCamPiece(const Workbench& bench, const v1::KillCamPiece& pi
 }
 
 void RetireKillCams(const Workbench& bench, int64_t second) {
-  const v1::StoredMatch& entry = bench.match.entry();
+  const internal::StoredMatch& entry = bench.match.entry();
   if (entry.has_kill_cams_from_tick())
     bench.batch.Put(keys::Join(keys::kSpentKillCams, second, entry.serial()), bench.match.id());
 }
@@ -44,7 +44,8 @@ absl::Status DeleteRetiredKillCams(const Database& database, int64_t before_seco
     batch.Delete(keys::Join(keys::kSpentKillCams, second, serial));
 
     // A match that was abandoned may have been resumed since, and may have closed again.
-    const v1::StoredMatch entry = LoadEntry(database, std::string(id)).value_or(v1::StoredMatch());
+    const internal::StoredMatch entry =
+        LoadEntry(database, std::string(id)).value_or(internal::StoredMatch());
     const bool is_same_match = entry.serial() == serial;
     if (is_same_match && IsLive(entry)) return true;
     if (is_same_match && entry.changed_second() > second) {

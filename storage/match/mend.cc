@@ -7,10 +7,10 @@
 #include "core/model/ledger.h"
 #include "core/model/notes.h"
 #include "core/model/run.h"
-#include "storage/match/entries.h"
 #include "storage/db/keys.h"
 #include "storage/db/note_writer.h"
 #include "storage/db/runs.h"
+#include "storage/match/entries.h"
 
 namespace reel {
 namespace {
@@ -69,7 +69,7 @@ absl::Status RewriteListing(const Database& database, uint64_t serial, Batch& ba
   return absl::OkStatus();
 }
 
-absl::Status MendData(const Database& database, v1::StoredMatch& entry, Batch& batch) {
+absl::Status MendData(const Database& database, internal::StoredMatch& entry, Batch& batch) {
   entry.set_lost_data(true);
   REEL_ASSIGN_OR_RETURN(const std::vector<TickRange> left,
                         TicksLeft(database, keys::Data(entry.serial())));
@@ -104,9 +104,10 @@ absl::StatusOr<uint64_t> NewestSerial(const Database& database, uint64_t at_most
   return serial;
 }
 
-absl::StatusOr<Losses> Mend(Database& database, v1::Totals& totals, std::span<const Hole> holes) {
+absl::StatusOr<Losses> Mend(Database& database, internal::Totals& totals,
+                            std::span<const Hole> holes) {
   Losses losses;
-  const auto mend = [&](const std::string& id, v1::StoredMatch& entry, Batch& batch) {
+  const auto mend = [&](const std::string& id, internal::StoredMatch& entry, Batch& batch) {
     const uint64_t serial = entry.serial();
     if (serial == 0) return absl::OkStatus();
     absl::Status status;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reel/v1/store.pb.h"
+#include "internal/store.pb.h"
 #include "storage/db/bad_blocks.h"
 #include "storage/db/database.h"
 
@@ -22,6 +22,7 @@ struct Losses {
 };
 
 // No match may be hot meanwhile.
-absl::StatusOr<Losses> Mend(Database& database, v1::Totals& totals, std::span<const Hole> holes);
+absl::StatusOr<Losses> Mend(Database& database, internal::Totals& totals,
+                            std::span<const Hole> holes);
 
 }  // namespace reel

@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/status.h"
 #include "core/model/ledger.h"
 #include "core/model/run.h"
-#include "core/base/status.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
-#include "storage/match/change.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
+#include "storage/match/change.h"
 
 namespace reel {
 namespace {
@@ -109,7 +109,7 @@ class Trimmer {
       const bool is_event = key.starts_with(events) || key.starts_with(keys::Topics(""));
       if (v1::Event event; is_event && ParseQuietly(value, event))
         return event.type() == kSegment || within({event.tick(), event.tick()}, kept_);
-      if (v1::StoredClip clip; key.starts_with(clips) && ParseQuietly(value, clip)) {
+      if (internal::StoredClip clip; key.starts_with(clips) && ParseQuietly(value, clip)) {
         if (!within(FromWire(clip.clip().ticks()), pins)) return false;
         if (clip.has_own()) filtered.insert(keys::ClipData("", clip.writer(), clip.own()));
         return true;
@@ -149,7 +149,7 @@ void MarkWaste(const Workbench& bench) {
                   keys::Join("", bench.match.entry().applied()));
 }
 
-absl::Status PinTicks(const Workbench& bench, const v1::Record::Pin& pin) {
+absl::Status PinTicks(const Workbench& bench, const internal::Record::Pin& pin) {
   v1::Summary& summary = SummaryOf(bench);
   if (!pin.has_ticks()) {
     summary.set_pinned(true);
@@ -173,7 +173,7 @@ absl::Status PinTicks(const Workbench& bench, const v1::Record::Pin& pin) {
   return absl::OkStatus();
 }
 
-absl::Status UnpinTicks(const Workbench& bench, const v1::Record::Pin& pin) {
+absl::Status UnpinTicks(const Workbench& bench, const internal::Record::Pin& pin) {
   v1::Summary& summary = SummaryOf(bench);
   const TickRange ticks = pin.has_ticks() ? FromWire(pin.ticks()) : TickRange{0, kMaxTick};
   Repeated<v1::TickRange>& clips = *summary.mutable_pinned_clips();
@@ -189,7 +189,7 @@ absl::Status UnpinTicks(const Workbench& bench, const v1::Record::Pin& pin) {
 }
 
 absl::Status DeleteMatch(const Workbench& bench, bool force) {
-  v1::StoredMatch& entry = bench.match.entry();
+  internal::StoredMatch& entry = bench.match.entry();
   const v1::Summary& summary = entry.ledger().summary();
   if (!force && (summary.pinned() || !summary.pinned_clips().empty()))
     return FailedPrecondition("it has pins; unpin it, or delete it by force");
@@ -223,15 +223,15 @@ absl::Status DeleteMatch(const Workbench& bench, bool force) {
   return absl::OkStatus();
 }
 
-absl::Status ExpireMatch(const Workbench& bench, const v1::Record::Expire& expire) {
-  v1::StoredMatch& entry = bench.match.entry();
+absl::Status ExpireMatch(const Workbench& bench, const internal::Record::Expire& expire) {
+  internal::StoredMatch& entry = bench.match.entry();
   v1::Summary& summary = SummaryOf(bench);
   // It was chosen a moment ago, and may have been pinned or resumed since.
   if (bench.match.live() || summary.pinned() ||
       (expire.serial() != 0 && expire.serial() != entry.serial()))
     return absl::OkStatus();
   if (!entry.trimmed()) {
-    v1::Record::Pin pin;
+    internal::Record::Pin pin;
     for (const v1::TickRange& highlight : expire.highlights()) {
       *pin.mutable_ticks() = highlight;
       PinTicks(bench, pin).IgnoreError();

@@ -7,11 +7,11 @@
 #include "core/base/text.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
-#include "storage/match/change.h"
 #include "storage/db/directory.h"
-#include "storage/match/entries.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
+#include "storage/match/change.h"
+#include "storage/match/entries.h"
 
 namespace reel {
 namespace {
@@ -43,8 +43,8 @@ absl::Status Store::Recover(const std::filesystem::path& directory) {
   if (!totals) totals_.set_format(kStoreFormat);
   if (totals_.format() < kStoreFormat) REEL_RETURN_IF_ERROR(UpgradeKeys(*database_, totals_));
 
-  const auto apply = [&](const v1::RecordRequest& commit, uint64_t position) {
-    for (const v1::Record& record : commit.records())
+  const auto apply = [&](const internal::Commit& commit, uint64_t position) {
+    for (const internal::Record& record : commit.records())
       REEL_RETURN_IF_ERROR(Apply(record, position++).status());
     return absl::OkStatus();
   };
@@ -81,14 +81,14 @@ void Store::Close() {
   ForgetHotMatches();
 }
 
-absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const v1::RecordRequest& commit) {
+absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const internal::Commit& commit) {
   std::vector<Outcome> outcomes;
   if (commit.records().empty()) return outcomes;
   if (!std::exchange(sound_, false)) return Unavailable("the store must be opened again");
   uint64_t position = journal_.end();
   REEL_RETURN_IF_ERROR(journal_.Append(commit));
   outcomes.reserve(commit.records_size());
-  for (const v1::Record& record : commit.records()) {
+  for (const internal::Record& record : commit.records()) {
     REEL_ASSIGN_OR_RETURN(Outcome outcome, Apply(record, position++));
     if (!outcome.verdict.ok())
       outcome.verdict = At("match " + Quoted(record.match()), outcome.verdict);
@@ -98,10 +98,10 @@ absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const v1::RecordRequest
   return outcomes;
 }
 
-absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t position) {
+absl::StatusOr<Store::Outcome> Store::Apply(const internal::Record& record, uint64_t position) {
   if (record.has_place()) {
     if (record.place().log() != totals_.place().log()) totals_.clear_last_deleted_entry();
-    const v1::LogPlace& place = *totals_.mutable_place() = record.place();
+    const internal::LogPlace& place = *totals_.mutable_place() = record.place();
     uint64_t& highest = (*totals_.mutable_numbers())[place.node()];
     highest = std::max(highest, place.number());
     moved_ = true;
@@ -111,7 +111,7 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
   const std::string& id = record.match();
   auto found = written_.find(id);
   if (found == written_.end()) {
-    absl::StatusOr<v1::StoredMatch> entry = LoadEntry(*database_, id);
+    absl::StatusOr<internal::StoredMatch> entry = LoadEntry(*database_, id);
     if (absl::IsDataLoss(entry.status())) return Outcome{entry.status()};
     REEL_RETURN_IF_ERROR(entry.status());
     found = written_.emplace(id, Written{std::make_shared<HotMatch>(id, *std::move(entry))}).first;
@@ -126,11 +126,11 @@ absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t p
   return outcome;
 }
 
-absl::StatusOr<Store::Outcome> Store::Apply(const v1::Record& record, uint64_t position,
+absl::StatusOr<Store::Outcome> Store::Apply(const internal::Record& record, uint64_t position,
                                             Written& written) {
   HotMatch& match = *written.match;
   const std::lock_guard lock(match.mutex());
-  v1::StoredMatch& entry = match.entry();
+  internal::StoredMatch& entry = match.entry();
   if (position < entry.applied()) return Outcome{.live = match.live()};
 
   Batch batch;

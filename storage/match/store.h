@@ -12,12 +12,12 @@
 
 #include "absl/status/statusor.h"
 
-#include "reel/v1/record.pb.h"
-#include "reel/v1/store.pb.h"
+#include "internal/journal.pb.h"
+#include "internal/store.pb.h"
 #include "storage/db/backup.h"
 #include "storage/db/database.h"
-#include "storage/match/hot_match.h"
 #include "storage/db/journal.h"
+#include "storage/match/hot_match.h"
 #include "storage/match/mend.h"
 #include "storage/match/view.h"
 
@@ -61,7 +61,7 @@ class Store {
   // The only way in which a store changes. Journals the records in one synced write, applies them
   // in order, and says of each whether it was accepted. That depends on the store and the records
   // alone. If the call itself fails, nothing has been promised, and the store must be opened again.
-  absl::StatusOr<std::vector<Outcome>> Apply(const v1::RecordRequest& commit);
+  absl::StatusOr<std::vector<Outcome>> Apply(const internal::Commit& commit);
   // Seals the matches that have waited since before this time, and shortens the journal.
   absl::Status Tidy(int64_t received_before_ms = std::numeric_limits<int64_t>::max());
   // Of the matches that have not been live since before this time.
@@ -71,7 +71,7 @@ class Store {
   void SkipSerials(uint64_t last);
 
   // These two are for the thread that applies.
-  const v1::Totals& totals() const { return totals_; }
+  const internal::Totals& totals() const { return totals_; }
   uint64_t position() const { return journal_.end(); }  // The count of all records so far.
 
   absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
@@ -119,8 +119,9 @@ class Store {
 
   absl::Status Recover(const std::filesystem::path& directory);
   void ForgetHotMatches();  // What they have not sealed is left to the journal.
-  absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position);
-  absl::StatusOr<Outcome> Apply(const v1::Record& record, uint64_t position, Written& written);
+  absl::StatusOr<Outcome> Apply(const internal::Record& record, uint64_t position);
+  absl::StatusOr<Outcome> Apply(const internal::Record& record, uint64_t position,
+                                Written& written);
   absl::Status Seal(Written& written, Batch& batch);
 
   const std::shared_ptr<Database> database_;
@@ -129,7 +130,7 @@ class Store {
   const std::shared_ptr<Archive> archive_;
   Journal journal_;
   std::unordered_map<std::string, Written> written_;  // The same as are hot.
-  v1::Totals totals_;
+  internal::Totals totals_;
   Losses losses_;
   bool moved_ = false;  // Its place in the log has, since it was last tidied.
   bool sound_ = false;  // Memory has all that the journal has.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/model/ledger.h"
-#include "core/model/run.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/ledger.h"
+#include "core/model/run.h"
 #include "core/model/wire.h"
 #include "storage/archive/archive.h"
 #include "storage/db/keys.h"
@@ -48,7 +48,7 @@ absl::Status StoredView::Refresh() {
     hot = true;
   });
   if (!hot) {
-    REEL_ASSIGN_OR_RETURN(v1::StoredMatch entry, LoadEntry(*database_, id_));
+    REEL_ASSIGN_OR_RETURN(internal::StoredMatch entry, LoadEntry(*database_, id_));
     if (!data_.empty() && entry.serial() != entry_.serial())
       return NotFound("match {} has been deleted", Quoted(id_));
     entry_ = std::move(entry);
@@ -88,19 +88,20 @@ absl::Status StoredView::Named(const absl::Status& status) const {
 
 // Nothing changed between this second and the next that has a moment. Should there be none, the one
 // that is given shows nothing.
-absl::StatusOr<v1::Moment> StoredView::MomentFrom(int64_t second) const {
-  v1::Moment found;
-  const auto search = [&](const v1::Moments& some) {
-    const auto first = std::ranges::lower_bound(some.moments(), second, {}, &v1::Moment::second);
+absl::StatusOr<internal::Moment> StoredView::MomentFrom(int64_t second) const {
+  internal::Moment found;
+  const auto search = [&](const internal::Moments& some) {
+    const auto first =
+        std::ranges::lower_bound(some.moments(), second, {}, &internal::Moment::second);
     if (first != some.moments().end()) found = *first;
     return !some.moments().empty() && some.moments(0).second() <= second;
   };
   bool certain = false;
   WithHot([&](const HotMatch& match) { certain = search(match.moments()); });
   if (certain) return found;
-  REEL_RETURN_IF_ERROR(Named(ScanMessages<v1::Moments>(
+  REEL_RETURN_IF_ERROR(Named(ScanMessages<internal::Moments>(
       *database_, keys::Moments(data_), keys::Join("", std::max<int64_t>(0, second)),
-      [&](std::string_view /*key*/, const v1::Moments& some) {
+      [&](std::string_view /*key*/, const internal::Moments& some) {
         search(some);
         return false;
       })));
@@ -115,7 +116,7 @@ absl::StatusOr<v1::Summary> StoredView::Summary() {
 absl::StatusOr<v1::Summary> StoredView::SummaryBefore(int64_t second) {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
   if (entry_.changed_second() < second) return summary;
-  REEL_ASSIGN_OR_RETURN(const v1::Moment then, MomentFrom(second));
+  REEL_ASSIGN_OR_RETURN(const internal::Moment then, MomentFrom(second));
 
   summary.set_state(then.state());
   summary.set_bytes(then.bytes());
@@ -128,7 +129,7 @@ absl::StatusOr<v1::Summary> StoredView::SummaryBefore(int64_t second) {
     summary.mutable_gaps()->RemoveLast();
   }
   if (then.tag_changes() != entry_.tag_changes()) {
-    v1::StoredTags tags;
+    internal::StoredTags tags;
     if (then.tag_changes() > 0) {
       REEL_ASSIGN_OR_RETURN(const std::string bytes,
                             Load(keys::Tags(data_, then.tag_changes()), "tags"));
@@ -280,12 +281,12 @@ absl::Status StoredView::VisitKillCam(Tick death, const std::string& victim, uin
 }
 
 absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& visit) const {
-  return Named(ScanMessages<v1::StoredClip>(
+  return Named(ScanMessages<internal::StoredClip>(
       *database_, keys::Clips(data_), from,
-      [&](std::string_view /*name*/, const v1::StoredClip& clip) { return visit(clip); }));
+      [&](std::string_view /*name*/, const internal::StoredClip& clip) { return visit(clip); }));
 }
 
-std::unique_ptr<MatchView> StoredView::ViewOf(const v1::StoredClip& clip) const {
+std::unique_ptr<MatchView> StoredView::ViewOf(const internal::StoredClip& clip) const {
   std::unique_ptr<StoredView> view(new StoredView(*this));
   view->chunks_ = keys::ClipData(data_, clip.writer(), clip.own());
   v1::Ledger& ledger = *view->entry_.mutable_ledger() = NewLedger();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/query/match_view.h"
-#include "reel/v1/store.pb.h"
+#include "internal/store.pb.h"
 #include "storage/db/database.h"
 #include "storage/match/hot_match.h"
 
@@ -22,7 +22,7 @@ class StoredView final : public MatchView {
   // Each returns whether to go on. It is given a `from` that would start with the item in hand.
   template <class Item>
   using NoteVisitor = std::function<bool(std::string_view from, TrackId track, const Item& item)>;
-  using ClipVisitor = std::function<bool(const v1::StoredClip& clip)>;
+  using ClipVisitor = std::function<bool(const internal::StoredClip& clip)>;
 
   // Fails with NotFound if there is no such match.
   static absl::StatusOr<std::unique_ptr<StoredView>> Open(std::shared_ptr<const Database> database,
@@ -30,8 +30,8 @@ class StoredView final : public MatchView {
                                                           std::shared_ptr<Archive> archive,
                                                           const std::string& id);
 
-  const v1::StoredMatch& entry() const { return entry_; }  // As of the last summary.
-  void Shed() { delete entry_.release_ledger(); }          // Until the next.
+  const internal::StoredMatch& entry() const { return entry_; }  // As of the last summary.
+  void Shed() { delete entry_.release_ledger(); }                // Until the next.
 
   absl::StatusOr<v1::Summary> Summary() override;
   // Of what had been received before this second of the Unix epoch began.
@@ -66,7 +66,7 @@ class StoredView final : public MatchView {
   // By name, starting with `from`.
   absl::Status VisitClips(std::string_view from, const ClipVisitor& visit) const;
   // A filtered clip, as a complete match with one track.
-  std::unique_ptr<MatchView> ViewOf(const v1::StoredClip& clip) const;
+  std::unique_ptr<MatchView> ViewOf(const internal::StoredClip& clip) const;
 
  private:
   StoredView(std::shared_ptr<const Database> database, std::shared_ptr<const HotMatches> hot,
@@ -80,7 +80,7 @@ class StoredView final : public MatchView {
   // Shows `look` what is in memory, if anything is. That must come before the database is asked,
   // since what leaves the one has already entered the other.
   void WithHot(const auto& look) const;
-  absl::StatusOr<v1::Moment> MomentFrom(int64_t second) const;
+  absl::StatusOr<internal::Moment> MomentFrom(int64_t second) const;
   absl::StatusOr<std::string> Load(std::string_view key, std::string_view what) const;
   absl::Status Read(const std::string& prefix, uint64_t from_number,
                     const std::function<bool(const Envelope&)>& go_on,
@@ -94,7 +94,7 @@ class StoredView final : public MatchView {
   std::shared_ptr<const HotMatches> hot_;
   std::shared_ptr<Archive> archive_;  // May be null.
   std::string id_;
-  v1::StoredMatch entry_;
+  internal::StoredMatch entry_;
   std::string data_;    // The prefix of the match's keys,
   std::string chunks_;  // and of those of the chunks that are read, which may be a clip's.
 };

@@ -41,12 +41,12 @@ std::vector<Folder> FoldersOf(const std::vector<Bucket::Object>& objects, Reinde
   return folders;
 }
 
-absl::StatusOr<v1::Card> FetchCard(Bucket& bucket, const Folder& folder) {
+absl::StatusOr<internal::Card> FetchCard(Bucket& bucket, const Folder& folder) {
   if (folder.card.bytes == 0 || folder.card.bytes > kMaxBlockBytes)
     return DataLoss("it is damaged");
   REEL_ASSIGN_OR_RETURN(std::string bytes, bucket.Get(folder.card.key, 0, folder.card.bytes));
-  REEL_ASSIGN_OR_RETURN(v1::Card card, ReadCard(std::move(bytes)));
-  v1::StoredMatch& entry = *card.mutable_entry();
+  REEL_ASSIGN_OR_RETURN(internal::Card card, ReadCard(std::move(bytes)));
+  internal::StoredMatch& entry = *card.mutable_entry();
   const auto file = folder.sizes.find(ObjectKey(card.match(), entry.file(), kFileEnding));
   if (file == folder.sizes.end() || file->second != entry.file().bytes())
     return DataLoss("the file of match {} is missing, or has been altered", Quoted(card.match()));
@@ -62,7 +62,7 @@ absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const Car
   Reindexed result;
   for (const Folder& folder : FoldersOf(objects, result)) {
     if (folder.card.modified < since) continue;
-    absl::StatusOr<v1::Card> card = FetchCard(bucket, folder);
+    absl::StatusOr<internal::Card> card = FetchCard(bucket, folder);
     const std::optional<absl::Status> status =
         card.ok() ? take(*std::move(card)) : At(Printable(folder.card.key), card.status());
     if (!status) continue;
@@ -81,11 +81,11 @@ absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const Car
 absl::StatusOr<Reindexed> Reindex(Bucket& bucket,
                                   const std::function<Store*(const std::string&)>& store_of) {
   return VisitCards(
-      bucket, absl::InfinitePast(), [&](v1::Card card) -> std::optional<absl::Status> {
+      bucket, absl::InfinitePast(), [&](internal::Card card) -> std::optional<absl::Status> {
         Store* store = store_of(card.match());
         if (store == nullptr) return std::nullopt;
-        v1::RecordRequest commit;
-        v1::Record& record = *commit.add_records();
+        internal::Commit commit;
+        internal::Record& record = *commit.add_records();
         record.set_match(card.match());
         *record.mutable_adopt() = std::move(card);
         const absl::StatusOr<std::vector<Store::Outcome>> outcomes = store->Apply(commit);

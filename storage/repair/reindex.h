@@ -20,7 +20,7 @@ struct Reindexed {
 // Gives `take` each match's newest card, if that has been written since `since`, and counts what it
 // says: OK for one that was added, and AlreadyExists for one that was known, or nothing if it is
 // not for this store. It stops at Unavailable.
-using CardTaker = std::function<std::optional<absl::Status>(v1::Card card)>;
+using CardTaker = std::function<std::optional<absl::Status>(internal::Card card)>;
 absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const CardTaker& take);
 
 // `store_of` gives null for a match that belongs to another node. It reads no match's file.

@@ -3,7 +3,7 @@
 #include "core/base/status.h"
 #include "core/file/file_blocks.h"
 #include "core/model/wire.h"
-#include "reel/v1/store.pb.h"
+#include "internal/store.pb.h"
 #include "storage/db/directory.h"
 #include "storage/match/store.h"
 
@@ -17,7 +17,7 @@ absl::Status CheckVacant(const std::filesystem::path& directory) {
 }
 
 absl::Status Load(InputBytes& backup, Database& database) {
-  v1::BackupPage page;
+  internal::BackupPage page;
   for (uint64_t offset = kPreambleBytes, number = 0; !page.last(); ++number) {
     REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(backup, offset));
     if ((block ? block->end : offset + kBlockHeadBytes) > backup.size())
@@ -26,7 +26,7 @@ absl::Status Load(InputBytes& backup, Database& database) {
       return DataLoss("{}: the backup is damaged at byte {}", backup.name(), offset);
     REEL_RETURN_IF_ERROR(RefuseIfNewer(page.store_format(), "the store in " + backup.name()));
     Batch batch;
-    for (const v1::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
+    for (const internal::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
     REEL_RETURN_IF_ERROR(database.Write(batch));
     offset = block->end;
   }

@@ -5,16 +5,16 @@
 #include <set>
 #include <tuple>
 
-#include "core/model/ledger.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "core/port/wall_clock.h"
+#include "core/model/ledger.h"
 #include "core/model/wire.h"
+#include "core/port/wall_clock.h"
 #include "reel/limits.h"
 #include "storage/db/directory.h"
-#include "storage/match/entries.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
+#include "storage/match/entries.h"
 #include "storage/match/store.h"
 #include "storage/repair/damaged_db.h"
 
@@ -27,10 +27,10 @@ class Replay {
  public:
   explicit Replay(Store& store) : store_(store) {}
 
-  v1::Record& Add(const v1::Record& like) {
+  internal::Record& Add(const internal::Record& like) {
     constexpr int kRecordsToACommit = 128;
     if (commit_.records_size() == kRecordsToACommit) Flush().IgnoreError();
-    v1::Record& record = *commit_.add_records() = like;
+    internal::Record& record = *commit_.add_records() = like;
     record.set_late(true);
     return record;
   }
@@ -50,7 +50,7 @@ class Replay {
 
  private:
   Store& store_;
-  v1::RecordRequest commit_;
+  internal::Commit commit_;
   absl::Status status_;
 };
 
@@ -58,7 +58,7 @@ class Replay {
 class MatchSalvage {
  public:
   MatchSalvage(Wreck& wreck, Replay& replay, const std::string& id, uint64_t serial,
-               const v1::StoredMatch& entry)
+               const internal::StoredMatch& entry)
       : wreck_(wreck), replay_(replay), data_(keys::Data(serial)), entry_(entry) {
     blank_.set_match(id);
     const int64_t second = std::max(entry.closed_second(), entry.changed_second());
@@ -73,7 +73,7 @@ class MatchSalvage {
     std::ranges::sort(order);
     for (const auto& [first_tick, writer] : order) {
       blank_.set_writer(writer);
-      v1::Record::Claim& claim = *replay_.Add(blank_).mutable_claim();
+      internal::Record::Claim& claim = *replay_.Add(blank_).mutable_claim();
       claim.set_packed_header(wreck_.Get(keys::Header(data_)));
       claim.set_first_tick(first_tick);
       claim.set_cuts_kill_cams(entry_.cuts_kill_cams());
@@ -127,9 +127,9 @@ class MatchSalvage {
   absl::Status SendClips() {
     absl::Status status;
     const auto send = [&](std::string_view /*name*/, std::string_view value) {
-      v1::StoredClip stored;
+      internal::StoredClip stored;
       if (!ParseQuietly(value, stored)) return true;
-      v1::Record record = blank_;
+      internal::Record record = blank_;
       record.set_writer(stored.writer());
       if (stored.has_own()) {
         record.mutable_clip_chunks()->set_clip(stored.own());
@@ -167,8 +167,8 @@ class MatchSalvage {
   Wreck& wreck_;
   Replay& replay_;
   const std::string data_;
-  const v1::StoredMatch& entry_;
-  v1::Record blank_;
+  const internal::StoredMatch& entry_;
+  internal::Record blank_;
   std::map<WriterId, Share> writers_;
 };
 
@@ -181,7 +181,7 @@ struct ArchivedSalvage {
         found = found || IsStub(run);
         if (CountsAsWindow(run)) ++windows;
       }
-      v1::Pair& pair = *card.add_pairs();
+      internal::Pair& pair = *card.add_pairs();
       pair.set_key(key.data(), key.size());
       pair.set_value(value.data(), value.size());
       return true;
@@ -190,10 +190,10 @@ struct ArchivedSalvage {
 
   bool found = false;
   uint64_t windows = 0;
-  v1::Card card;
+  internal::Card card;
 };
 
-void CopyIdentity(const v1::StoredMatch& old, v1::StoredMatch& entry) {
+void CopyIdentity(const internal::StoredMatch& old, internal::StoredMatch& entry) {
   entry.set_edition(old.edition());
   entry.set_chunks_edition(old.chunks_edition());
   entry.set_bucket_edition(old.bucket_edition());
@@ -221,7 +221,7 @@ class StoreSalvage {
 
     uint64_t next = keys::Number(wreck_.Get(keys::kJournalStart));
     uint64_t lost = 0;
-    REEL_RETURN_IF_ERROR(VisitJournal([&](const v1::Record& /*record*/, uint64_t position) {
+    REEL_RETURN_IF_ERROR(VisitJournal([&](const internal::Record& /*record*/, uint64_t position) {
       lost += position - std::min(position, std::exchange(next, position + 1));
     }));
     lost += std::max(next, Journal::Reached(directory_)) - next;
@@ -241,7 +241,7 @@ class StoreSalvage {
     REEL_RETURN_IF_ERROR(CopyIdentities(into));
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
     Replay replay(*store);
-    REEL_RETURN_IF_ERROR(VisitJournal([&](const v1::Record& record, uint64_t position) {
+    REEL_RETURN_IF_ERROR(VisitJournal([&](const internal::Record& record, uint64_t position) {
       if (position >= EntryOf(record.match()).applied()) replay.Add(record);
     }));
     REEL_RETURN_IF_ERROR(replay.Flush());
@@ -265,25 +265,25 @@ class StoreSalvage {
     return absl::OkStatus();
   }
 
-  v1::StoredMatch EntryOf(const std::string& id) const {
-    v1::StoredMatch entry;
-    return ParseQuietly(wreck_.Get(keys::Match(id)), entry) ? entry : v1::StoredMatch();
+  internal::StoredMatch EntryOf(const std::string& id) const {
+    internal::StoredMatch entry;
+    return ParseQuietly(wreck_.Get(keys::Match(id)), entry) ? entry : internal::StoredMatch();
   }
 
   absl::Status VisitEntries(
-      const std::function<void(const std::string& id, const v1::StoredMatch&)>& visit) {
+      const std::function<void(const std::string& id, const internal::StoredMatch&)>& visit) {
     return wreck_.Scan(keys::kMatches, "", [&](std::string_view id, std::string_view value) {
-      if (v1::StoredMatch entry; ParseQuietly(value, entry)) visit(std::string(id), entry);
+      if (internal::StoredMatch entry; ParseQuietly(value, entry)) visit(std::string(id), entry);
       return true;
     });
   }
 
   absl::Status VisitJournal(
-      const std::function<void(const v1::Record&, uint64_t position)>& visit) {
+      const std::function<void(const internal::Record&, uint64_t position)>& visit) {
     return wreck_.Scan(keys::kJournal, "", [&](std::string_view key, std::string_view value) {
-      v1::RecordRequest commit;
+      internal::Commit commit;
       if (!ParseQuietly(value, commit)) return true;
-      for (uint64_t position = keys::Number(key); const v1::Record& record : commit.records())
+      for (uint64_t position = keys::Number(key); const internal::Record& record : commit.records())
         visit(record, position++);
       return true;
     });
@@ -294,16 +294,16 @@ class StoreSalvage {
   absl::Status CopyIdentities(const std::filesystem::path& into) {
     REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database, Database::Open(into, {}));
     Batch tombstones;
-    REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, v1::StoredMatch entry) {
+    REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, internal::StoredMatch entry) {
       entry.clear_applied();
       if (entry.deleted()) tombstones.Put(keys::Match(id), entry.SerializeAsString());
     }));
     REEL_RETURN_IF_ERROR(database->Write(tombstones));
 
-    v1::Totals totals;
+    internal::Totals totals;
     if (!ParseQuietly(wreck_.Get(keys::kTotals), totals)) totals.Clear();
-    const auto copy = [&](const std::string& id, v1::StoredMatch& entry, Batch& /*batch*/) {
-      const v1::StoredMatch old = EntryOf(id);
+    const auto copy = [&](const std::string& id, internal::StoredMatch& entry, Batch& /*batch*/) {
+      const internal::StoredMatch old = EntryOf(id);
       if (old.serial() != 0) CopyIdentity(old, entry);
       return absl::OkStatus();
     };
@@ -315,14 +315,14 @@ class StoreSalvage {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(into));
     Replay replay(*store);
     for (const auto& [serial, id] : ids_) {
-      const v1::StoredMatch entry = EntryOf(id);
+      const internal::StoredMatch entry = EntryOf(id);
       if (entry.deleted() || (entry.serial() != 0 && entry.serial() != serial)) continue;
       replay.UseSerial(serial);
       ArchivedSalvage archived;
       if (entry.has_file() || entry.serial() == 0)
         REEL_RETURN_IF_ERROR(archived.Read(wreck_, serial));
       if (entry.has_file() && archived.windows == entry.ledger().summary().windows()) {
-        v1::Record record;
+        internal::Record record;
         record.set_match(id);
         *archived.card.mutable_entry() = entry;
         *replay.Add(record).mutable_adopt() = std::move(archived.card);
@@ -343,15 +343,16 @@ class StoreSalvage {
   }
 
   absl::Status Report(const Store& store) {
-    REEL_RETURN_IF_ERROR(VisitEntries([&](const std::string& id, const v1::StoredMatch& entry) {
-      if (entry.deleted() || entry.has_file()) return;
-      const absl::StatusOr<std::unique_ptr<StoredView>> view = store.View(id);
-      if (!view.ok() ||
-          (*view)->entry().ledger().summary().bytes() < entry.ledger().summary().bytes())
-        result_.damage.push_back(
-            fmt::format("match {} has lost {}", Quoted(id),
-                        view.ok() ? "some of its ticks" : "its header, and with it everything"));
-    }));
+    REEL_RETURN_IF_ERROR(
+        VisitEntries([&](const std::string& id, const internal::StoredMatch& entry) {
+          if (entry.deleted() || entry.has_file()) return;
+          const absl::StatusOr<std::unique_ptr<StoredView>> view = store.View(id);
+          if (!view.ok() ||
+              (*view)->entry().ledger().summary().bytes() < entry.ledger().summary().bytes())
+            result_.damage.push_back(fmt::format(
+                "match {} has lost {}", Quoted(id),
+                view.ok() ? "some of its ticks" : "its header, and with it everything"));
+        }));
     return store.Browse("", "", [&](std::string_view /*from*/, const v1::Header& /*listing*/) {
       ++result_.matches;
       return true;

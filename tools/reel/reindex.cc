@@ -24,8 +24,8 @@ absl::StatusOr<std::unique_ptr<Store>> OpenShard(const std::string& directory, u
         "{} follows the cluster's log, so only that may change it; reindex into an empty directory",
         home.string());
   if (store->position() > 0) return store;
-  v1::RecordRequest mark;
-  v1::LogPlace& place = *mark.add_records()->mutable_place();
+  internal::Commit mark;
+  internal::LogPlace& place = *mark.add_records()->mutable_place();
   place.set_shard(shard);
   place.set_shards(cluster.shards());
   REEL_RETURN_IF_ERROR(store->Apply(mark).status());

@@ -15,38 +15,38 @@ class StoreTest : public testing::Test {
     duel.Record(tape.NewSink(), {0, 19}, {Duel::Kill(3), Duel::Kill(5), Duel::Kill(9)});
   }
 
-  static v1::Record Blank(WriterId writer, const std::string& id = "duel") {
-    v1::Record record;
+  static internal::Record Blank(WriterId writer, const std::string& id = "duel") {
+    internal::Record record;
     record.set_match(id);
     record.set_writer(writer);
     return record;
   }
-  static v1::Record Claim(WriterId writer, Tick first_tick = 0,
-                          const MatchHeader& header = duel.Header()) {
-    v1::Record record = Blank(writer, header.id);
+  static internal::Record Claim(WriterId writer, Tick first_tick = 0,
+                                const MatchHeader& header = duel.Header()) {
+    internal::Record record = Blank(writer, header.id);
     record.mutable_claim()->set_packed_header(PackHeader(header));
     record.mutable_claim()->set_first_tick(first_tick);
     return record;
   }
-  static v1::Record Write(const Chunk& chunk) {
-    v1::Record record = Blank(chunk.envelope.writer);
+  static internal::Record Write(const Chunk& chunk) {
+    internal::Record record = Blank(chunk.envelope.writer);
     *record.mutable_chunks() = RunOf(chunk);
     return record;
   }
 
-  std::vector<Store::Outcome> Outcomes(const std::vector<v1::Record>& records) {
-    v1::RecordRequest commit;
+  std::vector<Store::Outcome> Outcomes(const std::vector<internal::Record>& records) {
+    internal::Commit commit;
     commit.mutable_records()->Add(records.begin(), records.end());
     return Must(store->Apply(commit));
   }
   // The first refusal.
-  std::string Apply(const std::vector<v1::Record>& records) {
+  std::string Apply(const std::vector<internal::Record>& records) {
     absl::Status first;
     for (const Store::Outcome& outcome : Outcomes(records)) first.Update(outcome.verdict);
     return Failure(first);
   }
   std::string WriteAll() {
-    std::vector<v1::Record> records = {Claim(1)};
+    std::vector<internal::Record> records = {Claim(1)};
     for (const Chunk& chunk : tape.chunks) records.push_back(Write(chunk));
     return Apply(records);
   }
@@ -85,17 +85,17 @@ TEST_F(StoreTest, AClaimThatCannotGoOnFencesNoOne) {
   EXPECT_THAT(Apply({Claim(2, 19)}),
               HasSubstr("has reached tick 19, so a new writer cannot start at tick 19"));
   EXPECT_THAT(Apply({Claim(2, 20, other)}), HasSubstr("another schema"));
-  v1::Record end = Blank(1);
+  internal::Record end = Blank(1);
   end.mutable_end();
   EXPECT_EQ(Apply({end}), "");
   EXPECT_THAT(Apply({Claim(2, 20)}), HasSubstr("a match that is complete"));
 }
 
 TEST_F(StoreTest, ARefusalHarmsNoOtherRecordOfItsBatch) {
-  v1::Record junk = Blank(7, "junk");
+  internal::Record junk = Blank(7, "junk");
   junk.mutable_claim()->set_packed_header("no header");
-  const std::vector<v1::Record> records = {Write(tape.chunks[0]), Claim(1), junk, Blank(1),
-                                           Write(tape.chunks[0])};
+  const std::vector<internal::Record> records = {Write(tape.chunks[0]), Claim(1), junk, Blank(1),
+                                                 Write(tape.chunks[0])};
   std::vector<bool> accepted;
   for (const Store::Outcome& outcome : Outcomes(records)) accepted.push_back(outcome.verdict.ok());
   EXPECT_THAT(accepted, ElementsAre(false, true, false, false, true));

@@ -98,15 +98,15 @@ TEST_F(DamagedStore, ThatIsAShardIsStillThatShardOnceSalvaged) {
   duel.Record(service->NewSink(), {0, 19'999});
   Stop();
   {
-    v1::RecordRequest mark;
-    v1::LogPlace& place = *mark.add_records()->mutable_place();
+    internal::Commit mark;
+    internal::LogPlace& place = *mark.add_records()->mutable_place();
     place.set_shard(2);
     place.set_shards(3);
     ASSERT_OK(Must(Store::Open(dir / "store"))->Apply(mark));
   }
   Spoil(Largest(".sst"), 0.5);
   EXPECT_THAT(Must(Salvage(dir / "store")).damage, testing::Not(IsEmpty()));
-  const v1::LogPlace place = Must(Store::Open(dir / "store"))->totals().place();
+  const internal::LogPlace place = Must(Store::Open(dir / "store"))->totals().place();
   EXPECT_EQ(std::pair(place.shard(), place.shards()), std::pair(2U, 3U));
 }
 
