@@ -24,7 +24,7 @@ absl::Status CheckMatch(const std::string& match) { return CheckName("the match'
 
 class RoutedService final : public Service {
  public:
-  RoutedService(std::shared_ptr<Transport> transport, Patience patience)
+  RoutedService(std::shared_ptr<Transport> transport, Timeouts patience)
       : transport_(std::move(transport)), patience_(patience) {}
 
   absl::StatusOr<MatchInfo> Info(const std::string& match) override {
@@ -150,7 +150,7 @@ class RoutedService final : public Service {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(asked.file));
     v1::BackupRequest request;
     if (asked.shard) request.set_shard(*asked.shard);
-    const std::unique_ptr<Exchange> call =
+    const std::unique_ptr<ClientCall> call =
         transport_->Call(routes::kBackup, request.SerializeAsString(), Deadline::max());
     for (v1::BackupPiece piece;;) {
       REEL_ASSIGN_OR_RETURN(const bool more, call->Receive(piece));
@@ -203,12 +203,12 @@ class RoutedService final : public Service {
   }
 
   const std::shared_ptr<Transport> transport_;
-  const Patience patience_;
+  const Timeouts patience_;
 };
 
 }  // namespace
 
-std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Patience patience) {
+std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Timeouts patience) {
   return std::make_unique<RoutedService>(std::move(transport), patience);
 }
 

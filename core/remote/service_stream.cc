@@ -6,11 +6,11 @@
 #include <mutex>
 #include <utility>
 
+#include "core/base/status.h"
+#include "core/model/wire.h"
 #include "core/query/requests.h"
 #include "core/query/response_stream.h"
 #include "core/remote/routes.h"
-#include "core/base/status.h"
-#include "core/model/wire.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -82,7 +82,7 @@ class ServiceStream final : public ResponseStream {
   void Dial() {
     if (auto* read = std::get_if<ReadRequest>(&request_); read != nullptr && reached_)
       read->from = std::clamp(*reached_, clip_->from, clip_->to);
-    std::unique_ptr<Exchange> exchange = std::visit(
+    std::unique_ptr<ClientCall> exchange = std::visit(
         [&](const auto& any) {
           return transport_->Call(RouteOf(any), ToWire(any).SerializeAsString(), deadline_);
         },
@@ -126,7 +126,7 @@ class ServiceStream final : public ResponseStream {
   // Gives whether to try again.
   bool Pause(Duration pause, Deadline give_up) {
     std::unique_lock lock(mutex_);
-    const std::unique_ptr<Exchange> broken = std::move(exchange_);
+    const std::unique_ptr<ClientCall> broken = std::move(exchange_);
     const Deadline next = DeadlineIn(pause);
     return next < give_up &&
            !interrupted_.wait_until(lock, std::min(next, deadline_), [&] { return cancelled_; });
@@ -158,7 +158,7 @@ class ServiceStream final : public ResponseStream {
   std::mutex mutex_;
   std::condition_variable interrupted_;
   bool cancelled_ = false;
-  std::unique_ptr<Exchange> exchange_;
+  std::unique_ptr<ClientCall> exchange_;
 };
 
 }  // namespace

@@ -16,9 +16,9 @@
 namespace reel {
 
 // Safe to use from any thread.
-class Tokens {
+class TokenCache {
  public:
-  Tokens(std::string first, TokenSource source) : source_(std::move(source)) {
+  TokenCache(std::string first, TokenSource source) : source_(std::move(source)) {
     if (!first.empty() || !source_) token_ = Trimmed(std::move(first));
   }
 

@@ -25,9 +25,9 @@ inline Deadline DeadlineIn(std::optional<Duration> timeout) {
 }
 
 // One request, and the messages that answer it.
-class Exchange {
+class ClientCall {
  public:
-  virtual ~Exchange() = default;
+  virtual ~ClientCall() = default;
 
   // Blocks for the next message. Returns false at the end.
   virtual absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) = 0;
@@ -41,17 +41,17 @@ class Transport {
   virtual ~Transport() = default;
 
   // Returns at once. `route` is one of core/remote/routes.h.
-  virtual std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
-                                         Deadline deadline) = 0;
+  virtual std::unique_ptr<ClientCall> Call(std::string_view route, std::string request,
+                                           Deadline deadline) = 0;
   virtual std::shared_ptr<RecordChannel> Records() = 0;
   virtual std::shared_ptr<Transport> WithTokens(TokenSource tokens) = 0;
 };
 
-struct Patience {
+struct Timeouts {
   Duration call;    // For one page of the catalog.
   Duration outage;  // For which a stream that has broken goes on trying.
 };
 
-std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Patience patience);
+std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Timeouts patience);
 
 }  // namespace reel

@@ -18,13 +18,13 @@ constexpr int64_t kBurstMs = 2000;
 
 }  // namespace
 
-absl::Status Pass::Check(int64_t wall_ms) const {
+absl::Status Principal::Check(int64_t wall_ms) const {
   if (wall_ms >= grant_.expires_ms) return Unauthenticated("the token has expired");
   if (signer_ && signer_->expired()) return Unauthenticated("the token's key has been withdrawn");
   return absl::OkStatus();
 }
 
-bool Gate::SetKeys(const std::vector<Key>& keys, const Key& players) {
+bool Authenticator::SetKeys(const std::vector<Key>& keys, const Key& players) {
   const std::lock_guard lock(mutex_);
   // A key that stays keeps its identity, by which open streams know that they may go on.
   std::vector<std::shared_ptr<const Key>> known;
@@ -41,18 +41,19 @@ bool Gate::SetKeys(const std::vector<Key>& keys, const Key& players) {
   return changed;
 }
 
-std::shared_ptr<const Gate::Ring> Gate::ring() const {
+std::shared_ptr<const Authenticator::Ring> Authenticator::ring() const {
   const std::lock_guard lock(mutex_);
   return ring_;
 }
 
-bool Gate::IsQuick(std::string_view authorization) {
+bool Authenticator::IsQuick(std::string_view authorization) {
   return authorization.size() - (authorization.rfind('.') + 1) <= kHs256SignatureLength;
 }
 
-absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms) {
+absl::StatusOr<Principal> Authenticator::Admit(std::string_view authorization, int64_t now_ms,
+                                               int64_t wall_ms) {
   const std::shared_ptr<const Ring> now = ring();
-  if (now == nullptr) return Pass::OfAdmin();
+  if (now == nullptr) return Principal::Admin();
   if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kBearer))
     return NeedsToken();
   REEL_ASSIGN_OR_RETURN(const Token token, Token::Split(authorization.substr(kBearer.size())));
@@ -72,19 +73,21 @@ absl::StatusOr<Pass> Gate::Admit(std::string_view authorization, int64_t now_ms,
     return Unauthenticated(
         "the token is not signed, with HS256, ES256 or RS256, by any of this service's keys");
 
-  Pass pass;
-  pass.signer_ = signer;
-  REEL_ASSIGN_OR_RETURN(pass.grant_, token.Read(*signer, claims_, wall_ms));
-  if (!trusted && (pass.grant_.scope != Scope::kKillCam || !pass.grant_.other_scopes.empty()))
+  Principal principal;
+  principal.signer_ = signer;
+  REEL_ASSIGN_OR_RETURN(principal.grant_, token.Read(*signer, claims_, wall_ms));
+  if (!trusted &&
+      (principal.grant_.scope != Scope::kKillCam || !principal.grant_.other_scopes.empty()))
     return Unauthenticated("the key for players' tokens signs no other kind");
-  REEL_RETURN_IF_ERROR(pass.Check(wall_ms));
+  REEL_RETURN_IF_ERROR(principal.Check(wall_ms));
   // Anyone can turn one ECDSA signature into a second, so a token is known by what was signed.
-  REEL_ASSIGN_OR_RETURN(pass.meter_, Charge(token.signed_part, pass.grant_, now_ms));
-  return pass;
+  REEL_ASSIGN_OR_RETURN(principal.meter_, Charge(token.signed_part, principal.grant_, now_ms));
+  return principal;
 }
 
-absl::StatusOr<std::shared_ptr<Gate::Meter>> Gate::Charge(std::string_view token,
-                                                          const Grant& grant, int64_t now_ms) {
+absl::StatusOr<std::shared_ptr<Authenticator::Meter>> Authenticator::Charge(std::string_view token,
+                                                                            const Grant& grant,
+                                                                            int64_t now_ms) {
   const int factor =
       grant.Has(Scope::kRecord) || grant.Has(Scope::kAdmin) ? TokenLimits::kStudioFactor : 1;
   const double rate = limits_.requests_a_second * factor;
@@ -107,7 +110,7 @@ absl::StatusOr<std::shared_ptr<Gate::Meter>> Gate::Charge(std::string_view token
   return meter;
 }
 
-absl::StatusOr<std::string> Gate::MintForPlayer(const Grant& grant) const {
+absl::StatusOr<std::string> Authenticator::MintForPlayer(const Grant& grant) const {
   const std::shared_ptr<const Ring> now = ring();
   return now == nullptr ? "" : Mint(grant, *now->players, claims_);
 }

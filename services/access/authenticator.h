@@ -20,14 +20,15 @@
 namespace reel {
 
 // One call's admission, which counts against its token's streams for as long as any copy lives.
-class Pass {
+class Principal {
  public:
   // For a service with no keys, and for a store in the caller's own process.
-  static Pass OfAdmin() { return {}; }
-  static Pass OfAnyone(double delay_seconds) {
-    Pass pass;
-    pass.grant_ = {.scope = Scope::kSpectate, .delay_seconds = delay_seconds, .anonymous = true};
-    return pass;
+  static Principal Admin() { return {}; }
+  static Principal Anonymous(double delay_seconds) {
+    Principal principal;
+    principal.grant_ = {
+        .scope = Scope::kSpectate, .delay_seconds = delay_seconds, .anonymous = true};
+    return principal;
   }
 
   const Grant& grant() const { return grant_; }
@@ -35,8 +36,8 @@ class Pass {
   absl::Status Check(int64_t wall_ms) const;
 
  private:
-  friend class Gate;
-  Pass() = default;
+  friend class Authenticator;
+  Principal() = default;
 
   Grant grant_{.scope = Scope::kAdmin};
   std::optional<std::weak_ptr<const Key>> signer_;
@@ -44,9 +45,10 @@ class Pass {
 };
 
 // Safe to use from any thread.
-class Gate {
+class Authenticator {
  public:
-  Gate(TokenLimits limits, RequiredClaims claims) : limits_(limits), claims_(std::move(claims)) {}
+  Authenticator(TokenLimits limits, RequiredClaims claims)
+      : limits_(limits), claims_(std::move(claims)) {}
 
   // Until this is called, everyone is an admin. `players` signs the tokens that game servers ask
   // for, and unless it is also among the keys, is believed for those alone. Gives whether anything
@@ -55,7 +57,7 @@ class Gate {
   bool has_keys() const { return ring() != nullptr; }
 
   // `authorization` is the header's value: "Bearer TOKEN", or empty.
-  absl::StatusOr<Pass> Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms);
+  absl::StatusOr<Principal> Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms);
   // Whether that takes microseconds. Checking a public key's signature takes about a millisecond.
   static bool IsQuick(std::string_view authorization);
 

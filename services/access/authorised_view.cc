@@ -18,19 +18,20 @@ bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kT
 
 }  // namespace
 
-std::shared_ptr<GuardedView> GuardedView::For(const std::string& player) const {
-  Sight sight = sight_;
-  sight.player = player;
-  return std::make_shared<GuardedView>(std::make_unique<StoredView>(*stored_), std::move(sight),
-                                       clock_);
+std::shared_ptr<AuthorisedView> AuthorisedView::For(const std::string& player) const {
+  Visibility visibility = visibility_;
+  visibility.player = player;
+  return std::make_shared<AuthorisedView>(std::make_unique<StoredView>(*stored_),
+                                          std::move(visibility), clock_);
 }
 
-std::shared_ptr<GuardedView> GuardedView::AsVictim(const std::string& player) const {
-  return std::make_shared<GuardedView>(std::make_unique<StoredView>(*stored_),
-                                       Sight{.player = player, .clips_alone = true}, clock_);
+std::shared_ptr<AuthorisedView> AuthorisedView::AsVictim(const std::string& player) const {
+  return std::make_shared<AuthorisedView>(std::make_unique<StoredView>(*stored_),
+                                          Visibility{.player = player, .clips_alone = true},
+                                          clock_);
 }
 
-void GuardedView::Shed() {
+void AuthorisedView::Shed() {
   spans_.clear();
   track_owners_.clear();
   own_roster_ = std::vector<Change>();
@@ -39,15 +40,15 @@ void GuardedView::Shed() {
   stored_->Shed();
 }
 
-absl::StatusOr<v1::Summary> GuardedView::Summary() {
+absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
   // Moving a whole second at a time is what gives delayed viewers a second in each message.
-  const bool delayed = sight_.delay_seconds > 0;
+  const bool delayed = visibility_.delay_seconds > 0;
   const bool complete = stored_->entry().ledger().summary().state() == v1::Summary::STATE_COMPLETE;
-  const int64_t second = delayed ? clock_.CutoffSecond(sight_.delay_seconds, complete) : 0;
+  const int64_t second = delayed ? clock_.CutoffSecond(visibility_.delay_seconds, complete) : 0;
   received_before_ms_ = delayed ? second * 1000 : std::numeric_limits<int64_t>::max();
   REEL_ASSIGN_OR_RETURN(v1::Summary summary,
                         delayed ? stored_->SummaryBefore(second) : stored_->Summary());
-  if (sight_.while_public && !summary.is_public()) return NeedsToken();
+  if (visibility_.while_public && !summary.is_public()) return NeedsToken();
   if (ShowsEverything()) return summary;
   summary.clear_pinned();
   summary.clear_pinned_clips();
@@ -64,19 +65,19 @@ absl::StatusOr<v1::Summary> GuardedView::Summary() {
     spans_[track.id()] = std::move(spans);
     *summary.add_tracks() = std::move(track);
   }
-  if (sight_.clips_alone) summary.clear_tags();
+  if (visibility_.clips_alone) summary.clear_tags();
   return summary;
 }
 
-absl::Status GuardedView::LoadOwnRoster() {
+absl::Status AuthorisedView::LoadOwnRoster() {
   const uint64_t changes = stored_->entry().roster_changes();
-  if (sight_.player.empty() || changes == own_roster_as_of_) return absl::OkStatus();
+  if (visibility_.player.empty() || changes == own_roster_as_of_) return absl::OkStatus();
   std::map<std::string, Change> in_order;
   const auto take = [&](std::string_view place, TrackId track, const v1::Player& entry) {
     in_order.emplace(place, Change{track, FromWire(entry)});
     return true;
   };
-  REEL_RETURN_IF_ERROR(stored_->VisitRosterOf(sight_.player, take));
+  REEL_RETURN_IF_ERROR(stored_->VisitRosterOf(visibility_.player, take));
   REEL_RETURN_IF_ERROR(stored_->VisitRosterOf("", take));
   own_roster_.clear();
   for (auto& [place, change] : in_order) own_roster_.push_back(std::move(change));
@@ -84,13 +85,13 @@ absl::Status GuardedView::LoadOwnRoster() {
   return absl::OkStatus();
 }
 
-bool GuardedView::is_insider() const {
+bool AuthorisedView::is_insider() const {
   const auto is_own = [](const Change& change) { return !change.entry.player.empty(); };
-  return track_owners_.contains(sight_.player) ||
+  return track_owners_.contains(visibility_.player) ||
          (has_team_tracks_ && std::ranges::any_of(own_roster_, is_own));
 }
 
-absl::StatusOr<std::shared_ptr<const GuardedView::Players>> GuardedView::Insiders() {
+absl::StatusOr<std::shared_ptr<const AuthorisedView::Players>> AuthorisedView::Insiders() {
   const std::tuple now(stored_->entry().roster_changes(), has_team_tracks_, track_owners_.size());
   if (insiders_ != nullptr && insiders_as_of_ == now) return insiders_;
   Players insiders = track_owners_;
@@ -105,12 +106,12 @@ absl::StatusOr<std::shared_ptr<const GuardedView::Players>> GuardedView::Insider
   return insiders_;
 }
 
-std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
+std::vector<TickRange> AuthorisedView::SpansIn(std::string_view audience) const {
   if (!AlwaysReads(audience_, audience)) return {};
-  if (sight_.everything) return {{0, horizon_}};
-  const bool is_someone = !sight_.player.empty();
+  if (visibility_.everything) return {{0, horizon_}};
+  const bool is_someone = !visibility_.player.empty();
   if (audience == "all" || (is_someone && audience.starts_with(kPlayerPrefix) &&
-                            audience.substr(kPlayerPrefix.size()) == sight_.player))
+                            audience.substr(kPlayerPrefix.size()) == visibility_.player))
     return {{0, horizon_}};
   std::vector<TickRange> spans;
   if (!is_someone || !audience.starts_with(kTeamPrefix)) return spans;
@@ -131,7 +132,7 @@ std::vector<TickRange> GuardedView::SpansIn(std::string_view audience) const {
   return spans;
 }
 
-const TickRange* GuardedView::SpanAt(TrackId track, Tick tick) const {
+const TickRange* AuthorisedView::SpanAt(TrackId track, Tick tick) const {
   static constexpr TickRange kAlways{0, kMaxTick};
   if (ShowsEverything()) return &kAlways;
   const auto spans = spans_.find(track);
@@ -141,23 +142,23 @@ const TickRange* GuardedView::SpanAt(TrackId track, Tick tick) const {
   return span == spans->second.end() ? nullptr : &*span;
 }
 
-bool GuardedView::Shows(TrackId track, const v1::Event& event) const {
+bool AuthorisedView::Shows(TrackId track, const v1::Event& event) const {
   const bool concerns =
-      event.type() == kSegment || (event.type() == kKill && event.target() == sight_.player);
-  return SpanAt(track, event.tick()) != nullptr && (!sight_.clips_alone || concerns);
+      event.type() == kSegment || (event.type() == kKill && event.target() == visibility_.player);
+  return SpanAt(track, event.tick()) != nullptr && (!visibility_.clips_alone || concerns);
 }
 
-absl::Status GuardedView::VisitRoster(std::string_view from,
-                                      const StoredView::NoteVisitor<v1::Player>& visit) const {
+absl::Status AuthorisedView::VisitRoster(std::string_view from,
+                                         const StoredView::NoteVisitor<v1::Player>& visit) const {
   const auto filter = [&](std::string_view key, TrackId track, const v1::Player& change) {
     const bool shown = !change.id().empty() && SpanAt(track, change.since()) != nullptr;
     return !shown || visit(key, track, change);
   };
-  return sight_.clips_alone ? stored_->VisitRosterOf(sight_.player, filter)
-                            : stored_->VisitRoster(from, filter);
+  return visibility_.clips_alone ? stored_->VisitRosterOf(visibility_.player, filter)
+                                 : stored_->VisitRoster(from, filter);
 }
 
-absl::StatusOr<std::vector<RosterEntry>> GuardedView::Roster() {
+absl::StatusOr<std::vector<RosterEntry>> AuthorisedView::Roster() {
   std::vector<RosterEntry> roster;
   REEL_RETURN_IF_ERROR(
       VisitRoster("", [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
@@ -167,23 +168,23 @@ absl::StatusOr<std::vector<RosterEntry>> GuardedView::Roster() {
   return roster;
 }
 
-absl::Status GuardedView::VisitEvents(std::string_view from,
-                                      const StoredView::NoteVisitor<v1::Event>& visit) const {
+absl::Status AuthorisedView::VisitEvents(std::string_view from,
+                                         const StoredView::NoteVisitor<v1::Event>& visit) const {
   return stored_->VisitEvents(from,
                               [&](std::string_view key, TrackId track, const v1::Event& event) {
                                 return !Shows(track, event) || visit(key, track, event);
                               });
 }
 
-absl::Status GuardedView::VisitTopic(std::string_view topic, Tick from, Direction direction,
-                                     const EventVisitor& visit) {
+absl::Status AuthorisedView::VisitTopic(std::string_view topic, Tick from, Direction direction,
+                                        const EventVisitor& visit) {
   return stored_->VisitTopic(topic, from, direction,
                              [&](auto /*from*/, TrackId track, const v1::Event& event) {
                                return !Shows(track, event) || visit(FromWire(event));
                              });
 }
 
-absl::StatusOr<std::vector<Event>> GuardedView::EventsIn(TickRange ticks) {
+absl::StatusOr<std::vector<Event>> AuthorisedView::EventsIn(TickRange ticks) {
   std::vector<Event> events;
   const auto take = [&](auto /*from*/, TrackId track, const v1::Event& event) {
     if (event.tick() > ticks.to) return false;
@@ -196,8 +197,8 @@ absl::StatusOr<std::vector<Event>> GuardedView::EventsIn(TickRange ticks) {
 
 // A chunk decodes only with those before it in its window, so the caller must have been of the
 // audience from the window's first tick to the chunk's last.
-absl::Status GuardedView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                                     std::vector<Chunk>& chunks) {
+absl::Status AuthorisedView::ReadWindow(TrackId track, Tick window, uint64_t from_number,
+                                        Tick through, std::vector<Chunk>& chunks) {
   const TickRange* span = SpanAt(track, window);
   if (span == nullptr) return absl::OkStatus();
   opened_span_ = span->from;
@@ -211,8 +212,8 @@ absl::Status GuardedView::ReadWindow(TrackId track, Tick window, uint64_t from_n
 }
 
 // Reel's recorder gives a team a new baseline whenever it gains a player, but another might not.
-absl::Status GuardedView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
-                                       std::vector<Chunk>& chunks) {
+absl::Status AuthorisedView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
+                                          std::vector<Chunk>& chunks) {
   absl::Status status = stored_->ReadBaseline(track, writer, number, chunks);
   if (chunks.empty() || chunks.front().envelope.window >= opened_span_) return status;
   chunks.clear();
@@ -221,7 +222,8 @@ absl::Status GuardedView::ReadBaseline(TrackId track, WriterId writer, uint64_t 
       track);
 }
 
-absl::Status GuardedView::VisitClips(std::string_view from, const StoredView::ClipVisitor& visit) {
+absl::Status AuthorisedView::VisitClips(std::string_view from,
+                                        const StoredView::ClipVisitor& visit) {
   REEL_RETURN_IF_ERROR(LoadOwnRoster());
   return stored_->VisitClips(from, [&](const internal::StoredClip& stored) {
     // A team's clip is for those who were on it at the clip's end.
@@ -231,8 +233,8 @@ absl::Status GuardedView::VisitClips(std::string_view from, const StoredView::Cl
           SpansIn(viewer), [&](TickRange span) { return span.from <= tick && tick <= span.to; });
     };
     const bool shown =
-        sight_.everything || (stored.received_ms() < received_before_ms_ &&
-                              std::ranges::any_of(stored.clip().viewers(), includes));
+        visibility_.everything || (stored.received_ms() < received_before_ms_ &&
+                                   std::ranges::any_of(stored.clip().viewers(), includes));
     return !shown || visit(stored);
   });
 }

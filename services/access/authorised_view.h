@@ -21,15 +21,15 @@ namespace reel {
 // So that a match's information fits in one message.
 inline constexpr size_t kMostPlayerBytes = 1 << 20;
 
-class GuardedView final : public MatchView {
+class AuthorisedView final : public MatchView {
  public:
   using Players = std::set<std::string, std::less<>>;
 
   // The clock must outlive it.
-  GuardedView(std::unique_ptr<StoredView> stored, Sight sight, const DelayClock& clock)
-      : stored_(std::move(stored)), sight_(std::move(sight)), clock_(clock) {}
+  AuthorisedView(std::unique_ptr<StoredView> stored, Visibility visibility, const DelayClock& clock)
+      : stored_(std::move(stored)), visibility_(std::move(visibility)), clock_(clock) {}
 
-  const Sight& sight() const { return sight_; }
+  const Visibility& visibility() const { return visibility_; }
   uint64_t serial() const { return stored_->entry().serial(); }
   int64_t created_ms() const { return stored_->entry().created_ms(); }
   bool archived() const { return stored_->entry().has_file(); }
@@ -41,9 +41,9 @@ class GuardedView final : public MatchView {
   absl::StatusOr<std::shared_ptr<const Players>> Insiders();
 
   // The same sight, but as this player or, if that is empty, as a stranger.
-  std::shared_ptr<GuardedView> For(const std::string& player) const;
+  std::shared_ptr<AuthorisedView> For(const std::string& player) const;
   // What this player's killcam token is shown. It needs the sight of an admin, or of that token.
-  std::shared_ptr<GuardedView> AsVictim(const std::string& player) const;
+  std::shared_ptr<AuthorisedView> AsVictim(const std::string& player) const;
   // From the next summary on, it also withholds the tracks that this audience is not always sent.
   void LimitTo(std::string audience) { audience_ = std::move(audience); }
   // Frees what the next summary would fetch again.
@@ -76,7 +76,7 @@ class GuardedView final : public MatchView {
   // Of the caller's own death.
   absl::Status VisitKillCam(Tick death, uint32_t from,
                             const StoredView::PieceVisitor& visit) const {
-    return stored_->VisitKillCam(death, sight_.player, from, visit);
+    return stored_->VisitKillCam(death, visibility_.player, from, visit);
   }
   std::unique_ptr<MatchView> ViewOf(const internal::StoredClip& clip) const {
     return stored_->ViewOf(clip);
@@ -88,7 +88,7 @@ class GuardedView final : public MatchView {
     RosterEntry entry;  // With no player, it says that everyone has gone.
   };
 
-  bool ShowsEverything() const { return sight_.everything && audience_ == kServerOnly; }
+  bool ShowsEverything() const { return visibility_.everything && audience_ == kServerOnly; }
   absl::Status LoadOwnRoster();
   // The ticks, up to the horizon, for which the caller is of this audience.
   std::vector<TickRange> SpansIn(std::string_view audience) const;
@@ -97,7 +97,7 @@ class GuardedView final : public MatchView {
   bool Shows(TrackId track, const v1::Event& event) const;
 
   const std::unique_ptr<StoredView> stored_;
-  const Sight sight_;
+  const Visibility visibility_;
   const DelayClock& clock_;
   std::string audience_{kServerOnly};
 

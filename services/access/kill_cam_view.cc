@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/model/audience.h"
 #include "core/model/run.h"
-#include "core/base/status.h"
 #include "core/model/wire.h"
 
 namespace reel {
@@ -15,14 +15,14 @@ Tick WindowOfChunk(const Chunk& chunk) { return chunk.envelope.window; }
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<CutView>> CutView::Open(std::shared_ptr<GuardedView> match,
-                                                       Tick death) {
-  std::shared_ptr<CutView> view(new CutView(std::move(match), death));
+absl::StatusOr<std::shared_ptr<KillCamView>> KillCamView::Open(
+    std::shared_ptr<AuthorisedView> match, Tick death) {
+  std::shared_ptr<KillCamView> view(new KillCamView(std::move(match), death));
   REEL_RETURN_IF_ERROR(view->TakeNewPieces());
   return view->pieces_ > 0 ? view : nullptr;
 }
 
-absl::Status CutView::TakeNewPieces() {
+absl::Status KillCamView::TakeNewPieces() {
   if (whole_) return absl::OkStatus();
   absl::Status status;
   REEL_RETURN_IF_ERROR(match_->VisitKillCam(death_, pieces_, [&](const v1::KillCamPiece& piece) {
@@ -33,7 +33,7 @@ absl::Status CutView::TakeNewPieces() {
   return status;
 }
 
-absl::Status CutView::Take(const v1::KillCamPiece& piece) {
+absl::Status KillCamView::Take(const v1::KillCamPiece& piece) {
   ++pieces_;
   ticks_ = FromWire(piece.ticks());
   whole_ = piece.last();
@@ -44,7 +44,7 @@ absl::Status CutView::Take(const v1::KillCamPiece& piece) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::Summary> CutView::Summary() {
+absl::StatusOr<v1::Summary> KillCamView::Summary() {
   // The match is read first, so that if it has ended, every piece is there to be found.
   REEL_ASSIGN_OR_RETURN(const v1::Summary match, match_->Summary());
   REEL_RETURN_IF_ERROR(TakeNewPieces());
@@ -68,7 +68,7 @@ absl::StatusOr<v1::Summary> CutView::Summary() {
   return summary;
 }
 
-absl::StatusOr<std::optional<Tick>> CutView::WindowAt(TrackId track, Tick tick) {
+absl::StatusOr<std::optional<Tick>> KillCamView::WindowAt(TrackId track, Tick tick) {
   if (bytes_tracks_.contains(track)) return match_->WindowAt(track, tick);
   const std::vector<Chunk>& own = chunks_[track];
   const auto after = std::ranges::upper_bound(own, tick, {}, WindowOfChunk);
@@ -76,7 +76,7 @@ absl::StatusOr<std::optional<Tick>> CutView::WindowAt(TrackId track, Tick tick) 
   return WindowOfChunk(after[-1]);
 }
 
-absl::StatusOr<std::optional<Tick>> CutView::WindowAfter(TrackId track, Tick tick) {
+absl::StatusOr<std::optional<Tick>> KillCamView::WindowAfter(TrackId track, Tick tick) {
   if (bytes_tracks_.contains(track)) return match_->WindowAfter(track, tick);
   const std::vector<Chunk>& own = chunks_[track];
   const auto after = std::ranges::upper_bound(own, tick, {}, WindowOfChunk);
@@ -84,8 +84,8 @@ absl::StatusOr<std::optional<Tick>> CutView::WindowAfter(TrackId track, Tick tic
   return WindowOfChunk(*after);
 }
 
-absl::Status CutView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                                 std::vector<Chunk>& chunks) {
+absl::Status KillCamView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
+                                     std::vector<Chunk>& chunks) {
   if (bytes_tracks_.contains(track))
     return match_->ReadWindow(track, window, from_number, through, chunks);
   for (const Chunk& chunk : chunks_[track]) {
@@ -97,8 +97,8 @@ absl::Status CutView::ReadWindow(TrackId track, Tick window, uint64_t from_numbe
   return absl::OkStatus();
 }
 
-absl::Status CutView::ReadBaseline(TrackId /*track*/, WriterId /*writer*/, uint64_t /*number*/,
-                                   std::vector<Chunk>& /*chunks*/) {
+absl::Status KillCamView::ReadBaseline(TrackId /*track*/, WriterId /*writer*/, uint64_t /*number*/,
+                                       std::vector<Chunk>& /*chunks*/) {
   return DataLoss("a kill cam that was cut asks for a baseline, and it has none");
 }
 

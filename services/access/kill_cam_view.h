@@ -13,11 +13,11 @@
 
 namespace reel {
 
-class CutView final : public MatchView {
+class KillCamView final : public MatchView {
  public:
   // `match` is as the victim may see it. Gives null if no such kill cam is kept.
-  static absl::StatusOr<std::shared_ptr<CutView>> Open(std::shared_ptr<GuardedView> match,
-                                                       Tick death);
+  static absl::StatusOr<std::shared_ptr<KillCamView>> Open(std::shared_ptr<AuthorisedView> match,
+                                                           Tick death);
 
   TickRange ticks() const { return ticks_; }  // That it is to have.
 
@@ -41,13 +41,13 @@ class CutView final : public MatchView {
                             std::vector<Chunk>& chunks) override;
 
  private:
-  CutView(std::shared_ptr<GuardedView> match, Tick death)
+  KillCamView(std::shared_ptr<AuthorisedView> match, Tick death)
       : match_(std::move(match)), death_(death) {}
 
   absl::Status TakeNewPieces();
   absl::Status Take(const v1::KillCamPiece& piece);
 
-  const std::shared_ptr<GuardedView> match_;
+  const std::shared_ptr<AuthorisedView> match_;
   const Tick death_;
   TickRange ticks_;
   uint32_t pieces_ = 0;

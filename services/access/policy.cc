@@ -19,21 +19,22 @@ double DelayOf(const Grant& grant, const internal::StoredMatch& match) {
 }
 
 // Of a token's scopes, the one that is for this.
-Scope ScopeFor(const Grant& grant, const Ask& ask) {
+Scope ScopeFor(const Grant& grant, const AccessRequest& ask) {
   if (grant.scope == Scope::kAdmin) return grant.scope;
-  if (ask.act == Act::kRecord && grant.Has(Scope::kRecord)) return Scope::kRecord;
-  const bool is_own_death = ask.act == Act::kKillCam && ask.victim == grant.player;
+  if (ask.permission == Permission::kRecord && grant.Has(Scope::kRecord)) return Scope::kRecord;
+  const bool is_own_death = ask.permission == Permission::kKillCam && ask.victim == grant.player;
   return is_own_death && grant.Has(Scope::kKillCam) ? Scope::kKillCam : grant.scope;
 }
 
 }  // namespace
 
-absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,
-                                const internal::StoredMatch* match) {
+absl::StatusOr<Visibility> Authorise(const Grant& grant, const AccessRequest& ask,
+                                     const internal::StoredMatch* match) {
   if (!grant.match.empty() &&
-      (ask.act == Act::kBackUp || (!ask.match.empty() && ask.match != grant.match)))
+      (ask.permission == Permission::kBackUp || (!ask.match.empty() && ask.match != grant.match)))
     return PermissionDenied("the token is for match {} only", Quoted(grant.match));
-  if ((ask.act == Act::kAdminister || ask.act == Act::kBackUp) && grant.scope != Scope::kAdmin)
+  if ((ask.permission == Permission::kAdminister || ask.permission == Permission::kBackUp) &&
+      grant.scope != Scope::kAdmin)
     return PermissionDenied("that takes an admin token");
   const internal::StoredMatch& rules =
       match != nullptr ? *match : internal::StoredMatch::default_instance();
@@ -41,27 +42,30 @@ absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,
 
   switch (ScopeFor(grant, ask)) {
     case Scope::kAdmin:
-      return Sight{.everything = true};
+      return Visibility{.everything = true};
 
     case Scope::kRecord:
-      if (ask.act != Act::kRecord) return PermissionDenied("a record token cannot read");
-      return Sight();
+      if (ask.permission != Permission::kRecord)
+        return PermissionDenied("a record token cannot read");
+      return Visibility();
 
     case Scope::kSpectate:
-      if (ask.act == Act::kRecord) return PermissionDenied("a spectate token cannot record");
-      return Sight{.player = grant.player,
-                   .delay_seconds = std::llround(std::ceil(DelayOf(grant, rules))),
-                   .while_public = grant.anonymous};
+      if (ask.permission == Permission::kRecord)
+        return PermissionDenied("a spectate token cannot record");
+      return Visibility{.player = grant.player,
+                        .delay_seconds = std::llround(std::ceil(DelayOf(grant, rules))),
+                        .while_public = grant.anonymous};
 
     case Scope::kKillCam:
-      if (ask.act != Act::kClips && (ask.act != Act::kKillCam || ask.victim != grant.player))
+      if (ask.permission != Permission::kClips &&
+          (ask.permission != Permission::kKillCam || ask.victim != grant.player))
         return PermissionDenied(
             "a killcam token allows only the deaths of {}, and the clips shared with them",
             Quoted(grant.player));
-      if (ask.act == Act::kKillCam && rules.clips_only())
+      if (ask.permission == Permission::kKillCam && rules.clips_only())
         return PermissionDenied(
             "in this match, players get only the clips that are shared with them");
-      return Sight{.player = grant.player, .clips_alone = true};
+      return Visibility{.player = grant.player, .clips_alone = true};
   }
   return PermissionDenied("the token has no scope");
 }

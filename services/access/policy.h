@@ -11,7 +11,7 @@
 
 namespace reel {
 
-enum class Act {
+enum class Permission {
   kRecord,  // Write a match, and mint its players' tokens.
   kBrowse,  // List, describe, search and read it.
   kKillCam,
@@ -20,14 +20,14 @@ enum class Act {
   kBackUp,      // Read the whole store.
 };
 
-struct Ask {
-  Act act;
+struct AccessRequest {
+  Permission permission;
   std::string_view match;   // Empty for a call that has yet to name one.
   std::string_view victim;  // Of a kill cam.
 };
 
-// What a caller is shown of a match. GuardedView holds it to that.
-struct Sight {
+// What a caller is shown of a match. AuthorisedView holds it to that.
+struct Visibility {
   bool everything = false;  // `server` tracks, and everyone's private ones.
   std::string player;
   int64_t delay_seconds = 0;
@@ -41,7 +41,7 @@ inline absl::Status NeedsToken() {
 }
 
 // `match` is null if there is no such match, which a caller who is refused must not learn.
-absl::StatusOr<Sight> Authorise(const Grant& grant, const Ask& ask,
-                                const internal::StoredMatch* match = nullptr);
+absl::StatusOr<Visibility> Authorise(const Grant& grant, const AccessRequest& ask,
+                                     const internal::StoredMatch* match = nullptr);
 
 }  // namespace reel

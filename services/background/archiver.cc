@@ -31,7 +31,7 @@ bool IsObsolete(const ObjectName& name, const internal::StoredMatch& entry) {
 
 }  // namespace
 
-absl::Status Archivist::CatchUp() {
+absl::Status Archiver::CatchUp() {
   const std::shared_ptr<Store> store = keeper_.store();
   const std::optional<int64_t> backup_ms = store->restored_from_ms();
   if (!backup_ms) return absl::OkStatus();
@@ -58,7 +58,7 @@ absl::Status Archivist::CatchUp() {
   return store->MarkCaughtUp();
 }
 
-Duration Archivist::Step() {
+Duration Archiver::Step() {
   if (const absl::Status caught_up = CatchUp(); !caught_up.ok()) return BackOff(caught_up);
   const std::shared_ptr<Store> store = keeper_.store();
   int64_t lag = 0;
@@ -85,7 +85,7 @@ Duration Archivist::Step() {
   return Duration(0);
 }
 
-std::optional<std::string> Archivist::NextIn(const Store& store, Store::Queue queue) const {
+std::optional<std::string> Archiver::NextIn(const Store& store, Store::Queue queue) const {
   const auto is_waiting = [&, now = Clock::now()](std::string_view match) {
     const auto retry = retries_.find(match);
     return retry != retries_.end() && now < retry->second.due;
@@ -96,13 +96,13 @@ std::optional<std::string> Archivist::NextIn(const Store& store, Store::Queue qu
   return next->match;
 }
 
-int64_t Archivist::SecondsOverdue(Store::Queue queue, const Store::Candidate& candidate) const {
+int64_t Archiver::SecondsOverdue(Store::Queue queue, const Store::Candidate& candidate) const {
   const double wait =
       queue == Store::Queue::kUnarchived ? options_.config.archive.after_seconds : 0;
   return options_.now_ms() / 1000 - candidate.since_second - std::llround(wait);
 }
 
-void Archivist::PutOff(const std::string& match, const absl::Status& failure) {
+void Archiver::PutOff(const std::string& match, const absl::Status& failure) {
   // Those that another holder has seen to never come up again.
   std::erase_if(retries_, [long_ago = Clock::now() - std::chrono::hours(1)](const auto& retry) {
     return retry.second.due < long_ago;
@@ -119,7 +119,7 @@ void Archivist::PutOff(const std::string& match, const absl::Status& failure) {
   retry.due = Clock::now() + kIdle * (1 << retry.failures);
 }
 
-Duration Archivist::BackOff(const absl::Status& failure) {
+Duration Archiver::BackOff(const absl::Status& failure) {
   metrics_.archive_failures.Increment();
   if (failures_ == 0)
     options_.log({LogEntry::kError, "archiving has stopped", {{"cause", Message(failure)}}});
@@ -127,7 +127,7 @@ Duration Archivist::BackOff(const absl::Status& failure) {
   return kIdle * (1 << failures_);
 }
 
-absl::Status Archivist::Attend(const Store& store, const std::string& match) {
+absl::Status Archiver::Attend(const Store& store, const std::string& match) {
   const auto load = [&] { return LoadEntry(store.database(), match); };
   REEL_ASSIGN_OR_RETURN(internal::StoredMatch entry, load());
   if (IsLive(entry)) return absl::OkStatus();
@@ -155,8 +155,8 @@ absl::Status Archivist::Attend(const Store& store, const std::string& match) {
   return Submit(match, std::move(record));
 }
 
-absl::Status Archivist::Upload(const Store& store, const std::string& match,
-                               const internal::StoredMatch& entry) {
+absl::Status Archiver::Upload(const Store& store, const std::string& match,
+                              const internal::StoredMatch& entry) {
   REEL_ASSIGN_OR_RETURN(Packed packed,
                         Pack(store.database(), archive_, match, entry, keeper_.directory()));
   REEL_RETURN_IF_ERROR(
@@ -169,9 +169,9 @@ absl::Status Archivist::Upload(const Store& store, const std::string& match,
   return absl::OkStatus();
 }
 
-absl::Status Archivist::PutCard(const Store& store, const std::string& match,
-                                const internal::StoredMatch& entry,
-                                const internal::Record::Archive* record) {
+absl::Status Archiver::PutCard(const Store& store, const std::string& match,
+                               const internal::StoredMatch& entry,
+                               const internal::Record::Archive* record) {
   REEL_ASSIGN_OR_RETURN(std::string card, WriteCard(store.database(), match, entry, record));
   REEL_ASSIGN_OR_RETURN(const internal::StoredMatch now, LoadEntry(store.database(), match));
   if (now.chunks_edition() != entry.chunks_edition() || now.file().hash() != entry.file().hash())
@@ -181,7 +181,7 @@ absl::Status Archivist::PutCard(const Store& store, const std::string& match,
       *InputBytes::InMemory(std::move(card), "its card"));
 }
 
-absl::Status Archivist::ClearAway(const std::string& match, const internal::StoredMatch& entry) {
+absl::Status Archiver::ClearAway(const std::string& match, const internal::StoredMatch& entry) {
   REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects,
                         archive_.bucket().List(FolderOf(match)));
   for (const Bucket::Object& object : objects) {
@@ -194,7 +194,7 @@ absl::Status Archivist::ClearAway(const std::string& match, const internal::Stor
   return absl::OkStatus();
 }
 
-absl::Status Archivist::Submit(const std::string& match, internal::Record record) {
+absl::Status Archiver::Submit(const std::string& match, internal::Record record) {
   record.set_match(match);
   const auto verdict = std::make_shared<std::promise<absl::Status>>();
   Submission submission{.bytes = record.ByteSizeLong(), .settled = [verdict](const auto& verdicts) {

@@ -14,12 +14,12 @@
 namespace reel {
 
 // For one thread, which must not be the committer's.
-class Archivist {
+class Archiver {
  public:
   // All of these must outlive it. A shard's holders are ranked from 0, and each leaves a match to
   // those before it for a while.
-  Archivist(Archive& archive, const StoreKeeper& keeper, Committer& committer,
-            const NodeOptions& options, Metrics& metrics, size_t rank, bool is_only_holder)
+  Archiver(Archive& archive, const StoreKeeper& keeper, GroupCommitter& committer,
+           const NodeOptions& options, Metrics& metrics, size_t rank, bool is_only_holder)
       : archive_(archive),
         keeper_(keeper),
         committer_(committer),
@@ -60,7 +60,7 @@ class Archivist {
 
   Archive& archive_;
   const StoreKeeper& keeper_;
-  Committer& committer_;
+  GroupCommitter& committer_;
   const NodeOptions& options_;
   Metrics& metrics_;
   const int64_t rank_;

@@ -6,15 +6,15 @@
 
 namespace reel {
 
-bool Janitor::IsDue(const Store& store, const Store::Candidate& oldest) const {
-  const Retention& retention = options_.config.retention;
+bool Retention::IsDue(const Store& store, const Store::Candidate& oldest) const {
+  const RetentionConfig& retention = options_.config.retention;
   const int64_t age_seconds = options_.wall_ms() / 1000 - oldest.since_second;
   return (retention.days > 0 && static_cast<double>(age_seconds) >= 86'400 * retention.days) ||
          (retention.gb > 0 && static_cast<double>(store.expirable_bytes()) >
                                   1e9 * retention.gb / options_.config.cluster.shards());
 }
 
-bool Janitor::Expire() {
+bool Retention::Expire() {
   if (expiring_) return true;
   const std::shared_ptr<Store> store = keeper_.store();
   const std::optional<Store::Candidate> oldest =
@@ -54,7 +54,7 @@ bool Janitor::Expire() {
   return std::exchange(last_expired_, oldest->match) != oldest->match;
 }
 
-void Janitor::Reclaim() {
+void Retention::Reclaim() {
   const auto start = std::chrono::steady_clock::now();
   if (start < next_reclaim_ || !keeper_.failure().ok()) return;
   // A failure stops all writes, so the steward will meet it and say so.

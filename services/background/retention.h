@@ -10,11 +10,11 @@
 namespace reel {
 
 // For one thread at a time.
-class Janitor {
+class Retention {
  public:
   // All of these must outlive it, and it must outlive the committer's last step.
-  Janitor(const StoreKeeper& keeper, Committer& committer, const NodeOptions& options,
-          Metrics& metrics)
+  Retention(const StoreKeeper& keeper, GroupCommitter& committer, const NodeOptions& options,
+            Metrics& metrics)
       : keeper_(keeper), committer_(committer), options_(options), metrics_(metrics) {}
 
   // Submits the oldest match, if it is due and the last has been settled. Gives whether more may
@@ -27,7 +27,7 @@ class Janitor {
   bool IsDue(const Store& store, const Store::Candidate& oldest) const;
 
   const StoreKeeper& keeper_;
-  Committer& committer_;
+  GroupCommitter& committer_;
   const NodeOptions& options_;
   Metrics& metrics_;
   std::atomic<bool> expiring_ = false;

@@ -14,14 +14,15 @@ Cluster::~Cluster() = default;
 
 absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Join(const NodeOptions& options) {
   std::unique_ptr<Cluster> cluster(new Cluster(options));
-  REEL_ASSIGN_OR_RETURN(cluster->log_bus_, Bus::Connect(cluster->config(), options.log));
-  REEL_ASSIGN_OR_RETURN(cluster->call_bus_, Bus::Connect(cluster->config(), options.log));
-  cluster->peers_ = std::make_unique<Peers>(*cluster);
+  REEL_ASSIGN_OR_RETURN(cluster->log_bus_, NatsConnection::Connect(cluster->config(), options.log));
+  REEL_ASSIGN_OR_RETURN(cluster->call_bus_,
+                        NatsConnection::Connect(cluster->config(), options.log));
+  cluster->inbox_ = std::make_unique<PeerInbox>(*cluster);
   return cluster;
 }
 
 // The count of shards is in the name, so that nodes which disagree on it share no log.
-Bus::Stream Cluster::LogOf(uint32_t shard) const {
+NatsConnection::Stream Cluster::LogOf(uint32_t shard) const {
   const std::string part = fmt::format("{}-of-{}", shard, config().shards());
   return {.name = config().name + "-" + part,
           .subject = config().name + ".log." + part,

@@ -12,7 +12,7 @@
 
 namespace reel {
 
-class Peers;
+class PeerInbox;
 
 // Safe to use from any thread.
 class Cluster {
@@ -25,11 +25,11 @@ class Cluster {
   const ClusterConfig& config() const { return options_.config.cluster; }
   uint64_t run() const { return run_; }  // Tells this start of the node from any other.
   // There are two connections, so that no viewer's bytes are ever ahead of a commit's.
-  Bus& log_bus() { return *log_bus_; }
-  Bus& call_bus() { return *call_bus_; }
-  Peers& peers() { return *peers_; }
+  NatsConnection& log_bus() { return *log_bus_; }
+  NatsConnection& call_bus() { return *call_bus_; }
+  PeerInbox& peers() { return *inbox_; }
 
-  Bus::Stream LogOf(uint32_t shard) const;
+  NatsConnection::Stream LogOf(uint32_t shard) const;
   std::string ReceiptsFor(const std::string& node, uint32_t shard) const {
     return fmt::format("{}.receipts.{}.{}", config().name, node, shard);
   }
@@ -46,9 +46,9 @@ class Cluster {
 
   const NodeOptions& options_;
   const uint64_t run_;
-  std::unique_ptr<Bus> log_bus_;
-  std::unique_ptr<Bus> call_bus_;
-  std::unique_ptr<Peers> peers_;
+  std::unique_ptr<NatsConnection> log_bus_;
+  std::unique_ptr<NatsConnection> call_bus_;
+  std::unique_ptr<PeerInbox> inbox_;
 };
 
 }  // namespace reel

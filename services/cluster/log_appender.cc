@@ -22,7 +22,7 @@ constexpr auto kForTheRest = 500ms;
 
 }  // namespace
 
-Publisher::Publisher(Cluster& cluster, uint32_t shard)
+LogAppender::LogAppender(Cluster& cluster, uint32_t shard)
     : cluster_(cluster),
       shard_(shard),
       stream_(cluster.LogOf(shard)),
@@ -31,24 +31,24 @@ Publisher::Publisher(Cluster& cluster, uint32_t shard)
   prompt_.insert(holders.begin(), holders.end());
   prompt_.erase(node_);
   receipts_ = cluster.log_bus().Subscribe(
-      cluster.ReceiptsFor(node_, shard), [this](const Bus::Message& message) {
+      cluster.ReceiptsFor(node_, shard), [this](const NatsConnection::Message& message) {
         if (internal::Receipt receipt; ParseQuietly(message.bytes, receipt)) Take(receipt);
       });
 }
 
-absl::Status Publisher::failure() const { return cluster_.log_bus().status(); }
+absl::Status LogAppender::failure() const { return cluster_.log_bus().status(); }
 
-absl::Status Publisher::health() const {
+absl::Status LogAppender::health() const {
   const std::lock_guard lock(mutex_);
   return trouble_;
 }
 
-void Publisher::Tend() {
+void LogAppender::Maintain() {
   const bool curious = cluster_.config().RankFor(shard_) || room_ == 0 || !health().ok();
   if (internal::Commit pulse; curious && Clock::now() >= pulse_due_) Commit(pulse).IgnoreError();
 }
 
-absl::StatusOr<std::vector<absl::Status>> Publisher::Commit(internal::Commit& commit) {
+absl::StatusOr<std::vector<absl::Status>> LogAppender::Commit(internal::Commit& commit) {
   internal::Proposal proposal;
   proposal.set_node(node_);
   proposal.set_run(cluster_.run());
@@ -77,8 +77,8 @@ absl::StatusOr<std::vector<absl::Status>> Publisher::Commit(internal::Commit& co
   return Conclude(round, proposal.records_size());
 }
 
-absl::Status Publisher::Deliver(const std::string& entry, const Round& round,
-                                std::unique_lock<std::mutex>& lock) {
+absl::Status LogAppender::Deliver(const std::string& entry, const Round& round,
+                                  std::unique_lock<std::mutex>& lock) {
   while (!stopping_) {
     lock.unlock();
     const absl::Status appended = cluster_.log_bus().Append(stream_, entry);
@@ -96,14 +96,15 @@ absl::Status Publisher::Deliver(const std::string& entry, const Round& round,
   return Unavailable("the service is stopping");
 }
 
-void Publisher::AwaitTheRest(const Round& round, std::unique_lock<std::mutex>& lock) {
+void LogAppender::AwaitTheRest(const Round& round, std::unique_lock<std::mutex>& lock) {
   const auto missing = [&](const std::string& holder) { return !round.receipts.contains(holder); };
   answered_.wait_until(lock, *round.answered + kForTheRest,
                        [&] { return stopping_ || std::ranges::none_of(prompt_, missing); });
   std::erase_if(prompt_, missing);
 }
 
-absl::StatusOr<std::vector<absl::Status>> Publisher::Conclude(const Round& round, size_t records) {
+absl::StatusOr<std::vector<absl::Status>> LogAppender::Conclude(const Round& round,
+                                                                size_t records) {
   const internal::Receipt* telling = nullptr;
   trouble_ = FromWire(round.receipts.begin()->second.trouble());
   room_ = SIZE_MAX;
@@ -124,7 +125,7 @@ absl::StatusOr<std::vector<absl::Status>> Publisher::Conclude(const Round& round
   return verdicts;
 }
 
-void Publisher::Take(const internal::Receipt& receipt) {
+void LogAppender::Take(const internal::Receipt& receipt) {
   const std::lock_guard lock(mutex_);
   const auto found = rounds_.find(receipt.number());
   if (receipt.run() != cluster_.run() || found == rounds_.end()) return;
@@ -139,23 +140,23 @@ void Publisher::Take(const internal::Receipt& receipt) {
   answered_.notify_one();
 }
 
-void Publisher::SetBase(std::optional<uint64_t> base) {
+void LogAppender::SetBase(std::optional<uint64_t> base) {
   const std::lock_guard lock(mutex_);
   base_ = base;
 }
 
-void Publisher::Stop() {
+void LogAppender::Stop() {
   const std::lock_guard lock(mutex_);
   stopping_ = true;
   answered_.notify_one();
 }
 
-bool Publisher::keeping_up() const {
+bool LogAppender::keeping_up() const {
   const std::lock_guard lock(mutex_);
   return prompt_.contains(node_);
 }
 
-bool Publisher::current() const {
+bool LogAppender::current() const {
   const std::lock_guard lock(mutex_);
   return Clock::now() < current_until_;
 }

@@ -15,18 +15,18 @@
 
 namespace reel {
 
-// What is its own, and not Destination's, may be called from any thread.
-class Publisher final : public Destination {
+// What is its own, and not CommitTarget's, may be called from any thread.
+class LogAppender final : public CommitTarget {
  public:
   // The cluster must outlive it.
-  Publisher(Cluster& cluster, uint32_t shard);
+  LogAppender(Cluster& cluster, uint32_t shard);
 
   // An entry costs far more than a chunk, in every process that it passes through.
   Pace pace() const override { return {Duration(30), 1 << 20}; }
   absl::Status health() const override;
   absl::Status failure() const override;
   size_t room() const override { return room_; }
-  void Tend() override;
+  void Maintain() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
   void Take(const internal::Receipt& receipt);
@@ -56,7 +56,7 @@ class Publisher final : public Destination {
 
   Cluster& cluster_;
   const uint32_t shard_;
-  const Bus::Stream stream_;
+  const NatsConnection::Stream stream_;
   const std::string& node_;
   size_t room_ = SIZE_MAX;
   Clock::time_point pulse_due_;
@@ -72,7 +72,7 @@ class Publisher final : public Destination {
   std::optional<uint64_t> base_;
   absl::Status trouble_;
   bool stopping_ = false;
-  Bus::Subscription receipts_;
+  NatsConnection::Subscription receipts_;
 };
 
 }  // namespace reel

@@ -50,7 +50,7 @@ bool LogEraser::AllHoldersHave(uint64_t sequence) const {
 }
 
 absl::Status LogEraser::Begin(uint64_t last_deleted) {
-  REEL_ASSIGN_OR_RETURN(const Bus::Extent extent, cluster_.log_bus().Measure(stream_));
+  REEL_ASSIGN_OR_RETURN(const NatsConnection::Extent extent, cluster_.log_bus().Measure(stream_));
   // A match that is older than the log has left it already.
   erasing_ = extent.first <= last_deleted;
   if (!erasing_) erased_through_ = last_deleted;

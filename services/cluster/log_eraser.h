@@ -35,7 +35,7 @@ class LogEraser {
 
   Cluster& cluster_;
   const uint32_t shard_;
-  const Bus::Stream stream_;
+  const NatsConnection::Stream stream_;
   std::map<std::string, uint64_t> applied_;  // By node, as it last said.
   uint64_t erased_through_ = 0;
   Clock::time_point next_step_;

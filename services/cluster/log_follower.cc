@@ -16,7 +16,7 @@ constexpr auto kToMakeAStream = 5s;  // For each holder in turn, since NATS mish
 
 }  // namespace
 
-absl::Status Follower::TakePlace() {
+absl::Status LogFollower::TakePlace() {
   const std::shared_ptr<Store> store = parts_.keeper.store();
   place_ = store->totals().place();
   const uint32_t shards = cluster_.config().shards();
@@ -33,12 +33,12 @@ absl::Status Follower::TakePlace() {
     place_.set_shards(shards);
     place_.set_base(store->position());
   }
-  parts_.publisher.SetBase(place_.has_base() ? std::optional(place_.base()) : std::nullopt);
+  parts_.appender.SetBase(place_.has_base() ? std::optional(place_.base()) : std::nullopt);
   return absl::OkStatus();
 }
 
-Duration Follower::Step() {
-  const bool audible = verified_ && parts_.publisher.current() && parts_.publisher.health().ok();
+Duration LogFollower::Step() {
+  const bool audible = verified_ && parts_.appender.current() && parts_.appender.health().ok();
   if (Submission silent{parts_.steward.Sweep(audible)}; !silent.request.records().empty())
     parts_.committer.Submit(std::move(silent));
   if (!verified_) {
@@ -49,7 +49,7 @@ Duration Follower::Step() {
     progressed_ = Clock::now();
   }
   eraser_.Step(parts_.keeper.store()->totals().last_deleted_entry());
-  const std::vector<std::string> entries = tail_.Read(50ms);
+  const std::vector<std::string> entries = reader_.Read(50ms);
   if (entries.empty()) {
     verified_ = Clock::now() < progressed_ + kSuspiciousSilence;
     return 0ms;
@@ -59,16 +59,16 @@ Duration Follower::Step() {
   Report(status);
   verified_ = status.ok();
   if (!verified_) return 1000ms;
-  return tail_.behind()
+  return reader_.behind()
              ? 0ms
              : std::chrono::duration_cast<Duration>(progressed_ + kBetweenSyncs - Clock::now());
 }
 
-absl::Status Follower::Verify() {
+absl::Status LogFollower::Verify() {
   REEL_RETURN_IF_ERROR(parts_.steward.failure());
   REEL_RETURN_IF_ERROR(TakePlace());  // The store may have been opened again.
   const uint64_t reached = place_.sequence();
-  REEL_ASSIGN_OR_RETURN(const Bus::Extent extent, MeasureOrMake());
+  REEL_ASSIGN_OR_RETURN(const NatsConnection::Extent extent, MeasureOrMake());
   if (extent.first > reached + 1)
     return DataLoss(
         "the log has been trimmed to entry {}, past this node's place at {}; start it from a "
@@ -86,13 +86,13 @@ absl::Status Follower::Verify() {
       return DataLoss(
           "entry {} of the log is not the one that this node applied; NATS has lost data", reached);
   }
-  tail_.Seek(reached, extent.last);
+  reader_.Seek(reached, extent.last);
   return absl::OkStatus();
 }
 
-absl::StatusOr<Bus::Extent> Follower::MeasureOrMake() {
+absl::StatusOr<NatsConnection::Extent> LogFollower::MeasureOrMake() {
   const size_t rank = cluster_.config().RankFor(shard_).value_or(0);
-  absl::StatusOr<Bus::Extent> extent = cluster_.log_bus().Measure(stream_);
+  absl::StatusOr<NatsConnection::Extent> extent = cluster_.log_bus().Measure(stream_);
   if (extent.ok() && !extent->as_configured && rank == 0) Configure(/*exists=*/true).IgnoreError();
   if (!absl::IsNotFound(extent.status())) return extent;
   if (place_.sequence() > 0) return DataLoss("the log has gone; NATS has lost data");
@@ -101,7 +101,7 @@ absl::StatusOr<Bus::Extent> Follower::MeasureOrMake() {
   return Unavailable("the log is being made");
 }
 
-absl::Status Follower::Configure(bool exists) {
+absl::Status LogFollower::Configure(bool exists) {
   const absl::Status status = cluster_.log_bus().Configure(stream_, exists);
   if (std::exchange(configured_, status) != status && !status.ok())
     cluster_.options().log({LogEntry::kError,
@@ -110,7 +110,7 @@ absl::Status Follower::Configure(bool exists) {
   return configured_;
 }
 
-absl::Status Follower::Apply(const std::vector<std::string>& entries) {
+absl::Status LogFollower::Apply(const std::vector<std::string>& entries) {
   auto numbers = parts_.keeper.store()->totals().numbers();
   internal::Commit commit;
   std::map<std::string, Applied> latest;  // A node waits for no receipt but that of its last entry.
@@ -145,13 +145,13 @@ absl::Status Follower::Apply(const std::vector<std::string>& entries) {
     applied.proposal = std::move(proposal);
   }
   REEL_ASSIGN_OR_RETURN(const std::vector<absl::Status> verdicts, parts_.steward.Commit(commit));
-  if (!place_.has_base()) parts_.publisher.SetBase(std::nullopt);
-  parts_.publisher.SetApplied(place_.sequence());
+  if (!place_.has_base()) parts_.appender.SetBase(std::nullopt);
+  parts_.appender.SetApplied(place_.sequence());
   for (const auto& [node, applied] : latest) Answer(applied, verdicts);
   return absl::OkStatus();
 }
 
-void Follower::Answer(const Applied& applied, const std::vector<absl::Status>& verdicts) {
+void LogFollower::Answer(const Applied& applied, const std::vector<absl::Status>& verdicts) {
   const internal::Proposal& proposal = applied.proposal;
   internal::Receipt& last = receipts_[proposal.node()];
   internal::Receipt receipt;
@@ -176,12 +176,12 @@ void Follower::Answer(const Applied& applied, const std::vector<absl::Status>& v
     *receipt.mutable_trouble() = ToWire(trouble);
   receipt.set_room(parts_.steward.room());
   proposal.node() == cluster_.config().node
-      ? parts_.publisher.Take(receipt)
+      ? parts_.appender.Take(receipt)
       : cluster_.log_bus().Publish(cluster_.ReceiptsFor(proposal.node(), shard_),
                                    receipt.SerializeAsString());
 }
 
-void Follower::Report(const absl::Status& status) {
+void LogFollower::Report(const absl::Status& status) {
   if (absl::IsUnavailable(status)) return;
   const std::lock_guard lock(mutex_);
   if (fault_.ok() != status.ok())
@@ -194,7 +194,7 @@ void Follower::Report(const absl::Status& status) {
   fault_ = status.ok() ? status : Unavailable("shard {}: {}", shard_, Message(status));
 }
 
-absl::Status Follower::fault() const {
+absl::Status LogFollower::fault() const {
   const std::lock_guard lock(mutex_);
   return fault_;
 }

@@ -15,22 +15,22 @@
 namespace reel {
 
 // For one thread at a time, but for `fault`.
-class Follower {
+class LogFollower {
  public:
   struct Parts {
     StoreKeeper& keeper;
-    Steward& steward;
-    Publisher& publisher;
-    Committer& committer;
+    StoreWriter& steward;
+    LogAppender& appender;
+    GroupCommitter& committer;
   };
 
   // All of these must outlive it.
-  Follower(Cluster& cluster, uint32_t shard, const Parts& parts)
+  LogFollower(Cluster& cluster, uint32_t shard, const Parts& parts)
       : cluster_(cluster),
         shard_(shard),
         stream_(cluster.LogOf(shard)),
         parts_(parts),
-        tail_(cluster, shard),
+        reader_(cluster, shard),
         eraser_(cluster, shard) {}
 
   // Comes first. It fails if the store is another shard's.
@@ -52,7 +52,7 @@ class Follower {
   // Checks that the log goes on from the very entry that the store has reached. It fails as
   // Unavailable if it cannot tell.
   absl::Status Verify();
-  absl::StatusOr<Bus::Extent> MeasureOrMake();
+  absl::StatusOr<NatsConnection::Extent> MeasureOrMake();
   absl::Status Configure(bool exists);
   absl::Status Apply(const std::vector<std::string>& entries);
   void Answer(const Applied& applied, const std::vector<absl::Status>& verdicts);
@@ -60,9 +60,9 @@ class Follower {
 
   Cluster& cluster_;
   const uint32_t shard_;
-  const Bus::Stream stream_;
+  const NatsConnection::Stream stream_;
   const Parts parts_;
-  Tail tail_;
+  LogReader reader_;
   LogEraser eraser_;
   absl::Status configured_;  // How making or altering the stream last went.
   internal::LogPlace place_;

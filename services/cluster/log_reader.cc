@@ -12,14 +12,14 @@ constexpr size_t kMostEarlyBytes = 16 << 20;
 
 }  // namespace
 
-Tail::Tail(Cluster& cluster, uint32_t shard)
+LogReader::LogReader(Cluster& cluster, uint32_t shard)
     : bus_(cluster.log_bus()),
       stream_(cluster.LogOf(shard)),
       inbox_(cluster.Inbox("entries", std::to_string(shard))),
-      echoes_(bus_.Subscribe(stream_.echo, std::bind_front(&Tail::Hear, this))),
-      answers_(bus_.Subscribe(inbox_, std::bind_front(&Tail::Hear, this))) {}
+      echoes_(bus_.Subscribe(stream_.echo, std::bind_front(&LogReader::Hear, this))),
+      answers_(bus_.Subscribe(inbox_, std::bind_front(&LogReader::Hear, this))) {}
 
-void Tail::Seek(uint64_t after, uint64_t last) {
+void LogReader::Seek(uint64_t after, uint64_t last) {
   const std::lock_guard lock(mutex_);
   next_ = after + 1;
   last_ = last;
@@ -28,7 +28,7 @@ void Tail::Seek(uint64_t after, uint64_t last) {
   asked_.clear();
 }
 
-void Tail::Hear(const Bus::Message& message) {
+void LogReader::Hear(const NatsConnection::Message& message) {
   const std::lock_guard lock(mutex_);
   if (message.sequence < next_) return;
   last_ = std::max(last_, message.sequence);
@@ -38,7 +38,7 @@ void Tail::Hear(const Bus::Message& message) {
   if (message.sequence == next_) heard_.notify_one();
 }
 
-std::vector<uint64_t> Tail::Missing() {
+std::vector<uint64_t> LogReader::Missing() {
   const std::lock_guard lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
   asked_.erase(asked_.begin(), asked_.lower_bound(next_));
@@ -52,7 +52,7 @@ std::vector<uint64_t> Tail::Missing() {
   return missing;
 }
 
-std::vector<std::string> Tail::Read(Duration patience) {
+std::vector<std::string> LogReader::Read(Duration patience) {
   for (const uint64_t sequence : Missing()) bus_.AskFor(stream_, sequence, inbox_);
   std::unique_lock lock(mutex_);
   heard_.wait_for(lock, patience, [&] { return early_.contains(next_); });
@@ -63,7 +63,7 @@ std::vector<std::string> Tail::Read(Duration patience) {
   return messages;
 }
 
-bool Tail::behind() const {
+bool LogReader::behind() const {
   const std::lock_guard lock(mutex_);
   return next_ <= last_;
 }

@@ -14,10 +14,10 @@
 namespace reel {
 
 // For one thread at a time.
-class Tail {
+class LogReader {
  public:
   // The cluster must outlive it.
-  Tail(Cluster& cluster, uint32_t shard);
+  LogReader(Cluster& cluster, uint32_t shard);
 
   // Forgets all that it has heard, and goes on after this message in a stream that reaches `last`.
   void Seek(uint64_t after, uint64_t last);
@@ -26,11 +26,11 @@ class Tail {
   bool behind() const;  // Whether it knows of more.
 
  private:
-  void Hear(const Bus::Message& message);
+  void Hear(const NatsConnection::Message& message);
   std::vector<uint64_t> Missing();
 
-  Bus& bus_;
-  const Bus::Stream stream_;
+  NatsConnection& bus_;
+  const NatsConnection::Stream stream_;
   const std::string inbox_;
 
   mutable std::mutex mutex_;
@@ -40,8 +40,8 @@ class Tail {
   std::map<uint64_t, std::string> early_;
   size_t early_bytes_ = 0;
   std::map<uint64_t, std::chrono::steady_clock::time_point> asked_;
-  Bus::Subscription echoes_;
-  Bus::Subscription answers_;
+  NatsConnection::Subscription echoes_;
+  NatsConnection::Subscription answers_;
 };
 
 }  // namespace reel

@@ -54,12 +54,12 @@ std::string_view BytesOf(natsMsg* message) {
 
 int64_t Nanoseconds(double hours) { return std::llround(hours * 3600e9); }
 
-Bus::Message MessageOf(natsMsg* received) {
+NatsConnection::Message MessageOf(natsMsg* received) {
   const char* reply = natsMsg_GetReply(received);
-  Bus::Message message{.subject = natsMsg_GetSubject(received),
-                       .reply = reply != nullptr ? reply : "",
-                       .bytes = BytesOf(received),
-                       .unanswered = natsMsg_IsNoResponders(received)};
+  NatsConnection::Message message{.subject = natsMsg_GetSubject(received),
+                                  .reply = reply != nullptr ? reply : "",
+                                  .bytes = BytesOf(received),
+                                  .unanswered = natsMsg_IsNoResponders(received)};
   if (const char* sequence = nullptr;
       natsMsgHeader_Get(received, "Nats-Sequence", &sequence) == NATS_OK)
     std::ignore = absl::SimpleAtoi(sequence, &message.sequence);
@@ -68,17 +68,17 @@ Bus::Message MessageOf(natsMsg* received) {
 
 }  // namespace
 
-struct Bus::Options : Owned<natsOptions, natsOptions_Destroy> {};
+struct NatsConnection::Options : Owned<natsOptions, natsOptions_Destroy> {};
 
-struct Bus::Connection {
+struct NatsConnection::Connection {
   Owned<natsConnection, natsConnection_Destroy> core;
   Owned<jsCtx, jsCtx_Destroy> jetstream;
 };
 
 // One handler, which is subscribed again on each new connection.
-class Bus::Subscriber {
+class NatsConnection::Subscriber {
  public:
-  Subscriber(Bus& bus, std::string subject, std::function<void(const Message&)> handler)
+  Subscriber(NatsConnection& bus, std::string subject, std::function<void(const Message&)> handler)
       : bus_(bus), subject_(std::move(subject)), handler_(std::move(handler)) {
     const std::lock_guard lock(bus_.mutex_);
     bus_.subscribers_.insert(this);
@@ -122,7 +122,7 @@ class Bus::Subscriber {
     subscriber.finished_.notify_one();
   }
 
-  Bus& bus_;
+  NatsConnection& bus_;
   const std::string subject_;
   const std::function<void(const Message&)> handler_;
   natsSubscription* subscription_ = nullptr;
@@ -131,11 +131,13 @@ class Bus::Subscriber {
   std::atomic<int> unfinished_ = 0;  // Subscriptions whose threads may still call the handler.
 };
 
-Bus::Bus(Log log) : log_(std::move(log)), options_(std::make_unique<Options>()) {}
-Bus::~Bus() = default;
+NatsConnection::NatsConnection(Log log)
+    : log_(std::move(log)), options_(std::make_unique<Options>()) {}
+NatsConnection::~NatsConnection() = default;
 
-absl::StatusOr<std::unique_ptr<Bus>> Bus::Connect(const ClusterConfig& config, Log log) {
-  std::unique_ptr<Bus> bus(new Bus(std::move(log)));
+absl::StatusOr<std::unique_ptr<NatsConnection>> NatsConnection::Connect(const ClusterConfig& config,
+                                                                        Log log) {
+  std::unique_ptr<NatsConnection> bus(new NatsConnection(std::move(log)));
   REEL_RETURN_IF_ERROR(StatusOfNats(natsOptions_Create(&bus->options_->it)));
   natsOptions* options = bus->options_->it;
   std::vector<const char*> urls;
@@ -174,7 +176,7 @@ absl::StatusOr<std::unique_ptr<Bus>> Bus::Connect(const ClusterConfig& config, L
   return bus;
 }
 
-absl::Status Bus::Dial() {
+absl::Status NatsConnection::Dial() {
   auto connection = std::make_shared<Connection>();
   const natsStatus connected = natsConnection_Connect(&connection->core.it, options_->it);
   if (connected != NATS_NOT_YET_CONNECTED) REEL_RETURN_IF_ERROR(StatusOfNats(connected));
@@ -191,7 +193,7 @@ absl::Status Bus::Dial() {
 }
 
 // The library reconnects by itself, but closes for good once a server has refused its login twice.
-void Bus::RedialIfClosed() {
+void NatsConnection::RedialIfClosed() {
   const natsConnStatus state = natsConnection_Status(connection_->core.it);
   if (state == NATS_CONN_STATUS_CONNECTED && std::exchange(was_closed_, false))
     log_({LogEntry::kInfo, "NATS has taken this node back"});
@@ -204,7 +206,7 @@ void Bus::RedialIfClosed() {
   Dial().IgnoreError();  // The closed connection stays, so it is tried again.
 }
 
-absl::StatusOr<std::shared_ptr<Bus::Connection>> Bus::Connected() const {
+absl::StatusOr<std::shared_ptr<NatsConnection::Connection>> NatsConnection::Connected() const {
   std::unique_lock lock(mutex_);
   std::shared_ptr<Connection> connection = connection_;
   lock.unlock();
@@ -215,9 +217,10 @@ absl::StatusOr<std::shared_ptr<Bus::Connection>> Bus::Connected() const {
   return connection;
 }
 
-absl::Status Bus::status() const { return Connected().status(); }
+absl::Status NatsConnection::status() const { return Connected().status(); }
 
-void Bus::Publish(const std::string& subject, std::string_view bytes, const std::string& reply) {
+void NatsConnection::Publish(const std::string& subject, std::string_view bytes,
+                             const std::string& reply) {
   const absl::StatusOr<std::shared_ptr<Connection>> connection = Connected();
   if (!connection.ok()) return;
   natsConnection* core = (*connection)->core.it;
@@ -229,12 +232,12 @@ void Bus::Publish(const std::string& subject, std::string_view bytes, const std:
   }
 }
 
-Bus::Subscription Bus::Subscribe(const std::string& subject,
-                                 std::function<void(const Message&)> handler) {
+NatsConnection::Subscription NatsConnection::Subscribe(
+    const std::string& subject, std::function<void(const Message&)> handler) {
   return std::make_shared<Subscriber>(*this, subject, std::move(handler));
 }
 
-absl::Status Bus::Append(const Stream& stream, std::string_view bytes) {
+absl::Status NatsConnection::Append(const Stream& stream, std::string_view bytes) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Connection> nats, Connected());
   jsPubOptions options;
   jsPubOptions_Init(&options);
@@ -246,7 +249,7 @@ absl::Status Bus::Append(const Stream& stream, std::string_view bytes) {
   return StatusOfNats(result, code);
 }
 
-absl::StatusOr<Bus::Extent> Bus::Measure(const Stream& stream) {
+absl::StatusOr<NatsConnection::Extent> NatsConnection::Measure(const Stream& stream) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Connection> nats, Connected());
   OwnedInfo info;
   jsErrCode code{};
@@ -261,7 +264,7 @@ absl::StatusOr<Bus::Extent> Bus::Measure(const Stream& stream) {
                 info.it->Config->MaxAge == Nanoseconds(stream.hours)};
 }
 
-absl::StatusOr<std::string> Bus::Get(const Stream& stream, uint64_t sequence) {
+absl::StatusOr<std::string> NatsConnection::Get(const Stream& stream, uint64_t sequence) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Connection> nats, Connected());
   OwnedMessage message;
   jsErrCode code{};
@@ -271,10 +274,10 @@ absl::StatusOr<std::string> Bus::Get(const Stream& stream, uint64_t sequence) {
   return std::string(BytesOf(message.it));
 }
 
-absl::Status Bus::Configure(const Stream& stream, bool exists) {
+absl::Status NatsConnection::Configure(const Stream& stream, bool exists) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Connection> nats, Connected());
   const char* subject = stream.subject.c_str();
-  jsRePublish echo{.Source = subject, .Destination = stream.echo.c_str()};
+  jsRePublish echo{.Source = subject, .CommitTarget = stream.echo.c_str()};
   jsStreamConfig config;
   jsStreamConfig_Init(&config);
   config.Name = stream.name.c_str();
@@ -292,7 +295,7 @@ absl::Status Bus::Configure(const Stream& stream, bool exists) {
   return StatusOfNats(result, code);
 }
 
-absl::Status Bus::PurgeThrough(const Stream& stream, uint64_t sequence) {
+absl::Status NatsConnection::PurgeThrough(const Stream& stream, uint64_t sequence) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Connection> nats, Connected());
   jsOptions options;
   jsOptions_Init(&options);
@@ -303,7 +306,7 @@ absl::Status Bus::PurgeThrough(const Stream& stream, uint64_t sequence) {
   return StatusOfNats(result, code);
 }
 
-void Bus::AskFor(const Stream& stream, uint64_t sequence, const std::string& reply) {
+void NatsConnection::AskFor(const Stream& stream, uint64_t sequence, const std::string& reply) {
   Publish("$JS.API.DIRECT.GET." + stream.name, fmt::format(R"({{"seq":{}}})", sequence), reply);
 }
 

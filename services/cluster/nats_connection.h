@@ -20,7 +20,7 @@
 namespace reel {
 
 // Safe to use from any thread.
-class Bus {
+class NatsConnection {
  public:
   struct Message {
     std::string_view subject;
@@ -44,8 +44,9 @@ class Bus {
     bool as_configured = true;
   };
 
-  static absl::StatusOr<std::unique_ptr<Bus>> Connect(const ClusterConfig& config, Log log);
-  ~Bus();
+  static absl::StatusOr<std::unique_ptr<NatsConnection>> Connect(const ClusterConfig& config,
+                                                                 Log log);
+  ~NatsConnection();
 
   // Not OK while it is not connected, or the servers are not set up as they must be.
   absl::Status status() const;
@@ -69,7 +70,7 @@ class Bus {
   class Subscriber;
   struct Options;
 
-  explicit Bus(Log log);
+  explicit NatsConnection(Log log);
 
   absl::Status Dial();
   void RedialIfClosed();

@@ -18,11 +18,11 @@ constexpr auto kShunnedFor = 10s;
 
 }  // namespace
 
-Peers::Peers(Cluster& cluster)
+PeerInbox::PeerInbox(Cluster& cluster)
     : turns_(cluster.call_bus().Subscribe(cluster.Inbox("turns", "*"),
-                                          std::bind_front(&Peers::Hear, this))) {}
+                                          std::bind_front(&PeerInbox::Hear, this))) {}
 
-void Peers::Hear(const Bus::Message& message) {
+void PeerInbox::Hear(const NatsConnection::Message& message) {
   internal::PeerTurn turn;
   if (!ParseQuietly(message.bytes, turn)) return;
   if (message.unanswered) *turn.mutable_failure() = ToWire(Unavailable("it is not running"));
@@ -38,18 +38,18 @@ void Peers::Hear(const Bus::Message& message) {
   mailbox.wake();
 }
 
-Upstream::Upstream(Cluster& cluster, internal::PeerCall call, std::string match,
-                   std::function<void()> wake)
+RemoteCall::RemoteCall(Cluster& cluster, internal::PeerCall call, std::string match,
+                       std::function<void()> wake)
     : cluster_(cluster),
-      peers_(cluster.peers()),
+      inbox_(cluster.peers()),
       call_(std::move(call)),
       match_(std::move(match)),
       mailbox_{std::move(wake)} {
   Plan();
 }
 
-void Upstream::Resume(internal::PeerCall& call, const std::string& match,
-                      const internal::Bookmark& from, bool relay) {
+void RemoteCall::Resume(internal::PeerCall& call, const std::string& match,
+                        const internal::Bookmark& from, bool relay) {
   internal::ResumeRequest request;
   request.set_match(match);
   *request.mutable_from() = from;
@@ -59,25 +59,25 @@ void Upstream::Resume(internal::PeerCall& call, const std::string& match,
 }
 
 // A holder that is sure to be up to date is best, but while the log has no leader there is none.
-void Upstream::Plan() {
+void RemoteCall::Plan() {
   std::vector<std::string> holders = cluster_.config().holders[call_.shard()];
   const auto first = static_cast<ptrdiff_t>(std::hash<std::string>()(match_) % holders.size());
   std::ranges::rotate(holders, holders.begin() + first);
-  const std::lock_guard lock(peers_.mutex_);
+  const std::lock_guard lock(inbox_.mutex_);
   attempts_.clear();
   for (const bool shunned : {false, true}) {
     for (const bool lenient : {false, true}) {
       for (const std::string& node : holders) {
-        if ((Clock::now() < peers_.shunned_until_[node]) == shunned && (lenient || !shunned))
+        if ((Clock::now() < inbox_.shunned_until_[node]) == shunned && (lenient || !shunned))
           attempts_.push_back({node, lenient});
       }
     }
   }
 }
 
-absl::StatusOr<std::optional<internal::PeerTurn>> Upstream::Poll() {
+absl::StatusOr<std::optional<internal::PeerTurn>> RemoteCall::Poll() {
   if (subject_.empty()) REEL_RETURN_IF_ERROR(Redial(absl::OkStatus()));
-  std::unique_lock lock(peers_.mutex_);
+  std::unique_lock lock(inbox_.mutex_);
   std::optional<internal::PeerTurn> turn = std::exchange(mailbox_.turn, std::nullopt);
   const bool failed = turn && turn->has_failure();
   if (std::exchange(mailbox_.heard, false) && !failed) {
@@ -90,7 +90,7 @@ absl::StatusOr<std::optional<internal::PeerTurn>> Upstream::Poll() {
   const bool silent = overdue && unanswered_++ == kMostUnanswered;
   const std::string node = attempts_.front().node;
   if (silent) {
-    peers_.shunned_until_[node] = Clock::now() + kShunnedFor;
+    inbox_.shunned_until_[node] = Clock::now() + kShunnedFor;
     attempts_.erase(std::remove_if(attempts_.begin() + 1, attempts_.end(),
                                    [&](const Attempt& later) { return later.node == node; }),
                     attempts_.end());
@@ -112,7 +112,7 @@ absl::StatusOr<std::optional<internal::PeerTurn>> Upstream::Poll() {
   return turn;
 }
 
-absl::Status Upstream::Redial(const absl::Status& failure) {
+absl::Status RemoteCall::Redial(const absl::Status& failure) {
   REEL_RETURN_IF_ERROR(cluster_.call_bus().status());
   if (!failure.ok()) {
     if (begun_ && !from_) return failure;
@@ -129,16 +129,16 @@ absl::Status Upstream::Redial(const absl::Status& failure) {
   answered_ = false;
   unanswered_ = 0;
   {
-    const std::lock_guard lock(peers_.mutex_);
-    subject_ = cluster_.Inbox("turns", std::to_string(++peers_.last_call_));
+    const std::lock_guard lock(inbox_.mutex_);
+    subject_ = cluster_.Inbox("turns", std::to_string(++inbox_.last_call_));
     mailbox_ = {std::move(mailbox_.wake)};
-    peers_.mailboxes_[subject_] = &mailbox_;
+    inbox_.mailboxes_[subject_] = &mailbox_;
   }
   Ask(/*again=*/false);
   return absl::OkStatus();
 }
 
-void Upstream::Ask(bool again) {
+void RemoteCall::Ask(bool again) {
   internal::PeerAsk ask;
   ask.set_turn(mailbox_.wanted);
   ask.set_again(again);
@@ -148,11 +148,11 @@ void Upstream::Ask(bool again) {
                               subject_);
 }
 
-void Upstream::HangUp() {
+void RemoteCall::HangUp() {
   if (subject_.empty()) return;
   {
-    const std::lock_guard lock(peers_.mutex_);
-    peers_.mailboxes_.erase(subject_);
+    const std::lock_guard lock(inbox_.mutex_);
+    inbox_.mailboxes_.erase(subject_);
   }
   internal::PeerAsk ask;
   ask.set_hang_up(true);

@@ -15,12 +15,12 @@
 namespace reel {
 
 // Takes in the turns of all this node's upstream calls. Safe to use from any thread.
-class Peers {
+class PeerInbox {
  public:
-  explicit Peers(Cluster& cluster);
+  explicit PeerInbox(Cluster& cluster);
 
  private:
-  friend class Upstream;
+  friend class RemoteCall;
   using Clock = std::chrono::steady_clock;
 
   struct Mailbox {
@@ -31,25 +31,25 @@ class Peers {
     Clock::time_point arrived;
   };
 
-  void Hear(const Bus::Message& message);
+  void Hear(const NatsConnection::Message& message);
 
   std::mutex mutex_;
   uint64_t last_call_ = 0;
   std::map<std::string, Mailbox*, std::less<>> mailboxes_;  // By subject.
   std::map<std::string, Clock::time_point> shunned_until_;  // Nodes that fell silent.
-  Bus::Subscription turns_;
+  NatsConnection::Subscription turns_;
 };
 
 // Never waits. It must be polled when it wakes, and once a second. It tries each of the shard's
 // holders, and if one is lost in mid-stream, goes on at another from the last bookmark.
-class Upstream {
+class RemoteCall {
  public:
-  // The cluster must outlive it. `wake` is as for Watchers::Watch.
-  Upstream(Cluster& cluster, internal::PeerCall call, std::string match,
-           std::function<void()> wake);
-  Upstream(const Upstream&) = delete;
-  Upstream& operator=(const Upstream&) = delete;
-  ~Upstream() { HangUp(); }
+  // The cluster must outlive it. `wake` is as for Notifier::Watch.
+  RemoteCall(Cluster& cluster, internal::PeerCall call, std::string match,
+             std::function<void()> wake);
+  RemoteCall(const RemoteCall&) = delete;
+  RemoteCall& operator=(const RemoteCall&) = delete;
+  ~RemoteCall() { HangUp(); }
 
   absl::StatusOr<std::optional<internal::PeerTurn>> Poll();
   // For how long the turn that was last given had lain unread.
@@ -59,7 +59,7 @@ class Upstream {
                      const internal::Bookmark& from, bool relay);
 
  private:
-  using Clock = Peers::Clock;
+  using Clock = PeerInbox::Clock;
 
   struct Attempt {
     std::string node;
@@ -73,12 +73,12 @@ class Upstream {
   void HangUp();
 
   Cluster& cluster_;
-  Peers& peers_;
+  PeerInbox& inbox_;
   internal::PeerCall call_;
   const std::string match_;
   std::deque<Attempt> attempts_;  // The first is the one in hand.
   std::string subject_;           // Empty between attempts.
-  Peers::Mailbox mailbox_;
+  PeerInbox::Mailbox mailbox_;
   bool answered_ = false;  // In this attempt, with anything but a failure.
   Clock::time_point asked_;
   int unanswered_ = 0;

@@ -10,14 +10,14 @@
 #include "reel/limits.h"
 #include "reel/source.h"
 #include "services/access/token_limits.h"
-#include "services/config/memory_budget.h"
 #include "services/config/cluster_config.h"
+#include "services/config/memory_budget.h"
 #include "storage/archive/address.h"
 
 namespace reel {
 
 // Either limit is off if it is 0.
-struct Retention {
+struct RetentionConfig {
   double days = 0;  // From when a match stopped being live.
   double gb = 0;    // Of the matches that it may take: not those that are live, or kept by pins.
   size_t pin_highlights = 0;  // Of each match, when it expires.
@@ -44,7 +44,7 @@ struct Config {
   double killcam_seconds_after = kMaxKillCamSeconds;
   TokenLimits tokens;
   RequiredClaims claims;
-  Retention retention;
+  RetentionConfig retention;
   HttpConfig http;
   ArchiveConfig archive;
   ClusterConfig cluster;
@@ -54,8 +54,8 @@ struct Config {
   double abandon_after_seconds = 30;
   double drain_seconds = 5;
 
-  Budget budget() const { return {memory_mb << 20}; }
-  Budget store_budget() const {
+  MemoryBudget budget() const { return {memory_mb << 20}; }
+  MemoryBudget store_budget() const {
     return {budget().bytes / std::max<size_t>(1, cluster.shards_held())};
   }
 };

@@ -5,7 +5,7 @@
 
 namespace reel {
 
-struct Budget {
+struct MemoryBudget {
   size_t bytes;
 
   size_t database_bytes() const { return bytes / 16 * 3; }  // Write buffers and the cache.

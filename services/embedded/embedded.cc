@@ -5,10 +5,10 @@
 #include <mutex>
 #include <utility>
 
-#include "core/port/exit_hook.h"
 #include "core/base/status.h"
-#include "core/remote/transport.h"
 #include "core/model/wire.h"
+#include "core/port/exit_hook.h"
+#include "core/remote/transport.h"
 #include "services/embedded/local_records.h"
 #include "services/routes/router.h"
 
@@ -21,19 +21,19 @@ const Grant& Owner() {
   return owner;
 }
 
-class NodeExchange final : public Exchange {
+class NodeCall final : public ClientCall {
  public:
-  NodeExchange(std::shared_ptr<Node> node, std::string_view route, std::string request,
-               Deadline deadline)
+  NodeCall(std::shared_ptr<Node> node, std::string_view route, std::string request,
+           Deadline deadline)
       : node_(std::move(node)), route_(route), request_(std::move(request)), deadline_(deadline) {}
 
   absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
     if (reply_ == nullptr) {
-      REEL_ASSIGN_OR_RETURN(reply_, StartRoute(caller_, route_, request_));
+      REEL_ASSIGN_OR_RETURN(reply_, StartRoute(context_, route_, request_));
     }
     while (!ended_) {
       if (cancelled_) return absl::CancelledError("the read was cancelled");
-      REEL_ASSIGN_OR_RETURN(const Reply::Turn turn, reply_->Poll());
+      REEL_ASSIGN_OR_RETURN(const Reply::Part turn, reply_->Poll());
       ended_ = turn.last;
       if (turn.message != nullptr) return ParseQuietly(*turn.message, message);
       if (!ended_ && !Sleep()) return absl::DeadlineExceededError("time ran out");
@@ -54,7 +54,7 @@ class NodeExchange final : public Exchange {
   }
 
   bool Sleep() {
-    if (pulse_ == nullptr) pulse_ = node_->pulse().Listen([this] { Wake(); });
+    if (ticker_ == nullptr) ticker_ = node_->ticker().Listen([this] { Wake(); });
     std::unique_lock lock(mutex_);
     return changed_.wait_until(lock, deadline_, [&] { return std::exchange(woken_, false); });
   }
@@ -68,18 +68,18 @@ class NodeExchange final : public Exchange {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool woken_ = false;
-  Caller caller_{*node_, Owner(), [this] { Wake(); }};  // After all that it wakes.
+  RequestContext context_{*node_, Owner(), [this] { Wake(); }};  // After all that it wakes.
   std::unique_ptr<Reply> reply_;
-  std::unique_ptr<Watchers::Watch> pulse_;
+  std::unique_ptr<Notifier::Watch> ticker_;
 };
 
 class NodeTransport final : public Transport, public std::enable_shared_from_this<NodeTransport> {
  public:
   explicit NodeTransport(std::shared_ptr<Node> node) : node_(std::move(node)) {}
 
-  std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
-                                 Deadline deadline) override {
-    return std::make_unique<NodeExchange>(node_, route, std::move(request), deadline);
+  std::unique_ptr<ClientCall> Call(std::string_view route, std::string request,
+                                   Deadline deadline) override {
+    return std::make_unique<NodeCall>(node_, route, std::move(request), deadline);
   }
 
   std::shared_ptr<RecordChannel> Records() override { return records_; }

@@ -41,7 +41,7 @@ class LocalRecords final : public RecordChannel {
 
   // Until the store fails, or the channel is stopping and all is settled.
   void Converse(std::unique_lock<std::mutex>& lock) {
-    Intake intake(*node_, grant_);
+    RecordSession session(*node_, grant_);
     outbox_.Restart();
     int unwoken = 0;
     const auto wake = [&] {
@@ -50,14 +50,14 @@ class LocalRecords final : public RecordChannel {
       changed_.notify_one();
     };
     while (true) {
-      if (const std::optional<v1::RecordResponse> response = intake.NextResponse())
+      if (const std::optional<v1::RecordResponse> response = session.NextResponse())
         outbox_.Settle(*response);
-      if (unwoken == 0 && (intake.outcome() || (stopping_ && outbox_.empty()))) return;
-      if (outbox_.has_unsent() && intake.has_room()) {
+      if (unwoken == 0 && (session.outcome() || (stopping_ && outbox_.empty()))) return;
+      if (outbox_.has_unsent() && session.has_room()) {
         v1::RecordRequest request = outbox_.NextRequest();
         const size_t bytes = request.ByteSizeLong();
         ++unwoken;
-        intake.Take(std::move(request), bytes, wake);
+        session.Take(std::move(request), bytes, wake);
       } else {
         changed_.wait(lock);
       }

@@ -15,7 +15,7 @@
 
 namespace reel {
 
-class Loop {
+class EventLoop {
  public:
   class Task {
    public:
@@ -35,14 +35,15 @@ class Loop {
     bool failed() const { return failed_; }
 
    private:
-    friend class Loop;
+    friend class EventLoop;
     std::shared_ptr<Task> task_;
     bool failed_ = false;
   };
 
-  explicit Loop(std::unique_ptr<grpc::ServerCompletionQueue> queue) : queue_(std::move(queue)) {}
+  explicit EventLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue)
+      : queue_(std::move(queue)) {}
   // No task may be left.
-  ~Loop() {
+  ~EventLoop() {
     queue_->Shutdown();
     if (!thread_.joinable()) Drain();
   }

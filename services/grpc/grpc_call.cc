@@ -33,10 +33,10 @@ class RouteCall final : public Call {
     if (writing()) return;
     if (!turn_) {
       const auto poll = [this] { turn_ = reply_->Poll(); };
-      if (!reply_->quick()) return Offload(poll);
+      if (!reply_->is_nonblocking()) return Offload(poll);
       poll();
     }
-    absl::StatusOr<Reply::Turn> turn = *std::exchange(turn_, std::nullopt);
+    absl::StatusOr<Reply::Part> turn = *std::exchange(turn_, std::nullopt);
     if (turn.ok() && turn->message != nullptr) return Write(std::move(turn->message), turn->last);
     if (!turn.ok() || turn->last) return Finish(turn.status());
     if (absl::Status serving = node().serving(); !serving.ok()) Finish(std::move(serving));
@@ -48,14 +48,15 @@ class RouteCall final : public Call {
     if (!request && read_all()) Finish(InvalidArgument("the call has no request"));
     if (!request) return false;
     caller_.emplace(node(), grant(), [this] { Wake(); });
-    const bool quick = route_.quick != nullptr && route_.quick(node(), *request);
+    const bool is_nonblocking =
+        route_.is_nonblocking != nullptr && route_.is_nonblocking(node(), *request);
     const auto start = [this, bytes = *std::move(request)] {
       absl::StatusOr<std::unique_ptr<Reply>> reply = route_.start(*caller_, bytes);
       turn_ = reply.ok() ? (*reply)->Poll() : reply.status();
       if (reply.ok()) reply_ = *std::move(reply);
     };
-    quick ? start() : Offload(start);
-    return quick;
+    is_nonblocking ? start() : Offload(start);
+    return is_nonblocking;
   }
 
   void Release() override {
@@ -64,9 +65,9 @@ class RouteCall final : public Call {
   }
 
   const Route& route_;
-  std::optional<Caller> caller_;
+  std::optional<RequestContext> caller_;
   std::unique_ptr<Reply> reply_;
-  std::optional<absl::StatusOr<Reply::Turn>> turn_;
+  std::optional<absl::StatusOr<Reply::Part>> turn_;
 };
 
 // gRPC's own health service would bring the callback API's threads, to contend for the sockets.
@@ -89,7 +90,7 @@ class StrayCall final : public Call {
 }  // namespace
 
 // The pool hands a call back through the loop, so that only the loop ever looks at its state.
-class Call::Return final : public Loop::Task {
+class Call::Return final : public EventLoop::Task {
  public:
   explicit Return(std::shared_ptr<Call> call) : call_(std::move(call)) {}
 
@@ -121,7 +122,7 @@ void Call::Run() {
   if (!std::exchange(arrived_, true)) {
     open_.Begin(shared_from_this());  // gRPC gives this tag back only for a call that has arrived.
     Await(door_);
-    pulse_ = node().pulse().Listen([this] { Wake(); });
+    ticker_ = node().ticker().Listen([this] { Wake(); });
     Admit();
   }
   woken_ = false;
@@ -132,7 +133,8 @@ void Call::Run() {
   if (!open_.pending()) return Close();
 
   const int64_t now_ms = node().now_ms();
-  if (absl::Status good = pass_ ? pass_->Check(node().wall_ms()) : absl::OkStatus(); !good.ok()) {
+  if (absl::Status good = principal_ ? principal_->Check(node().wall_ms()) : absl::OkStatus();
+      !good.ok()) {
     if (!outcome_) outcome_ = std::move(good);
     if (!lapsed_ms_) lapsed_ms_ = now_ms;
     if (writing() && now_ms - *lapsed_ms_ >= kGraceMs) context_.TryCancel();
@@ -162,20 +164,20 @@ void Call::Admit() {
           ? std::string_view(header->second.data(), header->second.size())
           : "";
   const auto admit = [this, authorization] {
-    absl::StatusOr<Pass> pass = node().Admit(authorization);
-    if (pass.ok()) {
-      pass_ = *std::move(pass);
+    absl::StatusOr<Principal> principal = node().Admit(authorization);
+    if (principal.ok()) {
+      principal_ = *std::move(principal);
     } else {
-      outcome_ = pass.status();
+      outcome_ = principal.status();
     }
   };
-  Gate::IsQuick(authorization) ? admit() : Offload(admit);
+  Authenticator::IsQuick(authorization) ? admit() : Offload(admit);
 }
 
 void Call::Close() {
   Release();
-  pulse_.reset();
-  pass_.reset();
+  ticker_.reset();
+  principal_.reset();
   place_.reset();
 }
 

@@ -16,12 +16,12 @@
 
 namespace reel {
 
-class Call : public Loop::Task, public std::enable_shared_from_this<Call> {
+class Call : public EventLoop::Task, public std::enable_shared_from_this<Call> {
  public:
   // Where calls of one method come from, on one loop.
   struct Door {
     Node& node;
-    Loop& loop;
+    EventLoop& loop;
     TaskPool& pool;
     std::function<std::unique_ptr<Call>(const Door&)> make;
     std::function<void(grpc::GenericServerContext*, grpc::GenericServerAsyncReaderWriter*,
@@ -57,7 +57,7 @@ class Call : public Loop::Task, public std::enable_shared_from_this<Call> {
   void Wake();  // From any thread.
 
   Node& node() const { return door_.node; }
-  const Grant& grant() const { return pass_->grant(); }
+  const Grant& grant() const { return principal_->grant(); }
   const std::string& unknown_method() const { return context_.method(); }
 
  private:
@@ -69,10 +69,10 @@ class Call : public Loop::Task, public std::enable_shared_from_this<Call> {
   const Door& door_;
   grpc::GenericServerContext context_;
   grpc::GenericServerAsyncReaderWriter stream_{&context_};
-  Loop::Operation arrival_;
-  Loop::Operation read_;
-  Loop::Operation write_;  // Or the finish.
-  Loop::Operation open_;
+  EventLoop::Operation arrival_;
+  EventLoop::Operation read_;
+  EventLoop::Operation write_;  // Or the finish.
+  EventLoop::Operation open_;
   grpc::ByteBuffer incoming_;
   std::atomic<bool> woken_ = false;
   bool offloaded_ = false;
@@ -80,10 +80,10 @@ class Call : public Loop::Task, public std::enable_shared_from_this<Call> {
   bool arrived_ = false;
   bool finished_ = false;
   Node::Place place_;
-  std::optional<Pass> pass_;
+  std::optional<Principal> principal_;
   std::optional<int64_t> lapsed_ms_;  // When its token was found to be no longer good.
   std::optional<absl::Status> outcome_;
-  std::unique_ptr<Watchers::Watch> pulse_;
+  std::unique_ptr<Notifier::Watch> ticker_;
 };
 
 std::unique_ptr<Call> NewRecordCall(const Call::Door& door);

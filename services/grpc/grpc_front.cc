@@ -10,12 +10,12 @@
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 
-#include "core/remote/routes.h"
 #include "core/base/status.h"
-#include "services/runtime/descriptors.h"
-#include "services/net/front.h"
+#include "core/remote/routes.h"
 #include "services/grpc/grpc_call.h"
+#include "services/net/front.h"
 #include "services/net/listener.h"
+#include "services/runtime/descriptors.h"
 
 namespace reel {
 namespace {
@@ -37,7 +37,7 @@ class RawService final : public grpc::Service {
   int methods_ = 0;
 };
 
-void Tune(grpc::ServerBuilder& builder, const Budget& budget) {
+void Tune(grpc::ServerBuilder& builder, const MemoryBudget& budget) {
   // A peer that says nothing, or has vanished, gives its descriptor back.
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
@@ -107,7 +107,7 @@ class GrpcFront final : public Front {
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) return Unavailable("gRPC's server did not start");
     for (const Call::Door& door : doors_) Call::Await(door);
-    for (Loop& loop : loops_) loop.Start();
+    for (EventLoop& loop : loops_) loop.Start();
     listener_->Start([this](int socket) { Serve(socket); });
     return absl::OkStatus();
   }
@@ -136,7 +136,7 @@ class GrpcFront final : public Front {
   }
 
   void AddDoors(const Maker& make, auto request) {
-    for (Loop& loop : loops_) {
+    for (EventLoop& loop : loops_) {
       doors_.push_back({node_, loop, pool_, make,
                         [request, queue = loop.queue()](auto* context, auto* stream, void* tag) {
                           request(context, stream, queue, queue, tag);
@@ -152,7 +152,7 @@ class GrpcFront final : public Front {
   std::map<std::string_view, RawService> services_;
   grpc::AsyncGenericService strays_;
   std::deque<Call::Door> doors_;
-  std::deque<Loop> loops_;
+  std::deque<EventLoop> loops_;
   TaskPool pool_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;

@@ -15,28 +15,28 @@ class RecordCall final : public Call {
 
  private:
   void Proceed() override {
-    if (!intake_) intake_.emplace(node(), grant());
-    if (const absl::Status serving = node().serving(); !serving.ok()) intake_->Close(serving);
-    while (intake_->has_room()) {
+    if (!session_) session_.emplace(node(), grant());
+    if (const absl::Status serving = node().serving(); !serving.ok()) session_->Close(serving);
+    while (session_->has_room()) {
       const std::optional<std::string> bytes = Read();
       if (!bytes) break;
       if (v1::RecordRequest request; ParseQuietly(*bytes, request)) {
-        intake_->Take(std::move(request), bytes->size(),
-                      [this, alive = shared_from_this()] { Wake(); });
+        session_->Take(std::move(request), bytes->size(),
+                       [this, alive = shared_from_this()] { Wake(); });
       } else {
-        intake_->Close(InvalidArgument("the request is not a {}", request.GetTypeName()));
+        session_->Close(InvalidArgument("the request is not a {}", request.GetTypeName()));
       }
     }
-    if (read_all()) intake_->Close(absl::OkStatus());
+    if (read_all()) session_->Close(absl::OkStatus());
     if (writing()) return;
-    if (const std::optional<v1::RecordResponse> response = intake_->NextResponse()) {
+    if (const std::optional<v1::RecordResponse> response = session_->NextResponse()) {
       Write(std::make_shared<std::string>(response->SerializeAsString()));
-    } else if (std::optional<absl::Status> outcome = intake_->outcome()) {
+    } else if (std::optional<absl::Status> outcome = session_->outcome()) {
       Finish(*std::move(outcome));
     }
   }
 
-  std::optional<Intake> intake_;
+  std::optional<RecordSession> session_;
 };
 
 }  // namespace

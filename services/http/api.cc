@@ -8,7 +8,8 @@
 
 namespace reel {
 
-Answer Answer::Streaming(std::string_view type, std::unique_ptr<Reply> rest, bool framed) {
+HttpResponse HttpResponse::Streaming(std::string_view type, std::unique_ptr<Reply> rest,
+                                     bool framed) {
   // Or else nginx would hold back the live edge until its buffer was full.
   return {.type = std::string(type),
           .head = {.headers = {{"X-Accel-Buffering", "no"}}},
@@ -39,7 +40,7 @@ std::span<const HttpRoute> HttpRoutes() {
   return kRoutes;
 }
 
-const HttpRoute* FindRoute(const Target& target) {
+const HttpRoute* FindRoute(const RequestTarget& target) {
   for (const HttpRoute& route : HttpRoutes()) {
     const std::vector<absl::string_view> wanted =
         absl::StrSplit(absl::string_view(route.pattern.data(), route.pattern.size()), '/');

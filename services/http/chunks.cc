@@ -2,16 +2,16 @@
 #include "absl/strings/numbers.h"
 #include "xxhash.h"
 
-#include "core/model/audience.h"
-#include "core/file/file_sink.h"
-#include "core/json/json.h"
-#include "core/query/response_stream.h"
-#include "core/remote/routes.h"
-#include "core/model/run.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/file/file_sink.h"
+#include "core/json/json.h"
+#include "core/model/audience.h"
+#include "core/model/run.h"
 #include "core/model/track_filter.h"
 #include "core/model/wire.h"
+#include "core/query/response_stream.h"
+#include "core/remote/routes.h"
 #include "reel/limits.h"
 #include "services/http/api.h"
 
@@ -24,24 +24,24 @@ constexpr std::string_view kFramed = "application/vnd.reel.responses";
 class FileReply final : public Reply {
  public:
   // A player's audience has been seen to by the caller's grant.
-  FileReply(Caller& caller, std::unique_ptr<Reply> stream, const std::string& audience)
-      : Reply(caller), stream_(std::move(stream)), filter_([audience](const Track& track) {
+  FileReply(RequestContext& context, std::unique_ptr<Reply> stream, const std::string& audience)
+      : Reply(context), stream_(std::move(stream)), filter_([audience](const Track& track) {
           return audience.starts_with(kPlayerPrefix) || AlwaysReads(audience, track.audience);
         }) {}
 
   const v1::Clip& clip() const { return clip_; }
 
  private:
-  absl::StatusOr<Turn> Next() override {
-    Turn turn;
+  absl::StatusOr<Part> Next() override {
+    Part turn;
     do {
       REEL_ASSIGN_OR_RETURN(turn, stream_->Poll());
       if (turn.message != nullptr) REEL_RETURN_IF_ERROR(Add(*turn.message));
       if (turn.last) End();
       REEL_RETURN_IF_ERROR(file_->status());
     } while (turn.message != nullptr && !turn.last && bytes_.empty());
-    if (bytes_.empty()) return Turn();
-    return Turn{std::make_shared<std::string>(std::exchange(bytes_, "")), turn.last};
+    if (bytes_.empty()) return Part();
+    return Part{std::make_shared<std::string>(std::exchange(bytes_, "")), turn.last};
   }
 
   absl::Status Add(const std::string& message) {
@@ -84,13 +84,13 @@ absl::StatusOr<std::string> AudienceOfFile(const HttpCall& call, bool is_whole_m
   const std::string asked = call.target.Text("audience");
   if (!asked.empty()) REEL_RETURN_IF_ERROR(CheckAudience(asked));
   if (!asked.empty()) return asked;
-  const bool is_admin = call.caller.grant().scope == Scope::kAdmin;
+  const bool is_admin = call.context.grant().scope == Scope::kAdmin;
   return std::string(is_admin && !is_whole_match ? kEveryone : kServerOnly);
 }
 
 // As a file if the address ends in ".reel", and otherwise as its messages.
-absl::StatusOr<Answer> Send(const HttpCall& call, std::string_view route, const auto& request,
-                            bool is_whole_match = false) {
+absl::StatusOr<HttpResponse> Send(const HttpCall& call, std::string_view route, const auto& request,
+                                  bool is_whole_match = false) {
   const bool is_file = call.last_segment().ends_with(".reel");
   std::string audience;
   if (is_file) {
@@ -98,22 +98,23 @@ absl::StatusOr<Answer> Send(const HttpCall& call, std::string_view route, const 
   }
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Reply> stream,
-                        StartRoute(call.caller, route, request.SerializeAsString()));
-  if (!is_file) return Answer::Streaming(kFramed, std::move(stream), /*framed=*/true);
+                        StartRoute(call.context, route, request.SerializeAsString()));
+  if (!is_file) return HttpResponse::Streaming(kFramed, std::move(stream), /*framed=*/true);
 
-  auto file = std::make_unique<FileReply>(call.caller, std::move(stream), audience);
+  auto file = std::make_unique<FileReply>(call.context, std::move(stream), audience);
   const v1::Clip& clip = file->clip();
-  Answer answer = Answer::Streaming("application/vnd.reel", std::move(file), /*framed=*/false);
-  answer.head.headers.emplace_back(
+  HttpResponse response =
+      HttpResponse::Streaming("application/vnd.reel", std::move(file), /*framed=*/false);
+  response.head.headers.emplace_back(
       "Content-Disposition",
       fmt::format("attachment; filename*=UTF-8''{}.reel", PercentEncoded(call.match())));
-  answer.finish_head = [&clip](HttpHead& head) {
+  response.finish_head = [&clip](HttpHead& head) {
     head.headers.emplace_back("Reel-From-Tick", std::to_string(clip.ticks().from()));
     head.headers.emplace_back("Reel-To-Tick", std::to_string(clip.ticks().to()));
     if (clip.has_subject())
       head.headers.emplace_back("Reel-Death-Tick", std::to_string(clip.subject().tick()));
   };
-  return answer;
+  return response;
 }
 
 struct WindowSpan {
@@ -123,7 +124,7 @@ struct WindowSpan {
   bool last = false;
 };
 
-absl::StatusOr<WindowSpan> SpanOf(GuardedView& match, const v1::Summary& summary, Tick window) {
+absl::StatusOr<WindowSpan> SpanOf(AuthorisedView& match, const v1::Summary& summary, Tick window) {
   REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next, match.WindowAfter(kMainTrack, window));
   // The store knows of windows that a delayed caller may not.
   const bool last = !next || *next > summary.ticks().to();
@@ -142,9 +143,9 @@ std::string FrameOf(size_t size) {
           static_cast<char>(size >> 8), static_cast<char>(size)};
 }
 
-absl::StatusOr<Answer> GetWindows(const HttpCall& call) {
+absl::StatusOr<HttpResponse> GetWindows(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
-  REEL_ASSIGN_OR_RETURN(const auto match, call.caller.Show({Act::kBrowse, call.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match, call.context.Show({Permission::kBrowse, call.match()}));
   REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->Summary());
   Json items = Json::array();
   // The match's first ticks may have been lost.
@@ -156,12 +157,12 @@ absl::StatusOr<Answer> GetWindows(const HttpCall& call) {
     REEL_ASSIGN_OR_RETURN(span, SpanOf(*match, summary, span.ticks.to + 1));
     items.push_back({{"tick", span.ticks.from}, {"sealed", span.sealed}});
   }
-  return JsonAnswer(Dump(items));
+  return JsonResponse(Dump(items));
 }
 
-absl::StatusOr<Answer> GetWindow(const HttpCall& call) {
+absl::StatusOr<HttpResponse> GetWindow(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
-  REEL_ASSIGN_OR_RETURN(const auto match, call.caller.Show({Act::kBrowse, call.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match, call.context.Show({Permission::kBrowse, call.match()}));
   REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->Summary());
   const std::string& name = call.last_segment();
   Tick tick = 0;
@@ -174,7 +175,7 @@ absl::StatusOr<Answer> GetWindow(const HttpCall& call) {
     return NotFound("match {} has no window {}", Quoted(call.match()), Quoted(name));
   REEL_ASSIGN_OR_RETURN(WindowSpan span, SpanOf(*match, summary, tick));
 
-  Answer answer{.type = std::string(kFramed)};
+  HttpResponse response{.type = std::string(kFramed)};
   for (Cursor cursor(match, ReadRequest{.from = span.ticks.from, .to = span.ticks.to});
        !cursor.finished();) {
     v1::ReadResponse response;
@@ -182,27 +183,28 @@ absl::StatusOr<Answer> GetWindow(const HttpCall& call) {
     if (progress != Cursor::Progress::kResponse) break;
     response.clear_clip();
     span.sealed = span.sealed && response.damage().empty();
-    answer.body += FrameOf(response.ByteSizeLong());
-    response.AppendToString(&answer.body);
-    if (answer.body.size() > kMaxBlockBytes)
+    response.body += FrameOf(response.ByteSizeLong());
+    response.AppendToString(&response.body);
+    if (response.body.size() > kMaxBlockBytes)
       return FailedPrecondition("the window is over {} MiB, so it must be read as a stream",
                                 kMaxBlockBytes >> 20);
   }
 
-  const XXH128_hash_t hash = XXH3_128bits(answer.body.data(), answer.body.size());
+  const XXH128_hash_t hash = XXH3_128bits(response.body.data(), response.body.size());
   const std::string address = span.sealed
                                   ? fmt::format("{}-{:016x}{:016x}", tick, hash.high64, hash.low64)
                                   : std::to_string(tick);
   // What a token is shown depends on the token, so only the public is always sent to the same
   // place.
-  if (span.sealed && (name == address || call.caller.grant().anonymous))
-    answer.life = Answer::Life::kSealed;
-  if (name != address) return Answer{.head = {307, {{"Location", address}}}, .life = answer.life};
-  call.caller.metrics().windows_sent.Increment();
-  return answer;
+  if (span.sealed && (name == address || call.context.grant().anonymous))
+    response.life = HttpResponse::Life::kSealed;
+  if (name != address)
+    return HttpResponse{.head = {307, {{"Location", address}}}, .life = response.life};
+  call.context.metrics().windows_sent.Increment();
+  return response;
 }
 
-absl::StatusOr<Answer> GetStream(const HttpCall& call) {
+absl::StatusOr<HttpResponse> GetStream(const HttpCall& call) {
   if (const std::optional<Tick> from = call.target.Whole("from", kMaxTick)) {
     v1::ReadRequest request;
     request.set_match(call.match());
@@ -215,7 +217,7 @@ absl::StatusOr<Answer> GetStream(const HttpCall& call) {
   return Send(call, routes::kSpectate, request);
 }
 
-absl::StatusOr<Answer> GetReplay(const HttpCall& call) {
+absl::StatusOr<HttpResponse> GetReplay(const HttpCall& call) {
   v1::ReadRequest request;
   request.set_match(call.match());
   if (const std::optional<Tick> from = call.target.Whole("from", kMaxTick))
@@ -224,7 +226,7 @@ absl::StatusOr<Answer> GetReplay(const HttpCall& call) {
   return Send(call, routes::kRead, request, !request.has_from_tick() && !request.has_to_tick());
 }
 
-absl::StatusOr<Answer> GetKillCam(const HttpCall& call) {
+absl::StatusOr<HttpResponse> GetKillCam(const HttpCall& call) {
   v1::KillCamRequest request;
   request.set_match(call.match());
   request.set_victim(call.target.Text("victim"));
@@ -237,7 +239,7 @@ absl::StatusOr<Answer> GetKillCam(const HttpCall& call) {
   return Send(call, routes::kKillCam, request);
 }
 
-absl::StatusOr<Answer> GetClip(const HttpCall& call) {
+absl::StatusOr<HttpResponse> GetClip(const HttpCall& call) {
   v1::ClipRequest request;
   request.set_match(call.match());
   request.set_name(call.target.path()[4]);

@@ -4,10 +4,10 @@
 
 #include "absl/time/time.h"
 
-#include "core/model/audience.h"
-#include "core/json/json.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
+#include "core/model/audience.h"
 #include "services/access/proxies.h"
 
 namespace reel {
@@ -23,9 +23,9 @@ SharedMessage Shared(std::string bytes) { return std::make_shared<std::string>(s
 }  // namespace
 
 HttpExchange::Output HttpExchange::Poll() {
-  absl::StatusOr<Output> output = answer_.rest == nullptr ? Begin()
-                                  : answer_.then          ? Gather()
-                                                          : Continue();
+  absl::StatusOr<Output> output = response_.rest == nullptr ? Begin()
+                                  : response_.then          ? Gather()
+                                                            : Continue();
   if (output.ok()) return *std::move(output);
   // Once the head has gone, all that can be said is that the body is not whole.
   if (written_ms_) return {.then = Then::kAbort};
@@ -51,8 +51,8 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
     return Unimplemented("only GET and HEAD are allowed");
   under_public_ = request_.target.starts_with(kPublicPrefix);
   if (under_public_) request_.target.erase(0, kPublicPrefix.size() - 1);
-  REEL_ASSIGN_OR_RETURN(target_, Target::Parse(request_.target));
-  const Target& target = target_;
+  REEL_ASSIGN_OR_RETURN(target_, RequestTarget::Parse(request_.target));
+  const RequestTarget& target = target_;
   const std::string name = target.path().size() == 1 ? target.path().front() : "/";
   if (name == "healthz" && !under_public_) {
     const absl::Status ready = node.readiness();
@@ -72,36 +72,36 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
 
   REEL_RETURN_IF_ERROR(Admit(target));
   REEL_ASSIGN_OR_RETURN(Grant grant, NarrowedGrant());
-  caller_.emplace(node, std::move(grant), wake_);
-  const HttpCall call{*caller_, target_};
-  REEL_ASSIGN_OR_RETURN(answer_, route->whole && !caller_->Serves(node.ShardOf(call.match()))
-                                     ? AskHolder(call, request_.target)
-                                     : route->answer(call));
-  if (answer_.rest != nullptr) pulse_ = node.pulse().Listen(wake_);
-  return answer_.then ? Gather() : Respond();
+  context_.emplace(node, std::move(grant), wake_);
+  const HttpCall call{*context_, target_};
+  REEL_ASSIGN_OR_RETURN(response_, route->whole && !context_->Serves(node.ShardOf(call.match()))
+                                       ? AskHolder(call, request_.target)
+                                       : route->response(call));
+  if (response_.rest != nullptr) ticker_ = node.ticker().Listen(wake_);
+  return response_.then ? Gather() : Respond();
 }
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Gather() {
-  REEL_ASSIGN_OR_RETURN(const Reply::Turn turn, answer_.rest->Poll());
-  if (turn.message != nullptr) answer_.body += *turn.message;
+  REEL_ASSIGN_OR_RETURN(const Reply::Part turn, response_.rest->Poll());
+  if (turn.message != nullptr) response_.body += *turn.message;
   if (!turn.last) return Output{.then = turn.message != nullptr ? Then::kPoll : Then::kWait};
-  REEL_ASSIGN_OR_RETURN(answer_, answer_.then(answer_.body));
+  REEL_ASSIGN_OR_RETURN(response_, response_.then(response_.body));
   return Respond();
 }
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Respond() {
-  HttpHead& head = answer_.head;
+  HttpHead& head = response_.head;
   head.headers.emplace_back("Cache-Control", CacheControl());
   if (!under_public_) head.headers.emplace_back("Vary", "Authorization");
-  if (answer_.rest != nullptr) return Continue();
-  if (answer_.type == "application/json") {
+  if (response_.rest != nullptr) return Continue();
+  if (response_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
-    if (request_.takes_gzip && answer_.body.size() > kWorthCompressing) {
-      answer_.body = Gzipped(answer_.body);
+    if (request_.takes_gzip && response_.body.size() > kWorthCompressing) {
+      response_.body = Gzipped(response_.body);
       head.headers.emplace_back("Content-Encoding", "gzip");
     }
   }
-  return Whole(answer_.type, std::move(head), Shared(std::move(answer_.body)));
+  return Whole(response_.type, std::move(head), Shared(std::move(response_.body)));
 }
 
 absl::Status HttpExchange::CheckIsLocal() const {
@@ -124,11 +124,11 @@ absl::Status HttpExchange::CheckIsLocal() const {
       Quoted(host));
 }
 
-absl::Status HttpExchange::Admit(const Target& target) {
+absl::Status HttpExchange::Admit(const RequestTarget& target) {
   Node& node = site_.node;
   const std::string_view authorization = request_.Header("authorization");
   bool anonymous = under_public_ || authorization.empty();
-  if (!under_public_ && !node.gate().has_keys()) {
+  if (!under_public_ && !node.authenticator().has_keys()) {
     if (node.trusts_loopback()) REEL_RETURN_IF_ERROR(CheckIsLocal());
     // Though the caller could have everything, what a cache keeps must be what the public may see.
     const std::string match = target.path().size() > 2 ? target.path()[2] : "";
@@ -137,15 +137,15 @@ absl::Status HttpExchange::Admit(const Target& target) {
     anonymous = anonymous && view.ok() && (*view)->entry().ledger().summary().is_public();
   }
   REEL_ASSIGN_OR_RETURN(place_, node.Enter(anonymous));
-  REEL_ASSIGN_OR_RETURN(pass_, anonymous
-                                   ? Pass::OfAnyone(node.options().config.http.public_delay_seconds)
-                                   : node.Admit(authorization));
+  REEL_ASSIGN_OR_RETURN(
+      principal_, anonymous ? Principal::Anonymous(node.options().config.http.public_delay_seconds)
+                            : node.Admit(authorization));
   return absl::OkStatus();
 }
 
 // Only the service knows when a player was on which team, so a file for one is read as that player.
 absl::StatusOr<Grant> HttpExchange::NarrowedGrant() {
-  const Grant& grant = pass_->grant();
+  const Grant& grant = principal_->grant();
   if (!target_.path().back().ends_with(".reel")) return grant;
   const std::string audience = target_.Text("audience");
   if (!audience.starts_with(kPlayerPrefix)) return grant;
@@ -157,10 +157,10 @@ absl::StatusOr<Grant> HttpExchange::NarrowedGrant() {
 
 std::string HttpExchange::CacheControl() const {
   const int64_t longest = site_.node.options().config.http.cache_seconds;
-  const bool shared = pass_->grant().anonymous;
-  if (answer_.life == Answer::Life::kSealed)
+  const bool shared = principal_->grant().anonymous;
+  if (response_.life == HttpResponse::Life::kSealed)
     return fmt::format("{}, max-age={}, immutable", shared ? "public" : "private", longest);
-  if (answer_.life == Answer::Life::kBrief && shared)
+  if (response_.life == HttpResponse::Life::kBrief && shared)
     return fmt::format("public, max-age={}", std::min<int64_t>(1, longest));
   return "no-store";
 }
@@ -181,11 +181,11 @@ HttpExchange::Output HttpExchange::SendAsset(const Asset& asset) {
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Continue() {
   const int64_t now_ms = site_.node.now_ms();
-  REEL_RETURN_IF_ERROR(pass_->Check(site_.node.wall_ms()));
-  REEL_ASSIGN_OR_RETURN(Reply::Turn turn, answer_.rest->Poll());
+  REEL_RETURN_IF_ERROR(principal_->Check(site_.node.wall_ms()));
+  REEL_ASSIGN_OR_RETURN(Reply::Part turn, response_.rest->Poll());
   if (turn.message == nullptr && !turn.last) {
     REEL_RETURN_IF_ERROR(site_.node.serving());
-    if (!answer_.framed || !written_ms_ || now_ms - *written_ms_ < kKeepAliveMs)
+    if (!response_.framed || !written_ms_ || now_ms - *written_ms_ < kKeepAliveMs)
       return Output{.then = Then::kWait};
     turn.message = Shared("");
   }
@@ -194,15 +194,15 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Continue() {
   Output output;
   if (!written_ms_) {
     request_.keep_alive = request_.keep_alive && chunked;
-    if (answer_.finish_head) answer_.finish_head(answer_.head);
-    if (chunked) answer_.head.headers.emplace_back("Transfer-Encoding", "chunked");
-    output.before = Head(answer_.type, std::move(answer_.head));
+    if (response_.finish_head) response_.finish_head(response_.head);
+    if (chunked) response_.head.headers.emplace_back("Transfer-Encoding", "chunked");
+    output.before = Head(response_.type, std::move(response_.head));
     if (request_.method == "HEAD") return Output{.before = output.before, .then = end()};
   }
   written_ms_ = now_ms;
   output.then = turn.last ? end() : Then::kPoll;
   if (turn.message != nullptr) {
-    const std::string frame = answer_.framed ? FrameOf(turn.message->size()) : "";
+    const std::string frame = response_.framed ? FrameOf(turn.message->size()) : "";
     if (chunked) output.before += fmt::format("{:x}\r\n", frame.size() + turn.message->size());
     output.before += frame;
   }

@@ -12,7 +12,7 @@
 
 namespace reel {
 
-struct Site {
+struct HttpSite {
   Node& node;
   Assets assets;
 };
@@ -30,19 +30,21 @@ class HttpExchange {
     Then then = Then::kPoll;
   };
 
-  // The site must outlive it. `wake` is as for Watchers::Watch.
-  HttpExchange(const Site& site, HttpRequest request, std::function<void()> wake)
+  // The site must outlive it. `wake` is as for Notifier::Watch.
+  HttpExchange(const HttpSite& site, HttpRequest request, std::function<void()> wake)
       : site_(site), request_(std::move(request)), wake_(std::move(wake)) {}
 
   Output Poll();
-  bool quick() const { return answer_.rest != nullptr && !answer_.then && answer_.rest->quick(); }
+  bool is_nonblocking() const {
+    return response_.rest != nullptr && !response_.then && response_.rest->is_nonblocking();
+  }
 
  private:
   absl::StatusOr<Output> Begin();
   absl::StatusOr<Output> Gather();
   absl::StatusOr<Output> Respond();
   absl::Status CheckIsLocal() const;
-  absl::Status Admit(const Target& target);
+  absl::Status Admit(const RequestTarget& target);
   absl::StatusOr<Grant> NarrowedGrant();
   Output SendAsset(const Asset& asset);
   absl::StatusOr<Output> Continue();
@@ -51,16 +53,16 @@ class HttpExchange {
   std::string CacheControl() const;
   Then end() const { return request_.keep_alive ? Then::kNextRequest : Then::kClose; }
 
-  const Site& site_;
+  const HttpSite& site_;
   HttpRequest request_;
   const std::function<void()> wake_;
-  Target target_;
+  RequestTarget target_;
   bool under_public_ = false;  // Its credentials, if it has any, count for nothing.
   Node::Place place_;
-  std::optional<Pass> pass_;
-  std::optional<Caller> caller_;
-  Answer answer_;
-  std::unique_ptr<Watchers::Watch> pulse_;
+  std::optional<Principal> principal_;
+  std::optional<RequestContext> context_;
+  HttpResponse response_;
+  std::unique_ptr<Notifier::Watch> ticker_;
   std::optional<int64_t> written_ms_;  // Absent until the head has gone.
 };
 

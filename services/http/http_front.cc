@@ -18,9 +18,9 @@
 #include "boost/beast/http/rfc7230.hpp"
 
 #include "core/base/status.h"
-#include "services/runtime/descriptors.h"
-#include "services/net/front.h"
 #include "services/http/exchange.h"
+#include "services/net/front.h"
+#include "services/runtime/descriptors.h"
 #include "services/runtime/task_pool.h"
 
 namespace reel {
@@ -81,7 +81,7 @@ using IdleConnections = std::list<Connection*>;
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(const Site& site, TaskPool& pool, IdleConnections& idle, Tcp::socket socket,
+  Connection(const HttpSite& site, TaskPool& pool, IdleConnections& idle, Tcp::socket socket,
              asio::ssl::context* tls)
       : site_(site),
         pool_(pool),
@@ -179,7 +179,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void Poll() {
     busy_ = true;
     missed_ = false;
-    if (exchange_->quick()) return Send(exchange_->Poll());
+    if (exchange_->is_nonblocking()) return Send(exchange_->Poll());
     Allow(std::chrono::years(1));
     pool_.Post([self = shared_from_this()]() mutable {
       HttpExchange::Output output = self->exchange_->Poll();
@@ -242,7 +242,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     Parse();
   }
 
-  const Site& site_;
+  const HttpSite& site_;
   TaskPool& pool_;
   IdleConnections& idle_;
   std::optional<IdleConnections::iterator> idle_place_;
@@ -266,7 +266,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 class HttpFront final : public Front {
  public:
   // Throws what Asio does.
-  HttpFront(Site site, const Address& address, const std::optional<TlsIdentity>& tls)
+  HttpFront(HttpSite site, const Address& address, const std::optional<TlsIdentity>& tls)
       : site_(std::move(site)),
         acceptor_(io_, *Tcp::resolver(io_)
                             .resolve(address.host, std::to_string(address.port),
@@ -306,7 +306,7 @@ class HttpFront final : public Front {
         ->Start();
   }
 
-  const Site site_;
+  const HttpSite site_;
   std::optional<asio::ssl::context> tls_;
   IdleConnections idle_;
   asio::io_context io_{1};
@@ -323,7 +323,7 @@ absl::StatusOr<std::unique_ptr<Front>> ServeHttp(Node& node, const Address& addr
                                                  const std::optional<TlsIdentity>& tls) {
   REEL_ASSIGN_OR_RETURN(Assets assets, LoadAssets(node.options().config.http.viewer));
   try {
-    return std::make_unique<HttpFront>(Site{node, std::move(assets)}, address, tls);
+    return std::make_unique<HttpFront>(HttpSite{node, std::move(assets)}, address, tls);
   } catch (const boost::system::system_error& failure) {
     return Unavailable("cannot listen for HTTP on {}: {}", address.ToString(),
                        failure.code().message());

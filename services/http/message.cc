@@ -63,12 +63,12 @@ std::string HttpHead::Serialize() const {
   return text + "\r\n";
 }
 
-absl::StatusOr<Target> Target::Parse(std::string_view text) {
+absl::StatusOr<RequestTarget> RequestTarget::Parse(std::string_view text) {
   using Pair = std::pair<absl::string_view, absl::string_view>;
   if (!text.starts_with('/')) return InvalidArgument("the address must start with a slash");
   const Pair parts =
       absl::StrSplit(absl::string_view(text.data() + 1, text.size() - 1), absl::MaxSplits('?', 1));
-  Target target;
+  RequestTarget target;
   for (const absl::string_view segment : absl::StrSplit(parts.first, '/')) {
     // A browser would resolve "." or "..", however they are encoded, so they can be given as "=..".
     REEL_ASSIGN_OR_RETURN(target.path_.emplace_back(),
@@ -83,20 +83,20 @@ absl::StatusOr<Target> Target::Parse(std::string_view text) {
   return target;
 }
 
-const std::string* Target::Find(std::string_view name) {
+const std::string* RequestTarget::Find(std::string_view name) {
   if (std::ranges::count(known_, name) == 0) known_.push_back(name);
   const auto found = query_.find(name);
   return found == query_.end() || found->second.empty() ? nullptr : &found->second;
 }
 
-std::string Target::Text(std::string_view name) {
+std::string RequestTarget::Text(std::string_view name) {
   const std::string* text = Find(name);
   if (text == nullptr) return "";
   status_.Update(CheckLabel(name, *text));
   return *text;
 }
 
-std::optional<int64_t> Target::Whole(std::string_view name, int64_t most) {
+std::optional<int64_t> RequestTarget::Whole(std::string_view name, int64_t most) {
   const std::string* text = Find(name);
   int64_t number = 0;
   if (text == nullptr) return std::nullopt;
@@ -106,7 +106,7 @@ std::optional<int64_t> Target::Whole(std::string_view name, int64_t most) {
   return std::nullopt;
 }
 
-std::optional<double> Target::Real(std::string_view name) {
+std::optional<double> RequestTarget::Real(std::string_view name) {
   const std::string* text = Find(name);
   double number = 0;
   if (text == nullptr) return std::nullopt;
@@ -115,7 +115,7 @@ std::optional<double> Target::Real(std::string_view name) {
   return std::nullopt;
 }
 
-bool Target::Flag(std::string_view name) {
+bool RequestTarget::Flag(std::string_view name) {
   const std::string* text = Find(name);
   bool flag = false;
   if (text != nullptr && !absl::SimpleAtob(*text, &flag))
@@ -123,7 +123,7 @@ bool Target::Flag(std::string_view name) {
   return flag;
 }
 
-absl::Status Target::Check() const {
+absl::Status RequestTarget::Check() const {
   for (const auto& [name, value] : query_) {
     if (std::ranges::count(known_, name) > 0) continue;
     return InvalidArgument("there is no parameter {} here; it takes {}", Quoted(name),
@@ -132,7 +132,7 @@ absl::Status Target::Check() const {
   return status_;
 }
 
-std::string Target::QueryWith(const std::string& name, const std::string& value) const {
+std::string RequestTarget::QueryWith(const std::string& name, const std::string& value) const {
   auto query = query_;
   query[name] = value;
   std::string text;

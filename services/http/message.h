@@ -34,9 +34,9 @@ struct HttpHead {
 
 // A request's path and query, decoded. It keeps the first fault in a parameter, so that a route can
 // read them all and then check once.
-class Target {
+class RequestTarget {
  public:
-  static absl::StatusOr<Target> Parse(std::string_view text);
+  static absl::StatusOr<RequestTarget> Parse(std::string_view text);
 
   const std::vector<std::string>& path() const { return path_; }
 

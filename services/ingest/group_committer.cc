@@ -7,7 +7,7 @@
 
 namespace reel {
 
-void Committer::Submit(Submission submission) {
+void GroupCommitter::Submit(Submission submission) {
   const int64_t now_ms = options_.now_ms();
   const int64_t wall_ms = options_.wall_ms();
   for (internal::Record& record : *submission.request.mutable_records())
@@ -19,7 +19,7 @@ void Committer::Submit(Submission submission) {
     return queued.settled(Unavailable("the service is stopping"));
   }
   const size_t most = options_.config.budget().unsettled_bytes() / options_.config.cluster.shards();
-  if (queued.lane != nullptr && queued_bytes_ > most) {
+  if (queued.stream != nullptr && queued_bytes_ > most) {
     queued.dropped = true;
     queued.request = {};
     queued.bytes = 0;
@@ -29,21 +29,21 @@ void Committer::Submit(Submission submission) {
   if (queue_.size() == 1) submitted_.notify_one();
 }
 
-void Committer::Stop() {
+void GroupCommitter::Stop() {
   const std::lock_guard lock(mutex_);
   stopping_ = true;
   submitted_.notify_one();
 }
 
-bool Committer::Wait(Duration longest) {
-  std::this_thread::sleep_until(committed_ + destination_.pace().between);
+bool GroupCommitter::Wait(Duration longest) {
+  std::this_thread::sleep_until(committed_ + target_.pace().between);
   std::unique_lock lock(mutex_);
   submitted_.wait_for(lock, longest, [&] { return stopping_ || !queue_.empty(); });
   return !stopping_ || !queue_.empty();
 }
 
-std::vector<Committer::Queued> Committer::Take() {
-  const size_t most = destination_.pace().bytes;
+std::vector<GroupCommitter::Queued> GroupCommitter::Take() {
+  const size_t most = target_.pace().bytes;
   std::vector<Queued> taken;
   const std::lock_guard lock(mutex_);
   taken.reserve(queue_.size());
@@ -56,20 +56,20 @@ std::vector<Committer::Queued> Committer::Take() {
   return taken;
 }
 
-void Committer::Step() {
-  destination_.Tend();
+void GroupCommitter::Step() {
+  target_.Maintain();
   std::vector<Queued> taken = Take();
   internal::Commit commit;
   claims_ = 0;
   for (Queued& queued : taken) queued.admission = Admit(queued, commit);
   absl::StatusOr<std::vector<absl::Status>> verdicts = std::vector<absl::Status>();
-  if (!commit.records().empty()) verdicts = destination_.Commit(commit);
+  if (!commit.records().empty()) verdicts = target_.Commit(commit);
 
   size_t next = 0;
   for (Queued& queued : taken) {
     queued.admission.Update(verdicts.status());
     if (!queued.admission.ok()) {
-      if (queued.lane != nullptr) queued.lane->failure_.Update(queued.admission);
+      if (queued.stream != nullptr) queued.stream->failure_.Update(queued.admission);
       queued.settled(queued.admission);
       continue;
     }
@@ -79,21 +79,21 @@ void Committer::Step() {
   }
 }
 
-absl::Status Committer::Admit(Queued& queued, internal::Commit& commit) {
-  if (queued.lane == nullptr) {
-    REEL_RETURN_IF_ERROR(destination_.failure());
+absl::Status GroupCommitter::Admit(Queued& queued, internal::Commit& commit) {
+  if (queued.stream == nullptr) {
+    REEL_RETURN_IF_ERROR(target_.failure());
   } else {
-    absl::Status& failure = queued.lane->failure_;
+    absl::Status& failure = queued.stream->failure_;
     if (queued.dropped) {
       metrics_.overloads.Increment();
       failure.Update(Unavailable(
           "the service is overloaded: records are coming faster than its disk takes them"));
     }
-    failure.Update(destination_.health());
+    failure.Update(target_.health());
     REEL_RETURN_IF_ERROR(failure);
   }
   for (internal::Record& record : *queued.request.mutable_records()) {
-    if (record.has_claim() && !record.late() && ++claims_ > destination_.room())
+    if (record.has_claim() && !record.late() && ++claims_ > target_.room())
       record.mutable_claim()->set_full_at(options_.config.store_budget().live_matches());
     commit.add_records()->Swap(&record);
   }

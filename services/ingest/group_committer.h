@@ -18,7 +18,7 @@
 namespace reel {
 
 // The other kinds of record are the service's own.
-inline bool IsAWriters(const internal::Record& record) {
+inline bool IsFromWriter(const internal::Record& record) {
   return record.has_chunks() || record.has_claim() || record.has_heartbeat() || record.has_end() ||
          record.has_clip_chunks() || record.has_share() || record.has_kill_cam();
 }
@@ -30,14 +30,14 @@ inline void Stamp(internal::Record& record, int64_t now_ms, int64_t wall_ms) {
 }
 
 // Where commits go: straight into a store, or into a cluster's log.
-class Destination {
+class CommitTarget {
  public:
   struct Pace {
     Duration between;  // A commit costs as much as many chunks do, so they wait for company.
     size_t bytes;      // After which a commit takes no further submission.
   };
 
-  virtual ~Destination() = default;
+  virtual ~CommitTarget() = default;
 
   virtual Pace pace() const = 0;
   // `health` is not OK while writers must wait, and `failure` while the service's own records must
@@ -47,14 +47,14 @@ class Destination {
   virtual size_t room() const = 0;  // For more live matches.
 
   // Whatever must be done from time to time. It comes before each commit, and often between them.
-  virtual void Tend() = 0;
+  virtual void Maintain() = 0;
   // Gives each record's verdict, once it is safe. It may take the records.
   virtual absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) = 0;
 };
 
 // Submissions that must be committed in order, with none left out. So once one fails, all do.
-class Lane {
-  friend class Committer;
+class OrderedStream {
+  friend class GroupCommitter;
   absl::Status failure_;
 };
 
@@ -63,17 +63,18 @@ struct Submission {
   using Settled = std::function<void(const absl::StatusOr<std::span<const absl::Status>>&)>;
 
   internal::Commit request;
-  size_t bytes = 0;            // Of memory, roughly.
-  std::shared_ptr<Lane> lane;  // A writer's. The service's own have none, and pass a full disk.
+  size_t bytes = 0;  // Of memory, roughly.
+  std::shared_ptr<OrderedStream>
+      stream;  // A writer's. The service's own have none, and pass a full disk.
   Settled settled = [](const auto& /*verdicts*/) {};
 };
 
 // Submit and Stop may be called from any thread, and the rest from one.
-class Committer {
+class GroupCommitter {
  public:
   // All of these must outlive it.
-  Committer(Destination& destination, const NodeOptions& options, Metrics& metrics)
-      : destination_(destination), options_(options), metrics_(metrics) {}
+  GroupCommitter(CommitTarget& target, const NodeOptions& options, Metrics& metrics)
+      : target_(target), options_(options), metrics_(metrics) {}
 
   // Returns at once. `settled` is called after the sync, in Step and in the order of submission.
   void Submit(Submission submission);
@@ -97,7 +98,7 @@ class Committer {
   // Moves its records into the commit, and leaves as many empty ones.
   absl::Status Admit(Queued& queued, internal::Commit& commit);
 
-  Destination& destination_;
+  CommitTarget& target_;
   const NodeOptions& options_;
   Metrics& metrics_;
   size_t claims_ = 0;  // In the commit in hand.

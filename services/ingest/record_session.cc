@@ -16,19 +16,19 @@ constexpr size_t kMostUnsettledBytes = 4 << 20;
 
 }  // namespace
 
-Intake::Intake(Node& node, Grant grant)
-    : node_(node), grant_(std::move(grant)), lanes_(node.shards()) {
-  if (const absl::Status allowed = Authorise(grant_, {Act::kRecord}).status(); !allowed.ok())
+RecordSession::RecordSession(Node& node, Grant grant)
+    : node_(node), grant_(std::move(grant)), streams_(node.shards()) {
+  if (const absl::Status allowed = Authorise(grant_, {Permission::kRecord}).status(); !allowed.ok())
     Close(allowed);
 }
 
-bool Intake::has_room() const {
+bool RecordSession::has_room() const {
   const std::lock_guard lock(mutex_);
   return !outcome_ && unsettled_bytes_ < kMostUnsettledBytes &&
          unsent_.refusals_size() < kMaxRecordsPerRequest;
 }
 
-void Intake::Take(std::string_view bytes, std::function<void()> wake) {
+void RecordSession::Take(std::string_view bytes, std::function<void()> wake) {
   internal::Commit request;
   if (!ParseQuietly(bytes, request)) {
     return Close(InvalidArgument("the request is not a reel.v1.RecordRequest"));
@@ -41,9 +41,9 @@ void Intake::Take(std::string_view bytes, std::function<void()> wake) {
   taken.shards.reserve(records);
   std::map<uint32_t, Submission> parts;
   for (internal::Record& record : *request.mutable_records()) {
-    absl::Status& allowed =
-        taken.verdicts.emplace_back(Authorise(grant_, {Act::kRecord, record.match()}).status());
-    if (!IsAWriters(record))
+    absl::Status& allowed = taken.verdicts.emplace_back(
+        Authorise(grant_, {Permission::kRecord, record.match()}).status());
+    if (!IsFromWriter(record))
       allowed.Update(Unimplemented("this service takes no record of that kind from a writer"));
     taken.shards.push_back(allowed.ok() ? node_.ShardOf(record.match()) : kNoShard);
     if (allowed.ok()) parts[taken.shards.back()].request.add_records()->Swap(&record);
@@ -55,8 +55,8 @@ void Intake::Take(std::string_view bytes, std::function<void()> wake) {
   unsettled_bytes_ += taken.bytes;
   Request& waiting = requests_.emplace_back(std::move(taken));
   for (auto& [shard, part] : parts) {
-    if (lanes_[shard] == nullptr) lanes_[shard] = std::make_shared<Lane>();
-    part.lane = lanes_[shard];
+    if (streams_[shard] == nullptr) streams_[shard] = std::make_shared<OrderedStream>();
+    part.stream = streams_[shard];
     part.bytes = parts.size() == 1
                      ? waiting.bytes
                      : part.request.ByteSizeLong() + kRecordOverhead * part.request.records_size();
@@ -68,8 +68,8 @@ void Intake::Take(std::string_view bytes, std::function<void()> wake) {
   for (auto& [shard, part] : parts) node_.shard(shard).committer().Submit(std::move(part));
 }
 
-void Intake::Settle(Request& request, uint32_t shard,
-                    const absl::StatusOr<std::span<const absl::Status>>& verdicts) {
+void RecordSession::Settle(Request& request, uint32_t shard,
+                           const absl::StatusOr<std::span<const absl::Status>>& verdicts) {
   std::vector<std::function<void()>> wakes;
   {
     const std::lock_guard lock(mutex_);
@@ -86,7 +86,7 @@ void Intake::Settle(Request& request, uint32_t shard,
   for (const std::function<void()>& wake : wakes) wake();
 }
 
-void Intake::Report(const Request& request) {
+void RecordSession::Report(const Request& request) {
   unsettled_bytes_ -= request.bytes;
   if (!request.failure.ok() && !std::exchange(failed_, true)) outcome_ = request.failure;
   if (failed_) return;
@@ -107,17 +107,17 @@ void Intake::Report(const Request& request) {
   metrics.acknowledgement.Observe(SecondsSince(request.arrived));
 }
 
-void Intake::Close(const absl::Status& outcome) {
+void RecordSession::Close(const absl::Status& outcome) {
   const std::lock_guard lock(mutex_);
   if (!outcome_) outcome_ = outcome;
 }
 
-std::optional<v1::RecordResponse> Intake::NextResponse() {
+std::optional<v1::RecordResponse> RecordSession::NextResponse() {
   const std::lock_guard lock(mutex_);
   return unsent_.settled() > 0 ? std::optional(std::exchange(unsent_, {})) : std::nullopt;
 }
 
-std::optional<absl::Status> Intake::outcome() const {
+std::optional<absl::Status> RecordSession::outcome() const {
   const std::lock_guard lock(mutex_);
   return unsettled_bytes_ == 0 && unsent_.settled() == 0 ? outcome_ : std::nullopt;
 }

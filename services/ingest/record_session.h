@@ -15,9 +15,9 @@
 namespace reel {
 
 // For one thread at a time. It must last until it is idle.
-class Intake {
+class RecordSession {
  public:
-  Intake(Node& node, Grant grant);
+  RecordSession(Node& node, Grant grant);
 
   // A writer that outruns the disk is held back here, and then by gRPC's flow control.
   bool has_room() const;
@@ -49,7 +49,7 @@ class Intake {
 
   Node& node_;
   const Grant grant_;
-  std::vector<std::shared_ptr<Lane>> lanes_;  // By shard.
+  std::vector<std::shared_ptr<OrderedStream>> streams_;  // By shard.
 
   mutable std::mutex mutex_;
   std::deque<Request> requests_;

@@ -20,17 +20,17 @@ constexpr int64_t kSealAfterMs = 15'000;
 
 }  // namespace
 
-size_t Steward::room() const {
+size_t StoreWriter::room() const {
   const size_t most = options_.config.store_budget().live_matches();
   return most - std::min(most, last_heard_.size());
 }
 
-void Steward::Tend() {
+void StoreWriter::Maintain() {
   internal::Commit silent = Sweep(/*audible=*/true);
   if (!silent.records().empty()) Commit(silent).IgnoreError();
 }
 
-absl::StatusOr<std::vector<absl::Status>> Steward::Commit(internal::Commit& commit) {
+absl::StatusOr<std::vector<absl::Status>> StoreWriter::Commit(internal::Commit& commit) {
   absl::StatusOr<std::vector<Store::Outcome>> outcomes = keeper_.store()->Apply(commit);
   if (!outcomes.ok()) {
     keeper_.Fail(outcomes.status());
@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<absl::Status>> Steward::Commit(internal::Commit& comm
   return verdicts;
 }
 
-void Steward::Note(const internal::Record& record, const Store::Outcome& outcome) {
+void StoreWriter::Note(const internal::Record& record, const Store::Outcome& outcome) {
   const std::string& match = record.match();
   const bool ended = !outcome.live && last_heard_.erase(match) > 0;
   if (!outcome.verdict.ok()) {
@@ -57,10 +57,10 @@ void Steward::Note(const internal::Record& record, const Store::Outcome& outcome
           {LogEntry::kWarning, "a claim was refused", {{"cause", Message(outcome.verdict)}}});
     return;
   }
-  if (outcome.live && IsAWriters(record) && !record.late()) last_heard_[match] = listened_ms_;
-  if (listening_ && IsAWriters(record) && options_.config.cluster.enabled())
+  if (outcome.live && IsFromWriter(record) && !record.late()) last_heard_[match] = listened_ms_;
+  if (listening_ && IsFromWriter(record) && options_.config.cluster.enabled())
     delay_clock_.NoteArrival(record.received_ms());
-  if (!record.has_heartbeat()) watchers_.Wake(match, outcome.live ? outcome.last_tick : kMaxTick);
+  if (!record.has_heartbeat()) notifier_.Wake(match, outcome.live ? outcome.last_tick : kMaxTick);
   if (outcome.new_gaps > 0) {
     metrics_.gaps.Increment(outcome.new_gaps);
     options_.log({LogEntry::kWarning, "a match has a gap", {{"match", match}}});
@@ -73,7 +73,7 @@ void Steward::Note(const internal::Record& record, const Store::Outcome& outcome
     options_.log({LogEntry::kInfo, "a match was deleted", {{"match", match}}});
 }
 
-internal::Commit Steward::Sweep(bool audible) {
+internal::Commit StoreWriter::Sweep(bool audible) {
   internal::Commit silent;
   const int64_t now_ms = options_.now_ms();
   if (swept_ms_ && now_ms - *swept_ms_ < kSweepMs) return silent;

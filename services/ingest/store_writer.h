@@ -13,16 +13,16 @@
 
 namespace reel {
 
-// For one thread at a time, but for what Destination says.
-class Steward final : public Destination {
+// For one thread at a time, but for what CommitTarget says.
+class StoreWriter final : public CommitTarget {
  public:
   // All of these must outlive it.
-  Steward(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Watchers& watchers,
-          DelayClock& delay_clock)
+  StoreWriter(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Notifier& notifier,
+              DelayClock& delay_clock)
       : keeper_(keeper),
         options_(options),
         metrics_(metrics),
-        watchers_(watchers),
+        notifier_(notifier),
         delay_clock_(delay_clock) {}
 
   Pace pace() const override { return {Duration(10), 8 << 20}; }
@@ -30,7 +30,7 @@ class Steward final : public Destination {
   absl::Status failure() const override { return keeper_.failure(); }
   size_t room() const override;
 
-  void Tend() override;
+  void Maintain() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
   // Looks after the store, and gives the records that would close silent matches. `audible` is
@@ -43,7 +43,7 @@ class Steward final : public Destination {
   StoreKeeper& keeper_;
   const NodeOptions& options_;
   Metrics& metrics_;
-  Watchers& watchers_;
+  Notifier& notifier_;
   DelayClock& delay_clock_;
   GaugeShare live_matches_{metrics_.live_matches};
   // Silence is measured on this clock, which runs only while a writer could have been heard.

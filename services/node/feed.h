@@ -24,13 +24,13 @@ using SharedMessage = std::shared_ptr<const std::string>;
 class Feed {
  public:
   // Messages that go together.
-  struct Issue {
+  struct Update {
     uint64_t number = 0;
     std::vector<SharedMessage> messages;
     Cursor::Position after;
-    std::shared_ptr<const GuardedView::Players> insiders;
+    std::shared_ptr<const AuthorisedView::Players> insiders;
   };
-  using IssuePtr = std::shared_ptr<const Issue>;
+  using UpdatePtr = std::shared_ptr<const Update>;
 
   // Where issues come from: the store, or a node that has it.
   class Source {
@@ -38,7 +38,7 @@ class Feed {
     virtual ~Source() = default;
     // Fills in all but the number. It is done if the match is over or cannot be read, and each
     // viewer then learns which for itself.
-    virtual Cursor::Progress Next(Issue& issue) = 0;
+    virtual Cursor::Progress Next(Update& update) = 0;
   };
 
   Feed(std::unique_ptr<Source> source, const Cursor::Position& start);
@@ -46,35 +46,35 @@ class Feed {
   // Gives null if there is none yet, and nothing if this feed will never give it: it has been
   // forgotten, or the feed has closed. The source is asked once for each `epoch`, which must change
   // whenever what these viewers may see does.
-  std::optional<IssuePtr> After(const Issue& last, uint64_t epoch);
+  std::optional<UpdatePtr> After(const Update& last, uint64_t epoch);
 
   // The issue that ends on this tick: null if none does so far, and nothing if the feed is too far
   // behind.
-  std::optional<IssuePtr> EndingOn(Tick tick);
+  std::optional<UpdatePtr> EndingOn(Tick tick);
 
  private:
   bool Publish();
 
   std::mutex mutex_;
   const std::unique_ptr<Source> source_;
-  std::deque<IssuePtr> issues_;  // Never empty.
+  std::deque<UpdatePtr> updates_;  // Never empty.
   size_t bytes_ = 0;
   std::optional<uint64_t> exhausted_;  // The epoch in which there was last nothing more.
 
   bool closed_ = false;
 };
 
-std::unique_ptr<Feed::Source> NewStoreSource(std::shared_ptr<GuardedView> view,
+std::unique_ptr<Feed::Source> NewStoreSource(std::shared_ptr<AuthorisedView> view,
                                              const Cursor::Position& start);
 
 // One viewer's place at a feed.
-class Seat {
+class FeedSubscription {
  public:
   // `stranger` names a viewer who must leave on becoming an insider.
-  Seat(std::shared_ptr<Feed> feed, Feed::IssuePtr issue, std::string stranger)
+  FeedSubscription(std::shared_ptr<Feed> feed, Feed::UpdatePtr update, std::string stranger)
       : feed_(std::move(feed)),
-        issue_(std::move(issue)),
-        sent_(issue_->messages.size()),
+        update_(std::move(update)),
+        sent_(update_->messages.size()),
         stranger_(std::move(stranger)) {}
 
   // Gives null if there is no message for now, and nothing if the viewer must go on alone.
@@ -82,19 +82,21 @@ class Seat {
 
   // Null between messages that go together.
   const Cursor::Position* position() const {
-    return sent_ == issue_->messages.size() ? &issue_->after : nullptr;
+    return sent_ == update_->messages.size() ? &update_->after : nullptr;
   }
-  const std::shared_ptr<const GuardedView::Players>& insiders() const { return issue_->insiders; }
+  const std::shared_ptr<const AuthorisedView::Players>& insiders() const {
+    return update_->insiders;
+  }
 
  private:
   std::shared_ptr<Feed> feed_;
-  Feed::IssuePtr issue_;
+  Feed::UpdatePtr update_;
   size_t sent_;
   std::string stranger_;
 };
 
 // Safe to use from any thread.
-class Feeds {
+class FeedRegistry {
  public:
   // All that decides what a viewer is sent.
   struct Audience {
@@ -110,9 +112,9 @@ class Feeds {
 
   // For a viewer who has had all there is. `source` is called if a feed must be started. Gives
   // nothing if the viewer is between two issues, and should try again later.
-  std::optional<Seat> Join(const Audience& audience, const std::string& player,
-                           const Cursor::Position& position,
-                           const std::function<std::unique_ptr<Feed::Source>()>& source);
+  std::optional<FeedSubscription> Join(
+      const Audience& audience, const std::string& player, const Cursor::Position& position,
+      const std::function<std::unique_ptr<Feed::Source>()>& source);
 
  private:
   std::mutex mutex_;

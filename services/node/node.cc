@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "core/base/repeat.h"
 #include "core/base/status.h"
 #include "services/cluster/cluster.h"
 #include "services/runtime/descriptors.h"
-#include "core/base/repeat.h"
 #include "services/runtime/task_pool.h"
 #include "storage/archive/credentials.h"
 #include "storage/db/directory.h"
@@ -61,9 +61,9 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& di
                           Shard::Open(directory, number, node->setting_));
   }
   if (node->options_.threads)
-    node->beating_ = Repeat([self = node.get()] {
-      self->pulse_.Beat(self->now_ms());
-      return Duration(Pulse::kSlotMs / 2);
+    node->ticking_ = Repeat([self = node.get()] {
+      self->ticker_.Advance(self->now_ms());
+      return Duration(Ticker::kSlotMs / 2);
     });
   return node;
 }
@@ -72,7 +72,7 @@ Node::~Node() { Close(); }
 
 void Node::Close() {
   if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
-  beating_ = {};
+  ticking_ = {};
   for (const std::unique_ptr<Shard>& shard : shards_) {
     if (shard != nullptr) shard->Close();
   }
@@ -80,7 +80,7 @@ void Node::Close() {
 
 void Node::Step() {
   for (const std::unique_ptr<Shard>& shard : shards_) shard->Step();
-  pulse_.Beat(now_ms());
+  ticker_.Advance(now_ms());
 }
 
 std::string Node::MetricsText() {
@@ -106,7 +106,7 @@ absl::StatusOr<Node::Place> Node::Enter(bool anonymous) {
 
 void Node::Drain() {
   draining_ = true;
-  pulse_.WakeAll();
+  ticker_.WakeAll();
   for (const auto start = std::chrono::steady_clock::now();
        calls_ > 0 && SecondsSince(start) < options_.config.drain_seconds;)
     std::this_thread::sleep_for(Duration(10));

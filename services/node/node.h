@@ -52,19 +52,19 @@ class Node {
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
   int64_t wall_ms() const { return options_.wall_ms(); }
-  // `authorization` is as for Gate::Admit.
-  absl::StatusOr<Pass> Admit(std::string_view authorization) {
-    return gate_.Admit(authorization, now_ms(), wall_ms());
+  // `authorization` is as for Authenticator::Admit.
+  absl::StatusOr<Principal> Admit(std::string_view authorization) {
+    return authenticator_.Admit(authorization, now_ms(), wall_ms());
   }
   // Whether all who reach it are admins, on the strength of being on this machine.
-  bool trusts_loopback() const { return !gate_.has_keys() && !options_.no_auth; }
+  bool trusts_loopback() const { return !authenticator_.has_keys() && !options_.no_auth; }
   Metrics& metrics() { return metrics_; }
   std::string MetricsText();
-  Gate& gate() { return gate_; }
-  Watchers& watchers() { return watchers_; }  // By match.
-  Pulse& pulse() { return pulse_; }
-  Feeds& feeds() { return feeds_; }                    // Of the matches that this node holds.
-  Feeds& relays() { return relays_; }                  // Of those that it reads from other nodes.
+  Authenticator& authenticator() { return authenticator_; }
+  Notifier& notifier() { return notifier_; }  // By match.
+  Ticker& ticker() { return ticker_; }
+  FeedRegistry& feeds() { return feeds_; }             // Of the matches that this node holds.
+  FeedRegistry& relays() { return relays_; }           // Of those that it reads from other nodes.
   Cluster* cluster() const { return cluster_.get(); }  // Null if it is no part of one.
 
   uint32_t shards() const { return shards_.size(); }
@@ -81,18 +81,18 @@ class Node {
   const std::filesystem::path directory_;
   const NodeOptions options_;
   Metrics metrics_;
-  Gate gate_{options_.config.tokens, options_.config.claims};
-  Watchers watchers_;
-  Pulse pulse_;
-  Feeds feeds_;
-  Feeds relays_;
+  Authenticator authenticator_{options_.config.tokens, options_.config.claims};
+  Notifier notifier_;
+  Ticker ticker_;
+  FeedRegistry feeds_;
+  FeedRegistry relays_;
   std::unique_ptr<Cluster> cluster_;
-  Shard::Setting setting_{options_, metrics_, watchers_, nullptr, nullptr};
+  Shard::Setting setting_{options_, metrics_, notifier_, nullptr, nullptr};
   std::vector<std::unique_ptr<Shard>> shards_;
   std::atomic<size_t> calls_ = 0;
   std::atomic<bool> draining_ = false;
   std::atomic<int64_t> next_refusal_log_ms_ = 0;
-  std::jthread beating_;
+  std::jthread ticking_;
 };
 
 }  // namespace reel

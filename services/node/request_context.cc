@@ -11,37 +11,38 @@
 
 namespace reel {
 
-bool Caller::Serves(uint32_t shard) const {
+bool RequestContext::Serves(uint32_t shard) const {
   if (forwarded_) return true;
   const Shard::Standing standing = node_.shard(shard).standing();
   return standing == Shard::Standing::kCurrent ||
          (standing == Shard::Standing::kUnsure && !node_.cluster()->call_bus().status().ok());
 }
 
-absl::Status Caller::CheckWorthWaiting() const {
+absl::Status RequestContext::CheckWorthWaiting() const {
   return shown_ == nullptr || shown_->standing() == Shard::Standing::kCurrent ? absl::OkStatus()
                                                                               : shown_->health();
 }
 
-absl::StatusOr<std::shared_ptr<GuardedView>> Caller::Show(const Ask& ask) {
+absl::StatusOr<std::shared_ptr<AuthorisedView>> RequestContext::Show(const AccessRequest& ask) {
   match_ = ask.match;
   shown_ = &node_.shard(node_.ShardOf(match_));
   const std::shared_ptr<const Store> store = shown_->store();
   if (store == nullptr) return Unavailable("the nodes' configurations do not agree");
   absl::StatusOr<std::unique_ptr<StoredView>> stored = store->View(match_);
-  REEL_ASSIGN_OR_RETURN(Sight sight,
+  REEL_ASSIGN_OR_RETURN(Visibility visibility,
                         Authorise(grant_, ask, stored.ok() ? &(*stored)->entry() : nullptr));
   REEL_RETURN_IF_ERROR(stored.status());
-  delayed_ = sight.delay_seconds > 0;
-  return std::make_shared<GuardedView>(*std::move(stored), std::move(sight), shown_->delay_clock());
+  delayed_ = visibility.delay_seconds > 0;
+  return std::make_shared<AuthorisedView>(*std::move(stored), std::move(visibility),
+                                          shown_->delay_clock());
 }
 
-absl::Status Caller::Browse(
+absl::Status RequestContext::Browse(
     uint32_t shard, const std::string& player, const std::string& from,
-    const std::function<absl::StatusOr<bool>(std::string_view, GuardedView&)>& visit) {
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kBrowse}).status());
+    const std::function<absl::StatusOr<bool>(std::string_view, AuthorisedView&)>& visit) {
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kBrowse}).status());
   const auto show = [&](std::string_view key, const std::string& match) -> absl::StatusOr<bool> {
-    const absl::StatusOr<std::shared_ptr<GuardedView>> view = Show({Act::kBrowse, match});
+    const absl::StatusOr<std::shared_ptr<AuthorisedView>> view = Show({Permission::kBrowse, match});
     if (absl::IsNotFound(view.status())) return true;
     REEL_RETURN_IF_ERROR(view.status());
     return visit(key, **view);
@@ -56,10 +57,11 @@ absl::Status Caller::Browse(
   return more.status();
 }
 
-absl::StatusOr<std::string> Caller::MintForPlayer(const std::string& match,
-                                                  const std::string& player, double seconds) {
+absl::StatusOr<std::string> RequestContext::MintForPlayer(const std::string& match,
+                                                          const std::string& player,
+                                                          double seconds) {
   // A match that is not there yet may be on its way, in the caller's own Record stream.
-  const absl::StatusOr<std::shared_ptr<GuardedView>> view = Show({Act::kRecord, match});
+  const absl::StatusOr<std::shared_ptr<AuthorisedView>> view = Show({Permission::kRecord, match});
   if (!absl::IsNotFound(view.status())) {
     REEL_RETURN_IF_ERROR(view.status());
     REEL_ASSIGN_OR_RETURN(const v1::Summary summary, (*view)->Summary());
@@ -70,44 +72,45 @@ absl::StatusOr<std::string> Caller::MintForPlayer(const std::string& match,
   if (!(seconds > 0 && seconds <= kMaxPlayerTokenSeconds))
     return InvalidArgument("a player's token lasts for up to {} s, not {} s",
                            kMaxPlayerTokenSeconds, seconds);
-  return node_.gate().MintForPlayer({.scope = Scope::kKillCam,
-                                     .match = match,
-                                     .player = player,
-                                     .expires_ms = node_.wall_ms() + std::llround(seconds * 1000)});
+  return node_.authenticator().MintForPlayer(
+      {.scope = Scope::kKillCam,
+       .match = match,
+       .player = player,
+       .expires_ms = node_.wall_ms() + std::llround(seconds * 1000)});
 }
 
-absl::StatusOr<std::future<absl::Status>> Caller::Order(internal::Record record) {
+absl::StatusOr<std::future<absl::Status>> RequestContext::Order(internal::Record record) {
   match_ = record.match();
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kAdminister, match_}).status());
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kAdminister, match_}).status());
   REEL_RETURN_IF_ERROR(CheckName("the match's id", match_));
   const auto verdict = std::make_shared<std::promise<absl::Status>>();
   std::future<absl::Status> future = verdict->get_future();
   Submission submission;
   *submission.request.add_records() = std::move(record);
-  submission.settled = [verdict, &watchers = node_.watchers(),
+  submission.settled = [verdict, &notifier = node_.notifier(),
                         match = match_](const auto& verdicts) {
     verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
-    watchers.Wake(match);
+    notifier.Wake(match);
   };
   node_.shard(node_.ShardOf(match_)).committer().Submit(std::move(submission));
   return future;
 }
 
-absl::StatusOr<std::unique_ptr<Backup>> Caller::BackUp(uint32_t shard) {
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Act::kBackUp}).status());
+absl::StatusOr<std::unique_ptr<Backup>> RequestContext::BackUp(uint32_t shard) {
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kBackUp}).status());
   return node_.shard(shard).store()->BackUp();
 }
 
-bool Caller::Await(Tick tick) {
+bool RequestContext::Await(Tick tick) {
   if (watch_) watch_->SleepUntil(tick);
   return !delayed_ && shown_->store()->IsLiveBefore(match_, tick);
 }
 
-void Caller::Watch() {
+void RequestContext::Watch() {
   watching_ = true;
-  if (!delayed_) watch_.emplace(node_.watchers(), match_, wake_);
+  if (!delayed_) watch_.emplace(node_.notifier(), match_, wake_);
 }
 
-uint64_t Caller::epoch() const { return watch_ ? watch_->stamp() : node_.now_ms() / 1000; }
+uint64_t RequestContext::epoch() const { return watch_ ? watch_->stamp() : node_.now_ms() / 1000; }
 
 }  // namespace reel

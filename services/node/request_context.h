@@ -18,11 +18,11 @@
 namespace reel {
 
 // For one thread at a time. The node must outlive it.
-class Caller {
+class RequestContext {
  public:
-  // `wake` is as for Watchers::Watch. A call that another node has forwarded is for one shard.
-  Caller(Node& node, Grant grant, std::function<void()> wake,
-         std::optional<uint32_t> forwarded = std::nullopt)
+  // `wake` is as for Notifier::Watch. A call that another node has forwarded is for one shard.
+  RequestContext(Node& node, Grant grant, std::function<void()> wake,
+                 std::optional<uint32_t> forwarded = std::nullopt)
       : node_(node), grant_(std::move(grant)), wake_(std::move(wake)), forwarded_(forwarded) {}
 
   Node& node() const { return node_; }
@@ -35,11 +35,11 @@ class Caller {
   // Whether the shard is to be read here. If not, the call is for services/read/forwarded.h.
   bool Serves(uint32_t shard) const;
 
-  absl::StatusOr<std::shared_ptr<GuardedView>> Show(const Ask& ask);
+  absl::StatusOr<std::shared_ptr<AuthorisedView>> Show(const AccessRequest& ask);
   // As Store::Browse, of the matches that this caller may browse.
-  absl::Status Browse(
-      uint32_t shard, const std::string& player, const std::string& from,
-      const std::function<absl::StatusOr<bool>(std::string_view from, GuardedView& match)>& visit);
+  absl::Status Browse(uint32_t shard, const std::string& player, const std::string& from,
+                      const std::function<absl::StatusOr<bool>(std::string_view from,
+                                                               AuthorisedView& match)>& visit);
   absl::StatusOr<std::string> MintForPlayer(const std::string& match, const std::string& player,
                                             double seconds);
 
@@ -60,7 +60,7 @@ class Caller {
   absl::Status CheckWorthWaiting() const;
   // For Feed::After, once it is watching.
   uint64_t epoch() const;
-  Feeds& feeds() const { return node_.feeds(); }
+  FeedRegistry& feeds() const { return node_.feeds(); }
   Metrics& metrics() const { return node_.metrics(); }
   bool IsLight(const std::string& match) const { return node_.StoreOf(match)->IsLight(match); }
 
@@ -73,7 +73,7 @@ class Caller {
   std::string match_;
   bool delayed_ = false;
   bool watching_ = false;
-  std::optional<Watchers::Watch> watch_;
+  std::optional<Notifier::Watch> watch_;
 };
 
 }  // namespace reel

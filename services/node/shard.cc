@@ -1,8 +1,8 @@
 #include "services/node/shard.h"
 
+#include "core/base/repeat.h"
 #include "core/base/status.h"
 #include "services/cluster/log_follower.h"
-#include "core/base/repeat.h"
 #include "storage/db/directory.h"
 
 namespace reel {
@@ -11,7 +11,7 @@ Shard::Shard(uint32_t number, const Setting& setting) : number_(number), setting
 
 absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& directory,
                                                    uint32_t number, const Setting& setting) {
-  const auto& [options, metrics, watchers, archive, cluster] = setting;
+  const auto& [options, metrics, notifier, archive, cluster] = setting;
   std::unique_ptr<Shard> shard(new Shard(number, setting));
   const std::optional<size_t> rank = options.config.cluster.RankFor(number);
   if (rank) {
@@ -20,21 +20,21 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
     REEL_RETURN_IF_ERROR(shard->keeper_->Open());
     if (cluster == nullptr)
       shard->delay_clock_.NoteRestart(shard->keeper_->store()->totals().last_received_ms());
-    shard->steward_.emplace(*shard->keeper_, options, metrics, watchers, shard->delay_clock_);
+    shard->steward_.emplace(*shard->keeper_, options, metrics, notifier, shard->delay_clock_);
   }
-  if (cluster != nullptr) shard->publisher_ = std::make_unique<Publisher>(*cluster, number);
-  Committer& committer = cluster != nullptr
-                             ? shard->committer_.emplace(*shard->publisher_, options, metrics)
-                             : shard->committer_.emplace(*shard->steward_, options, metrics);
+  if (cluster != nullptr) shard->appender_ = std::make_unique<LogAppender>(*cluster, number);
+  GroupCommitter& committer = cluster != nullptr
+                                  ? shard->committer_.emplace(*shard->appender_, options, metrics)
+                                  : shard->committer_.emplace(*shard->steward_, options, metrics);
   if (rank && cluster != nullptr) {
-    shard->follower_ = std::make_unique<Follower>(
+    shard->follower_ = std::make_unique<LogFollower>(
         *cluster, number,
-        Follower::Parts{*shard->keeper_, *shard->steward_, *shard->publisher_, committer});
+        LogFollower::Parts{*shard->keeper_, *shard->steward_, *shard->appender_, committer});
     REEL_RETURN_IF_ERROR(shard->follower_->TakePlace());
   }
-  if (rank) shard->janitor_.emplace(*shard->keeper_, committer, options, metrics);
+  if (rank) shard->retention_.emplace(*shard->keeper_, committer, options, metrics);
   if (rank && archive != nullptr)
-    shard->archivist_.emplace(
+    shard->archiver_.emplace(
         *archive, *shard->keeper_, committer, options, metrics, *rank,
         cluster == nullptr || options.config.cluster.holders[number].size() == 1);
   if (cluster == nullptr) committer.Step();
@@ -47,16 +47,16 @@ void Shard::Start() {
   const auto may_act = [this] { return standing() == Standing::kCurrent; };
   committing_ = std::thread(&Shard::Commit, this);
   // So that the first read finds what the bucket has. If it fails, the archivist tries again.
-  if (archivist_ && follower_ == nullptr) archivist_->CatchUp().IgnoreError();
+  if (archiver_ && follower_ == nullptr) archiver_->CatchUp().IgnoreError();
   if (follower_ != nullptr) following_ = Repeat([this] { return follower_->Step(); });
-  if (janitor_)
+  if (retention_)
     cleaning_ = Repeat([=, this] {
-      const bool busy = may_act() && janitor_->Expire();
-      janitor_->Reclaim();
+      const bool busy = may_act() && retention_->Expire();
+      retention_->Reclaim();
       return busy ? Duration(2) : kNap;
     });
-  if (archivist_ && setting_.options.archives)
-    archiving_ = Repeat([=, this] { return may_act() ? archivist_->Step() : kNap; });
+  if (archiver_ && setting_.options.archives)
+    archiving_ = Repeat([=, this] { return may_act() ? archiver_->Step() : kNap; });
 }
 
 Shard::~Shard() { Close(); }
@@ -66,7 +66,7 @@ void Shard::Close() {
   cleaning_.request_stop();
   archiving_.request_stop();
   committer_->Stop();
-  if (publisher_ != nullptr) publisher_->Stop();
+  if (appender_ != nullptr) appender_->Stop();
   committing_.joinable() ? committing_.join() : Commit();
   following_ = {};
   if (!keeper_) return;
@@ -80,7 +80,7 @@ void Shard::Close() {
 }
 
 void Shard::Step() {
-  if (!janitor_->Expire()) janitor_->Reclaim();
+  if (!retention_->Expire()) retention_->Reclaim();
   committer_->Step();
 }
 
@@ -89,22 +89,22 @@ void Shard::Commit() {
 }
 
 Shard::Standing Shard::standing() const {
-  if (publisher_ == nullptr) return Standing::kCurrent;
-  if (follower_ == nullptr || !follower_->fault().ok() || !publisher_->keeping_up())
+  if (appender_ == nullptr) return Standing::kCurrent;
+  if (follower_ == nullptr || !follower_->fault().ok() || !appender_->keeping_up())
     return Standing::kUnfit;
-  return publisher_->current() ? Standing::kCurrent : Standing::kUnsure;
+  return appender_->current() ? Standing::kCurrent : Standing::kUnsure;
 }
 
-bool Shard::log_is_taking() const { return publisher_ == nullptr || !publisher_->failing(); }
+bool Shard::log_is_taking() const { return appender_ == nullptr || !appender_->failing(); }
 
 absl::Status Shard::health() const {
-  if (publisher_ == nullptr) return steward_->health();
-  REEL_RETURN_IF_ERROR(publisher_->failure());
+  if (appender_ == nullptr) return steward_->health();
+  REEL_RETURN_IF_ERROR(appender_->failure());
   if (follower_ == nullptr) return absl::OkStatus();
   REEL_RETURN_IF_ERROR(follower_->fault());
   REEL_RETURN_IF_ERROR(steward_->health());
-  return publisher_->keeping_up() ? absl::OkStatus()
-                                  : Unavailable("it is catching up with shard {}", number_);
+  return appender_->keeping_up() ? absl::OkStatus()
+                                 : Unavailable("it is catching up with shard {}", number_);
 }
 
 }  // namespace reel

@@ -15,8 +15,8 @@
 namespace reel {
 
 class Cluster;
-class Follower;
-class Publisher;
+class LogFollower;
+class LogAppender;
 
 // Safe to use from any thread.
 class Shard {
@@ -25,7 +25,7 @@ class Shard {
   struct Setting {
     const NodeOptions& options;
     Metrics& metrics;
-    Watchers& watchers;
+    Notifier& notifier;
     std::shared_ptr<Archive> archive;  // Null if there is none,
     Cluster* cluster;                  // and likewise.
   };
@@ -45,7 +45,7 @@ class Shard {
   // For a node with no threads and no cluster: does a round of their work, but for archiving.
   void Step();
 
-  Committer& committer() { return *committer_; }
+  GroupCommitter& committer() { return *committer_; }
   const DelayClock& delay_clock() const { return delay_clock_; }
   std::shared_ptr<const Store> store() const { return keeper_ ? keeper_->store() : nullptr; }
   Standing standing() const;
@@ -64,12 +64,12 @@ class Shard {
   const Setting& setting_;
   DelayClock delay_clock_{setting_.options.now_ms};
   std::optional<StoreKeeper> keeper_;
-  std::optional<Steward> steward_;
-  std::unique_ptr<Publisher> publisher_;
-  std::optional<Committer> committer_;
-  std::unique_ptr<Follower> follower_;
-  std::optional<Janitor> janitor_;
-  std::optional<Archivist> archivist_;
+  std::optional<StoreWriter> steward_;
+  std::unique_ptr<LogAppender> appender_;
+  std::optional<GroupCommitter> committer_;
+  std::unique_ptr<LogFollower> follower_;
+  std::optional<Retention> retention_;
+  std::optional<Archiver> archiver_;
   bool closed_ = false;
   std::thread committing_;
   std::jthread following_;

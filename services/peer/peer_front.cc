@@ -31,16 +31,16 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   void Wake();
   void Run();
-  absl::StatusOr<Reply::Turn> Poll();
+  absl::StatusOr<Reply::Part> Poll();
   void Release();
 
   PeerFront& front_;
   const std::string subject_;
   const internal::PeerCall call_;
   Node::Place place_;
-  std::optional<Caller> caller_;
+  std::optional<RequestContext> context_;
   std::unique_ptr<Reply> reply_;
-  std::unique_ptr<Watchers::Watch> pulse_;
+  std::unique_ptr<Notifier::Watch> ticker_;
 
   std::mutex mutex_;
   std::chrono::steady_clock::time_point asked_;
@@ -75,11 +75,11 @@ class PeerFront {
   }
 
   Node& node;
-  Bus& bus;
+  NatsConnection& bus;
   TaskPool& pool() { return pool_; }
 
  private:
-  void Hear(const Bus::Message& message) {
+  void Hear(const NatsConnection::Message& message) {
     internal::PeerAsk ask;
     if (!ParseQuietly(message.bytes, ask)) return;
     const std::string subject(message.reply);
@@ -100,7 +100,7 @@ class PeerFront {
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Session>> sessions_;  // By the subject of their turns.
   TaskPool pool_;
-  Bus::Subscription asks_;
+  NatsConnection::Subscription asks_;
 };
 
 void Session::Hear(const internal::PeerAsk& ask) {
@@ -139,12 +139,12 @@ void Session::Run() {
     if (closed_ || std::chrono::steady_clock::now() > asked_ + kForgottenAfter) {
       lock.unlock();
       Release();
-      pulse_.reset();
+      ticker_.reset();
       return front_.Forget(subject_);  // It stays "running", so that it is never posted again.
     }
     if (!wanted_) continue;
     lock.unlock();
-    const absl::StatusOr<Reply::Turn> polled = Poll();
+    const absl::StatusOr<Reply::Part> polled = Poll();
     const bool ended = !polled.ok() || polled->last;
     const bool ready = ended || polled->message != nullptr;
     internal::PeerTurn turn;
@@ -166,10 +166,10 @@ void Session::Run() {
   running_ = false;
 }
 
-absl::StatusOr<Reply::Turn> Session::Poll() {
+absl::StatusOr<Reply::Part> Session::Poll() {
   Node& node = front_.node;
   if (reply_ == nullptr) {
-    pulse_ = node.pulse().Listen([this] { Wake(); });
+    ticker_ = node.ticker().Listen([this] { Wake(); });
     const Grant grant = FromWire(call_.grant());
     REEL_ASSIGN_OR_RETURN(place_, node.Enter(grant.anonymous));
     if (call_.shard() >= node.shards() || node.shard(call_.shard()).store() == nullptr)
@@ -177,20 +177,20 @@ absl::StatusOr<Reply::Turn> Session::Poll() {
     const Shard& shard = node.shard(call_.shard());
     if (shard.standing() < (call_.lenient() ? Shard::Standing::kUnsure : Shard::Standing::kCurrent))
       return shard.health().ok() ? Unavailable("it may be out of date") : shard.health();
-    caller_.emplace(
+    context_.emplace(
         node, grant, [this] { Wake(); }, call_.shard());
     REEL_ASSIGN_OR_RETURN(reply_, call_.route() == kHttpRoute
-                                      ? AnswerForPeer(*caller_, call_.request())
-                                      : StartRoute(*caller_, call_.route(), call_.request()));
+                                      ? AnswerForPeer(*context_, call_.request())
+                                      : StartRoute(*context_, call_.route(), call_.request()));
   }
-  REEL_ASSIGN_OR_RETURN(Reply::Turn turn, reply_->Poll());
+  REEL_ASSIGN_OR_RETURN(Reply::Part turn, reply_->Poll());
   if (turn.message == nullptr && !turn.last) REEL_RETURN_IF_ERROR(node.serving());
   return turn;
 }
 
 void Session::Release() {
   reply_.reset();
-  caller_.reset();
+  context_.reset();
   place_.reset();
 }
 

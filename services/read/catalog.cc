@@ -18,7 +18,7 @@ namespace reel {
 namespace {
 
 // `search` is in lower case.
-absl::StatusOr<bool> Mentions(GuardedView& match, const v1::Header& header,
+absl::StatusOr<bool> Mentions(AuthorisedView& match, const v1::Header& header,
                               const std::string& search) {
   const auto has = [&](const std::string& text) {
     return absl::AsciiStrToLower(text).find(search) != std::string::npos;
@@ -39,7 +39,7 @@ absl::StatusOr<bool> Mentions(GuardedView& match, const v1::Header& header,
 }
 
 // The index knows of players whom this caller may not yet, or not at all.
-absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const std::string& player) {
+absl::StatusOr<bool> ShowsPlayer(AuthorisedView& match, const std::string& player) {
   bool found = false;
   const auto in_roster = [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
     found = change.id() == player;
@@ -56,20 +56,21 @@ absl::StatusOr<bool> ShowsPlayer(GuardedView& match, const std::string& player) 
 
 }  // namespace
 
-absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+absl::StatusOr<v1::MatchInfo> GetMatch(RequestContext& context,
+                                       const v1::GetMatchRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
   v1::MatchInfo info;
   REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->FullSummary(kMostPlayerBytes));
   REEL_ASSIGN_OR_RETURN(*info.mutable_packed_header(), match->PackedHeader());
   return info;
 }
 
-absl::StatusOr<internal::ShardPage> ListShard(Caller& caller, uint32_t shard,
+absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t shard,
                                               const v1::ListMatchesRequest& request) {
   Page<internal::ShardPage> page(request.page_size());
   const std::string search = absl::AsciiStrToLower(request.search());
   size_t searched = 0;
-  const auto add = [&](std::string_view token, GuardedView& match) -> absl::StatusOr<bool> {
+  const auto add = [&](std::string_view token, AuthorisedView& match) -> absl::StatusOr<bool> {
     if (searched++ == kMaxSearchedMatches) return page.StopAt(token), false;
     internal::ShardPage::Item item;
     v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
@@ -89,13 +90,13 @@ absl::StatusOr<internal::ShardPage> ListShard(Caller& caller, uint32_t shard,
     item.set_page_token(std::string(token));
     return page.Add(&internal::ShardPage::add_items, item, token);
   };
-  REEL_RETURN_IF_ERROR(caller.Browse(shard, request.player(), request.page_token(), add));
+  REEL_RETURN_IF_ERROR(context.Browse(shard, request.player(), request.page_token(), add));
   return page.Finish();
 }
 
-absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
+absl::StatusOr<v1::ListEventsResponse> ListEvents(RequestContext& context,
                                                   const v1::ListEventsRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
   REEL_RETURN_IF_ERROR(match->Summary().status());
   REEL_RETURN_IF_ERROR(CheckIsIndexed(*match, request.type()));
   const EventQuery query{.type = request.type(), .player = request.player()};
@@ -108,9 +109,9 @@ absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
   return page.Finish();
 }
 
-absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,
+absl::StatusOr<v1::ListRosterResponse> ListRoster(RequestContext& context,
                                                   const v1::ListRosterRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
   if (!request.audience().empty()) {
     REEL_RETURN_IF_ERROR(CheckAudience(request.audience()));
     match->LimitTo(request.audience());
@@ -125,9 +126,9 @@ absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,
   return page.Finish();
 }
 
-absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
+absl::StatusOr<v1::ListClipsResponse> ListClips(RequestContext& context,
                                                 const v1::ListClipsRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kClips, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kClips, request.match()}));
   REEL_RETURN_IF_ERROR(match->Summary().status());
   Page<v1::ListClipsResponse> page;
   REEL_RETURN_IF_ERROR(
@@ -138,11 +139,11 @@ absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
 }
 
 absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
-    Caller& caller, const v1::ListHighlightsRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, caller.Show({Act::kBrowse, request.match()}));
+    RequestContext& context, const v1::ListHighlightsRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
   HighlightQuery query = FromWire(request);
   if (!query.audience.empty()) match->LimitTo(query.audience);
-  query.weights.insert(caller.config().weights.begin(), caller.config().weights.end());
+  query.weights.insert(context.config().weights.begin(), context.config().weights.end());
   REEL_ASSIGN_OR_RETURN(const std::optional<std::vector<Highlight>> found,
                         FindHighlights(*match, query));
   if (!found) return std::nullopt;
@@ -155,13 +156,13 @@ absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
   return page.Finish();
 }
 
-absl::StatusOr<v1::PlayerToken> MintPlayerToken(Caller& caller,
+absl::StatusOr<v1::PlayerToken> MintPlayerToken(RequestContext& context,
                                                 const v1::PlayerTokenRequest& request) {
   constexpr double kAnHour = 3600;
   v1::PlayerToken minted;
   REEL_ASSIGN_OR_RETURN(*minted.mutable_token(),
-                        caller.MintForPlayer(request.match(), request.player(),
-                                             request.has_seconds() ? request.seconds() : kAnHour));
+                        context.MintForPlayer(request.match(), request.player(),
+                                              request.has_seconds() ? request.seconds() : kAnHour));
   return minted;
 }
 

@@ -12,20 +12,20 @@
 
 namespace reel {
 
-absl::StatusOr<v1::MatchInfo> GetMatch(Caller& caller, const v1::GetMatchRequest& request);
-absl::StatusOr<internal::ShardPage> ListShard(Caller& caller, uint32_t shard,
+absl::StatusOr<v1::MatchInfo> GetMatch(RequestContext& context, const v1::GetMatchRequest& request);
+absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t shard,
                                               const v1::ListMatchesRequest& request);
-absl::StatusOr<v1::ListEventsResponse> ListEvents(Caller& caller,
+absl::StatusOr<v1::ListEventsResponse> ListEvents(RequestContext& context,
                                                   const v1::ListEventsRequest& request);
-absl::StatusOr<v1::ListRosterResponse> ListRoster(Caller& caller,
+absl::StatusOr<v1::ListRosterResponse> ListRoster(RequestContext& context,
                                                   const v1::ListRosterRequest& request);
-absl::StatusOr<v1::ListClipsResponse> ListClips(Caller& caller,
+absl::StatusOr<v1::ListClipsResponse> ListClips(RequestContext& context,
                                                 const v1::ListClipsRequest& request);
 // Gives nothing until the match has reached the tick that is asked for.
 absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
-    Caller& caller, const v1::ListHighlightsRequest& request);
+    RequestContext& context, const v1::ListHighlightsRequest& request);
 
-absl::StatusOr<v1::PlayerToken> MintPlayerToken(Caller& caller,
+absl::StatusOr<v1::PlayerToken> MintPlayerToken(RequestContext& context,
                                                 const v1::PlayerTokenRequest& request);
 
 }  // namespace reel

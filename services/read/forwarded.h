@@ -11,7 +11,7 @@ namespace reel {
 
 // `match` is empty if the call is about none. Viewers who reach a match's live edge share one
 // upstream call with all others here who may see the same bytes.
-std::unique_ptr<Reply> Forward(Caller& caller, uint32_t shard, const std::string& match,
+std::unique_ptr<Reply> Forward(RequestContext& context, uint32_t shard, const std::string& match,
                                std::string_view route, std::string request);
 
 }  // namespace reel

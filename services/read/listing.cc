@@ -13,22 +13,22 @@
 namespace reel {
 namespace {
 
-class Listing final : public Reply {
+class MatchListing final : public Reply {
  public:
-  Listing(Caller& caller, size_t page_size) : Reply(caller), page_size_(page_size) {}
+  MatchListing(RequestContext& context, size_t page_size) : Reply(context), page_size_(page_size) {}
 
   absl::Status Ask(uint32_t shard, const v1::ListMatchesRequest& request) {
-    Part& part = parts_.emplace_back(Part{shard});
-    if (caller().Serves(shard)) {
-      REEL_ASSIGN_OR_RETURN(part.page, ListShard(caller(), shard, request));
+    ShardResult& part = parts_.emplace_back(ShardResult{shard});
+    if (context().Serves(shard)) {
+      REEL_ASSIGN_OR_RETURN(part.page, ListShard(context(), shard, request));
     } else {
-      part.upstream = Forward(caller(), shard, "", kListShardRoute, request.SerializeAsString());
+      part.upstream = Forward(context(), shard, "", kListShardRoute, request.SerializeAsString());
     }
     return absl::OkStatus();
   }
 
  private:
-  struct Part {
+  struct ShardResult {
     bool used_up() const { return taken == page.items_size(); }
     const internal::ShardPage::Item& next() const { return page.items(taken); }
 
@@ -38,34 +38,34 @@ class Listing final : public Reply {
     int taken = 0;
   };
 
-  absl::StatusOr<Turn> Next() override {
+  absl::StatusOr<Part> Next() override {
     bool waiting = false;
-    for (Part& part : parts_) {
+    for (ShardResult& part : parts_) {
       if (part.upstream == nullptr) continue;
-      REEL_ASSIGN_OR_RETURN(const Turn turn, part.upstream->Poll());
+      REEL_ASSIGN_OR_RETURN(const Part turn, part.upstream->Poll());
       waiting = waiting || turn.message == nullptr;
       if (turn.message == nullptr) continue;
       ParseQuietly(*turn.message, part.page);
       part.upstream.reset();
     }
-    return waiting ? Turn() : TurnOf(Merge(), /*last=*/true);
+    return waiting ? Part() : PartOf(Merge(), /*last=*/true);
   }
 
   v1::ListMatchesResponse Merge() {
     Page<v1::ListMatchesResponse> page(page_size_);
     while (true) {
-      std::erase_if(parts_, [](const Part& part) {
+      std::erase_if(parts_, [](const ShardResult& part) {
         return part.used_up() && part.page.next_page_token().empty();
       });
       // A shard that has more to give may have the newest.
-      if (parts_.empty() || std::ranges::any_of(parts_, &Part::used_up)) break;
-      Part& newest = *std::ranges::max_element(
-          parts_, {}, [](const Part& part) { return part.next().created_ms(); });
+      if (parts_.empty() || std::ranges::any_of(parts_, &ShardResult::used_up)) break;
+      ShardResult& newest = *std::ranges::max_element(
+          parts_, {}, [](const ShardResult& part) { return part.next().created_ms(); });
       if (!page.Add(&v1::ListMatchesResponse::add_matches, newest.next().listing(), "")) break;
       ++newest.taken;
     }
     internal::ShardTokens rest;
-    for (const Part& part : parts_)
+    for (const ShardResult& part : parts_)
       (*rest.mutable_tokens())[part.shard] =
           part.used_up() ? part.page.next_page_token() : part.next().page_token();
     page.StopAt(rest.SerializeAsString());
@@ -73,22 +73,22 @@ class Listing final : public Reply {
   }
 
   const size_t page_size_;
-  std::vector<Part> parts_;
+  std::vector<ShardResult> parts_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Reply>> ListMatches(Caller& caller,
+absl::StatusOr<std::unique_ptr<Reply>> ListMatches(RequestContext& context,
                                                    const v1::ListMatchesRequest& request) {
-  const Node& node = caller.node();
+  const Node& node = context.node();
   internal::ShardTokens from;
   const bool parsed = ParseQuietly(request.page_token(), from);
   if (!parsed || std::ranges::any_of(from.tokens(),
                                      [&](const auto& one) { return one.first >= node.shards(); }))
     return InvalidArgument("the page token is not one that this service gave");
-  auto listing = std::make_unique<Listing>(caller, request.page_size());
+  auto listing = std::make_unique<MatchListing>(context, request.page_size());
   v1::ListMatchesRequest part = request;
-  const std::string& only = caller.grant().match;
+  const std::string& only = context.grant().match;
   for (uint32_t shard = 0; shard < node.shards(); ++shard) {
     if (only.empty() ? !from.tokens().empty() && !from.tokens().contains(shard)
                      : shard != node.ShardOf(only))

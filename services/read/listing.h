@@ -8,7 +8,7 @@
 
 namespace reel {
 
-absl::StatusOr<std::unique_ptr<Reply>> ListMatches(Caller& caller,
+absl::StatusOr<std::unique_ptr<Reply>> ListMatches(RequestContext& context,
                                                    const v1::ListMatchesRequest& request);
 
 }  // namespace reel

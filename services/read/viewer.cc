@@ -20,33 +20,33 @@ namespace {
 // Reads from the store, with a cursor of its own.
 class Reader : public Reply {
  public:
-  ~Reader() override { caller().metrics().viewers.Decrement(); }
+  ~Reader() override { context().metrics().viewers.Decrement(); }
 
  protected:
-  Reader(Caller& caller, std::shared_ptr<GuardedView> view)
-      : Reply(caller), view_(std::move(view)) {
-    caller.metrics().viewers.Increment();
+  Reader(RequestContext& context, std::shared_ptr<AuthorisedView> view)
+      : Reply(context), view_(std::move(view)) {
+    context.metrics().viewers.Increment();
   }
 
-  absl::StatusOr<Turn> Read(Cursor& cursor,
+  absl::StatusOr<Part> Read(Cursor& cursor,
                             const std::function<void(v1::Clip&)>& on_opening = nullptr) const {
     v1::ReadResponse response;
     REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, cursor.Poll(response));
     if (progress != Cursor::Progress::kResponse)
-      return Turn{.last = progress == Cursor::Progress::kDone};
+      return Part{.last = progress == Cursor::Progress::kDone};
     if (response.has_clip()) {
       v1::Clip& clip = *response.mutable_clip();
-      if (clip.has_live_period_seconds() && view_->sight().delay_seconds > 0)
+      if (clip.has_live_period_seconds() && view_->visibility().delay_seconds > 0)
         clip.set_live_period_seconds(1);
       if (on_opening) on_opening(clip);
     }
-    return TurnOf(response, cursor.finished());
+    return PartOf(response, cursor.finished());
   }
 
-  const std::shared_ptr<GuardedView>& view() const { return view_; }
+  const std::shared_ptr<AuthorisedView>& view() const { return view_; }
 
  private:
-  const std::shared_ptr<GuardedView> view_;
+  const std::shared_ptr<AuthorisedView> view_;
 };
 
 // One who follows a match to its end takes a seat at a feed on reaching the live edge, and goes
@@ -55,14 +55,14 @@ class Reader : public Reply {
 class Viewer final : public Reader {
  public:
   // `from` is a request or a position. A relay stands for all of another node's audience.
-  Viewer(Caller& caller, std::shared_ptr<GuardedView> match, std::string id, auto from,
+  Viewer(RequestContext& context, std::shared_ptr<AuthorisedView> match, std::string id, auto from,
          bool relay = false)
-      : Reader(caller, std::move(match)),
+      : Reader(context, std::move(match)),
         match_(std::move(id)),
         relay_(relay),
         cursor_(std::make_unique<Cursor>(view(), std::move(from))) {}
 
-  bool quick() const override { return seat_.has_value(); }
+  bool is_nonblocking() const override { return seat_.has_value(); }
 
   void Annotate(internal::PeerTurn& turn) override {
     if (const Cursor::Position* at = seat_ ? seat_->position() : cursor_->position())
@@ -74,16 +74,16 @@ class Viewer final : public Reader {
   }
 
  private:
-  absl::StatusOr<Turn> Next() override {
+  absl::StatusOr<Part> Next() override {
     if (seat_) {
-      if (const std::optional<SharedMessage> message = seat_->Next(caller().epoch()))
-        return Turn{*message};
+      if (const std::optional<SharedMessage> message = seat_->Next(context().epoch()))
+        return Part{*message};
       cursor_ = std::make_unique<Cursor>(view(), *seat_->position());
       seat_.reset();
-      caller().wake()();  // This turn was promised to be quick, and the store may not be.
-      return Turn();
+      context().wake()();  // This turn was promised to be quick, and the store may not be.
+      return Part();
     }
-    REEL_ASSIGN_OR_RETURN(Turn turn, Read(*cursor_));
+    REEL_ASSIGN_OR_RETURN(Part turn, Read(*cursor_));
     if (relay_) {
       REEL_ASSIGN_OR_RETURN(insiders_, view()->Insiders());
     }
@@ -91,29 +91,29 @@ class Viewer final : public Reader {
     const Cursor::Position* position = cursor_->position();
     const bool at_edge = turn.message == nullptr && !turn.last && position != nullptr;
     if (!at_edge || position->ticks.to != kMaxTick || view()->archived()) return turn;
-    if (caller().forwarded() && !relay_) {
+    if (context().forwarded() && !relay_) {
       // One who has just failed to find a seat would fail again from the same place.
       if (moved_) OfferSeat();
       turn.last = moved_;
-    } else if (caller().watching()) {
+    } else if (context().watching()) {
       TakeSeat(*position);
     }
     return turn;
   }
 
-  Feeds::Audience audience() const {
-    const Sight& sight = view()->sight();
+  FeedRegistry::Audience audience() const {
+    const Visibility& visibility = view()->visibility();
     return {match_,
             view()->serial(),
-            sight.everything,
-            sight.while_public,
-            sight.delay_seconds,
-            view()->is_insider() ? sight.player : ""};
+            visibility.everything,
+            visibility.while_public,
+            visibility.delay_seconds,
+            view()->is_insider() ? visibility.player : ""};
   }
 
   void TakeSeat(const Cursor::Position& position) {
-    const Feeds::Audience own = audience();
-    seat_ = caller().feeds().Join(own, view()->sight().player, position, [&] {
+    const FeedRegistry::Audience own = audience();
+    seat_ = context().feeds().Join(own, view()->visibility().player, position, [&] {
       return NewStoreSource(view()->For(own.insider), position);
     });
     if (!seat_) return;
@@ -122,7 +122,7 @@ class Viewer final : public Reader {
   }
 
   void OfferSeat() {
-    const Feeds::Audience own = audience();
+    const FeedRegistry::Audience own = audience();
     internal::PeerTurn::Seat& offer = offer_.emplace();
     offer.set_serial(own.serial);
     offer.set_everything(own.everything);
@@ -134,32 +134,33 @@ class Viewer final : public Reader {
   const std::string match_;
   const bool relay_;
   std::unique_ptr<Cursor> cursor_;  // Null while it has a seat.
-  std::optional<Seat> seat_;
+  std::optional<FeedSubscription> seat_;
   bool moved_ = false;
   std::optional<internal::PeerTurn::Seat> offer_;
-  std::shared_ptr<const GuardedView::Players> insiders_;  // Of a relay, as of its last read.
-  std::shared_ptr<const GuardedView::Players> told_;
+  std::shared_ptr<const AuthorisedView::Players> insiders_;  // Of a relay, as of its last read.
+  std::shared_ptr<const AuthorisedView::Players> told_;
 };
 
 // Until its match is complete, a killcam token gets what the recorder cut, and nothing else.
 class KillCamViewer final : public Reader {
  public:
-  KillCamViewer(Caller& caller, std::shared_ptr<GuardedView> match, KillCamRequest request)
-      : Reader(caller, std::move(match)),
+  KillCamViewer(RequestContext& context, std::shared_ptr<AuthorisedView> match,
+                KillCamRequest request)
+      : Reader(context, std::move(match)),
         request_(std::move(request)),
         awaited_(request_.at.value_or(-1)) {}
 
-  bool quick() const override { return caller().IsLight(request_.match); }
+  bool is_nonblocking() const override { return context().IsLight(request_.match); }
 
  private:
-  absl::StatusOr<Turn> Next() override {
-    if (caller().now_ms() >= impatient_ms_) awaited_ = -1;
-    if (caller().Await(awaited_)) return Turn();
+  absl::StatusOr<Part> Next() override {
+    if (context().now_ms() >= impatient_ms_) awaited_ = -1;
+    if (context().Await(awaited_)) return Part();
     if (!cursor_) REEL_RETURN_IF_ERROR(Choose());
-    if (!cursor_) return Turn();
-    REEL_ASSIGN_OR_RETURN(Turn turn, Read(*cursor_, [&](v1::Clip& clip) { Open(clip); }));
+    if (!cursor_) return Part();
+    REEL_ASSIGN_OR_RETURN(Part turn, Read(*cursor_, [&](v1::Clip& clip) { Open(clip); }));
     HoldTail();
-    if (turn.message != nullptr) sent_ms_ = caller().now_ms();
+    if (turn.message != nullptr) sent_ms_ = context().now_ms();
     if (turn.message != nullptr || turn.last || !HasStalled()) return turn;
     cursor_->EndEarly();
     return Read(*cursor_);
@@ -170,7 +171,7 @@ class KillCamViewer final : public Reader {
   bool HasStalled() const {
     const Cursor::Position* at = cursor_->position();
     if (at == nullptr || at->through < death_) return false;
-    const double now = static_cast<double>(caller().now_ms());
+    const double now = static_cast<double>(context().now_ms());
     const double playable_ms = ms_a_tick_ * static_cast<double>(at->through - at->ticks.from);
     return now - static_cast<double>(sent_ms_) >= std::max(kStalledMs, 2 * ms_a_tick_) &&
            now - static_cast<double>(opened_ms_) >= playable_ms - kBetweenPollsMs;
@@ -182,8 +183,8 @@ class KillCamViewer final : public Reader {
     REEL_ASSIGN_OR_RETURN(const v1::Header listing, view()->Listing());
     const MatchInfo match = FromWire(FromWire(listing), summary);
     ms_a_tick_ = 1000 / match.header.tick_rate;
-    const bool is_victim = view()->sight().clips_alone;
-    const bool prefers_cut = request_.prefer_cut && (is_victim || view()->sight().everything);
+    const bool is_victim = view()->visibility().clips_alone;
+    const bool prefers_cut = request_.prefer_cut && (is_victim || view()->visibility().everything);
     const bool needs_cut = is_victim && match.state != MatchState::kComplete &&
                            !match.header.kill_cams.show_everything;
     if (needs_cut && !view()->cuts_kill_cams()) {
@@ -197,11 +198,11 @@ class KillCamViewer final : public Reader {
                           PlanKillCam(*view(), match, request_));
     if (!plan) return absl::OkStatus();
 
-    std::shared_ptr<CutView> cut;
+    std::shared_ptr<KillCamView> cut;
     if (needs_cut || prefers_cut) {
       REEL_ASSIGN_OR_RETURN(
-          cut,
-          CutView::Open(is_victim ? view() : view()->AsVictim(request_.victim), plan->death.tick));
+          cut, KillCamView::Open(is_victim ? view() : view()->AsVictim(request_.victim),
+                                 plan->death.tick));
     }
     if (cut != nullptr) {
       cut_death_ = plan->death;
@@ -221,7 +222,7 @@ class KillCamViewer final : public Reader {
 
   // Or else a player could watch the living for a minute after each death.
   void Shorten(const KillCamRules& rules) {
-    const Config& config = caller().config();
+    const Config& config = context().config();
     request_.seconds_before = std::min({request_.seconds_before.value_or(rules.seconds_before),
                                         rules.seconds_before, config.killcam_seconds_before});
     request_.seconds_after = std::min({request_.seconds_after.value_or(rules.seconds_after),
@@ -229,12 +230,12 @@ class KillCamViewer final : public Reader {
   }
 
   void Open(v1::Clip& clip) {
-    caller().metrics().kill_cam.Observe(SecondsSince(asked_));
+    context().metrics().kill_cam.Observe(SecondsSince(asked_));
     if (cut_death_) {
       *clip.mutable_subject() = ToWire(*cut_death_);
       clip.set_is_cut(true);
     }
-    opened_ms_ = caller().now_ms();
+    opened_ms_ = context().now_ms();
     death_ = clip.subject().tick();
     if (death_ - clip.ticks().from() >= kRunUpToTail * (clip.ticks().to() - death_))
       tail_ = {std::max(death_, clip.recorded().to()), clip.ticks().to()};
@@ -247,7 +248,7 @@ class KillCamViewer final : public Reader {
       return;
     awaited_ = std::exchange(tail_, std::nullopt)->to;
     const double seconds = request_.seconds_after.value_or(KillCamRules().seconds_after);
-    impatient_ms_ = caller().now_ms() + std::llround(1500 * seconds);
+    impatient_ms_ = context().now_ms() + std::llround(1500 * seconds);
   }
 
   static constexpr Tick kRunUpToTail = 3;
@@ -269,14 +270,15 @@ class KillCamViewer final : public Reader {
 
 class ClipViewer final : public Reader {
  public:
-  ClipViewer(Caller& caller, std::shared_ptr<GuardedView> match, v1::ClipRequest request)
-      : Reader(caller, std::move(match)), request_(std::move(request)) {}
+  ClipViewer(RequestContext& context, std::shared_ptr<AuthorisedView> match,
+             v1::ClipRequest request)
+      : Reader(context, std::move(match)), request_(std::move(request)) {}
 
  private:
-  absl::StatusOr<Turn> Next() override {
+  absl::StatusOr<Part> Next() override {
     if (!cursor_) REEL_RETURN_IF_ERROR(Find());
     return cursor_ ? Read(*cursor_, [&](v1::Clip& clip) { *clip.mutable_shared() = clip_; })
-                   : Turn();
+                   : Part();
   }
 
   absl::Status Find() {
@@ -302,36 +304,40 @@ class ClipViewer final : public Reader {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ReadRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
-  return std::make_unique<Viewer>(caller, std::move(match), request.match(),
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::ReadRequest& request) {
+  REEL_ASSIGN_OR_RETURN(auto match, context.Show({Permission::kBrowse, request.match()}));
+  return std::make_unique<Viewer>(context, std::move(match), request.match(),
                                   CursorRequest(FromWire(request)));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::SpectateRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
-  return std::make_unique<Viewer>(caller, std::move(match), request.match(),
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::SpectateRequest& request) {
+  REEL_ASSIGN_OR_RETURN(auto match, context.Show({Permission::kBrowse, request.match()}));
+  return std::make_unique<Viewer>(context, std::move(match), request.match(),
                                   CursorRequest(SpectateRequest()));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller,
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
                                             const internal::ResumeRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kBrowse, request.match()}));
-  return std::make_unique<Viewer>(caller, std::move(match), request.match(),
+  REEL_ASSIGN_OR_RETURN(auto match, context.Show({Permission::kBrowse, request.match()}));
+  return std::make_unique<Viewer>(context, std::move(match), request.match(),
                                   FromWire(request.from()), request.relay());
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::KillCamRequest& request) {
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::KillCamRequest& request) {
   REEL_ASSIGN_OR_RETURN(auto match,
-                        caller.Show({Act::kKillCam, request.match(), request.victim()}));
+                        context.Show({Permission::kKillCam, request.match(), request.victim()}));
   KillCamRequest asked = FromWire(request);
   REEL_RETURN_IF_ERROR(Validate(asked));
-  return std::make_unique<KillCamViewer>(caller, std::move(match), std::move(asked));
+  return std::make_unique<KillCamViewer>(context, std::move(match), std::move(asked));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ClipRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, caller.Show({Act::kClips, request.match()}));
-  return std::make_unique<ClipViewer>(caller, std::move(match), request);
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::ClipRequest& request) {
+  REEL_ASSIGN_OR_RETURN(auto match, context.Show({Permission::kClips, request.match()}));
+  return std::make_unique<ClipViewer>(context, std::move(match), request);
 }
 
 }  // namespace reel

@@ -10,10 +10,15 @@
 
 namespace reel {
 
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ReadRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::KillCamRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::SpectateRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const v1::ClipRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> View(Caller& caller, const internal::ResumeRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::ReadRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::KillCamRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::SpectateRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const v1::ClipRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> View(RequestContext& context,
+                                            const internal::ResumeRequest& request);
 
 }  // namespace reel

@@ -9,13 +9,13 @@
 #include <cstdlib>
 
 #include "absl/synchronization/mutex.h"
+#include "cli/command_line.h"
 
-#include "core/remote/grpc/grpc_log.h"
 #include "core/base/text.h"
+#include "core/remote/grpc/grpc_log.h"
 #include "services/config/config.h"
 #include "services/net/front.h"
 #include "services/node/node.h"
-#include "cli/command_line.h"
 
 namespace reel {
 namespace {
@@ -80,14 +80,15 @@ absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
 
 // Players' tokens are signed with the first secret. A service that has only the studio's public
 // keys makes one of its own. Gives whether any key has changed.
-absl::StatusOr<bool> InstallKeys(const Options& options, const std::vector<Key>& keys, Gate& gate) {
+absl::StatusOr<bool> InstallKeys(const Options& options, const std::vector<Key>& keys,
+                                 Authenticator& authenticator) {
   if (keys.empty()) return false;
   const auto secret = std::ranges::find_if(keys, &Key::is_secret);
   REEL_ASSIGN_OR_RETURN(const Key players,
                         secret != keys.end() ? absl::StatusOr<Key>(*secret)
                                              : Key::LoadOrMake(std::filesystem::path(options.data) /
                                                                "player-tokens.key"));
-  return gate.SetKeys(keys, players);
+  return authenticator.SetKeys(keys, players);
 }
 
 // systemd copies a credential as it starts the service, and never again.
@@ -99,10 +100,10 @@ bool HasCredentialAsKey(const Options& options) {
          });
 }
 
-void ReloadKeys(const Options& options, Gate& gate) {
+void ReloadKeys(const Options& options, Authenticator& authenticator) {
   const absl::StatusOr<std::vector<Key>> keys = LoadKeys(options);
   const absl::StatusOr<bool> changed =
-      keys.ok() ? InstallKeys(options, *keys, gate) : keys.status();
+      keys.ok() ? InstallKeys(options, *keys, authenticator) : keys.status();
   if (!changed.ok()) {
     LogAsJson(
         {LogEntry::kError, "the keys stay as they were", {{"cause", Message(changed.status())}}});
@@ -161,7 +162,7 @@ absl::Status Serve(const Options& options) {
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Node> node,
       Node::Open(options.data, {.config = config, .log = LogAsJson, .no_auth = options.no_auth}));
-  REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->gate()).status());
+  REEL_RETURN_IF_ERROR(InstallKeys(options, keys, node->authenticator()).status());
   const std::shared_ptr<void> peer_front = ServePeers(*node);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> grpc_front, ServeGrpc(*node, listen, tls));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> http_front,
@@ -178,7 +179,7 @@ absl::Status Serve(const Options& options) {
   const bool reloads_by_restarting = options.supervised && HasCredentialAsKey(options);
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP && !reloads_by_restarting)
-    ReloadKeys(options, node->gate());
+    ReloadKeys(options, node->authenticator());
   LogAsJson({LogEntry::kInfo, "draining"});
   node->Drain();
   if (signal != SIGHUP) return absl::OkStatus();

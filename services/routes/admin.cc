@@ -13,21 +13,22 @@ namespace {
 // Answers once its record has been settled.
 class Order final : public Reply {
  public:
-  Order(Caller& caller, std::future<absl::Status> verdict)
-      : Reply(caller), verdict_(std::move(verdict)) {}
+  Order(RequestContext& context, std::future<absl::Status> verdict)
+      : Reply(context), verdict_(std::move(verdict)) {}
 
-  static absl::StatusOr<std::unique_ptr<Reply>> Give(Caller& caller, const std::string& match,
+  static absl::StatusOr<std::unique_ptr<Reply>> Give(RequestContext& context,
+                                                     const std::string& match,
                                                      internal::Record record) {
     record.set_match(match);
-    REEL_ASSIGN_OR_RETURN(std::future<absl::Status> verdict, caller.Order(std::move(record)));
-    return std::make_unique<Order>(caller, std::move(verdict));
+    REEL_ASSIGN_OR_RETURN(std::future<absl::Status> verdict, context.Order(std::move(record)));
+    return std::make_unique<Order>(context, std::move(verdict));
   }
 
  private:
-  absl::StatusOr<Turn> Next() override {
-    if (verdict_.wait_for(Duration(0)) != std::future_status::ready) return Turn();
+  absl::StatusOr<Part> Next() override {
+    if (verdict_.wait_for(Duration(0)) != std::future_status::ready) return Part();
     REEL_RETURN_IF_ERROR(verdict_.get());
-    return TurnOf(v1::Done(), /*last=*/true);
+    return PartOf(v1::Done(), /*last=*/true);
   }
 
   std::future<absl::Status> verdict_;
@@ -35,14 +36,14 @@ class Order final : public Reply {
 
 class BackupReply final : public Reply {
  public:
-  BackupReply(Caller& caller, std::unique_ptr<Backup> backup)
-      : Reply(caller), backup_(std::move(backup)) {}
+  BackupReply(RequestContext& context, std::unique_ptr<Backup> backup)
+      : Reply(context), backup_(std::move(backup)) {}
 
  private:
-  absl::StatusOr<Turn> Next() override {
+  absl::StatusOr<Part> Next() override {
     v1::BackupPiece piece;
     REEL_ASSIGN_OR_RETURN(*piece.mutable_bytes(), backup_->Next());
-    return TurnOf(piece, backup_->done());
+    return PartOf(piece, backup_->done());
   }
 
   const std::unique_ptr<Backup> backup_;
@@ -56,41 +57,45 @@ internal::Record::Pin PinOf(const auto& request) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Reply>> Pin(Caller& caller, const v1::PinRequest& request) {
+absl::StatusOr<std::unique_ptr<Reply>> Pin(RequestContext& context, const v1::PinRequest& request) {
   internal::Record record;
   *record.mutable_pin() = PinOf(request);
-  return Order::Give(caller, request.match(), std::move(record));
+  return Order::Give(context, request.match(), std::move(record));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> Unpin(Caller& caller, const v1::UnpinRequest& request) {
+absl::StatusOr<std::unique_ptr<Reply>> Unpin(RequestContext& context,
+                                             const v1::UnpinRequest& request) {
   internal::Record record;
   *record.mutable_unpin() = PinOf(request);
-  return Order::Give(caller, request.match(), std::move(record));
+  return Order::Give(context, request.match(), std::move(record));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> Publish(Caller& caller, const v1::PublishRequest& request) {
+absl::StatusOr<std::unique_ptr<Reply>> Publish(RequestContext& context,
+                                               const v1::PublishRequest& request) {
   internal::Record record;
   record.mutable_publish()->set_is_public(request.is_public());
-  return Order::Give(caller, request.match(), std::move(record));
+  return Order::Give(context, request.match(), std::move(record));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> Delete(Caller& caller, const v1::DeleteRequest& request) {
+absl::StatusOr<std::unique_ptr<Reply>> Delete(RequestContext& context,
+                                              const v1::DeleteRequest& request) {
   internal::Record record;
   record.mutable_remove()->set_force(request.force());
-  return Order::Give(caller, request.match(), std::move(record));
+  return Order::Give(context, request.match(), std::move(record));
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> BackUp(Caller& caller, const v1::BackupRequest& request) {
-  const uint32_t shards = caller.node().shards();
+absl::StatusOr<std::unique_ptr<Reply>> BackUp(RequestContext& context,
+                                              const v1::BackupRequest& request) {
+  const uint32_t shards = context.node().shards();
   if (request.shard() >= shards || (shards > 1 && !request.has_shard()))
     return shards == 1
                ? InvalidArgument("this service has no shard but 0")
                : InvalidArgument("a cluster is saved a shard at a time; say which, from 0 to {}",
                                  shards - 1);
-  if (!caller.Serves(request.shard()))
-    return Forward(caller, request.shard(), "", routes::kBackup, request.SerializeAsString());
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Backup> backup, caller.BackUp(request.shard()));
-  return std::make_unique<BackupReply>(caller, std::move(backup));
+  if (!context.Serves(request.shard()))
+    return Forward(context, request.shard(), "", routes::kBackup, request.SerializeAsString());
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Backup> backup, context.BackUp(request.shard()));
+  return std::make_unique<BackupReply>(context, std::move(backup));
 }
 
 }  // namespace reel

@@ -10,10 +10,14 @@
 
 namespace reel {
 
-absl::StatusOr<std::unique_ptr<Reply>> Pin(Caller& caller, const v1::PinRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> Unpin(Caller& caller, const v1::UnpinRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> Publish(Caller& caller, const v1::PublishRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> Delete(Caller& caller, const v1::DeleteRequest& request);
-absl::StatusOr<std::unique_ptr<Reply>> BackUp(Caller& caller, const v1::BackupRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Pin(RequestContext& context, const v1::PinRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Unpin(RequestContext& context,
+                                             const v1::UnpinRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Publish(RequestContext& context,
+                                               const v1::PublishRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> Delete(RequestContext& context,
+                                              const v1::DeleteRequest& request);
+absl::StatusOr<std::unique_ptr<Reply>> BackUp(RequestContext& context,
+                                              const v1::BackupRequest& request);
 
 }  // namespace reel

@@ -21,41 +21,44 @@ namespace {
 template <class Request, auto kFunction>
 class Answer final : public Reply {
  public:
-  Answer(Caller& caller, Request request) : Reply(caller), request_(std::move(request)) {}
+  Answer(RequestContext& context, Request request) : Reply(context), request_(std::move(request)) {}
 
-  static absl::StatusOr<std::unique_ptr<Reply>> Start(Caller& caller, const Request& request) {
-    return std::make_unique<Answer>(caller, request);
+  static absl::StatusOr<std::unique_ptr<Reply>> Start(RequestContext& context,
+                                                      const Request& request) {
+    return std::make_unique<Answer>(context, request);
   }
 
  private:
-  absl::StatusOr<Turn> Next() override {
-    REEL_ASSIGN_OR_RETURN(const std::optional response, kFunction(caller(), request_));
-    return response ? TurnOf(*response, /*last=*/true) : Turn();
+  absl::StatusOr<Part> Next() override {
+    REEL_ASSIGN_OR_RETURN(const std::optional response, kFunction(context(), request_));
+    return response ? PartOf(*response, /*last=*/true) : Part();
   }
 
   const Request request_;
 };
 
 template <class Request>
-using Starter = absl::StatusOr<std::unique_ptr<Reply>> (*)(Caller&, const Request&);
+using Starter = absl::StatusOr<std::unique_ptr<Reply>> (*)(RequestContext&, const Request&);
 
 // For a route that any node can serve.
 template <const std::string_view& kName, class Request, Starter<Request> kStart>
 constexpr Route Anywhere() {
   return {kName,
-          [](Caller& caller, std::string_view bytes) -> absl::StatusOr<std::unique_ptr<Reply>> {
+          [](RequestContext& context,
+             std::string_view bytes) -> absl::StatusOr<std::unique_ptr<Reply>> {
             Request request;
             if (!ParseQuietly(bytes, request))
               return InvalidArgument("the request is not a {}", request.GetTypeName());
-            return kStart(caller, request);
+            return kStart(context, request);
           }};
 }
 
 template <const std::string_view& kName, class Request, Starter<Request> kStart>
-absl::StatusOr<std::unique_ptr<Reply>> StartAtHolder(Caller& caller, const Request& request) {
-  const uint32_t shard = caller.node().ShardOf(request.match());
-  if (caller.Serves(shard)) return kStart(caller, request);
-  return Forward(caller, shard, request.match(), kName, request.SerializeAsString());
+absl::StatusOr<std::unique_ptr<Reply>> StartAtHolder(RequestContext& context,
+                                                     const Request& request) {
+  const uint32_t shard = context.node().ShardOf(request.match());
+  if (context.Serves(shard)) return kStart(context, request);
+  return Forward(context, shard, request.match(), kName, request.SerializeAsString());
 }
 
 template <const std::string_view& kName, class Request, Starter<Request> kStart = &View>
@@ -75,9 +78,9 @@ bool IsQuickKillCam(const Node& node, std::string_view bytes) {
   return store == nullptr || store->IsLight(request.match());
 }
 
-absl::StatusOr<internal::ShardPage> ListForPeer(Caller& caller,
+absl::StatusOr<internal::ShardPage> ListForPeer(RequestContext& context,
                                                 const v1::ListMatchesRequest& request) {
-  return ListShard(caller, caller.forwarded().value_or(0), request);
+  return ListShard(context, context.forwarded().value_or(0), request);
 }
 
 constexpr std::array kPeerRoutes = {
@@ -88,13 +91,13 @@ constexpr std::array kPeerRoutes = {
 
 }  // namespace
 
-absl::StatusOr<Reply::Turn> Reply::Poll() {
-  REEL_ASSIGN_OR_RETURN(Turn turn, Next());
+absl::StatusOr<Reply::Part> Reply::Poll() {
+  REEL_ASSIGN_OR_RETURN(Part turn, Next());
   if (turn.message != nullptr || turn.last) return turn;
-  REEL_RETURN_IF_ERROR(caller_.CheckWorthWaiting());
-  if (caller_.watching()) return turn;
+  REEL_RETURN_IF_ERROR(context_.CheckWorthWaiting());
+  if (context_.watching()) return turn;
   // Most calls never wait, so the watch begins late, and what came in between must be looked for.
-  caller_.Watch();
+  context_.Watch();
   return Next();
 }
 
@@ -121,13 +124,13 @@ std::span<const Route> Routes() {
   return kRoutes;
 }
 
-absl::StatusOr<std::unique_ptr<Reply>> StartRoute(Caller& caller, std::string_view name,
+absl::StatusOr<std::unique_ptr<Reply>> StartRoute(RequestContext& context, std::string_view name,
                                                   std::string_view request) {
   for (const std::span<const Route> some :
        {Routes(),
-        std::span<const Route>(kPeerRoutes).first(caller.forwarded() ? kPeerRoutes.size() : 0)}) {
+        std::span<const Route>(kPeerRoutes).first(context.forwarded() ? kPeerRoutes.size() : 0)}) {
     const auto route = std::ranges::find(some, name, &Route::name);
-    if (route != some.end()) return route->start(caller, request);
+    if (route != some.end()) return route->start(context, request);
   }
   return Unimplemented("this reeld has no method {}", Quoted(name));
 }

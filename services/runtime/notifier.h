@@ -15,7 +15,7 @@
 namespace reel {
 
 // Safe to use from any thread.
-class Watchers {
+class Notifier {
   struct Watcher {
     explicit Watcher(std::function<void()> function) : wake(std::move(function)) {}
 
@@ -33,12 +33,12 @@ class Watchers {
   // neither running nor ever called again.
   class Watch {
    public:
-    Watch(Watchers& watchers, const std::string& topic, std::function<void()> wake)
-        : watchers_(watchers) {
-      const std::lock_guard lock(watchers_.mutex_);
-      topic_ = watchers_.topics_.try_emplace(topic).first;
+    Watch(Notifier& notifier, const std::string& topic, std::function<void()> wake)
+        : notifier_(notifier) {
+      const std::lock_guard lock(notifier_.mutex_);
+      topic_ = notifier_.topics_.try_emplace(topic).first;
       auto& wakes = topic_->second.wakes;
-      if (wakes.empty()) topic_->second.stamp = ++watchers_.last_stamp_;
+      if (wakes.empty()) topic_->second.stamp = ++notifier_.last_stamp_;
       wake_ = wakes.emplace(wakes.end(), std::move(wake));
     }
 
@@ -46,9 +46,9 @@ class Watchers {
     Watch& operator=(const Watch&) = delete;
 
     ~Watch() {
-      const std::lock_guard lock(watchers_.mutex_);
+      const std::lock_guard lock(notifier_.mutex_);
       topic_->second.wakes.erase(wake_);
-      if (topic_->second.wakes.empty()) watchers_.topics_.erase(topic_);
+      if (topic_->second.wakes.empty()) notifier_.topics_.erase(topic_);
     }
 
     // It rises with each change, before anyone is woken, and is the same for all who watch.
@@ -57,7 +57,7 @@ class Watchers {
     void SleepUntil(int64_t tick) { wake_->from_tick = tick; }
 
    private:
-    Watchers& watchers_;
+    Notifier& notifier_;
     Topics::iterator topic_;
     std::list<Watcher>::iterator wake_;
   };

@@ -14,21 +14,21 @@
 
 namespace reel {
 
-class Pulse {
+class Ticker {
  public:
   static constexpr int64_t kSlotMs = 50;
 
   // From any thread.
-  std::unique_ptr<Watchers::Watch> Listen(std::function<void()> wake) {
-    return std::make_unique<Watchers::Watch>(slots_, Slot(listeners_++), std::move(wake));
+  std::unique_ptr<Notifier::Watch> Listen(std::function<void()> wake) {
+    return std::make_unique<Notifier::Watch>(slots_, Slot(listeners_++), std::move(wake));
   }
 
   // From one thread, about once a slot.
-  void Beat(int64_t now_ms) {
+  void Advance(int64_t now_ms) {
     const int64_t now = now_ms / kSlotMs;
-    for (int64_t slot = std::max(beaten_, now - kSlots) + 1; slot <= now; ++slot)
+    for (int64_t slot = std::max(last_slot_, now - kSlots) + 1; slot <= now; ++slot)
       slots_.Wake(Slot(slot));
-    beaten_ = now;
+    last_slot_ = now;
   }
 
   void WakeAll() {
@@ -40,9 +40,9 @@ class Pulse {
 
   static std::string Slot(int64_t count) { return std::to_string(count % kSlots); }
 
-  Watchers slots_;
+  Notifier slots_;
   std::atomic<int64_t> listeners_ = 0;
-  int64_t beaten_ = 0;
+  int64_t last_slot_ = 0;
 };
 
 }  // namespace reel

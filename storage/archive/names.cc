@@ -28,7 +28,7 @@ std::string FolderOf(const std::string& match) {
   return fmt::format("{}-{:016x}{:016x}/", name, hash.high64, hash.low64);
 }
 
-std::string ObjectKey(const std::string& match, const internal::ArchivedFile& file,
+std::string ObjectKey(const std::string& match, const v1::ArchivedFile& file,
                       std::string_view ending) {
   return (FolderOf(match) + Stem(file.edition(), file.hash())).append(ending);
 }

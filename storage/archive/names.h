@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "internal/store.pb.h"
+#include "reel/v1/match.pb.h"
 
 namespace reel {
 
@@ -17,7 +17,7 @@ inline constexpr std::string_view kFileEnding = ".reel";
 inline constexpr std::string_view kCardEnding = ".card";
 
 std::string FolderOf(const std::string& match);
-std::string ObjectKey(const std::string& match, const internal::ArchivedFile& file,
+std::string ObjectKey(const std::string& match, const v1::ArchivedFile& file,
                       std::string_view ending);
 
 struct ObjectName {

@@ -88,8 +88,7 @@ absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std
   return tally;
 }
 
-v1::Run StubOf(const std::vector<Chunk>& chunks, const internal::ArchivedFile& file,
-               uint64_t offset) {
+v1::Run StubOf(const std::vector<Chunk>& chunks, const v1::ArchivedFile& file, uint64_t offset) {
   Chunk whole{chunks.front().envelope};
   whole.envelope.last_tick = chunks.back().envelope.last_tick;
   v1::Run stub = RunOf(whole);
@@ -150,7 +149,7 @@ absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const st
   REEL_RETURN_IF_ERROR(stored.status());
 
   REEL_ASSIGN_OR_RETURN(const std::string hash, Sha256Of(*packed.file));
-  internal::ArchivedFile& file = *packed.record.mutable_file();
+  v1::ArchivedFile& file = *packed.record.mutable_file();
   file.set_edition(entry.chunks_edition());
   file.set_hash(keys::Number(hash));
   file.set_bytes(size);

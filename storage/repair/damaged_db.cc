@@ -4,8 +4,8 @@
 
 namespace reel {
 
-absl::Status Wreck::Scan(std::string_view prefix, std::string_view from,
-                         const Database::Visitor& visit) {
+absl::Status DamagedDb::Scan(std::string_view prefix, std::string_view from,
+                             const Database::Visitor& visit) {
   for (std::optional<std::string> next(from); next; next = Beyond(prefix, *next)) {
     absl::Status status = database_->Scan(prefix, std::string(*next), Direction::kForward,
                                           [&](std::string_view key, std::string_view value) {
@@ -20,7 +20,7 @@ absl::Status Wreck::Scan(std::string_view prefix, std::string_view from,
 
 // RocksDB does not say where a bad block ends. So this takes the key as a long number, sets its
 // bits from the least up until a seek succeeds, and then clears again each one that it can.
-std::optional<std::string> Wreck::Beyond(std::string_view prefix, std::string from) const {
+std::optional<std::string> DamagedDb::Beyond(std::string_view prefix, std::string from) const {
   constexpr size_t kLongerThanAnyRunsKey = 64;
   from.resize(std::max(from.size(), kLongerThanAnyRunsKey));
   std::string key = from;

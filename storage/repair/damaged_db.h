@@ -12,9 +12,9 @@
 
 namespace reel {
 
-class Wreck {
+class DamagedDb {
  public:
-  explicit Wreck(std::shared_ptr<const Database> database) : database_(std::move(database)) {}
+  explicit DamagedDb(std::shared_ptr<const Database> database) : database_(std::move(database)) {}
 
   // As Database::Scan, but it goes on past what cannot be read.
   absl::Status Scan(std::string_view prefix, std::string_view from, const Database::Visitor& visit);

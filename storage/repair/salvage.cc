@@ -57,9 +57,9 @@ class Replay {
 // One match's data, as records. Its entry is empty if that is lost.
 class MatchSalvage {
  public:
-  MatchSalvage(Wreck& wreck, Replay& replay, const std::string& id, uint64_t serial,
+  MatchSalvage(DamagedDb& damaged, Replay& replay, const std::string& id, uint64_t serial,
                const internal::StoredMatch& entry)
-      : wreck_(wreck), replay_(replay), data_(keys::Data(serial)), entry_(entry) {
+      : damaged_(damaged), replay_(replay), data_(keys::Data(serial)), entry_(entry) {
     blank_.set_match(id);
     const int64_t second = std::max(entry.closed_second(), entry.changed_second());
     blank_.set_received_ms(second > 0 ? 1000 * second + 999 : UnixMilliseconds());
@@ -74,7 +74,7 @@ class MatchSalvage {
     for (const auto& [first_tick, writer] : order) {
       blank_.set_writer(writer);
       internal::Record::Claim& claim = *replay_.Add(blank_).mutable_claim();
-      claim.set_packed_header(wreck_.Get(keys::Header(data_)));
+      claim.set_packed_header(damaged_.Get(keys::Header(data_)));
       claim.set_first_tick(first_tick);
       claim.set_cuts_kill_cams(entry_.cuts_kill_cams());
       SendRuns(writers_[writer]);
@@ -98,7 +98,7 @@ class MatchSalvage {
       writers_[former.writer()].first_tick = former.first_tick();
     for (const std::string& prefix : {keys::Baselines(data_), keys::Windows(data_)}) {
       REEL_RETURN_IF_ERROR(
-          wreck_.Scan(prefix, "", [&](std::string_view key, std::string_view value) {
+          damaged_.Scan(prefix, "", [&](std::string_view key, std::string_view value) {
             if (v1::Run run; ParseQuietly(value, run)) {
               Share& share = writers_[run.writer()];
               share.first_tick = std::min(share.first_tick, run.window());
@@ -115,7 +115,7 @@ class MatchSalvage {
     std::set<Number> whole;
     for (const auto& [number, key] : share.keys) {
       v1::Run run;
-      if (!ParseQuietly(wreck_.Get(key), run)) continue;
+      if (!ParseQuietly(damaged_.Get(key), run)) continue;
       const Number first(run.track(), run.first_number() - run.parts_before());
       if (run.is_baseline() && parts[first]++ == run.parts_before() && run.parts_after() == 0)
         whole.insert(first);
@@ -133,7 +133,7 @@ class MatchSalvage {
       record.set_writer(stored.writer());
       if (stored.has_own()) {
         record.mutable_clip_chunks()->set_clip(stored.own());
-        status = wreck_.Scan(
+        status = damaged_.Scan(
             keys::ClipData(data_, stored.writer(), stored.own()), "",
             [&](std::string_view /*key*/, std::string_view run) {
               ParseQuietly(run, *replay_.Add(record).mutable_clip_chunks()->mutable_chunks());
@@ -145,7 +145,7 @@ class MatchSalvage {
       replay_.Add(record);
       return status.ok();
     };
-    REEL_RETURN_IF_ERROR(wreck_.Scan(keys::Clips(data_), "", send));
+    REEL_RETURN_IF_ERROR(damaged_.Scan(keys::Clips(data_), "", send));
     return status;
   }
 
@@ -164,7 +164,7 @@ class MatchSalvage {
     if (summary.is_public()) replay_.Add(blank_).mutable_publish()->set_is_public(true);
   }
 
-  Wreck& wreck_;
+  DamagedDb& damaged_;
   Replay& replay_;
   const std::string data_;
   const internal::StoredMatch& entry_;
@@ -174,8 +174,8 @@ class MatchSalvage {
 
 // An archived match's chunks are not here to be replayed, so its keys are taken as they are.
 struct ArchivedSalvage {
-  absl::Status Read(Wreck& wreck, uint64_t serial) {
-    return wreck.Scan(keys::Data(serial), "", [&](std::string_view key, std::string_view value) {
+  absl::Status Read(DamagedDb& damaged, uint64_t serial) {
+    return damaged.Scan(keys::Data(serial), "", [&](std::string_view key, std::string_view value) {
       v1::Run run;
       if (key.starts_with(keys::Windows("")) && ParseQuietly(value, run)) {
         found = found || IsStub(run);
@@ -209,17 +209,17 @@ class StoreSalvage {
  public:
   StoreSalvage(std::shared_ptr<const Database> database, const std::filesystem::path& directory,
                Salvaged& result)
-      : wreck_(std::move(database)), directory_(directory), result_(result) {}
+      : damaged_(std::move(database)), directory_(directory), result_(result) {}
 
   // Reads every key, and notes what is wrong.
   absl::Status Check() {
     for (char letter = 'A'; letter < keys::kData.front(); ++letter)
       REEL_RETURN_IF_ERROR(
-          wreck_.Scan({&letter, 1}, "", [](auto /*key*/, auto /*value*/) { return true; }));
+          damaged_.Scan({&letter, 1}, "", [](auto /*key*/, auto /*value*/) { return true; }));
     REEL_RETURN_IF_ERROR(FindMatches());
-    if (!wreck_.damage().ok()) result_.damage.push_back(Message(wreck_.damage()));
+    if (!damaged_.damage().ok()) result_.damage.push_back(Message(damaged_.damage()));
 
-    uint64_t next = keys::Number(wreck_.Get(keys::kJournalStart));
+    uint64_t next = keys::Number(damaged_.Get(keys::kJournalStart));
     uint64_t lost = 0;
     REEL_RETURN_IF_ERROR(VisitJournal([&](const internal::Record& /*record*/, uint64_t position) {
       lost += position - std::min(position, std::exchange(next, position + 1));
@@ -229,7 +229,7 @@ class StoreSalvage {
 
     // A bad block that has been emptied leaves nothing else to show for an entry that was in it.
     for (const auto& [serial, id] : ids_) {
-      if (wreck_.Get(keys::Match(id)).empty())
+      if (damaged_.Get(keys::Match(id)).empty())
         result_.damage.push_back(fmt::format("match {} has lost its entry", Quoted(id)));
     }
     return absl::OkStatus();
@@ -253,13 +253,13 @@ class StoreSalvage {
   absl::Status FindMatches() {
     std::set<uint64_t> serials;
     REEL_RETURN_IF_ERROR(
-        wreck_.Scan(keys::kData, "", [&](std::string_view key, std::string_view /*value*/) {
+        damaged_.Scan(keys::kData, "", [&](std::string_view key, std::string_view /*value*/) {
           serials.insert(~keys::Number(key));
           return true;
         }));
     for (const uint64_t serial : serials) {
       const absl::StatusOr<MatchHeader> header =
-          UnpackHeader(wreck_.Get(keys::Header(keys::Data(serial))));
+          UnpackHeader(damaged_.Get(keys::Header(keys::Data(serial))));
       if (header.ok()) ids_.emplace(serial, header->id);
     }
     return absl::OkStatus();
@@ -267,12 +267,12 @@ class StoreSalvage {
 
   internal::StoredMatch EntryOf(const std::string& id) const {
     internal::StoredMatch entry;
-    return ParseQuietly(wreck_.Get(keys::Match(id)), entry) ? entry : internal::StoredMatch();
+    return ParseQuietly(damaged_.Get(keys::Match(id)), entry) ? entry : internal::StoredMatch();
   }
 
   absl::Status VisitEntries(
       const std::function<void(const std::string& id, const internal::StoredMatch&)>& visit) {
-    return wreck_.Scan(keys::kMatches, "", [&](std::string_view id, std::string_view value) {
+    return damaged_.Scan(keys::kMatches, "", [&](std::string_view id, std::string_view value) {
       if (internal::StoredMatch entry; ParseQuietly(value, entry)) visit(std::string(id), entry);
       return true;
     });
@@ -280,7 +280,7 @@ class StoreSalvage {
 
   absl::Status VisitJournal(
       const std::function<void(const internal::Record&, uint64_t position)>& visit) {
-    return wreck_.Scan(keys::kJournal, "", [&](std::string_view key, std::string_view value) {
+    return damaged_.Scan(keys::kJournal, "", [&](std::string_view key, std::string_view value) {
       internal::Commit commit;
       if (!ParseQuietly(value, commit)) return true;
       for (uint64_t position = keys::Number(key); const internal::Record& record : commit.records())
@@ -301,7 +301,7 @@ class StoreSalvage {
     REEL_RETURN_IF_ERROR(database->Write(tombstones));
 
     internal::Totals totals;
-    if (!ParseQuietly(wreck_.Get(keys::kTotals), totals)) totals.Clear();
+    if (!ParseQuietly(damaged_.Get(keys::kTotals), totals)) totals.Clear();
     const auto copy = [&](const std::string& id, internal::StoredMatch& entry, Batch& /*batch*/) {
       const internal::StoredMatch old = EntryOf(id);
       if (old.serial() != 0) CopyIdentity(old, entry);
@@ -320,7 +320,7 @@ class StoreSalvage {
       replay.UseSerial(serial);
       ArchivedSalvage archived;
       if (entry.has_file() || entry.serial() == 0)
-        REEL_RETURN_IF_ERROR(archived.Read(wreck_, serial));
+        REEL_RETURN_IF_ERROR(archived.Read(damaged_, serial));
       if (entry.has_file() && archived.windows == entry.ledger().summary().windows()) {
         internal::Record record;
         record.set_match(id);
@@ -337,7 +337,7 @@ class StoreSalvage {
       if (entry.serial() == 0)
         result_.damage.push_back(
             fmt::format("match {} has lost its pins, and whether it ended", Quoted(id)));
-      REEL_RETURN_IF_ERROR(MatchSalvage(wreck_, replay, id, serial, entry).Run());
+      REEL_RETURN_IF_ERROR(MatchSalvage(damaged_, replay, id, serial, entry).Run());
     }
     return replay.Flush();
   }
@@ -359,7 +359,7 @@ class StoreSalvage {
     });
   }
 
-  Wreck wreck_;
+  DamagedDb damaged_;
   const std::filesystem::path directory_;
   Salvaged& result_;
   std::map<uint64_t, std::string> ids_;  // By serial, as Check found them.

@@ -17,8 +17,8 @@ class Impostor final : public reel::Transport, public std::enable_shared_from_th
   Impostor(std::string address, std::string match)
       : address_(std::move(address)), match_(std::move(match)) {}
 
-  std::unique_ptr<reel::Exchange> Call(std::string_view route, std::string request,
-                                       reel::Deadline /*deadline*/) override {
+  std::unique_ptr<reel::ClientCall> Call(std::string_view route, std::string request,
+                                         reel::Deadline /*deadline*/) override {
     if (reel::v1::KillCamRequest asked;
         route == reel::routes::kKillCam && asked.ParseFromString(request)) {
       route = reel::routes::kRead;
@@ -35,7 +35,7 @@ class Impostor final : public reel::Transport, public std::enable_shared_from_th
   }
 
  private:
-  struct Answered final : reel::Exchange {
+  struct Answered final : reel::ClientCall {
     explicit Answered(reel::test::RawReply all) : reply(std::move(all)) {}
 
     absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {

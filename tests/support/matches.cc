@@ -2,11 +2,12 @@
 
 #include <random>
 
+#include "cli/files/files.h"
+
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
 #include "core/file/file_sink.h"
 #include "tests/support/checks.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {
@@ -16,7 +17,7 @@ class TapeSink final : public ChunkSink {
   explicit TapeSink(Tape& tape) : tape_(tape) {}
 
   void Claim(const MatchHeader& /*header*/, WriterId /*writer*/, Tick /*first_tick*/) override {
-    if (tape_.gate.valid()) tape_.gate.wait();
+    if (tape_.authenticator.valid()) tape_.authenticator.wait();
   }
   void Write(Chunk chunk) override { tape_.chunks.push_back(std::move(chunk)); }
   void End(std::optional<Tick> /*last_tick*/, const Tags& /*tags*/) override {}

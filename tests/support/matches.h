@@ -59,7 +59,8 @@ struct Tape {
 
   std::vector<Chunk> chunks;
   std::atomic<size_t> pending_bytes = 0;
-  std::future<void> gate;  // If it is set, the recorder's thread waits for it before it starts.
+  std::future<void>
+      authenticator;  // If it is set, the recorder's thread waits for it before it starts.
 };
 
 std::vector<Frame> Frames(StepReader& reader);

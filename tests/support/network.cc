@@ -52,7 +52,7 @@ void TestService::Start() {
       data_ / "store", {.config = Must(LoadConfig(config_)),
                         .now_ms = [this, step = clock_step_ms_.load()] { return now_ms_ + step; },
                         .wall_ms = [this] { return now_ms_ + clock_step_ms_; }}));
-  if (access_ == kWithTokens) node_->gate().SetKeys({key()}, key());
+  if (access_ == kWithTokens) node_->authenticator().SetKeys({key()}, key());
   front_ = Must(ServeGrpc(*node_, Must(Address::Parse(address_))));
   address_ = front_->address().ToString();
   http_ = Must(ServeHttp(*node_, {"127.0.0.1", 0}));

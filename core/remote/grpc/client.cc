@@ -6,12 +6,12 @@
 
 #include "grpcpp/generic/generic_stub.h"
 
+#include "core/base/status.h"
+#include "core/model/wire.h"
 #include "core/remote/grpc/endpoints.h"
 #include "core/remote/grpc/record_stream.h"
 #include "core/remote/token_cache.h"
-#include "core/base/status.h"
 #include "core/remote/transport.h"
-#include "core/model/wire.h"
 
 namespace reel {
 namespace {
@@ -74,10 +74,10 @@ class Attempt {
 
 // Until it has had an answer, it tries each address once, and one fresh token. A call that was
 // reset, as a load balancer does when it has just lost a backend, is tried a few times more.
-class GrpcExchange final : public Exchange {
+class GrpcClientCall final : public ClientCall {
  public:
-  GrpcExchange(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<Tokens> tokens,
-               std::string_view route, std::string request, Deadline deadline)
+  GrpcClientCall(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<TokenCache> tokens,
+                 std::string_view route, std::string request, Deadline deadline)
       : endpoints_(std::move(endpoints)),
         tokens_(std::move(tokens)),
         route_(route),
@@ -145,7 +145,7 @@ class GrpcExchange final : public Exchange {
   }
 
   const std::shared_ptr<Endpoints> endpoints_;
-  const std::shared_ptr<Tokens> tokens_;
+  const std::shared_ptr<TokenCache> tokens_;
   const std::string_view route_;
   const std::string request_;
   const Deadline deadline_;
@@ -167,11 +167,12 @@ class GrpcTransport final : public Transport {
  public:
   GrpcTransport(std::shared_ptr<Endpoints> endpoints, std::string token, TokenSource renew)
       : endpoints_(std::move(endpoints)),
-        tokens_(std::make_shared<Tokens>(std::move(token), std::move(renew))) {}
+        tokens_(std::make_shared<TokenCache>(std::move(token), std::move(renew))) {}
 
-  std::unique_ptr<Exchange> Call(std::string_view route, std::string request,
-                                 Deadline deadline) override {
-    return std::make_unique<GrpcExchange>(endpoints_, tokens_, route, std::move(request), deadline);
+  std::unique_ptr<ClientCall> Call(std::string_view route, std::string request,
+                                   Deadline deadline) override {
+    return std::make_unique<GrpcClientCall>(endpoints_, tokens_, route, std::move(request),
+                                            deadline);
   }
 
   std::shared_ptr<RecordChannel> Records() override {
@@ -185,7 +186,7 @@ class GrpcTransport final : public Transport {
 
  private:
   const std::shared_ptr<Endpoints> endpoints_;
-  const std::shared_ptr<Tokens> tokens_;
+  const std::shared_ptr<TokenCache> tokens_;
   std::once_flag recording_;
   std::shared_ptr<RecordChannel> records_;
 };

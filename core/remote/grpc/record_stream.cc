@@ -5,10 +5,10 @@
 #include <thread>
 #include <utility>
 
-#include "core/remote/grpc/endpoints.h"
-#include "core/remote/token_cache.h"
-#include "core/remote/outbox.h"
 #include "core/base/status.h"
+#include "core/remote/grpc/endpoints.h"
+#include "core/remote/outbox.h"
+#include "core/remote/token_cache.h"
 #include "reel/v1/service.grpc.pb.h"
 
 namespace reel {
@@ -20,7 +20,7 @@ constexpr Duration kRetryForToken(1000);
 
 class RecordStream final : public RecordChannel {
  public:
-  RecordStream(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<Tokens> tokens)
+  RecordStream(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<TokenCache> tokens)
       : endpoints_(std::move(endpoints)), tokens_(std::move(tokens)), thread_([this] { Run(); }) {}
 
   ~RecordStream() override {
@@ -108,7 +108,7 @@ class RecordStream final : public RecordChannel {
   }
 
   const std::shared_ptr<Endpoints> endpoints_;
-  const std::shared_ptr<Tokens> tokens_;
+  const std::shared_ptr<TokenCache> tokens_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   Outbox outbox_;
@@ -123,7 +123,7 @@ class RecordStream final : public RecordChannel {
 }  // namespace
 
 std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints,
-                                               std::shared_ptr<Tokens> tokens) {
+                                               std::shared_ptr<TokenCache> tokens) {
   return std::make_shared<RecordStream>(std::move(endpoints), std::move(tokens));
 }
 

@@ -8,9 +8,9 @@
 namespace reel {
 
 class Endpoints;
-class Tokens;
+class TokenCache;
 
 std::shared_ptr<RecordChannel> NewRecordStream(std::shared_ptr<Endpoints> endpoints,
-                                               std::shared_ptr<Tokens> tokens);
+                                               std::shared_ptr<TokenCache> tokens);
 
 }  // namespace reel

@@ -159,7 +159,7 @@ TEST_F(EveryRoute, RefusesEveryTokenThatIsNotSound) {
   const Key studio = Must(Key::Load(dir / "private"));
   const Key& secret = TestService::key();
   const Key players = Must(Key::Parse(std::string(32, 'p')));
-  service.node().gate().SetKeys({secret, Must(Key::Parse(public_pem))}, players);
+  service.node().authenticator().SetKeys({secret, Must(Key::Parse(public_pem))}, players);
 
   const std::string hs = R"({"alg":"HS256"})";
   const std::string es = R"({"alg":"ES256"})";

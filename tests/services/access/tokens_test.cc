@@ -112,10 +112,10 @@ TEST_F(Tokens, AStreamOutlivesARotationUntilItsKeyIsWithdrawn) {
   ASSERT_OK(stream->Next());
 
   const Key next = Must(Key::Parse(std::string(32, 'n')));
-  service.node().gate().SetKeys({next, TestService::key()}, next);
+  service.node().authenticator().SetKeys({next, TestService::key()}, next);
   duel.Play(recorder, {10, 11});
   ASSERT_OK(stream->Next());
-  service.node().gate().SetKeys({next}, next);
+  service.node().authenticator().SetKeys({next}, next);
   service.Pass(1s);
   EXPECT_TRUE(absl::IsUnauthenticated(stream->Next().status()));
 }

@@ -36,12 +36,13 @@ class LoneNats : public testing::Test {
 
 TEST_F(LoneNats, ALoginThatIsRefusedForAWhileIsTriedUntilItIsTaken) {
   std::atomic<bool> turned_away = false;
-  const std::unique_ptr<Bus> bus = Must(Bus::Connect({.nats = {url}}, [&](const LogEntry& entry) {
-    if (entry.message == "NATS has turned this node away") turned_away = true;
-  }));
+  const std::unique_ptr<NatsConnection> bus =
+      Must(NatsConnection::Connect({.nats = {url}}, [&](const LogEntry& entry) {
+        if (entry.message == "NATS has turned this node away") turned_away = true;
+      }));
   std::atomic<bool> heard = false;
-  const Bus::Subscription subscription =
-      bus->Subscribe("news", [&](const Bus::Message& /*message*/) { heard = true; });
+  const NatsConnection::Subscription subscription =
+      bus->Subscribe("news", [&](const NatsConnection::Message& /*message*/) { heard = true; });
   ASSERT_TRUE(Eventually([&] { return bus->status().ok(); }));
 
   ChangePassword("other");
@@ -57,8 +58,8 @@ TEST_F(LoneNats, ALoginThatIsRefusedForAWhileIsTriedUntilItIsTaken) {
 TEST_F(LoneNats, ALoginThatIsRefusedFromTheStartIsTriedUntilItIsTaken) {
   ChangePassword("other");
   ASSERT_TRUE(server.Says("Reloaded server configuration"));
-  const std::unique_ptr<Bus> bus =
-      Must(Bus::Connect({.nats = {url}}, [](const LogEntry& /*entry*/) {}));
+  const std::unique_ptr<NatsConnection> bus =
+      Must(NatsConnection::Connect({.nats = {url}}, [](const LogEntry& /*entry*/) {}));
   ASSERT_TRUE(server.Says("authentication error"));
   ChangePassword("right");
   EXPECT_TRUE(Eventually([&] { return bus->status().ok(); }));

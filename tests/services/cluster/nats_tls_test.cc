@@ -31,14 +31,15 @@ class NatsWithTls : public testing::Test {
     return fmt::format("tls {{ cert_file: '{}', key_file: '{}' }}", dir / "cert", dir / "key");
   }
 
-  std::unique_ptr<Bus> Join(const std::string& authority = "") {
-    return Must(Bus::Connect({.nats = {"tls://reel:hunter2@" + address}, .nats_ca = authority},
-                             [](const LogEntry& /*entry*/) {}));
+  std::unique_ptr<NatsConnection> Join(const std::string& authority = "") {
+    return Must(
+        NatsConnection::Connect({.nats = {"tls://reel:hunter2@" + address}, .nats_ca = authority},
+                                [](const LogEntry& /*entry*/) {}));
   }
 
   void ExpectNoLogin(Process& server, const std::string& authority = "") {
     ASSERT_TRUE(server.Says("Server is ready"));
-    const std::unique_ptr<Bus> bus = Join(authority);
+    const std::unique_ptr<NatsConnection> bus = Join(authority);
     ASSERT_TRUE(server.Says("connection closed"));
     EXPECT_FALSE(bus->status().ok());
     EXPECT_THAT(server.Signal(SIGKILL).err, testing::Not(HasSubstr("CONNECT")));
@@ -50,7 +51,7 @@ class NatsWithTls : public testing::Test {
 
 TEST_F(NatsWithTls, ThePasswordGoesToATrustedServer) {
   Process server = Server(Certificate("IP:127.0.0.1"));
-  const std::unique_ptr<Bus> bus = Join(dir / "cert");
+  const std::unique_ptr<NatsConnection> bus = Join(dir / "cert");
   EXPECT_TRUE(Eventually([&] { return bus->status().ok(); }));
   EXPECT_TRUE(server.Says("CONNECT"));
 }

@@ -78,8 +78,8 @@ TEST(Overloaded, ByRecordsItTellsTheStreamToTryAgain) {
       Must(Node::Open(dir / "store", {.config = {.memory_mb = 1}, .threads = false}));
   v1::RecordRequest request;
   request.add_records()->mutable_heartbeat();
-  Intake first(*node, {Scope::kAdmin});
-  Intake second(*node, {Scope::kAdmin});
+  RecordSession first(*node, {Scope::kAdmin});
+  RecordSession second(*node, {Scope::kAdmin});
   first.Take(request, 1 << 20, [] {});
   second.Take(request, 1, [] {});
   node->Step();

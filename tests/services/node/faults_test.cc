@@ -6,9 +6,9 @@
 #include <fstream>
 #include <list>
 
-#include "core/remote/outbox.h"
-#include "core/model/run.h"
 #include "core/file/spool.h"
+#include "core/model/run.h"
+#include "core/remote/outbox.h"
 #include "core/remote/spool_import.h"
 #include "services/ingest/record_session.h"
 #include "services/read/viewer.h"
@@ -42,27 +42,27 @@ class Follower {
   void Connect(Node& node, const std::string& match, bool follow,
                const Grant& grant = {Scope::kAdmin}) {
     Disconnect();
-    caller_.emplace(node, grant, [] {});
+    context_.emplace(node, grant, [] {});
     v1::ReadRequest request;
     request.set_match(match);
     request.set_follow(follow);
     if (seen_ > 0) request.set_from_tick(TapedChunks()[seen_ - 1].envelope.first_tick);
-    if (auto reply = View(*caller_, request); reply.ok()) reply_ = *std::move(reply);
+    if (auto reply = View(*context_, request); reply.ok()) reply_ = *std::move(reply);
     resent_ = true;
   }
 
   void Disconnect() {
     reply_.reset();
-    caller_.reset();
+    context_.reset();
   }
 
   // Gives whether there was a message.
   bool Poll() {
-    const Reply::Turn turn =
-        reply_ != nullptr ? reply_->Poll().value_or(Reply::Turn{.last = true}) : Reply::Turn();
-    if (turn.last) Disconnect();
+    const Reply::Part part =
+        reply_ != nullptr ? reply_->Poll().value_or(Reply::Part{.last = true}) : Reply::Part();
+    if (part.last) Disconnect();
     v1::ReadResponse response;
-    if (turn.message == nullptr || !response.ParseFromString(*turn.message)) return false;
+    if (part.message == nullptr || !response.ParseFromString(*part.message)) return false;
     Demand(response.damage().empty(), "a viewer was told of damage");
     std::vector<Chunk> chunks;
     for (const v1::Run& run : response.runs()) Must(UnpackRun(run, chunks));
@@ -81,7 +81,7 @@ class Follower {
   size_t seen() const { return seen_; }
 
  private:
-  std::optional<Caller> caller_;
+  std::optional<RequestContext> context_;
   std::unique_ptr<Reply> reply_;
   size_t seen_ = 0;
   bool resent_ = false;  // A new call starts with the window that it is in.
@@ -89,9 +89,9 @@ class Follower {
 
 // Messages wait here for as long as chance has it.
 struct Wire {
-  explicit Wire(Node& node) : intake(node, {Scope::kAdmin}) {}
+  explicit Wire(Node& node) : session(node, {Scope::kAdmin}) {}
 
-  Intake intake;
+  RecordSession session;
   std::deque<v1::RecordRequest> requests;
   std::deque<v1::RecordResponse> responses;
 };
@@ -104,13 +104,13 @@ class DirectChannel final : public RecordChannel {
   void Send(SharedRecord record, Settled settled) override {
     Outbox outbox;
     outbox.Add(std::move(record), std::move(settled));
-    Intake intake(node_, {Scope::kAdmin});
-    intake.Take(outbox.NextRequest(), 0, [] {});
-    while (!intake.outcome() && !outbox.empty()) {
+    RecordSession session(node_, {Scope::kAdmin});
+    session.Take(outbox.NextRequest(), 0, [] {});
+    while (!session.outcome() && !outbox.empty()) {
       node_.Step();
-      if (const auto response = intake.NextResponse()) outbox.Settle(*response);
+      if (const auto response = session.NextResponse()) outbox.Settle(*response);
     }
-    failure_.Update(intake.outcome().value_or(absl::OkStatus()));
+    failure_.Update(session.outcome().value_or(absl::OkStatus()));
   }
   absl::Status trouble() const override {
     return failure_.ok() ? failure_ : absl::AbortedError("it must start again");
@@ -323,9 +323,9 @@ class Trial {
     if (node_ == nullptr) return Start();
     for (GameServer& server : servers_) Talk(server);
     for (Wire& wire : wires_) {
-      for (; !wire.requests.empty() && wire.intake.has_room() && Chance(60);
+      for (; !wire.requests.empty() && wire.session.has_room() && Chance(60);
            wire.requests.pop_front())
-        wire.intake.Take(wire.requests.front(), wire.requests.front().ByteSizeLong(), [] {});
+        wire.session.Take(wire.requests.front(), wire.requests.front().ByteSizeLong(), [] {});
     }
     if (Chance(60)) node_->Step();
     for (GameServer::Match* match : Matches()) {
@@ -370,11 +370,11 @@ class Trial {
     Wire& wire = *server.wire;
     if (server.outbox.has_unsent() && Chance(70))
       wire.requests.push_back(server.outbox.NextRequest());
-    if (std::optional<v1::RecordResponse> response = wire.intake.NextResponse())
+    if (std::optional<v1::RecordResponse> response = wire.session.NextResponse())
       wire.responses.push_back(*std::move(response));
     for (; !wire.responses.empty() && Chance(60); wire.responses.pop_front())
       server.outbox.Settle(wire.responses.front());
-    if (wire.intake.outcome() && Chance(30)) Cut(wire);
+    if (wire.session.outcome() && Chance(30)) Cut(wire);
   }
 
   void Start() {

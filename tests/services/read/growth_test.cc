@@ -35,13 +35,13 @@ class Growth : public LocalNode {
     rocksdb::SetPerfLevel(rocksdb::PerfLevel::kEnableCount);
     rocksdb::PerfContext& counts = *rocksdb::get_perf_context();
     counts.Reset();
-    Caller caller(*node, grant, [] {});
+    RequestContext context(*node, grant, [] {});
     const std::unique_ptr<Reply> reply =
-        Must(StartRoute(caller, route, request.SerializeAsString()));
+        Must(StartRoute(context, route, request.SerializeAsString()));
     size_t sent = 0;
-    for (Reply::Turn turn; !turn.last;) {
-      turn = Must(reply->Poll());
-      if (turn.message != nullptr) sent += turn.message->size();
+    for (Reply::Part part; !part.last;) {
+      part = Must(reply->Poll());
+      if (part.message != nullptr) sent += part.message->size();
     }
     // What it sends may differ, since a codec learns from all that it has seen.
     return counts.get_read_bytes + counts.iter_read_bytes - sent;

@@ -35,17 +35,17 @@ class Spectating : public testing::Test {
 
   // A viewer with no socket, whose messages can be told apart by their addresses.
   struct Seated {
-    explicit Seated(Node& node) : caller(node, {}, [] {}) {
+    explicit Seated(Node& node) : context(node, {}, [] {}) {
       v1::SpectateRequest request;
       request.set_match("duel");
       reply = Must(std::ranges::find(Routes(), routes::kSpectate, &Route::name)
-                       ->start(caller, request.SerializeAsString()));
+                       ->start(context, request.SerializeAsString()));
       while (Poll() != nullptr) {
       }
     }
     SharedMessage Poll() const { return Must(reply->Poll()).message; }
 
-    Caller caller;
+    RequestContext context;
     std::unique_ptr<Reply> reply;
   };
 
