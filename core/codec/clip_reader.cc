@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/model/notes.h"
 #include "core/base/status.h"
+#include "core/model/notes.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -119,7 +119,7 @@ absl::Status ClipReader::DecodeSideTrack(TrackId track, TrackDecoder& decoder, S
 
 absl::Status ClipReader::KeepPackets(TrackId track, std::vector<Packet>& packets) {
   if (packets.empty()) return absl::OkStatus();
-  Backlog& backlog = backlogs_[track];
+  Spooler& backlog = backlogs_[track];
   if (std::ranges::any_of(packets, &Packet::checkpoint)) backlog = {};
   for (Packet& packet : std::exchange(packets, {})) {
     packet.track = track;

@@ -54,11 +54,11 @@ class ClipReader final : public StepReader {
   std::optional<Tick> last_tick_;  // Of the last step given.
   size_t earlier_damage_ = 0;      // How much of it the streams before this one met.
   // By bytes track: the packets from the last checkpoint up to the step in hand.
-  struct Backlog {
+  struct Spooler {
     std::vector<Packet> packets;
     size_t bytes = 0;
   };
-  std::map<TrackId, Backlog> backlogs_;
+  std::map<TrackId, Spooler> backlogs_;
 };
 
 }  // namespace reel

@@ -116,7 +116,7 @@ class RoutedService final : public Service {
 
   absl::StatusOr<ImportedSpool> ImportSpool(const std::filesystem::path& path) override {
     constexpr std::chrono::seconds kPatience(30);
-    return SendSpool(path, *transport_->Records(), kPatience);
+    return SendSpool(path, transport_->Records(), kPatience);
   }
 
   std::unique_ptr<Service> WithTokens(TokenSource tokens) override {

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/file/spool.h"
 #include "core/remote/spool_import.h"
-#include "core/base/status.h"
 
 namespace reel {
 
@@ -23,7 +23,7 @@ bool SpoolDelivery::Deliver(const std::filesystem::path& path, const std::stop_t
   constexpr std::chrono::hours kPatience(24);
   const std::unique_ptr<Spool> spool = Spool::Lock(path);
   if (spool == nullptr) return true;
-  const absl::StatusOr<ImportedSpool> sent = SendSpool(path, *channel_, kPatience, stop);
+  const absl::StatusOr<ImportedSpool> sent = SendSpool(path, channel_, kPatience, stop);
   const absl::Status& status = sent.status();
   if (absl::IsCancelled(status) || absl::IsDeadlineExceeded(status)) return false;
 

@@ -5,34 +5,18 @@
 #include "core/base/status.h"
 #include "core/file/spool.h"
 #include "core/model/run.h"
-#include "core/remote/in_flight.h"
+#include "core/remote/send_queue.h"
 
 namespace reel {
-namespace {
 
-// What the service says of a spool's records. It may outlive the import.
-struct Verdicts {
-  void Note(const absl::Status& verdict) {
-    const std::lock_guard lock(mutex);
-    first_refusal.Update(verdict);
-    refused += verdict.ok() ? 0 : 1;
-  }
-
-  std::mutex mutex;
-  absl::Status first_refusal;
-  uint64_t refused = 0;
-  InFlight in_flight;
-};
-
-}  // namespace
-
-absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, RecordChannel& channel,
-                                        Duration patience, const std::stop_token& stop) {
+absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path,
+                                        std::shared_ptr<RecordChannel> channel, Duration timeout,
+                                        const std::stop_token& stop) {
   constexpr size_t kEnoughInFlight = 8 << 20;
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
   REEL_RETURN_IF_ERROR(CheckPreamble(*input, kSpoolFile));
   ImportedSpool result;
-  const auto verdicts = std::make_shared<Verdicts>();
+  SendQueue queue(std::move(channel));
   for (uint64_t offset = kPreambleBytes; offset < input->size() || result.match.empty();) {
     REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(*input, offset));
     v1::Record record;
@@ -55,22 +39,16 @@ absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, Recor
       result.ticks = {result.ticks ? result.ticks->from : from, LastTickOf(run)};
     }
     record.set_late(true);
-    const size_t bytes = block->body.size() + kRecordOverhead;
-    verdicts->in_flight.Add(bytes);
-    channel.Send(MakeSharedRecord(std::move(record)),
-                 [verdicts, bytes](const absl::Status& verdict) {
-                   verdicts->Note(verdict);
-                   verdicts->in_flight.Settle(bytes);
-                 });
-    REEL_RETURN_IF_ERROR(
-        verdicts->in_flight.Await(first ? 0 : kEnoughInFlight, patience, channel, stop));
-    if (first) REEL_RETURN_IF_ERROR(At(input->name(), verdicts->first_refusal));
+    queue.Push(MakeSharedRecord(std::move(record)));
+    // If the claim is refused, there is no use in sending the rest.
+    REEL_RETURN_IF_ERROR(queue.WaitUntilUnanswered(first ? 0 : kEnoughInFlight, timeout, stop));
+    if (first) REEL_RETURN_IF_ERROR(At(input->name(), queue.TakeRefusals().first));
   }
-  REEL_RETURN_IF_ERROR(verdicts->in_flight.Await(0, patience, channel, stop));
-  if (verdicts->refused > 0) {
+
+  REEL_RETURN_IF_ERROR(queue.WaitUntilUnanswered(0, timeout, stop));
+  if (const SendQueue::Refusals refusals = queue.TakeRefusals(); refusals.count > 0) {
     result.damage.push_back(fmt::format("{}: {} of its records were refused, the first because {}",
-                                        input->name(), verdicts->refused,
-                                        Message(verdicts->first_refusal)));
+                                        input->name(), refusals.count, Message(refusals.first)));
   }
   return result;
 }

@@ -9,7 +9,8 @@
 namespace reel {
 
 // Service::ImportSpool, over any channel.
-absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path, RecordChannel& channel,
-                                        Duration patience, const std::stop_token& stop = {});
+absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path,
+                                        std::shared_ptr<RecordChannel> channel, Duration timeout,
+                                        const std::stop_token& stop = {});
 
 }  // namespace reel

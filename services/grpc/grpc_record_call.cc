@@ -15,17 +15,12 @@ class RecordCall final : public Call {
 
  private:
   void Proceed() override {
-    if (!session_) session_.emplace(node(), grant());
+    if (!session_) session_ = node().NewRecordSession(grant());
     if (const absl::Status serving = node().serving(); !serving.ok()) session_->Close(serving);
     while (session_->has_room()) {
       const std::optional<std::string> bytes = Read();
       if (!bytes) break;
-      if (v1::RecordRequest request; ParseQuietly(*bytes, request)) {
-        session_->Take(std::move(request), bytes->size(),
-                       [this, alive = shared_from_this()] { Wake(); });
-      } else {
-        session_->Close(InvalidArgument("the request is not a {}", request.GetTypeName()));
-      }
+      session_->Take(*bytes, [this, alive = shared_from_this()] { Wake(); });
     }
     if (read_all()) session_->Close(absl::OkStatus());
     if (writing()) return;
@@ -36,7 +31,7 @@ class RecordCall final : public Call {
     }
   }
 
-  std::optional<RecordSession> session_;
+  std::unique_ptr<RecordSession> session_;
 };
 
 }  // namespace

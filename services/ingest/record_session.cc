@@ -16,8 +16,13 @@ constexpr size_t kMostUnsettledBytes = 4 << 20;
 
 }  // namespace
 
-RecordSession::RecordSession(Node& node, Grant grant)
-    : node_(node), grant_(std::move(grant)), streams_(node.shards()) {
+RecordSession::RecordSession(std::vector<GroupCommitter*> committers, const ClusterConfig& cluster,
+                             Metrics& metrics, Grant grant)
+    : committers_(std::move(committers)),
+      cluster_(cluster),
+      metrics_(metrics),
+      grant_(std::move(grant)),
+      streams_(committers_.size()) {
   if (const absl::Status allowed = Authorise(grant_, {Permission::kRecord}).status(); !allowed.ok())
     Close(allowed);
 }
@@ -45,7 +50,7 @@ void RecordSession::Take(std::string_view bytes, std::function<void()> wake) {
         Authorise(grant_, {Permission::kRecord, record.match()}).status());
     if (!IsFromWriter(record))
       allowed.Update(Unimplemented("this service takes no record of that kind from a writer"));
-    taken.shards.push_back(allowed.ok() ? node_.ShardOf(record.match()) : kNoShard);
+    taken.shards.push_back(allowed.ok() ? cluster_.ShardOf(record.match()) : kNoShard);
     if (allowed.ok()) parts[taken.shards.back()].request.add_records()->Swap(&record);
   }
   if (parts.empty()) parts[0];  // So that `wake` is never called from here.
@@ -65,7 +70,7 @@ void RecordSession::Take(std::string_view bytes, std::function<void()> wake) {
     };
   }
   lock.unlock();
-  for (auto& [shard, part] : parts) node_.shard(shard).committer().Submit(std::move(part));
+  for (auto& [shard, part] : parts) committers_[shard]->Submit(std::move(part));
 }
 
 void RecordSession::Settle(Request& request, uint32_t shard,
@@ -101,10 +106,9 @@ void RecordSession::Report(const Request& request) {
     unsent_.set_settled(++settled_);
   }
   const int refused = unsent_.refusals_size() - before;
-  Metrics& metrics = node_.metrics();
-  metrics.records.Increment(static_cast<double>(request.verdicts.size()) - refused);
-  metrics.refusals.Increment(refused);
-  metrics.acknowledgement.Observe(SecondsSince(request.arrived));
+  metrics_.records.Increment(static_cast<double>(request.verdicts.size()) - refused);
+  metrics_.refusals.Increment(refused);
+  metrics_.acknowledgement.Observe(SecondsSince(request.arrived));
 }
 
 void RecordSession::Close(const absl::Status& outcome) {

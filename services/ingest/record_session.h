@@ -1,6 +1,6 @@
 // The service's half of a Record stream, free of any transport: requests go to their shards'
-// committers as they come, and what is settled is reported in order. core/remote/outbox.h is the
-// other half.
+// committers as they come, and what is settled is reported in order. core/remote/send_queue.h is
+// the other half.
 #pragma once
 
 #include <deque>
@@ -10,19 +10,23 @@
 #include <optional>
 #include <vector>
 
-#include "services/node/node.h"
+#include "services/access/grant.h"
+#include "services/ingest/group_committer.h"
 
 namespace reel {
 
 // For one thread at a time. It must last until it is idle.
 class RecordSession {
  public:
-  RecordSession(Node& node, Grant grant);
+  // There is a committer for each shard. They, the configuration and the metrics must outlive it.
+  RecordSession(std::vector<GroupCommitter*> committers, const ClusterConfig& cluster,
+                Metrics& metrics, Grant grant);
 
   // A writer that outruns the disk is held back here, and then by gRPC's flow control.
   bool has_room() const;
-  // `wake` is called once, from any thread, when the request has been settled or has failed.
-  void Take(internal::Commit request, size_t bytes, std::function<void()> wake);
+  // Takes a serialised RecordRequest. `wake` is called once, from any thread, when that has been
+  // settled or has failed. A request that is malformed closes the session at once instead.
+  void Take(std::string_view bytes, std::function<void()> wake);
   // It then takes nothing more, and ends with this once the rest has been reported.
   void Close(const absl::Status& outcome);
 
@@ -47,7 +51,9 @@ class RecordSession {
               const absl::StatusOr<std::span<const absl::Status>>& verdicts);
   void Report(const Request& request);
 
-  Node& node_;
+  const std::vector<GroupCommitter*> committers_;
+  const ClusterConfig& cluster_;
+  Metrics& metrics_;
   const Grant grant_;
   std::vector<std::shared_ptr<OrderedStream>> streams_;  // By shard.
 

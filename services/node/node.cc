@@ -83,6 +83,14 @@ void Node::Step() {
   ticker_.Advance(now_ms());
 }
 
+std::unique_ptr<RecordSession> Node::NewRecordSession(Grant grant) {
+  std::vector<GroupCommitter*> committers;
+  committers.reserve(shards_.size());
+  for (const std::unique_ptr<Shard>& shard : shards_) committers.push_back(&shard->committer());
+  return std::make_unique<RecordSession>(std::move(committers), options_.config.cluster, metrics_,
+                                         std::move(grant));
+}
+
 std::string Node::MetricsText() {
   metrics_.writable.Set(health().ok() && std::ranges::all_of(shards_, &Shard::log_is_taking) ? 1
                                                                                              : 0);

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 
 #include "services/access/authenticator.h"
+#include "services/ingest/record_session.h"
 #include "services/node/feed.h"
 #include "services/node/shard.h"
 #include "services/runtime/ticker.h"
@@ -47,6 +48,9 @@ class Node {
   absl::Status readiness() const;
   // Counts a connection that there was no file descriptor for, and logs one each minute.
   void NoteRefusedConnection(std::string_view port);
+
+  // For one Record stream. The node must outlive it.
+  std::unique_ptr<RecordSession> NewRecordSession(Grant grant);
 
   const std::filesystem::path& directory() const { return directory_; }  // It is absolute.
   const NodeOptions& options() const { return options_; }

@@ -9,8 +9,10 @@ namespace reel::test {
 
 inline std::unique_ptr<ChunkSink> NewSilentSink() {
   class Silence final : public RecordChannel {
-    void Send(SharedRecord /*record*/, Settled /*settled*/) override {}
-    absl::Status trouble() const override { return absl::UnavailableError("it is silent"); }
+    void OnRecordQueued() override {}
+    absl::Status connection_status() const override {
+      return absl::UnavailableError("it is silent");
+    }
   };
   return NewRecordSink(std::make_shared<Silence>());
 }

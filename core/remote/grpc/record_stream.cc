@@ -7,7 +7,6 @@
 
 #include "core/base/status.h"
 #include "core/remote/grpc/endpoints.h"
-#include "core/remote/outbox.h"
 #include "core/remote/token_cache.h"
 #include "reel/v1/service.grpc.pb.h"
 
@@ -30,27 +29,29 @@ class RecordStream final : public RecordChannel {
     changed_.notify_all();
   }
 
-  void Send(SharedRecord record, Settled settled) override {
-    if (!endpoints_->status().ok()) return settled(endpoints_->status());
+  absl::Status connection_status() const override {
     const std::lock_guard lock(mutex_);
-    outbox_.Add(std::move(record), std::move(settled));
-    changed_.notify_all();
+    return connection_status_;
   }
-
-  absl::Status trouble() const override {
-    const std::lock_guard lock(mutex_);
-    return trouble_;
-  }
-
   std::string service_name() const override { return endpoints_->service_name(); }
 
  private:
   using Stream = grpc::ClientReaderWriter<v1::RecordRequest, v1::RecordResponse>;
 
+  void OnRecordQueued() override {
+    if (!endpoints_->status().ok()) {
+      RefuseAll(endpoints_->status());
+      return;
+    }
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
+  }
+
   void Run() {
+    if (!endpoints_->status().ok()) return;
     std::unique_lock lock(mutex_);
     while (true) {
-      changed_.wait(lock, [&] { return stopping_ || !outbox_.empty(); });
+      changed_.wait(lock, [&] { return stopping_ || has_unanswered(); });
       if (stopping_) return;
       lock.unlock();
       const absl::StatusOr<std::string> token = tokens_->Current();
@@ -63,7 +64,8 @@ class RecordStream final : public RecordChannel {
       lock.lock();
       const bool refused_again = refused && std::exchange(refused_, refused);
       const bool needs_help = refused && !tokens_->renewable();
-      trouble_ = needs_help || outcome.ok() ? outcome : Unavailable("{}", Message(outcome));
+      connection_status_ =
+          needs_help || outcome.ok() ? outcome : Unavailable("{}", Message(outcome));
       changed_.wait_for(lock, refused_again ? kRetryForToken : kRetry, [&] { return stopping_; });
     }
   }
@@ -74,33 +76,33 @@ class RecordStream final : public RecordChannel {
       const std::lock_guard lock(mutex_);
       if (stopping_) return absl::CancelledError();
       context_ = NewContext(token);
-      outbox_.Restart();
+      StartStream();
       broken_ = false;
     }
     const size_t endpoint = endpoints_->Pick();
     v1::Recording::Stub stub(endpoints_->at(endpoint).channel);
     const std::unique_ptr<Stream> stream = stub.Record(context_.get());
     std::thread listener([&] { Listen(*stream); });
-    for (v1::RecordRequest request; NextRequest(request) && stream->Write(request);) {
+    for (v1::RecordRequest request; WaitForRequest(request) && stream->Write(request);) {
     }
     listener.join();
     return endpoints_->Conclude(endpoint, stream->Finish());
   }
 
-  bool NextRequest(v1::RecordRequest& request) {
+  bool WaitForRequest(v1::RecordRequest& request) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return stopping_ || broken_ || outbox_.has_unsent(); });
+    changed_.wait(lock, [&] { return stopping_ || broken_ || has_unsent(); });
     if (stopping_ || broken_) return false;
-    request = outbox_.NextRequest();
+    request = NextRequest();
     return true;
   }
 
   void Listen(Stream& stream) {
     for (v1::RecordResponse response; stream.Read(&response);) {
       const std::lock_guard lock(mutex_);
-      trouble_ = absl::OkStatus();
+      connection_status_ = absl::OkStatus();
       refused_ = false;
-      outbox_.Settle(response);
+      HandleResponse(response);
     }
     const std::lock_guard lock(mutex_);
     broken_ = true;
@@ -111,9 +113,8 @@ class RecordStream final : public RecordChannel {
   const std::shared_ptr<TokenCache> tokens_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  Outbox outbox_;
   std::unique_ptr<grpc::ClientContext> context_;
-  absl::Status trouble_;
+  absl::Status connection_status_;
   bool refused_ = false;  // A token has been, since the service last answered.
   bool broken_ = false;
   bool stopping_ = false;

@@ -77,15 +77,18 @@ TEST(Overloaded, ByRecordsItTellsTheStreamToTryAgain) {
   const std::unique_ptr<Node> node =
       Must(Node::Open(dir / "store", {.config = {.memory_mb = 1}, .threads = false}));
   v1::RecordRequest request;
-  request.add_records()->mutable_heartbeat();
-  RecordSession first(*node, {Scope::kAdmin});
-  RecordSession second(*node, {Scope::kAdmin});
-  first.Take(request, 1 << 20, [] {});
-  second.Take(request, 1, [] {});
+  v1::Record& record = *request.add_records();
+  record.mutable_heartbeat();
+  const std::string small = request.SerializeAsString();
+  record.mutable_chunks()->set_payloads(std::string(1 << 20, 'x'));
+  const std::unique_ptr<RecordSession> first = node->NewRecordSession({Scope::kAdmin});
+  const std::unique_ptr<RecordSession> second = node->NewRecordSession({Scope::kAdmin});
+  first->Take(request.SerializeAsString(), [] {});
+  second->Take(small, [] {});
   node->Step();
-  EXPECT_EQ(first.NextResponse()->settled(), 1);
-  EXPECT_FALSE(second.NextResponse());
-  EXPECT_THAT(Failure(*second.outcome()), HasSubstr("overloaded"));
+  EXPECT_EQ(first->NextResponse()->settled(), 1);
+  EXPECT_FALSE(second->NextResponse());
+  EXPECT_THAT(Failure(*second->outcome()), HasSubstr("overloaded"));
 }
 
 // Each limit at once would be a day of encoding, so the match is sparse: its first and last second.

@@ -8,7 +8,7 @@
 
 #include "core/file/spool.h"
 #include "core/model/run.h"
-#include "core/remote/outbox.h"
+#include "core/remote/record_sink.h"
 #include "core/remote/spool_import.h"
 #include "services/ingest/record_session.h"
 #include "services/read/viewer.h"
@@ -89,9 +89,11 @@ class Follower {
 
 // Messages wait here for as long as chance has it.
 struct Wire {
-  explicit Wire(Node& node) : session(node, {Scope::kAdmin}) {}
+  explicit Wire(Node& node) : session(node.NewRecordSession({Scope::kAdmin})) {}
 
-  RecordSession session;
+  std::unique_ptr<RecordSession> session;
+  std::vector<v1::Record> sent;
+  size_t answered = 0;
   std::deque<v1::RecordRequest> requests;
   std::deque<v1::RecordResponse> responses;
 };
@@ -101,18 +103,17 @@ class DirectChannel final : public RecordChannel {
  public:
   explicit DirectChannel(Node& node) : node_(node) {}
 
-  void Send(SharedRecord record, Settled settled) override {
-    Outbox outbox;
-    outbox.Add(std::move(record), std::move(settled));
-    RecordSession session(node_, {Scope::kAdmin});
-    session.Take(outbox.NextRequest(), 0, [] {});
-    while (!session.outcome() && !outbox.empty()) {
+  void OnRecordQueued() override {
+    StartStream();
+    const std::unique_ptr<RecordSession> session = node_.NewRecordSession({Scope::kAdmin});
+    session->Take(NextRequest().SerializeAsString(), [] {});
+    while (!session->outcome() && has_unanswered()) {
       node_.Step();
-      if (const auto response = session.NextResponse()) outbox.Settle(*response);
+      if (const auto response = session->NextResponse()) HandleResponse(*response);
     }
-    failure_.Update(session.outcome().value_or(absl::OkStatus()));
+    failure_.Update(session->outcome().value_or(absl::OkStatus()));
   }
-  absl::Status trouble() const override {
+  absl::Status connection_status() const override {
     return failure_.ok() ? failure_ : absl::AbortedError("it must start again");
   }
 
@@ -153,35 +154,42 @@ class GameServer final : public RecordChannel {
   }
   ~GameServer() override { Exit(); }
 
-  // With no Flush. What is in its outbox goes with it.
+  // With no Flush. What it has not sent goes with it.
   void Exit() {
     exited = true;
     for (Match& match : matches) match.sink.reset();
-    outbox = {};
     wire = nullptr;
   }
 
   // So that its exit does not wait for a node that only this thread can run.
-  absl::Status trouble() const override {
+  absl::Status connection_status() const override {
     return exited ? absl::CancelledError("it is exiting") : absl::OkStatus();
   }
 
-  void Send(SharedRecord record, Settled settled) override {
-    Match& match = *std::ranges::find(matches, record->match(), &Match::id);
-    outbox.Add(record, [&match, record, settled = std::move(settled)](const absl::Status& verdict) {
-      Must(verdict);
+  void OnRecordQueued() override {}
+
+  void Send() {
+    v1::RecordRequest request = NextRequest();
+    wire->sent.insert(wire->sent.end(), request.records().begin(), request.records().end());
+    wire->requests.push_back(std::move(request));
+  }
+
+  void Receive(const v1::RecordResponse& response) {
+    Demand(response.refusals().empty(), "a record was refused");
+    for (; wire->answered < response.settled(); ++wire->answered) {
+      const v1::Record& record = wire->sent[wire->answered];
+      Match& match = *std::ranges::find(matches, record.match(), &Match::id);
       // A baseline is read only with its first window, so it counts along with that.
-      if (record->has_chunks() && !record->chunks().is_baseline())
-        match.acknowledged = record->chunks().first_number() + 1;
-      settled(verdict);
-    });
+      if (record.has_chunks() && !record.chunks().is_baseline())
+        match.acknowledged = record.chunks().first_number() + 1;
+    }
+    HandleResponse(response);
   }
 
   const std::filesystem::path spools;
   bool spools_blocked = false;
   bool exited = false;
   std::list<Match> matches;
-  Outbox outbox;
   Wire* wire = nullptr;
 };
 
@@ -299,9 +307,9 @@ class Trial {
       if (!server.exited || server.spools_blocked) continue;
       for (const auto& spool :
            SpoolsIn(server.spools).value_or(std::vector<std::filesystem::path>())) {
-        DirectChannel channel(*node_);
+        const auto channel = std::make_shared<DirectChannel>(*node_);
         const absl::StatusOr<ImportedSpool> sent = SendSpool(spool, channel, Duration(0));
-        if (!channel.trouble().ok()) continue;
+        if (!channel->connection_status().ok()) continue;
         Demand(Must(sent).damage.empty(), "a spool was not taken whole");
         std::filesystem::remove(spool);
       }
@@ -323,9 +331,9 @@ class Trial {
     if (node_ == nullptr) return Start();
     for (GameServer& server : servers_) Talk(server);
     for (Wire& wire : wires_) {
-      for (; !wire.requests.empty() && wire.session.has_room() && Chance(60);
+      for (; !wire.requests.empty() && wire.session->has_room() && Chance(60);
            wire.requests.pop_front())
-        wire.session.Take(wire.requests.front(), wire.requests.front().ByteSizeLong(), [] {});
+        wire.session->Take(wire.requests.front().SerializeAsString(), [] {});
     }
     if (Chance(60)) node_->Step();
     for (GameServer::Match* match : Matches()) {
@@ -365,16 +373,15 @@ class Trial {
     if (server.exited) return;
     if (server.wire == nullptr) {
       server.wire = &wires_.emplace_back(*node_);
-      server.outbox.Restart();
+      server.StartStream();
     }
     Wire& wire = *server.wire;
-    if (server.outbox.has_unsent() && Chance(70))
-      wire.requests.push_back(server.outbox.NextRequest());
-    if (std::optional<v1::RecordResponse> response = wire.session.NextResponse())
+    if (server.has_unsent() && Chance(70)) server.Send();
+    if (std::optional<v1::RecordResponse> response = wire.session->NextResponse())
       wire.responses.push_back(*std::move(response));
     for (; !wire.responses.empty() && Chance(60); wire.responses.pop_front())
-      server.outbox.Settle(wire.responses.front());
-    if (wire.session.outcome() && Chance(30)) Cut(wire);
+      server.Receive(wire.responses.front());
+    if (wire.session->outcome() && Chance(30)) Cut(wire);
   }
 
   void Start() {

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "core/codec/clip_reader.h"
-#include "core/remote/record_sink.h"
-#include "core/remote/routes.h"
 #include "core/model/run.h"
 #include "core/model/wire.h"
+#include "core/remote/record_sink.h"
+#include "core/remote/routes.h"
 #include "reel/client.h"
 #include "reel/kill_cam.h"
 #include "services/node/node.h"
@@ -273,12 +273,17 @@ TEST_F(CutKillCam, AMatchFromAnOlderRecorderHasNoneWhileItIsLive) {
 // Tells in what order it is given things.
 class Ordering final : public RecordChannel {
  public:
-  void Send(SharedRecord record, Settled settled) override {
-    if (record->has_chunks()) reached = LastTickOf(record->chunks());
-    if (record->kill_cam().last()) reached_at_last_pieces.push_back(reached);
-    settled(absl::OkStatus());
+  void OnRecordQueued() override {
+    const v1::RecordRequest request = NextRequest();
+    for (const v1::Record& record : request.records()) {
+      if (record.has_chunks()) reached = LastTickOf(record.chunks());
+      if (record.kill_cam().last()) reached_at_last_pieces.push_back(reached);
+    }
+    response.set_settled(response.settled() + request.records_size());
+    HandleResponse(response);
   }
 
+  v1::RecordResponse response;
   Tick reached = 0;
   std::vector<Tick> reached_at_last_pieces;
 };
