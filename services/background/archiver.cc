@@ -32,7 +32,7 @@ bool IsObsolete(const ObjectName& name, const internal::StoredMatch& entry) {
 }  // namespace
 
 absl::Status Archiver::CatchUp() {
-  const std::shared_ptr<Store> store = keeper_.store();
+  const std::shared_ptr<Store> store = writer_.store();
   const std::optional<int64_t> backup_ms = store->restored_from_ms();
   if (!backup_ms) return absl::OkStatus();
   const auto take = [&](internal::Card card) -> std::optional<absl::Status> {
@@ -60,7 +60,7 @@ absl::Status Archiver::CatchUp() {
 
 Duration Archiver::Step() {
   if (const absl::Status caught_up = CatchUp(); !caught_up.ok()) return BackOff(caught_up);
-  const std::shared_ptr<Store> store = keeper_.store();
+  const std::shared_ptr<Store> store = writer_.store();
   int64_t lag = 0;
   bool attended = false;
   absl::Status status;
@@ -158,7 +158,7 @@ absl::Status Archiver::Attend(const Store& store, const std::string& match) {
 absl::Status Archiver::Upload(const Store& store, const std::string& match,
                               const internal::StoredMatch& entry) {
   REEL_ASSIGN_OR_RETURN(Packed packed,
-                        Pack(store.database(), archive_, match, entry, keeper_.directory()));
+                        Pack(store.database(), archive_, match, entry, writer_.directory()));
   REEL_RETURN_IF_ERROR(
       archive_.bucket().Put(ObjectKey(match, packed.record.file(), kFileEnding), *packed.file));
   REEL_RETURN_IF_ERROR(PutCard(store, match, entry, &packed.record));

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "services/ingest/group_committer.h"
-#include "services/ingest/store_keeper.h"
+#include "services/ingest/store_writer.h"
 #include "storage/archive/archive.h"
 
 namespace reel {
@@ -18,10 +18,10 @@ class Archiver {
  public:
   // All of these must outlive it. A shard's holders are ranked from 0, and each leaves a match to
   // those before it for a while.
-  Archiver(Archive& archive, const StoreKeeper& keeper, GroupCommitter& committer,
+  Archiver(Archive& archive, const StoreWriter& writer, GroupCommitter& committer,
            const NodeOptions& options, Metrics& metrics, size_t rank, bool is_only_holder)
       : archive_(archive),
-        keeper_(keeper),
+        writer_(writer),
         committer_(committer),
         options_(options),
         metrics_(metrics),
@@ -59,7 +59,7 @@ class Archiver {
   absl::Status Submit(const std::string& match, internal::Record record);
 
   Archive& archive_;
-  const StoreKeeper& keeper_;
+  const StoreWriter& writer_;
   GroupCommitter& committer_;
   const NodeOptions& options_;
   Metrics& metrics_;

@@ -16,10 +16,10 @@ bool Retention::IsDue(const Store& store, const Store::Candidate& oldest) const 
 
 bool Retention::Expire() {
   if (expiring_) return true;
-  const std::shared_ptr<Store> store = keeper_.store();
+  const std::shared_ptr<Store> store = writer_.store();
   const std::optional<Store::Candidate> oldest =
       store->Oldest(Store::Queue::kClosed).value_or(std::nullopt);
-  if (!oldest || !IsDue(*store, *oldest) || !keeper_.failure().ok()) return false;
+  if (!oldest || !IsDue(*store, *oldest) || !writer_.failure().ok()) return false;
   // The bucket may know of pins that a restored store does not.
   if (!options_.config.archive.bucket.url.empty() && store->restored_from_ms()) return false;
 
@@ -56,9 +56,9 @@ bool Retention::Expire() {
 
 void Retention::Reclaim() {
   const auto start = std::chrono::steady_clock::now();
-  if (start < next_reclaim_ || !keeper_.failure().ok()) return;
-  // A failure stops all writes, so the steward will meet it and say so.
-  keeper_.store()->Reclaim().IgnoreError();
+  if (start < next_reclaim_ || !writer_.failure().ok()) return;
+  // A failure stops all writes, so the store's writer will meet it and say so.
+  writer_.store()->Reclaim().IgnoreError();
   next_reclaim_ = start + 10 * (std::chrono::steady_clock::now() - start);
 }
 

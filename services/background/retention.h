@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "services/ingest/group_committer.h"
-#include "services/ingest/store_keeper.h"
+#include "services/ingest/store_writer.h"
 
 namespace reel {
 
@@ -13,9 +13,9 @@ namespace reel {
 class Retention {
  public:
   // All of these must outlive it, and it must outlive the committer's last step.
-  Retention(const StoreKeeper& keeper, GroupCommitter& committer, const NodeOptions& options,
+  Retention(const StoreWriter& writer, GroupCommitter& committer, const NodeOptions& options,
             Metrics& metrics)
-      : keeper_(keeper), committer_(committer), options_(options), metrics_(metrics) {}
+      : writer_(writer), committer_(committer), options_(options), metrics_(metrics) {}
 
   // Submits the oldest match, if it is due and the last has been settled. Gives whether more may
   // be.
@@ -26,7 +26,7 @@ class Retention {
  private:
   bool IsDue(const Store& store, const Store::Candidate& oldest) const;
 
-  const StoreKeeper& keeper_;
+  const StoreWriter& writer_;
   GroupCommitter& committer_;
   const NodeOptions& options_;
   Metrics& metrics_;

@@ -17,7 +17,7 @@ constexpr auto kToMakeAStream = 5s;  // For each holder in turn, since NATS mish
 }  // namespace
 
 absl::Status LogFollower::TakePlace() {
-  const std::shared_ptr<Store> store = parts_.keeper.store();
+  const std::shared_ptr<Store> store = parts_.writer.store();
   place_ = store->totals().place();
   const uint32_t shards = cluster_.config().shards();
   // A store that has never been in a cluster has every match, as shard 0 of 1 would.
@@ -25,7 +25,7 @@ absl::Status LogFollower::TakePlace() {
   if (store->position() > 0 && (place_.shard() != shard_ || its_shards != shards))
     return FailedPrecondition(
         "the store in {} has shard {} of {}, and the configuration asks for shard {} of {}",
-        parts_.keeper.directory().string(), place_.shard(), its_shards, shard_, shards);
+        parts_.writer.directory().string(), place_.shard(), its_shards, shard_, shards);
   if (place_.log() != stream_.name) {
     place_.Clear();
     place_.set_log(stream_.name);
@@ -39,7 +39,7 @@ absl::Status LogFollower::TakePlace() {
 
 Duration LogFollower::Step() {
   const bool audible = verified_ && parts_.appender.current() && parts_.appender.health().ok();
-  if (Submission silent{parts_.steward.Sweep(audible)}; !silent.request.records().empty())
+  if (Submission silent{parts_.writer.Sweep(audible)}; !silent.request.records().empty())
     parts_.committer.Submit(std::move(silent));
   if (!verified_) {
     const absl::Status status = Verify();
@@ -48,7 +48,7 @@ Duration LogFollower::Step() {
     verified_ = true;
     progressed_ = Clock::now();
   }
-  eraser_.Step(parts_.keeper.store()->totals().last_deleted_entry());
+  eraser_.Step(parts_.writer.store()->totals().last_deleted_entry());
   const std::vector<std::string> entries = reader_.Read(50ms);
   if (entries.empty()) {
     verified_ = Clock::now() < progressed_ + kSuspiciousSilence;
@@ -65,7 +65,7 @@ Duration LogFollower::Step() {
 }
 
 absl::Status LogFollower::Verify() {
-  REEL_RETURN_IF_ERROR(parts_.steward.failure());
+  REEL_RETURN_IF_ERROR(parts_.writer.failure());
   REEL_RETURN_IF_ERROR(TakePlace());  // The store may have been opened again.
   const uint64_t reached = place_.sequence();
   REEL_ASSIGN_OR_RETURN(const NatsConnection::Extent extent, MeasureOrMake());
@@ -111,7 +111,7 @@ absl::Status LogFollower::Configure(bool exists) {
 }
 
 absl::Status LogFollower::Apply(const std::vector<std::string>& entries) {
-  auto numbers = parts_.keeper.store()->totals().numbers();
+  auto numbers = parts_.writer.store()->totals().numbers();
   internal::Commit commit;
   std::map<std::string, Applied> latest;  // A node waits for no receipt but that of its last entry.
   for (const std::string& entry : entries) {
@@ -144,7 +144,7 @@ absl::Status LogFollower::Apply(const std::vector<std::string>& entries) {
     proposal.clear_filler();
     applied.proposal = std::move(proposal);
   }
-  REEL_ASSIGN_OR_RETURN(const std::vector<absl::Status> verdicts, parts_.steward.Commit(commit));
+  REEL_ASSIGN_OR_RETURN(const std::vector<absl::Status> verdicts, parts_.writer.Commit(commit));
   if (!place_.has_base()) parts_.appender.SetBase(std::nullopt);
   parts_.appender.SetApplied(place_.sequence());
   for (const auto& [node, applied] : latest) Answer(applied, verdicts);
@@ -158,7 +158,7 @@ void LogFollower::Answer(const Applied& applied, const std::vector<absl::Status>
   if (last.number() == proposal.number() && last.run() == proposal.run()) {
     receipt = last;
   } else if (applied.records < 0) {
-    receipt.set_highest_number(parts_.keeper.store()->totals().numbers().at(proposal.node()));
+    receipt.set_highest_number(parts_.writer.store()->totals().numbers().at(proposal.node()));
   }
   receipt.set_holder(cluster_.config().node);
   receipt.set_number(proposal.number());
@@ -172,9 +172,9 @@ void LogFollower::Answer(const Applied& applied, const std::vector<absl::Status>
     refusal.set_message(Message(verdict));
   }
   if (applied.records >= 0) last = receipt;
-  if (const absl::Status trouble = parts_.steward.health(); !trouble.ok())
+  if (const absl::Status trouble = parts_.writer.health(); !trouble.ok())
     *receipt.mutable_trouble() = ToWire(trouble);
-  receipt.set_room(parts_.steward.room());
+  receipt.set_room(parts_.writer.room());
   proposal.node() == cluster_.config().node
       ? parts_.appender.Take(receipt)
       : cluster_.log_bus().Publish(cluster_.ReceiptsFor(proposal.node(), shard_),

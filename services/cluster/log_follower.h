@@ -18,8 +18,7 @@ namespace reel {
 class LogFollower {
  public:
   struct Parts {
-    StoreKeeper& keeper;
-    StoreWriter& steward;
+    StoreWriter& writer;
     LogAppender& appender;
     GroupCommitter& committer;
   };

@@ -1,56 +1,76 @@
-// The one writer of a store. It applies commits, wakes those who watch, and finds the matches whose
-// writers have fallen silent.
+// The one writer of a store. It applies commits, wakes the readers who wait for them, and says
+// whether more can be written. A store that has failed is still read from until the disk has room,
+// and is then opened again.
 #pragma once
 
+#include <filesystem>
+#include <memory>
 #include <optional>
-#include <string>
-#include <unordered_map>
 
+#include "core/port/mutex.h"
 #include "services/access/delay_clock.h"
 #include "services/ingest/group_committer.h"
-#include "services/ingest/store_keeper.h"
+#include "services/ingest/silence_tracker.h"
 #include "services/runtime/notifier.h"
+#include "storage/match/store.h"
 
 namespace reel {
 
-// For one thread at a time, but for what CommitTarget says.
+// Any thread may call directory, store, health and failure. The rest is for one thread at a time.
 class StoreWriter final : public CommitTarget {
  public:
-  // All of these must outlive it.
-  StoreWriter(StoreKeeper& keeper, const NodeOptions& options, Metrics& metrics, Notifier& notifier,
-              DelayClock& delay_clock)
-      : keeper_(keeper),
-        options_(options),
-        metrics_(metrics),
-        notifier_(notifier),
-        delay_clock_(delay_clock) {}
+  // The options, the metrics, the notifier and the clock must outlive it. The archive may be null.
+  StoreWriter(std::filesystem::path directory, std::shared_ptr<Archive> archive,
+              const NodeOptions& options, Metrics& metrics, Notifier& notifier,
+              DelayClock& delay_clock);
+
+  // Must succeed before anything else is called.
+  absl::Status Open();
+
+  const std::filesystem::path& directory() const { return directory_; }
+  std::shared_ptr<Store> store() const;
 
   Pace pace() const override { return {Duration(10), 8 << 20}; }
-  absl::Status health() const override { return keeper_.health(); }
-  absl::Status failure() const override { return keeper_.failure(); }
+  absl::Status health() const override;
+  absl::Status failure() const override;
   size_t room() const override;
-
   void Maintain() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
-  // Looks after the store, and gives the records that would close silent matches. `audible` is
-  // whether a writer's records would be getting here.
-  internal::Commit Sweep(bool audible);
+  // Does the store's periodic work, and gives the records that would abandon silent matches. In a
+  // cluster those must go through the log, so it is called in place of Maintain.
+  internal::Commit Sweep(bool can_hear_writers);
 
  private:
-  void Note(const internal::Record& record, const Store::Outcome& outcome);
+  void OnApplied(const internal::Record& record, const Store::Outcome& outcome);
+  internal::Commit AbandonSilentMatches(int64_t now_ms);
 
-  StoreKeeper& keeper_;
+  // Measures the disk's free space, and opens a failed store again if there is enough.
+  void CheckDisk();
+  absl::Status Reopen(const absl::Status& failure);
+  void FailIfError(const absl::Status& status);
+  void SetHealth(const absl::Status& disk_space, const absl::Status& failure);
+
+  const std::filesystem::path directory_;
   const NodeOptions& options_;
   Metrics& metrics_;
   Notifier& notifier_;
   DelayClock& delay_clock_;
-  GaugeShare live_matches_{metrics_.live_matches};
-  // Silence is measured on this clock, which runs only while a writer could have been heard.
-  int64_t listened_ms_ = 0;
-  bool listening_ = false;
-  std::unordered_map<std::string, int64_t> last_heard_;  // Of live matches, on that clock.
+  const StoreSettings settings_;
+
+  SilenceTracker silence_;
   std::optional<int64_t> swept_ms_;
+  int64_t opened_ms_ = 0;
+  bool needs_recovery_ = false;  // It has damage that opening it again would only meet again.
+  GaugeShare live_matches_{metrics_.live_matches};
+  GaugeShare stored_bytes_{metrics_.stored_bytes};
+
+  mutable Mutex mutex_;
+  std::shared_ptr<Store> store_ ABSL_GUARDED_BY(mutex_);
+  absl::Status disk_space_ ABSL_GUARDED_BY(mutex_);
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  // Not OK for a shard that has been opened outside its cluster.
+  absl::Status read_only_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace reel

@@ -15,27 +15,25 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
   std::unique_ptr<Shard> shard(new Shard(number, setting));
   const std::optional<size_t> rank = options.config.cluster.RankFor(number);
   if (rank) {
-    shard->keeper_.emplace(cluster != nullptr ? ShardDirectory(directory, number) : directory,
-                           options, metrics, archive);
-    REEL_RETURN_IF_ERROR(shard->keeper_->Open());
+    shard->writer_.emplace(cluster != nullptr ? ShardDirectory(directory, number) : directory,
+                           archive, options, metrics, notifier, shard->delay_clock_);
+    REEL_RETURN_IF_ERROR(shard->writer_->Open());
     if (cluster == nullptr)
-      shard->delay_clock_.NoteRestart(shard->keeper_->store()->totals().last_received_ms());
-    shard->steward_.emplace(*shard->keeper_, options, metrics, notifier, shard->delay_clock_);
+      shard->delay_clock_.NoteRestart(shard->writer_->store()->totals().last_received_ms());
   }
   if (cluster != nullptr) shard->appender_ = std::make_unique<LogAppender>(*cluster, number);
   GroupCommitter& committer = cluster != nullptr
                                   ? shard->committer_.emplace(*shard->appender_, options, metrics)
-                                  : shard->committer_.emplace(*shard->steward_, options, metrics);
+                                  : shard->committer_.emplace(*shard->writer_, options, metrics);
   if (rank && cluster != nullptr) {
     shard->follower_ = std::make_unique<LogFollower>(
-        *cluster, number,
-        LogFollower::Parts{*shard->keeper_, *shard->steward_, *shard->appender_, committer});
+        *cluster, number, LogFollower::Parts{*shard->writer_, *shard->appender_, committer});
     REEL_RETURN_IF_ERROR(shard->follower_->TakePlace());
   }
-  if (rank) shard->retention_.emplace(*shard->keeper_, committer, options, metrics);
+  if (rank) shard->retention_.emplace(*shard->writer_, committer, options, metrics);
   if (rank && archive != nullptr)
     shard->archiver_.emplace(
-        *archive, *shard->keeper_, committer, options, metrics, *rank,
+        *archive, *shard->writer_, committer, options, metrics, *rank,
         cluster == nullptr || options.config.cluster.holders[number].size() == 1);
   if (cluster == nullptr) committer.Step();
   if (options.threads) shard->Start();
@@ -69,12 +67,12 @@ void Shard::Close() {
   if (appender_ != nullptr) appender_->Stop();
   committing_.joinable() ? committing_.join() : Commit();
   following_ = {};
-  if (!keeper_) return;
+  if (!writer_) return;
   if (setting_.options.reclaim_on_close) {
     cleaning_ = {};
-    if (keeper_->store()->Tidy().ok()) keeper_->store()->Reclaim().IgnoreError();
+    if (writer_->store()->Tidy().ok()) writer_->store()->Reclaim().IgnoreError();
   }
-  keeper_->store()->Close();  // It interrupts the janitor and the archivist.
+  writer_->store()->Close();  // It interrupts retention and archiving.
   cleaning_ = {};
   archiving_ = {};
 }
@@ -98,11 +96,11 @@ Shard::Standing Shard::standing() const {
 bool Shard::log_is_taking() const { return appender_ == nullptr || !appender_->failing(); }
 
 absl::Status Shard::health() const {
-  if (appender_ == nullptr) return steward_->health();
+  if (appender_ == nullptr) return writer_->health();
   REEL_RETURN_IF_ERROR(appender_->failure());
   if (follower_ == nullptr) return absl::OkStatus();
   REEL_RETURN_IF_ERROR(follower_->fault());
-  REEL_RETURN_IF_ERROR(steward_->health());
+  REEL_RETURN_IF_ERROR(writer_->health());
   return appender_->keeping_up() ? absl::OkStatus()
                                  : Unavailable("it is catching up with shard {}", number_);
 }

@@ -47,7 +47,7 @@ class Shard {
 
   GroupCommitter& committer() { return *committer_; }
   const DelayClock& delay_clock() const { return delay_clock_; }
-  std::shared_ptr<const Store> store() const { return keeper_ ? keeper_->store() : nullptr; }
+  std::shared_ptr<const Store> store() const { return writer_ ? writer_->store() : nullptr; }
   Standing standing() const;
   // Whether its log took the last entry that was sent from here.
   bool log_is_taking() const;
@@ -63,8 +63,7 @@ class Shard {
   const uint32_t number_;
   const Setting& setting_;
   DelayClock delay_clock_{setting_.options.now_ms};
-  std::optional<StoreKeeper> keeper_;
-  std::optional<StoreWriter> steward_;
+  std::optional<StoreWriter> writer_;
   std::unique_ptr<LogAppender> appender_;
   std::optional<GroupCommitter> committer_;
   std::unique_ptr<LogFollower> follower_;
