@@ -53,7 +53,7 @@ bool Authenticator::IsQuick(std::string_view authorization) {
 absl::StatusOr<Principal> Authenticator::Admit(std::string_view authorization, int64_t now_ms,
                                                int64_t wall_ms) {
   const std::shared_ptr<const Ring> now = ring();
-  if (now == nullptr) return Principal::Admin();
+  if (now == nullptr) return Principal::Trusted({.scope = Scope::kAdmin});
   if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kBearer))
     return NeedsToken();
   REEL_ASSIGN_OR_RETURN(const Token token, Token::Split(authorization.substr(kBearer.size())));

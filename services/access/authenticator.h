@@ -22,13 +22,15 @@ namespace reel {
 // One call's admission, which counts against its token's streams for as long as any copy lives.
 class Principal {
  public:
-  // For a service with no keys, and for a store in the caller's own process.
-  static Principal Admin() { return {}; }
-  static Principal Anonymous(double delay_seconds) {
+  // For a caller who needs no token here: the service has no keys, the store is in the caller's own
+  // process, or another node has checked the token.
+  static Principal Trusted(Grant grant) {
     Principal principal;
-    principal.grant_ = {
-        .scope = Scope::kSpectate, .delay_seconds = delay_seconds, .anonymous = true};
+    principal.grant_ = std::move(grant);
     return principal;
+  }
+  static Principal Anonymous(double delay_seconds) {
+    return Trusted({.scope = Scope::kSpectate, .delay_seconds = delay_seconds, .anonymous = true});
   }
 
   const Grant& grant() const { return grant_; }
@@ -39,7 +41,7 @@ class Principal {
   friend class Authenticator;
   Principal() = default;
 
-  Grant grant_{.scope = Scope::kAdmin};
+  Grant grant_;
   std::optional<std::weak_ptr<const Key>> signer_;
   std::shared_ptr<void> meter_;
 };

@@ -8,9 +8,10 @@
 #include "core/base/status.h"
 #include "core/model/wire.h"
 #include "core/port/exit_hook.h"
+#include "core/port/mutex.h"
 #include "core/remote/transport.h"
 #include "services/embedded/local_records.h"
-#include "services/routes/router.h"
+#include "services/routes/server_call.h"
 
 namespace reel {
 namespace {
@@ -28,17 +29,16 @@ class NodeCall final : public ClientCall {
       : node_(std::move(node)), route_(route), request_(std::move(request)), deadline_(deadline) {}
 
   absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
-    if (reply_ == nullptr) {
-      REEL_ASSIGN_OR_RETURN(reply_, StartRoute(context_, route_, request_));
+    if (ended_) return false;
+    if (call_.reply() == nullptr) {
+      REEL_RETURN_IF_ERROR(call_.Admit(Principal::Trusted(Owner())));
+      REEL_RETURN_IF_ERROR(call_.Start(route_, request_));
     }
-    while (!ended_) {
-      if (cancelled_) return absl::CancelledError("the read was cancelled");
-      REEL_ASSIGN_OR_RETURN(const Reply::Part turn, reply_->Poll());
-      ended_ = turn.last;
-      if (turn.message != nullptr) return ParseQuietly(*turn.message, message);
-      if (!ended_ && !Sleep()) return absl::DeadlineExceededError("time ran out");
-    }
-    return false;
+    REEL_ASSIGN_OR_RETURN(const Reply::Part part, WaitForPart());
+    ended_ = part.last;
+    if (ended_) call_.Close();
+    if (part.message == nullptr) return false;
+    return ParseQuietly(*part.message, message);
   }
 
   void Cancel() override {
@@ -47,16 +47,28 @@ class NodeCall final : public ClientCall {
   }
 
  private:
+  absl::StatusOr<Reply::Part> WaitForPart() {
+    while (!cancelled_) {
+      REEL_ASSIGN_OR_RETURN(Reply::Part part, call_.Poll());
+      if (!part.is_pending()) return part;
+      if (!WaitUntilWoken()) return absl::DeadlineExceededError("time ran out");
+    }
+    return absl::CancelledError("the read was cancelled");
+  }
+
   void Wake() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     woken_ = true;
     changed_.notify_one();
   }
 
-  bool Sleep() {
-    if (ticker_ == nullptr) ticker_ = node_->ticker().Listen([this] { Wake(); });
-    std::unique_lock lock(mutex_);
-    return changed_.wait_until(lock, deadline_, [&] { return std::exchange(woken_, false); });
+  // Gives false if the deadline comes first.
+  bool WaitUntilWoken() {
+    const auto is_woken = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return woken_; };
+    MutexLock lock(mutex_);
+    if (!changed_.wait_until(lock, deadline_, is_woken)) return false;
+    woken_ = false;
+    return true;
   }
 
   const std::shared_ptr<Node> node_;
@@ -65,12 +77,10 @@ class NodeCall final : public ClientCall {
   const Deadline deadline_;
   bool ended_ = false;
   std::atomic<bool> cancelled_ = false;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable changed_;
-  bool woken_ = false;
-  RequestContext context_{*node_, Owner(), [this] { Wake(); }};  // After all that it wakes.
-  std::unique_ptr<Reply> reply_;
-  std::unique_ptr<Notifier::Watch> ticker_;
+  bool woken_ ABSL_GUARDED_BY(mutex_) = false;
+  ServerCall call_{*node_, [this] { Wake(); }};  // After all that it wakes.
 };
 
 class NodeTransport final : public Transport, public std::enable_shared_from_this<NodeTransport> {

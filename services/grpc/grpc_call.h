@@ -1,5 +1,5 @@
-// What every call of the gRPC front shares: it is admitted, ended when its token is, and moves
-// bytes. On the wire, any gRPC call is a two-way stream, so all are served as one.
+// One call of the gRPC front. On the wire, any gRPC call is a two-way stream of bytes, so all are
+// served as one. This class moves the bytes, and a handler decides what they are.
 #pragma once
 
 #include <atomic>
@@ -11,84 +11,83 @@
 #include "grpcpp/generic/async_generic_service.h"
 
 #include "services/grpc/event_loop.h"
-#include "services/routes/router.h"
+#include "services/routes/server_call.h"
 #include "services/runtime/task_pool.h"
 
 namespace reel {
 
-class Call : public EventLoop::Task, public std::enable_shared_from_this<Call> {
+// Every method but Wake must be called on the call's event loop.
+class GrpcCall final : public EventLoop::Task, public std::enable_shared_from_this<GrpcCall> {
  public:
-  // Where calls of one method come from, on one loop.
-  struct Door {
+  // What the calls on one event loop share. It must outlive them.
+  struct Environment {
     Node& node;
+    grpc::AsyncGenericService& service;
     EventLoop& loop;
     TaskPool& pool;
-    std::function<std::unique_ptr<Call>(const Door&)> make;
-    std::function<void(grpc::GenericServerContext*, grpc::GenericServerAsyncReaderWriter*,
-                       void* tag)>
-        request;
-    std::atomic<size_t>& calls;  // How many there are. It is notified on falling to 0.
+    std::atomic<size_t>& calls;  // How many exist. It is notified on falling to 0.
+  };
+
+  class Handler {
+   public:
+    virtual ~Handler() = default;
+    // Starts whatever can be started. It is called whenever anything has happened, for as long as
+    // the call is open and its token is good.
+    virtual void Proceed(GrpcCall& call) = 0;
+    virtual bool needs_token() const { return true; }
   };
 
   // Waits for the next call, and when that comes for the one after, until the server shuts down.
-  static void Await(const Door& door);
+  static void AcceptNext(const Environment& environment);
 
-  void Run() final;
+  void Run() override;
 
- protected:
-  explicit Call(const Door& door) : door_(door) {}
+  // The rest is for handlers.
 
-  // Starts whatever can be started. It runs on the loop whenever anything has happened, for as long
-  // as the call is open and its token is good.
-  virtual void Proceed() = 0;
-  // Lets go of whatever might wake the call.
-  virtual void Release() {}
-  virtual bool needs_token() const { return true; }
+  Node& node() const { return environment_.node; }
+  ServerCall& server_call() { return server_call_; }
 
   // Gives the next message if it has come, and otherwise asks for it.
   std::optional<std::string> Read();
-  bool read_all() const { return read_.failed(); }
-  // One at a time. With `last`, it also finishes the call.
-  void Write(SharedMessage message, bool last = false);
-  bool writing() const { return write_.pending(); }
-  void Finish(absl::Status outcome);
-  // Does it on the pool. Nothing else of the call runs until it is done.
-  void Offload(std::function<void()> work);
-  void Wake();  // From any thread.
+  bool has_read_all() const { return read_.failed(); }
 
-  Node& node() const { return door_.node; }
-  const Grant& grant() const { return principal_->grant(); }
-  const std::string& unknown_method() const { return context_.method(); }
+  // Requires: it is not writing. With `last`, it also finishes the call.
+  void Write(SharedMessage message, bool last = false);
+  bool is_writing() const { return write_.pending(); }
+  void Finish(absl::Status outcome);
+
+  // Nothing else of the call runs until the work is done.
+  void RunOnPool(std::function<void()> work);
+  // Has the call run again.
+  void Wake();
 
  private:
-  class Return;
+  class PoolDone;
 
-  void Admit();
-  void Close();
+  explicit GrpcCall(const Environment& environment) : environment_(environment) {}
 
-  const Door& door_;
+  void OnArrival();
+  absl::Status Admit();
+  void EndIfTokenHasLapsed();
+
+  const Environment& environment_;
   grpc::GenericServerContext context_;
   grpc::GenericServerAsyncReaderWriter stream_{&context_};
   EventLoop::Operation arrival_;
   EventLoop::Operation read_;
   EventLoop::Operation write_;  // Or the finish.
-  EventLoop::Operation open_;
+  EventLoop::Operation open_;   // It is pending until gRPC is done with the call.
   grpc::ByteBuffer incoming_;
+
   std::atomic<bool> woken_ = false;
-  bool offloaded_ = false;
-  bool missed_ = false;  // A turn, while it was offloaded.
-  bool arrived_ = false;
+  bool on_pool_ = false;
+  bool ran_while_on_pool_ = false;
   bool finished_ = false;
-  Node::Place place_;
-  std::optional<Principal> principal_;
   std::optional<int64_t> lapsed_ms_;  // When its token was found to be no longer good.
   std::optional<absl::Status> outcome_;
-  std::unique_ptr<Notifier::Watch> ticker_;
-};
 
-std::unique_ptr<Call> NewRecordCall(const Call::Door& door);
-std::unique_ptr<Call> NewRouteCall(const Call::Door& door, const Route& route);
-// Answers gRPC's standard health check, and refuses any other method.
-std::unique_ptr<Call> NewStrayCall(const Call::Door& door);
+  std::unique_ptr<Handler> handler_;  // Null until the call has arrived.
+  ServerCall server_call_{environment_.node, [this] { Wake(); }};
+};
 
 }  // namespace reel

@@ -1,8 +1,9 @@
+#include "services/grpc/grpc_front.h"
+
 #include <unistd.h>
 
 #include <algorithm>
 #include <deque>
-#include <map>
 
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/resource_quota.h"
@@ -11,30 +12,31 @@
 #include "grpcpp/server_builder.h"
 
 #include "core/base/status.h"
-#include "core/remote/routes.h"
+#include "reel/v1/service.grpc.pb.h"
 #include "services/grpc/grpc_call.h"
-#include "services/net/front.h"
 #include "services/net/listener.h"
 #include "services/runtime/descriptors.h"
 
 namespace reel {
 namespace {
 
-// What gRPC's code generator would make, less the parsing and serialising.
-class RawService final : public grpc::Service {
+// Reflection lists only the services that are registered, and a registered method never reaches the
+// generic service. So the generated ones are registered for a host that no client asks for.
+class ReflectedServices {
  public:
-  // The name must be a literal. Gives the method's index.
-  int Add(std::string_view name) {
-    AddMethod(new grpc::internal::RpcServiceMethod(
-        name.data(), grpc::internal::RpcMethod::BIDI_STREAMING, nullptr));
-    MarkMethodAsync(methods_);
-    return methods_++;
+  void RegisterWith(grpc::ServerBuilder& builder) {
+    const std::string host = "reflection.invalid";
+    builder.RegisterService(host, &admin_);
+    builder.RegisterService(host, &catalog_);
+    builder.RegisterService(host, &playback_);
+    builder.RegisterService(host, &recording_);
   }
 
-  using grpc::Service::RequestAsyncBidiStreaming;
-
  private:
-  int methods_ = 0;
+  v1::Admin::Service admin_;
+  v1::Catalog::Service catalog_;
+  v1::Playback::Service playback_;
+  v1::Recording::Service recording_;
 };
 
 void Tune(grpc::ServerBuilder& builder, const MemoryBudget& budget) {
@@ -94,20 +96,18 @@ class GrpcFront final : public Front {
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         CredentialsOf(tls));
     Tune(builder, node_.options().config.budget());
-    for (unsigned i = 0; i < std::clamp(cores_ / 2, 1U, 16U); ++i)
-      loops_.emplace_back(builder.AddCompletionQueue());
-
-    AddMethod(routes::kRecord, NewRecordCall);
-    for (const Route& route : Routes())
-      AddMethod(route.name, [&route](const Call::Door& door) { return NewRouteCall(door, route); });
-    for (auto& [name, service] : services_) builder.RegisterService(&service);
-    builder.RegisterAsyncGenericService(&strays_);
-    AddDoors(NewStrayCall, [this](auto... arguments) { strays_.RequestCall(arguments...); });
+    const unsigned loops = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 16U);
+    for (unsigned i = 0; i < loops; ++i) loops_.emplace_back(builder.AddCompletionQueue());
+    builder.RegisterAsyncGenericService(&service_);
+    reflected_.RegisterWith(builder);
 
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) return Unavailable("gRPC's server did not start");
-    for (const Call::Door& door : doors_) Call::Await(door);
-    for (EventLoop& loop : loops_) loop.Start();
+    for (EventLoop& loop : loops_) {
+      environments_.push_back({node_, service_, loop, pool_, calls_});
+      GrpcCall::AcceptNext(environments_.back());
+      loop.Start();
+    }
     listener_->Start([this](int socket) { Serve(socket); });
     return absl::OkStatus();
   }
@@ -115,8 +115,6 @@ class GrpcFront final : public Front {
   Address address() const override { return address_; }
 
  private:
-  using Maker = decltype(Call::Door::make);
-
   void Serve(int socket) {
     if (IsWithinShare(socket, Port::kGrpc)) {
       grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection{
@@ -128,30 +126,12 @@ class GrpcFront final : public Front {
     }
   }
 
-  void AddMethod(std::string_view name, const Maker& make) {
-    RawService& service = services_[name.substr(0, name.rfind('/'))];
-    AddDoors(make, [&service, index = service.Add(name)](auto... arguments) {
-      service.RequestAsyncBidiStreaming(index, arguments...);
-    });
-  }
-
-  void AddDoors(const Maker& make, auto request) {
-    for (EventLoop& loop : loops_) {
-      doors_.push_back({node_, loop, pool_, make,
-                        [request, queue = loop.queue()](auto* context, auto* stream, void* tag) {
-                          request(context, stream, queue, queue, tag);
-                        },
-                        calls_});
-    }
-  }
-
   Node& node_;
-  const unsigned cores_ = std::thread::hardware_concurrency();
   Address address_;
   std::atomic<size_t> calls_ = 0;
-  std::map<std::string_view, RawService> services_;
-  grpc::AsyncGenericService strays_;
-  std::deque<Call::Door> doors_;
+  grpc::AsyncGenericService service_;
+  ReflectedServices reflected_;
+  std::deque<GrpcCall::Environment> environments_;
   std::deque<EventLoop> loops_;
   TaskPool pool_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;

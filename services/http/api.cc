@@ -40,7 +40,7 @@ std::span<const HttpRoute> HttpRoutes() {
   return kRoutes;
 }
 
-const HttpRoute* FindRoute(const RequestTarget& target) {
+const HttpRoute* FindHttpRoute(const RequestTarget& target) {
   for (const HttpRoute& route : HttpRoutes()) {
     const std::vector<absl::string_view> wanted =
         absl::StrSplit(absl::string_view(route.pattern.data(), route.pattern.size()), '/');

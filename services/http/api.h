@@ -45,7 +45,7 @@ struct HttpRoute {
 };
 
 std::span<const HttpRoute> HttpRoutes();
-const HttpRoute* FindRoute(const RequestTarget& target);  // Null if there is none.
+const HttpRoute* FindHttpRoute(const RequestTarget& target);  // Null if there is none.
 
 // In forwarding.cc: the two ends of a `whole` route's call for a match that is held elsewhere.
 HttpResponse AskHolder(const HttpCall& call, const std::string& target);

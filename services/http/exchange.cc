@@ -23,9 +23,14 @@ SharedMessage Shared(std::string bytes) { return std::make_shared<std::string>(s
 }  // namespace
 
 HttpExchange::Output HttpExchange::Poll() {
-  absl::StatusOr<Output> output = response_.rest == nullptr ? Begin()
-                                  : response_.then          ? Gather()
-                                                            : Continue();
+  absl::StatusOr<Output> output;
+  if (call_.reply() == nullptr) {
+    output = Begin();
+  } else if (streaming_) {
+    output = Continue();
+  } else {
+    output = Gather();
+  }
   if (output.ok()) return *std::move(output);
   // Once the head has gone, all that can be said is that the body is not whole.
   if (written_ms_) return {.then = Then::kAbort};
@@ -65,26 +70,31 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Begin() {
   if (const auto asset = site_.assets.find(name.empty() ? "index.html" : name);
       asset != site_.assets.end())
     return SendAsset(asset->second);
-  const HttpRoute* route = FindRoute(target);
+  const HttpRoute* route = FindHttpRoute(target);
   if (route == nullptr)
     return NotFound("{}", name.empty() ? "this build has no viewer, since it was made without npm"
                                        : "there is nothing at this address");
 
   REEL_RETURN_IF_ERROR(Admit(target));
   REEL_ASSIGN_OR_RETURN(Grant grant, NarrowedGrant());
-  context_.emplace(node, std::move(grant), wake_);
-  const HttpCall call{*context_, target_};
-  REEL_ASSIGN_OR_RETURN(response_, route->whole && !context_->Serves(node.ShardOf(call.match()))
-                                       ? AskHolder(call, request_.target)
-                                       : route->response(call));
-  if (response_.rest != nullptr) ticker_ = node.ticker().Listen(wake_);
-  return response_.then ? Gather() : Respond();
+  const HttpCall call{call_.OpenContext(std::move(grant)), target_};
+  if (route->whole && !call.context.Serves(node.ShardOf(call.match()))) {
+    response_ = AskHolder(call, request_.target);
+  } else {
+    REEL_ASSIGN_OR_RETURN(response_, route->response(call));
+  }
+  if (response_.rest == nullptr) return Respond();
+  call_.Start(std::move(response_.rest));
+  if (response_.then) return Gather();
+  streaming_ = true;
+  return Respond();
 }
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Gather() {
-  REEL_ASSIGN_OR_RETURN(const Reply::Part turn, response_.rest->Poll());
-  if (turn.message != nullptr) response_.body += *turn.message;
-  if (!turn.last) return Output{.then = turn.message != nullptr ? Then::kPoll : Then::kWait};
+  REEL_ASSIGN_OR_RETURN(const Reply::Part part, call_.Poll());
+  if (part.is_pending()) return Output{.then = Then::kWait};
+  if (part.message != nullptr) response_.body += *part.message;
+  if (!part.last) return Output{.then = Then::kPoll};
   REEL_ASSIGN_OR_RETURN(response_, response_.then(response_.body));
   return Respond();
 }
@@ -93,7 +103,7 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::Respond() {
   HttpHead& head = response_.head;
   head.headers.emplace_back("Cache-Control", CacheControl());
   if (!under_public_) head.headers.emplace_back("Vary", "Authorization");
-  if (response_.rest != nullptr) return Continue();
+  if (streaming_) return Continue();
   if (response_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
     if (request_.takes_gzip && response_.body.size() > kWorthCompressing) {
@@ -136,16 +146,16 @@ absl::Status HttpExchange::Admit(const RequestTarget& target) {
     const auto view = store != nullptr ? store->View(match) : NotFound("it is held elsewhere");
     anonymous = anonymous && view.ok() && (*view)->entry().ledger().summary().is_public();
   }
-  REEL_ASSIGN_OR_RETURN(place_, node.Enter(anonymous));
-  REEL_ASSIGN_OR_RETURN(
-      principal_, anonymous ? Principal::Anonymous(node.options().config.http.public_delay_seconds)
-                            : node.Admit(authorization));
-  return absl::OkStatus();
+  if (anonymous) {
+    return call_.Admit(Principal::Anonymous(node.options().config.http.public_delay_seconds));
+  }
+  REEL_RETURN_IF_ERROR(call_.Reserve());
+  return call_.Authenticate(authorization);
 }
 
 // Only the service knows when a player was on which team, so a file for one is read as that player.
 absl::StatusOr<Grant> HttpExchange::NarrowedGrant() {
-  const Grant& grant = principal_->grant();
+  const Grant& grant = call_.grant();
   if (!target_.path().back().ends_with(".reel")) return grant;
   const std::string audience = target_.Text("audience");
   if (!audience.starts_with(kPlayerPrefix)) return grant;
@@ -157,7 +167,7 @@ absl::StatusOr<Grant> HttpExchange::NarrowedGrant() {
 
 std::string HttpExchange::CacheControl() const {
   const int64_t longest = site_.node.options().config.http.cache_seconds;
-  const bool shared = principal_->grant().anonymous;
+  const bool shared = call_.grant().anonymous;
   if (response_.life == HttpResponse::Life::kSealed)
     return fmt::format("{}, max-age={}, immutable", shared ? "public" : "private", longest);
   if (response_.life == HttpResponse::Life::kBrief && shared)
@@ -181,44 +191,37 @@ HttpExchange::Output HttpExchange::SendAsset(const Asset& asset) {
 
 absl::StatusOr<HttpExchange::Output> HttpExchange::Continue() {
   const int64_t now_ms = site_.node.now_ms();
-  REEL_RETURN_IF_ERROR(principal_->Check(site_.node.wall_ms()));
-  REEL_ASSIGN_OR_RETURN(Reply::Part turn, response_.rest->Poll());
-  if (turn.message == nullptr && !turn.last) {
-    REEL_RETURN_IF_ERROR(site_.node.serving());
-    if (!response_.framed || !written_ms_ || now_ms - *written_ms_ < kKeepAliveMs)
-      return Output{.then = Then::kWait};
-    turn.message = Shared("");
+  REEL_ASSIGN_OR_RETURN(Reply::Part part, call_.Poll());
+  if (part.is_pending()) {
+    const bool is_idle = response_.framed && written_ms_ && now_ms - *written_ms_ >= kKeepAliveMs;
+    if (!is_idle) return Output{.then = Then::kWait};
+    part.message = Shared("");
   }
 
-  const bool chunked = !request_.is_version_1_0;
-  Output output;
+  Output output{.chunked = !request_.is_version_1_0};
   if (!written_ms_) {
-    request_.keep_alive = request_.keep_alive && chunked;
+    // Without chunks, only closing the connection can end the body.
+    if (!output.chunked) request_.keep_alive = false;
     if (response_.finish_head) response_.finish_head(response_.head);
-    if (chunked) response_.head.headers.emplace_back("Transfer-Encoding", "chunked");
-    output.before = Head(response_.type, std::move(response_.head));
-    if (request_.method == "HEAD") return Output{.before = output.before, .then = end()};
+    if (output.chunked) response_.head.headers.emplace_back("Transfer-Encoding", "chunked");
+    output.head = Head(response_.type, std::move(response_.head));
+    if (request_.method == "HEAD") return Output{.head = std::move(output.head), .then = end()};
   }
   written_ms_ = now_ms;
-  output.then = turn.last ? end() : Then::kPoll;
-  if (turn.message != nullptr) {
-    const std::string frame = response_.framed ? FrameOf(turn.message->size()) : "";
-    if (chunked) output.before += fmt::format("{:x}\r\n", frame.size() + turn.message->size());
-    output.before += frame;
-  }
-  if (chunked)
-    output.after = turn.message == nullptr ? "0\r\n\r\n" : turn.last ? "\r\n0\r\n\r\n" : "\r\n";
-  output.body = std::move(turn.message);
+  if (part.message != nullptr && response_.framed) output.prefix = FrameOf(part.message->size());
+  output.body = std::move(part.message);
+  output.ends_body = part.last;
+  output.then = part.last ? end() : Then::kPoll;
   return output;
 }
 
 HttpExchange::Output HttpExchange::Whole(std::string_view type, HttpHead head, SharedMessage body) {
   if (body != nullptr) head.headers.emplace_back("Content-Length", std::to_string(body->size()));
-  return {Head(type, std::move(head)), request_.method == "HEAD" ? nullptr : std::move(body), "",
-          end()};
+  if (request_.method == "HEAD") body = nullptr;
+  return {.head = Head(type, std::move(head)), .body = std::move(body), .then = end()};
 }
 
-std::string HttpExchange::Head(std::string_view type, HttpHead head) {
+HttpHead HttpExchange::Head(std::string_view type, HttpHead head) {
   auto& headers = head.headers;
   if (!type.empty()) headers.emplace_back("Content-Type", type);
   // Caches count an answer's age from this, however many of them it passes through.
@@ -245,7 +248,7 @@ std::string HttpExchange::Head(std::string_view type, HttpHead head) {
     return header.first == "Vary";
   });
   if (!vary.empty()) headers.emplace_back("Vary", vary);
-  return head.Serialize();
+  return head;
 }
 
 }  // namespace reel

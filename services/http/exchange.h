@@ -9,6 +9,7 @@
 
 #include "services/http/api.h"
 #include "services/http/assets.h"
+#include "services/routes/server_call.h"
 
 namespace reel {
 
@@ -22,22 +23,22 @@ class HttpExchange {
  public:
   enum class Then { kPoll, kWait, kNextRequest, kClose, kAbort };
 
-  // To be written in this order.
+  // What to send next. The front adds HTTP's own framing.
   struct Output {
-    std::string before;
+    std::optional<HttpHead> head;
+    std::string prefix;  // The start of the body, which goes before `body`.
     SharedMessage body;
-    std::string_view after;
+    bool chunked = false;
+    bool ends_body = false;
     Then then = Then::kPoll;
   };
 
-  // The site must outlive it. `wake` is as for Notifier::Watch.
+  // The site must outlive it. `wake` is as for ServerCall.
   HttpExchange(const HttpSite& site, HttpRequest request, std::function<void()> wake)
-      : site_(site), request_(std::move(request)), wake_(std::move(wake)) {}
+      : site_(site), request_(std::move(request)), call_(site.node, std::move(wake)) {}
 
   Output Poll();
-  bool is_nonblocking() const {
-    return response_.rest != nullptr && !response_.then && response_.rest->is_nonblocking();
-  }
+  bool is_nonblocking() const { return streaming_ && call_.is_nonblocking(); }
 
  private:
   absl::StatusOr<Output> Begin();
@@ -49,20 +50,17 @@ class HttpExchange {
   Output SendAsset(const Asset& asset);
   absl::StatusOr<Output> Continue();
   Output Whole(std::string_view type, HttpHead head, SharedMessage body);
-  std::string Head(std::string_view type, HttpHead head);
+  HttpHead Head(std::string_view type, HttpHead head);
   std::string CacheControl() const;
   Then end() const { return request_.keep_alive ? Then::kNextRequest : Then::kClose; }
 
   const HttpSite& site_;
   HttpRequest request_;
-  const std::function<void()> wake_;
   RequestTarget target_;
   bool under_public_ = false;  // Its credentials, if it has any, count for nothing.
-  Node::Place place_;
-  std::optional<Principal> principal_;
-  std::optional<RequestContext> context_;
+  ServerCall call_;
   HttpResponse response_;
-  std::unique_ptr<Notifier::Watch> ticker_;
+  bool streaming_ = false;
   std::optional<int64_t> written_ms_;  // Absent until the head has gone.
 };
 

@@ -49,7 +49,7 @@ HttpResponse AskHolder(const HttpCall& call, const std::string& target) {
 absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(RequestContext& context,
                                                      std::string_view text) {
   REEL_ASSIGN_OR_RETURN(RequestTarget target, RequestTarget::Parse(text));
-  const HttpRoute* route = FindRoute(target);
+  const HttpRoute* route = FindHttpRoute(target);
   if (route == nullptr || !route->whole) return NotFound("there is nothing at this address");
   REEL_ASSIGN_OR_RETURN(HttpResponse response, route->response({context, target}));
   internal::HttpAnswer wire;

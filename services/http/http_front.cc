@@ -1,4 +1,6 @@
 // HTTP/1.1 on one thread, which moves bytes. Whatever may touch the disk is done on a pool.
+#include "services/http/http_front.h"
+
 #include <array>
 #include <list>
 #include <map>
@@ -19,7 +21,6 @@
 
 #include "core/base/status.h"
 #include "services/http/exchange.h"
-#include "services/net/front.h"
 #include "services/runtime/descriptors.h"
 #include "services/runtime/task_pool.h"
 

@@ -56,10 +56,6 @@ class Node {
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
   int64_t wall_ms() const { return options_.wall_ms(); }
-  // `authorization` is as for Authenticator::Admit.
-  absl::StatusOr<Principal> Admit(std::string_view authorization) {
-    return authenticator_.Admit(authorization, now_ms(), wall_ms());
-  }
   // Whether all who reach it are admins, on the strength of being on this machine.
   bool trusts_loopback() const { return !authenticator_.has_keys() && !options_.no_auth; }
   Metrics& metrics() { return metrics_; }

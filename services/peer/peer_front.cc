@@ -1,4 +1,5 @@
-// Serves the calls that other nodes forward. services/cluster/remote_call.h is the other half.
+#include "services/peer/peer_front.h"
+
 #include <algorithm>
 #include <map>
 
@@ -7,7 +8,7 @@
 #include "services/cluster/cluster.h"
 #include "services/cluster/wire.h"
 #include "services/http/api.h"
-#include "services/net/front.h"
+#include "services/routes/server_call.h"
 #include "services/runtime/task_pool.h"
 
 namespace reel {
@@ -22,8 +23,7 @@ class PeerFront;
 // One call. What it does with its reply, it does on the pool, a step at a time.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(PeerFront& front, std::string subject, internal::PeerCall call)
-      : front_(front), subject_(std::move(subject)), call_(std::move(call)) {}
+  Session(PeerFront& front, std::string subject, internal::PeerCall request);
 
   void Hear(const internal::PeerAsk& ask);
   void Close();
@@ -31,16 +31,12 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   void Wake();
   void Run();
+  absl::Status Start();
   absl::StatusOr<Reply::Part> Poll();
-  void Release();
 
   PeerFront& front_;
   const std::string subject_;
-  const internal::PeerCall call_;
-  Node::Place place_;
-  std::optional<RequestContext> context_;
-  std::unique_ptr<Reply> reply_;
-  std::unique_ptr<Notifier::Watch> ticker_;
+  const internal::PeerCall request_;
 
   std::mutex mutex_;
   std::chrono::steady_clock::time_point asked_;
@@ -51,6 +47,10 @@ class Session : public std::enable_shared_from_this<Session> {
   bool closed_ = false;
   bool running_ = false;
   bool woken_ = false;
+
+  ServerCall call_;  // After all that it wakes.
+  // Once the call has ended, this wakes the session, so that it is forgotten in time.
+  std::unique_ptr<Notifier::Watch> ticks_;
 };
 
 class PeerFront {
@@ -103,6 +103,12 @@ class PeerFront {
   NatsConnection::Subscription asks_;
 };
 
+Session::Session(PeerFront& front, std::string subject, internal::PeerCall request)
+    : front_(front),
+      subject_(std::move(subject)),
+      request_(std::move(request)),
+      call_(front.node, [this] { Wake(); }) {}
+
 void Session::Hear(const internal::PeerAsk& ask) {
   std::string answer;
   {
@@ -138,21 +144,24 @@ void Session::Run() {
   while (std::exchange(woken_, false)) {
     if (closed_ || std::chrono::steady_clock::now() > asked_ + kForgottenAfter) {
       lock.unlock();
-      Release();
-      ticker_.reset();
+      call_.Close();
+      ticks_.reset();
       return front_.Forget(subject_);  // It stays "running", so that it is never posted again.
     }
     if (!wanted_) continue;
     lock.unlock();
     const absl::StatusOr<Reply::Part> polled = Poll();
     const bool ended = !polled.ok() || polled->last;
-    const bool ready = ended || polled->message != nullptr;
+    const bool ready = ended || !polled->is_pending();
     internal::PeerTurn turn;
     turn.set_last(ended);
     if (!polled.ok()) *turn.mutable_failure() = ToWire(polled.status());
     if (polled.ok() && polled->message != nullptr) turn.set_message(*polled->message);
-    if (polled.ok() && ready) reply_->Annotate(turn);
-    if (ended) Release();
+    if (polled.ok() && ready) call_.reply()->Annotate(turn);
+    if (ended) {
+      call_.Close();
+      ticks_ = front_.node.ticker().Listen([this] { Wake(); });
+    }
     lock.lock();
     if (!ready) continue;
     turn.set_turn(turns_++);
@@ -166,32 +175,34 @@ void Session::Run() {
   running_ = false;
 }
 
-absl::StatusOr<Reply::Part> Session::Poll() {
-  Node& node = front_.node;
-  if (reply_ == nullptr) {
-    ticker_ = node.ticker().Listen([this] { Wake(); });
-    const Grant grant = FromWire(call_.grant());
-    REEL_ASSIGN_OR_RETURN(place_, node.Enter(grant.anonymous));
-    if (call_.shard() >= node.shards() || node.shard(call_.shard()).store() == nullptr)
-      return Unavailable("its configuration does not give it that shard");
-    const Shard& shard = node.shard(call_.shard());
-    if (shard.standing() < (call_.lenient() ? Shard::Standing::kUnsure : Shard::Standing::kCurrent))
-      return shard.health().ok() ? Unavailable("it may be out of date") : shard.health();
-    context_.emplace(
-        node, grant, [this] { Wake(); }, call_.shard());
-    REEL_ASSIGN_OR_RETURN(reply_, call_.route() == kHttpRoute
-                                      ? AnswerForPeer(*context_, call_.request())
-                                      : StartRoute(*context_, call_.route(), call_.request()));
+absl::Status Session::Start() {
+  // The node that admitted the caller is the one that checks the token.
+  REEL_RETURN_IF_ERROR(call_.Admit(Principal::Trusted(FromWire(request_.grant()))));
+
+  const Node& node = front_.node;
+  const uint32_t number = request_.shard();
+  if (number >= node.shards() || node.shard(number).store() == nullptr) {
+    return Unavailable("its configuration does not give it that shard");
   }
-  REEL_ASSIGN_OR_RETURN(Reply::Part turn, reply_->Poll());
-  if (turn.message == nullptr && !turn.last) REEL_RETURN_IF_ERROR(node.serving());
-  return turn;
+  const Shard& shard = node.shard(number);
+  const Shard::Standing needed =
+      request_.lenient() ? Shard::Standing::kUnsure : Shard::Standing::kCurrent;
+  if (shard.standing() < needed) {
+    REEL_RETURN_IF_ERROR(shard.health());
+    return Unavailable("it may be out of date");
+  }
+
+  if (request_.route() != kHttpRoute)
+    return call_.Start(request_.route(), request_.request(), number);
+  RequestContext& context = call_.OpenContext(call_.grant(), number);
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Reply> reply, AnswerForPeer(context, request_.request()));
+  call_.Start(std::move(reply));
+  return absl::OkStatus();
 }
 
-void Session::Release() {
-  reply_.reset();
-  context_.reset();
-  place_.reset();
+absl::StatusOr<Reply::Part> Session::Poll() {
+  if (call_.reply() == nullptr) REEL_RETURN_IF_ERROR(Start());
+  return call_.Poll();
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/routes/router.h"
+#include "services/node/reply.h"
 
 namespace reel {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "reel/v1/catalog.pb.h"
-#include "services/routes/router.h"
+#include "services/node/reply.h"
 
 namespace reel {
 

@@ -14,8 +14,10 @@
 #include "core/base/text.h"
 #include "core/remote/grpc/grpc_log.h"
 #include "services/config/config.h"
-#include "services/net/front.h"
+#include "services/grpc/grpc_front.h"
+#include "services/http/http_front.h"
 #include "services/node/node.h"
+#include "services/peer/peer_front.h"
 
 namespace reel {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "reel/v1/admin.pb.h"
-#include "services/routes/router.h"
+#include "services/node/reply.h"
 
 namespace reel {
 

@@ -19,13 +19,14 @@ namespace {
 
 // One response, from a function that gives nothing for as long as it must wait.
 template <class Request, auto kFunction>
-class Answer final : public Reply {
+class UnaryReply final : public Reply {
  public:
-  Answer(RequestContext& context, Request request) : Reply(context), request_(std::move(request)) {}
+  UnaryReply(RequestContext& context, Request request)
+      : Reply(context), request_(std::move(request)) {}
 
   static absl::StatusOr<std::unique_ptr<Reply>> Start(RequestContext& context,
                                                       const Request& request) {
-    return std::make_unique<Answer>(context, request);
+    return std::make_unique<UnaryReply>(context, request);
   }
 
  private:
@@ -68,7 +69,7 @@ constexpr Route Streaming() {
 
 template <const std::string_view& kName, class Request, auto kFunction>
 constexpr Route Unary() {
-  return Streaming<kName, Request, &Answer<Request, kFunction>::Start>();
+  return Streaming<kName, Request, &UnaryReply<Request, kFunction>::Start>();
 }
 
 bool IsQuickKillCam(const Node& node, std::string_view bytes) {
@@ -86,20 +87,15 @@ absl::StatusOr<internal::ShardPage> ListForPeer(RequestContext& context,
 constexpr std::array kPeerRoutes = {
     Anywhere<kResumeRoute, internal::ResumeRequest, &View>(),
     Anywhere<kListShardRoute, v1::ListMatchesRequest,
-             &Answer<v1::ListMatchesRequest, ListForPeer>::Start>(),
+             &UnaryReply<v1::ListMatchesRequest, ListForPeer>::Start>(),
 };
 
-}  // namespace
-
-absl::StatusOr<Reply::Part> Reply::Poll() {
-  REEL_ASSIGN_OR_RETURN(Part turn, Next());
-  if (turn.message != nullptr || turn.last) return turn;
-  REEL_RETURN_IF_ERROR(context_.CheckWorthWaiting());
-  if (context_.watching()) return turn;
-  // Most calls never wait, so the watch begins late, and what came in between must be looked for.
-  context_.Watch();
-  return Next();
+const Route* FindIn(std::span<const Route> routes, std::string_view name) {
+  const auto found = std::ranges::find(routes, name, &Route::name);
+  return found == routes.end() ? nullptr : &*found;
 }
+
+}  // namespace
 
 std::span<const Route> Routes() {
   static constexpr std::array kRoutes = {
@@ -124,14 +120,17 @@ std::span<const Route> Routes() {
   return kRoutes;
 }
 
+const Route* FindRoute(std::string_view name) { return FindIn(Routes(), name); }
+
 absl::StatusOr<std::unique_ptr<Reply>> StartRoute(RequestContext& context, std::string_view name,
                                                   std::string_view request) {
-  for (const std::span<const Route> some :
-       {Routes(),
-        std::span<const Route>(kPeerRoutes).first(context.forwarded() ? kPeerRoutes.size() : 0)}) {
-    const auto route = std::ranges::find(some, name, &Route::name);
-    if (route != some.end()) return route->start(context, request);
-  }
+  const Route* route = FindRoute(name);
+  if (route == nullptr && context.forwarded()) route = FindIn(kPeerRoutes, name);
+  if (route == nullptr) return NoSuchRoute(name);
+  return route->start(context, request);
+}
+
+absl::Status NoSuchRoute(std::string_view name) {
   return Unimplemented("this reeld has no method {}", Quoted(name));
 }
 

@@ -8,7 +8,8 @@
 
 #include "reel/client.h"
 #include "services/access/token.h"
-#include "services/net/front.h"
+#include "services/grpc/grpc_front.h"
+#include "services/http/http_front.h"
 #include "services/node/node.h"
 #include "tests/support/checks.h"
 

@@ -1,14 +1,15 @@
 #include <csignal>
 #include <cstdio>
 
+#include "cli/files/files.h"
+#include "cli/scratch.h"
+
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "services/net/front.h"
-#include "services/http/message.h"
 #include "services/embedded/local_records.h"
-#include "cli/scratch.h"
+#include "services/http/http_front.h"
+#include "services/http/message.h"
 #include "tools/reel/context.h"
-#include "cli/files/files.h"
 #include "tools/reel/show.h"
 
 namespace reel {

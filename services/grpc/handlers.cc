@@ -1,0 +1,131 @@
+#include "services/grpc/handlers.h"
+
+#include "core/base/status.h"
+#include "core/remote/routes.h"
+
+namespace reel {
+namespace {
+
+// The Record stream.
+class RecordHandler final : public GrpcCall::Handler {
+ public:
+  void Proceed(GrpcCall& call) override {
+    if (session_ == nullptr) session_ = call.node().NewRecordSession(call.server_call().grant());
+    if (const absl::Status serving = call.node().serving(); !serving.ok()) session_->Close(serving);
+
+    while (session_->has_room()) {
+      const std::optional<std::string> request = call.Read();
+      if (!request) break;
+      // This keeps the call, and so the session, alive until the request is settled.
+      session_->Take(*request, [alive = call.shared_from_this()] { alive->Wake(); });
+    }
+    if (call.has_read_all()) session_->Close(absl::OkStatus());
+
+    if (call.is_writing()) return;
+    if (const std::optional<v1::RecordResponse> response = session_->NextResponse()) {
+      call.Write(std::make_shared<std::string>(response->SerializeAsString()));
+    } else if (std::optional<absl::Status> outcome = session_->outcome()) {
+      call.Finish(*std::move(outcome));
+    }
+  }
+
+ private:
+  std::unique_ptr<RecordSession> session_;
+};
+
+// Any other of Reel's methods. It holds one response at a time, so a client that stops reading
+// costs no more than that.
+class RouteHandler final : public GrpcCall::Handler {
+ public:
+  explicit RouteHandler(const Route& route) : route_(route) {}
+
+  void Proceed(GrpcCall& call) override {
+    if (call.is_writing()) return;
+    if (!polled_) {
+      const bool is_ready = started_ ? Poll(call) : Start(call);
+      if (!is_ready) return;
+    }
+
+    absl::StatusOr<Reply::Part> part = *std::move(polled_);
+    polled_.reset();
+    if (part.ok() && part->message != nullptr) {
+      call.Write(std::move(part->message), part->last);
+    } else if (!part.ok() || part->last) {
+      call.Finish(part.status());
+    }
+  }
+
+ private:
+  // Start and Poll each give whether they have set `polled_`. If not, the call runs again later.
+  bool Start(GrpcCall& call) {
+    std::optional<std::string> request = call.Read();
+    if (!request) {
+      if (call.has_read_all()) call.Finish(InvalidArgument("the call has no request"));
+      return false;
+    }
+    started_ = true;
+
+    const bool is_nonblocking =
+        route_.is_nonblocking != nullptr && route_.is_nonblocking(call.node(), *request);
+    return Run(call, is_nonblocking, [this, &call, bytes = *std::move(request)] {
+      const absl::Status started = call.server_call().Start(route_.name, bytes);
+      polled_ = started.ok() ? call.server_call().Poll() : started;
+    });
+  }
+
+  bool Poll(GrpcCall& call) {
+    ServerCall& server_call = call.server_call();
+    return Run(call, server_call.is_nonblocking(),
+               [this, &server_call] { polled_ = server_call.Poll(); });
+  }
+
+  // Does the work here if that cannot block the loop, and otherwise on the pool.
+  static bool Run(GrpcCall& call, bool is_nonblocking, auto work) {
+    if (is_nonblocking) {
+      work();
+    } else {
+      call.RunOnPool(std::move(work));
+    }
+    return is_nonblocking;
+  }
+
+  const Route& route_;
+  bool started_ = false;
+  std::optional<absl::StatusOr<Reply::Part>> polled_;
+};
+
+// gRPC's own health service would bring the callback API's threads, to contend for the sockets.
+class HealthHandler final : public GrpcCall::Handler {
+ public:
+  bool needs_token() const override { return false; }
+
+  void Proceed(GrpcCall& call) override {
+    // Each is a whole HealthCheckResponse.
+    constexpr std::string_view kServing = "\x08\x01";
+    constexpr std::string_view kNotServing = "\x08\x02";
+    const std::string_view response = call.node().readiness().ok() ? kServing : kNotServing;
+    call.Write(std::make_shared<std::string>(response), /*last=*/true);
+  }
+};
+
+class UnknownMethodHandler final : public GrpcCall::Handler {
+ public:
+  explicit UnknownMethodHandler(std::string_view method) : refusal_(NoSuchRoute(method)) {}
+
+  bool needs_token() const override { return false; }
+  void Proceed(GrpcCall& call) override { call.Finish(refusal_); }
+
+ private:
+  const absl::Status refusal_;
+};
+
+}  // namespace
+
+std::unique_ptr<GrpcCall::Handler> NewGrpcHandler(std::string_view method) {
+  if (method == routes::kRecord) return std::make_unique<RecordHandler>();
+  if (const Route* route = FindRoute(method)) return std::make_unique<RouteHandler>(*route);
+  if (method == "/grpc.health.v1.Health/Check") return std::make_unique<HealthHandler>();
+  return std::make_unique<UnknownMethodHandler>(method);
+}
+
+}  // namespace reel

@@ -1,0 +1,54 @@
+#include "services/routes/server_call.h"
+
+#include "core/base/status.h"
+
+namespace reel {
+
+absl::Status ServerCall::Admit(Principal principal) {
+  REEL_RETURN_IF_ERROR(Reserve(principal.grant().anonymous));
+  principal_ = std::move(principal);
+  return absl::OkStatus();
+}
+
+absl::Status ServerCall::Reserve(bool anonymous) {
+  REEL_ASSIGN_OR_RETURN(place_, node_.Enter(anonymous));
+  ticks_ = node_.ticker().Listen(wake_);
+  return absl::OkStatus();
+}
+
+absl::Status ServerCall::Authenticate(std::string_view authorization) {
+  REEL_ASSIGN_OR_RETURN(
+      principal_, node_.authenticator().Admit(authorization, node_.now_ms(), node_.wall_ms()));
+  return absl::OkStatus();
+}
+
+absl::Status ServerCall::CheckToken() const {
+  return principal_ ? principal_->Check(node_.wall_ms()) : absl::OkStatus();
+}
+
+absl::Status ServerCall::Start(std::string_view route, std::string_view request,
+                               std::optional<uint32_t> forwarded) {
+  REEL_ASSIGN_OR_RETURN(reply_, StartRoute(OpenContext(grant(), forwarded), route, request));
+  return absl::OkStatus();
+}
+
+RequestContext& ServerCall::OpenContext(Grant grant, std::optional<uint32_t> forwarded) {
+  return context_.emplace(node_, std::move(grant), wake_, forwarded);
+}
+
+absl::StatusOr<Reply::Part> ServerCall::Poll() {
+  REEL_RETURN_IF_ERROR(CheckToken());
+  REEL_ASSIGN_OR_RETURN(Reply::Part part, reply_->Poll());
+  if (part.is_pending()) REEL_RETURN_IF_ERROR(node_.serving());
+  return part;
+}
+
+void ServerCall::Close() {
+  reply_.reset();
+  context_.reset();
+  ticks_.reset();
+  principal_.reset();
+  place_.reset();
+}
+
+}  // namespace reel

@@ -1,0 +1,64 @@
+// One call, from its admission to its last response. The gRPC, HTTP, embedded and peer fronts all
+// run their calls through this class, so they count them, check them and end them by the same
+// rules.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "services/routes/router.h"
+
+namespace reel {
+
+// A front calls Admit, then Start, and then Poll until that gives the last part or an error.
+// For one thread at a time. The node must outlive it.
+class ServerCall {
+ public:
+  // `wake` is called when a poll may have more to give, and once a second in any case. It may be
+  // called from any thread, must be quick, and must not call back in here.
+  ServerCall(Node& node, std::function<void()> wake) : node_(node), wake_(std::move(wake)) {}
+
+  // For a caller whom the front has identified. Fails if the node has no room for the call.
+  absl::Status Admit(Principal principal);
+
+  // For a caller with a token, admission takes these two steps, since only the first is sure to be
+  // quick. `authorization` is as for Authenticator::Admit.
+  absl::Status Reserve(bool anonymous = false);
+  absl::Status Authenticate(std::string_view authorization);
+
+  // Requires: it has been admitted.
+  const Grant& grant() const { return principal_->grant(); }
+  // Fails once the token has expired, or its key has been withdrawn.
+  absl::Status CheckToken() const;
+
+  // `forwarded` is the shard for which another node has forwarded the call.
+  absl::Status Start(std::string_view route, std::string_view request,
+                     std::optional<uint32_t> forwarded = std::nullopt);
+
+  // A front that makes its own reply takes these two steps instead. The grant is the caller's own,
+  // or a narrower one.
+  RequestContext& OpenContext(Grant grant, std::optional<uint32_t> forwarded = std::nullopt);
+  void Start(std::unique_ptr<Reply> reply) { reply_ = std::move(reply); }
+
+  // Never waits for a match. A call that would have to is ended if the node is stopping.
+  absl::StatusOr<Reply::Part> Poll();
+
+  Reply* reply() const { return reply_.get(); }  // Null until it has started.
+  bool is_nonblocking() const { return reply_ != nullptr && reply_->is_nonblocking(); }
+
+  // Gives back all that it holds, after which `wake` is never called. Destroying it does the same.
+  void Close();
+
+ private:
+  Node& node_;
+  const std::function<void()> wake_;
+  Node::Place place_;
+  std::optional<Principal> principal_;
+  std::unique_ptr<Notifier::Watch> ticks_;
+  std::optional<RequestContext> context_;
+  std::unique_ptr<Reply> reply_;
+};
+
+}  // namespace reel
