@@ -10,6 +10,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/checks.h"
+#include "jwt/jwt.hpp"
 #include "reel/limits.h"
 
 namespace reel {
@@ -21,6 +22,9 @@ constexpr double kLatestSecond = 1e11;  // Any later, and it is milliseconds by 
 // A backend whose clock is a little ahead makes tokens that start in this service's future.
 constexpr double kClockSkewSeconds = 60;
 
+// cpp-jwt writes tokens, and is not trusted to read them. Its base64 decoder indexes a table with
+// any byte that it is given, it refuses the "typ" of an OAuth access token, and its checks of
+// claims take neither a list of audiences nor another clock.
 absl::StatusOr<Json> ObjectIn(std::string_view part) {
   Json json = Json::parse(FromBase64Url(part).value_or(""), nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) return InvalidArgument("it does not hold JSON objects");
@@ -119,16 +123,18 @@ absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
                                  const RequiredClaims& required) {
   REEL_RETURN_IF_ERROR(Validate(grant));
   constexpr size_t kIdBytes = 9;
-  const Json header = {{"alg", key.algorithm()}, {"typ", "JWT"}};
-  Json claims = {{"scope", Spell(grant.scope)},
-                 {"exp", grant.expires_ms / 1000 + (grant.expires_ms % 1000 > 0 ? 1 : 0)},
-                 {"jti", RandomText(kIdBytes)}};
-  if (!required.issuer.empty()) claims["iss"] = required.issuer;
-  if (!required.audience.empty()) claims["aud"] = required.audience;
-  if (!grant.match.empty()) claims["match"] = grant.match;
-  if (!grant.player.empty()) claims["player"] = grant.player;
-  if (grant.delay_seconds > 0) claims["delay"] = grant.delay_seconds;
-  const std::string text = ToBase64Url(header.dump()) + "." + ToBase64Url(claims.dump());
+  const jwt::jwt_header header(jwt::string_view(key.algorithm().data(), key.algorithm().size()));
+  const int64_t expires_second = grant.expires_ms / 1000 + (grant.expires_ms % 1000 > 0 ? 1 : 0);
+  jwt::jwt_payload claims;
+  claims.add_claim("scope", std::string(Spell(grant.scope)));
+  claims.add_claim("exp", expires_second);
+  claims.add_claim("jti", RandomText(kIdBytes));
+  if (!required.issuer.empty()) claims.add_claim("iss", required.issuer);
+  if (!required.audience.empty()) claims.add_claim("aud", required.audience);
+  if (!grant.match.empty()) claims.add_claim("match", grant.match);
+  if (!grant.player.empty()) claims.add_claim("player", grant.player);
+  if (grant.delay_seconds > 0) claims.add_claim("delay", grant.delay_seconds);
+  const std::string text = header.base64_encode() + "." + claims.base64_encode();
   REEL_ASSIGN_OR_RETURN(const std::string signature, key.Sign(text));
   return text + "." + signature;
 }

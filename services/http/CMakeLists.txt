@@ -3,4 +3,4 @@ include(${PROJECT_SOURCE_DIR}/cmake/viewer.cmake)
 reel_library(http
   PUBLIC Reel::net Reel::routes
   PRIVATE
-    Reel::json Reel::viewer absl::time Boost::headers OpenSSL::SSL PkgConfig::libxxhash ZLIB::ZLIB)
+    Reel::json Reel::viewer absl::time Boost::headers OpenSSL::SSL PkgConfig::glib-2.0 PkgConfig::libxxhash ZLIB::ZLIB)

@@ -4,9 +4,11 @@
 #include <array>
 #include <list>
 #include <map>
+#include <span>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio uses it without including it.
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -15,7 +17,10 @@
 #include "boost/asio/ssl.hpp"
 #include "boost/asio/steady_timer.hpp"
 #include "boost/asio/write.hpp"
+#include "boost/beast/core/buffers_to_string.hpp"
+#include "boost/beast/http/chunk_encode.hpp"
 #include "boost/beast/http/empty_body.hpp"
+#include "boost/beast/http/fields.hpp"
 #include "boost/beast/http/parser.hpp"
 #include "boost/beast/http/rfc7230.hpp"
 
@@ -50,18 +55,6 @@ bool TakesGzip(std::string_view accepted) {
   return qualities[qualities.contains("gzip") ? "gzip" : "*"] > 0;
 }
 
-// A proxy may send a whole URL, whose host then stands in place of the header's.
-void SplitAbsoluteForm(HttpRequest& request) {
-  if (!absl::StartsWithIgnoreCase(request.target, "http://") &&
-      !absl::StartsWithIgnoreCase(request.target, "https://"))
-    return;
-  const size_t host = request.target.find("//") + 2;
-  const size_t rest = request.target.find_first_of("/?", host);
-  request.headers["host"] = request.target.substr(host, rest - host);
-  request.target.erase(0, rest);
-  if (!request.target.starts_with('/')) request.target.insert(0, "/");
-}
-
 HttpRequest RequestOf(const http::request<http::empty_body>& parsed) {
   HttpRequest request{.method = std::string(parsed.method_string()),
                       .target = std::string(parsed.target()),
@@ -72,9 +65,55 @@ HttpRequest RequestOf(const http::request<http::empty_body>& parsed) {
     value += (value.empty() ? "" : ", ") + std::string(field.value());
   }
   request.takes_gzip = TakesGzip(request.Header("accept-encoding"));
-  SplitAbsoluteForm(request);
+  SplitAbsoluteTarget(request);
   return request;
 }
+
+// One output of an exchange, as the buffers that go on the wire.
+class Serialiser {
+ public:
+  explicit Serialiser(HttpExchange::Output output) : output_(std::move(output)) {
+    if (output_.head) AddHead(*output_.head);
+
+    Body body = {asio::buffer(output_.prefix)};
+    if (output_.body != nullptr) body[1] = asio::buffer(*output_.body);
+    if (!output_.chunked) {
+      Add(body);
+      return;
+    }
+    if (asio::buffer_size(body) > 0) Add(chunk_.emplace(body));
+    if (output_.ends_body) Add(last_chunk_.emplace());
+  }
+
+  Serialiser(const Serialiser&) = delete;
+  Serialiser& operator=(const Serialiser&) = delete;
+
+  // They are good for as long as this lives.
+  std::span<const asio::const_buffer> buffers() const { return {buffers_.data(), buffers_.size()}; }
+  Then then() const { return output_.then; }
+
+ private:
+  using Body = std::array<asio::const_buffer, 2>;
+
+  void AddHead(const HttpHead& head) {
+    http::response_header<> header;
+    header.result(head.status);
+    for (const auto& [name, value] : head.headers) header.insert(name, value);
+    const http::fields::writer writer(header, header.version(), header.result_int());
+    head_ = boost::beast::buffers_to_string(writer.get());
+    buffers_.emplace_back(head_.data(), head_.size());
+  }
+
+  void Add(const auto& sequence) {
+    for (const asio::const_buffer buffer : sequence) buffers_.push_back(buffer);
+  }
+
+  const HttpExchange::Output output_;
+  std::string head_;
+  std::optional<http::chunk_body<Body>> chunk_;
+  std::optional<http::chunk_last<>> last_chunk_;
+  absl::InlinedVector<asio::const_buffer, 12> buffers_;
+};
 
 class Connection;
 // Those that are waiting for a request. The one that has waited longest is first.
@@ -197,13 +236,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
       if (gone_ || !socket_.is_open()) return Close();
       return missed_ ? Poll() : Allow(std::chrono::years(1));
     }
-    output_ = std::move(output);
-    const std::array<asio::const_buffer, 3> buffers = {
-        asio::buffer(output_.before),
-        output_.body != nullptr ? asio::buffer(*output_.body) : asio::const_buffer(),
-        asio::buffer(output_.after)};
+    const std::span<const asio::const_buffer> buffers =
+        sending_.emplace(std::move(output)).buffers();
     const Done done = [this, alive = shared_from_this()](error_code error, size_t /*size*/) {
-      const Then then = std::exchange(output_, {}).then;
+      const Then then = sending_->then();
+      sending_.reset();
       busy_ = false;
       if (then == Then::kAbort) return Abort();
       if (!error && malformed_) return Linger();
@@ -260,7 +297,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool busy_ = false;    // Polling or writing.
   bool missed_ = false;  // A wake, while it was busy.
   std::atomic<bool> woken_ = false;
-  HttpExchange::Output output_;
+  std::optional<Serialiser> sending_;
   std::unique_ptr<HttpExchange> exchange_;  // After all that it wakes.
 };
 

@@ -1,14 +1,19 @@
 #include "services/http/message.h"
 
+#include <glib.h>
+
 #include <algorithm>
+#include <memory>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "fmt/format.h"
 #include "zlib.h"
 
+#include "core/base/address.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/checks.h"
@@ -16,37 +21,26 @@
 namespace reel {
 namespace {
 
-absl::StatusOr<std::string> Decoded(absl::string_view text, bool plus_is_space) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '%') {
-      decoded += plus_is_space && text[i] == '+' ? ' ' : text[i];
-      continue;
-    }
-    const absl::string_view digits = text.substr(i + 1, 2);
-    if (std::ranges::count_if(digits, absl::ascii_isxdigit) != 2)
-      return InvalidArgument("the address has a % that two hexadecimal digits do not follow");
-    decoded += absl::HexStringToBytes(digits);
-    i += 2;
-  }
-  return decoded;
+// Takes a string that GLib has allocated, or null.
+std::string TakeString(char* text) {
+  const std::unique_ptr<char, decltype(&g_free)> owner(text, g_free);
+  return text != nullptr ? text : "";
 }
 
-std::string_view ReasonOf(int status) {
-  static const std::map<int, std::string_view> reasons = {{200, "OK"},
-                                                          {204, "No Content"},
-                                                          {304, "Not Modified"},
-                                                          {307, "Temporary Redirect"},
-                                                          {400, "Bad Request"},
-                                                          {401, "Unauthorized"},
-                                                          {403, "Forbidden"},
-                                                          {404, "Not Found"},
-                                                          {405, "Method Not Allowed"},
-                                                          {416, "Range Not Satisfiable"},
-                                                          {429, "Too Many Requests"},
-                                                          {500, "Internal Server Error"},
-                                                          {503, "Service Unavailable"}};
-  return reasons.at(status);
+absl::StatusOr<std::string> PercentDecoded(absl::string_view text) {
+  if (text.empty()) return "";
+  const std::unique_ptr<GBytes, decltype(&g_bytes_unref)> decoded(
+      g_uri_unescape_bytes(text.data(), std::ssize(text), nullptr, nullptr), g_bytes_unref);
+  if (decoded == nullptr) {
+    return InvalidArgument("the address has a % that two hexadecimal digits do not follow");
+  }
+  size_t size = 0;
+  const void* bytes = g_bytes_get_data(decoded.get(), &size);
+  return std::string(static_cast<const char*>(bytes), size);
+}
+
+absl::StatusOr<std::string> FormDecoded(absl::string_view text) {
+  return PercentDecoded(absl::StrReplaceAll(text, {{"+", " "}}));
 }
 
 }  // namespace
@@ -56,11 +50,22 @@ std::string_view HttpRequest::Header(std::string_view name) const {
   return found == headers.end() ? std::string_view() : found->second;
 }
 
-std::string HttpHead::Serialize() const {
-  std::string text = fmt::format("HTTP/1.1 {} {}\r\n", status, ReasonOf(status));
-  for (const auto& [name, value] : headers)
-    fmt::format_to(std::back_inserter(text), "{}: {}\r\n", name, value);
-  return text + "\r\n";
+void SplitAbsoluteTarget(HttpRequest& request) {
+  if (request.target.starts_with('/')) return;
+  char* host = nullptr;
+  char* path = nullptr;
+  char* query = nullptr;
+  const auto flags = static_cast<GUriFlags>(G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED);
+  g_uri_split(request.target.c_str(), flags, /*scheme=*/nullptr, /*userinfo=*/nullptr, &host,
+              /*port=*/nullptr, &path, &query, /*fragment=*/nullptr, /*error=*/nullptr);
+  const std::string host_text = TakeString(host);
+  const std::string path_text = TakeString(path);
+  const std::string query_text = TakeString(query);
+  if (host_text.empty()) return;
+
+  request.headers["host"] = Address{.host = host_text}.ToString();
+  request.target = path_text.empty() ? "/" : path_text;
+  if (!query_text.empty()) request.target += "?" + query_text;
 }
 
 absl::StatusOr<RequestTarget> RequestTarget::Parse(std::string_view text) {
@@ -72,13 +77,13 @@ absl::StatusOr<RequestTarget> RequestTarget::Parse(std::string_view text) {
   for (const absl::string_view segment : absl::StrSplit(parts.first, '/')) {
     // A browser would resolve "." or "..", however they are encoded, so they can be given as "=..".
     REEL_ASSIGN_OR_RETURN(target.path_.emplace_back(),
-                          Decoded(absl::StripPrefix(segment, "="), false));
+                          PercentDecoded(absl::StripPrefix(segment, "=")));
   }
   for (const absl::string_view parameter : absl::StrSplit(parts.second, '&', absl::SkipEmpty())) {
     const Pair halves = absl::StrSplit(parameter, absl::MaxSplits('=', 1));
-    REEL_ASSIGN_OR_RETURN(const std::string name, Decoded(halves.first, true));
+    REEL_ASSIGN_OR_RETURN(const std::string name, FormDecoded(halves.first));
     if (target.query_.contains(name)) return InvalidArgument("{} is given twice", Quoted(name));
-    REEL_ASSIGN_OR_RETURN(target.query_[name], Decoded(halves.second, true));
+    REEL_ASSIGN_OR_RETURN(target.query_[name], FormDecoded(halves.second));
   }
   return target;
 }
@@ -143,13 +148,8 @@ std::string RequestTarget::QueryWith(const std::string& name, const std::string&
 }
 
 std::string PercentEncoded(std::string_view text) {
-  std::string encoded;
-  for (const char byte : text) {
-    const bool plain =
-        absl::ascii_isalnum(byte) || std::string_view("-._~").find(byte) != std::string_view::npos;
-    encoded += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<uint8_t>(byte));
-  }
-  return encoded;
+  const auto* bytes = reinterpret_cast<const guint8*>(text.data());
+  return text.empty() ? "" : TakeString(g_uri_escape_bytes(bytes, text.size(), nullptr));
 }
 
 std::string Gzipped(std::string_view bytes) {

@@ -28,14 +28,13 @@ struct HttpHead {
   int status = 200;
   // No value may hold anyone's text, unless it is percent-encoded.
   std::vector<std::pair<std::string, std::string>> headers;
-
-  std::string Serialize() const;
 };
 
 // A request's path and query, decoded. It keeps the first fault in a parameter, so that a route can
 // read them all and then check once.
 class RequestTarget {
  public:
+  // `text` starts with a slash.
   static absl::StatusOr<RequestTarget> Parse(std::string_view text);
 
   const std::vector<std::string>& path() const { return path_; }
@@ -58,6 +57,10 @@ class RequestTarget {
   std::vector<std::string_view> known_;
   absl::Status status_;
 };
+
+// A proxy may send a whole URL as the target. This leaves its path and query there, and makes its
+// host the Host header.
+void SplitAbsoluteTarget(HttpRequest& request);
 
 std::string PercentEncoded(std::string_view text);
 std::string Gzipped(std::string_view bytes);
