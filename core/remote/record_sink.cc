@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/model/run.h"
 #include "core/model/wire.h"
 #include "core/remote/spooler.h"

@@ -123,7 +123,7 @@ absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
                                  const RequiredClaims& required) {
   REEL_RETURN_IF_ERROR(Validate(grant));
   constexpr size_t kIdBytes = 9;
-  const jwt::jwt_header header(jwt::string_view(key.algorithm().data(), key.algorithm().size()));
+  const jwt::jwt_header header(jwt::str_to_alg({key.algorithm().data(), key.algorithm().size()}));
   const int64_t expires_second = grant.expires_ms / 1000 + (grant.expires_ms % 1000 > 0 ? 1 : 0);
   jwt::jwt_payload claims;
   claims.add_claim("scope", std::string(Spell(grant.scope)));

@@ -277,7 +277,7 @@ absl::StatusOr<std::string> NatsConnection::Get(const Stream& stream, uint64_t s
 absl::Status NatsConnection::Configure(const Stream& stream, bool exists) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Connection> nats, Connected());
   const char* subject = stream.subject.c_str();
-  jsRePublish echo{.Source = subject, .CommitTarget = stream.echo.c_str()};
+  jsRePublish echo{.Source = subject, .Destination = stream.echo.c_str()};
   jsStreamConfig config;
   jsStreamConfig_Init(&config);
   config.Name = stream.name.c_str();

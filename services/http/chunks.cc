@@ -178,13 +178,13 @@ absl::StatusOr<HttpResponse> GetWindow(const HttpCall& call) {
   HttpResponse response{.type = std::string(kFramed)};
   for (Cursor cursor(match, ReadRequest{.from = span.ticks.from, .to = span.ticks.to});
        !cursor.finished();) {
-    v1::ReadResponse response;
-    REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, cursor.Poll(response));
+    v1::ReadResponse message;
+    REEL_ASSIGN_OR_RETURN(const Cursor::Progress progress, cursor.Poll(message));
     if (progress != Cursor::Progress::kResponse) break;
-    response.clear_clip();
-    span.sealed = span.sealed && response.damage().empty();
-    response.body += FrameOf(response.ByteSizeLong());
-    response.AppendToString(&response.body);
+    message.clear_clip();
+    span.sealed = span.sealed && message.damage().empty();
+    response.body += FrameOf(message.ByteSizeLong());
+    message.AppendToString(&response.body);
     if (response.body.size() > kMaxBlockBytes)
       return FailedPrecondition("the window is over {} MiB, so it must be read as a stream",
                                 kMaxBlockBytes >> 20);
