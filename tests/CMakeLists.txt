@@ -34,9 +34,16 @@ reel_test_library(reel_test_matches
   SOURCES fuzz/targets.cc support/random_match.cc
   USES Reel::cli_files)
 
+# Temporary files, child processes and sockets.
+reel_test_library(reel_test_system
+  SOURCES support/sockets.cc support/system.cc
+  USES Reel::codec GTest::gmock)
+
 reel_test_library(reel_test_support
-  SOURCES support/matches.cc support/s3.cc support/sockets.cc support/system.cc
-  USES reel_test_matches Reel::remote GTest::gmock)
+  SOURCES support/matches.cc
+  USES reel_test_matches reel_test_system Reel::remote)
+
+reel_test_library(reel_test_s3 SOURCES support/s3.cc USES reel_test_support Reel::archive)
 
 # The recorder, the codec, the store and the service's logic. These link no gRPC, so they can run
 # under ThreadSanitizer.
@@ -55,7 +62,7 @@ reel_tests(reel-logic-tests
     storage/archive/credentials_test.cc storage/db/bad_blocks_test.cc storage/match/store_test.cc
     storage/repair/damage_test.cc
     support/faulty_disk.cc
-  USES reel_test_support Reel::embedded Reel::engine Reel::playback RocksDB::rocksdb-shared)
+  USES reel_test_s3 Reel::embedded Reel::engine Reel::playback RocksDB::rocksdb-shared)
 
 # All that takes a socket, a window or one of the programs.
 reel_tests(reel-tests
@@ -85,7 +92,7 @@ reel_tests(reel-tests
     tools/export_test.cc tools/real_matches_test.cc tools/reel_test.cc tools/serve_test.cc
     tools/untidy_test.cc tools/video_test.cc
   USES
-    reel_test_support Reel::arena_view Reel::client Reel::embedded Reel::grpc Reel::http Reel::rpc
+    reel_test_s3 Reel::arena_view Reel::client Reel::embedded Reel::grpc Reel::http Reel::rpc
     nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 reel_uses_version(reel-tests)
 add_dependencies(reel-tests
@@ -93,7 +100,7 @@ add_dependencies(reel-tests
   reel-bench reel-global-store reel-leaving-game reeld)
 
 # Apart from the rest, since Protobuf allows one copy of Reel's messages in a process.
-reel_tests(reel-c-tests SOURCES bindings/c_test.cc USES reel_test_support Reel::c)
+reel_tests(reel-c-tests SOURCES bindings/c_test.cc USES reel_test_system Reel::c)
 add_dependencies(reel-c-tests reel reeld)
 
 # Apart from the rest, so that a second compiler can build it at little cost.
