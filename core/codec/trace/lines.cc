@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/codec/trace/line_gauge.h"
 #include "core/base/status.h"
+#include "core/codec/trace/line_size_checker.h"
 #define ZLIB_CONST
 #include "zlib.h"
 #include "zstd.h"

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/codec/window/plan.h"
+#include "core/codec/window/params.h"
 
 namespace reel::codec {
 

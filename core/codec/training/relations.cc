@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/codec/training/predictors.h"
-#include "core/codec/training/rehearsal.h"
+#include "core/codec/training/trial_encoder.h"
 #include "core/codec/training/values.h"
 
 namespace reel::codec {

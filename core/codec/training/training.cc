@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/codec/training/rehearsal.h"
 #include "core/codec/training/relations.h"
+#include "core/codec/training/trial_encoder.h"
 #include "core/codec/training/values.h"
 
 namespace reel::codec {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "core/codec/window/lattice.h"
+#include "core/codec/window/quantiser.h"
 
 namespace reel::codec {
 namespace {

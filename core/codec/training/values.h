@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/codec/window/plan.h"
+#include "core/codec/window/params.h"
 
 namespace reel::codec {
 

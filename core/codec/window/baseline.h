@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/codec/window/plan.h"
+#include "core/codec/window/params.h"
 #include "core/codec/window/priors.h"
 #include "core/codec/window/state.h"
 #include "reel/frame.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/codec/window/frame_walk.h"
+#include "core/codec/window/frame_coder.h"
 
 namespace reel::codec {
 

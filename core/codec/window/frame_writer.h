@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/codec/window/frame_walk.h"
+#include "core/codec/window/frame_coder.h"
 
 namespace reel::codec {
 

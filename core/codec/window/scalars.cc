@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/codec/window/price.h"
+#include "core/codec/window/cost_estimator.h"
 
 namespace reel::codec {
 

@@ -7,9 +7,9 @@
 #include <array>
 #include <optional>
 
-#include "core/codec/window/lattice.h"
-#include "core/codec/window/misses.h"
-#include "core/codec/window/plan.h"
+#include "core/codec/window/params.h"
+#include "core/codec/window/quantiser.h"
+#include "core/codec/window/residual.h"
 #include "core/codec/window/state.h"
 
 namespace reel::codec {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/codec/window/layout.h"
-#include "core/codec/window/misses.h"
+#include "core/codec/window/residual.h"
 #include "core/codec/window/texts.h"
 #include "reel/limits.h"
 #include "reel/match.h"

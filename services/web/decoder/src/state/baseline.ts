@@ -1,9 +1,9 @@
 import { hasAt } from "../bytes.js";
 import type { Header } from "../match.js";
-import { Coder } from "./coder.js";
+import { Coder } from "./range_decoder.js";
 import { FrameReader, type WindowState } from "./frames.js";
 import { Models, type Priors } from "./models.js";
-import { firstPlan, type Plan, readPlans } from "./plan.js";
+import { firstPlan, type Plan, readPlans } from "./params.js";
 import { readPriors } from "./priors.js";
 import { Schema } from "./schema.js";
 import { World } from "./world.js";

@@ -2,7 +2,7 @@ import { check } from "../error.js";
 import { MAX_EVENT_BYTES, MAX_EVENTS_PER_TICK } from "../limits.js";
 import type { Datum, MatchEvent } from "../match.js";
 import { doubleOf, shiftLeft } from "../word.js";
-import { type Chances, type Coder, type NumberModel, within } from "./coder.js";
+import { type Chances, type Coder, type NumberModel, within } from "./range_decoder.js";
 import { type DatumModel, FRAME } from "./layout.js";
 import { Text } from "./text.js";
 import type { World } from "./world.js";

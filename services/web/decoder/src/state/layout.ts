@@ -1,6 +1,6 @@
 // Where each named chance lies in its model. Priors address chances by these places.
 
-import type { NumberModel } from "./coder.js";
+import type { NumberModel } from "./range_decoder.js";
 
 /** Hands out places in order. Each method gives the place of what it adds. */
 export class Layout {

@@ -1,5 +1,5 @@
 import type { Word } from "../word.js";
-import { type Chances, evenChances } from "./coder.js";
+import { type Chances, evenChances } from "./range_decoder.js";
 import { COMPONENT, DIFFERS, FIELD, FRAME } from "./layout.js";
 import type { Schema } from "./schema.js";
 import type { Misses } from "./slot.js";

@@ -1,4 +1,4 @@
-import { chance, type Chances, type Coder, evenChances } from "./coder.js";
+import { chance, type Chances, type Coder, evenChances } from "./range_decoder.js";
 import { layOut } from "./layout.js";
 import { modelSizes, type Priors } from "./models.js";
 import type { Schema } from "./schema.js";

@@ -1,6 +1,6 @@
 import { hasAt, NO_BYTES, utf8 } from "../bytes.js";
 import { MAX_VALUE_BYTES } from "../limits.js";
-import type { Chances, Coder, NumberModel } from "./coder.js";
+import type { Chances, Coder, NumberModel } from "./range_decoder.js";
 import { FRAME } from "./layout.js";
 
 const LEXICON_SIZE = 255;

@@ -5,7 +5,7 @@ import type { Header } from "../match.js";
 import type { Chunk, Run } from "../run.js";
 import { Joiner, opensWindow, requireCodec, Sequence, windowOf } from "../sequence.js";
 import { Baselines } from "./baseline.js";
-import { Coder } from "./coder.js";
+import { Coder } from "./range_decoder.js";
 import { FrameReader, type WindowState } from "./frames.js";
 
 const STATE_CODEC = 1;

@@ -1,4 +1,4 @@
-#include "core/codec/training/rehearsal.h"
+#include "core/codec/training/trial_encoder.h"
 
 #include "core/codec/window/frame_writer.h"
 

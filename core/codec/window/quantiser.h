@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/codec/window/plan.h"
+#include "core/codec/window/params.h"
 #include "reel/value.h"
 
 namespace reel::codec {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/codec/window/record_walk.h"
+#include "core/codec/window/record_coder.h"
 
 namespace reel::codec {
 

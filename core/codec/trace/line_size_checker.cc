@@ -1,4 +1,4 @@
-#include "core/codec/trace/line_gauge.h"
+#include "core/codec/trace/line_size_checker.h"
 
 #include "core/base/status.h"
 #include "reel/limits.h"

@@ -3,8 +3,8 @@
 import { check } from "../error.js";
 import type { Field, FieldType } from "../match.js";
 import { add, doubleBits, doubleOf, shiftLeft, type Word } from "../word.js";
-import { type Coder, evenChances, type NumberModel, within } from "./coder.js";
-import { Doubles, Floats, Integers, type Lattice, Steps, WidenedFloats } from "./lattice.js";
+import { type Coder, evenChances, type NumberModel, within } from "./range_decoder.js";
+import { Doubles, Floats, Integers, type Lattice, Steps, WidenedFloats } from "./quantiser.js";
 import { layOut } from "./layout.js";
 import { isReal, isText, type Schema } from "./schema.js";
 

@@ -1,4 +1,4 @@
-#include "core/codec/window/script.h"
+#include "core/codec/window/frame_diff.h"
 
 #include <algorithm>
 

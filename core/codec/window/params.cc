@@ -1,4 +1,4 @@
-#include "core/codec/window/plan.h"
+#include "core/codec/window/params.h"
 
 #include <cmath>
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "core/codec/window/model.h"
-#include "core/codec/window/script.h"
-#include "core/codec/window/state.h"
 #include "core/base/text.h"
+#include "core/codec/window/frame_diff.h"
+#include "core/codec/window/model.h"
+#include "core/codec/window/state.h"
 #include "reel/frame.h"
 #include "reel/limits.h"
 
