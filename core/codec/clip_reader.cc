@@ -20,44 +20,53 @@ ClipReader::ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip)
 
 absl::Status ClipReader::Reopen(std::shared_ptr<ChunkStream> stream) {
   REEL_ASSIGN_OR_RETURN(const Clip clip, stream->Open());
-  if (clip.header.schema != header().schema)
+  if (clip.header.schema != header().schema) {
     return FailedPrecondition("another match has taken its id");
+  }
   stream_ = std::move(stream);
   clip_.ticks = clip.ticks;
   clip_.recorded = clip.recorded;
   clip_.starts_in_gap = clip.starts_in_gap;
   earlier_damage_ = damage().size();
   main_.Restart();
-  for (auto& [track, decoder] : others_) decoder.Restart();
+  for (auto& [track, decoder] : side_tracks_) decoder.Restart();
   last_tick_.reset();
   backlogs_.clear();
   return absl::OkStatus();
 }
 
 absl::StatusOr<bool> ClipReader::Next(Step& step) {
-  REEL_ASSIGN_OR_RETURN(const bool decoded, last_tick_ ? Decode(step) : RunUp(step));
+  REEL_ASSIGN_OR_RETURN(const bool decoded, last_tick_ ? Decode(step) : DecodeRunUp(step));
   if (!decoded) return false;
-  for (auto& [track, backlog] : backlogs_)
-    step.on(track).packets() = std::exchange(backlog, {}).packets;
+  for (auto& [track, backlog] : backlogs_) {
+    step.on(track).packets() = std::move(backlog.packets);
+    backlog = {};
+  }
   step.after_gap = step.after_gap && last_tick_ && step.tick > *last_tick_ + 1;
   last_tick_ = step.tick;
   return true;
 }
 
-absl::StatusOr<bool> ClipReader::RunUp(Step& step) {
+absl::StatusOr<bool> ClipReader::DecodeRunUp(Step& step) {
   std::vector<Frame> frames;
   do {
-    REEL_ASSIGN_OR_RETURN(const bool skipped, frames.empty() ? false : SkipsFirstTick());
+    bool skipped = false;
+    if (!frames.empty()) {
+      REEL_ASSIGN_OR_RETURN(skipped, SkipsFirstTick());
+    }
     if (skipped) {
       step.Clear();
       step.tick = clip_.ticks.from;
     } else {
       REEL_ASSIGN_OR_RETURN(const bool decoded, Decode(step));
-      if (!decoded || (frames.empty() && step.tick >= clip_.ticks.from)) return decoded;
+      if (!decoded) return false;
+      const bool has_no_run_up = frames.empty() && step.tick >= clip_.ticks.from;
+      if (has_no_run_up) return true;
     }
     frames.resize(std::max(frames.size(), step.tracks.size()), Frame(header().schema));
-    for (TrackId track = 0; track < frames.size(); ++track)
+    for (TrackId track = 0; track < frames.size(); ++track) {
       REEL_RETURN_IF_ERROR(frames[track].Apply(step.tick, step.on(track)));
+    }
   } while (step.tick < clip_.ticks.from);
   step.Clear();
   for (TrackId track = 0; track < frames.size(); ++track) {
@@ -76,7 +85,7 @@ absl::StatusOr<bool> ClipReader::SkipsFirstTick() {
 absl::StatusOr<std::optional<Tick>> ClipReader::NextTick() {
   while (true) {
     const absl::StatusOr<std::optional<Tick>> tick = main_.NextTick();
-    REEL_RETURN_IF_ERROR(Tolerate(kMainTrack, tick.status()));
+    REEL_RETURN_IF_ERROR(ReportIfDataLoss(kMainTrack, tick.status()));
     if (!tick.ok()) continue;
     if (*tick) return *tick;
     REEL_ASSIGN_OR_RETURN(const bool received, Receive());
@@ -92,11 +101,12 @@ absl::StatusOr<bool> ClipReader::Decode(Step& step) {
     step.tick = *tick;
     const absl::Status status = main_.Decode(step.on(kMainTrack));
     if (status.ok()) break;
-    REEL_RETURN_IF_ERROR(Tolerate(kMainTrack, status));
+    REEL_RETURN_IF_ERROR(ReportIfDataLoss(kMainTrack, status));
   }
   step.after_gap = main_.TakeLoss();
-  for (auto& [track, decoder] : others_)
+  for (auto& [track, decoder] : side_tracks_) {
     REEL_RETURN_IF_ERROR(DecodeSideTrack(track, decoder, step));
+  }
   return true;
 }
 
@@ -106,9 +116,11 @@ absl::Status ClipReader::DecodeSideTrack(TrackId track, TrackDecoder& decoder, S
     const absl::StatusOr<std::optional<Tick>> tick = decoder.NextTick();
     if (tick.ok() && (!*tick || **tick > step.tick)) break;
     const absl::Status status = tick.ok() ? decoder.Decode(delta) : tick.status();
-    if (status.ok()) REEL_RETURN_IF_ERROR(KeepPackets(track, delta.packets()));
-    if (status.ok() && **tick == step.tick) break;
-    REEL_RETURN_IF_ERROR(Tolerate(track, status));
+    if (status.ok()) {
+      REEL_RETURN_IF_ERROR(AddToBacklog(track, delta.packets()));
+      if (**tick == step.tick) break;
+    }
+    REEL_RETURN_IF_ERROR(ReportIfDataLoss(track, status));
     delta.Clear();  // It is damaged, or of ticks that the main track does not have.
   }
   // State tracks share their window edges, so one that does not open here has nothing in this
@@ -117,15 +129,16 @@ absl::Status ClipReader::DecodeSideTrack(TrackId track, TrackDecoder& decoder, S
   return absl::OkStatus();
 }
 
-absl::Status ClipReader::KeepPackets(TrackId track, std::vector<Packet>& packets) {
+absl::Status ClipReader::AddToBacklog(TrackId track, std::vector<Packet>& packets) {
   if (packets.empty()) return absl::OkStatus();
-  Spooler& backlog = backlogs_[track];
+  PacketBacklog& backlog = backlogs_[track];
   if (std::ranges::any_of(packets, &Packet::checkpoint)) backlog = {};
-  for (Packet& packet : std::exchange(packets, {})) {
+  for (Packet& packet : packets) {
     packet.track = track;
     backlog.bytes += kPacketOverhead + packet.data.size();
     backlog.packets.push_back(std::move(packet));
   }
+  packets.clear();
   if (backlog.bytes <= kMaxRunUpBytes) return absl::OkStatus();
   return ResourceExhausted("track {} has over {} MiB of packets between a checkpoint and the clip",
                            track, kMaxRunUpBytes >> 20);
@@ -152,12 +165,13 @@ absl::StatusOr<bool> ClipReader::Receive() {
     }
     const auto known = tracks().find(track);
     if (known != tracks().end() && known->second.kind == TrackKind::kOther) continue;
-    others_.try_emplace(track, header().schema).first->second.Push(std::move(chunk));
+    TrackDecoder& decoder = side_tracks_.try_emplace(track, header().schema).first->second;
+    decoder.Push(std::move(chunk));
   }
   return true;
 }
 
-absl::Status ClipReader::Tolerate(TrackId track, const absl::Status& status) {
+absl::Status ClipReader::ReportIfDataLoss(TrackId track, const absl::Status& status) {
   if (!absl::IsDataLoss(status)) return status;
   ReportDamage(track == kMainTrack ? Message(status)
                                    : fmt::format("track {}, {}", track, Message(status)));

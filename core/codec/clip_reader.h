@@ -20,7 +20,7 @@ class ClipReader final : public StepReader {
   // Blocks until the clip is known. Next() blocks as the stream does.
   static absl::StatusOr<std::unique_ptr<ClipReader>> Open(std::shared_ptr<ChunkStream> stream);
 
-  // Goes on to another clip of the same match, and need not decode a baseline that they share.
+  // Moves to another clip of the same match. A baseline that they share is not decoded again.
   absl::Status Reopen(std::shared_ptr<ChunkStream> stream);
   // Makes the steps begin where their first window does, and not at the clip's first tick.
   void IncludeRunUp() { clip_.ticks.from = 0; }
@@ -32,33 +32,37 @@ class ClipReader final : public StepReader {
   bool drained() const override { return main_.drained(); }
 
  private:
+  // A bytes track's packets, from its last checkpoint up to the step being decoded.
+  struct PacketBacklog {
+    std::vector<Packet> packets;
+    size_t bytes = 0;
+  };
+
   ClipReader(std::shared_ptr<ChunkStream> stream, Clip clip);
 
-  // Decodes up to the clip's first tick, and gives all that is needed of what came before it.
-  absl::StatusOr<bool> RunUp(Step& step);
+  // Decodes the run-up, which is the part of the first window before the clip. Gives the clip's
+  // first step, which holds the whole world.
+  absl::StatusOr<bool> DecodeRunUp(Step& step);
   // Whether the game recorded nothing from the last step decoded through the clip's first tick.
   absl::StatusOr<bool> SkipsFirstTick();
   absl::StatusOr<std::optional<Tick>> NextTick();  // Nothing at the end of the stream.
   // Decodes the next step, whether or not the clip has begun.
   absl::StatusOr<bool> Decode(Step& step);
   absl::Status DecodeSideTrack(TrackId track, TrackDecoder& decoder, Step& step);
-  absl::Status KeepPackets(TrackId track, std::vector<Packet>& packets);
+  absl::Status AddToBacklog(TrackId track, std::vector<Packet>& packets);
+  // Hands the stream's next chunks to their tracks' decoders. Gives false at the stream's end.
   absl::StatusOr<bool> Receive();
   bool IsState(TrackId track) const;
-  absl::Status Tolerate(TrackId track, const absl::Status& status);
+  // Reports DataLoss as damage and gives OK, so that decoding goes on. Passes on any other status.
+  absl::Status ReportIfDataLoss(TrackId track, const absl::Status& status);
 
   std::shared_ptr<ChunkStream> stream_;
   Clip clip_;
   TrackDecoder main_;
-  std::map<TrackId, TrackDecoder> others_;
-  std::optional<Tick> last_tick_;  // Of the last step given.
-  size_t earlier_damage_ = 0;      // How much of it the streams before this one met.
-  // By bytes track: the packets from the last checkpoint up to the step in hand.
-  struct Spooler {
-    std::vector<Packet> packets;
-    size_t bytes = 0;
-  };
-  std::map<TrackId, Spooler> backlogs_;
+  std::map<TrackId, TrackDecoder> side_tracks_;
+  std::optional<Tick> last_tick_;  // The tick of the last step given.
+  size_t earlier_damage_ = 0;      // How many entries of damage() came from earlier streams.
+  std::map<TrackId, PacketBacklog> backlogs_;
 };
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// Where a match's bytes go.
+// Measures what a match's bytes are spent on.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@
 namespace reel {
 
 struct Cost {
-  std::string name;  // A field's, or in brackets what belongs to none.
+  std::string name;  // A field's name, or a category in brackets.
   double bytes = 0;
   bool is_field = false;
 };

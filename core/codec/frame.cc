@@ -11,7 +11,7 @@ namespace reel {
 namespace {
 
 size_t BytesOf(const Component& component) {
-  size_t bytes = kComponentBytes + 8 * component.words.size();
+  size_t bytes = kComponentBytes + sizeof(uint64_t) * component.words.size();
   for (const std::string& blob : component.blobs) bytes += blob.size();
   return bytes;
 }
@@ -20,6 +20,11 @@ size_t BytesOf(const Entity& entity) {
   size_t bytes = 0;
   for (const Component& component : entity.components) bytes += BytesOf(component);
   return bytes;
+}
+
+Tick BirthTick(const Frame::Entities& entities, EntityId id) {
+  const auto found = entities.find(id);
+  return found == entities.end() ? Entity::kLongAgo : found->second->born;
 }
 
 }  // namespace
@@ -34,8 +39,9 @@ absl::Status Frame::ApplyWithoutLimits(Tick tick, const Delta& delta) {
 }
 
 absl::Status Frame::CheckLimits() const {
-  if (bytes_ > kMaxFrameBytes)
+  if (bytes_ > kMaxFrameBytes) {
     return ResourceExhausted("the world is over the limit of {} MiB", kMaxFrameBytes >> 20);
+  }
   if (entities_.size() > kMaxEntities) {
     return ResourceExhausted("there are {} entities, and the limit is {}", entities_.size(),
                              kMaxEntities);
@@ -43,13 +49,13 @@ absl::Status Frame::CheckLimits() const {
   return absl::OkStatus();
 }
 
-absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t most_bytes) {
+absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t max_bytes) {
   using Op = Delta::Op;
   tick_ = tick;
   events_ = delta.events();
   for (Event& event : events_) event.tick = tick;
   touched_.clear();
-  Entities before;
+  Entities before;  // The world that a keyframe replaces.
   if (delta.keyframe()) {
     before = std::exchange(entities_, {});
     bytes_ = 0;
@@ -67,7 +73,8 @@ absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t most_bytes) {
       component = nullptr;
     }
     const ComponentId id = change.field.component;
-    if (change.op >= Op::kAdd && change.op != Op::kDrop) {
+    const bool sets_field = change.op >= Op::kSetWord;
+    if (sets_field || change.op == Op::kAdd) {
       if (component == nullptr || component->id != id) {
         if (id >= schema_.components().size()) return InvalidArgument("no component {}", id);
         if (entity == nullptr) entity = &Edit(change.entity);
@@ -75,9 +82,10 @@ absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t most_bytes) {
         fields = schema_.component(id).fields.data();
       }
       const uint32_t index = change.field.index;
-      if (change.op != Op::kAdd) {
-        if (index >= component->words.size() ||
-            fields[index].is_blob() != (change.op == Op::kSetBlob)) {
+      if (sets_field) {
+        const bool matches_schema = index < component->words.size() &&
+                                    fields[index].is_blob() == (change.op == Op::kSetBlob);
+        if (!matches_schema) {
           return InvalidArgument("component {} has no field {} of that type", id, index);
         }
         if (change.op == Op::kSetWord) {
@@ -94,9 +102,7 @@ absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t most_bytes) {
         entity = &Replace(change.entity, tick);
       } else if (change.op == Op::kRestate) {
         const Entities& known = delta.keyframe() ? before : entities_;
-        const auto found = known.find(change.entity);
-        entity =
-            &Replace(change.entity, found == known.end() ? Entity::kLongAgo : found->second->born);
+        entity = &Replace(change.entity, BirthTick(known, change.entity));
       } else if (change.op == Op::kRemove) {
         Remove(change.entity);
         entity = nullptr;
@@ -105,7 +111,7 @@ absl::Status Frame::Apply(Tick tick, const Delta& delta, size_t most_bytes) {
         Drop(*entity, id);
       }
     }
-    if (bytes_ > most_bytes) return CheckLimits();
+    if (bytes_ > max_bytes) return CheckLimits();
   }
 
   if (!std::ranges::is_sorted(touched_)) std::ranges::sort(touched_);
@@ -164,9 +170,14 @@ void Frame::Drop(Entity& entity, ComponentId id) {
 void Frame::Snapshot(Delta& keyframe) const {
   keyframe.MakeKeyframe();
   for (const auto& [id, entity] : entities_) {
-    entity->born == tick_ ? keyframe.Spawn(id) : keyframe.Restate(id);
-    for (const Component& component : entity->components)
+    if (entity->born == tick_) {
+      keyframe.Spawn(id);
+    } else {
+      keyframe.Restate(id);
+    }
+    for (const Component& component : entity->components) {
       Describe(schema_, id, component, keyframe);
+    }
   }
   for (const Event& event : events_) keyframe.Emit(event);
 }
@@ -192,7 +203,8 @@ Differences Compare(const Frame& from, const Frame& to) {
       differences.appeared.push_back(id);
       continue;
     }
-    const Entity& was = *(old++)->second;
+    const Entity& was = *old->second;
+    ++old;
     if (&was == entity.get()) continue;
     if (!SameEntity(was, from.tick(), *entity, to.tick())) {
       differences.ended.push_back(id);

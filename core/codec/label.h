@@ -9,8 +9,8 @@
 
 namespace reel {
 
-// Gives the first of these fields that the entity has, as text. It is how the roles that name
-// things are read, since a game may number its players and teams.
+// Sets `label` to the first of these fields that the entity has, as text, or returns false if it
+// has none. Read a player's id, name or team with this, since a game may use numbers for them.
 inline bool ReadLabel(const Schema& schema, const Entity& entity, std::span<const FieldId> fields,
                       std::string& label) {
   for (const FieldId field : fields) {
@@ -18,10 +18,15 @@ inline bool ReadLabel(const Schema& schema, const Entity& entity, std::span<cons
     if (component == nullptr) continue;
     const FieldSpec& spec = schema.field(field);
     const uint64_t word = component->words[field.index];
-    label = spec.is_text()                    ? component->blob(field.index)
-            : spec.is_real()                  ? fmt::format("{}", ToNumber(spec.type, word))
-            : spec.type == FieldType::kEntity ? std::to_string(word)
-                                              : std::to_string(FromWord<int64_t>(word));
+    if (spec.is_text()) {
+      label = component->blob(field.index);
+    } else if (spec.is_real()) {
+      label = fmt::format("{}", ToNumber(spec.type, word));
+    } else if (spec.type == FieldType::kEntity) {
+      label = std::to_string(word);
+    } else {
+      label = std::to_string(FromWord<int64_t>(word));
+    }
     return true;
   }
   return false;

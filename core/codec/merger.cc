@@ -36,8 +36,14 @@ void Merger::Restate(EntityId id) {
   for (const Frame& frame : tracks_) {
     const Entity* entity = frame.Find(id);
     if (entity == nullptr) continue;
-    if (!exists) entity->born > merged_.tick() ? delta_.Spawn(id) : delta_.Restate(id);
-    exists = true;
+    if (!exists) {
+      exists = true;
+      if (entity->born > merged_.tick()) {
+        delta_.Spawn(id);
+      } else {
+        delta_.Restate(id);
+      }
+    }
     for (const Component& component : entity->components) {
       Describe(frame.schema(), id, component, delta_);
     }

@@ -18,7 +18,7 @@ class Merger {
 
   absl::Status Apply(const Step& step);
   const Frame& frame() const { return merged_; }
-  // What the step that was last applied did to the frame.
+  // Gives the changes that `step` made to the frame. Requires: it was the last step applied.
   const Delta& ChangesOf(const Step& step) const {
     return tracks_.empty() && !step.tracks.empty() ? step.tracks[kMainTrack] : delta_;
   }

@@ -1,4 +1,4 @@
-// What every codec's decoder does: payloads in, and a delta for each tick out.
+// The interface of every codec's decoder. It takes payloads, and gives a delta for each tick.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace reel {
 
-// What Envelope::codec may say. A better codec takes a new number, and those here stay readable.
+// The values of Envelope::codec. A better codec takes a new number, and those here stay readable.
 inline constexpr uint32_t kStateCodec = 1;
 inline constexpr uint32_t kPacketCodec = 2;
 
@@ -24,9 +24,10 @@ class PayloadDecoder {
   // With `from_baseline`, the last call of SetBaseline must have succeeded.
   virtual void StartWindow(bool from_baseline) = 0;
   virtual void StartChunk(std::string payload, TickRange ticks) = 0;
-  // The next tick on which the chunk has something to say, if there is one.
+  // The next tick that the chunk has, if there is one.
   virtual std::optional<Tick> next_tick() const = 0;
-  // Appends what it says. After a failure, the rest of the window is lost.
+  // Appends that tick's changes. After a failure, the rest of the window is lost.
+  // Requires: next_tick() has a value.
   virtual absl::Status Decode(Delta& delta) = 0;
 };
 

@@ -56,7 +56,7 @@ const Component* FindIn(const Frame& frame, EntityId id, ComponentId component) 
 
 }  // namespace
 
-const Component* Sample::Toward(EntityId id, ComponentId component) const {
+const Component* Sample::BlendTarget(EntityId id, ComponentId component) const {
   const Entity* to = after_ == nullptr ? nullptr : after_->Find(id);
   const Entity& from = *before_->Find(id);
   if (to == nullptr || !SameEntity(from, before_->tick(), *to, after_->tick())) return nullptr;
@@ -83,7 +83,8 @@ std::optional<double> Sample::Number(EntityId id, FieldId field) const {
   const Component* from = FindIn(*before_, id, field.component);
   if (from == nullptr || spec.is_blob()) return std::nullopt;
   const double value = ToNumber(spec.type, from->words[field.index]);
-  const Component* to = BlendOf(spec) == Blend::kLinear ? Toward(id, field.component) : nullptr;
+  const Component* to =
+      BlendOf(spec) == Blend::kLinear ? BlendTarget(id, field.component) : nullptr;
   if (to == nullptr) return value;
   return BlendLinear(spec, value, ToNumber(spec.type, to->words[field.index]), fraction_);
 }
@@ -94,13 +95,15 @@ std::vector<double> Sample::Numbers(EntityId id, FieldId field) const {
   if (from == nullptr || !spec.list || spec.is_text()) return {};
   std::vector<double> values = NumbersIn(spec.type, from->blob(field.index));
   const Blend blend = BlendOf(spec);
-  const Component* to = blend == Blend::kStep ? nullptr : Toward(id, field.component);
+  const Component* to = blend == Blend::kStep ? nullptr : BlendTarget(id, field.component);
   if (to == nullptr) return values;
   const std::vector<double> goals = NumbersIn(spec.type, to->blob(field.index));
   if (goals.size() != values.size()) return values;
   if (blend == Blend::kRotation) {
-    for (size_t i = 0; i + 4 <= values.size(); i += 4) {
-      BlendRotation(std::span(values).subspan(i, 4), std::span(goals).subspan(i, 4), fraction_);
+    constexpr size_t kQuaternion = 4;
+    for (size_t i = 0; i + kQuaternion <= values.size(); i += kQuaternion) {
+      BlendRotation(std::span(values).subspan(i, kQuaternion),
+                    std::span(goals).subspan(i, kQuaternion), fraction_);
     }
   } else {
     for (size_t i = 0; i < values.size(); ++i) {
@@ -138,8 +141,9 @@ void Timeline::PushFront(Frame frame, bool before_gap) {
 
 void Timeline::DropAfter(double tick) {
   while (frames_.size() > 1 &&
-         static_cast<double>(frames_[frames_.size() - 2].frame.tick()) >= tick)
+         static_cast<double>(frames_[frames_.size() - 2].frame.tick()) >= tick) {
     frames_.pop_back();
+  }
 }
 
 std::deque<Timeline::Entry>::const_iterator Timeline::FirstAfter(double tick) const {
@@ -153,7 +157,8 @@ Sample Timeline::At(double tick) const {
   Sample sample;
   sample.teleports_ = teleports_;
   sample.healths_ = healths_;
-  sample.before_ = &(after == frames_.begin() ? after : std::prev(after))->frame;
+  const auto before = after == frames_.begin() ? after : std::prev(after);
+  sample.before_ = &before->frame;
   const double since = tick - static_cast<double>(sample.before_->tick());
   if (since > 0 && after != frames_.end() && !after->after_gap) {
     sample.after_ = &after->frame;

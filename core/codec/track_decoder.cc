@@ -1,8 +1,8 @@
 #include "core/codec/track_decoder.h"
 
+#include "core/base/status.h"
 #include "core/codec/packet_codec.h"
 #include "core/codec/window_codec.h"
-#include "core/base/status.h"
 
 namespace reel {
 
@@ -10,24 +10,25 @@ void TrackDecoder::Restart() {
   chunks_.clear();
   last_.reset();
   decoded_through_ = -1;
-  in_window_ = lost_ = false;
+  in_window_ = false;
+  lost_ = false;
 }
 
 absl::StatusOr<std::optional<Tick>> TrackDecoder::NextTick() {
-  while (!Pending() && !chunks_.empty()) {
+  while (!PendingTick() && !chunks_.empty()) {
     Chunk chunk = std::move(chunks_.front());
     chunks_.pop_front();
-    REEL_RETURN_IF_ERROR(Start(chunk));
+    REEL_RETURN_IF_ERROR(StartChunk(chunk));
   }
-  return Pending();
+  return PendingTick();
 }
 
 absl::Status TrackDecoder::Decode(Delta& delta) {
   const absl::Status status = decoder_->Decode(delta);
-  return status.ok() ? status : Lose(status);
+  return status.ok() ? status : AbandonWindow(status);
 }
 
-absl::Status TrackDecoder::Start(Chunk& chunk) {
+absl::Status TrackDecoder::StartChunk(Chunk& chunk) {
   const Envelope& envelope = chunk.envelope;
   const bool follows =
       last_ && envelope.writer == last_->writer && envelope.number == last_->number + 1;
@@ -35,28 +36,18 @@ absl::Status TrackDecoder::Start(Chunk& chunk) {
   if (!follows && decoded_through_ >= 0) lost_ = true;
   if (!follows) in_window_ = false;
 
-  whole_ = envelope.parts_before == 0 ||
-           (whole_ && follows && envelope.parts_before == last_->parts_before + 1);
+  const bool whole = JoinPart(chunk, follows);
   last_ = envelope;
-  if (whole_)
-    parts_ =
-        envelope.parts_before == 0 ? std::move(chunk.payload) : std::move(parts_) + chunk.payload;
-  if (!whole_ || envelope.parts_after > 0) return absl::OkStatus();
+  if (!whole) return absl::OkStatus();
 
   REEL_RETURN_IF_ERROR(UseCodec(envelope));
-  if (envelope.is_baseline) {
-    const std::pair baseline(envelope.writer, envelope.number - envelope.parts_before);
-    if (baseline_ == baseline) return absl::OkStatus();
-    baseline_.reset();
-    if (const absl::Status status = decoder_->SetBaseline(parts_); !status.ok())
-      return Lose(status);
-    baseline_ = baseline;
-    return absl::OkStatus();
+  if (envelope.is_baseline) return LoadBaseline(envelope);
+  if (envelope.first_tick <= decoded_through_) {
+    return AbandonWindow(DataLoss("its ticks go backwards"));
   }
-  if (envelope.first_tick <= decoded_through_) return Lose(DataLoss("its ticks go backwards"));
   if (envelope.first_tick == envelope.window) {
     if (envelope.baseline && baseline_ != std::pair(envelope.writer, *envelope.baseline)) {
-      return Lose(DataLoss("its baseline is missing"));
+      return AbandonWindow(DataLoss("its baseline is missing"));
     }
     decoder_->StartWindow(envelope.baseline.has_value());
     in_window_ = true;
@@ -67,13 +58,37 @@ absl::Status TrackDecoder::Start(Chunk& chunk) {
   return absl::OkStatus();
 }
 
+bool TrackDecoder::JoinPart(Chunk& chunk, bool follows) {
+  const Envelope& envelope = chunk.envelope;
+  if (envelope.parts_before == 0) {
+    has_all_parts_ = true;
+    parts_ = std::move(chunk.payload);
+  } else if (has_all_parts_ && follows && envelope.parts_before == last_->parts_before + 1) {
+    parts_ += chunk.payload;
+  } else {
+    has_all_parts_ = false;
+  }
+  return has_all_parts_ && envelope.parts_after == 0;
+}
+
+absl::Status TrackDecoder::LoadBaseline(const Envelope& envelope) {
+  const std::pair baseline(envelope.writer, envelope.number - envelope.parts_before);
+  if (baseline_ == baseline) return absl::OkStatus();
+  baseline_.reset();
+  const absl::Status status = decoder_->SetBaseline(parts_);
+  if (!status.ok()) return AbandonWindow(status);
+  baseline_ = baseline;
+  return absl::OkStatus();
+}
+
 absl::Status TrackDecoder::UseCodec(const Envelope& envelope) {
   if (envelope.codec != kStateCodec && envelope.codec != kPacketCodec) {
     return Unimplemented(
         "the window from tick {} needs codec {}, which this Reel lacks; upgrade Reel",
         envelope.window, envelope.codec);
   }
-  if (std::exchange(codec_, envelope.codec) != envelope.codec) {
+  if (codec_ != envelope.codec) {
+    codec_ = envelope.codec;
     decoder_ = codec_ == kStateCodec ? NewWindowDecoder(schema_) : NewPacketDecoder();
     baseline_.reset();
     in_window_ = false;
@@ -81,7 +96,7 @@ absl::Status TrackDecoder::UseCodec(const Envelope& envelope) {
   return absl::OkStatus();
 }
 
-absl::Status TrackDecoder::Lose(const absl::Status& why) {
+absl::Status TrackDecoder::AbandonWindow(const absl::Status& why) {
   in_window_ = false;
   lost_ = true;
   return At(fmt::format("the window from tick {}", last_->window), why);

@@ -1,5 +1,5 @@
-// One track's chunks to its deltas: joining split payloads, keeping the baseline, and
-// skipping to the next window when something is missing.
+// Turns one track's chunks into deltas. It joins split payloads, keeps the baseline, and skips to
+// the next window when something is missing.
 #pragma once
 
 #include <deque>
@@ -26,29 +26,35 @@ class TrackDecoder {
   // The tick of the next frame, or nothing until more chunks come. DataLoss, here and from Decode,
   // costs the rest of one window, and decoding may go on.
   absl::StatusOr<std::optional<Tick>> NextTick();
+  // Requires: NextTick has just given a tick.
   absl::Status Decode(Delta& delta);
-  bool drained() const { return !Pending() && chunks_.empty(); }
+  bool drained() const { return !PendingTick() && chunks_.empty(); }
 
-  // Whether chunks were lost before the next frame. Taking it resets it.
+  // Whether chunks were lost before the next frame. TakeLoss also clears the flag.
   bool has_loss() const { return lost_; }
   bool TakeLoss() { return std::exchange(lost_, false); }
 
  private:
-  absl::Status Start(Chunk& chunk);
+  absl::Status StartChunk(Chunk& chunk);
+  // Adds a chunk's payload to `parts_`, and says whether that is now a whole payload.
+  bool JoinPart(Chunk& chunk, bool follows);
+  absl::Status LoadBaseline(const Envelope& envelope);
   absl::Status UseCodec(const Envelope& envelope);
-  std::optional<Tick> Pending() const { return in_window_ ? decoder_->next_tick() : std::nullopt; }
-  absl::Status Lose(const absl::Status& why);
+  std::optional<Tick> PendingTick() const {
+    return in_window_ ? decoder_->next_tick() : std::nullopt;
+  }
+  absl::Status AbandonWindow(const absl::Status& why);
 
   Schema schema_;
   uint32_t codec_ = 0;
   std::unique_ptr<PayloadDecoder> decoder_;
   std::deque<Chunk> chunks_;
-  std::optional<Envelope> last_;
-  std::string parts_;  // Of a split payload, so far.
-  std::optional<std::pair<WriterId, uint64_t>> baseline_;
+  std::optional<Envelope> last_;  // The envelope of the last chunk started.
+  std::string parts_;             // The parts of the present payload so far.
+  std::optional<std::pair<WriterId, uint64_t>> baseline_;  // Its writer and its chunk number.
   Tick decoded_through_ = -1;
   bool in_window_ = false;
-  bool whole_ = false;  // Whether `parts_` lacks none.
+  bool has_all_parts_ = false;  // Whether no part so far is missing from `parts_`.
   bool lost_ = false;
 };
 

@@ -1,7 +1,8 @@
-// Frames to payloads and back, a window at a time. Chunks, tracks and envelopes are others' work.
+// The state codec, which turns frames into payloads and back, a window at a time. It knows nothing
+// of envelopes or tracks.
 //
 // A window opens with a keyframe and decodes with nothing but its baseline. docs/format.md says
-// what the bytes mean.
+// what the bytes mean. To read the code, start at window/frame_coder.h.
 #pragma once
 
 #include <memory>
@@ -13,6 +14,8 @@
 
 namespace reel {
 
+// For one thread at a time. It trains baselines on a thread of its own, which StartWindow and the
+// destructor may wait for.
 class WindowEncoder {
  public:
   // `window_ticks` is how long a window usually lasts.
@@ -24,9 +27,9 @@ class WindowEncoder {
   std::optional<std::string> StartWindow(const Frame& frame);
   // The frame is either the window's first, or one delta on from the frame before.
   void Encode(const Frame& frame);
-  // Gives the frames encoded since the last call.
+  // Gives the payload of the frames encoded since the last call. Requires: there is at least one.
   std::string FinishChunk();
-  size_t chunk_bytes() const;  // So far.
+  size_t chunk_bytes() const;  // The size of that payload so far.
 
  private:
   struct Impl;

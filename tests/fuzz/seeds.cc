@@ -1,4 +1,4 @@
-// reel-fuzz-seeds DIR: writes sound inputs for each fuzz target into DIR/TARGET.
+// reel-fuzz-seeds DIR: writes valid inputs for each fuzz target into DIR/TARGET.
 #include <filesystem>
 #include <fstream>
 
@@ -10,8 +10,9 @@ int main(int argc, char** argv) {
     const std::filesystem::path folder = std::filesystem::path(argv[1]) / target.name;
     create_directories(folder);
     for (uint64_t seed = 0; seed < 8; ++seed) {
-      if (!(std::ofstream(folder / std::to_string(seed), std::ios::binary) << target.example(seed)))
-        return 1;
+      std::ofstream file(folder / std::to_string(seed), std::ios::binary);
+      file << target.example(seed);
+      if (!file) return 1;
     }
   }
   return 0;

@@ -6,23 +6,24 @@
 #include <filesystem>
 #include <optional>
 
+#include "cli/files/files.h"
+
+#include "core/base/compress.h"
+#include "core/base/little_endian.h"
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
 #include "core/codec/trace/trace.h"
 #include "core/codec/window_codec.h"
-#include "core/base/compress.h"
 #include "core/file/file_blocks.h"
 #include "core/file/file_sink.h"
 #include "core/file/file_source.h"
-#include "core/base/little_endian.h"
 #include "reel/limits.h"
 #include "tests/support/random_match.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {
 
-// Two of the inputs are series of pieces, each a byte of some meaning, a length and a body. The
+// Two of the inputs are series of pieces, each a one-byte label, a length and a body. The
 // harness adds what a fuzzer could not, such as checksums and compression.
 struct Piece {
   uint8_t label;
@@ -46,7 +47,11 @@ std::optional<Piece> TakePiece(std::string_view& input) {
 size_t CountTicks(StepReader& reader) {
   Merger merger(reader.header().schema);
   size_t ticks = 0;
-  for (Step step; reader.Next(step).value_or(false) && merger.Apply(step).ok();) ++ticks;
+  Step step;
+  while (reader.Next(step).value_or(false)) {
+    if (!merger.Apply(step).ok()) break;
+    ++ticks;
+  }
   return ticks;
 }
 
@@ -61,16 +66,20 @@ size_t ReadWindow(std::string_view input) {
   size_t ticks = 0;
   while (const std::optional<Piece> piece = TakePiece(input)) {
     if (piece->label == kBaseline) {
-      decoder->StartWindow(decoder->SetBaseline(piece->body).ok());
+      const bool has_baseline = decoder->SetBaseline(piece->body).ok();
+      decoder->StartWindow(has_baseline);
       continue;
     }
     const Tick first = frame.tick() + 1;
     decoder->StartChunk(std::string(piece->body), {first, first + piece->label});
-    for (Delta delta; const std::optional<Tick> tick = decoder->next_tick();
-         delta.Clear(), ++ticks) {
-      if (!decoder->Decode(delta).ok() || !frame.Apply(*tick, delta).ok()) return ticks;
+    Delta delta;
+    while (const std::optional<Tick> tick = decoder->next_tick()) {
+      if (!decoder->Decode(delta).ok()) return ticks;
+      if (!frame.Apply(*tick, delta).ok()) return ticks;
       // Whatever a decoder accepts, a game must be able to take on trust.
       if (!delta.DropInvalid(schema, TrackKind::kState).ok()) std::abort();
+      delta.Clear();
+      ++ticks;
     }
   }
   return ticks;
@@ -83,13 +92,18 @@ std::string WindowExample(uint64_t seed) {
   WindowEncoder encoder(match.header().schema, kWindowSteps);
   Frame frame(match.header().schema);
   std::string input;
-  for (Step step; match.Next(step).value_or(false) && frame.tick() < kWindowSteps + 39;) {
+  Step step;
+  while (match.Next(step).value_or(false) && frame.tick() < kWindowSteps + 39) {
     frame.Apply(frame.tick() + 1, step.tracks[kMainTrack]).IgnoreError();
-    if (frame.tick() == kWindowSteps && seed % 2 == 0) break;
-    if (frame.tick() == kWindowSteps) input.clear();
+    // An even seed gives the first window, and an odd one the second, which has a baseline.
+    if (frame.tick() == kWindowSteps) {
+      if (seed % 2 == 0) break;
+      input.clear();
+    }
     if (frame.tick() % kWindowSteps == 0) {
-      if (const std::optional<std::string> baseline = encoder.StartWindow(frame))
+      if (const std::optional<std::string> baseline = encoder.StartWindow(frame)) {
         AddPiece(input, kBaseline, *baseline);
+      }
     }
     encoder.Encode(frame);
     if (frame.tick() % 10 == 9) AddPiece(input, 9, encoder.FinishChunk());
@@ -130,8 +144,11 @@ std::string FileExample(uint64_t seed) {
     Tick tick = 0;
     for (Step step; match.Next(step).value_or(false); tick += 2) {
       std::swap(step.tracks[kMainTrack], recorder.On(tick % 6 == 0 ? side : kMainTrack));
-      tick % 8 == 0 ? recorder.On(packets).AddCheckpoint("world")
-                    : recorder.On(packets).AddPacket("move");
+      if (tick % 8 == 0) {
+        recorder.On(packets).AddCheckpoint("world");
+      } else {
+        recorder.On(packets).AddPacket("move");
+      }
       if (tick == 24) recorder.Emit({.type = "kill", .target = "p1"});
       recorder.Commit(tick).IgnoreError();
     }
@@ -154,11 +171,10 @@ size_t ReadTrace(std::string_view input) {
 
 std::string TraceExample(uint64_t seed) {
   RandomMatch match(seed, 6);
-  const std::string path =
-      std::filesystem::temp_directory_path() / ("reel-fuzz-" + std::to_string(getpid()) +
-                                                (seed % 4 == 2   ? ".jsonl.gz"
-                                                 : seed % 4 == 3 ? ".jsonl.zst"
-                                                                 : ".jsonl"));
+  constexpr std::array kExtensions = {".jsonl", ".jsonl", ".jsonl.gz", ".jsonl.zst"};
+  const std::string name =
+      "reel-fuzz-" + std::to_string(getpid()) + kExtensions[seed % kExtensions.size()];
+  const std::string path = std::filesystem::temp_directory_path() / name;
   WriteSteps(match, path).IgnoreError();
   const std::shared_ptr<InputBytes> file = *InputBytes::OfFile(path);
   std::filesystem::remove(path);

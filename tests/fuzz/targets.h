@@ -12,7 +12,7 @@ struct FuzzTarget {
   std::string_view name;
   // Gives how many ticks it could read. It must never crash, hang or allocate past the limits.
   size_t (*read)(std::string_view input);
-  // A sound input to start from.
+  // A valid input to start from.
   std::string (*example)(uint64_t seed);
 };
 

@@ -22,10 +22,10 @@ bool IsWhole(const Json& json) {
   return value == std::trunc(value) && std::abs(value) <= static_cast<double>(kMaxTick);
 }
 
-// Reads an object's members, and keeps the first fault. A null member counts as absent.
-class Members {
+// Reads an object's members, and keeps the first error. A null member counts as absent.
+class MemberReader {
  public:
-  explicit Members(const Json& object) : object_(object) {
+  explicit MemberReader(const Json& object) : object_(object) {
     if (!object.is_object()) status_ = InvalidArgument("it must be an object");
   }
 
@@ -49,15 +49,16 @@ class Members {
   std::optional<int64_t> Whole(const char* key) {
     return Get<int64_t>(key, IsWhole, "a whole number");
   }
-  const Json& Array(const char* key) { return Checked(key, &Json::is_array, "an array"); }
-  const Json& Object(const char* key) { return Checked(key, &Json::is_object, "an object"); }
+  const Json& Array(const char* key) { return FindOfType(key, &Json::is_array, "an array"); }
+  const Json& Object(const char* key) { return FindOfType(key, &Json::is_object, "an object"); }
 
   template <class Enum>
   Enum Word(const char* key, std::optional<Enum> (*parse)(std::string_view)) {
     const std::string text = Text(key);
     const std::optional<Enum> value = parse(text);
-    if (Find(key) != nullptr && !value)
+    if (Find(key) != nullptr && !value) {
       status_.Update(InvalidArgument("{} is not a known {}", Quoted(text), key));
+    }
     return value.value_or(Enum());
   }
 
@@ -67,7 +68,7 @@ class Members {
     return found == object_.end() || found->is_null() ? nullptr : &*found;
   }
 
-  const Json& Checked(const char* key, auto is_right, const char* kind) {
+  const Json& FindOfType(const char* key, auto is_right, const char* kind) {
     static const Json null;
     const Json* member = Find(key);
     if (member == nullptr) return null;
@@ -78,7 +79,7 @@ class Members {
 
   template <class T>
   std::optional<T> Get(const char* key, auto is_right, const char* kind) {
-    const Json& member = Checked(key, is_right, kind);
+    const Json& member = FindOfType(key, is_right, kind);
     return member.is_null() ? std::nullopt : std::optional(member.get<T>());
   }
 
@@ -86,17 +87,17 @@ class Members {
   absl::Status status_;
 };
 
-// By its name, or by its place if that is what it lacks.
-std::string Called(const std::string& prefix, const std::string& name, size_t place) {
+// How an error refers to a component or a field: by its name, or by its position if it has none.
+std::string NameOrNumber(const std::string& prefix, const std::string& name, size_t place) {
   return name.empty() ? fmt::format("number {}", place) : Quoted(prefix + name);
 }
 
 absl::StatusOr<ComponentSpec> ParseComponent(const Json& json, size_t place) {
-  Members members(json);
+  MemberReader members(json);
   members.Require({"name"});
   ComponentSpec component{.name = members.Text("name")};
   for (const Json& entry : members.Array("fields")) {
-    Members field(entry);
+    MemberReader field(entry);
     field.Require({"name", "type"});
     const FieldSpec& spec = component.fields.emplace_back(
         FieldSpec{field.Text("name"),
@@ -104,12 +105,14 @@ absl::StatusOr<ComponentSpec> ParseComponent(const Json& json, size_t place) {
                   field.Flag("list"),
                   {field.Word("role", ParseRole), field.Word("blend", ParseBlend),
                    field.Real("scale"), field.Whole("wrap"), field.Real("step")}});
-    if (!field.status().ok())
-      return At("field " + Called(component.name + ".", spec.name, component.fields.size()) +
-                    (spec.name.empty() ? " of component " + Called("", component.name, place) : ""),
-                field.status());
+    if (field.status().ok()) continue;
+    std::string where =
+        "field " + NameOrNumber(component.name + ".", spec.name, component.fields.size());
+    if (spec.name.empty()) where += " of component " + NameOrNumber("", component.name, place);
+    return At(where, field.status());
   }
-  REEL_RETURN_IF_ERROR(At("component " + Called("", component.name, place), members.status()));
+  REEL_RETURN_IF_ERROR(
+      At("component " + NameOrNumber("", component.name, place), members.status()));
   return component;
 }
 
@@ -130,9 +133,8 @@ nlohmann::ordered_json FormatField(const FieldSpec& field) {
   return json;
 }
 
-}  // namespace
-
-absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string id) {
+// Parses the line as a JSON object in which no key is given twice.
+absl::StatusOr<Json> ParseHeaderJson(std::string_view line) {
   if (line[line.find_first_not_of(" \t\r")] != '{') {
     const bool utf16 = line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF");
     return InvalidArgument(
@@ -141,23 +143,34 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
   if (line.size() > 4 * kMaxHeaderBytes) {
     return InvalidArgument("the header is over the limit of {} MiB", 4 * kMaxHeaderBytes >> 20);
   }
-  std::vector<std::set<std::string>> keys;  // Of each object that is open.
-  std::optional<std::string> twice;
+  std::vector<std::set<std::string>> keys;  // For each object that is open.
+  std::optional<std::string> duplicate;
   const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
-      twice = parsed.get<std::string>();
+    if (event == Json::parse_event_t::key) {
+      const auto key = parsed.get<std::string>();
+      const bool is_new = keys.back().insert(key).second;
+      if (!is_new) duplicate = key;
+    }
     return true;
   };
-  const Json json = Json::parse(line, watch, /*allow_exceptions=*/false);
-  if (twice) return InvalidArgument("{} is given twice", Quoted(*twice));
-  if (json.is_discarded())
+  Json json = Json::parse(line, watch, /*allow_exceptions=*/false);
+  if (duplicate) return InvalidArgument("{} is given twice", Quoted(*duplicate));
+  if (json.is_discarded()) {
     return InvalidArgument("the header is not valid JSON on one line, in UTF-8");
+  }
+  return absl::StatusOr<Json>(absl::in_place, std::move(json));
+}
+
+}  // namespace
+
+absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string id) {
+  REEL_ASSIGN_OR_RETURN(const Json json, ParseHeaderJson(line));
   if (!json.contains("trace")) {
     return InvalidArgument("not a trace: the first line must be a header, with \"trace\":1");
   }
-  Members members(json);
+  MemberReader members(json);
   members.Require({"trace"});
   if (const auto version = members.Whole("trace"); version && *version != kTraceVersion) {
     return Unimplemented("the trace is of version {}, and this Reel reads version {}", *version,
@@ -206,21 +219,25 @@ std::string FormatTraceHeader(const MatchHeader& header) {
   json["tick_rate"] = Number(header.tick_rate);
   if (!header.tags.empty()) json["tags"] = header.tags;
   if (!header.unindexed.empty()) json["unindexed"] = header.unindexed;
-  if (header.least_delay_seconds > 0)
+  if (header.least_delay_seconds > 0) {
     json["least_delay_seconds"] = Number(header.least_delay_seconds);
+  }
   if (header.clips_only) json["clips_only"] = true;
   const KillCamRules& rules = header.kill_cams;
-  if (rules.seconds_before != KillCamRules().seconds_before)
+  if (rules.seconds_before != KillCamRules().seconds_before) {
     json["killcam_seconds_before"] = Number(rules.seconds_before);
-  if (rules.seconds_after != KillCamRules().seconds_after)
+  }
+  if (rules.seconds_after != KillCamRules().seconds_after) {
     json["killcam_seconds_after"] = Number(rules.seconds_after);
+  }
   if (rules.show_everything) json["killcams_show_everything"] = true;
-  auto& components = json["components"] = nlohmann::ordered_json::array();
+  auto components = nlohmann::ordered_json::array();
   for (const ComponentSpec& component : header.schema.components()) {
     auto fields = nlohmann::ordered_json::array();
     for (const FieldSpec& field : component.fields) fields.push_back(FormatField(field));
     components.push_back({{"name", component.name}, {"fields", std::move(fields)}});
   }
+  json["components"] = std::move(components);
   return json.dump();
 }
 

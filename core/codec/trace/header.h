@@ -1,4 +1,4 @@
-// A trace's first line.
+// Reads and writes a trace's first line.
 #pragma once
 
 #include <string>
@@ -10,6 +10,7 @@
 
 namespace reel {
 
+// Requires: the line is not blank.
 absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string id);
 std::string FormatTraceHeader(const MatchHeader& header);
 

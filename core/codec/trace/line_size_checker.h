@@ -1,5 +1,5 @@
-// Measures a line of JSON as it arrives, so that one which no tick could be is refused before it
-// has all been unpacked. A few kilobytes of zstd can hold hundreds of megabytes of it.
+// Measures a line of JSON as it arrives, so that one too large to be a tick is refused before it
+// has all been decompressed. A few kilobytes of zstd can hold hundreds of megabytes of JSON.
 #pragma once
 
 #include <cstddef>
@@ -10,18 +10,18 @@
 
 namespace reel {
 
-class LineGauge {
+class LineSizeChecker {
  public:
-  // Is given the line so far, each time with more at its end. It does not check the syntax.
+  // Pass the line so far, each time with more at its end. It does not check the syntax.
   absl::Status Check(std::string_view line);
 
  private:
-  absl::Status TakeInString(char letter);
-  absl::Status TakeOutsideString(char letter);
+  absl::Status CheckInString(char letter);
+  absl::Status CheckOutsideString(char letter);
 
-  size_t taken_ = 0;
+  size_t checked_ = 0;
   size_t values_ = 0;
-  std::vector<size_t> members_;  // Of each list and object that is open.
+  std::vector<size_t> members_;  // A count for each list and object that is open.
   bool in_string_ = false;
   bool escaped_ = false;
   size_t string_bytes_ = 0;

@@ -1,4 +1,4 @@
-// Lines of text in and out of files that may be compressed.
+// Reads and writes lines of text, in files that may be compressed.
 #pragma once
 
 #include <memory>
@@ -16,11 +16,11 @@ namespace reel {
 enum class Compression { kNone, kZstd, kGzip };
 
 // A compressor or a decompressor.
-class Filter;
+class CompressionFilter;
 
 class LineReader {
  public:
-  // Tells the compression from the first bytes.
+  // Detects the compression from the first bytes.
   explicit LineReader(std::shared_ptr<InputBytes> input);
   ~LineReader();
 
@@ -29,15 +29,16 @@ class LineReader {
   size_t line_number() const { return line_number_; }
 
  private:
+  // Appends more of the file to `text_`. Gives false at the end.
   absl::StatusOr<bool> Fill();
 
   std::shared_ptr<InputBytes> input_;
   uint64_t offset_ = 0;
-  std::unique_ptr<Filter> filter_;
+  std::unique_ptr<CompressionFilter> filter_;
   std::string block_;
   std::string_view unfiltered_;  // What is left of `block_`.
   std::string text_;
-  size_t start_ = 0;  // Of the next line in `text_`.
+  size_t start_ = 0;  // Where the next line begins in `text_`.
   size_t line_number_ = 0;
 };
 
@@ -53,7 +54,7 @@ class LineWriter {
 
  private:
   std::unique_ptr<OutputFile> file_;
-  std::unique_ptr<Filter> filter_;
+  std::unique_ptr<CompressionFilter> filter_;
   std::string block_;
 };
 

@@ -17,7 +17,7 @@ namespace reel {
 absl::StatusOr<std::unique_ptr<StepReader>> OpenTrace(std::shared_ptr<InputBytes> input,
                                                       std::string id);
 
-// A list, as a trace spells it.
+// Formats a list as a trace does.
 std::string ListAsJson(const FieldSpec& field, std::string_view blob);
 
 class TraceWriter {
@@ -30,6 +30,8 @@ class TraceWriter {
   absl::Status Commit();
 
  private:
+  absl::Status WritePending();
+
   LineWriter lines_;
   std::string text_;  // Not yet written.
   Frame last_;

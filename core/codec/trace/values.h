@@ -25,10 +25,10 @@ struct BadTrace : std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-// The keys that one object has had. Unknown keys are not given to it, since they mean nothing.
-class Keys {
+// Throws if one object has a key twice. Unknown keys are ignored, so they are not given to it.
+class DuplicateKeyChecker {
  public:
-  void Once(std::string_view key) {
+  void Add(std::string_view key) {
     if (std::ranges::count(seen_, key) > 0) throw BadTrace("{} is given twice", Quoted(key));
     seen_.push_back(key);
   }
@@ -38,7 +38,7 @@ class Keys {
 };
 
 // Throws unless the value is of this type. `what` is how the error speaks of the value.
-JsonValue Expect(JsonValue value, JsonType type, std::string_view what);
+JsonValue ExpectType(JsonValue value, JsonType type, std::string_view what);
 
 EntityId ParseEntityId(std::string_view text);
 uint64_t ReadWord(JsonValue value, FieldType type);

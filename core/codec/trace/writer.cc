@@ -6,37 +6,38 @@
 #include "absl/strings/escaping.h"
 #include "fmt/format.h"
 
-#include "core/codec/trace/trace.h"
-#include "core/codec/trace/header.h"
 #include "core/base/status.h"
+#include "core/codec/trace/header.h"
+#include "core/codec/trace/trace.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
 // Appends JSON to a string, and puts in the commas.
-class JsonText {
+class JsonWriter {
  public:
-  explicit JsonText(std::string& out) : out_(out) {}
+  explicit JsonWriter(std::string& out) : out_(out) {}
 
-  JsonText& Open(char bracket) { return Plain(bracket); }
+  JsonWriter& Open(char bracket) { return Raw(bracket); }
   void Close(char bracket) { out_ += bracket; }
 
-  JsonText& Key(std::string_view key) {
+  JsonWriter& Key(std::string_view key) {
     String(key);
     out_ += ':';
     return *this;
   }
 
-  JsonText& Plain(const auto& value) {
-    if (!out_.empty() && std::string_view("{[:\n").find(out_.back()) == std::string_view::npos)
+  JsonWriter& Raw(const auto& value) {
+    if (!out_.empty() && std::string_view("{[:\n").find(out_.back()) == std::string_view::npos) {
       out_ += ',';
+    }
     fmt::format_to(std::back_inserter(out_), "{}", value);
     return *this;
   }
 
   void String(std::string_view text) {
-    Plain('"');
+    Raw('"');
     for (const char c : text) {
       if (static_cast<uint8_t>(c) < 0x20) {
         fmt::format_to(std::back_inserter(out_), "\\u{:04x}", static_cast<int>(c));
@@ -51,37 +52,57 @@ class JsonText {
   // The shortest digits that give the value back, and always with a point or an exponent.
   template <class Real>
   void Number(Real value) {
-    if (std::isnan(value)) return String("NaN");
-    if (std::isinf(value)) return String(value > 0 ? "Infinity" : "-Infinity");
+    if (std::isnan(value)) {
+      String("NaN");
+      return;
+    }
+    if (std::isinf(value)) {
+      String(value > 0 ? "Infinity" : "-Infinity");
+      return;
+    }
     std::string digits = fmt::format("{}", value);
-    // Readers parse a float as a double and round again, which moves this one float off its mark.
+    // Readers parse a float as a double and round again. This is the one float that they would then
+    // get wrong, so it is given more digits.
     if (std::abs(value) == 7.038531e-26F) digits = fmt::format("{}", static_cast<double>(value));
     if (digits.find_first_of(".e") == std::string::npos) digits += ".0";
-    Plain(digits);
+    Raw(digits);
   }
 
   void Word(FieldType type, uint64_t word) {
-    if (type == FieldType::kFloat) return Number(FromWord<float>(word));
-    if (type == FieldType::kDouble) return Number(FromWord<double>(word));
-    if (type == FieldType::kBool) {
-      Plain(word != 0);
+    if (type == FieldType::kFloat) {
+      Number(FromWord<float>(word));
+    } else if (type == FieldType::kDouble) {
+      Number(FromWord<double>(word));
+    } else if (type == FieldType::kBool) {
+      Raw(word != 0);
     } else if (type == FieldType::kInt || word <= kMaxTick) {
-      Plain(FromWord<int64_t>(word));
+      Raw(FromWord<int64_t>(word));
     } else {
       String(std::to_string(word));  // An id that JavaScript would round.
     }
   }
 
   void Text(FieldType type, std::string_view text) {
-    type == FieldType::kBytes ? String(absl::Base64Escape({text.data(), text.size()}))
-                              : String(text);
+    if (type == FieldType::kBytes) {
+      String(absl::Base64Escape({text.data(), text.size()}));
+    } else {
+      String(text);
+    }
   }
 
   void Blob(const FieldSpec& field, std::string_view blob) {
-    if (!field.list) return Text(field.type, blob);
+    if (!field.list) {
+      Text(field.type, blob);
+      return;
+    }
     Open('[');
-    while (!blob.empty())
-      field.is_text() ? Text(field.type, TakeText(blob)) : Word(field.type, TakeWord(blob));
+    while (!blob.empty()) {
+      if (field.is_text()) {
+        Text(field.type, TakeText(blob));
+      } else {
+        Word(field.type, TakeWord(blob));
+      }
+    }
     Close(']');
   }
 
@@ -89,14 +110,15 @@ class JsonText {
   std::string& out_;
 };
 
-void WriteComponent(JsonText& json, const ComponentSpec& spec, const Component* old,
+void WriteComponent(JsonWriter& json, const ComponentSpec& spec, const Component* old,
                     const Component& now) {
   json.Key(spec.name).Open('{');
   for (uint32_t i = 0; i < spec.fields.size(); ++i) {
     const FieldSpec& field = spec.fields[i];
     if (field.is_blob()) {
-      if (old == nullptr || old->blob(i) != now.blob(i))
+      if (old == nullptr || old->blob(i) != now.blob(i)) {
         json.Key(field.name).Blob(field, now.blob(i));
+      }
     } else if (old == nullptr || old->words[i] != now.words[i]) {
       json.Key(field.name).Word(field.type, now.words[i]);
     }
@@ -104,7 +126,7 @@ void WriteComponent(JsonText& json, const ComponentSpec& spec, const Component* 
   json.Close('}');
 }
 
-void WriteEntity(JsonText& json, const Frame& frame, EntityId id, const Entity& old) {
+void WriteEntity(JsonWriter& json, const Frame& frame, EntityId id, const Entity& old) {
   const Entity& now = *frame.Find(id);
   json.Key(std::to_string(id)).Open('{');
   for (const Component& component : now.components) {
@@ -114,13 +136,14 @@ void WriteEntity(JsonText& json, const Frame& frame, EntityId id, const Entity& 
     }
   }
   for (const Component& component : old.components) {
-    if (now.Find(component.id) == nullptr)
-      json.Key(frame.schema().component(component.id).name).Plain("null");
+    if (now.Find(component.id) == nullptr) {
+      json.Key(frame.schema().component(component.id).name).Raw("null");
+    }
   }
   json.Close('}');
 }
 
-void WriteEvent(JsonText& json, const Event& event) {
+void WriteEvent(JsonWriter& json, const Event& event) {
   json.Open('{').Key("type").String(event.type);
   if (!event.actor.empty()) json.Key("actor").String(event.actor);
   if (!event.target.empty()) json.Key("target").String(event.target);
@@ -128,9 +151,9 @@ void WriteEvent(JsonText& json, const Event& event) {
   if (!event.data.empty()) json.Key("data").Open('{');
   for (const auto& [key, value] : event.data) {
     json.Key(key);
-    if (std::holds_alternative<std::monostate>(value)) json.Plain("null");
-    if (const auto* flag = std::get_if<bool>(&value)) json.Plain(*flag);
-    if (const auto* integer = std::get_if<int64_t>(&value)) json.Plain(*integer);
+    if (std::holds_alternative<std::monostate>(value)) json.Raw("null");
+    if (const auto* flag = std::get_if<bool>(&value)) json.Raw(*flag);
+    if (const auto* integer = std::get_if<int64_t>(&value)) json.Raw(*integer);
     if (const auto* real = std::get_if<double>(&value)) json.Number(*real);
     if (const auto* text = std::get_if<std::string>(&value)) json.String(*text);
   }
@@ -142,7 +165,7 @@ void WriteEvent(JsonText& json, const Event& event) {
 
 std::string ListAsJson(const FieldSpec& field, std::string_view blob) {
   std::string text;
-  JsonText(text).Blob(field, blob);
+  JsonWriter(text).Blob(field, blob);
   return text;
 }
 
@@ -152,8 +175,8 @@ TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, Compression compressi
 
 absl::Status TraceWriter::Write(const Frame& frame) {
   const Differences differences = Compare(last_, frame);
-  JsonText json(text_);
-  json.Open('{').Key("tick").Plain(frame.tick());
+  JsonWriter json(text_);
+  json.Open('{').Key("tick").Raw(frame.tick());
   if (!differences.ended.empty()) {
     json.Key("remove").Open('[');
     for (const EntityId id : differences.ended) json.Word(FieldType::kEntity, id);
@@ -174,11 +197,18 @@ absl::Status TraceWriter::Write(const Frame& frame) {
   last_ = frame;
 
   constexpr size_t kBatchBytes = 64 << 10;
-  return text_.size() < kBatchBytes ? absl::OkStatus() : lines_.Write(std::exchange(text_, {}));
+  if (text_.size() < kBatchBytes) return absl::OkStatus();
+  return WritePending();
+}
+
+absl::Status TraceWriter::WritePending() {
+  absl::Status status = lines_.Write(text_);
+  text_.clear();
+  return status;
 }
 
 absl::Status TraceWriter::Flush() {
-  REEL_RETURN_IF_ERROR(lines_.Write(std::exchange(text_, {})));
+  REEL_RETURN_IF_ERROR(WritePending());
   return lines_.Flush();
 }
 

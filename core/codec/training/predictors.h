@@ -1,4 +1,4 @@
-// Finding what predicts a field, by robust regression on a sample of its changes.
+// Fits linear predictors to a field, by robust regression on a sample of its changes.
 #pragma once
 
 #include <cstdint>
@@ -9,21 +9,21 @@
 
 namespace reel::codec {
 
-// One change to a field. All is in levels.
+// One change to a field. The move and the spacing are in levels.
 struct Observation {
   double move = 0;
-  double spacing = 1;  // Of the lattice that the value is on.
-  uint8_t lattice = 0;
-  // How likely the change is with no predictor, on a scale where an exact guess has 1.
+  double spacing = 1;  // The step of the quantiser that holds the value.
+  uint8_t quantiser = 0;
+  // How likely the change is with no predictor, on a scale where an exact prediction has 1.
   double likelihood = 0;
   std::vector<int32_t> sources;  // One for each candidate term.
 };
 
-// On that scale, how likely a guess that is this far out makes the value.
-double Likelihood(double miss, double spacing);
+// How likely a residual of this size is, on the scale of Observation::likelihood.
+double Likelihood(double residual, double spacing);
 
-// Each observation stands for `weight` changes still to come, against which a predictor must earn
-// its own bytes. The candidates have no gains.
+// Each observation stands for `weight` changes still to come. A predictor is kept only if it would
+// save more on those than it costs to send. The candidates' gains are ignored.
 std::vector<Predictor> FitPredictors(std::span<const Term> candidates,
                                      std::vector<Observation> observations, double weight);
 

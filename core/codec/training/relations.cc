@@ -12,164 +12,211 @@
 namespace reel::codec {
 namespace {
 
-// Only the busiest fields are searched, and only among each other.
-constexpr size_t kBusiest = 48;
-constexpr size_t kFewestChanges = 24;
-constexpr size_t kObservations = 256;
-constexpr size_t kFlags = 1024;
+// Only the fields that change most often are searched, and only against each other.
+constexpr size_t kMaxBusyFields = 48;
+constexpr size_t kMinBusyChanges = 24;
+// About how many of each busy field's values and flags are sampled.
+constexpr size_t kValueSamples = 256;
+constexpr size_t kFlagSamples = 1024;
 
-double Entropy(double a, double b) {
+constexpr double kMinBitsSavedByCue = 16;
+constexpr uint32_t kMinCommonValueUses = 3;
+
+// The bits needed for a sequence with `a` of one outcome and `b` of the other.
+double EntropyBits(double a, double b) {
   const auto part = [](double n) { return n > 0 ? n * std::log2(n) : 0; };
   return part(a + b) - part(a) - part(b);
 }
 
-// All that is gathered about one busy field.
-struct Study {
+// All that is sampled about one busy field.
+struct FieldSamples {
+  // Indexed by this field's last two changes, whether the cue changed, and whether this one did.
+  using CueCounts = std::array<std::array<std::array<uint32_t, 2>, 2>, 4>;
+
   std::vector<Observation> observations;
-  // For each busy field, the times that its value, and its last, was taken.
+  // Two for each source field: how often this one took its value, and how often its previous value.
   std::vector<size_t> copies;
-  // For each busy field as a cue: by this one's last two changes, the cue, and the outcome.
-  std::vector<std::array<std::array<std::array<uint32_t, 2>, 2>, 4>> cues;
+  std::vector<CueCounts> cues;  // By source field.
 };
 
-class Survey {
+// Samples a trial encoding, and chooses each field's cue, copy and predictors from the samples.
+class RelationSampler {
  public:
-  Survey(const Layout& layout, std::span<const size_t> changes)
-      : changes_(changes), studies_(changes.size()) {
-    std::vector<uint32_t> order(changes.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](uint32_t field) { return changes[field]; });
-    order.resize(std::min(order.size(), kBusiest));
-    std::erase_if(order, [&](uint32_t field) { return changes[field] < kFewestChanges; });
+  RelationSampler(const Layout& layout, std::span<const size_t> changes)
+      : changes_(changes), samples_(changes.size()) {
+    std::vector<uint32_t> busy(changes.size());
+    std::iota(busy.begin(), busy.end(), 0);
+    std::ranges::stable_sort(busy, std::greater(), [&](uint32_t field) { return changes[field]; });
+    busy.resize(std::min(busy.size(), kMaxBusyFields));
+    std::erase_if(busy, [&](uint32_t field) { return changes[field] < kMinBusyChanges; });
 
     using enum Term::Source;
     for (const Term::Source source :
-         {kOwnMove, kOwnMoveBefore, kOwnTimedMove, kOwnLevel, kPeerMove})
+         {kOwnMove, kOwnMoveBefore, kOwnTimedMove, kOwnLevel, kPeerMove}) {
       candidates_.push_back({source});
-    for (const uint32_t field : order) {
+    }
+    for (const uint32_t field : busy) {
       if (layout.fields()[field].blob()) continue;
-      busy_.push_back(layout.fields()[field]);
-      for (const Term::Source source : {kMove, kLevel, kTimedLevel})
-        candidates_.push_back({source, busy_.back().id});
+      source_fields_.push_back(layout.fields()[field]);
+      for (const Term::Source source : {kMove, kLevel, kTimedLevel}) {
+        candidates_.push_back({source, source_fields_.back().id});
+      }
     }
-    for (const uint32_t field : order)
-      studies_[field].emplace(
-          Study{{}, std::vector<size_t>(2 * busy_.size()), decltype(Study::cues)(busy_.size())});
-  }
-
-  void Value(const Sight& sight, const Telling& telling, uint64_t wanted) {
-    std::optional<Study>& study = studies_[sight.slot.field];
-    if (!study || random_() % changes_[sight.slot.field] >= kObservations) return;
-    Observation& row = study->observations.emplace_back();
-    while (!PlaceOf(sight.plan.lattices[row.lattice], sight.type, wanted)) ++row.lattice;
-    const int32_t level = LevelOf(sight.type, sight.plan.point, wanted);
-    row.move = static_cast<int32_t>(static_cast<uint32_t>(level) - sight.slot.level);
-    row.spacing = std::max(
-        1.0, std::ldexp(Spacing(sight.plan.lattices[row.lattice], ToNumber(sight.type, wanted)),
-                        sight.plan.point));
-    row.likelihood =
-        (Likelihood(row.move, row.spacing) + Likelihood(row.move - sight.slot.move, row.spacing)) /
-        2;
-    if (telling.mode >= kBack)
-      row.likelihood = std::max(row.likelihood, 0.5 / static_cast<double>(1 + telling.detail));
-    uneven_ = uneven_ || sight.state.stretch != State::kUnstretched;
-    for (const Term& term : candidates_) {
-      const bool is_self = term.names_field() && sight.record.Find(term.field) == &sight.slot;
-      row.sources.push_back(is_self ? 0 : sight.Of(term.source, term.field));
-    }
-    for (size_t i = 0; i < busy_.size(); ++i) {
-      const Slot* other = sight.record.Find(busy_[i].id);
-      if (other == nullptr || other == &sight.slot || busy_[i].type != sight.type) continue;
-      study->copies[2 * i] += other->word == wanted;
-      study->copies[2 * i + 1] += other->previous == wanted;
+    for (const uint32_t field : busy) {
+      FieldSamples& samples = samples_[field].emplace();
+      samples.copies.resize(2 * source_fields_.size());
+      samples.cues.resize(source_fields_.size());
     }
   }
 
-  void Flag(const Record& record, const Slot& hot, bool changed) {
-    std::optional<Study>& study = studies_[hot.field];
-    if (!study || random_() % changes_[hot.field] >= kFlags) return;
-    for (size_t i = 0; i < busy_.size(); ++i) {
-      const Slot* cue = record.Find(busy_[i].id);
-      ++study->cues[i][hot.history & 3][cue != nullptr && (cue->history & 1) != 0][changed];
+  void AddValue(const PredictionContext& context, const CodedValue& coded, uint64_t target) {
+    FieldSamples* samples = Sample(context.slot.field, kValueSamples);
+    if (samples == nullptr) return;
+    if (context.state.gap_ratio != State::kSameGap) uneven_gaps_ = true;
+    samples->observations.push_back(Observe(context, coded, target));
+    for (size_t i = 0; i < source_fields_.size(); ++i) {
+      const Slot* other = context.record.Find(source_fields_[i].id);
+      if (other == nullptr || other == &context.slot) continue;
+      if (source_fields_[i].type != context.type) continue;
+      samples->copies[2 * i] += other->word == target;
+      samples->copies[2 * i + 1] += other->previous == target;
     }
   }
 
-  void Conclude(uint32_t field, double reuse, FieldPlan& plan) {
-    std::optional<Study>& study = studies_[field];
-    if (!study) return;
-    plan.cue = BestCue(*study);
-    std::vector<Observation>& rows = study->observations;
+  void AddFlag(const Record& record, const Slot& hot, bool changed) {
+    FieldSamples* samples = Sample(hot.field, kFlagSamples);
+    if (samples == nullptr) return;
+    for (size_t i = 0; i < source_fields_.size(); ++i) {
+      const Slot* cue = record.Find(source_fields_[i].id);
+      const bool cue_changed = cue != nullptr && cue->just_changed();
+      ++samples->cues[i][hot.history & 3][cue_changed][changed];
+    }
+  }
+
+  // Call it once for each field, since it uses up the field's samples.
+  void ChooseParams(uint32_t field, double reuse, FieldParams& params) {
+    std::optional<FieldSamples>& samples = samples_[field];
+    if (!samples) return;
+    params.cue = BestCue(*samples);
+    std::vector<Observation>& rows = samples->observations;
     if (rows.empty()) return;
-    const auto most = std::ranges::max_element(study->copies);
-    if (most != study->copies.end() && *most * 16 > rows.size()) {
-      const size_t place = most - study->copies.begin();
-      plan.copy = {busy_[place / 2].id, place % 2 == 1};
-      if (*most * 16 > rows.size() * 15) return;
+
+    // A copy must give over 1/16 of the values. One that gives over 15/16 needs no predictor.
+    const auto best_copy = std::ranges::max_element(samples->copies);
+    if (best_copy != samples->copies.end() && *best_copy * 16 > rows.size()) {
+      const size_t index = best_copy - samples->copies.begin();
+      params.copy = Copy{.field = source_fields_[index / 2].id, .previous = index % 2 == 1};
+      if (*best_copy * 16 > rows.size() * 15) return;
     }
-    // With even frames, the timed sources only repeat the plain ones.
-    for (size_t i = 0; i < candidates_.size() && !uneven_; ++i) {
-      if (candidates_[i].source != Term::Source::kTimedLevel &&
-          candidates_[i].source != Term::Source::kOwnTimedMove)
-        continue;
-      for (Observation& row : rows) row.sources[i] = 0;
-    }
+    // If frames are evenly spaced, the timed sources only repeat the plain ones.
+    if (!uneven_gaps_) ClearTimedSources(rows);
     const double weight =
         reuse * static_cast<double>(changes_[field]) / static_cast<double>(rows.size());
-    plan.predictors = FitPredictors(candidates_, std::move(rows), weight);
+    params.predictors = FitPredictors(candidates_, std::move(rows), weight);
   }
 
  private:
-  std::optional<FieldId> BestCue(const Study& study) const {
+  // Picks about `count` of a busy field's changes at random, and gives null for the rest.
+  FieldSamples* Sample(uint32_t field, size_t count) {
+    if (!samples_[field]) return nullptr;
+    if (random_() % changes_[field] >= count) return nullptr;
+    return &*samples_[field];
+  }
+
+  Observation Observe(const PredictionContext& context, const CodedValue& coded,
+                      uint64_t target) const {
+    const FieldParams& params = context.params;
+    const Slot& slot = context.slot;
+    Observation row;
+    while (!QuantiseExactly(params.quantisers[row.quantiser], context.type, target)) {
+      ++row.quantiser;
+    }
+    const int32_t level = LevelOf(context.type, params.point, target);
+    row.move = static_cast<int32_t>(static_cast<uint32_t>(level) - slot.level);
+    const double spacing =
+        Spacing(params.quantisers[row.quantiser], ToNumber(context.type, target));
+    row.spacing = std::max(1.0, std::ldexp(spacing, params.point));
+
+    const double if_constant = Likelihood(row.move, row.spacing);
+    const double if_linear = Likelihood(row.move - slot.move, row.spacing);
+    row.likelihood = (if_constant + if_linear) / 2;
+    if (!IsPredictive(coded.mode)) {
+      row.likelihood = std::max(row.likelihood, 0.5 / static_cast<double>(1 + coded.operand));
+    }
+    for (const Term& term : candidates_) {
+      const bool is_self = term.names_field() && context.record.Find(term.field) == &slot;
+      row.sources.push_back(is_self ? 0 : context.SourceValue(term.source, term.field));
+    }
+    return row;
+  }
+
+  void ClearTimedSources(std::vector<Observation>& rows) const {
+    for (size_t i = 0; i < candidates_.size(); ++i) {
+      const Term::Source source = candidates_[i].source;
+      if (source != Term::Source::kTimedLevel && source != Term::Source::kOwnTimedMove) continue;
+      for (Observation& row : rows) row.sources[i] = 0;
+    }
+  }
+
+  std::optional<FieldId> BestCue(const FieldSamples& samples) const {
     std::optional<FieldId> best;
-    double most = 16;  // In bits saved.
-    for (size_t i = 0; i < busy_.size(); ++i) {
+    double most_saved = kMinBitsSavedByCue;
+    for (size_t i = 0; i < source_fields_.size(); ++i) {
       double saved = 0;
-      for (const auto& [quiet, cued] : study.cues[i]) {
-        saved += Entropy(quiet[0] + cued[0], quiet[1] + cued[1]) - Entropy(quiet[0], quiet[1]) -
-                 Entropy(cued[0], cued[1]);
+      for (const auto& [quiet, cued] : samples.cues[i]) {
+        saved += EntropyBits(quiet[0] + cued[0], quiet[1] + cued[1]) -
+                 EntropyBits(quiet[0], quiet[1]) - EntropyBits(cued[0], cued[1]);
       }
-      if (saved > most) std::tie(best, most) = std::pair(busy_[i].id, saved);
+      if (saved > most_saved) {
+        best = source_fields_[i].id;
+        most_saved = saved;
+      }
     }
     return best;
   }
 
   std::span<const size_t> changes_;
-  std::vector<Layout::Field> busy_;
+  std::vector<Layout::Field> source_fields_;  // The busy fields that are not texts or lists.
   std::vector<Term> candidates_;
-  std::vector<std::optional<Study>> studies_;  // By field.
+  std::vector<std::optional<FieldSamples>> samples_;  // By field. Only busy ones have any.
   std::minstd_rand random_;
-  bool uneven_ = false;
+  bool uneven_gaps_ = false;
 };
+
+// Drops the common values that were seldom used, and puts the most used first.
+void PruneCommonValues(std::span<const uint32_t> uses, std::vector<uint64_t>& common) {
+  std::vector<std::pair<uint32_t, uint64_t>> used;
+  for (size_t i = 0; i < common.size(); ++i) {
+    if (uses[i] >= kMinCommonValueUses) used.emplace_back(uses[i], common[i]);
+  }
+  std::ranges::sort(used, std::greater());
+  common.clear();
+  for (const auto& [count, word] : used) common.push_back(word);
+}
 
 }  // namespace
 
-void PlanRelations(const Layout& layout, const History& history, std::span<const size_t> changes,
-                   double reuse, Baseline& baseline) {
-  Survey survey(layout, changes);
-  std::vector<std::vector<uint32_t>> uses;  // Of each field's common values.
-  for (const FieldPlan& plan : baseline.plan) uses.emplace_back(plan.common.size());
+void ChooseRelationParams(const Layout& layout, const TrainingHistory& history,
+                          std::span<const size_t> changes, double reuse, Baseline& baseline) {
+  RelationSampler sampler(layout, changes);
+  std::vector<std::vector<uint32_t>> common_uses;  // By field, and then by common value.
+  for (const FieldParams& params : baseline.params) common_uses.emplace_back(params.common.size());
 
-  Rehearsal rehearsal;
-  rehearsal.on_value = [&](const Sight& sight, bool fresh, const Telling& telling,
-                           uint64_t wanted) {
-    if (telling.mode == kCommon) ++uses[sight.slot.field][telling.detail];
-    if (!fresh) survey.Value(sight, telling, wanted);
+  TrialEncoder trial;
+  trial.on_value = [&](const PredictionContext& context, bool fresh, const CodedValue& coded,
+                       uint64_t target) {
+    if (coded.mode == kCommon) ++common_uses[context.slot.field][coded.operand];
+    if (!fresh) sampler.AddValue(context, coded, target);
   };
-  rehearsal.on_flag = [&](const Record& record, const Slot& hot, bool changed) {
-    survey.Flag(record, hot, changed);
+  trial.on_flag = [&](const Record& record, const Slot& hot, bool changed) {
+    sampler.AddFlag(record, hot, changed);
   };
-  rehearsal.Run(layout, baseline, history);
+  trial.Run(layout, baseline, history);
 
-  for (uint32_t field = 0; field < baseline.plan.size(); ++field) {
-    FieldPlan& plan = baseline.plan[field];
-    survey.Conclude(field, reuse, plan);
-    std::vector<std::pair<uint32_t, uint64_t>> used;
-    for (size_t i = 0; i < plan.common.size(); ++i) {
-      if (uses[field][i] >= 3) used.emplace_back(uses[field][i], plan.common[i]);
-    }
-    std::ranges::sort(used, std::greater());
-    plan.common.clear();
-    for (const auto& [count, word] : used) plan.common.push_back(word);
+  for (uint32_t field = 0; field < baseline.params.size(); ++field) {
+    FieldParams& params = baseline.params[field];
+    sampler.ChooseParams(field, reuse, params);
+    PruneCommonValues(common_uses[field], params.common);
   }
 }
 

@@ -4,15 +4,15 @@
 
 namespace reel::codec {
 
-void Rehearsal::Run(const Layout& layout, const Baseline& baseline, const History& history,
-                    const std::function<void(Model&)>& then) {
+void TrialEncoder::Run(const Layout& layout, const Baseline& baseline,
+                       const TrainingHistory& history, const std::function<void(Model&)>& on_done) {
   FrameWriter writer(*this, layout, baseline);
   history.Replay(layout, [&](const Frame& frame, const Delta& delta) {
-    if (delta.keyframe()) writer.state().BuryAll();
+    if (delta.keyframe()) writer.state().RetireAll();
     writer.Write(frame, delta.keyframe(), /*opens_chunk=*/false);
-    tallying = then != nullptr;
+    counting = on_done != nullptr;
   });
-  if (then) then(writer.model());
+  if (on_done) on_done(writer.model());
 }
 
 }  // namespace reel::codec

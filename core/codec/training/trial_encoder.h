@@ -1,46 +1,58 @@
-// Encoding the history again under a new plan, only to watch what happens.
+// Encodes the history again with new parameters, only to gather statistics.
 #pragma once
 
 #include <functional>
 
 #include "absl/container/flat_hash_map.h"
 
-#include "core/codec/training/training.h"
+#include "core/codec/training/history.h"
 #include "core/codec/window/model.h"
 
 namespace reel::codec {
 
-// A coder that writes nothing, and learns as a writer would.
-struct Rehearsal {
-  static constexpr bool kWrites = true;
+// A coder that writes nothing, but updates probabilities as RangeEncoder does.
+struct TrialEncoder {
+  static constexpr bool kEncodes = true;
 
-  struct Tally {
+  struct BitCounts {
     uint32_t zeros = 0;
     uint32_t ones = 0;
   };
 
-  void Bit(Chance& chance, bool bit) {
-    if (tallying) ++(bit ? tallies[&chance].ones : tallies[&chance].zeros);
-    chance.Learn(bit);
+  void Bit(Probability& probability, bool bit) {
+    if (counting) {
+      BitCounts& counts = bit_counts[&probability];
+      if (bit) {
+        ++counts.ones;
+      } else {
+        ++counts.zeros;
+      }
+    }
+    probability.Update(bit);
   }
   void Raw(int /*count*/, uint64_t /*value*/) {}
-  void Charge(size_t /*account*/) {}
-  void Observe(const Sight& sight, bool fresh, const Telling& telling, uint64_t wanted) const {
-    if (on_value) on_value(sight, fresh, telling, wanted);
+  void AttributeTo(size_t /*category*/) {}
+  void Observe(const PredictionContext& context, bool fresh, const CodedValue& coded,
+               uint64_t target) const {
+    if (on_value) on_value(context, fresh, coded, target);
   }
   void Observe(const Record& record, const Slot& hot, bool changed) const {
     if (on_flag) on_flag(record, hot, changed);
   }
 
-  // Plays the history as one long window. With `then`, it tallies every decision but those of the
-  // first keyframe, which has no earlier world to go by, and ends by handing over the model.
-  void Run(const Layout& layout, const Baseline& baseline, const History& history,
-           const std::function<void(Model&)>& then = nullptr);
+  // Encodes the history as one long window. If `on_done` is given, it counts every decision except
+  // those of the first keyframe, which has no earlier world to be predicted from. It then calls
+  // `on_done` with the model, whose probabilities are the keys of `bit_counts`.
+  void Run(const Layout& layout, const Baseline& baseline, const TrainingHistory& history,
+           const std::function<void(Model&)>& on_done = nullptr);
 
-  std::function<void(const Sight&, bool fresh, const Telling&, uint64_t wanted)> on_value;
+  // Called for each number that is coded, before its slot is updated.
+  std::function<void(const PredictionContext&, bool fresh, const CodedValue&, uint64_t target)>
+      on_value;
+  // Called for each flag that says whether a hot slot has changed.
   std::function<void(const Record&, const Slot&, bool changed)> on_flag;
-  bool tallying = false;
-  absl::flat_hash_map<const Chance*, Tally> tallies;
+  bool counting = false;
+  absl::flat_hash_map<const Probability*, BitCounts> bit_counts;
 };
 
 }  // namespace reel::codec

@@ -9,7 +9,17 @@
 namespace reel::codec {
 namespace {
 
-constexpr size_t kSamples = 512;
+constexpr size_t kQuantiserSamples = 512;
+
+// Rounding blurs a step that was estimated from one gap, so this refines it against ever larger
+// values. Requires: `values` is sorted, and none is negative.
+double RefineStep(double step, const std::vector<double>& values) {
+  for (const double value : values) {
+    const double count = std::round(value / step);
+    if (count > 0 && std::abs(value / step - count) < 0.02) step = value / count;
+  }
+  return step;
+}
 
 // The steps that the values might be multiples of, as (times, over).
 std::vector<std::pair<double, double>> GuessSteps(const FieldSpec& field,
@@ -19,8 +29,7 @@ std::vector<std::pair<double, double>> GuessSteps(const FieldSpec& field,
   for (int bits = 0; bits <= 16; ++bits) steps.emplace_back(1, 1 << bits);
   for (int over = 10; over <= 1'000'000; over *= 10) steps.emplace_back(1, over);
 
-  // Any other step shows as the least gap between neighbours, or a small fraction of it. Rounding
-  // blurs the gap, so it is sharpened against ever larger values.
+  // Any other step shows as the least gap between neighbours, or a small fraction of it.
   for (double& value : values) value = std::abs(value);
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -29,80 +38,95 @@ std::vector<std::pair<double, double>> GuessSteps(const FieldSpec& field,
   std::ranges::sort(gaps);
   for (const size_t rank : {size_t{0}, gaps.size() / 8}) {
     for (int parts = 1; parts <= 3 && rank < gaps.size(); ++parts) {
-      double step = gaps[rank] / parts;
-      for (const double value : values) {
-        const double count = std::round(value / step);
-        if (count > 0 && std::abs(value / step - count) < 0.02) step = value / count;
-      }
+      const double step = RefineStep(gaps[rank] / parts, values);
       if (!std::isnormal(static_cast<float>(step))) continue;
       const auto single = static_cast<float>(step);
       for (const float near :
-           {single, std::nextafter(single, 0.0F), std::nextafter(single, 2 * single)})
+           {single, std::nextafter(single, 0.0F), std::nextafter(single, 2 * single)}) {
         steps.emplace_back(near, 1);
+      }
       steps.emplace_back(step, 1);
-      for (const double times : {1.0, 360.0})
+      for (const double times : {1.0, 360.0}) {
         steps.emplace_back(times, std::max(1.0, std::round(times / step)));
+      }
     }
   }
   return steps;
 }
 
-void PlanLattices(const FieldSpec& field, const std::vector<uint64_t>& words, FieldPlan& plan) {
-  std::vector<uint64_t> rest;
-  for (size_t i = 0; i < words.size(); i += words.size() / kSamples + 1) {
-    if (std::isnormal(ToNumber(field.type, words[i]))) rest.push_back(words[i]);
+// Gives the quantiser that would save the most bits on these words, if any saves over `min_saving`.
+std::optional<Quantiser> BestQuantiser(const FieldSpec& field, const std::vector<uint64_t>& words,
+                                       int point, double min_saving) {
+  std::vector<double> values(words.size());
+  std::ranges::transform(words, values.begin(),
+                         [&](uint64_t word) { return ToNumber(field.type, word); });
+  std::vector<Quantiser> candidates;
+  if (field.type == FieldType::kDouble) candidates.push_back({Quantiser::Kind::kFloats});
+  for (const auto& [times, over] : GuessSteps(field, values)) {
+    const std::optional<Quantiser> quantiser = StepQuantiser(times, over, point);
+    if (quantiser) candidates.push_back(*quantiser);
   }
-  if (rest.empty()) return;
-  const auto value_of = [&](uint64_t word) { return ToNumber(field.type, word); };
-  std::ranges::sort(rest, {}, [&](uint64_t word) { return std::abs(value_of(word)); });
-  // Levels leave room for values eight times those seen, but for the odd one far out.
-  plan.point = static_cast<int8_t>(
-      std::clamp(27 - std::ilogb(value_of(rest[rest.size() * 99 / 100])), -100, 100));
 
-  const Lattice native = NativeLattice(field.type);
-  const auto worth_having = static_cast<double>(rest.size()) / 4 + 64;  // In bits.
-  plan.lattices.clear();
-  while (plan.lattices.size() + 1 < FieldPlan::kLattices) {
-    std::vector<double> values(rest.size());
-    std::ranges::transform(rest, values.begin(), value_of);
-    std::vector<Lattice> candidates;
-    if (field.type == FieldType::kDouble) candidates.push_back({Lattice::Kind::kFloats});
-    for (const auto& [times, over] : GuessSteps(field, values)) {
-      if (const std::optional<Lattice> lattice = StepLattice(times, over, plan.point))
-        candidates.push_back(*lattice);
+  const Quantiser native = NativeQuantiser(field.type);
+  std::optional<Quantiser> best;
+  double most_saved = min_saving;
+  for (const Quantiser& quantiser : candidates) {
+    double saved = 0;
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (!QuantiseExactly(quantiser, field.type, words[i])) continue;
+      // A quantiser nearly as fine as the native one holds many values by accident, so each value
+      // counts for two bits less.
+      saved += std::log2(Spacing(quantiser, values[i]) / Spacing(native, values[i])) - 2;
     }
-    const Lattice* best = nullptr;
-    double most = worth_having;
-    for (const Lattice& lattice : candidates) {
-      double saved = 0;
-      for (const uint64_t word : rest) {
-        if (!PlaceOf(lattice, field.type, word)) continue;
-        // A lattice nearly as fine as the type's own holds many values by chance.
-        saved += std::log2(Spacing(lattice, value_of(word)) / Spacing(native, value_of(word))) - 2;
-      }
-      if (saved > most) std::tie(best, most) = std::pair(&lattice, saved);
+    if (saved > most_saved) {
+      best = quantiser;
+      most_saved = saved;
     }
-    if (best == nullptr) break;
-    plan.lattices.push_back(*best);
-    std::erase_if(rest,
-                  [&](uint64_t word) { return PlaceOf(*best, field.type, word).has_value(); });
   }
-  std::ranges::stable_sort(plan.lattices, std::greater(),
-                           [](const Lattice& lattice) { return Spacing(lattice, 1); });
-  plan.lattices.push_back(native);
+  return best;
+}
+
+// Sets the point and the quantisers of a real field.
+void ChooseQuantisers(const FieldSpec& field, const std::vector<uint64_t>& words,
+                      FieldParams& params) {
+  std::vector<uint64_t> remaining;  // The samples that no chosen quantiser holds.
+  for (size_t i = 0; i < words.size(); i += words.size() / kQuantiserSamples + 1) {
+    if (std::isnormal(ToNumber(field.type, words[i]))) remaining.push_back(words[i]);
+  }
+  if (remaining.empty()) return;
+  const auto value_of = [&](uint64_t word) { return ToNumber(field.type, word); };
+  std::ranges::sort(remaining, {}, [&](uint64_t word) { return std::abs(value_of(word)); });
+  // Levels leave room for values eight times those seen, ignoring the largest 1%.
+  params.point = static_cast<int8_t>(
+      std::clamp(27 - std::ilogb(value_of(remaining[remaining.size() * 99 / 100])), -100, 100));
+
+  const auto min_saving = static_cast<double>(remaining.size()) / 4 + 64;  // In bits.
+  params.quantisers.clear();
+  while (params.quantisers.size() + 1 < FieldParams::kMaxQuantisers) {
+    const std::optional<Quantiser> best = BestQuantiser(field, remaining, params.point, min_saving);
+    if (!best) break;
+    params.quantisers.push_back(*best);
+    std::erase_if(remaining, [&](uint64_t word) {
+      return QuantiseExactly(*best, field.type, word).has_value();
+    });
+  }
+  std::ranges::stable_sort(params.quantisers, std::greater(),
+                           [](const Quantiser& quantiser) { return Spacing(quantiser, 1); });
+  params.quantisers.push_back(NativeQuantiser(field.type));
 }
 
 }  // namespace
 
-double Spacing(const Lattice& lattice, double value) {
-  if (lattice.kind == Lattice::Kind::kSteps) return lattice.times / lattice.over;
-  if (lattice.kind == Lattice::Kind::kIntegers) return 1;
-  return std::ldexp(1, (std::isnormal(value) ? std::ilogb(value) : 0) -
-                           (lattice.kind == Lattice::Kind::kFloats ? 23 : 52));
+double Spacing(const Quantiser& quantiser, double value) {
+  if (quantiser.kind == Quantiser::Kind::kSteps) return quantiser.times / quantiser.over;
+  if (quantiser.kind == Quantiser::Kind::kIntegers) return 1;
+  const int exponent = std::isnormal(value) ? std::ilogb(value) : 0;
+  const int fraction_bits = quantiser.kind == Quantiser::Kind::kFloats ? 23 : 52;
+  return std::ldexp(1, exponent - fraction_bits);
 }
 
-void PlanValues(const FieldSpec& field, std::vector<uint64_t> words, FieldPlan& plan) {
-  if (field.is_real()) PlanLattices(field, words, plan);
+void ChooseValueParams(const FieldSpec& field, std::vector<uint64_t> words, FieldParams& params) {
+  if (field.is_real()) ChooseQuantisers(field, words, params);
 
   std::ranges::sort(words);
   std::vector<std::pair<size_t, uint64_t>> counted;
@@ -112,8 +136,8 @@ void PlanValues(const FieldSpec& field, std::vector<uint64_t> words, FieldPlan& 
     run = end;
   }
   std::ranges::sort(counted, std::greater());
-  counted.resize(std::min(counted.size(), FieldPlan::kCommon));
-  for (const auto& [count, word] : counted) plan.common.push_back(word);
+  counted.resize(std::min(counted.size(), FieldParams::kMaxCommon));
+  for (const auto& [count, word] : counted) params.common.push_back(word);
 }
 
 }  // namespace reel::codec

@@ -1,4 +1,5 @@
-// What a field's values say by themselves: their range, their steps, and which of them are common.
+// Chooses the parameters that follow from a field's own values: their range, their steps, and which
+// of them are common.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +9,10 @@
 
 namespace reel::codec {
 
-// Sets the plan's point, lattices and common values from the values that the field changed to.
-void PlanValues(const FieldSpec& field, std::vector<uint64_t> words, FieldPlan& plan);
+// Sets the point, quantisers and common values from the values that the field changed to.
+void ChooseValueParams(const FieldSpec& field, std::vector<uint64_t> words, FieldParams& params);
 
-// How far apart the lattice's values lie around this one.
-double Spacing(const Lattice& lattice, double value);
+// How far apart the quantiser's values lie around this one.
+double Spacing(const Quantiser& quantiser, double value);
 
 }  // namespace reel::codec

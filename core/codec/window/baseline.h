@@ -1,4 +1,5 @@
-// All that a window starts from: a plan, priors, and an earlier world to code its keyframe against.
+// A baseline is all that a window starts from: coding parameters, priors, and an earlier world to
+// code its keyframe against.
 #pragma once
 
 #include <memory>
@@ -16,13 +17,13 @@
 namespace reel::codec {
 
 struct Baseline {
-  // The one that stands in where a window names none.
+  // Makes the default baseline, for a window that names none.
   explicit Baseline(const Layout& layout);
 
-  Plan plan;
-  std::vector<bool> planned;  // By field: whether its plan is other than the first.
+  CodingParams params;
+  std::vector<bool> has_params;  // By field: whether its parameters are sent, or are the default.
   Priors priors;
-  State state;  // In which every entity is a ghost.
+  State state;  // Every entity in it is retired.
 };
 
 // Takes the frame as the baseline's world, and gives the baseline's payload.

@@ -3,40 +3,44 @@
 #include <cmath>
 #include <map>
 
+#include "core/base/status.h"
 #include "core/codec/window/frame_reader.h"
 #include "core/codec/window_codec.h"
-#include "core/base/status.h"
 
 namespace reel {
 namespace {
 
-// Charges the bits that it reads to whichever account the walk has named.
-class Meter : public codec::RangeReader {
+// Adds the bits that it reads to the total of whichever CostCategory was last named.
+class MeteredDecoder : public codec::RangeDecoder {
  public:
-  void Open(std::vector<double>& bits) { bits_ = &bits; }
+  void SetTotals(std::vector<double>& bits) { bits_ = &bits; }
 
   void Start(std::string_view bytes) {
-    RangeReader::Start(bytes);
-    mark_ = position();
+    RangeDecoder::Start(bytes);
+    attributed_to_ = position();
   }
 
-  void Charge(size_t account) {
-    (*bits_)[account_] += position() - std::exchange(mark_, position());
-    account_ = account;
+  void AttributeTo(size_t category) {
+    const double now = position();
+    (*bits_)[category_] += now - attributed_to_;
+    attributed_to_ = now;
+    category_ = category;
   }
 
  private:
+  // In bits, fractions included.
   double position() const { return 8.0 * static_cast<double>(offset()) - std::log2(range()); }
 
   std::vector<double>* bits_ = nullptr;
-  size_t account_ = 0;
-  double mark_ = 0;
+  size_t category_ = 0;
+  double attributed_to_ = 0;
 };
 
+// Decodes one state track's chunks, only to count their bits.
 class TrackMeter {
  public:
   TrackMeter(const codec::Layout& layout, std::vector<double>& bits)
-      : layout_(layout), none_(layout), bits_(bits) {}
+      : layout_(layout), default_baseline_(layout), bits_(bits) {}
 
   absl::Status Add(const Chunk& chunk) {
     const Envelope& envelope = chunk.envelope;
@@ -49,25 +53,29 @@ class TrackMeter {
       return absl::OkStatus();
     }
     if (envelope.first_tick == envelope.window) {
-      reader_.emplace(layout_, envelope.baseline && baseline_ != nullptr ? *baseline_ : none_);
-      reader_->coder().Open(bits_);
+      reader_.emplace(layout_,
+                      envelope.baseline && baseline_ != nullptr ? *baseline_ : default_baseline_);
+      reader_->coder().SetTotals(bits_);
     }
     if (!reader_) return absl::OkStatus();
     reader_->StartChunk(payload_, {envelope.first_tick, envelope.last_tick});
-    for (Delta delta; reader_->next_tick(); delta.Clear()) {
-      if (!reader_->Read(delta))
+    Delta delta;
+    while (reader_->next_tick()) {
+      if (!reader_->Read(delta)) {
         return DataLoss("the window from tick {} does not decode", envelope.window);
+      }
+      delta.Clear();
     }
     return absl::OkStatus();
   }
 
  private:
   const codec::Layout& layout_;
-  const codec::Baseline none_;
+  const codec::Baseline default_baseline_;
   std::vector<double>& bits_;
   std::shared_ptr<const codec::Baseline> baseline_;
   std::string payload_;
-  std::optional<codec::FrameReader<Meter>> reader_;
+  std::optional<codec::FrameReader<MeteredDecoder>> reader_;
 };
 
 }  // namespace
@@ -75,7 +83,7 @@ class TrackMeter {
 absl::StatusOr<std::vector<Cost>> MeasureCosts(ChunkStream& stream, const MatchInfo& match) {
   REEL_RETURN_IF_ERROR(stream.Open().status());
   const codec::Layout layout(match.header.schema);
-  std::vector<double> bits(codec::kFirstFieldAccount + layout.fields().size());
+  std::vector<double> bits(codec::kFirstFieldCost + layout.fields().size());
   std::map<TrackId, TrackMeter> meters;
   double baselines = 0;
   double packets = 0;
@@ -89,20 +97,20 @@ absl::StatusOr<std::vector<Cost>> MeasureCosts(ChunkStream& stream, const MatchI
         continue;
       }
       if (chunk.envelope.is_baseline) baselines += size;
-      REEL_RETURN_IF_ERROR(
-          meters.try_emplace(chunk.envelope.track, layout, bits).first->second.Add(chunk));
+      TrackMeter& meter = meters.try_emplace(chunk.envelope.track, layout, bits).first->second;
+      REEL_RETURN_IF_ERROR(meter.Add(chunk));
     }
   }
 
-  std::vector<Cost> costs = {{"(which entities change)", bits[codec::kEntityAccount] / 8},
-                             {"(which fields wake)", bits[codec::kWakingAccount] / 8},
-                             {"(spawns)", bits[codec::kSpawnAccount] / 8},
-                             {"(events)", bits[codec::kEventAccount] / 8},
+  std::vector<Cost> costs = {{"(which entities change)", bits[codec::kEntityCost] / 8},
+                             {"(which fields wake)", bits[codec::kWakingCost] / 8},
+                             {"(spawns)", bits[codec::kSpawnCost] / 8},
+                             {"(events)", bits[codec::kEventCost] / 8},
                              {"(baselines)", baselines},
                              {"(bytes tracks)", packets}};
   for (size_t i = 0; i < layout.fields().size(); ++i) {
     costs.push_back({layout.schema().NameOf(layout.fields()[i].id),
-                     bits[codec::kFirstFieldAccount + i] / 8, /*is_field=*/true});
+                     bits[codec::kFirstFieldCost + i] / 8, /*is_field=*/true});
   }
   auto rest = static_cast<double>(match.bytes);
   for (const Cost& cost : costs) rest -= cost.bytes;

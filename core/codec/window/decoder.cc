@@ -1,10 +1,10 @@
+#include "core/base/status.h"
 #include "core/codec/window/frame_reader.h"
 #include "core/codec/window_codec.h"
-#include "core/base/status.h"
 
 namespace reel {
 
-template class codec::FrameWalk<codec::RangeReader>;
+template class codec::FrameCoder<codec::RangeDecoder>;
 
 namespace {
 
@@ -19,8 +19,8 @@ class WindowDecoder final : public PayloadDecoder {
   }
 
   void StartWindow(bool from_baseline) override {
-    if (!from_baseline && !none_) none_.emplace(layout_);
-    reader_.emplace(layout_, from_baseline ? *baseline_ : *none_);
+    if (!from_baseline && !default_baseline_) default_baseline_.emplace(layout_);
+    reader_.emplace(layout_, from_baseline ? *baseline_ : *default_baseline_);
   }
 
   void StartChunk(std::string payload, TickRange ticks) override {
@@ -41,10 +41,10 @@ class WindowDecoder final : public PayloadDecoder {
 
  private:
   const codec::Layout layout_;
-  std::optional<codec::Baseline> none_;
+  std::optional<codec::Baseline> default_baseline_;
   std::shared_ptr<const codec::Baseline> baseline_;
   std::string payload_;
-  std::optional<codec::FrameReader<codec::RangeReader>> reader_;
+  std::optional<codec::FrameReader<codec::RangeDecoder>> reader_;
 };
 
 }  // namespace

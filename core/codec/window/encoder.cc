@@ -6,7 +6,7 @@
 
 namespace reel {
 
-template class codec::FrameWalk<codec::RangeWriter>;
+template class codec::FrameCoder<codec::RangeEncoder>;
 
 namespace {
 
@@ -18,20 +18,21 @@ bool WantsBaseline(uint64_t window) { return window == 1 || window % 60 == 6; }
 struct WindowEncoder::Impl {
   Impl(const Schema& schema, Tick ticks)
       : layout(schema),
-        learn_after(ticks - ticks / 10),
+        train_after(ticks - ticks / 10),
         baseline(std::make_shared<codec::Baseline>(layout)) {}
 
   const codec::Layout layout;
-  const Tick learn_after;
+  const Tick train_after;
   std::shared_ptr<const codec::Baseline> baseline;
-  codec::History history;
-  codec::RangeWriter coder;
-  std::optional<codec::FrameWriter<codec::RangeWriter>> writer;
-  uint64_t windows = 0;
+  codec::TrainingHistory history;
+  codec::RangeEncoder coder;
+  std::optional<codec::FrameWriter<codec::RangeEncoder>> writer;
+  uint64_t windows = 0;  // How many have been started.
   bool baseline_due = false;
-  Tick window = 0;
-  std::optional<TickRange> chunk;
-  std::future<codec::Baseline> learning;  // Last, since it reads the layout until it is destroyed.
+  Tick window = 0;                 // The first tick of the present window.
+  std::optional<TickRange> chunk;  // The ticks encoded since the last FinishChunk.
+  // It comes last because its thread reads `layout` until it is destroyed.
+  std::future<codec::Baseline> training;
 };
 
 WindowEncoder::WindowEncoder(const Schema& schema, Tick window_ticks)
@@ -42,25 +43,26 @@ std::optional<std::string> WindowEncoder::StartWindow(const Frame& frame) {
   Impl& self = *impl_;
   std::optional<std::string> payload;
   self.writer.reset();
-  if (self.learning.valid()) {
-    const auto learnt = std::make_shared<codec::Baseline>(self.learning.get());
-    payload = WriteBaseline(self.layout, frame, *learnt);
-    self.baseline = learnt;
+  if (self.training.valid()) {
+    const auto trained = std::make_shared<codec::Baseline>(self.training.get());
+    payload = WriteBaseline(self.layout, frame, *trained);
+    self.baseline = trained;
   }
   self.writer.emplace(self.coder, self.layout, *self.baseline);
   self.history.StartWindow(self.baseline);
-  self.baseline_due = WantsBaseline(++self.windows) || self.baseline_due;
+  ++self.windows;
+  if (WantsBaseline(self.windows)) self.baseline_due = true;
   self.window = frame.tick();
   return payload;
 }
 
 void WindowEncoder::Encode(const Frame& frame) {
   Impl& self = *impl_;
-  // Learning has the last tenth of a window and a thread of its own, so it holds up no chunk.
-  if (self.baseline_due && frame.tick() - self.window >= self.learn_after) {
+  // Training has the last tenth of a window and a thread of its own, so it holds up no chunk.
+  if (self.baseline_due && frame.tick() - self.window >= self.train_after) {
     self.baseline_due = false;
-    self.learning =
-        std::async(std::launch::async, codec::Learn, std::cref(self.layout), self.history);
+    self.training =
+        std::async(std::launch::async, codec::TrainBaseline, std::cref(self.layout), self.history);
   }
   self.writer->Write(frame, /*keyframe=*/frame.tick() == self.window, /*opens_chunk=*/!self.chunk);
   self.chunk = {self.chunk ? self.chunk->from : frame.tick(), frame.tick()};
@@ -69,8 +71,10 @@ void WindowEncoder::Encode(const Frame& frame) {
 std::string WindowEncoder::FinishChunk() {
   Impl& self = *impl_;
   std::string payload = self.coder.Finish();
-  self.history.Add(payload, *std::exchange(self.chunk, std::nullopt),
-                   std::exchange(self.writer->state().changes, 0));
+  codec::State& state = self.writer->state();
+  self.history.Add(payload, *self.chunk, state.changes);
+  self.chunk.reset();
+  state.changes = 0;
   return payload;
 }
 

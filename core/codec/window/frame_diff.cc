@@ -5,9 +5,9 @@
 namespace reel::codec {
 namespace {
 
-// How many of the entity's fields the record would have to be told, or `enough` if that is fewer.
+// Counts the entity's fields and components that differ from the record's, up to `limit`.
 size_t CountDifferences(const Layout& layout, const Record& record, const Entity& entity,
-                        size_t enough) {
+                        size_t limit) {
   size_t count = 0;
   auto part = record.parts.begin();
   for (const Component& component : entity.components) {
@@ -24,7 +24,7 @@ size_t CountDifferences(const Layout& layout, const Record& record, const Entity
         count += component.words[i] != word;
       }
     }
-    if (count >= enough) return enough;
+    if (count >= limit) return limit;
   }
   return count;
 }
@@ -36,32 +36,33 @@ bool HasSameParts(const Record& record, const Entity& entity) {
                             &Component::id);
 }
 
-Script& ScriptWriter::Write(const Layout& layout, const State& state, const Frame& frame,
-                            bool keyframe) {
-  for (const Handle handle : marked_) script_.changed[handle] = nullptr;
-  marked_.clear();
-  script_.changed.resize(state.records.size());
-  script_.ended.clear();
-  script_.woken.clear();
-  script_.spawns.clear();
-  script_.events = frame.events();
+FrameDiff& FrameDiffer::Diff(const Layout& layout, const State& state, const Frame& frame,
+                             bool keyframe) {
+  for (const Handle handle : changed_handles_) diff_.changed[handle] = nullptr;
+  changed_handles_.clear();
+  diff_.changed.resize(state.records.size());
+  diff_.ended.clear();
+  diff_.woken.clear();
+  diff_.spawns.clear();
+  diff_.events = frame.events();
   if (keyframe) {
     handles_.clear();
     for (Handle handle = 0; handle < state.records.size(); ++handle) {
       if (!state.records[handle].vacant) handles_[state.records[handle].id] = handle;
     }
     for (const auto& [id, entity] : frame.entities()) {
-      Consider(layout, state, id, entity.get(), frame.tick());
+      DiffEntity(layout, state, id, entity.get(), frame.tick());
     }
   } else {
-    for (const EntityId id : frame.touched())
-      Consider(layout, state, id, frame.Find(id), frame.tick());
+    for (const EntityId id : frame.touched()) {
+      DiffEntity(layout, state, id, frame.Find(id), frame.tick());
+    }
   }
-  return script_;
+  return diff_;
 }
 
-void ScriptWriter::Consider(const Layout& layout, const State& state, EntityId id,
-                            const Entity* entity, Tick tick) {
+void FrameDiffer::DiffEntity(const Layout& layout, const State& state, EntityId id,
+                             const Entity* entity, Tick tick) {
   std::optional<Handle> handle;
   if (const auto found = handles_.find(id); found != handles_.end()) {
     const Record& record = state.records[found->second];
@@ -69,25 +70,26 @@ void ScriptWriter::Consider(const Layout& layout, const State& state, EntityId i
   }
   const Record* living = handle && state.records[*handle].alive ? &state.records[*handle] : nullptr;
   if (entity == nullptr) {
-    if (living != nullptr) script_.ended.push_back(*handle);
+    if (living != nullptr) diff_.ended.push_back(*handle);
   } else if (living == nullptr || entity->born == tick || !HasSameParts(*living, *entity)) {
-    script_.spawns.push_back({id, entity, handle, entity->born == tick});
+    diff_.spawns.push_back({id, entity, handle, entity->born == tick});
   } else if (CountDifferences(layout, *living, *entity, 1) > 0) {
-    script_.changed[*handle] = entity;
-    marked_.push_back(*handle);
-    if (living->history == 0) script_.woken.push_back(*handle);
+    diff_.changed[*handle] = entity;
+    changed_handles_.push_back(*handle);
+    if (living->history == 0) diff_.woken.push_back(*handle);
   }
 }
 
-uint32_t ChooseLikeness(const Layout& layout, const State& state, Handle handle,
-                        const Entity& entity) {
+uint32_t ChooseReference(const Layout& layout, const State& state, Handle handle,
+                         const Entity& entity) {
   // Naming another record costs about as much as one field.
   size_t fewest = CountDifferences(layout, state.records[handle], entity, SIZE_MAX);
   uint32_t best = 0;
-  for (uint32_t i = 0; i < state.recent.size() && fewest > 1; ++i) {
-    const size_t enough = best == 0 ? fewest - 1 : fewest;
-    const size_t count = CountDifferences(layout, state.records[state.recent[i]], entity, enough);
-    if (count < enough) {
+  for (uint32_t i = 0; i < state.recent_spawns.size() && fewest > 1; ++i) {
+    const size_t limit = best == 0 ? fewest - 1 : fewest;
+    const size_t count =
+        CountDifferences(layout, state.records[state.recent_spawns[i]], entity, limit);
+    if (count < limit) {
       fewest = count;
       best = i + 1;
     }

@@ -1,4 +1,4 @@
-// What an encoder has to say about a frame, worked out before the walk that says it.
+// How a frame differs from the codec's state. An encoder works this out before it codes the frame.
 #pragma once
 
 #include <optional>
@@ -15,11 +15,11 @@ namespace reel::codec {
 struct Spawn {
   EntityId id = 0;
   const Entity* entity = nullptr;
-  std::optional<Handle> handle;  // If a record, living or not, has this id.
-  bool born = false;
+  std::optional<Handle> handle;  // Set if a record, alive or retired, has this id.
+  bool born = false;             // Whether the entity begins on this tick.
 };
 
-struct Script {
+struct FrameDiff {
   std::vector<Handle> ended;
   std::vector<const Entity*> changed;  // By handle, what each has become; null if it is the same.
   std::vector<Handle> woken;           // Those that changed and were not hot.
@@ -27,26 +27,27 @@ struct Script {
   std::vector<Event> events;
 };
 
-class ScriptWriter {
+class FrameDiffer {
  public:
-  // Of any frame but a keyframe, only the entities that its last delta touched are looked at.
-  Script& Write(const Layout& layout, const State& state, const Frame& frame, bool keyframe);
-  // Tells the writer which record a spawn was given.
-  void Spawned(EntityId id, Handle handle) { handles_[id] = handle; }
+  // The result lasts until the next call. Unless the frame is a keyframe, only the entities that
+  // its last delta touched are compared.
+  FrameDiff& Diff(const Layout& layout, const State& state, const Frame& frame, bool keyframe);
+  // Call it for each spawn, once the frame has been coded and the spawn has a record.
+  void SetHandle(EntityId id, Handle handle) { handles_[id] = handle; }
 
  private:
-  void Consider(const Layout& layout, const State& state, EntityId id, const Entity* entity,
-                Tick tick);
+  void DiffEntity(const Layout& layout, const State& state, EntityId id, const Entity* entity,
+                  Tick tick);
 
-  Script script_;
-  std::vector<Handle> marked_;                     // The places of script_.changed that are set.
+  FrameDiff diff_;
+  std::vector<Handle> changed_handles_;            // The entries of diff_.changed that are set.
   absl::flat_hash_map<EntityId, Handle> handles_;  // Some records may have been reused since.
 };
 
-// Which record a spawn is best modelled on: 0 for its own, or else its place in State::recent,
-// counted from 1.
-uint32_t ChooseLikeness(const Layout& layout, const State& state, Handle handle,
-                        const Entity& entity);
+// Chooses the record that best predicts a spawn. Gives 0 for the spawn's own record, or else a
+// position in State::recent_spawns, counted from 1.
+uint32_t ChooseReference(const Layout& layout, const State& state, Handle handle,
+                         const Entity& entity);
 
 bool HasSameParts(const Record& record, const Entity& entity);
 

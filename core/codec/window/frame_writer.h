@@ -1,4 +1,4 @@
-// The frames of one window, into any coder that writes.
+// Encodes the frames of one window, with any coder that encodes.
 #pragma once
 
 #include <optional>
@@ -12,30 +12,34 @@ class FrameWriter {
  public:
   // The baseline must outlive the writer.
   FrameWriter(Coder& coder, const Layout& layout, const Baseline& baseline)
-      : layout_(layout), walk_(coder, layout, baseline) {}
+      : layout_(layout), frame_coder_(coder, layout, baseline) {}
 
-  State& state() { return walk_.state(); }
-  Model& model() { return walk_.model(); }
+  State& state() { return frame_coder_.state(); }
+  Model& model() { return frame_coder_.model(); }
 
   // A chunk's first tick is in its envelope, and the others are coded.
   void Write(const Frame& frame, bool keyframe, bool opens_chunk = true) {
     if (!keyframe) {
       const uint64_t gap = frame.tick() - last_tick_;
-      opens_chunk ? state().SetTickGap(gap) : static_cast<void>(walk_.TickGap(gap));
+      if (opens_chunk) {
+        state().SetTickGap(gap);
+      } else {
+        frame_coder_.CodeTickGap(gap);
+      }
     }
     last_tick_ = frame.tick();
-    Script& script = scripts_.Write(layout_, state(), frame, keyframe);
-    walk_.Walk(script, keyframe, nullptr);
-    for (const Spawn& spawn : script.spawns) scripts_.Spawned(spawn.id, *spawn.handle);
+    FrameDiff& diff = differ_.Diff(layout_, state(), frame, keyframe);
+    frame_coder_.CodeFrame(diff, keyframe, nullptr);
+    for (const Spawn& spawn : diff.spawns) differ_.SetHandle(spawn.id, *spawn.handle);
   }
 
  private:
   const Layout& layout_;
-  FrameWalk<Coder> walk_;
-  ScriptWriter scripts_;
+  FrameCoder<Coder> frame_coder_;
+  FrameDiffer differ_;
   Tick last_tick_ = 0;
 };
 
-extern template class FrameWalk<RangeWriter>;
+extern template class FrameCoder<RangeEncoder>;
 
 }  // namespace reel::codec

@@ -8,7 +8,7 @@
 
 namespace reel::codec {
 
-// Every field of a schema in one numbering, in the schema's order.
+// Numbers all the fields of a schema from 0, across its components, in the schema's order.
 class Layout {
  public:
   struct Field {
@@ -34,6 +34,7 @@ class Layout {
   const Schema& schema() const { return schema_; }
   const std::vector<Field>& fields() const { return fields_; }
   size_t components() const { return firsts_.size() - 1; }
+  // The number of a component's first field, and how many fields it has.
   uint32_t first(ComponentId id) const { return firsts_[id]; }
   uint32_t count(ComponentId id) const { return firsts_[id + 1] - firsts_[id]; }
 

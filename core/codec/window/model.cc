@@ -5,23 +5,23 @@
 namespace reel::codec {
 namespace {
 
-// A model is nothing but chances, end to end.
+// A model is nothing but probabilities, end to end.
 template <class T>
-constexpr size_t kChancesIn = sizeof(T) / sizeof(Chance);
+constexpr size_t kProbabilitiesIn = sizeof(T) / sizeof(Probability);
 
 template <class T>
-std::span<Chance> ChancesOf(T* model) {
-  static_assert(std::has_unique_object_representations_v<T> && alignof(T) == alignof(Chance));
-  return {reinterpret_cast<Chance*>(model), model != nullptr ? kChancesIn<T> : 0};
+std::span<Probability> ProbabilitiesOf(T* model) {
+  static_assert(std::has_unique_object_representations_v<T> && alignof(T) == alignof(Probability));
+  return {reinterpret_cast<Probability*>(model), model != nullptr ? kProbabilitiesIn<T> : 0};
 }
 
 }  // namespace
 
 std::vector<size_t> Model::Sizes(const Layout& layout) {
-  std::vector<size_t> sizes = {kChancesIn<FrameModel>};
-  sizes.insert(sizes.end(), layout.components() + 1, kChancesIn<ComponentModel>);
-  sizes.insert(sizes.end(), layout.fields().size(), kChancesIn<DiffersModel>);
-  sizes.insert(sizes.end(), layout.fields().size(), kChancesIn<FieldModel>);
+  std::vector<size_t> sizes = {kProbabilitiesIn<FrameModel>};
+  sizes.insert(sizes.end(), layout.components() + 1, kProbabilitiesIn<ComponentModel>);
+  sizes.insert(sizes.end(), layout.fields().size(), kProbabilitiesIn<DiffersModel>);
+  sizes.insert(sizes.end(), layout.fields().size(), kProbabilitiesIn<FieldModel>);
   return sizes;
 }
 
@@ -31,37 +31,40 @@ Model::Model(const Layout& layout, const Baseline& baseline)
       components_(layout.components() + 1),
       differs_(layout.fields().size()),
       fields_(layout.fields().size()) {
-  Prime(0);
-  for (size_t field = 0; field < differs_.size(); ++field) Prime(1 + components_.size() + field);
+  ApplyPriors(0);
+  for (size_t field = 0; field < differs_.size(); ++field) {
+    ApplyPriors(1 + components_.size() + field);
+  }
 }
 
-std::span<Chance> Model::chances(size_t number) {
-  if (number == 0) return ChancesOf(&frame_);
-  if (number <= components_.size()) return ChancesOf(components_[number - 1].get());
+std::span<Probability> Model::probabilities(size_t number) {
+  if (number == 0) return ProbabilitiesOf(&frame_);
+  if (number <= components_.size()) return ProbabilitiesOf(components_[number - 1].get());
   const size_t field = number - 1 - components_.size();
-  if (field < differs_.size()) return ChancesOf(&differs_[field]);
-  Field* made = fields_[field - differs_.size()].get();
-  return ChancesOf(made != nullptr ? &made->model : nullptr);
+  if (field < differs_.size()) return ProbabilitiesOf(&differs_[field]);
+  Field* entry = fields_[field - differs_.size()].get();
+  return ProbabilitiesOf(entry != nullptr ? &entry->model : nullptr);
 }
 
 ComponentModel& Model::NewComponent(ComponentId id) {
   components_[id] = std::make_unique<ComponentModel>();
-  Prime(1 + id);
+  ApplyPriors(1 + id);
   return *components_[id];
 }
 
 Model::Field& Model::NewField(uint32_t index) {
-  Field& made = *(fields_[index] = std::make_unique<Field>());
-  made.plan = &baseline_.plan[index];
-  made.layout = layout_.fields()[index];
-  made.cue = made.plan->cue;
-  Prime(1 + components_.size() + differs_.size() + index);
-  return made;
+  fields_[index] = std::make_unique<Field>();
+  Field& entry = *fields_[index];
+  entry.params = &baseline_.params[index];
+  entry.layout = layout_.fields()[index];
+  entry.cue = entry.params->cue;
+  ApplyPriors(1 + components_.size() + differs_.size() + index);
+  return entry;
 }
 
-void Model::Prime(size_t number) {
-  const std::span<Chance> all = chances(number);
-  for (const Prior& prior : baseline_.priors[number]) all[prior.place] = prior.chance();
+void Model::ApplyPriors(size_t number) {
+  const std::span<Probability> all = probabilities(number);
+  for (const Prior& prior : baseline_.priors[number]) all[prior.index] = prior.probability();
 }
 
 }  // namespace reel::codec

@@ -1,4 +1,5 @@
-// Every chance that the codec learns in the course of a window.
+// Every probability that the codec adapts in the course of a window. Priors address them by their
+// position, so the order and the sizes of the members here are part of the format.
 #pragma once
 
 #include <array>
@@ -17,76 +18,72 @@ namespace reel::codec {
 using ColdModel = NumberModel<6>;
 
 struct FieldModel {
-  std::array<Chance, 128> changed;  // While it is hot. See HotContext.
+  std::array<Probability, 128> changed;  // Whether a hot slot changes.
   ColdModel next_cold;
   ScalarModel scalar;
-  PlaceModel place;                // Of a text in the lexicon, or the length of a list.
-  std::array<Chance, 2> longer;    // Whether a list of texts goes on, by whether it used to.
-  std::array<Chance, 32> element;  // Whether an element of a list has changed.
+  NumberModel<6> index_or_length;  // A text's dictionary index, or the change in a list's length.
+  std::array<Probability, 2>
+      longer;  // Whether a list of texts goes on, by whether the old one did.
+  std::array<Probability, 32> element;  // Whether an element of a list has changed.
 };
 
-// Whether a field, at a spawn, differs from the entity that it is modelled on. It stands apart
+// Whether a field of a spawn differs from the reference record. It is separate from FieldModel
 // because many fields need nothing else.
-using DiffersModel = std::array<Chance, 16>;
+using DiffersModel = std::array<Probability, 16>;
 
 struct ComponentModel {
-  std::array<Chance, 2> differs;
-  std::array<ColdModel, 2> first_cold;  // Of entities whose last component this is.
+  std::array<Probability, 2> differs;
+  std::array<ColdModel, 2> first_cold;  // For entities whose last component this is.
 };
 
 struct FrameModel {
-  Chance same_gap;
+  Probability same_gap;
   NumberModel<5> gap;
 
-  std::array<Chance, 2> more_ended;
+  std::array<Probability, 2> more_ended;
   NumberModel<8> ended;
-  std::array<Chance, 256> changed;  // Of a hot entity, by its history.
-  std::array<Chance, 2> more_woken;
+  std::array<Probability, 256> changed;  // Whether a hot entity changes, by its history.
+  std::array<Probability, 2> more_woken;
   NumberModel<8> woken;
 
   struct Spawn {
-    std::array<Chance, 2> more;
-    Chance known;
-    Chance next_handle;
+    std::array<Probability, 2> more;
+    Probability known;
+    Probability next_handle;
     NumberModel<8> handle;
     NumberModel<6> id;
-    std::array<Chance, 2> born;
-    std::array<NumberModel<6>, 2> like;
-    std::array<Chance, 2> same_parts;
+    std::array<Probability, 2> born;
+    std::array<NumberModel<6>, 2> reference;
+    std::array<Probability, 2> same_parts;
   };
   std::array<Spawn, 2> spawn;  // By whether this is a keyframe.
   NumberModel<6> part;
 
   EventModel events;
-  SpellingModel spelling;
+  LiteralModel literals;
 };
 
-// What the bits of a frame are spent on. Each field has an account of its own after these.
-enum Account : size_t {
-  kEntityAccount,
-  kWakingAccount,
-  kSpawnAccount,
-  kEventAccount,
-  kFirstFieldAccount
-};
+// What the bits of a frame are spent on. Each field has a category of its own after these.
+enum CostCategory : size_t { kEntityCost, kWakingCost, kSpawnCost, kEventCost, kFirstFieldCost };
 
 // All of a window's models. They are numbered: the frame's, each component's, one for entities with
 // no component, each field's DiffersModel, and each field's FieldModel. The large ones are made
-// when first needed, since most fields lie still.
+// when first needed, since most fields never change.
 class Model {
  public:
   struct Field {
-    // What every flag needs comes first, and shares a line of the cache.
-    const FieldPlan* plan;
+    // What every flag needs comes first, so that it shares a cache line.
+    const FieldParams* params;
     Layout::Field layout;
     std::optional<FieldId> cue;
     FieldMemory memory;
     FieldModel model;
   };
 
-  // How many chances each has.
+  // The number of probabilities in each model, by the model's number.
   static std::vector<size_t> Sizes(const Layout& layout);
 
+  // The arguments must outlive this object.
   Model(const Layout& layout, const Baseline& baseline);
 
   FrameModel& frame() { return frame_; }
@@ -98,12 +95,12 @@ class Model {
     return fields_[index] != nullptr ? *fields_[index] : NewField(index);
   }
   // Empty for a model that has not been needed.
-  std::span<Chance> chances(size_t number);
+  std::span<Probability> probabilities(size_t number);
 
  private:
   ComponentModel& NewComponent(ComponentId id);
   Field& NewField(uint32_t index);
-  void Prime(size_t number);
+  void ApplyPriors(size_t number);
 
   const Layout& layout_;
   const Baseline& baseline_;

@@ -1,4 +1,4 @@
-// Whole numbers as series of binary decisions.
+// Binarisation: coding whole numbers as series of binary decisions.
 #pragma once
 
 #include <array>
@@ -10,8 +10,8 @@
 namespace reel::codec {
 
 template <class Coder>
-bool CodeFlag(Coder& coder, Chance& chance, bool flag) {
-  coder.Bit(chance, flag);
+bool CodeFlag(Coder& coder, Probability& probability, bool flag) {
+  coder.Bit(probability, flag);
   return flag;
 }
 
@@ -21,31 +21,34 @@ uint64_t CodeRaw(Coder& coder, int bits, uint64_t value) {
   return bits < 64 ? value & ((uint64_t{1} << bits) - 1) : value;
 }
 
-// The low `bits` bits of a value, from the top, each in the context of those above it.
-// `tree` has 2^bits chances, of which the first is unused.
+// Codes the low `bits` bits of a value from the top, each in the context of those above it.
+// `tree` has 2^bits probabilities, of which the first is unused.
 template <class Coder>
-uint32_t CodeTree(Coder& coder, Chance* tree, int bits, uint32_t value) {
+uint32_t CodeTree(Coder& coder, Probability* tree, int bits, uint32_t value) {
   uint32_t node = 1;
-  for (int i = bits - 1; i >= 0; --i) node = 2 * node + CodeFlag(coder, tree[node], value >> i & 1);
+  for (int i = bits - 1; i >= 0; --i) {
+    const bool bit = CodeFlag(coder, tree[node], value >> i & 1);
+    node = 2 * node + bit;
+  }
   return node - (1U << bits);
 }
 
-// Any 64-bit number: its width in unary, then its bits. It learns the chance of each number below
-// 2^kExactBits, and of the larger ones only the width.
+// For any 64-bit number, which is coded as its bit width in unary, and then its bits. It learns the
+// probability of each number below 2^kExactBits. For a larger one, only the width is modelled.
 template <int kExactBits>
 struct NumberModel {
   static constexpr int kWidths = 16;
 
-  std::array<Chance, kWidths> wider;  // The last serves all further widths.
-  std::array<Chance, 1 << kExactBits> exact;
+  std::array<Probability, kWidths> wider;  // The last serves all further widths.
+  std::array<Probability, 1 << kExactBits> exact;
 };
 
 template <class Coder, int kExactBits>
 uint64_t CodeNumber(Coder& coder, NumberModel<kExactBits>& model, uint64_t value) {
-  const int wanted = std::bit_width(value);
+  const int actual_width = std::bit_width(value);
   int width = 0;
   while (width < 64 &&
-         CodeFlag(coder, model.wider[std::min(width, model.kWidths - 1)], width < wanted)) {
+         CodeFlag(coder, model.wider[std::min(width, model.kWidths - 1)], width < actual_width)) {
     ++width;
   }
   if (width < 2) return width;
@@ -54,11 +57,11 @@ uint64_t CodeNumber(Coder& coder, NumberModel<kExactBits>& model, uint64_t value
   return top | CodeTree(coder, &model.exact[top], width - 1, value);
 }
 
-// Signed numbers take turns with the unsigned: 0, -1, 1, -2, 2 and so on.
+// Codes a number in two's complement by its zigzag order: 0, -1, 1, -2, 2 and so on.
 template <class Coder, int kExactBits>
 uint64_t CodeSigned(Coder& coder, NumberModel<kExactBits>& model, uint64_t value) {
-  const uint64_t folded = CodeNumber(coder, model, value << 1 ^ (0 - (value >> 63)));
-  return folded >> 1 ^ (0 - (folded & 1));
+  const uint64_t zigzag = CodeNumber(coder, model, value << 1 ^ (0 - (value >> 63)));
+  return zigzag >> 1 ^ (0 - (zigzag & 1));
 }
 
 }  // namespace reel::codec

@@ -1,5 +1,8 @@
-// How each field is predicted. An encoder learns a plan from the match so far and sends it in a
-// baseline, so all the searching is done once, at one end, and a decoder only follows the result.
+// The coding parameters, which say how each field is predicted. An encoder trains them on the match
+// so far and sends them in a baseline. All the searching is therefore done once, by the encoder.
+//
+// Predictors work on a value's "level", which is the value in 32-bit fixed point. A "move" is the
+// difference between two successive levels.
 #pragma once
 
 #include <bit>
@@ -12,14 +15,14 @@
 
 namespace reel::codec {
 
-// A set of values, numbered in order. A miss is counted in places on the coarsest one that holds
-// the value, so a float that is really a whole number or a count of steps costs no more than an
-// int.
-struct Lattice {
+// A set of values, each with an index, in order. A residual is a difference of indexes in the
+// coarsest quantiser that holds the value exactly, so nothing is lost, and a float that is really a
+// whole number or a count of steps costs no more than an int.
+struct Quantiser {
   enum class Kind : uint8_t { kSteps, kFloats, kDoubles, kIntegers };
 
   Kind kind = Kind::kIntegers;
-  // For kSteps: the value at place n is n * times / over, and the place of a level is about
+  // For kSteps: the value at index n is n * times / over, and the index of a level is about
   // level * gain / 2^shift.
   double times = 1;
   double over = 1;
@@ -27,15 +30,15 @@ struct Lattice {
   uint8_t shift = 0;
 };
 
-// One part of a guess at how far a level moves: a source, times gain / 2^shift.
+// One term of a linear predictor of a value's move: a source, times gain / 2^shift.
 struct Term {
   enum class Source : uint8_t {
-    kLevel,       // Of `field`, in the same entity, as it stands.
+    kLevel,       // The present level of `field` in the same entity.
     kTimedLevel,  // The same, times the ticks since the last frame.
-    kMove,        // Of `field`, if it was among the entity's latest changes.
+    kMove,        // The last move of `field`, if it was among the entity's latest changes.
     kOwnLevel,
     kOwnMove,
-    kOwnTimedMove,  // Stretched by how much longer this frame is than the last.
+    kOwnTimedMove,  // Scaled by State::gap_ratio.
     kOwnMoveBefore,
     kPeerMove,  // The last move of this field in any entity.
   };
@@ -51,37 +54,41 @@ struct Term {
 
 using Predictor = std::vector<Term>;
 
-// Another field of the same entity whose value, or whose value before, this one often takes.
+// Another field of the same entity whose value, or whose previous value, this one often takes.
 struct Copy {
   FieldId field;
   bool previous = false;
 };
 
-struct FieldPlan {
-  static constexpr size_t kLattices = 3;
-  static constexpr size_t kPredictors = 3;
-  static constexpr size_t kTerms = 4;
-  static constexpr size_t kCommon = 255;
+struct FieldParams {
+  static constexpr size_t kMaxQuantisers = 3;
+  static constexpr size_t kMaxPredictors = 3;
+  static constexpr size_t kMaxTerms = 4;
+  static constexpr size_t kMaxCommon = 255;
 
-  // Predictors work on a value's level: an int's low 32 bits, or a real times 2^point.
+  // An int's level is its low 32 bits, and a real's is its value times 2^point.
   int8_t point = 0;
-  std::vector<Lattice> lattices;  // The last holds every value of the field's type.
+  // The coarsest comes first, and the last holds every value of the field's type.
+  std::vector<Quantiser> quantisers;
   std::vector<Predictor> predictors;
   std::optional<Copy> copy;
-  std::optional<FieldId> cue;    // A field whose changing hints that this one will.
+  std::optional<FieldId> cue;  // A field whose changes are a context for whether this one changes.
   std::vector<uint64_t> common;  // Frequent values, the most frequent first.
 };
 
-using Plan = std::vector<FieldPlan>;  // In the order of Layout::fields.
+using CodingParams = std::vector<FieldParams>;  // In the order of Layout::fields.
 
 // For a window that has no baseline.
-Plan FirstPlan(const Layout& layout);
-Lattice NativeLattice(FieldType type);
+CodingParams DefaultParams(const Layout& layout);
+// The quantiser that holds every value of a type.
+Quantiser NativeQuantiser(FieldType type);
 // Gives nothing if the step is too fine or too coarse for levels with this point.
-std::optional<Lattice> StepLattice(double times, double over, int point);
+std::optional<Quantiser> StepQuantiser(double times, double over, int point);
 
-// Writes or reads the plans of the fields that are `listed`. Fails on what no writer would write.
+// Writes or reads the parameters of the fields that are `listed`. Returns false if the input is
+// corrupt.
 template <class Coder>
-bool CodePlan(Coder& coder, const Layout& layout, Plan& plan, std::vector<bool>& listed);
+bool CodeParams(Coder& coder, const Layout& layout, CodingParams& params,
+                std::vector<bool>& listed);
 
 }  // namespace reel::codec

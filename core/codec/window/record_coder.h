@@ -1,7 +1,7 @@
-// The walk over one entity's fields, which both writes and reads them.
+// Codes one entity's fields. The same code both encodes and decodes.
 //
-// A writer is given the entity that the record must become. A reader is given none, and reports
-// what it learns in a Delta. Each method fails on what no writer would write.
+// An encoder passes the entity that the record must become. A decoder passes null, and receives the
+// changes in `out`. Every method that returns a bool returns false if the input is corrupt.
 #pragma once
 
 #include <algorithm>
@@ -18,82 +18,63 @@
 namespace reel::codec {
 
 template <class Coder>
-class RecordWalk {
+class RecordCoder {
  public:
-  RecordWalk(Coder& coder, const Layout& layout, State& state, Model& model)
+  RecordCoder(Coder& coder, const Layout& layout, State& state, Model& model)
       : coder_(coder), layout_(layout), state_(state), model_(model) {}
 
-  // Codes what has changed in a living entity. Each slot that changed lately is hot, and costs a
-  // flag. The others cost nothing unless they change, and are then named.
-  [[gnu::flatten]] bool Change(Record& record, const Entity* entity, Delta* out) {
-    Aim(entity);
-    coder_.Charge(kWakingAccount);
-    if (!NameCold(record)) return false;
-    const bool any_cold = !cold_.empty();
-    if (any_cold) {
+  // Codes what has changed in a living entity. A slot that changed lately is hot, and costs a flag.
+  // The others are cold, and cost nothing unless they change, in which case they are listed.
+  [[gnu::flatten]] bool CodeChanges(Record& record, const Entity* entity, Delta* out) {
+    SetTargets(entity);
+    coder_.AttributeTo(kWakingCost);
+    if (!CodeWokenSlots(record)) return false;
+    const bool any_woken = !woken_.empty();
+    if (any_woken) {
       merged_.clear();
-      std::ranges::set_union(record.hot, cold_, std::back_inserter(merged_));
+      std::ranges::set_union(record.hot, woken_, std::back_inserter(merged_));
       record.hot.swap(merged_);
     }
-    if constexpr (Coder::kWrites) {
-      return ChangeHot(coder_, record, any_cold, out);
+    if constexpr (Coder::kEncodes) {
+      return CodeHotSlots(coder_, record, any_woken, out);
     } else {
-      // A reader that nothing else can reach stays in registers for the whole of the loop.
+      // Nothing else can reach a local copy, so it stays in registers for the whole of the loop.
       Coder coder = coder_;
-      const bool sound = ChangeHot(coder, record, any_cold, out);
+      const bool valid = CodeHotSlots(coder, record, any_woken, out);
       coder_ = coder;
-      return sound;
+      return valid;
     }
   }
 
-  // Codes a whole entity by how it differs from the record as it stands. `own` says whether that
-  // is the entity's own past or another's.
-  bool Restate(Record& record, bool own, const Entity* entity, Delta* out) {
-    Aim(entity);
+  // Codes a whole entity by how it differs from the record as it stands. `own` says whether the
+  // record holds the entity's own earlier values, rather than a copy of another entity's.
+  bool CodeInFull(Record& record, bool own, const Entity* entity, Delta* out) {
+    SetTargets(entity);
     for (const Record::Part part : record.parts) {
-      const uint32_t end = part.first_slot + layout_.count(part.component);
-      bool any = false;
-      for (uint32_t i = part.first_slot; i < end && Coder::kWrites; ++i)
-        any = any || Differs(record, i);
-      if (end > part.first_slot)
-        any = CodeFlag(coder_, model_.component(part.component).differs[own], any);
-      if (out != nullptr) out->Add(record.id, part.component);
-      for (uint32_t i = part.first_slot, run = 0; i < end; ++i) {
-        const Slot& slot = record.slots[i];
-        const Layout::Field& field = layout_.fields()[slot.field];
-        if (any) {
-          coder_.Charge(kFirstFieldAccount + slot.field);
-          const size_t context = (slot.word != 0 && !field.blob() ? 8 : 0) + 4 * own + run;
-          const bool differs =
-              CodeFlag(coder_, model_.differs(slot.field)[context], Differs(record, i));
-          if (differs && !Value(coder_, record, i, model_.field(slot.field), /*fresh=*/true))
-            return false;
-          run = (2 * run + differs) % 4;
-        }
-        if (slot.word != 0 || field.blob()) Report(record, slot, field, out);
-      }
-      coder_.Charge(kSpawnAccount);
+      if (!CodeComponent(record, part, own, out)) return false;
+      coder_.AttributeTo(kSpawnCost);
     }
     return true;
   }
 
  private:
+  // The value that an encoder must give a slot.
   struct Target {
     uint64_t word;
-    const std::string* blob;
+    const std::string* blob;  // Null unless the field is a text or a list.
   };
 
-  // A slot cools after five of its entity's changes without one of its own.
-  static uint8_t Remember(uint8_t history, bool changed) { return (2 * history + changed) % 32; }
+  // A slot becomes cold after five of its entity's changes without one of its own.
+  static uint8_t NextHistory(uint8_t history, bool changed) { return (2 * history + changed) % 32; }
 
-  // A slot's last three chances to change, and the last two of the hot slot before it.
-  static size_t HotContext(uint8_t history, uint8_t neighbour) {
+  // Combines the last three bits of a slot's history with the last two of the hot slot before it.
+  static size_t HistoryContext(uint8_t history, uint8_t neighbour) {
     return (history & 7) | (neighbour & 3) << 3;
   }
 
-  // Lays out the entity's values slot by slot.
-  void Aim(const Entity* entity) {
-    if constexpr (Coder::kWrites) {
+  // Lays out the entity's values in the order of the record's slots.
+  void SetTargets(const Entity* entity) {
+    if constexpr (Coder::kEncodes) {
       targets_.clear();
       for (const Component& component : entity->components) {
         const Layout::Field* fields = layout_.fields().data() + layout_.first(component.id);
@@ -104,109 +85,169 @@ class RecordWalk {
     }
   }
 
+  // Whether a slot differs from its target. A decoder has no targets, and gets false.
   bool Differs(const Record& record, size_t index) const {
-    if constexpr (!Coder::kWrites) return false;
+    if constexpr (!Coder::kEncodes) return false;
     const Target& target = targets_[index];
     const uint64_t word = record.slots[index].word;
     return target.blob != nullptr ? *target.blob != record.blobs[word].bytes : target.word != word;
   }
 
-  bool ChangeHot(Coder& coder, Record& record, bool any_cold, Delta* out) {
+  bool AnyDiffers(const Record& record, uint32_t begin, uint32_t end) const {
+    if constexpr (Coder::kEncodes) {
+      for (uint32_t i = begin; i < end; ++i) {
+        if (Differs(record, i)) return true;
+      }
+    }
+    return false;
+  }
+
+  bool CodeComponent(Record& record, Record::Part part, bool own, Delta* out) {
+    const uint32_t begin = part.first_slot;
+    const uint32_t end = begin + layout_.count(part.component);
+    bool any_differs = false;
+    if (end > begin) {
+      any_differs = CodeFlag(coder_, model_.component(part.component).differs[own],
+                             AnyDiffers(record, begin, end));
+    }
+    if (out != nullptr) out->Add(record.id, part.component);
+
+    uint32_t last_two = 0;  // A bit for each of the last two slots, set if it differed.
+    for (uint32_t i = begin; i < end; ++i) {
+      const Slot& slot = record.slots[i];
+      const Layout::Field& field = layout_.fields()[slot.field];
+      if (any_differs) {
+        coder_.AttributeTo(kFirstFieldCost + slot.field);
+        const bool nonzero = slot.word != 0 && !field.blob();
+        const size_t context = 8 * nonzero + 4 * own + last_two;
+        const bool differs =
+            CodeFlag(coder_, model_.differs(slot.field)[context], Differs(record, i));
+        if (differs) {
+          if (!CodeValue(coder_, record, i, model_.field(slot.field), /*fresh=*/true)) return false;
+        }
+        last_two = (2 * last_two + differs) % 4;
+      }
+      if (slot.word != 0 || field.blob()) Output(record, slot, field, out);
+    }
+    return true;
+  }
+
+  // Codes each slot in `record.hot`, and drops from that list those that become cold.
+  bool CodeHotSlots(Coder& coder, Record& record, bool any_woken, Delta* out) {
     uint8_t neighbour = 0;
     size_t kept = 0;
     for (const uint16_t index : record.hot) {
       Slot& slot = record.slots[index];
       Model::Field& field = model_.field(slot.field);
-      coder.Charge(kFirstFieldAccount + slot.field);
-      bool changed = true;
+      coder.AttributeTo(kFirstFieldCost + slot.field);
+      bool changed = true;  // A slot that has just woken needs no flag.
       if (slot.history != 0) {
         const Slot* cue = field.cue ? record.Find(*field.cue) : nullptr;
-        const size_t context = HotContext(slot.history, neighbour) | (any_cold ? 32 : 0) |
+        const size_t context = HistoryContext(slot.history, neighbour) | (any_woken ? 32 : 0) |
                                (cue != nullptr ? (cue->history & 1) << 6 : 0);
         changed = CodeFlag(coder, field.model.changed[context], Differs(record, index));
-        if constexpr (Coder::kWrites) coder.Observe(record, slot, changed);
+        if constexpr (Coder::kEncodes) coder.Observe(record, slot, changed);
       }
       if (changed) {
-        if (!Value(coder, record, index, field, /*fresh=*/false)) return false;
-        Report(record, slot, field.layout, out);
+        if (!CodeValue(coder, record, index, field, /*fresh=*/false)) return false;
+        Output(record, slot, field.layout, out);
       }
-      neighbour = slot.history = Remember(slot.history, changed);
+      slot.history = NextHistory(slot.history, changed);
+      neighbour = slot.history;
       record.hot[kept] = index;
       kept += slot.history != 0 ? 1 : 0;
     }
     record.hot.resize(kept);
-    coder.Charge(kEntityAccount);
+    coder.AttributeTo(kEntityCost);
     return true;
   }
 
-  bool NameCold(const Record& record) {
-    cold_.clear();
+  // Gives 1 if the first cold slot to change is at `from`, 2 if it is the next, and so on. Gives 0
+  // if there is none, and to a decoder.
+  uint64_t DistanceToWokenSlot(const Record& record, size_t from) const {
+    if constexpr (Coder::kEncodes) {
+      for (size_t i = from; i < record.slots.size(); ++i) {
+        if (record.slots[i].history == 0 && Differs(record, i)) return i - from + 1;
+      }
+    }
+    return 0;
+  }
+
+  // Codes which cold slots change, and lists them in `woken_`.
+  bool CodeWokenSlots(const Record& record) {
+    woken_.clear();
     const ComponentId last =
         record.parts.empty() ? layout_.components() : record.parts.back().component;
     ColdModel* model = &model_.component(last).first_cold[record.hot.empty()];
-    for (size_t from = 0;;) {
-      uint64_t distance = 0;
-      for (size_t i = from; Coder::kWrites && i < record.slots.size() && distance == 0; ++i) {
-        if (record.slots[i].history == 0 && Differs(record, i)) distance = i - from + 1;
-      }
-      distance = CodeNumber(coder_, *model, distance);
+    size_t from = 0;
+    while (true) {
+      const uint64_t distance = CodeNumber(coder_, *model, DistanceToWokenSlot(record, from));
       if (distance == 0) return true;
       if (distance > record.slots.size() - from) return false;
       from += distance;
-      cold_.push_back(from - 1);
+      woken_.push_back(from - 1);
       model = &model_.field(record.slots[from - 1].field).model.next_cold;
     }
   }
 
-  bool Scalar(Coder& coder, const Record& record, Slot& slot, Model::Field& field, bool fresh,
-              uint64_t wanted) {
-    if constexpr (Coder::kWrites) ++state_.changes;
-    const Sight sight{state_, record, slot, *field.plan, field.memory, field.layout.type};
-    return CodeScalar(coder, field.model.scalar, field.memory, state_, slot, sight, fresh, wanted);
-  }
-
-  // `coder` is either `coder_` or a copy that stands in for it.
-  bool Value(Coder& coder, Record& record, size_t index, Model::Field& field, bool fresh) {
+  // `coder` is either `coder_`, or the local copy that CodeChanges made of it.
+  bool CodeValue(Coder& coder, Record& record, size_t index, Model::Field& field, bool fresh) {
     if (!field.layout.blob()) [[likely]] {
-      return Scalar(coder, record, record.slots[index], field, fresh,
-                    Coder::kWrites ? targets_[index].word : 0);
+      const uint64_t target = Coder::kEncodes ? targets_[index].word : 0;
+      return CodeWord(coder, record, record.slots[index], field, fresh, target);
     }
-    if constexpr (!Coder::kWrites) coder_ = coder;
-    const bool sound = Bytes(record, index, field, fresh);
-    if constexpr (!Coder::kWrites) coder = coder_;
-    return sound;
+    // CodeBlob is not inlined, so passing it the copy would force that out of registers.
+    if constexpr (!Coder::kEncodes) coder_ = coder;
+    const bool valid = CodeBlob(record, index, field, fresh);
+    if constexpr (!Coder::kEncodes) coder = coder_;
+    return valid;
   }
 
-  [[gnu::noinline]] bool Bytes(Record& record, size_t index, Model::Field& field, bool fresh) {
+  bool CodeWord(Coder& coder, const Record& record, Slot& slot, Model::Field& field, bool fresh,
+                uint64_t target) {
+    if constexpr (Coder::kEncodes) ++state_.changes;
+    const PredictionContext context{state_,        record,       slot,
+                                    *field.params, field.memory, field.layout.type};
+    return CodeScalar(coder, field.model.scalar, field.memory, state_, slot, context, fresh,
+                      target);
+  }
+
+  [[gnu::noinline]] bool CodeBlob(Record& record, size_t index, Model::Field& field, bool fresh) {
     Blob& blob = record.blobs[record.slots[index].word];
-    std::string_view wanted;
-    if constexpr (Coder::kWrites) wanted = *targets_[index].blob;
-    const size_t before = blob.bytes.size();
-    const bool coded = !field.layout.list  ? Text(field.model, field.layout, wanted, blob.bytes)
-                       : field.layout.text ? TextList(field.model, field.layout, wanted, blob.bytes)
-                                           : NumberList(record, index, field, fresh, wanted);
-    record.bytes += blob.bytes.size() - before;
-    state_.living_bytes += blob.bytes.size() - before;
-    return coded && state_.living_bytes <= kMaxLivingBytes;
+    std::string_view target;
+    if constexpr (Coder::kEncodes) target = *targets_[index].blob;
+    const size_t old_size = blob.bytes.size();
+    bool valid = false;
+    if (!field.layout.list) {
+      valid = CodeFieldText(field.model, field.layout, target, blob.bytes);
+    } else if (field.layout.text) {
+      valid = CodeTextList(field.model, field.layout, target, blob.bytes);
+    } else {
+      valid = CodeNumberList(record, index, field, fresh, target);
+    }
+    record.bytes += blob.bytes.size() - old_size;
+    state_.living_bytes += blob.bytes.size() - old_size;
+    return valid && state_.living_bytes <= kMaxLivingBytes;
   }
 
-  bool Text(FieldModel& model, const Layout::Field& field, std::string_view wanted,
-            std::string& text) {
-    return CodeText(coder_, state_.lexicon, model.place, model_.frame().spelling, kMaxValueBytes,
-                    wanted, text) &&
-           (Coder::kWrites || field.type == FieldType::kBytes || IsUtf8(text));
+  bool CodeFieldText(FieldModel& model, const Layout::Field& field, std::string_view target,
+                     std::string& text) {
+    if (!CodeText(coder_, state_.dictionary, model.index_or_length, model_.frame().literals,
+                  kMaxValueBytes, target, text)) {
+      return false;
+    }
+    return Coder::kEncodes || field.type == FieldType::kBytes || IsUtf8(text);
   }
 
-  bool TextList(FieldModel& model, const Layout::Field& field, std::string_view wanted,
-                std::string& bytes) {
+  bool CodeTextList(FieldModel& model, const Layout::Field& field, std::string_view target,
+                    std::string& bytes) {
     const std::string old_bytes = std::exchange(bytes, {});
     std::string_view old = old_bytes;
-    while (CodeFlag(coder_, model.longer[old.empty()], !wanted.empty())) {
-      const std::string_view element = Coder::kWrites ? TakeText(wanted) : std::string_view();
+    while (CodeFlag(coder_, model.longer[old.empty()], !target.empty())) {
+      const std::string_view element = Coder::kEncodes ? TakeText(target) : std::string_view();
       std::string text(old.empty() ? std::string_view() : TakeText(old));
-      if (CodeFlag(coder_, model.element[0], element != text) &&
-          !Text(model, field, element, text)) {
-        return false;
+      if (CodeFlag(coder_, model.element[0], element != text)) {
+        if (!CodeFieldText(model, field, element, text)) return false;
       }
       AppendText(bytes, text);
       if (bytes.size() > kMaxValueBytes) return false;
@@ -214,43 +255,53 @@ class RecordWalk {
     return true;
   }
 
-  bool NumberList(Record& record, size_t index, Model::Field& field, bool fresh,
-                  std::string_view wanted) {
+  bool CodeNumberList(Record& record, size_t index, Model::Field& field, bool fresh,
+                      std::string_view target) {
     Blob& blob = record.blobs[record.slots[index].word];
     const size_t old_size = blob.elements.size();
-    const uint64_t size =
-        old_size + CodeSigned(coder_, field.model.place, wanted.size() / 8 - old_size);
-    if (size > kMaxValueBytes / 8) return false;
+    const uint64_t growth = CodeSigned(coder_, field.model.index_or_length,
+                                       target.size() / sizeof(uint64_t) - old_size);
+    const uint64_t size = old_size + growth;
+    if (size > kMaxValueBytes / sizeof(uint64_t)) return false;
     blob.elements.resize(size, {.field = record.slots[index].field});
     blob.bytes.clear();
     uint8_t neighbour = 0;
     for (size_t i = 0; i < size; ++i) {
       Slot& slot = blob.elements[i];
-      if (i >= old_size && i > 0) slot = blob.elements[i - 1];
-      const uint64_t word = Coder::kWrites ? TakeWord(wanted) : 0;
-      const bool changed = CodeFlag(
-          coder_, field.model.element[HotContext(slot.history, neighbour)], word != slot.word);
-      if (changed && !Scalar(coder_, record, slot, field, fresh || i >= old_size, word))
-        return false;
-      neighbour = slot.history = Remember(slot.history, changed);
+      const bool is_new = i >= old_size;
+      if (is_new && i > 0) slot = blob.elements[i - 1];
+      const uint64_t word = Coder::kEncodes ? TakeWord(target) : 0;
+      const size_t context = HistoryContext(slot.history, neighbour);
+      const bool changed = CodeFlag(coder_, field.model.element[context], word != slot.word);
+      if (changed) {
+        if (!CodeWord(coder_, record, slot, field, fresh || is_new, word)) return false;
+      }
+      slot.history = NextHistory(slot.history, changed);
+      neighbour = slot.history;
       AppendWord(blob.bytes, slot.word);
     }
     return true;
   }
 
-  static void Report(const Record& record, const Slot& slot, const Layout::Field& field,
+  // Appends a slot's value to a decoder's delta.
+  static void Output(const Record& record, const Slot& slot, const Layout::Field& field,
                      Delta* out) {
-    if (Coder::kWrites || out == nullptr) return;
-    field.blob() ? out->SetBlob(record.id, field.id, record.blobs[slot.word].bytes)
-                 : out->SetWord(record.id, field.id, slot.word);
+    if (Coder::kEncodes || out == nullptr) return;
+    if (field.blob()) {
+      out->SetBlob(record.id, field.id, record.blobs[slot.word].bytes);
+    } else {
+      out->SetWord(record.id, field.id, slot.word);
+    }
   }
 
   Coder& coder_;
   const Layout& layout_;
   State& state_;
   Model& model_;
+
+  // Scratch space for one entity.
   std::vector<Target> targets_;
-  std::vector<uint16_t> cold_;
+  std::vector<uint16_t> woken_;
   std::vector<uint16_t> merged_;
 };
 

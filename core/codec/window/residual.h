@@ -1,4 +1,5 @@
-// By how much a guess missed: whether at all, the width of the miss, its sign, and its bits.
+// Codes a residual, which is a value's difference from its prediction: first whether it is zero,
+// and then its bit width, its sign and its remaining bits.
 #pragma once
 
 #include <algorithm>
@@ -9,70 +10,77 @@
 
 namespace reel::codec {
 
-// What a slot's last misses were like.
-struct Misses {
-  uint8_t width = 0;   // A running mean, in halves of a bit.
-  uint8_t hits = 0;    // A bit for each of the last two guesses: was it exact?
-  bool under = false;  // Whether the last miss was below its guess.
+// A summary of a slot's recent residuals, which is the context for its next one.
+struct ResidualHistory {
+  uint8_t width = 0;      // A running mean of their bit widths, in halves of a bit.
+  uint8_t zeros = 0;      // A bit for each of the last two, set if it was zero.
+  bool negative = false;  // The sign of the last one that was not zero.
 };
 
-struct MissModel {
+struct ResidualModel {
   static constexpr int kBands = 10;
-  static constexpr int kStrides = 4;
-  static constexpr int kExactWidth = 4;
-  static constexpr int kTopWidths = 8;
+  static constexpr int kWidthSteps = 4;
+  static constexpr int kMaxExactWidth = 4;
+  static constexpr int kSecondBitWidths = 8;
 
+  // The probabilities that a range of expected widths share.
   struct Band {
-    std::array<Chance, 4> hit;
-    Chance wider;
-    std::array<std::array<Chance, kStrides>, 2> further;  // Narrower, and wider.
+    std::array<Probability, 4> zero;
+    Probability wider;
+    std::array<std::array<Probability, kWidthSteps>, 2> further;  // Narrower, and then wider.
   };
 
-  std::array<Band, kBands> bands;  // By the width that is expected.
-  std::array<Chance, 4> under;
-  std::array<Chance, 1 << kExactWidth> exact;
-  std::array<Chance, kTopWidths> top;  // The bit after the leading one, of a wider miss.
+  std::array<Band, kBands> bands;
+  std::array<Probability, 4> negative;
+  // A residual up to kMaxExactWidth has all its bits modelled, and a wider one only its second.
+  std::array<Probability, 1 << kMaxExactWidth> exact;
+  std::array<Probability, kSecondBitWidths> second_bit;
 };
 
 // The width is counted outward from the expected one, so that it takes few decisions whether a
-// field misses by two bits or by twenty.
+// field's residuals usually have two bits or twenty.
 template <class Coder>
-int CodeWidth(Coder& coder, MissModel::Band& band, int expected, int wanted) {
-  const bool wider = CodeFlag(coder, band.wider, wanted > expected);
+int CodeWidth(Coder& coder, ResidualModel::Band& band, int expected, int actual) {
+  const bool wider = CodeFlag(coder, band.wider, actual > expected);
   const int stride = wider ? 1 : -1;
   const int end = wider ? 64 : 1;
   int width = std::min(64, expected + (wider ? 1 : 0));
-  for (int i = 0; width != end && CodeFlag(coder, band.further[wider][i], width != wanted);
-       width += stride) {
-    i = std::min(i + 1, MissModel::kStrides - 1);
+  int step = 0;
+  while (width != end && CodeFlag(coder, band.further[wider][step], width != actual)) {
+    step = std::min(step + 1, ResidualModel::kWidthSteps - 1);
+    width += stride;
   }
   return width;
 }
 
-// `falling` says whether the value's last move was downward.
+// `residual` is in two's complement. `falling` says whether the value's last move was downward.
 template <class Coder>
-uint64_t CodeMiss(Coder& coder, MissModel& model, Misses& past, bool falling, uint64_t miss) {
-  static constexpr std::array<uint8_t, 17> kBandOf = {0, 0, 1, 2, 3, 4, 5, 6, 6,
-                                                      7, 7, 7, 8, 8, 8, 8, 9};
-  const int expected = std::max(1, past.width / 2);
-  MissModel::Band& band = model.bands[kBandOf[std::min(expected, 16)]];
-  const bool hit = CodeFlag(coder, band.hit[past.hits], miss == 0);
-  past.hits = (2 * past.hits + hit) % 4;
-  if (hit) return 0;
+uint64_t CodeResidual(Coder& coder, ResidualModel& model, ResidualHistory& history, bool falling,
+                      uint64_t residual) {
+  static constexpr std::array<uint8_t, 17> kBandOfWidth = {0, 0, 1, 2, 3, 4, 5, 6, 6,
+                                                           7, 7, 7, 8, 8, 8, 8, 9};
+  const int expected = std::max(1, history.width / 2);
+  ResidualModel::Band& band = model.bands[kBandOfWidth[std::min(expected, 16)]];
+  const bool zero = CodeFlag(coder, band.zero[history.zeros], residual == 0);
+  history.zeros = (2 * history.zeros + zero) % 4;
+  if (zero) return 0;
 
-  uint64_t size = miss >> 63 != 0 ? 0 - miss : miss;
-  const int width = CodeWidth(coder, band, expected, std::bit_width(size));
-  past.width = (past.width + 2 * width + 1) / 2;
-  past.under = CodeFlag(coder, model.under[2 * past.under + falling], miss >> 63 != 0);
+  const bool negative = residual >> 63 != 0;
+  uint64_t magnitude = negative ? 0 - residual : residual;
+  const int width = CodeWidth(coder, band, expected, std::bit_width(magnitude));
+  history.width = (history.width + 2 * width + 1) / 2;
+  history.negative = CodeFlag(coder, model.negative[2 * history.negative + falling], negative);
+
   const uint64_t top = uint64_t{1} << (width - 1);
-  if (width <= MissModel::kExactWidth) {
-    size = top | CodeTree(coder, &model.exact[top], width - 1, size);
+  if (width <= ResidualModel::kMaxExactWidth) {
+    magnitude = top | CodeTree(coder, &model.exact[top], width - 1, magnitude);
   } else {
-    Chance& next = model.top[std::min(width - MissModel::kExactWidth, MissModel::kTopWidths) - 1];
-    const uint64_t half = CodeFlag(coder, next, (size & top / 2) != 0) ? top / 2 : 0;
-    size = top | half | CodeRaw(coder, width - 2, size);
+    const int context =
+        std::min(width - ResidualModel::kMaxExactWidth, ResidualModel::kSecondBitWidths) - 1;
+    const bool second_bit = CodeFlag(coder, model.second_bit[context], (magnitude & top / 2) != 0);
+    magnitude = top | (second_bit ? top / 2 : 0) | CodeRaw(coder, width - 2, magnitude);
   }
-  return past.under ? 0 - size : size;
+  return history.negative ? 0 - magnitude : magnitude;
 }
 
 }  // namespace reel::codec

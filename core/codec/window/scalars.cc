@@ -1,83 +1,110 @@
 #include "core/codec/window/scalars.h"
 
 #include <algorithm>
-#include <tuple>
-#include <utility>
+#include <span>
 
 #include "core/codec/window/cost_estimator.h"
 
 namespace reel::codec {
-
 namespace {
 
-// A change of mode must save this much more. It costs the next change something too, and a decoder
-// is faster for every one that is not made.
-constexpr uint32_t kReluctance = 3 * kPriceOfABit / 2;
+// A change of mode must save at least this much. It makes the next value dearer too, and a decoder
+// is faster for every change that is not made.
+constexpr uint32_t kModeSwitchPenalty = 3 * kCostPerBit / 2;
 
-uint64_t Size(uint64_t miss) { return std::min(miss, 0 - miss); }
+struct QuantisedValue {
+  uint8_t quantiser;
+  uint64_t index;
+};
 
-// The place of the value on the slot's own lattice, or else on the coarsest that has it. Zero is on
-// every one, and must not draw a slot away.
-std::pair<uint8_t, uint64_t> Locate(const Sight& sight, uint64_t word) {
-  const std::vector<Lattice>& lattices = sight.plan.lattices;
-  uint8_t lattice = sight.slot.lattice + 1U < lattices.size() ? sight.slot.lattice : 0;
-  std::optional<uint64_t> place = PlaceOf(lattices[lattice], sight.type, word);
-  for (uint8_t next = 0; !place; ++next)
-    place = PlaceOf(lattices[lattice = next], sight.type, word);
-  return {lattice, *place};
+uint64_t ResidualMagnitude(const CodedValue& coded) {
+  return std::min(coded.operand, 0 - coded.operand);
+}
+
+// Prefers the slot's last quantiser, unless that is the finest, and then the coarsest that holds
+// the value. Every quantiser holds zero, so a zero must not make a slot switch.
+QuantisedValue QuantiseForSlot(const PredictionContext& context, uint64_t word) {
+  const std::vector<Quantiser>& quantisers = context.params.quantisers;
+  const uint8_t last = context.slot.quantiser;
+  uint8_t chosen = last + 1U < quantisers.size() ? last : 0;
+  std::optional<uint64_t> index = QuantiseExactly(quantisers[chosen], context.type, word);
+  for (uint8_t next = 0; !index; ++next) {
+    chosen = next;
+    index = QuantiseExactly(quantisers[chosen], context.type, word);
+  }
+  return {chosen, *index};
+}
+
+CodedValue CheapestCandidate(ScalarModel& model, const PredictionContext& context, bool fresh,
+                             std::span<CodedValue> candidates) {
+  if (candidates.size() == 1) return candidates[0];
+  size_t best = 0;
+  uint32_t lowest_cost = UINT32_MAX;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    CostEstimator estimator;
+    ResidualHistory residuals = fresh ? context.memory.fresh_residuals : context.slot.residuals;
+    CodeSymbols(estimator, model, context, fresh, residuals, candidates[i]);
+    const bool switches_mode = !fresh && candidates[i].mode != context.slot.mode;
+    const uint32_t cost = estimator.total() + (switches_mode ? kModeSwitchPenalty : 0);
+    if (cost < lowest_cost) {
+      best = i;
+      lowest_cost = cost;
+    }
+  }
+  return candidates[best];
 }
 
 }  // namespace
 
-[[gnu::flatten]] Telling ChooseTelling(ScalarModel& model, const Sight& sight, bool fresh,
-                                       uint64_t wanted) {
-  const Slot& slot = sight.slot;
-  const FieldPlan& plan = sight.plan;
-  if (!fresh && slot.mode >= kBack && slot.mode < kRecent && sight.Recall(slot.mode) == wanted)
-    return {slot.mode};
+[[gnu::flatten]] CodedValue ChooseCodedValue(ScalarModel& model, const PredictionContext& context,
+                                             bool fresh, uint64_t target) {
+  const Slot& slot = context.slot;
+  const FieldParams& params = context.params;
+  const bool was_implied = !fresh && slot.mode >= kPrevious && slot.mode < kRecent;
+  if (was_implied && context.ImpliedValue(slot.mode) == target) return {slot.mode};
 
-  // Pricing is slow, so of the guesses only the slot's own and the nearest are put forward.
-  std::array<Telling, kModes> offers;
-  size_t count = 0;
-  const auto [lattice, place] = Locate(sight, wanted);
-  const auto guess = [&, lattice = lattice, place = place](uint8_t mode) {
-    return Telling{mode, lattice, place - sight.Guess(mode, plan.lattices[lattice])};
+  // Estimating a cost is slow, so only two predictive modes can be candidates: the slot's own, and
+  // the one with the smallest residual.
+  const QuantisedValue quantised = QuantiseForSlot(context, target);
+  const auto predict = [&](uint8_t mode) {
+    const uint64_t prediction = context.Predict(mode, params.quantisers[quantised.quantiser]);
+    return CodedValue{mode, quantised.quantiser, quantised.index - prediction};
   };
-  const uint8_t own = slot.mode < kBack && !fresh ? slot.mode : uint8_t{kStill};
-  Telling nearest = offers[count++] = guess(own);
-  if (nearest.detail == 0 && own == slot.mode && !fresh) return nearest;
-  for (size_t mode = 0; mode < kLearnt + plan.predictors.size(); ++mode) {
-    const Telling other = mode != own ? guess(mode) : nearest;
-    if (Size(other.detail) < Size(nearest.detail)) nearest = other;
-  }
-  // Prices know only the past, and would never let a slot try a mode that it has not yet used. One
-  // that has moved by the same amount three times running will go on doing so.
-  if (nearest.detail == 0 && !fresh && slot.move == slot.move_before && (slot.history & 3) == 3)
-    return nearest;
-  if (nearest.mode != own &&
-      (own != slot.mode || Size(nearest.detail) <= Size(offers[0].detail) / 2))
-    offers[count++] = nearest;
+  const CodedValue own =
+      predict(IsPredictive(slot.mode) && !fresh ? slot.mode : uint8_t{kConstant});
+  const bool own_is_last_mode = own.mode == slot.mode;
+  if (own.operand == 0 && own_is_last_mode && !fresh) return own;
 
-  for (const uint8_t mode : {kBack, kSuccessor, kCopied}) {
-    if (sight.Recall(mode) == wanted) offers[count++] = {mode};
+  CodedValue nearest = own;
+  for (size_t mode = 0; mode < kFirstPredictor + params.predictors.size(); ++mode) {
+    if (mode == own.mode) continue;
+    const CodedValue other = predict(mode);
+    if (ResidualMagnitude(other) < ResidualMagnitude(nearest)) nearest = other;
   }
-  if (const uint32_t age = sight.memory.Find(wanted); age < FieldMemory::kRecent)
-    offers[count++] = {kRecent, 0, age};
-  if (const auto found = std::ranges::find(plan.common, wanted); found != plan.common.end()) {
-    offers[count++] = {kCommon, 0, static_cast<uint64_t>(found - plan.common.begin())};
-  }
+  // Costs reflect only the past, and would never let a slot try a mode that it has not yet used. A
+  // slot that has moved by the same amount three times running will go on doing so.
+  const bool moves_steadily = !fresh && slot.move == slot.move_before && (slot.history & 3) == 3;
+  if (nearest.operand == 0 && moves_steadily) return nearest;
 
-  size_t best = 0;
-  uint32_t lowest = UINT32_MAX;
-  for (size_t i = 0; i < count && count > 1; ++i) {
-    Pricer pricer;
-    Misses misses = fresh ? sight.memory.fresh_misses : slot.misses;
-    CodeTelling(pricer, model, sight, fresh, misses, offers[i]);
-    const uint32_t price =
-        pricer.total() + (offers[i].mode == slot.mode || fresh ? 0 : kReluctance);
-    if (price < lowest) std::tie(best, lowest) = std::pair(i, price);
+  std::array<CodedValue, kModeCount> candidates;
+  size_t count = 0;
+  const auto add = [&](const CodedValue& candidate) {
+    candidates[count] = candidate;
+    ++count;
+  };
+  add(own);
+  const bool much_nearer = ResidualMagnitude(nearest) <= ResidualMagnitude(own) / 2;
+  if (nearest.mode != own.mode && (!own_is_last_mode || much_nearer)) add(nearest);
+  for (const uint8_t mode : {kPrevious, kSuccessor, kCopy}) {
+    if (context.ImpliedValue(mode) == target) add({mode});
   }
-  return offers[best];
+  const uint32_t age = context.memory.Find(target);
+  if (age < FieldMemory::kRecentValues) add({.mode = kRecent, .operand = age});
+  const auto common = std::ranges::find(params.common, target);
+  if (common != params.common.end()) {
+    add({.mode = kCommon, .operand = static_cast<uint64_t>(common - params.common.begin())});
+  }
+  return CheapestCandidate(model, context, fresh, std::span(candidates).first(count));
 }
 
 }  // namespace reel::codec

@@ -1,6 +1,10 @@
-// A number that has changed. The encoder names the mode that tells it in the fewest bits: either a
-// place where the very value is to be found, or a guess and by how much it missed. A decoder
-// therefore works out one guess, however many the encoder weighed.
+// Codes a number that has changed.
+//
+// The encoder picks the mode that takes the fewest bits, and names it. A predictive mode gives a
+// prediction, which is followed by the residual. A match mode says where the exact value is to be
+// found. A decoder therefore computes one prediction, however many the encoder compared.
+//
+// A value is "fresh" if it is part of a spawn, and so has no past of its own to predict from.
 #pragma once
 
 #include <algorithm>
@@ -14,202 +18,239 @@
 
 namespace reel::codec {
 
+// The numbers are part of the format.
 enum Mode : uint8_t {
-  // Guesses.
-  kStill,
-  kSteady,
-  kLearnt,  // And the next two: the plan's predictors.
-  // The very value.
-  kBack = kLearnt + FieldPlan::kPredictors,  // The one before the last.
-  kSuccessor,                                // What followed this value the last time.
-  kCopied,
-  kRecent,
-  kCommon,
-  kModes,
+  // Predictive modes.
+  kConstant,        // Predicts the old value.
+  kLinear,          // Predicts the same move as last time.
+  kFirstPredictor,  // This and the next two use FieldParams::predictors.
+  // Match modes.
+  kPrevious = kFirstPredictor + FieldParams::kMaxPredictors,  // The value before the old one.
+  kSuccessor,  // The value that followed the old one the last time that it was seen.
+  kCopy,       // The value of FieldParams::copy.
+  kRecent,     // One of FieldMemory's recent values.
+  kCommon,     // One of FieldParams::common.
+  kModeCount,
 };
+
+inline constexpr size_t kPredictiveModeCount = kPrevious;
+
+constexpr bool IsPredictive(uint8_t mode) { return mode < kPredictiveModeCount; }
 
 struct ScalarModel {
-  // A "fresh" value is one in a spawn, which has no past of its own to go by.
-  static constexpr size_t kFresh = kModes;
+  // The contexts that a fresh value has in place of its slot's.
+  static constexpr size_t kFreshMode = kModeCount;
+  static constexpr size_t kFreshQuantiser = FieldParams::kMaxQuantisers;
+  static constexpr size_t kFreshResiduals = kPredictiveModeCount;
 
-  std::array<std::array<Chance, 4>, kModes> same_mode;
-  std::array<std::array<Chance, 16>, kModes + 1> mode;  // By the last one.
-  std::array<std::array<Chance, FieldPlan::kLattices - 1>, FieldPlan::kLattices + 1> finer;
-  std::array<NumberModel<5>, 2> recent;
+  // The context of these three is the slot's last mode or quantiser.
+  std::array<std::array<Probability, 4>, kModeCount> same_mode;
+  std::array<std::array<Probability, 16>, kFreshMode + 1> mode;
+  std::array<std::array<Probability, FieldParams::kMaxQuantisers - 1>, kFreshQuantiser + 1> finer;
+  std::array<NumberModel<5>, 2> recent;  // By whether the value is fresh.
   NumberModel<8> common;
-  std::array<MissModel, kBack + 1> misses;  // By mode, and then for fresh values.
+  std::array<ResidualModel, kFreshResiduals + 1> residuals;  // By mode.
 };
 
-// What a window remembers of a field across all its entities.
+// What a window remembers of a field across all its entities. The recent values are a move-to-front
+// list, in which the newest has the age 0.
 class FieldMemory {
  public:
-  static constexpr uint32_t kRecent = 32;
+  static constexpr uint32_t kRecentValues = 32;
 
-  uint64_t recent(uint32_t age) const { return recent_[(newest_ + age) % kRecent]; }
-  void Push(uint64_t word) { recent_[--newest_ % kRecent] = word; }
-  // The word's age, or else kRecent.
+  uint64_t recent(uint32_t age) const { return recent_[(newest_ + age) % kRecentValues]; }
+
+  void Push(uint64_t word) {
+    --newest_;
+    recent_[newest_ % kRecentValues] = word;
+  }
+
+  // Gives the word's age, or kRecentValues if it is not in the list.
   uint32_t Find(uint64_t word) const {
-    if (std::ranges::find(recent_, word) == recent_.end()) return kRecent;
+    if (std::ranges::find(recent_, word) == recent_.end()) return kRecentValues;
     uint32_t age = 0;
     while (recent(age) != word) ++age;
     return age;
   }
-  void Promote(uint32_t age) {
+
+  void MoveToFront(uint32_t age) {
     const uint64_t word = recent(age);
-    for (; age > 0; --age) recent_[(newest_ + age) % kRecent] = recent(age - 1);
-    recent_[newest_ % kRecent] = word;
+    for (; age > 0; --age) recent_[(newest_ + age) % kRecentValues] = recent(age - 1);
+    recent_[newest_ % kRecentValues] = word;
   }
 
-  int32_t peer_move = 0;
-  Misses fresh_misses;
+  int32_t peer_move = 0;  // The field's last move, in any entity.
+  ResidualHistory fresh_residuals;
 
  private:
   uint32_t newest_ = 0;
-  std::array<uint64_t, kRecent> recent_{};
+  std::array<uint64_t, kRecentValues> recent_{};
 };
 
-// All that the guesses at one slot go by.
-struct Sight {
+// Everything that the prediction of one slot may depend on.
+struct PredictionContext {
   const State& state;
   const Record& record;
   const Slot& slot;
-  const FieldPlan& plan;
+  const FieldParams& params;
   const FieldMemory& memory;
   FieldType type;
 
-  int32_t Of(Term::Source source, FieldId field) const {
+  // The input of one term of a predictor.
+  int32_t SourceValue(Term::Source source, FieldId field) const {
     using enum Term::Source;
     if (source <= kMove) {
       const Slot* other = record.Find(field);
       if (other == nullptr) return 0;
-      if (source == kMove) return (other->history & 1) != 0 ? other->move : 0;
+      if (source == kMove) return other->just_changed() ? other->move : 0;
       return source == kLevel ? other->level : static_cast<int32_t>(other->level * state.tick_gap);
     }
     if (source == kOwnMove) return slot.move;
     if (source == kOwnMoveBefore) return slot.move_before;
-    if (source == kOwnTimedMove) return static_cast<int32_t>(Scaled(slot.move, state.stretch, 8));
+    if (source == kOwnTimedMove) {
+      return static_cast<int32_t>(Scaled(slot.move, state.gap_ratio, State::kGapRatioBits));
+    }
     return source == kOwnLevel ? slot.level : memory.peer_move;
   }
 
-  // The place that a guessing mode expects.
-  uint64_t Guess(uint8_t mode, const Lattice& lattice) const {
-    uint32_t move = mode == kSteady ? slot.move : 0;
-    if (mode >= kLearnt) {
-      for (const Term& term : plan.predictors[mode - kLearnt])
-        move += Scaled(Of(term.source, term.field), term.gain, term.shift);
-    } else if (lattice.kind != Lattice::Kind::kSteps) {
-      const uint64_t place = PlaceNear(lattice, type, slot.word);
-      return mode == kStill ? place : 2 * place - PlaceNear(lattice, type, slot.previous);
+  // Gives the index in `quantiser` that a predictive mode expects.
+  uint64_t Predict(uint8_t mode, const Quantiser& quantiser) const {
+    uint32_t move = mode == kLinear ? slot.move : 0;
+    if (mode >= kFirstPredictor) {
+      for (const Term& term : params.predictors[mode - kFirstPredictor]) {
+        move += Scaled(SourceValue(term.source, term.field), term.gain, term.shift);
+      }
+    } else if (quantiser.kind != Quantiser::Kind::kSteps) {
+      const uint64_t index = Quantise(quantiser, type, slot.word);
+      return mode == kConstant ? index : 2 * index - Quantise(quantiser, type, slot.previous);
     }
     const auto level = static_cast<int32_t>(slot.level + move);
-    switch (lattice.kind) {
-      case Lattice::Kind::kSteps:
-        return Scaled(level, lattice.gain, lattice.shift);
-      case Lattice::Kind::kFloats:
-        return Float::PlaceOfLevel(level, plan.point);
-      case Lattice::Kind::kDoubles:
-        return Double::PlaceOfLevel(level, plan.point);
+    switch (quantiser.kind) {
+      case Quantiser::Kind::kSteps:
+        return Scaled(level, quantiser.gain, quantiser.shift);
+      case Quantiser::Kind::kFloats:
+        return Float::IndexOfLevel(level, params.point);
+      case Quantiser::Kind::kDoubles:
+        return Double::IndexOfLevel(level, params.point);
       default:
         return slot.word + static_cast<int32_t>(move);
     }
   }
 
-  size_t SuccessorPlace() const {
-    return (static_cast<uint32_t>(slot.level) + 0x632BE5ABU * slot.field) * 0x9E3779B1U >>
-           (32 - State::kSuccessorBits);
+  // Hashes the field and its old level into State::successors.
+  size_t SuccessorIndex() const {
+    const uint32_t key = static_cast<uint32_t>(slot.level) + 0x632BE5ABU * slot.field;
+    return key * 0x9E3779B1U >> (32 - State::kSuccessorBits);
   }
 
-  // The value of a mode that needs no more said.
-  uint64_t Recall(uint8_t mode) const {
-    if (mode == kBack) return slot.previous;
-    if (mode == kSuccessor) return state.successors[SuccessorPlace()];
-    const Slot* other = plan.copy ? record.Find(plan.copy->field) : nullptr;
-    return other == nullptr ? 0 : plan.copy->previous ? other->previous : other->word;
+  // Requires: `mode` is kPrevious, kSuccessor or kCopy, each of which implies the value by itself.
+  uint64_t ImpliedValue(uint8_t mode) const {
+    if (mode == kPrevious) return slot.previous;
+    if (mode == kSuccessor) return state.successors[SuccessorIndex()];
+    const Slot* other = params.copy ? record.Find(params.copy->field) : nullptr;
+    if (other == nullptr) return 0;
+    return params.copy->previous ? other->previous : other->word;
   }
 };
 
-// What is said of one change.
-struct Telling {
-  uint8_t mode = kStill;
-  uint8_t lattice = 0;
-  uint64_t detail = 0;  // The miss, or a place among the recent or the common values.
+// The symbols that are coded for one new value.
+struct CodedValue {
+  uint8_t mode = kConstant;
+  uint8_t quantiser = 0;  // An index into FieldParams::quantisers, for a predictive mode.
+  uint64_t operand = 0;   // The residual, or an index into the recent or the common values.
 };
 
-// Codes a telling, and leaves the slot alone. Fails on what no writer would write.
+// Writes or reads `coded`, and leaves the slot alone. Returns false if the input is corrupt.
 template <class Coder>
-bool CodeTelling(Coder& coder, ScalarModel& model, const Sight& sight, bool fresh, Misses& misses,
-                 Telling& telling) {
-  const Slot& slot = sight.slot;
-  const size_t steadiness = (slot.history & 1) + (slot.kept_mode ? 2 : 0);
-  if (!fresh &&
-      CodeFlag(coder, model.same_mode[slot.mode][steadiness], telling.mode == slot.mode)) {
-    telling.mode = slot.mode;
+bool CodeSymbols(Coder& coder, ScalarModel& model, const PredictionContext& context, bool fresh,
+                 ResidualHistory& residuals, CodedValue& coded) {
+  const Slot& slot = context.slot;
+  const size_t stability = (slot.history & 1) + (slot.kept_mode ? 2 : 0);
+  if (!fresh && CodeFlag(coder, model.same_mode[slot.mode][stability], coded.mode == slot.mode)) {
+    coded.mode = slot.mode;
   } else {
-    telling.mode = CodeTree(coder, model.mode[fresh ? ScalarModel::kFresh : slot.mode].data(), 4,
-                            telling.mode);
+    auto& modes = model.mode[fresh ? ScalarModel::kFreshMode : slot.mode];
+    coded.mode = CodeTree(coder, modes.data(), 4, coded.mode);
   }
 
-  if (telling.mode < kBack) {
-    auto& finer = model.finer[fresh ? FieldPlan::kLattices : slot.lattice];
-    uint8_t lattice = 0;
-    while (lattice + 1U < sight.plan.lattices.size() &&
-           CodeFlag(coder, finer[lattice], lattice < telling.lattice))
-      ++lattice;
-    telling.lattice = lattice;
-    telling.detail = CodeMiss(coder, model.misses[fresh ? size_t{kBack} : telling.mode], misses,
-                              slot.move < 0, telling.detail);
-    return telling.mode < kLearnt + sight.plan.predictors.size();
+  if (IsPredictive(coded.mode)) {
+    auto& finer = model.finer[fresh ? ScalarModel::kFreshQuantiser : slot.quantiser];
+    uint8_t quantiser = 0;
+    while (quantiser + 1U < context.params.quantisers.size() &&
+           CodeFlag(coder, finer[quantiser], quantiser < coded.quantiser)) {
+      ++quantiser;
+    }
+    coded.quantiser = quantiser;
+    ResidualModel& residual_model =
+        model.residuals[fresh ? ScalarModel::kFreshResiduals : coded.mode];
+    coded.operand = CodeResidual(coder, residual_model, residuals, slot.move < 0, coded.operand);
+    return coded.mode < kFirstPredictor + context.params.predictors.size();
   }
-  if (telling.mode == kRecent) {
-    telling.detail = CodeNumber(coder, model.recent[fresh], telling.detail);
-    return telling.detail < FieldMemory::kRecent;
+  if (coded.mode == kRecent) {
+    coded.operand = CodeNumber(coder, model.recent[fresh], coded.operand);
+    return coded.operand < FieldMemory::kRecentValues;
   }
-  if (telling.mode == kCommon) {
-    telling.detail = CodeNumber(coder, model.common, telling.detail);
-    return telling.detail < sight.plan.common.size();
+  if (coded.mode == kCommon) {
+    coded.operand = CodeNumber(coder, model.common, coded.operand);
+    return coded.operand < context.params.common.size();
   }
-  return telling.mode < kModes;
+  return coded.mode < kModeCount;
 }
 
-// The cheapest way to tell `wanted`. This is the encoder's business alone.
-Telling ChooseTelling(ScalarModel& model, const Sight& sight, bool fresh, uint64_t wanted);
+// The encoder's mode decision: the cheapest way to code `target`. It is not part of the format.
+CodedValue ChooseCodedValue(ScalarModel& model, const PredictionContext& context, bool fresh,
+                            uint64_t target);
 
+// Gives the word that a predictive mode and its residual stand for.
+inline uint64_t PredictedValue(const PredictionContext& context, const CodedValue& coded) {
+  const Quantiser& quantiser = context.params.quantisers[coded.quantiser];
+  const uint64_t index = context.Predict(coded.mode, quantiser) + coded.operand;
+  return Dequantise(quantiser, context.type, index);
+}
+
+// Gives the word that a match mode stands for.
+inline uint64_t MatchedValue(const PredictionContext& context, const CodedValue& coded) {
+  if (coded.mode == kRecent) return context.memory.recent(coded.operand);
+  if (coded.mode == kCommon) return context.params.common[coded.operand];
+  return context.ImpliedValue(coded.mode);
+}
+
+// Gives `slot` its new value, which an encoder passes as `target`. Returns false if the input is
+// corrupt. Requires: `context` refers to this `memory`, `state` and `slot`.
 template <class Coder>
 bool CodeScalar(Coder& coder, ScalarModel& model, FieldMemory& memory, State& state, Slot& slot,
-                const Sight& sight, bool fresh, uint64_t wanted) {
-  uint64_t word = slot.word ^ 1;
-  if (sight.type != FieldType::kBool) {
-    Telling telling;
-    if constexpr (Coder::kWrites) {
-      telling = ChooseTelling(model, sight, fresh, wanted);
-      coder.Observe(sight, fresh, telling, wanted);
+                const PredictionContext& context, bool fresh, uint64_t target) {
+  uint64_t word = slot.word ^ 1;  // A bool that changes can only flip, so nothing is coded for it.
+  if (context.type != FieldType::kBool) {
+    CodedValue coded;
+    if constexpr (Coder::kEncodes) {
+      coded = ChooseCodedValue(model, context, fresh, target);
+      coder.Observe(context, fresh, coded, target);
     }
-    if (!CodeTelling(coder, model, sight, fresh, fresh ? memory.fresh_misses : slot.misses,
-                     telling))
-      return false;
+    ResidualHistory& residuals = fresh ? memory.fresh_residuals : slot.residuals;
+    if (!CodeSymbols(coder, model, context, fresh, residuals, coded)) return false;
 
-    if (telling.mode < kBack) {
-      const Lattice& lattice = sight.plan.lattices[telling.lattice];
-      word = Coder::kWrites ? wanted
-                            : ValueAt(lattice, sight.type,
-                                      sight.Guess(telling.mode, lattice) + telling.detail);
-      slot.lattice = telling.lattice;
+    if (IsPredictive(coded.mode)) {
+      word = Coder::kEncodes ? target : PredictedValue(context, coded);
+      slot.quantiser = coded.quantiser;
     } else {
-      word = telling.mode == kRecent   ? memory.recent(telling.detail)
-             : telling.mode == kCommon ? sight.plan.common[telling.detail]
-                                       : sight.Recall(telling.mode);
-      if (sight.type == FieldType::kFloat)
-        word = static_cast<uint32_t>(word);  // A successor may be another field's.
+      word = MatchedValue(context, coded);
+      // After a hash collision, a successor may be the wider value of another field.
+      if (context.type == FieldType::kFloat) word = static_cast<uint32_t>(word);
     }
-    telling.mode == kRecent ? memory.Promote(telling.detail) : memory.Push(word);
+    if (coded.mode == kRecent) {
+      memory.MoveToFront(coded.operand);
+    } else {
+      memory.Push(word);
+    }
     if (!fresh) {
-      state.successors[sight.SuccessorPlace()] = word;
-      slot.kept_mode = telling.mode == slot.mode;
-      slot.mode = telling.mode;
+      state.successors[context.SuccessorIndex()] = word;
+      slot.kept_mode = coded.mode == slot.mode;
+      slot.mode = coded.mode;
     }
   }
 
-  const int32_t level = LevelOf(sight.type, sight.plan.point, word);
+  const int32_t level = LevelOf(context.type, context.params.point, word);
   slot.previous = fresh ? word : slot.word;
   slot.word = word;
   slot.move_before = fresh ? 0 : slot.move;

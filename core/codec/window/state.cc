@@ -21,7 +21,7 @@ void Record::Reshape(const Layout& layout, const std::vector<ComponentId>& compo
     const auto old = std::ranges::lower_bound(other.parts, component, {}, &Part::component);
     const bool shared = old != other.parts.end() && old->component == component;
     shaped.parts.push_back({component, static_cast<uint32_t>(shaped.slots.size())});
-    shaped.bytes += kComponentBytes + 8 * layout.count(component);
+    shaped.bytes += kComponentBytes + sizeof(uint64_t) * layout.count(component);
     for (uint32_t i = 0; i < layout.count(component); ++i) {
       const auto field = static_cast<uint16_t>(layout.first(component) + i);
       Slot slot = shared ? other.slots[old->first_slot + i] : Slot{.field = field};
@@ -38,28 +38,28 @@ void Record::Reshape(const Layout& layout, const std::vector<ComponentId>& compo
 }
 
 void State::SetTickGap(uint64_t gap) {
-  constexpr uint64_t kLongest = 4096;
-  stretch = kUnstretched * std::min(gap, kLongest) / std::clamp<uint64_t>(tick_gap, 1, kLongest);
+  constexpr uint64_t kMaxGap = 4096;
+  gap_ratio = kSameGap * std::min(gap, kMaxGap) / std::clamp<uint64_t>(tick_gap, 1, kMaxGap);
   tick_gap = gap;
 }
 
-void State::Bury(Handle handle) {
+void State::Retire(Handle handle) {
   Record& record = records[handle];
   record.alive = false;
   record.history = 0;
   --living;
   living_bytes -= record.bytes;
-  ghost_bytes += record.bytes;
-  ghosts.push_back(handle);
+  retired_bytes += record.bytes;
+  retired.push_back(handle);
 }
 
-void State::Revive(Handle handle) {
+void State::Activate(Handle handle) {
   Record& record = records[handle];
   record.alive = true;
   ++living;
   living_bytes += record.bytes;
-  ghost_bytes -= record.bytes;
-  revived = true;
+  retired_bytes -= record.bytes;
+  any_reactivated = true;
 }
 
 Handle State::NewRecord(EntityId id) {
@@ -69,27 +69,35 @@ Handle State::NewRecord(EntityId id) {
   }
   const Handle handle = vacant.back();
   vacant.pop_back();
-  records[handle].id = last_new_id = id;
+  last_new_id = id;
+  records[handle].id = id;
   records[handle].vacant = false;
   return handle;
 }
 
-void State::ForgetGhosts() {
-  if (std::exchange(revived, false)) {
-    std::erase_if(ghosts, [&](Handle handle) { return records[handle].alive; });
+void State::AddRecentSpawn(Handle handle) {
+  std::erase(recent_spawns, handle);
+  if (recent_spawns.size() == kMaxRecentSpawns) recent_spawns.pop_back();
+  recent_spawns.insert(recent_spawns.begin(), handle);
+}
+
+void State::EvictRetired() {
+  if (any_reactivated) {
+    any_reactivated = false;
+    std::erase_if(retired, [&](Handle handle) { return records[handle].alive; });
   }
-  while (ghosts.size() > kMaxGhosts || ghost_bytes > kMaxGhostBytes) {
-    Record& record = records[ghosts.front()];
-    ghost_bytes -= record.bytes;
-    record = {.listed = record.listed};
-    vacant.push_back(ghosts.front());
-    ghosts.pop_front();
+  while (retired.size() > kMaxRetired || retired_bytes > kMaxRetiredBytes) {
+    Record& record = records[retired.front()];
+    retired_bytes -= record.bytes;
+    record = {.in_hot_list = record.in_hot_list};
+    vacant.push_back(retired.front());
+    retired.pop_front();
   }
 }
 
-void State::BuryAll() {
+void State::RetireAll() {
   for (Handle handle = 0; handle < records.size(); ++handle) {
-    if (records[handle].alive) Bury(handle);
+    if (records[handle].alive) Retire(handle);
   }
 }
 

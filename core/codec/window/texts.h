@@ -1,4 +1,4 @@
-// Strings and bytes: by their place among those seen lately, or else spelt out.
+// Codes a string or bytes: as an index into a dictionary of recent texts, or else as a literal.
 #pragma once
 
 #include <algorithm>
@@ -11,24 +11,28 @@
 
 namespace reel::codec {
 
-// The short texts that a window has seen. Each keeps its place until the list comes round again.
-class Lexicon {
+// The short texts that a window has seen, in a ring. Each keeps its index until it is overwritten.
+// Indexes count from 1, and 0 means none.
+class Dictionary {
  public:
-  static constexpr size_t kPlaces = 255;
-  static constexpr size_t kLongest = 256;
+  static constexpr size_t kCapacity = 255;
+  static constexpr size_t kMaxTextBytes = 256;
 
-  // Places count from 1, and 0 is none.
   size_t Find(std::string_view text) const {
     const auto found = std::ranges::find(texts_, text);
     return found == texts_.end() ? 0 : found - texts_.begin() + 1;
   }
-  const std::string* At(size_t place) const {
-    return place - 1 < texts_.size() ? &texts_[place - 1] : nullptr;
+
+  // Gives null if there is no such entry.
+  const std::string* At(size_t index) const {
+    return index - 1 < texts_.size() ? &texts_[index - 1] : nullptr;
   }
+
   void Add(std::string_view text) {
-    if (text.size() > kLongest) return;
-    if (texts_.size() < kPlaces) texts_.emplace_back();
-    texts_[added_++ % kPlaces] = text;
+    if (text.size() > kMaxTextBytes) return;
+    if (texts_.size() < kCapacity) texts_.emplace_back();
+    texts_[added_ % kCapacity] = text;
+    ++added_;
   }
 
  private:
@@ -36,40 +40,46 @@ class Lexicon {
   size_t added_ = 0;
 };
 
-using PlaceModel = NumberModel<6>;
+using DictionaryIndexModel = NumberModel<6>;
 
-struct SpellingModel {
-  Chance same_length;
+// For a text that is not in the dictionary.
+struct LiteralModel {
+  Probability same_length;
   NumberModel<5> length;
-  // Whether a byte is as in the old text, by whether the last two were.
-  std::array<Chance, 4> kept;
-  std::array<Chance, 256> byte;
+  // Whether a byte is the same as in the old text. The context is whether the last two were.
+  std::array<Probability, 4> kept;
+  std::array<Probability, 256> byte;
 };
 
-// Turns `text` into `wanted`. Fails on what no writer would write.
+// `text` holds the old value, and is given the new one, which an encoder passes as `target`.
+// Returns false if the input is corrupt.
 template <class Coder>
-bool CodeText(Coder& coder, Lexicon& lexicon, PlaceModel& places, SpellingModel& spelling,
-              size_t limit, std::string_view wanted, std::string& text) {
-  if (const size_t place = CodeNumber(coder, places, Coder::kWrites ? lexicon.Find(wanted) : 0)) {
-    const std::string* known = lexicon.At(place);
-    if (known != nullptr) text = *known;
-    return known != nullptr && text.size() <= limit;
+bool CodeText(Coder& coder, Dictionary& dictionary, DictionaryIndexModel& indexes,
+              LiteralModel& literals, size_t max_bytes, std::string_view target,
+              std::string& text) {
+  const size_t index = CodeNumber(coder, indexes, Coder::kEncodes ? dictionary.Find(target) : 0);
+  if (index != 0) {
+    const std::string* known = dictionary.At(index);
+    if (known == nullptr) return false;
+    text = *known;
+    return text.size() <= max_bytes;
   }
+
   const size_t old_size = text.size();
-  const uint64_t size = CodeFlag(coder, spelling.same_length, wanted.size() == old_size)
-                            ? old_size
-                            : CodeNumber(coder, spelling.length, wanted.size());
-  if (size > limit) return false;
+  const bool same_length = CodeFlag(coder, literals.same_length, target.size() == old_size);
+  const uint64_t size = same_length ? old_size : CodeNumber(coder, literals.length, target.size());
+  if (size > max_bytes) return false;
   text.resize(size);
-  for (size_t i = 0, run = 0; i < size; ++i) {
-    const char byte = Coder::kWrites ? wanted[i] : '\0';
-    const bool kept = i < old_size && CodeFlag(coder, spelling.kept[run], byte == text[i]);
-    run = (2 * run + kept) % spelling.kept.size();
+  size_t context = 0;
+  for (size_t i = 0; i < size; ++i) {
+    const char byte = Coder::kEncodes ? target[i] : '\0';
+    const bool kept = i < old_size && CodeFlag(coder, literals.kept[context], byte == text[i]);
+    context = (2 * context + kept) % literals.kept.size();
     if (kept) continue;
     text[i] =
-        static_cast<char>(CodeTree(coder, spelling.byte.data(), 8, static_cast<uint8_t>(byte)));
+        static_cast<char>(CodeTree(coder, literals.byte.data(), 8, static_cast<uint8_t>(byte)));
   }
-  lexicon.Add(text);
+  dictionary.Add(text);
   return true;
 }
 

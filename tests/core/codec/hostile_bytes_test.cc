@@ -17,10 +17,15 @@ std::string Mutated(std::string bytes, std::mt19937_64& random) {
     const size_t at = random() % bytes.size();
     const size_t length = 1 + random() % 16;
     const uint64_t kind = random() % 8;
-    if (kind == 0) bytes.erase(at, length);
-    if (kind == 1) bytes.insert(at, bytes.substr(random() % bytes.size(), length));
-    if (kind == 2) bytes.replace(at, length, length, random() % 2 == 0 ? '\0' : '\xFF');
-    if (kind > 2) bytes[at] ^= 1 << random() % 8;
+    if (kind == 0) {
+      bytes.erase(at, length);
+    } else if (kind == 1) {
+      bytes.insert(at, bytes.substr(random() % bytes.size(), length));
+    } else if (kind == 2) {
+      bytes.replace(at, length, length, random() % 2 == 0 ? '\0' : '\xFF');
+    } else {
+      bytes[at] ^= 1 << random() % 8;
+    }
   }
   return bytes;
 }
@@ -28,12 +33,14 @@ std::string Mutated(std::string bytes, std::mt19937_64& random) {
 TEST(HostileBytes, NoMutationOfASoundInputCrashesOrHangsADecoder) {
   for (const FuzzTarget& target : kFuzzTargets) {
     for (uint64_t seed = 0; seed < 4; ++seed) {
-      const std::string sound = target.example(seed);
-      const size_t ticks = target.read(sound);
+      const std::string valid = target.example(seed);
+      const size_t ticks = target.read(valid);
       ASSERT_GT(ticks, 5) << target.name;
       std::mt19937_64 random(seed);
       size_t refused = 0;
-      for (int i = 0; i < 400; ++i) refused += target.read(Mutated(sound, random)) < ticks;
+      for (int i = 0; i < 400; ++i) {
+        if (target.read(Mutated(valid, random)) < ticks) ++refused;
+      }
       EXPECT_GT(refused, 100) << target.name << ", seed " << seed;
     }
   }
@@ -50,11 +57,11 @@ TEST(HostileBytes, AWorldPastTheLimitIsRefusedBeforeItIsBuilt) {
 
   const codec::Layout layout(schema);
   codec::Baseline baseline(layout);
-  codec::RangeWriter coder;
-  codec::FrameWalk walk(coder, layout, baseline);
-  codec::Script script;
-  for (EntityId id = 0; id < 100'000; ++id) script.spawns.push_back({id, frame.Find(0)});
-  EXPECT_FALSE(walk.Walk(script, /*keyframe=*/true, nullptr));
+  codec::RangeEncoder coder;
+  codec::FrameCoder frame_coder(coder, layout, baseline);
+  codec::FrameDiff diff;
+  for (EntityId id = 0; id < 100'000; ++id) diff.spawns.push_back({id, frame.Find(0)});
+  EXPECT_FALSE(frame_coder.CodeFrame(diff, /*keyframe=*/true, nullptr));
   const std::string payload = coder.Finish();
   EXPECT_LT(payload.size(), 1000);
 
@@ -68,7 +75,7 @@ TEST(HostileBytes, AWorldPastTheLimitIsRefusedBeforeItIsBuilt) {
 
 class Forged : public testing::Test {
  protected:
-  // A file with sound checksums, in which one chunk of the second window has been altered.
+  // A file with valid checksums, in which one chunk of the second window has been altered.
   std::unique_ptr<ClipReader> Reader(void (*alter)(Chunk&)) {
     Tape tape;
     duel.Record(tape.NewSink(), {0, 599});
@@ -94,7 +101,8 @@ TEST_F(Forged, AChunkThatDoesNotDecodeCostsTheRestOfItsWindow) {
 TEST_F(Forged, ACodecFromALaterReelIsNamed) {
   const auto reader = Reader([](Chunk& chunk) { chunk.envelope.codec = 77; });
   absl::StatusOr<bool> more = true;
-  for (Step step; more.value_or(false);) more = reader->Next(step);
+  Step step;
+  while (more.value_or(false)) more = reader->Next(step);
   EXPECT_THAT(Failure(more), HasSubstr("needs codec 77, which this Reel lacks; upgrade Reel"));
 }
 

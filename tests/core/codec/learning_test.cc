@@ -24,8 +24,9 @@ class Learning : public testing::Test {
     }
     Must(recorder.Flush());
     double bytes = 0;
-    for (const Chunk& chunk : tape.chunks)
-      bytes += chunk.envelope.window == 3 * kWindow ? chunk.payload.size() : 0;
+    for (const Chunk& chunk : tape.chunks) {
+      if (chunk.envelope.window == 3 * kWindow) bytes += chunk.payload.size();
+    }
     return 8 * bytes / (kWindow * kEntities);
   }
 
@@ -47,13 +48,15 @@ constexpr double kAByteAndALittle = 10.5;
 TEST_F(Learning, AFloatThatIsAMultipleOfAStepCostsWhatItsCountDoes) {
   for (const float step : {1.0F, 0.0125F, 360.0F / 65536}) {
     EXPECT_LT(Bits([&](Delta& delta, EntityId id, Tick) {
-                delta.Set(id, a, (kept[id] += Byte()) * step);
+                kept[id] += Byte();
+                delta.Set(id, a, kept[id] * step);
               }),
               kAByteAndALittle)
         << step;
   }
   EXPECT_LT(Bits([&](Delta& delta, EntityId id, Tick) {
-              delta.Set(id, d, (kept[id] += Byte()) / 100.0);
+              kept[id] += Byte();
+              delta.Set(id, d, kept[id] / 100.0);
             }),
             kAByteAndALittle);
 }
@@ -62,7 +65,8 @@ TEST_F(Learning, OneFieldPredictsAnother) {
   const double bits = Bits([&](Delta& delta, EntityId id, Tick) {
     const int speed = Byte();
     delta.Set(id, a, speed);
-    delta.Set(id, b, kept[id] += 3.0F * speed);
+    kept[id] += 3.0F * speed;
+    delta.Set(id, b, kept[id]);
   });
   EXPECT_LT(bits, kAByteAndALittle);
 }
@@ -73,7 +77,8 @@ TEST_F(Learning, ACopyOfAnotherFieldOrEntityIsNearlyFree) {
     if (id == 0) shared = static_cast<int64_t>(random() >> 32);
     delta.Set(id, i, shared);
     delta.Set(id, a, kept[id]);
-    delta.Set(id, b, kept[id] = Byte());
+    kept[id] = Byte();
+    delta.Set(id, b, kept[id]);
   });
   EXPECT_LT(bits, kAByteAndALittle + 32.0 / 8);
 }

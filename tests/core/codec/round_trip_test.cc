@@ -1,12 +1,13 @@
 #include <random>
 
+#include "cli/files/files.h"
+
 #include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {
@@ -29,8 +30,10 @@ TEST(RoundTrip, IsExactThroughAFile) {
 
 TEST(RoundTrip, IsExactThroughEveryKindOfTrace) {
   const TempDir dir;
-  for (uint64_t seed = 0; const char* name : {"a.jsonl", "a.jsonl.zst", "a.jsonl.gz"}) {
-    RandomMatch match(++seed, kSteps);
+  uint64_t seed = 0;
+  for (const char* name : {"a.jsonl", "a.jsonl.zst", "a.jsonl.gz"}) {
+    ++seed;
+    RandomMatch match(seed, kSteps);
     Must(WriteSteps(match, dir / name));
     EXPECT_TRUE(SameFrames(Expected(seed), FramesOfFile(dir / name))) << name;
     EXPECT_EQ(Must(OpenFileSteps(dir / name)).reader->header().schema, match.header().schema);
@@ -54,11 +57,13 @@ TEST(RoundTrip, SplitsAndJoinsWhatIsTooLargeForOneChunk) {
   Recorder recorder({.id = "big", .tick_rate = 0.2, .schema = schema}, NewMemorySink(bytes));
   std::mt19937_64 random(1);
   std::vector<Frame> expected;
-  for (Frame frame(schema); frame.tick() < 4; expected.push_back(frame)) {
-    for (EntityId id = frame.tick() + 1; id < 50'000; id += frame.tick() < 0 ? 1 : 1000)
-      recorder.Set(id, noise, random());
-    Must(frame.Apply(frame.tick() + 1, recorder.On(kMainTrack)));
-    Must(recorder.Commit(frame.tick()));
+  Frame frame(schema);
+  for (Tick tick = 0; tick <= 4; ++tick) {
+    const EntityId stride = tick == 0 ? 1 : 1000;
+    for (EntityId id = tick; id < 50'000; id += stride) recorder.Set(id, noise, random());
+    Must(frame.Apply(tick, recorder.On(kMainTrack)));
+    Must(recorder.Commit(tick));
+    expected.push_back(frame);
   }
   recorder.End();
   ASSERT_OK(recorder.Flush());
@@ -73,13 +78,15 @@ TEST(RoundTrip, OutlastsMoreEndedEntitiesThanTheCodecRemembers) {
   Recorder recorder(duel.Header(), NewMemorySink(bytes));
   std::mt19937_64 random(1);
   std::vector<Frame> expected;
-  for (Frame frame(duel.schema); frame.tick() < 500; expected.push_back(frame)) {
+  Frame frame(duel.schema);
+  for (Tick tick = 0; tick <= 500; ++tick) {
     for (const auto& [id, entity] : frame.entities()) {
       if (random() % 3 == 0) recorder.Remove(id);
     }
     for (int i = 0; i < 30; ++i) recorder.Set(random() % 3000, duel.x, i);
-    Must(frame.Apply(frame.tick() + 1, recorder.On(kMainTrack)));
-    Must(recorder.Commit(frame.tick()));
+    Must(frame.Apply(tick, recorder.On(kMainTrack)));
+    Must(recorder.Commit(tick));
+    expected.push_back(frame);
   }
   recorder.End();
   ASSERT_OK(recorder.Flush());

@@ -1,9 +1,10 @@
 #include "core/codec/trace/trace.h"
 
+#include "cli/files/files.h"
+
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {
@@ -14,12 +15,13 @@ const std::string kHeader =
 const std::string kFirst = R"({"tick":3,"set":{"7":{"body":{"x":-0.0,"hp":100}}}})"
                            "\n";
 
-std::string FaultIn(const std::string& text) {
+std::string ErrorIn(const std::string& text) {
   absl::StatusOr<std::unique_ptr<StepReader>> trace =
       OpenTrace(InputBytes::InMemory(text, "t"), "t");
   if (!trace.ok()) return Failure(trace);
   absl::StatusOr<bool> more = true;
-  for (Step step; more.ok() && *more;) more = (*trace)->Next(step);
+  Step step;
+  while (more.ok() && *more) more = (*trace)->Next(step);
   return Failure(more);
 }
 
@@ -37,11 +39,11 @@ TEST(Trace, RefusesAHugeLineBeforeItHasAllBeenRead) {
   };
   // None of them ends, so reading to the end would have found another fault.
   const std::string start = kHeader + R"({"tick":1,"x":)";
-  EXPECT_EQ(FaultIn(start + "[" + repeated("0,")), "t: line 2: a list is over the limit of 1 MiB");
-  EXPECT_EQ(FaultIn(start + "\"" + repeated("\\\",")),
+  EXPECT_EQ(ErrorIn(start + "[" + repeated("0,")), "t: line 2: a list is over the limit of 1 MiB");
+  EXPECT_EQ(ErrorIn(start + "\"" + repeated("\\\",")),
             "t: line 2: a string is over the limit of 1 MiB");
-  EXPECT_THAT(FaultIn(start + repeated("[")), HasSubstr("nested over 1024 deep"));
-  EXPECT_THAT(FaultIn(start + "[" + repeated("[" + repeated("0,").substr(0, 9999) + "],")),
+  EXPECT_THAT(ErrorIn(start + repeated("[")), HasSubstr("nested over 1024 deep"));
+  EXPECT_THAT(ErrorIn(start + "[" + repeated("[" + repeated("0,").substr(0, 9999) + "],")),
               HasSubstr("over the limit of 8388608 values"));
 }
 
@@ -84,25 +86,25 @@ TEST(Trace, NamesTheLineAndTheCauseOfAFault) {
        "an event's \"data\": an array is not"},
   };
   for (const auto& [line, cause] : cases) {
-    EXPECT_THAT(FaultIn(kHeader + kFirst + line),
+    EXPECT_THAT(ErrorIn(kHeader + kFirst + line),
                 testing::StartsWith(std::string("t: line 3: ") + cause));
   }
 }
 
 TEST(Trace, NamesAFaultInItsHeader) {
-  EXPECT_EQ(FaultIn(""), "t: the file is empty");
-  EXPECT_THAT(FaultIn("PK\3\4"), HasSubstr("not a trace or a .reel file"));
-  EXPECT_THAT(FaultIn(kFirst), HasSubstr("the first line must be a header"));
-  EXPECT_THAT(FaultIn(R"({"trace":1,"tick_rate":1,"components":[{"name":"a"},{}]})"),
+  EXPECT_EQ(ErrorIn(""), "t: the file is empty");
+  EXPECT_THAT(ErrorIn("PK\3\4"), HasSubstr("not a trace or a .reel file"));
+  EXPECT_THAT(ErrorIn(kFirst), HasSubstr("the first line must be a header"));
+  EXPECT_THAT(ErrorIn(R"({"trace":1,"tick_rate":1,"components":[{"name":"a"},{}]})"),
               HasSubstr("component number 2: \"name\" is missing"));
-  EXPECT_EQ(FaultIn(R"({"trace":1,"tick_rate":1,"components":[],"tick_rate":2})"),
+  EXPECT_EQ(ErrorIn(R"({"trace":1,"tick_rate":1,"components":[],"tick_rate":2})"),
             "t: line 1: \"tick_rate\" is given twice");
-  EXPECT_THAT(FaultIn(R"({"trace":2})"), HasSubstr("of version 2"));
-  EXPECT_THAT(FaultIn(R"({"trace":1,"components":[]})"), HasSubstr("\"tick_rate\" is missing"));
-  EXPECT_THAT(FaultIn(R"({"trace":1,"tick_rate":0,"components":[]})"),
+  EXPECT_THAT(ErrorIn(R"({"trace":2})"), HasSubstr("of version 2"));
+  EXPECT_THAT(ErrorIn(R"({"trace":1,"components":[]})"), HasSubstr("\"tick_rate\" is missing"));
+  EXPECT_THAT(ErrorIn(R"({"trace":1,"tick_rate":0,"components":[]})"),
               HasSubstr("the tick rate is 0"));
   EXPECT_THAT(
-      FaultIn(
+      ErrorIn(
           R"({"trace":1,"tick_rate":1,"components":[{"name":"a","fields":[{"name":"b","type":"i8"}]}]})"),
       HasSubstr(R"(line 1: field "a.b": "i8" is not a known type)"));
 }
@@ -127,8 +129,8 @@ TEST(Trace, NoticesACompressedFileThatIsCutOff) {
     RandomMatch match(1, 50);
     Must(WriteSteps(match, dir / name));
     const std::string bytes = ReadFile(dir / name);
-    EXPECT_EQ(FaultIn(bytes), "");
-    EXPECT_THAT(FaultIn(bytes.substr(0, bytes.size() - 1)),
+    EXPECT_EQ(ErrorIn(bytes), "");
+    EXPECT_THAT(ErrorIn(bytes.substr(0, bytes.size() - 1)),
                 HasSubstr("the compressed file is cut off"));
   }
 }

@@ -25,7 +25,7 @@ namespace reel {
 
 // On a bytes track: one of the game's own messages, which Reel keeps and does not look into.
 struct Packet {
-  Tick tick = 0;  // These two are filled in on the way out.
+  Tick tick = 0;  // The tick and the track are filled in on playback.
   TrackId track = 0;
   bool checkpoint = false;  // Whether the game can start from it, knowing nothing that came before.
   std::string data;
@@ -92,8 +92,8 @@ class Delta {
 
   void Emit(Event event) { events_.push_back(std::move(event)); }
 
-  // All that a bytes track takes. A clip starts from the last checkpoint at or before it, so give
-  // one about every ten seconds.
+  // These two are all that a bytes track takes. A clip starts from the last checkpoint at or before
+  // it, so give one about every ten seconds.
   void AddPacket(std::string data) { packets_.push_back({.data = std::move(data)}); }
   void AddCheckpoint(std::string data) {
     packets_.push_back({.checkpoint = true, .data = std::move(data)});
@@ -118,7 +118,7 @@ class Delta {
   void Clear();
 
   // Takes out whatever breaks the schema or a limit, or is not for this kind of track, and
-  // describes the first.
+  // returns an error that describes the first.
   absl::Status DropInvalid(const Schema& schema, TrackKind kind);
   // Rounds the values of fields that have a step. The delta must be valid.
   void Quantise(const Schema& schema);
@@ -139,7 +139,7 @@ class Delta {
 struct Step {
   Tick tick = 0;
   bool after_gap = false;     // Ticks before this one were lost.
-  std::vector<Delta> tracks;  // By TrackId. Those with nothing to say may be left off the end.
+  std::vector<Delta> tracks;  // By TrackId. Empty ones may be left off the end.
 
   Delta& on(TrackId track) {
     if (track >= tracks.size()) tracks.resize(track + 1);

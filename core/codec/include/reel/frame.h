@@ -24,7 +24,7 @@ namespace reel {
 
 struct Component {
   ComponentId id = 0;
-  std::vector<uint64_t> words;  // One a field: its value, or its place in `blobs`.
+  std::vector<uint64_t> words;  // For each field, its value or its index in `blobs`.
   std::vector<std::string> blobs;
 
   const std::string& blob(uint32_t field) const { return blobs[words[field]]; }
@@ -75,8 +75,8 @@ class Frame {
 
   // Moves on to `tick`. Fails, part way, on a delta that breaks the schema or a limit.
   absl::Status Apply(Tick tick, const Delta& delta);
-  // The same, but it goes past the limits, for a world that must be followed until it shrinks
-  // again.
+  // The same, but it ignores the limits. Use it to follow a world that is too large until it
+  // shrinks again.
   absl::Status ApplyWithoutLimits(Tick tick, const Delta& delta);
   absl::Status CheckLimits() const;
   // For a frame that stands in for earlier ones that were lost, whose events keep their own ticks.
@@ -88,10 +88,12 @@ class Frame {
   void Snapshot(Delta& keyframe) const;
 
  private:
-  absl::Status Apply(Tick tick, const Delta& delta, size_t most_bytes);
+  absl::Status Apply(Tick tick, const Delta& delta, size_t max_bytes);
+  // Gives an entity that is safe to change, by creating it or by copying one that is shared.
   Entity& Edit(EntityId id);
   Entity& Replace(EntityId id, Tick born);
   void Remove(EntityId id);
+  // Adds the component if the entity lacks it.
   Component& ComponentOf(Entity& entity, ComponentId id);
   void Drop(Entity& entity, ComponentId id);
 
@@ -106,7 +108,8 @@ class Frame {
 // Appends the changes that give an entity this component.
 void Describe(const Schema& schema, EntityId id, const Component& component, Delta& delta);
 
-// Whether two sightings of an id, at these ticks, are of one entity and not of two that shared it.
+// Whether `a` and `b`, which had the same id at these ticks, are one entity. They are not if the id
+// was reused.
 inline bool SameEntity(const Entity& a, Tick a_tick, const Entity& b, Tick b_tick) {
   return std::max(a.born, b.born) <= std::min(a_tick, b_tick);
 }

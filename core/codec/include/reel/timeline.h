@@ -37,7 +37,7 @@ class Sample {
   friend class Timeline;
 
   // The component to blend toward, if there is one.
-  const Component* Toward(EntityId id, ComponentId component) const;
+  const Component* BlendTarget(EntityId id, ComponentId component) const;
 
   const Frame* before_ = nullptr;
   const Frame* after_ = nullptr;
@@ -53,10 +53,10 @@ class Timeline {
 
   // Frames come in order of tick. `after_gap` says that those before this one were lost.
   void Push(Frame frame, bool after_gap = false);
-  // For going back. The first takes a frame before those that there are, and says whether ticks
-  // were lost between them. The second keeps only the frames that are needed to sample up to this
-  // tick.
+  // For playing backward: adds a frame before the first. `before_gap` says that ticks were lost
+  // between them. Requires: the timeline is not empty.
   void PushFront(Frame frame, bool before_gap);
+  // Keeps only the frames that are needed to sample up to this tick.
   void DropAfter(double tick);
   void Clear() { frames_.clear(); }
 
