@@ -2,8 +2,8 @@
 //
 // RangeEncoder and RangeDecoder have the same methods, which take the value by reference: the
 // encoder reads it, and the decoder fills it in. Everything above them is written once, as a
-// template over a `Coder`, so an encoder and its decoder cannot drift apart. By the same rule, a
-// function named Code... takes the value to encode, which a decoder ignores, and returns the value.
+// template over a `Coder`, so an encoder and its decoder cannot drift apart. In the same way, each
+// function named Code... takes the value to encode, which a decoder ignores.
 #pragma once
 
 #include <algorithm>
