@@ -15,7 +15,7 @@ const PREAMBLE_BYTES = 16;
 const HEAD_BYTES = 17;
 const FOOTER_BYTES = 16;
 
-/** A block whose head is sound. Its body may not be. */
+/** A block whose head is valid. Its body may not be. */
 export interface Block {
   readonly kind: string;
   readonly offset: number;
@@ -35,9 +35,9 @@ export class Blocks {
     if (bytes.length < PREAMBLE_BYTES) {
       throw new ReelError("cut-off", "it is cut off before its header");
     }
-    // A preamble that fails its checksum says nothing of the version, and the blocks may be sound.
+    // A preamble that fails its checksum says nothing of the version, and the blocks may be valid.
     const version = this.#u32(8);
-    if (version > VERSION && this.#hashes(0, 12, 12)) {
+    if (version > VERSION && this.#checksumMatches(0, 12, 12)) {
       const message = `it is in version ${version} of the format, and this decoder reads ${VERSION}`;
       throw new ReelError("newer-version", message);
     }
@@ -47,8 +47,8 @@ export class Blocks {
     return this.bytes.length;
   }
 
-  get hasSoundPreamble(): boolean {
-    return this.#hashes(0, 12, 12);
+  get hasValidPreamble(): boolean {
+    return this.#checksumMatches(0, 12, 12);
   }
 
   /** Where the footer says that the index is, unless the file is cut off. */
@@ -58,7 +58,7 @@ export class Blocks {
     return Number(this.#view.getBigUint64(footer, true));
   }
 
-  /** Each block whose head is sound, in order. */
+  /** Each block whose head is valid, in order. */
   *all(): Generator<Block, void> {
     for (let offset = PREAMBLE_BYTES; offset >= 0 && offset < this.size;) {
       const block = this.#headAt(offset);
@@ -67,7 +67,7 @@ export class Blocks {
     }
   }
 
-  /** The packed body of a block. Throws unless all of the block is sound. */
+  /** The packed body of a block. Throws unless all of the block is valid. */
   body(offset: number, kind: string): Uint8Array {
     const block = this.#headAt(offset);
     check(block?.kind === kind, `the block at byte ${offset} has a damaged head`);
@@ -75,7 +75,10 @@ export class Blocks {
       throw new ReelError("cut-off", `the block at byte ${offset} is cut off`);
     }
     const start = offset + HEAD_BYTES;
-    check(this.#hashes(start, block.end, offset + 9), `the block at byte ${offset} is damaged`);
+    check(
+      this.#checksumMatches(start, block.end, offset + 9),
+      `the block at byte ${offset} is damaged`,
+    );
     return this.bytes.subarray(start, block.end);
   }
 
@@ -84,16 +87,16 @@ export class Blocks {
   }
 
   #headAt(offset: number): Block | undefined {
-    const sound =
+    const valid =
       offset + HEAD_BYTES <= this.size &&
       hasAt(this.bytes, offset, BLOCK_MAGIC) &&
-      this.#hashes(offset, offset + 13, offset + 13);
-    if (!sound) return undefined;
+      this.#checksumMatches(offset, offset + 13, offset + 13);
+    if (!valid) return undefined;
     const kind = String.fromCharCode(this.bytes[offset + 4]);
     return { kind, offset, end: offset + HEAD_BYTES + this.#u32(offset + 5) };
   }
 
-  #hashes(start: number, end: number, hashAt: number): boolean {
+  #checksumMatches(start: number, end: number, hashAt: number): boolean {
     return xxHash32(this.bytes.subarray(start, end)) === this.#u32(hashAt);
   }
 

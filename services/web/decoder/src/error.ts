@@ -17,7 +17,7 @@ export function check(holds: boolean, otherwise: string): asserts holds {
   if (!holds) throw new ReelError("damaged", otherwise);
 }
 
-/** Says where a fault in the bytes was met. Any other error is a bug, and is thrown on. */
+/** Adds a location to a `ReelError`. Any other error is a bug, and is thrown again. */
 export function located(where: string, error: unknown): ReelError {
   if (!(error instanceof ReelError)) throw error;
   return new ReelError(error.code, `${where}: ${error.message}`);

@@ -12,7 +12,7 @@ import { type Chunk, readRun, type Run } from "./run.js";
 import { windowOf } from "./sequence.js";
 
 /**
- * A .reel file, read as far as it is sound.
+ * A .reel file, read as far as it is valid.
  *
  *     const file = new ReelFile(await readFile("final.reel"));
  *     for (const frame of file.frames()) console.log(frame.tick, frame.entities.size);
@@ -42,7 +42,7 @@ export class ReelFile {
   /** Throws a `ReelError` if there is nothing in the bytes to read. They must not change later. */
   constructor(bytes: Uint8Array) {
     this.#blocks = new Blocks(bytes);
-    if (!this.#blocks.hasSoundPreamble) {
+    if (!this.#blocks.hasValidPreamble) {
       this.damage.push(new ReelError("damaged", "the preamble is damaged"));
     }
     this.header = this.#findHeader();
@@ -89,15 +89,15 @@ export class ReelFile {
             before = frame;
             continue;
           }
-          if (before && frame.tick > from) yield heldUntil(from, before);
+          if (before && frame.tick > from) yield repeatAt(from, before);
           before = undefined;
           if (frame.tick > to) return;
           yield frame;
         }
         const isWhole = damage.length === 0 && decoder.damage.length === 0;
-        if (before && isWhole && this.#wasRecorded(from)) yield heldUntil(from, before);
+        if (before && isWhole && this.#wasRecorded(from)) yield repeatAt(from, before);
       } finally {
-        this.#note([...damage, ...decoder.damage]);
+        this.#addDamage([...damage, ...decoder.damage]);
       }
     }
   }
@@ -110,7 +110,7 @@ export class ReelFile {
         decoder.add(run);
         yield* decoder.packets();
       }
-      this.#note(decoder.damage.splice(0));
+      this.#addDamage(decoder.damage.splice(0));
     }
   }
 
@@ -128,12 +128,12 @@ export class ReelFile {
         this.damage.push(located("the header", error));
       }
     }
-    throw (
-      this.damage.at(-1) ??
-      (this.#blocks.indexOffset === undefined
-        ? new ReelError("cut-off", "it is cut off before its header")
-        : new ReelError("damaged", "the header is damaged"))
-    );
+    const lastError = this.damage.at(-1);
+    if (lastError) throw lastError;
+    if (this.#blocks.indexOffset === undefined) {
+      throw new ReelError("cut-off", "it is cut off before its header");
+    }
+    throw new ReelError("damaged", "the header is damaged");
   }
 
   #windowsOf(track: number): number[] {
@@ -153,7 +153,7 @@ export class ReelFile {
     }
   }
 
-  /** Takes each part from whichever copy of it is sound. */
+  /** Takes each part from whichever copy of it is valid. */
   *#baselineOf({ writer, track, baseline }: Chunk, damage: ReelError[]): Generator<Run, void> {
     for (let number = baseline; number !== undefined;) {
       let part: Run | undefined;
@@ -176,7 +176,7 @@ export class ReelFile {
     }
   }
 
-  #note(damage: readonly ReelError[]): void {
+  #addDamage(damage: readonly ReelError[]): void {
     for (const fault of damage) {
       if (!this.damage.some(({ message }) => message === fault.message)) this.damage.push(fault);
     }
@@ -184,6 +184,6 @@ export class ReelFile {
 }
 
 /** A frame's world on a later tick, on which nothing happened. */
-function heldUntil(tick: number, { entities }: Frame): Frame {
+function repeatAt(tick: number, { entities }: Frame): Frame {
   return { tick, entities, born: new Set(), events: [] };
 }

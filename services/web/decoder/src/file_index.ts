@@ -70,15 +70,15 @@ function rebuildIndex(blocks: Blocks, damage: ReelError[]): FileIndex {
   const tags = new Map<string, string>();
   const tracks = new Map([[MAIN_TRACK.id, MAIN_TRACK]]);
   const extent = new Extent();
-  let allowance = MAX_MESSAGE_VALUES; // No more is kept than an index could have held.
+  let budget = MAX_MESSAGE_VALUES; // No more is kept than an index could have held.
 
   for (const { kind, offset, end } of blocks.all()) {
     if (kind !== "R" || end > blocks.size) continue;
     try {
       const run = readRun(blocks.message(offset, "R"));
-      for (const event of run.events) allowance -= 4 + event.data.size;
-      allowance -= 4 * run.roster.length + run.tags.size;
-      check(allowance >= 0, "the file has more events than an index can hold");
+      for (const event of run.events) budget -= 4 + event.data.size;
+      budget -= 4 * run.roster.length + run.tags.size;
+      check(budget >= 0, "the file has more events than an index can hold");
 
       const { track, window, isBaseline, writer, number } = run.chunks[0];
       entries.push({ offset, track, window, isBaseline, writer, number });
@@ -89,7 +89,7 @@ function rebuildIndex(blocks: Blocks, damage: ReelError[]): FileIndex {
       if (track === MAIN_TRACK.id) for (const chunk of run.chunks) extent.add(chunk);
     } catch (error) {
       damage.push(located("a run", error));
-      if (allowance < 0) break;
+      if (budget < 0) break;
     }
   }
   events.sort((a, b) => a.tick - b.tick);

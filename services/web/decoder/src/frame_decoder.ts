@@ -43,7 +43,9 @@ export class FrameDecoder {
    * or after stopping early.
    */
   *frames(): Generator<Frame, void> {
-    for (let next; (next = this.#main.take());) {
+    for (;;) {
+      const next = this.#main.take();
+      if (!next) return;
       const { frame, window } = next;
       const others = this.#others.flatMap((track) => track.advanceTo(frame.tick, window) ?? []);
       yield others.reduce(overlay, frame);

@@ -9,7 +9,7 @@ const TYPES = [undefined, "bool", "int", "float", "double", "string", "bytes", "
 const BLENDS = [undefined, "step", "linear", "rotation"] as const;
 const BLENDED_ROLES = ["position.x", "position.y", "position.z", "yaw", "pitch"];
 
-/** Reads a packed header, as the service gives it. Throws a `ReelError` if it is not sound. */
+/** Reads a packed header, as the service gives it. Throws a `ReelError` if it is not valid. */
 export function readHeader(packed: Uint8Array): Header {
   const message = new Message(inflate(packed, limits.MAX_HEADER_BYTES));
   const tickRate = message.double(6) ?? 0;

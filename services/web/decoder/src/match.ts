@@ -20,14 +20,14 @@ export interface Field {
   /** Such as "position.x", or empty. */
   readonly role: string;
   readonly component: Component;
-  /** Its place in `component.fields`. */
+  /** Its index in `component.fields`. */
   readonly index: number;
 }
 
 export interface Component {
   readonly name: string;
   readonly fields: readonly Field[];
-  /** Its place in `header.components`. */
+  /** Its index in `header.components`. */
   readonly index: number;
 }
 

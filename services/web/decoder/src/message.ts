@@ -12,7 +12,7 @@ export class Message {
 
   constructor(
     bytes: Uint8Array,
-    private readonly allowance = { values: MAX_MESSAGE_VALUES },
+    private readonly budget = { values: MAX_MESSAGE_VALUES },
   ) {
     const reader = new BinaryReader(bytes);
     parsing("a message", () => {
@@ -66,7 +66,7 @@ export class Message {
 
   /** Reads bytes from within this message as a message of their own. */
   nested(bytes: Uint8Array): Message {
-    return new Message(bytes, this.allowance);
+    return new Message(bytes, this.budget);
   }
 
   optional<T>(field: number, read: (message: Message) => T): T | undefined {
@@ -112,7 +112,8 @@ export class Message {
   }
 
   #spend(): void {
-    check(--this.allowance.values >= 0, `a message has over ${MAX_MESSAGE_VALUES} values`);
+    this.budget.values--;
+    check(this.budget.values >= 0, `a message has over ${MAX_MESSAGE_VALUES} values`);
   }
 }
 

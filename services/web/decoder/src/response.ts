@@ -7,7 +7,7 @@ import { Message } from "./message.js";
 import { readEvent, readTag, readTickRange } from "./notes.js";
 import { readRun, type Run } from "./run.js";
 
-/** What a stream is of. */
+/** Describes the range of a match that a stream holds. */
 export interface Clip {
   readonly header: Header;
   /** The ticks that were asked for. The windows that cover them may begin earlier. */
@@ -29,7 +29,7 @@ export interface ReadResponse {
   readonly damage: readonly ReelError[];
 }
 
-/** Reads one `reel.v1.ReadResponse`. A run that is not sound is left out, and listed as damage. */
+/** Reads one `reel.v1.ReadResponse`. A run that is not valid is left out, and listed as damage. */
 export function readResponse(bytes: Uint8Array): ReadResponse {
   const message = new Message(bytes);
   const damage = message.repeatedBytes(3).map((text) => new ReelError("damaged", utf8(text)));
@@ -67,7 +67,9 @@ export async function* readResponses(
 
   const cutOff = new ReelError("cut-off", "the stream was cut off in the middle of a message");
   try {
-    for (let prefix; (prefix = await take(4));) {
+    for (;;) {
+      const prefix = await take(4);
+      if (!prefix) break;
       const size = viewOf(prefix).getUint32(0);
       check(size <= MAX_BLOCK_BYTES, "a message is over 64 MiB");
       if (size === 0) continue; // A keep-alive.

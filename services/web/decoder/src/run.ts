@@ -7,7 +7,7 @@ import type { MatchEvent, RosterEntry, TickRange, Track } from "./match.js";
 import type { Message } from "./message.js";
 import { readEvent, readRosterEntry, readTag, readTrack } from "./notes.js";
 
-/** Consecutive chunks of one window or baseline, with a checksum that has been found right. */
+/** Consecutive chunks of one window or baseline, whose checksum has been verified. */
 export interface Run {
   readonly track: number;
   /** The first tick of its window. */
@@ -20,7 +20,7 @@ export interface Run {
   readonly roster: readonly RosterEntry[];
   /** The tags that were set. */
   readonly tags: ReadonlyMap<string, string>;
-  /** @internal Said at the start of each window of every track but the main one. */
+  /** @internal Given at the start of each window of every track but the main one. */
   readonly declared?: Track;
   /** @internal */
   readonly chunks: readonly Chunk[];
@@ -45,7 +45,7 @@ export function readRun(message: Message): Run {
   const chunks = readChunks(message);
   const notes = new Map(message.repeated(12, (noted) => [noted.natural(1), noted.bytes(2)]));
   let sum = 0;
-  chunks.forEach((chunk, i) => (sum += checksumOf(chunk, notes.get(i) ?? NO_BYTES)));
+  for (const [i, chunk] of chunks.entries()) sum += checksumOf(chunk, notes.get(i) ?? NO_BYTES);
   check(sum % 2 ** 32 === message.natural(14), "a run's checksum is wrong");
 
   const noted = [...notes].map(([i, bytes]) => {
@@ -104,8 +104,8 @@ function readChunks(message: Message): Chunk[] {
   });
 }
 
-const place = new Uint8Array(11 * 8);
-const placeView = viewOf(place);
+const envelope = new Uint8Array(11 * 8);
+const envelopeView = viewOf(envelope);
 
 export function checksumOf(chunk: Chunk, notes: Uint8Array): number {
   [
@@ -121,7 +121,7 @@ export function checksumOf(chunk: Chunk, notes: Uint8Array): number {
     chunk.firstTick,
     chunk.lastTick,
   ].forEach((value, i) => {
-    placeView.setBigUint64(8 * i, BigInt(value), true);
+    envelopeView.setBigUint64(8 * i, BigInt(value), true);
   });
-  return xxHash32(chunk.payload, xxHash32(notes, xxHash32(place)));
+  return xxHash32(chunk.payload, xxHash32(notes, xxHash32(envelope)));
 }

@@ -37,11 +37,11 @@ export class Sequence {
     this.#last = chunk;
 
     const sameWindow = last?.writer === chunk.writer && last.window === chunk.window;
-    const sound = sameWindow
+    const valid = sameWindow
       ? chunk.number === last.number + 1
       : opensWindow(chunk) && chunk.partsBefore === 0;
     if (!sameWindow) this.#broken = false;
-    if (!sound && !this.#broken) {
+    if (!valid && !this.#broken) {
       this.#broken = true;
       this.report(new ReelError("damaged", `${windowOf(chunk)}: a chunk is missing`));
     }

@@ -35,8 +35,12 @@ async function responsesIn(bytes: Uint8Array, pieceSize = Infinity): Promise<Rea
   let offset = 0;
   const body = new ReadableStream<Uint8Array>({
     pull(controller) {
-      if (offset < bytes.length) controller.enqueue(bytes.slice(offset, (offset += pieceSize)));
-      else controller.close();
+      if (offset < bytes.length) {
+        controller.enqueue(bytes.slice(offset, offset + pieceSize));
+        offset += pieceSize;
+      } else {
+        controller.close();
+      }
     },
   });
   const responses = [];
@@ -131,8 +135,8 @@ test("a missing chunk costs the rest of its window, and no more", () => {
 test("a codec that it lacks is named", () => {
   const decoder = new FrameDecoder(file.header);
   for (const run of file.read(0).runs) {
-    if (run.track === 0)
-      decoder.add({ ...run, chunks: run.chunks.map((c) => ({ ...c, codec: 9 })) });
+    if (run.track !== 0) continue;
+    decoder.add({ ...run, chunks: run.chunks.map((c) => ({ ...c, codec: 9 })) });
   }
   assert.deepEqual([...decoder.frames()], []);
   assert.deepEqual(

@@ -37,7 +37,8 @@ export function assertFramesMatch(header: Header, frames: Iterable<Frame>, trace
   let count = 0;
   for (const frame of frames) {
     assert.ok(count < lines.length, `tick ${frame.tick} is not in the trace`);
-    const line = parse(lines[count++]);
+    const line = parse(lines[count]);
+    count++;
     const at = `at tick ${line.tick}`;
     assert.equal(frame.tick, line.tick);
     const removed = new Set(line.remove?.map((id) => String(integer(id))));

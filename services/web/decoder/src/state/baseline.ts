@@ -1,17 +1,17 @@
 import { hasAt } from "../bytes.js";
 import type { Header } from "../match.js";
-import { Coder } from "./range_decoder.js";
+import { RangeDecoder } from "./range_decoder.js";
 import { FrameReader, type WindowState } from "./frames.js";
 import { Models, type Priors } from "./models.js";
-import { firstPlan, type Plan, readPlans } from "./params.js";
+import { defaultParams, type FieldParams, readParams } from "./params.js";
 import { readPriors } from "./priors.js";
 import { Schema } from "./schema.js";
 import { World } from "./world.js";
 
-const MOST_KEPT = 6;
+const MAX_CACHED = 6;
 
 interface Baseline {
-  readonly plans: readonly Plan[];
+  readonly fieldParams: readonly FieldParams[];
   readonly priors: Priors;
   readonly world: World;
 }
@@ -23,12 +23,16 @@ interface Baseline {
 export class Baselines {
   static readonly #byHeader = new WeakMap<Header, Baselines>();
 
-  readonly #none: Baseline;
+  readonly #default: Baseline;
   /** The most recently used first. */
-  #kept: { readonly payload: Uint8Array; readonly baseline: Baseline }[] = [];
+  #cached: { readonly payload: Uint8Array; readonly baseline: Baseline }[] = [];
 
   private constructor(private readonly schema: Schema) {
-    this.#none = { plans: schema.fields.map(firstPlan), priors: new Map(), world: new World() };
+    this.#default = {
+      fieldParams: schema.fields.map(defaultParams),
+      priors: new Map(),
+      world: new World(),
+    };
   }
 
   static of(header: Header): Baselines {
@@ -39,32 +43,34 @@ export class Baselines {
 
   /** The state before a window's keyframe, given the payload of its baseline if it has one. */
   startWindow(payload?: Uint8Array): WindowState {
-    return this.#start(payload ? this.#find(payload) : this.#none);
+    return this.#start(payload ? this.#find(payload) : this.#default);
   }
 
-  #start({ plans, priors, world }: Baseline): WindowState {
+  #start({ fieldParams, priors, world }: Baseline): WindowState {
     const { schema } = this;
-    return { schema, plans, models: new Models(schema, priors), world: world.copy() };
+    return { schema, fieldParams, models: new Models(schema, priors), world: world.copy() };
   }
 
   #find(payload: Uint8Array): Baseline {
-    const found = this.#kept.find(
-      (kept) => kept.payload.length === payload.length && hasAt(kept.payload, 0, payload),
-    ) ?? { payload, baseline: this.#decode(payload) };
-    this.#kept = [found, ...this.#kept.filter((kept) => kept !== found)].slice(0, MOST_KEPT);
+    let found = this.#cached.find(
+      (entry) => entry.payload.length === payload.length && hasAt(entry.payload, 0, payload),
+    );
+    found ??= { payload, baseline: this.#decode(payload) };
+    const others = this.#cached.filter((entry) => entry !== found);
+    this.#cached = [found, ...others].slice(0, MAX_CACHED);
     return found.baseline;
   }
 
   #decode(payload: Uint8Array): Baseline {
-    const coder = new Coder(payload);
-    const plans = readPlans(coder, this.schema);
+    const coder = new RangeDecoder(payload);
+    const fieldParams = readParams(coder, this.schema);
     const priors = readPriors(coder, this.schema);
-    const state = this.#start({ plans, priors, world: new World() });
+    const state = this.#start({ fieldParams, priors, world: new World() });
     new FrameReader(coder, state).read(0);
     const { world } = state;
     world.records.forEach((record, handle) => {
-      if (record.life === "alive") world.end(handle);
+      if (record.life === "alive") world.retire(handle);
     });
-    return { plans, priors, world };
+    return { fieldParams, priors, world };
   }
 }

@@ -2,7 +2,12 @@ import { check } from "../error.js";
 import { MAX_EVENT_BYTES, MAX_EVENTS_PER_TICK } from "../limits.js";
 import type { Datum, MatchEvent } from "../match.js";
 import { doubleOf, shiftLeft } from "../word.js";
-import { type Chances, type Coder, type NumberModel, within } from "./range_decoder.js";
+import {
+  type Probabilities,
+  type RangeDecoder,
+  type NumberModel,
+  within,
+} from "./range_decoder.js";
 import { type DatumModel, FRAME } from "./layout.js";
 import { Text } from "./text.js";
 import type { World } from "./world.js";
@@ -15,8 +20,8 @@ export class EventReader {
   #bytesOfEvent = 0;
 
   constructor(
-    private readonly coder: Coder,
-    private readonly frame: Chances,
+    private readonly coder: RangeDecoder,
+    private readonly frame: Probabilities,
     private readonly world: World,
   ) {}
 
@@ -33,7 +38,7 @@ export class EventReader {
     const { coder, frame } = this;
     this.#bytesOfEvent = 0;
     const type = this.#text(FRAME.type);
-    const model = FRAME.types[(1 + this.world.lexicon.indexOf(type)) % FRAME.types.length];
+    const model = FRAME.types[(1 + this.world.dictionary.indexOf(type)) % FRAME.types.length];
     const actor = this.#text(model.actor).string;
     const target = this.#text(model.target).string;
     const weight = coder.flag(frame, model.weighted) ? this.#real(model.weight) : undefined;
@@ -69,7 +74,7 @@ export class EventReader {
   }
 
   #text(model: NumberModel): Text {
-    const text = this.world.lexicon.read(this.coder, this.frame, this.frame, model, Text.EMPTY);
+    const text = this.world.dictionary.read(this.coder, this.frame, this.frame, model, Text.EMPTY);
     this.#bytesOfEvent += text.bytes.length;
     check(this.#bytesOfEvent <= MAX_EVENT_BYTES, "an event is over 16 KiB");
     return text;

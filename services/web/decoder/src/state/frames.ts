@@ -2,11 +2,11 @@ import { check } from "../error.js";
 import { type ComponentState, Entity, type EntityId, type Frame } from "../frame.js";
 import type { Component } from "../match.js";
 import { add, unsigned } from "../word.js";
-import { type Coder, type NumberModel, within } from "./range_decoder.js";
+import { type RangeDecoder, type NumberModel, within } from "./range_decoder.js";
 import { EventReader } from "./events.js";
 import { COMPONENT, DIFFERS, FIELD, FRAME, type SpawnModel } from "./layout.js";
 import type { Models } from "./models.js";
-import type { Plan } from "./params.js";
+import type { FieldParams } from "./params.js";
 import { isText, type Schema } from "./schema.js";
 import { Slot } from "./slot.js";
 import { ValueReader } from "./values.js";
@@ -14,12 +14,12 @@ import type { EntityRecord, Part, World } from "./world.js";
 
 const COMPONENT_BYTES = 32;
 const FIELD_BYTES = 8;
-const LONGEST_STRETCHED_GAP = 4096;
+const MAX_GAP_IN_RATIO = 4096;
 
 /** All that lasts from chunk to chunk of a window. */
 export interface WindowState {
   readonly schema: Schema;
-  readonly plans: readonly Plan[];
+  readonly fieldParams: readonly FieldParams[];
   readonly models: Models;
   readonly world: World;
   /** Absent before the keyframe. */
@@ -36,20 +36,20 @@ export class FrameReader {
   #born = new Set<EntityId>();
 
   constructor(
-    private readonly coder: Coder,
+    private readonly coder: RangeDecoder,
     private readonly window: WindowState,
   ) {
-    const { schema, plans, models, world } = window;
+    const { schema, fieldParams, models, world } = window;
     this.#world = world;
-    this.#values = new ValueReader(coder, schema, plans, models, world);
+    this.#values = new ValueReader(coder, schema, fieldParams, models, world);
     this.#events = new EventReader(coder, models.frame, world);
   }
 
-  /** The ticks to the next frame, which are told for each but a chunk's first. */
-  readGap(most: number): number {
+  /** The ticks to the next frame, which are coded for every frame but a chunk's first. */
+  readGap(max: number): number {
     const { frame } = this.window.models;
     const gap = this.#flag(FRAME.sameGap) ? this.#world.gap : this.coder.number(frame, FRAME.gap);
-    return within(1, most, gap);
+    return within(1, max, gap);
   }
 
   read(tick: number): Frame {
@@ -65,25 +65,27 @@ export class FrameReader {
     }
     const model = FRAME.spawn[Number(!last)];
     for (let more = 0; this.#flag(model.more + more); more = 1) this.#spawn(model);
-    this.#world.forgetOldGhosts();
+    this.#world.evictRetired();
     const events = this.#events.read(tick);
-    return (this.window.last = { tick, entities: this.#entities, born: this.#born, events });
+    const frame = { tick, entities: this.#entities, born: this.#born, events };
+    this.window.last = frame;
+    return frame;
   }
 
   #advance(gap: number): void {
     check(gap > 0, "its ticks do not rise");
     const world = this.#world;
-    const ratio = Math.min(gap, LONGEST_STRETCHED_GAP) / Math.min(world.gap, LONGEST_STRETCHED_GAP);
-    world.stretch = Math.floor(256 * ratio);
+    const ratio = Math.min(gap, MAX_GAP_IN_RATIO) / Math.min(world.gap, MAX_GAP_IN_RATIO);
+    world.gapRatio = Math.floor(256 * ratio);
     world.gap = gap;
   }
 
   #endings(): void {
     for (let more = 0; this.#flag(FRAME.moreEnded + more); more = 1) {
       const handle = this.#livingHandle(FRAME.ended);
-      const record = this.#touch(handle);
+      const record = this.#markCoded(handle);
       this.#entities.delete(unsigned(record.id));
-      this.#world.end(handle);
+      this.#world.retire(handle);
     }
   }
 
@@ -93,49 +95,51 @@ export class FrameReader {
       const record = world.records[handle];
       if (record.history !== 0) {
         const changed = this.#flag(FRAME.changed + record.history);
-        if (changed) this.#change(this.#touch(handle));
+        if (changed) this.#change(this.#markCoded(handle));
         record.history = (2 * record.history + changed) & 0xff;
       }
-      return (record.isInHot = record.history !== 0);
+      record.inHotList = record.history !== 0;
+      return record.inHotList;
     });
   }
 
   #wakings(): void {
     for (let more = 0; this.#flag(FRAME.moreWoken + more); more = 1) {
       const handle = this.#livingHandle(FRAME.woken);
-      this.#world.warm(handle);
-      this.#change(this.#touch(handle));
+      this.#world.markHot(handle);
+      this.#change(this.#markCoded(handle));
     }
   }
 
   #change(record: EntityRecord): void {
-    const { schema, plans, models } = this.window;
-    const named = this.#namedSlots(record);
-    const anyNamed = Number(named.length > 0);
+    const { schema, fieldParams, models } = this.window;
+    const woken = this.#wokenSlots(record);
+    const anyWoken = Number(woken.length > 0);
     let index = 0;
-    let nextNamed = 0;
-    let before = 0;
+    let nextWoken = 0;
+    let neighbour = 0;
     for (const part of record.parts) {
       const { component, slots } = part;
       const first = schema.firstField[component.index];
       let values;
       for (let i = 0; i < slots.length; i++, index++) {
         const slot = slots[i];
-        if (nextNamed < named.length && named[nextNamed] === index) nextNamed++;
-        else if (slot.history === 0) continue;
+        const isWoken = nextWoken < woken.length && woken[nextWoken] === index;
+        if (!isWoken && slot.history === 0) continue;
+        if (isWoken) nextWoken++;
 
         let changed = 1;
         if (slot.history !== 0) {
-          const cue = (record.slotFor(plans[first + i].cue)?.history ?? 0) & 1;
-          const context = (slot.history & 7) + 8 * (before & 3) + 32 * anyNamed + 64 * cue;
-          changed = this.coder.flag(models.field(first + i).chances, FIELD.changed + context);
+          const cue = (record.slotFor(fieldParams[first + i].cue)?.history ?? 0) & 1;
+          const context = (slot.history & 7) + 8 * (neighbour & 3) + 32 * anyWoken + 64 * cue;
+          changed = this.coder.flag(models.field(first + i).probabilities, FIELD.changed + context);
         }
         if (changed) {
           this.#values.read(record, slot, first + i, false);
           values ??= stateOf(part).values.slice();
           values[i] = slot.value(component.fields[i]);
         }
-        before = slot.remember(changed);
+        neighbour = slot.updateHistory(changed);
       }
       if (values) part.state = { component, values };
     }
@@ -143,46 +147,49 @@ export class FrameReader {
   }
 
   /** The cold slots that change, counted across the record's components. */
-  #namedSlots(record: EntityRecord): number[] {
+  #wokenSlots(record: EntityRecord): number[] {
     const { schema, models } = this.window;
-    const named: number[] = [];
-    let chances = models.component(record.parts.at(-1)?.component.index);
+    const woken: number[] = [];
+    let probabilities = models.component(record.parts.at(-1)?.component.index);
     let model = COMPONENT.firstCold[Number(!record.hasHotSlot())];
     let index = -1;
     let part = 0;
     let partStart = 0;
-    for (let step; (step = this.coder.upTo(schema.fields.length, chances, model)) !== 0;) {
+    for (;;) {
+      const step = this.coder.upTo(schema.fields.length, probabilities, model);
+      if (step === 0) return woken;
       index += step;
       while (part < record.parts.length && index >= partStart + record.parts[part].slots.length) {
-        partStart += record.parts[part++].slots.length;
+        partStart += record.parts[part].slots.length;
+        part++;
       }
       check(part < record.parts.length, "a change names a field that its entity lacks");
-      named.push(index);
+      woken.push(index);
       const first = schema.firstField[record.parts[part].component.index];
-      chances = models.field(first + index - partStart).chances;
+      probabilities = models.field(first + index - partStart).probabilities;
       model = FIELD.nextCold;
     }
-    return named;
   }
 
   #spawn(model: SpawnModel): void {
     const world = this.#world;
     const known = this.#flag(model.known);
     const handle = known ? this.#knownHandle(model) : this.#newHandle(model);
-    const record = this.#touch(handle);
+    const record = this.#markCoded(handle);
     world.lastHandle = handle;
     const born = this.#flag(model.born + Number(record.life === "alive"));
-    world.revive(handle);
+    world.activate(handle);
 
-    const likeness = this.#upTo(world.spawned.length, model.like[known]);
-    const like = likeness === 0 ? record : world.records[world.spawned[likeness - 1]];
-    const own = Number(known === 1 && like === record);
+    const referenceIndex = this.#upTo(world.recentSpawns.length, model.reference[known]);
+    const reference =
+      referenceIndex === 0 ? record : world.records[world.recentSpawns[referenceIndex - 1]];
+    const own = Number(known === 1 && reference === record);
     const components = this.#flag(model.sameParts + own)
-      ? like.parts.map(({ component }) => component)
+      ? reference.parts.map(({ component }) => component)
       : this.#components();
-    this.#copyParts(record, like, components);
-    world.noteSpawned(handle);
-    if (record.hasHotSlot()) world.warm(handle);
+    this.#copyParts(record, reference, components);
+    world.addRecentSpawn(handle);
+    if (record.hasHotSlot()) world.markHot(handle);
     for (const part of record.parts) this.#differences(record, part, own);
 
     if (born) this.#born.add(unsigned(record.id));
@@ -209,15 +216,21 @@ export class FrameReader {
   #components(): Component[] {
     const all = this.window.schema.components;
     const components: Component[] = [];
-    for (let index = -1, step; (step = this.#upTo(all.length - 1 - index, FRAME.part)) !== 0;) {
+    let index = -1;
+    for (;;) {
+      const step = this.#upTo(all.length - 1 - index, FRAME.part);
+      if (step === 0) return components;
       index += step;
       components.push(all[index]);
     }
-    return components;
   }
 
-  #copyParts(record: EntityRecord, like: EntityRecord, components: readonly Component[]): void {
-    const originals = new Map(like.parts.map((part) => [part.component, part]));
+  #copyParts(
+    record: EntityRecord,
+    reference: EntityRecord,
+    components: readonly Component[],
+  ): void {
+    const originals = new Map(reference.parts.map((part) => [part.component, part]));
     let size = 0;
     record.parts = components.map((component) => {
       const original = originals.get(component);
@@ -261,10 +274,11 @@ export class FrameReader {
     return handle;
   }
 
-  #touch(handle: number): EntityRecord {
+  /** A frame may code each record only once. */
+  #markCoded(handle: number): EntityRecord {
     const record = this.#world.records[handle];
-    check(record.touched !== this.#tick, "a frame names one entity twice");
-    record.touched = this.#tick;
+    check(record.codedIn !== this.#tick, "a frame names one entity twice");
+    record.codedIn = this.#tick;
     return record;
   }
 
@@ -272,15 +286,16 @@ export class FrameReader {
     return this.coder.flag(this.window.models.frame, at);
   }
 
-  #upTo(most: number, model: NumberModel): number {
-    return this.coder.upTo(most, this.window.models.frame, model);
+  #upTo(max: number, model: NumberModel): number {
+    return this.coder.upTo(max, this.window.models.frame, model);
   }
 }
 
 function stateOf(part: Part): ComponentState {
   const { component, slots } = part;
-  return (part.state ??= {
+  part.state ??= {
     component,
     values: component.fields.map((field, i) => slots[i].value(field)),
-  });
+  };
+  return part.state;
 }

@@ -1,11 +1,11 @@
 import type { Word } from "../word.js";
-import { type Chances, evenChances } from "./range_decoder.js";
+import { type Probabilities, evenProbabilities } from "./range_decoder.js";
 import { COMPONENT, DIFFERS, FIELD, FRAME } from "./layout.js";
 import type { Schema } from "./schema.js";
-import type { Misses } from "./slot.js";
+import type { ResidualHistory } from "./slot.js";
 
-/** The chances that a baseline gives, by the model's place among all of a window's. */
-export type Priors = ReadonlyMap<number, Chances>;
+/** The starting probabilities that a baseline gives, by the model's number among all of a window's. */
+export type Priors = ReadonlyMap<number, Probabilities>;
 
 /** The size of each of a window's models, in order. */
 export function modelSizes({ components, fields }: Schema): number[] {
@@ -19,16 +19,16 @@ export function modelSizes({ components, fields }: Schema): number[] {
 
 export class FieldModel {
   readonly recent = new Array<Word>(32).fill(0);
-  readonly freshMisses: Misses = { width: 0, hits: 0, under: 0 };
+  readonly freshResiduals: ResidualHistory = { width: 0, zeros: 0, negative: 0 };
   peerMove = 0;
 
-  constructor(readonly chances: Chances) {}
+  constructor(readonly probabilities: Probabilities) {}
 }
 
 /** One window's models. Each is made when it is first needed, as most fields never change. */
 export class Models {
-  readonly frame: Chances;
-  readonly #small: (Chances | undefined)[];
+  readonly frame: Probabilities;
+  readonly #small: (Probabilities | undefined)[];
   readonly #fields: (FieldModel | undefined)[];
   readonly #firstDiffers: number;
 
@@ -42,21 +42,26 @@ export class Models {
     this.#fields = Array.from({ length: schema.fields.length });
   }
 
-  component(index = this.schema.components.length): Chances {
-    return (this.#small[1 + index] ??= this.#start(1 + index, COMPONENT.size));
+  component(index = this.schema.components.length): Probabilities {
+    return this.#smallModel(1 + index, COMPONENT.size);
   }
 
-  differs(field: number): Chances {
-    const model = this.#firstDiffers + field;
-    return (this.#small[model] ??= this.#start(model, DIFFERS.size));
+  differs(field: number): Probabilities {
+    return this.#smallModel(this.#firstDiffers + field, DIFFERS.size);
   }
 
   field(field: number): FieldModel {
     const model = this.#small.length + field;
-    return (this.#fields[field] ??= new FieldModel(this.#start(model, FIELD.size)));
+    this.#fields[field] ??= new FieldModel(this.#start(model, FIELD.size));
+    return this.#fields[field];
   }
 
-  #start(model: number, size: number): Chances {
-    return this.priors.get(model)?.slice() ?? evenChances(size);
+  #smallModel(model: number, size: number): Probabilities {
+    this.#small[model] ??= this.#start(model, size);
+    return this.#small[model];
+  }
+
+  #start(model: number, size: number): Probabilities {
+    return this.priors.get(model)?.slice() ?? evenProbabilities(size);
   }
 }

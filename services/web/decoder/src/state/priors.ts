@@ -1,4 +1,9 @@
-import { chance, type Chances, type Coder, evenChances } from "./range_decoder.js";
+import {
+  probability,
+  type Probabilities,
+  type RangeDecoder,
+  evenProbabilities,
+} from "./range_decoder.js";
 import { layOut } from "./layout.js";
 import { modelSizes, type Priors } from "./models.js";
 import type { Schema } from "./schema.js";
@@ -12,18 +17,18 @@ const SEEN = [4, 14, 44, 126];
 const GROUP = 16;
 
 const PRIORS = layOut((m) => ({
-  any: m.chances(2),
-  anyInGroup: m.chances(18),
-  given: m.chances(64),
-  odds: m.many(9, () => m.chances(32)),
-  trust: m.many(16, () => m.chances(4)),
+  any: m.probabilities(2),
+  anyInGroup: m.probabilities(18),
+  present: m.probabilities(64),
+  odds: m.many(9, () => m.probabilities(32)),
+  confidence: m.many(16, () => m.probabilities(4)),
 }));
 
 const BITS_SET = new Uint8Array(256);
 for (let byte = 1; byte < 256; byte++) BITS_SET[byte] = BITS_SET[byte >> 1] + (byte & 1);
 
-/** What the models before this one, of the same size, had at each place. */
-class Precedent {
+/** What the models before this one, of the same size, had at each index. */
+class PriorsContext {
   readonly groupSeen: Uint8Array;
   readonly seen: Uint8Array;
   readonly odds: Uint8Array;
@@ -35,25 +40,25 @@ class Precedent {
   }
 }
 
-export function readPriors(coder: Coder, schema: Schema): Priors {
-  const own = evenChances(PRIORS.size);
-  const priors = new Map<number, Chances>();
-  let precedent = new Precedent(0);
+export function readPriors(coder: RangeDecoder, schema: Schema): Priors {
+  const own = evenProbabilities(PRIORS.size);
+  const priors = new Map<number, Probabilities>();
+  let earlier = new PriorsContext(0);
   let any = 0;
   for (const [model, size] of modelSizes(schema).entries()) {
     any = coder.flag(own, PRIORS.any + any);
     if (!any) continue;
-    if (precedent.size !== size) precedent = new Precedent(size);
-    priors.set(model, readModel(coder, own, precedent));
+    if (earlier.size !== size) earlier = new PriorsContext(size);
+    priors.set(model, readModel(coder, own, earlier));
   }
   return priors;
 }
 
-function readModel(coder: Coder, own: Chances, precedent: Precedent): Chances {
-  const { size, groupSeen, seen, odds } = precedent;
-  const chances = evenChances(size);
+function readModel(coder: RangeDecoder, own: Probabilities, earlier: PriorsContext): Probabilities {
+  const { size, groupSeen, seen, odds } = earlier;
+  const probabilities = evenProbabilities(size);
   let run = 0;
-  let trust = 0;
+  let confidence = 0;
   for (let group = 0; group < groupSeen.length; group++) {
     const context = 2 * BITS_SET[groupSeen[group]] + Number(run !== 0);
     const some = coder.flag(own, PRIORS.anyInGroup + context);
@@ -62,19 +67,23 @@ function readModel(coder: Coder, own: Chances, precedent: Precedent): Chances {
       run = 0;
       continue;
     }
-    for (let place = group * GROUP; place < Math.min(size, (group + 1) * GROUP); place++) {
+    for (let index = group * GROUP; index < Math.min(size, (group + 1) * GROUP); index++) {
       const has = coder.flag(
         own,
-        PRIORS.given + (run & 7) + 8 * Math.min(BITS_SET[seen[place]], 7),
+        PRIORS.present + (run & 7) + 8 * Math.min(BITS_SET[seen[index]], 7),
       );
       run = (2 * run + has) & 0xff;
-      seen[place] = 2 * seen[place] + has;
+      seen[index] = 2 * seen[index] + has;
       if (!has) continue;
-      const o = coder.tree(own, PRIORS.odds[odds[place]], 5);
-      odds[place] = 1 + (o >> 2);
-      trust = coder.tree(own, PRIORS.trust[4 * (Math.min(o, 31 - o) >> 2) + trust], 2);
-      chances[place] = chance(ONES[o], SEEN[trust]);
+      const o = coder.tree(own, PRIORS.odds[odds[index]], 5);
+      odds[index] = 1 + (o >> 2);
+      confidence = coder.tree(
+        own,
+        PRIORS.confidence[4 * (Math.min(o, 31 - o) >> 2) + confidence],
+        2,
+      );
+      probabilities[index] = probability(ONES[o], SEEN[confidence]);
     }
   }
-  return chances;
+  return probabilities;
 }

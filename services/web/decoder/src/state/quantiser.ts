@@ -1,20 +1,21 @@
-// Levels, which predictors work on, and lattices, which number a field's values by places.
+// A level is a value in 32-bit fixed point, which is what predictors work on. A quantiser is a set
+// of values, each with an index. A residual is a difference of two indexes.
 
 import type { FieldType } from "../match.js";
 import { add, doubleBits, floatBits, i32, invert, POWER_OF_TWO, scaled, toWord } from "../word.js";
 import type { Word } from "../word.js";
 
-export interface Lattice {
-  wordAt(place: Word): Word;
-  /** Absent for steps, on which a word may have no place. */
-  placeOfWord?(word: Word): Word;
-  /** The place of a slot's value, were its level to move by so much. */
-  placeAfter(move: number, slot: { readonly word: Word; readonly level: number }): Word;
+export interface Quantiser {
+  dequantise(index: Word): Word;
+  /** Absent for steps, on which a word may have no index. */
+  quantise?(word: Word): Word;
+  /** The index that a slot's value would have if its level moved by `move`. */
+  indexAfter(move: number, slot: { readonly word: Word; readonly level: number }): Word;
 }
 
 const FLOAT_SIGN = 2 ** 31;
 const DOUBLE_SIGN = 1n << 63n;
-const BIAS_APART = 896n << 52n;
+const BIAS_DIFFERENCE = 896n << 52n;
 
 export function levelOf(word: Word, type: FieldType, point: number): number {
   if (type === "float") {
@@ -32,25 +33,25 @@ export function levelOf(word: Word, type: FieldType, point: number): number {
 /** The fraction has 30 bits. */
 function realLevel(negative: boolean, exponent: number, fraction: number): number {
   if (exponent < 0 || exponent > 30) return 0;
-  const size = ((1 << 30) | fraction) >> (30 - exponent);
-  return negative ? -size : size;
+  const magnitude = ((1 << 30) | fraction) >> (30 - exponent);
+  return negative ? -magnitude : magnitude;
 }
 
-export class Integers implements Lattice {
-  wordAt(place: Word): Word {
-    return place;
+export class Integers implements Quantiser {
+  dequantise(index: Word): Word {
+    return index;
   }
 
-  placeOfWord(word: Word): Word {
+  quantise(word: Word): Word {
     return word;
   }
 
-  placeAfter(move: number, slot: { readonly word: Word }): Word {
+  indexAfter(move: number, slot: { readonly word: Word }): Word {
     return add(slot.word, move);
   }
 }
 
-export class Steps implements Lattice {
+export class Steps implements Quantiser {
   constructor(
     private readonly type: FieldType,
     private readonly times: number,
@@ -59,72 +60,72 @@ export class Steps implements Lattice {
     private readonly shift: number,
   ) {}
 
-  wordAt(place: Word): Word {
-    const value = (i32(place) * this.times) / this.over;
+  dequantise(index: Word): Word {
+    const value = (i32(index) * this.times) / this.over;
     return this.type === "float" ? floatBits(value) : doubleBits(value);
   }
 
-  placeAfter(move: number, slot: { readonly level: number }): Word {
+  indexAfter(move: number, slot: { readonly level: number }): Word {
     return scaled((slot.level + move) | 0, this.gain, this.shift);
   }
 }
 
-export class Floats implements Lattice {
+export class Floats implements Quantiser {
   constructor(private readonly point: number) {}
 
-  wordAt(place: Word): Word {
-    return place < 0 ? FLOAT_SIGN + (~i32(place) & 0x7fffffff) : i32(place) & 0x7fffffff;
+  dequantise(index: Word): Word {
+    return index < 0 ? FLOAT_SIGN + (~i32(index) & 0x7fffffff) : i32(index) & 0x7fffffff;
   }
 
-  placeOfWord(word: Word): Word {
+  quantise(word: Word): Word {
     const bits = i32(word);
     return bits < 0 ? ~(bits & 0x7fffffff) : bits;
   }
 
-  placeAfter(move: number, slot: { readonly level: number }): Word {
+  indexAfter(move: number, slot: { readonly level: number }): Word {
     const level = (slot.level + move) | 0;
     if (level === 0) return 0;
-    const size = Math.abs(level);
-    const top = 31 - Math.clz32(size);
-    const fraction = Math.round((size * POWER_OF_TWO[23]) / POWER_OF_TWO[top]);
-    const place = (top - this.point + 126) * POWER_OF_TWO[23] + fraction;
-    return level < 0 ? -1 - place : place;
+    const magnitude = Math.abs(level);
+    const top = 31 - Math.clz32(magnitude);
+    const fraction = Math.round((magnitude * POWER_OF_TWO[23]) / POWER_OF_TWO[top]);
+    const index = (top - this.point + 126) * POWER_OF_TWO[23] + fraction;
+    return level < 0 ? -1 - index : index;
   }
 }
 
-/** The lattice of floats, on a double field. */
+/** The quantiser of floats, on a double field. */
 export class WidenedFloats extends Floats {
-  override wordAt(place: Word): Word {
-    const size = BigInt(i32(super.wordAt(place)) & 0x7fffffff);
-    const wide = size === 0n ? 0n : (size << 29n) + BIAS_APART;
-    return toWord(place < 0 ? DOUBLE_SIGN | wide : wide);
+  override dequantise(index: Word): Word {
+    const magnitude = BigInt(i32(super.dequantise(index)) & 0x7fffffff);
+    const wide = magnitude === 0n ? 0n : (magnitude << 29n) + BIAS_DIFFERENCE;
+    return toWord(index < 0 ? DOUBLE_SIGN | wide : wide);
   }
 
-  override placeOfWord(word: Word): Word {
+  override quantise(word: Word): Word {
     const wide = BigInt.asUintN(63, BigInt(word));
-    const size = wide === 0n ? 0 : Number(BigInt.asUintN(31, (wide - BIAS_APART) >> 29n));
-    return word < 0 ? ~size : size;
+    const magnitude = wide === 0n ? 0 : Number(BigInt.asUintN(31, (wide - BIAS_DIFFERENCE) >> 29n));
+    return word < 0 ? ~magnitude : magnitude;
   }
 }
 
-export class Doubles implements Lattice {
+export class Doubles implements Quantiser {
   constructor(private readonly point: number) {}
 
-  wordAt(place: Word): Word {
-    return place < 0 ? toWord(DOUBLE_SIGN | ~BigInt(place)) : place;
+  dequantise(index: Word): Word {
+    return index < 0 ? toWord(DOUBLE_SIGN | ~BigInt(index)) : index;
   }
 
-  placeOfWord(word: Word): Word {
-    return this.wordAt(word); // The mapping is its own inverse.
+  quantise(word: Word): Word {
+    return this.dequantise(word); // The mapping is its own inverse.
   }
 
-  placeAfter(move: number, slot: { readonly level: number }): Word {
+  indexAfter(move: number, slot: { readonly level: number }): Word {
     const level = (slot.level + move) | 0;
     if (level === 0) return 0;
-    const size = Math.abs(level);
-    const top = 31 - Math.clz32(size);
+    const magnitude = Math.abs(level);
+    const top = 31 - Math.clz32(magnitude);
     const exponent = BigInt(top - this.point + 1022) << 52n;
-    const place = toWord(exponent + (BigInt(size) << BigInt(52 - top)));
-    return level < 0 ? invert(place) : place;
+    const index = toWord(exponent + (BigInt(magnitude) << BigInt(52 - top)));
+    return level < 0 ? invert(index) : index;
   }
 }

@@ -1,31 +1,35 @@
-// The range coder, and the decisions that are built on it.
+// The binary range decoder, and the numbers that are built from its decisions.
 
 import { check } from "../error.js";
 import { add, shiftLeft, unzigzag, type Word } from "../word.js";
 
-/** Each is `one`, in the low 16 bits, with `seen` above it. */
-export type Chances = Int32Array;
+/**
+ * The low 16 bits of each are `one`, the probability of a 1 out of 65536. Above them is `seen`, the
+ * number of decisions that it has adapted to.
+ */
+export type Probabilities = Int32Array;
 
-/** The place of a number model's `wider[16]`, which its `exact[2^k]` follows. */
+/** A number model's `wider[16]` begins at the index `at`, and its `exact[2^k]` follows. */
 export interface NumberModel {
   readonly at: number;
   readonly k: number;
 }
 
-export function chance(one: number, seen: number): number {
+export function probability(one: number, seen: number): number {
   return one | (seen << 16);
 }
 
-export function evenChances(count: number): Chances {
-  return new Int32Array(count).fill(chance(32768, 0));
+export function evenProbabilities(count: number): Probabilities {
+  return new Int32Array(count).fill(probability(32768, 0));
 }
 
-const MOST_SEEN = 126;
-const RATES = Int32Array.from({ length: MOST_SEEN + 1 }, (_, seen) => 32768 / (seen + 2));
+const MAX_SEEN = 126;
+const RATES = Int32Array.from({ length: MAX_SEEN + 1 }, (_, seen) => 32768 / (seen + 2));
 const ZEROS_PAST_END = 4;
 
-export class Coder {
-  // Kept in a typed array, because a field would box them whenever they pass 2³¹.
+export class RangeDecoder {
+  // The range, and then the code. They are kept in a typed array, because a field would box them
+  // whenever they pass 2³¹.
   readonly #state = Uint32Array.of(0xffffffff, 0);
   #offset = 0;
 
@@ -34,10 +38,10 @@ export class Coder {
   }
 
   /** Gives 0 or 1. */
-  flag(chances: Chances, at: number): number {
+  flag(probabilities: Probabilities, at: number): number {
     const state = this.#state;
-    const one = chances[at] & 0xffff;
-    const seen = chances[at] >> 16;
+    const one = probabilities[at] & 0xffff;
+    const seen = probabilities[at] >> 16;
     const split = Math.imul(state[0] >>> 15, (one >> 1) | 1) >>> 0;
     const bit = state[1] < split ? 1 : 0;
     if (bit) {
@@ -47,8 +51,8 @@ export class Coder {
       state[1] -= split;
     }
     const learnt = one + (Math.imul(bit * 65535 - one, RATES[seen]) >> 15);
-    chances[at] = chance(learnt, Math.min(seen + 1, MOST_SEEN));
-    if (state[0] < 1 << 24) this.#refill();
+    probabilities[at] = probability(learnt, Math.min(seen + 1, MAX_SEEN));
+    if (state[0] < 1 << 24) this.#normalise();
     return bit;
   }
 
@@ -61,36 +65,36 @@ export class Coder {
       const digit = Math.min(Math.floor(state[1] / state[0]), (1 << k) - 1);
       state[1] -= digit * state[0];
       value = add(shiftLeft(value, k), digit);
-      this.#refill();
+      this.#normalise();
     }
     return value;
   }
 
-  tree(chances: Chances, at: number, bits: number): number {
+  tree(probabilities: Probabilities, at: number, bits: number): number {
     let node = 1;
-    for (let i = 0; i < bits; i++) node = 2 * node + this.flag(chances, at + node);
+    for (let i = 0; i < bits; i++) node = 2 * node + this.flag(probabilities, at + node);
     return node - (1 << bits);
   }
 
-  number(chances: Chances, { at, k }: NumberModel): Word {
+  number(probabilities: Probabilities, { at, k }: NumberModel): Word {
     let width = 0;
-    while (width < 64 && this.flag(chances, at + Math.min(width, 15))) width++;
+    while (width < 64 && this.flag(probabilities, at + Math.min(width, 15))) width++;
     if (width < 2) return width;
     if (width > k) return add(shiftLeft(1, width - 1), this.raw(width - 1));
     const top = 1 << (width - 1);
-    return top + this.tree(chances, at + 16 + top, width - 1);
+    return top + this.tree(probabilities, at + 16 + top, width - 1);
   }
 
-  signed(chances: Chances, model: NumberModel): Word {
-    return unzigzag(this.number(chances, model));
+  signed(probabilities: Probabilities, model: NumberModel): Word {
+    return unzigzag(this.number(probabilities, model));
   }
 
-  /** A number that must be at most `most`. */
-  upTo(most: number, chances: Chances, model: NumberModel): number {
-    return within(0, most, this.number(chances, model));
+  /** A number that must be at most `max`. */
+  upTo(max: number, probabilities: Probabilities, model: NumberModel): number {
+    return within(0, max, this.number(probabilities, model));
   }
 
-  #refill(): void {
+  #normalise(): void {
     const state = this.#state;
     while (state[0] < 1 << 24) {
       state[0] <<= 8;
@@ -99,13 +103,15 @@ export class Coder {
   }
 
   #nextByte(): number {
-    if (this.#offset < this.payload.length) return this.payload[this.#offset++];
-    check(++this.#offset <= this.payload.length + ZEROS_PAST_END, "a payload ends too soon");
+    const offset = this.#offset;
+    this.#offset++;
+    if (offset < this.payload.length) return this.payload[offset];
+    check(this.#offset <= this.payload.length + ZEROS_PAST_END, "a payload ends too soon");
     return 0;
   }
 }
 
-export function within(least: number, most: number, word: Word): number {
-  check(word >= least && word <= most, "a number in a payload is out of range");
+export function within(min: number, max: number, word: Word): number {
+  check(word >= min && word <= max, "a number in a payload is out of range");
   return Number(word);
 }

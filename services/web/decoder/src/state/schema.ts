@@ -10,10 +10,13 @@ export class Schema {
   constructor(header: Header) {
     this.components = header.components;
     this.fields = header.components.flatMap(({ fields }) => fields);
+    const firstField: number[] = [];
     let next = 0;
-    this.firstField = header.components.map(
-      ({ fields }) => (next += fields.length) - fields.length,
-    );
+    for (const { fields } of header.components) {
+      firstField.push(next);
+      next += fields.length;
+    }
+    this.firstField = firstField;
   }
 }
 

@@ -4,17 +4,17 @@ import { doubleOf, floatOf, unsigned, type Word } from "../word.js";
 import { isText } from "./schema.js";
 import { Text } from "./text.js";
 
-/** How far off the recent guesses were. */
-export interface Misses {
+/** A summary of the recent residuals, which is the context for the next one. */
+export interface ResidualHistory {
   width: number;
-  hits: number;
-  under: number;
+  zeros: number;
+  negative: number;
 }
 
 const NONE: readonly never[] = [];
 
 /** One field of one record, or one element of a list of numbers. */
-export class Slot implements Misses {
+export class Slot implements ResidualHistory {
   word: Word = 0;
   previous: Word = 0;
   level = 0;
@@ -23,10 +23,10 @@ export class Slot implements Misses {
   history = 0;
   mode = 0;
   keptMode = 0;
-  lattice = 0;
+  quantiser = 0;
   width = 0;
-  hits = 0;
-  under = 0;
+  zeros = 0;
+  negative = 0;
   /** A string or bytes is the one text here, or none while it has never been set. */
   texts: readonly Text[] = NONE;
   elements: readonly Slot[] = NONE;
@@ -41,18 +41,19 @@ export class Slot implements Misses {
     copy.history = this.history;
     copy.mode = this.mode;
     copy.keptMode = this.keptMode;
-    copy.lattice = this.lattice;
+    copy.quantiser = this.quantiser;
     copy.width = this.width;
-    copy.hits = this.hits;
-    copy.under = this.under;
+    copy.zeros = this.zeros;
+    copy.negative = this.negative;
     copy.texts = this.texts;
     if (this.elements.length > 0) copy.elements = this.elements.map((element) => element.copy());
     return copy;
   }
 
   /** Notes whether it changed on this frame, and gives the new history. */
-  remember(changed: number): number {
-    return (this.history = (2 * this.history + changed) & 31);
+  updateHistory(changed: number): number {
+    this.history = (2 * this.history + changed) & 31;
+    return this.history;
   }
 
   /** What its text or its list adds to the size of its record. */

@@ -1,12 +1,12 @@
 import { hasAt, NO_BYTES, utf8 } from "../bytes.js";
 import { MAX_VALUE_BYTES } from "../limits.js";
-import type { Chances, Coder, NumberModel } from "./range_decoder.js";
+import type { Probabilities, RangeDecoder, NumberModel } from "./range_decoder.js";
 import { FRAME } from "./layout.js";
 
-const LEXICON_SIZE = 255;
-const LONGEST_IN_LEXICON = 256;
+const DICTIONARY_CAPACITY = 255;
+const MAX_DICTIONARY_TEXT_BYTES = 256;
 
-/** A string or bytes. The lexicon holds both, and does not know which is which. */
+/** A string or bytes. The dictionary holds both, and does not know which is which. */
 export class Text {
   static readonly EMPTY = new Text(NO_BYTES);
 
@@ -15,19 +15,20 @@ export class Text {
   constructor(readonly bytes: Uint8Array) {}
 
   get string(): string {
-    return (this.#string ??= utf8(this.bytes));
+    this.#string ??= utf8(this.bytes);
+    return this.#string;
   }
 }
 
-/** Recent texts, which cost only their number to say again. */
-export class Lexicon {
+/** Recent texts, which cost only their index to code again. */
+export class Dictionary {
   constructor(
     private readonly texts: Text[] = [],
     private added = 0,
   ) {}
 
-  copy(): Lexicon {
-    return new Lexicon([...this.texts], this.added);
+  copy(): Dictionary {
+    return new Dictionary([...this.texts], this.added);
   }
 
   indexOf({ bytes }: Text): number {
@@ -36,9 +37,15 @@ export class Lexicon {
     );
   }
 
-  /** `frame` is the frame's model, which spells out what the lexicon lacks. */
-  read(coder: Coder, frame: Chances, chances: Chances, model: NumberModel, old: Text): Text {
-    const known = coder.upTo(this.texts.length, chances, model);
+  /** `frame` is the frame's model, which codes a text that is not here as a literal. */
+  read(
+    coder: RangeDecoder,
+    frame: Probabilities,
+    probabilities: Probabilities,
+    model: NumberModel,
+    old: Text,
+  ): Text {
+    const known = coder.upTo(this.texts.length, probabilities, model);
     if (known !== 0) return this.texts[known - 1];
 
     const size = coder.flag(frame, FRAME.sameLength)
@@ -51,7 +58,10 @@ export class Lexicon {
       bytes[i] = kept ? old.bytes[i] : coder.tree(frame, FRAME.byte, 8);
     }
     const text = new Text(bytes);
-    if (size <= LONGEST_IN_LEXICON) this.texts[this.added++ % LEXICON_SIZE] = text;
+    if (size <= MAX_DICTIONARY_TEXT_BYTES) {
+      this.texts[this.added % DICTIONARY_CAPACITY] = text;
+      this.added++;
+    }
     return text;
   }
 }

@@ -5,18 +5,18 @@ import type { Header } from "../match.js";
 import type { Chunk, Run } from "../run.js";
 import { Joiner, opensWindow, requireCodec, Sequence, windowOf } from "../sequence.js";
 import { Baselines } from "./baseline.js";
-import { Coder } from "./range_decoder.js";
+import { RangeDecoder } from "./range_decoder.js";
 import { FrameReader, type WindowState } from "./frames.js";
 
 const STATE_CODEC = 1;
-const MOST_BASELINES = 4;
+const MAX_BASELINES = 4;
 
-interface Placed {
+interface FrameInWindow {
   readonly frame: Frame;
   readonly window: number;
 }
 
-/** One state track: its runs in, and its frames out. */
+/** Turns one state track's runs into frames. */
 export class StateTrack {
   readonly #sequence: Sequence;
   readonly #baselineJoiner = new Joiner();
@@ -26,9 +26,9 @@ export class StateTrack {
 
   /** Absent once the window has proved damaged. */
   #window?: WindowState;
-  #reading: Iterator<Placed> = [].values();
-  #next?: Placed;
-  #current?: Placed;
+  #reading: Iterator<FrameInWindow> = [].values();
+  #next?: FrameInWindow;
+  #current?: FrameInWindow;
 
   constructor(
     private readonly header: Header,
@@ -43,7 +43,7 @@ export class StateTrack {
       const chunk = run.isBaseline ? this.#baselineJoiner.join(part) : this.#sequence.accept(part);
       if (!chunk) continue;
       if (run.isBaseline) {
-        this.#baselines = [chunk, ...this.#baselines].slice(0, MOST_BASELINES);
+        this.#baselines = [chunk, ...this.#baselines].slice(0, MAX_BASELINES);
       } else {
         const baseline = this.#baselines.find(
           ({ writer, number }) => writer === chunk.writer && number === chunk.baseline,
@@ -53,7 +53,7 @@ export class StateTrack {
     }
   }
 
-  take(): Placed | undefined {
+  take(): FrameInWindow | undefined {
     for (;;) {
       const next = this.#reading.next();
       if (!next.done) return next.value;
@@ -65,18 +65,20 @@ export class StateTrack {
 
   /** The track's last frame up to a tick, unless the track is empty for that window. */
   advanceTo(tick: number, window: number): Frame | undefined {
-    while ((this.#next ??= this.take()) && this.#next.frame.tick <= tick) {
+    for (;;) {
+      this.#next ??= this.take();
+      if (!this.#next || this.#next.frame.tick > tick) break;
       this.#current = this.#next;
       this.#next = undefined;
     }
     return this.#current?.window === window ? this.#current.frame : undefined;
   }
 
-  *#decode(chunk: Chunk, baseline?: Chunk): Generator<Placed, void> {
+  *#decode(chunk: Chunk, baseline?: Chunk): Generator<FrameInWindow, void> {
     try {
       if (opensWindow(chunk)) this.#open(chunk, baseline);
       if (!this.#window) return;
-      const reader = new FrameReader(new Coder(chunk.payload), this.#window);
+      const reader = new FrameReader(new RangeDecoder(chunk.payload), this.#window);
       for (let tick = chunk.firstTick, count = 1; ; count++) {
         check(count <= MAX_FRAMES_PER_CHUNK, `a chunk has over ${MAX_FRAMES_PER_CHUNK} frames`);
         yield { frame: reader.read(tick), window: chunk.window };

@@ -2,20 +2,20 @@ import { check } from "../error.js";
 import { MAX_VALUE_BYTES } from "../limits.js";
 import type { Field } from "../match.js";
 import { add, i32, negate, scaled, shiftLeft, type Word } from "../word.js";
-import { type Chances, type Coder, within } from "./range_decoder.js";
-import { type Lattice, levelOf } from "./quantiser.js";
-import { FIELD, type MissModel } from "./layout.js";
+import { type Probabilities, type RangeDecoder, within } from "./range_decoder.js";
+import { type Quantiser, levelOf } from "./quantiser.js";
+import { FIELD, type ResidualModel } from "./layout.js";
 import type { FieldModel, Models } from "./models.js";
-import { type Plan, Source, type Term } from "./params.js";
+import { type FieldParams, Source, type Term } from "./params.js";
 import { isText, type Schema } from "./schema.js";
-import { type Misses, Slot } from "./slot.js";
+import { type ResidualHistory, Slot } from "./slot.js";
 import { Text } from "./text.js";
 import type { EntityRecord, World } from "./world.js";
 
-/** Modes below `PREVIOUS` are guesses, which are followed by how far they missed. */
+/** Modes below `PREVIOUS` are predictive, and have a residual. The rest name an exact match. */
 const Mode = {
-  STILL: 0,
-  STEADY: 1,
+  CONSTANT: 0,
+  LINEAR: 1,
   FIRST_PREDICTOR: 2,
   PREVIOUS: 5,
   SUCCESSOR: 6,
@@ -26,17 +26,17 @@ const Mode = {
 
 // The contexts that a fresh value has in place of its slot's.
 const FRESH_MODE = 10;
-const FRESH_LATTICE = 3;
-const FRESH_MISSES = 5;
+const FRESH_QUANTISER = 3;
+const FRESH_RESIDUALS = 5;
 
 const BAND_OF_WIDTH = [0, 0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 9];
 
 /** Reads new values into slots, from one chunk. Fields are given by their numbers. */
 export class ValueReader {
   constructor(
-    private readonly coder: Coder,
+    private readonly coder: RangeDecoder,
     private readonly schema: Schema,
-    private readonly plans: readonly Plan[],
+    private readonly fieldParams: readonly FieldParams[],
     private readonly models: Models,
     private readonly world: World,
   ) {}
@@ -49,23 +49,33 @@ export class ValueReader {
       return;
     }
     const before = slot.extraSize(field);
-    const { chances } = this.models.field(number);
-    if (!isText(field)) slot.elements = this.#numbers(record, slot.elements, number, fresh);
-    else if (field.list) slot.texts = this.#texts(chances, slot.texts);
-    else slot.texts = [this.#text(chances, slot.texts.at(0) ?? Text.EMPTY)];
+    const { probabilities } = this.models.field(number);
+    if (!isText(field)) {
+      slot.elements = this.#numbers(record, slot.elements, number, fresh);
+    } else if (field.list) {
+      slot.texts = this.#texts(probabilities, slot.texts);
+    } else {
+      slot.texts = [this.#text(probabilities, slot.texts.at(0) ?? Text.EMPTY)];
+    }
     this.world.grow(record, slot.extraSize(field) - before);
   }
 
-  #text(chances: Chances, old: Text): Text {
-    return this.world.lexicon.read(this.coder, this.models.frame, chances, FIELD.place, old);
+  #text(probabilities: Probabilities, old: Text): Text {
+    return this.world.dictionary.read(
+      this.coder,
+      this.models.frame,
+      probabilities,
+      FIELD.indexOrLength,
+      old,
+    );
   }
 
-  #texts(chances: Chances, old: readonly Text[]): Text[] {
+  #texts(probabilities: Probabilities, old: readonly Text[]): Text[] {
     const texts: Text[] = [];
     let size = 0;
-    while (this.coder.flag(chances, FIELD.longer + Number(texts.length >= old.length))) {
+    while (this.coder.flag(probabilities, FIELD.longer + Number(texts.length >= old.length))) {
       let text = old.at(texts.length) ?? Text.EMPTY;
-      if (this.coder.flag(chances, FIELD.element)) text = this.#text(chances, text);
+      if (this.coder.flag(probabilities, FIELD.element)) text = this.#text(probabilities, text);
       size += 4 + text.bytes.length;
       check(size <= MAX_VALUE_BYTES, "a list is over 1 MiB");
       texts.push(text);
@@ -74,8 +84,8 @@ export class ValueReader {
   }
 
   #numbers(record: EntityRecord, old: readonly Slot[], number: number, fresh: boolean): Slot[] {
-    const { chances } = this.models.field(number);
-    const growth = this.coder.signed(chances, FIELD.place);
+    const { probabilities } = this.models.field(number);
+    const growth = this.coder.signed(probabilities, FIELD.indexOrLength);
     const size = within(0, MAX_VALUE_BYTES / 8, add(old.length, growth));
     const elements = old.slice(0, size);
     for (let i = 0, before = 0; i < size; i++) {
@@ -83,9 +93,9 @@ export class ValueReader {
       if (isNew) elements.push(elements.at(-1)?.copy() ?? new Slot());
       const element = elements[i];
       const context = (element.history & 7) + 8 * (before & 3);
-      const changed = this.coder.flag(chances, FIELD.element + context);
+      const changed = this.coder.flag(probabilities, FIELD.element + context);
       if (changed) this.#scalar(record, element, number, fresh || isNew);
-      before = element.remember(changed);
+      before = element.updateHistory(changed);
     }
     return elements;
   }
@@ -95,14 +105,16 @@ export class ValueReader {
     const model = this.models.field(number);
     const word =
       type === "bool" ? Number(slot.word === 0) : this.#word(record, slot, number, fresh);
-    const level = levelOf(word, type, this.plans[number].point);
+    const level = levelOf(word, type, this.fieldParams[number].point);
     if (fresh) {
       slot.previous = word;
-      slot.moveBefore = slot.move = 0;
+      slot.moveBefore = 0;
+      slot.move = 0;
     } else {
       slot.previous = slot.word;
       slot.moveBefore = slot.move;
-      model.peerMove = slot.move = (level - slot.level) | 0;
+      slot.move = (level - slot.level) | 0;
+      model.peerMove = slot.move;
     }
     slot.word = word;
     slot.level = level;
@@ -110,14 +122,14 @@ export class ValueReader {
 
   #word(record: EntityRecord, slot: Slot, number: number, fresh: boolean): Word {
     const { coder, world } = this;
-    const plan = this.plans[number];
+    const params = this.fieldParams[number];
     const model = this.models.field(number);
-    const { chances, recent } = model;
-    const mode = this.#mode(chances, slot, fresh);
+    const { probabilities, recent } = model;
+    const mode = this.#mode(probabilities, slot, fresh);
     const key = Math.imul(slot.level + Math.imul(0x632be5ab, number), 0x9e3779b1) >>> 20;
 
     let word: Word;
-    let leaving = recent.length - 1;
+    let leaving = recent.length - 1; // The entry that makes way for the word at the front.
     switch (mode) {
       case Mode.PREVIOUS:
         word = slot.previous;
@@ -126,23 +138,30 @@ export class ValueReader {
         word = cutToType(world.successors[key], this.schema.fields[number]);
         break;
       case Mode.COPY: {
-        const other = record.slotFor(plan.copy?.field);
-        word = (plan.copy?.previous ? other?.previous : other?.word) ?? 0;
+        const other = record.slotFor(params.copy?.field);
+        word = (params.copy?.previous ? other?.previous : other?.word) ?? 0;
         break;
       }
       case Mode.RECENT:
-        leaving = coder.upTo(leaving, chances, FIELD.recent[Number(fresh)]);
+        leaving = coder.upTo(leaving, probabilities, FIELD.recent[Number(fresh)]);
         word = recent[leaving];
         break;
       case Mode.COMMON:
-        word = plan.common[coder.upTo(plan.common.length - 1, chances, FIELD.common)];
+        word = params.common[coder.upTo(params.common.length - 1, probabilities, FIELD.common)];
         break;
       default: {
-        const lattice = this.#lattice(chances, plan, slot, fresh);
-        const miss = fresh
-          ? this.#miss(chances, FIELD.misses[FRESH_MISSES], model.freshMisses, slot)
-          : this.#miss(chances, FIELD.misses[mode], slot, slot);
-        word = lattice.wordAt(add(this.#guess(mode, lattice, record, slot, plan, model), miss));
+        const quantiser = this.#quantiser(probabilities, params, slot, fresh);
+        const residual = fresh
+          ? this.#residual(
+              probabilities,
+              FIELD.residuals[FRESH_RESIDUALS],
+              model.freshResiduals,
+              slot,
+            )
+          : this.#residual(probabilities, FIELD.residuals[mode], slot, slot);
+        word = quantiser.dequantise(
+          add(this.#predict(mode, quantiser, record, slot, params, model), residual),
+        );
       }
     }
 
@@ -156,72 +175,87 @@ export class ValueReader {
     return word;
   }
 
-  #mode(chances: Chances, slot: Slot, fresh: boolean): number {
+  #mode(probabilities: Probabilities, slot: Slot, fresh: boolean): number {
     const context = (slot.history & 1) + 2 * slot.keptMode;
-    if (!fresh && this.coder.flag(chances, FIELD.sameMode[slot.mode] + context)) return slot.mode;
-    const mode = this.coder.tree(chances, FIELD.mode[fresh ? FRESH_MODE : slot.mode], 4);
+    if (!fresh && this.coder.flag(probabilities, FIELD.sameMode[slot.mode] + context))
+      return slot.mode;
+    const mode = this.coder.tree(probabilities, FIELD.mode[fresh ? FRESH_MODE : slot.mode], 4);
     return within(0, Mode.COMMON, mode);
   }
 
-  #lattice(chances: Chances, { lattices }: Plan, slot: Slot, fresh: boolean): Lattice {
-    const finer = FIELD.finer[fresh ? FRESH_LATTICE : slot.lattice];
+  #quantiser(
+    probabilities: Probabilities,
+    { quantisers }: FieldParams,
+    slot: Slot,
+    fresh: boolean,
+  ): Quantiser {
+    const finer = FIELD.finer[fresh ? FRESH_QUANTISER : slot.quantiser];
     let index = 0;
-    while (index + 1 < lattices.length && this.coder.flag(chances, finer + index)) index++;
-    slot.lattice = index;
-    return lattices[index];
+    while (index + 1 < quantisers.length && this.coder.flag(probabilities, finer + index)) index++;
+    slot.quantiser = index;
+    return quantisers[index];
   }
 
-  #miss(chances: Chances, model: MissModel, past: Misses, slot: Slot): Word {
+  #residual(
+    probabilities: Probabilities,
+    model: ResidualModel,
+    history: ResidualHistory,
+    slot: Slot,
+  ): Word {
     const { coder } = this;
-    const expected = Math.max(1, past.width >> 1);
+    const expected = Math.max(1, history.width >> 1);
     const band = model.bands[BAND_OF_WIDTH[Math.min(expected, 16)]];
-    const hit = coder.flag(chances, band.hit + past.hits);
-    past.hits = (2 * past.hits + hit) & 3;
-    if (hit) return 0;
+    const zero = coder.flag(probabilities, band.zero + history.zeros);
+    history.zeros = (2 * history.zeros + zero) & 3;
+    if (zero) return 0;
 
-    const wider = coder.flag(chances, band.wider);
+    const wider = coder.flag(probabilities, band.wider);
     let width = Math.min(64, expected + wider);
     for (let i = 0; width !== (wider ? 64 : 1); i++) {
-      if (!coder.flag(chances, band.further[wider] + Math.min(i, 3))) break;
+      if (!coder.flag(probabilities, band.further[wider] + Math.min(i, 3))) break;
       width += wider ? 1 : -1;
     }
-    past.width = (past.width + 2 * width + 1) >> 1;
-    past.under = coder.flag(chances, model.under + 2 * past.under + Number(slot.move < 0));
+    history.width = (history.width + 2 * width + 1) >> 1;
+    history.negative = coder.flag(
+      probabilities,
+      model.negative + 2 * history.negative + Number(slot.move < 0),
+    );
 
     let size: Word;
     if (width <= 4) {
       const top = 1 << (width - 1);
-      size = top + coder.tree(chances, model.exact + top, width - 1);
+      size = top + coder.tree(probabilities, model.exact + top, width - 1);
     } else {
-      const topTwoBits = 2 + coder.flag(chances, model.top + Math.min(width - 5, 7));
+      const topTwoBits = 2 + coder.flag(probabilities, model.secondBit + Math.min(width - 5, 7));
       size = add(shiftLeft(topTwoBits, width - 2), coder.raw(width - 2));
     }
-    return past.under ? negate(size) : size;
+    return history.negative ? negate(size) : size;
   }
 
-  #guess(
+  #predict(
     mode: number,
-    lattice: Lattice,
+    quantiser: Quantiser,
     record: EntityRecord,
     slot: Slot,
-    plan: Plan,
+    params: FieldParams,
     model: FieldModel,
   ): Word {
     if (mode < Mode.FIRST_PREDICTOR) {
-      if (!lattice.placeOfWord)
-        return lattice.placeAfter(mode === Mode.STILL ? 0 : slot.move, slot);
-      const place = lattice.placeOfWord(slot.word);
-      if (mode === Mode.STILL) return place;
-      return add(place, add(place, negate(lattice.placeOfWord(slot.previous))));
+      if (!quantiser.quantise) {
+        return quantiser.indexAfter(mode === Mode.CONSTANT ? 0 : slot.move, slot);
+      }
+      const index = quantiser.quantise(slot.word);
+      if (mode === Mode.CONSTANT) return index;
+      return add(index, add(index, negate(quantiser.quantise(slot.previous))));
     }
-    const terms = plan.predictors.at(mode - Mode.FIRST_PREDICTOR);
+    const terms = params.predictors.at(mode - Mode.FIRST_PREDICTOR);
     check(terms !== undefined, "a value names a predictor that its field lacks");
     let move = 0;
     for (const term of terms) {
       const source = this.#source(term, record, slot, model);
       move = (move + i32(scaled(source, term.gain, term.shift))) | 0;
     }
-    return lattice.placeAfter(move, slot);
+    return quantiser.indexAfter(move, slot);
   }
 
   #source(term: Term, record: EntityRecord, slot: Slot, model: FieldModel): number {
@@ -237,8 +271,8 @@ export class ValueReader {
         return slot.level;
       case Source.MOVE:
         return slot.move;
-      case Source.STRETCHED_MOVE:
-        return i32(scaled(slot.move, this.world.stretch, 8));
+      case Source.TIMED_MOVE:
+        return i32(scaled(slot.move, this.world.gapRatio, 8));
       case Source.MOVE_BEFORE:
         return slot.moveBefore;
       default:

@@ -6,11 +6,11 @@ import { MAX_ENTITIES, MAX_WORLD_BYTES } from "../limits.js";
 import type { Component, Field } from "../match.js";
 import type { Word } from "../word.js";
 import type { Slot } from "./slot.js";
-import { Lexicon } from "./text.js";
+import { Dictionary } from "./text.js";
 
-const MOST_GHOSTS = 1024;
-const MOST_GHOST_BYTES = 2 << 20;
-const MOST_SPAWNED = 32;
+const MAX_RETIRED = 1024;
+const MAX_RETIRED_BYTES = 2 << 20;
+const MAX_RECENT_SPAWNS = 32;
 
 /** One component of a record. */
 export interface Part {
@@ -20,16 +20,19 @@ export interface Part {
   state: ComponentState | undefined;
 }
 
-/** An entity, the ghost of one, or room for one. */
+/**
+ * Holds an entity. When the entity ends, the record is retired: it keeps its values for a while, so
+ * that later spawns can be predicted from them. After that it is vacant, and can be reused.
+ */
 export class EntityRecord {
-  life: "alive" | "ghost" | "vacant" = "vacant";
+  life: "alive" | "retired" | "vacant" = "vacant";
   id: Word = 0;
   history = 0;
-  isInHot = false;
+  inHotList = false;
   parts: readonly Part[] = [];
   size = 0;
   /** The last frame that ended, changed or spawned it. */
-  touched = -1;
+  codedIn = -1;
 
   slotFor(field: Field | undefined): Slot | undefined {
     if (!field) return undefined;
@@ -50,67 +53,71 @@ export class EntityRecord {
 export class World {
   records: EntityRecord[] = [];
   hot: number[] = [];
-  spawned: number[] = [];
+  recentSpawns: number[] = [];
   vacant: number[] = [];
-  lexicon = new Lexicon();
+  dictionary = new Dictionary();
   successors = new Array<Word>(4096).fill(0);
   gap = 1;
-  stretch = 256;
+  gapRatio = 256;
   lastId: Word = 0;
   lastHandle = 0;
   hadEvents = 0;
 
-  /** In the order in which they became ghosts. */
-  #ghosts = new Set<number>();
-  #ghostBytes = 0;
+  /** In the order in which they were retired. */
+  #retired = new Set<number>();
+  #retiredBytes = 0;
   #bytes = 0;
   #living = 0;
 
-  /** For a world in which nothing is alive. Slots are shared, as a spawn copies those it takes. */
+  /** Requires that nothing is alive. Slots are shared, since a spawn copies those that it takes. */
   copy(): World {
     const copy = Object.assign(new World(), this);
     copy.records = this.records.map((record) =>
-      Object.assign(new EntityRecord(), record, { touched: -1 }),
+      Object.assign(new EntityRecord(), record, { codedIn: -1 }),
     );
     copy.hot = [...this.hot];
-    copy.spawned = [...this.spawned];
+    copy.recentSpawns = [...this.recentSpawns];
     copy.vacant = [...this.vacant];
-    copy.lexicon = this.lexicon.copy();
+    copy.dictionary = this.dictionary.copy();
     copy.successors = [...this.successors];
-    copy.#ghosts = new Set(this.#ghosts);
-    copy.#ghostBytes = this.#ghostBytes;
+    copy.#retired = new Set(this.#retired);
+    copy.#retiredBytes = this.#retiredBytes;
     copy.#bytes = this.#bytes;
     return copy;
   }
 
   /** The handle of a vacant record, which is made if there is none. */
   takeVacant(): number {
-    return this.vacant.pop() ?? this.records.push(new EntityRecord()) - 1;
+    const handle = this.vacant.pop();
+    if (handle !== undefined) return handle;
+    this.records.push(new EntityRecord());
+    return this.records.length - 1;
   }
 
-  revive(handle: number): void {
+  activate(handle: number): void {
     const record = this.records[handle];
     if (record.life === "alive") return;
-    if (this.#ghosts.delete(handle)) this.#ghostBytes -= record.size;
+    if (this.#retired.delete(handle)) this.#retiredBytes -= record.size;
     record.life = "alive";
-    check(++this.#living <= MAX_ENTITIES, `a frame has over ${MAX_ENTITIES} entities`);
+    this.#living++;
+    check(this.#living <= MAX_ENTITIES, `a frame has over ${MAX_ENTITIES} entities`);
   }
 
-  end(handle: number): void {
+  retire(handle: number): void {
     const record = this.records[handle];
-    record.life = "ghost";
+    record.life = "retired";
     record.history = 0;
-    this.#ghosts.add(handle);
-    this.#ghostBytes += record.size;
+    this.#retired.add(handle);
+    this.#retiredBytes += record.size;
     this.#living--;
   }
 
-  forgetOldGhosts(): void {
-    for (const handle of this.#ghosts) {
-      if (this.#ghosts.size <= MOST_GHOSTS && this.#ghostBytes <= MOST_GHOST_BYTES) return;
+  evictRetired(): void {
+    for (const handle of this.#retired) {
+      if (this.#retired.size <= MAX_RETIRED && this.#retiredBytes <= MAX_RETIRED_BYTES) return;
       const record = this.records[handle];
-      this.#ghosts.delete(handle);
-      this.#ghostBytes -= record.size;
+      this.#retired.delete(handle);
+      this.#retiredBytes -= record.size;
       this.grow(record, -record.size);
       record.life = "vacant";
       record.parts = [];
@@ -118,16 +125,16 @@ export class World {
     }
   }
 
-  warm(handle: number): void {
+  markHot(handle: number): void {
     const record = this.records[handle];
     record.history |= 1;
-    if (!record.isInHot) this.hot.push(handle);
-    record.isInHot = true;
+    if (!record.inHotList) this.hot.push(handle);
+    record.inHotList = true;
   }
 
-  noteSpawned(handle: number): void {
-    const others = this.spawned.filter((other) => other !== handle);
-    this.spawned = [handle, ...others.slice(0, MOST_SPAWNED - 1)];
+  addRecentSpawn(handle: number): void {
+    const others = this.recentSpawns.filter((other) => other !== handle);
+    this.recentSpawns = [handle, ...others.slice(0, MAX_RECENT_SPAWNS - 1)];
   }
 
   grow(record: EntityRecord, bytes: number): void {
