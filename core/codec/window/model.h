@@ -22,8 +22,8 @@ struct FieldModel {
   ColdModel next_cold;
   ScalarModel scalar;
   NumberModel<6> index_or_length;  // A text's dictionary index, or the change in a list's length.
-  std::array<Probability, 2>
-      longer;  // Whether a list of texts goes on, by whether the old one did.
+  // Whether a list of texts goes on. The context is whether the old list did.
+  std::array<Probability, 2> longer;
   std::array<Probability, 32> element;  // Whether an element of a list has changed.
 };
 
