@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "playback/patience.h"
+#include "playback/kill_cam_timeout.h"
 
 namespace reel {
 

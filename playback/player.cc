@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "playback/projector.h"
+#include "playback/frame_builder.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -2,11 +2,11 @@
 
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/base/status.h"
+#include "recorder/delta_filter.h"
 #include "recorder/match_writer.h"
-#include "recorder/sieve.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "recorder/kill_cam_sight.h"
+#include "recorder/delta_filter.h"
+#include "recorder/kill_cam_visibility.h"
 #include "recorder/match_writer.h"
-#include "recorder/sieve.h"
 
 namespace reel {
 

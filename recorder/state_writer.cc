@@ -1,9 +1,9 @@
 // A state track: entities and events.
 #include <algorithm>
 
-#include "core/codec/window_codec.h"
 #include "core/base/status.h"
-#include "recorder/roster.h"
+#include "core/codec/window_codec.h"
+#include "recorder/roster_tracker.h"
 #include "recorder/track_writer.h"
 
 namespace reel {

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/model/notes.h"
-#include "recorder/roster.h"
+#include "recorder/roster_tracker.h"
 #include "reel/chunk.h"
 #include "reel/delta.h"
 

@@ -3,7 +3,7 @@
 
 #include "bindings/c/boundary.h"
 #include "core/base/text.h"
-#include "playback/patience.h"
+#include "playback/kill_cam_timeout.h"
 #include "reel/player.h"
 
 struct reel_player {  // NOLINT(readability-identifier-naming)

@@ -1,4 +1,4 @@
-#include "playback/binding.h"
+#include "playback/schema_translator.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "recorder/kill_cam_sight.h"
+#include "recorder/kill_cam_visibility.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "recorder/sieve.h"
+#include "recorder/delta_filter.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "recorder/roster.h"
+#include "recorder/roster_tracker.h"
 
 #include <utility>
 
-#include "core/codec/label.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/codec/label.h"
 #include "reel/limits.h"
 
 namespace reel {

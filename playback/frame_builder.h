@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "playback/binding.h"
-#include "playback/strip.h"
+#include "playback/schema_translator.h"
+#include "playback/step_buffer.h"
 #include "reel/timeline.h"
 
 namespace reel {

@@ -1,4 +1,4 @@
-#include "playback/projector.h"
+#include "playback/frame_builder.h"
 
 #include "core/base/status.h"
 

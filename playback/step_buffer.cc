@@ -1,4 +1,4 @@
-#include "playback/strip.h"
+#include "playback/step_buffer.h"
 
 #include <algorithm>
 #include <cmath>
