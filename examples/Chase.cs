@@ -37,23 +37,26 @@ static class Chase {
     for (long tick = 0; tick <= 30; ++tick) {
       recorder.Set(1, x, 1.0 * tick);
       recorder.Set(2, x, 15 + 0.5 * tick);
-      if (tick == 30)
+      if (tick == 30) {
         recorder.Emit("kill", "ann", "bo");
+      }
       recorder.Commit(tick);
     }
     recorder.End();
     recorder.Flush();
   }
 
-  // Gives whether there is more.
+  // Draws one frame. Returns false once the kill cam is over.
   static bool Update(Player player, Field who, Field x) {
     View view = player.Advance(0.1);
-    if (!view.HasFrame)
+    if (!view.HasFrame) {
       return true;
+    }
     char[] line = new string('.', Track).ToCharArray();
     var runners = new ulong[2];
-    for (int i = Math.Min(player.GetEntities(view.Tick, runners), runners.Length) - 1; i >= 0; --i)
+    for (int i = Math.Min(player.GetEntities(view.Tick, runners), runners.Length) - 1; i >= 0; --i) {
       line[(int)player.GetReal(view.Tick, runners[i], x)] = player.GetText(view.Tick, runners[i], who)[0];
+    }
     Console.WriteLine(line);
     return view.State != State.Finished;
   }

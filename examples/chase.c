@@ -39,8 +39,9 @@ static void Draw(reel_player* player, double tick) {
     const char* name = NULL;
     double place = 0;
     if (reel_get_bytes(player, tick, runner, who, &name, NULL) &&
-        reel_get_real(player, tick, runner, x, &place) && place >= 0 && place < 40)
+        reel_get_real(player, tick, runner, x, &place) && place >= 0 && place < 40) {
       line[(int)place] = name[0];
+    }
   }
   puts(line);
 }

@@ -23,7 +23,7 @@ struct Runner {
 };
 using World = std::map<uint64_t, Runner>;
 
-// Gives whether bo has been caught.
+// Runs one tick. Returns whether bo has been caught.
 bool Simulate(World& world) {
   for (auto& [id, runner] : world) runner.x += runner.pace;
   return world.at(1).x >= world.at(2).x;
@@ -47,9 +47,10 @@ struct Replays {
 
   World Load(const reel::Sample& sample) const {
     World world;
-    for (const auto& [id, entity] : sample.frame().entities())
+    for (const auto& [id, entity] : sample.frame().entities()) {
       world[id] = {entity->Get(who).value_or("?"),
                    static_cast<float>(sample.Number(id, x).value_or(0))};
+    }
     return world;
   }
 
@@ -80,9 +81,10 @@ absl::Status RunClient(reel::Service& service, const Replays& replays) {
   for (cam.Start({.match = "chase-cpp", .victim = "bo"}); cam.active();) {
     if (const reel::Player* replay = cam.Update(0.1)) {
       Draw(replays.Load(replay->timeline().At(replay->tick())));
-      for (const reel::Event& kill : replay->events())
+      for (const reel::Event& kill : replay->events()) {
         std::printf("%s caught %s on tick %d\n", kill.actor.c_str(), kill.target.c_str(),
                     static_cast<int>(kill.tick));
+      }
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }

@@ -34,8 +34,8 @@ absl::StatusOr<std::string> Fetch(const std::string& url, const char* token) {
   curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT, 30L);
   curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, Append);
   curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &body);
-  if (const CURLcode code = curl_easy_perform(curl.get()); code != CURLE_OK)
-    return absl::UnavailableError(curl_easy_strerror(code));
+  const CURLcode code = curl_easy_perform(curl.get());
+  if (code != CURLE_OK) return absl::UnavailableError(curl_easy_strerror(code));
   long status = 0;
   curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
   if (status != 200) return absl::UnknownError(body);
@@ -54,9 +54,10 @@ absl::Status Watch(const std::string& service, const std::string& match,
   reel::Player player((*file)->KillCam({.victim = victim}));
   while (player.Wait(std::chrono::seconds(10), 1.0 / 60) &&
          player.Advance(1.0 / 60) == reel::Player::State::kPlaying) {
-    for (const reel::Event& event : player.events())
+    for (const reel::Event& event : player.events()) {
       std::printf("tick %d: %s, %s, %s\n", static_cast<int>(event.tick), event.type.c_str(),
                   event.actor.c_str(), event.target.c_str());
+    }
   }
   return player.status();
 }

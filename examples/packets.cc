@@ -14,7 +14,12 @@ namespace {
 
 // The game's own format: "=N" says where the ball is, and "+N" how far it has moved.
 void Receive(const std::string& packet, int& ball) {
-  ball = std::stoi(packet.substr(1)) + (packet[0] == '+' ? ball : 0);
+  const int number = std::stoi(packet.substr(1));
+  if (packet[0] == '+') {
+    ball += number;
+  } else {
+    ball = number;
+  }
 }
 
 absl::Status RunServer(reel::Service& service) {
@@ -44,8 +49,9 @@ absl::Status RunClient(reel::Service& service) {
   while (player.Wait(std::chrono::seconds(10)) &&
          player.Advance(0.1) == reel::Player::State::kPlaying) {
     for (const reel::Packet& packet : player.packets()) Receive(packet.data, ball);
-    for (const reel::Event& kill : player.events())
+    for (const reel::Event& kill : player.events()) {
       std::printf("%s died with the ball at %d\n", kill.target.c_str(), ball);
+    }
   }
   return player.status();
 }

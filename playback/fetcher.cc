@@ -9,7 +9,7 @@ namespace reel {
 namespace {
 
 // Enough for most kill cams to be decoded whole, which frees their stream at once.
-constexpr size_t kAheadBytes = 8 << 20;
+constexpr size_t kMaxQueuedBytes = 8 << 20;
 // Going back replays from a checkpoint, so this bounds the work of any one frame.
 constexpr size_t kStepsPerCheckpoint = 32;
 constexpr size_t kBytesPerEntity = 32;  // In a checkpoint, which shares the entities themselves.
@@ -21,7 +21,7 @@ Fetcher::Fetcher() : thread_(&Fetcher::Run, this) {}
 Fetcher::~Fetcher() {
   Cancel();
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     closing_ = true;
   }
   changed_.notify_all();
@@ -31,8 +31,8 @@ Fetcher::~Fetcher() {
 void Fetcher::Start(std::unique_ptr<ChunkStream> stream, std::optional<double> keep_from,
                     double horizon) {
   Cancel();
-  const std::lock_guard lock(mutex_);
-  wanted_ = std::move(stream);
+  const MutexLock lock(mutex_);
+  stream_ = std::move(stream);
   keep_from_ = keep_from;
   horizon_ = horizon;
   queue_.clear();
@@ -42,45 +42,46 @@ void Fetcher::Start(std::unique_ptr<ChunkStream> stream, std::optional<double> k
 }
 
 void Fetcher::SetHorizon(double tick) {
-  const std::lock_guard lock(mutex_);
-  if (std::exchange(horizon_, tick) < tick) changed_.notify_all();
+  const MutexLock lock(mutex_);
+  if (tick > horizon_) changed_.notify_all();
+  horizon_ = tick;
 }
 
 void Fetcher::Cancel() {
-  const std::lock_guard lock(mutex_);
-  if (wanted_ == nullptr) return;
-  std::exchange(wanted_, nullptr)->Cancel();
+  const MutexLock lock(mutex_);
+  if (stream_ == nullptr) return;
+  stream_->Cancel();
+  stream_ = nullptr;
   outcome_ = absl::CancelledError("the player was cancelled");
   changed_.notify_all();
 }
 
 void Fetcher::Run() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [&] { return closing_ || wanted_ != nullptr; });
+    while (!closing_ && stream_ == nullptr) changed_.wait(lock);
     if (closing_) return;
-    std::shared_ptr<ChunkStream> stream = wanted_;
+    std::shared_ptr<ChunkStream> stream = stream_;
     const std::optional<double> keep_from = keep_from_;
     busy_ = true;
     lock.unlock();
     absl::Status outcome = Fetch(stream, keep_from);
     lock.lock();
     NoteDamage();
-    if (stream == wanted_) {
+    if (stream == stream_) {
       outcome_ = std::move(outcome);
-      wanted_ = nullptr;
+      stream_ = nullptr;
     }
     changed_.notify_all();
     lock.unlock();
     if (reader_ != nullptr) reader_->Close();
-    stream.reset();  // Here and unlocked, since ending a call can block.
+    stream.reset();  // Ending a call can block, so it is done on this thread, with no lock held.
     lock.lock();
     busy_ = false;
   }
 }
 
-absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
-                            std::optional<double> keep_from) {
+absl::Status Fetcher::OpenReader(const std::shared_ptr<ChunkStream>& stream) {
   if (reader_ == nullptr) {
     REEL_ASSIGN_OR_RETURN(reader_, ClipReader::Open(stream));
     clip_ = reader_->clip();
@@ -88,6 +89,12 @@ absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
     REEL_RETURN_IF_ERROR(reader_->Reopen(stream));
   }
   edge_ = std::max(edge(), reader_->clip().recorded.to);
+  return absl::OkStatus();
+}
+
+absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
+                            std::optional<double> keep_from) {
+  REEL_RETURN_IF_ERROR(OpenReader(stream));
   if (keep_from) reader_->IncludeRunUp();
   Merger merger(reader_->header().schema);
   Step step;
@@ -95,7 +102,8 @@ absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
   if (!more) return absl::OkStatus();
   REEL_RETURN_IF_ERROR(merger.Apply(step));
 
-  // The run-up goes through two steps that are used over and over, so it costs only its decoding.
+  // Skip to `keep_from`. The same two steps are used over and over, so this costs only the
+  // decoding.
   Step next;
   bool holds_next = false;
   while (keep_from && static_cast<double>(step.tick) < *keep_from && !HasPackets(step)) {
@@ -106,11 +114,14 @@ absl::Status Fetcher::Fetch(const std::shared_ptr<ChunkStream>& stream,
     REEL_RETURN_IF_ERROR(merger.Apply(step));
   }
 
-  // Each is given a copy, which is just its size and takes fewer allocations than growing it did.
-  for (size_t count = 0;
-       Deliver(stream, step, count % kStepsPerCheckpoint == 0 ? &merger : nullptr) && more;
-       ++count) {
-    if (std::exchange(holds_next, false)) {
+  for (size_t count = 0;; ++count) {
+    const Merger* checkpoint = count % kStepsPerCheckpoint == 0 ? &merger : nullptr;
+    // The step is copied, not moved. A copy has no spare capacity, and takes fewer allocations than
+    // growing a new step would.
+    const bool still_wanted = Deliver(stream, step, checkpoint);
+    if (!still_wanted || !more) break;
+    if (holds_next) {
+      holds_next = false;
       std::swap(step, next);
     } else {
       REEL_ASSIGN_OR_RETURN(more, reader_->Next(step));
@@ -125,24 +136,23 @@ bool Fetcher::Deliver(const std::shared_ptr<ChunkStream>& stream, Step step,
                       const Merger* checkpoint) {
   const auto tick = static_cast<double>(step.tick);
   edge_ = std::max(edge(), step.tick);
-  Fetched fetched{.bytes = sizeof(Fetched) + step.bytes()};
-  fetched.step = std::move(step);
+  DecodedStep decoded{.bytes = sizeof(DecodedStep) + step.bytes()};
+  decoded.step = std::move(step);
   if (checkpoint != nullptr) {
-    fetched.checkpoint = std::make_unique<Merger>(*checkpoint);
-    fetched.bytes += kBytesPerEntity * checkpoint->frame().entities().size();
+    decoded.checkpoint = std::make_unique<Merger>(*checkpoint);
+    decoded.bytes += kBytesPerEntity * checkpoint->frame().entities().size();
   }
-  std::unique_lock lock(mutex_);
-  if (stream != wanted_) return false;
+  MutexLock lock(mutex_);
+  if (stream != stream_) return false;
   NoteDamage();
-  bytes_ += fetched.bytes;
-  queue_.push_back(std::move(fetched));
+  bytes_ += decoded.bytes;
+  queue_.push_back(std::move(decoded));
   changed_.notify_all();
-  changed_.wait(lock,
-                [&] { return stream != wanted_ || (bytes_ < kAheadBytes && tick < horizon_); });
-  return stream == wanted_;
+  while (stream == stream_ && (bytes_ >= kMaxQueuedBytes || tick >= horizon_)) changed_.wait(lock);
+  return stream == stream_;
 }
 
-// The same damage is met each time that its window is.
+// A damaged window is reported each time that it is read, so duplicates are left out.
 void Fetcher::NoteDamage() {
   for (; reader_ != nullptr && damage_noted_ < reader_->damage().size(); ++damage_noted_) {
     const std::string& what = reader_->damage()[damage_noted_];
@@ -150,34 +160,37 @@ void Fetcher::NoteDamage() {
   }
 }
 
-std::optional<Fetched> Fetcher::Take() {
-  const std::lock_guard lock(mutex_);
+std::optional<DecodedStep> Fetcher::Take() {
+  const MutexLock lock(mutex_);
   if (queue_.empty()) return std::nullopt;
-  Fetched fetched = std::move(queue_.front());
+  DecodedStep decoded = std::move(queue_.front());
   queue_.pop_front();
-  if (std::exchange(bytes_, bytes_ - fetched.bytes) >= kAheadBytes) changed_.notify_all();
-  return fetched;
+  const bool was_full = bytes_ >= kMaxQueuedBytes;
+  bytes_ -= decoded.bytes;
+  if (was_full) changed_.notify_all();
+  return decoded;
 }
 
 bool Fetcher::Wait(std::chrono::steady_clock::time_point deadline) {
-  std::unique_lock lock(mutex_);
-  return changed_.wait_until(lock, deadline,
-                             [&] { return !queue_.empty() || outcome_.has_value(); });
+  MutexLock lock(mutex_);
+  return changed_.wait_until(lock, deadline, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return !queue_.empty() || outcome_.has_value();
+  });
 }
 
 std::optional<absl::Status> Fetcher::outcome() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return queue_.empty() ? outcome_ : std::nullopt;
 }
 
 std::vector<std::string> Fetcher::damage() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return damage_;
 }
 
 bool Fetcher::stopped() const {
-  const std::lock_guard lock(mutex_);
-  return !busy_ && wanted_ == nullptr;
+  const MutexLock lock(mutex_);
+  return !busy_ && stream_ == nullptr;
 }
 
 }  // namespace reel

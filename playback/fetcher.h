@@ -8,7 +8,6 @@
 #include <condition_variable>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -18,6 +17,7 @@
 
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
+#include "core/port/mutex.h"
 #include "reel/source.h"
 
 namespace reel {
@@ -28,13 +28,15 @@ inline bool HasPackets(const Step& step) {
 }
 
 // One tick, ready to play.
-struct Fetched {
+struct DecodedStep {
   Step step;
-  // The world after the step, to start from. A stream's first step has one, and so has every few.
+  // The world after the step, from which playing can start. A stream's first step has one, and so
+  // do later steps at regular intervals.
   std::unique_ptr<const Merger> checkpoint;
   size_t bytes = 0;
 };
 
+// The public methods are for the player's thread. Only Wait and the destructor block.
 class Fetcher {
  public:
   Fetcher();
@@ -43,16 +45,17 @@ class Fetcher {
   // Drops whatever was being fetched. The steps begin with the clip's first; or, given `keep_from`,
   // with the last at or before that tick, if the clip's first window goes back so far.
   void Start(std::unique_ptr<ChunkStream> stream, std::optional<double> keep_from, double horizon);
-  // It rests once it has decoded this tick.
+  // Fetching pauses once this tick has been decoded.
   void SetHorizon(double tick);
   void Cancel();
 
   // Takes the next step if it has come.
-  std::optional<Fetched> Take();
+  std::optional<DecodedStep> Take();
+  // Blocks until there is a step to take or the stream has ended. Returns false at the deadline.
   bool Wait(std::chrono::steady_clock::time_point deadline);
   // How the stream ended, once it has and every step is taken.
   std::optional<absl::Status> outcome() const;
-  // Of the first stream, once a step has been taken.
+  // The first stream's clip. Requires: a step has been taken.
   const Clip& clip() const { return *clip_; }
   // The last tick that the match is known to have.
   Tick edge() const { return edge_; }
@@ -62,26 +65,31 @@ class Fetcher {
  private:
   void Run();
   absl::Status Fetch(const std::shared_ptr<ChunkStream>& stream, std::optional<double> keep_from);
-  // Waits until there is room for more. Gives false if the stream is no longer wanted.
+  absl::Status OpenReader(const std::shared_ptr<ChunkStream>& stream);
+  // Queues the step, and waits until there is room for more. Returns false if the stream has been
+  // cancelled or replaced.
   bool Deliver(const std::shared_ptr<ChunkStream>& stream, Step step, const Merger* checkpoint);
-  void NoteDamage();
+  void NoteDamage() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  std::unique_ptr<ClipReader> reader_;  // The thread's own.
+  // Only the fetching thread uses these two.
+  std::unique_ptr<ClipReader> reader_;
   size_t damage_noted_ = 0;
-  std::optional<Clip> clip_;
+
+  std::optional<Clip> clip_;  // Set once, before the first step is queued.
   std::atomic<Tick> edge_ = 0;
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable changed_;
-  std::shared_ptr<ChunkStream> wanted_;  // Null once it has ended or been cancelled.
-  std::optional<double> keep_from_;
-  double horizon_ = 0;
-  bool busy_ = false;
-  bool closing_ = false;
-  std::deque<Fetched> queue_;
-  size_t bytes_ = 0;
-  std::vector<std::string> damage_;
-  std::optional<absl::Status> outcome_;
+  // Null once it has ended or been cancelled.
+  std::shared_ptr<ChunkStream> stream_ ABSL_GUARDED_BY(mutex_);
+  std::optional<double> keep_from_ ABSL_GUARDED_BY(mutex_);
+  double horizon_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool busy_ ABSL_GUARDED_BY(mutex_) = false;
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
+  std::deque<DecodedStep> queue_ ABSL_GUARDED_BY(mutex_);
+  size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::vector<std::string> damage_ ABSL_GUARDED_BY(mutex_);
+  std::optional<absl::Status> outcome_ ABSL_GUARDED_BY(mutex_);
 
   std::thread thread_;
 };

@@ -1,5 +1,6 @@
-// Keeps a timeline around a playhead, by playing a strip's steps into frames of today's schema.
-// Going back, it plays forward from the checkpoint before, so each frame is still made only once.
+// Keeps a timeline around a playhead, by turning a StepBuffer's steps into frames of today's
+// schema. Going back, it plays forward from the checkpoint before, so each frame is still made only
+// once.
 #pragma once
 
 #include <optional>
@@ -12,29 +13,32 @@
 
 namespace reel {
 
-class Projector {
+class FrameBuilder {
  public:
-  // It keeps `history` ticks behind the playhead, as far as the strip has them.
-  Projector(Binding binding, Tick history)
-      : binding_(std::move(binding)), history_(history), timeline_(history) {}
+  // It keeps `history` ticks behind the playhead, as far as the buffer has them.
+  FrameBuilder(SchemaTranslator translator, Tick history)
+      : translator_(std::move(translator)), history_(history), timeline_(history) {}
 
-  // Makes the timeline cover this tick, which the strip must. Appends the events that are later
-  // than `after`, up to the tick.
-  absl::Status Cover(const Strip& strip, double tick, double after, std::vector<Event>& events);
-  // For when the strip has started again.
+  // Makes the timeline cover this tick, and appends the events that are later than `after`, up to
+  // the tick. Requires: the buffer covers the tick.
+  absl::Status Cover(const StepBuffer& buffer, double tick, double after,
+                     std::vector<Event>& events);
+  // Call it after a seek, since the buffer's steps may no longer join up with the timeline.
   void Clear();
 
   const Timeline& timeline() const { return timeline_; }
-  const Compatibility& compatibility() const { return binding_.compatibility(); }
+  const Compatibility& compatibility() const { return translator_.compatibility(); }
 
  private:
-  using Place = Strip::Steps::const_iterator;
+  using StepIterator = StepBuffer::Steps::const_iterator;
 
-  // Moves to this step from the one before, or with no merger from the last checkpoint.
-  absl::StatusOr<const Frame*> Play(const Place& place);
-  absl::Status ExtendBack(const Strip& strip, double tick);
+  // Builds this step's frame. It follows on from the step before, or starts from the last
+  // checkpoint if there is no merger.
+  absl::StatusOr<const Frame*> Play(const StepIterator& position);
+  // Prepends the frames from the previous checkpoint on.
+  absl::Status ExtendBack(const StepBuffer& buffer, double tick);
 
-  Binding binding_;
+  SchemaTranslator translator_;
   Tick history_;
   Timeline timeline_;
   std::optional<Merger> merger_;  // At the last step that was played.

@@ -8,7 +8,7 @@
 namespace reel {
 
 void KillCam::Start(KillCamRequest request) {
-  Start(source_.KillCam(WithUsualTimeout(std::move(request))));
+  Start(source_.KillCam(WithDefaultTimeout(std::move(request))));
 }
 
 void KillCam::Start(std::unique_ptr<ChunkStream> stream) {

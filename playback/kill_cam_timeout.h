@@ -4,9 +4,10 @@
 
 namespace reel {
 
-// Unless it has a timeout: twenty seconds and its own length, since its tail may have yet to be
-// played, and a large clip is fetched only as fast as it plays.
-inline KillCamRequest WithUsualTimeout(KillCamRequest request) {
+// Gives a request that has no timeout twenty seconds plus the kill cam's length. The length is
+// needed because the ticks after the death may not have happened yet, and because a large clip is
+// fetched only as fast as it plays.
+inline KillCamRequest WithDefaultTimeout(KillCamRequest request) {
   if (request.timeout) return request;
   request.timeout = std::chrono::seconds(20);
   request.timeout_grows = true;

@@ -14,74 +14,84 @@ namespace reel {
 namespace {
 
 constexpr double kHistorySeconds = 1;
-constexpr double kSpareSeconds = 2;  // Of the display's time, decoded before it is needed.
-// Beyond either, the game is catching up.
-constexpr double kFastestFollowed = 2;
-constexpr double kLongestStrideSeconds = 0.5;
+constexpr double kPrefetchSeconds = 2;   // Of the display's time, decoded before it is needed.
+constexpr double kMaxPrefetchSpeed = 4;  // Playing faster than this prefetches no more ticks.
+// Above this speed, or when one Advance covers more than these seconds, the game is catching up.
+constexpr double kMaxFollowableSpeed = 2;
+constexpr double kMaxFollowableSeconds = 0.5;
 // Live, the playhead trails the newest tick by the time between deliveries and this much more.
 constexpr double kJitterSeconds = 0.2;
-constexpr double kLiveSpareSeconds = 5;  // Enough to tell that it has fallen behind.
+constexpr double kLivePrefetchSeconds = 5;  // Enough to tell that it has fallen behind.
 
 // Frame times that are meant to be whole ticks must not add up to just short of one.
-double Snapped(double tick) {
+double SnapToWholeTick(double tick) {
   const double whole = std::round(tick);
   return std::abs(tick - whole) < 1e-6 ? whole : tick;
 }
 
-double TickAt(const Strip::Steps::const_iterator& place) {
-  return static_cast<double>(place->step.tick);
+double TickAt(const StepBuffer::Steps::const_iterator& position) {
+  return static_cast<double>(position->step.tick);
 }
 
 }  // namespace
 
 class Player::Impl {
  public:
-  template <class... Where>
-  explicit Impl(std::optional<Build> build, Where&&... where)
-      : strip_(std::forward<Where>(where)...), build_(std::move(build)) {}
+  // `origin` is the arguments of one of StepBuffer's constructors.
+  template <class... Origin>
+  explicit Impl(std::optional<Build> build, Origin&&... origin)
+      : buffer_(std::forward<Origin>(origin)...), build_(std::move(build)) {}
 
   State Advance(double seconds) {
     events_.clear();
     packets_.clear();
-    jumped_ = catching_up_ = false;
-    if (!broken_.ok()) return State::kFailed;
+    jumped_ = false;
+    catching_up_ = false;
+    if (!fatal_error_.ok()) return State::kFailed;
+
     const double before = tick_;
-    const Leg leg = NextLeg(seconds);
-    filling_ = live() && leg.held && !seek_;
+    const Movement movement = NextMovement(seconds);
+    rebuffering_ = live() && movement.waiting && !seek_;
     if (seek_) {
-      if (leg.held) return projector_ ? State::kBuffering : State::kLoading;
-      if (strip_.steps().empty())
-        return Ended(strip_.forward_status().ok()
-                         ? NotFound("none of the clip's ticks were recorded")
-                         : strip_.forward_status());
-      broken_ = Land(leg.tick);
-    } else if (leg.tick < tick_ && strip_.has_packets()) {
-      Seek(leg.tick);  // A game's own packets play only forward, from a checkpoint.
-      steps_ = leg.steps_left;
+      if (movement.waiting) return frames_ ? State::kBuffering : State::kLoading;
+      if (buffer_.steps().empty()) {
+        if (!buffer_.forward_status().ok()) return Stop(buffer_.forward_status());
+        return Stop(NotFound("none of the clip's ticks were recorded"));
+      }
+      fatal_error_ = FinishSeek(movement.tick);
+    } else if (movement.tick < tick_ && buffer_.has_packets()) {
+      Seek(movement.tick);  // A game's own packets play only forward, from a checkpoint.
+      pending_steps_ = movement.steps_left;
       return State::kBuffering;
     } else {
-      steps_ = leg.steps_left;
-      broken_ = Move(leg.tick);
+      pending_steps_ = movement.steps_left;
+      fatal_error_ = Move(movement.tick);
     }
-    status_ = broken_;
-    if (!broken_.ok()) return State::kFailed;
-    catching_up_ = jumped_ || (tick_ > before && ((!paused_ && speed_ > kFastestFollowed) ||
-                                                  tick_ - before > Ticks(kLongestStrideSeconds)));
+    status_ = fatal_error_;
+    if (!fatal_error_.ok()) return State::kFailed;
+    catching_up_ = jumped_ || MovedTooFastFrom(before);
+
     // The last frame is given as playing, so that a game that stops at kFinished has shown it.
-    if (tick_ != before || jumped_ || leg.tick == leg.goal)
+    if (tick_ != before || jumped_ || movement.tick == movement.goal) {
       return paused_ ? State::kPaused : State::kPlaying;
-    if (leg.held) return State::kBuffering;
-    return Ended(leg.goal > tick_ ? strip_.forward_status() : strip_.back_status());
+    }
+    if (movement.waiting) return State::kBuffering;
+    return Stop(movement.goal > tick_ ? buffer_.forward_status() : buffer_.back_status());
   }
 
   bool Wait(Duration timeout, double seconds) {
-    const Strip::Deadline deadline =
+    const StepBuffer::Deadline deadline =
         std::chrono::steady_clock::now() + std::min<Duration>(timeout, std::chrono::years(100));
-    while (broken_.ok()) {
-      const Leg leg = NextLeg(seconds, /*at_least_a_frame=*/true);
-      if (!leg.held && (seek_ || strip_.ReachBack(leg.tick - History(), 0))) break;
-      const bool forward = leg.held && (seek_ || leg.goal > tick_);
-      if (!(forward ? strip_.WaitForward(deadline) : strip_.WaitBack(deadline))) return false;
+    while (fatal_error_.ok()) {
+      const Movement movement = NextMovement(seconds, /*at_least_a_frame=*/true);
+      if (!movement.waiting) {
+        if (seek_) break;
+        const bool has_history = buffer_.FillBack(movement.tick - HistoryTicks(), /*prefetch=*/0);
+        if (has_history) break;
+      }
+      const bool forward = movement.waiting && (seek_ || movement.goal > tick_);
+      const bool in_time = forward ? buffer_.WaitForward(deadline) : buffer_.WaitBack(deadline);
+      if (!in_time) return false;
     }
     return true;
   }
@@ -89,66 +99,80 @@ class Player::Impl {
   void Seek(double tick) {
     if (std::isnan(tick)) return;
     seek_ = {.tick = tick};
-    steps_ = 0;
+    pending_steps_ = 0;
     live_ = false;
   }
 
   void GoLive() {
-    Seek(strip_.opened() ? static_cast<double>(ticks().to) : 0);
+    Seek(buffer_.opened() ? static_cast<double>(ticks().to) : 0);
     live_ = true;
     paused_ = false;
     speed_ = 1;
   }
 
-  bool live() const { return live_ && (!strip_.opened() || follows()); }
+  bool live() const { return live_ && (!buffer_.opened() || follows()); }
   TickRange ticks() const {
-    return {strip_.clip().ticks.from, follows() ? strip_.edge() : strip_.clip().ticks.to};
+    return {buffer_.clip().ticks.from, follows() ? buffer_.edge() : buffer_.clip().ticks.to};
   }
 
  private:
   friend class Player;
 
-  struct Seeking {
+  struct PendingSeek {
     double tick = 0;
-    double seconds_before = 0;  // Which cannot be counted in ticks until the clip is open.
+    double seconds_before = 0;  // This cannot be converted to ticks until the clip is open.
     bool begun = false;
   };
 
-  // Where the playhead is to go, and how far toward that the strip lets it.
-  struct Leg {
-    double goal;
-    double tick;
-    bool held;  // More is coming.
-    int steps_left = 0;
+  // One move of the playhead.
+  struct Movement {
+    static Movement To(double target) { return {.goal = target, .tick = target}; }
+
+    double goal = 0;       // Where it should go.
+    double tick = 0;       // How far towards that the buffer lets it go.
+    bool waiting = false;  // It is short of the goal, and more steps are on their way.
+    int steps_left = 0;    // Of Player::Step, for the next Advance.
   };
 
-  double Ticks(double seconds) const { return seconds * strip_.clip().header.tick_rate; }
-  double History() const { return std::floor(Ticks(kHistorySeconds)) + 1; }
-  double Spare() const {
-    return Ticks(live() ? kLiveSpareSeconds
-                        : kSpareSeconds * std::clamp(std::abs(speed_), 1.0, 4.0));
+  double Ticks(double seconds) const { return seconds * buffer_.clip().header.tick_rate; }
+  double HistoryTicks() const { return std::floor(Ticks(kHistorySeconds)) + 1; }
+  double PrefetchTicks() const {
+    if (live()) return Ticks(kLivePrefetchSeconds);
+    return Ticks(kPrefetchSeconds * std::clamp(std::abs(speed_), 1.0, kMaxPrefetchSpeed));
+  }
+  double ClipStart() const { return static_cast<double>(buffer_.clip().ticks.from); }
+
+  bool MovedTooFastFrom(double before) const {
+    if (tick_ <= before) return false;
+    if (!paused_ && speed_ > kMaxFollowableSpeed) return true;
+    return tick_ - before > Ticks(kMaxFollowableSeconds);
   }
 
-  bool follows() const { return strip_.clip().ticks.to == kMaxTick; }
-  double Period() const { return Ticks(strip_.clip().live_period_seconds.value_or(0)); }
-  double Cushion() const { return Period() + Ticks(kJitterSeconds); }
-  // By how much a tick trails the edge, beyond the cushion and the delivery that has just come.
+  bool follows() const { return buffer_.clip().ticks.to == kMaxTick; }
+  double DeliveryPeriod() const { return Ticks(buffer_.clip().live_period_seconds.value_or(0)); }
+  double LiveDelay() const { return DeliveryPeriod() + Ticks(kJitterSeconds); }
+  // By how much a tick trails the edge, beyond the live delay and the delivery that has just come.
   double Lag(double tick) const {
-    return static_cast<double>(strip_.edge()) - tick - Cushion() - Period();
+    return static_cast<double>(buffer_.edge()) - tick - LiveDelay() - DeliveryPeriod();
   }
 
-  Leg NextLeg(double seconds, bool at_least_a_frame = false) {
-    if (seek_) return SeekLeg();
-    if (steps_ != 0) return StepLeg(steps_);
-    if (paused_) return {tick_, tick_, false};
+  Movement NextMovement(double seconds, bool at_least_a_frame = false) {
+    if (seek_) return SeekMovement();
+    if (pending_steps_ != 0) return StepMovement(pending_steps_);
+    if (paused_) return Movement::To(tick_);
     const double speed =
-        live() ? std::clamp(1 + Lag(tick_) / Ticks(1), 1.0, kFastestFollowed) : speed_;
-    const double goal = Snapped(tick_ + (seconds > 0 ? Ticks(seconds) * speed : 0));
-    // Having run dry, it waits for a whole cushion, or it would stutter on every delivery.
-    if (filling_ && live() && !strip_.ReachForward(tick_ + Cushion(), Spare()))
-      return {tick_ + Cushion(), tick_, true};
-    if (at_least_a_frame && goal == tick_) return StepLeg(speed_ > 0 ? 1 : -1);
-    return goal >= tick_ ? ForwardLeg(goal) : BackLeg(goal);
+        live() ? std::clamp(1 + Lag(tick_) / Ticks(1), 1.0, kMaxFollowableSpeed) : speed_;
+    const double goal = SnapToWholeTick(tick_ + (seconds > 0 ? Ticks(seconds) * speed : 0));
+    // After running out of steps, it waits for the whole live delay, or it would stutter on every
+    // delivery.
+    if (rebuffering_ && live()) {
+      const double refill_to = tick_ + LiveDelay();
+      if (!buffer_.FillForward(refill_to, PrefetchTicks())) {
+        return {.goal = refill_to, .tick = tick_, .waiting = true};
+      }
+    }
+    if (at_least_a_frame && goal == tick_) return StepMovement(speed_ > 0 ? 1 : -1);
+    return goal >= tick_ ? ForwardMovement(goal) : BackwardMovement(goal);
   }
 
   double SeekGoal() const {
@@ -159,121 +183,142 @@ class Player::Impl {
 
   void BeginSeek() {
     if (live()) {
-      seek_->tick = static_cast<double>(strip_.edge()) - Cushion();
-      if (projector_) return strip_.Refetch(SeekGoal(), History());
-      return;  // What it has only just asked for leads there.
+      seek_->tick = static_cast<double>(buffer_.edge()) - LiveDelay();
+      // Before the first frame, the stream that has just been opened leads there anyway.
+      if (frames_) buffer_.Refetch(SeekGoal(), HistoryTicks());
+      return;
     }
-    if (projector_ || SeekGoal() > static_cast<double>(ticks().from))
-      strip_.Seek(SeekGoal(), History());
+    if (frames_ || SeekGoal() > ClipStart()) buffer_.Seek(SeekGoal(), HistoryTicks());
   }
 
-  Leg SeekLeg() {
-    if (!strip_.opened()) {
-      if (!std::exchange(seek_->begun, true)) strip_.Seek(0, 0);
-      const bool ended = strip_.ReachForward(0, 0);
-      if (!strip_.opened()) return {0, 0, !ended};
+  Movement SeekMovement() {
+    // The goal depends on the clip, so the first step must arrive before the seek proper can begin.
+    if (!buffer_.opened()) {
+      if (!seek_->begun) buffer_.Seek(/*tick=*/0, /*history=*/0);
+      seek_->begun = true;
+      const bool ended = buffer_.FillForward(/*tick=*/0, /*prefetch=*/0);
+      if (!buffer_.opened()) return {.waiting = !ended};
       seek_->begun = false;
     }
-    if (!std::exchange(seek_->begun, true)) BeginSeek();
-    const double goal = SeekGoal();
-    if (!strip_.ReachForward(goal, 0)) return {goal, goal, true};
-    // The edge was further on than was known.
-    if (live() && Lag(goal) > Ticks(kSpareSeconds)) {
+    if (!seek_->begun) {
+      seek_->begun = true;
       BeginSeek();
-      return SeekLeg();
     }
-    const Strip::Steps& steps = strip_.steps();
-    return {goal,
-            steps.empty() ? goal : std::clamp(goal, TickAt(steps.begin()), TickAt(steps.end() - 1)),
-            false};
+    const double goal = SeekGoal();
+    if (!buffer_.FillForward(goal, /*prefetch=*/0)) {
+      return {.goal = goal, .tick = goal, .waiting = true};
+    }
+    // The edge was further on than was known.
+    if (live() && Lag(goal) > Ticks(kPrefetchSeconds)) {
+      BeginSeek();
+      return SeekMovement();
+    }
+    const StepBuffer::Steps& steps = buffer_.steps();
+    if (steps.empty()) return Movement::To(goal);
+    return {.goal = goal, .tick = std::clamp(goal, TickAt(steps.begin()), TickAt(steps.end() - 1))};
   }
 
-  Leg ForwardLeg(double goal) {
-    const bool held = !strip_.ReachForward(goal, Spare());
-    const auto next = strip_.FirstFrom(goal);
-    if (next == strip_.steps().end()) return {goal, TickAt(next - 1), held};
-    return next->step.after_gap && goal > tick_ ? Leg{TickAt(next), TickAt(next), false}
-                                                : Leg{goal, goal, false};
+  Movement ForwardMovement(double goal) {
+    const bool waiting = !buffer_.FillForward(goal, PrefetchTicks());
+    const auto next = buffer_.FirstFrom(goal);
+    if (next == buffer_.steps().end()) {
+      return {.goal = goal, .tick = TickAt(next - 1), .waiting = waiting};
+    }
+    const bool in_gap = next->step.after_gap && goal > tick_;
+    return Movement::To(in_gap ? TickAt(next) : goal);
   }
 
-  Leg BackLeg(double goal) {
-    // No step of a window can be had until all of it is decoded, so one is kept in hand.
-    const bool held = !strip_.ReachBack(goal, History() + Ticks(kLongestWindowSeconds));
-    const double first =
-        std::max(TickAt(strip_.steps().begin()), static_cast<double>(strip_.clip().ticks.from));
-    if (goal < first) return {goal, first, held};
-    const auto next = strip_.FirstFrom(goal);
-    return next->step.after_gap && TickAt(next) > goal
-               ? Leg{TickAt(next - 1), TickAt(next - 1), false}
-               : Leg{goal, goal, false};
+  Movement BackwardMovement(double goal) {
+    // Going back, a window is of no use until all of it is decoded, so a whole one is prefetched.
+    const bool waiting = !buffer_.FillBack(goal, HistoryTicks() + Ticks(kLongestWindowSeconds));
+    const double first = std::max(TickAt(buffer_.steps().begin()), ClipStart());
+    if (goal < first) return {.goal = goal, .tick = first, .waiting = waiting};
+    const auto next = buffer_.FirstFrom(goal);
+    const bool in_gap = next->step.after_gap && TickAt(next) > goal;
+    return Movement::To(in_gap ? TickAt(next - 1) : goal);
   }
 
-  Leg StepLeg(int frames) {
+  // Moves by recorded frames, backwards if `frames` is negative.
+  Movement StepMovement(int frames) {
+    const bool forward = frames > 0;
+    const int direction = forward ? 1 : -1;
     double at = tick_;
-    for (; frames != 0; frames += frames > 0 ? -1 : 1) {
+    for (; frames != 0; frames -= direction) {
       // The next whole tick that way, which may or may not have been recorded.
-      const double goal = frames > 0 ? std::floor(at) + 1 : std::ceil(at) - 1;
-      const Leg leg = frames > 0 ? ForwardLeg(goal) : BackLeg(goal);
-      if (leg.tick != leg.goal) return {goal, at, leg.held, leg.held ? frames : 0};
-      const auto next = strip_.FirstFrom(leg.tick);
-      at = frames > 0 || TickAt(next) == leg.tick
-               ? TickAt(next)
-               : std::max(TickAt(next - 1), static_cast<double>(strip_.clip().ticks.from));
+      const double goal = forward ? std::floor(at) + 1 : std::ceil(at) - 1;
+      const Movement movement = forward ? ForwardMovement(goal) : BackwardMovement(goal);
+      if (movement.tick != movement.goal) {
+        return {.goal = goal,
+                .tick = at,
+                .waiting = movement.waiting,
+                .steps_left = movement.waiting ? frames : 0};
+      }
+      const auto next = buffer_.FirstFrom(movement.tick);
+      if (forward || TickAt(next) == movement.tick) {
+        at = TickAt(next);
+      } else {
+        at = std::max(TickAt(next - 1), ClipStart());
+      }
     }
-    return {at, at, false};
+    return Movement::To(at);
   }
 
-  absl::Status Land(double tick) {
-    if (!projector_) {
-      const MatchHeader& header = strip_.clip().header;
-      REEL_ASSIGN_OR_RETURN(Binding binding,
-                            Binding::Make(header, build_.value_or(Build(header.schema))));
-      projector_.emplace(std::move(binding), static_cast<Tick>(History()));
+  absl::Status FinishSeek(double tick) {
+    if (!frames_) {
+      const MatchHeader& header = buffer_.clip().header;
+      REEL_ASSIGN_OR_RETURN(SchemaTranslator translator,
+                            SchemaTranslator::Make(header, build_.value_or(Build(header.schema))));
+      frames_.emplace(std::move(translator), static_cast<Tick>(HistoryTicks()));
     }
     seek_.reset();
     jumped_ = true;
     tick_ = tick;
-    projector_->Clear();
-    TakePackets(-1);
-    // Only each track's last checkpoint and what follows it are of use.
+    frames_->Clear();
+    TakePackets(/*after=*/-1);
+    DropPacketsBeforeCheckpoints();
+    return frames_->Cover(buffer_, tick, std::ceil(tick) - 1, events_);
+  }
+
+  absl::Status Move(double tick) {
+    const double before = std::exchange(tick_, tick);
+    jumped_ = tick < before;
+    if (!jumped_) buffer_.FillBack(tick - HistoryTicks(), /*prefetch=*/0);
+    TakePackets(before);
+    REEL_RETURN_IF_ERROR(frames_->Cover(buffer_, tick, before, events_));
+    if (tick > before) buffer_.TrimFront(tick - HistoryTicks());
+    if (tick < before) buffer_.TrimBack(static_cast<double>(frames_->timeline().last_tick()));
+    return absl::OkStatus();
+  }
+
+  void TakePackets(double after) {
+    if (!buffer_.has_packets()) return;
+    for (auto position = buffer_.FirstFrom(std::floor(after) + 1);
+         position != buffer_.steps().end() && TickAt(position) <= tick_; ++position) {
+      for (const Delta& delta : position->step.tracks) {
+        packets_.insert(packets_.end(), delta.packets().begin(), delta.packets().end());
+      }
+    }
+  }
+
+  // After a jump, only each track's last checkpoint and what follows it are of use.
+  void DropPacketsBeforeCheckpoints() {
     std::map<TrackId, Tick> checkpoints;
     for (const Packet& packet : packets_) {
       if (packet.checkpoint) checkpoints[packet.track] = packet.tick;
     }
     std::erase_if(packets_,
                   [&](const Packet& packet) { return packet.tick < checkpoints[packet.track]; });
-    return projector_->Cover(strip_, tick, std::ceil(tick) - 1, events_);
   }
 
-  absl::Status Move(double tick) {
-    const double before = std::exchange(tick_, tick);
-    jumped_ = tick < before;
-    if (!jumped_) strip_.ReachBack(tick - History(), 0);
-    TakePackets(before);
-    REEL_RETURN_IF_ERROR(projector_->Cover(strip_, tick, before, events_));
-    if (tick > before) strip_.CutFront(tick - History());
-    if (tick < before) strip_.CutBack(static_cast<double>(projector_->timeline().last_tick()));
-    return absl::OkStatus();
-  }
-
-  void TakePackets(double after) {
-    if (!strip_.has_packets()) return;
-    for (auto place = strip_.FirstFrom(std::floor(after) + 1);
-         place != strip_.steps().end() && TickAt(place) <= tick_; ++place) {
-      for (const Delta& delta : place->step.tracks)
-        packets_.insert(packets_.end(), delta.packets().begin(), delta.packets().end());
-    }
-  }
-
-  State Ended(absl::Status why) {
+  State Stop(absl::Status why) {
     status_ = std::move(why);
     return status_.ok() ? State::kFinished : State::kFailed;
   }
 
-  Strip strip_;
+  StepBuffer buffer_;
   std::optional<Build> build_;
-  std::optional<Projector> projector_;
-  absl::Status broken_;  // A failure that no seek can mend.
+  std::optional<FrameBuilder> frames_;  // Made when the first frame arrives.
+  absl::Status fatal_error_;            // A failure that no seek can mend.
   absl::Status status_;
   State state_ = State::kLoading;
 
@@ -281,9 +326,9 @@ class Player::Impl {
   double speed_ = 1;
   bool paused_ = false;
   bool live_ = false;
-  bool filling_ = false;  // Live, and waiting for its cushion.
-  std::optional<Seeking> seek_ = Seeking();
-  int steps_ = 0;
+  bool rebuffering_ = false;  // Live, and waiting until it has the live delay in hand.
+  std::optional<PendingSeek> seek_ = PendingSeek();
+  int pending_steps_ = 0;  // Frames that Player::Step has asked for.
 
   std::vector<Event> events_;
   std::vector<Packet> packets_;
@@ -307,12 +352,16 @@ Player Player::Spectate(Source& source, const SpectateRequest& request,
   return player;
 }
 
-Player::State Player::Advance(double seconds) { return impl_->state_ = impl_->Advance(seconds); }
+Player::State Player::Advance(double seconds) {
+  impl_->state_ = impl_->Advance(seconds);
+  return impl_->state_;
+}
+
 bool Player::Wait(Duration timeout, double seconds) { return impl_->Wait(timeout, seconds); }
 
 void Player::Play() {
   impl_->paused_ = false;
-  impl_->steps_ = 0;
+  impl_->pending_steps_ = 0;
 }
 
 void Player::Pause() {
@@ -328,7 +377,7 @@ void Player::SetSpeed(double speed) {
 
 void Player::Step(int frames) {
   Pause();
-  impl_->steps_ += frames;
+  impl_->pending_steps_ += frames;
 }
 
 void Player::Seek(double tick) { impl_->Seek(tick); }
@@ -341,7 +390,7 @@ void Player::JumpTo(const Event& event, double seconds_before) {
 
 const Timeline& Player::timeline() const {
   static const Timeline nothing(0);
-  return impl_->projector_ ? impl_->projector_->timeline() : nothing;
+  return impl_->frames_ ? impl_->frames_->timeline() : nothing;
 }
 
 bool Player::paused() const { return impl_->paused_; }
@@ -349,17 +398,17 @@ bool Player::live() const { return impl_->live(); }
 double Player::speed() const { return impl_->speed_; }
 Player::State Player::state() const { return impl_->state_; }
 absl::Status Player::status() const { return impl_->status_; }
-std::vector<std::string> Player::damage() const { return impl_->strip_.damage(); }
-const Clip& Player::clip() const { return impl_->strip_.clip(); }
+std::vector<std::string> Player::damage() const { return impl_->buffer_.damage(); }
+const Clip& Player::clip() const { return impl_->buffer_.clip(); }
 TickRange Player::ticks() const { return impl_->ticks(); }
-const Compatibility& Player::compatibility() const { return impl_->projector_->compatibility(); }
+const Compatibility& Player::compatibility() const { return impl_->frames_->compatibility(); }
 double Player::tick() const { return impl_->tick_; }
 double Player::destination() const { return impl_->seek_ ? impl_->SeekGoal() : tick(); }
 const std::vector<Event>& Player::events() const { return impl_->events_; }
 const std::vector<Packet>& Player::packets() const { return impl_->packets_; }
 bool Player::jumped() const { return impl_->jumped_; }
 bool Player::catching_up() const { return impl_->catching_up_; }
-void Player::Cancel() { impl_->strip_.Cancel(); }
-bool Player::stopped() const { return impl_->strip_.stopped(); }
+void Player::Cancel() { impl_->buffer_.Cancel(); }
+bool Player::stopped() const { return impl_->buffer_.stopped(); }
 
 }  // namespace reel

@@ -14,7 +14,8 @@ bool Widens(FieldType from, FieldType to) {
   using enum FieldType;
   if (from == to) return true;
   if (from == kBool) return to == kInt || to == kFloat || to == kDouble;
-  return from == kString ? to == kBytes : (from == kInt || from == kFloat) && to == kDouble;
+  if (from == kString) return to == kBytes;
+  return (from == kInt || from == kFloat) && to == kDouble;
 }
 
 std::string TypeName(const FieldSpec& field) {
@@ -23,7 +24,7 @@ std::string TypeName(const FieldSpec& field) {
 
 // The factor between the fields' units. A scale on one side only is taken for a new description of
 // the same numbers.
-absl::StatusOr<double> Bridge(const FieldSpec& from, const FieldSpec& to) {
+absl::StatusOr<double> ConversionFactor(const FieldSpec& from, const FieldSpec& to) {
   if (!Widens(from.type, to.type) || (from.list && !to.list)) {
     return FailedPrecondition("was {} and is now {}", TypeName(from), TypeName(to));
   }
@@ -59,11 +60,13 @@ std::string ConvertBlob(const FieldSpec& from, const FieldSpec& to, double facto
   return list;
 }
 
-std::string OtherMap(const MatchHeader& recorded, const std::map<std::string, std::string>& maps) {
+std::string DescribeMapMismatch(const MatchHeader& recorded,
+                                const std::map<std::string, std::string>& maps) {
   const auto map = maps.find(recorded.map);
   if (maps.empty()) return "";
-  if (map == maps.end())
+  if (map == maps.end()) {
     return fmt::format("recorded on map {}, which this build lacks", Quoted(recorded.map));
+  }
   // A segment may name a map and not its version.
   if (recorded.map_version.empty() || recorded.map_version == map->second) return "";
   return fmt::format("recorded on version {} of map {}, and this build has {}",
@@ -72,7 +75,8 @@ std::string OtherMap(const MatchHeader& recorded, const std::map<std::string, st
 
 }  // namespace
 
-std::vector<ComponentId> Binding::SourcesOf(const Schema& recorded, ComponentId component) const {
+std::vector<ComponentId> SchemaTranslator::SourcesOf(const Schema& recorded,
+                                                     ComponentId component) const {
   std::optional<ComponentId> source =
       recorded.FindComponent(today_.schema_.component(component).name);
   for (const auto& [id, name] : today_.former_components_) {
@@ -81,73 +85,86 @@ std::vector<ComponentId> Binding::SourcesOf(const Schema& recorded, ComponentId 
   return source ? std::vector{*source} : std::vector<ComponentId>();
 }
 
-std::optional<FieldId> Binding::SourceOf(const Schema& recorded, FieldId field) const {
+std::optional<FieldId> SchemaTranslator::SourceOf(const Schema& recorded, FieldId field) const {
   std::optional<FieldId> source;
   for (const ComponentId component : SourcesOf(recorded, field.component)) {
     source =
         recorded.FindField(recorded.component(component).name, today_.schema_.field(field).name);
   }
   for (const Build::FormerField& former : today_.former_fields_) {
-    if (!source && former.field == field)
+    if (!source && former.field == field) {
       source = recorded.FindField(former.component, former.name);
+    }
   }
   return source;
 }
 
-absl::StatusOr<Binding> Binding::Make(const MatchHeader& recorded, const Build& today) {
-  const Schema& old = recorded.schema;
-  const Schema& now = today.schema_;
-  Binding binding(today);
-  REEL_RETURN_IF_ERROR(
-      At("a default of this build", binding.today_.defaults_.DropInvalid(now, TrackKind::kState)));
-  Compatibility& compatibility = binding.compatibility_;
-  compatibility.other_map = OtherMap(recorded, today.maps_);
-  binding.identical_ = old == now;
-  if (binding.identical_) return binding;
+absl::StatusOr<SchemaTranslator> SchemaTranslator::Make(const MatchHeader& recorded,
+                                                        const Build& today) {
+  SchemaTranslator translator(today);
+  const absl::Status defaults =
+      translator.today_.defaults_.DropInvalid(today.schema_, TrackKind::kState);
+  REEL_RETURN_IF_ERROR(At("a default of this build", defaults));
+  translator.compatibility_.other_map = DescribeMapMismatch(recorded, today.maps_);
+  translator.identical_ = recorded.schema == today.schema_;
+  if (!translator.identical_) REEL_RETURN_IF_ERROR(translator.MapFields(recorded));
+  return translator;
+}
 
+absl::Status SchemaTranslator::MapFields(const MatchHeader& recorded) {
+  const Schema& old = recorded.schema;
+  const Schema& now = today_.schema_;
   std::string faults;
   std::set<std::pair<ComponentId, uint32_t>> used;
   for (FieldId field; field.component < now.components().size(); ++field.component) {
-    Part& part = binding.parts_.emplace_back(Part{binding.SourcesOf(old, field.component)});
-    const bool is_new = part.sources.empty();
+    ComponentMapping& target =
+        components_.emplace_back(ComponentMapping{SourcesOf(old, field.component)});
+    const bool is_new = target.sources.empty();
     for (field.index = 0; now.Has(field); ++field.index) {
-      const std::optional<FieldId> source = binding.SourceOf(old, field);
+      const std::optional<FieldId> source = SourceOf(old, field);
       if (!source) {
-        compatibility.defaulted.push_back(now.NameOf(field));
+        compatibility_.defaulted.push_back(now.NameOf(field));
         continue;
       }
-      const absl::StatusOr<double> factor = Bridge(old.field(*source), now.field(field));
-      if (!factor.ok())
+      const absl::StatusOr<double> factor = ConversionFactor(old.field(*source), now.field(field));
+      if (!factor.ok()) {
         faults += fmt::format("{} field {} {}", faults.empty() ? ":" : ";",
                               Quoted(now.NameOf(field)), Message(factor.status()));
-      part.links.push_back({*source, field, factor.value_or(1)});
-      if (is_new) part.sources.push_back(source->component);
+      }
+      target.fields.push_back({*source, field, factor.value_or(1)});
+      if (is_new) target.sources.push_back(source->component);
       used.emplace(source->component, source->index);
     }
   }
-  if (!faults.empty())
+  if (!faults.empty()) {
     return FailedPrecondition("match {} cannot play in this build{}", Quoted(recorded.id), faults);
+  }
 
   for (FieldId field; field.component < old.components().size(); ++field.component) {
     for (field.index = 0; old.Has(field); ++field.index) {
-      if (!used.contains({field.component, field.index}))
-        compatibility.ignored.push_back(old.NameOf(field));
+      if (!used.contains({field.component, field.index})) {
+        compatibility_.ignored.push_back(old.NameOf(field));
+      }
     }
   }
-  return binding;
+  return absl::OkStatus();
 }
 
-absl::StatusOr<const Frame*> Binding::Translate(const Frame& recorded) {
+absl::StatusOr<const Frame*> SchemaTranslator::Translate(const Frame& recorded) {
   if (identical_) return &recorded;
   delta_.Clear();
   for (const EntityId id : recorded.touched()) {
     const Entity* entity = recorded.Find(id);
-    entity != nullptr ? Restate(recorded, id, *entity) : delta_.Remove(id);
+    if (entity != nullptr) {
+      Restate(recorded, id, *entity);
+    } else {
+      delta_.Remove(id);
+    }
   }
   return Finish(recorded);
 }
 
-absl::StatusOr<const Frame*> Binding::TranslateAfresh(const Frame& recorded) {
+absl::StatusOr<const Frame*> SchemaTranslator::TranslateAfresh(const Frame& recorded) {
   if (identical_) return &recorded;
   frame_ = Frame(today_.schema_);
   delta_.Clear();
@@ -155,37 +172,53 @@ absl::StatusOr<const Frame*> Binding::TranslateAfresh(const Frame& recorded) {
   return Finish(recorded);
 }
 
-absl::StatusOr<const Frame*> Binding::Finish(const Frame& recorded) {
+absl::StatusOr<const Frame*> SchemaTranslator::Finish(const Frame& recorded) {
   delta_.events() = recorded.events();
   REEL_RETURN_IF_ERROR(frame_.Apply(recorded.tick(), delta_));
   return &frame_;
 }
 
-void Binding::Restate(const Frame& recorded, EntityId id, const Entity& entity) {
-  entity.born == recorded.tick() ? delta_.Spawn(id) : delta_.Restate(id);
-  for (ComponentId component = 0; component < parts_.size(); ++component) {
-    const Part& part = parts_[component];
-    if (std::ranges::none_of(part.sources,
-                             [&](ComponentId source) { return entity.Find(source) != nullptr; }))
-      continue;
+void SchemaTranslator::Restate(const Frame& recorded, EntityId id, const Entity& entity) {
+  if (entity.born == recorded.tick()) {
+    delta_.Spawn(id);
+  } else {
+    delta_.Restate(id);
+  }
+  const auto entity_has = [&](ComponentId source) { return entity.Find(source) != nullptr; };
+  for (ComponentId component = 0; component < components_.size(); ++component) {
+    const ComponentMapping& target = components_[component];
+    if (std::ranges::none_of(target.sources, entity_has)) continue;
     delta_.Add(id, component);
-    for (const Delta::Change& value : today_.defaults_.changes()) {
-      if (value.field.component != component) continue;
-      value.op == Delta::Op::kSetBlob
-          ? delta_.SetBlob(id, value.field, today_.defaults_.blob(value))
-          : delta_.SetWord(id, value.field, value.word);
+    SetDefaults(id, component);
+    for (const FieldMapping& mapping : target.fields) {
+      CopyField(recorded.schema(), id, entity, mapping);
     }
-    for (const Link& link : part.links) {
-      const Component* source = entity.Find(link.from.component);
-      if (source == nullptr) continue;
-      const FieldSpec& from = recorded.schema().field(link.from);
-      const FieldSpec& to = today_.schema_.field(link.to);
-      to.is_blob() ? delta_.SetBlob(id, link.to,
-                                    ConvertBlob(from, to, link.factor, *source, link.from.index))
-                   : delta_.SetWord(id, link.to,
-                                    ConvertWord(from.type, to.type, link.factor,
-                                                source->words[link.from.index]));
+  }
+}
+
+void SchemaTranslator::SetDefaults(EntityId id, ComponentId component) {
+  for (const Delta::Change& value : today_.defaults_.changes()) {
+    if (value.field.component != component) continue;
+    if (value.op == Delta::Op::kSetBlob) {
+      delta_.SetBlob(id, value.field, today_.defaults_.blob(value));
+    } else {
+      delta_.SetWord(id, value.field, value.word);
     }
+  }
+}
+
+void SchemaTranslator::CopyField(const Schema& recorded, EntityId id, const Entity& entity,
+                                 const FieldMapping& mapping) {
+  const Component* source = entity.Find(mapping.from.component);
+  if (source == nullptr) return;
+  const FieldSpec& from = recorded.field(mapping.from);
+  const FieldSpec& to = today_.schema_.field(mapping.to);
+  const uint32_t index = mapping.from.index;
+  if (to.is_blob()) {
+    delta_.SetBlob(id, mapping.to, ConvertBlob(from, to, mapping.factor, *source, index));
+  } else {
+    delta_.SetWord(id, mapping.to,
+                   ConvertWord(from.type, to.type, mapping.factor, source->words[index]));
   }
 }
 

@@ -1,4 +1,4 @@
-// Turns frames of a recording's schema into frames of today's.
+// Turns frames of a recording's schema into frames of the current build's.
 #pragma once
 
 #include <optional>
@@ -11,41 +11,53 @@
 
 namespace reel {
 
-class Binding {
+class SchemaTranslator {
  public:
-  // Fails on changes that cannot be bridged, and names them all.
-  static absl::StatusOr<Binding> Make(const MatchHeader& recorded, const Build& today);
+  // Fails on changes that cannot be converted, and names them all.
+  static absl::StatusOr<SchemaTranslator> Make(const MatchHeader& recorded, const Build& today);
 
   const Compatibility& compatibility() const { return compatibility_; }
-  // The first takes the frame after the last that either was given, and the second any frame. The
-  // result lasts until the next call.
+
+  // Requires: `recorded` directly follows the last frame that was translated. The result lasts
+  // until the next call.
   absl::StatusOr<const Frame*> Translate(const Frame& recorded);
+  // The same for any frame. It translates every entity, not only those that have changed.
   absl::StatusOr<const Frame*> TranslateAfresh(const Frame& recorded);
 
  private:
-  struct Link {
+  struct FieldMapping {
     FieldId from;
     FieldId to;
     double factor = 1;  // Between their units.
   };
 
   // One of today's components, which an entity has if it has any of the sources.
-  struct Part {
+  struct ComponentMapping {
     std::vector<ComponentId> sources;
-    std::vector<Link> links;
+    std::vector<FieldMapping> fields;
   };
 
-  explicit Binding(const Build& today) : today_(today), frame_(today.schema_) {}
+  explicit SchemaTranslator(const Build& today) : today_(today), frame_(today.schema_) {}
 
+  // The recording's component or field that has the same name, or a former one. There is at most
+  // one.
   std::vector<ComponentId> SourcesOf(const Schema& recorded, ComponentId component) const;
   std::optional<FieldId> SourceOf(const Schema& recorded, FieldId field) const;
+  // Fills `components_` and the lists of fields in `compatibility_`.
+  absl::Status MapFields(const MatchHeader& recorded);
+
+  // These add to `delta_`.
   void Restate(const Frame& recorded, EntityId id, const Entity& entity);
+  void SetDefaults(EntityId id, ComponentId component);
+  void CopyField(const Schema& recorded, EntityId id, const Entity& entity,
+                 const FieldMapping& mapping);
+  // Applies `delta_` to `frame_`.
   absl::StatusOr<const Frame*> Finish(const Frame& recorded);
 
   Build today_;
   Compatibility compatibility_;
   bool identical_ = false;
-  std::vector<Part> parts_;  // By today's ComponentId.
+  std::vector<ComponentMapping> components_;  // By today's ComponentId.
   Frame frame_;
   Delta delta_;
 };

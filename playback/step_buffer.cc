@@ -10,30 +10,31 @@
 namespace reel {
 namespace {
 
-constexpr size_t kStripBytes = 16 << 20;
+constexpr size_t kMaxBufferedBytes = 16 << 20;
 constexpr double kWholeWindow = 0;  // As the tick to keep from.
 constexpr double kNoHorizon = std::numeric_limits<double>::infinity();
 
-double TickOf(const Fetched& fetched) { return static_cast<double>(fetched.step.tick); }
+double TickOf(const DecodedStep& decoded) { return static_cast<double>(decoded.step.tick); }
 
 }  // namespace
 
-Strip::Strip(Source& source, ReadRequest range) : source_(&source), range_(std::move(range)) {
+StepBuffer::StepBuffer(Source& source, ReadRequest range)
+    : source_(&source), range_(std::move(range)) {
   Begin();
 }
 
-Strip::Strip(Source& source, const SpectateRequest& request)
+StepBuffer::StepBuffer(Source& source, const SpectateRequest& request)
     : source_(&source),
       range_{.match = request.match, .follow = true, .timeout = request.timeout},
       spectating_(true) {
   Begin();
 }
 
-Strip::Strip(std::unique_ptr<ChunkStream> stream) : ahead_from_(0) {
+StepBuffer::StepBuffer(std::unique_ptr<ChunkStream> stream) : ahead_from_(0) {
   ahead_.Start(std::move(stream), std::nullopt, kNoHorizon);
 }
 
-void Strip::Begin() {
+void StepBuffer::Begin() {
   ahead_from_ = 0;
   at_end_ = false;
   ahead_.Start(
@@ -41,48 +42,52 @@ void Strip::Begin() {
       kWholeWindow, 0);
 }
 
-Strip::Steps::const_iterator Strip::FirstFrom(double tick) const {
+StepBuffer::Steps::const_iterator StepBuffer::FirstFrom(double tick) const {
   return std::ranges::lower_bound(steps_, tick, {}, TickOf);
 }
 
-std::unique_ptr<ChunkStream> Strip::Read(Tick from, std::optional<Tick> to) const {
+std::unique_ptr<ChunkStream> StepBuffer::Read(Tick from, std::optional<Tick> to) const {
   ReadRequest request = range_;
   request.from = from;
   request.to = to.value_or(clip().ticks.to);
   return source_->Read(request);
 }
 
-void Strip::FetchAhead(Tick from, double history, double horizon) {
+void StepBuffer::FetchAhead(Tick from, double history, double horizon) {
   ahead_from_ = from;
   at_end_ = false;
   forward_status_ = absl::OkStatus();
   ahead_.Start(Read(from, std::nullopt), static_cast<double>(from) - history, horizon);
 }
 
-// It goes as far as the strip's first step, to learn whether ticks were lost just before that.
-void Strip::FetchBehind(Tick from) {
+// It goes as far as the buffer's first step, to learn whether ticks were lost just before that.
+void StepBuffer::FetchBehind(Tick from) {
   if (!behind_) behind_.emplace();
   behind_from_ = from;
   earlier_.clear();
   behind_->Start(Read(from, steps_.front().step.tick), kWholeWindow, kNoHorizon);
 }
 
-Tick Strip::Earlier(Tick tick) const {
+Tick StepBuffer::OneWindowBefore(Tick tick) const {
   return std::max(clip().ticks.from,
                   tick - std::max<Tick>(1, clip().header.TicksIn(kShortestWindowSeconds)));
 }
 
-void Strip::Seek(double tick, double history) {
+void StepBuffer::Seek(double tick, double history) {
   if (source_ == nullptr) return;
-  if (!opened()) return at_end_ ? Begin() : void();
+  if (!opened()) {
+    if (at_end_) Begin();  // The first attempt failed, so try again.
+    return;
+  }
   const bool near = !steps_.empty() && tick >= TickOf(steps_.front()) &&
                     tick <= TickOf(steps_.back()) + clip().header.tick_rate;
-  if (!near || has_packets_ || !forward_status_.ok() || !back_status_.ok()) Refetch(tick, history);
+  const bool failed = !forward_status_.ok() || !back_status_.ok();
+  if (!near || has_packets_ || failed) Refetch(tick, history);
 }
 
-void Strip::Refetch(double tick, double history) {
+void StepBuffer::Refetch(double tick, double history) {
   if (source_ == nullptr) return;
-  // First, so that it need not wait for the rest.
+  // The request goes first, so that it does not wait for the old steps to be freed.
   FetchAhead(static_cast<Tick>(tick), history, tick);
   steps_.clear();
   bytes_ = 0;
@@ -91,80 +96,97 @@ void Strip::Refetch(double tick, double history) {
   back_status_ = absl::OkStatus();
 }
 
-bool Strip::ReachForward(double tick, double spare) {
+bool StepBuffer::FillForward(double tick, double prefetch) {
   const auto reaches = [&] { return !steps_.empty() && TickOf(steps_.back()) >= tick; };
-  if (!ahead_from_ && TickOf(steps_.back()) < tick + spare)
-    FetchAhead(steps_.back().step.tick, 0, tick + spare);
-  if (source_ != nullptr) ahead_.SetHorizon(tick + spare);
+  if (!ahead_from_ && TickOf(steps_.back()) < tick + prefetch) {
+    FetchAhead(steps_.back().step.tick, 0, tick + prefetch);
+  }
+  if (source_ != nullptr) ahead_.SetHorizon(tick + prefetch);
   while (!reaches() && !at_end_) {
-    std::optional<Fetched> fetched = ahead_.Take();
-    if (!fetched) {
+    std::optional<DecodedStep> decoded = ahead_.Take();
+    if (!decoded) {
       const std::optional<absl::Status> outcome = ahead_.outcome();
       if (!outcome) return false;
       at_end_ = true;
       forward_status_ = *outcome;
-      if (outcome->ok() && source_ != nullptr && opened() && steps_.empty() &&
-          *ahead_from_ > clip().ticks.from)
-        FetchAhead(Earlier(*ahead_from_), 0, tick);
+      // If nothing could be decoded from there on, look in the window before.
+      const bool found_nothing = outcome->ok() && opened() && steps_.empty();
+      if (found_nothing && source_ != nullptr && *ahead_from_ > clip().ticks.from) {
+        FetchAhead(OneWindowBefore(*ahead_from_), /*history=*/0, tick);
+      }
       continue;
     }
-    if (!steps_.empty() && fetched->step.tick <= steps_.back().step.tick) continue;
-    if (!clip_) {
-      clip_ = ahead_.clip();
-      if (spectating_) clip_->ticks.from = clip_->recorded.from;
-    }
-    has_packets_ = has_packets_ || HasPackets(fetched->step);
-    bytes_ += steps_.emplace_back(*std::move(fetched)).bytes;
+    if (!steps_.empty() && decoded->step.tick <= steps_.back().step.tick) continue;
+    Append(*std::move(decoded));
   }
   return true;
 }
 
-bool Strip::ReachBack(double tick, double spare) {
+void StepBuffer::Append(DecodedStep decoded) {
+  if (!clip_) {
+    clip_ = ahead_.clip();
+    if (spectating_) clip_->ticks.from = clip_->recorded.from;
+  }
+  has_packets_ = has_packets_ || HasPackets(decoded.step);
+  bytes_ += decoded.bytes;
+  steps_.push_back(std::move(decoded));
+}
+
+bool StepBuffer::FillBack(double tick, double prefetch) {
   const auto reaches = [&](double wanted) {
     const Tick first = steps_.front().step.tick;
     return source_ == nullptr || at_start_ || first <= clip().ticks.from ||
            static_cast<double>(first) <= wanted;
   };
-  while (behind_from_ || !reaches(tick - spare)) {
+  while (behind_from_ || !reaches(tick - prefetch)) {
     if (!behind_from_) FetchBehind(steps_.front().step.tick - 1);
-    while (std::optional<Fetched> fetched = behind_->Take())
-      earlier_.push_back(*std::move(fetched));
+    while (std::optional<DecodedStep> decoded = behind_->Take()) {
+      earlier_.push_back(*std::move(decoded));
+    }
     const std::optional<absl::Status> outcome = behind_->outcome();
     if (!outcome) break;
     back_status_ = *outcome;
-    JoinBehind();
+    PrependEarlierSteps();
   }
   return reaches(tick);
 }
 
-void Strip::JoinBehind() {
-  const Tick from = *std::exchange(behind_from_, std::nullopt);
+void StepBuffer::PrependEarlierSteps() {
+  const Tick from = *behind_from_;
+  behind_from_.reset();
   Step& first = steps_.front().step;
   if (!back_status_.ok() || earlier_.empty() || earlier_.front().step.tick >= first.tick) {
     at_start_ = !back_status_.ok() || from <= clip().ticks.from;
-    if (!at_start_) FetchBehind(Earlier(from));
+    if (!at_start_) FetchBehind(OneWindowBefore(from));
     return;
   }
   first.after_gap = earlier_.back().step.tick != first.tick || earlier_.back().step.after_gap;
   if (earlier_.back().step.tick == first.tick) earlier_.pop_back();
-  for (; !earlier_.empty(); earlier_.pop_back())
-    bytes_ += steps_.emplace_front(std::move(earlier_.back())).bytes;
+  while (!earlier_.empty()) {
+    bytes_ += earlier_.back().bytes;
+    steps_.push_front(std::move(earlier_.back()));
+    earlier_.pop_back();
+  }
 }
 
-void Strip::CutFront(double tick) {
-  while (bytes_ > kStripBytes) {
-    const auto next = std::find_if(steps_.begin() + 1, steps_.end(),
-                                   [](const Fetched& one) { return one.checkpoint != nullptr; });
+void StepBuffer::TrimFront(double tick) {
+  while (bytes_ > kMaxBufferedBytes) {
+    const auto next = std::find_if(steps_.begin() + 1, steps_.end(), [](const DecodedStep& one) {
+      return one.checkpoint != nullptr;
+    });
     if (next == steps_.end() || TickOf(*next) > tick) return;
-    for (auto count = next - steps_.begin(); count > 0; --count, steps_.pop_front())
+    for (auto count = next - steps_.begin(); count > 0; --count) {
       bytes_ -= steps_.front().bytes;
+      steps_.pop_front();
+    }
     behind_from_.reset();
     at_start_ = false;
   }
 }
 
-void Strip::CutBack(double tick) {
-  while (source_ != nullptr && bytes_ > kStripBytes && steps_.size() > 1 &&
+void StepBuffer::TrimBack(double tick) {
+  if (source_ == nullptr) return;  // The steps could not be fetched again.
+  while (bytes_ > kMaxBufferedBytes && steps_.size() > 1 &&
          TickOf(steps_[steps_.size() - 2]) >= tick) {
     bytes_ -= steps_.back().bytes;
     steps_.pop_back();
@@ -173,15 +195,16 @@ void Strip::CutBack(double tick) {
   }
 }
 
-std::vector<std::string> Strip::damage() const {
+std::vector<std::string> StepBuffer::damage() const {
   std::vector<std::string> all = ahead_.damage();
-  for (std::string& what : behind_ ? behind_->damage() : std::vector<std::string>()) {
+  if (!behind_) return all;
+  for (std::string& what : behind_->damage()) {
     if (std::ranges::count(all, what) == 0) all.push_back(std::move(what));
   }
   return all;
 }
 
-void Strip::Cancel() {
+void StepBuffer::Cancel() {
   source_ = nullptr;
   ahead_from_ = ahead_from_.value_or(0);
   behind_from_.reset();
@@ -189,6 +212,6 @@ void Strip::Cancel() {
   if (behind_) behind_->Cancel();
 }
 
-bool Strip::stopped() const { return ahead_.stopped() && (!behind_ || behind_->stopped()); }
+bool StepBuffer::stopped() const { return ahead_.stopped() && (!behind_ || behind_->stopped()); }
 
 }  // namespace reel

@@ -1,5 +1,5 @@
-// The decoded steps around a playhead, with none missing between them. It grows at either end as it
-// is asked to, a fetcher for each, and is cut back at the end that the playhead is leaving.
+// The decoded steps around a playhead, with none missing between them. It grows at either end on
+// request, with one fetcher for each end, and is trimmed at the end that the playhead is leaving.
 #pragma once
 
 #include <deque>
@@ -10,45 +10,49 @@
 
 namespace reel {
 
-class Strip {
+// It is used from one thread at a time.
+class StepBuffer {
  public:
-  using Steps = std::deque<Fetched>;
+  using Steps = std::deque<DecodedStep>;
   using Deadline = std::chrono::steady_clock::time_point;
 
-  Strip(Source& source, ReadRequest range);
+  StepBuffer(Source& source, ReadRequest range);
   // It starts near the live edge, and has the whole match for its clip.
-  Strip(Source& source, const SpectateRequest& request);
-  // It has no source to ask again, so what it has cut is gone.
-  explicit Strip(std::unique_ptr<ChunkStream> stream);
+  StepBuffer(Source& source, const SpectateRequest& request);
+  // It has no source to ask again, so what it has trimmed is gone.
+  explicit StepBuffer(std::unique_ptr<ChunkStream> stream);
 
-  // The first has a checkpoint.
+  // The first step always has a checkpoint.
   const Steps& steps() const { return steps_; }
-  Steps::const_iterator FirstFrom(double tick) const;  // At or after it.
-  // Once there have been any steps.
+  // The first step at or after the tick.
+  Steps::const_iterator FirstFrom(double tick) const;
+  // Whether any step has ever arrived, which clip() requires.
   bool opened() const { return clip_.has_value(); }
   const Clip& clip() const { return *clip_; }
-  Tick edge() const { return ahead_.edge(); }
+  Tick edge() const { return ahead_.edge(); }  // The last tick that the match is known to have.
   bool has_packets() const { return has_packets_; }
 
-  // Starts again from `history` ticks before this one, as far as its window goes back. It need not
-  // if the tick is close at hand, unless there are packets, which must come from their checkpoint.
+  // Starts again from `history` ticks before this one, as far as its window goes back. It does
+  // nothing if the tick is in or near the buffer, unless there are packets, which must come from
+  // their checkpoint.
   void Seek(double tick, double history);
-  // The same, however close it is, which brings edge() up to date.
+  // The same, however near the tick is. This also brings edge() up to date.
   void Refetch(double tick, double history);
 
-  // Each takes what has come, and gives whether the strip reaches that far or never will. Beyond
-  // it, `spare` more ticks are made ready.
-  bool ReachForward(double tick, double spare);
-  bool ReachBack(double tick, double spare);
-  // Each blocks until the last of those might give another answer.
+  // These take the steps that have arrived, and fetch `prefetch` ticks beyond `tick`. They return
+  // false if the buffer does not reach the tick yet, but may later.
+  bool FillForward(double tick, double prefetch);
+  bool FillBack(double tick, double prefetch);
+  // After a Fill has returned false, these block until it is worth calling again. They return false
+  // at the deadline.
   bool WaitForward(Deadline deadline) { return ahead_.Wait(deadline); }
   bool WaitBack(Deadline deadline) { return behind_->Wait(deadline); }
 
-  // Each keeps what is needed to play from this tick, and as much more as the budget allows.
-  void CutFront(double tick);
-  void CutBack(double tick);
+  // These drop steps while the buffer is over its size limit, but keep what this tick needs.
+  void TrimFront(double tick);
+  void TrimBack(double tick);
 
-  // Why it reaches no further at that end, which is OK at the end of the clip.
+  // Why the buffer can grow no further at each end. It is OK if the clip ends there.
   const absl::Status& forward_status() const { return forward_status_; }
   const absl::Status& back_status() const { return back_status_; }
   std::vector<std::string> damage() const;
@@ -61,10 +65,11 @@ class Strip {
   void FetchAhead(Tick from, double history, double horizon);
   void FetchBehind(Tick from);
   // Where to look next when a tick's own window has nothing that decodes.
-  Tick Earlier(Tick tick) const;
-  void JoinBehind();
+  Tick OneWindowBefore(Tick tick) const;
+  void PrependEarlierSteps();
+  void Append(DecodedStep decoded);
 
-  Source* source_ = nullptr;
+  Source* source_ = nullptr;  // Null for a single stream, and after Cancel.
   ReadRequest range_;
   bool spectating_ = false;
   Steps steps_;
@@ -73,13 +78,14 @@ class Strip {
   bool has_packets_ = false;
 
   Fetcher ahead_;
-  std::optional<Tick> ahead_from_;  // Absent if its steps do not go on from the strip's.
+  // Where `ahead_` started. Absent if its steps no longer follow on from the buffer's.
+  std::optional<Tick> ahead_from_;
   bool at_end_ = false;
   absl::Status forward_status_;
 
   std::optional<Fetcher> behind_;
-  std::optional<Tick> behind_from_;  // Present while it is fetching.
-  Steps earlier_;                    // What it has given so far.
+  std::optional<Tick> behind_from_;  // Present while `behind_` is fetching.
+  Steps earlier_;                    // What it has fetched so far.
   bool at_start_ = false;
   absl::Status back_status_;
 };

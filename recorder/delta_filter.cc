@@ -6,8 +6,8 @@
 
 namespace reel {
 
-void Sieve::Sift(const Frame& frame, const Delta& changes, std::span<const EntityRoles* const> kept,
-                 Delta& sifted) {
+void DeltaFilter::Filter(const Frame& frame, const Delta& changes,
+                         std::span<const EntityRoles* const> kept, Delta& filtered) {
   std::swap(before_, now_);
   now_.entities.clear();
   now_.players.clear();
@@ -16,24 +16,25 @@ void Sieve::Sift(const Frame& frame, const Delta& changes, std::span<const Entit
     if (!roles->player.empty()) now_.players.push_back(roles->player);
     if (std::ranges::binary_search(before_.entities, roles->id)) continue;
     if (roles->entity->born == frame.tick()) {
-      sifted.Spawn(roles->id);
+      filtered.Spawn(roles->id);
     } else {
-      sifted.Restate(roles->id);
+      filtered.Restate(roles->id);
     }
-    for (const Component& component : roles->entity->components)
-      Describe(frame.schema(), roles->id, component, sifted);
+    for (const Component& component : roles->entity->components) {
+      Describe(frame.schema(), roles->id, component, filtered);
+    }
   }
   for (const EntityId id : before_.entities) {
-    if (!std::ranges::binary_search(now_.entities, id)) sifted.Remove(id);
+    if (!std::ranges::binary_search(now_.entities, id)) filtered.Remove(id);
   }
-  SiftChanges(changes, sifted);
+  FilterChanges(changes, filtered);
   for (const Event& event : frame.events()) {
-    if (Keeps(event)) sifted.Emit(event);
+    if (Keeps(event)) filtered.Emit(event);
   }
 }
 
-// Of the entities that were kept on the tick before too.
-void Sieve::SiftChanges(const Delta& changes, Delta& sifted) const {
+// Copies the changes of the entities that are kept on both this tick and the one before.
+void DeltaFilter::FilterChanges(const Delta& changes, Delta& filtered) const {
   std::optional<EntityId> entity;
   bool stays = false;
   for (const Delta::Change& change : changes.changes()) {
@@ -42,11 +43,11 @@ void Sieve::SiftChanges(const Delta& changes, Delta& sifted) const {
       stays = std::ranges::binary_search(before_.entities, *entity) &&
               std::ranges::binary_search(now_.entities, *entity);
     }
-    if (stays) CopyChange(changes, change, sifted);
+    if (stays) CopyChange(changes, change, filtered);
   }
 }
 
-bool Sieve::Keeps(const Event& event) const {
+bool DeltaFilter::Keeps(const Event& event) const {
   // Those of the tick before count too, since many games remove a player on the tick of the kill.
   const auto is_kept = [&](const std::string& player) {
     return player.empty() || std::ranges::count(subjects_, player) > 0 ||
@@ -57,14 +58,14 @@ bool Sieve::Keeps(const Event& event) const {
   return is_kept(event.actor) && is_kept(event.target);
 }
 
-void SiftTrack(bool kept_before, bool kept_now, const Frame& frame, const Delta& changes,
-               Delta& sifted) {
+void FilterTrack(bool kept_before, bool kept_now, const Frame& frame, const Delta& changes,
+                 Delta& filtered) {
   if (kept_before && kept_now) {
-    sifted = changes;
+    filtered = changes;
   } else if (kept_now) {
-    frame.Snapshot(sifted);
+    frame.Snapshot(filtered);
   } else if (kept_before) {
-    sifted.MakeKeyframe();
+    filtered.MakeKeyframe();
   }
 }
 

@@ -12,17 +12,17 @@
 
 namespace reel {
 
-// For some of a track's entities. An event is kept if it names a player and all whom it names are
-// kept, or if it starts a segment.
-class Sieve {
+// Keeps some of a track's entities. An event is kept if it names at least one player and every
+// player that it names is kept, or if it starts a segment.
+class DeltaFilter {
  public:
   // The events of these players are kept even while they have no entity.
-  explicit Sieve(std::vector<std::string> subjects = {}) : subjects_(std::move(subjects)) {}
+  explicit DeltaFilter(std::vector<std::string> subjects = {}) : subjects_(std::move(subjects)) {}
 
   // `changes` are those that made the frame, and `kept` is in order of id. After the first call, no
   // frame may be missed.
-  void Sift(const Frame& frame, const Delta& changes, std::span<const EntityRoles* const> kept,
-            Delta& sifted);
+  void Filter(const Frame& frame, const Delta& changes, std::span<const EntityRoles* const> kept,
+              Delta& filtered);
 
  private:
   struct Kept {
@@ -30,16 +30,17 @@ class Sieve {
     std::vector<std::string> players;
   };
 
-  void SiftChanges(const Delta& changes, Delta& sifted) const;
+  void FilterChanges(const Delta& changes, Delta& filtered) const;
   bool Keeps(const Event& event) const;
 
   const std::vector<std::string> subjects_;
-  Kept before_;
+  Kept before_;  // On the previous tick.
   Kept now_;
 };
 
-// For all of a state track, on some ticks. `frame` is the track's own, and `changes` made it.
-void SiftTrack(bool kept_before, bool kept_now, const Frame& frame, const Delta& changes,
-               Delta& sifted);
+// Keeps all of a state track, but only on some ticks. Its whole world appears when it starts to be
+// kept, and is emptied when it stops. `frame` is the track's own, and `changes` made it.
+void FilterTrack(bool kept_before, bool kept_now, const Frame& frame, const Delta& changes,
+                 Delta& filtered);
 
 }  // namespace reel

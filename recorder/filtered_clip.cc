@@ -23,7 +23,7 @@ absl::StatusOr<std::vector<Chunk>> EncodeFiltered(std::unique_ptr<ChunkStream> s
        .output = [&](const Track& /*main*/, Chunk chunk) { chunks.push_back(std::move(chunk)); }});
   Merger merger(header.schema);
   RoleReader roles(header.schema);
-  Sieve sieve;
+  DeltaFilter filter;
   for (Step step;;) {
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
     if (!more) break;
@@ -32,9 +32,9 @@ absl::StatusOr<std::vector<Chunk>> EncodeFiltered(std::unique_ptr<ChunkStream> s
     for (const EntityRoles& entity : roles.Read(merger.frame())) {
       if (keeps(merger.frame(), entity.id)) kept.push_back(&entity);
     }
-    Step sifted{.tick = step.tick, .after_gap = step.after_gap};
-    sieve.Sift(merger.frame(), merger.ChangesOf(step), kept, sifted.on(kMainTrack));
-    REEL_RETURN_IF_ERROR(writer.Write(sifted));
+    Step filtered{.tick = step.tick, .after_gap = step.after_gap};
+    filter.Filter(merger.frame(), merger.ChangesOf(step), kept, filtered.on(kMainTrack));
+    REEL_RETURN_IF_ERROR(writer.Write(filtered));
   }
   REEL_RETURN_IF_ERROR(writer.CloseChunks());
   return chunks;

@@ -11,7 +11,8 @@
 
 namespace reel {
 
-// Gives the chunks of one main track, or none if the stream has no ticks.
+// Decodes the stream, and encodes the entities that `keeps` accepts as one main track. Returns no
+// chunks if the stream has no ticks.
 absl::StatusOr<std::vector<Chunk>> EncodeFiltered(std::unique_ptr<ChunkStream> stream,
                                                   const EntityFilter& keeps);
 

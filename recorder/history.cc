@@ -18,15 +18,17 @@ void History::Add(const Track& track, const Chunk& chunk) {
   chunks_.push_back(chunk);
   if (track.id != kMainTrack || !chunk.envelope.opens_window()) return;
   windows_.push_back(chunk.envelope.window);
-  while (windows_.size() > 1 && windows_[1] <= windows_.back() - ticks_) windows_.pop_front();
+  const Tick oldest_needed = windows_.back() - ticks_;
+  while (windows_.size() > 1 && windows_[1] <= oldest_needed) windows_.pop_front();
   ForgetBefore(windows_.front());
 }
 
 void History::ForgetBefore(Tick window) {
   std::map<TrackId, Tick> baselines;  // Each track's last, which later windows may need.
   for (const auto& [envelope, payload] : chunks_) {
-    if (envelope.is_baseline && envelope.window <= window)
+    if (envelope.is_baseline && envelope.window <= window) {
       baselines[envelope.track] = envelope.window;
+    }
   }
   std::erase_if(chunks_, [&](const Chunk& chunk) {
     const Envelope& envelope = chunk.envelope;
@@ -39,8 +41,8 @@ void History::Read(const std::set<TrackId>& tracks, Tick from, ChunkQueue& queue
   const Tick first = after == windows_.begin() ? 0 : *(after - 1);
   for (const Chunk& chunk : chunks_) {
     const Envelope& envelope = chunk.envelope;
-    if (tracks.contains(envelope.track) && (envelope.is_baseline || envelope.window >= first))
-      queue.Add(chunk);
+    const bool needed = envelope.is_baseline || envelope.window >= first;
+    if (needed && tracks.contains(envelope.track)) queue.Add(chunk);
   }
 }
 

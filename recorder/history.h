@@ -12,8 +12,8 @@
 
 namespace reel {
 
-// Gives the chunks that it has been given. When they run out it seems to end, but can be given
-// more.
+// A stream of the chunks that are added to it. It reports its end whenever it is empty, but more
+// can be added and read afterwards.
 class ChunkQueue final : public ChunkStream {
  public:
   explicit ChunkQueue(Clip clip) : clip_(std::move(clip)) {}
@@ -43,7 +43,7 @@ class History {
   void ForgetBefore(Tick window);
 
   const Tick ticks_;
-  std::deque<Tick> windows_;
+  std::deque<Tick> windows_;  // The first tick of each window that is kept.
   std::deque<Chunk> chunks_;
 };
 

@@ -6,16 +6,16 @@
 #include <set>
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
 #include "core/model/audience.h"
-#include "core/base/status.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
-constexpr std::chrono::milliseconds kSlice(2);
+constexpr std::chrono::milliseconds kCutTimeSlice(2);
 
 bool HasRoles(const Schema& schema) {
   return std::ranges::any_of(
@@ -39,7 +39,7 @@ class KillCamCutter::Cut {
     private_tracks_.try_emplace(track, CutTick::PrivateTrack{Frame(merger_.frame().schema())});
   }
 
-  // Until the time is up, the chunks run out, or it is done.
+  // Works until the time is up, the chunks run out, or the last tick is written.
   absl::Status Work(std::chrono::steady_clock::time_point until) {
     if (reader_ == nullptr) {
       REEL_ASSIGN_OR_RETURN(reader_, ClipReader::Open(queue));
@@ -66,14 +66,15 @@ class KillCamCutter::Cut {
   const Tick death;
   TickRange ticks;
   const std::shared_ptr<ChunkQueue> queue;
-  std::set<TrackId> tracks;  // Whose chunks go in the queue.
+  std::set<TrackId> tracks;  // The tracks whose chunks go in the queue.
   std::list<KillCamWriter> writers;
   bool has_work = true;
-  bool has_all = false;  // The match has gone past its last tick, so the queue gets no more.
+  bool has_all_chunks = false;  // The match has gone past its last tick, so the queue gets no more.
   bool done = false;
 
  private:
-  // The kill cam then opens with the state in force.
+  // Whether the game skipped the kill cam's first tick. The kill cam then opens with the world as
+  // it was on the last tick before.
   bool SkipsFirstTick() const {
     const Tick last = merger_.frame().tick();
     return last >= 0 && last < ticks.from && step_.tick > ticks.from && !step_.after_gap;
@@ -120,16 +121,21 @@ void KillCamCutter::BeforeWrite(const Step& step) {
   if (!earliest_) earliest_ = step.tick;
   Deaths deaths;
   std::set<std::string_view> victims;
-  for (size_t place = 0; place < step.tracks.size(); ++place) {
-    for (const Event& event : step.tracks[place].events()) {
-      if (event.type == kSegment) StartSegment(step.tick, std::exchange(deaths, {}));
+  for (size_t index = 0; index < step.tracks.size(); ++index) {
+    for (const Event& event : step.tracks[index].events()) {
+      if (event.type == kSegment) {
+        StartSegment(step.tick, deaths);
+        deaths.clear();
+      }
       if (event.type != kKill || event.target.empty()) continue;
-      WeighTeams(event);
-      if (match_.track(place).audience != kServerOnly && victims.insert(event.target).second)
-        deaths.push_back(&event);
+      CountTeamKill(event);
+      if (match_.track(index).audience == kServerOnly) continue;
+      const bool is_first_death = victims.insert(event.target).second;
+      if (is_first_death) deaths.push_back(&event);
     }
   }
-  StartCut(step.tick, match_.header().TicksIn(match_.header().kill_cams.seconds_after), deaths);
+  const MatchHeader& header = match_.header();
+  StartCut(step.tick, header.TicksIn(header.kill_cams.seconds_after), deaths);
 }
 
 void KillCamCutter::StartSegment(Tick tick, const Deaths& earlier_on_tick) {
@@ -140,12 +146,12 @@ void KillCamCutter::StartSegment(Tick tick, const Deaths& earlier_on_tick) {
   earliest_ = tick;
 }
 
-// By the teams of the tick before, since in some games the dead change sides as they die.
-void KillCamCutter::WeighTeams(const Event& kill) {
+// It uses the teams of the tick before, since in some games the dead change sides as they die.
+void KillCamCutter::CountTeamKill(const Event& kill) {
   const std::string& killers = match_.MembershipOf(kill.actor).team();
   const std::string& victims = match_.MembershipOf(kill.target).team();
   if (kill.actor == kill.target || killers.empty() || victims.empty()) return;
-  kills_across_teams_ += killers != victims ? 1 : -1;
+  net_cross_team_kills_ += killers != victims ? 1 : -1;
 }
 
 void KillCamCutter::StartCut(Tick tick, Tick tail, const Deaths& deaths) {
@@ -168,35 +174,38 @@ void KillCamCutter::StartCut(Tick tick, Tick tail, const Deaths& deaths) {
   for (const Event* death : std::span(deaths).first(std::min(room, deaths.size()))) {
     std::vector<KillCamWriter::PrivateTrack> own = PrivateTracksOf(death->target);
     for (const KillCamWriter::PrivateTrack& one : own) cut.AddPrivateTrack(one.track.id);
-    const KillCamSight sight{.killer = death->actor,
-                             .victim = death->target,
-                             .could_see = could_see_,
-                             .teams_are_sides = kills_across_teams_ > 0,
-                             .has_roles = HasRoles(header.schema)};
-    cut.writers.emplace_back(header, tick, ticks, sight, std::move(own), sink_);
+    const KillCamVisibility visibility{.killer = death->actor,
+                                       .victim = death->target,
+                                       .could_see = could_see_,
+                                       .teams_are_sides = net_cross_team_kills_ > 0,
+                                       .has_roles = HasRoles(header.schema)};
+    cut.writers.emplace_back(header, tick, ticks, visibility, std::move(own), sink_);
   }
   history_.Read(cut.tracks, ticks.from, *cut.queue);
 }
 
-// Of the teams, only the one that the victim is on as they die, and only since they joined it.
+// A victim may see their own tracks, and those of the team that they are on when they die, from the
+// tick on which they joined it.
 std::vector<KillCamWriter::PrivateTrack> KillCamCutter::PrivateTracksOf(
     const std::string& victim) const {
   const Membership& member = match_.MembershipOf(victim);
   std::vector<KillCamWriter::PrivateTrack> own;
-  for (size_t place = 0; place < match_.tracks(); ++place) {
-    const Track& track = match_.track(place);
+  for (size_t index = 0; index < match_.tracks(); ++index) {
+    const Track& track = match_.track(index);
     if (track.kind != TrackKind::kState) continue;
     if (track.audience == PlayerAudience(victim)) own.push_back({track, {0, kMaxTick}});
-    if (track.audience == TeamAudience(member.team()))
+    if (track.audience == TeamAudience(member.team())) {
       own.push_back({track, {member.since(), kMaxTick}});
+    }
   }
   return own;
 }
 
 void KillCamCutter::AfterWrite(const Step& step) {
   for (const auto& cut : cuts_) {
-    for (KillCamWriter& writer : cut->writers)
+    for (KillCamWriter& writer : cut->writers) {
       writer.NoteTeam(match_.MembershipOf(writer.victim()).team(), step.tick);
+    }
   }
 }
 
@@ -204,8 +213,9 @@ void KillCamCutter::Add(const Chunk& chunk) {
   for (const auto& cut : cuts_) {
     if (!cut->tracks.contains(chunk.envelope.track)) continue;
     if (chunk.envelope.first_tick <= cut->ticks.to) cut->queue->Add(chunk);
-    cut->has_all = cut->has_all || (chunk.envelope.track == kMainTrack &&
-                                    chunk.envelope.first_tick > cut->ticks.to);
+    if (chunk.envelope.track == kMainTrack && chunk.envelope.first_tick > cut->ticks.to) {
+      cut->has_all_chunks = true;
+    }
     cut->has_work = true;
   }
 }
@@ -217,8 +227,9 @@ bool KillCamCutter::CutSome() {
   std::unique_ptr<Cut> cut = std::move(*next);
   cuts_.erase(next);
 
-  absl::Status status = cut->Work(std::chrono::steady_clock::now() + kSlice);
-  if (!status.ok() || cut->done || (cut->has_all && !cut->has_work)) {
+  absl::Status status = cut->Work(std::chrono::steady_clock::now() + kCutTimeSlice);
+  const bool out_of_chunks = cut->has_all_chunks && !cut->has_work;
+  if (!status.ok() || cut->done || out_of_chunks) {
     status.Update(cut->Flush(/*last=*/true));
   } else {
     cuts_.push_back(std::move(cut));
@@ -233,9 +244,11 @@ void KillCamCutter::Flush() {
 
 void KillCamCutter::Finish() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  while (CutSome() && std::chrono::steady_clock::now() < deadline) {
+  while (CutSome()) {
+    if (std::chrono::steady_clock::now() >= deadline) break;
   }
-  for (const auto& cut : std::exchange(cuts_, {})) cut->Flush(/*last=*/true).IgnoreError();
+  for (const auto& cut : cuts_) cut->Flush(/*last=*/true).IgnoreError();
+  cuts_.clear();
 }
 
 }  // namespace reel

@@ -14,7 +14,7 @@ namespace reel {
 
 class KillCamCutter {
  public:
-  // Whether this match needs any.
+  // Whether this match's kill cams have to be cut by the recorder.
   static bool IsNeeded(const MatchHeader& header, const RecorderOptions& options,
                        const ChunkSink& sink);
 
@@ -23,12 +23,13 @@ class KillCamCutter {
                 ChunkSink& sink, Warnings& warnings);
   ~KillCamCutter();
 
-  // Every step is shown to these two, before and after the match's writer has it.
+  // Call these two for every step, before and after the MatchWriter writes it.
   void BeforeWrite(const Step& step);
   void AfterWrite(const Step& step);
+  // Call it with every chunk that the MatchWriter produces.
   void Add(const Chunk& chunk);
 
-  // Works for a moment. Gives whether there is more that could be done now.
+  // Works for one time slice. Returns whether more could be done now.
   bool CutSome();
   // Sends what has been cut, though more is to come.
   void Flush();
@@ -40,9 +41,10 @@ class KillCamCutter {
   class Cut;
   using Deaths = std::vector<const Event*>;
 
-  void WeighTeams(const Event& kill);
-  // The deaths that came before it on its tick are the last of the segment that ends.
+  void CountTeamKill(const Event& kill);
+  // `earlier_on_tick` came before the segment's event, so they belong to the segment that ends.
   void StartSegment(Tick tick, const Deaths& earlier_on_tick);
+  // `tail` is how many ticks to show after the deaths.
   void StartCut(Tick tick, Tick tail, const Deaths& deaths);
   std::vector<KillCamWriter::PrivateTrack> PrivateTracksOf(const std::string& victim) const;
 
@@ -52,8 +54,9 @@ class KillCamCutter {
   ChunkSink& sink_;
   Warnings& warnings_;
 
-  std::optional<Tick> earliest_;           // The start of the segment, or of this recording.
-  int64_t kills_across_teams_ = 0;         // Less those within one.
+  // No kill cam starts before this: the start of the segment, or of this recording.
+  std::optional<Tick> earliest_;
+  int64_t net_cross_team_kills_ = 0;       // Kills between teams, minus kills within a team.
   std::deque<std::unique_ptr<Cut>> cuts_;  // The next to have a slice comes first.
 };
 

@@ -44,8 +44,8 @@ std::set<std::string_view> TeamMatesOf(std::span<const EntityRoles> entities,
 
 }  // namespace
 
-void KillCamSight::Choose(const Frame& frame, std::span<const EntityRoles> entities,
-                          std::vector<const EntityRoles*>& shown) const {
+void KillCamVisibility::SelectVisible(const Frame& frame, std::span<const EntityRoles> entities,
+                                      std::vector<const EntityRoles*>& shown) const {
   const EntityRoles* killers_body = BodyOf(entities, killer);
   const EntityRoles* victims_body = BodyOf(entities, victim);
   const EntityRoles* viewer = killers_body != nullptr ? killers_body : victims_body;

@@ -10,17 +10,18 @@
 
 namespace reel {
 
-struct KillCamSight {
-  // In the order given.
-  void Choose(const Frame& frame, std::span<const EntityRoles> entities,
-              std::vector<const EntityRoles*>& shown) const;
+struct KillCamVisibility {
+  // Replaces the contents of `shown` with the visible entities, in their order in `entities`.
+  void SelectVisible(const Frame& frame, std::span<const EntityRoles> entities,
+                     std::vector<const EntityRoles*>& shown) const;
 
-  std::string killer;  // Empty if the world did it.
+  std::string killer;  // Empty if no player caused the death.
   std::string victim;
   const SightTest& could_see;  // It may be null.
   // Whether those on the victim's team are allies. In many a free-for-all, everyone is on one team.
   bool teams_are_sides = false;
-  // Whether an entity's having no position says anything. With no roles at all, it may be an enemy.
+  // Whether the schema has player or position roles. If so, an entity with neither is shared state,
+  // and is shown. If not, any entity may be an enemy.
   bool has_roles = false;
 };
 

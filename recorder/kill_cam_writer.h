@@ -36,34 +36,40 @@ class KillCamWriter {
   };
 
   // It sends the first piece at once. The header and the sink must outlive it.
-  KillCamWriter(const MatchHeader& header, Tick death, TickRange ticks, KillCamSight sight,
-                std::vector<PrivateTrack> tracks, ChunkSink& sink);
+  KillCamWriter(const MatchHeader& header, Tick death, TickRange ticks,
+                KillCamVisibility visibility, std::vector<PrivateTrack> tracks, ChunkSink& sink);
   KillCamWriter(const KillCamWriter&) = delete;
   KillCamWriter& operator=(const KillCamWriter&) = delete;
 
-  // The victim is on this team from this tick on, so they have no more of any other's tracks.
+  // Says that the victim is on this team from this tick on, which ends their view of other teams'
+  // tracks.
   void NoteTeam(const std::string& team, Tick tick);
 
   absl::Status Write(const CutTick& tick);
-  // Sends all that has been written. After `last`, nothing may be.
+  // Sends all that has been written. After `last`, nothing more may be written.
   absl::Status Flush(bool last);
 
-  const std::string& victim() const { return sight_.victim; }
+  const std::string& victim() const { return visibility_.victim; }
 
  private:
+  void CreateWriter();
+  // Fills `step_` with what the victim may see of the tick.
+  void FilterStep(const CutTick& tick);
   void Send(bool last);
 
   const MatchHeader& header_;
-  const KillCamSight sight_;
+  const KillCamVisibility visibility_;
   std::vector<PrivateTrack> tracks_;
   ChunkSink& sink_;
-  Sieve sieve_;
-  std::optional<MatchWriter> writer_;  // Made when it is first needed, which is not at the death.
+  DeltaFilter filter_;
+  std::optional<MatchWriter> writer_;  // Made by the first Write, to keep a death's tick cheap.
   KillCamPiece next_;
   std::vector<Chunk> unsent_;
   Tick sent_through_;
-  std::vector<const EntityRoles*> shown_;  // Scratch,
-  Step step_;                              // and likewise.
+
+  // These are members only so that their memory is used again on each tick.
+  std::vector<const EntityRoles*> shown_;
+  Step step_;
 };
 
 }  // namespace reel

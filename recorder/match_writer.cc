@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "core/base/status.h"
 #include "core/model/audience.h"
 #include "core/model/notes.h"
-#include "core/base/status.h"
 
 namespace reel {
 namespace {
@@ -17,15 +17,18 @@ bool StartsSegment(const Step& step) {
 
 }  // namespace
 
-MatchWriter::MatchWriter(Recording recording)
-    : recording_(std::move(recording)), grid_(recording_.header) {
+MatchWriter::MatchWriter(WriterContext context)
+    : context_(std::move(context)), grid_(context_.header) {
   AddTrack({.id = kMainTrack});
 }
 
 void MatchWriter::AddTrack(const Track& track) {
-  const bool is_state = track.kind == TrackKind::kState;
-  tracks_.push_back((is_state ? NewStateWriter : NewPacketWriter)(recording_, track));
-  if (is_state) window_.reset();
+  if (track.kind == TrackKind::kState) {
+    tracks_.push_back(NewStateWriter(context_, track));
+    window_.reset();
+  } else {
+    tracks_.push_back(NewPacketWriter(context_, track));
+  }
 }
 
 void MatchWriter::SetTags(const Tags& tags) {
@@ -40,15 +43,17 @@ absl::StatusOr<std::vector<TrackWriter*>> MatchWriter::Apply(Step& step) {
       Membership& member = members_[entry.player];
       const std::string before = member.team();
       member.Note(id, entry);
-      if (member.team() != before)
+      if (member.team() != before) {
         audiences.insert({TeamAudience(before), TeamAudience(member.team())});
+      }
       if (member.team().empty()) members_.erase(entry.player);
     }
   }
   std::vector<TrackWriter*> changed;
   for (const auto& writer : tracks_) {
-    if (writer->track().kind == TrackKind::kState && audiences.contains(writer->track().audience))
+    if (writer->track().kind == TrackKind::kState && audiences.contains(writer->track().audience)) {
       changed.push_back(writer.get());
+    }
   }
   return changed;
 }
@@ -69,17 +74,16 @@ const Membership& MatchWriter::MembershipOf(const std::string& player) const {
 }
 
 bool MatchWriter::OpensWindow(const Step& step) const {
-  return !window_ || step.tick - *window_ >= recording_.window_ticks || step.after_gap ||
+  return !window_ || step.tick - *window_ >= context_.window_ticks || step.after_gap ||
          StartsSegment(step);
 }
 
-// Gives whether the tick is within them, and says so of the first that is not.
 bool MatchWriter::CheckLimits(Tick tick) {
   absl::Status status;
   for (const auto& track : tracks_) status.Update(track->CheckLimits());
   if (!status.ok() && !over_limit_) {
-    recording_.left_out(ResourceExhausted("tick {}: {}; ticks are left out while that lasts", tick,
-                                          Message(status)));
+    context_.left_out(ResourceExhausted("tick {}: {}; ticks are left out while that lasts", tick,
+                                        Message(status)));
   }
   over_limit_ = !status.ok();
   return status.ok();
@@ -89,24 +93,32 @@ absl::Status MatchWriter::Write(Step& step, bool shed) {
   REEL_ASSIGN_OR_RETURN(const std::vector<TrackWriter*> new_audiences, Apply(step));
   const bool was_over_limit = over_limit_;
   const bool fits = CheckLimits(step.tick);
-  shed = shed || !fits;
-  const bool opens = !new_audiences.empty() || OpensWindow(step) || (was_over_limit && fits);
-  if (opens || shed || grid_.Separates(*last_tick_, step.tick)) REEL_RETURN_IF_ERROR(CloseChunks());
+  const bool drops = shed || !fits;
+  const bool fits_again = was_over_limit && fits;
+  const bool opens = !new_audiences.empty() || OpensWindow(step) || fits_again;
+  if (opens || drops || grid_.Separates(*last_tick_, step.tick)) {
+    REEL_RETURN_IF_ERROR(CloseChunks());
+  }
   // A baseline holds what was learnt from earlier windows, which a newcomer may not see.
-  for (TrackWriter* track : new_audiences) track->Forget();
-  const bool starts_dropping = shed && (opens || !dropping_);
+  for (TrackWriter* track : new_audiences) track->ResetEncoder();
+
+  const bool starts_dropping = drops && (opens || !dropping_);
   if (last_tick_ && (step.after_gap || starts_dropping)) {
     for (const auto& track : tracks_) track->MarkGap();
   }
-  dropped_windows_ += starts_dropping ? 1 : 0;
-  dropping_ = shed || (dropping_ && !opens);
+  if (starts_dropping) ++dropped_windows_;
+  dropping_ = drops || (dropping_ && !opens);
   if (opens) window_ = step.tick;
   last_tick_ = step.tick;
 
-  const Edge edge = dropping_ ? Edge::kDropped : opens ? Edge::kOpens : Edge::kWithin;
+  if (dropping_) return WriteTracks(step, WindowPosition::kDropped);
+  return WriteTracks(step, opens ? WindowPosition::kOpens : WindowPosition::kWithin);
+}
+
+absl::Status MatchWriter::WriteTracks(Step& step, WindowPosition position) {
   bool full = grid_.EndsChunk(step.tick);
   for (TrackId id = tracks_.size(); id-- > 0;) {
-    REEL_RETURN_IF_ERROR(tracks_[id]->Write(step.tick, step.on(id), edge));
+    REEL_RETURN_IF_ERROR(tracks_[id]->Write(step.tick, step.on(id), position));
     full = full || tracks_[id]->chunk_is_full();
   }
   return full ? CloseChunks() : absl::OkStatus();

@@ -14,23 +14,23 @@ namespace {
 class EffectiveChanges {
  public:
   void Consider(const Delta::Change& change) {
-    if (WillCome(change.entity, Op::kSpawn) || WillCome(change.entity, Op::kRemove)) return;
+    if (ComesLater(change.entity, Op::kSpawn) || ComesLater(change.entity, Op::kRemove)) return;
     const bool starts_or_ends = change.op == Op::kSpawn || change.op == Op::kRemove;
-    if (!starts_or_ends && WillCome(change.entity, Op::kRestate)) return;
+    if (!starts_or_ends && ComesLater(change.entity, Op::kRestate)) return;
 
     const bool is_set = change.op == Op::kSetWord || change.op == Op::kSetBlob;
     const FieldId component{change.field.component};
-    if ((is_set || change.op == Op::kAdd) && WillCome(change.entity, Op::kDrop, component)) {
-      // All that outlasts the component is that this may have made the entity.
-      if (made_.insert(change.entity).second)
-        kept_.push_back({change.entity, 0, component, Op::kAdd});
+    if ((is_set || change.op == Op::kAdd) && ComesLater(change.entity, Op::kDrop, component)) {
+      // The component is dropped later, but this change may have created the entity, which stays.
+      const bool first_for_entity = made_.insert(change.entity).second;
+      if (first_for_entity) kept_.push_back({change.entity, 0, component, Op::kAdd});
       return;
     }
-    if (later_.insert(KeyOf(change.entity, change.op, change.field)).second)
-      kept_.push_back(change);
+    const bool is_latest = later_.insert(KeyOf(change.entity, change.op, change.field)).second;
+    if (is_latest) kept_.push_back(change);
   }
 
-  // The last is first.
+  // In reverse order.
   const std::vector<Delta::Change>& kept() const { return kept_; }
 
  private:
@@ -40,7 +40,7 @@ class EffectiveChanges {
   static Key KeyOf(EntityId entity, Op op, FieldId field) {
     return {entity, op, field.component, field.index};
   }
-  bool WillCome(EntityId entity, Op op, FieldId field = {}) const {
+  bool ComesLater(EntityId entity, Op op, FieldId field = {}) const {
     return later_.contains(KeyOf(entity, op, field));
   }
 
@@ -54,19 +54,26 @@ class EffectiveChanges {
 void CopyChange(const Delta& from, const Delta::Change& change, Delta& to) {
   switch (change.op) {
     case Delta::Op::kSpawn:
-      return to.Spawn(change.entity);
+      to.Spawn(change.entity);
+      break;
     case Delta::Op::kRestate:
-      return to.Restate(change.entity);
+      to.Restate(change.entity);
+      break;
     case Delta::Op::kRemove:
-      return to.Remove(change.entity);
+      to.Remove(change.entity);
+      break;
     case Delta::Op::kAdd:
-      return to.Add(change.entity, change.field.component);
+      to.Add(change.entity, change.field.component);
+      break;
     case Delta::Op::kDrop:
-      return to.Drop(change.entity, change.field.component);
+      to.Drop(change.entity, change.field.component);
+      break;
     case Delta::Op::kSetWord:
-      return to.SetWord(change.entity, change.field, change.word);
+      to.SetWord(change.entity, change.field, change.word);
+      break;
     case Delta::Op::kSetBlob:
-      return to.SetBlob(change.entity, change.field, from.blob(change));
+      to.SetBlob(change.entity, change.field, from.blob(change));
+      break;
   }
 }
 

@@ -5,6 +5,7 @@
 
 namespace reel {
 
+// Appends one of the changes of `from` to `to`.
 void CopyChange(const Delta& from, const Delta::Change& change, Delta& to);
 
 // Makes `step` lead straight to the world of `next`, after a gap. Its own events and packets are

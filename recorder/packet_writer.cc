@@ -1,8 +1,8 @@
 // A bytes track: the game's own packets, with a window wherever it gives a checkpoint.
 #include <algorithm>
 
-#include "core/codec/packet_codec.h"
 #include "core/base/status.h"
+#include "core/codec/packet_codec.h"
 #include "recorder/track_writer.h"
 
 namespace reel {
@@ -10,11 +10,11 @@ namespace {
 
 class PacketWriter final : public TrackWriter {
  public:
-  PacketWriter(const Recording& recording, const Track& track)
-      : TrackWriter(recording, track, kPacketCodec) {}
+  PacketWriter(const WriterContext& context, const Track& track)
+      : TrackWriter(context, track, kPacketCodec) {}
 
-  absl::Status Write(Tick tick, const Delta& delta, Edge edge) override {
-    if (edge == Edge::kDropped || delta.packets().empty()) return absl::OkStatus();
+  absl::Status Write(Tick tick, const Delta& delta, WindowPosition position) override {
+    if (position == WindowPosition::kDropped || delta.packets().empty()) return absl::OkStatus();
     if (state_ == State::kNew || std::ranges::any_of(delta.packets(), &Packet::checkpoint)) {
       REEL_RETURN_IF_ERROR(CloseChunk());
       OpenWindow(tick);
@@ -45,8 +45,8 @@ class PacketWriter final : public TrackWriter {
 
 }  // namespace
 
-std::unique_ptr<TrackWriter> NewPacketWriter(const Recording& recording, const Track& track) {
-  return std::make_unique<PacketWriter>(recording, track);
+std::unique_ptr<TrackWriter> NewPacketWriter(const WriterContext& context, const Track& track) {
+  return std::make_unique<PacketWriter>(context, track);
 }
 
 }  // namespace reel

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/model/checks.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/checks.h"
 #include "recorder/warnings.h"
 #include "recorder/worker.h"
 #include "reel/limits.h"
@@ -12,19 +12,23 @@
 namespace reel {
 namespace {
 
-absl::Status Prepare(const RecorderOptions& options, ChunkSink* sink, Warnings& warnings) {
+absl::Status ConfigureSink(const RecorderOptions& options, ChunkSink* sink, Warnings& warnings) {
   if (sink == nullptr) return InvalidArgument("the recorder has no sink");
-  if (!(options.window_seconds >= kShortestWindowSeconds &&
-        options.window_seconds <= kLongestWindowSeconds)) {
+  const bool window_is_valid = options.window_seconds >= kShortestWindowSeconds &&
+                               options.window_seconds <= kLongestWindowSeconds;
+  if (!window_is_valid) {
     return InvalidArgument("a window lasts from {} to {} s, not {} s", kShortestWindowSeconds,
                            kLongestWindowSeconds, options.window_seconds);
   }
-  if (!(options.history_seconds >= 0 && options.history_seconds <= kMaxHistorySeconds))
+  const bool history_is_valid =
+      options.history_seconds >= 0 && options.history_seconds <= kMaxHistorySeconds;
+  if (!history_is_valid) {
     return InvalidArgument("a recorder keeps up to {} s of history, not {} s", kMaxHistorySeconds,
                            options.history_seconds);
+  }
   REEL_RETURN_IF_ERROR(sink->status());
   return sink->Allow({options.memory_bytes, options.spool_directory, options.spool_bytes,
-                      [&warnings](const absl::Status& trouble) { warnings.Add(trouble); }});
+                      [&warnings](const absl::Status& warning) { warnings.Add(warning); }});
 }
 
 }  // namespace
@@ -32,11 +36,11 @@ absl::Status Prepare(const RecorderOptions& options, ChunkSink* sink, Warnings& 
 struct Recorder::Impl {
   MatchHeader header;
   RecorderOptions options;
-  absl::Status refusal;  // Why there is no worker.
+  absl::Status setup_error;  // Why there is no worker.
   std::optional<Warnings> warnings;
   std::optional<ChunkGrid> grid;
   std::optional<Worker> worker;
-  Job job;
+  Job job;  // Collects tracks, tags and clips until the next Commit.
   std::vector<TrackKind> tracks = {TrackKind::kState};
   Tick last_tick = -1;
   bool ended = false;
@@ -49,9 +53,11 @@ Recorder::Recorder(MatchHeader header, std::unique_ptr<ChunkSink> sink, Recorder
   self.header = std::move(header);
   self.options = std::move(options);
   self.warnings.emplace(self.header.id, self.options.on_warning);
-  self.refusal = Validate(self.header);
-  if (self.refusal.ok()) self.refusal = Prepare(self.options, sink.get(), *self.warnings);
-  if (!self.refusal.ok()) return;
+  self.setup_error = Validate(self.header);
+  if (self.setup_error.ok()) {
+    self.setup_error = ConfigureSink(self.options, sink.get(), *self.warnings);
+  }
+  if (!self.setup_error.ok()) return;
   self.grid.emplace(self.header);
   self.worker.emplace(self.header, std::move(sink), self.options, *self.warnings);
 }
@@ -69,7 +75,7 @@ absl::Status Recorder::Commit(Tick tick) {
   absl::Status result = self.ended ? FailedPrecondition("the match has ended") : status();
   if (!result.ok()) {
     step_.Clear();
-    stray_.Clear();
+    unknown_track_.Clear();
     return result;
   }
   REEL_RETURN_IF_ERROR(CheckTick(tick));
@@ -77,18 +83,22 @@ absl::Status Recorder::Commit(Tick tick) {
     return InvalidArgument("tick {} comes after tick {}; ticks must rise", tick, self.last_tick);
   }
 
-  if (!stray_.empty())
+  if (!unknown_track_.empty()) {
     result = InvalidArgument("changes were made on a track that was never added");
-  stray_.Clear();
-  bool urgent =
-      !self.job.clips.empty() || self.grid->EndsChunk(tick) ||
-      (self.grid->Separates(self.last_tick, tick) && !self.grid->EndsChunk(self.last_tick));
+  }
+  unknown_track_.Clear();
+
+  // The worker is woken only when it has a chunk or a clip to send.
+  const bool skipped_chunk_end =
+      self.grid->Separates(self.last_tick, tick) && !self.grid->EndsChunk(self.last_tick);
+  bool urgent = !self.job.clips.empty() || self.grid->EndsChunk(tick) || skipped_chunk_end;
   for (TrackId track = 0; track < self.tracks.size(); ++track) {
     Delta& delta = step_.tracks[track];
     result.Update(delta.DropInvalid(self.header.schema, self.tracks[track]));
     for (const Event& event : delta.events()) urgent = urgent || self.header.Indexes(event.type);
   }
-  self.last_tick = step_.tick = tick;
+  step_.tick = tick;
+  self.last_tick = tick;
 
   std::swap(step_, self.job.step);
   const absl::Status earlier = self.worker->Submit(self.job, urgent);
@@ -101,8 +111,9 @@ absl::StatusOr<TrackId> Recorder::AddTrack(Track track) {
   if (impl_->ended) return FailedPrecondition("the match has ended");
   track.id = impl_->tracks.size();
   REEL_RETURN_IF_ERROR(Validate(track));
-  if (track.kind == TrackKind::kOther)
+  if (track.kind == TrackKind::kOther) {
     return InvalidArgument("a game adds state tracks and bytes tracks");
+  }
   impl_->tracks.push_back(track.kind);
   step_.tracks.emplace_back();
   return impl_->job.tracks.emplace_back(std::move(track)).id;
@@ -112,8 +123,9 @@ absl::Status Recorder::SetTag(std::string key, std::string value) {
   if (impl_->ended) return FailedPrecondition("the match has ended");
   REEL_RETURN_IF_ERROR(ValidateTag(key, value));
   Tags& tags = impl_->header.tags;
-  if (tags.size() == kMaxTags && !tags.contains(key))
+  if (tags.size() == kMaxTags && !tags.contains(key)) {
     return InvalidArgument("a match may have {} tags", kMaxTags);
+  }
   tags[key] = value;
   impl_->job.tags[std::move(key)] = std::move(value);
   return absl::OkStatus();
@@ -121,10 +133,12 @@ absl::Status Recorder::SetTag(std::string key, std::string value) {
 
 absl::Status Recorder::Share(SharedClip clip, EntityFilter keeps) {
   const Impl& self = *impl_;
-  REEL_RETURN_IF_ERROR(self.ended ? FailedPrecondition("the match has ended") : self.refusal);
+  if (self.ended) return FailedPrecondition("the match has ended");
+  REEL_RETURN_IF_ERROR(self.setup_error);
   REEL_RETURN_IF_ERROR(Validate(clip));
-  if (clip.ticks.to - clip.ticks.from > self.header.TicksIn(kMaxClipSeconds))
+  if (clip.ticks.to - clip.ticks.from > self.header.TicksIn(kMaxClipSeconds)) {
     return InvalidArgument("clip {} is over the limit of {} s", Quoted(clip.name), kMaxClipSeconds);
+  }
   const Tick reach = std::max(self.last_tick, clip.ticks.to) - clip.ticks.from + 1;
   if (keeps && reach > self.header.TicksIn(self.options.history_seconds)) {
     return FailedPrecondition(
@@ -137,23 +151,24 @@ absl::Status Recorder::Share(SharedClip clip, EntityFilter keeps) {
 }
 
 void Recorder::End() {
-  if (!impl_->worker || std::exchange(impl_->ended, true)) return;
+  if (!impl_->worker || impl_->ended) return;
+  impl_->ended = true;
   impl_->worker->End(std::move(impl_->job));
 }
 
-absl::Status Recorder::Flush(Duration patience) {
-  REEL_RETURN_IF_ERROR(impl_->refusal);
-  impl_->worker->Settle();
+absl::Status Recorder::Flush(Duration timeout) {
+  REEL_RETURN_IF_ERROR(impl_->setup_error);
+  impl_->worker->WaitUntilEncoded();
   REEL_RETURN_IF_ERROR(status());
-  return impl_->worker->sink().Drain(0, patience);
+  return impl_->worker->sink().Drain(0, timeout);
 }
 
-absl::Status Recorder::WaitForRoom(Duration patience) {
+absl::Status Recorder::WaitForRoom(Duration timeout) {
   REEL_RETURN_IF_ERROR(status());
-  impl_->worker->CatchUp();
-  constexpr size_t kEnoughInFlight = 16 << 20;
-  return impl_->worker->sink().Drain(std::min(kEnoughInFlight, impl_->options.memory_bytes / 4),
-                                     patience);
+  impl_->worker->WaitForShortQueue();
+  constexpr size_t kMaxBytesInFlight = 16 << 20;
+  const size_t max_bytes = std::min(kMaxBytesInFlight, impl_->options.memory_bytes / 4);
+  return impl_->worker->sink().Drain(max_bytes, timeout);
 }
 
 size_t Recorder::pending_bytes() const {
@@ -161,13 +176,13 @@ size_t Recorder::pending_bytes() const {
 }
 
 absl::Status Recorder::SavePending(const std::filesystem::path& path) {
-  REEL_RETURN_IF_ERROR(impl_->refusal);
-  impl_->worker->Settle();
+  REEL_RETURN_IF_ERROR(impl_->setup_error);
+  impl_->worker->WaitUntilEncoded();
   return impl_->worker->sink().SavePending(path);
 }
 
 absl::Status Recorder::status() const {
-  return impl_->worker ? impl_->worker->status() : impl_->refusal;
+  return impl_->worker ? impl_->worker->status() : impl_->setup_error;
 }
 
 absl::Status Recorder::warning() const { return impl_->warnings->latest(); }

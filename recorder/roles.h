@@ -16,7 +16,7 @@ struct EntityRoles {
 
   EntityId id = 0;
   const Entity* entity = nullptr;
-  std::string player;  // Empty unless it stands for one.
+  std::string player;  // Empty unless the entity stands for a player.
   std::string team;
   std::optional<Position> position;
 };
@@ -25,7 +25,8 @@ class RoleReader {
  public:
   explicit RoleReader(const Schema& schema);
 
-  // In order of id. They last until the next call, or until the frame changes.
+  // Returns every entity, in order of id. The result lasts until the next call, or until the frame
+  // changes.
   std::span<const EntityRoles> Read(const Frame& frame);
 
  private:

@@ -9,13 +9,13 @@
 
 namespace reel {
 
-Roster::Roster(const Schema& schema, Absences absences)
+RosterTracker::RosterTracker(const Schema& schema, Absences absences)
     : player_fields_(schema.FieldsWith(Role::kPlayer)),
       name_fields_(schema.FieldsWith(Role::kName)),
       team_fields_(schema.FieldsWith(Role::kTeam)),
       absences_(absences) {}
 
-absl::Status Roster::Watch(const Frame& frame, std::vector<RosterEntry>& changes) {
+absl::Status RosterTracker::Watch(const Frame& frame, std::vector<RosterEntry>& changes) {
   if (player_fields_.empty()) return absl::OkStatus();
   std::vector<std::string> affected;
   std::vector<std::pair<EntityId, Labels>> restated;
@@ -24,7 +24,8 @@ absl::Status Roster::Watch(const Frame& frame, std::vector<RosterEntry>& changes
     const auto known = entities_.find(id);
     if (known != entities_.end()) {
       if (is_player && known->second == scratch_) continue;
-      Detach(id, affected.emplace_back(known->second.player));
+      affected.push_back(known->second.player);
+      Detach(id, affected.back());
     }
     if (is_player) restated.emplace_back(id, scratch_);
   }
@@ -41,16 +42,16 @@ absl::Status Roster::Watch(const Frame& frame, std::vector<RosterEntry>& changes
   }
   for (const std::string& player : affected) {
     CheckNames(player);
-    Tell(player, frame.tick(), changes);
+    ReportIfChanged(player, frame.tick(), changes);
   }
   return status;
 }
 
-bool Roster::Read(const Frame& frame, EntityId id, Labels& labels) const {
+bool RosterTracker::Read(const Frame& frame, EntityId id, Labels& labels) const {
   const Entity* entity = frame.Find(id);
-  if (entity == nullptr || !ReadLabel(frame.schema(), *entity, player_fields_, labels.player) ||
-      labels.player.empty())
-    return false;
+  if (entity == nullptr) return false;
+  if (!ReadLabel(frame.schema(), *entity, player_fields_, labels.player)) return false;
+  if (labels.player.empty()) return false;
   const auto read = [&](const std::vector<FieldId>& fields, std::optional<std::string>& label) {
     if (!label) label.emplace();
     if (!ReadLabel(frame.schema(), *entity, fields, *label)) label.reset();
@@ -60,14 +61,14 @@ bool Roster::Read(const Frame& frame, EntityId id, Labels& labels) const {
   return true;
 }
 
-void Roster::Detach(EntityId id, const std::string& player) {
+void RosterTracker::Detach(EntityId id, const std::string& player) {
   std::vector<EntityId>& entities = players_[player].entities;
   std::erase(entities, id);
   if (entities.empty()) --present_;
   entities_.erase(id);
 }
 
-bool Roster::Attach(EntityId id, const Labels& labels) {
+bool RosterTracker::Attach(EntityId id, const Labels& labels) {
   const auto known = players_.find(labels.player);
   if (known == players_.end() || known->second.entities.empty()) {
     if (present_ == kMaxPlayers) return false;
@@ -79,7 +80,7 @@ bool Roster::Attach(EntityId id, const Labels& labels) {
 }
 
 // One player may be several entities, but those do not go by different names.
-void Roster::CheckNames(const std::string& id) {
+void RosterTracker::CheckNames(const std::string& id) {
   Player& player = players_.at(id);
   if (player.has_clashed) return;
   std::string_view first;
@@ -97,7 +98,8 @@ void Roster::CheckNames(const std::string& id) {
   }
 }
 
-void Roster::Tell(const std::string& id, Tick tick, std::vector<RosterEntry>& changes) {
+void RosterTracker::ReportIfChanged(const std::string& id, Tick tick,
+                                    std::vector<RosterEntry>& changes) {
   Player& player = players_.at(id);
   // One who is away keeps their last name and team, by which their plays are still known.
   RosterEntry entry = player.entry;

@@ -1,4 +1,4 @@
-// Follows the fields in the roles player, name and team, so that envelopes can tell of changes.
+// Follows the fields in the roles player, name and team, so that envelopes can list the changes.
 #pragma once
 
 #include <optional>
@@ -12,19 +12,19 @@
 
 namespace reel {
 
-class Roster {
+class RosterTracker {
  public:
   // Games that remove the dead or the unseen have many absences, and only a reader who is served by
   // team needs to hear of them.
   enum class Absences { kIgnored, kNoted };
 
-  Roster(const Schema& schema, Absences absences);
+  RosterTracker(const Schema& schema, Absences absences);
 
   // Appends an entry for each player who is new in this frame, has a new name or team, or has gone
   // away or come back. It fails if a player was left out, for want of room.
   absl::Status Watch(const Frame& frame, std::vector<RosterEntry>& changes);
-  // Not OK if two players have been seen to share an id since it was last asked. Each id is told of
-  // once.
+  // Returns an error if two players have been seen to share an id since the last call. Each id is
+  // reported once.
   absl::Status TakeClash() { return std::exchange(clash_, absl::OkStatus()); }
 
  private:
@@ -37,17 +37,18 @@ class Roster {
     bool operator==(const Labels&) const = default;
   };
   struct Player {
-    RosterEntry entry;               // As it was last told.
+    RosterEntry entry;               // As it was last reported.
     std::vector<EntityId> entities;  // The last to have changed comes last.
     bool has_clashed = false;
   };
 
-  // Gives false unless the entity stands for a player.
+  // Returns false unless the entity stands for a player.
   bool Read(const Frame& frame, EntityId id, Labels& labels) const;
   void Detach(EntityId id, const std::string& player);
+  // Returns false if the roster has no room for another player.
   bool Attach(EntityId id, const Labels& labels);
   void CheckNames(const std::string& id);
-  void Tell(const std::string& id, Tick tick, std::vector<RosterEntry>& changes);
+  void ReportIfChanged(const std::string& id, Tick tick, std::vector<RosterEntry>& changes);
 
   const std::vector<FieldId> player_fields_;
   const std::vector<FieldId> name_fields_;

@@ -9,7 +9,7 @@
 namespace reel {
 namespace {
 
-bool HasSteps(const Schema& schema) {
+bool HasQuantisedFields(const Schema& schema) {
   return std::ranges::any_of(schema.components(), [](const ComponentSpec& component) {
     return std::ranges::any_of(
         component.fields, [](const FieldSpec& field) { return field.options.step.has_value(); });
@@ -18,38 +18,39 @@ bool HasSteps(const Schema& schema) {
 
 class StateWriter final : public TrackWriter {
  public:
-  StateWriter(const Recording& recording, const Track& track)
-      : TrackWriter(recording, track, kStateCodec),
-        header_(recording.header),
-        window_ticks_(recording.window_ticks),
-        has_steps_(HasSteps(header_.schema)),
+  StateWriter(const WriterContext& context, const Track& track)
+      : TrackWriter(context, track, kStateCodec),
+        header_(context.header),
+        window_ticks_(context.window_ticks),
+        quantises_(HasQuantisedFields(header_.schema)),
         frame_(header_.schema),
-        roster_(header_.schema, recording.absences),
+        roster_(header_.schema, context.absences),
         encoder_(std::in_place, header_.schema, window_ticks_) {}
 
   absl::StatusOr<std::span<const RosterEntry>> Apply(Tick tick, Delta& delta) override {
-    if (has_steps_) delta.Quantise(header_.schema);
+    if (quantises_) delta.Quantise(header_.schema);
     REEL_RETURN_IF_ERROR(frame_.ApplyWithoutLimits(tick, delta));
     changes_.clear();
-    if (const absl::Status full = roster_.Watch(frame_, changes_); !full.ok())
-      recording().left_out(At(fmt::format("tick {}", tick), full));
-    if (const absl::Status clash = roster_.TakeClash(); !clash.ok())
-      recording().warn(At(fmt::format("tick {}", tick), clash));
+    const absl::Status overflow = roster_.Watch(frame_, changes_);
+    if (!overflow.ok()) context().left_out(At(fmt::format("tick {}", tick), overflow));
+    const absl::Status clash = roster_.TakeClash();
+    if (!clash.ok()) context().warn(At(fmt::format("tick {}", tick), clash));
     return std::span<const RosterEntry>(changes_);
   }
 
   absl::Status CheckLimits() const override { return frame_.CheckLimits(); }
 
-  absl::Status Write(Tick tick, const Delta& delta, Edge edge) override {
+  absl::Status Write(Tick tick, const Delta& delta, WindowPosition position) override {
     notes().roster.insert(notes().roster.end(), changes_.begin(), changes_.end());
     // The main track has every tick, and the others only those on which they have something to say.
-    const bool silent = track().id != kMainTrack && edge == Edge::kWithin && delta.empty();
-    if (silent || edge == Edge::kDropped) return absl::OkStatus();
+    const bool silent =
+        track().id != kMainTrack && position == WindowPosition::kWithin && delta.empty();
+    if (silent || position == WindowPosition::kDropped) return absl::OkStatus();
 
-    if (edge == Edge::kOpens) {
+    if (position == WindowPosition::kOpens) {
       OpenWindow(tick);
-      if (const std::optional<std::string> baseline = encoder_->StartWindow(frame_))
-        REEL_RETURN_IF_ERROR(SendBaseline(*baseline));
+      const std::optional<std::string> baseline = encoder_->StartWindow(frame_);
+      if (baseline) REEL_RETURN_IF_ERROR(SendBaseline(*baseline));
     }
     AddToChunk(tick);
     encoder_->Encode(frame_);
@@ -59,8 +60,8 @@ class StateWriter final : public TrackWriter {
     return absl::OkStatus();
   }
 
-  void Forget() override {
-    TrackWriter::Forget();
+  void ResetEncoder() override {
+    TrackWriter::ResetEncoder();
     encoder_.emplace(header_.schema, window_ticks_);
   }
 
@@ -70,17 +71,17 @@ class StateWriter final : public TrackWriter {
 
   const MatchHeader& header_;
   Tick window_ticks_;
-  bool has_steps_;
+  bool quantises_;
   Frame frame_;
-  Roster roster_;
-  std::vector<RosterEntry> changes_;  // On the tick in hand.
+  RosterTracker roster_;
+  std::vector<RosterEntry> changes_;  // To the roster, on the current tick.
   std::optional<WindowEncoder> encoder_;
 };
 
 }  // namespace
 
-std::unique_ptr<TrackWriter> NewStateWriter(const Recording& recording, const Track& track) {
-  return std::make_unique<StateWriter>(recording, track);
+std::unique_ptr<TrackWriter> NewStateWriter(const WriterContext& context, const Track& track) {
+  return std::make_unique<StateWriter>(context, track);
 }
 
 }  // namespace reel

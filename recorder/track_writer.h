@@ -19,37 +19,37 @@ namespace reel {
 using ChunkOutput = std::function<void(const Track&, Chunk)>;
 
 // What a match's tracks share.
-struct Recording {
+struct WriterContext {
   MatchHeader header;
   WriterId writer = 0;
   Tick window_ticks = 0;
   ChunkOutput output;
-  Roster::Absences absences = Roster::Absences::kIgnored;
-  // Is told of what had to be left out, for being over a limit.
+  RosterTracker::Absences absences = RosterTracker::Absences::kIgnored;
+  // Is called with what had to be left out, for being over a limit.
   std::function<void(const absl::Status&)> left_out = [](const absl::Status& /*what*/) {};
-  // Is told of what was recorded, but looks like a mistake of the game's.
+  // Is called with what was recorded, but looks like a mistake of the game's.
   std::function<void(const absl::Status&)> warn = [](const absl::Status& /*what*/) {};
 };
 
 // Where a tick falls among the match's windows.
-enum class Edge { kOpens, kWithin, kDropped };
+enum class WindowPosition { kOpens, kWithin, kDropped };
 
 class TrackWriter {
  public:
   virtual ~TrackWriter() = default;
 
-  // Both must be called for every tick, even those that are dropped. The first gives the changes to
-  // the roster, which have a say in where windows begin. It may alter the delta.
+  // Apply and then Write must be called for every tick, even those that are dropped. Apply returns
+  // the changes to the roster, which affect where windows begin. It may alter the delta.
   virtual absl::StatusOr<std::span<const RosterEntry>> Apply(Tick /*tick*/, Delta& /*delta*/) {
     return std::span<const RosterEntry>();
   }
   // Fails if the tick that was just applied is too large to be written.
   virtual absl::Status CheckLimits() const { return absl::OkStatus(); }
-  virtual absl::Status Write(Tick tick, const Delta& delta, Edge edge) = 0;
-  // From the next window on, no byte depends on what came before it. No chunk may be open.
-  virtual void Forget() { place_.baseline.reset(); }
-  // Leaves out a number, which is how readers learn of a gap. No chunk may be open.
-  virtual void MarkGap() { ++place_.number; }
+  virtual absl::Status Write(Tick tick, const Delta& delta, WindowPosition position) = 0;
+  // From the next window on, no byte depends on what came before. Requires: no chunk is open.
+  virtual void ResetEncoder() { envelope_.baseline.reset(); }
+  // Skips a chunk number, which is how readers learn of a gap. Requires: no chunk is open.
+  virtual void MarkGap() { ++envelope_.number; }
   absl::Status CloseChunk();
 
   const Track& track() const { return track_; }
@@ -57,9 +57,9 @@ class TrackWriter {
   bool chunk_is_full() const;
 
  protected:
-  TrackWriter(const Recording& recording, Track track, uint32_t codec);
+  TrackWriter(const WriterContext& context, Track track, uint32_t codec);
 
-  const Recording& recording() const { return recording_; }
+  const WriterContext& context() const { return context_; }
 
   virtual size_t chunk_bytes() const = 0;
   virtual std::string FinishChunk() = 0;
@@ -67,21 +67,22 @@ class TrackWriter {
   void OpenWindow(Tick tick);
   // Sends a baseline for the window that was just opened, and for those after it.
   absl::Status SendBaseline(std::string_view payload);
+  // Counts the tick as part of the open chunk, opening one if need be.
   void AddToChunk(Tick tick);
 
  private:
   std::string TakeNotes();
   absl::Status Send(Envelope envelope, std::string_view payload);
 
-  const Recording& recording_;
+  const WriterContext& context_;
   Track track_;
-  Envelope place_;  // Of the open chunk, or the next.
+  Envelope envelope_;  // Of the open chunk, or the next.
   Notes notes_;
-  size_t ticks_ = 0;  // In the open chunk.
+  size_t chunk_ticks_ = 0;  // In the open chunk.
 };
 
-// The recording must outlive the writer.
-std::unique_ptr<TrackWriter> NewStateWriter(const Recording& recording, const Track& track);
-std::unique_ptr<TrackWriter> NewPacketWriter(const Recording& recording, const Track& track);
+// The context must outlive the writer.
+std::unique_ptr<TrackWriter> NewStateWriter(const WriterContext& context, const Track& track);
+std::unique_ptr<TrackWriter> NewPacketWriter(const WriterContext& context, const Track& track);
 
 }  // namespace reel

@@ -7,30 +7,31 @@
 
 namespace reel {
 
-void Warnings::Add(const absl::Status& trouble) {
-  if (!IsNews(trouble)) return;
+void Warnings::Add(const absl::Status& warning) {
+  const bool is_new = Remember(warning);
+  if (!is_new) return;
   if (listener_) {
-    listener_(trouble);
+    listener_(warning);
     return;
   }
   const std::string line =
-      fmt::format("reel: match {}: {}\n", Quoted(match_), Printable(Message(trouble)));
+      fmt::format("reel: match {}: {}\n", Quoted(match_), Printable(Message(warning)));
   std::fputs(line.c_str(), stderr);
 }
 
-bool Warnings::IsNews(const absl::Status& trouble) {
-  std::string kind = Message(trouble);
+bool Warnings::Remember(const absl::Status& warning) {
+  std::string kind = Message(warning);
   std::erase_if(kind, [](char letter) { return letter >= '0' && letter <= '9'; });
   const auto now = std::chrono::steady_clock::now();
-  const std::lock_guard lock(mutex_);
-  latest_ = trouble;
-  std::erase_if(told_,
-                [&](const auto& told) { return now - told.second > std::chrono::minutes(1); });
-  return told_.try_emplace(std::move(kind), now).second;
+  const MutexLock lock(mutex_);
+  latest_ = warning;
+  std::erase_if(last_reported_,
+                [&](const auto& entry) { return now - entry.second > std::chrono::minutes(1); });
+  return last_reported_.try_emplace(std::move(kind), now).second;
 }
 
 absl::Status Warnings::latest() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return latest_;
 }
 

@@ -1,3 +1,4 @@
+// The C API's recorders.
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -21,15 +22,18 @@ struct reel_recorder {  // NOLINT(readability-identifier-naming)
   const reel::Schema schema;
   reel::Recorder recorder;
   reel::TrackId track = reel::kMainTrack;
-  absl::Status fault;  // The first of the tick in hand.
+  absl::Status first_error;  // Of the current tick, for reel_commit to report.
 };
 
 namespace reel::c {
 namespace {
 
-using Begun = absl::StatusOr<std::unique_ptr<reel_recorder>>;
+using RecorderResult = absl::StatusOr<std::unique_ptr<reel_recorder>>;
 
-double SecondsOr(double given, double usual) { return given == 0 ? usual : std::max(given, 0.0); }
+// In the C API, zero means the default, and a negative number means none.
+double SecondsOr(double given, double fallback) {
+  return given == 0 ? fallback : std::max(given, 0.0);
+}
 
 SightTest SightTestOf(const reel_match& match) {
   if (match.could_see == nullptr) return nullptr;
@@ -40,19 +44,22 @@ SightTest SightTestOf(const reel_match& match) {
   };
 }
 
-// Gives `read` the field's type and the component that has it, if there is one and it is no list.
-int32_t ReadField(const reel_frame* handle, EntityId id, reel_field field, const auto& read) {
+// Calls `read` with the field's spec, its component and its index. Returns 0 if the entity lacks
+// the field, if it is a list, or if `read` returns false.
+int32_t ReadFrameField(const reel_frame* handle, EntityId id, reel_field field, const auto& read) {
   const FieldId place = FromHandle(field);
   if (handle == nullptr || !handle->frame.schema().Has(place)) return 0;
   const FieldSpec& spec = handle->frame.schema().field(place);
   const Entity* entity = handle->frame.Find(id);
   const Component* component = entity != nullptr ? entity->Find(place.component) : nullptr;
-  return component != nullptr && !spec.list && read(spec, *component, place.index) ? 1 : 0;
+  if (component == nullptr || spec.list) return 0;
+  return read(spec, *component, place.index) ? 1 : 0;
 }
 
-Begun Begin(const reel_schema* schema, const reel_match* match, const auto& new_sink) {
-  REEL_RETURN_IF_ERROR(Needs(schema, match));
-  REEL_ASSIGN_OR_RETURN(const reel_match given, Given(match));
+RecorderResult NewRecorder(const reel_schema* schema, const reel_match* match,
+                           const auto& new_sink) {
+  REEL_RETURN_IF_ERROR(CheckNotNull(schema, match));
+  REEL_ASSIGN_OR_RETURN(const reel_match given, ReadStruct(match));
   const MatchHeader header{
       .id = Text(given.id),
       .game = Text(given.game),
@@ -77,26 +84,29 @@ Begun Begin(const reel_schema* schema, const reel_match* match, const auto& new_
   return handle;
 }
 
-reel_result With(reel_recorder* handle, const auto& call) {
-  return Guarded([&] { return handle != nullptr ? call(handle->recorder) : Needs(handle); });
+reel_result WithRecorder(reel_recorder* handle, const auto& call) {
+  return Guarded([&] { return handle != nullptr ? call(handle->recorder) : CheckNotNull(handle); });
 }
 
-// For what has no status of its own.
-void Amend(reel_recorder* handle, const auto& change) {
-  if (handle != nullptr)
-    handle->fault.Update(Caught([&] { return change(handle->recorder.On(handle->track)); }));
+// Changes the current tick, for the functions that return no result. reel_commit reports any error.
+void EditDelta(reel_recorder* handle, const auto& change) {
+  if (handle == nullptr) return;
+  const absl::Status status =
+      CatchExceptions([&] { return change(handle->recorder.On(handle->track)); });
+  handle->first_error.Update(status);
 }
 
-void AmendEvent(reel_recorder* handle, const auto& change) {
-  Amend(handle, [&](Delta& delta) {
+void EditLastEvent(reel_recorder* handle, const auto& change) {
+  EditDelta(handle, [&](Delta& delta) {
     if (delta.events().empty()) return FailedPrecondition("no event has been emitted to add to");
     change(delta.events().back());
     return absl::OkStatus();
   });
 }
 
-void AmendField(reel_recorder* handle, reel_field field, const auto& set) {
-  Amend(handle, [&](Delta& delta) {
+// `set` returns false if its value does not suit the field.
+void EditField(reel_recorder* handle, reel_field field, const auto& set) {
+  EditDelta(handle, [&](Delta& delta) {
     const FieldId id = FromHandle(field);
     if (!handle->schema.Has(id)) return InvalidArgument("{} is not a field of the schema", field);
     const FieldSpec& spec = handle->schema.field(id);
@@ -108,7 +118,7 @@ void AmendField(reel_recorder* handle, reel_field field, const auto& set) {
 
 // An int may go in any field of one word, and a real only in a float or a double.
 template <class Number>
-bool Suits(const FieldSpec& spec) {
+bool CanHold(const FieldSpec& spec) {
   return std::integral<Number> ? !spec.is_text() : spec.is_real();
 }
 
@@ -120,8 +130,8 @@ uint64_t WordOf(FieldType type, auto number) {
 
 template <class Number>
 void SetNumber(reel_recorder* handle, EntityId entity, reel_field field, Number value) {
-  AmendField(handle, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
-    if (spec.list || !Suits<Number>(spec)) return false;
+  EditField(handle, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
+    if (spec.list || !CanHold<Number>(spec)) return false;
     delta.SetWord(entity, id, WordOf(spec.type, value));
     return true;
   });
@@ -130,8 +140,8 @@ void SetNumber(reel_recorder* handle, EntityId entity, reel_field field, Number 
 template <class Number>
 void SetNumbers(reel_recorder* handle, EntityId entity, reel_field field, const Number* list,
                 size_t count) {
-  AmendField(handle, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
-    if (!spec.list || !Suits<Number>(spec) || (list == nullptr && count > 0)) return false;
+  EditField(handle, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
+    if (!spec.list || !CanHold<Number>(spec) || (list == nullptr && count > 0)) return false;
     thread_local std::string blob;
     blob.clear();
     for (const Number value : std::span(list, count)) AppendWord(blob, WordOf(spec.type, value));
@@ -149,48 +159,50 @@ int64_t reel_frame_tick(const reel_frame* frame) {
 }
 
 int32_t reel_frame_real(const reel_frame* frame, uint64_t entity, reel_field field, double* value) {
-  return ReadField(frame, entity, field,
-                   [&](const FieldSpec& spec, const Component& component, uint32_t index) {
-                     if (!spec.is_number() || value == nullptr) return false;
-                     *value = ToNumber(spec.type, component.words[index]);
-                     return true;
-                   });
+  return ReadFrameField(frame, entity, field,
+                        [&](const FieldSpec& spec, const Component& component, uint32_t index) {
+                          if (!spec.is_number() || value == nullptr) return false;
+                          *value = ToNumber(spec.type, component.words[index]);
+                          return true;
+                        });
 }
 
 int32_t reel_frame_int(const reel_frame* frame, uint64_t entity, reel_field field, int64_t* value) {
-  return ReadField(frame, entity, field,
-                   [&](const FieldSpec& spec, const Component& component, uint32_t index) {
-                     if (spec.is_text() || spec.is_real() || value == nullptr) return false;
-                     *value = FromWord<int64_t>(component.words[index]);
-                     return true;
-                   });
+  return ReadFrameField(frame, entity, field,
+                        [&](const FieldSpec& spec, const Component& component, uint32_t index) {
+                          if (spec.is_text() || spec.is_real() || value == nullptr) return false;
+                          *value = FromWord<int64_t>(component.words[index]);
+                          return true;
+                        });
 }
 
 int32_t reel_frame_bytes(const reel_frame* frame, uint64_t entity, reel_field field,
                          const char** bytes, size_t* size) {
-  return ReadField(frame, entity, field,
-                   [&](const FieldSpec& spec, const Component& component, uint32_t index) {
-                     if (!spec.is_text() || bytes == nullptr) return false;
-                     *bytes = component.blob(index).c_str();
-                     if (size != nullptr) *size = component.blob(index).size();
-                     return true;
-                   });
+  return ReadFrameField(frame, entity, field,
+                        [&](const FieldSpec& spec, const Component& component, uint32_t index) {
+                          if (!spec.is_text() || bytes == nullptr) return false;
+                          *bytes = component.blob(index).c_str();
+                          if (size != nullptr) *size = component.blob(index).size();
+                          return true;
+                        });
 }
 
 reel_result reel_record(reel_source* service, const reel_schema* schema, const reel_match* match,
                         reel_recorder** recorder) {
-  return Make(recorder, [&]() -> Begun {
-    REEL_RETURN_IF_ERROR(Needs(service));
-    if (service->service == nullptr)
+  return MakeHandle(recorder, [&]() -> RecorderResult {
+    REEL_RETURN_IF_ERROR(CheckNotNull(service));
+    if (service->service == nullptr) {
       return FailedPrecondition("an open file takes no matches; see reel_record_file");
-    return Begin(schema, match, [&] { return service->service->NewSink(); });
+    }
+    return NewRecorder(schema, match, [&] { return service->service->NewSink(); });
   });
 }
 
 reel_result reel_record_file(const char* path, const reel_schema* schema, const reel_match* match,
                              reel_recorder** recorder) {
-  return Make(recorder,
-              [&] { return Begin(schema, match, [&] { return NewFileSink(Text(path)); }); });
+  return MakeHandle(recorder, [&] {
+    return NewRecorder(schema, match, [&] { return NewFileSink(Text(path)); });
+  });
 }
 
 void reel_set_int(reel_recorder* recorder, uint64_t entity, reel_field field, int64_t value) {
@@ -213,7 +225,7 @@ void reel_set_reals(reel_recorder* recorder, uint64_t entity, reel_field field, 
 
 void reel_set_bytes(reel_recorder* recorder, uint64_t entity, reel_field field, const void* bytes,
                     size_t size) {
-  AmendField(recorder, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
+  EditField(recorder, field, [&](Delta& delta, FieldId id, const FieldSpec& spec) {
     if (!spec.is_text() || (bytes == nullptr && size > 0)) return false;
     delta.SetBlob(entity, id, {static_cast<const char*>(bytes), size});
     return true;
@@ -221,41 +233,49 @@ void reel_set_bytes(reel_recorder* recorder, uint64_t entity, reel_field field, 
 }
 
 void reel_remove(reel_recorder* recorder, uint64_t entity) {
-  Amend(recorder, [&](Delta& delta) {
-    recorder->track == kMainTrack ? recorder->recorder.Remove(entity) : delta.Remove(entity);
+  EditDelta(recorder, [&](Delta& delta) {
+    if (recorder->track == kMainTrack) {
+      recorder->recorder.Remove(entity);
+    } else {
+      delta.Remove(entity);
+    }
     return absl::OkStatus();
   });
 }
 
 void reel_emit(reel_recorder* recorder, const char* type, const char* actor, const char* target) {
-  Amend(recorder, [&](Delta& delta) {
+  EditDelta(recorder, [&](Delta& delta) {
     delta.Emit({.type = Text(type), .actor = Text(actor), .target = Text(target)});
     return absl::OkStatus();
   });
 }
 
 void reel_with_text(reel_recorder* recorder, const char* key, const char* text) {
-  AmendEvent(recorder, [&](Event& event) { event.data.emplace_back(Text(key), Text(text)); });
+  EditLastEvent(recorder, [&](Event& event) { event.data.emplace_back(Text(key), Text(text)); });
 }
 
 void reel_with_number(reel_recorder* recorder, const char* key, double number) {
-  const bool whole = number == std::trunc(number) && std::abs(number) <= kMaxTick;
-  AmendEvent(recorder, [&](Event& event) {
+  const bool is_integer = number == std::trunc(number) && std::abs(number) <= kMaxTick;
+  EditLastEvent(recorder, [&](Event& event) {
     event.data.emplace_back(Text(key),
-                            whole ? Scalar(static_cast<int64_t>(number)) : Scalar(number));
+                            is_integer ? Scalar(static_cast<int64_t>(number)) : Scalar(number));
   });
 }
 
 void reel_with_weight(reel_recorder* recorder, double weight) {
-  AmendEvent(recorder, [&](Event& event) { event.weight = weight; });
+  EditLastEvent(recorder, [&](Event& event) { event.weight = weight; });
 }
 
 void reel_add_packet(reel_recorder* recorder, const void* bytes, size_t size,
                      int32_t is_checkpoint) {
-  Amend(recorder, [&](Delta& delta) {
-    if (size > 0) REEL_RETURN_IF_ERROR(Needs(bytes));
+  EditDelta(recorder, [&](Delta& delta) {
+    if (size > 0) REEL_RETURN_IF_ERROR(CheckNotNull(bytes));
     std::string data(std::string_view(static_cast<const char*>(bytes), size));
-    is_checkpoint != 0 ? delta.AddCheckpoint(std::move(data)) : delta.AddPacket(std::move(data));
+    if (is_checkpoint != 0) {
+      delta.AddCheckpoint(std::move(data));
+    } else {
+      delta.AddPacket(std::move(data));
+    }
     return absl::OkStatus();
   });
 }
@@ -265,41 +285,42 @@ void reel_use_track(reel_recorder* recorder, uint32_t track) {
 }
 
 reel_result reel_commit(reel_recorder* recorder, int64_t tick) {
-  return With(recorder, [&](Recorder& it) {
+  return WithRecorder(recorder, [&](Recorder& self) {
     recorder->track = kMainTrack;
-    absl::Status status = it.Commit(tick);
-    status.Update(std::exchange(recorder->fault, absl::OkStatus()));
+    absl::Status status = self.Commit(tick);
+    status.Update(std::exchange(recorder->first_error, absl::OkStatus()));
     return status;
   });
 }
 
 reel_result reel_add_track(reel_recorder* recorder, const char* name, const char* audience,
                            int32_t is_bytes, uint32_t* track) {
-  return With(recorder, [&](Recorder& it) -> absl::Status {
-    REEL_RETURN_IF_ERROR(Needs(track));
+  return WithRecorder(recorder, [&](Recorder& self) -> absl::Status {
+    REEL_RETURN_IF_ERROR(CheckNotNull(track));
     REEL_ASSIGN_OR_RETURN(
-        *track, it.AddTrack({.name = Text(name),
-                             .kind = is_bytes != 0 ? TrackKind::kBytes : TrackKind::kState,
-                             .audience = Text(audience)}));
+        *track, self.AddTrack({.name = Text(name),
+                               .kind = is_bytes != 0 ? TrackKind::kBytes : TrackKind::kState,
+                               .audience = Text(audience)}));
     return absl::OkStatus();
   });
 }
 
 reel_result reel_set_tag(reel_recorder* recorder, const char* key, const char* value) {
-  return With(recorder, [&](Recorder& it) { return it.SetTag(Text(key), Text(value)); });
+  return WithRecorder(recorder,
+                      [&](Recorder& self) { return self.SetTag(Text(key), Text(value)); });
 }
 
 reel_result reel_share(reel_recorder* recorder, const char* name, int64_t from, int64_t to,
                        const char* audience, const char* subject, const char* title) {
-  return With(recorder, [&](Recorder& it) {
-    return it.Share({Text(name), {from, to}, {Text(audience)}, Text(subject), Text(title)});
+  return WithRecorder(recorder, [&](Recorder& self) {
+    return self.Share({Text(name), {from, to}, {Text(audience)}, Text(subject), Text(title)});
   });
 }
 
 reel_result reel_end(reel_recorder* recorder) {
-  return With(recorder, [](Recorder& it) {
-    it.End();
-    return it.status();
+  return WithRecorder(recorder, [](Recorder& self) {
+    self.End();
+    return self.status();
   });
 }
 
@@ -307,15 +328,15 @@ uint64_t reel_pending_bytes(const reel_recorder* recorder) {
   return recorder != nullptr ? recorder->recorder.pending_bytes() : 0;
 }
 
-reel_result reel_flush(reel_recorder* recorder, double patience_seconds) {
-  return With(recorder, [&](Recorder& it) -> absl::Status {
-    REEL_ASSIGN_OR_RETURN(const Duration patience, Lasting(patience_seconds));
-    return it.Flush(patience);
+reel_result reel_flush(reel_recorder* recorder, double timeout_seconds) {
+  return WithRecorder(recorder, [&](Recorder& self) -> absl::Status {
+    REEL_ASSIGN_OR_RETURN(const Duration timeout, ToDuration(timeout_seconds));
+    return self.Flush(timeout);
   });
 }
 
 reel_result reel_warning(reel_recorder* recorder) {
-  return With(recorder, [](Recorder& it) { return it.warning(); });
+  return WithRecorder(recorder, [](Recorder& self) { return self.warning(); });
 }
 
 void reel_recorder_free(reel_recorder* recorder) { delete recorder; }

@@ -12,19 +12,20 @@
 namespace reel::c {
 namespace {
 
-using Opened = absl::StatusOr<std::unique_ptr<reel_source>>;
+using SourceResult = absl::StatusOr<std::unique_ptr<reel_source>>;
 
 // Fixed, so that reporting a failure cannot fail.
 thread_local std::array<char, 1024> last_error;
 
-Opened Hold(absl::StatusOr<std::unique_ptr<Source>> file) {
+SourceResult WrapSource(absl::StatusOr<std::unique_ptr<Source>> file) {
   REEL_RETURN_IF_ERROR(file.status());
   return std::make_unique<reel_source>(reel_source{*std::move(file)});
 }
 
+// Empty text gives the default. `kind` is for the error message.
 template <class T>
-absl::StatusOr<T> Word(const char* text, std::optional<T> (*parse)(std::string_view),
-                       const char* kind) {
+absl::StatusOr<T> ParseKeyword(const char* text, std::optional<T> (*parse)(std::string_view),
+                               const char* kind) {
   if (Text(text).empty()) return T();
   if (const std::optional<T> word = parse(text)) return *word;
   return InvalidArgument("{} is not a known {}", Quoted(text), kind);
@@ -37,10 +38,11 @@ std::optional<T> UnlessZero(T value) {
 
 }  // namespace
 
-reel_result Report(const absl::Status& status) noexcept {
+reel_result ToResult(const absl::Status& status) noexcept {
   if (status.ok()) return REEL_OK;
   const absl::string_view text = status.message().empty() ? "out of memory" : status.message();
-  last_error[text.copy(last_error.data(), last_error.size() - 1)] = '\0';
+  const size_t length = text.copy(last_error.data(), last_error.size() - 1);
+  last_error[length] = '\0';
   return status.raw_code();
 }
 
@@ -50,7 +52,7 @@ const char* reel_last_error() { return last_error.data(); }
 const char* reel_version() { return REEL_VERSION; }
 
 reel_result reel_schema_new(reel_schema** schema) {
-  return Make(schema, [] {
+  return MakeHandle(schema, [] {
     return absl::StatusOr<std::unique_ptr<reel_schema>>(std::make_unique<reel_schema>());
   });
 }
@@ -59,23 +61,24 @@ reel_result reel_schema_add(reel_schema* schema, const char* component, const ch
                             const char* type, const reel_field_options* options,
                             reel_field* field) {
   return Guarded([&]() -> absl::Status {
-    REEL_RETURN_IF_ERROR(Needs(schema, field));
-    REEL_ASSIGN_OR_RETURN(const reel_field_options given, Given(options));
+    REEL_RETURN_IF_ERROR(CheckNotNull(schema, field));
+    REEL_ASSIGN_OR_RETURN(const reel_field_options given, ReadStruct(options));
     FieldSpec spec{.name = Text(name),
                    .list = given.is_list != 0,
                    .options = {.scale = UnlessZero(given.scale),
                                .wrap = UnlessZero(given.wrap),
                                .step = UnlessZero(given.step)}};
     if (Text(type).empty()) return InvalidArgument("field {} has no type", Quoted(spec.name));
-    REEL_ASSIGN_OR_RETURN(spec.type, Word(type, ParseFieldType, "type"));
-    REEL_ASSIGN_OR_RETURN(spec.options.role, Word(given.role, ParseRole, "role"));
-    REEL_ASSIGN_OR_RETURN(spec.options.blend, Word(given.blend, ParseBlend, "blend"));
+    REEL_ASSIGN_OR_RETURN(spec.type, ParseKeyword(type, ParseFieldType, "type"));
+    REEL_ASSIGN_OR_RETURN(spec.options.role, ParseKeyword(given.role, ParseRole, "role"));
+    REEL_ASSIGN_OR_RETURN(spec.options.blend, ParseKeyword(given.blend, ParseBlend, "blend"));
     if (spec.list && spec.is_text()) return Unimplemented("a list of strings needs the C++ API");
     // The field is checked alone, and the whole schema when it is used.
     REEL_RETURN_IF_ERROR(Schema({{Text(component), {spec}}}).Validate());
-    if (schema->schema.FindField(Text(component), spec.name))
+    if (schema->schema.FindField(Text(component), spec.name)) {
       return InvalidArgument("component {} has a field {} already", Quoted(Text(component)),
                              Quoted(spec.name));
+    }
     *field = ToHandle(schema->schema.AddField(Text(component), std::move(spec)));
     return absl::OkStatus();
   });
@@ -86,13 +89,16 @@ void reel_schema_free(reel_schema* schema) { delete schema; }
 reel_result reel_connect([[maybe_unused]] const char* addresses,
                          [[maybe_unused]] const reel_connect_options* options,
                          reel_source** source) {
-  return Make(source, [&]() -> Opened {
+  return MakeHandle(source, [&]() -> SourceResult {
 #ifdef REEL_GRPC
-    REEL_ASSIGN_OR_RETURN(const reel_connect_options given, Given(options));
+    REEL_ASSIGN_OR_RETURN(const reel_connect_options given, ReadStruct(options));
     auto handle = std::make_unique<reel_source>();
-    handle->token->text = Text(given.token);
+    {
+      const MutexLock lock(handle->token->mutex);
+      handle->token->text = Text(given.token);
+    }
     const auto renew = [token = handle->token] {
-      const std::lock_guard lock(token->mutex);
+      const MutexLock lock(token->mutex);
       return token->text;
     };
     std::unique_ptr<Service> service =
@@ -110,20 +116,20 @@ reel_result reel_connect([[maybe_unused]] const char* addresses,
 }
 
 reel_result reel_open_file(const char* path, reel_source** source) {
-  return Make(source, [&] { return Hold(OpenFile(Text(path))); });
+  return MakeHandle(source, [&] { return WrapSource(OpenFile(Text(path))); });
 }
 
 reel_result reel_open_bytes(const void* bytes, size_t size, reel_source** source) {
-  return Make(source, [&]() -> Opened {
-    REEL_RETURN_IF_ERROR(Needs(bytes));
-    return Hold(OpenBytes({static_cast<const char*>(bytes), size}, "the bytes"));
+  return MakeHandle(source, [&]() -> SourceResult {
+    REEL_RETURN_IF_ERROR(CheckNotNull(bytes));
+    return WrapSource(OpenBytes({static_cast<const char*>(bytes), size}, "the bytes"));
   });
 }
 
 void reel_source_set_token(reel_source* source, const char* token) {
   Guarded([&]() -> absl::Status {
-    REEL_RETURN_IF_ERROR(Needs(source));
-    const std::lock_guard lock(source->token->mutex);
+    REEL_RETURN_IF_ERROR(CheckNotNull(source));
+    const MutexLock lock(source->token->mutex);
     source->token->text = Text(token);
     return absl::OkStatus();
   });
@@ -133,12 +139,13 @@ reel_result reel_player_token(reel_source* source, const char* match, const char
                               double lifetime_seconds, char* token) {
   static_assert(REEL_TOKEN_SIZE == kMaxTokenBytes + 1);
   return Guarded([&]() -> absl::Status {
-    REEL_RETURN_IF_ERROR(Needs(source, token));
+    REEL_RETURN_IF_ERROR(CheckNotNull(source, token));
     if (source->service == nullptr) return FailedPrecondition("a file gives no tokens");
-    REEL_ASSIGN_OR_RETURN(const Duration lifetime, Lasting(lifetime_seconds));
+    REEL_ASSIGN_OR_RETURN(const Duration lifetime, ToDuration(lifetime_seconds));
     REEL_ASSIGN_OR_RETURN(const std::string text,
                           source->service->PlayerToken({Text(match), Text(player), lifetime}));
-    token[text.copy(token, kMaxTokenBytes)] = '\0';
+    const size_t length = text.copy(token, kMaxTokenBytes);
+    token[length] = '\0';
     return absl::OkStatus();
   });
 }

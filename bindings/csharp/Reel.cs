@@ -19,6 +19,7 @@ namespace Reel {
     internal uint Id;
   }
 
+  // Structs that are passed to the library keep the order of members in reel.h, but may end sooner.
   public struct FieldOptions {
     internal UIntPtr Size;
     [MarshalAs(Native.Utf8)]
@@ -93,7 +94,7 @@ namespace Reel {
 
     public Field Add(string component, string name, string type, FieldOptions options = default(FieldOptions)) {
       options.Size = Native.SizeOf<FieldOptions>();
-      Native.Check(Native.reel_schema_add(this, Native.Z(component), Native.Z(name), Native.Z(type), ref options, out uint id));
+      Native.Check(Native.reel_schema_add(this, Native.CString(component), Native.CString(name), Native.CString(type), ref options, out uint id));
       return new Field { Id = id };
     }
 
@@ -108,7 +109,7 @@ namespace Reel {
 
     public static Source Connect(string addresses, string token = null, bool tls = false) {
       var options = new Native.ConnectOptions { Size = Native.SizeOf<Native.ConnectOptions>(), Token = token, Tls = tls ? 1 : 0 };
-      Native.Check(Native.reel_connect(Native.Z(addresses), ref options, out Source source));
+      Native.Check(Native.reel_connect(Native.CString(addresses), ref options, out Source source));
       return source;
     }
 
@@ -117,11 +118,11 @@ namespace Reel {
       return source;
     }
 
-    public void SetToken(string token) => Native.reel_source_set_token(this, Native.Z(token));
+    public void SetToken(string token) => Native.reel_source_set_token(this, Native.CString(token));
 
     public string PlayerToken(string match, string player, double lifetimeSeconds = 3600) {
       var token = new byte[4097];
-      Native.Check(Native.reel_player_token(this, Native.Z(match), Native.Z(player), lifetimeSeconds, token));
+      Native.Check(Native.reel_player_token(this, Native.CString(match), Native.CString(player), lifetimeSeconds, token));
       return Encoding.UTF8.GetString(token, 0, Array.IndexOf(token, (byte)0));
     }
 
@@ -133,14 +134,14 @@ namespace Reel {
 
     public Player PlayKillCam(Schema schema, string match, string victim, long tick = NoTick) {
       var options = new Native.PlayOptions(schema);
-      Native.Check(Native.reel_play_kill_cam(this, Native.Z(match), Native.Z(victim), tick, ref options, out Player player));
+      Native.Check(Native.reel_play_kill_cam(this, Native.CString(match), Native.CString(victim), tick, ref options, out Player player));
       GC.KeepAlive(schema);
       return player;
     }
 
     public Player Play(Schema schema, string match, long from = NoTick, long to = NoTick) {
       var options = new Native.PlayOptions(schema);
-      Native.Check(Native.reel_play_range(this, Native.Z(match), from, to, ref options, out Player player));
+      Native.Check(Native.reel_play_range(this, Native.CString(match), from, to, ref options, out Player player));
       GC.KeepAlive(schema);
       return player;
     }
@@ -160,7 +161,7 @@ namespace Reel {
     }
     public void Remove(ulong entity) => Native.reel_remove(this, entity);
     public void Emit(string type, string actor = null, string target = null) {
-      Native.reel_emit(this, Native.Z(type), Native.Z(actor), Native.Z(target));
+      Native.reel_emit(this, Native.CString(type), Native.CString(actor), Native.CString(target));
     }
     public void Commit(long tick) => Native.Check(Native.reel_commit(this, tick));
     public void End() => Native.Check(Native.reel_end(this));
@@ -244,7 +245,7 @@ namespace Reel {
     }
 
     public static UIntPtr SizeOf<T>() => (UIntPtr)Marshal.SizeOf(typeof(T));
-    public static byte[] Z(string text) => Encoding.UTF8.GetBytes(text + "\0");
+    public static byte[] CString(string text) => Encoding.UTF8.GetBytes(text + "\0");
 
     public static string Text(IntPtr text) {
       int length = 0;
@@ -255,8 +256,9 @@ namespace Reel {
     }
 
     public static void Check(int status) {
-      if (status != 0)
+      if (status != 0) {
         throw new ReelException(status, Text(reel_last_error()));
+      }
     }
 
     [DllImport(Library)]

@@ -24,14 +24,14 @@ absl::Status CheckMatch(const std::string& match) { return CheckName("the match'
 
 class RoutedService final : public Service {
  public:
-  RoutedService(std::shared_ptr<Transport> transport, Timeouts patience)
-      : transport_(std::move(transport)), patience_(patience) {}
+  RoutedService(std::shared_ptr<Transport> transport, Timeouts timeouts)
+      : transport_(std::move(transport)), timeouts_(timeouts) {}
 
   absl::StatusOr<MatchInfo> Info(const std::string& match) override {
     REEL_RETURN_IF_ERROR(CheckMatch(match));
     v1::GetMatchRequest request;
     request.set_match(match);
-    REEL_ASSIGN_OR_RETURN(const auto info, Ask<v1::MatchInfo>(routes::kGetMatch, request));
+    REEL_ASSIGN_OR_RETURN(const auto info, Call<v1::MatchInfo>(routes::kGetMatch, request));
     REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(info.packed_header()));
     return FromWire(std::move(header), info.summary());
   }
@@ -44,7 +44,7 @@ class RoutedService final : public Service {
     request.set_match(query.match);
     request.set_type(query.type);
     request.set_player(query.player);
-    return Collect<Event, v1::ListEventsResponse>(
+    return CollectPages<Event, v1::ListEventsResponse>(
         routes::kListEvents, request, [](const auto& page) -> auto& { return page.events(); });
   }
 
@@ -54,14 +54,14 @@ class RoutedService final : public Service {
     v1::ListRosterRequest request;
     request.set_match(query.match);
     request.set_audience(query.audience);
-    return Collect<RosterEntry, v1::ListRosterResponse>(
+    return CollectPages<RosterEntry, v1::ListRosterResponse>(
         routes::kListRoster, request, [](const auto& page) -> auto& { return page.changes(); });
   }
 
   absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) override {
     REEL_RETURN_IF_ERROR(CheckMatch(query.match));
     REEL_RETURN_IF_ERROR(Validate(query));
-    auto found = Collect<Highlight, v1::ListHighlightsResponse>(
+    auto found = CollectPages<Highlight, v1::ListHighlightsResponse>(
         routes::kListHighlights, ToWire(query),
         [](const auto& page) -> auto& { return page.highlights(); }, query.timeout);
     if (!query.through || !absl::IsDeadlineExceeded(found.status())) return found;
@@ -72,7 +72,7 @@ class RoutedService final : public Service {
     REEL_RETURN_IF_ERROR(CheckMatch(match));
     v1::ListClipsRequest request;
     request.set_match(match);
-    return Collect<SharedClip, v1::ListClipsResponse>(
+    return CollectPages<SharedClip, v1::ListClipsResponse>(
         routes::kListClips, request, [](const auto& page) -> auto& { return page.clips(); });
   }
 
@@ -82,22 +82,23 @@ class RoutedService final : public Service {
     request.set_player(query.player);
     request.set_page_token(query.page_token);
     REEL_ASSIGN_OR_RETURN(const auto response,
-                          Ask<v1::ListMatchesResponse>(routes::kListMatches, request));
+                          Call<v1::ListMatchesResponse>(routes::kListMatches, request));
     MatchPage page{.next = response.next_page_token()};
-    for (const v1::ListMatchesResponse::Listing& listing : response.matches())
+    for (const v1::ListMatchesResponse::Listing& listing : response.matches()) {
       page.matches.push_back(FromWire(FromWire(listing.header()), listing.summary()));
+    }
     return page;
   }
 
-  absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& asked) override {
-    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
-    REEL_RETURN_IF_ERROR(CheckName("the player", asked.player));
+  absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& options) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(options.match));
+    REEL_RETURN_IF_ERROR(CheckName("the player", options.player));
     v1::PlayerTokenRequest request;
-    request.set_match(asked.match);
-    request.set_player(asked.player);
-    request.set_seconds(std::chrono::duration<double>(asked.lifetime).count());
+    request.set_match(options.match);
+    request.set_player(options.player);
+    request.set_seconds(std::chrono::duration<double>(options.lifetime).count());
     REEL_ASSIGN_OR_RETURN(const auto minted,
-                          Ask<v1::PlayerToken>(routes::kMintPlayerToken, request));
+                          Call<v1::PlayerToken>(routes::kMintPlayerToken, request));
     return minted.token();
   }
 
@@ -115,12 +116,12 @@ class RoutedService final : public Service {
   std::unique_ptr<ChunkSink> NewSink() override { return NewRecordSink(transport_->Records()); }
 
   absl::StatusOr<ImportedSpool> ImportSpool(const std::filesystem::path& path) override {
-    constexpr std::chrono::seconds kPatience(30);
-    return SendSpool(path, transport_->Records(), kPatience);
+    constexpr std::chrono::seconds kTimeout(30);
+    return SendSpool(path, transport_->Records(), kTimeout);
   }
 
   std::unique_ptr<Service> WithTokens(TokenSource tokens) override {
-    return NewService(transport_->WithTokens(std::move(tokens)), patience_);
+    return NewService(transport_->WithTokens(std::move(tokens)), timeouts_);
   }
 
   absl::Status Pin(const PinRequest& request) override {
@@ -130,26 +131,26 @@ class RoutedService final : public Service {
     return ChangePins<v1::UnpinRequest>(routes::kUnpin, request);
   }
 
-  absl::Status Publish(const PublishRequest& asked) override {
-    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+  absl::Status Publish(const PublishRequest& options) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(options.match));
     v1::PublishRequest request;
-    request.set_match(asked.match);
-    request.set_is_public(asked.is_public);
-    return Ask<v1::Done>(routes::kPublish, request).status();
+    request.set_match(options.match);
+    request.set_is_public(options.is_public);
+    return Call<v1::Done>(routes::kPublish, request).status();
   }
 
-  absl::Status Delete(const DeleteRequest& asked) override {
-    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+  absl::Status Delete(const DeleteRequest& options) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(options.match));
     v1::DeleteRequest request;
-    request.set_match(asked.match);
-    request.set_force(asked.force);
-    return Ask<v1::Done>(routes::kDelete, request).status();
+    request.set_match(options.match);
+    request.set_force(options.force);
+    return Call<v1::Done>(routes::kDelete, request).status();
   }
 
-  absl::Status Backup(const BackupRequest& asked) override {
-    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(asked.file));
+  absl::Status Backup(const BackupRequest& options) override {
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Create(options.file));
     v1::BackupRequest request;
-    if (asked.shard) request.set_shard(*asked.shard);
+    if (options.shard) request.set_shard(*options.shard);
     const std::unique_ptr<ClientCall> call =
         transport_->Call(routes::kBackup, request.SerializeAsString(), Deadline::max());
     for (v1::BackupPiece piece;;) {
@@ -161,41 +162,46 @@ class RoutedService final : public Service {
 
  private:
   template <class Request>
-  absl::Status ChangePins(std::string_view route, const PinRequest& asked) {
-    REEL_RETURN_IF_ERROR(CheckMatch(asked.match));
+  absl::Status ChangePins(std::string_view route, const PinRequest& options) {
+    REEL_RETURN_IF_ERROR(CheckMatch(options.match));
     Request request;
-    request.set_match(asked.match);
-    if (asked.ticks) *request.mutable_ticks() = ToWire(*asked.ticks);
-    return Ask<v1::Done>(route, request).status();
+    request.set_match(options.match);
+    if (options.ticks) *request.mutable_ticks() = ToWire(*options.ticks);
+    return Call<v1::Done>(route, request).status();
   }
 
+  // Unless `refusal` is OK, the stream fails with it.
   std::unique_ptr<ChunkStream> Stream(const auto& request, absl::Status refusal = {}) {
     refusal.Update(CheckMatch(request.match));
-    return NewServiceStream(transport_, request, std::move(refusal), patience_.outage);
+    return NewServiceStream(transport_, request, std::move(refusal), timeouts_.outage);
   }
 
+  // Makes a call that has one response.
   template <class Response>
-  absl::StatusOr<Response> Ask(std::string_view route, const google::protobuf::MessageLite& request,
-                               std::optional<Duration> patience = std::nullopt) {
-    const Duration timeout = patience.value_or(patience_.call);
+  absl::StatusOr<Response> Call(std::string_view route,
+                                const google::protobuf::MessageLite& request,
+                                std::optional<Duration> custom_timeout = std::nullopt) {
+    const Duration timeout = custom_timeout.value_or(timeouts_.call);
     Response response;
     const absl::StatusOr<bool> answered =
         transport_->Call(route, request.SerializeAsString(), DeadlineIn(timeout))
             ->Receive(response);
-    if (absl::IsDeadlineExceeded(answered.status()))
+    if (absl::IsDeadlineExceeded(answered.status())) {
       return DeadlineExceeded("reeld gave no answer within {:g} s", timeout.count() / 1000.0);
+    }
     REEL_RETURN_IF_ERROR(answered.status());
     if (!*answered) return DataLoss("the service ended the call without an answer");
     return response;
   }
 
-  // The items of every page.
+  // Follows the page tokens, and returns the items of every page.
   template <class Item, class Page>
-  absl::StatusOr<std::vector<Item>> Collect(std::string_view route, auto request, auto items_of,
-                                            std::optional<Duration> patience = std::nullopt) {
+  absl::StatusOr<std::vector<Item>> CollectPages(std::string_view route, auto request,
+                                                 auto items_of,
+                                                 std::optional<Duration> timeout = std::nullopt) {
     std::vector<Item> items;
     do {
-      REEL_ASSIGN_OR_RETURN(const Page page, Ask<Page>(route, request, patience));
+      REEL_ASSIGN_OR_RETURN(const Page page, Call<Page>(route, request, timeout));
       for (const auto& item : items_of(page)) items.push_back(FromWire(item));
       request.set_page_token(page.next_page_token());
     } while (!request.page_token().empty());
@@ -203,13 +209,13 @@ class RoutedService final : public Service {
   }
 
   const std::shared_ptr<Transport> transport_;
-  const Timeouts patience_;
+  const Timeouts timeouts_;
 };
 
 }  // namespace
 
-std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Timeouts patience) {
-  return std::make_unique<RoutedService>(std::move(transport), patience);
+std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Timeouts timeouts) {
+  return std::make_unique<RoutedService>(std::move(transport), timeouts);
 }
 
 }  // namespace reel

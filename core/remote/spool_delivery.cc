@@ -20,19 +20,21 @@ SpoolDelivery::SpoolDelivery(std::vector<std::filesystem::path> spools,
       }) {}
 
 bool SpoolDelivery::Deliver(const std::filesystem::path& path, const std::stop_token& stop) const {
-  constexpr std::chrono::hours kPatience(24);
+  constexpr std::chrono::hours kTimeout(24);
   const std::unique_ptr<Spool> spool = Spool::Lock(path);
-  if (spool == nullptr) return true;
-  const absl::StatusOr<ImportedSpool> sent = SendSpool(path, channel_, kPatience, stop);
+  if (spool == nullptr) return true;  // It is in use, or has gone.
+  const absl::StatusOr<ImportedSpool> sent = SendSpool(path, channel_, kTimeout, stop);
   const absl::Status& status = sent.status();
   if (absl::IsCancelled(status) || absl::IsDeadlineExceeded(status)) return false;
 
-  // A match that is not found has been deleted, and must not come back.
-  if (sent.ok() ? sent->damage.empty() : absl::IsNotFound(status)) {
+  const bool all_stored = sent.ok() && sent->damage.empty();
+  const bool match_was_deleted = absl::IsNotFound(status);  // It must not come back.
+  if (all_stored || match_was_deleted) {
     spool->Remove();
     return true;
   }
-  // A recorder with a token for that match may come, and a writer that is in the way may go.
+  // These may pass: a later recorder may have a token for that match, or the writer that is in the
+  // way may have gone.
   if (absl::IsPermissionDenied(status) || absl::IsUnauthenticated(status)) return true;
   if (absl::IsFailedPrecondition(status) || absl::IsUnimplemented(status)) {
     warn_(At("an earlier recorder's spool is left for later", status));

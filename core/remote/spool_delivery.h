@@ -13,8 +13,9 @@
 
 namespace reel {
 
-// A spool is removed once it is stored, and left for the next recorder if it may yet be. One of
-// which part was damaged or refused is renamed, so that only `reel import` takes it.
+// A spool is removed once the service has stored it. If it may be accepted later, it is left for
+// the next recorder. If part of it was damaged or refused, it is renamed, so that only `reel
+// import` takes it.
 class SpoolDelivery {
  public:
   using Warn = std::function<void(const absl::Status&)>;
@@ -22,12 +23,13 @@ class SpoolDelivery {
   SpoolDelivery(std::vector<std::filesystem::path> spools, std::shared_ptr<RecordChannel> channel,
                 Warn warn);
 
+  // Blocks until the delivery is over, or until the deadline.
   void WaitUntil(std::chrono::steady_clock::time_point deadline) const {
     done_.wait_until(deadline);
   }
 
  private:
-  // Gives false if the service has stopped answering.
+  // Returns false if the service has stopped answering.
   bool Deliver(const std::filesystem::path& path, const std::stop_token& stop) const;
 
   const std::shared_ptr<RecordChannel> channel_;

@@ -1,18 +1,26 @@
 #include "core/remote/spool_import.h"
 
-#include <mutex>
-
 #include "core/base/status.h"
 #include "core/file/spool.h"
 #include "core/model/run.h"
 #include "core/remote/send_queue.h"
 
 namespace reel {
+namespace {
+
+// Extends the range over the run's ticks, if it is one of the main track's.
+void ExtendImportedTicks(const v1::Run& run, std::optional<TickRange>& ticks) {
+  if (run.track() != kMainTrack || run.is_baseline() || run.ticks().empty()) return;
+  const Tick from = ticks ? ticks->from : static_cast<Tick>(run.window() + run.ticks(0));
+  ticks = {from, LastTickOf(run)};
+}
+
+}  // namespace
 
 absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path,
                                         std::shared_ptr<RecordChannel> channel, Duration timeout,
                                         const std::stop_token& stop) {
-  constexpr size_t kEnoughInFlight = 8 << 20;
+  constexpr size_t kMaxBytesInFlight = 8 << 20;
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
   REEL_RETURN_IF_ERROR(CheckPreamble(*input, kSpoolFile));
   ImportedSpool result;
@@ -22,8 +30,10 @@ absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path,
     v1::Record record;
     const bool sound = ParseSpoolBlock(block, record);
     const bool first = result.match.empty();
-    if (first && !(sound && record.has_claim() && !record.match().empty()))
+    const bool is_claim = sound && record.has_claim() && !record.match().empty();
+    if (first && !is_claim) {
       return DataLoss("{}: damaged where it says which match it is of", input->name());
+    }
     if (!sound) {
       const bool cut = (block ? block->end : offset + kBlockHeadBytes) > input->size();
       result.damage.push_back(
@@ -33,15 +43,11 @@ absl::StatusOr<ImportedSpool> SendSpool(const std::filesystem::path& path,
     }
     offset = block->end;
     if (first) result.match = record.match();
-    if (const v1::Run& run = record.chunks();
-        run.track() == kMainTrack && !run.is_baseline() && !run.ticks().empty()) {
-      const auto from = static_cast<Tick>(run.window() + run.ticks(0));
-      result.ticks = {result.ticks ? result.ticks->from : from, LastTickOf(run)};
-    }
+    ExtendImportedTicks(record.chunks(), result.ticks);
     record.set_late(true);
     queue.Push(MakeSharedRecord(std::move(record)));
     // If the claim is refused, there is no use in sending the rest.
-    REEL_RETURN_IF_ERROR(queue.WaitUntilUnanswered(first ? 0 : kEnoughInFlight, timeout, stop));
+    REEL_RETURN_IF_ERROR(queue.WaitUntilUnanswered(first ? 0 : kMaxBytesInFlight, timeout, stop));
     if (first) REEL_RETURN_IF_ERROR(At(input->name(), queue.TakeRefusals().first));
   }
 

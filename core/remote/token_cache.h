@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +9,7 @@
 #include "absl/strings/ascii.h"
 
 #include "core/base/status.h"
+#include "core/port/mutex.h"
 #include "reel/limits.h"
 #include "reel/source.h"
 
@@ -22,41 +22,43 @@ class TokenCache {
     if (!first.empty() || !source_) token_ = Trimmed(std::move(first));
   }
 
-  // Empty for none.
+  // Returns the token to send, which is empty for none. It may block while the source makes one.
   absl::StatusOr<std::string> Current() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (!token_) {
       absl::StatusOr<std::string> fresh = source_();
       if (!fresh.ok()) return Unavailable("no token could be had: {}", Message(fresh.status()));
       token_ = Trimmed(*std::move(fresh));
     }
-    if (token_->size() <= kMaxTokenBytes &&
-        std::ranges::all_of(*token_, [](char c) { return c > ' ' && c <= '~'; }))
-      return *token_;
+    if (IsWellFormed(*token_)) return *token_;
     if (source_) token_.reset();
     return InvalidArgument(
         "the token has spaces or characters that no token has, or over {} of them", kMaxTokenBytes);
   }
 
-  // For a token that the service has refused. Gives whether there may be another.
-  bool Drop(const std::string& refused) {
-    const std::lock_guard lock(mutex_);
+  // Call it when the service has refused a token, so that the source is asked for another.
+  void Invalidate(const std::string& refused) {
+    const MutexLock lock(mutex_);
     if (source_ && token_ == refused) token_.reset();
-    return source_ != nullptr;
   }
 
   bool renewable() const { return source_ != nullptr; }
 
  private:
-  // One that was read from a file, or from a command's output, has a line end after it.
+  static bool IsWellFormed(const std::string& token) {
+    return token.size() <= kMaxTokenBytes &&
+           std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; });
+  }
+
+  // A token that was read from a file, or from a command's output, has a line end after it.
   static std::string Trimmed(std::string token) {
     absl::StripAsciiWhitespace(&token);
     return token;
   }
 
   const TokenSource source_;
-  std::mutex mutex_;
-  std::optional<std::string> token_;
+  Mutex mutex_;
+  std::optional<std::string> token_ ABSL_GUARDED_BY(mutex_);  // Absent if one must be fetched.
 };
 
 }  // namespace reel

@@ -31,11 +31,11 @@ class ClientCall {
 
   // Blocks for the next message. Returns false at the end.
   virtual absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) = 0;
-  // Makes that fail promptly. The only method that another thread may call.
+  // Makes Receive fail promptly. It is the only method that another thread may call.
   virtual void Cancel() = 0;
 };
 
-// Safe to use from any thread. What it gives may outlive it.
+// Safe to use from any thread. The objects that it returns may outlive it.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -49,9 +49,9 @@ class Transport {
 
 struct Timeouts {
   Duration call;    // For one page of the catalog.
-  Duration outage;  // For which a stream that has broken goes on trying.
+  Duration outage;  // How long a broken stream goes on trying to reconnect.
 };
 
-std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Timeouts patience);
+std::unique_ptr<Service> NewService(std::shared_ptr<Transport> transport, Timeouts timeouts);
 
 }  // namespace reel

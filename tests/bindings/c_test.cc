@@ -12,7 +12,7 @@
 namespace reel::test {
 namespace {
 
-std::string Why(reel_result status) { return status == REEL_OK ? "" : reel_last_error(); }
+std::string ErrorOf(reel_result status) { return status == REEL_OK ? "" : reel_last_error(); }
 
 class CApi : public testing::Test {
  protected:
@@ -27,7 +27,7 @@ class CApi : public testing::Test {
   reel_field Add(const char* name, const char* type, reel_field_options options = {}) {
     options.size = sizeof(options);
     reel_field field = 0;
-    EXPECT_EQ(Why(reel_schema_add(schema, "thing", name, type, &options, &field)), "");
+    EXPECT_EQ(ErrorOf(reel_schema_add(schema, "thing", name, type, &options, &field)), "");
     return field;
   }
 
@@ -73,7 +73,11 @@ TEST_F(CApi, CarriesEveryKindOfValueThroughAFile) {
     reel_set_bytes(recorder, 7, key, "a\0b", 3);
     reel_set_reals(recorder, 7, pose, std::array{1.0, 2.0 * tick}.data(), 2);
     reel_set_ints(recorder, 7, bag, std::array<int64_t, 2>{-1, 9}.data(), 2);
-    tick < 3 ? reel_set_int(recorder, 8, big, 1) : reel_remove(recorder, 8);
+    if (tick < 3) {
+      reel_set_int(recorder, 8, big, 1);
+    } else {
+      reel_remove(recorder, 8);
+    }
     reel_emit(recorder, "step", "ann", nullptr);
     reel_with_text(recorder, "foot", "left");
     reel_with_number(recorder, "length", 0.5 * tick);
@@ -88,7 +92,8 @@ TEST_F(CApi, CarriesEveryKindOfValueThroughAFile) {
   const std::string bytes = ReadFile(dir / "m.reel");
   ASSERT_DONE(reel_open_bytes(bytes.data(), bytes.size(), &source));
   ASSERT_DONE(reel_play_range(source, nullptr, REEL_NO_TICK, REEL_NO_TICK, nullptr, &player));
-  reel_source_free(std::exchange(source, nullptr));
+  reel_source_free(source);  // The player keeps what it needs of it.
+  source = nullptr;
   ASSERT_DONE(Advance(0));
   ASSERT_DONE(Advance(0.05));
   ASSERT_DONE(Advance(0.1));
@@ -130,24 +135,24 @@ TEST_F(CApi, CarriesEveryKindOfValueThroughAFile) {
 TEST_F(CApi, NamesMistakesAndRecordsTheRest) {
   const reel_field hp = Add("hp", "int");
   reel_field field = 0;
-  EXPECT_THAT(Why(reel_schema_add(schema, "thing", "hp", "int", nullptr, &field)),
+  EXPECT_THAT(ErrorOf(reel_schema_add(schema, "thing", "hp", "int", nullptr, &field)),
               HasSubstr("already"));
-  EXPECT_THAT(Why(reel_schema_add(schema, "thing", "a", "i8", nullptr, &field)),
+  EXPECT_THAT(ErrorOf(reel_schema_add(schema, "thing", "a", "i8", nullptr, &field)),
               HasSubstr("not a known type"));
-  EXPECT_THAT(Why(reel_open_bytes("nonsense", 8, &source)), HasSubstr("the bytes"));
+  EXPECT_THAT(ErrorOf(reel_open_bytes("nonsense", 8, &source)), HasSubstr("the bytes"));
   EXPECT_EQ(source, nullptr);
   EXPECT_EQ(reel_commit(nullptr, 0), REEL_INVALID_ARGUMENT);
   reel_set_int(nullptr, 0, 0, 0);
 
   ASSERT_DONE(reel_record_file((dir / "m.reel").c_str(), schema, &match, &recorder));
   reel_set_real(recorder, 1, hp, 0.5);
-  EXPECT_THAT(Why(reel_commit(recorder, 0)), HasSubstr("thing.hp is of the type int"));
+  EXPECT_THAT(ErrorOf(reel_commit(recorder, 0)), HasSubstr("thing.hp is of the type int"));
   reel_set_int(recorder, 1, 0, 1);
-  EXPECT_THAT(Why(reel_commit(recorder, 1)), HasSubstr("not a field"));
+  EXPECT_THAT(ErrorOf(reel_commit(recorder, 1)), HasSubstr("not a field"));
   reel_with_weight(recorder, 1);
-  EXPECT_THAT(Why(reel_commit(recorder, 2)), HasSubstr("no event"));
-  EXPECT_THAT(Why(reel_commit(recorder, 2)), HasSubstr("must rise"));
-  EXPECT_EQ(Why(reel_commit(recorder, 3)), "");
+  EXPECT_THAT(ErrorOf(reel_commit(recorder, 2)), HasSubstr("no event"));
+  EXPECT_THAT(ErrorOf(reel_commit(recorder, 2)), HasSubstr("must rise"));
+  EXPECT_EQ(ErrorOf(reel_commit(recorder, 3)), "");
 }
 
 TEST_F(CApi, TakesStructsFromOlderAndNewerHeaders) {
@@ -157,7 +162,7 @@ TEST_F(CApi, TakesStructsFromOlderAndNewerHeaders) {
   } options{{.size = offsetof(reel_field_options, blend), .blend = "never read"}};
   reel_field field = 0;
   const auto add = [&](const char* name) {
-    return Why(reel_schema_add(schema, "thing", name, "int", &options.known, &field));
+    return ErrorOf(reel_schema_add(schema, "thing", name, "int", &options.known, &field));
   };
   EXPECT_EQ(add("a"), "");
   options.known = {.size = sizeof(options)};
@@ -223,11 +228,12 @@ TEST_F(CApi, AKillCamShowsWhatTheGameSaysForAsLongAsItSays) {
                    reel_frame_tick(frame) >= 80};
   };
   ASSERT_DONE(reel_record(source, schema, &match, &recorder));
-  for (uint64_t id = 0;
-       const std::string_view name : {"ann", "bo", "seen", "behind", "next door"}) {
+  uint64_t id = 0;
+  for (const std::string_view name : {"ann", "bo", "seen", "behind", "next door"}) {
     reel_set_bytes(recorder, id, fields.who, name.data(), name.size());
     reel_set_real(recorder, id, fields.x, name == "behind" ? -1 : 1);
-    reel_set_int(recorder, id++, fields.room, name == "next door" ? 2 : 1);
+    reel_set_int(recorder, id, fields.room, name == "next door" ? 2 : 1);
+    ++id;
   }
   for (int tick = 0; tick < 130; ++tick) {
     if (tick == 100) reel_emit(recorder, "kill", "ann", "bo");

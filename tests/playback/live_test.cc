@@ -6,7 +6,7 @@
 namespace reel::test {
 namespace {
 
-// A tick is 50 ms, so the cushion of 0.3 s is six of them.
+// A tick is 50 ms, so the live delay of 0.3 s is six of them.
 class LivePlayer : public testing::Test {
  protected:
   static constexpr double kOneTick = 0.05;
@@ -18,10 +18,11 @@ class LivePlayer : public testing::Test {
   }
 
   void Broadcast(Tick through) {
-    duel.Play(recorder, {std::exchange(next, through + 1), through});
+    duel.Play(recorder, {next, through});
+    next = through + 1;
     Must(recorder.Flush());
   }
-  // Gives the tick, whose frame must be right.
+  // Advances by one tick, checks the frame, and returns the playhead.
   double Show() {
     EXPECT_TRUE(player->Wait(kForever, 2 * kOneTick));
     player->Advance(kOneTick);

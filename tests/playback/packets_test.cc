@@ -20,8 +20,9 @@ class BytesTrack : public testing::Test {
       Delta& delta = recorder.On(net);
       if (tick % 170 == 0) delta.AddCheckpoint("the world at " + std::to_string(tick));
       if (tick % 5 != 1) delta.AddPacket(std::string(200, 'p') + std::to_string(tick));
-      for (const Packet& packet : delta.packets())
+      for (const Packet& packet : delta.packets()) {
         sent.push_back({tick, net, packet.checkpoint, packet.data});
+      }
       duel.Play(recorder, {tick, tick}, {Duel::Kill(600)});
     }
     Must(recorder.Flush());

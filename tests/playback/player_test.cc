@@ -12,10 +12,11 @@ namespace {
 
 using State = Player::State;
 constexpr double kTick = 0.05;
-// Plays a tick at a time, for as long as the kill cam lasts or until it has shown `most` frames.
-std::vector<Frame> Watch(KillCam& cam, size_t most = SIZE_MAX) {
+// Plays a tick at a time, for as long as the kill cam lasts or until it has shown `max_frames`
+// frames.
+std::vector<Frame> Watch(KillCam& cam, size_t max_frames = SIZE_MAX) {
   std::vector<Frame> frames;
-  while (cam.active() && frames.size() < most && cam.Wait(kForever)) {
+  while (cam.active() && frames.size() < max_frames && cam.Wait(kForever)) {
     const Player* player = cam.Update(kTick);
     if (player != nullptr) frames.push_back(player->timeline().At(player->tick()).frame());
   }

@@ -4,20 +4,21 @@
 #include <random>
 #include <ranges>
 
+#include "cli/files/files.h"
+
 #include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/player.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {
 
 using enum Player::State;
 
-Player::State Pass(Player& player, double seconds = 0) {
+Player::State WaitAndAdvance(Player& player, double seconds = 0) {
   if (!player.Wait(kForever, seconds)) throw std::runtime_error("the player is stuck");
   return player.Advance(seconds);
 }
@@ -43,7 +44,7 @@ class Seeking : public testing::Test {
  protected:
   void Open(TickRange ticks, const std::vector<Event>& events = {}, const ReadRequest& range = {}) {
     file = Must(OpenBytes(duel.File(ticks, events), "duel"));
-    Pass(player.emplace(*file, range));
+    WaitAndAdvance(player.emplace(*file, range));
   }
 
   std::unique_ptr<Source> file;
@@ -67,7 +68,7 @@ TEST(AnyWayToATick, GivesTheStateThatPlayingToItDoes) {
     ASSERT_GT(Must(service.client().Info(header.id)).windows, 4);
 
     Player player(service.client(), {.match = header.id}, Build(today));
-    Pass(player);
+    WaitAndAdvance(player);
     std::mt19937_64 random(seed);
     for (int move = 0; move < 1500; ++move) {
       const auto place = [&] {
@@ -80,7 +81,7 @@ TEST(AnyWayToATick, GivesTheStateThatPlayingToItDoes) {
       if (dice == 0) {
         const double goal = first + static_cast<double>(random() % 10'000) * (last - first) / 9999;
         player.Seek(goal);
-        Pass(player);
+        WaitAndAdvance(player);
         ASSERT_NEAR(player.tick(), goal, 1e-6);
       } else if (dice < 5) {
         const int by = static_cast<int>(random() % 9) - 4;
@@ -88,14 +89,15 @@ TEST(AnyWayToATick, GivesTheStateThatPlayingToItDoes) {
         const auto goal = std::clamp<ptrdiff_t>(
             place() - frames.begin() + by + (between && by < 0 ? 1 : 0), 0, std::ssize(frames) - 1);
         player.Step(by);
-        Pass(player);
+        WaitAndAdvance(player);
         ASSERT_EQ(place() - frames.begin(), goal);
       } else {
-        if (dice == 5)
+        if (dice == 5) {
           player.SetSpeed((random() % 2 == 0 ? 1 : -1) *
                           std::exp2(static_cast<double>(random() % 9) - 4));
+        }
         player.Play();
-        Pass(player, static_cast<double>(random() % 200) / 1000);
+        WaitAndAdvance(player, static_cast<double>(random() % 200) / 1000);
       }
       ASSERT_OK(player.status());
       ASSERT_TRUE(SameState(*place(), Shown(player))) << "seed " << seed << ", move " << move;
@@ -110,7 +112,7 @@ TEST_F(Seeking, FastPlaySkipsNoEventEvenInOneLongFrame) {
   player->SetSpeed(1000);
   EXPECT_EQ(player->speed(), 16);
   std::vector<Event> reached;
-  for (double seconds = 0.01; Pass(*player, seconds) == kPlaying; seconds *= 2) {
+  for (double seconds = 0.01; WaitAndAdvance(*player, seconds) == kPlaying; seconds *= 2) {
     EXPECT_TRUE(player->catching_up());
     EXPECT_FALSE(player->jumped());
     reached.insert(reached.end(), player->events().begin(), player->events().end());
@@ -123,35 +125,36 @@ TEST_F(Seeking, PastAnEventDoesNotFireItAndNorDoesReverse) {
   Open({0, 999}, {Duel::Kill(100), Duel::Kill(500), Duel::Kill(510)});
   player->Seek(505);
   EXPECT_EQ(player->destination(), 505);
-  Pass(*player, 1);
+  WaitAndAdvance(*player, 1);
   EXPECT_EQ(player->tick(), 505);
   EXPECT_THAT(player->events(), IsEmpty());
   EXPECT_TRUE(player->jumped() && player->catching_up());
 
-  Pass(*player, 0.3);
+  WaitAndAdvance(*player, 0.3);
   EXPECT_THAT(TicksOf(player->events()), ElementsAre(510));
   EXPECT_FALSE(player->catching_up());
 
   player->SetSpeed(-4);
-  while (Pass(*player, 0.1) == kPlaying)
+  while (WaitAndAdvance(*player, 0.1) == kPlaying) {
     ASSERT_TRUE(player->events().empty() && player->catching_up());
+  }
   EXPECT_EQ(std::pair(player->state(), player->tick()), std::pair(kFinished, 0.0));
 
   player->SetSpeed(1);
   player->JumpTo(Must(file->Events({})).at(1), /*seconds_before=*/2);
-  Pass(*player);
+  WaitAndAdvance(*player);
   EXPECT_EQ(player->tick(), 460);
-  Pass(*player, 2);
+  WaitAndAdvance(*player, 2);
   EXPECT_THAT(TicksOf(player->events()), ElementsAre(500));
 }
 
 TEST_F(Seeking, SlowPlaySamplesBetweenTicksAndPauseHolds) {
   Open({0, 99});
   player->SetSpeed(0);
-  Pass(*player, 0.2);
+  WaitAndAdvance(*player, 0.2);
   EXPECT_EQ(player->timeline().At(player->tick()).Number(Duel::kBo, duel.x), -0.25);
   player->Pause();
-  EXPECT_EQ(Pass(*player, 5), kPaused);
+  EXPECT_EQ(WaitAndAdvance(*player, 5), kPaused);
   EXPECT_EQ(player->tick(), 0.25);
 }
 
@@ -160,13 +163,13 @@ TEST_F(Seeking, StaysWithinItsRangeAndKeepsASecondBehindThePlayhead) {
   EXPECT_EQ(player->tick(), 250);
   for (const auto& [goal, reached] : {std::pair(1e300, 700.0), {-5.0, 250.0}, {601.0, 601.0}}) {
     player->Seek(goal);
-    Pass(*player);
+    WaitAndAdvance(*player);
     EXPECT_EQ(player->tick(), reached);
   }
-  Pass(*player);
+  WaitAndAdvance(*player);
   EXPECT_LE(player->timeline().first_tick(), 581) << "from the window before";
   player->SetSpeed(-16);
-  while (Pass(*player, 0.1) == kPlaying) ASSERT_GE(player->tick(), 250);
+  while (WaitAndAdvance(*player, 0.1) == kPlaying) ASSERT_GE(player->tick(), 250);
 }
 
 TEST_F(Seeking, CrossesAGapEitherWayWithoutBlending) {
@@ -179,14 +182,17 @@ TEST_F(Seeking, CrossesAGapEitherWayWithoutBlending) {
   ASSERT_OK(recorder.Flush());
   file = Must(OpenBytes(bytes, "duel"));
   player.emplace(*file, ReadRequest()).Seek(901);
-  Pass(*player);
+  WaitAndAdvance(*player);
   player->SetSpeed(-1);
   std::vector<double> ticks(4);
-  for (double& tick : ticks) tick = Pass(*player, 0.025) == kPlaying ? player->tick() : -1;
+  for (double& tick : ticks) {
+    const Player::State state = WaitAndAdvance(*player, 0.025);
+    tick = state == kPlaying ? player->tick() : -1;
+  }
   EXPECT_THAT(ticks, ElementsAre(900.5, 900, 10, 9.5));
   EXPECT_EQ(player->timeline().At(500).Number(Duel::kBo, duel.x), -10);
   player->Step(2);
-  Pass(*player);
+  WaitAndAdvance(*player);
   EXPECT_EQ(player->tick(), 900);
 }
 
@@ -197,11 +203,11 @@ TEST_F(Seeking, GoesRoundADamagedWindowAndReportsItOnce) {
   const std::vector<Frame> sound = Frames(file->Read({}));
   ASSERT_EQ(sound.size(), 1800);
   player.emplace(*file, ReadRequest()).Seek(1999);
-  Pass(*player);
+  WaitAndAdvance(*player);
   for (const Frame& frame : sound | std::views::reverse) {
     ASSERT_TRUE(SameState(frame, Shown(*player)));
     player->Step(-1);
-    Pass(*player);
+    WaitAndAdvance(*player);
   }
   EXPECT_THAT(player->damage(), testing::SizeIs(1));
 }
@@ -210,16 +216,16 @@ TEST_F(Seeking, TriesAgainAfterTheServiceHasBeenDown) {
   TestService service;
   duel.Record(service.client().NewSink(), {0, 1999});
   Player remote(service.client(), {.match = "duel"});
-  Pass(remote);
+  WaitAndAdvance(remote);
   service.Stop();
   remote.Seek(1500);
-  EXPECT_EQ(Pass(remote), kFailed);
+  EXPECT_EQ(WaitAndAdvance(remote), kFailed);
   EXPECT_THAT(Failure(remote.status()), HasSubstr("cannot reach reeld"));
   EXPECT_EQ(Shown(remote).tick(), 0);
   service.Start();
   ASSERT_TRUE(Eventually([&] {
     remote.Seek(1500);
-    return Pass(remote) == kPlaying;
+    return WaitAndAdvance(remote) == kPlaying;
   }));
   EXPECT_EQ(Shown(remote).tick(), 1500);
 }
@@ -237,17 +243,17 @@ TEST_F(Seeking, HoldsNoMoreForALongerMatchEitherWay) {
   ASSERT_OK(recorder.Flush());
   file = Must(OpenBytes(bytes, "crowd"));
   const size_t before = mallinfo2().uordblks;
-  size_t most = before;
+  size_t peak = before;
   player.emplace(*file, ReadRequest());
   for (const double speed : {16, -16, 16}) {
     player->SetSpeed(speed);
-    while (Pass(*player, 0.5) == kPlaying) {
+    while (WaitAndAdvance(*player, 0.5) == kPlaying) {
       ASSERT_EQ(Shown(*player).Find(3)->Get(duel.x), 3 * Shown(*player).tick());
-      most = std::max(most, mallinfo2().uordblks);
+      peak = std::max(peak, mallinfo2().uordblks);
     }
     EXPECT_EQ(player->tick(), speed > 0 ? kLast : 0);
   }
-  EXPECT_LT(most - before, 64 << 20) << "where its steps alone come to 130 MB";
+  EXPECT_LT(peak - before, 64 << 20) << "where its steps alone come to 130 MB";
 }
 
 TEST(Sampling, NothingSlidesAcrossARespawnInAGameWithNoTeleportCounter) {

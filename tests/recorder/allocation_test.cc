@@ -51,7 +51,7 @@ TEST(Recorder, AllocatesNothingOnTheGameThreadOnceWarm) {
   release.set_value();
   if (warming == 0) GTEST_SKIP() << "this build does not count allocations";
   ASSERT_OK(recorder.Flush());
-  play(1);  // The tick that was in hand has yet to be filled.
+  play(1);  // The recorder's current step has not been used yet, so it still allocates.
   for (int round = 0; round < 50; ++round) {
     ASSERT_OK(recorder.Flush());
     ASSERT_EQ(play(20), 0) << "round " << round;

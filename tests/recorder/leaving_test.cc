@@ -19,8 +19,9 @@ class Leaving : public testing::Test {
     const std::unique_ptr<Service> reader = Connect(service.address());
     const absl::StatusOr<MatchInfo> info = reader->Info(match);
     if (!info.ok()) return testing::AssertionFailure() << info.status();
-    if (info->state != MatchState::kComplete)
+    if (info->state != MatchState::kComplete) {
       return testing::AssertionFailure() << "it has not ended";
+    }
     return duel.Are(Frames(reader->Read({match})), {{0, 179}});
   }
 

@@ -1,4 +1,4 @@
-// What a world that runs for weeks meets, none of which may end its recording.
+// Problems that a game server meets when it runs for weeks. None of them may end its recording.
 #include <future>
 
 #include "core/file/file_sink.h"
@@ -34,8 +34,9 @@ TEST_F(LongLife, ATickWithTooManyEntitiesIsLeftOutAndReportedOnce) {
 
 TEST_F(LongLife, EventsThatOverfillTheIndexAreStillRecorded) {
   Recorder recorder(duel.Header(), service->NewSink());
-  for (int i = 0; i < 100; ++i)
+  for (int i = 0; i < 100; ++i) {
     recorder.Emit({.type = "chat", .data = {{"text", std::string(15'000, 'a')}}});
+  }
   duel.Play(recorder, {0, 0});
   ASSERT_OK(recorder.Flush());
   EXPECT_THAT(Failure(recorder.Commit(1)), HasSubstr("the index lacks 50 of them"));
@@ -67,8 +68,9 @@ TEST(AStalledDisk, CostsTicksButNeitherMemoryNorTheRestOfTheMatch) {
       recorder.On(Must(recorder.AddTrack({.name = "late"}))).Set(7, duel.x, 77);
       Must(recorder.SetTag("set", "in the stall"));
     }
-    if (const absl::Status committed = recorder.Commit(tick); !committed.ok())
+    if (const absl::Status committed = recorder.Commit(tick); !committed.ok()) {
       complaint = Failure(committed);
+    }
   }
   EXPECT_LT(recorder.pending_bytes(), 3 * kMemoryBytes);
   EXPECT_THAT(complaint, HasSubstr("ticks are left out until it catches up"));
@@ -132,9 +134,11 @@ TEST_F(LongLife, AGameServerMayRestartAnyNumberOfTimesAndTheFirstStaysFenced) {
   std::vector<TickRange> recorded;
   for (Tick run = 0; run < 2 * Tick{kMaxWriters}; ++run) {
     Recorder recorder(duel.Header(), service->NewSink(), {.writer = run + 1});
-    for (const char* key : {"a", "b"})
+    for (const char* key : {"a", "b"}) {
       ASSERT_OK(recorder.SetTag(key + std::to_string(run), "a new tag"));
-    duel.Play(recorder, recorded.emplace_back(TickRange{10 * run, 10 * run + 4}));
+    }
+    recorded.push_back({10 * run, 10 * run + 4});
+    duel.Play(recorder, recorded.back());
     ASSERT_OK(recorder.Flush()) << run;
   }
   Recorder first(duel.Header(), service->NewSink(), {.writer = 1, .spool_bytes = 0});

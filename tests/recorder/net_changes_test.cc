@@ -29,22 +29,29 @@ class RandomChanges {
     const ComponentId component = random_() % 2;
     switch (random_() % 12) {
       case 0:
-        return delta.Spawn(id);
+        delta.Spawn(id);
+        break;
       case 1:
-        return delta.Restate(id);
+        delta.Restate(id);
+        break;
       case 2:
-        return delta.Remove(id);
+        delta.Remove(id);
+        break;
       case 3:
-        return delta.Add(id, component);
+        delta.Add(id, component);
+        break;
       case 4:
       case 5:
       case 6:
-        return delta.Drop(id, component);
+        delta.Drop(id, component);
+        break;
       case 7:
       case 8:
-        return delta.Set(id, label_, std::to_string(tick_));
+        delta.Set(id, label_, std::to_string(tick_));
+        break;
       default:
-        return delta.Set(id, random_() % 2 == 0 ? x_ : y_, tick_);
+        delta.Set(id, random_() % 2 == 0 ? x_ : y_, tick_);
+        break;
     }
   }
 

@@ -38,8 +38,9 @@ TEST(Recorder, CutsChunksAtATenthOfASecondAndAtOnceForAnIndexedEvent) {
   std::vector<std::tuple<Tick, Tick, Tick, size_t>> chunks;
   for (const Chunk& chunk : tape.chunks) {
     const Envelope& e = chunk.envelope;
-    if (!e.is_baseline)
+    if (!e.is_baseline) {
       chunks.emplace_back(e.window, e.first_tick, e.last_tick, Must(Notes::Parse(e)).events.size());
+    }
   }
   EXPECT_EQ(chunks, (decltype(chunks){{0, 0, 9, 0},
                                       {0, 10, 13, 1},

@@ -14,7 +14,7 @@
  * program will work with every later library. Zero always means the default.
  *
  * A source may be used from any thread, and any other handle from one at a time. Handles may be
- * freed in any order, and freeing NULL does nothing. Only what says so blocks. */
+ * freed in any order, and freeing NULL does nothing. A function blocks only if it says so. */
 #ifndef REEL_H_
 #define REEL_H_
 
@@ -26,7 +26,7 @@ extern "C" {
 #endif
 /* NOLINTBEGIN(modernize-*,readability-identifier-naming): this is C. */
 
-/* These are gRPC's codes, and others of them may come. */
+/* These are gRPC's status codes. A function may also return one that is not listed here. */
 typedef int32_t reel_result;
 enum {
   REEL_OK = 0,
@@ -42,7 +42,7 @@ enum {
   REEL_UNAUTHENTICATED = 16
 };
 
-/* Why this thread's last failed call did. It lasts until the next one fails. */
+/* The message of the last call that failed on this thread. It lasts until the next one fails. */
 const char* reel_last_error(void);
 const char* reel_version(void);
 
@@ -81,12 +81,12 @@ typedef struct reel_connect_options {
 /* `addresses` is HOST:PORT, or several with commas between. It connects when it is first used. */
 reel_result reel_connect(const char* addresses, const reel_connect_options* options,
                          reel_source** source);
-/* A .reel file, which blocks; or its bytes, which are copied. */
+/* These open a .reel file. The first blocks on the disk, and the second copies the bytes. */
 reel_result reel_open_file(const char* path, reel_source** source);
 reel_result reel_open_bytes(const void* bytes, size_t size, reel_source** source);
-/* The token to go on with, once the service refuses the last. */
+/* Sets the token to use once the service refuses the current one. */
 void reel_source_set_token(reel_source* source, const char* token);
-/* For a game server to hand to a player. It blocks. */
+/* Asks the service for a token that a game server can hand to a player. It blocks. */
 enum { REEL_TOKEN_SIZE = 4097 };
 reel_result reel_player_token(reel_source* source, const char* match, const char* player,
                               double lifetime_seconds, char token[REEL_TOKEN_SIZE]);
@@ -96,9 +96,9 @@ void reel_source_free(reel_source* source);
 
 typedef struct reel_recorder reel_recorder;
 
-/* One tick of the public tracks, which lasts for the call that it is given to. The three that read
- * a field give 0 if the entity has none of that type. Values are as they were set, with no scale.
- */
+/* One tick of the public tracks, as given to a reel_sight_test. It is valid only during that call.
+ * The functions that read a field return 0 if the entity has no such field of that type. Values are
+ * as they were set, with no scale applied. */
 typedef struct reel_frame reel_frame;
 int64_t reel_frame_tick(const reel_frame* frame);
 int32_t reel_frame_real(const reel_frame* frame, uint64_t entity, reel_field field, double* value);
@@ -124,9 +124,9 @@ typedef struct reel_match {
   const char* unindexed; /* Event types too frequent to index, with commas between. */
   double least_delay_seconds;
   int64_t clips_only;
-  const char* spool_directory;    /* By default, reel/spool in the user's state directory. */
-  double kill_cam_seconds_before; /* 8 and 2. Negative for none. */
-  double kill_cam_seconds_after;
+  const char* spool_directory;       /* By default, reel/spool in the user's state directory. */
+  double kill_cam_seconds_before;    /* 8 by default. Negative for none. */
+  double kill_cam_seconds_after;     /* 2 by default. Negative for none. */
   int64_t kill_cams_show_everything; /* For a game with no secrets. */
   reel_sight_test could_see;         /* Without it, the schema's roles decide. */
   void* could_see_context;
@@ -137,7 +137,8 @@ reel_result reel_record(reel_source* service, const reel_schema* schema, const r
 reel_result reel_record_file(const char* path, const reel_schema* schema, const reel_match* match,
                              reel_recorder** recorder);
 
-/* These fill the tick in hand. One that is not valid is left out, and reel_commit reports it. */
+/* These add to the current tick. A change that is not valid is left out, and reel_commit reports
+ * it. */
 void reel_set_int(reel_recorder* recorder, uint64_t entity, reel_field field, int64_t value);
 void reel_set_real(reel_recorder* recorder, uint64_t entity, reel_field field, double value);
 void reel_set_bytes(reel_recorder* recorder, uint64_t entity, reel_field field, const void* bytes,
@@ -154,10 +155,11 @@ void reel_with_number(reel_recorder* recorder, const char* key, double number);
 void reel_with_weight(reel_recorder* recorder, double weight);
 void reel_add_packet(reel_recorder* recorder, const void* bytes, size_t size,
                      int32_t is_checkpoint);
-/* Where those go, until the next reel_commit. The main track is 0. */
+/* Chooses the track that the functions above write to, until the next reel_commit. The main track
+ * is 0. */
 void reel_use_track(reel_recorder* recorder, uint32_t track);
 
-/* Ticks must rise, and may skip. */
+/* Records the changes since the last commit as this tick. Ticks must rise, and may skip. */
 reel_result reel_commit(reel_recorder* recorder, int64_t tick);
 
 /* `audience` is "all", "server", "team:NAME" or "player:ID". */
@@ -171,8 +173,8 @@ reel_result reel_share(reel_recorder* recorder, const char* name, int64_t from, 
 /* Completes the match. It is stored once no bytes are pending, which reel_flush blocks for. */
 reel_result reel_end(reel_recorder* recorder);
 uint64_t reel_pending_bytes(const reel_recorder* recorder);
-reel_result reel_flush(reel_recorder* recorder, double patience_seconds);
-/* Fails with the latest trouble that recording has gone on in spite of, if there has been any. */
+reel_result reel_flush(reel_recorder* recorder, double timeout_seconds);
+/* Fails with the latest problem that did not stop the recording, if there has been any. */
 reel_result reel_warning(reel_recorder* recorder);
 /* Blocks for up to five seconds while the service takes what is pending, and spools the rest. So
  * does a process that exits without calling it. */
@@ -186,14 +188,16 @@ enum { REEL_NO_TICK = -1 };
 
 typedef struct reel_play_options {
   size_t size;
-  /* Today's, to which the recording is matched by name. Without it, see reel_find_field. */
+  /* The game's current schema, to which the recording's fields are matched by name. If it is NULL,
+   * the recording's own is used: see reel_find_field. */
   const reel_schema* schema;
   double timeout_seconds;
-  double seconds_before; /* Of a kill cam: the match's own. */
+  double seconds_before; /* These two are for kill cams. The defaults are the match's. */
   double seconds_after;
 } reel_play_options;
 
-/* The death on that tick, which a live match is waited for; or with REEL_NO_TICK, the latest. */
+/* Plays the victim's death on that tick, and waits for it if the match is live. With REEL_NO_TICK,
+ * it plays their latest death. */
 reel_result reel_play_kill_cam(reel_source* source, const char* match, const char* victim,
                                int64_t tick, const reel_play_options* options,
                                reel_player** player);
@@ -217,13 +221,13 @@ typedef struct reel_view {
   int64_t last_tick;
   int32_t jumped;      /* Whatever the game has smoothed, or left fading, is out of date. */
   int32_t catching_up; /* Sounds and effects should stay quiet. */
-  uint32_t events;     /* That this advance reached. */
+  uint32_t events;     /* How many events and packets this advance reached. */
   uint32_t packets;
 } reel_view;
 
-/* Call it once a frame. What the player has pointed to lasts until the next. */
+/* Call it once a frame. Pointers that the player has returned last until the next call. */
 reel_result reel_advance(reel_player* player, double seconds, reel_view* view);
-/* For tools and tests: blocks until an advance of up to one tick would not be held up. */
+/* For tools and tests: blocks until an advance of up to one tick would not be sampled up. */
 reel_result reel_wait(reel_player* player, double timeout_seconds);
 void reel_set_paused(reel_player* player, int32_t paused);
 void reel_set_speed(reel_player* player, double speed); /* Negative for reverse. */
@@ -245,7 +249,7 @@ size_t reel_get_reals(reel_player* player, double tick, uint64_t entity, reel_fi
 size_t reel_get_ints(reel_player* player, double tick, uint64_t entity, reel_field field,
                      int64_t* list, size_t capacity);
 size_t reel_get_entities(reel_player* player, double tick, uint64_t* entities, size_t capacity);
-/* For a true view, sample the others this many ticks before the killer. */
+/* To show what this entity's player saw, sample the other entities this many ticks earlier. */
 double reel_view_lag(reel_player* player, double tick, uint64_t entity);
 reel_result reel_find_field(reel_player* player, const char* component, const char* name,
                             reel_field* field); /* Once there is a frame. */
@@ -267,7 +271,7 @@ typedef struct reel_packet {
   size_t byte_count;
 } reel_packet;
 
-/* An index is below the view's count, or else this, for a kill cam's death. */
+/* An index is less than the count in reel_view. REEL_DEATH is the index of a kill cam's death. */
 enum { REEL_DEATH = -1 };
 reel_result reel_get_event(reel_player* player, int32_t index, reel_event* event);
 const char* reel_event_text(reel_player* player, int32_t index, const char* key); /* Or NULL. */

@@ -8,6 +8,7 @@
 
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "core/port/mutex.h"
 #include "core/remote/grpc/endpoints.h"
 #include "core/remote/grpc/record_stream.h"
 #include "core/remote/token_cache.h"
@@ -17,17 +18,18 @@ namespace reel {
 namespace {
 
 // One gRPC call, whose methods block.
-class Attempt {
+class BlockingCall {
  public:
-  Attempt(std::unique_ptr<grpc::ClientContext> context, Deadline deadline)
+  BlockingCall(std::unique_ptr<grpc::ClientContext> context, Deadline deadline)
       : context_(std::move(context)) {
-    if (deadline != Deadline::max())
+    if (deadline != Deadline::max()) {
       context_->set_deadline(std::chrono::system_clock::now() +
                              (deadline - Deadline::clock::now()));
+    }
     context_->set_initial_metadata_corked(true);
   }
 
-  ~Attempt() {
+  ~BlockingCall() {
     if (call_ == nullptr) return;
     Cancel();
     Finish();
@@ -72,8 +74,9 @@ class Attempt {
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> call_;
 };
 
-// Until it has had an answer, it tries each address once, and one fresh token. A call that was
-// reset, as a load balancer does when it has just lost a backend, is tried a few times more.
+// A call with retries. Until the first message arrives, it tries each address once, and one fresh
+// token. A call that was reset, as a load balancer does when it has just lost a backend, is tried a
+// few times more.
 class GrpcClientCall final : public ClientCall {
  public:
   GrpcClientCall(std::shared_ptr<Endpoints> endpoints, std::shared_ptr<TokenCache> tokens,
@@ -86,17 +89,17 @@ class GrpcClientCall final : public ClientCall {
 
   absl::StatusOr<bool> Receive(google::protobuf::MessageLite& message) override {
     while (!outcome_) {
-      if (attempt_ == nullptr) REEL_RETURN_IF_ERROR(Dial());
+      if (attempt_ == nullptr) REEL_RETURN_IF_ERROR(StartCall());
       if (const std::optional<grpc::Slice> bytes = attempt_->Read()) {
         answered_ = true;
-        if (ParseQuietly({reinterpret_cast<const char*>(bytes->begin()), bytes->size()}, message))
-          return true;
+        const std::string_view text(reinterpret_cast<const char*>(bytes->begin()), bytes->size());
+        if (ParseQuietly(text, message)) return true;
         return DataLoss("the service's answer is not a {}", message.GetTypeName());
       }
       const grpc::Status outcome = attempt_->Finish();
-      const absl::Status status = endpoints_->Conclude(endpoint_, outcome);
+      const absl::Status status = endpoints_->HandleOutcome(endpoint_, outcome);
       {
-        const std::lock_guard lock(mutex_);
+        const MutexLock lock(mutex_);
         attempt_.reset();
       }
       if (!PrepareToTryAgain(outcome)) outcome_ = status;
@@ -106,39 +109,50 @@ class GrpcClientCall final : public ClientCall {
   }
 
   void Cancel() override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     cancelled_ = true;
     if (attempt_ != nullptr) attempt_->Cancel();
     interrupted_.notify_all();
   }
 
  private:
-  // Gives false if there is no use in it.
+  // Returns false if trying again would not help. It may pause first.
   bool PrepareToTryAgain(const grpc::Status& outcome) {
-    constexpr int kMostResets = 4;
-    constexpr Duration kFirstPause(25);
+    constexpr int kMaxResets = 4;
+    constexpr Duration kFirstResetPause(25);
     const grpc::StatusCode code = outcome.error_code();
-    if (code == grpc::UNAUTHENTICATED)
-      return tokens_->Drop(token_) && !answered_ && !std::exchange(renewed_, true);
+    if (code == grpc::UNAUTHENTICATED) {
+      tokens_->Invalidate(token_);
+      if (!tokens_->renewable() || answered_ || renewed_) return false;
+      renewed_ = true;
+      return true;
+    }
     if (answered_) return false;
-    if (code == grpc::UNAVAILABLE && ++unreached_ < endpoints_->size()) return true;
+    if (code == grpc::UNAVAILABLE) {
+      ++unreachable_count_;
+      if (unreachable_count_ < endpoints_->size()) return true;
+    }
 
     // A reset shows as any of these, depending on the code that it carries.
     const bool was_reset = (code == grpc::UNAVAILABLE && !WasNeverConnected(outcome)) ||
                            code == grpc::INTERNAL || code == grpc::CANCELLED;
-    if (!was_reset || resets_ == kMostResets) return false;
-    std::unique_lock lock(mutex_);
-    return !interrupted_.wait_for(lock, kFirstPause * (1 << resets_++), [&] { return cancelled_; });
+    if (!was_reset || resets_ == kMaxResets) return false;
+    const Duration pause = kFirstResetPause * (1 << resets_);
+    ++resets_;
+    MutexLock lock(mutex_);
+    interrupted_.wait_for(lock, pause,
+                          [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return cancelled_; });
+    return !cancelled_;
   }
 
-  absl::Status Dial() {
+  absl::Status StartCall() {
     REEL_RETURN_IF_ERROR(endpoints_->status());
     REEL_ASSIGN_OR_RETURN(token_, tokens_->Current());
     endpoint_ = endpoints_->Pick();
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       if (cancelled_) return absl::CancelledError("the read was cancelled");
-      attempt_ = std::make_unique<Attempt>(NewContext(token_), deadline_);
+      attempt_ = std::make_unique<BlockingCall>(NewContext(token_), deadline_);
     }
     attempt_->Send(endpoints_->at(endpoint_), route_, request_);
     return absl::OkStatus();
@@ -151,16 +165,17 @@ class GrpcClientCall final : public ClientCall {
   const Deadline deadline_;
   std::string token_;
   size_t endpoint_ = 0;
-  size_t unreached_ = 0;
+  size_t unreachable_count_ = 0;
   int resets_ = 0;
   bool renewed_ = false;
   bool answered_ = false;
   std::optional<absl::Status> outcome_;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable interrupted_;
-  bool cancelled_ = false;
-  std::unique_ptr<Attempt> attempt_;
+  bool cancelled_ ABSL_GUARDED_BY(mutex_) = false;
+  // Only the receiving thread changes this, with the mutex held, so that thread may use it without.
+  std::unique_ptr<BlockingCall> attempt_;
 };
 
 class GrpcTransport final : public Transport {
@@ -176,7 +191,7 @@ class GrpcTransport final : public Transport {
   }
 
   std::shared_ptr<RecordChannel> Records() override {
-    std::call_once(recording_, [&] { records_ = NewRecordStream(endpoints_, tokens_); });
+    std::call_once(records_created_, [&] { records_ = NewRecordStream(endpoints_, tokens_); });
     return records_;
   }
 
@@ -187,7 +202,7 @@ class GrpcTransport final : public Transport {
  private:
   const std::shared_ptr<Endpoints> endpoints_;
   const std::shared_ptr<TokenCache> tokens_;
-  std::once_flag recording_;
+  std::once_flag records_created_;
   std::shared_ptr<RecordChannel> records_;
 };
 

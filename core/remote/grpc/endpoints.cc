@@ -1,8 +1,7 @@
 #include "core/remote/grpc/endpoints.h"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
+#include <chrono>
 #include <set>
 
 #include "absl/strings/str_join.h"
@@ -12,16 +11,17 @@
 #include "grpcpp/security/credentials.h"
 
 #include "core/base/address.h"
+#include "core/base/repeat.h"
 
 namespace reel {
 namespace {
 
 // By default a client sends no keepalives, so it waits for ever on a service that has vanished, and
-// it backs off for up to two minutes. One that has somewhere else to go can afford to be hasty.
-grpc::ChannelArguments Arguments(bool hasty) {
+// it backs off for up to two minutes. A client with another address to try can afford to fail fast.
+grpc::ChannelArguments ReelChannelArguments(bool fail_fast) {
   grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, hasty ? 2000 : 10'000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, hasty ? 3000 : 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, fail_fast ? 2000 : 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, fail_fast ? 3000 : 10'000);
   // Or else a NAT that has forgotten an idle connection would cost the next kill cam a timeout.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
@@ -35,18 +35,14 @@ grpc::ChannelArguments Arguments(bool hasty) {
 }
 
 // While there is no call, gRPC reads its sockets only every five seconds, which is too late for a
-// hasty client to see that its ping was answered. Looking at any queue makes it read them all.
-void PollEverySecond(const std::stop_token& stop) {
-  grpc::CompletionQueue queue;
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stop.stop_requested()) {
+// fail-fast client to see that its ping was answered. Polling any queue makes it read them all.
+std::jthread StartSocketPoller() {
+  return Repeat([queue = std::make_shared<grpc::CompletionQueue>()] {
     void* tag = nullptr;
     bool ok = false;
-    queue.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + std::chrono::milliseconds(1));
-    stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
-  }
+    queue->AsyncNext(&tag, &ok, std::chrono::system_clock::now() + std::chrono::milliseconds(1));
+    return std::chrono::seconds(1);
+  });
 }
 
 }  // namespace
@@ -60,17 +56,21 @@ Endpoints::Endpoints(const std::string& addresses, const ClientOptions& options)
     if (address.ok()) names.push_back(address->ToString());
   }
   if (!options.tls_roots.empty() &&
-      options.tls_roots.find("-----BEGIN CERTIFICATE") == std::string::npos)
+      options.tls_roots.find("-----BEGIN CERTIFICATE") == std::string::npos) {
     status_.Update(InvalidArgument("the certificates to trust are not in PEM"));
+  }
   if (!status_.ok()) return;
   const std::shared_ptr<grpc::ChannelCredentials> credentials =
       tls_ ? grpc::SslCredentials({.pem_root_certs = options.tls_roots})
            : grpc::InsecureChannelCredentials();
-  // The scheme keeps a host that is called "unix" from being taken for one.
-  for (const std::string& name : names)
-    all_.push_back({name, grpc::CreateCustomChannel("dns:///" + name, credentials,
-                                                    Arguments(names.size() > 1))});
-  if (names.size() > 1) poller_ = std::jthread(PollEverySecond);
+  const bool fail_fast = names.size() > 1;
+  for (const std::string& name : names) {
+    // The scheme keeps a host that is called "unix" from being taken for a scheme itself.
+    const std::string target = "dns:///" + name;
+    all_.push_back(
+        {name, grpc::CreateCustomChannel(target, credentials, ReelChannelArguments(fail_fast))});
+  }
+  if (fail_fast) poller_ = StartSocketPoller();
 }
 
 std::string Endpoints::service_name() const {
@@ -100,22 +100,28 @@ bool WasNeverConnected(const grpc::Status& outcome) {
   return outcome.error_message().find("Failed to connect to remote host") != std::string::npos;
 }
 
-absl::Status Endpoints::Conclude(size_t index, const grpc::Status& outcome) {
+absl::Status Endpoints::HandleOutcome(size_t index, const grpc::Status& outcome) {
   const std::string& message = outcome.error_message();
-  if (outcome.error_code() != grpc::UNAVAILABLE)
+  if (outcome.error_code() != grpc::UNAVAILABLE) {
     return {static_cast<absl::StatusCode>(outcome.error_code()), message};
+  }
   size_t expected = index;
   current_.compare_exchange_strong(expected, (index + 1) % size());
-  if (!message.starts_with("failed to connect"))
+  if (!message.starts_with("failed to connect")) {
     return Unavailable("reeld at {} is unavailable: {}", all_[index].name, message);
+  }
   // gRPC ends its account of a failed connection with the cause.
   const size_t colon = message.rfind(": ");
-  const bool connected = !WasNeverConnected(outcome);
-  return Unavailable("cannot reach reeld at {}{}; {}", all_[index].name,
-                     colon == std::string::npos ? "" : " (" + message.substr(colon + 2) + ")",
-                     !connected ? "is it running?"
-                     : tls_     ? "does it have TLS, with a trusted certificate for that name?"
-                                : "does it need TLS?");
+  const std::string cause =
+      colon == std::string::npos ? "" : " (" + message.substr(colon + 2) + ")";
+  return Unavailable("cannot reach reeld at {}{}; {}", all_[index].name, cause,
+                     ConnectionHint(outcome));
+}
+
+std::string_view Endpoints::ConnectionHint(const grpc::Status& outcome) const {
+  if (WasNeverConnected(outcome)) return "is it running?";
+  if (tls_) return "does it have TLS, with a trusted certificate for that name?";
+  return "does it need TLS?";
 }
 
 }  // namespace reel

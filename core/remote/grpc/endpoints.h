@@ -4,6 +4,7 @@
 #include <atomic>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -29,15 +30,18 @@ class Endpoints {
   const absl::Status& status() const { return status_; }
 
   size_t size() const { return all_.size(); }
-  std::string service_name() const;  // All the addresses, in whatever order they were given.
+  std::string service_name() const;  // All the addresses, sorted.
   // The endpoint to use next. If it could not be reached last time, this waits a moment for it.
   size_t Pick();
   const Endpoint& at(size_t index) const { return all_[index]; }
 
-  // Puts a call's outcome in Reel's words, and moves on from an endpoint that could not be reached.
-  absl::Status Conclude(size_t index, const grpc::Status& outcome);
+  // Converts the outcome of a call to this endpoint into a status with a helpful message. If the
+  // endpoint was unavailable, Pick moves on to the next.
+  absl::Status HandleOutcome(size_t index, const grpc::Status& outcome);
 
  private:
+  std::string_view ConnectionHint(const grpc::Status& outcome) const;
+
   const bool tls_;
   absl::Status status_;
   std::vector<Endpoint> all_;

@@ -7,8 +7,9 @@
 namespace reel {
 
 void SilenceGrpc() {
-  if (std::getenv("GRPC_VERBOSITY") == nullptr)
+  if (std::getenv("GRPC_VERBOSITY") == nullptr) {
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
+  }
 }
 
 }  // namespace reel

@@ -1,11 +1,11 @@
 #include "core/remote/grpc/record_stream.h"
 
 #include <condition_variable>
-#include <mutex>
 #include <thread>
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/port/mutex.h"
 #include "core/remote/grpc/endpoints.h"
 #include "core/remote/token_cache.h"
 #include "reel/v1/service.grpc.pb.h"
@@ -13,9 +13,9 @@
 namespace reel {
 namespace {
 
-constexpr Duration kRetry(100);
+constexpr Duration kStreamRetryDelay(100);
 // So that a backend that hands out bad tokens is not hammered for more.
-constexpr Duration kRetryForToken(1000);
+constexpr Duration kTokenRetryDelay(1000);
 
 class RecordStream final : public RecordChannel {
  public:
@@ -23,14 +23,14 @@ class RecordStream final : public RecordChannel {
       : endpoints_(std::move(endpoints)), tokens_(std::move(tokens)), thread_([this] { Run(); }) {}
 
   ~RecordStream() override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
     if (context_ != nullptr) context_->TryCancel();
     changed_.notify_all();
   }
 
   absl::Status connection_status() const override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return connection_status_;
   }
   std::string service_name() const override { return endpoints_->service_name(); }
@@ -43,81 +43,89 @@ class RecordStream final : public RecordChannel {
       RefuseAll(endpoints_->status());
       return;
     }
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     changed_.notify_all();
   }
 
   void Run() {
     if (!endpoints_->status().ok()) return;
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     while (true) {
-      changed_.wait(lock, [&] { return stopping_ || has_unanswered(); });
+      while (!stopping_ && !has_unanswered()) changed_.wait(lock);
       if (stopping_) return;
       lock.unlock();
       const absl::StatusOr<std::string> token = tokens_->Current();
-      const absl::Status outcome = token.ok() ? Converse(*token) : token.status();
+      const absl::Status outcome = token.ok() ? RunStream(*token) : token.status();
       // Nothing is given up on: the service may be given a key, or its clock be put right, and what
       // waits meanwhile goes to the spool.
       const bool refused = !token.ok() || absl::IsUnauthenticated(outcome) ||
                            absl::IsPermissionDenied(outcome) || absl::IsInvalidArgument(outcome);
-      if (refused && token.ok()) tokens_->Drop(*token);
+      if (refused && token.ok()) tokens_->Invalidate(*token);
       lock.lock();
-      const bool refused_again = refused && std::exchange(refused_, refused);
+      const bool refused_again = refused && refused_;
+      if (refused) refused_ = true;
       const bool needs_help = refused && !tokens_->renewable();
       connection_status_ =
           needs_help || outcome.ok() ? outcome : Unavailable("{}", Message(outcome));
-      changed_.wait_for(lock, refused_again ? kRetryForToken : kRetry, [&] { return stopping_; });
+      const Duration delay = refused_again ? kTokenRetryDelay : kStreamRetryDelay;
+      changed_.wait_for(lock, delay,
+                        [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return stopping_; });
     }
   }
 
-  // One stream, from its opening until it breaks.
-  absl::Status Converse(const std::string& token) {
+  // Opens a stream, and sends on it until it breaks.
+  absl::Status RunStream(const std::string& token) {
+    grpc::ClientContext* context = nullptr;
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       if (stopping_) return absl::CancelledError();
       context_ = NewContext(token);
+      context = context_.get();
       StartStream();
       broken_ = false;
     }
     const size_t endpoint = endpoints_->Pick();
     v1::Recording::Stub stub(endpoints_->at(endpoint).channel);
-    const std::unique_ptr<Stream> stream = stub.Record(context_.get());
-    std::thread listener([&] { Listen(*stream); });
-    for (v1::RecordRequest request; WaitForRequest(request) && stream->Write(request);) {
+    const std::unique_ptr<Stream> stream = stub.Record(context);
+    std::thread reader([&] { ReadResponses(*stream); });
+    v1::RecordRequest request;
+    while (WaitForRequest(request)) {
+      if (!stream->Write(request)) break;
     }
-    listener.join();
-    return endpoints_->Conclude(endpoint, stream->Finish());
+    reader.join();
+    return endpoints_->HandleOutcome(endpoint, stream->Finish());
   }
 
   bool WaitForRequest(v1::RecordRequest& request) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return stopping_ || broken_ || has_unsent(); });
+    MutexLock lock(mutex_);
+    while (!stopping_ && !broken_ && !has_unsent()) changed_.wait(lock);
     if (stopping_ || broken_) return false;
     request = NextRequest();
     return true;
   }
 
-  void Listen(Stream& stream) {
+  void ReadResponses(Stream& stream) {
     for (v1::RecordResponse response; stream.Read(&response);) {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       connection_status_ = absl::OkStatus();
       refused_ = false;
       HandleResponse(response);
     }
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     broken_ = true;
     changed_.notify_all();
   }
 
   const std::shared_ptr<Endpoints> endpoints_;
   const std::shared_ptr<TokenCache> tokens_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable changed_;
-  std::unique_ptr<grpc::ClientContext> context_;
-  absl::Status connection_status_;
-  bool refused_ = false;  // A token has been, since the service last answered.
-  bool broken_ = false;
-  bool stopping_ = false;
+  std::unique_ptr<grpc::ClientContext> context_ ABSL_GUARDED_BY(mutex_);
+  absl::Status connection_status_ ABSL_GUARDED_BY(mutex_);
+  // Whether a token has been refused since the service last answered.
+  bool refused_ ABSL_GUARDED_BY(mutex_) = false;
+  bool broken_ ABSL_GUARDED_BY(mutex_) = false;
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::jthread thread_;
 };
 

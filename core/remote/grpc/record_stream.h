@@ -1,4 +1,5 @@
-// The Record stream, kept open: whatever a broken stream left unsettled goes out again on the next.
+// A RecordChannel over gRPC. It reopens a stream that breaks, and sends the unanswered records
+// again.
 #pragma once
 
 #include <memory>

@@ -1,6 +1,6 @@
-// What today's build of a game expects of a recording, so that last season's plays in it. Fields
-// are matched by name: those that were removed are left out, and those that were added take a
-// default.
+// Describes the current build of a game, so that recordings from older builds play in it. Fields
+// are matched by name. Those that the game has since removed are left out, and those that it has
+// added take a default value.
 //
 //   reel::Build today(schema);
 //   today.Formerly(health, "body", "hp").Default(armour, 50).Map("yard", yard_hash);
@@ -23,8 +23,8 @@ class Build {
  public:
   explicit Build(Schema schema) : schema_(std::move(schema)) {}
 
-  // A name that the field, or the component, had before. Today's is tried first, and then these in
-  // the order in which they were given.
+  // Gives a name that the field, or the component, used to have. The current name is tried first,
+  // and then the former ones in the order in which they were given.
   Build& Formerly(FieldId field, std::string component, std::string name) {
     former_fields_.push_back({field, std::move(component), std::move(name)});
     return *this;
@@ -34,21 +34,21 @@ class Build {
     return *this;
   }
 
-  // For recordings that lack the field. Without one, it is zero or empty.
+  // Sets the field's value in recordings that lack it. Otherwise the value is zero or empty.
   template <class T, class Value = std::initializer_list<typename ElementOf<T>::Type>>
   Build& Default(Field<T> field, const Value& value) {
     defaults_.Set(0, field, value);
     return *this;
   }
 
-  // The version of a map that this build has, as in MatchHeader::map_version.
+  // Says which version of a map this build has, as in MatchHeader::map_version.
   Build& Map(const std::string& map, std::string version) {
     maps_[map] = std::move(version);
     return *this;
   }
 
  private:
-  friend class Binding;
+  friend class SchemaTranslator;
 
   struct FormerField {
     FieldId field;
@@ -65,10 +65,11 @@ class Build {
 
 // How a recording differs from a build. None of this stops it from playing: the game decides.
 struct Compatibility {
-  // Empty, unless the build names its maps and the recording is of another, or another version.
+  // A message, if the build names its maps and lacks the recording's map, or that version of it.
+  // Otherwise empty.
   std::string other_map;
-  std::vector<std::string> defaulted;  // Today's fields that the recording lacks.
-  std::vector<std::string> ignored;    // The recording's that today's build lacks.
+  std::vector<std::string> defaulted;  // The build's fields that the recording lacks.
+  std::vector<std::string> ignored;    // The recording's fields that the build lacks.
 };
 
 }  // namespace reel

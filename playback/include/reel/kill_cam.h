@@ -23,18 +23,19 @@ namespace reel {
 
 class KillCam {
  public:
-  // `build` is as for a Player.
+  // Frames have the schema of the build, if one is given, and otherwise that of the recording.
   explicit KillCam(Source& source, std::optional<Build> build = std::nullopt)
       : source_(source), build_(std::move(build)) {}
 
-  // Replaces any kill cam that is loading or playing. A request with no timeout is given one that
-  // allows for its own length, and ten seconds more.
+  // Replaces any kill cam that is loading or playing. If the request has no timeout, it is allowed
+  // twenty seconds plus the kill cam's own length.
   void Start(KillCamRequest request);
   // The same for any other stream, such as a shared clip's.
   void Start(std::unique_ptr<ChunkStream> stream);
   void Cancel();
 
-  // Gives the player while there is a frame to show, and null while loading and once it is over.
+  // Call it once a frame, with the time that has passed. Returns the player while there is a frame
+  // to show, and null while the kill cam is loading and once it is over.
   // The pointer lasts until the next call of any method.
   const Player* Update(double seconds);
 
@@ -49,7 +50,7 @@ class KillCam {
   Source& source_;
   std::optional<Build> build_;
   std::unique_ptr<Player> player_;
-  std::vector<std::unique_ptr<Player>> stopping_;
+  std::vector<std::unique_ptr<Player>> stopping_;  // Cancelled, but destroying them could block.
   absl::Status status_;
 };
 

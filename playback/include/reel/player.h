@@ -1,12 +1,13 @@
-// A player fills a timeline from a recording, and moves a playhead along it, either way.
+// A player decodes a recording into a timeline of frames, and moves a playhead along it, forwards
+// or backwards.
 //
 //   reel::Player player(source, {.match = "final-3"});
 //   on a key:   player.Seek(5400);  player.SetSpeed(-0.25);  player.Step(1);
 //   each frame: player.Advance(seconds);
 //               if (player.has_frame()) Draw(player.timeline().At(player.tick()));
 //
-// A player is used from one thread at a time. It fetches and decodes on threads of its own, and
-// holds a few windows however long the match is, so nothing but Wait blocks.
+// A player is used from one thread at a time. It fetches and decodes on threads of its own, so
+// nothing but Wait blocks. It holds only a few windows in memory, however long the match is.
 #pragma once
 
 #include <memory>
@@ -28,21 +29,22 @@ class Player {
     kLoading,  // The first frame has yet to come.
     kPlaying,
     kPaused,
-    kBuffering,  // The playhead is held until what it needs has come.
+    kBuffering,  // The playhead is waiting for data.
     kFinished,   // It has come to the end, or in reverse to the start.
     kFailed,     // See status(). All that came before the failure has been played.
   };
 
+  // The limits of SetSpeed, in either direction.
   static constexpr double kSlowest = 1.0 / 16;
   static constexpr double kFastest = 16;
 
   // Plays a match, or a range of it. The source must outlive the player. Frames have the schema of
   // the build, if one is given, and otherwise that of the recording.
   Player(Source& source, ReadRequest range, std::optional<Build> build = std::nullopt);
-  // Plays one stream, such as a kill cam's. It can go back only as far as it still holds.
+  // Plays one stream, such as a kill cam's. It can go back only to ticks that are still in memory.
   explicit Player(std::unique_ptr<ChunkStream> stream, std::optional<Build> build = std::nullopt);
-  // Joins a live match at its edge, and can go back to its start. One that is over plays from
-  // there.
+  // Joins a live match at its newest tick, and can seek back as far as its start. A match that is
+  // over plays from its start.
   static Player Spectate(Source& source, const SpectateRequest& request,
                          std::optional<Build> build = std::nullopt);
   Player(Player&&) noexcept;
@@ -50,21 +52,21 @@ class Player {
   ~Player();
 
   // Call it once a frame, paused or not, with the time that has passed on the display. It jumps
-  // over gaps. The call that finds the first frame, or ends a seek, stops on it.
+  // over gaps. The call that finds the first frame, or completes a seek, stops exactly there.
   State Advance(double seconds);
-  // For tools and tests: blocks until Advance would not be held up in moving on by `seconds`, or by
-  // a frame if that is further.
+  // For tools and tests: blocks until there is enough data to advance by `seconds`, or by one
+  // frame if that is further. Returns false if the time runs out first.
   bool Wait(Duration timeout, double seconds = 0);
 
-  // These take effect with the next Advance. What is out of range is brought into it.
+  // These take effect with the next Advance. Values that are out of range are clamped.
   void Play();
   void Pause();
   void SetSpeed(double speed);  // Negative for reverse.
   void Step(int frames);        // Pauses, and moves by recorded frames; negative for back.
   void Seek(double tick);       // It also tries again after a failure.
   void JumpTo(const Event& event, double seconds_before = 3);  // See Source::Events.
-  // Goes to the live edge and keeps to it, a little behind so as to ride out jitter, until any of
-  // those but Play is called. After a stall it plays faster, and skips nothing.
+  // Goes to the newest tick and follows the match, a little behind so as to absorb jitter. After a
+  // stall it plays faster, and skips nothing. Any control above but Play stops it following.
   void GoLive();
 
   bool paused() const;
@@ -72,29 +74,31 @@ class Player {
   double speed() const;
   State state() const;
   absl::Status status() const;
-  std::vector<std::string> damage() const;  // What has had to be left out so far.
+  std::vector<std::string> damage() const;  // Describes the damaged data skipped so far.
 
   bool has_frame() const { return !timeline().empty(); }
-  // It reaches a second behind the playhead, or will within moments of a seek.
+  // The frames around the playhead. They go back one second, except just after a seek.
   const Timeline& timeline() const;
 
-  // These need has_frame().
+  // The methods from here to catching_up() require has_frame().
   const Clip& clip() const;
-  TickRange ticks() const;  // The clip's; or of a match that is being followed, all that are known.
+  // The clip's range. When a live match is being followed, it ends at the newest known tick.
+  TickRange ticks() const;
   const Compatibility& compatibility() const;
-  double tick() const;
-  // Where a seek that is under way will land, or else the tick. Seek from here to skip by an
-  // amount.
+  double tick() const;  // The playhead, which may be between two ticks.
+  // The target of a seek that is under way, or else tick(). To skip by an amount, add it to this.
   double destination() const;
-  // Those that the last Advance reached, at any speed. It reaches none in reverse, and in a seek
-  // only those of the very tick.
+  // The events that the last Advance reached, at any speed. There are none in reverse, and after a
+  // seek only those of the tick that it landed on.
   const std::vector<Event>& events() const;
-  // Likewise, of every bytes track. After a jump they are all those since the last checkpoint.
+  // The packets that the last Advance reached, on every bytes track. After a jump, they are all
+  // those since each track's last checkpoint.
   const std::vector<Packet>& packets() const;
-  // The last Advance did not go on from the one before: it found the first frame, sought, or went
-  // back. Whatever the game has smoothed or left fading is out of date.
+  // Whether the last Advance found the first frame, completed a seek or went backwards. If so,
+  // whatever the game has smoothed or left fading is out of date.
   bool jumped() const;
-  // It jumped, or went too fast to be followed, so sounds and effects should stay quiet.
+  // Whether the last Advance jumped, or went too fast to be followed. If so, sounds and effects
+  // should stay quiet.
   bool catching_up() const;
 
   // Stops the fetching without waiting for it. Once stopped(), destroying the player is instant.

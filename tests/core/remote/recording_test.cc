@@ -124,8 +124,9 @@ TEST_F(Recording, ASilentMatchIsAbandonedUntilItsWriterIsHeardAgain) {
 TEST_F(Recording, ManyMatchesShareAStreamAndARefusalStopsOnlyItsOwn) {
   duel.Record(service.client().NewSink(), {0, 9}, {}, "m3");
   std::deque<Recorder> recorders;
-  for (int i = 0; i < 8; ++i)
+  for (int i = 0; i < 8; ++i) {
     recorders.emplace_back(duel.Header("m" + std::to_string(i)), service.client().NewSink());
+  }
   for (int i = 0; i < 8; ++i) duel.Play(recorders[i], {0, i == 3 ? 0 : 299});
   for (int i = 0; i < 8; ++i) {
     EXPECT_EQ(recorders[i].Flush().ok(), i != 3);

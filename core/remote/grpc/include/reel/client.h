@@ -17,20 +17,20 @@ namespace reel {
 
 struct ClientOptions {
   std::string token;  // Sent with every call.
-  // Asked for a token if there is none, and whenever the service refuses the last, as it does once
-  // that has expired. Recording and playing then go on from where they were.
+  // Is called when there is no token, and whenever the service refuses the current one, such as
+  // when it has expired. Recording and playing then go on from where they were.
   TokenSource renew_token;
   bool tls = false;
   // The certificates to trust, in PEM; empty for the system's. It implies `tls`.
   std::string tls_roots;
-  Duration call_timeout = std::chrono::seconds(10);  // For each answer that is not a stream.
+  Duration call_timeout = std::chrono::seconds(10);  // For each call that is not a stream.
   // A stream that breaks goes on from where it was, unless the service is out of reach for this
   // long.
   Duration outage_timeout = std::chrono::seconds(30);
 };
 
 // Returns at once, and connects when it is first used. `addresses` is HOST:PORT, or several with
-// commas between, of which the next is tried when one cannot be reached. If they are malformed,
+// commas between. When one cannot be reached, the next is tried. If they are malformed,
 // every call fails and says so.
 std::unique_ptr<Service> Connect(const std::string& addresses, const ClientOptions& options = {});
 
