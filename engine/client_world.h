@@ -11,8 +11,8 @@
 #include <optional>
 #include <span>
 
-#include "engine/bridge.h"
 #include "engine/budget.h"
+#include "engine/replicator.h"
 #include "engine/system.h"
 #include "reel/timeline.h"
 

@@ -16,9 +16,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/bridge.h"
 #include "engine/difference.h"
 #include "engine/net.h"
+#include "engine/replicator.h"
 #include "engine/system.h"
 #include "reel/timeline.h"
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "arena/client/controller.h"
 #include "arena/client/navigation.h"
-#include "arena/client/pilot.h"
-#include "arena/shared/dice.h"
+#include "arena/shared/random.h"
 
 namespace arena {
 

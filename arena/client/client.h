@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "arena/client/pilot.h"
+#include "arena/client/controller.h"
 #include "engine/client_world.h"
 #include "engine/net_client.h"
 #include "engine/prediction.h"

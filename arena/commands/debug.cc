@@ -1,10 +1,10 @@
+#include "cli/sources/opened_source.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
-#include "arena/server/inquest.h"
+#include "arena/server/debugger.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "cli/sources/opened_source.h"
 
 namespace arena {
 namespace {

@@ -1,12 +1,13 @@
+#include "cli/files/files.h"
+
 #include "arena/client/replay.h"
 #include "arena/commands/commands.h"
-#include "arena/commands/screening.h"
+#include "arena/commands/replay_selection.h"
 #include "arena/view/hud.h"
 #include "arena/view/offscreen.h"
-#include "arena/view/stage.h"
+#include "arena/view/picture_builder.h"
 #include "media/playing.h"
 #include "media/video.h"
-#include "cli/files/files.h"
 
 namespace arena {
 namespace {

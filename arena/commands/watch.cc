@@ -1,6 +1,6 @@
 #include "arena/commands/commands.h"
-#include "arena/commands/screening.h"
-#include "arena/view/theatre.h"
+#include "arena/commands/replay_selection.h"
+#include "arena/view/replay_viewer.h"
 #include "arena/view/window.h"
 #include "core/base/status.h"
 #include "media/playing.h"

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "arena/server/logbook.h"
-#include "arena/server/tickets.h"
+#include "arena/server/debug_track.h"
+#include "arena/server/token_issuer.h"
 #include "engine/net_server.h"
 #include "reel/recorder.h"
 

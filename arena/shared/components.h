@@ -7,8 +7,8 @@
 
 #include "glm/ext/vector_int3.hpp"
 
-#include "engine/bridge.h"
 #include "engine/frame_clock.h"
+#include "engine/replicator.h"
 #include "engine/system.h"
 
 namespace arena {

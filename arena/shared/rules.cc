@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "arena/shared/dice.h"
+#include "arena/shared/random.h"
 
 namespace arena {
 

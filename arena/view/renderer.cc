@@ -7,7 +7,7 @@
 #include "glm/gtc/type_ptr.hpp"
 
 #include "arena/view/gl.h"
-#include "arena/view/lettering.h"
+#include "arena/view/label_rasteriser.h"
 #include "core/base/status.h"
 
 namespace arena {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "arena/view/hud.h"
-#include "arena/view/stage.h"
+#include "arena/view/picture_builder.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "arena/client/client.h"
-#include "arena/view/controls.h"
+#include "arena/view/human_controller.h"
 #include "arena/view/window.h"
 
 namespace arena {

@@ -1,8 +1,7 @@
 // Differences are planted in a match, and the debugger names them.
-#include "arena/server/inquest.h"
-
 #include "nlohmann/json.hpp"
 
+#include "arena/server/debugger.h"
 #include "reel/file.h"
 #include "tests/arena/yard.h"
 

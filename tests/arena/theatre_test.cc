@@ -1,6 +1,5 @@
 // The keys and cameras of `arena watch`.
-#include "arena/view/theatre.h"
-
+#include "arena/view/replay_viewer.h"
 #include "tests/arena/yard.h"
 
 namespace arena {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/server/referee.h"
+#include "arena/server/server_world.h"
 #include "engine/difference.h"
 
 namespace arena {

@@ -1,4 +1,4 @@
-#include "engine/audit.h"
+#include "engine/system_checksums.h"
 
 #include <utility>
 

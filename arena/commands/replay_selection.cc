@@ -1,4 +1,4 @@
-#include "arena/commands/screening.h"
+#include "arena/commands/replay_selection.h"
 
 #include "core/base/status.h"
 #include "core/base/text.h"

@@ -1,4 +1,4 @@
-#include "arena/view/theatre.h"
+#include "arena/view/replay_viewer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include "fmt/core.h"
 
 #include "arena/view/hud.h"
-#include "arena/view/stage.h"
+#include "arena/view/picture_builder.h"
 #include "core/base/text.h"
 #include "reel/limits.h"
 

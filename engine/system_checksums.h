@@ -18,7 +18,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/bridge.h"
+#include "engine/replicator.h"
 #include "engine/system.h"
 
 namespace reel::engine {

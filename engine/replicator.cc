@@ -1,4 +1,4 @@
-#include "engine/bridge.h"
+#include "engine/replicator.h"
 
 #include "xxhash.h"
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "arena/server/logbook.h"
+#include "arena/server/debug_track.h"
 #include "reel/source.h"
 
 namespace arena {

@@ -1,4 +1,4 @@
-#include "arena/view/lettering.h"
+#include "arena/view/label_rasteriser.h"
 
 #include <algorithm>
 #include <cmath>

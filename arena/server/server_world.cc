@@ -1,4 +1,4 @@
-#include "arena/server/referee.h"
+#include "arena/server/server_world.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "arena/view/controls.h"
+#include "arena/view/human_controller.h"
 
 #include <utility>
 

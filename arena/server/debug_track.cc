@@ -1,4 +1,4 @@
-#include "arena/server/logbook.h"
+#include "arena/server/debug_track.h"
 
 namespace arena {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "arena/shared/rules.h"
-#include "engine/audit.h"
+#include "engine/system_checksums.h"
 #include "engine/workers.h"
 
 namespace arena {

@@ -3,9 +3,10 @@
 
 #include <string>
 
+#include "cli/sources/opened_source.h"
+
 #include "arena/client/scene.h"
 #include "reel/player.h"
-#include "cli/sources/opened_source.h"
 
 namespace arena {
 

@@ -4,7 +4,7 @@
 #include <bitset>
 
 #include "SDL.h"
-#include "arena/client/pilot.h"
+#include "arena/client/controller.h"
 
 namespace arena {
 

@@ -1,4 +1,4 @@
-#include "arena/server/tickets.h"
+#include "arena/server/token_issuer.h"
 
 #include <algorithm>
 #include <chrono>

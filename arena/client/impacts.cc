@@ -2,7 +2,7 @@
 #include <tuple>
 
 #include "arena/client/systems.h"
-#include "arena/shared/dice.h"
+#include "arena/shared/random.h"
 #include "arena/shared/shot.h"
 
 namespace arena {

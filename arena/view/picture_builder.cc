@@ -1,4 +1,4 @@
-#include "arena/view/stage.h"
+#include "arena/view/picture_builder.h"
 
 #include <algorithm>
 #include <cmath>

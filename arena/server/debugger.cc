@@ -1,4 +1,4 @@
-#include "arena/server/inquest.h"
+#include "arena/server/debugger.h"
 
 #include <algorithm>
 
