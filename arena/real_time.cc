@@ -22,14 +22,16 @@ absl::StatusOr<std::string> Reachable(const std::string& listening) {
 
 }  // namespace
 
-uint64_t Unguessable() {
+uint64_t SecureRandom() {
   std::random_device device;
-  return uint64_t{device()} << 32 | device();
+  const uint64_t high = device();
+  const uint64_t low = device();
+  return (high << 32) | low;
 }
 
 absl::StatusOr<Connection> Connection::Open(ClientOptions options) {
   REEL_ASSIGN_OR_RETURN(options.server, reel::engine::ResolveUdp(options.server));
-  options.nonce = Unguessable();
+  options.nonce = SecureRandom();
   Connection connection;
   REEL_ASSIGN_OR_RETURN(connection.socket, reel::engine::OpenUdpToward(options.server));
   connection.client = std::make_unique<Client>(options, *connection.socket);
@@ -41,31 +43,40 @@ absl::StatusOr<Bots> Bots::Connect(ClientOptions options, int count, uint64_t se
   for (int number = 0; number < count; ++number) {
     options.name = BotName(number);
     REEL_ASSIGN_OR_RETURN(Connection connection, Connection::Open(options));
-    bots.members_.push_back({std::move(connection), Bot(seed * kMostSeats + number)});
+    bots.members_.push_back({std::move(connection), Bot(seed * kMaxSeats + number)});
   }
   return bots;
 }
 
-void Bots::Update(Time now,
-                  const std::function<void(const Member&, const absl::Status&)>& on_kill_cam) {
+void Bots::Update(Time now, const ReplayCallback& on_replay_end) {
   int frames = 0;
-  for (display_.Advance(now); display_.Take();) ++frames;
+  display_.Advance(now);
+  while (display_.Take()) ++frames;
   for (Member& member : members_) {
-    Client& client = *member.connection.client;
-    client.Update(now, member.bot);
-    if (frames == 0) continue;
-    if (!member.over && client.Present(member.bot)) ++member.deaths;
-    if (absl::IsCancelled(client.net().status()) && !std::exchange(member.over, true))
-      client.StartPlayOfTheMatch();
-    if (!client.in_kill_cam()) continue;
-    // No live world is waiting for them at the end, so they hurry.
-    client.PlayKillCam(frames * kTickSeconds * (member.over ? reel::Player::kFastest : 1));
-    if (client.in_kill_cam()) continue;
-    const bool whole = client.kill_cam()->status().ok();
-    member.kill_cams += whole && !member.over ? 1 : 0;
-    member.saw_play_of_the_match = whole && member.over;
-    if (on_kill_cam) on_kill_cam(member, client.kill_cam()->status());
+    member.connection.client->Update(now, member.bot);
+    if (frames > 0) Present(member, frames, on_replay_end);
   }
+}
+
+void Bots::Present(Member& member, int frames, const ReplayCallback& on_replay_end) {
+  Client& client = *member.connection.client;
+  if (!member.match_over) {
+    const std::optional<reel::Event> death = client.Present(member.bot);
+    if (death) ++member.deaths;
+    member.match_over = absl::IsCancelled(client.net().status());
+    if (member.match_over) client.StartPlayOfTheMatch();
+  }
+  if (!client.in_kill_cam()) return;
+
+  // Once the match is over there is no live world to keep pace with, so bots play at top speed.
+  const double speed = member.match_over ? reel::Player::kFastest : 1;
+  client.PlayKillCam(frames * kTickSeconds * speed);
+  if (client.in_kill_cam()) return;
+
+  const bool completed = client.kill_cam()->status().ok();
+  if (completed && !member.match_over) ++member.kill_cams;
+  member.saw_play_of_the_match = completed && member.match_over;
+  if (on_replay_end) on_replay_end(member, client.kill_cam()->status());
 }
 
 absl::Status Bots::status() const {
@@ -77,8 +88,9 @@ absl::Status Bots::status() const {
 bool Bots::done() const {
   return std::ranges::all_of(members_, [](const Member& member) {
     const Client& client = *member.connection.client;
-    return !client.net().status().ok() && !client.in_kill_cam() &&
-           (member.over || !absl::IsCancelled(client.net().status()));
+    const absl::Status& status = client.net().status();
+    const bool replay_to_start = absl::IsCancelled(status) && !member.match_over;
+    return !status.ok() && !client.in_kill_cam() && !replay_to_start;
   });
 }
 
@@ -88,32 +100,36 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Open(
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<reel::engine::Socket> socket,
                         reel::engine::OpenUdp(listen));
   REEL_ASSIGN_OR_RETURN(const std::string address, Reachable(socket->address()));
-  REEL_ASSIGN_OR_RETURN(Bots connected, Bots::Connect({.server = address}, bots, Unguessable()));
-  options.seed = Unguessable();
+  REEL_ASSIGN_OR_RETURN(Bots connected, Bots::Connect({.server = address}, bots, SecureRandom()));
+  options.seed = SecureRandom();
   return std::unique_ptr<HostedMatch>(
       new HostedMatch(std::move(socket), options, std::move(connected), std::move(sink)));
 }
 
 absl::Status HostedMatch::Run(const std::function<bool(Tick)>& over,
                               const std::function<void(const std::string&)>& warn) {
-  constexpr Time kBotsNap = std::chrono::milliseconds(2);
+  constexpr Time kBotUpdateInterval = std::chrono::milliseconds(2);
   reel::engine::FrameClock clock;
   bool recording = true;
   while (!over(server_.frame().tick())) {
     const Time now = Now();
     server_.Receive(now);
-    for (clock.Advance(now); !over(server_.frame().tick()) && clock.Take();) {
+    clock.Advance(now);
+    while (!over(server_.frame().tick()) && clock.Take()) {
       absl::Status status = server_.Step(now);
       status.Update(server_.recorder().status());
-      if (!status.ok() && std::exchange(recording, false))
+      if (recording && !status.ok()) {
+        recording = false;
         warn("the game goes on, but recording has failed: " + reel::Message(status));
+      }
     }
     bots_.Update(Now());
-    const Time wait = clock.until_next() - (Now() - now);
-    socket_->Wait(std::max(Time(), bots_.members().empty() ? wait : std::min(wait, kBotsNap)));
+    Time wait = clock.until_next() - (Now() - now);
+    if (!bots_.members().empty()) wait = std::min(wait, kBotUpdateInterval);
+    socket_->Wait(std::max(Time(), wait));
   }
   absl::Status status = server_.EndRecording();
-  server_.LetClientsGo();
+  server_.DisconnectClients();
   status.Update(server_.recorder().Flush());
   return reel::At("the match was not stored whole", status);
 }

@@ -15,7 +15,8 @@
 
 namespace arena {
 
-uint64_t Unguessable();
+// Returns a random number from the operating system, for nonces, seeds and ids.
+uint64_t SecureRandom();
 
 // A client with a UDP socket of its own.
 struct Connection {
@@ -33,17 +34,19 @@ class Bots {
     Connection connection;
     Bot bot;
     int deaths = 0;
-    int kill_cams = 0;  // That were played to their end.
-    bool over = false;  // The match is, so any replay is the play of the match.
+    int kill_cams = 0;        // How many were played to their end.
+    bool match_over = false;  // Once it is true, any replay is the play of the match.
     bool saw_play_of_the_match = false;
   };
+
+  // Called when a bot's replay ends, with the reason if it did not play to its end.
+  using ReplayCallback = std::function<void(const Member&, const absl::Status&)>;
 
   // The options' name is ignored.
   static absl::StatusOr<Bots> Connect(ClientOptions options, int count, uint64_t seed);
 
-  // Call it every millisecond or so. It tells of each replay that ends, and how.
-  void Update(Time now,
-              const std::function<void(const Member&, const absl::Status&)>& on_kill_cam = {});
+  // Call it every millisecond or so.
+  void Update(Time now, const ReplayCallback& on_replay_end = {});
   // OK for as long as they are all playing, and then as for a NetClient.
   absl::Status status() const;
   // Whether the match is over for them all, and they have nothing left to watch.
@@ -51,6 +54,9 @@ class Bots {
   std::vector<Member>& members() { return members_; }
 
  private:
+  // Runs the member's live world and any replay, as a client does when it draws.
+  static void Present(Member& member, int frames, const ReplayCallback& on_replay_end);
+
   std::vector<Member> members_;
   reel::engine::FrameClock display_;
 };

@@ -21,14 +21,14 @@ struct SimulationOptions {
   std::string match;
   uint64_t seed = 1;
   reel::engine::NetworkConditions network;
-  // With none there are no kill cams. Each client gets a token of its own from it, by hand, so that
-  // the packets are the same with and without.
+  // If it is null there are no kill cams. Each client is handed its token directly, not through the
+  // server, so that the packets are the same with kill cams and without.
   reel::Service* replays = nullptr;
   bool true_view = true;
   bool sync_test = false;
   // As in ServerOptions.
   int threads = 1;
-  bool logbook = true;
+  bool debug_track = true;
   std::span<const System> rules = Rules();
 };
 
@@ -48,18 +48,19 @@ struct SimulationReport {
   int saw_play_of_the_match = 0;  // How many clients did.
   int64_t mispredictions = 0;
   int64_t desyncs = 0;
-  uint64_t live_hash = 0;  // Of every client's live world on every frame that it drew.
+  uint64_t live_hash = 0;  // A hash of every client's live world on every frame that it drew.
 };
 
 class Simulation {
  public:
   Simulation(const SimulationOptions& options, std::unique_ptr<reel::ChunkSink> sink);
 
-  // The pilot must outlive the simulation.
-  Client& Join(const std::string& name, Pilot& pilot);
+  // The controller must outlive the simulation.
+  Client& Join(const std::string& name, Controller& controller);
   void AddBots(int count);
   void Leave(const Client& client);
-  void Stall(const Client& client, Time busy);  // It does nothing for this much longer.
+  // Makes the client do nothing for this much longer, as if a frame were slow.
+  void Stall(const Client& client, Time busy);
 
   absl::Status Run(Time duration);
   // Ends the match, lets the kill cams and the play of the match play out, and waits for the
@@ -71,7 +72,7 @@ class Simulation {
 
  private:
   struct Seat {
-    Pilot* pilot;
+    Controller* controller;
     std::unique_ptr<reel::engine::Socket> socket;
     std::unique_ptr<Client> client;
     std::optional<PlayedKillCam> watching;
@@ -90,11 +91,11 @@ class Simulation {
   std::unique_ptr<reel::engine::Socket> socket_;
   Server server_;
   reel::engine::FrameClock clock_;
-  reel::Timeline truth_{Ticks(14)};
-  std::vector<std::unique_ptr<Pilot>> bots_;
+  reel::Timeline server_frames_{Ticks(14)};
+  std::vector<std::unique_ptr<Controller>> bots_;
   std::deque<Seat> seats_;
   SimulationReport report_;
-  absl::Status tokens_;
+  absl::Status token_status_;
 };
 
 }  // namespace arena

@@ -1,5 +1,5 @@
-// A value that is made on another thread, and taken up on a tick that is chosen in advance. So a
-// run does not depend on how long the making took.
+// A value that is computed on another thread, and first used on a tick that is chosen in advance.
+// A simulation's result therefore does not depend on how long the job took.
 //
 //   if (changed && !grid.busy()) grid.Start(now + 8, [level] { return NavGrid(level); });
 //   if (const NavGrid* current = grid.At(now)) Steer(*current);
@@ -18,23 +18,24 @@ namespace reel::engine {
 template <class T>
 class Background {
  public:
-  bool busy() const { return making_.valid(); }
+  bool busy() const { return job_.valid(); }
 
   template <class Job>
   void Start(Tick due, Job job) {
     due_ = due;
-    making_ = std::async(std::launch::async, std::move(job));
+    job_ = std::async(std::launch::async, std::move(job));
   }
 
-  // The latest that is due, or null before the first. It waits only for a job that has overrun.
+  // Returns the latest value that is due, or null before the first. It blocks only if a job is due
+  // and has not finished.
   const T* At(Tick now) {
-    if (busy() && now >= due_) value_.emplace(making_.get());
+    if (busy() && now >= due_) value_.emplace(job_.get());
     return value_ ? &*value_ : nullptr;
   }
 
  private:
   std::optional<T> value_;
-  std::future<T> making_;
+  std::future<T> job_;
   Tick due_ = 0;
 };
 

@@ -1,12 +1,12 @@
-// What a client may spend, each frame, on the upkeep of entities that are not its player's. It is
-// counted in units of work and never by a clock, so the same run does the same work on any machine.
+// Limits the cosmetic work that a client does each frame for entities other than the local player.
+// Work is counted in units and never timed, so a run does the same work on any machine.
 //
 //   void Animate(View<Puppet> puppets, Singleton<Budget> budget) {
-//     for (auto [entity, puppet] : puppets) chores.push_back({puppet.frame, puppet.id, entity});
-//     budget->Spread(chores, [&](Entity entity) { return Pose(entity); });
+//     for (auto [entity, puppet] : puppets) jobs.push_back({puppet.frame, puppet.id, entity});
+//     budget->RunJobs(jobs, [&](Entity entity) { return Pose(entity); });
 //   }
 //
-// A ClientWorld renews its budget on every step. Systems that come earlier have first call on it.
+// A ClientWorld renews its budget on every step. Systems spend it in the order in which they run.
 #pragma once
 
 #include <algorithm>
@@ -21,15 +21,15 @@ namespace reel::engine {
 class Budget {
  public:
   // A unit is about a tenth of a microsecond, so this is about 1.5 ms.
-  static constexpr int64_t kUsualAllowance = 15'000;
+  static constexpr int64_t kDefaultAllowance = 15'000;
 
-  struct Chore {
-    int64_t last_done = 0;  // On any scale that rises.
-    uint64_t order = 0;     // Settles ties, in a way that does not depend on the world's history.
+  struct Job {
+    int64_t last_done = 0;  // A tick, a frame number, or anything else that rises with time.
+    uint64_t order = 0;     // Breaks ties. It must not depend on the world's history.
     Entity entity;
   };
 
-  explicit Budget(int64_t allowance = kUsualAllowance) : allowance_(allowance) {}
+  explicit Budget(int64_t allowance = kDefaultAllowance) : allowance_(allowance) {}
 
   void Renew() {
     ++frame_;
@@ -37,17 +37,19 @@ class Budget {
   }
   void Spend(int64_t units) { spent_ += units; }
 
-  // Does the chores that have waited longest, while the budget lasts, and always one, so that no
-  // system starves. `work` gives what it cost.
-  void Spread(std::vector<Chore> chores, const auto& work) {
-    const auto later = [](const Chore& a, const Chore& b) {
+  // Runs the jobs that have waited longest until the budget is spent. It always runs at least one,
+  // so that no system starves. `work` takes a job's entity and returns what the job cost.
+  void RunJobs(std::vector<Job> jobs, const auto& work) {
+    const auto later = [](const Job& a, const Job& b) {
       return std::tie(a.last_done, a.order) > std::tie(b.last_done, b.order);
     };
-    std::ranges::make_heap(chores, later);
-    for (bool first = true; !chores.empty() && (first || !exhausted()); first = false) {
-      std::ranges::pop_heap(chores, later);
-      Spend(work(chores.back().entity));
-      chores.pop_back();
+    std::ranges::make_heap(jobs, later);
+    while (!jobs.empty()) {
+      std::ranges::pop_heap(jobs, later);
+      const int64_t cost = work(jobs.back().entity);
+      jobs.pop_back();
+      Spend(cost);
+      if (exhausted()) break;
     }
   }
 

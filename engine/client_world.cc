@@ -7,11 +7,12 @@
 namespace reel::engine {
 
 void ClientWorld::Step(const Timeline& timeline, double tick) {
-  Step(timeline, tick, timeline.Events(last_tick_.value_or(std::floor(tick) - 1), tick), false);
+  const double since = last_tick_.value_or(std::floor(tick) - 1);
+  Step(timeline, tick, timeline.Events(since, tick), /*catching_up=*/false);
 }
 
 void ClientWorld::Step(const Timeline& timeline, double tick, Events events, bool catching_up) {
-  bridge_.Apply(timeline.At(tick).frame(), world_);
+  replicator_.Apply(timeline.At(tick).frame(), world_);
   world_.singleton<Events>() = std::move(events);
   // A playhead can run past the last frame, and the events of those that come late are still due.
   last_tick_ = std::min(tick, static_cast<double>(timeline.last_tick()));

@@ -1,11 +1,11 @@
 // A client's world: a list of systems, fed by a timeline. Live play and a replay are two of these
 // with the same list, and no system can tell which it is in.
 //
-//   ClientWorld live(bridge, systems), replay(bridge, systems);
+//   ClientWorld live(replicator, systems), replay(replicator, systems);
 //   live.Step(network_timeline, now);
 //   replay.Step(player.timeline(), player.tick(), player.events(), player.catching_up());
 //
-// It belongs to one thread at a time. The bridge and the systems must outlive it.
+// It belongs to one thread at a time. The replicator and the systems must outlive it.
 #pragma once
 
 #include <optional>
@@ -20,15 +20,15 @@ namespace reel::engine {
 
 // The singleton that is a client world's clock.
 struct Playhead {
-  const Timeline* timeline = nullptr;  // Only while systems run.
+  const Timeline* timeline = nullptr;  // Null except while systems run.
   double tick = 0;
   bool catching_up = false;  // Time is passing too fast for sounds and effects to be followed.
 };
 
 class ClientWorld {
  public:
-  ClientWorld(const Bridge& bridge, std::span<const System> systems)
-      : bridge_(bridge), systems_(systems) {}
+  ClientWorld(const Replicator& replicator, std::span<const System> systems)
+      : replicator_(replicator), systems_(systems) {}
 
   // Applies the frame at `tick`, and runs the systems with the events since the last step. The
   // timeline must not be empty.
@@ -39,7 +39,7 @@ class ClientWorld {
   World& world() { return world_; }
 
  private:
-  const Bridge& bridge_;
+  const Replicator& replicator_;
   std::span<const System> systems_;
   World world_;
   std::optional<double> last_tick_;

@@ -1,4 +1,4 @@
-// Where two frames that should be the same are not. These are plain values.
+// Finds where two frames that should be equal differ.
 #pragma once
 
 #include <functional>
@@ -15,15 +15,16 @@ struct Difference {
   Tick tick = 0;
   EntityId entity = 0;
   std::string what;  // A field, as in "body.x"; a component that one lacks; or kExistence.
-  // As words; for what is there or not, 1 or 0; for text and lists, their sizes.
+  // A number's raw word, the size of text or of a list, or 1 and 0 for present and absent.
   int64_t ours = 0;
   int64_t theirs = 0;
 
   bool operator==(const Difference&) const = default;
 };
 
-// Among the entities that count. Their schema may go on beyond ours, and the rest of it is ignored.
+// Compares the entities that `filter` accepts, or all of them if it is null. Their schema may have
+// more components than ours, and those are ignored.
 std::optional<Difference> FirstDifference(const Frame& ours, const Frame& theirs,
-                                          const std::function<bool(EntityId)>& counts = nullptr);
+                                          const std::function<bool(EntityId)>& filter = nullptr);
 
 }  // namespace reel::engine

@@ -12,7 +12,6 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
-#include <utility>
 
 #include "reel/match.h"
 
@@ -33,18 +32,20 @@ inline Time Now() {
 
 class FrameClock {
  public:
-  // After a longer stall the rest is let go, so that catching up cannot cause the next one.
-  static constexpr double kMostFramesOwed = 16;
+  // Any more frames than this are dropped, so that catching up cannot cause another stall.
+  static constexpr double kMaxFramesOwed = 16;
 
   // The first frame to be taken is `first`, and is due at once.
   explicit FrameClock(Tick first = 0) : tick_(first - 1) {}
 
   // Counts the time since the last call in frames of this length.
   void Advance(Time now, Time frame = kFrame) {
-    const Time passed = now - std::exchange(now_, now).value_or(now);
-    owed_ = std::min(owed_ + FramesIn(passed, frame), kMostFramesOwed);
+    const Time passed = now - now_.value_or(now);
+    now_ = now;
+    owed_ = std::min(owed_ + FramesIn(passed, frame), kMaxFramesOwed);
   }
 
+  // Moves on to the next tick and returns true, if a frame is due.
   bool Take() {
     if (owed_ < 1) return false;
     owed_ -= 1;
@@ -52,7 +53,7 @@ class FrameClock {
     return true;
   }
 
-  Tick tick() const { return tick_; }  // The last that was taken.
+  Tick tick() const { return tick_; }  // The last tick that was taken.
   double position() const { return static_cast<double>(tick_) + owed_; }
   Time until_next() const { return std::chrono::ceil<Time>(kFrame * std::max(0.0, 1 - owed_)); }
 

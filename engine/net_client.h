@@ -40,15 +40,15 @@ struct NetStats {
 class NetClient {
  public:
   NetClient(Socket& socket, const Schema& schema, NetClientOptions options);
-  // Says goodbye.
+  // Tells the server that this client is leaving.
   ~NetClient();
 
-  // Takes what has come, and moves the clocks on.
+  // Handles the datagrams that have arrived, and advances the clocks.
   void Receive(Time now);
   // The next tick that needs an input, if one is due. Ticks rise, and after a stall they skip.
   std::optional<Tick> TakeCommandFrame();
   void Add(Tick tick, Input input);
-  // Tells the server of a misprediction, with the inputs. They come in order of tick.
+  // Tells the server of a misprediction, along with the inputs. Report them in order of tick.
   void Report(Difference misprediction);
   // Sends every input that is not yet acknowledged, if there is a new one or a frame has passed.
   void Send(Time now);
@@ -59,13 +59,16 @@ class NetClient {
   bool playing() const { return !timeline().empty(); }
   const Timeline& timeline() const;
 
-  const std::string& note() const;  // The last that NetServer::Tell has brought, or empty.
+  // The last text that NetServer::SendNote has delivered, or empty.
+  const std::string& note() const;
 
-  // These need playing().
+  // The rest require playing().
   const std::string& greeting() const;
-  EntityId avatar() const;
-  double playhead() const;       // At which to show the others. It may be past the timeline's end.
-  double command_clock() const;  // The last tick that was taken, and how far it is to the next.
+  EntityId avatar() const;  // The entity that this client controls.
+  // The tick at which to show the other players. It may be past the timeline's end.
+  double playhead() const;
+  // The last tick that was taken, plus the fraction of a frame that has passed since.
+  double command_clock() const;
   NetStats stats() const;
 
  private:

@@ -24,13 +24,13 @@
 
 namespace reel::engine {
 
-// The game's say in who plays. Its methods are called from Receive.
+// The game implements this to decide who plays. It is called from Receive and Dismiss.
 class Host {
  public:
   virtual ~Host() = default;
 
-  // Gives the entity that the newcomer is to control, or the reason to give for turning them away.
-  // The name is whatever bytes the client sent.
+  // Returns the entity that the newcomer is to control, or the reason to give for turning them
+  // away. The name is whatever bytes the client sent.
   virtual absl::StatusOr<EntityId> Join(const std::string& name) = 0;
   virtual void Leave(EntityId avatar) = 0;
   // A packet with any input that is not valid is dropped whole.
@@ -39,7 +39,7 @@ class Host {
 
 struct NetServerOptions {
   std::string version;   // A client with another, or with another schema, is turned away.
-  std::string greeting;  // For each client to have, such as the match's id.
+  std::string greeting;  // Sent to each client. It might be the match's id.
   uint64_t seed = 0;     // For tokens. On a real network it must be unguessable.
 };
 
@@ -47,12 +47,12 @@ struct PlayerInput {
   EntityId avatar = 0;
   Input input = 0;
   Time ping{};
-  // What the client says that it has mispredicted, since the last time: one a tick at most.
+  // The mispredictions that the client has newly reported, with at most one for each tick.
   std::vector<Difference> mispredictions;
 };
 
 // How far to rewind, in ticks, for a player who claims to have seen the others this far back. It is
-// no more than that player's ping could explain, and leaves out what is beyond kMostCompensated.
+// no more than that player's ping could explain, and leaves out what is beyond kMaxCompensatedPing.
 double GrantRewind(double claimed, Time ping);
 
 class NetServer {
@@ -67,17 +67,17 @@ class NetServer {
   ~NetServer();
 
   void Receive(Time now);
-  // One for each player, in the order in which they joined. A player whose input has not come has
-  // the last one again, and is told so.
+  // Returns an input for each player, in the order in which they joined. If a player's input has
+  // not arrived, their last one is repeated, and their client is told so.
   std::vector<PlayerInput> TakeInputs(Tick tick);
   // Frames come in order of tick. The last may be sent again, for those who lack it.
   void Send(const Frame& frame, Time now);
-  // For one client alone, such as its token for replays. It goes with each frame until it has
-  // arrived, or another takes its place. One of over kMaxNoteLength bytes is refused.
-  absl::Status Tell(EntityId avatar, std::string note);
-  // Lets one client go, and tells it why. It calls Leave.
+  // Sends text to one client alone, such as its token for replays. The note is repeated with each
+  // frame until it arrives or another replaces it. It may have up to kMaxNoteLength bytes.
+  absl::Status SendNote(EntityId avatar, std::string note);
+  // Disconnects one client, and tells it why. It calls Host::Leave.
   void Dismiss(EntityId avatar, std::string_view reason);
-  // Tells every client why it is being let go. It does not call Leave.
+  // Disconnects every client, and tells each why. It does not call Host::Leave.
   void Close(std::string_view reason);
 
   const Timeline& history() const;  // The frames that were sent, for rewinding.

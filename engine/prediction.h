@@ -25,10 +25,11 @@
 namespace reel::engine {
 
 struct PredictionRules {
-  const Bridge* bridge = nullptr;
+  const Replicator* replicator = nullptr;
   std::function<bool(EntityId)> owns;
-  // Others' entities that ours can run into. News of one causes a rollback, and is no mistake.
-  std::function<bool(EntityId)> heeds = [](EntityId /*id*/) { return false; };
+  // Picks out other players' entities that ours can run into. A change to one causes a rollback,
+  // but does not count as a misprediction.
+  std::function<bool(EntityId)> collides_with = [](EntityId /*id*/) { return false; };
   std::vector<ComponentId> unpredicted;  // What only the server can know, such as a score.
   // Runs one tick. What it creates must take the id that the server will give it; see Replica.
   std::function<void(World&, Tick, Input)> step;
@@ -40,18 +41,21 @@ class Prediction {
  public:
   explicit Prediction(PredictionRules rules);
 
-  // Frames come in order of tick, and the first comes before any Predict. It gives what was
+  // Frames come in order of tick, and the first comes before any Predict. It returns what was
   // mispredicted, if anything was.
   std::optional<Difference> Confirm(const Frame& server);
-  // Gives the tick's events, which are not given again if it is replayed. Ticks that are passed
+  // Returns the tick's events, which are not given again if it is replayed. Ticks that are passed
   // over repeat the last input, as they will on the server.
   Events Predict(Tick tick, Input input);
 
-  const Timeline& states() const { return states_; }  // From the last rollback, or long enough.
-  World& world() { return world_; }                   // At the last of them.
+  // The predicted frames since the last rollback, going back at least kInputWindow ticks if it was
+  // longer ago than that.
+  const Timeline& states() const { return states_; }
+  World& world() { return world_; }  // As it is at the newest predicted tick.
   int64_t desyncs() const { return desyncs_; }
 
  private:
+  void KeepPredictedPart(const Frame& server);
   void RollBack();
   void Step(Input input);
 

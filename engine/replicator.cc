@@ -9,23 +9,23 @@ EntityId IdOf(World& world, Entity entity) {
   return replica != nullptr ? replica->id : EntityId{entity.generation} << 32 | entity.index;
 }
 
-uint64_t Mixed(uint64_t digest, uint64_t word) {
-  const uint64_t product = (digest + word + 1) * 0x9E3779B97F4A7C15;
-  return product ^ product >> 29;
+uint64_t HashCombine(uint64_t hash, uint64_t word) {
+  const uint64_t product = (hash + word + 1) * 0x9E3779B97F4A7C15;
+  return product ^ (product >> 29);
 }
 
-uint64_t Mixed(uint64_t digest, std::string_view text) {
-  return XXH3_64bits_withSeed(text.data(), text.size(), digest);
+uint64_t HashCombine(uint64_t hash, std::string_view text) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), hash);
 }
 
-std::vector<std::pair<TypeId, const AnyReplication*>> Bridge::replications() const {
+std::vector<std::pair<TypeId, const AnyReplication*>> Replicator::replications() const {
   std::vector<std::pair<TypeId, const AnyReplication*>> all;
   all.reserve(ids_.size());
   for (const auto& [type, id] : ids_) all.emplace_back(type, components_[id].get());
   return all;
 }
 
-void Bridge::Capture(World& world, const Frame& last, Delta& delta) const {
+void Replicator::Capture(World& world, const Frame& last, Delta& delta) const {
   std::vector<std::vector<EntityId>> owners(components_.size());
   for (ComponentId id = 0; id < components_.size(); ++id) {
     components_[id]->Capture(world, last, delta, owners[id]);
@@ -45,10 +45,13 @@ void Bridge::Capture(World& world, const Frame& last, Delta& delta) const {
   }
 }
 
-void Bridge::Apply(const Frame& frame, World& world) const {
+void Replicator::Apply(const Frame& frame, World& world) const {
   Replicas& replicas = world.singleton<Replicas>();
   const Differences differences = Compare(replicas.frame, frame);
-  for (const EntityId id : differences.ended) world.Destroy(replicas.entities.extract(id).mapped());
+  for (const EntityId id : differences.ended) {
+    const Entity entity = replicas.entities.extract(id).mapped();
+    world.Destroy(entity);
+  }
   world.EndTick();
   for (const EntityId id : differences.appeared) replicas.entities[id] = world.Create(Replica{id});
   for (const auto* ids : {&differences.appeared, &differences.changed}) {

@@ -1,13 +1,13 @@
-// The bridge between components and frames. A game says once which components are replicated, and
-// gets its schema, a way to capture a world and a way to apply a frame, for the network and the
-// recorder alike.
+// Copies replicated components between worlds and frames. A game declares once which components are
+// replicated. It then gets a schema, a way to capture a world and a way to apply a frame, which
+// serve both the network and the recorder.
 //
-//   reel::engine::Bridge bridge;
-//   bridge.Replicate<Health>("health").Field("points", &Health::points, {.role = Role::kHealth});
-//   bridge.Capture(server_world, last_frame, delta);
-//   bridge.Apply(frame, client_world);
+//   reel::engine::Replicator replicator;
+//   replicator.Replicate<Health>("health").Field("points", &Health::points);
+//   replicator.Capture(server_world, last_frame, delta);
+//   replicator.Apply(frame, client_world);
 //
-// Once declared, a bridge is a constant that any number of worlds, on any threads, can share.
+// Once its components are declared, any number of worlds can share a replicator, on any threads.
 #pragma once
 
 #include <algorithm>
@@ -26,13 +26,13 @@
 
 namespace reel::engine {
 
-// On every entity that a frame has put in a world. A system may give one to an entity that it
-// creates, to choose its id, so that a client can predict the entity under the same one.
+// Holds an entity's id in frames. Every entity that came from a frame has one. A system may also
+// give one to an entity that it creates, so that a client can predict the entity under the same id.
 struct Replica {
   EntityId id = 0;
 };
 
-// The singleton in which a world keeps what it has been given.
+// A singleton with the last frame that was applied to the world, and the entities made from it.
 struct Replicas {
   Frame frame;
   absl::flat_hash_map<EntityId, Entity> entities;
@@ -41,9 +41,9 @@ struct Replicas {
 // An entity's id in frames: the one it came with, or else one made from its handle.
 EntityId IdOf(World& world, Entity entity);
 
-// One step of a digest. It is the same on every platform, since recordings hold what comes of it.
-uint64_t Mixed(uint64_t digest, uint64_t word);
-uint64_t Mixed(uint64_t digest, std::string_view text);
+// Adds a value to a hash. The result is the same on every platform, since recordings store it.
+uint64_t HashCombine(uint64_t digest, uint64_t word);
+uint64_t HashCombine(uint64_t digest, std::string_view text);
 
 // One replicated component, without its type.
 class AnyReplication {
@@ -54,8 +54,9 @@ class AnyReplication {
   virtual void Capture(World& world, const Frame& last, Delta& delta,
                        std::vector<EntityId>& owners) const = 0;
   virtual void Apply(const reel::Entity& from, World& world, Entity to) const = 0;
-  // Of every entity's replicated numbers, in any order. It touches no other component.
-  virtual uint64_t Digest(World& world) const = 0;
+  // Hashes this component's replicated numbers, whatever the order of the entities. It touches no
+  // other component.
+  virtual uint64_t Hash(World& world) const = 0;
 };
 
 template <class C>
@@ -79,8 +80,9 @@ class Replication final : public AnyReplication {
         delta.Set(id, field, now);
       }
     });
-    if constexpr (!kIsBlob<T>)
+    if constexpr (!kIsBlob<T>) {
       words_.push_back([=](C& value) { return ToWord(std::invoke(member, value)); });
+    }
     applies_.push_back(
         [=](const reel::Entity& from, C& value) { std::invoke(member, value) = *from.Get(field); });
     return *this;
@@ -89,7 +91,8 @@ class Replication final : public AnyReplication {
   void Capture(World& world, const Frame& last, Delta& delta,
                std::vector<EntityId>& owners) const override {
     for (auto [entity, value] : world.view<C>()) {
-      const EntityId id = owners.emplace_back(IdOf(world, entity));
+      const EntityId id = IdOf(world, entity);
+      owners.push_back(id);
       const reel::Entity* known = last.Find(id);
       if (known == nullptr || known->Find(id_) == nullptr) delta.Add(id, id_);
       for (const auto& capture : captures_) capture(value, id, known, delta);
@@ -98,22 +101,25 @@ class Replication final : public AnyReplication {
 
   // Members that are not replicated keep their values.
   void Apply(const reel::Entity& from, World& world, Entity to) const override {
-    if (from.Find(id_) == nullptr) return world.Remove<C>(to);
+    if (from.Find(id_) == nullptr) {
+      world.Remove<C>(to);
+      return;
+    }
     if (world.Find<C>(to) == nullptr) world.Put(to, C());
     Read(from, *world.Find<C>(to));
   }
 
-  uint64_t Digest(World& world) const override {
+  uint64_t Hash(World& world) const override {
     uint64_t sum = 0;
     for (auto [entity, value] : world.view<C>()) {
-      uint64_t digest = 0;
-      for (const auto& word : words_) digest = Mixed(digest, word(value));
-      sum += digest;
+      uint64_t hash = 0;
+      for (const auto& word : words_) hash = HashCombine(hash, word(value));
+      sum += hash;
     }
     return sum;
   }
 
-  // Gives whether the entity has the component.
+  // Returns whether the entity has the component.
   bool Read(const reel::Entity& from, C& value) const {
     if (from.Find(id_) == nullptr) return false;
     for (const auto& apply : applies_) apply(from, value);
@@ -121,7 +127,7 @@ class Replication final : public AnyReplication {
   }
 
  private:
-  // By their bits, so that -0.0 is a change from 0.0.
+  // Compares numbers by their bits, so that -0.0 is a change from 0.0.
   template <class T>
   static bool Same(const std::optional<T>& old, const T& now) {
     if constexpr (kIsList<T>) {
@@ -138,12 +144,13 @@ class Replication final : public AnyReplication {
 
   Schema& schema_;
   ComponentId id_;
+  // Each has a function for every field, except that `words_` leaves out text, bytes and lists.
   std::vector<std::function<void(C&, EntityId, const reel::Entity*, Delta&)>> captures_;
   std::vector<std::function<void(const reel::Entity&, C&)>> applies_;
   std::vector<std::function<uint64_t(C&)>> words_;
 };
 
-class Bridge {
+class Replicator {
  public:
   // Each component is declared once, under a name of its own.
   template <class C>
@@ -161,21 +168,21 @@ class Bridge {
 
   std::vector<std::pair<TypeId, const AnyReplication*>> replications() const;
 
-  // One component straight from a frame, for looking at another tick than the world's.
+  // Reads a component straight from a frame, to look at a tick other than the world's.
   template <class C>
   std::optional<C> Read(const Frame& frame, EntityId entity) const {
+    const auto& replication = static_cast<const Replication<C>&>(*components_[id<C>()]);
     const reel::Entity* from = frame.Find(entity);
     C value;
-    const auto& replication = static_cast<const Replication<C>&>(*components_[id<C>()]);
-    return from != nullptr && replication.Read(*from, value) ? std::optional(std::move(value))
-                                                             : std::nullopt;
+    if (from == nullptr || !replication.Read(*from, value)) return std::nullopt;
+    return value;
   }
 
   // Appends the changes that turn `last` into the world's replicated state. An entity is in frames
   // for as long as it has a replicated component.
   void Capture(World& world, const Frame& last, Delta& delta) const;
-  // Makes the world's replicas equal to the frame, which has this bridge's schema and may be any
-  // distance from the last one, either way. Call it between ticks.
+  // Makes the world's replicas equal to the frame, which has this replicator's schema and may be
+  // any distance from the last one, either way. Call it between ticks.
   void Apply(const Frame& frame, World& world) const;
 
  private:

@@ -33,7 +33,7 @@ class Socket {
   virtual ~Socket() = default;
 
   virtual std::string address() const = 0;
-  // Neither blocks. A datagram that cannot be sent is lost, like any other.
+  // Send and Receive never block. A datagram that cannot be sent is lost, like any other.
   virtual void Send(const std::string& to, std::string_view bytes) = 0;
   virtual std::optional<Datagram> Receive() = 0;
   // Blocks until there is something to receive, or for this long.

@@ -38,7 +38,7 @@ class Singleton {
   T* value_;
 };
 
-// The right to create and destroy entities, and to give them these components.
+// Lets a system create and destroy entities, and give them these components.
 template <class... Components>
 class Spawner {
  public:
@@ -56,7 +56,7 @@ class Spawner {
   World* world_;
 };
 
-// That a system reads, or writes, one type of component or singleton. Creating or destroying
+// Says that a system reads, or writes, one type of component or singleton. Creating or destroying
 // entities counts as writing the type Entity.
 struct Access {
   TypeId type;
@@ -87,7 +87,7 @@ struct Parameter<Spawner<Components...>> {
     access.insert(access.end(), {Access::To<Entity>(), Access::To<Components>()...});
   }
   static Spawner<Components...> From(World& world) {
-    (world.view<Components>(), ...);
+    (world.view<Components>(), ...);  // Creates the pools.
     return Spawner<Components...>(world);
   }
 };
@@ -107,6 +107,7 @@ struct Parameter<T&> {
   static T& From(World& world) { return world.singleton<Events>(); }
 };
 
+// Whether every parameter of a function is one of the kinds above.
 template <class Function>
 inline constexpr bool kDeclaresAll = false;
 template <class... Parameters>

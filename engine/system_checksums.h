@@ -1,14 +1,14 @@
-// Takes a fingerprint of what each system changes on each tick. Two builds that part ways on a tick
-// can then say which system was first to differ.
+// Takes a checksum of what each system changes on each tick. When two builds diverge on a tick, the
+// checksums say which system was the first to differ.
 //
-//   Audit audit(systems, bridge);
-//   audit.Begin(world);
-//   RunTick(audit.systems(), world);
-//   audit.End(world);
-//   Record(audit.marks());
+//   SystemChecksums checksums(systems, replicator);
+//   checksums.BeginTick(world);
+//   RunTick(checksums.systems(), world);
+//   checksums.EndTick(world);
+//   Record(checksums.values());
 //
-// An audit belongs to one world. It works with Workers, since each system is fingerprinted by what
-// it has declared that it writes.
+// Use each instance with one world only. It is safe with Workers, since a system's checksum reads
+// only the types that the system has declared that it writes.
 #pragma once
 
 #include <cstdint>
@@ -23,42 +23,46 @@
 
 namespace reel::engine {
 
-class Audit {
+class SystemChecksums {
  public:
-  using Digest = std::function<uint64_t(World&)>;
+  // Hashes all that a world holds of one type.
+  using Hasher = std::function<uint64_t(World&)>;
 
-  // The name of the first mark, which is of whatever changed between one tick and the next.
+  // The name of the first checksum, which covers whatever changed between two ticks.
   static constexpr std::string_view kOutside = "outside";
 
-  struct Mark {
+  struct Checksum {
     std::string_view system;
-    uint16_t value = 0;  // 0 if it changed nothing, which costs a recording next to nothing.
+    uint16_t value = 0;  // 0 if the system changed nothing, which is very cheap to record.
   };
 
-  // It sees the events and what is replicated. `more` is for the singletons by which systems hand
-  // each other work. The bridge must outlive it.
-  Audit(std::span<const System> systems, const Bridge& bridge,
-        const std::map<TypeId, Digest>& more = {});
-  Audit(const Audit&) = delete;
-  Audit& operator=(const Audit&) = delete;
+  // The checksums cover events and replicated components. `extra_hashers` adds the singletons
+  // through which systems hand each other work. The replicator must outlive this.
+  SystemChecksums(std::span<const System> systems, const Replicator& replicator,
+                  const std::map<TypeId, Hasher>& extra_hashers = {});
+  SystemChecksums(const SystemChecksums&) = delete;
+  SystemChecksums& operator=(const SystemChecksums&) = delete;
 
+  // Run these in place of the original systems. Each also updates its own checksum.
   std::span<const System> systems() const { return systems_; }
-  void Begin(World& world) { marks_.front().value = Refresh(all_, world); }
-  void End(World& world) { Refresh(all_, world); }
-  std::span<const Mark> marks() const { return marks_; }
+  void BeginTick(World& world) { values_.front().value = Rehash(all_types_, world); }
+  void EndTick(World& world) { Rehash(all_types_, world); }
+  // kOutside's checksum, and then each system's, in order.
+  std::span<const Checksum> values() const { return values_; }
 
  private:
-  struct Watched {
-    Digest digest;
-    uint64_t last = 0;
+  struct WatchedType {
+    Hasher hasher;
+    uint64_t last_hash = 0;
   };
 
-  static uint16_t Refresh(std::span<Watched* const> watched, World& world);
+  // Returns a checksum of how these types have changed since they were last hashed.
+  static uint16_t Rehash(std::span<WatchedType* const> types, World& world);
 
-  std::map<TypeId, Watched> watched_;
-  std::vector<Watched*> all_;
+  std::map<TypeId, WatchedType> watched_;
+  std::vector<WatchedType*> all_types_;
   std::vector<System> systems_;
-  std::vector<Mark> marks_;
+  std::vector<Checksum> values_;
 };
 
 }  // namespace reel::engine

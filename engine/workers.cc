@@ -14,15 +14,21 @@ bool Conflict(const System& a, const System& b) {
 
 Workers::Workers(int threads) {
   for (int i = 1; i < threads; ++i) {
-    threads_.emplace_back([this](const std::stop_token& stop) {
-      std::unique_lock lock(mutex_);
-      while (changed_.wait(lock, stop, [this] { return !ready_.empty(); })) RunOne(lock);
-    });
+    threads_.emplace_back([this](const std::stop_token& stop) { WorkerLoop(stop); });
   }
 }
 
+void Workers::WorkerLoop(const std::stop_token& stop) {
+  MutexLock lock(mutex_);
+  const auto has_work = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return !ready_.empty(); };
+  while (changed_.wait(lock, stop, has_work)) RunOne(lock);
+}
+
 void Workers::RunTick(std::span<const System> systems, World& world) {
-  if (threads_.empty()) return engine::RunTick(systems, world);
+  if (threads_.empty()) {
+    engine::RunTick(systems, world);
+    return;
+  }
   std::vector<Task> tasks;
   tasks.reserve(systems.size());
   for (const System& system : systems) {
@@ -30,18 +36,24 @@ void Workers::RunTick(std::span<const System> systems, World& world) {
     Task& task = tasks.emplace_back(Task{&system});
     for (Task& earlier : std::span(tasks).first(tasks.size() - 1)) {
       if (!Conflict(*earlier.system, system)) continue;
-      earlier.followers.push_back(&task);
-      ++task.awaited;
+      earlier.dependents.push_back(&task);
+      ++task.unfinished_dependencies;
     }
   }
 
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   world_ = &world;
   for (Task& task : tasks) {
-    if (task.awaited == 0) ready_.push_back(&task);
+    if (task.unfinished_dependencies == 0) ready_.push_back(&task);
   }
-  for (unfinished_ = tasks.size(); unfinished_ > 0;)
-    ready_.empty() ? changed_.wait(lock) : RunOne(lock);
+  unfinished_ = tasks.size();
+  while (unfinished_ > 0) {
+    if (ready_.empty()) {
+      changed_.wait(lock);
+    } else {
+      RunOne(lock);
+    }
+  }
   world.EndTick();
 }
 
@@ -50,13 +62,16 @@ void Workers::RunOne(std::unique_lock<std::mutex>& lock) {
   const Task& task = *ready_.front();
   ready_.erase(ready_.begin());
   if (!ready_.empty()) changed_.notify_one();
+  World& world = *world_;
   lock.unlock();
-  task.system->run(*world_);
+  task.system->run(world);
   lock.lock();
-  for (Task* follower : task.followers) {
-    if (--follower->awaited == 0) ready_.push_back(follower);
+  for (Task* follower : task.dependents) {
+    --follower->unfinished_dependencies;
+    if (follower->unfinished_dependencies == 0) ready_.push_back(follower);
   }
-  if (--unfinished_ == 0) changed_.notify_all();
+  --unfinished_;
+  if (unfinished_ == 0) changed_.notify_all();
 }
 
 }  // namespace reel::engine

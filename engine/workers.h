@@ -1,4 +1,4 @@
-// Runs a tick's systems side by side. Two conflict if either writes what the other touches, and
+// Runs a tick's systems in parallel. Two conflict if either writes what the other touches, and
 // those keep the order of the list, so the result is that of running them all in order.
 //
 //   reel::engine::Workers workers(4);
@@ -9,11 +9,11 @@
 
 #include <condition_variable>
 #include <cstddef>
-#include <mutex>
 #include <span>
 #include <thread>
 #include <vector>
 
+#include "core/port/mutex.h"
 #include "engine/system.h"
 
 namespace reel::engine {
@@ -22,24 +22,27 @@ bool Conflict(const System& a, const System& b);
 
 class Workers {
  public:
-  explicit Workers(int threads);  // The caller's among them.
+  explicit Workers(int threads);  // The count includes the caller's thread.
 
   void RunTick(std::span<const System> systems, World& world);
 
  private:
   struct Task {
     const System* system;
-    size_t awaited = 0;  // Earlier tasks that conflict with it, and have yet to finish.
-    std::vector<Task*> followers;
+    size_t unfinished_dependencies =
+        0;  // Earlier tasks that conflict with it, and have yet to finish.
+    std::vector<Task*> dependents;
   };
 
-  void RunOne(std::unique_lock<std::mutex>& lock);
+  void WorkerLoop(const std::stop_token& stop);
+  // Runs the first ready task, with the lock released meanwhile. Requires: there is one.
+  void RunOne(std::unique_lock<std::mutex>& lock) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable_any changed_;
-  World* world_ = nullptr;
-  std::vector<Task*> ready_;
-  size_t unfinished_ = 0;
+  World* world_ ABSL_GUARDED_BY(mutex_) = nullptr;
+  std::vector<Task*> ready_ ABSL_GUARDED_BY(mutex_);
+  size_t unfinished_ ABSL_GUARDED_BY(mutex_) = 0;
   std::vector<std::jthread> threads_;
 };
 

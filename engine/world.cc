@@ -15,13 +15,13 @@ Entity World::NewEntity() {
 }
 
 void World::EndTick() {
-  for (const Entity entity : doomed_) {
+  for (const Entity entity : to_destroy_) {
     if (!Alive(entity)) continue;
     for (const auto& [type, pool] : pools_) pool->Erase(entity);
     ++generations_[entity.index];
     free_.push_back(entity.index);
   }
-  doomed_.clear();
+  to_destroy_.clear();
 }
 
 void RunTick(std::span<const System> systems, World& world) {

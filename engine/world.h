@@ -5,8 +5,8 @@
 //   const Entity bot = world.Create(Health{100}, Team{1});
 //   for (auto [entity, health, team] : world.view<Health, const Team>()) health.points -= team.id;
 //
-// A world belongs to one thread at a time, but for Workers. engine/system.h has the code that runs
-// over one.
+// A world belongs to one thread at a time, except in Workers. engine/system.h has the code that
+// runs over one.
 #pragma once
 
 #include <cstdint>
@@ -49,34 +49,37 @@ template <class T>
 class Pool final : public AnyPool {
  public:
   size_t size() const { return entries_.size(); }
-  Entity owner(size_t place) const { return entries_[place].first; }
+  Entity owner(size_t slot) const { return entries_[slot].first; }
 
   T* Find(Entity entity) {
-    if (entity.index >= places_.size() || places_[entity.index] == kNowhere) return nullptr;
-    auto& [owner, component] = entries_[places_[entity.index]];
+    if (entity.index >= slots_.size() || slots_[entity.index] == kAbsent) return nullptr;
+    auto& [owner, component] = entries_[slots_[entity.index]];
     return owner == entity ? &component : nullptr;
   }
 
   T& Put(Entity entity, T component) {
-    if (T* old = Find(entity)) return *old = std::move(component);
-    if (entity.index >= places_.size()) places_.resize(entity.index + 1, kNowhere);
-    places_[entity.index] = entries_.size();
+    if (T* old = Find(entity)) {
+      *old = std::move(component);
+      return *old;
+    }
+    if (entity.index >= slots_.size()) slots_.resize(entity.index + 1, kAbsent);
+    slots_[entity.index] = entries_.size();
     return entries_.emplace_back(entity, std::move(component)).second;
   }
 
   void Erase(Entity entity) override {
     if (Find(entity) == nullptr) return;
-    const uint32_t place = places_[entity.index];
-    places_[entries_.back().first.index] = place;
-    places_[entity.index] = kNowhere;
-    if (place + 1 < entries_.size()) entries_[place] = std::move(entries_.back());
+    const uint32_t slot = slots_[entity.index];
+    slots_[entries_.back().first.index] = slot;
+    slots_[entity.index] = kAbsent;
+    if (slot + 1 < entries_.size()) entries_[slot] = std::move(entries_.back());
     entries_.pop_back();
   }
 
  private:
-  static constexpr uint32_t kNowhere = UINT32_MAX;
+  static constexpr uint32_t kAbsent = UINT32_MAX;
 
-  std::vector<uint32_t> places_;  // By entity index.
+  std::vector<uint32_t> slots_;  // By entity index.
   std::deque<std::pair<Entity, T>> entries_;
 };
 
@@ -95,20 +98,20 @@ class View {
       return {entity(), *view_->template Find<Components>(entity())...};
     }
     Iterator& operator++() {
-      ++place_;
+      ++slot_;
       Skip();
       return *this;
     }
-    bool operator==(std::default_sentinel_t /*end*/) const { return place_ == end_; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return slot_ == end_; }
 
    private:
-    Entity entity() const { return std::get<0>(view_->pools_)->owner(place_); }
+    Entity entity() const { return std::get<0>(view_->pools_)->owner(slot_); }
     void Skip() {
-      while (place_ < end_ && !view_->Contains(entity())) ++place_;
+      while (slot_ < end_ && !view_->Contains(entity())) ++slot_;
     }
 
     const View* view_;
-    size_t place_ = 0;
+    size_t slot_ = 0;
     size_t end_;
   };
 
@@ -145,7 +148,7 @@ class World {
     return entity;
   }
   // The entity lasts until EndTick, so that every system of a tick sees the same ones.
-  void Destroy(Entity entity) { doomed_.push_back(entity); }
+  void Destroy(Entity entity) { to_destroy_.push_back(entity); }
   void EndTick();
   bool Alive(Entity entity) const {
     return entity.index < generations_.size() && generations_[entity.index] == entity.generation;
@@ -175,8 +178,9 @@ class World {
   template <class T>
   T& singleton() {
     auto held = singletons_.find(TypeIdOf<T>());
-    if (held == singletons_.end())
+    if (held == singletons_.end()) {
       held = singletons_.emplace(TypeIdOf<T>(), std::make_shared<T>()).first;
+    }
     return *static_cast<T*>(held->second.get());
   }
 
@@ -184,8 +188,9 @@ class World {
   template <class T>
   Pool<T>& pool() {
     auto held = pools_.find(TypeIdOf<T>());
-    if (held == pools_.end())
+    if (held == pools_.end()) {
       held = pools_.emplace(TypeIdOf<T>(), std::make_unique<Pool<T>>()).first;
+    }
     return static_cast<Pool<T>&>(*held->second);
   }
 
@@ -193,7 +198,7 @@ class World {
 
   std::vector<uint32_t> generations_;  // By index.
   std::vector<uint32_t> free_;
-  std::vector<Entity> doomed_;
+  std::vector<Entity> to_destroy_;
   absl::flat_hash_map<TypeId, std::unique_ptr<AnyPool>> pools_;
   absl::flat_hash_map<TypeId, std::shared_ptr<void>> singletons_;
 };

@@ -1,14 +1,14 @@
-// Whoever gives a client its commands: a person, a bot, or a test's script.
+// The source of a client's commands: a person, a bot, or a test's script.
 #pragma once
 
 #include "arena/shared/command.h"
 
 namespace arena {
 
-// What a pilot has to go on.
-struct Situation {
-  Tick tick = 0;  // The one that the command is for.
-  // The pilot's own player, as predicted up to the tick before.
+// What a controller knows when it makes a command.
+struct Observation {
+  Tick tick = 0;  // The tick that the command is for.
+  // The controller's own player, as predicted up to the tick before.
   Identity identity;
   Body body;
   Aim aim;
@@ -16,14 +16,14 @@ struct Situation {
   World* seen = nullptr;  // The live world, as it was last shown.
 };
 
-class Pilot {
+class Controller {
  public:
-  virtual ~Pilot() = default;
+  virtual ~Controller() = default;
 
-  // The client fills in the lag, and keeps the aim if none is given.
-  virtual Command Decide(const Situation& situation) = 0;
-  // How far the pilot has turned since then.
-  virtual Aim Turned() const { return {}; }
+  // The client fills in the lag, and keeps the current aim if the command has none.
+  virtual Command NextCommand(const Observation& observation) = 0;
+  // How far the player has turned since the last command.
+  virtual Aim PendingTurn() const { return {}; }
 };
 
 }  // namespace arena

@@ -10,7 +10,7 @@ constexpr float kTracerTicks = Ticks(0.22);
 constexpr float kFlashTicks = Ticks(0.3);
 constexpr size_t kFeedLines = 5;
 
-// From 1 when it is new to 0 when it is this old, and 0 before it has happened.
+// Falls from 1 at age 0 to 0 at an age of `ticks`. It is also 0 for what has yet to happen.
 float Fading(double age, float ticks) {
   return age >= 0 ? std::max(0.0F, 1 - static_cast<float>(age) / ticks) : 0;
 }
@@ -19,6 +19,29 @@ float Fading(double age, float ticks) {
 glm::vec3 Muzzle(glm::vec3 feet, glm::vec3 facing) {
   return Eye(feet) + facing * 0.7F + Toward({facing.y, -facing.x, 0}) * 0.2F -
          glm::vec3(0, 0, 0.17F);
+}
+
+// Returns nothing if the shooter is not in this world. A kill cam, for one, lacks a turret that the
+// killer could not see.
+std::optional<Tracer> TracerOf(const reel::Event& shot, const Players& players,
+                               const ViewTimes& times, const Playhead& playhead) {
+  const reel::Sample now = playhead.timeline->At(playhead.tick);
+  const EntityId turret = TurretOf(shot);
+  if (turret != 0) {
+    if (now.frame().Find(turret) == nullptr) return std::nullopt;
+    const glm::vec3 below = PositionIn(now, turret) - glm::vec3(0, 0, 0.15F);
+    return Tracer{.fired = shot.tick, .shooter = turret, .from = below, .to = Shot::EndOf(shot)};
+  }
+  const Replica* shooter = players.Find<const Replica>(FindPlayer(players, shot.actor));
+  if (shooter == nullptr) return std::nullopt;
+  // The tracer starts where they stood to fire, which in a true view is not yet where they are
+  // seen.
+  const reel::Sample& then = shooter->id == times.subject ? times.own.sample : now;
+  return Tracer{.fired = shot.tick,
+                .shooter = shooter->id,
+                .from = Muzzle(PositionIn(then, shooter->id), FacingIn(then, shooter->id)),
+                .to = Shot::EndOf(shot),
+                .freezes = WeaponOf(shot) == kFreeze};
 }
 
 }  // namespace
@@ -36,8 +59,9 @@ void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, 
       Shot shot(*FindRayWeapon(WeaponOf(predicted)), self.player,
                 {Eye(PositionIn(then, replica.id)), FacingIn(then, replica.id)}, *level);
       for (auto [other, identity, unused, pose] : players) {
-        if (player.predicts_hits && identity.team != self.team && pose.alive())
+        if (player.predicts_hits && identity.team != self.team && pose.alive()) {
           shot.StopAt(pose.feet, identity.player);
+        }
       }
       reel::Event event = shot.ToEvent();
       event.tick = predicted.tick;
@@ -49,36 +73,23 @@ void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, 
 }
 
 void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
-                 Singleton<const Sight> sight, Singleton<const Playhead> playhead,
+                 Singleton<const ViewTimes> times, Singleton<const Playhead> playhead,
                  Spawner<Tracer> spawner) {
   for (const reel::Event& event : events) {
     if (event.type != kShot || playhead->catching_up) continue;
-    if (const EntityId gun = GunOf(event); gun != 0) {
-      // A kill cam lacks a turret that the killer could not see.
-      if (playhead->timeline->At(playhead->tick).frame().Find(gun) == nullptr) continue;
-      const glm::vec3 below =
-          PositionIn(playhead->timeline->At(playhead->tick), gun) - glm::vec3(0, 0, 0.15F);
-      spawner.Create({event.tick, gun, below, Shot::EndOf(event)});
-      continue;
+    if (const std::optional<Tracer> tracer = TracerOf(event, players, *times, *playhead)) {
+      spawner.Create(*tracer);
     }
-    const Replica* shooter = players.Find<const Replica>(FindPlayer(players, event.actor));
-    if (shooter == nullptr) continue;
-    // Where they stood to fire, which in a true view is not yet where they are seen.
-    const reel::Sample then =
-        shooter->id == sight->subject ? sight->own.sample : playhead->timeline->At(playhead->tick);
-    spawner.Create({event.tick, shooter->id,
-                    Muzzle(PositionIn(then, shooter->id), FacingIn(then, shooter->id)),
-                    Shot::EndOf(event), WeaponOf(event) == kFreeze});
   }
   for (auto [entity, tracer] : tracers) {
-    const float age = sight->Of(tracer.shooter).Since(tracer.fired);
+    const float age = times->Of(tracer.shooter).Since(tracer.fired);
     tracer.brightness = Fading(age, kTracerTicks);
     if (age >= kTracerTicks) spawner.Destroy(entity);
   }
 }
 
-void ListKills(View<const Identity> players, const Events& events,
-               Singleton<const Playhead> playhead, Singleton<KillFeed> feed) {
+void UpdateKillFeed(View<const Identity> players, const Events& events,
+                    Singleton<const Playhead> playhead, Singleton<KillFeed> feed) {
   const auto identify = [&](const std::string& player) {
     const Identity* identity = players.Find<const Identity>(FindPlayer(players, player));
     return identity != nullptr ? *identity : Identity{player, player};
@@ -93,43 +104,42 @@ void ListKills(View<const Identity> players, const Events& events,
   std::erase_if(lines, [&](const KillFeed::Line& line) { return Expired(*playhead, line.tick); });
 }
 
-void FillVisor(Players players, const Events& events, Singleton<const Sight> sight,
-               Singleton<const Playhead> playhead, Singleton<Flashes> flashes,
-               Singleton<Visor> visor) {
-  const Sight::Moment& now = sight->own;
+void UpdateHud(Players players, const Events& events, Singleton<const ViewTimes> times,
+               Singleton<const Playhead> playhead, Singleton<HitTimes> hit_times,
+               Singleton<HudState> hud) {
+  const ViewTimes::Moment& now = times->own;
   const auto is_subject = [&](const std::string& player) {
     const Replica* replica = players.Find<const Replica>(FindPlayer(players, player));
-    return replica != nullptr && replica->id == sight->subject;
+    return replica != nullptr && replica->id == times->subject;
   };
   for (const reel::Event& event : events) {
     if (event.type != kHit || playhead->catching_up) continue;
     if (is_subject(event.target)) {
-      flashes->hurt = now.tick;
+      hit_times->hurt = now.tick;
     } else if (is_subject(event.actor)) {
-      flashes->hit = now.tick;
+      hit_times->hit = now.tick;
     }
   }
   const Abilities abilities =
-      Bridge().Read<Abilities>(now.sample.frame(), sight->subject).value_or(Abilities());
-  const auto waiting = [&](Tick ready, Tick wait) {
-    return Fading(now.Since(ready - wait), static_cast<float>(wait));
+      Replicator().Read<Abilities>(now.sample.frame(), times->subject).value_or(Abilities());
+  const auto cooldown_left = [&](Tick ready, Tick cooldown) {
+    return Fading(now.Since(ready - cooldown), static_cast<float>(cooldown));
   };
   const auto flash = [&](std::optional<double> since) {
     return since ? Fading(now.tick - *since, kFlashTicks) : 0;
   };
-  const Tick drops = Bridge()
-                         .Read<Presence>(sight->others.sample.frame(), sight->subject)
-                         .value_or(Presence())
-                         .drops;
-  *visor = {
-      .rocket = 1 - waiting(abilities.rocket, Abilities::kRocketWait),
-      .dash = 1 - waiting(abilities.dash, Abilities::kDashWait),
-      .freeze = 1 - waiting(abilities.freeze, Abilities::kFreezeWait),
-      .barrier = 1 - waiting(abilities.barrier, Abilities::kBarrierWait),
-      .recoil = waiting(abilities.rifle, Abilities::kRifleWait),
-      .hit = flash(flashes->hit),
-      .hurt = flash(flashes->hurt),
-      .dropped_in = drops != 0 ? -sight->others.Since(drops) / static_cast<float>(kTickRate) : 0};
+  const std::optional<IdleTimer> timer =
+      Replicator().Read<IdleTimer>(times->others.sample.frame(), times->subject);
+  const Tick drops = timer ? timer->drops : 0;
+  *hud = {
+      .rocket = 1 - cooldown_left(abilities.rocket, Abilities::kRocketCooldown),
+      .dash = 1 - cooldown_left(abilities.dash, Abilities::kDashCooldown),
+      .freeze = 1 - cooldown_left(abilities.freeze, Abilities::kFreezeCooldown),
+      .barrier = 1 - cooldown_left(abilities.barrier, Abilities::kBarrierCooldown),
+      .recoil = cooldown_left(abilities.rifle, Abilities::kRifleCooldown),
+      .hit = flash(hit_times->hit),
+      .hurt = flash(hit_times->hurt),
+      .dropped_in = drops != 0 ? -times->others.Since(drops) / static_cast<float>(kTickRate) : 0};
 }
 
 }  // namespace arena

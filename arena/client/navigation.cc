@@ -51,11 +51,27 @@ bool IsWalkable(const Level& level, glm::vec3 from, glm::vec3 to) {
   const glm::vec3 girth(0.37F, 0.37F, 0);
   const Ray knee{from + glm::vec3(0, 0, 0.5F), Toward(to - from)};
   const auto in_the_way = [&](const Box& box) {
-    return knee.Meets({box.low - girth, box.high + girth}).value_or(kOutOfSight) <
+    return knee.Intersect({box.low - girth, box.high + girth}).value_or(kOutOfSight) <
            glm::distance(from, to);
   };
   return std::ranges::none_of(level.barriers, in_the_way) &&
          std::ranges::none_of(Blocks(), in_the_way, &Block::box);
+}
+
+// A breadth-first search, which gives each open cell its distance from `start`.
+void FloodFill(int start, std::span<uint16_t> distances) {
+  if (distances[start] == kBlocked) return;
+  distances[start] = 0;
+  std::vector<int> reached = {start};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const int cell = reached[next];
+    for (const int step : kBeside) {
+      const int neighbour = cell + step;
+      if (distances[neighbour] != kUnreached) continue;
+      distances[neighbour] = distances[cell] + 1;
+      reached.push_back(neighbour);
+    }
+  }
 }
 
 }  // namespace
@@ -74,24 +90,16 @@ glm::vec3 NavGrid::Landmark(size_t number) {
 
 NavGrid::NavGrid(Level level) : level_(std::move(level)) {
   Distances blank;
-  for (int cell = 0; cell < kCells * kCells; ++cell)
+  for (int cell = 0; cell < kCells * kCells; ++cell) {
     blank[cell] = IsOpen(level_, cell) ? kUnreached : kBlocked;
+  }
   distances_.assign(kLandmarks, blank);
-  for (size_t landmark = 0; Distances & distances : distances_) {
-    std::vector<int> reached = {CellOf(Landmark(landmark++))};
-    if (distances[reached.front()] == kBlocked) continue;
-    distances[reached.front()] = 0;
-    for (size_t next = 0; next < reached.size(); ++next) {
-      const int cell = reached[next];
-      for (const int step : kBeside) {
-        if (distances[cell + step] == kUnreached)
-          distances[reached.emplace_back(cell + step)] = distances[cell] + 1;
-      }
-    }
+  for (size_t landmark = 0; landmark < kLandmarks; ++landmark) {
+    FloodFill(CellOf(Landmark(landmark)), distances_[landmark]);
   }
 }
 
-// Downhill, for as far as the way is straight, which cuts the grid's corners.
+// Follows falling distances for as long as a straight walk gets there, which cuts the corners.
 std::optional<glm::vec3> NavGrid::Waypoint(glm::vec3 feet, size_t landmark) const {
   constexpr int kLookahead = 3;
   const Distances& distances = distances_[landmark];
@@ -99,9 +107,9 @@ std::optional<glm::vec3> NavGrid::Waypoint(glm::vec3 feet, size_t landmark) cons
   for (int steps = 0; steps < kLookahead; ++steps) {
     int best = cell;
     for (const int step : kAround) {
-      if (distances[cell + step] < std::min(distances[best], kUnreached) &&
-          IsWalkable(level_, feet, CentreOf(cell + step)))
-        best = cell + step;
+      const int neighbour = cell + step;
+      const bool nearer = distances[neighbour] < std::min(distances[best], kUnreached);
+      if (nearer && IsWalkable(level_, feet, CentreOf(neighbour))) best = neighbour;
     }
     if (best == cell) break;
     cell = best;
@@ -113,10 +121,12 @@ const NavGrid* Navigator::Update(Tick now, World& seen) {
   const NavGrid* grid = grid_.At(now);
   if (grid_.busy()) return grid;
   Level level;
-  for (auto [entity, barrier, body] : seen.view<const Barrier, const Body>())
+  for (auto [entity, barrier, body] : seen.view<const Barrier, const Body>()) {
     level.barriers.push_back(BoxOf(barrier, body));
-  if (grid == nullptr || grid->level() != level)
+  }
+  if (grid == nullptr || grid->level() != level) {
     grid_.Start(now + kRebuildTicks, [level] { return NavGrid(level); });
+  }
   return grid;
 }
 

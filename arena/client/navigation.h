@@ -36,7 +36,7 @@ class Navigator {
  public:
   static constexpr Tick kRebuildTicks = 8;
 
-  // Null until the first is ready.
+  // Returns the current grid, or null until the first is ready.
   const NavGrid* Update(Tick now, World& seen);
 
  private:

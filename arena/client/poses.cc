@@ -6,46 +6,50 @@
 namespace arena {
 namespace {
 
-constexpr double kLongestExtrapolation = Ticks(0.1);
+constexpr double kMaxExtrapolation = Ticks(0.1);
 constexpr float kFallingTicks = Ticks(0.4);
+constexpr int kTicksPerStride = 36;
 constexpr float kChaseDistance = 4.5F;
 constexpr int64_t kPoseCost = 15;  // In the budget's units.
 
-std::optional<Pose> PoseOf(EntityId id, const Sight& sight) {
+std::optional<Pose> PoseOf(EntityId id, const ViewTimes& times) {
   // Someone who has only just joined is missing from the earlier moment.
-  const Sight::Moment& moment =
-      sight.Of(id).sample.frame().Find(id) != nullptr ? sight.Of(id) : sight.own;
-  const std::optional<Body> body = Bridge().Read<Body>(moment.sample.frame(), id);
-  const std::optional<Health> health = Bridge().Read<Health>(moment.sample.frame(), id);
+  const ViewTimes::Moment& moment =
+      times.Of(id).sample.frame().Find(id) != nullptr ? times.Of(id) : times.own;
+  const std::optional<Body> body = Replicator().Read<Body>(moment.sample.frame(), id);
+  const std::optional<Health> health = Replicator().Read<Health>(moment.sample.frame(), id);
   if (!body || !health) return std::nullopt;
   const float pace =
       std::min(1.0F, glm::length(Metres({body->velocity.x, body->velocity.y, 0})) * 10);
+  const float fallen =
+      health->alive() ? 0 : std::clamp(moment.Since(health->died) / kFallingTicks, 0.0F, 1.0F);
   return Pose{.feet = moment.PositionOf(id, *body),
               .facing = FacingIn(moment.sample, id),
-              .stride = pace * Direction(moment.tick * kUnitsPerTurn / 36, 0).x,
-              .fallen = health->alive()
-                            ? 0
-                            : std::clamp(moment.Since(health->died) / kFallingTicks, 0.0F, 1.0F),
+              .stride = pace * Direction(moment.tick * kUnitsPerTurn / kTicksPerStride, 0).x,
+              .fallen = fallen,
               .health = health->points,
               .frozen = health->frozen(static_cast<Tick>(moment.tick))};
 }
 
-// From the frames, since what exists at another moment need not be an entity of this one.
-template <class Thing>
-void ForEachSeen(const Sight& sight, const auto& visit) {
-  const reel::ComponentId kind = Bridge().id<Thing>();
-  for (const Sight::Moment* moment : {&sight.own, &sight.others}) {
+// Visits each T at the moment at which it is shown. It reads the frames, and not the world, since
+// what exists at another moment need not be an entity of this one.
+template <class T>
+void ForEachSeen(const ViewTimes& times, const auto& visit) {
+  const reel::ComponentId kind = Replicator().id<T>();
+  for (const ViewTimes::Moment* moment : {&times.own, &times.others}) {
     const reel::Frame& frame = moment->sample.frame();
     for (const auto& [id, entity] : frame.entities()) {
-      if (&sight.Of(id) == moment && entity->Find(kind) != nullptr)
-        visit(id, *moment, Bridge().Read<Thing>(frame, id).value_or(Thing()),
-              Bridge().Read<Body>(frame, id).value_or(Body()));
+      if (&times.Of(id) == moment && entity->Find(kind) != nullptr) {
+        visit(id, *moment, Replicator().Read<T>(frame, id).value_or(T()),
+              Replicator().Read<Body>(frame, id).value_or(Body()));
+      }
     }
   }
 }
 
-// From behind and above, and no further back than the level allows. It stays out of the pits.
-Camera Chase(const Pose& pose) {
+// A camera behind and above the player, no further back than the level allows. It stays out of the
+// pits.
+Camera ChaseCamera(const Pose& pose) {
   const glm::vec3 target = Chest(pose.feet);
   const glm::vec3 pivot(target.x, target.y, std::max(target.z, Chest({}).z) + 0.7F);
   const glm::vec3 behind = -Toward({pose.facing.x, pose.facing.y, 0});
@@ -55,69 +59,76 @@ Camera Chase(const Pose& pose) {
   return {position, Toward(target + glm::vec3(0, 0, 0.5F) - behind * 0.5F - position)};
 }
 
+bool TurretSees(const Camera& turret, const Pose& pose) {
+  const glm::vec3 chest = Chest(pose.feet);
+  return pose.fallen < 1 && glm::distance(turret.position, chest) < Turret::kRange &&
+         Level().InSight(turret.position, chest);
+}
+
 }  // namespace
 
-Sight::Moment::Moment(const reel::Timeline& timeline, double when)
+ViewTimes::Moment::Moment(const reel::Timeline& timeline, double when)
     : sample(timeline.At(when)),
       tick(when),
-      overrun(static_cast<float>(std::clamp(when - static_cast<double>(timeline.last_tick()), 0.0,
-                                            kLongestExtrapolation))) {}
+      overrun(static_cast<float>(
+          std::clamp(when - static_cast<double>(timeline.last_tick()), 0.0, kMaxExtrapolation))) {}
 
-glm::vec3 Sight::Moment::PositionOf(EntityId id, const Body& body) const {
+glm::vec3 ViewTimes::Moment::PositionOf(EntityId id, const Body& body) const {
   return PositionIn(sample, id) + Metres(body.velocity) * overrun;
 }
 
-void ChooseMoments(View<const Identity, const Replica> players,
-                   Singleton<const Viewpoint> viewpoint, Singleton<const Playhead> playhead,
-                   Singleton<Sight> sight) {
+void ChooseViewTimes(View<const Identity, const Replica> players,
+                     Singleton<const Viewpoint> viewpoint, Singleton<const Playhead> playhead,
+                     Singleton<ViewTimes> times) {
   const Replica* subject = players.Find<const Replica>(FindPlayer(players, viewpoint->eyes));
-  sight->subject = subject != nullptr ? subject->id : 0;
-  sight->own = {*playhead->timeline, playhead->tick};
-  const double lag = viewpoint->true_view ? sight->own.sample.ViewLag(sight->subject) : 0;
-  sight->others = {*playhead->timeline, playhead->tick - lag};
+  times->subject = subject != nullptr ? subject->id : 0;
+  times->own = {*playhead->timeline, playhead->tick};
+  const double lag = viewpoint->true_view ? times->own.sample.ViewLag(times->subject) : 0;
+  times->others = {*playhead->timeline, playhead->tick - lag};
 }
 
-void SeeAhead(View<const LocalPlayer, const Replica> local, Singleton<Sight> sight) {
+void UsePredictedTime(View<const LocalPlayer, const Replica> local, Singleton<ViewTimes> times) {
   for (auto [entity, player, replica] : local) {
-    sight->subject = replica.id;
-    sight->own = {*player.predicted, player.tick};
+    times->subject = replica.id;
+    times->own = {*player.predicted, player.tick};
   }
 }
 
 void PosePlayers(View<const Identity, const Replica> players, View<const Posed> posed,
-                 Singleton<const Sight> sight, Singleton<Budget> budget,
+                 Singleton<const ViewTimes> times, Singleton<Budget> budget,
                  Spawner<Pose, Posed> poses) {
   const auto pose = [&](Entity entity) {
-    if (const std::optional<Pose> now = PoseOf(players.Find<const Replica>(entity)->id, *sight))
+    if (const std::optional<Pose> now = PoseOf(players.Find<const Replica>(entity)->id, *times)) {
       poses.Put(entity, *now);
+    }
     poses.Put(entity, Posed{budget->frame()});
     return kPoseCost;
   };
-  std::vector<Budget::Chore> chores;
+  std::vector<Budget::Job> jobs;
   for (auto [entity, identity, replica] : players) {
-    if (replica.id == sight->subject) {
+    if (replica.id == times->subject) {
       pose(entity);
     } else {
       const Posed* last = posed.Find<const Posed>(entity);
-      chores.push_back({last != nullptr ? last->frame : 0, replica.id, entity});
+      jobs.push_back({last != nullptr ? last->frame : 0, replica.id, entity});
     }
   }
-  budget->Spread(std::move(chores), pose);
+  budget->RunJobs(std::move(jobs), pose);
 }
 
-void TurnAhead(View<const LocalPlayer, Pose> local) {
+void ApplyLocalAim(View<const LocalPlayer, Pose> local) {
   for (auto [entity, player, pose] : local) {
     if (pose.alive() && !pose.frozen) pose.facing = Direction(player.aim);
   }
 }
 
-void PoseRockets(Singleton<const Sight> sight, Singleton<Missiles> missiles) {
-  missiles->all.clear();
-  ForEachSeen<Rocket>(*sight, [&](EntityId id, const Sight::Moment& moment, const Rocket& rocket,
-                                  const Body& body) {
+void PoseRockets(Singleton<const ViewTimes> times, Singleton<RocketPoses> rockets) {
+  rockets->all.clear();
+  ForEachSeen<Rocket>(*times, [&](EntityId id, const ViewTimes::Moment& moment,
+                                  const Rocket& rocket, const Body& body) {
     const float blast =
         std::clamp((moment.Since(rocket.burst) + 1) / Rocket::kBlastTicks, 0.0F, 1.0F);
-    missiles->all.push_back(
+    rockets->all.push_back(
         {.position = moment.PositionOf(id, body),
          .heading = Toward(Metres(body.velocity)),
          .flown = glm::length(Metres(body.velocity)) * (moment.Since(rocket.fired) + 1),
@@ -126,37 +137,37 @@ void PoseRockets(Singleton<const Sight> sight, Singleton<Missiles> missiles) {
   });
 }
 
-void PoseBarriers(Singleton<const Sight> sight, Singleton<Level> level) {
+void PoseBarriers(Singleton<const ViewTimes> times, Singleton<Level> level) {
   level->barriers.clear();
-  ForEachSeen<Barrier>(*sight,
-                       [&](EntityId /*id*/, const Sight::Moment& /*moment*/, const Barrier& barrier,
-                           const Body& body) { level->barriers.push_back(BoxOf(barrier, body)); });
+  ForEachSeen<Barrier>(
+      *times, [&](EntityId /*id*/, const ViewTimes::Moment& /*moment*/, const Barrier& barrier,
+                  const Body& body) { level->barriers.push_back(BoxOf(barrier, body)); });
 }
 
-void PoseTurrets(Singleton<const Sight> sight, Singleton<Guns> guns) {
-  guns->all.clear();
-  ForEachSeen<Turret>(*sight, [&](EntityId id, const Sight::Moment& moment,
+void PoseTurrets(Singleton<const ViewTimes> times, Singleton<TurretPoses> turrets) {
+  turrets->all.clear();
+  ForEachSeen<Turret>(*times, [&](EntityId id, const ViewTimes::Moment& moment,
                                   const Turret& /*turret*/, const Body& body) {
-    guns->all.push_back({Metres(body.position), FacingIn(moment.sample, id), id});
+    turrets->all.push_back({Metres(body.position), FacingIn(moment.sample, id), id});
   });
 }
 
-void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<const Guns> guns,
-                 Singleton<Camera> camera) {
-  const auto gun = std::ranges::find(guns->all, viewpoint->gun, &Camera::inside);
-  const Entity seer = FindPlayer(players, viewpoint->eyes);
-  const Pose* eyes = players.Find<const Pose>(seer);
+void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint,
+                 Singleton<const TurretPoses> turrets, Singleton<Camera> camera) {
+  const auto turret = std::ranges::find(turrets->all, viewpoint->turret, &Camera::inside);
+  const Entity viewer = FindPlayer(players, viewpoint->eyes);
+  const Pose* eyes = players.Find<const Pose>(viewer);
   const Pose* followed = players.Find<const Pose>(FindPlayer(players, viewpoint->follow));
   if (viewpoint->free) {
     *camera = *viewpoint->free;
-  } else if (eyes != nullptr && eyes->fallen < 1) {  // So that one who dies in killing sees it.
-    *camera = {Eye(eyes->feet), eyes->facing, players.Find<const Replica>(seer)->id};
-  } else if (followed != nullptr && gun != guns->all.end() && followed->fallen < 1 &&
-             glm::distance(gun->position, Chest(followed->feet)) < Turret::kRange &&
-             Level().InSight(gun->position, Chest(followed->feet))) {
-    *camera = *gun;
+  } else if (eyes != nullptr && eyes->fallen < 1) {
+    // The view lasts while the player falls, so that one who dies as they kill sees the kill.
+    *camera = {Eye(eyes->feet), eyes->facing, players.Find<const Replica>(viewer)->id};
+  } else if (followed != nullptr && turret != turrets->all.end() &&
+             TurretSees(*turret, *followed)) {
+    *camera = *turret;
   } else if (followed != nullptr) {
-    *camera = Chase(*followed);
+    *camera = ChaseCamera(*followed);
   } else {
     const glm::vec3 above(0, -1.2F * kYardHalfWidth, 22);
     *camera = {above, Toward(glm::vec3(0, -3, 0) - above)};

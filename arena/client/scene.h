@@ -37,28 +37,29 @@ struct Tracer {
 };
 
 // Where something has struck the level.
-struct Contact {
+struct Impact {
   Tick tick = 0;
   glm::vec3 position{};
   glm::vec3 normal{};
   float radius = 0;
 
-  bool operator==(const Contact&) const = default;
+  bool operator==(const Impact&) const = default;
 };
 
-// Marks that overlap, and are drawn as one.
+// Impacts that overlap, and are drawn as one.
 struct Decal {
-  Contact Outline() const;
+  // The newest impact, with its radius grown to cover the rest, up to a limit.
+  Impact Outline() const;
 
-  std::vector<Contact> marks;  // The newest first.
+  std::vector<Impact> impacts;  // The newest first.
 };
 
-// A chip off the level. Its body is no component, so no rule can meet it.
+// A chip off the level. Its body is not a component, so the game's rules never see it.
 struct Debris {
-  static constexpr float kSize = 0.03125F;  // From its middle.
+  static constexpr float kSize = 0.03125F;  // Half its width, in metres.
 
   Tick made = 0;
-  Tick tick = 0;  // That it has been moved up to.
+  Tick tick = 0;  // The tick that its body has been moved up to.
   Body body;
 };
 
@@ -80,7 +81,7 @@ struct Viewpoint {
   std::string follow;  // A player to look at.
   // Shows the others where that first player saw them, and not where they were.
   bool true_view = false;
-  EntityId gun = 0;  // A turret to look along, while the player who is followed is near it.
+  EntityId turret = 0;  // A turret to look along, while the player who is followed is near it.
 
   const std::string& watched() const { return eyes.empty() ? follow : eyes; }
 
@@ -89,28 +90,28 @@ struct Viewpoint {
     return {.eyes = death.actor != death.target ? death.actor : "",
             .follow = death.target,
             .true_view = true,
-            .gun = GunOf(death)};
+            .turret = TurretOf(death)};
   }
 };
 
-struct Missiles {
-  struct Missile {
+struct RocketPoses {
+  struct RocketPose {
     glm::vec3 position{};
     glm::vec3 heading{};
     float flown = 0;  // In metres.
     float blast = 0;  // 0 in flight, and then from just above that to 1.
     bool red = false;
 
-    bool operator==(const Missile&) const = default;
+    bool operator==(const RocketPose&) const = default;
   };
 
-  std::vector<Missile> all;
+  std::vector<RocketPose> all;
 
-  bool operator==(const Missiles&) const = default;
+  bool operator==(const RocketPoses&) const = default;
 };
 
-struct Guns {
-  bool operator==(const Guns&) const = default;
+struct TurretPoses {
+  bool operator==(const TurretPoses&) const = default;
 
   std::vector<Camera> all;  // Each is the view along a turret.
 };
@@ -131,7 +132,7 @@ struct KillFeed {
 };
 
 // What the player whose eyes are looked through would have on screen. The floats run from 0 to 1.
-struct Visor {
+struct HudState {
   float rocket = 0;  // How ready each ability is.
   float dash = 0;
   float freeze = 0;
@@ -141,36 +142,36 @@ struct Visor {
   float hurt = 0;
   float dropped_in = 0;  // In seconds, once an idle player has been warned.
 
-  bool operator==(const Visor&) const = default;
+  bool operator==(const HudState&) const = default;
 };
 
-// All that a world holds, in an order that does not depend on its history.
+// A copy of all that there is to draw, in an order that does not depend on the world's history.
 struct Scene {
-  struct Figure {
+  struct Character {
     EntityId id = 0;
     Identity identity;
     Score score;
     Pose pose;
 
-    bool operator==(const Figure&) const = default;
+    bool operator==(const Character&) const = default;
   };
 
   static Scene Of(World& world);
 
-  const Figure* Find(std::string_view player) const;
-  const Figure* Find(EntityId id) const;
+  const Character* Find(std::string_view player) const;
+  const Character* Find(EntityId id) const;
   bool operator==(const Scene&) const = default;
 
-  std::vector<Figure> figures;
+  std::vector<Character> characters;
   std::vector<Tracer> tracers;
-  std::vector<Contact> decals;
+  std::vector<Impact> decals;
   std::vector<glm::vec3> debris;
   Level level;
-  Guns guns;
-  Missiles missiles;
+  TurretPoses turrets;
+  RocketPoses rockets;
   Camera camera;
   KillFeed feed;
-  Visor visor;
+  HudState hud;
   Standings standings;
 };
 
@@ -179,7 +180,7 @@ using State = std::vector<std::pair<EntityId, std::vector<reel::Component>>>;
 State StateOf(const reel::Frame& frame);
 State StateOf(World& world);
 
-// Of a world's replicated state and its scene.
+// Hashes a world's replicated state and its scene.
 uint64_t HashOf(World& world, uint64_t seed);
 
 }  // namespace arena

@@ -33,8 +33,8 @@ struct LocalPlayer {
   bool predicts_hits = true;
 };
 
-// The singleton that holds the two moments, while the systems run.
-struct Sight {
+// The singleton that holds the two moments. It is valid only while the systems run.
+struct ViewTimes {
   struct Moment {
     Moment() = default;
     Moment(const reel::Timeline& timeline, double when);
@@ -45,13 +45,13 @@ struct Sight {
 
     reel::Sample sample;
     double tick = 0;
-    float overrun = 0;
+    float overrun = 0;  // By how many ticks to extrapolate past the timeline's end.
   };
 
   const Moment& Of(EntityId id) const { return OwnerOf(id) == subject ? own : others; }
 
-  EntityId subject = 0;
-  Moment own;
+  EntityId subject = 0;  // The player whose view this is, or 0.
+  Moment own;            // For the subject, and the subject's rockets and barriers.
   Moment others;
 };
 
@@ -66,28 +66,28 @@ Entity FindPlayer(const View<const Identity, Rest...>& players, std::string_view
   return {};
 }
 
-// In sight.cc.
+// In poses.cc.
 
-void ChooseMoments(View<const Identity, const Replica> players,
-                   Singleton<const Viewpoint> viewpoint, Singleton<const Playhead> playhead,
-                   Singleton<Sight> sight);
-void SeeAhead(View<const LocalPlayer, const Replica> local, Singleton<Sight> sight);
+void ChooseViewTimes(View<const Identity, const Replica> players,
+                     Singleton<const Viewpoint> viewpoint, Singleton<const Playhead> playhead,
+                     Singleton<ViewTimes> times);
+void UsePredictedTime(View<const LocalPlayer, const Replica> local, Singleton<ViewTimes> times);
 
 // The budget's frame on which a player was last posed.
 struct Posed {
   int64_t frame = 0;
 };
 
-// The subject comes first, and is not counted. The rest take turns if the budget runs short.
+// The subject is posed first, outside the budget. The rest take turns if the budget runs short.
 void PosePlayers(View<const Identity, const Replica> players, View<const Posed> posed,
-                 Singleton<const Sight> sight, Singleton<Budget> budget,
+                 Singleton<const ViewTimes> times, Singleton<Budget> budget,
                  Spawner<Pose, Posed> poses);
-void TurnAhead(View<const LocalPlayer, Pose> local);
-void PoseRockets(Singleton<const Sight> sight, Singleton<Missiles> missiles);
-void PoseBarriers(Singleton<const Sight> sight, Singleton<Level> level);
-void PoseTurrets(Singleton<const Sight> sight, Singleton<Guns> guns);
-void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleton<const Guns> guns,
-                 Singleton<Camera> camera);
+void ApplyLocalAim(View<const LocalPlayer, Pose> local);
+void PoseRockets(Singleton<const ViewTimes> times, Singleton<RocketPoses> rockets);
+void PoseBarriers(Singleton<const ViewTimes> times, Singleton<Level> level);
+void PoseTurrets(Singleton<const ViewTimes> times, Singleton<TurretPoses> turrets);
+void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint,
+                 Singleton<const TurretPoses> turrets, Singleton<Camera> camera);
 
 // In effects.cc.
 
@@ -95,38 +95,38 @@ void PlaceCamera(Players players, Singleton<const Viewpoint> viewpoint, Singleto
 void PredictShots(View<const LocalPlayer, const Identity, const Replica> local, Players players,
                   Singleton<const Level> level, Events& events);
 void DrawTracers(View<Tracer> tracers, Players players, const Events& events,
-                 Singleton<const Sight> sight, Singleton<const Playhead> playhead,
+                 Singleton<const ViewTimes> times, Singleton<const Playhead> playhead,
                  Spawner<Tracer> spawner);
-void ListKills(View<const Identity> players, const Events& events,
-               Singleton<const Playhead> playhead, Singleton<KillFeed> feed);
+void UpdateKillFeed(View<const Identity> players, const Events& events,
+                    Singleton<const Playhead> playhead, Singleton<KillFeed> feed);
 
 // When the subject last hit someone, and was last hit.
-struct Flashes {
+struct HitTimes {
   std::optional<double> hit;
   std::optional<double> hurt;
 };
 
-void FillVisor(Players players, const Events& events, Singleton<const Sight> sight,
-               Singleton<const Playhead> playhead, Singleton<Flashes> flashes,
-               Singleton<Visor> visor);
+void UpdateHud(Players players, const Events& events, Singleton<const ViewTimes> times,
+               Singleton<const Playhead> playhead, Singleton<HitTimes> hit_times,
+               Singleton<HudState> hud);
 
-// In contacts.cc. Systems only queue contacts, so that decals and debris have one call site.
+// In impacts.cc. Other systems only queue impacts, so that one system makes decals and debris.
 
-struct Contacts {
-  static constexpr int kMostAFrame = 4;
+struct ImpactQueue {
+  static constexpr int kMaxPerFrame = 4;
 
-  std::vector<Contact> waiting;
+  std::vector<Impact> waiting;
 };
 
 // On a rocket whose blast has been queued.
-struct Spent {};
+struct BlastQueued {};
 
-void TouchWithShots(const Events& events, Singleton<Contacts> contacts);
-void TouchWithBlasts(View<const Rocket, const Body> rockets, View<const Spent> spent,
-                     Singleton<Contacts> contacts, Spawner<Spent> spawner);
-void ResolveContacts(View<Decal> decals, Singleton<Contacts> contacts,
-                     Singleton<const Playhead> playhead, Singleton<Budget> budget,
-                     Spawner<Decal> marks, Spawner<Debris> debris);
+void QueueBulletImpacts(const Events& events, Singleton<ImpactQueue> queue);
+void QueueBlastImpacts(View<const Rocket, const Body> rockets, View<const BlastQueued> queued,
+                       Singleton<ImpactQueue> queue, Spawner<BlastQueued> spawner);
+void ResolveImpacts(View<Decal> decals, Singleton<ImpactQueue> queue,
+                    Singleton<const Playhead> playhead, Singleton<Budget> budget,
+                    Spawner<Decal> decal_spawner, Spawner<Debris> debris_spawner);
 void MoveDebris(View<Debris> pieces, Singleton<const Playhead> playhead, Singleton<Budget> budget,
                 Spawner<> spawner);
 

@@ -10,7 +10,7 @@
 namespace arena {
 
 absl::StatusOr<std::string> NewMatchId(reel::Source& service, const std::string& wanted) {
-  if (wanted.empty()) return fmt::format("arena-{:08x}", static_cast<uint32_t>(Unguessable()));
+  if (wanted.empty()) return fmt::format("arena-{:08x}", static_cast<uint32_t>(SecureRandom()));
   REEL_RETURN_IF_ERROR(reel::Validate(Header(wanted)));
   if (!service.Info(wanted).ok()) return wanted;
   return reel::AlreadyExists("there is already a match {}; choose another id with --match",

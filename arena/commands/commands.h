@@ -5,9 +5,9 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "cli/command_line.h"
 
 #include "reel/source.h"
-#include "cli/command_line.h"
 
 namespace arena {
 
@@ -21,8 +21,8 @@ void AddWatch(reel::Command& program);
 
 inline constexpr const char* kDefaultGameServer = "127.0.0.1:7430";
 
-// The id that was asked for, unless the service has a match under it, or else a new one. A service
-// that is down is no obstacle, since a game does not wait for it.
+// Returns `wanted`, or a new id if that is empty. It fails if the service already has that match.
+// It succeeds if the service is down, since a game does not wait for the service.
 absl::StatusOr<std::string> NewMatchId(reel::Source& service, const std::string& wanted);
 
 // Whether the service answers, and takes the token for recording this match.
@@ -31,7 +31,8 @@ absl::Status CheckService(reel::Service& service, const std::string& match);
 // Checks an option that holds HOST:PORT.
 absl::Status CheckAddress(const std::string& option, const std::string& address);
 
-// From the first call, SIGINT and SIGTERM make this true and do not end the program. A second does.
+// Whether SIGINT or SIGTERM has come. The first call installs the handlers, after which one such
+// signal only sets this, and a second ends the program.
 bool Interrupted();
 
 }  // namespace arena

@@ -16,34 +16,35 @@ struct DebugFlags {
   bool json = false;
 };
 
-std::string Blame(const std::string& system) {
+std::string DescribeCause(const std::string& system) {
   if (system.empty()) return "though every system's mark agrees";
-  if (system == reel::engine::Audit::kOutside) return "outside any system";
+  if (system == reel::engine::SystemChecksums::kOutside) return "outside any system";
   return "in the system " + reel::Quoted(system);
 }
 
-void PrintFindings(const Findings& findings) {
-  if (!findings.mispredictions.empty())
+void PrintDebugReport(const DebugReport& report) {
+  if (!report.mispredictions.empty()) {
     fmt::print("{:>7}  {:<12} {:>10}  {:<18} {:>10} {:>10}\n", "tick", "player", "entity", "field",
                "predicted", "actual");
-  for (const auto& [player, found] : findings.mispredictions)
+  }
+  for (const auto& [player, found] : report.mispredictions) {
     fmt::print("{:>7}  {:<12} {:>10}  {:<18} {:>10} {:>10}\n", found.tick, reel::Printable(player),
                found.entity, reel::Printable(found.what), found.ours, found.theirs);
-  fmt::print("{} misprediction{}.\n", findings.mispredictions.size(),
-             findings.mispredictions.size() == 1 ? "" : "s");
-  if (findings.departure) {
-    const auto& [system, found] = *findings.departure;
+  }
+  fmt::print("{} misprediction{}.\n", report.mispredictions.size(),
+             report.mispredictions.size() == 1 ? "" : "s");
+  if (report.divergence) {
+    const auto& [system, found] = *report.divergence;
     fmt::print(
         "This build departs from the recording on tick {}, {}: {} of entity {} is {}, and was "
         "{}.\n",
-        found.tick, Blame(system), found.what, found.entity, found.ours, found.theirs);
-  } else if (findings.ticks_agreed > 0) {
-    fmt::print("This build plays ticks 0 to {} as they were recorded.\n",
-               findings.ticks_agreed - 1);
+        found.tick, DescribeCause(system), found.what, found.entity, found.ours, found.theirs);
+  } else if (report.ticks_agreed > 0) {
+    fmt::print("This build plays ticks 0 to {} as they were recorded.\n", report.ticks_agreed - 1);
   }
 }
 
-void PrintFindingsAsJson(const std::string& match, const Findings& findings) {
+void PrintDebugReportAsJson(const std::string& match, const DebugReport& report) {
   using Json = nlohmann::ordered_json;
   const auto describe = [](const reel::engine::Difference& found, const char* ours,
                            const char* theirs) {
@@ -55,12 +56,15 @@ void PrintFindingsAsJson(const std::string& match, const Findings& findings) {
   };
   Json json = {{"match", match},
                {"mispredictions", Json::array()},
-               {"ticks_agreed", findings.ticks_agreed},
+               {"ticks_agreed", report.ticks_agreed},
                {"departure", nullptr}};
-  for (const auto& [player, found] : findings.mispredictions)
-    json["mispredictions"].emplace_back(describe(found, "predicted", "actual"))["player"] = player;
-  if (findings.departure) {
-    const auto& [system, found] = *findings.departure;
+  for (const auto& [player, found] : report.mispredictions) {
+    Json entry = describe(found, "predicted", "actual");
+    entry["player"] = player;
+    json["mispredictions"].push_back(std::move(entry));
+  }
+  if (report.divergence) {
+    const auto& [system, found] = *report.divergence;
     json["departure"] = describe(found, "today", "recorded");
     json["departure"]["system"] = system.empty() ? Json() : Json(system);
   }
@@ -70,23 +74,29 @@ void PrintFindingsAsJson(const std::string& match, const Findings& findings) {
 absl::Status Debug(const DebugFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const reel::OpenedSource opened,
                         reel::OpenedSource::Open(flags.service, flags.source));
-  if (opened.info.header.game != Header("").game)
+  if (opened.info.header.game != Header("").game) {
     return reel::FailedPrecondition("match {} is not of Arena", reel::Quoted(opened.match()));
+  }
   if (!flags.player.empty()) REEL_RETURN_IF_ERROR(opened.CheckPlayer(flags.player));
-  REEL_ASSIGN_OR_RETURN(Findings findings, HoldInquest(*opened.source, opened.info.header));
-  std::erase_if(findings.mispredictions, [&](const Misprediction& one) {
+  REEL_ASSIGN_OR_RETURN(DebugReport report, DebugMatch(*opened.source, opened.info.header));
+  std::erase_if(report.mispredictions, [&](const Misprediction& one) {
     return !flags.player.empty() && one.player != flags.player;
   });
-  flags.json ? PrintFindingsAsJson(opened.match(), findings) : PrintFindings(findings);
-  if (findings.departure)
+  if (flags.json) {
+    PrintDebugReportAsJson(opened.match(), report);
+  } else {
+    PrintDebugReport(report);
+  }
+  if (report.divergence) {
     return reel::DataLoss("this build does not play the match as it was recorded");
-  if (findings.ticks_agreed <= findings.last_tick)
-    findings.damage.push_back(fmt::format(
+  }
+  if (report.ticks_agreed <= report.last_tick) {
+    report.damage.push_back(fmt::format(
         "tick {} is not here, and a match can be played again only from its start, without a break",
-        findings.ticks_agreed));
-  findings.damage.insert(findings.damage.begin(), opened.info.damage.begin(),
-                         opened.info.damage.end());
-  return reel::ReportDamage(findings.damage);
+        report.ticks_agreed));
+  }
+  report.damage.insert(report.damage.begin(), opened.info.damage.begin(), opened.info.damage.end());
+  return reel::ReportDamage(report.damage);
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include <algorithm>
 
+#include "cli/sources/service_options.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
 #include "arena/simulation.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "cli/sources/service_options.h"
 
 namespace arena {
 namespace {
@@ -34,9 +34,10 @@ Time Milliseconds(double count) {
 struct Tally {
   explicit Tally(const std::vector<PlayedKillCam>& cams) {
     for (const PlayedKillCam& cam : cams) {
-      faithful += cam.faithful ? 1 : 0;
-      shots += cam.shot_hit.has_value() ? 1 : 0;
-      hits += cam.shot_hit == true ? 1 : 0;
+      if (cam.faithful) ++faithful;
+      if (!cam.shot_hit.has_value()) continue;
+      ++shots;
+      if (*cam.shot_hit) ++hits;
     }
   }
 
@@ -45,15 +46,18 @@ struct Tally {
   size_t hits = 0;
 };
 
+std::string_view DescribeShot(std::optional<bool> hit) {
+  if (!hit.has_value()) return "";
+  return *hit ? ", and the shot hits" : ", and the shot MISSES";
+}
+
 void PrintText(const std::string& match, const SimulationReport& report, const Tally& tally) {
   for (const auto& [death, ticks, faithful, shot_hit] : report.kill_cams) {
     fmt::print("{:>6}  {:<8} {:<6} {:<8}  ticks {:>5} to {:>5} replayed {}{}\n",
                reel::ClockTime(static_cast<double>(death.tick) / kTickRate), death.actor,
                WeaponOf(death), death.target, ticks.from, ticks.to,
                faithful ? "as on the server" : "DIFFERENTLY from the server",
-               !shot_hit   ? ""
-               : *shot_hit ? ", and the shot hits"
-                           : ", and the shot MISSES");
+               DescribeShot(shot_hit));
   }
   fmt::print(
       "Match {}: {} kills, {} kill cams played, {} of them faithful. {} of {} replayed shots hit. "
@@ -96,14 +100,21 @@ absl::Status Match(const MatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const SimulationReport report, simulation.Finish());
 
   const Tally tally(report.kill_cams);
-  (flags.json ? PrintJson : PrintText)(match, report, tally);
-  if (tally.faithful < report.kill_cams.size())
+  if (flags.json) {
+    PrintJson(match, report, tally);
+  } else {
+    PrintText(match, report, tally);
+  }
+  if (tally.faithful < report.kill_cams.size()) {
     return reel::DataLoss("{} kill cams differed from what the server had",
                           report.kill_cams.size() - tally.faithful);
-  if (tally.hits < tally.shots && !flags.no_true_view)
+  }
+  if (tally.hits < tally.shots && !flags.no_true_view) {
     return reel::DataLoss("{} replayed shots missed", tally.shots - tally.hits);
-  if (report.desyncs > 0)
+  }
+  if (report.desyncs > 0) {
     return reel::DataLoss("{} rollbacks came out differently the second time", report.desyncs);
+  }
   return absl::OkStatus();
 }
 
@@ -113,7 +124,7 @@ void AddMatch(reel::Command& program) {
   const auto flags = std::make_shared<MatchFlags>();
   reel::Command verb =
       program.Subcommand("match", "Simulate and record a match of bots, and check every kill cam");
-  verb.Add("--players", "N", flags->players, "How many bots").Between(1, kMostSeats);
+  verb.Add("--players", "N", flags->players, "How many bots").Between(1, kMaxSeats);
   verb.Add("--seconds", "S", flags->seconds, "How long the match lasts, in game time")
       .Between(0.1, 86'400);
   verb.Add("--seed", "N", flags->seed, "The same seed gives the same match");

@@ -3,18 +3,19 @@
 #include <filesystem>
 #include <future>
 
+#include "cli/sources/service_options.h"
+
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
 #include "arena/view/session.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "cli/sources/service_options.h"
 #include "media/size.h"
 
 namespace arena {
 namespace {
 
-std::string Variable(const char* name) {
+std::string EnvironmentVariable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
@@ -30,10 +31,9 @@ struct PlayFlags {
 };
 
 std::string DefaultStore() {
-  const std::string data = Variable("XDG_DATA_HOME");
-  return (data.empty() ? std::filesystem::path(Variable("HOME")) / ".local/share"
-                       : std::filesystem::path(data)) /
-         "reel/arena";
+  std::filesystem::path data = EnvironmentVariable("XDG_DATA_HOME");
+  if (data.empty()) data = std::filesystem::path(EnvironmentVariable("HOME")) / ".local/share";
+  return data / "reel/arena";
 }
 
 absl::Status Join(const std::string& server, const PlayFlags& flags, reel::Service& replays,
@@ -59,24 +59,26 @@ absl::Status HostAndJoin(const PlayFlags& flags, reel::Service& service, Window&
   absl::Status status = Join(hosted->address(), flags, service, window);
   over = true;
   status.Update(hosting.get());
-  if (status.ok())
+  if (status.ok()) {
     fmt::print("Recorded match {}{}.\n", reel::Quoted(match),
                flags.service.data.empty() ? "" : " in " + flags.service.data);
+  }
   return status;
 }
 
 absl::Status Play(PlayFlags flags) {
   const bool hosts = flags.connect.empty();
   if (!hosts) REEL_RETURN_IF_ERROR(CheckAddress("--connect", flags.connect));
-  if (hosts && flags.service.server.empty() && flags.service.data.empty())
+  if (hosts && flags.service.server.empty() && flags.service.data.empty()) {
     flags.service.data = DefaultStore();
+  }
   REEL_ASSIGN_OR_RETURN(const reel::Size size, reel::Size::Parse(flags.size));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Window> window,
                         Window::Open("Arena", size.width, size.height));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/hosts));
-  return hosts ? HostAndJoin(flags, *service, *window)
-               : Join(flags.connect, flags, *service, *window);
+  if (hosts) return HostAndJoin(flags, *service, *window);
+  return Join(flags.connect, flags, *service, *window);
 }
 
 }  // namespace
@@ -90,7 +92,7 @@ void AddPlay(reel::Command& program) {
       "The game server; by default it starts its own, and records to ~/.local/share/reel/arena");
   verb.Add("--name", "NAME", flags->name, "What to be called");
   verb.Add("--bots", "N", flags->bots, "How many bots its own server has")
-      .Between(0, kMostSeats - 1);
+      .Between(0, kMaxSeats - 1);
   verb.Add("--seconds", "S", flags->seconds, "How long its own server's match lasts")
       .Between(0.1, 86'400);
   verb.Add("--match", "ID", flags->match,
@@ -99,7 +101,7 @@ void AddPlay(reel::Command& program) {
   flags->service.AddTo(verb);
   verb.Examples(
       {"arena play", "arena play --connect 10.0.0.5:7430 --server 10.0.0.5:7420 --name ann"},
-      Controls::kHelp);
+      HumanController::kHelp);
   verb.Run([flags] { return Play(*flags); });
 }
 

@@ -10,12 +10,12 @@
 
 namespace arena {
 
-struct Screening {
-  // The screening must outlive it.
+struct ReplaySelection {
+  // The selection must outlive the player.
   reel::Player Play() const;
-  // The same, but that a live match with no range is joined at its edge.
+  // The same, except that a live match with no range is joined at its live edge.
   reel::Player PlayOrSpectate() const;
-  // Tells what the player could not show, and gives the status with which the verb then ends.
+  // Prints what the player could not show, and returns the status with which the verb should end.
   absl::Status ReportDamage(const reel::Player& player) const;
 
   reel::OpenedSource opened;
@@ -25,9 +25,9 @@ struct Screening {
   std::string title;
 };
 
-struct ScreeningOptions {
+struct ReplayOptions {
   void AddTo(reel::Command& command);
-  absl::StatusOr<Screening> Open() const;
+  absl::StatusOr<ReplaySelection> Open() const;
 
   reel::ServiceOptions service;
   std::string source;

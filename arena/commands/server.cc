@@ -1,9 +1,10 @@
 #include <cstdio>
 
+#include "cli/sources/service_options.h"
+
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
 #include "core/base/status.h"
-#include "cli/sources/service_options.h"
 
 namespace arena {
 namespace {
@@ -20,21 +21,24 @@ struct ServerFlags {
 
 absl::Status Serve(const ServerFlags& flags) {
   REEL_RETURN_IF_ERROR(CheckAddress("--listen", flags.listen));
-  if (flags.bots > flags.players)
+  if (flags.bots > flags.players) {
     return reel::WrongUsage(
         fmt::format("there are {} seats, so no room for {} bots", flags.players, flags.bots));
-  Interrupted();
+  }
+  Interrupted();  // Installs the signal handlers.
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Service> service,
                         flags.service.Open(/*create=*/true));
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
   absl::Status reached = CheckService(*service, match);
   // Waiting would mend none of these.
   if (absl::IsUnauthenticated(reached) || absl::IsPermissionDenied(reached) ||
-      absl::IsFailedPrecondition(reached))
+      absl::IsFailedPrecondition(reached)) {
     return reached;
-  if (!reached.ok())
+  }
+  if (!reached.ok()) {
     reel::Warn("there will be no kill cams until the replay service answers: " +
                reel::Message(reached));
+  }
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<HostedMatch> hosted,
                         HostedMatch::Open(flags.listen,
                                           {.match = match,
@@ -55,8 +59,8 @@ void AddServer(reel::Command& program) {
   reel::Command verb = program.Subcommand("server", "Host one match over UDP, and record it");
   verb.Add("--listen", "HOST:PORT", flags->listen,
            "Where players connect; port 0 picks a free one");
-  verb.Add("--players", "N", flags->players, "How many seats").Between(1, kMostSeats);
-  verb.Add("--bots", "N", flags->bots, "How many of them to fill with bots").Between(0, kMostSeats);
+  verb.Add("--players", "N", flags->players, "How many seats").Between(1, kMaxSeats);
+  verb.Add("--bots", "N", flags->bots, "How many of them to fill with bots").Between(0, kMaxSeats);
   verb.Add("--seconds", "S", flags->seconds, "How long the match lasts, unless it is interrupted")
       .Between(0.1, 86'400);
   verb.Add("--threads", "N", flags->threads, "How many run the server's systems").Between(1, 64);

@@ -10,16 +10,32 @@ namespace arena {
 namespace {
 
 struct WatchFlags {
-  ScreeningOptions screening;
+  ReplayOptions replay;
   std::string size = "1280x720";
 };
 
+// Returns when the window is closed.
+void RunViewer(ReplayViewer& viewer, Window& window) {
+  Time last = reel::engine::Now();
+  while (true) {
+    SDL_Event event;
+    while (SDL_PollEvent(&event) != 0) {
+      if (Window::IsCloseRequest(event)) return;
+      viewer.HandleEvent(event, window.size());
+    }
+    const Time now = reel::engine::Now();
+    const double seconds = std::chrono::duration<double>(now - last).count();
+    last = now;
+    window.Show(viewer.Advance(seconds, window.aspect()));
+  }
+}
+
 absl::Status Watch(const WatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const reel::Size size, reel::Size::Parse(flags.size));
-  REEL_ASSIGN_OR_RETURN(const Screening screening, flags.screening.Open());
-  const reel::OpenedSource& opened = screening.opened;
-  reel::Player player = screening.PlayOrSpectate();
-  // So that what cannot play opens no window.
+  REEL_ASSIGN_OR_RETURN(const ReplaySelection selection, flags.replay.Open());
+  const reel::OpenedSource& opened = selection.opened;
+  reel::Player player = selection.PlayOrSpectate();
+  // This comes first so that no window opens for a recording that cannot be played.
   REEL_RETURN_IF_ERROR(reel::PlayOn(player, 0).status());
   REEL_ASSIGN_OR_RETURN(std::vector<reel::Event> kills,
                         opened.source->Events({opened.match(), std::string(reel::kKill)}));
@@ -30,20 +46,10 @@ absl::Status Watch(const WatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Window> window,
       Window::Open("Arena: " + reel::Printable(opened.match()), size.width, size.height));
-  Theatre theatre(player, std::move(kills), screening.viewpoint);
-  for (Time last = reel::engine::Now();;) {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      if (!Window::Closes(event)) {
-        theatre.On(event, window->size());
-        continue;
-      }
-      REEL_RETURN_IF_ERROR(player.status());
-      return screening.ReportDamage(player);
-    }
-    const Time now = reel::engine::Now();
-    window->Show(theatre.Advance(
-        std::chrono::duration<double>(now - std::exchange(last, now)).count(), window->aspect()));
-  }
+  ReplayViewer viewer(player, std::move(kills), selection.viewpoint);
+  RunViewer(viewer, *window);
+  REEL_RETURN_IF_ERROR(player.status());
+  return selection.ReportDamage(player);
 }
 
 }  // namespace
@@ -52,10 +58,10 @@ void AddWatch(reel::Command& program) {
   const auto flags = std::make_shared<WatchFlags>();
   reel::Command verb = program.Subcommand(
       "watch", "Play a match, live or not, or a clip in a window, with a timeline");
-  flags->screening.AddTo(verb);
+  flags->replay.AddTo(verb);
   verb.Add("--size", "WxH", flags->size, "The window's size");
   verb.Examples({"arena watch demo --data replays", "arena watch death.reel --camera follow"},
-                Theatre::kHelp);
+                ReplayViewer::kHelp);
   verb.Run([flags] { return Watch(*flags); });
 }
 

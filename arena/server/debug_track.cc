@@ -13,42 +13,47 @@ T DatumOf(const reel::Event& event, std::string_view key) {
 
 }  // namespace
 
-Logbook::Logbook(std::span<const std::string> systems) {
-  for (const Command::Part& part : Command::kLayout)
+DebugTrack::DebugTrack(std::span<const std::string> systems) {
+  for (const Command::Part& part : Command::kLayout) {
     command_.push_back(schema_.Add<int64_t>("command", part.name));
-  for (const std::string& system : systems) marks_.push_back(schema_.Add<int64_t>(kMarks, system));
+  }
+  for (const std::string& system : systems) {
+    checksums_.push_back(schema_.Add<int64_t>(kChecksumComponent, system));
+  }
 }
 
-std::vector<std::string> Logbook::SystemsOf(const Referee& referee) {
+std::vector<std::string> DebugTrack::SystemsOf(const ServerWorld& server_world) {
   std::vector<std::string> systems;
-  for (const auto& mark : referee.marks()) systems.emplace_back(mark.system);
+  for (const auto& checksum : server_world.checksums()) systems.emplace_back(checksum.system);
   return systems;
 }
 
-reel::MatchHeader Logbook::Header(std::string match) const {
+reel::MatchHeader DebugTrack::Header(std::string match) const {
   reel::MatchHeader header = arena::Header(std::move(match));
   header.schema = schema_;
   header.unindexed.emplace_back(kMispredicted);
   return header;
 }
 
-void Logbook::Write(const Lineup& lineup, const Referee& referee, reel::Delta& delta) {
-  for (const EntityId id : std::exchange(written_, {})) {
+void DebugTrack::Write(const Lineup& lineup, const ServerWorld& server_world, reel::Delta& delta) {
+  for (const EntityId id : written_) {
     if (!lineup.contains(id)) delta.Remove(id);
   }
+  written_.clear();
   for (const auto& [id, player] : lineup) {
     const Command::Parts parts = Command::Split(player.input);
     for (size_t i = 0; i < parts.size(); ++i) delta.Set(id, command_[i], parts[i]);
     written_.push_back(id);
   }
-  for (size_t i = 0; i < marks_.size(); ++i)
-    delta.Set(Standings::kId, marks_[i], referee.marks()[i].value);
+  for (size_t i = 0; i < checksums_.size(); ++i) {
+    delta.Set(Standings::kId, checksums_[i], server_world.checksums()[i].value);
+  }
 }
 
-Lineup Logbook::LineupIn(const reel::Frame& frame) const {
+Lineup DebugTrack::LineupIn(const reel::Frame& frame) const {
   Lineup lineup;
   for (const auto& [id, entity] : frame.entities()) {
-    const std::optional<Identity> identity = Bridge().Read<Identity>(frame, id);
+    const std::optional<Identity> identity = Replicator().Read<Identity>(frame, id);
     if (!identity) continue;
     Command::Parts parts;
     for (size_t i = 0; i < parts.size(); ++i) parts[i] = entity->Get(command_[i]).value_or(0);
@@ -57,12 +62,12 @@ Lineup Logbook::LineupIn(const reel::Frame& frame) const {
   return lineup;
 }
 
-std::optional<int64_t> Logbook::Mark(const reel::Frame& frame, size_t system) const {
+std::optional<int64_t> DebugTrack::ChecksumIn(const reel::Frame& frame, size_t system) const {
   const reel::Entity* match = frame.Find(Standings::kId);
-  return match != nullptr ? match->Get(marks_[system]) : std::nullopt;
+  return match != nullptr ? match->Get(checksums_[system]) : std::nullopt;
 }
 
-reel::Event Logbook::ToEvent(const Misprediction& misprediction) {
+reel::Event DebugTrack::ToEvent(const Misprediction& misprediction) {
   const auto& [tick, entity, what, predicted, actual] = misprediction.difference;
   return {.type = std::string(kMispredicted),
           .actor = misprediction.player,
@@ -73,7 +78,7 @@ reel::Event Logbook::ToEvent(const Misprediction& misprediction) {
                    {"actual", actual}}};
 }
 
-std::optional<Misprediction> Logbook::FromEvent(const reel::Event& event) {
+std::optional<Misprediction> DebugTrack::FromEvent(const reel::Event& event) {
   if (event.type != kMispredicted) return std::nullopt;
   const auto number = [&](std::string_view key) { return DatumOf<int64_t>(event, key); };
   return Misprediction{

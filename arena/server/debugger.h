@@ -1,4 +1,4 @@
-// Reads a match's logbook, and plays the match again from it by today's rules.
+// Reads a match's debug track, and simulates the match again from it with this build's rules.
 #pragma once
 
 #include <optional>
@@ -12,23 +12,26 @@
 
 namespace arena {
 
-struct Departure {
-  // The first whose work differed. It is Audit::kOutside if the world was changed between ticks,
-  // and empty if no mark differs, as when the recording has been edited.
+// Where this build first differs from the recording.
+struct Divergence {
+  // The first system whose checksum differs. It is SystemChecksums::kOutside if the world was
+  // changed between ticks, and empty if no checksum differs, as when the recording has been edited.
   std::string system;
-  reel::engine::Difference difference;  // Ours is today's, and theirs the recording's.
+  reel::engine::Difference difference;  // Ours is this build's, and theirs the recording's.
 };
 
-struct Findings {
+struct DebugReport {
   std::vector<Misprediction> mispredictions;  // In order of tick.
-  // A match can be played again only from its start, and as far as its first gap.
+  // How many ticks came out as recorded. A match can be simulated again only from its start, and as
+  // far as its first gap.
   Tick ticks_agreed = 0;
   Tick last_tick = 0;
-  std::optional<Departure> departure;
+  std::optional<Divergence> divergence;
   std::vector<std::string> damage;
 };
 
-absl::StatusOr<Findings> HoldInquest(reel::Source& source, const reel::MatchHeader& header,
-                                     std::span<const System> rules = Rules());
+// Blocks until it has read the whole match.
+absl::StatusOr<DebugReport> DebugMatch(reel::Source& source, const reel::MatchHeader& header,
+                                       std::span<const System> rules = Rules());
 
 }  // namespace arena

@@ -5,50 +5,52 @@
 namespace arena {
 namespace {
 
-using reel::engine::Mixed;
+using reel::engine::HashCombine;
 
-// So that a weapon that has changed is blamed, and not the system that deals its damage.
-uint64_t DigestOfHits(World& world) {
-  uint64_t digest = 0;
+// Pending hits are in the checksums so that a change to a weapon is blamed on the weapon's system,
+// and not on the one that deals its damage.
+uint64_t HashPendingHits(World& world) {
+  uint64_t hash = 0;
   for (const Hit& hit : world.singleton<PendingDamage>().hits) {
     for (const int64_t number : {int64_t{hit.points}, hit.freeze, int64_t{hit.push.x},
-                                 int64_t{hit.push.y}, int64_t{hit.push.z}})
-      digest = Mixed(digest, number);
+                                 int64_t{hit.push.y}, int64_t{hit.push.z}}) {
+      hash = HashCombine(hash, number);
+    }
   }
-  return digest;
+  return hash;
 }
 
 }  // namespace
 
-Referee::Referee(std::span<const System> rules, int threads)
-    : audit_(rules, Bridge(), {{reel::engine::TypeIdOf<PendingDamage>(), DigestOfHits}}),
+ServerWorld::ServerWorld(std::span<const System> rules, int threads)
+    : checksums_(rules, Replicator(), {{reel::engine::TypeIdOf<PendingDamage>(), HashPendingHits}}),
       workers_(threads) {
-  world_.singleton<Past>().frames = &past_;
+  world_.singleton<FrameHistory>().frames = &history_;
   world_.Create(Replica{Standings::kId}, Standings());
   PlaceTurrets(world_);
 }
 
-absl::Status Referee::Step(const Lineup& lineup, reel::Delta& delta) {
+absl::Status ServerWorld::Step(const Lineup& lineup, reel::Delta& delta) {
   const Tick tick = frame_.tick() + 1;
-  Seat(lineup, tick);
+  SyncPlayers(lineup, tick);
   world_.singleton<Clock>().tick = tick;
-  audit_.Begin(world_);
+  checksums_.BeginTick(world_);
   for (const auto& [id, player] : lineup) {
     const Command command = Command::Unpack(player.input);
     world_.Put(avatars_.at(id), command);
     world_.Put(avatars_.at(id), command.lag);
   }
-  workers_.RunTick(audit_.systems(), world_);
+  workers_.RunTick(checksums_.systems(), world_);
 
-  Bridge().Capture(world_, frame_, delta);
+  Replicator().Capture(world_, frame_, delta);
   delta.events() = std::exchange(world_.singleton<Events>(), {});
-  audit_.End(world_);
+  checksums_.EndTick(world_);
   absl::Status status = frame_.Apply(tick, delta);
-  past_.Push(frame_);
+  history_.Push(frame_);
   return status;
 }
 
-void Referee::Seat(const Lineup& lineup, Tick tick) {
+void ServerWorld::SyncPlayers(const Lineup& lineup, Tick tick) {
   for (const auto& [id, entity] : avatars_) {
     if (!lineup.contains(id)) world_.Destroy(entity);
   }
@@ -61,16 +63,16 @@ void Referee::Seat(const Lineup& lineup, Tick tick) {
     Health health;
     Spawn(player.identity, id, body, aim, health);
     avatars_[id] = world_.Create(Replica{id}, player.identity, body, aim, health, Abilities(),
-                                 Score(), Footprints(), Presence{.active = tick});
+                                 Score(), HitboxHistory(), IdleTimer{.last_active = tick});
   }
 }
 
-std::vector<EntityId> Referee::Absentees() {
-  std::vector<EntityId> absent;
-  for (auto [entity, presence, replica] : world_.view<const Presence, const Replica>()) {
-    if (presence.drops != 0 && frame_.tick() >= presence.drops) absent.push_back(replica.id);
+std::vector<EntityId> ServerWorld::IdlePlayers() {
+  std::vector<EntityId> idle;
+  for (auto [entity, timer, replica] : world_.view<const IdleTimer, const Replica>()) {
+    if (timer.drops != 0 && frame_.tick() >= timer.drops) idle.push_back(replica.id);
   }
-  return absent;
+  return idle;
 }
 
 }  // namespace arena

@@ -1,5 +1,5 @@
-// The match as the server has it. It follows from who plays on each tick, and their inputs, and
-// from nothing else, which is what lets `arena debug` play it again.
+// The server's authoritative simulation. Its state depends only on who plays on each tick and on
+// their inputs, which is what lets `arena debug` play a match again.
 #pragma once
 
 #include <map>
@@ -11,33 +11,38 @@
 
 namespace arena {
 
-struct Player {
+struct LineupEntry {
   Identity identity;
-  reel::engine::Input input = 0;  // With the lag that was granted.
+  reel::engine::Input input = 0;  // Its lag is what the server granted, not what was claimed.
 };
-using Lineup = std::map<EntityId, Player>;
+// Who plays on one tick, by the id of their entity.
+using Lineup = std::map<EntityId, LineupEntry>;
 
-class Referee {
+// It belongs to one thread at a time.
+class ServerWorld {
  public:
-  explicit Referee(std::span<const System> rules = Rules(), int threads = 1);
+  explicit ServerWorld(std::span<const System> rules = Rules(), int threads = 1);
 
-  // Runs the next tick, for which players join and leave as the lineup says, and appends what
-  // changed.
+  // Adds and removes players to match the lineup, runs the next tick, and appends what changed to
+  // `delta`.
   absl::Status Step(const Lineup& lineup, reel::Delta& delta);
 
   const reel::Frame& frame() const { return frame_; }
-  std::span<const reel::engine::Audit::Mark> marks() const { return audit_.marks(); }
-  std::vector<EntityId> Absentees();  // Whose notice has run out.
+  std::span<const reel::engine::SystemChecksums::Checksum> checksums() const {
+    return checksums_.values();
+  }
+  // The players who were warned for being idle, and whose time has run out.
+  std::vector<EntityId> IdlePlayers();
   World& world() { return world_; }
 
  private:
-  void Seat(const Lineup& lineup, Tick tick);
+  void SyncPlayers(const Lineup& lineup, Tick tick);
 
   World world_;
   std::map<EntityId, Entity> avatars_;
-  reel::Frame frame_{Bridge().schema()};
-  reel::Timeline past_{reel::engine::kMostRewind + 1};
-  reel::engine::Audit audit_;
+  reel::Frame frame_{Replicator().schema()};
+  reel::Timeline history_{reel::engine::kMaxRewind + 1};
+  reel::engine::SystemChecksums checksums_;
   reel::engine::Workers workers_;
 };
 

@@ -12,29 +12,32 @@
 
 namespace arena {
 
-class Tickets {
+class TokenIssuer {
  public:
   // The service must outlive it.
-  Tickets(reel::Service& service, std::string match)
+  TokenIssuer(reel::Service& service, std::string match)
       : service_(service), match_(std::move(match)) {}
 
-  void Order(EntityId avatar, std::string player) {
-    orders_.push_back({avatar, std::move(player)});
+  void Request(EntityId avatar, std::string player) {
+    pending_.push_back({avatar, std::move(player)});
   }
-  // Call it every tick. It hands over those that have come, and asks again for those that failed.
+  // Call it every tick. It sends players the tokens that have arrived, and retries failed requests.
   void Deliver(Tick tick, reel::engine::NetServer& net);
 
  private:
-  struct Ticket {
+  struct PendingToken {
     EntityId avatar = 0;
     std::string player;
-    Tick due = 0;
-    std::future<absl::StatusOr<std::string>> token;
+    Tick retry_at = 0;
+    std::future<absl::StatusOr<std::string>> token;  // Valid while a request is in flight.
   };
+
+  // Returns true once the token has been sent, or the player has left.
+  bool Poll(PendingToken& pending, Tick tick, reel::engine::NetServer& net);
 
   reel::Service& service_;
   const std::string match_;
-  std::list<Ticket> orders_;
+  std::list<PendingToken> pending_;
 };
 
 }  // namespace arena

@@ -12,16 +12,15 @@ void RaiseBarriers(Shooters players, View<const Barrier> barriers, Singleton<con
     if (now >= barrier.raised + Barrier::kTicks) spawner.Destroy(entity);
   }
   for (auto [entity, command, abilities, identity, replica, body, aim, health] : players) {
-    if (!health.can_act(now) ||
-        !Fires(command.barrier, now, abilities.barrier, Abilities::kBarrierWait))
-      continue;
+    if (!health.can_act(now) || !command.barrier || now < abilities.barrier) continue;
+    abilities.barrier = now + Abilities::kBarrierCooldown;
     const glm::vec3 ahead = Direction(aim.yaw, 0);
     spawner.Create({.raised = now, .faces_x = std::abs(ahead.x) > std::abs(ahead.y)},
                    {body.position + Units(ahead * kAhead)}, {BarrierId(replica.id, now)});
   }
 }
 
-void ShapeLevel(View<const Barrier, const Body> barriers, Singleton<Level> level) {
+void AddBarriersToLevel(View<const Barrier, const Body> barriers, Singleton<Level> level) {
   level->barriers.clear();
   for (auto [entity, barrier, body] : barriers) level->barriers.push_back(BoxOf(barrier, body));
 }

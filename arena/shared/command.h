@@ -1,4 +1,4 @@
-// What a player wants on one tick, and how that travels.
+// A player's input for one tick, and how it is packed into 64 bits for the network.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ struct Command {
   int32_t forward = 0;  // Each is -1, 0 or 1.
   int32_t left = 0;
   std::optional<Aim> aim;  // Absent until the player's first input comes.
-  bool jump = false;       // For the dead, it asks to come back early.
+  bool jump = false;       // For a dead player, it asks to respawn early.
   bool rifle = false;
   bool rocket = false;
   bool dash = false;
@@ -24,7 +24,7 @@ struct Command {
   // An input's parts, from its lowest bits up.
   struct Part {
     const char* name;
-    int32_t least;
+    int32_t minimum;
     int bits;
   };
   static constexpr auto kLayout = std::to_array<Part>({{"aimed", 0, 1},
@@ -44,7 +44,7 @@ struct Command {
   static Parts Split(reel::engine::Input input);
   static reel::engine::Input Join(const Parts& parts);
 
-  // Whatever is out of range is brought into it.
+  // Clamps any value that is out of range.
   reel::engine::Input Pack() const;
   static Command Unpack(reel::engine::Input input);
   // Only what Pack can make is valid.

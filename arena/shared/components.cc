@@ -5,7 +5,7 @@ namespace {
 
 using reel::Role;
 
-reel::engine::Bridge MakeBridge() {
+reel::engine::Replicator MakeReplicator() {
   constexpr double kMetres = 1 / kUnitsPerMetre;
   constexpr double kDegrees = 360.0 / kUnitsPerTurn;
   const auto axis = [](glm::ivec3 Body::*vector, int index) {
@@ -15,15 +15,15 @@ reel::engine::Bridge MakeBridge() {
     return [=](Rocket& rocket) -> std::string& { return rocket.shooter.*text; };
   };
 
-  reel::engine::Bridge bridge;
-  bridge.Replicate<Identity>("identity")
+  reel::engine::Replicator replicator;
+  replicator.Replicate<Identity>("identity")
       .Field("player", &Identity::player, {.role = Role::kPlayer})
       .Field("name", &Identity::name, {.role = Role::kName})
       .Field("team", &Identity::team, {.role = Role::kTeam});
-  bridge.Replicate<Aim>("aim")
+  replicator.Replicate<Aim>("aim")
       .Field("yaw", &Aim::yaw, {.role = Role::kYaw, .scale = kDegrees, .wrap = kUnitsPerTurn})
       .Field("pitch", &Aim::pitch, {.role = Role::kPitch, .scale = kDegrees});
-  bridge.Replicate<Body>("body")
+  replicator.Replicate<Body>("body")
       .Field("vx", axis(&Body::velocity, 0))
       .Field("vy", axis(&Body::velocity, 1))
       .Field("vz", axis(&Body::velocity, 2))
@@ -31,34 +31,36 @@ reel::engine::Bridge MakeBridge() {
       .Field("y", axis(&Body::position, 1), {.role = Role::kPositionY, .scale = kMetres})
       .Field("z", axis(&Body::position, 2), {.role = Role::kPositionZ, .scale = kMetres})
       .Field("teleports", &Body::teleports, {.role = Role::kTeleports});
-  bridge.Replicate<Health>("health")
+  replicator.Replicate<Health>("health")
       .Field("points", &Health::points, {.role = Role::kHealth})
       .Field("died", &Health::died)
       .Field("thaws", &Health::thaws);
-  bridge.Replicate<Abilities>("abilities")
+  replicator.Replicate<Abilities>("abilities")
       .Field("rifle", &Abilities::rifle)
       .Field("rocket", &Abilities::rocket)
       .Field("dash", &Abilities::dash)
       .Field("freeze", &Abilities::freeze)
       .Field("barrier", &Abilities::barrier);
-  bridge.Replicate<Rocket>("rocket")
+  replicator.Replicate<Rocket>("rocket")
       .Field("shooter", shooter(&Identity::player))
       .Field("team", shooter(&Identity::team), {.role = Role::kTeam})
       .Field("fired", &Rocket::fired)
       .Field("burst", &Rocket::burst);
-  bridge.Replicate<Barrier>("barrier")
+  replicator.Replicate<Barrier>("barrier")
       .Field("raised", &Barrier::raised)
       .Field("faces_x", &Barrier::faces_x);
-  bridge.Replicate<Turret>("turret").Field("ready", &Turret::ready);
-  bridge.Replicate<Presence>("presence").Field("drops", &Presence::drops);
-  bridge.Replicate<Lag>("lag").Field(
+  replicator.Replicate<Turret>("turret").Field("ready", &Turret::ready);
+  replicator.Replicate<IdleTimer>("presence").Field("drops", &IdleTimer::drops);
+  replicator.Replicate<Lag>("lag").Field(
       "view", &Lag::units,
       {.role = Role::kViewLag, .blend = reel::Blend::kLinear, .scale = 1.0 / kUnitsPerTick});
-  bridge.Replicate<Score>("score").Field("kills", &Score::kills).Field("deaths", &Score::deaths);
-  bridge.Replicate<Standings>("standings")
+  replicator.Replicate<Score>("score")
+      .Field("kills", &Score::kills)
+      .Field("deaths", &Score::deaths);
+  replicator.Replicate<Standings>("standings")
       .Field("red", &Standings::red)
       .Field("blue", &Standings::blue);
-  return bridge;
+  return replicator;
 }
 
 }  // namespace
@@ -68,18 +70,18 @@ std::string_view WeaponOf(const reel::Event& event) {
   return weapon != nullptr ? std::string_view(*weapon) : std::string_view();
 }
 
-void NameGun(reel::Event& event, EntityId turret) {
+void SetTurret(reel::Event& event, EntityId turret) {
   if (turret != 0) event.data.emplace_back("gun", static_cast<int64_t>(turret));
 }
 
-EntityId GunOf(const reel::Event& event) {
-  const auto* gun = std::get_if<int64_t>(event.Find("gun"));
-  return gun != nullptr ? *gun : 0;
+EntityId TurretOf(const reel::Event& event) {
+  const auto* turret = std::get_if<int64_t>(event.Find("gun"));
+  return turret != nullptr ? *turret : 0;
 }
 
-const reel::engine::Bridge& Bridge() {
-  static const reel::engine::Bridge bridge = MakeBridge();
-  return bridge;
+const reel::engine::Replicator& Replicator() {
+  static const reel::engine::Replicator replicator = MakeReplicator();
+  return replicator;
 }
 
 reel::MatchHeader Header(std::string match) {
@@ -88,7 +90,7 @@ reel::MatchHeader Header(std::string match) {
           .map = "yard",
           .build = REEL_VERSION,
           .tick_rate = kTickRate,
-          .schema = Bridge().schema(),
+          .schema = Replicator().schema(),
           .unindexed = {std::string(kShot), std::string(kHit)}};
 }
 

@@ -1,5 +1,5 @@
-// What Arena replicates, and so what it records. Whatever waits for something holds the tick on
-// which the wait ends, and not a countdown, so it costs nothing while it waits.
+// The components that Arena replicates, and so records. A timer holds the tick on which it ends and
+// not a countdown, so it costs nothing to send or record while it runs.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,7 @@ inline constexpr double kTickRate = reel::engine::FramesIn(std::chrono::seconds(
 inline constexpr double kTickSeconds = 1 / kTickRate;
 inline constexpr float kUnitsPerMetre = 1024;
 inline constexpr int32_t kUnitsPerTurn = 65536;
-inline constexpr int32_t kUnitsPerTick = 16;  // Of lag.
+inline constexpr int32_t kUnitsPerTick = 16;  // Lag is counted in these.
 
 constexpr int32_t Ticks(double seconds) { return static_cast<int32_t>(seconds * kTickRate); }
 
@@ -45,13 +45,13 @@ struct Identity {
 };
 
 struct Body {
-  glm::ivec3 position{};  // Of the feet, in units.
-  glm::ivec3 velocity{};  // In units a tick.
-  int32_t teleports = 0;
+  glm::ivec3 position{};  // Of the feet, in units of 1/kUnitsPerMetre.
+  glm::ivec3 velocity{};  // In those units per tick.
+  int32_t teleports = 0;  // Rises with each respawn, so that nothing interpolates across one.
 };
 
 struct Aim {
-  int32_t yaw = 0;  // In units of a turn.
+  int32_t yaw = 0;  // Both are in units of 1/kUnitsPerTurn.
   int32_t pitch = 0;
 
   bool operator==(const Aim&) const = default;
@@ -69,13 +69,13 @@ struct Health {
   bool can_act(Tick now) const { return alive() && now >= thaws; }
 };
 
-// When each can next be used.
+// The tick on which each ability can next be used.
 struct Abilities {
-  static constexpr Tick kRifleWait = Ticks(0.25);
-  static constexpr Tick kRocketWait = Ticks(2.5);
-  static constexpr Tick kDashWait = Ticks(3);
-  static constexpr Tick kFreezeWait = Ticks(9);
-  static constexpr Tick kBarrierWait = Ticks(14);
+  static constexpr Tick kRifleCooldown = Ticks(0.25);
+  static constexpr Tick kRocketCooldown = Ticks(2.5);
+  static constexpr Tick kDashCooldown = Ticks(3);
+  static constexpr Tick kFreezeCooldown = Ticks(9);
+  static constexpr Tick kBarrierCooldown = Ticks(14);
 
   Tick rifle = 0;
   Tick rocket = 0;
@@ -84,13 +84,13 @@ struct Abilities {
   Tick barrier = 0;
 };
 
-// It stays for a moment after it bursts, so the blast is state, which a rollback corrects, and not
-// an event, which would be shown once as predicted and again as it happened.
+// A rocket stays for a moment after it bursts. That makes the blast state, which a rollback
+// corrects. An event would be shown twice: once as predicted, and again as it happened.
 struct Rocket {
   static constexpr Tick kBlastTicks = Ticks(0.5);
   static constexpr float kBlastRadius = 3.5F;
 
-  Identity shooter;  // Who may have left by the time that it lands.
+  Identity shooter;  // A copy, since the shooter may leave before it lands.
   Tick fired = 0;
   Tick burst = 0;  // 0 while it flies.
 };
@@ -103,20 +103,21 @@ struct Barrier {
   bool faces_x = false;
 };
 
-// It is on no one's side, and sleeps unless there are two players to make a fight.
+// A turret is on neither team, and does nothing while there are fewer than two players.
 struct Turret {
   static constexpr float kRange = 8;
 
   Tick ready = 0;
 };
 
-// Whether a player is still there.
-struct Presence {
-  static constexpr Tick kPatience = Ticks(60);
-  static constexpr Tick kNotice = Ticks(15);
+// Tracks whether a player is still at the keyboard. Only `drops` is replicated.
+struct IdleTimer {
+  static constexpr Tick kTicksUntilWarning = Ticks(60);
+  static constexpr Tick kWarningTicks = Ticks(15);
 
-  Tick drops = 0;  // 0 until they have been warned. The rest is the server's own.
-  Tick active = 0;
+  Tick drops = 0;  // The tick on which the player is dropped, or 0 until they have been warned.
+  Tick last_active = 0;
+  // These are from the tick before.
   uint64_t keys = 0;
   Aim aim;
   bool turned = false;
@@ -135,7 +136,7 @@ struct Score {
   bool operator==(const Score&) const = default;
 };
 
-// On one entity of its own. A team scores when the other's players die, however they do.
+// The team scores, on an entity of their own. A team scores whenever an enemy dies, by any cause.
 struct Standings {
   static constexpr EntityId kId = 0;
 
@@ -145,17 +146,21 @@ struct Standings {
   bool operator==(const Standings&) const = default;
 };
 
-// An id is made of a tick, a kind and an owner, so that a client can predict it. A player's is the
-// owner alone.
+// An entity's id is made of a tick, a barrier bit and the owner's id, from the high bits down, so
+// that a client can predict it. A player's id is the owner's part alone.
+inline constexpr EntityId kIdOwnerMask = 0xFFFF;
+inline constexpr EntityId kIdBarrierBit = 1 << 16;
+inline constexpr int kIdTickShift = 17;
+
 constexpr EntityId RocketId(EntityId shooter, Tick fired) {
-  return static_cast<EntityId>(fired) << 17 | shooter;
+  return (static_cast<EntityId>(fired) << kIdTickShift) | shooter;
 }
 constexpr EntityId BarrierId(EntityId owner, Tick raised) {
-  return RocketId(owner, raised) | 1 << 16;
+  return RocketId(owner, raised) | kIdBarrierBit;
 }
-constexpr EntityId TurretId(EntityId number) { return number << 17; }
-constexpr EntityId OwnerOf(EntityId id) { return id & 0xFFFF; }
-constexpr bool IsBarrier(EntityId id) { return (id & 1 << 16) != 0; }
+constexpr EntityId TurretId(EntityId number) { return number << kIdTickShift; }
+constexpr EntityId OwnerOf(EntityId id) { return id & kIdOwnerMask; }
+constexpr bool IsBarrier(EntityId id) { return (id & kIdBarrierBit) != 0; }
 
 // Besides kills there are two events, which are not indexed. All three name their weapon.
 // A ray from the actor's eye to x, y, z in units.
@@ -173,11 +178,12 @@ inline constexpr std::string_view kTurret = "turret";
 inline constexpr const char* kPlayOfTheMatch = "play of the match";
 
 std::string_view WeaponOf(const reel::Event& event);
-// A turret's events have no actor, and name the turret. Other events give 0.
-void NameGun(reel::Event& event, EntityId turret);
-EntityId GunOf(const reel::Event& event);
+// A turret's events have no actor, and hold the turret's id instead. For any other event, the id is
+// 0.
+void SetTurret(reel::Event& event, EntityId turret);
+EntityId TurretOf(const reel::Event& event);
 
-const reel::engine::Bridge& Bridge();
+const reel::engine::Replicator& Replicator();
 reel::MatchHeader Header(std::string match);
 
 }  // namespace arena

@@ -27,27 +27,31 @@ double Cosine(double units) { return Sine(units + kQuarterTurn); }
 int32_t AngleOf(double x, double y) {
   const double length = std::sqrt(x * x + y * y);
   if (length == 0) return 0;
-  double units = std::abs(x) < std::abs(y) ? std::copysign(kQuarterTurn, y)
-                 : x < 0                   ? 2 * kQuarterTurn
-                                           : 0;
-  for (int step = 0; step < 3; ++step)
+  double units = 0;
+  if (std::abs(x) < std::abs(y)) {
+    units = std::copysign(kQuarterTurn, y);
+  } else if (x < 0) {
+    units = 2 * kQuarterTurn;
+  }
+  for (int step = 0; step < 3; ++step) {
     units += (y * Cosine(units) - x * Sine(units)) / length / kRadiansPerUnit;
+  }
   return static_cast<int32_t>(std::lround(units));
 }
 
 template <reel::Role kRole>
 double NumberIn(const reel::Sample& sample, EntityId id) {
-  static const reel::FieldId field = Bridge().schema().FieldsWith(kRole).front();
+  static const reel::FieldId field = Replicator().schema().FieldsWith(kRole).front();
   return sample.Number(id, field).value_or(0);
 }
 
 }  // namespace
 
-Box Box::Around(const Box& other) const {
+Box Box::Union(const Box& other) const {
   return {glm::min(low, other.low), glm::max(high, other.high)};
 }
 
-std::optional<float> Ray::Meets(const Box& box) const {
+std::optional<float> Ray::Intersect(const Box& box) const {
   float enters = 0;
   float leaves = std::numeric_limits<float>::infinity();
   for (int axis = 0; axis < 3; ++axis) {
@@ -81,10 +85,10 @@ glm::vec3 Direction(double yaw, double pitch) {
 
 Aim AimAlong(glm::vec3 direction) {
   const float level = glm::length(glm::vec3(direction.x, direction.y, 0));
-  return Limited({AngleOf(direction.x, direction.y), AngleOf(level, -direction.z)});
+  return ClampAim({AngleOf(direction.x, direction.y), AngleOf(level, -direction.z)});
 }
 
-Aim Limited(Aim aim) {
+Aim ClampAim(Aim aim) {
   constexpr int32_t kSteepest = kQuarterTurn - kUnitsPerTurn / 360;
   return {aim.yaw & (kUnitsPerTurn - 1), std::clamp(aim.pitch, -kSteepest, kSteepest)};
 }

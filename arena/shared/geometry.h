@@ -16,7 +16,7 @@ struct Box {
   glm::vec3 low;
   glm::vec3 high;
 
-  Box Around(const Box& other) const;  // The least that holds both.
+  Box Union(const Box& other) const;  // The smallest box that holds both.
   bool operator==(const Box&) const = default;
 };
 
@@ -24,8 +24,8 @@ struct Ray {
   glm::vec3 origin;
   glm::vec3 direction;  // Of unit length.
 
-  // How far along the ray it meets the box.
-  std::optional<float> Meets(const Box& box) const;
+  // Returns how far along the ray it enters the box, or nothing if it misses.
+  std::optional<float> Intersect(const Box& box) const;
   glm::vec3 At(float distance) const { return origin + direction * distance; }
 };
 
@@ -41,10 +41,10 @@ glm::vec3 Toward(glm::vec3 vector);
 glm::vec3 Direction(double yaw, double pitch);
 inline glm::vec3 Direction(Aim aim) { return Direction(aim.yaw, aim.pitch); }
 Aim AimAlong(glm::vec3 direction);
-// The short way round.
+// The signed angle from one yaw to another, the short way round.
 inline int32_t Turn(int32_t from, int32_t to) { return static_cast<int16_t>(to - from); }
 // Brings the yaw within a turn, and stops the pitch just short of the vertical.
-Aim Limited(Aim aim);
+Aim ClampAim(Aim aim);
 
 // Where a body is between ticks, and which way it faces. The server's rewind and a kill cam both
 // place their targets with these, which is why they agree. The entity must have the components.

@@ -39,6 +39,7 @@ std::vector<Block> MakeLevel() {
   return blocks;
 }
 
+// A box in whole units.
 struct Solid {
   explicit Solid(const Box& box) : low(Units(box.low)), high(Units(box.high)) {}
 
@@ -46,7 +47,7 @@ struct Solid {
   glm::ivec3 high;
 };
 
-// Those of the blocks, and then of the barriers.
+// Visits the level's blocks, and then its barriers.
 void ForEachSolid(const Level& level, const auto& visit) {
   static const std::vector<Solid> solids = [] {
     std::vector<Solid> all;
@@ -55,6 +56,11 @@ void ForEachSolid(const Level& level, const auto& visit) {
   }();
   for (const Solid& solid : solids) visit(solid);
   for (const Box& barrier : level.barriers) visit(Solid(barrier));
+}
+
+int LargestAxis(glm::vec3 vector) {
+  if (vector.z >= std::max(vector.x, vector.y)) return 2;
+  return vector.y >= vector.x ? 1 : 0;
 }
 
 int32_t SweepSolid(const Level& level, const Solid& shape, glm::ivec3 position, int axis,
@@ -87,7 +93,7 @@ std::optional<Ray> SurfaceNear(glm::vec3 point, float reach) {
     if (glm::distance(point, on) >= reach) continue;
     reach = glm::distance(point, on);
     const glm::vec3 beyond = glm::max(box.low - point, point - box.high);
-    const int axis = beyond.z >= std::max(beyond.x, beyond.y) ? 2 : beyond.y >= beyond.x ? 1 : 0;
+    const int axis = LargestAxis(beyond);
     const bool upper = 2 * point[axis] > box.low[axis] + box.high[axis];
     nearest = {on, {}};
     nearest->origin[axis] = upper ? box.high[axis] : box.low[axis];
@@ -104,10 +110,12 @@ Box BoxOf(const Barrier& barrier, const Body& body) {
 
 float Level::DistanceAlong(const Ray& ray) const {
   float nearest = kOutOfSight;
-  for (const Block& block : Blocks())
-    nearest = std::min(nearest, ray.Meets(block.box).value_or(nearest));
-  for (const Box& barrier : barriers)
-    nearest = std::min(nearest, ray.Meets(barrier).value_or(nearest));
+  for (const Block& block : Blocks()) {
+    nearest = std::min(nearest, ray.Intersect(block.box).value_or(nearest));
+  }
+  for (const Box& barrier : barriers) {
+    nearest = std::min(nearest, ray.Intersect(barrier).value_or(nearest));
+  }
   return nearest;
 }
 

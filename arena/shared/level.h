@@ -22,22 +22,23 @@ struct Block {
 };
 
 std::span<const Block> Blocks();
-// The outward normal of a block's face that is this near, and the point on it.
+// Finds the nearest face of a block within `reach`. Returns the point on it and its outward normal.
 std::optional<Ray> SurfaceNear(glm::vec3 point, float reach);
 
 Box BoxOf(const Barrier& barrier, const Body& body);
 
 // The singleton for all that is solid: the blocks, and the barriers that are up.
 struct Level {
-  // Gives kOutOfSight for a ray that leaves for the sky.
+  // Returns kOutOfSight for a ray that leaves for the sky.
   float DistanceAlong(const Ray& ray) const;
   bool InSight(glm::vec3 from, glm::vec3 to) const;
 
-  // Players and debris both collide by these two. `shape` is about the body's position. It is all
-  // in units, and so exact.
-  // How much of a move along one axis can be made. What starts inside a barrier may leave it.
+  // Players and debris both collide through Sweep and Slide, which work in whole units and so are
+  // exact. `shape` is relative to the body's position.
+
+  // Returns how much of a move along one axis can be made. A body inside a barrier may leave it.
   int32_t Sweep(const Box& shape, glm::ivec3 position, int axis, int32_t distance) const;
-  // Moves by a tick, sliding along whatever is in the way, which takes the velocity on that axis.
+  // Moves the body by one tick. It slides along an obstacle, and loses its velocity on that axis.
   void Slide(const Box& shape, Body& body) const;
 
   bool operator==(const Level&) const = default;

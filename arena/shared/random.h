@@ -5,10 +5,10 @@
 
 namespace arena {
 
-// The standard's distributions differ from one library to the next, and these do not.
-class Dice {
+// Seeded random numbers. Unlike the standard's distributions, they are the same in every library.
+class Random {
  public:
-  explicit Dice(uint64_t seed) : engine_(seed) {}
+  explicit Random(uint64_t seed) : engine_(seed) {}
 
   float Between(float low, float high) {
     return low + (high - low) * static_cast<float>(engine_() >> 40) * 0x1p-24F;

@@ -1,7 +1,6 @@
 #include "arena/shared/rules.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "arena/shared/random.h"
 
@@ -9,22 +8,22 @@ namespace arena {
 
 std::span<const System> Rules() {
   static const std::array systems = {
-      System::Of<ShapeLevel>("level"),       System::Of<MovePlayers>("move"),
-      System::Of<FallToDeath>("falls"),      System::Of<FireRays>("rays"),
-      System::Of<LaunchRockets>("launch"),   System::Of<RaiseBarriers>("barriers"),
-      System::Of<FlyRockets>("rockets"),     System::Of<RunTurrets>("turrets"),
-      System::Of<ResolveDamage>("damage"),   System::Of<KeepScore>("score"),
-      System::Of<RespawnPlayers>("respawn"), System::Of<LeaveFootprints>("bounds"),
-      System::Of<WatchPresence>("presence"),
+      System::Of<AddBarriersToLevel>("level"),  System::Of<MovePlayers>("move"),
+      System::Of<FallToDeath>("falls"),         System::Of<FireRays>("rays"),
+      System::Of<LaunchRockets>("launch"),      System::Of<RaiseBarriers>("barriers"),
+      System::Of<FlyRockets>("rockets"),        System::Of<RunTurrets>("turrets"),
+      System::Of<ResolveDamage>("damage"),      System::Of<KeepScore>("score"),
+      System::Of<RespawnPlayers>("respawn"),    System::Of<RecordHitboxes>("bounds"),
+      System::Of<UpdateIdleTimers>("presence"),
   };
   return systems;
 }
 
-// The place follows from who it is and which life, so that a client can predict it.
+// The place depends only on the player and the number of their life, so a client can predict it.
 void Spawn(const Identity& identity, EntityId id, Body& body, Aim& aim, Health& health) {
-  Dice dice(id << 32 | static_cast<uint32_t>(body.teleports));
+  Random random((id << 32) | static_cast<uint32_t>(body.teleports));
   const float side = identity.team == kRed ? -1 : 1;
-  const glm::vec3 feet{side * dice.Between(15.5F, 19), dice.Between(-17, 17), 0};
+  const glm::vec3 feet{side * random.Between(15.5F, 19), random.Between(-17, 17), 0};
   body = {.position = Units(feet), .teleports = body.teleports + 1};
   aim = AimAlong(-feet);
   health = {.points = Health::kFull};
@@ -32,7 +31,7 @@ void Spawn(const Identity& identity, EntityId id, Body& body, Aim& aim, Health& 
 
 void ResolveDamage(View<Health, Body, const Identity> players, Singleton<const Clock> clock,
                    Singleton<PendingDamage> pending, Events& events) {
-  for (const Hit& hit : std::exchange(pending->hits, {})) {
+  for (const Hit& hit : pending->hits) {
     Health& health = *players.Find<Health>(hit.victim);
     if (!health.alive()) continue;
     players.Find<Body>(hit.victim)->velocity += hit.push;
@@ -43,13 +42,14 @@ void ResolveDamage(View<Health, Body, const Identity> players, Singleton<const C
                         .actor = hit.attacker,
                         .target = players.Find<const Identity>(hit.victim)->player,
                         .data = {{"weapon", std::string(hit.weapon)}}});
-      NameGun(events.back(), hit.gun);
+      SetTurret(events.back(), hit.turret);
     };
     emit(kHit);
     if (health.alive()) continue;
     health.died = clock->tick;
     emit(reel::kKill);
   }
+  pending->hits.clear();
 }
 
 void KeepScore(View<Score, const Identity> players, View<Standings> match, const Events& events) {
@@ -58,8 +58,10 @@ void KeepScore(View<Score, const Identity> players, View<Standings> match, const
     for (auto [entity, score, identity] : players) {
       if (identity.player == event.target) {
         ++score.deaths;
-        for (auto [only, standings] : match)
-          ++(identity.team == kRed ? standings.blue : standings.red);
+        for (auto [only, standings] : match) {
+          int32_t& enemy_score = identity.team == kRed ? standings.blue : standings.red;
+          ++enemy_score;
+        }
       } else if (identity.player == event.actor) {
         ++score.kills;
       }
@@ -70,9 +72,9 @@ void KeepScore(View<Score, const Identity> players, View<Standings> match, const
 void RespawnPlayers(View<Health, Body, Aim, const Command, const Identity, const Replica> players,
                     Singleton<const Clock> clock) {
   for (auto [entity, health, body, aim, command, identity, replica] : players) {
-    if (!health.alive() &&
-        clock->tick >= health.died + (command.jump ? kShortestDeath : kLongestDeath))
-      Spawn(identity, replica.id, body, aim, health);
+    if (health.alive()) continue;
+    const Tick delay = command.jump ? kMinRespawnDelay : kMaxRespawnDelay;
+    if (clock->tick >= health.died + delay) Spawn(identity, replica.id, body, aim, health);
   }
 }
 

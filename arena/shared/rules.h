@@ -13,27 +13,20 @@
 namespace arena {
 
 // Long enough for a kill cam to play out. Someone who skips theirs can ask to come back sooner.
-inline constexpr Tick kLongestDeath = Ticks(11);
-inline constexpr Tick kShortestDeath = Ticks(2);
+inline constexpr Tick kMaxRespawnDelay = Ticks(11);
+inline constexpr Tick kMinRespawnDelay = Ticks(2);
 
-inline constexpr int kMostSeats = 24;
+inline constexpr int kMaxSeats = 24;
 
 // Before each tick, the Clock must be set, and each player given a Command.
 std::span<const System> Rules();
-// Where a player starts this life.
+// Puts a player at their next spawn point, with full health.
 void Spawn(const Identity& identity, EntityId id, Body& body, Aim& aim, Health& health);
 
-// Whether the trigger is pulled on a weapon that is ready, which then has to wait again.
-inline bool Fires(bool trigger, Tick now, Tick& ready, Tick wait) {
-  if (!trigger || now < ready) return false;
-  ready = now + wait;
-  return true;
-}
-
 // Only on the server: the box that a player has filled on each of the last ticks.
-struct Footprints {
-  std::array<std::optional<Box>, reel::engine::kMostRewind + 1> boxes;
-  std::optional<Box> bounds;  // Of them all.
+struct HitboxHistory {
+  std::array<std::optional<Box>, reel::engine::kMaxRewind + 1> boxes;
+  std::optional<Box> bounds;  // The smallest box that holds them all.
 };
 
 // The singletons.
@@ -43,7 +36,7 @@ struct Clock {
 };
 
 // Only on the server: the frames before this tick.
-struct Past {
+struct FrameHistory {
   const reel::Timeline* frames = nullptr;
   int64_t rewinds = 0;  // How many times a target has had to be looked up in them.
 };
@@ -55,7 +48,7 @@ struct Hit {
   int32_t points = 0;
   glm::ivec3 push{};
   Tick freeze = 0;
-  EntityId gun = 0;  // If it is a turret's.
+  EntityId turret = 0;  // The turret that fired, or 0.
 };
 
 struct PendingDamage {
@@ -73,13 +66,13 @@ void FallToDeath(View<const Health, const Body> players, Singleton<PendingDamage
 
 using Shooters = View<const Command, Abilities, const Identity, const Replica, const Body,
                       const Aim, const Health>;
-using Targets = View<const Footprints, const Identity, const Replica, const Body, const Health>;
+using Targets = View<const HitboxHistory, const Identity, const Replica, const Body, const Health>;
 
-void LeaveFootprints(View<Footprints, const Body, const Health> players,
-                     Singleton<const Clock> clock);
+void RecordHitboxes(View<HitboxHistory, const Body, const Health> players,
+                    Singleton<const Clock> clock);
 void FireRays(Shooters shooters, Targets targets, Singleton<const Level> level,
-              Singleton<const Clock> clock, Singleton<Past> past, Singleton<PendingDamage> pending,
-              Events& events);
+              Singleton<const Clock> clock, Singleton<FrameHistory> history,
+              Singleton<PendingDamage> pending, Events& events);
 void LaunchRockets(Shooters shooters, Singleton<const Clock> clock,
                    Spawner<Rocket, Body, Replica> spawner);
 void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, const Health> players,
@@ -90,7 +83,7 @@ void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, con
 
 void RaiseBarriers(Shooters players, View<const Barrier> barriers, Singleton<const Clock> clock,
                    Spawner<Barrier, Body, Replica> spawner);
-void ShapeLevel(View<const Barrier, const Body> barriers, Singleton<Level> level);
+void AddBarriersToLevel(View<const Barrier, const Body> barriers, Singleton<Level> level);
 
 // In turrets.cc.
 
@@ -100,11 +93,11 @@ void RunTurrets(View<Turret, Aim, const Body, const Replica> turrets,
                 Singleton<const Level> level, Singleton<const Clock> clock,
                 Singleton<PendingDamage> pending, Events& events);
 
-// In presence.cc.
+// In idle.cc.
 
 // Warns idle players, and says when to drop them, from their input and their score alone.
-void WatchPresence(View<Presence, const Command, const Score> players,
-                   Singleton<const Clock> clock);
+void UpdateIdleTimers(View<IdleTimer, const Command, const Score> players,
+                      Singleton<const Clock> clock);
 
 // In rules.cc.
 

@@ -1,5 +1,5 @@
-// A shot from a weapon that hits at once. The server traces it to decide, a client to predict, and
-// a replay to check, each against players where it has them.
+// A shot from a hitscan weapon. The server traces it to decide a hit, a client to predict one, and
+// a replay to check one. Each tests it against the players' positions as it knows them.
 #pragma once
 
 #include <array>
@@ -12,17 +12,17 @@ namespace arena {
 
 struct RayWeapon {
   std::string_view name;
-  bool Command::*trigger;  // These two are null for a turret's.
+  bool Command::*trigger;  // This and `ready` are null for a turret's weapon.
   Tick Abilities::*ready;
-  Tick wait;
+  Tick cooldown;
   float range;
   int32_t points;
   Tick freeze;
 };
 
 inline constexpr std::array<RayWeapon, 2> kRayWeapons = {{
-    {kRifle, &Command::rifle, &Abilities::rifle, Abilities::kRifleWait, kOutOfSight, 20, 0},
-    {kFreeze, &Command::freeze, &Abilities::freeze, Abilities::kFreezeWait, 12, 0, Ticks(1.2)},
+    {kRifle, &Command::rifle, &Abilities::rifle, Abilities::kRifleCooldown, kOutOfSight, 20, 0},
+    {kFreeze, &Command::freeze, &Abilities::freeze, Abilities::kFreezeCooldown, 12, 0, Ticks(1.2)},
 }};
 
 // Null for a weapon of another kind.
@@ -33,19 +33,19 @@ inline const RayWeapon* FindRayWeapon(std::string_view name) {
 
 class Shot {
  public:
-  // It goes as far as the level lets it, until it is stopped.
+  // The shot ends at the weapon's range or at the level, unless StopAt shortens it.
   Shot(const RayWeapon& weapon, std::string shooter, const Ray& ray, const Level& level)
       : weapon_(weapon),
         shooter_(std::move(shooter)),
         ray_(ray),
         length_(std::min(weapon.range, level.DistanceAlong(ray))) {}
 
-  bool Reaches(const Box& box) const { return ray_.Meets(box).value_or(length_) < length_; }
+  bool Reaches(const Box& box) const { return ray_.Intersect(box).value_or(length_) < length_; }
 
-  // Ends it at a player who stands here, if that is in its way.
+  // If a player standing at `feet` is in its way, ends the shot there and returns true.
   bool StopAt(glm::vec3 feet, const std::string& player) {
     if (!Reaches(PlayerBox(feet))) return false;
-    length_ = *ray_.Meets(PlayerBox(feet));
+    length_ = *ray_.Intersect(PlayerBox(feet));
     target_ = player;
     return true;
   }

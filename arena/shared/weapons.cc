@@ -14,21 +14,21 @@ constexpr Tick kRocketFuse = Ticks(3);
 constexpr float kBlastPoints = 75;
 constexpr float kBlastPush = 11 * kTickSeconds;
 
-// The first enemy in the ray's way, as the shooter saw them. Only those whose recent bounds it
-// touches are rewound, which for most shots is one or none.
-Entity Trace(Shot& shot, const Identity& shooter, double seen, const Targets& targets, Past& past) {
+// Returns the first enemy in the shot's way, as the shooter saw them at tick `seen`. Only enemies
+// whose recent bounds the shot touches are rewound, which for most shots is one or none.
+Entity Trace(Shot& shot, const Identity& shooter, double seen, const Targets& targets,
+             FrameHistory& history) {
   Entity victim;
-  for (auto [entity, footprints, identity, replica, body, health] : targets) {
-    if (identity.team == shooter.team || !health.alive() || !footprints.bounds ||
-        !shot.Reaches(*footprints.bounds))
-      continue;
-    ++past.rewinds;
-    const reel::Sample then = past.frames->At(seen);
-    // Someone who has come back since is not to be shot in an earlier life.
-    const std::optional<Body> was = Bridge().Read<Body>(then.frame(), replica.id);
-    if (was && was->teleports == body.teleports &&
-        shot.StopAt(PositionIn(then, replica.id), identity.player))
-      victim = entity;
+  for (auto [entity, hitboxes, identity, replica, body, health] : targets) {
+    if (identity.team == shooter.team || !health.alive()) continue;
+    if (!hitboxes.bounds || !shot.Reaches(*hitboxes.bounds)) continue;
+    ++history.rewinds;
+    const reel::Sample then = history.frames->At(seen);
+    // A player who has respawned since must not be shot in an earlier life.
+    const std::optional<Body> was = Replicator().Read<Body>(then.frame(), replica.id);
+    if (!was || was->teleports != body.teleports) continue;
+    const bool hit = shot.StopAt(PositionIn(then, replica.id), identity.player);
+    if (hit) victim = entity;
   }
   return victim;
 }
@@ -52,34 +52,40 @@ void Burst(const Level& level, const Rocket& rocket, glm::vec3 centre,
 
 }  // namespace
 
-void LeaveFootprints(View<Footprints, const Body, const Health> players,
-                     Singleton<const Clock> clock) {
-  for (auto [entity, footprints, body, health] : players) {
-    auto& [boxes, bounds] = footprints;
+void RecordHitboxes(View<HitboxHistory, const Body, const Health> players,
+                    Singleton<const Clock> clock) {
+  for (auto [entity, hitboxes, body, health] : players) {
+    auto& [boxes, bounds] = hitboxes;
     boxes[clock->tick % boxes.size()] =
         health.alive() ? std::optional(PlayerBox(Metres(body.position))) : std::nullopt;
     bounds.reset();
     for (const std::optional<Box>& box : boxes) {
-      if (box) bounds = box->Around(bounds.value_or(*box));
+      if (box) bounds = box->Union(bounds.value_or(*box));
     }
   }
 }
 
 void FireRays(Shooters shooters, Targets targets, Singleton<const Level> level,
-              Singleton<const Clock> clock, Singleton<Past> past, Singleton<PendingDamage> pending,
-              Events& events) {
+              Singleton<const Clock> clock, Singleton<FrameHistory> history,
+              Singleton<PendingDamage> pending, Events& events) {
   const Tick now = clock->tick;
   for (auto [entity, command, abilities, identity, replica, body, aim, health] : shooters) {
     if (!health.can_act(now)) continue;
     for (const RayWeapon& weapon : kRayWeapons) {
-      if (!Fires(command.*weapon.trigger, now, abilities.*weapon.ready, weapon.wait)) continue;
+      Tick& ready = abilities.*weapon.ready;
+      if (!(command.*weapon.trigger) || now < ready) continue;
+      ready = now + weapon.cooldown;
       Shot shot(weapon, identity.player, {Eye(Metres(body.position)), Direction(aim)}, *level);
       const double seen =
           static_cast<double>(now) - static_cast<double>(command.lag.units) / kUnitsPerTick;
-      const Entity victim = Trace(shot, identity, seen, targets, *past);
-      if (victim != Entity())
-        pending->hits.push_back(
-            {identity.player, victim, weapon.name, weapon.points, {}, weapon.freeze});
+      const Entity victim = Trace(shot, identity, seen, targets, *history);
+      if (victim != Entity()) {
+        pending->hits.push_back({.attacker = identity.player,
+                                 .victim = victim,
+                                 .weapon = weapon.name,
+                                 .points = weapon.points,
+                                 .freeze = weapon.freeze});
+      }
       events.push_back(shot.ToEvent());
     }
   }
@@ -89,9 +95,8 @@ void LaunchRockets(Shooters shooters, Singleton<const Clock> clock,
                    Spawner<Rocket, Body, Replica> spawner) {
   const Tick now = clock->tick;
   for (auto [entity, command, abilities, identity, replica, body, aim, health] : shooters) {
-    if (!health.can_act(now) ||
-        !Fires(command.rocket, now, abilities.rocket, Abilities::kRocketWait))
-      continue;
+    if (!health.can_act(now) || !command.rocket || now < abilities.rocket) continue;
+    abilities.rocket = now + Abilities::kRocketCooldown;
     spawner.Create({.shooter = {.player = identity.player, .team = identity.team}, .fired = now},
                    {Units(Eye(Metres(body.position))), Units(Direction(aim) * kRocketSpeed)},
                    {RocketId(replica.id, now)});
@@ -109,8 +114,9 @@ void FlyRockets(View<Rocket, Body> rockets, View<const Identity, const Body, con
     const Ray path{Metres(body.position), Toward(Metres(body.velocity))};
     float clear = level->DistanceAlong(path);
     for (auto [player, identity, target, health] : players) {
-      if (identity.team != rocket.shooter.team && health.alive())
-        clear = std::min(clear, path.Meets(PlayerBox(Metres(target.position))).value_or(clear));
+      if (identity.team != rocket.shooter.team && health.alive()) {
+        clear = std::min(clear, path.Intersect(PlayerBox(Metres(target.position))).value_or(clear));
+      }
     }
     // It bursts a little short, so that the wall that it hits does not hide the blast.
     constexpr float kShort = 0.1F;

@@ -18,7 +18,7 @@ constexpr float kEdge = 24;
 constexpr Colour kPlate = Rgb(0x14161F, 0.6F);
 
 Label::Span NameOf(const Identity& identity) {
-  return {identity.name, glm::mix(TeamColour(identity.team), kPaper, 0.25F)};
+  return {identity.name, glm::mix(TeamColour(identity.team), kOffWhite, 0.25F)};
 }
 
 void AddMeter(Picture& picture, glm::vec2 corner, glm::vec2 size, float full, Colour colour) {
@@ -27,68 +27,61 @@ void AddMeter(Picture& picture, glm::vec2 corner, glm::vec2 size, float full, Co
 }
 
 void AddNameTags(Picture& picture, const Scene& scene) {
-  for (const auto& [id, identity, score, pose] : scene.figures) {
+  for (const auto& [id, identity, score, pose] : scene.characters) {
     const glm::vec3 above = pose.feet + glm::vec3(0, 0, 2.1F);
     const std::optional<glm::vec2> at = picture.Project(above);
-    if (!at || id == scene.camera.inside || !pose.alive() ||
-        !Level().InSight(scene.camera.position, Eye(pose.feet)))
-      continue;
+    if (!at || id == scene.camera.inside || !pose.alive()) continue;
+    if (!Level().InSight(scene.camera.position, Eye(pose.feet))) continue;
     AddMeter(picture, *at - glm::vec2(18, 4), {36, 3},
              static_cast<float>(pose.health) / Health::kFull, TeamColour(identity.team));
     picture.labels.push_back({{{identity.name}}, *at - glm::vec2(0, 16), 12, Anchor::kCentre});
   }
 }
 
-void AddCrosshair(Picture& picture, const Visor& visor) {
+void AddCrosshair(Picture& picture, const HudState& hud) {
   const glm::vec2 centre(picture.width / 2, kHeight / 2);
-  const float gap = 5 + 3 * visor.recoil;
+  const float gap = 5 + 3 * hud.recoil;
   for (const glm::vec2 arm :
        {glm::vec2(1, 0), glm::vec2(-1, 0), glm::vec2(0, 1), glm::vec2(0, -1)}) {
     picture.panels.Line(centre + arm * (gap - 1), centre + arm * (gap + 8), 4, kPlate);
-    picture.panels.Line(centre + arm * gap, centre + arm * (gap + 7), 2, kPaper);
+    picture.panels.Line(centre + arm * gap, centre + arm * (gap + 7), 2, kOffWhite);
     const glm::vec2 diagonal(arm.x - arm.y, arm.x + arm.y);
     picture.panels.Line(centre + diagonal * 9.0F, centre + diagonal * 17.0F, 3,
-                        Faded(kAmber, visor.hit));
+                        Faded(kAmber, hud.hit));
   }
 }
 
-void AddVisor(Picture& picture, const Scene::Figure& self, const Visor& visor, float bottom) {
-  if (visor.hurt > 0)
-    picture.panels.Rectangle({}, {picture.width, kHeight}, Rgb(0xE01B1B, 0.22F * visor.hurt));
+void AddFirstPersonHud(Picture& picture, const Scene::Character& self, const HudState& hud,
+                       float bottom) {
+  if (hud.hurt > 0) {
+    picture.panels.Rectangle({}, {picture.width, kHeight}, Rgb(0xE01B1B, 0.22F * hud.hurt));
+  }
   if (self.pose.frozen) picture.panels.Rectangle({}, {picture.width, kHeight}, Faded(kIce, 0.35F));
-  AddCrosshair(picture, visor);
-  if (visor.dropped_in > 0)
-    AddNotice(picture, fmt::format("Move, or be dropped in {:.0f} s", std::ceil(visor.dropped_in)));
+  AddCrosshair(picture, hud);
+  if (hud.dropped_in > 0) {
+    AddNotice(picture, fmt::format("Move, or be dropped in {:.0f} s", std::ceil(hud.dropped_in)));
+  }
 
   const float health = static_cast<float>(self.pose.health) / Health::kFull;
   AddMeter(picture, {kEdge, bottom - 12}, {220, 12}, health,
-           health > 0.3F ? kPaper : TeamColour(kRed));
+           health > 0.3F ? kOffWhite : TeamColour(kRed));
   picture.labels.push_back({{{std::to_string(self.pose.health)}}, {kEdge, bottom - 38}, 32});
   picture.labels.push_back(
       {{{self.identity.name}}, {kEdge + 220, bottom - 30}, 15, Anchor::kRight});
 
   float left = picture.width - kEdge - 4 * 104 + 12;
-  for (const auto& [name, ready] : {std::pair("ROCKET", visor.rocket),
-                                    {"DASH", visor.dash},
-                                    {"FREEZE", visor.freeze},
-                                    {"BARRIER", visor.barrier}}) {
-    AddMeter(picture, {left, bottom - 8}, {92, 8}, ready, ready < 1 ? kDim : kAmber);
+  for (const auto& [name, ready] : {std::pair("ROCKET", hud.rocket),
+                                    {"DASH", hud.dash},
+                                    {"FREEZE", hud.freeze},
+                                    {"BARRIER", hud.barrier}}) {
+    AddMeter(picture, {left, bottom - 8}, {92, 8}, ready, ready < 1 ? kGrey : kAmber);
     picture.labels.push_back(
-        {{{name, ready < 1 ? kDim : kPaper}}, {left + 46, bottom - 24}, 13, Anchor::kCentre});
+        {{{name, ready < 1 ? kGrey : kOffWhite}}, {left + 46, bottom - 24}, 13, Anchor::kCentre});
     left += 104;
   }
 }
 
-}  // namespace
-
-void AddHud(Picture& picture, const Scene& scene, float margin) {
-  AddNameTags(picture, scene);
-  if (const Scene::Figure* self = scene.Find(scene.camera.inside))
-    AddVisor(picture, *self, scene.visor, kHeight - margin - kEdge);
-  else if (scene.camera.inside != 0)
-    AddCrosshair(picture, {});
-
-  const float top = margin + kEdge + 6;
+void AddTeamScores(Picture& picture, const Scene& scene, float top) {
   for (const auto& [team, side] : {std::pair(kRed, -1.0F), {kBlue, 1.0F}}) {
     const glm::vec2 middle(picture.width / 2 + 30 * side, top);
     picture.panels.Rectangle(middle - glm::vec2(28, 17), {56, 34}, Faded(TeamColour(team), 0.9F));
@@ -98,29 +91,51 @@ void AddHud(Picture& picture, const Scene& scene, float margin) {
          20,
          Anchor::kCentre});
   }
-  for (float y = top; const KillFeed::Line& line : scene.feed.lines) {
-    const std::string how = !line.killer.name.empty() ? "  " + line.weapon + "  "
-                            : line.weapon == kFall || line.weapon == kTurret
-                                ? line.weapon + "  "
-                                : "own " + line.weapon + "  ";
-    picture.labels.push_back({{NameOf(line.killer), {how, kDim}, NameOf(line.victim)},
-                              {picture.width - kEdge, y},
-                              15,
-                              Anchor::kRight,
-                              true});
+}
+
+// The text between the killer's name, if there is one, and the victim's.
+std::string KillFeedCause(const KillFeed::Line& line) {
+  if (!line.killer.name.empty()) return "  " + line.weapon + "  ";
+  if (line.weapon == kFall || line.weapon == kTurret) return line.weapon + "  ";
+  return "own " + line.weapon + "  ";
+}
+
+void AddKillFeed(Picture& picture, const KillFeed& feed, float top) {
+  float y = top;
+  for (const KillFeed::Line& line : feed.lines) {
+    picture.labels.push_back(
+        {.spans = {NameOf(line.killer), {KillFeedCause(line), kGrey}, NameOf(line.victim)},
+         .position = {picture.width - kEdge, y},
+         .size = 15,
+         .anchor = Anchor::kRight,
+         .plate = true});
     y += 30;
   }
 }
 
+}  // namespace
+
+void AddHud(Picture& picture, const Scene& scene, float margin) {
+  AddNameTags(picture, scene);
+  if (const Scene::Character* self = scene.Find(scene.camera.inside)) {
+    AddFirstPersonHud(picture, *self, scene.hud, kHeight - margin - kEdge);
+  } else if (scene.camera.inside != 0) {
+    AddCrosshair(picture, {});  // The view is along a turret.
+  }
+  const float top = margin + kEdge + 6;
+  AddTeamScores(picture, scene, top);
+  AddKillFeed(picture, scene.feed, top);
+}
+
 void AddLetterbox(Picture& picture, std::vector<Label::Span> title, const std::string& hint,
                   float progress) {
-  picture.panels.Rectangle({}, {picture.width, kLetterbox}, kInk);
-  picture.panels.Rectangle({0, kHeight - kLetterbox}, {picture.width, kLetterbox}, kInk);
+  picture.panels.Rectangle({}, {picture.width, kLetterbox}, kNearBlack);
+  picture.panels.Rectangle({0, kHeight - kLetterbox}, {picture.width, kLetterbox}, kNearBlack);
   picture.panels.Rectangle({0, kHeight - kLetterbox}, {picture.width * progress, 3}, kAmber);
   picture.labels.push_back(
       {std::move(title), {picture.width / 2, kLetterbox / 2}, 20, Anchor::kCentre});
   picture.labels.push_back(
-      {{{hint, kDim}}, {picture.width / 2, kHeight - kLetterbox / 2 + 2}, 14, Anchor::kCentre});
+      {{{hint, kGrey}}, {picture.width / 2, kHeight - kLetterbox / 2 + 2}, 14, Anchor::kCentre});
 }
 
 float Progress(reel::TickRange ticks, double tick) {
@@ -132,16 +147,16 @@ std::vector<Label::Span> DescribeDeath(const Scene& scene, const reel::Event& de
   const std::string weapon(WeaponOf(death));
   if (death.actor.empty()) return {{"a " + weapon}};
   if (death.actor == death.target) return {{"your own " + weapon}};
-  const Scene::Figure* killer = scene.Find(death.actor);
+  const Scene::Character* killer = scene.Find(death.actor);
   return {killer != nullptr ? NameOf(killer->identity) : Label::Span{death.actor},
           {"'s " + weapon}};
 }
 
 void AddScoreboard(Picture& picture, const Scene& scene) {
   constexpr float kColumn = 300;
-  std::vector<Scene::Figure> figures = scene.figures;
-  std::ranges::stable_sort(figures, std::greater(),
-                           [](const Scene::Figure& figure) { return figure.score.kills; });
+  std::vector<Scene::Character> characters = scene.characters;
+  std::ranges::stable_sort(characters, std::greater(),
+                           [](const Scene::Character& character) { return character.score.kills; });
   for (const auto& [team, left] :
        {std::pair(kRed, picture.width / 2 - kColumn - 6), {kBlue, picture.width / 2 + 6}}) {
     float y = 170;
@@ -153,35 +168,41 @@ void AddScoreboard(Picture& picture, const Scene& scene) {
       y += 32;
     };
     row(std::string(team), "kills / deaths", TeamColour(team));
-    for (const Scene::Figure& figure : figures) {
-      if (figure.identity.team == team)
-        row(figure.identity.name, fmt::format("{} / {}", figure.score.kills, figure.score.deaths),
-            Faded(kInk, 0.85F));
+    for (const Scene::Character& character : characters) {
+      if (character.identity.team == team) {
+        row(character.identity.name,
+            fmt::format("{} / {}", character.score.kills, character.score.deaths),
+            Faded(kNearBlack, 0.85F));
+      }
     }
   }
 }
 
-void AddNetOverlay(Picture& picture, double frames_a_second, const reel::engine::NetStats& stats) {
+void AddNetOverlay(Picture& picture, double frames_per_second,
+                   const reel::engine::NetStats& stats) {
   const auto ms = [](Time time) {
     return fmt::format("{} ms", std::chrono::round<std::chrono::milliseconds>(time).count());
   };
-  picture.labels.push_back({{{"fps ", kDim},
-                             {fmt::format("{:.0f}", frames_a_second)},
-                             {"   ping ", kDim},
+  picture.labels.push_back({{{"fps ", kGrey},
+                             {fmt::format("{:.0f}", frames_per_second)},
+                             {"   ping ", kGrey},
                              {ms(stats.ping)},
-                             {"   round trip ", kDim},
+                             {"   round trip ", kGrey},
                              {ms(stats.round_trip)},
-                             {"   interpolation ", kDim},
+                             {"   interpolation ", kGrey},
                              {ms(std::chrono::round<Time>(reel::engine::kFrame * stats.delay))}},
                             {kEdge, kEdge + 6},
                             12,
                             Anchor::kLeft,
-                            true});
+                            /*plate=*/true});
 }
 
 void AddNotice(Picture& picture, std::string text) {
-  picture.labels.push_back(
-      {{{std::move(text)}}, {picture.width / 2, kHeight * 0.72F}, 20, Anchor::kCentre, true});
+  picture.labels.push_back({{{std::move(text)}},
+                            {picture.width / 2, kHeight * 0.72F},
+                            20,
+                            Anchor::kCentre,
+                            /*plate=*/true});
 }
 
 }  // namespace arena

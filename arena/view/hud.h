@@ -21,7 +21,7 @@ float Progress(reel::TickRange ticks, double tick);
 std::vector<Label::Span> DescribeDeath(const Scene& scene, const reel::Event& death);
 
 void AddScoreboard(Picture& picture, const Scene& scene);
-void AddNetOverlay(Picture& picture, double frames_a_second, const reel::engine::NetStats& stats);
+void AddNetOverlay(Picture& picture, double frames_per_second, const reel::engine::NetStats& stats);
 void AddNotice(Picture& picture, std::string text);
 
 }  // namespace arena

@@ -1,4 +1,4 @@
-// The pilot that is a person, with a mouse and a keyboard.
+// Turns a person's mouse and keyboard into commands.
 #pragma once
 
 #include <bitset>
@@ -8,24 +8,24 @@
 
 namespace arena {
 
-class Controls final : public Pilot {
+class HumanController final : public Controller {
  public:
   static constexpr const char* kHelp =
       "W A S D move, and the mouse or the arrows aim. Space jumps, and Shift dashes. The left\n"
       "button or F fires the rifle, and the right or Q a rocket. E freezes, and R raises a\n"
       "barrier. Tab shows the scores. Space skips a kill cam, and Escape leaves.";
 
-  void On(const SDL_Event& event);
-  // The dead ask to come back unless they are watching their kill cam.
+  void HandleEvent(const SDL_Event& event);
+  // A dead player asks to respawn unless they are watching their kill cam.
   void set_watching(bool watching) { watching_ = watching; }
   bool Held(SDL_Scancode key) const { return held_[key]; }
 
-  Command Decide(const Situation& situation) override;
-  Aim Turned() const override { return turned_; }
+  Command NextCommand(const Observation& observation) override;
+  Aim PendingTurn() const override { return turned_; }
 
  private:
   std::bitset<SDL_NUM_SCANCODES> held_;
-  std::bitset<SDL_NUM_SCANCODES> tapped_;  // Since the last command, however briefly.
+  std::bitset<SDL_NUM_SCANCODES> tapped_;  // Keys pressed since the last command.
   Aim turned_;
   bool watching_ = false;
 };

@@ -5,7 +5,7 @@
 
 namespace arena {
 
-// Draws a label by itself, at this many pixels to the unit.
-reel::Canvas Letter(const Label& label, float scale);
+// Draws a label on a canvas of its own. `scale` is the number of pixels to a screen unit.
+reel::Canvas RasteriseLabel(const Label& label, float scale);
 
 }  // namespace arena

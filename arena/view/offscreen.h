@@ -1,7 +1,6 @@
 // Draws pictures into memory, through EGL, with no display and no need of a graphics card.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -19,7 +18,7 @@ class Offscreen {
   static absl::StatusOr<std::unique_ptr<Offscreen>> Open(int width, int height);
   ~Offscreen();
 
-  // Row by row from the top, as 0xAARRGGBB. They last until the next call.
+  // Returns the pixels row by row from the top, as 0xAARRGGBB. They last until the next call.
   std::span<const uint32_t> Draw(const Picture& picture);
 
  private:
@@ -32,7 +31,8 @@ class Offscreen {
   int height_;
   std::vector<uint32_t> pixels_;
   void* display_ = nullptr;
-  std::array<uint32_t, 2> framebuffers_{};  // With several samples to a pixel, and with one.
+  uint32_t multisampled_ = 0;  // The framebuffer that is drawn into.
+  uint32_t resolved_ = 0;      // The framebuffer that is read, with one sample to a pixel.
   std::unique_ptr<Renderer> renderer_;
 };
 

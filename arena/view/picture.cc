@@ -72,8 +72,9 @@ void Mesh::Ball(glm::vec3 centre, float radius, Colour colour) {
     }
     return mesh;
   }();
-  for (const Vertex& vertex : unit.vertices)
+  for (const Vertex& vertex : unit.vertices) {
     vertices.push_back({centre + radius * vertex.position, colour});
+  }
 }
 
 void Mesh::Rectangle(glm::vec2 corner, glm::vec2 size, Colour colour) {

@@ -23,15 +23,17 @@ constexpr Colour Rgb(uint32_t hex, float alpha = 1) {
 }
 inline Colour Faded(Colour colour, float alpha) { return {glm::vec3(colour), colour.a * alpha}; }
 
-inline constexpr Colour kPaper = Rgb(0xF5F2EA);
-inline constexpr Colour kInk = Rgb(0x14161F);
-inline constexpr Colour kDim = Rgb(0xB9BDCB);
+inline constexpr Colour kOffWhite = Rgb(0xF5F2EA);
+inline constexpr Colour kNearBlack = Rgb(0x14161F);
+inline constexpr Colour kGrey = Rgb(0xB9BDCB);
 inline constexpr Colour kAmber = Rgb(0xFFC247);
 inline constexpr Colour kIce = Rgb(0xA8ECFF);
 inline constexpr Colour kHaze = Rgb(0xF0CDB0);
 
 inline Colour TeamColour(std::string_view team) {
-  return team == kRed ? Rgb(0xF2564B) : team == kBlue ? Rgb(0x3D9BFF) : kPaper;
+  if (team == kRed) return Rgb(0xF2564B);
+  if (team == kBlue) return Rgb(0x3D9BFF);
+  return kOffWhite;
 }
 
 // A place, and the directions that are forward, left and up there.
@@ -58,23 +60,23 @@ struct Mesh {
   void Cuboid(const Box& box, Colour colour, const Placement& placement = {}, bool shaded = true);
   void Beam(glm::vec3 from, glm::vec3 to, float width, Colour colour);
   void Ball(glm::vec3 centre, float radius, Colour colour);
-  // On the screen.
+  // These two are in screen coordinates.
   void Rectangle(glm::vec2 corner, glm::vec2 size, Colour colour);
   void Line(glm::vec2 from, glm::vec2 to, float width, Colour colour);
 
   std::vector<Vertex> vertices;
 };
 
-// A line of text. Whatever it holds is drawn as text.
+// A line of text. Its characters are drawn as they are, never read as markup.
 struct Label {
   struct Span {
     std::string text;
-    Colour colour = kPaper;
+    Colour colour = kOffWhite;
   };
   enum class Anchor : uint8_t { kLeft, kCentre, kRight };
 
   std::vector<Span> spans;
-  glm::vec2 position{};  // Of the middle of its anchored edge.
+  glm::vec2 position{};  // Where the middle of its anchored edge goes.
   float size = 16;
   Anchor anchor = Anchor::kLeft;
   bool plate = false;  // Whether it has a dark backing.

@@ -4,7 +4,7 @@
 
 namespace arena {
 
-// The world as its camera sees it, on a screen this many times wider than it is high.
-Picture Stage(const Scene& scene, float aspect);
+// Builds the scene as its camera sees it, with no HUD. `aspect` is the screen's width over height.
+Picture BuildPicture(const Scene& scene, float aspect);
 
 }  // namespace arena

@@ -46,7 +46,7 @@ void main() {
 })";
 
 // A vertex's colour holds its place in the texture.
-constexpr const char* kLetteredShader = R"(#version 330 core
+constexpr const char* kLabelShader = R"(#version 330 core
 uniform sampler2D lettering;
 in vec4 tint;
 out vec4 pixel;
@@ -74,9 +74,10 @@ absl::StatusOr<GLuint> Compile(const char* fragment_shader) {
 
 std::string KeyOf(const Label& label, float scale) {
   std::string key = fmt::format("{} {}", label.size * scale, label.plate);
-  for (const auto& [text, colour] : label.spans)
+  for (const auto& [text, colour] : label.spans) {
     key += fmt::format(" {} {} {} {} {}:{}", colour.r, colour.g, colour.b, colour.a, text.size(),
                        text);
+  }
   return key;
 }
 
@@ -84,11 +85,11 @@ std::string KeyOf(const Label& label, float scale) {
 
 absl::StatusOr<std::unique_ptr<Renderer>> Renderer::Make() {
   std::unique_ptr<Renderer> renderer(new Renderer);
-  REEL_ASSIGN_OR_RETURN(renderer->plain_, Compile(kPlainShader));
-  REEL_ASSIGN_OR_RETURN(renderer->lettered_, Compile(kLetteredShader));
-  REEL_ASSIGN_OR_RETURN(renderer->tiled_, Compile(kTiledShader));
-  glUseProgram(renderer->tiled_);
-  glUniform3fv(glGetUniformLocation(renderer->tiled_, "haze"), 1, glm::value_ptr(kHaze));
+  REEL_ASSIGN_OR_RETURN(renderer->plain_program_, Compile(kPlainShader));
+  REEL_ASSIGN_OR_RETURN(renderer->label_program_, Compile(kLabelShader));
+  REEL_ASSIGN_OR_RETURN(renderer->tiled_program_, Compile(kTiledShader));
+  glUseProgram(renderer->tiled_program_);
+  glUniform3fv(glGetUniformLocation(renderer->tiled_program_, "haze"), 1, glm::value_ptr(kHaze));
 
   glGenVertexArrays(1, &renderer->array_);
   glBindVertexArray(renderer->array_);
@@ -106,7 +107,9 @@ absl::StatusOr<std::unique_ptr<Renderer>> Renderer::Make() {
 
 Renderer::~Renderer() {
   for (const auto& [key, texture] : textures_) glDeleteTextures(1, &texture.id);
-  for (const GLuint program : {plain_, tiled_, lettered_}) glDeleteProgram(program);
+  for (const GLuint program : {plain_program_, tiled_program_, label_program_}) {
+    glDeleteProgram(program);
+  }
   glDeleteBuffers(1, &buffer_);
   glDeleteVertexArrays(1, &array_);
 }
@@ -118,29 +121,39 @@ void Renderer::Draw(const Picture& picture, int width, int height) {
   glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
   glDisable(GL_BLEND);
-  DrawMesh(picture.level, tiled_, world);
-  DrawMesh(picture.solids, plain_, world);
-  DrawMesh(picture.sky, plain_, world);
+  DrawMesh(picture.level, tiled_program_, world);
+  DrawMesh(picture.solids, plain_program_, world);
+  DrawMesh(picture.sky, plain_program_, world);
 
   glEnable(GL_BLEND);
   glDepthMask(GL_FALSE);
-  DrawMesh(picture.glows, plain_, world);
+  DrawMesh(picture.glows, plain_program_, world);
   glDepthMask(GL_TRUE);
   // Squeezed to the near end of the depth buffer, so that they never go into a wall.
   glDepthRange(0, 0.01);
-  DrawMesh(picture.hands, plain_, world);
+  DrawMesh(picture.hands, plain_program_, world);
   glDepthRange(0, 1);
 
   glDisable(GL_DEPTH_TEST);
   glDisable(GL_CULL_FACE);
-  DrawMesh(picture.panels, plain_, glm::ortho(0.0F, picture.width, Picture::kHeight, 0.0F));
+  DrawMesh(picture.panels, plain_program_, glm::ortho(0.0F, picture.width, Picture::kHeight, 0.0F));
   const glm::vec2 screen(width, height);
-  for (const Label& label : picture.labels)
+  for (const Label& label : picture.labels) {
     DrawLabel(label, screen.y / Picture::kHeight, glm::ortho(0.0F, screen.x, screen.y, 0.0F));
+  }
+  EvictUnusedTextures();
+}
+
+void Renderer::EvictUnusedTextures() {
   for (auto entry = textures_.begin(); entry != textures_.end();) {
-    const bool stale = !std::exchange(entry->second.used, false);
-    if (stale) glDeleteTextures(1, &entry->second.id);
-    entry = stale ? textures_.erase(entry) : std::next(entry);
+    Texture& texture = entry->second;
+    if (texture.used) {
+      texture.used = false;
+      ++entry;
+    } else {
+      glDeleteTextures(1, &texture.id);
+      entry = textures_.erase(entry);
+    }
   }
 }
 
@@ -161,7 +174,7 @@ void Renderer::DrawLabel(const Label& label, float scale, const glm::mat4& pixel
   if (fresh) glGenTextures(1, &texture.id);
   glBindTexture(GL_TEXTURE_2D, texture.id);
   if (fresh) {
-    const reel::Canvas canvas = Letter(label, scale);
+    const reel::Canvas canvas = RasteriseLabel(label, scale);
     texture.size = {canvas.width(), canvas.height()};
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, canvas.width(), canvas.height(), 0, GL_BGRA,
                  GL_UNSIGNED_BYTE, canvas.pixels().data());
@@ -174,9 +187,10 @@ void Renderer::DrawLabel(const Label& label, float scale, const glm::mat4& pixel
                  texture.size * glm::vec2(static_cast<float>(label.anchor) / 2, 0.5F));
   Mesh quad;
   quad.Rectangle(corner, texture.size, {});
-  for (Mesh::Vertex& vertex : quad.vertices)
+  for (Mesh::Vertex& vertex : quad.vertices) {
     vertex.colour = {(glm::vec2(vertex.position) - corner) / texture.size, 0, 0};
-  DrawMesh(quad, lettered_, pixels);
+  }
+  DrawMesh(quad, label_program_, pixels);
 }
 
 }  // namespace arena

@@ -32,10 +32,12 @@ class Renderer {
 
   void DrawMesh(const Mesh& mesh, uint32_t program, const glm::mat4& transform) const;
   void DrawLabel(const Label& label, float scale, const glm::mat4& pixels);
+  // Deletes the textures of labels that have not been drawn since the last call.
+  void EvictUnusedTextures();
 
-  uint32_t plain_ = 0;  // The programs.
-  uint32_t tiled_ = 0;
-  uint32_t lettered_ = 0;
+  uint32_t plain_program_ = 0;  // This and the next two are shader programs.
+  uint32_t tiled_program_ = 0;
+  uint32_t label_program_ = 0;
   uint32_t array_ = 0;
   uint32_t buffer_ = 0;
   std::map<std::string, Texture> textures_;

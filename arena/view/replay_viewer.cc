@@ -14,23 +14,33 @@ namespace arena {
 namespace {
 
 constexpr double kSkipTicks = 5 * kTickRate;
-constexpr double kLeadSeconds = 3;  // Before a kill that is jumped to.
+constexpr double kLeadSeconds = 3;  // A jump to a kill lands this long before it.
 constexpr float kFlyingSpeed = 12;
 constexpr int32_t kTurnPerPixel = 30;
 constexpr float kTimelineHeight = 16;  // It is the top of the lower bar.
 
 std::string SpeedText(const reel::Player& player) {
-  const double speed = std::abs(player.speed());
-  const std::string rate =
-      speed < 1 ? fmt::format("1/{:g}×", 1 / speed) : fmt::format("{:g}×", speed);
   if (player.state() == reel::Player::State::kBuffering) return "loading";
   if (player.live()) return player.state() == reel::Player::State::kFinished ? "over" : "LIVE";
-  return (player.paused() ? "paused, " : "") + rate + (player.speed() < 0 ? " in reverse" : "");
+  const double speed = std::abs(player.speed());
+  std::string text = player.paused() ? "paused, " : "";
+  text += speed < 1 ? fmt::format("1/{:g}×", 1 / speed) : fmt::format("{:g}×", speed);
+  if (player.speed() < 0) text += " in reverse";
+  return text;
+}
+
+std::string CameraText(const Viewpoint& viewpoint) {
+  if (viewpoint.free) return "Free camera";
+  if (!viewpoint.eyes.empty()) {
+    return viewpoint.eyes + (viewpoint.true_view ? "'s true view" : "'s eyes");
+  }
+  if (!viewpoint.follow.empty()) return "Following " + viewpoint.follow;
+  return "From above";
 }
 
 }  // namespace
 
-void Theatre::On(const SDL_Event& event, glm::vec2 window) {
+void ReplayViewer::HandleEvent(const SDL_Event& event, glm::vec2 window) {
   if (!player_.has_frame()) return;
   const auto scrub = [&](int x) {
     const reel::TickRange ticks = player_.ticks();
@@ -53,59 +63,93 @@ void Theatre::On(const SDL_Event& event, glm::vec2 window) {
   } else if (event.type == SDL_MOUSEMOTION && viewpoint_.free &&
              (event.motion.state & SDL_BUTTON_RMASK) != 0) {
     const Aim aim = AimAlong(viewpoint_.free->facing);
-    viewpoint_.free->facing = Direction(Limited({aim.yaw - event.motion.xrel * kTurnPerPixel,
-                                                 aim.pitch + event.motion.yrel * kTurnPerPixel}));
+    viewpoint_.free->facing = Direction(ClampAim({aim.yaw - event.motion.xrel * kTurnPerPixel,
+                                                  aim.pitch + event.motion.yrel * kTurnPerPixel}));
   }
 }
 
-void Theatre::OnKey(SDL_Scancode key) {
+void ReplayViewer::OnKey(SDL_Scancode key) {
   const std::string watched = viewpoint_.watched();
   switch (key) {
     case SDL_SCANCODE_SPACE:
-      return player_.paused() ? player_.Play() : player_.Pause();
+      TogglePause();
+      break;
     case SDL_SCANCODE_LEFT:
-      return player_.Seek(player_.destination() - kSkipTicks);
+      player_.Seek(player_.destination() - kSkipTicks);
+      break;
     case SDL_SCANCODE_RIGHT:
-      return player_.Seek(player_.destination() + kSkipTicks);
+      player_.Seek(player_.destination() + kSkipTicks);
+      break;
     case SDL_SCANCODE_HOME:
-      return player_.Seek(static_cast<double>(player_.ticks().from));
+      player_.Seek(static_cast<double>(player_.ticks().from));
+      break;
     case SDL_SCANCODE_END:
-      if (player_.clip().ticks.to == reel::kMaxTick) return player_.GoLive();
-      return player_.Seek(static_cast<double>(player_.ticks().to));
+      GoToEnd();
+      break;
     case SDL_SCANCODE_COMMA:
-      return player_.Step(-1);
+      player_.Step(-1);
+      break;
     case SDL_SCANCODE_PERIOD:
-      return player_.Step(1);
+      player_.Step(1);
+      break;
     case SDL_SCANCODE_UP:
-      return player_.SetSpeed(player_.speed() * 2);
+      player_.SetSpeed(player_.speed() * 2);
+      break;
     case SDL_SCANCODE_DOWN:
-      return player_.SetSpeed(player_.speed() / 2);
+      player_.SetSpeed(player_.speed() / 2);
+      break;
     case SDL_SCANCODE_R:
-      return player_.SetSpeed(-player_.speed());
+      player_.SetSpeed(-player_.speed());
+      break;
     case SDL_SCANCODE_N:
-      return JumpToKill(/*forward=*/true);
+      JumpToKill(/*forward=*/true);
+      break;
     case SDL_SCANCODE_P:
-      return JumpToKill(/*forward=*/false);
+      JumpToKill(/*forward=*/false);
+      break;
     case SDL_SCANCODE_TAB:
-      return WatchNextPlayer();
+      WatchNextPlayer();
+      break;
     case SDL_SCANCODE_1:
-      return Watch(watched, /*first_person=*/true);
+      Watch(watched, /*first_person=*/true);
+      break;
     case SDL_SCANCODE_2:
-      return Watch(watched, /*first_person=*/false);
+      Watch(watched, /*first_person=*/false);
+      break;
     case SDL_SCANCODE_3:
-      viewpoint_ = {Camera{scene_.camera.position + glm::vec3(0, 0, 1), scene_.camera.facing}, "",
-                    watched, viewpoint_.true_view};
-      return;
+      viewpoint_ = {
+          .free = Camera{scene_.camera.position + glm::vec3(0, 0, 1), scene_.camera.facing},
+          .follow = watched,
+          .true_view = viewpoint_.true_view};
+      break;
     case SDL_SCANCODE_T:
       viewpoint_.true_view = !viewpoint_.true_view;
-      return;
+      break;
     default:
-      return;
+      break;
   }
 }
 
-// Counted from where the last such jump would have landed, so that pressing again goes on.
-void Theatre::JumpToKill(bool forward) {
+void ReplayViewer::TogglePause() {
+  if (player_.paused()) {
+    player_.Play();
+  } else {
+    player_.Pause();
+  }
+}
+
+void ReplayViewer::GoToEnd() {
+  const bool spectating = player_.clip().ticks.to == reel::kMaxTick;
+  if (spectating) {
+    player_.GoLive();
+  } else {
+    player_.Seek(static_cast<double>(player_.ticks().to));
+  }
+}
+
+// The search starts from the kill that the last jump would have led to, so that each press moves
+// on.
+void ReplayViewer::JumpToKill(bool forward) {
   const double here = player_.destination() + kLeadSeconds * kTickRate;
   const auto tick_of = [](const reel::Event& kill) { return static_cast<double>(kill.tick); };
   const auto found =
@@ -119,20 +163,20 @@ void Theatre::JumpToKill(bool forward) {
   viewpoint_.true_view = true_view;
 }
 
-void Theatre::WatchNextPlayer() {
-  if (scene_.figures.empty()) return;
-  const Scene::Figure* now = scene_.Find(viewpoint_.watched());
+void ReplayViewer::WatchNextPlayer() {
+  if (scene_.characters.empty()) return;
+  const Scene::Character* now = scene_.Find(viewpoint_.watched());
   const size_t next =
-      now != nullptr ? (now - scene_.figures.data() + 1) % scene_.figures.size() : 0;
-  Watch(scene_.figures[next].identity.player, /*first_person=*/!viewpoint_.eyes.empty());
+      now != nullptr ? (now - scene_.characters.data() + 1) % scene_.characters.size() : 0;
+  Watch(scene_.characters[next].identity.player, /*first_person=*/!viewpoint_.eyes.empty());
 }
 
-void Theatre::Watch(const std::string& player, bool first_person) {
+void ReplayViewer::Watch(const std::string& player, bool first_person) {
   viewpoint_ = {
       .eyes = first_person ? player : "", .follow = player, .true_view = viewpoint_.true_view};
 }
 
-void Theatre::Fly(double seconds) {
+void ReplayViewer::Fly(double seconds) {
   const auto axis = [&](SDL_Scancode plus, SDL_Scancode minus) {
     const auto held = [&](SDL_Scancode key) {
       return std::ranges::count(held_, key) > 0 ? 1.0F : 0.0F;
@@ -144,47 +188,43 @@ void Theatre::Fly(double seconds) {
       {axis(SDL_SCANCODE_W, SDL_SCANCODE_S), axis(SDL_SCANCODE_A, SDL_SCANCODE_D), 0});
 }
 
-Picture Theatre::Advance(double seconds, float aspect) {
+Picture ReplayViewer::Advance(double seconds, float aspect) {
   player_.Advance(scrubbing_ ? 0 : seconds);
   // A live match has more kills than it had when it was joined.
   for (const reel::Event& event : player_.events()) {
-    if (event.type == reel::kKill && std::ranges::count(kills_, event) == 0)
+    if (event.type == reel::kKill && std::ranges::count(kills_, event) == 0) {
       kills_.insert(std::ranges::upper_bound(kills_, event.tick, {}, &reel::Event::tick), event);
+    }
   }
   if (viewpoint_.free) Fly(seconds);
   if (player_.has_frame()) scene_ = Scene::Of(StepReplay(replay_, player_, viewpoint_));
-  Picture picture = Stage(scene_, aspect);
+  Picture picture = BuildPicture(scene_, aspect);
   if (!player_.has_frame()) {
     AddNotice(picture, "Loading");
     return picture;
   }
   AddHud(picture, scene_, kLetterbox);
   AddTimeline(picture);
-  if (player_.state() == reel::Player::State::kFailed)
+  if (player_.state() == reel::Player::State::kFailed) {
     AddNotice(picture, std::string(player_.status().message()));
+  }
   return picture;
 }
 
-void Theatre::AddTimeline(Picture& picture) const {
+void ReplayViewer::AddTimeline(Picture& picture) const {
   const reel::TickRange ticks = player_.ticks();
-  const std::string camera =
-      viewpoint_.free ? "Free camera"
-      : !viewpoint_.eyes.empty()
-          ? viewpoint_.eyes + (viewpoint_.true_view ? "'s true view" : "'s eyes")
-      : !viewpoint_.follow.empty() ? "Following " + viewpoint_.follow
-                                   : "From above";
-  AddLetterbox(picture, {{camera}}, "", 0);
+  AddLetterbox(picture, {{CameraText(viewpoint_)}}, /*hint=*/"", /*progress=*/0);
   const float top = Picture::kHeight - kLetterbox;
   const float playhead = picture.width * Progress(ticks, player_.tick());
   picture.panels.Rectangle({0, top}, {picture.width, kTimelineHeight}, Rgb(0x343A4A));
   picture.panels.Rectangle({0, top}, {playhead, kTimelineHeight}, kAmber);
   for (const reel::Event& kill : kills_) {
-    const Scene::Figure* killer = scene_.Find(kill.actor);
+    const Scene::Character* killer = scene_.Find(kill.actor);
     picture.panels.Rectangle(
         {picture.width * Progress(ticks, static_cast<double>(kill.tick)) - 1, top},
         {3, kTimelineHeight / 2}, TeamColour(killer != nullptr ? killer->identity.team : ""));
   }
-  picture.panels.Rectangle({playhead - 2, top - 4}, {4, kTimelineHeight + 8}, kPaper);
+  picture.panels.Rectangle({playhead - 2, top - 4}, {4, kTimelineHeight + 8}, kOffWhite);
 
   const float middle = top + (kLetterbox + kTimelineHeight) / 2;
   const auto clock = [&](double tick) {
@@ -196,7 +236,7 @@ void Theatre::AddTimeline(Picture& picture) const {
                             16});
   picture.labels.push_back({{{"Space pause    ← → seek    , . step    ↑ ↓ speed    R reverse    N "
                               "P kills    1 2 3 camera    Tab player",
-                              kDim}},
+                              kGrey}},
                             {picture.width - 16, middle},
                             12,
                             Label::Anchor::kRight});

@@ -12,7 +12,7 @@
 
 namespace arena {
 
-class Theatre {
+class ReplayViewer {
  public:
   static constexpr const char* kHelp =
       "Space pauses. Left and Right seek by 5 s, and comma and full stop step. Home goes to the\n"
@@ -23,17 +23,19 @@ class Theatre {
       "Escape leaves.";
 
   // The player must outlive it.
-  Theatre(reel::Player& player, std::vector<reel::Event> kills, Viewpoint viewpoint)
+  ReplayViewer(reel::Player& player, std::vector<reel::Event> kills, Viewpoint viewpoint)
       : player_(player), kills_(std::move(kills)), viewpoint_(std::move(viewpoint)) {}
 
-  // `window` is its size, in the units of the mouse's events.
-  void On(const SDL_Event& event, glm::vec2 window);
+  // `window` is the window's size, in the units of the mouse's events.
+  void HandleEvent(const SDL_Event& event, glm::vec2 window);
   Picture Advance(double seconds, float aspect);
 
   const Scene& scene() const { return scene_; }
 
  private:
   void OnKey(SDL_Scancode key);
+  void TogglePause();
+  void GoToEnd();
   void JumpToKill(bool forward);
   void WatchNextPlayer();
   void Watch(const std::string& player, bool first_person);

@@ -9,9 +9,9 @@
 
 namespace arena {
 
-// Lets a person play through the client, until they leave or the match ends. `tell` is given a line
-// for each turn of events: joining, dying, and how the kill cam went.
+// Lets a person play through the client, until they leave or the match ends. `log` is given a line
+// when they join, when they die, and when a kill cam starts or ends.
 absl::Status PlayInWindow(Client& client, Window& window,
-                          const std::function<void(const std::string&)>& tell);
+                          const std::function<void(const std::string&)>& log);
 
 }  // namespace arena

@@ -32,14 +32,15 @@ absl::StatusOr<std::unique_ptr<Window>> Window::Open(const std::string& title, i
   std::unique_ptr<Window> opened(new Window);
   if (SDL_Init(SDL_INIT_VIDEO) != 0) return failure(SDL_GetError());
   // With no display SDL falls back on this driver, whose windows no one can see.
-  if (SDL_GetCurrentVideoDriver() == std::string_view("offscreen"))
+  if (SDL_GetCurrentVideoDriver() == std::string_view("offscreen")) {
     return failure("there is no display");
+  }
 
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
-  // Smooth edges, unless they cannot be had or a processor would have to do the work.
+  // Multisample, unless that is not available or OpenGL is running in software.
   for (const int samples : {4, 0}) {
     opened->Close();
     SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, samples);
@@ -63,11 +64,13 @@ Window::~Window() {
 
 void Window::Close() {
   renderer_.reset();
-  if (context_ != nullptr) SDL_GL_DeleteContext(std::exchange(context_, nullptr));
-  if (window_ != nullptr) SDL_DestroyWindow(std::exchange(window_, nullptr));
+  if (context_ != nullptr) SDL_GL_DeleteContext(context_);
+  context_ = nullptr;
+  if (window_ != nullptr) SDL_DestroyWindow(window_);
+  window_ = nullptr;
 }
 
-bool Window::Closes(const SDL_Event& event) {
+bool Window::IsCloseRequest(const SDL_Event& event) {
   return event.type == SDL_QUIT ||
          (event.type == SDL_KEYDOWN && event.key.keysym.scancode == SDL_SCANCODE_ESCAPE);
 }
@@ -84,7 +87,8 @@ void Window::Show(const Picture& picture) {
   ++frames_;
   const std::chrono::duration<double> counted = shown_ - counting_since_;
   if (counted < kCountingTime) return;
-  frames_a_second_ = std::exchange(frames_, 0) / counted.count();
+  frames_per_second_ = frames_ / counted.count();
+  frames_ = 0;
   counting_since_ = shown_;
 }
 

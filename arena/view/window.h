@@ -19,13 +19,13 @@ class Window {
   ~Window();
 
   // Whether the event asks for the window to be closed.
-  static bool Closes(const SDL_Event& event);
+  static bool IsCloseRequest(const SDL_Event& event);
 
   // Waits for the display, or for as long as a very fast one would take.
   void Show(const Picture& picture);
   float aspect() const;
   glm::vec2 size() const;  // In the units of the mouse's events.
-  double frames_a_second() const { return frames_a_second_; }
+  double frames_per_second() const { return frames_per_second_; }
 
  private:
   Window() = default;
@@ -38,7 +38,7 @@ class Window {
   Time shown_ = reel::engine::Now();
   Time counting_since_ = shown_;
   int frames_ = 0;
-  double frames_a_second_ = 0;
+  double frames_per_second_ = 0;
 };
 
 }  // namespace arena

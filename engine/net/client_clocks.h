@@ -16,28 +16,31 @@
 
 namespace reel::engine {
 
-// A margin, in frames, that grows each time it proves too small and eases back once it has not.
-class Cushion {
+// A margin, in frames, that grows each time it proves too small, and shrinks again once it has been
+// large enough for a while.
+class AdaptiveMargin {
  public:
-  explicit Cushion(double least) : least_(least), frames_(least) {}
+  explicit AdaptiveMargin(double minimum) : minimum_(minimum), frames_(minimum) {}
 
   void Grow(double frames) {
-    frames_ = std::min(frames_ + frames, kMostCushion);
-    calm_ = 0;
+    frames_ = std::min(frames_ + frames, kMaxMargin);
+    frames_since_growth_ = 0;
   }
-  void Pass(double frames) {
-    calm_ += frames;
-    if (calm_ > kPatience) frames_ = std::max(least_, frames_ - frames * kEasing);
+  void Advance(double elapsed_frames) {
+    frames_since_growth_ += elapsed_frames;
+    if (frames_since_growth_ > kShrinkDelay) {
+      frames_ = std::max(minimum_, frames_ - elapsed_frames * kShrinkRate);
+    }
   }
   double frames() const { return frames_; }
 
  private:
-  static constexpr double kPatience = FramesIn(std::chrono::seconds(2));
-  static constexpr double kEasing = 0.025;
+  static constexpr double kShrinkDelay = FramesIn(std::chrono::seconds(2));
+  static constexpr double kShrinkRate = 0.025;
 
-  double least_;
+  double minimum_;
   double frames_;
-  double calm_ = 0;
+  double frames_since_growth_ = 0;
 };
 
 class ClientClocks {
@@ -69,8 +72,8 @@ class ClientClocks {
   Time ping_;
   Tick newest_;
   double offset_;
-  Cushion buffer_{1.25};  // A frame, and the slack in steering.
-  Cushion delay_{2};
+  AdaptiveMargin buffer_{1.25};  // One frame, plus the steering's tolerance.
+  AdaptiveMargin delay_{2};
   FrameClock commands_;
   Tick taken_ = -1;
   Time frame_ = kFrame;

@@ -96,7 +96,8 @@ std::optional<NetMessage> Unpack(std::string_view datagram) {
   const std::string_view bytes = datagram.substr(0, datagram.size() - kChecksumBytes);
   if (ReadFixed<uint32_t>(&datagram[bytes.size()]) != ChecksumOf(bytes)) return std::nullopt;
   ByteReader reader(bytes);
-  NetMessage message = Blank<NetMessage>(reader.Count(std::variant_size_v<NetMessage> - 1));
+  NetMessage message =
+      DefaultAlternative<NetMessage>(reader.Count(std::variant_size_v<NetMessage> - 1));
   std::visit([&](auto& body) { Transfer(reader, body); }, message);
   const bool whole = std::holds_alternative<Hello>(message)
                          ? reader.ok() && bytes.size() == kHelloBytes
@@ -120,11 +121,12 @@ uint64_t ProtocolOf(const Schema& schema, std::string_view version) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), kWireVersion);
 }
 
-std::optional<Time> Echoer::Ping(const Echo& echo, Time now) {
+std::optional<Time> PingMeter::Ping(const Echo& echo, Time now) {
   if (echo.sent_us < 0 || echo.sent_us > now.count()) return std::nullopt;
   const Time since = now - Time(echo.sent_us);
-  if (since > kSilenceLimit || echo.held_us < 0 || echo.held_us > since.count())
+  if (since > kConnectionTimeout || echo.held_us < 0 || echo.held_us > since.count()) {
     return std::nullopt;
+  }
   return since - Time(echo.held_us);
 }
 

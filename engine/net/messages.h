@@ -24,11 +24,11 @@ namespace reel::engine {
 
 inline constexpr size_t kMaxPartBytes = kMaxDatagramBytes - 100;  // The rest is for its header.
 inline constexpr int64_t kMaxSnapshotParts = 64;
-inline constexpr size_t kMaxReports = 3;  // In a packet.
+inline constexpr size_t kMaxReports = 3;  // The most mispredictions in one packet.
 inline constexpr size_t kMaxReportedName = 64;
 inline constexpr int kGoodbyeCopies = 5;  // Nothing answers one, so it is sent a few times.
 
-// It fills its datagram, so a forged sender is never sent more than the forger spent.
+// It is padded to a full datagram, so that a forged one cannot be used to amplify traffic.
 struct Hello {
   uint64_t nonce = 0;
   uint64_t protocol = 0;
@@ -41,7 +41,7 @@ struct Welcome {
   std::string greeting;
 };
 
-// The other side's time on the last message that it sent, and how long ago that came.
+// The timestamp of the other side's last message, and how long ago that message arrived.
 struct Echo {
   int64_t sent_us = -1;  // Negative if there has been none.
   int64_t held_us = 0;
@@ -88,7 +88,7 @@ struct Note {
 
 using NetMessage = std::variant<Hello, Welcome, Inputs, SnapshotPart, Goodbye, Note>;
 
-// It ends in a checksum, which turns away damage and other programs' traffic.
+// A datagram ends in a checksum, by which Unpack rejects damage and other programs' traffic.
 std::string Pack(NetMessage message);
 std::optional<NetMessage> Unpack(std::string_view datagram);
 
@@ -101,16 +101,21 @@ inline void Smooth(std::optional<Time>& average, Time measured) {
 }
 
 // Measures round trips without the two sides' clocks having to agree.
-class Echoer {
+class PingMeter {
  public:
-  void Hear(int64_t sent_us, Time now) { last_ = {sent_us, now}; }
-  Echo Reply(Time now) const { return {last_.first, (now - last_.second).count()}; }
+  void OnReceived(int64_t sent_us, Time now) {
+    last_sent_us_ = sent_us;
+    last_received_ = now;
+  }
+  Echo MakeEcho(Time now) const { return {last_sent_us_, (now - last_received_).count()}; }
 
-  // The time that a message and its echo spent on the network, if the echo could be true.
+  // Returns how long a message and its echo spent on the network, or nothing if the echo cannot be
+  // true.
   static std::optional<Time> Ping(const Echo& echo, Time now);
 
  private:
-  std::pair<int64_t, Time> last_{-1, Time()};
+  int64_t last_sent_us_ = -1;  // By the other side's clock.
+  Time last_received_{};
 };
 
 }  // namespace reel::engine

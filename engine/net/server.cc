@@ -14,8 +14,9 @@
 namespace reel::engine {
 
 double GrantRewind(double claimed, Time ping) {
-  const double made_up = FramesIn(std::min(ping, kMostCompensated));
-  return std::clamp(claimed - (FramesIn(ping) - made_up), 1.0, made_up + 2 * kMostCushion + 1);
+  const double compensated = FramesIn(std::min(ping, kMaxCompensatedPing));
+  const double uncompensated = FramesIn(ping) - compensated;
+  return std::clamp(claimed - uncompensated, 1.0, compensated + 2 * kMaxMargin + 1);
 }
 
 class NetServer::Impl {
@@ -29,22 +30,25 @@ class NetServer::Impl {
         random_(options.seed) {}
 
   void Receive(Time now) {
-    for (int count = 0; count < kMostDatagrams; ++count) {
+    for (int count = 0; count < kMaxDatagramsPerReceive; ++count) {
       const std::optional<Datagram> datagram = socket_.Receive();
       if (!datagram) break;
-      if (const std::optional<NetMessage> message = Unpack(datagram->bytes))
+      if (const std::optional<NetMessage> message = Unpack(datagram->bytes)) {
         std::visit([&](const auto& body) { On(body, datagram->from, now); }, *message);
+      }
     }
-    DropIf([&](const Peer& peer) { return now - peer.heard > kSilenceLimit; });
+    DropIf([&](const Peer& peer) { return now - peer.last_received > kConnectionTimeout; });
   }
 
   std::vector<PlayerInput> TakeInputs(Tick tick) {
     tick_ = tick;
     std::vector<PlayerInput> inputs;
     inputs.reserve(peers_.size());
-    for (Peer& peer : peers_)
-      inputs.push_back({peer.avatar, peer.inputs.Take(tick), peer.ping.value_or(Time()),
-                        std::exchange(peer.reports, {})});
+    for (Peer& peer : peers_) {
+      const Input input = peer.inputs.Take(tick);
+      inputs.push_back({peer.avatar, input, peer.ping.value_or(Time()), std::move(peer.reports)});
+      peer.reports.clear();
+    }
     return inputs;
   }
 
@@ -56,9 +60,10 @@ class NetServer::Impl {
       if (peer.acknowledged == frame.tick()) continue;
       const Tick baseline = peer.acknowledged >= history_.first_tick() ? peer.acknowledged : -1;
       std::string& bytes = snapshots[baseline];
-      const bool fresh = peer.acknowledged < 0;  // What happened before they came is not news.
       if (bytes.empty() || baseline < 0) {
-        const auto since = static_cast<double>(fresh ? frame.tick() : peer.acknowledged);
+        // A client that has just joined is sent no earlier events.
+        const bool just_joined = peer.acknowledged < 0;
+        const auto since = static_cast<double>(just_joined ? frame.tick() : peer.acknowledged);
         bytes = EncodeSnapshot(baseline < 0 ? empty_ : history_.At(since).frame(), frame,
                                history_.Events(since, static_cast<double>(frame.tick())));
       }
@@ -66,10 +71,11 @@ class NetServer::Impl {
     }
   }
 
-  absl::Status Tell(EntityId avatar, std::string note) {
-    if (note.size() > kMaxNoteLength)
+  absl::Status SendNote(EntityId avatar, std::string note) {
+    if (note.size() > kMaxNoteLength) {
       return InvalidArgument("a note may have {} bytes, and this has {}", kMaxNoteLength,
                              note.size());
+    }
     const auto peer = std::ranges::find(peers_, avatar, &Peer::avatar);
     if (peer == peers_.end()) return NotFound("no client controls entity {}", avatar);
     peer->note = {peer->token, peer->note.serial + 1, std::move(note)};
@@ -78,14 +84,16 @@ class NetServer::Impl {
 
   void Dismiss(EntityId avatar, std::string_view reason) {
     const auto chosen = [&](const Peer& peer) { return peer.avatar == avatar; };
-    if (const auto peer = std::ranges::find_if(peers_, chosen); peer != peers_.end())
-      SayGoodbye(*peer, {peer->token, std::string(reason), 1});
+    const auto peer = std::ranges::find_if(peers_, chosen);
+    if (peer != peers_.end()) {
+      SayGoodbye(*peer, {.token = peer->token, .reason = std::string(reason), .dismissed = 1});
+    }
     DropIf(chosen);
   }
 
   void Close(std::string_view reason) {
-    for (const Peer& peer : std::exchange(peers_, {}))
-      SayGoodbye(peer, {peer.token, std::string(reason)});
+    for (const Peer& peer : peers_) SayGoodbye(peer, {peer.token, std::string(reason)});
+    peers_.clear();
   }
 
   const Timeline& history() const { return history_; }
@@ -93,15 +101,17 @@ class NetServer::Impl {
   std::vector<PeerStats> peers() const {
     std::vector<PeerStats> stats;
     stats.reserve(peers_.size());
-    for (const Peer& peer : peers_)
+    for (const Peer& peer : peers_) {
       stats.push_back({peer.avatar, std::max<Tick>(0, peer.inputs.newest() - tick_),
                        peer.inputs.starvations()});
+    }
     return stats;
   }
 
  private:
-  static constexpr int kMostDatagrams = 512;  // At one go, so that a flood cannot stop the ticks.
-  static constexpr size_t kMostInvitations = 256;
+  // The limit for one call of Receive, so that a flood cannot stop the ticks.
+  static constexpr int kMaxDatagramsPerReceive = 512;
+  static constexpr size_t kMaxInvitations = 256;
 
   // A Hello that has been answered. It holds no seat, since its sender may be forged.
   struct Invitation {
@@ -114,11 +124,11 @@ class NetServer::Impl {
     std::string address;
     uint64_t token = 0;
     EntityId avatar = 0;
-    Time heard{};
+    Time last_received{};
     int64_t sequence = -1;
     Tick acknowledged = -1;
     std::optional<Time> ping;
-    Echoer echoer;
+    PingMeter ping_meter;
     InputBuffer inputs;
     Note note;  // It has no text once it has arrived.
     Tick reported = -1;
@@ -132,41 +142,35 @@ class NetServer::Impl {
   }
 
   void On(const Hello& hello, const std::string& from, Time /*now*/) {
-    if (hello.protocol != protocol_)
-      return socket_.Send(from, Pack(Goodbye{hello.nonce, "it runs another version of the game"}));
+    if (hello.protocol != protocol_) {
+      socket_.Send(from, Pack(Goodbye{hello.nonce, "it runs another version of the game"}));
+      return;
+    }
     if (hello.name.size() > kMaxNameLength) return;
     auto invitation = std::ranges::find_if(invitations_, [&](const Invitation& one) {
       return one.hello.nonce == hello.nonce && one.address == from;
     });
     if (invitation == invitations_.end()) {
-      if (invitations_.size() == kMostInvitations) invitations_.pop_front();
+      if (invitations_.size() == kMaxInvitations) invitations_.pop_front();
       invitation = invitations_.insert(invitations_.end(), {from, hello, random_()});
     }
     socket_.Send(from, Pack(Welcome{hello.nonce, invitation->token, greeting_}));
   }
 
   void On(const Inputs& message, const std::string& from, Time now) {
-    if (message.acknowledged > tick_ ||
-        !InputBuffer::Fits(message.first, message.inputs.size(), tick_) ||
-        !std::ranges::all_of(message.inputs, [&](Input input) { return host_.Valid(input); })) {
-      return;
-    }
+    if (!IsValid(message)) return;
     const auto known = Find(peers_, from, message.token);
-    Peer* peer = known != peers_.end() ? &*known : Seat(from, message.token);
+    Peer* peer = known != peers_.end() ? &*known : Admit(from, message.token);
     if (peer == nullptr || message.sequence <= peer->sequence) return;
     peer->sequence = message.sequence;
-    peer->heard = now;
+    peer->last_received = now;
     peer->acknowledged = std::max(peer->acknowledged, message.acknowledged);
-    peer->echoer.Hear(message.sent_us, now);
-    if (const std::optional<Time> ping = Echoer::Ping(message.echo, now)) Smooth(peer->ping, *ping);
-    peer->inputs.Add(message.first, message.inputs, tick_);
-    for (const Difference& report : message.reports) {
-      if (report.tick > peer->acknowledged || peer->reports.size() == kMaxReports) break;
-      if (report.tick <= peer->reported) continue;
-      peer->reported = report.tick;
-      peer->reports.push_back(report);
-      peer->reports.back().what = Printable(report.what.substr(0, kMaxReportedName));
+    peer->ping_meter.OnReceived(message.sent_us, now);
+    if (const std::optional<Time> ping = PingMeter::Ping(message.echo, now)) {
+      Smooth(peer->ping, *ping);
     }
+    peer->inputs.Add(message.first, message.inputs, tick_);
+    AcceptReports(*peer, message.reports);
   }
 
   void On(const Goodbye& goodbye, const std::string& from, Time /*now*/) {
@@ -180,7 +184,25 @@ class NetServer::Impl {
 
   void On(const auto& /*for_a_client*/, const std::string& /*from*/, Time /*now*/) {}
 
-  Peer* Seat(const std::string& address, uint64_t token) {
+  bool IsValid(const Inputs& message) const {
+    return message.acknowledged <= tick_ &&
+           InputBuffer::Fits(message.first, message.inputs.size(), tick_) &&
+           std::ranges::all_of(message.inputs, [&](Input input) { return host_.Valid(input); });
+  }
+
+  // Keeps at most one misprediction for a tick, and only for ticks that the client has been sent.
+  static void AcceptReports(Peer& peer, const std::vector<Difference>& reports) {
+    for (const Difference& report : reports) {
+      if (report.tick > peer.acknowledged || peer.reports.size() == kMaxReports) break;
+      if (report.tick <= peer.reported) continue;
+      peer.reported = report.tick;
+      peer.reports.push_back(report);
+      peer.reports.back().what = Printable(report.what.substr(0, kMaxReportedName));
+    }
+  }
+
+  // Turns an invitation into a peer. Returns null if there is none, or if the host refuses.
+  Peer* Admit(const std::string& address, uint64_t token) {
     const auto invitation = Find(invitations_, address, token);
     if (invitation == invitations_.end()) return nullptr;
     const absl::StatusOr<EntityId> avatar = host_.Join(invitation->hello.name);
@@ -198,8 +220,9 @@ class NetServer::Impl {
 
   void DropIf(const auto& gone) {
     std::erase_if(peers_, [&](const Peer& peer) {
-      if (gone(peer)) host_.Leave(peer.avatar);
-      return gone(peer);
+      if (!gone(peer)) return false;
+      host_.Leave(peer.avatar);
+      return true;
     });
   }
 
@@ -207,7 +230,7 @@ class NetServer::Impl {
     SnapshotPart part{
         .token = peer.token,
         .sent_us = now.count(),
-        .echo = peer.echoer.Reply(now),
+        .echo = peer.ping_meter.MakeEcho(now),
         .acknowledged = peer.inputs.newest(),
         .starvations = peer.inputs.starvations(),
         .avatar = static_cast<int64_t>(peer.avatar),
@@ -241,8 +264,8 @@ NetServer::~NetServer() = default;
 void NetServer::Receive(Time now) { impl_->Receive(now); }
 std::vector<PlayerInput> NetServer::TakeInputs(Tick tick) { return impl_->TakeInputs(tick); }
 void NetServer::Send(const Frame& frame, Time now) { impl_->Send(frame, now); }
-absl::Status NetServer::Tell(EntityId avatar, std::string note) {
-  return impl_->Tell(avatar, std::move(note));
+absl::Status NetServer::SendNote(EntityId avatar, std::string note) {
+  return impl_->SendNote(avatar, std::move(note));
 }
 void NetServer::Dismiss(EntityId avatar, std::string_view reason) {
   impl_->Dismiss(avatar, reason);

@@ -7,8 +7,8 @@
 namespace reel::engine {
 
 struct SimulatedNetwork::Medium {
-  // The standard's distributions differ from one library to the next, and this does not.
-  double Chance() { return static_cast<double>(random() >> 11) * 0x1p-53; }
+  // Returns a number in [0, 1). The standard's distributions would differ between libraries.
+  double Uniform() { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
   NetworkConditions conditions;
   std::mt19937_64 random;
@@ -29,11 +29,11 @@ class SimulatedNetwork::Port final : public Socket {
   void Send(const std::string& to, std::string_view bytes) override {
     const auto [round_trip, jitter, loss] = medium_->conditions;
     const auto inbox = medium_->inboxes.find(to);
-    if (inbox == medium_->inboxes.end() || bytes.size() > kMaxDatagramBytes ||
-        medium_->Chance() < loss)
-      return;
+    if (inbox == medium_->inboxes.end() || bytes.size() > kMaxDatagramBytes) return;
+    const bool lost = medium_->Uniform() < loss;
+    if (lost) return;
     const Time delay =
-        round_trip / 2 + std::chrono::floor<Time>(jitter * (medium_->Chance() - 0.5));
+        round_trip / 2 + std::chrono::floor<Time>(jitter * (medium_->Uniform() - 0.5));
     inbox->second.emplace(medium_->now + delay, Datagram{address_, std::string(bytes)});
   }
 

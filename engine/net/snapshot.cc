@@ -19,7 +19,7 @@ constexpr int64_t kEndOfEntity = 0;  // Otherwise a component's id plus 1, negat
 void TransferScalar(auto& stream, Scalar& scalar) {
   auto kind = static_cast<int64_t>(scalar.index());
   stream.Int(kind, 0, std::variant_size_v<Scalar> - 1);
-  if (stream.kReads) scalar = Blank<Scalar>(kind);
+  if (stream.kReads) scalar = DefaultAlternative<Scalar>(kind);
   if (auto* text = std::get_if<std::string>(&scalar)) stream.Name(*text);
   if (auto* number = std::get_if<int64_t>(&scalar)) stream.Int(*number);
   if (auto* flag = std::get_if<bool>(&scalar)) {
@@ -34,7 +34,7 @@ void TransferScalar(auto& stream, Scalar& scalar) {
   }
 }
 
-// An event's weight is for highlights, and stays behind.
+// An event's weight is only for highlights, so it is not sent.
 void TransferEvents(auto& stream, Tick now, std::vector<Event>& events) {
   stream.Size(events, kMaxEventsPerTick);
   for (Event& event : events) {
@@ -68,8 +68,11 @@ void WriteComponent(ByteWriter& writer, const ComponentSpec& spec, const Compone
     writer.Int(static_cast<int64_t>(mask));
     for (; mask != 0; mask &= mask - 1) {
       const uint32_t i = start + std::countr_zero(mask);
-      spec.fields[i].is_blob() ? writer.Text(is.blob(i))
-                               : writer.Int(static_cast<int64_t>(is.words[i] - WordOf(was, i)));
+      if (spec.fields[i].is_blob()) {
+        writer.Text(is.blob(i));
+      } else {
+        writer.Int(static_cast<int64_t>(is.words[i] - WordOf(was, i)));
+      }
     }
   }
 }
@@ -111,7 +114,7 @@ void WriteEntity(ByteWriter& writer, const Schema& schema, const reel::Entity& w
 
 void ReadEntity(ByteReader& reader, const Frame& baseline, EntityId entity, Delta& delta) {
   const reel::Entity* was = baseline.Find(entity);
-  // Not spawned, since it is as new in every snapshot until one of them is acknowledged.
+  // It is restated and not spawned, since every snapshot has it as new until one is acknowledged.
   if (was == nullptr) delta.Restate(entity);
   const auto components = std::ssize(baseline.schema().components());
   while (true) {
@@ -119,9 +122,12 @@ void ReadEntity(ByteReader& reader, const Frame& baseline, EntityId entity, Delt
     reader.Int(code, -components, components);
     if (code == kEndOfEntity || !reader.ok()) return;
     const auto id = static_cast<ComponentId>(std::abs(code) - 1);
-    code < 0 ? delta.Drop(entity, id)
-             : ReadComponent(reader, baseline.schema(), entity, id,
-                             was != nullptr ? was->Find(id) : nullptr, delta);
+    if (code < 0) {
+      delta.Drop(entity, id);
+    } else {
+      const Component* old = was != nullptr ? was->Find(id) : nullptr;
+      ReadComponent(reader, baseline.schema(), entity, id, old, delta);
+    }
   }
 }
 
@@ -131,7 +137,8 @@ void TransferIds(auto& stream, std::vector<EntityId>& ids) {
   for (EntityId& id : ids) {
     auto step = static_cast<int64_t>(id - last);
     stream.Int(step);
-    last = id = last + static_cast<uint64_t>(step);
+    id = last + static_cast<uint64_t>(step);
+    last = id;
   }
 }
 
@@ -166,8 +173,8 @@ std::optional<Frame> DecodeSnapshot(const Frame& baseline, Tick tick, std::strin
   TransferEvents(reader, tick, events);
   std::erase_if(events, [&](const Event& event) { return event.tick <= after; });
 
-  if (!reader.finished() || !delta.DropInvalid(baseline.schema(), TrackKind::kState).ok())
-    return std::nullopt;
+  if (!reader.finished()) return std::nullopt;
+  if (!delta.DropInvalid(baseline.schema(), TrackKind::kState).ok()) return std::nullopt;
   Frame frame = baseline;
   if (!frame.Apply(tick, delta).ok()) return std::nullopt;
   frame.SetEvents(std::move(events));

@@ -14,7 +14,7 @@ namespace reel::engine {
 // The baseline may be an empty frame. An id must never be used for a second entity.
 std::string EncodeSnapshot(const Frame& baseline, const Frame& frame, std::vector<Event> events);
 
-// The frame is given the events later than `after`. Bytes that make no sense give nothing.
+// The frame gets only the events later than `after`. Returns nothing if the bytes are malformed.
 std::optional<Frame> DecodeSnapshot(const Frame& baseline, Tick tick, std::string_view bytes,
                                     Tick after);
 

@@ -46,12 +46,13 @@ class UdpSocket final : public Socket {
   void Send(const std::string& to, std::string_view bytes) override {
     const absl::StatusOr<udp::endpoint> endpoint = EndpointOf(to);
     error_code lost;
-    if (endpoint.ok())
+    if (endpoint.ok()) {
       socket_.send_to(asio::buffer(bytes.data(), bytes.size()), *endpoint, 0, lost);
+    }
   }
 
   std::optional<Datagram> Receive() override {
-    // A longer one is cut short, and so fails whatever checks it.
+    // A longer datagram is cut to one byte over the limit, so the caller can tell and reject it.
     std::array<char, kMaxDatagramBytes + 1> bytes;
     udp::endpoint from;
     error_code error;

@@ -8,9 +8,9 @@
 namespace arena {
 namespace {
 
-class Inquest : public testing::Test {
+class Debugger : public testing::Test {
  protected:
-  // Today's rules, but that one system does more.
+  // Returns the usual rules, except that one system also calls `more`.
   static std::vector<System> Altered(std::string_view name,
                                      const std::function<void(World&)>& more) {
     std::vector<System> rules(Rules().begin(), Rules().end());
@@ -33,7 +33,7 @@ class Inquest : public testing::Test {
               int bots = 11) {
     Simulation match({.match = "case", .network = {60ms}, .rules = rules}, reel::NewFileSink(path));
     match.AddBots(bots);
-    Puppet visitor;
+    ScriptedPlayer visitor;
     const Client& client = match.Join("visitor", visitor);
     Must(match.Run(2s));
     match.Leave(client);
@@ -44,9 +44,9 @@ class Inquest : public testing::Test {
     report = Must(match.Finish());
   }
 
-  Findings Hold(std::span<const System> rules = Rules()) const {
+  DebugReport Debug(std::span<const System> rules = Rules()) const {
     const auto file = Must(reel::OpenFile(path));
-    return Must(HoldInquest(*file, Must(file->Info("")).header, rules));
+    return Must(DebugMatch(*file, Must(file->Info("")).header, rules));
   }
 
   reel::test::TempDir dir;
@@ -54,10 +54,10 @@ class Inquest : public testing::Test {
   SimulationReport report;
 };
 
-TEST_F(Inquest, AnUnchangedBuildPlaysTheWholeMatchAgainAndMispredictionsAreListed) {
+TEST_F(Debugger, AnUnchangedBuildPlaysTheWholeMatchAgainAndMispredictionsAreListed) {
   Record(Rules());
-  const Findings findings = Hold();
-  EXPECT_FALSE(findings.departure);
+  const DebugReport findings = Debug();
+  EXPECT_FALSE(findings.divergence);
   EXPECT_EQ(findings.ticks_agreed, Ticks(16));
   // Those of the last moments were still on their way.
   EXPECT_GT(report.mispredictions, 20);
@@ -65,7 +65,7 @@ TEST_F(Inquest, AnUnchangedBuildPlaysTheWholeMatchAgainAndMispredictionsAreListe
 
   std::vector<System> fewer(Rules().begin(), Rules().end());
   std::erase_if(fewer, [](const System& system) { return system.name == "launch"; });
-  EXPECT_EQ(Hold(fewer).departure.value().system, "launch");
+  EXPECT_EQ(Debug(fewer).divergence.value().system, "launch");
 
   using reel::test::Execute;
   ASSERT_EQ(
@@ -81,7 +81,7 @@ TEST_F(Inquest, AnUnchangedBuildPlaysTheWholeMatchAgainAndMispredictionsAreListe
   EXPECT_THAT(late.err, testing::HasSubstr("only from its start"));
 }
 
-TEST_F(Inquest, AServerThatMovesAPlayerBehindTheRulesIsNamedOnBothCounts) {
+TEST_F(Debugger, AServerThatMovesAPlayerBehindTheRulesIsNamedOnBothCounts) {
   Tick when = 0;
   Record(
       Rules(),
@@ -90,35 +90,36 @@ TEST_F(Inquest, AServerThatMovesAPlayerBehindTheRulesIsNamedOnBothCounts) {
         Nudge(match.server().world());
       },
       /*bots=*/1);
-  const Findings findings = Hold();
+  const DebugReport findings = Debug();
   ASSERT_EQ(findings.mispredictions.size(), 1);
   const auto& [player, found] = findings.mispredictions.front();
   EXPECT_EQ(player, "alpha");
   EXPECT_EQ(found, (reel::engine::Difference{when, 1, "body.y", found.theirs - 7, found.theirs}));
-  EXPECT_EQ(findings.departure.value().system, "outside");
-  EXPECT_EQ(findings.departure.value().difference, found);
+  EXPECT_EQ(findings.divergence.value().system, "outside");
+  EXPECT_EQ(findings.divergence.value().difference, found);
 }
 
-TEST_F(Inquest, ASystemThatHasChangedIsNamedWithItsTick) {
+TEST_F(Debugger, ASystemThatHasChangedIsNamedWithItsTick) {
   Record(Altered("move", [](World& world) {
     if (world.singleton<Clock>().tick == 700) Nudge(world);
   }));
   const reel::test::Outcome outcome = reel::test::Execute({"arena", "debug", path, "--json"});
   EXPECT_EQ(outcome.code, 1);
-  const nlohmann::json departure = nlohmann::json::parse(outcome.out)["departure"];
-  EXPECT_EQ(departure["tick"], 700);
-  EXPECT_EQ(departure["system"], "move");
-  EXPECT_EQ(departure["entity"], 1);
-  EXPECT_EQ(departure["field"], "body.y");
+  const nlohmann::json divergence = nlohmann::json::parse(outcome.out)["departure"];
+  EXPECT_EQ(divergence["tick"], 700);
+  EXPECT_EQ(divergence["system"], "move");
+  EXPECT_EQ(divergence["entity"], 1);
+  EXPECT_EQ(divergence["field"], "body.y");
 }
 
-TEST_F(Inquest, AWeaponThatHasChangedIsNamedAndNotTheSystemThatDealsItsDamage) {
+TEST_F(Debugger, AWeaponThatHasChangedIsNamedAndNotTheSystemThatDealsItsDamage) {
   Record(Rules());
-  const Departure departure = Hold(Altered("rays", [](World& world) {
-                                for (Hit& hit : world.singleton<PendingDamage>().hits) ++hit.points;
-                              })).departure.value();
-  EXPECT_EQ(departure.system, "rays");
-  EXPECT_EQ(departure.difference.what, "health.points");
+  const std::vector<System> stronger = Altered("rays", [](World& world) {
+    for (Hit& hit : world.singleton<PendingDamage>().hits) ++hit.points;
+  });
+  const Divergence divergence = Debug(stronger).divergence.value();
+  EXPECT_EQ(divergence.system, "rays");
+  EXPECT_EQ(divergence.difference.what, "health.points");
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ class Death : public Yard {
   Death() { Open(100ms); }
 
   // Runs until the victim's replay world is at this tick.
-  Scene ReplayAt(const Puppet& victim, Tick when) {
+  Scene ReplayAt(const ScriptedPlayer& victim, Tick when) {
     RunUntil([&] {
       World* replay = victim.client->replay();
       return replay != nullptr &&
@@ -19,7 +19,7 @@ class Death : public Yard {
     return victim.Replay();
   }
 
-  Tick Dies(const Puppet& victim) {
+  Tick Dies(const ScriptedPlayer& victim) {
     RunUntil([&] { return !OnServer<Health>(victim).alive(); });
     return OnServer<Health>(victim).died;
   }
@@ -29,20 +29,21 @@ class Death : public Yard {
     const glm::vec3 chest = Chest(scene.Find(player)->pose.feet);
     const Camera& camera = scene.camera;
     if (camera.inside != 0) return testing::AssertionFailure() << "it is in first person";
-    if (camera.position.z < 0 || !Level().InSight(camera.position, chest))
+    if (camera.position.z < 0 || !Level().InSight(camera.position, chest)) {
       return testing::AssertionFailure() << "the level is in the way";
+    }
     const float centred = glm::dot(camera.facing, Toward(chest - camera.position));
     return testing::AssertionResult(centred > 0.9) << "the cosine is " << centred;
   }
 };
 
 TEST_F(Death, AFlickThatLastsOneTickIsInTheReplayExactly) {
-  Puppet& ann = Enter("ann", -18, 14);
-  Puppet& bo = Enter("bo", -11, 17);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& bo = Enter("bo", -11, 17);
   OnServer<Health>(bo).points = 1;
   const Aim flick = AimAt(ann, bo);
   const Tick when = tick() + 30;
-  ann.script = [&](const Situation& own) {
+  ann.script = [&](const Observation& own) {
     return own.tick == when ? Command{.aim = flick, .rifle = true} : Command{.aim = Aim()};
   };
   ASSERT_EQ(Dies(bo), when);
@@ -52,12 +53,12 @@ TEST_F(Death, AFlickThatLastsOneTickIsInTheReplayExactly) {
 }
 
 TEST_F(Death, InAMutualKillEachSeesTheOthersShotAndThenTheirOwnBody) {
-  Puppet& ann = Enter("ann", -18, 14);
-  Puppet& bo = Enter("bo", -11, 17);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& bo = Enter("bo", -11, 17);
   const Tick when = tick() + 30;
   for (const auto& [self, other] : {std::pair(&ann, &bo), {&bo, &ann}}) {
     OnServer<Health>(*self).points = 1;
-    self->script = [when, aim = AimAt(*self, *other)](const Situation& own) {
+    self->script = [when, aim = AimAt(*self, *other)](const Observation& own) {
       return Command{.aim = aim, .rifle = own.tick == when};
     };
   }
@@ -69,9 +70,10 @@ TEST_F(Death, InAMutualKillEachSeesTheOthersShotAndThenTheirOwnBody) {
 }
 
 TEST_F(Death, AnEnemyBehindAWallIsNotInTheReplayUntilTheKillerCouldSeeThem) {
-  Puppet& ann = Enter("ann", -18, 5);
-  Puppet& bo = Enter("bo", -18, 12);
-  Puppet& cy = Enter("cy", -12, 5);  // Ann's team-mate, just the other side of their base's wall.
+  ScriptedPlayer& ann = Enter("ann", -18, 5);
+  ScriptedPlayer& bo = Enter("bo", -18, 12);
+  ScriptedPlayer& cy =
+      Enter("cy", -12, 5);  // Ann's team-mate, just the other side of their base's wall.
   OnServer<Health>(bo).points = 1;
   Run(8s);
   ann.command = {.aim = AimAt(ann, bo), .rifle = true};
@@ -81,8 +83,9 @@ TEST_F(Death, AnEnemyBehindAWallIsNotInTheReplayUntilTheKillerCouldSeeThem) {
   OnServer<Body>(cy).position = Units({-16, 5, 0});
 
   EXPECT_NE(bo.Live().Find("cy"), nullptr);
-  for (const Tick since : {-Ticks(7), -Ticks(1), 0})
+  for (const Tick since : {-Ticks(7), -Ticks(1), 0}) {
     EXPECT_EQ(ReplayAt(bo, when + since).Find("cy"), nullptr) << since;
+  }
   EXPECT_NE(ReplayAt(bo, when + Ticks(1)).Find("cy"), nullptr);
   const PlayedKillCam cam = Must(match->Finish()).kill_cams.at(0);
   EXPECT_TRUE(cam.faithful);
@@ -90,7 +93,7 @@ TEST_F(Death, AnEnemyBehindAWallIsNotInTheReplayUntilTheKillerCouldSeeThem) {
 }
 
 TEST_F(Death, ASuicideIsSeenFromBehindAndIsPredicted) {
-  Puppet& ann = Enter("ann", -10, 16);
+  ScriptedPlayer& ann = Enter("ann", -10, 16);
   const int64_t mispredictions = ann.client->mispredictions();
   ann.command = {.aim = Aim{0, 16'000}, .rocket = true};
   const Tick when = Dies(ann);
@@ -104,20 +107,21 @@ TEST_F(Death, ASuicideIsSeenFromBehindAndIsPredicted) {
 }
 
 TEST_F(Death, AFallIsSeenFromAboveThePit) {
-  Puppet& ann = Enter("ann", -5, 10);
-  ann.script = [](const Situation& own) {
+  ScriptedPlayer& ann = Enter("ann", -5, 10);
+  ann.script = [](const Observation& own) {
     return Command{.forward = Metres(own.body.position).x < -2 ? 1 : 0};
   };
   const Tick when = Dies(ann);
-  for (const Tick since : {-60, -20, 0, 60})
+  for (const Tick since : {-60, -20, 0, 60}) {
     EXPECT_TRUE(Shows(ReplayAt(ann, when + since), "ann")) << since;
+  }
   EXPECT_EQ(ann.Replay().feed.lines.at(0).weapon, kFall);
 }
 
 TEST_F(Death, ATurretsKillIsSeenAlongItsBarrelOnceTheVictimIsInRange) {
   Enter("bo", 18, 14);
-  Puppet& ann = Enter("ann", -18, 1.5F);
-  ann.script = [](const Situation& own) {
+  ScriptedPlayer& ann = Enter("ann", -18, 1.5F);
+  ann.script = [](const Observation& own) {
     return Command{.forward = Metres(own.body.position).x < -6 ? 1 : 0, .aim = Aim()};
   };
   const Tick when = Dies(ann);
@@ -125,7 +129,7 @@ TEST_F(Death, ATurretsKillIsSeenAlongItsBarrelOnceTheVictimIsInRange) {
   EXPECT_TRUE(Shows(ReplayAt(ann, when - Ticks(5.5)), "ann"));
   const Scene scene = ReplayAt(ann, when);
   EXPECT_EQ(scene.camera.inside, TurretId(1));
-  EXPECT_TRUE((Ray{scene.camera.position, scene.camera.facing}.Meets(
+  EXPECT_TRUE((Ray{scene.camera.position, scene.camera.facing}.Intersect(
       PlayerBox(scene.Find("ann")->pose.feet))));
   EXPECT_EQ(scene.feed.lines.at(0).weapon, kTurret);
   EXPECT_EQ(scene.standings.red, 1);
@@ -134,8 +138,8 @@ TEST_F(Death, ATurretsKillIsSeenAlongItsBarrelOnceTheVictimIsInRange) {
 }
 
 TEST_F(Death, AKillerWhoHasLeftIsLookedThroughUntilThen) {
-  Puppet& ann = Enter("ann", -18, 14);
-  Puppet& bo = Enter("bo", 0, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& bo = Enter("bo", 0, 14);
   OnServer<Health>(bo).points = 1;
   const EntityId killer = ann.client->net().avatar();
   ann.command.rocket = true;
@@ -150,7 +154,7 @@ TEST_F(Death, AKillerWhoHasLeftIsLookedThroughUntilThen) {
 }
 
 TEST_F(Death, AKillCamCanBeSkippedAndASecondDeathReplacesIt) {
-  Puppet& ann = Enter("ann", -10, 16);
+  ScriptedPlayer& ann = Enter("ann", -10, 16);
   Run(8s);
   const auto fall = [&] {
     OnServer<Body>(ann).position = Units({0, 10, -4});

@@ -11,20 +11,20 @@ using Netcode = Yard;
 
 TEST_F(Netcode, AClientSeesItsOwnMovementAbilitiesAndRocketsBeforeTheServerHasThem) {
   Open(200ms);
-  Puppet& ann = Enter("ann", -18, -17);
+  ScriptedPlayer& ann = Enter("ann", -18, -17);
   const int64_t mispredictions = ann.client->mispredictions();
   ann.command = {.aim = Aim(), .rifle = true, .rocket = true, .dash = true};
   Run(64ms);
   EXPECT_EQ(OnServer<Body>(ann).position, Units({-18, -17, 0}));
   EXPECT_GT(ann.Live().Find("ann")->pose.feet.x, -17.5);
-  EXPECT_THAT(ann.Live().missiles.all, SizeIs(1));
+  EXPECT_THAT(ann.Live().rockets.all, SizeIs(1));
   EXPECT_THAT(ann.Live().tracers, SizeIs(1));
 
   // The server's own rocket and shot, when they come, are the same ones.
   ann.command = {};
   for (int frame = 0; frame < Ticks(1); ++frame) {
     Run(16ms);
-    ASSERT_THAT(ann.Live().missiles.all, SizeIs(1));
+    ASSERT_THAT(ann.Live().rockets.all, SizeIs(1));
     ASSERT_THAT(ann.Live().decals, SizeIs(1));
   }
   EXPECT_EQ(ann.client->mispredictions(), mispredictions);
@@ -32,8 +32,8 @@ TEST_F(Netcode, AClientSeesItsOwnMovementAbilitiesAndRocketsBeforeTheServerHasTh
 
 TEST_F(Netcode, OneWhoWasFrozenWithoutKnowingIsRolledBack) {
   Open(200ms);
-  Puppet& ann = Enter("ann", -18, 14);
-  Puppet& bo = Enter("bo", -14, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& bo = Enter("bo", -14, 14);
   bo.command.forward = 1;
   Run(500ms);
   const int64_t mispredictions = bo.client->mispredictions();
@@ -52,8 +52,8 @@ TEST_F(Netcode, OneWhoWasFrozenWithoutKnowingIsRolledBack) {
 
 TEST_F(Netcode, OthersAreExtrapolatedForATenthOfASecondAndNoMore) {
   Open(40ms);
-  Puppet& ann = Enter("ann", -18, 0);
-  Puppet& bo = Enter("bo", -18, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 0);
+  ScriptedPlayer& bo = Enter("bo", -18, 14);
   bo.command.forward = 1;
   Run(1s);
   match->network().Change({.loss = 1});
@@ -75,19 +75,19 @@ class Crossing : public Yard {
     Enter("di", 18, 5);
     bo->command.forward = 1;
     Run(1200ms);
-    ann->script = [](const Situation& own) {
+    ann->script = [](const Observation& own) {
       const glm::vec3 seen = Chest(Scene::Of(*own.seen).Find("bo")->pose.feet);
       return Command{.aim = AimAlong(seen - Eye(Metres(own.body.position))), .rifle = true};
     };
     Run(16ms);
     ann->script = nullptr;
     Run(32ms);
-    foreseen = ann->Live().visor.hit > 0;
+    foreseen = ann->Live().hud.hit > 0;
     Run(1s);
   }
 
-  Puppet* ann = nullptr;
-  Puppet* bo = nullptr;
+  ScriptedPlayer* ann = nullptr;
+  ScriptedPlayer* bo = nullptr;
   bool foreseen = false;
 };
 
@@ -95,7 +95,7 @@ TEST_F(Crossing, AShotHitsWhatTheShooterSawAndOnlyThatTargetIsRewound) {
   Fire(200ms);
   EXPECT_TRUE(foreseen);
   EXPECT_EQ(OnServer<Health>(*bo).points, 80);
-  EXPECT_EQ(match->server().world().singleton<Past>().rewinds, 1);
+  EXPECT_EQ(match->server().world().singleton<FrameHistory>().rewinds, 1);
 }
 
 TEST_F(Crossing, Above220MillisecondsHitsAreNotPredictedAndTheRewindIsCapped) {
@@ -107,21 +107,21 @@ TEST_F(Crossing, Above220MillisecondsHitsAreNotPredictedAndTheRewindIsCapped) {
 
 TEST_F(Netcode, AHitThatWasNotPredictedShowsWhenTheServerConfirmsIt) {
   Open(300ms);
-  Puppet& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
   Enter("bo", -14, 14);
   ann.command.rifle = true;
   Run(100ms);
   EXPECT_THAT(ann.Live().tracers, SizeIs(1));
-  EXPECT_EQ(ann.Live().visor.hit, 0);
+  EXPECT_EQ(ann.Live().hud.hit, 0);
   Run(350ms);
-  EXPECT_GT(ann.Live().visor.hit, 0);
+  EXPECT_GT(ann.Live().hud.hit, 0);
 }
 
 TEST_F(Netcode, NamesAreMadeUniqueAndMustBePrintable) {
   Open(0ms);
   Enter("ann", -18, 0);
   EXPECT_EQ(Enter("ann", 18, 0).client->player(), "ann-2");
-  Puppet rude;
+  ScriptedPlayer rude;
   const Client& client = match->Join("\x1b[2J", rude);
   Run(100ms);
   EXPECT_THAT(reel::test::Failure(client.net().status()), testing::HasSubstr("must be printable"));

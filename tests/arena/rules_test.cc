@@ -9,8 +9,8 @@ using Barriers = Yard;
 
 TEST_F(Barriers, StopPlayersAndShotsUntilTheyFallAndArePredicted) {
   Open(100ms);
-  Puppet& ann = Enter("ann", -18, 14);
-  Puppet& bo = Enter("bo", -10, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& bo = Enter("bo", -10, 14);
   const int64_t mispredictions = ann.client->mispredictions() + bo.client->mispredictions();
   ann.command.barrier = true;
   Run(48ms);
@@ -49,11 +49,11 @@ TEST(Navigation, LeadsFromEveryLandmarkToEveryOtherAndRoundABarrier) {
 
 TEST_F(Barriers, ReachTheGridOnceTheServerHasThemAndTheWorkerHasHadItsTicks) {
   Open(200ms);
-  Puppet& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
   Navigator navigator;
   std::optional<Tick> confirmed;
   std::optional<Tick> rebuilt;
-  ann.script = [&](const Situation& own) {
+  ann.script = [&](const Observation& own) {
     const NavGrid* grid = navigator.Update(own.tick, *own.seen);
 
     if (!confirmed && own.seen->view<const Barrier>().Count() > 0) confirmed = own.tick;
@@ -68,24 +68,24 @@ using Idleness = Yard;
 
 TEST_F(Idleness, IsWarnedOfAndThenDropsAPlayerUnlessTheyStir) {
   Open(40ms);
-  Puppet& ann = Enter("ann", -18, 14);
-  Puppet& bo = Enter("bo", 18, 14);
+  ScriptedPlayer& ann = Enter("ann", -18, 14);
+  ScriptedPlayer& bo = Enter("bo", 18, 14);
   Run(50s);
   // Neither dying nor coming back is a sign of life.
   ann.command = {.jump = true};
   OnServer<Body>(ann).position = Units({0, 10, -4});
   Run(4s);
   ASSERT_EQ(OnServer<Score>(ann).deaths, 1);
-  EXPECT_EQ(ann.Live().visor.dropped_in, 0);
+  EXPECT_EQ(ann.Live().hud.dropped_in, 0);
   Run(10s);
-  EXPECT_NEAR(ann.Live().visor.dropped_in, 9, 1);
-  EXPECT_GT(bo.Live().visor.dropped_in, 0);
+  EXPECT_NEAR(ann.Live().hud.dropped_in, 9, 1);
+  EXPECT_GT(bo.Live().hud.dropped_in, 0);
 
   bo.command.left = 1;
   Run(12s);
   EXPECT_THAT(reel::test::Failure(ann.client->net().status()), testing::HasSubstr("idle"));
   EXPECT_TRUE(absl::IsAborted(ann.client->net().status()));
-  EXPECT_EQ(bo.Live().visor.dropped_in, 0);
+  EXPECT_EQ(bo.Live().hud.dropped_in, 0);
   EXPECT_EQ(bo.Live().Find("ann"), nullptr);
 }
 

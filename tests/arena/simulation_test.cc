@@ -19,8 +19,8 @@ class Impostor final : public reel::Transport, public std::enable_shared_from_th
 
   std::unique_ptr<reel::ClientCall> Call(std::string_view route, std::string request,
                                          reel::Deadline /*deadline*/) override {
-    if (reel::v1::KillCamRequest asked;
-        route == reel::routes::kKillCam && asked.ParseFromString(request)) {
+    reel::v1::KillCamRequest asked;
+    if (route == reel::routes::kKillCam && asked.ParseFromString(request)) {
       route = reel::routes::kRead;
       request =
           reel::ToWire(reel::ReadRequest{match_, std::max<Tick>(0, asked.at_tick() - Ticks(8)),
@@ -55,7 +55,8 @@ class Impostor final : public reel::Transport, public std::enable_shared_from_th
 class Match : public testing::Test {
  protected:
   SimulationReport Play(SimulationOptions options, int bots = 12, Time length = 20s) {
-    options.match = "match-" + std::to_string(++played_);
+    ++played_;
+    options.match = "match-" + std::to_string(played_);
     Simulation simulation(options, service.client().NewSink());
     simulation.AddBots(bots);
     Must(simulation.Run(length));
@@ -114,8 +115,9 @@ TEST_F(Match, TheKillCamOfAnotherMatchIsNotFaithful) {
 }
 
 TEST_F(Match, AClientThatNothingTouchesNeverMispredictsOnACleanNetwork) {
-  for (const Time round_trip : {0ms, 20ms, 100ms, 300ms})
+  for (const Time round_trip : {0ms, 20ms, 100ms, 300ms}) {
     EXPECT_EQ(Play({.network = {round_trip}}, 1, 120s).mispredictions, 0);
+  }
   EXPECT_GT(Play({.network = {.round_trip = 100ms, .loss = 0.6}}, 1).mispredictions, 0);
 }
 

@@ -14,32 +14,33 @@ class Watching : public Yard {
     Must(match->Finish());
     kills = Must(service.client().Events({"yard", "kill"}));
     player.emplace(service.client(), reel::ReadRequest{"yard"});
-    theatre.emplace(*player, kills,
-                    Viewpoint{.eyes = "alpha", .follow = "alpha", .true_view = true});
+    viewer.emplace(*player, kills,
+                   Viewpoint{.eyes = "alpha", .follow = "alpha", .true_view = true});
     Show(0);
   }
 
-  // Gives the tick that is shown.
+  // Returns the tick that is shown.
   double Show(double seconds) {
-    if (!player->Wait(reel::test::kForever, seconds))
+    if (!player->Wait(reel::test::kForever, seconds)) {
       throw std::runtime_error("the player is stuck");
-    theatre->Advance(seconds, 1);
+    }
+    viewer->Advance(seconds, 1);
     return player->tick();
   }
 
   double Press(SDL_Scancode key, double held = 0) {
     SDL_Event event{};
     event.key = {.type = SDL_KEYDOWN, .keysym = {.scancode = key}};
-    theatre->On(event, {1000, 720});
+    viewer->HandleEvent(event, {1000, 720});
     const double shown = Show(held);
     event.type = SDL_KEYUP;
-    theatre->On(event, {1000, 720});
+    viewer->HandleEvent(event, {1000, 720});
     return shown;
   }
 
   std::vector<reel::Event> kills;
   std::optional<reel::Player> player;
-  std::optional<Theatre> theatre;
+  std::optional<ReplayViewer> viewer;
 };
 
 TEST_F(Watching, TheKeysAndTheTimelineMoveThePlayhead) {
@@ -57,7 +58,7 @@ TEST_F(Watching, TheKeysAndTheTimelineMoveThePlayhead) {
 
   SDL_Event click{};
   click.button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .x = 250, .y = 670};
-  theatre->On(click, {1000, 720});
+  viewer->HandleEvent(click, {1000, 720});
   EXPECT_EQ(Show(0), last / 4);
 }
 
@@ -70,13 +71,13 @@ TEST_F(Watching, AJumpToAKillLooksThroughTheKillerAndLeavesNoEffectsFromBefore) 
                                       &reel::Event::tick);
   ASSERT_NE(kill, kills.end());
   for (int frame = 0; frame < Ticks(3.1); ++frame) Show(kTickSeconds);
-  EXPECT_EQ(theatre->scene().camera.inside, theatre->scene().Find(kill->actor)->id);
-  EXPECT_THAT(theatre->scene().feed.lines,
+  EXPECT_EQ(viewer->scene().camera.inside, viewer->scene().Find(kill->actor)->id);
+  EXPECT_THAT(viewer->scene().feed.lines,
               testing::Contains(testing::Field(&KillFeed::Line::tick, kill->tick)));
 
   Press(SDL_SCANCODE_LEFT);
-  EXPECT_THAT(theatre->scene().feed.lines, testing::IsEmpty());
-  EXPECT_THAT(theatre->scene().tracers, testing::IsEmpty());
+  EXPECT_THAT(viewer->scene().feed.lines, testing::IsEmpty());
+  EXPECT_THAT(viewer->scene().tracers, testing::IsEmpty());
   const double before = player->tick();
   EXPECT_GT(Press(SDL_SCANCODE_N), before);
 }
@@ -85,15 +86,15 @@ TEST_F(Watching, FastPlayKeepsTheKillFeedAndDrawsNoTracers) {
   player->SetSpeed(8);
   size_t lines = 0;
   while (Show(kTickSeconds) < static_cast<double>(tick())) {
-    ASSERT_THAT(theatre->scene().tracers, testing::IsEmpty());
-    lines = std::max(lines, theatre->scene().feed.lines.size());
+    ASSERT_THAT(viewer->scene().tracers, testing::IsEmpty());
+    lines = std::max(lines, viewer->scene().feed.lines.size());
   }
   EXPECT_GT(lines, 0);
 }
 
 TEST_F(Watching, HasThreeCameras) {
   Show(1);
-  const Scene& scene = theatre->scene();
+  const Scene& scene = viewer->scene();
   EXPECT_EQ(scene.camera.inside, scene.Find("alpha")->id);
   Press(SDL_SCANCODE_TAB);
   const std::string next = scene.Find(scene.camera.inside)->identity.player;

@@ -25,7 +25,7 @@ class Twin : public Yard {
     Open(60ms);
     const reel::Timeline& network = Enter("observer", -19, 19).client->net().timeline();
     match->AddBots(12);
-    ClientWorld observer(Bridge(), ClientSystems());
+    ClientWorld observer(Replicator(), ClientSystems());
     observer.world().singleton<Viewpoint>() = Watching();
     for (double now = Ticks(2); now <= kLast; now += kStep) {
       RunUntil([&] { return static_cast<double>(network.last_tick()) >= now; });
@@ -38,7 +38,7 @@ class Twin : public Yard {
   // On how many steps after the warm-up a replay with these systems agrees with the live world.
   size_t Agreements(std::span<const System> systems) {
     reel::Player player(service.client().Read({.match = "yard", .from = kFirst, .to = kLast}));
-    ClientWorld replay(Bridge(), systems);
+    ClientWorld replay(Replicator(), systems);
     World& world = replay.world();
     world.singleton<Viewpoint>() = Watching();
     size_t agreements = 0;
@@ -46,8 +46,9 @@ class Twin : public Yard {
            player.Advance(kStep * kTickSeconds) == reel::Player::State::kPlaying) {
       replay.Step(player.timeline(), player.tick());
       if (player.tick() >= kWarm &&
-          std::pair(StateOf(world), Scene::Of(world)) == live.at(player.tick()))
+          std::pair(StateOf(world), Scene::Of(world)) == live.at(player.tick())) {
         ++agreements;
+      }
     }
     Must(player.status());
     return agreements;

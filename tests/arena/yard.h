@@ -16,18 +16,18 @@ using namespace std::chrono_literals;
 using reel::test::Must;
 
 // A player who gives one command until given another. Teams alternate, and red is first.
-struct Puppet final : Pilot {
-  Command Decide(const Situation& situation) override {
-    last = situation;
-    return script ? script(situation) : command;
+struct ScriptedPlayer final : Controller {
+  Command NextCommand(const Observation& observation) override {
+    last = observation;
+    return script ? script(observation) : command;
   }
 
   Scene Live() const { return Scene::Of(client->live()); }
   Scene Replay() const { return Scene::Of(*client->replay()); }
 
   Command command;
-  std::function<Command(const Situation&)> script;
-  Situation last;
+  std::function<Command(const Observation&)> script;
+  Observation last;
   Client* client = nullptr;
 };
 
@@ -40,26 +40,26 @@ class Yard : public testing::Test {
   }
 
   // It stands at x, y, facing along the x axis, once its client has settled.
-  Puppet& Enter(const std::string& name, float x, float y) {
-    Puppet& puppet = puppets.emplace_back();
-    puppet.client = &match->Join(name, puppet);
-    RunUntil([&] { return puppet.last.health.alive(); });
-    OnServer<Body>(puppet).position = Units({x, y, 0});
-    puppet.command.aim = Aim();
+  ScriptedPlayer& Enter(const std::string& name, float x, float y) {
+    ScriptedPlayer& player = players.emplace_back();
+    player.client = &match->Join(name, player);
+    RunUntil([&] { return player.last.health.alive(); });
+    OnServer<Body>(player).position = Units({x, y, 0});
+    player.command.aim = Aim();
     Run(1s);
-    return puppet;
+    return player;
   }
 
   template <class Component>
-  Component& OnServer(const Puppet& puppet) {
+  Component& OnServer(const ScriptedPlayer& player) {
     for (auto [entity, replica, component] :
          match->server().world().view<const Replica, Component>()) {
-      if (replica.id == puppet.client->net().avatar()) return component;
+      if (replica.id == player.client->net().avatar()) return component;
     }
     throw std::runtime_error("no such player");
   }
 
-  Aim AimAt(const Puppet& from, const Puppet& to) {
+  Aim AimAt(const ScriptedPlayer& from, const ScriptedPlayer& to) {
     return AimAlong(Chest(Metres(OnServer<Body>(to).position)) -
                     Eye(Metres(OnServer<Body>(from).position)));
   }
@@ -74,7 +74,7 @@ class Yard : public testing::Test {
   }
 
   reel::test::TestService service;
-  std::deque<Puppet> puppets;
+  std::deque<ScriptedPlayer> players;
   std::optional<Simulation> match;
 };
 

@@ -84,34 +84,34 @@ TEST(World, AHandleStaysDeadWhenItsIndexIsReused) {
   EXPECT_EQ(world.Find<Health>(heir)->points, 2);
 }
 
-class BridgeTest : public testing::Test {
+class ReplicatorTest : public testing::Test {
  protected:
-  BridgeTest() {
-    bridge.Replicate<Health>("health").Field("points", &Health::points);
-    bridge.Replicate<Bag>("bag").Field("weights", &Bag::weights).Field("key", &Bag::key);
-    frame = Frame(bridge.schema());
+  ReplicatorTest() {
+    replicator.Replicate<Health>("health").Field("points", &Health::points);
+    replicator.Replicate<Bag>("bag").Field("weights", &Bag::weights).Field("key", &Bag::key);
+    frame = Frame(replicator.schema());
   }
 
-  // Gives how many changes it took.
+  // Returns how many changes it took.
   size_t Send() {
     Delta delta;
     server.EndTick();
-    bridge.Capture(server, frame, delta);
+    replicator.Capture(server, frame, delta);
     Must(frame.Apply(frame.tick() + 1, delta));
-    bridge.Apply(frame, client);
+    replicator.Apply(frame, client);
     return delta.changes().size();
   }
   Entity ReplicaOf(Entity entity) {
     return client.singleton<Replicas>().entities.at(IdOf(server, entity));
   }
 
-  Bridge bridge;
+  Replicator replicator;
   World server;
   World client;
   Frame frame;
 };
 
-TEST_F(BridgeTest, CarriesOnlyWhatIsReplicatedAndHasChanged) {
+TEST_F(ReplicatorTest, CarriesOnlyWhatIsReplicatedAndHasChanged) {
   const Entity hero = server.Create(Health{100, 7}, Bag{{1.5F, 0.0F}, {"\xFF"}}, Team{1});
   server.Create(Team{2});
   Send();
@@ -129,7 +129,7 @@ TEST_F(BridgeTest, CarriesOnlyWhatIsReplicatedAndHasChanged) {
   EXPECT_EQ(client.Find<Health>(ReplicaOf(hero))->flashes, 3);
 }
 
-TEST_F(BridgeTest, DropsComponentsEndsEntitiesAndGoesBack) {
+TEST_F(ReplicatorTest, DropsComponentsEndsEntitiesAndGoesBack) {
   const Entity hero = server.Create(Health{100}, Bag());
   Send();
   const Frame first = frame;
@@ -140,7 +140,7 @@ TEST_F(BridgeTest, DropsComponentsEndsEntitiesAndGoesBack) {
   server.Destroy(hero);
   Send();
   EXPECT_FALSE(client.Alive(replica));
-  bridge.Apply(first, client);
+  replicator.Apply(first, client);
   EXPECT_EQ(client.Find<Health>(ReplicaOf(hero))->points, 100);
 }
 

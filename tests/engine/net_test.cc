@@ -53,7 +53,8 @@ class Net : public testing::Test, public Host {
     for (const Time end = now + duration; now < end; now += 1ms) {
       network.AdvanceTo(now);
       server.Receive(now);
-      for (clock.Advance(now); clock.Take();) StepServer(clock.tick());
+      clock.Advance(now);
+      while (clock.Take()) StepServer(clock.tick());
       if (!client) continue;
       client->Receive(now);
       while (const std::optional<Tick> tick = client->TakeCommandFrame()) client->Add(*tick, *tick);
@@ -65,8 +66,9 @@ class Net : public testing::Test, public Host {
     for (const PlayerInput& player : server.TakeInputs(tick)) obeyed[tick] = player.input;
     Delta delta;
     delta.Set(7, count, tick);
-    for (EntityId id = 0; id < crowd; ++id)
+    for (EntityId id = 0; id < crowd; ++id) {
       delta.Set(100 + id, text, std::string(40, static_cast<char>('a' + (tick / 50 + id) % 26)));
+    }
     delta.Emit({.type = "tick", .data = {{"number", tick}}});
     test::Must(frame.Apply(tick, delta));
     server.Send(frame, now);
@@ -75,8 +77,9 @@ class Net : public testing::Test, public Host {
   // How many of the last ticks had another input than their own.
   int Repeats(Tick ticks) {
     int repeats = 0;
-    for (Tick tick = clock.tick() - ticks + 1; tick <= clock.tick(); ++tick)
+    for (Tick tick = clock.tick() - ticks + 1; tick <= clock.tick(); ++tick) {
       repeats += obeyed.at(tick) != static_cast<Input>(tick) ? 1 : 0;
+    }
     return repeats;
   }
 
@@ -104,7 +107,8 @@ TEST(FrameClock, CarriesItsRemainderAndLetsALongStallGo) {
   FrameClock clock;
   const auto frames_by = [&](Time now) {
     int frames = 0;
-    for (clock.Advance(now); clock.Take();) ++frames;
+    clock.Advance(now);
+    while (clock.Take()) ++frames;
     return frames;
   };
   EXPECT_EQ(frames_by(0ms), 1);
@@ -113,13 +117,13 @@ TEST(FrameClock, CarriesItsRemainderAndLetsALongStallGo) {
   EXPECT_EQ(frames, 100);
   EXPECT_EQ(frames_by(1615ms), 0);
   EXPECT_EQ(clock.until_next(), 1ms);
-  EXPECT_EQ(frames_by(60s), FrameClock::kMostFramesOwed);
+  EXPECT_EQ(frames_by(60s), FrameClock::kMaxFramesOwed);
 }
 
 TEST_F(Net, ANoteIsSentUntilItHasArrivedAndNoOlderOneReplacesIt) {
-  EXPECT_TRUE(absl::IsNotFound(server.Tell(7, "early")));
+  EXPECT_TRUE(absl::IsNotFound(server.SendNote(7, "early")));
   Run(1s);
-  EXPECT_TRUE(absl::IsInvalidArgument(server.Tell(7, std::string(kMaxNoteLength + 1, 'x'))));
+  EXPECT_TRUE(absl::IsInvalidArgument(server.SendNote(7, std::string(kMaxNoteLength + 1, 'x'))));
   const auto notes = [&] {
     std::vector<std::string> sent = std::exchange(server_socket.sent, {});
     std::erase_if(sent, [](const std::string& bytes) {
@@ -127,11 +131,11 @@ TEST_F(Net, ANoteIsSentUntilItHasArrivedAndNoOlderOneReplacesIt) {
     });
     return sent;
   };
-  ASSERT_OK(server.Tell(7, "first"));
+  ASSERT_OK(server.SendNote(7, "first"));
   Run(1s);
   const std::vector<std::string> first = notes();
   EXPECT_NEAR(first.size(), 10, 1);  // For one round trip.
-  ASSERT_OK(server.Tell(7, "second"));
+  ASSERT_OK(server.SendNote(7, "second"));
   Run(1s);
   server_socket.Send("client", first.at(0));
   Run(1s);
@@ -175,8 +179,9 @@ TEST_F(Net, AStarvedServerRepeatsAndTheClientHurriesUntilTheLossEnds) {
   EXPECT_EQ(shortest, 15'200us);
   EXPECT_EQ(Repeats(100), server.peers().at(0).starvations);
   EXPECT_GT(client->stats().starvations, 5);
-  for (Tick tick = clock.tick() - 100; tick <= clock.tick(); ++tick)
+  for (Tick tick = clock.tick() - 100; tick <= clock.tick(); ++tick) {
     EXPECT_THAT(obeyed[tick], testing::AnyOf(tick, obeyed[tick - 1]));
+  }
 
   Run(8s);
   EXPECT_LT(Repeats(300), 30) << "where a buffer of one frame would repeat a third of them";
@@ -204,8 +209,9 @@ TEST_F(Net, AWorldLargerThanAPacketArrivesExactlyAndEachEventOnceThroughLossAndD
     const auto last = static_cast<double>(timeline.last_tick());
     const Frame& sent = server.history().At(last).frame();
     ASSERT_TRUE(Compare(sent, timeline.At(last).frame()).empty());
-    for (const Event& event :
-         timeline.Events(static_cast<double>(std::exchange(seen, timeline.last_tick())), last)) {
+    const auto since = static_cast<double>(seen);
+    seen = timeline.last_tick();
+    for (const Event& event : timeline.Events(since, last)) {
       ASSERT_EQ(*event.Find("number"), Scalar(event.tick));
       ticks.push_back(event.tick);
     }
@@ -325,7 +331,7 @@ TEST(GrantRewind, BelievesOnlyWhatThePingExplainsAndMakesUpFor220Milliseconds) {
   EXPECT_EQ(GrantRewind(0, 96ms), 1);
   EXPECT_EQ(GrantRewind(13.75 + 3, 220ms), 16.75);
   EXPECT_EQ(GrantRewind(18.75 + 3, 300ms), 16.75);
-  EXPECT_LE(GrantRewind(1000, 5s), kMostRewind);
+  EXPECT_LE(GrantRewind(1000, 5s), kMaxRewind);
 }
 
 TEST(Snapshot, CarriesEveryKindOfChangeAndSurvivesAnyBytes) {
@@ -360,8 +366,9 @@ TEST(Snapshot, CarriesEveryKindOfChangeAndSurvivesAnyBytes) {
   EXPECT_TRUE(Compare(after, *decoded).empty());
   EXPECT_EQ(decoded->events(), events);
 
-  for (size_t size = 0; size < bytes.size(); ++size)
+  for (size_t size = 0; size < bytes.size(); ++size) {
     EXPECT_FALSE(DecodeSnapshot(before, 9, bytes.substr(0, size), 4));
+  }
   std::mt19937_64 random(1);
   for (int round = 0; round < 20'000; ++round) {
     std::string damaged = bytes;

@@ -13,23 +13,27 @@ struct Odometer {
 // A player, whose input is added up, beside a stranger who is not predicted.
 class Predicting : public testing::Test {
  protected:
-  Predicting() { bridge.Replicate<Odometer>("odometer").Field("total", &Odometer::total); }
+  Predicting() { replicator.Replicate<Odometer>("odometer").Field("total", &Odometer::total); }
 
   PredictionRules Rules(bool leaky, bool sync_test) {
     const auto step = [this, leaky](World& world, Tick /*tick*/, Input input) {
       ++steps;
-      for (auto [entity, odometer] : world.view<Odometer>())
-        odometer.total += static_cast<int64_t>(input) + (leaky ? odometer.secret++ : 0);
+      for (auto [entity, odometer] : world.view<Odometer>()) {
+        odometer.total += static_cast<int64_t>(input);
+        if (!leaky) continue;
+        odometer.total += odometer.secret;
+        ++odometer.secret;
+      }
       world.singleton<Events>().push_back({.type = "step"});
     };
-    return {.bridge = &bridge,
+    return {.replicator = &replicator,
             .owns = [](EntityId id) { return id == 1; },
             .step = step,
             .sync_test = sync_test};
   }
 
   Frame Server(Tick tick, int64_t total) const {
-    Frame frame(bridge.schema());
+    Frame frame(replicator.schema());
     Delta delta;
     delta.SetWord(1, {}, total);
     delta.SetWord(2, {}, tick * 77);
@@ -38,15 +42,15 @@ class Predicting : public testing::Test {
   }
 
   int64_t TotalAt(const Prediction& prediction, double tick) const {
-    return bridge.Read<Odometer>(prediction.states().At(tick).frame(), 1)->total;
+    return replicator.Read<Odometer>(prediction.states().At(tick).frame(), 1)->total;
   }
 
-  Bridge bridge;
+  Replicator replicator;
   int steps = 0;
 };
 
 TEST_F(Predicting, RollsBackOnlyOnAMismatchAndReplaysItsInputs) {
-  Prediction prediction(Rules(false, false));
+  Prediction prediction(Rules(/*leaky=*/false, /*sync_test=*/false));
   EXPECT_FALSE(prediction.Confirm(Server(10, 0)));
   for (const Tick tick : {11, 12, 13, 14}) EXPECT_EQ(prediction.Predict(tick, tick).size(), 1);
   EXPECT_FALSE(prediction.Confirm(Server(11, 11)));
@@ -62,7 +66,7 @@ TEST_F(Predicting, RollsBackOnlyOnAMismatchAndReplaysItsInputs) {
 }
 
 TEST_F(Predicting, RepeatsTheLastInputOverSkippedTicksAndFollowsAServerThatIsAhead) {
-  Prediction prediction(Rules(false, false));
+  Prediction prediction(Rules(/*leaky=*/false, /*sync_test=*/false));
   prediction.Confirm(Server(0, 0));
   prediction.Predict(1, 5);
   prediction.Predict(4, 100);
@@ -74,7 +78,7 @@ TEST_F(Predicting, RepeatsTheLastInputOverSkippedTicksAndFollowsAServerThatIsAhe
 
 TEST_F(Predicting, ASyncTestFindsStateThatIsNotReplicated) {
   for (const bool leaky : {false, true}) {
-    Prediction prediction(Rules(leaky, true));
+    Prediction prediction(Rules(leaky, /*sync_test=*/true));
     prediction.Confirm(Server(0, 0));
     prediction.Predict(1, 1);
     prediction.Confirm(Server(1, 1));

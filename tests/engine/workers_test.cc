@@ -40,15 +40,17 @@ TEST(Workers, GiveWhatRunningInOrderDoes) {
                          System::Of<Stir<2, 1>>(""), System::Of<Sprout>("")};
   const auto values = [](World& world) {
     std::vector<uint64_t> all;
-    for (auto [entity, a, b, c, d] : world.view<Cell<0>, Cell<1>, Cell<2>, Cell<3>>())
+    for (auto [entity, a, b, c, d] : world.view<Cell<0>, Cell<1>, Cell<2>, Cell<3>>()) {
       all.insert(all.end(), {a.value, b.value, c.value, d.value});
+    }
     return all;
   };
   World in_order;
   World side_by_side;
   for (uint64_t i = 0; i < 2000; ++i) {
-    for (World* world : {&in_order, &side_by_side})
+    for (World* world : {&in_order, &side_by_side}) {
       world->Create(Cell<0>{i}, Cell<1>(), Cell<2>(), Cell<3>());
+    }
   }
   Workers workers(3);
   std::mt19937 random(1);
@@ -80,7 +82,10 @@ TEST(Workers, RunSystemsThatDoNotConflictAtTheSameTime) {
 TEST(Background, IsMadeOnAnotherThreadAndTakenUpOnItsTick) {
   Background<std::thread::id> maker;
   std::promise<void> gate;
-  maker.Start(10, [&] { return gate.get_future().wait(), std::this_thread::get_id(); });
+  maker.Start(10, [&] {
+    gate.get_future().wait();
+    return std::this_thread::get_id();
+  });
   EXPECT_EQ(maker.At(9), nullptr);
   gate.set_value();
   EXPECT_EQ(maker.At(9), nullptr);
@@ -90,9 +95,12 @@ TEST(Background, IsMadeOnAnotherThreadAndTakenUpOnItsTick) {
 TEST(Budget, GoesToWhatHasWaitedLongestAndNeverToNothing) {
   Budget budget(25);
   std::vector<uint32_t> done;
-  const auto work = [&](Entity entity) { return done.push_back(entity.index), 10; };
-  budget.Spread({{5, 0, {0}}, {1, 9, {1}}, {1, 2, {2}}, {7, 0, {3}}}, work);
-  budget.Spread({{2, 0, {4}}, {1, 0, {5}}}, work);
+  const auto work = [&](Entity entity) {
+    done.push_back(entity.index);
+    return 10;
+  };
+  budget.RunJobs({{5, 0, {0}}, {1, 9, {1}}, {1, 2, {2}}, {7, 0, {3}}}, work);
+  budget.RunJobs({{2, 0, {4}}, {1, 0, {5}}}, work);
   EXPECT_THAT(done, test::ElementsAre(2, 1, 0, 5));
 }
 
