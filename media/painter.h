@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "media/action.h"
-#include "media/overview.h"
+#include "media/overview_renderer.h"
+#include "media/scene_tracker.h"
 
 namespace reel {
 

@@ -9,16 +9,16 @@
 #include "arena/client/bot.h"
 #include "arena/server/line_of_sight.h"
 #include "arena/simulation.h"
+#include "core/base/status.h"
 #include "core/codec/clip_reader.h"
 #include "core/file/file_sink.h"
-#include "core/base/status.h"
 #include "core/port/wall_clock.h"
 #include "reel/client.h"
 #include "reel/file.h"
 #include "reel/player.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
-#include "tools/bench/child.h"
+#include "tools/bench/server_process.h"
 
 namespace reel::bench {
 namespace {

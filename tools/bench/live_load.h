@@ -1,9 +1,10 @@
 // Many live matches, at their own pace.
 #pragma once
 
-#include "tools/bench/served.h"
-#include "tools/bench/table.h"
 #include "cli/command_line.h"
+
+#include "tools/bench/load_target.h"
+#include "tools/bench/table.h"
 
 namespace reel::bench {
 

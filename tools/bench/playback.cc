@@ -3,15 +3,15 @@
 #include <filesystem>
 #include <random>
 
+#include "cli/files/files.h"
 #include "nlohmann/json.hpp"
 
 #include "core/codec/clip_reader.h"
 #include "core/file/file_sink.h"
+#include "media/advance_blocking.h"
+#include "media/overview_renderer.h"
 #include "reel/file.h"
 #include "tools/bench/bench.h"
-#include "media/overview.h"
-#include "media/playing.h"
-#include "cli/files/files.h"
 
 namespace reel::bench {
 namespace {

@@ -2,20 +2,20 @@
 #include <atomic>
 #include <thread>
 
-#include "core/remote/routes.h"
-#include "core/model/run.h"
 #include "core/base/status.h"
-#include "core/port/wall_clock.h"
+#include "core/model/run.h"
 #include "core/model/wire.h"
+#include "core/port/wall_clock.h"
+#include "core/remote/routes.h"
 #include "reel/client.h"
 #include "reel/recorder.h"
 #include "reel/v1/read.pb.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
-#include "tools/bench/child.h"
-#include "tools/bench/crowd.h"
+#include "tools/bench/client_pool.h"
+#include "tools/bench/encoded_match.h"
+#include "tools/bench/server_process.h"
 #include "tools/bench/table.h"
-#include "tools/bench/tape.h"
 
 namespace reel::bench {
 namespace {

@@ -1,15 +1,16 @@
 // What a kill cam costs, what matches take on disk, and what more of them change.
 #include <random>
 
+#include "cli/files/files.h"
+
+#include "core/base/status.h"
 #include "core/file/file_sink.h"
 #include "core/remote/routes.h"
-#include "core/base/status.h"
 #include "reel/v1/catalog.pb.h"
 #include "storage/db/database.h"
 #include "tools/bench/bench.h"
-#include "tools/bench/served.h"
+#include "tools/bench/load_target.h"
 #include "tools/bench/table.h"
-#include "cli/files/files.h"
 
 namespace reel::bench {
 namespace {

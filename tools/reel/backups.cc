@@ -4,7 +4,7 @@
 #include "storage/db/backup.h"
 #include "storage/repair/restore.h"
 #include "tools/reel/context.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

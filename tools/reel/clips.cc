@@ -2,7 +2,7 @@
 
 #include "core/base/status.h"
 #include "tools/reel/context.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -1,9 +1,10 @@
+#include "cli/sources/match_time.h"
+
+#include "core/base/status.h"
 #include "core/codec/clip_reader.h"
 #include "core/query/requests.h"
-#include "core/base/status.h"
 #include "tools/reel/context.h"
-#include "cli/sources/match_time.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

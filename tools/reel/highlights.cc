@@ -4,17 +4,17 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "cli/sources/match_time.h"
 
-#include "core/model/audience.h"
-#include "core/model/roster_history.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/audience.h"
+#include "core/model/roster_history.h"
 #include "reel/limits.h"
 #include "services/config/config.h"
-#include "cli/sources/match_time.h"
-#include "tools/reel/save_clip.h"
-#include "tools/reel/show.h"
-#include "tools/reel/slug.h"
+#include "tools/reel/clip_saver.h"
+#include "tools/reel/print.h"
+#include "tools/reel/safe_file_name.h"
 
 namespace reel {
 namespace {

@@ -1,18 +1,18 @@
 #include <chrono>
 #include <thread>
 
+#include "cli/files/files.h"
+#include "cli/sources/match_time.h"
 #include "xxhash.h"
 
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/codec/payload_decoder.h"
 #include "core/file/file_sink.h"
 #include "core/port/input_bytes.h"
-#include "core/base/status.h"
-#include "core/base/text.h"
 #include "tools/reel/context.h"
-#include "cli/files/files.h"
 #include "tools/reel/import_spools.h"
-#include "cli/sources/match_time.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/file/file_blocks.h"
-#include "core/file/spool.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "tools/reel/show.h"
+#include "core/file/file_blocks.h"
+#include "core/file/spool.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

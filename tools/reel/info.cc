@@ -1,10 +1,11 @@
 #include <cmath>
 
-#include "core/codec/costs.h"
-#include "core/base/status.h"
-#include "tools/reel/context.h"
 #include "cli/sources/match_time.h"
-#include "tools/reel/show.h"
+
+#include "core/base/status.h"
+#include "core/codec/costs.h"
+#include "tools/reel/context.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -1,9 +1,10 @@
+#include "cli/sources/match_time.h"
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"
-#include "cli/sources/match_time.h"
-#include "tools/reel/save_clip.h"
-#include "tools/reel/show.h"
+#include "tools/reel/clip_saver.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

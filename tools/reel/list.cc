@@ -1,7 +1,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "tools/reel/context.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "reel/limits.h"
 #include "tools/reel/context.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

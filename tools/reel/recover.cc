@@ -3,8 +3,8 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "storage/repair/salvage.h"
-#include "tools/reel/save_clip.h"
-#include "tools/reel/show.h"
+#include "tools/reel/clip_saver.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -7,7 +7,7 @@
 #include "services/config/config.h"
 #include "storage/db/directory.h"
 #include "tools/reel/context.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstdio>
 
 #include "cli/files/files.h"
-#include "cli/scratch.h"
+#include "cli/temporary_directory.h"
 
 #include "core/base/status.h"
 #include "core/base/text.h"
@@ -10,7 +10,7 @@
 #include "services/http/http_front.h"
 #include "services/http/message.h"
 #include "tools/reel/context.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -1,12 +1,13 @@
 #include "services/access/token.h"
 
+#include "cli/sources/match_time.h"
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/port/wall_clock.h"
 #include "services/config/config.h"
 #include "tools/reel/context.h"
-#include "cli/sources/match_time.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -1,9 +1,10 @@
+#include "cli/files/files.h"
+
+#include "core/base/status.h"
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
-#include "core/base/status.h"
 #include "tools/reel/context.h"
-#include "cli/files/files.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "tools/bench/child.h"
-#include "tools/bench/crowd.h"
-#include "tools/bench/tape.h"
+#include "tools/bench/client_pool.h"
+#include "tools/bench/encoded_match.h"
+#include "tools/bench/server_process.h"
 
 namespace reel::bench {
 

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cli/temporary_directory.h"
 
 #include "tools/bench/cluster_files.h"
-#include "cli/scratch.h"
 
 namespace reel::bench {
 

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-
-#include "media/overview.h"
 #include "cli/files/audience_reader.h"
-#include "tools/reel/context.h"
 #include "cli/files/files.h"
+
+#include "media/overview_renderer.h"
+#include "tools/reel/context.h"
 
 namespace reel {
 

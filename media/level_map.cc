@@ -1,11 +1,11 @@
-#include "media/ground.h"
+#include "media/level_map.h"
 
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "core/base/status.h"
-#include "media/playing.h"
+#include "media/advance_blocking.h"
 
 namespace reel {
 namespace {

@@ -1,11 +1,11 @@
-#include "media/overview.h"
+#include "media/overview_renderer.h"
 
 #include <algorithm>
 
 #include "core/model/segments.h"
-#include "reel/limits.h"
+#include "media/advance_blocking.h"
 #include "media/painter.h"
-#include "media/playing.h"
+#include "reel/limits.h"
 
 namespace reel {
 

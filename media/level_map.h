@@ -7,8 +7,8 @@
 
 #include "absl/status/statusor.h"
 
+#include "media/actor_reader.h"
 #include "reel/source.h"
-#include "media/cast.h"
 
 namespace reel {
 

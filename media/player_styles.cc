@@ -1,12 +1,12 @@
-#include "media/lineup.h"
+#include "media/player_styles.h"
 
 #include <array>
 #include <utility>
 
+#include "cli/command_line.h"
 #include "fmt/core.h"
 
 #include "core/base/text.h"
-#include "cli/command_line.h"
 
 namespace reel {
 namespace {

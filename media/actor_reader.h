@@ -7,8 +7,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "reel/timeline.h"
 #include "media/canvas.h"
+#include "reel/timeline.h"
 
 namespace reel {
 

@@ -8,10 +8,10 @@
 
 #include "absl/status/statusor.h"
 
+#include "media/level_map.h"
+#include "media/player_styles.h"
+#include "media/video_writer.h"
 #include "reel/source.h"
-#include "media/ground.h"
-#include "media/lineup.h"
-#include "media/video.h"
 
 namespace reel {
 

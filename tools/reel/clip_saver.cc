@@ -1,4 +1,4 @@
-#include "tools/reel/save_clip.h"
+#include "tools/reel/clip_saver.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,15 +6,15 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
-#include "core/codec/clip_reader.h"
-#include "core/model/audience.h"
-#include "core/file/file_sink.h"
-#include "core/model/roster_history.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/codec/clip_reader.h"
+#include "core/file/file_sink.h"
+#include "core/model/audience.h"
+#include "core/model/roster_history.h"
 #include "reel/file.h"
 #include "reel/limits.h"
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 namespace reel {
 namespace {

@@ -1,12 +1,12 @@
-#include "media/cast.h"
+#include "media/actor_reader.h"
 
 #include <cmath>
 #include <map>
 #include <numbers>
 
-#include "core/codec/label.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/codec/label.h"
 
 namespace reel {
 namespace {

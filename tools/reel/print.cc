@@ -1,11 +1,11 @@
-#include "tools/reel/show.h"
+#include "tools/reel/print.h"
 
 #include <algorithm>
 
+#include "cli/sources/match_time.h"
 #include "fmt/core.h"
 
 #include "core/base/text.h"
-#include "cli/sources/match_time.h"
 
 namespace reel {
 namespace {

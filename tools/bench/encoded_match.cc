@@ -1,10 +1,10 @@
-#include "tools/bench/tape.h"
+#include "tools/bench/encoded_match.h"
 
 #include <random>
 
 #include "arena/simulation.h"
-#include "core/file/file_sink.h"
 #include "core/base/status.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 
 namespace reel::bench {

@@ -1,4 +1,4 @@
-#include "media/video.h"
+#include "media/video_writer.h"
 
 #include <spawn.h>
 #include <sys/socket.h>

@@ -1,13 +1,13 @@
-#include "tools/bench/served.h"
+#include "tools/bench/load_target.h"
 
 #include <utility>
 
+#include "core/base/status.h"
+#include "core/model/run.h"
+#include "core/model/wire.h"
+#include "core/port/wall_clock.h"
 #include "core/query/requests.h"
 #include "core/remote/routes.h"
-#include "core/model/run.h"
-#include "core/base/status.h"
-#include "core/port/wall_clock.h"
-#include "core/model/wire.h"
 #include "reel/v1/record.pb.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"

@@ -1,4 +1,4 @@
-#include "tools/bench/crowd.h"
+#include "tools/bench/client_pool.h"
 
 #include <arpa/inet.h>
 #include <netinet/tcp.h>

@@ -1,4 +1,4 @@
-#include "tools/reel/slug.h"
+#include "tools/reel/safe_file_name.h"
 
 #include <array>
 #include <memory>

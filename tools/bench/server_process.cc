@@ -1,4 +1,4 @@
-#include "tools/bench/child.h"
+#include "tools/bench/server_process.h"
 
 #include <fcntl.h>
 #include <spawn.h>

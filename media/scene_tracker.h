@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "media/ground.h"
+#include "media/level_map.h"
 
 namespace reel {
 

@@ -1,4 +1,4 @@
-#include "media/action.h"
+#include "media/scene_tracker.h"
 
 #include <algorithm>
 #include <cmath>
