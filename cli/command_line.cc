@@ -11,7 +11,7 @@
 namespace reel {
 namespace {
 
-constexpr const char* kExitCode = "reel/exit-code";
+constexpr const char* kExitCodePayload = "reel/exit-code";
 constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
 constexpr int kDamaged = 3;
@@ -23,21 +23,24 @@ std::string& ProgramName() {
 
 absl::Status WithExitCode(const std::string& message, int code) {
   absl::Status status = absl::UnknownError(message);
-  status.SetPayload(kExitCode, absl::Cord(std::to_string(code)));
+  status.SetPayload(kExitCodePayload, absl::Cord(std::to_string(code)));
   return status;
 }
 
+// Prints the error, if there is one, and gives the exit code.
 int Report(const absl::Status& status) {
   if (status.ok()) return 0;
   if (!status.message().empty()) Warn(Message(status));
-  const auto code = status.GetPayload(kExitCode);
+  const auto code = status.GetPayload(kExitCodePayload);
   return code ? std::stoi(std::string(*code)) : kFailed;
 }
 
 Argument AddNumber(CLI::App& app, const std::string& names, const std::string& kind, auto& value,
                    const std::string& help) {
   CLI::Option* option = app.add_option(names, value, help)->type_name(kind);
-  return Argument(value <= 0 ? option : option->capture_default_str());
+  // A value that is not positive stands for "not given", so the help does not show it.
+  if (value > 0) option->capture_default_str();
+  return Argument(option);
 }
 
 }  // namespace
@@ -54,11 +57,12 @@ Argument& Argument::Required() {
   return *this;
 }
 
-Argument& Argument::Between(double least, double most) {
+Argument& Argument::Between(double min, double max) {
   option_->check([=](const std::string& text) {
     double value = 0;
-    const bool within = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
-    return within ? "" : fmt::format("{} is not a number from {} to {}", Quoted(text), least, most);
+    const bool is_number = CLI::detail::lexical_cast(text, value);
+    if (is_number && value >= min && value <= max) return std::string();
+    return fmt::format("{} is not a number from {} to {}", Quoted(text), min, max);
   });
   return *this;
 }

@@ -1,5 +1,5 @@
-// What Reel's programs share on the command line. CLI11 does the parsing, behind this thin face so
-// that only one file has to compile it.
+// What Reel's programs share on the command line. CLI11 does the parsing, behind this thin wrapper
+// so that only one file has to compile it.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ class Argument {
   explicit Argument(CLI::Option* option) : option_(option) {}
 
   Argument& Required();
-  Argument& Between(double least, double most);
+  Argument& Between(double min, double max);
 
  private:
   CLI::Option* option_;
@@ -39,8 +39,9 @@ class Command {
   explicit Command(CLI::App& app, std::function<absl::Status()>& chosen)
       : app_(app), chosen_(chosen) {}
 
-  // `names` is as in "-o,--output", or a bare word for an argument known by its position. The value
-  // must last until the command has run, and what it holds at first is its default.
+  // `names` is as in "-o,--output", or a bare word for a positional argument. `kind` stands for the
+  // value in the help, as in "FILE". `value` must last until the command has run, and what it holds
+  // at first is its default.
   Argument Add(const std::string& names, const std::string& kind, std::string& value,
                const std::string& help);
   Argument Add(const std::string& names, const std::string& kind, std::vector<std::string>& values,
@@ -52,8 +53,9 @@ class Command {
   void Flag(const std::string& names, bool& value, const std::string& help);
 
   Command Subcommand(const std::string& name, const std::string& summary);
-  // They end the help, after the notes if there are any.
+  // The examples end the help, after the notes if there are any.
   void Examples(const std::vector<std::string>& lines, const std::string& notes = "");
+  // Sets what RunProgram calls if the arguments choose this command.
   void Run(std::function<absl::Status()> run);
 
  private:

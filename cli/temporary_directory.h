@@ -6,21 +6,22 @@
 
 namespace reel {
 
-// A new directory that only this user can read, which goes with all that is in it.
-class Scratch {
+// A new directory that only this user can read. The destructor removes it, with all that it holds.
+class TemporaryDirectory {
  public:
-  Scratch() {
+  TemporaryDirectory() {
     std::error_code ignored;
     path_ = std::filesystem::temp_directory_path(ignored) / "reel-XXXXXX";
-    // If it fails, so does whatever is then made there, and says why.
+    // On failure, the error is left to whatever is then created inside it, which cannot succeed.
     if (mkdtemp(path_.data()) == nullptr) path_ = "/dev/null";
   }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
 
-  ~Scratch() {
-    if (std::error_code ignored; std::filesystem::is_directory(path_, ignored))
+  ~TemporaryDirectory() {
+    if (std::error_code ignored; std::filesystem::is_directory(path_, ignored)) {
       std::filesystem::remove_all(path_, ignored);
+    }
   }
 
   std::string operator/(const std::string& name) const { return path_ + "/" + name; }

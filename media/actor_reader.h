@@ -1,4 +1,4 @@
-// Who and what is where, in a game of which nothing is known but its roles.
+// Finds the players and objects in a frame, knowing nothing of the game but its fields' roles.
 #pragma once
 
 #include <optional>
@@ -12,34 +12,39 @@
 
 namespace reel {
 
+// An entity that has a position.
 struct Actor {
+  bool is_player() const { return !player.empty(); }
+
   EntityId id = 0;
-  // In metres, as it lies on the screen: from above, or from the side for a game with no y.
-  Point place;
+  // In metres, along the screen's axes: from above, or from the side for a game with no y.
+  Point position;
   double height = 0;             // Toward the viewer.
   std::optional<double> facing;  // In radians, clockwise on the screen from the right.
   std::optional<double> health;
   double view_lag = 0;  // In ticks.
-  std::string player;   // Empty for a thing that is no player.
+  std::string player;   // The player's id. It is empty for an object.
   std::string name;
   std::string team;
 };
 
-class Cast {
+class ActorReader {
  public:
   // Fails for a game that has no positions.
-  static absl::StatusOr<Cast> Of(const MatchHeader& header);
+  static absl::StatusOr<ActorReader> Create(const MatchHeader& header);
 
-  // All that has a position. What an entity does not say of its player, their other entities may.
-  std::vector<Actor> In(const Sample& sample) const;
-  bool side_on() const { return y_.empty(); }
+  // A player may have several entities. What an actor's own entity lacks, such as a name or a team,
+  // is taken from the player's others.
+  std::vector<Actor> Read(const Sample& sample) const;
+  bool is_side_view() const { return y_.empty(); }
 
  private:
-  explicit Cast(const Schema& schema);
+  explicit ActorReader(const Schema& schema);
 
-  // Fills in what the actor lacks, and the entity has.
-  void Describe(const Sample& sample, EntityId id, Actor& actor) const;
+  // Fills in whatever the actor still lacks and entity `id` has.
+  void FillIn(const Sample& sample, EntityId id, Actor& actor) const;
 
+  // The fields that have each role.
   std::vector<FieldId> x_, y_, z_, yaw_, health_, player_, name_, team_;
 };
 

@@ -35,8 +35,8 @@ TextContext NewTextContext() {
   return context;
 }
 
-// One line, which runs from left to right, though words in it may not. Pango finds other fonts for
-// the letters that this one lacks.
+// Lays out one line from left to right, though words within it may run the other way. Pango finds
+// other fonts for the letters that DejaVu lacks.
 Layout LayOut(std::string_view text, double size) {
   thread_local const TextContext context = NewTextContext();
   Layout layout(pango_layout_new(context.get()), g_object_unref);
@@ -56,7 +56,7 @@ double WidthOf(const Layout& layout) {
   return pango_units_to_double(width);
 }
 
-void Trace(cairo_t* cairo, std::span<const Point> points) {
+void AddToPath(cairo_t* cairo, std::span<const Point> points) {
   for (const Point& point : points) cairo_line_to(cairo, point.x, point.y);
 }
 
@@ -74,43 +74,43 @@ Canvas::Canvas(int width, int height)
       pixels_(static_cast<size_t>(width) * height),
       cairo_(ContextOn(pixels_, width, height), cairo_destroy) {}
 
-cairo_t* Canvas::With(Ink ink) {
+cairo_t* Canvas::StartPath(Rgba colour) {
   cairo_new_path(cairo_.get());
-  cairo_set_source_rgba(cairo_.get(), ink.red, ink.green, ink.blue, ink.alpha);
+  cairo_set_source_rgba(cairo_.get(), colour.red, colour.green, colour.blue, colour.alpha);
   return cairo_.get();
 }
 
-void Canvas::Fill(Ink ink) { cairo_paint(With(ink)); }
+void Canvas::Fill(Rgba colour) { cairo_paint(StartPath(colour)); }
 
-void Canvas::Rectangle(Point corner, double width, double height, Ink ink) {
-  cairo_rectangle(With(ink), corner.x, corner.y, width, height);
+void Canvas::Rectangle(Point corner, double width, double height, Rgba colour) {
+  cairo_rectangle(StartPath(colour), corner.x, corner.y, width, height);
   cairo_fill(cairo_.get());
 }
 
-void Canvas::Polygon(std::span<const Point> corners, Ink ink) {
-  Trace(With(ink), corners);
+void Canvas::Polygon(std::span<const Point> corners, Rgba colour) {
+  AddToPath(StartPath(colour), corners);
   cairo_fill(cairo_.get());
 }
 
-void Canvas::Disc(Point centre, double radius, Ink ink) {
-  cairo_arc(With(ink), centre.x, centre.y, radius, 0, 2 * std::numbers::pi);
+void Canvas::Disc(Point centre, double radius, Rgba colour) {
+  cairo_arc(StartPath(colour), centre.x, centre.y, radius, 0, 2 * std::numbers::pi);
   cairo_fill(cairo_.get());
 }
 
-void Canvas::Ring(Point centre, double radius, double thickness, Ink ink) {
-  cairo_arc(With(ink), centre.x, centre.y, radius, 0, 2 * std::numbers::pi);
+void Canvas::Ring(Point centre, double radius, double thickness, Rgba colour) {
+  cairo_arc(StartPath(colour), centre.x, centre.y, radius, 0, 2 * std::numbers::pi);
   cairo_set_line_width(cairo_.get(), thickness);
   cairo_stroke(cairo_.get());
 }
 
-void Canvas::Line(std::span<const Point> points, double thickness, Ink ink) {
-  Trace(With(ink), points);
+void Canvas::Line(std::span<const Point> points, double thickness, Rgba colour) {
+  AddToPath(StartPath(colour), points);
   cairo_set_line_width(cairo_.get(), thickness);
   cairo_stroke(cairo_.get());
 }
 
-double Canvas::Text(std::string_view text, Point left, double size, Ink ink) {
-  cairo_t* cairo = With(ink);
+double Canvas::Text(std::string_view text, Point left, double size, Rgba colour) {
+  cairo_t* cairo = StartPath(colour);
   const Layout layout = LayOut(text, size);
   cairo_move_to(cairo, left.x, left.y + 0.36 * size);  // Half the height of a capital.
   pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(layout.get(), 0));

@@ -17,16 +17,17 @@ struct Point {
   double y = 0;  // Downward.
 };
 
-struct Ink {
+struct Rgba {
   double red = 0;
   double green = 0;
   double blue = 0;
   double alpha = 1;
 
-  static constexpr Ink Of(uint32_t hex, double opacity = 1) {
+  static constexpr Rgba FromHex(uint32_t hex, double opacity = 1) {
     return {(hex >> 16) / 255.0, (hex >> 8 & 0xFF) / 255.0, (hex & 0xFF) / 255.0, opacity};
   }
-  constexpr Ink Faded(double by) const { return {red, green, blue, alpha * by}; }
+  // Multiplies its opacity.
+  constexpr Rgba Faded(double by) const { return {red, green, blue, alpha * by}; }
 };
 
 // Any bytes may be given as text, in any script. Those that are not UTF-8 are spelt out.
@@ -40,15 +41,15 @@ class Canvas {
   // It starts transparent.
   Canvas(int width, int height);
 
-  void Fill(Ink ink);
-  void Rectangle(Point corner, double width, double height, Ink ink);
-  void Polygon(std::span<const Point> corners, Ink ink);
-  void Disc(Point centre, double radius, Ink ink);
-  void Ring(Point centre, double radius, double thickness, Ink ink);
-  void Line(std::span<const Point> points, double thickness, Ink ink);
-  // From the middle of its left edge. Gives its width.
-  double Text(std::string_view text, Point left, double size, Ink ink);
-  // Another canvas, magnified smoothly by `scale`.
+  void Fill(Rgba colour);
+  void Rectangle(Point corner, double width, double height, Rgba colour);
+  void Polygon(std::span<const Point> corners, Rgba colour);
+  void Disc(Point centre, double radius, Rgba colour);
+  void Ring(Point centre, double radius, double thickness, Rgba colour);
+  void Line(std::span<const Point> points, double thickness, Rgba colour);
+  // `left` is the middle of the text's left edge. Gives the text's width.
+  double Text(std::string_view text, Point left, double size, Rgba colour);
+  // Draws another canvas, magnified smoothly by `scale`.
   void Paint(const Canvas& other, Point corner, double scale);
 
   int width() const { return width_; }
@@ -58,7 +59,8 @@ class Canvas {
   std::span<uint32_t> pixels() { return pixels_; }
 
  private:
-  _cairo* With(Ink ink);
+  // Starts a new path in this colour, and gives the context.
+  _cairo* StartPath(Rgba colour);
 
   int width_;
   std::vector<uint32_t> pixels_;

@@ -11,147 +11,185 @@ namespace reel {
 namespace {
 
 constexpr double kSampleSeconds = 1.0 / 15;
-constexpr size_t kMostSamples = 20'000;  // Of a very long match, they are further apart.
-constexpr int kPictureSide = 1100;
+constexpr size_t kMaxSamples = 20'000;  // A very long match is sampled less often.
+constexpr int kPictureSide = 1100;      // The pixels along the longer side.
 
+// A position at which an actor was seen.
 struct Visit {
-  Point place;
+  Point position;
   double height;
-  bool marks;  // Whether it tells of the level.
+  bool is_on_ground;  // If not, it widens the level's area but is not drawn.
 };
 
-absl::StatusOr<std::vector<Visit>> Visits(Source& source, const std::string& match, TickRange ticks,
-                                          const Cast& cast) {
-  std::vector<Visit> players;
-  std::vector<Visit> things;
-  std::map<EntityId, Point> last;
+// Gives the players' visits or, in a game with no players, those of its objects.
+absl::StatusOr<std::vector<Visit>> CollectVisits(Source& source, const std::string& match,
+                                                 TickRange ticks, const ActorReader& actor_reader) {
   Player player(source, {match, ticks.from, ticks.to});
-  REEL_ASSIGN_OR_RETURN(bool more, PlayOn(player, 0));
-  const double seconds =
-      more ? static_cast<double>(player.clip().ticks.to - player.clip().ticks.from) /
-                 player.clip().header.tick_rate
-           : 0;
+  REEL_ASSIGN_OR_RETURN(bool more, AdvanceBlocking(player, 0));
+  if (!more) return std::vector<Visit>();
+  const double seconds = static_cast<double>(player.clip().ticks.to - player.clip().ticks.from) /
+                         player.clip().header.tick_rate;
+  const double interval = std::max(kSampleSeconds, seconds / kMaxSamples);
+
+  std::vector<Visit> by_players;
+  std::vector<Visit> by_objects;
+  std::map<EntityId, Point> previous;
   while (more) {
-    std::map<EntityId, Point> now;
-    for (const Actor& actor : cast.In(player.timeline().At(player.tick()))) {
-      now[actor.id] = actor.place;
-      const auto before = last.find(actor.id);
-      const Point from = before != last.end() ? before->second : actor.place;
-      const bool walked = from.x != actor.place.x && from.y == actor.place.y;
-      const bool moved = from.x != actor.place.x || from.y != actor.place.y;
-      if (!actor.player.empty() && (moved || before == last.end()))
-        players.push_back({actor.place, actor.height, !cast.side_on() || walked});
-      if (players.empty() && (moved || before == last.end()))
-        things.push_back({actor.place, actor.height, false});
+    std::map<EntityId, Point> current;
+    for (const Actor& actor : actor_reader.Read(player.timeline().At(player.tick()))) {
+      const Point to = actor.position;
+      current[actor.id] = to;
+      const auto found = previous.find(actor.id);
+      const bool is_new = found == previous.end();
+      const Point from = is_new ? to : found->second;
+      const bool moved = from.x != to.x || from.y != to.y;
+      if (!is_new && !moved) continue;
+      if (actor.is_player()) {
+        // From the side, only a level move shows that there is ground underfoot.
+        const bool walked = from.x != to.x && from.y == to.y;
+        by_players.push_back({to, actor.height, !actor_reader.is_side_view() || walked});
+      } else if (by_players.empty()) {
+        by_objects.push_back({to, actor.height, /*is_on_ground=*/false});
+      }
     }
-    last = std::move(now);
-    REEL_ASSIGN_OR_RETURN(more, PlayOn(player, std::max(kSampleSeconds, seconds / kMostSamples)));
+    previous = std::move(current);
+    REEL_ASSIGN_OR_RETURN(more, AdvanceBlocking(player, interval));
   }
-  return players.empty() ? things : players;
+  return by_players.empty() ? by_objects : by_players;
 }
 
-// Less the few that are furthest out, such as those of someone who fell from the level.
-std::pair<double, double> Spread(const std::vector<Visit>& visits, double (*measure)(const Visit&),
-                                 size_t leave_one_in) {
+double XOf(const Visit& visit) { return visit.position.x; }
+double YOf(const Visit& visit) { return visit.position.y; }
+double HeightOf(const Visit& visit) { return visit.height; }
+
+// Gives the least and the greatest value, ignoring one in `outlier_one_in` at each end, such as
+// those of someone who fell from the level. Requires: there is a visit.
+std::pair<double, double> TrimmedRange(const std::vector<Visit>& visits,
+                                       double (*measure)(const Visit&), size_t outlier_one_in) {
   std::vector<double> values(visits.size());
   std::ranges::transform(visits, values.begin(), measure);
   std::ranges::sort(values);
-  return {values[values.size() / leave_one_in],
-          values[values.size() - 1 - values.size() / leave_one_in]};
+  const size_t outliers = values.size() / outlier_one_in;
+  return {values[outliers], values[values.size() - 1 - outliers]};
 }
 
 Area AreaOf(const std::vector<Visit>& visits) {
-  const auto [left, right] = Spread(
-      visits, [](const Visit& visit) { return visit.place.x; }, 2000);
-  const auto [top, bottom] = Spread(
-      visits, [](const Visit& visit) { return visit.place.y; }, 2000);
+  constexpr size_t kOutlierOneIn = 2000;
+  const auto [left, right] = TrimmedRange(visits, XOf, kOutlierOneIn);
+  const auto [top, bottom] = TrimmedRange(visits, YOf, kOutlierOneIn);
   const double side = std::max(right - left, bottom - top);
   const double margin = side > 1e-3 ? side / 20 : 5;
   return {{left - margin, top - margin}, {right + margin, bottom + margin}};
 }
 
-// A flight may be level for a moment, but only ground is walked on at one height again and again.
-void KeepLedges(std::vector<Visit>& visits, double cell) {
-  constexpr size_t kRarest = 40;
-  const auto row = [&](const Visit& visit) { return std::llround(visit.place.y / cell); };
+// A jump may be level for a moment, but only ground is walked on at one height again and again. So
+// a row of pixels counts as ground only if it has a fair share of the visits.
+void KeepOnlyLedges(std::vector<Visit>& visits, double metres_per_pixel) {
+  constexpr size_t kMinShareOneIn = 40;
+  const auto row = [&](const Visit& visit) {
+    return std::llround(visit.position.y / metres_per_pixel);
+  };
   std::map<int64_t, size_t> counts;
-  for (const Visit& visit : visits) counts[row(visit)] += visit.marks ? 1 : 0;
-  const size_t marks = std::ranges::count(visits, true, &Visit::marks);
-  for (Visit& visit : visits) visit.marks = visit.marks && counts[row(visit)] * kRarest >= marks;
+  size_t total = 0;
+  for (const Visit& visit : visits) {
+    if (!visit.is_on_ground) continue;
+    ++counts[row(visit)];
+    ++total;
+  }
+  for (Visit& visit : visits) {
+    if (counts[row(visit)] * kMinShareOneIn < total) visit.is_on_ground = false;
+  }
 }
 
-Ink Mixed(Ink from, Ink to, double share) {
+Rgba Blend(Rgba from, Rgba to, double share) {
   const double t = std::clamp(share, 0.0, 1.0);
   return {std::lerp(from.red, to.red, t), std::lerp(from.green, to.green, t),
           std::lerp(from.blue, to.blue, t)};
 }
 
-uint32_t Pixel(Ink ink) {
+uint32_t OpaquePixel(Rgba colour) {
   const auto byte = [](double channel) {
     return static_cast<uint32_t>(std::lround(channel * 255));
   };
-  return 0xFF000000 | byte(ink.red) << 16 | byte(ink.green) << 8 | byte(ink.blue);
+  return 0xFF000000 | byte(colour.red) << 16 | byte(colour.green) << 8 | byte(colour.blue);
 }
 
-// Each visit adds a soft blob, and the ground is the more worn the more that they add up to.
-void Draw(const std::vector<Visit>& visits, bool side_on, Ground& ground) {
-  struct Sum {
-    float cover = 0;
-    float height = 0;
-  };
-  const int reach = kPictureSide / (side_on ? 110 : 56);
-  const int width = ground.picture.width();
-  const int height = ground.picture.height();
-  std::vector<Sum> sums(static_cast<size_t>(width) * height);
-  std::set<std::tuple<int, int, int64_t>> seen;  // So that standing about makes no thicker a mark.
+// How much one pixel has been walked on.
+struct Coverage {
+  float weight = 0;
+  float weighted_height = 0;  // Divided by the weight, it is the mean height.
+};
+
+// Each visit adds a soft blob. Gives the sums, row by row.
+std::vector<Coverage> SumCoverage(const std::vector<Visit>& visits, bool is_side_view,
+                                  const LevelMap& level) {
+  const int radius = kPictureSide / (is_side_view ? 110 : 56);
+  const double rows_below_feet = is_side_view ? 0.7 * radius : 0;
+  const int width = level.picture.width();
+  const int height = level.picture.height();
+  std::vector<Coverage> sums(static_cast<size_t>(width) * height);
+  // Each cell of a coarse grid counts once, so that standing about makes no thicker a mark.
+  std::set<std::tuple<int, int, int64_t>> cells;
   for (const Visit& visit : visits) {
-    const double column = (visit.place.x - ground.area.low.x) / ground.cell;
+    const double column = (visit.position.x - level.area.low.x) / level.metres_per_pixel;
     const double row =
-        (visit.place.y - ground.area.low.y) / ground.cell + (side_on ? 0.7 * reach : 0);
-    if (!visit.marks || column < 0 || column >= width || row < 0 || row >= height) continue;
+        (visit.position.y - level.area.low.y) / level.metres_per_pixel + rows_below_feet;
+    const bool is_outside = column < 0 || column >= width || row < 0 || row >= height;
+    if (!visit.is_on_ground || is_outside) continue;
     const auto x = static_cast<int>(column);
     const auto y = static_cast<int>(row);
-    if (!seen.emplace(3 * x / reach, 3 * y / reach,
-                      static_cast<int64_t>(visit.height / (2 * reach * ground.cell)))
-             .second)
-      continue;
-    for (int j = std::max(0, y - reach); j < std::min(height, y + reach); ++j) {
-      for (int i = std::max(0, x - reach); i < std::min(width, x + reach); ++i) {
+    const auto storey = static_cast<int64_t>(visit.height / (2 * radius * level.metres_per_pixel));
+    const bool is_new_cell = cells.emplace(3 * x / radius, 3 * y / radius, storey).second;
+    if (!is_new_cell) continue;
+
+    for (int j = std::max(0, y - radius); j < std::min(height, y + radius); ++j) {
+      for (int i = std::max(0, x - radius); i < std::min(width, x + radius); ++i) {
+        const auto distance_squared = static_cast<float>((i - x) * (i - x) + (j - y) * (j - y));
         const float near =
-            std::max(0.0F, 1 - static_cast<float>((i - x) * (i - x) + (j - y) * (j - y)) /
-                                   static_cast<float>(reach * reach));
-        sums[j * width + i].cover += near * near;
-        sums[j * width + i].height += near * near * static_cast<float>(visit.height);
+            std::max(0.0F, 1 - distance_squared / static_cast<float>(radius * radius));
+        Coverage& sum = sums[j * width + i];
+        sum.weight += near * near;
+        sum.weighted_height += near * near * static_cast<float>(visit.height);
       }
     }
   }
-  const auto [lowest, highest] = Spread(
-      visits, [](const Visit& visit) { return visit.height; }, 50);
-  const double range = std::max(highest - lowest, ground.extent() / 12);
-  // It has no edge, since ground that nobody walked on need be no wall.
-  std::ranges::transform(sums, ground.picture.pixels().begin(), [&, lowest = lowest](Sum sum) {
-    if (sum.cover == 0) return Pixel(kBackdrop);
-    if (side_on) return Pixel(Mixed(kBackdrop, Ink::Of(0x566180), 8 * sum.cover - 3));
-    const Ink worn =
-        Mixed(Ink::Of(0x2C3346), Ink::Of(0x444F6B), (sum.height / sum.cover - lowest) / range);
-    return Pixel(Mixed(kBackdrop, worn, 1 - std::exp(-sum.cover / 2)));
-  });
+  return sums;
+}
+
+void DrawLevel(const std::vector<Visit>& visits, bool is_side_view, LevelMap& level) {
+  constexpr Rgba kLedge = Rgba::FromHex(0x566180);
+  constexpr Rgba kLowGround = Rgba::FromHex(0x2C3346);
+  constexpr Rgba kHighGround = Rgba::FromHex(0x444F6B);
+  const std::pair<double, double> heights = TrimmedRange(visits, HeightOf, /*outlier_one_in=*/50);
+  const double lowest = heights.first;
+  const double range = std::max(heights.second - lowest, level.extent() / 12);
+  const auto pixel_for = [&](Coverage sum) {
+    if (sum.weight == 0) return OpaquePixel(kBackdrop);
+    if (is_side_view) return OpaquePixel(Blend(kBackdrop, kLedge, 8 * sum.weight - 3));
+    // A path fades out with no edge, since ground that nobody walked on need not be a wall.
+    const Rgba path =
+        Blend(kLowGround, kHighGround, (sum.weighted_height / sum.weight - lowest) / range);
+    return OpaquePixel(Blend(kBackdrop, path, 1 - std::exp(-sum.weight / 2)));
+  };
+  std::ranges::transform(SumCoverage(visits, is_side_view, level), level.picture.pixels().begin(),
+                         pixel_for);
 }
 
 }  // namespace
 
-absl::StatusOr<Ground> Ground::Survey(Source& source, const std::string& match, TickRange ticks,
-                                      const Cast& cast) {
-  REEL_ASSIGN_OR_RETURN(std::vector<Visit> visits, Visits(source, match, ticks, cast));
+absl::StatusOr<LevelMap> LevelMap::Survey(Source& source, const std::string& match, TickRange ticks,
+                                          const ActorReader& actor_reader) {
+  REEL_ASSIGN_OR_RETURN(std::vector<Visit> visits,
+                        CollectVisits(source, match, ticks, actor_reader));
   if (visits.empty()) visits.push_back({});
   const Area area = AreaOf(visits);
-  const double cell = std::max(area.width(), area.height()) / kPictureSide;
-  Ground ground{area, cell,
-                Canvas(static_cast<int>(area.width() / cell) + 1,
-                       static_cast<int>(area.height() / cell) + 1)};
-  if (cast.side_on()) KeepLedges(visits, cell);
-  Draw(visits, cast.side_on(), ground);
-  return ground;
+  const double metres_per_pixel = std::max(area.width(), area.height()) / kPictureSide;
+  LevelMap level{area, metres_per_pixel,
+                 Canvas(static_cast<int>(area.width() / metres_per_pixel) + 1,
+                        static_cast<int>(area.height() / metres_per_pixel) + 1)};
+  if (actor_reader.is_side_view()) KeepOnlyLedges(visits, metres_per_pixel);
+  DrawLevel(visits, actor_reader.is_side_view(), level);
+  return level;
 }
 
 }  // namespace reel

@@ -1,5 +1,5 @@
-// A level's shape, as far as it can be told from where its players have been: from above, the paths
-// that they wore, lighter where it is higher; from the side, what they stood on.
+// A picture of a level, estimated from where its players have been. From above it shows the paths
+// that they took, lighter where they are higher. From the side it shows what they stood on.
 #pragma once
 
 #include <algorithm>
@@ -12,8 +12,9 @@
 
 namespace reel {
 
+// A bounding box, which starts empty.
 struct Area {
-  static constexpr double kNowhere = std::numeric_limits<double>::infinity();
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
   void Include(Point point) {
     low = {std::min(low.x, point.x), std::min(low.y, point.y)};
@@ -24,20 +25,21 @@ struct Area {
   double height() const { return high.y - low.y; }
   Point centre() const { return {(low.x + high.x) / 2, (low.y + high.y) / 2}; }
 
-  Point low{kNowhere, kNowhere};
-  Point high{-kNowhere, -kNowhere};
+  Point low{kInfinity, kInfinity};
+  Point high{-kInfinity, -kInfinity};
 };
 
-inline constexpr Ink kBackdrop = Ink::Of(0x1C212E);
+inline constexpr Rgba kBackdrop = Rgba::FromHex(0x1C212E);
 
-struct Ground {
-  static absl::StatusOr<Ground> Survey(Source& source, const std::string& match, TickRange ticks,
-                                       const Cast& cast);
+struct LevelMap {
+  // Plays these ticks of the match to see where the players go.
+  static absl::StatusOr<LevelMap> Survey(Source& source, const std::string& match, TickRange ticks,
+                                         const ActorReader& actor_reader);
 
   double extent() const { return std::max(area.width(), area.height()); }
 
-  Area area;        // In metres. It is never empty.
-  double cell = 0;  // The metres in a pixel of the picture.
+  Area area;  // In metres. It is never empty.
+  double metres_per_pixel = 0;
   Canvas picture;
 };
 

@@ -15,55 +15,61 @@
 
 namespace reel {
 
-struct Take {
+// A part of a match to render, and how to present it.
+struct OverviewClip {
   TickRange ticks;
-  std::string subject;  // The player to follow; with none, it keeps everyone in view.
+  std::string subject;  // The player to follow. With none, everyone is kept in view.
   std::string caption;
-  std::string victim;          // Of a kill cam.
-  std::optional<Tick> moment;  // Of the kill or the play, when the subject had the name to show.
+  std::string victim;  // Empty unless it is a kill cam.
+  // The tick of the kill or the play. The subject is shown under the name that they had then.
+  std::optional<Tick> moment;
 };
 
-struct Filmed {
+struct RenderedClip {
   TickRange ticks;
   std::vector<std::string> damage;
 };
 
-// Films takes of one match. The source must outlive it.
-class Overview {
+// Renders clips of one match. The source must outlive it.
+class OverviewRenderer {
  public:
-  static absl::StatusOr<Overview> Open(Source& source, const std::string& id);
+  // The level is estimated from this much of the match on each side of a clip.
+  static constexpr double kSurveySeconds = 600;
+  static constexpr double kTitleCardSeconds = 2;
 
-  // For a source that is a part of a match: where the clock in the picture starts.
+  // Fails for a game that has no positions.
+  static absl::StatusOr<OverviewRenderer> Open(Source& source, const std::string& id);
+
+  // Sets where the picture's clock starts, for a source that holds only a part of a match.
   void CountTimeFrom(Tick first_tick) {
     if (match_.ticks) match_.ticks->from = first_tick;
   }
 
-  absl::StatusOr<Filmed> Film(const Take& take, Video& video);
-  // A card that announces a take, for kTitleCardSeconds.
-  absl::Status FilmTitleCard(const std::string& heading, const Take& take, Video& video);
-  static constexpr double kSurveySeconds = 600;  // On each side of a take.
-  static constexpr double kTitleCardSeconds = 2;
+  absl::StatusOr<RenderedClip> Render(const OverviewClip& clip, VideoWriter& video);
+  // Adds a card that announces the clip, and lasts kTitleCardSeconds.
+  absl::Status RenderTitleCard(const std::string& heading, const OverviewClip& clip,
+                               VideoWriter& video);
 
  private:
-  Overview(Source& source, MatchInfo match, Cast cast, std::vector<Event> events,
-           std::span<const RosterEntry> roster)
+  OverviewRenderer(Source& source, MatchInfo match, ActorReader actor_reader,
+                   std::vector<Event> events, std::span<const RosterEntry> roster)
       : source_(&source),
         match_(std::move(match)),
-        cast_(std::move(cast)),
+        actor_reader_(std::move(actor_reader)),
         events_(std::move(events)),
-        lineup_(roster, events_) {}
+        styles_(roster, events_) {}
 
   // Surveys the level as it was on this tick, unless that has been done.
   absl::Status SurveyAt(Tick tick, Tick until);
 
   Source* source_;
   MatchInfo match_;
-  Cast cast_;
+  ActorReader actor_reader_;
   std::vector<Event> events_;
-  Lineup lineup_;
-  std::optional<Ground> ground_;
+  PlayerStyles styles_;
+  std::optional<LevelMap> level_;
   TickRange surveyed_;
-  std::string map_;  // Of those ticks.
+  std::string map_;  // The name of the map that those ticks were played on.
 };
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// How an overview looks.
+// Draws the frames of an overview.
 #pragma once
 
 #include <optional>
@@ -12,44 +12,48 @@ namespace reel {
 
 class Painter {
  public:
-  // The match, the lineup and the take must outlive it.
-  Painter(const MatchInfo& match, Lineup& lineup, const Take& take, Size size, bool side_on);
+  // The match, the styles and the clip must outlive it.
+  Painter(const MatchInfo& match, PlayerStyles& styles, const OverviewClip& clip, Size size,
+          bool is_side_view);
 
-  // Frames come in order, since its camera glides from one to the next.
-  const Canvas& Paint(const Action& action, const Ground& ground, const std::string& map);
+  // Paint frames in order, since the camera glides from one to the next. The canvas is reused.
+  const Canvas& Paint(const SceneTracker& scene, const LevelMap& level, const std::string& map);
   const Canvas& PaintTitleCard(const std::string& heading);
 
  private:
-  struct View {
+  enum class Align { kLeft, kRight };
+
+  // What is in view.
+  struct Camera {
     Point centre;
     double height = 0;  // In metres.
-    double when = 0;
+    double time = 0;
   };
 
-  void MoveCamera(const Action& action, const Ground& ground);
+  void MoveCamera(const SceneTracker& scene, const LevelMap& level);
   Point OnScreen(Point metres) const;
   double PlayerRadius() const;
-  void PaintTrail(const Action::Mover& mover, double now);
-  void PaintPlayer(const Action::Mover& mover, double now);
-  void PaintLabel(const Actor& actor, Point above, double presence);
-  void PaintKill(const Action::Kill& kill, double now);
-  void PaintHeading(const Action& action);
-  void PaintKillFeed(const Action& action);
-  void PaintFooter(const Action& action, const std::string& map);
-  void PaintProgress(const Action& action);
-  // On a dark plate. `anchor` is 0 to put its left edge at the point, and 1 its right.
-  void Write(const std::vector<Words>& line, Point point, double size, double anchor);
+  void PaintTrail(const SceneTracker::TrackedActor& tracked, double now);
+  void PaintPlayer(const SceneTracker::TrackedActor& tracked, double now);
+  void PaintLabel(const Actor& actor, Point above, double opacity);
+  void PaintKill(const SceneTracker::Kill& kill, double now);
+  void PaintHeading(const SceneTracker& scene);
+  void PaintKillFeed(const SceneTracker& scene);
+  void PaintFooter(const SceneTracker& scene, const std::string& map);
+  void PaintProgress(const SceneTracker& scene);
+  // Writes a line on a dark plate, with its left or its right edge at the point.
+  void PaintText(const std::vector<TextSpan>& line, Point point, double size, Align align);
 
-  Ink InkOf(const Actor& actor) const { return lineup_.InkOf(actor.player, actor.team); }
+  Rgba ColourOf(const Actor& actor) const { return styles_.ColourOf(actor.player, actor.team); }
   std::string Caption();
 
   const MatchInfo& match_;
-  Lineup& lineup_;
-  const Take& take_;
-  bool side_on_;
+  PlayerStyles& styles_;
+  const OverviewClip& clip_;
+  bool is_side_view_;
   Canvas canvas_;
-  double unit_;  // The pixels in a 720th of the height, but enough of them to read.
-  std::optional<View> view_;
+  double unit_;  // Scales all sizes. It is 1 at 720p, and shrinks slowly so that text is legible.
+  std::optional<Camera> camera_;
 };
 
 }  // namespace reel

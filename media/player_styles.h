@@ -11,30 +11,30 @@
 
 namespace reel {
 
-inline constexpr Ink kWhite = Ink::Of(0xF5F2EA);
+inline constexpr Rgba kWhite = Rgba::FromHex(0xF5F2EA);
 
-struct Words {
+struct TextSpan {
   std::string text;
-  Ink ink;
+  Rgba colour;
 };
 
-// Cut at a whole character, and ended with an ellipsis.
-std::string Shortened(const std::string& text, size_t most_characters = 24);
+// Cuts longer text at a whole character, and ends it with an ellipsis.
+std::string WithEllipsis(const std::string& text, size_t max_characters = 24);
 
-class Lineup {
+class PlayerStyles {
  public:
-  Lineup(std::span<const RosterEntry> roster, std::span<const Event> events);
+  PlayerStyles(std::span<const RosterEntry> roster, std::span<const Event> events);
 
-  // That of the team, or in a free-for-all the player's own.
-  Ink InkOf(const std::string& player, std::string_view team) const;
-  Words NameAt(const std::string& player, Tick tick);
-  // The text, or else the stand-in if no font has its letters. It warns of the first such text.
-  std::string Legible(const std::string& text, const std::string& stand_in);
+  // Gives the team's colour or, in a free-for-all, the player's own.
+  Rgba ColourOf(const std::string& player, std::string_view team) const;
+  TextSpan NameAt(const std::string& player, Tick tick);
+  // Gives the text, or the fallback if no font has its letters. It warns of the first such text.
+  std::string DrawableOr(const std::string& text, const std::string& fallback);
 
  private:
   RosterHistory history_;
-  std::map<std::string, Ink, std::less<>> teams_;  // Empty in a free-for-all.
-  std::map<std::string, Ink> players_;
+  std::map<std::string, Rgba, std::less<>> teams_;  // Empty in a free-for-all.
+  std::map<std::string, Rgba> players_;
   std::map<std::string, bool> can_draw_;
   bool has_warned_ = false;
 };

@@ -6,132 +6,173 @@
 namespace reel {
 namespace {
 
-// For how many seconds before a kill, and after it, those who take part are kept in view.
-constexpr double kForesight = 2.5;
-constexpr double kAfterglow = 1.5;
+// How long before a kill, and after it, those who take part are kept in view.
+constexpr double kFocusSecondsBefore = 2.5;
+constexpr double kFocusSecondsAfter = 1.5;
 
-double Apart(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
+constexpr double kObjectTrailSeconds = SceneTracker::kTrailSeconds / 6;
 
-// It is a respawn or a teleport, and no step.
-bool IsJump(Point from, Point to, const Ground& ground) {
-  return Apart(from, to) > ground.extent() / 20;
+double Distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+// Whether the move is too long for a step, and so must be a respawn or a teleport.
+bool IsTeleport(Point from, Point to, const LevelMap& level) {
+  return Distance(from, to) > level.extent() / 20;
 }
 
 std::optional<Actor> ActorOf(const std::string& player, const std::vector<Actor>& actors) {
   const auto found = std::ranges::find(actors, player, &Actor::player);
-  return !player.empty() && found != actors.end() ? std::optional(*found) : std::nullopt;
+  if (player.empty() || found == actors.end()) return std::nullopt;
+  return *found;
 }
 
 }  // namespace
 
-Action::Kill Action::Witness(const Event& kill, const Look& look, const Ground& ground) const {
-  const auto tick = static_cast<double>(kill.tick);
-  // Some games move or remove the dead on the tick that they die.
-  const auto find = [&](const std::string& player, double when) {
-    std::optional<Actor> then = ActorOf(player, look(when));
-    const std::optional<Actor> before = ActorOf(player, look(when - 1));
-    if (then && !(before && IsJump(before->place, then->place, ground))) return then;
-    return before ? before : LastSeen(player);
-  };
-  const std::optional<Actor> killer = find(kill.actor, tick);
-  const double lag = killer && kill.actor != kill.target ? killer->view_lag : 0;
-  return {&kill, now_, killer, find(kill.target, tick - lag)};
+void SceneTracker::Update(double tick, const ActorsAt& actors_at, const LevelMap& level) {
+  const double previous_time = now();
+  tick_ = tick;
+  UpdateKills(actors_at, level);
+  UpdateActors(previous_time, actors_at, level);
 }
 
-void Action::Follow(double tick, const Look& look, const Ground& ground) {
-  tick_ = tick;
-  const double before = std::exchange(now_, tick / match_.header.tick_rate);
-  if (!next_event_)
-    next_event_ = std::ranges::lower_bound(events_, static_cast<Tick>(tick), {}, &Event::tick) -
-                  events_.begin();
-  for (size_t& i = *next_event_; i < events_.size() && static_cast<double>(events_[i].tick) <= tick;
-       ++i) {
-    if (events_[i].type != kKill) continue;
-    const Kill& kill = kills_.emplace_back(Witness(events_[i], look, ground));
-    if (kill.victim && movers_.contains(kill.victim->id)) movers_[kill.victim->id].died = now_;
+void SceneTracker::UpdateKills(const ActorsAt& actors_at, const LevelMap& level) {
+  if (!next_event_) {
+    const auto first =
+        std::ranges::lower_bound(events_, static_cast<Tick>(tick_), {}, &Event::tick);
+    next_event_ = first - events_.begin();
   }
-  while (!kills_.empty() && now_ - kills_.front().when > kKillLasts) kills_.pop_front();
+  for (const Event& event : events_.subspan(*next_event_)) {
+    if (static_cast<double>(event.tick) > tick_) break;
+    ++*next_event_;
+    if (event.type != kKill) continue;
+    kills_.push_back(LocateKill(event, actors_at, level));
+    const std::optional<Actor>& victim = kills_.back().victim;
+    if (victim && actors_.contains(victim->id)) actors_[victim->id].died_at = now();
+  }
+  while (!kills_.empty() && now() - kills_.front().time > kKillSeconds) kills_.pop_front();
+}
 
-  std::vector<Actor> actors = look(tick);
+SceneTracker::Kill SceneTracker::LocateKill(const Event& kill, const ActorsAt& actors_at,
+                                            const LevelMap& level) const {
+  // Some games move or remove the dead on the tick that they die, so the tick before may be needed.
+  const auto locate = [&](const std::string& player, double at) {
+    std::optional<Actor> then = ActorOf(player, actors_at(at));
+    const std::optional<Actor> before = ActorOf(player, actors_at(at - 1));
+    const bool teleported = then && before && IsTeleport(before->position, then->position, level);
+    if (then && !teleported) return then;
+    return before ? before : LastSeen(player);
+  };
+  const auto tick = static_cast<double>(kill.tick);
+  const std::optional<Actor> killer = locate(kill.actor, tick);
+  const double lag = killer && kill.actor != kill.target ? killer->view_lag : 0;
+  return {&kill, now(), killer, locate(kill.target, tick - lag)};
+}
+
+void SceneTracker::UpdateActors(double previous_time, const ActorsAt& actors_at,
+                                const LevelMap& level) {
+  std::vector<Actor> actors = actors_at(tick_);
   const double lag = ActorOf(subject_, actors).value_or(Actor()).view_lag;
-  const std::vector<Actor> as_seen = lag > 0 ? look(tick - lag) : std::vector<Actor>();
+  const std::vector<Actor> as_seen = lag > 0 ? actors_at(tick_ - lag) : std::vector<Actor>();
   for (Actor& actor : actors) {
-    std::optional<Point> server_place;
+    // Other players are shown where the subject saw them.
+    std::optional<Point> server_position;
     const auto seen = std::ranges::find(as_seen, actor.id, &Actor::id);
-    if (seen != as_seen.end() && !actor.player.empty() && actor.player != subject_) {
-      server_place = std::exchange(actor.place, seen->place);
+    if (seen != as_seen.end() && actor.is_player() && actor.player != subject_) {
+      server_position = actor.position;
+      actor.position = seen->position;
       actor.facing = seen->facing;
     }
-    const auto [entry, fresh] = movers_.try_emplace(actor.id);
-    Mover& mover = entry->second;
-    const double step = Apart(mover.actor.place, actor.place);
-    // No trail joins the two ends of a respawn, or of a spell out of the recording.
-    if (fresh || mover.seen != before || mover.actor.player != actor.player ||
-        IsJump(mover.actor.place, actor.place, ground)) {
-      mover.trail.clear();
-      mover.died.reset();
-    } else if (step > 0) {
-      if (mover.trail.empty()) mover.trail.emplace_back(before, mover.actor.place);
-      mover.trail.emplace_back(now_, actor.place);
-    }
-    if (mover.died && (now_ - *mover.died > kKillLasts || actor.health > mover.actor.health))
-      mover.died.reset();
-    const double lasts = actor.player.empty() ? kTrailLasts / 6 : kTrailLasts;
-    while (!mover.trail.empty() && now_ - mover.trail.front().first > lasts)
-      mover.trail.pop_front();
-    mover.actor = std::move(actor);
-    mover.server_place = server_place;
-    mover.seen = now_;
+    UpdateActor(std::move(actor), server_position, previous_time, level);
   }
-  std::erase_if(movers_, [&](const auto& entry) {
-    const Mover& mover = entry.second;
-    return mover.seen < now_ && (mover.actor.player.empty() || now_ - mover.seen > kGhostLasts);
+
+  // An object is dropped as soon as it leaves the recording, but a player fades out first.
+  std::erase_if(actors_, [&](const auto& entry) {
+    const TrackedActor& tracked = entry.second;
+    if (tracked.last_seen >= now()) return false;
+    return !tracked.actor.is_player() || now() - tracked.last_seen > kFadeOutSeconds;
   });
 }
 
-const Action::Mover* Action::Find(std::string_view player) const {
-  const Mover* latest = nullptr;
-  for (const auto& [id, mover] : movers_) {
-    if (!player.empty() && mover.actor.player == player &&
-        (latest == nullptr || mover.seen > latest->seen))
-      latest = &mover;
+void SceneTracker::UpdateActor(Actor actor, std::optional<Point> server_position,
+                               double previous_time, const LevelMap& level) {
+  const double time = now();
+  const auto [entry, is_new] = actors_.try_emplace(actor.id);
+  TrackedActor& tracked = entry->second;
+  const Actor& previous = tracked.actor;
+
+  // No trail joins the two ends of a respawn, or of a spell out of the recording.
+  const bool was_absent = is_new || tracked.last_seen != previous_time;
+  if (was_absent || previous.player != actor.player ||
+      IsTeleport(previous.position, actor.position, level)) {
+    tracked.trail.clear();
+    tracked.died_at.reset();
+  } else if (Distance(previous.position, actor.position) > 0) {
+    if (tracked.trail.empty()) tracked.trail.push_back({previous_time, previous.position});
+    tracked.trail.push_back({time, actor.position});
+  }
+  const double trail_seconds = actor.is_player() ? kTrailSeconds : kObjectTrailSeconds;
+  while (!tracked.trail.empty() && time - tracked.trail.front().time > trail_seconds) {
+    tracked.trail.pop_front();
+  }
+
+  const bool has_healed = actor.health > previous.health;
+  if (tracked.died_at && (has_healed || time - *tracked.died_at > kKillSeconds)) {
+    tracked.died_at.reset();
+  }
+  tracked.actor = std::move(actor);
+  tracked.server_position = server_position;
+  tracked.last_seen = time;
+}
+
+const SceneTracker::TrackedActor* SceneTracker::FindPlayer(std::string_view player) const {
+  if (player.empty()) return nullptr;
+  const TrackedActor* latest = nullptr;
+  for (const auto& [id, tracked] : actors_) {
+    if (tracked.actor.player != player) continue;
+    if (latest == nullptr || tracked.last_seen > latest->last_seen) latest = &tracked;
   }
   return latest;
 }
 
-std::optional<Actor> Action::LastSeen(std::string_view player) const {
-  const Mover* mover = Find(player);
-  return mover != nullptr ? std::optional(mover->actor) : std::nullopt;
+std::optional<Actor> SceneTracker::LastSeen(std::string_view player) const {
+  const TrackedActor* tracked = FindPlayer(player);
+  if (tracked == nullptr) return std::nullopt;
+  return tracked->actor;
 }
 
-Area Action::Focus(const Ground& ground) const {
+Area SceneTracker::SubjectFocus() const {
   Area focus;
+  if (subject_.empty()) return focus;
   const auto include = [&](const std::optional<Actor>& actor) {
-    if (actor) focus.Include(actor->place);
+    if (actor) focus.Include(actor->position);
   };
-  const auto concerns = [&](const Event& kill) {
+  const auto involves_subject = [&](const Event& kill) {
     return kill.actor == subject_ || kill.target == subject_;
   };
-  if (!subject_.empty()) {
-    include(LastSeen(subject_));
-    for (size_t i = *next_event_;
-         i < events_.size() && SecondsAt(events_[i].tick) < now_ + kForesight; ++i) {
-      if (events_[i].type != kKill || !concerns(events_[i])) continue;
-      include(LastSeen(events_[i].actor));
-      include(LastSeen(events_[i].target));
-    }
-    for (const Kill& kill : kills_) {
-      if (!concerns(*kill.event) || now_ - kill.when > kAfterglow) continue;
-      include(kill.killer);
-      include(kill.victim);
-    }
+  include(LastSeen(subject_));
+  for (const Event& event : events_.subspan(*next_event_)) {
+    if (SecondsAt(event.tick) >= now() + kFocusSecondsBefore) break;
+    if (event.type != kKill || !involves_subject(event)) continue;
+    include(LastSeen(event.actor));
+    include(LastSeen(event.target));
   }
-  // Then whoever is near; or, with no one in particular to look at, everyone.
-  const Area core = focus;
-  for (const auto& [id, mover] : movers_) {
-    if (!mover.actor.player.empty() &&
-        (core.empty() || Apart(mover.actor.place, core.centre()) < ground.extent() / 5))
-      focus.Include(mover.actor.place);
+  for (const Kill& kill : kills_) {
+    if (!involves_subject(*kill.event) || now() - kill.time > kFocusSecondsAfter) continue;
+    include(kill.killer);
+    include(kill.victim);
+  }
+  return focus;
+}
+
+Area SceneTracker::Focus(const LevelMap& level) const {
+  // The players near the subject are added. With no subject to look at, that is everyone.
+  const Area core = SubjectFocus();
+  Area focus = core;
+  for (const auto& [id, tracked] : actors_) {
+    if (!tracked.actor.is_player()) continue;
+    const Point position = tracked.actor.position;
+    if (core.empty() || Distance(position, core.centre()) < level.extent() / 5) {
+      focus.Include(position);
+    }
   }
   return focus;
 }

@@ -15,8 +15,9 @@ AudienceReader::AudienceReader(StepReader& reader, std::string audience)
 
 absl::StatusOr<bool> AudienceReader::Next(Step& step) {
   absl::StatusOr<bool> more = reader_.Next(step);
-  for (size_t i = damage().size(); i < reader_.damage().size(); ++i)
+  for (size_t i = damage().size(); i < reader_.damage().size(); ++i) {
     ReportDamage(reader_.damage()[i]);
+  }
   if (!more.value_or(false)) return more;
   if (!player_.empty()) REEL_RETURN_IF_ERROR(FollowTeams(step));
 
@@ -42,12 +43,13 @@ absl::StatusOr<bool> AudienceReader::Next(Step& step) {
 }
 
 absl::Status AudienceReader::FollowTeams(Step& step) {
-  while (followed_.size() < step.tracks.size()) followed_.emplace_back(header().schema);
-  for (TrackId id = 0; id < followed_.size(); ++id) {
-    Followed& track = followed_[id];
+  while (track_states_.size() < step.tracks.size()) track_states_.emplace_back(header().schema);
+  for (TrackId id = 0; id < track_states_.size(); ++id) {
+    TrackState& track = track_states_[id];
     REEL_RETURN_IF_ERROR(track.frame.Apply(step.tick, step.on(id)));
     std::vector<RosterEntry> changes;
-    track.roster.Watch(track.frame, changes).IgnoreError();  // One who is left out is on no team.
+    // A player whom the roster has to leave out is on no team, which is safe.
+    track.roster.Watch(track.frame, changes).IgnoreError();
     for (const RosterEntry& entry : changes) {
       if (entry.player == player_) membership_.Note(id, entry);
     }
@@ -56,19 +58,20 @@ absl::Status AudienceReader::FollowTeams(Step& step) {
 }
 
 void AudienceReader::KeepWhileOnTeam(const Track& track, Delta& delta) {
-  Followed& followed = followed_[track.id];
+  TrackState& state = track_states_[track.id];
   const bool is_member = track.audience == TeamAudience(membership_.team());
   if (!is_member) left_out_.insert(track.audience);
   if (track.kind == TrackKind::kState) {
     const Delta changes = std::exchange(delta, {});
-    SiftTrack(std::exchange(followed.shown, is_member), is_member, followed.frame, changes, delta);
+    SiftTrack(state.shown, is_member, state.frame, changes, delta);
+    state.shown = is_member;
     return;
   }
   // A newcomer's packets start at the next checkpoint.
-  followed.shown = followed.shown && is_member;
+  state.shown = state.shown && is_member;
   std::erase_if(delta.packets(), [&](const Packet& packet) {
-    if (is_member && packet.checkpoint && packet.tick >= membership_.since()) followed.shown = true;
-    return !followed.shown;
+    if (is_member && packet.checkpoint && packet.tick >= membership_.since()) state.shown = true;
+    return !state.shown;
   });
 }
 

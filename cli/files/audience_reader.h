@@ -1,4 +1,4 @@
-// The steps of a match as a reader of one audience would be sent them.
+// Filters a match's steps down to what the service would send to one audience.
 #pragma once
 
 #include <deque>
@@ -24,14 +24,15 @@ class AudienceReader final : public StepReader {
   const std::set<std::string>& left_out() const { return left_out_; }
 
  private:
-  // For a player, who has a team's tracks only while they are on it.
-  struct Followed {
-    explicit Followed(const Schema& schema)
+  // A player gets a team's tracks only while on that team. So when the audience is a player, every
+  // track is replayed, to learn of changes of team and to have the state to show on joining one.
+  struct TrackState {
+    explicit TrackState(const Schema& schema)
         : frame(schema), roster(schema, Roster::Absences::kNoted) {}
 
     Frame frame;
     Roster roster;
-    bool shown = false;  // On the last step.
+    bool shown = false;  // Whether the track was passed on in the last step.
   };
 
   absl::Status FollowTeams(Step& step);
@@ -39,9 +40,9 @@ class AudienceReader final : public StepReader {
 
   StepReader& reader_;
   const std::string audience_;
-  const std::string player_;  // Empty unless the audience is one.
+  const std::string player_;  // Empty unless the audience is a player.
   Membership membership_;
-  std::deque<Followed> followed_;  // By track.
+  std::deque<TrackState> track_states_;  // By track.
   std::set<std::string> left_out_;
 };
 

@@ -5,22 +5,24 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "cli/command_line.h"
 
-#include "core/codec/trace/trace.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "cli/command_line.h"
+#include "core/codec/trace/trace.h"
 
 namespace reel {
 namespace {
 
 // A spreadsheet runs a cell that opens like a formula, even in quotes, but not after an apostrophe.
-// Where it parts cells at semicolons or tabs, the quotes keep one from starting in mid-text.
+// Some spreadsheets split cells at semicolons or tabs, so those are quoted too. Otherwise a formula
+// could start in the middle of the text.
 std::string TextCell(std::string text) {
+  constexpr std::string_view kFormulaStarts = "=+-@\t\r\n";
   const size_t first = text.find_first_not_of(' ');
-  if (first != std::string::npos &&
-      std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos)
-    text.insert(0, "'");
+  const bool looks_like_formula =
+      first != std::string::npos && kFormulaStarts.find(text[first]) != std::string_view::npos;
+  if (looks_like_formula) text.insert(0, "'");
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
   return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
 }
@@ -47,8 +49,8 @@ std::string CellOf(const FieldSpec& field, const Component& component, uint32_t 
   return {};
 }
 
-absl::StatusOr<std::vector<ComponentId>> Choose(const Schema& schema,
-                                                const std::vector<std::string>& wanted) {
+absl::StatusOr<std::vector<ComponentId>> ChooseComponents(const Schema& schema,
+                                                          const std::vector<std::string>& wanted) {
   std::vector<ComponentId> chosen;
   std::vector<std::string> known;
   for (const ComponentSpec& component : schema.components()) {
@@ -57,9 +59,10 @@ absl::StatusOr<std::vector<ComponentId>> Choose(const Schema& schema,
   }
   for (const std::string& name : wanted) {
     const std::optional<ComponentId> id = schema.FindComponent(name);
-    if (!id)
+    if (!id) {
       return WrongUsage(fmt::format("there is no component {}; the match has {}", Quoted(name),
                                     absl::StrJoin(known, ", ")));
+    }
     if (std::ranges::count(chosen, *id) == 0) chosen.push_back(*id);
   }
   return chosen;
@@ -70,12 +73,13 @@ absl::StatusOr<std::vector<ComponentId>> Choose(const Schema& schema,
 absl::StatusOr<CsvWriter> CsvWriter::Open(std::unique_ptr<OutputFile> file,
                                           const MatchHeader& header, const CsvOptions& options) {
   CsvWriter writer(std::move(file), header.tick_rate, options);
-  REEL_ASSIGN_OR_RETURN(writer.components_, Choose(header.schema, options.components));
+  REEL_ASSIGN_OR_RETURN(writer.components_, ChooseComponents(header.schema, options.components));
   // Without a byte-order mark, Excel reads it in the machine's old code page.
   std::string line = "\xEF\xBB\xBFtick,seconds,entity";
   for (const ComponentId id : writer.components_) {
-    for (FieldId field{id}; header.schema.Has(field); ++field.index)
+    for (FieldId field{id}; header.schema.Has(field); ++field.index) {
       line += ',' + TextCell(header.schema.NameOf(field));
+    }
   }
   REEL_RETURN_IF_ERROR(writer.file_->Write(line + '\n'));
   return writer;
@@ -83,8 +87,9 @@ absl::StatusOr<CsvWriter> CsvWriter::Open(std::unique_ptr<OutputFile> file,
 
 std::string CsvWriter::CellsOf(const Schema& schema, EntityId id, const Entity& entity) const {
   if (std::ranges::none_of(components_,
-                           [&](ComponentId chosen) { return entity.Find(chosen) != nullptr; }))
+                           [&](ComponentId chosen) { return entity.Find(chosen) != nullptr; })) {
     return {};
+  }
   std::string cells = std::to_string(id);
   for (const ComponentId chosen : components_) {
     const Component* component = entity.Find(chosen);
@@ -106,10 +111,12 @@ absl::Status CsvWriter::Write(const Frame& frame) {
     std::string cells = entity != nullptr ? CellsOf(frame.schema(), id, *entity) : "";
     if (cells.empty()) {
       rows_.erase(id);
-    } else if (std::string& row = rows_[id]; row != cells) {
-      row = std::move(cells);
-      if (options_.changes_only) text.append(when).append(row);
+      continue;
     }
+    std::string& row = rows_[id];
+    if (row == cells) continue;
+    row = std::move(cells);
+    if (options_.changes_only) text.append(when).append(row);
   }
   if (!options_.changes_only) {
     for (const auto& [id, row] : rows_) text.append(when).append(row);

@@ -16,7 +16,7 @@ namespace reel {
 struct CsvOptions {
   std::vector<std::string> components;  // All, if it is empty.
   bool changes_only = false;            // Leaves out a row that repeats its entity's last.
-  Tick first_tick = 0;                  // Of the match, from which its seconds count.
+  Tick first_tick = 0;                  // The "seconds" column counts from this tick.
 };
 
 class CsvWriter {
@@ -33,14 +33,14 @@ class CsvWriter {
   CsvWriter(std::unique_ptr<OutputFile> file, double tick_rate, CsvOptions options)
       : file_(std::move(file)), tick_rate_(tick_rate), options_(std::move(options)) {}
 
-  // Empty if it has none of the components.
+  // Gives the entity's row from its id on, or nothing if it has none of the chosen components.
   std::string CellsOf(const Schema& schema, EntityId id, const Entity& entity) const;
 
   std::unique_ptr<OutputFile> file_;
   double tick_rate_;
   CsvOptions options_;
   std::vector<ComponentId> components_;
-  std::map<EntityId, std::string> rows_;  // Each entity's last, from its id on.
+  std::map<EntityId, std::string> rows_;  // Each entity's latest row, as CellsOf gives it.
 };
 
 }  // namespace reel

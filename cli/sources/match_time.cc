@@ -5,10 +5,11 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/command_line.h"
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"
-#include "cli/command_line.h"
 
 namespace reel {
 namespace {
@@ -26,13 +27,15 @@ std::optional<T> TakeNumber(std::string_view& text, Format... format) {
   return error == std::errc() ? std::optional(value) : std::nullopt;
 }
 
+// Takes "90s", "1:30" or "1:02:30". Only the last part may have a fraction.
 std::optional<double> ParseSeconds(std::string_view text) {
   double seconds = 0;
   for (int part = 0; part < 3; ++part) {
     const std::optional<double> number = TakeNumber<double>(text, std::chars_format::fixed);
     if (!number || (part > 0 && *number >= 60)) break;
     seconds = 60 * seconds + *number;
-    if (text == (part == 0 ? "s" : "")) return seconds;
+    const std::string_view ending = part == 0 ? "s" : "";
+    if (text == ending) return seconds;
     if (!text.starts_with(':') || *number != std::floor(*number)) break;
     text.remove_prefix(1);
   }
@@ -41,13 +44,13 @@ std::optional<double> ParseSeconds(std::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<Time>> Time::Parse(const std::string& option,
-                                                const std::string& text) {
+absl::StatusOr<std::optional<MatchTime>> MatchTime::Parse(const std::string& option,
+                                                          const std::string& text) {
   if (text.empty()) return std::nullopt;
-  Time time;
+  MatchTime time;
   std::string_view rest = text;
-  if (const std::optional<Tick> tick = TakeNumber<Tick>(rest);
-      tick && *tick <= kMaxTick && rest == "t") {
+  const std::optional<Tick> tick = TakeNumber<Tick>(rest);
+  if (tick && *tick <= kMaxTick && rest == "t") {
     time.tick_ = tick;
   } else if (const std::optional<double> seconds = ParseSeconds(text)) {
     time.seconds_ = *seconds;
@@ -58,18 +61,18 @@ absl::StatusOr<std::optional<Time>> Time::Parse(const std::string& option,
   return time;
 }
 
-Tick Time::TickTo(const MatchInfo& match) const {
+Tick MatchTime::TickTo(const MatchInfo& match) const {
   return tick_.value_or(std::min(kMaxTick, FirstTick(match) + match.header.TicksIn(seconds_)));
 }
 
-Tick Time::TickFrom(const MatchInfo& match) const {
+Tick MatchTime::TickFrom(const MatchInfo& match) const {
   const Tick tick = TickTo(match);
   const bool falls_short =
       !tick_ && (seconds_ - SecondsInto(match, tick)) * match.header.tick_rate > 1e-6;
   return falls_short ? tick + 1 : tick;
 }
 
-void Time::Aim(KillCamRequest& request) const {
+void MatchTime::ApplyTo(KillCamRequest& request) const {
   request.at = tick_;
   if (!tick_) request.at_seconds = seconds_;
 }
@@ -78,7 +81,9 @@ absl::StatusOr<double> ParseLength(const std::string& option, const std::string&
   constexpr std::string_view kUnits = "smhd";
   constexpr std::array kSeconds = {1, 60, 3600, 86'400};
   double seconds = 0;
-  for (std::string_view rest = text == "0" ? "0s" : std::string_view(text);;) {
+  if (text == "0") return seconds;
+  std::string_view rest = text;
+  while (true) {
     const std::optional<double> number = TakeNumber<double>(rest, std::chars_format::fixed);
     const size_t unit = rest.empty() ? std::string_view::npos : kUnits.find(rest.front());
     if (!number || unit == std::string_view::npos) break;
@@ -94,7 +99,7 @@ double SecondsInto(const MatchInfo& match, Tick tick) {
   return static_cast<double>(tick - FirstTick(match)) / match.header.tick_rate;
 }
 
-std::string ShowTime(const MatchInfo& match, Tick tick) {
+std::string FormatMatchTime(const MatchInfo& match, Tick tick) {
   const double tenths = std::floor(std::max(0.0, SecondsInto(match, tick)) * 10 + 1e-6);
   return fmt::format("{}.{:.0f}", ClockTime(tenths / 10), std::fmod(tenths, 10));
 }

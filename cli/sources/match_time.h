@@ -11,28 +11,31 @@
 
 namespace reel {
 
-class Time {
+class MatchTime {
  public:
   // Gives nothing for the empty text. Fails as wrong usage, naming `option`.
-  static absl::StatusOr<std::optional<Time>> Parse(const std::string& option,
-                                                   const std::string& text);
+  static absl::StatusOr<std::optional<MatchTime>> Parse(const std::string& option,
+                                                        const std::string& text);
 
-  // The first tick no earlier than this time, and the last no later.
+  // The first tick that is no earlier than this time.
   Tick TickFrom(const MatchInfo& match) const;
+  // The last tick that is no later than this time.
   Tick TickTo(const MatchInfo& match) const;
-  // Leaves it to the source, which may know the match's first tick when the caller does not.
-  void Aim(KillCamRequest& request) const;
+  // Puts the time in the request without converting it, because the source may know the match's
+  // first tick when the caller does not.
+  void ApplyTo(KillCamRequest& request) const;
 
  private:
   std::optional<Tick> tick_;
   double seconds_ = 0;
 };
 
-// A LENGTH, such as "30s", "1h30m" or "7d", in seconds. Fails as wrong usage, naming `option`.
+// Gives a LENGTH, such as "30s", "1h30m" or "7d", in seconds. Fails as wrong usage, naming
+// `option`.
 absl::StatusOr<double> ParseLength(const std::string& option, const std::string& text);
 
 double SecondsInto(const MatchInfo& match, Tick tick);
-// As in "1:30.5", which Time::Parse takes.
-std::string ShowTime(const MatchInfo& match, Tick tick);
+// As in "1:30.5", which MatchTime::Parse takes.
+std::string FormatMatchTime(const MatchInfo& match, Tick tick);
 
 }  // namespace reel

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "cli/sources/service_options.h"
 
 #include "core/file/scan.h"
 #include "reel/source.h"
-#include "cli/sources/service_options.h"
 
 namespace reel {
 
@@ -25,7 +25,8 @@ struct OpenedSource {
   static absl::StatusOr<OpenedSource> Open(const ServiceOptions& service, const std::string& name,
                                            Scan scan = Scan::kIfDamaged);
 
-  // Also takes a caller who may not browse the match, as with a killcam token.
+  // Like Open, but it also succeeds for a caller who may not browse the match, as with a killcam
+  // token.
   static absl::StatusOr<OpenedSource> OpenForClips(const ServiceOptions& service,
                                                    const std::string& name);
 
@@ -33,15 +34,18 @@ struct OpenedSource {
   std::string Tag(const std::string& key) const;  // Empty if it has none.
   // Fails, naming the players there are, unless the roster or one of these events knows this one.
   absl::Status CheckPlayer(std::string_view player, std::span<const Event> events = {}) const;
-  // The match's own damage, then what reading these ticks met, then the gaps among them.
+  // Lists the match's own damage, then `met`, which was found in reading these ticks, and then the
+  // gaps among the ticks.
   std::vector<std::string> DamageIn(TickRange ticks, std::vector<std::string> met) const;
 
   std::shared_ptr<Source> source;
   MatchInfo info;
-  bool clips_alone = false;  // Nothing but a clip's own stream is to be read; `info` may be bare.
-  std::string file;          // Empty for a match in a store.
+  // The caller may read a clip's own stream and nothing else. `info` may then hold only the id.
+  bool clips_only = false;
+  std::string file;  // Empty for a match in a store.
 };
 
+// The options that choose a part of a match.
 struct RangeOptions {
   void AddTo(Command& command);
   bool given() const { return !(from + to + segment).empty(); }
@@ -54,8 +58,8 @@ struct RangeOptions {
   std::string segment;
 };
 
-std::string Lost(TickRange gap);
-// Says what was damaged or missing, and gives the status with which a verb then ends.
+std::string DescribeGap(TickRange gap);
+// Prints each line as a warning, and gives the status with which the verb should end.
 absl::Status ReportDamage(const std::vector<std::string>& damage);
 
 }  // namespace reel

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/port/input_bytes.h"
 #include "core/base/status.h"
+#include "core/port/input_bytes.h"
 #include "reel/client.h"
 #include "reel/embedded.h"
 #include "reel/limits.h"
@@ -12,8 +12,10 @@ namespace reel {
 namespace {
 
 std::string OrEnvironment(const std::string& given, const char* variable, const char* otherwise) {
+  if (!given.empty()) return given;
   const char* value = std::getenv(variable);
-  return !given.empty() ? given : value != nullptr && *value != '\0' ? value : otherwise;
+  if (value != nullptr && *value != '\0') return value;
+  return otherwise;
 }
 
 }  // namespace

@@ -5,15 +5,15 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "cli/command_line.h"
 
 #include "reel/source.h"
-#include "cli/command_line.h"
 
 namespace reel {
 
 struct ServiceOptions {
   void AddTo(Command& command);
-  // On the command line, and not by the environment or by default.
+  // Whether the command line names a service, rather than the environment or the default.
   bool named() const { return !server.empty() || !data.empty(); }
   // `create` says whether --data may name a directory that has no store yet.
   absl::StatusOr<std::unique_ptr<Service>> Open(bool create = false) const;

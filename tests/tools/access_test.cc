@@ -43,7 +43,7 @@ TEST_F(Guarded, ATraceThatIsImportedLiveHasItsKillCamsCutToTheLengthThatItGives)
   {
     Recorder recorder(header, NewFileSink(dir / "duel.reel"));
     skirmish.Play(recorder, {Skirmish::kDeath - 100, Skirmish::kDeath + 50});
-    skirmish.Play(recorder, {1'000'000, 1'000'000});  // Which keeps it live.
+    skirmish.Play(recorder, {1'000'000, 1'000'000});  // This far tick keeps the import live.
     recorder.End();
   }
   Json({"export", dir / "duel.reel", "-o", dir / "duel.jsonl"});
@@ -95,12 +95,12 @@ TEST_F(Guarded, WatchWritesEachChunkAsItComesAndRidesOutARestart) {
   Process text(Line({"watch", "duel", "-o", dir / "live.jsonl", "--token", token}));
   Process clip(Line({"watch", "duel", "-o", dir / "live.reel", "--token", token, "--json"}));
   const auto both_have = [&](Tick tick) {
+    const std::string wanted = "\"tick\":" + std::to_string(tick);
     return Eventually([&] {
-      return Execute({"reel", "export", dir / "live.reel.partial", "-o", "-"})
-                     .out.find("\"tick\":" + std::to_string(tick)) != std::string::npos &&
-             std::filesystem::exists(dir / "live.jsonl.partial") &&
-             ReadFile(dir / "live.jsonl.partial").find("\"tick\":" + std::to_string(tick)) !=
-                 std::string::npos;
+      const Outcome exported = Execute({"reel", "export", dir / "live.reel.partial", "-o", "-"});
+      if (exported.out.find(wanted) == std::string::npos) return false;
+      if (!std::filesystem::exists(dir / "live.jsonl.partial")) return false;
+      return ReadFile(dir / "live.jsonl.partial").find(wanted) != std::string::npos;
     });
   };
   ASSERT_TRUE(both_have(209));
@@ -111,8 +111,9 @@ TEST_F(Guarded, WatchWritesEachChunkAsItComesAndRidesOutARestart) {
   recorder.End();
   EXPECT_EQ(text.Wait().code, 0);
   EXPECT_EQ(nlohmann::json::parse(clip.Wait().out)["to_tick"], 499);
-  for (const char* name : {"live.jsonl", "live.reel"})
+  for (const char* name : {"live.jsonl", "live.reel"}) {
     EXPECT_TRUE(duel.Are(FramesOfFile(dir / name), {{200, 499}})) << name;
+  }
 }
 
 TEST_F(Guarded, SighupReadsTheKeysAgainAndKeepsThemIfItCannot) {

@@ -25,15 +25,19 @@ class Audience : public ReelCommand {
     Recorder recorder(duel.Header(id), Connect(daemon->grpc)->NewSink());
     std::vector<TrackId> tracks;
     for (const char* audience : kAudiences) {
-      if (with_secrets || tracks.empty())
+      if (with_secrets || tracks.empty()) {
         tracks.push_back(Must(recorder.AddTrack({.name = "marker", .audience = audience})));
+      }
     }
     recorder.Set(3, duel.player, "cy");
     recorder.Set(3, duel.team, "red");
     for (Tick tick = 0; tick < 150; ++tick) {
       // Only what moves is drawn.
-      for (EntityId marker = kFirstMarker; const TrackId track : tracks)
-        recorder.On(track).Set(marker++, duel.x, tick + 10 * track);
+      EntityId marker = kFirstMarker;
+      for (const TrackId track : tracks) {
+        recorder.On(track).Set(marker, duel.x, tick + 10 * track);
+        ++marker;
+      }
       duel.Play(recorder, {tick, tick});
     }
     recorder.Remove(3);
@@ -147,13 +151,15 @@ TEST_F(Audience, AWholeMatchIsACopyOnlyAsAReelFile) {
   Json({"export", "duel", "-o", dir / "all.jsonl"});
   Json({"recover", dir / "copy.reel", "-o", dir / "recovered.jsonl"});
   Json({"export", "duel", "--audience", "all", "-o", dir / "all.reel"});
-  for (const char* name : {"all.jsonl", "recovered.jsonl", "all.reel"})
+  for (const char* name : {"all.jsonl", "recovered.jsonl", "all.reel"}) {
     EXPECT_EQ(InFile(name), Audiences{"all"}) << name;
+  }
 
   Record("clean", /*with_secrets=*/false);
   for (const std::string ending : {".csv", ".gif"}) {
-    for (const std::string match : {"duel", "clean"})
+    for (const std::string match : {"duel", "clean"}) {
       Json({"export", match, "--to", "1s", "-o", dir / (match + ending)});
+    }
     Json({"export", "duel", "--to", "1s", "--audience", "server", "-o", dir / ("server" + ending)});
     EXPECT_TRUE(ReadFile(dir / ("duel" + ending)) == ReadFile(dir / ("clean" + ending))) << ending;
     EXPECT_FALSE(ReadFile(dir / ("duel" + ending)) == ReadFile(dir / ("server" + ending)))
@@ -172,16 +178,18 @@ TEST_F(Audience, ATeamOrAPlayerGetsWhatTheServiceWouldSendThem) {
     EXPECT_EQ(InDownload("replay.reel?audience=" + audience), expected);
   }
   Json({"export", "duel", "--audience", "player:cy", "-o", dir / "cy.jsonl"});
-  for (const Frame& frame : FramesOfFile(dir / "cy.jsonl"))
+  for (const Frame& frame : FramesOfFile(dir / "cy.jsonl")) {
     ASSERT_EQ(In(frame).contains("team:red"), frame.tick() < 150) << frame.tick();
+  }
   EXPECT_THAT(Complaint({"export", "duel", "--audience", "red", "-o", dir / "out.reel"}),
               HasSubstr("2 reel: --audience: "));
 }
 
 TEST_F(Audience, AnAdminsDownloadFollowsTheSameRule) {
   for (const char* clip : {"replay.reel?from=20", "killcam.reel?victim=bo",
-                           "clips/best/replay.reel", "replay.reel?audience=all"})
+                           "clips/best/replay.reel", "replay.reel?audience=all"}) {
     EXPECT_EQ(InDownload(clip), Audiences{"all"}) << clip;
+  }
   EXPECT_EQ(InDownload("replay.reel"), everything);
   EXPECT_EQ(InDownload("killcam.reel?victim=bo&audience=server"), everything);
   EXPECT_EQ(Get(daemon->http, "/v1/matches/duel/replay.reel?audience=red").status, 400);
@@ -190,8 +198,9 @@ TEST_F(Audience, AnAdminsDownloadFollowsTheSameRule) {
 TEST_F(Audience, AStoreAndItsBackupAreTheirOwnersAlone) {
   Json({"backup", "-o", dir / "backup"});
   ASSERT_EQ(Execute({"reel", "restore", dir / "backup", "--data", dir / "restored"}).code, 0);
-  for (const char* name : {"backup", "store/rocksdb", "restored/rocksdb"})
+  for (const char* name : {"backup", "store/rocksdb", "restored/rocksdb"}) {
     EXPECT_TRUE(IsPrivate(dir / name)) << name;
+  }
 }
 
 TEST_F(Audience, NoClipReplacesItsSourceByAnyName) {
@@ -206,9 +215,10 @@ TEST_F(Audience, NoClipReplacesItsSourceByAnyName) {
                                 {"export", link, "--from", "1s", "-o", source},
                                 {"killcam", source, "--victim", "bo", "-o", source},
                                 {"watch", source, "-o", source},
-                                {"recover", source, "-o", source}})
+                                {"recover", source, "-o", source}}) {
       EXPECT_THAT(Complaint(verb),
                   testing::MatchesRegex("2 reel: .* is the file that is being read.*"));
+    }
     EXPECT_EQ(ReadFile(source), before);
   }
   EXPECT_THAT(Complaint({"highlights", dir / "best/01-ann-kill.reel", "-o", dir / "best"}),

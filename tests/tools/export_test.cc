@@ -39,16 +39,20 @@ class Exporting : public ReelCommand {
     for (int tick = 1; tick < 300; ++tick) {
       const std::string moved = R"({"at":{"x":)" + std::to_string(tick) + "}}";
       text += R"({"tick":)" + std::to_string(tick) + R"(,"set":{"1":)" + moved;
-      text += R"(,"3":)" + moved + (tick == 90 ? R"(,"2":{"who":{"name":"Bo"}}})" : "}");
-      text += events.contains(tick) ? R"(,"events":[)" + events.at(tick) + "]}\n" : "}\n";
+      text += R"(,"3":)" + moved;
+      if (tick == 90) text += R"(,"2":{"who":{"name":"Bo"}})";
+      text += "}";
+      if (events.contains(tick)) text += R"(,"events":[)" + events.at(tick) + "]";
+      text += "}\n";
     }
     return dir.Write("game.jsonl", text);
   }
 
   std::vector<std::string> NamesIn(const std::string& folder) {
     std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(dir / folder))
+    for (const auto& entry : std::filesystem::directory_iterator(dir / folder)) {
       names.push_back(entry.path().filename());
+    }
     std::ranges::sort(names);
     return names;
   }
@@ -83,8 +87,9 @@ TEST_F(Exporting, ACsvHasARowForEachEntityAndTickAndNoFormulas) {
   EXPECT_EQ(csv(R"(=1+\"2\",3)", {"--components", "who", "--changes-only"}),
             "tick,seconds,entity,who.id,who.name,who.team\n2,0.2000,1,ann,\"'=1+\"\"2\"\",3\","
             "red\n2,0.2000,2,bo,secret,blue\n");
-  for (const std::string name : {"+1", "-1", "@x", " =x"})
+  for (const std::string name : {"+1", "-1", "@x", " =x"}) {
     EXPECT_THAT(csv(name, {}), HasSubstr(",'" + name + ","));
+  }
   EXPECT_THAT(Complaint({"export", Trace(), "--components", "who,what", "-o", dir / "no.csv"}),
               HasSubstr("2 reel: there is no component \"what\"; the match has \"who\", \"at\""));
   EXPECT_FALSE(std::filesystem::exists(dir / "no.csv"));
@@ -174,8 +179,9 @@ TEST_F(Exporting, HighlightsTakeWeightsAndSearchAPlayersMatches) {
                   duel.File({0, 999}, {{.tick = 500, .type = "goal", .actor = "bo", .weight = 5}})),
         "--match", "new"});
   std::vector<std::string> found;
-  for (const nlohmann::json& play : Json({"highlights", "--player", "bo"}))
+  for (const nlohmann::json& play : Json({"highlights", "--player", "bo"})) {
     found.push_back(play["match"].get<std::string>() + " " + play["score"].dump());
+  }
   EXPECT_THAT(found, ElementsAre("old 10.0", "new 5.0", "old 1.0"));
   EXPECT_EQ(Complaint({"highlights", "--player", "cy"}), "1 reel: no match has player \"cy\"\n");
   EXPECT_THAT(Complaint({"highlights"}), testing::StartsWith("2 "));

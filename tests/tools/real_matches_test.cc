@@ -27,7 +27,7 @@ class RealMatches : public ReelCommand {
 };
 
 TEST_F(RealMatches, ComeOutAsTheyWentInAfterTheDaemonIsKilled) {
-  // A judge that shares no code with Reel, if one is named.
+  // This may name a program that compares traces and shares no code with Reel.
   const char* judge = std::getenv("REEL_TRACEDIFF");
   for (const auto& [match, trace] : traces) {
     Json({"export", match, "-o", dir / "out.jsonl"});

@@ -34,8 +34,9 @@ class UntidyMatch : public ReelCommand {
 };
 
 TEST_F(UntidyMatch, ASpectatorTakesNoPlayFromAFreeForAll) {
-  for (const std::string& source : Sources(Input("spectator")))
+  for (const std::string& source : Sources(Input("spectator"))) {
     EXPECT_THAT(Reel({"highlights", source}).out, StartsWith("1. ann: Kill, score 1.00"));
+  }
   EXPECT_EQ(Http("/spectator/highlights").size(), 1);
 }
 
@@ -72,8 +73,9 @@ TEST_F(UntidyMatch, PlaysHaveTheNamesOfTheirOwnTime) {
   }
   EXPECT_EQ(Http("?search=ann").size(), 1);
   std::vector<std::string> changes;
-  for (const nlohmann::json& change : Http("/slot/roster"))
+  for (const nlohmann::json& change : Http("/slot/roster")) {
     changes.push_back(change["tick"].dump() + change["name"].dump() + change["away"].dump());
+  }
   EXPECT_THAT(changes, ElementsAre(R"(0"Ann"false)", R"(0"Bo"false)", R"(20"Ann"true)",
                                    R"(21"BOT Cy"false)", R"(22"Later"false)"));
 }
@@ -118,8 +120,9 @@ TEST_F(UntidyMatch, AClipNamesTheMapThatItStartsOn) {
 TEST_F(UntidyMatch, AClipThatStartsAmongSkippedTicksOpensWithTheStateInForce) {
   const auto story = [&](const std::string& file) {
     std::string told;
-    for (const Frame& frame : FramesOfFile(file))
+    for (const Frame& frame : FramesOfFile(file)) {
       told += std::to_string(frame.tick()) + ":" + std::to_string(frame.entities().size()) + " ";
+    }
     return told;
   };
   for (const std::string& source : Sources(Input("quiet"))) {
@@ -133,8 +136,9 @@ TEST_F(UntidyMatch, AClipThatStartsAmongSkippedTicksOpensWithTheStateInForce) {
       EXPECT_EQ(story(clip), "12:1 20:1 ");
       EXPECT_THAT(Json({"events", clip}), IsEmpty());
     }
-    for (const std::string& clip : {dir / "clip.csv", dir / "clip.gif"})
+    for (const std::string& clip : {dir / "clip.csv", dir / "clip.gif"}) {
       EXPECT_EQ(Json({"export", source, "--from", "2s", "--to", "8s", "-o", clip})["from_tick"], 2);
+    }
   }
 }
 
@@ -171,8 +175,9 @@ TEST_F(UntidyMatch, TwoPlayersUnderOneIdAreWarnedOfOnceAndOnePlayerInTwoEntities
   const std::string warning =
       "reel: tick 0: two entities have the player's id \"0\" and different names, \"BOT Al\" and "
       "\"BOT Bea\", so they count as one player; give each an id of their own\n";
-  for (const std::string verb : {"info", "import"})
+  for (const std::string verb : {"info", "import"}) {
     EXPECT_EQ(Complaint({verb, Input("bots")}), "0 " + warning);
+  }
   EXPECT_EQ(Complaint({"info", Input("pawn")}), "0 ");
 }
 

@@ -4,9 +4,9 @@
 
 #include "fmt/format.h"
 
+#include "media/canvas.h"
 #include "tests/support/checks.h"
 #include "tests/support/footage.h"
-#include "media/canvas.h"
 
 namespace reel::test {
 namespace {
@@ -114,8 +114,9 @@ TEST_F(Overviews, NamesThatNoFontHasAreDrawnAsIdsWithAWarning) {
 }
 
 TEST(Text, IsDrawnInEveryScriptAndArabicIsJoinedAndRunsFromTheRight) {
-  for (const char* name : {"さくら", "小明", "민수", "สมชาย", "محمد"})
+  for (const char* name : {"さくら", "小明", "민수", "สมชาย", "محمد"}) {
     EXPECT_TRUE(CanDraw(name)) << name;
+  }
   EXPECT_LT(TextWidth("ببب", 40), 2 * TextWidth("ب", 40));
 
   // The first letter is tall and the second is not, so the tall stroke must be on the right.

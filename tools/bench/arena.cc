@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "cli/sources/service_options.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/client/scene.h"
@@ -8,7 +9,6 @@
 #include "arena/view/stage.h"
 #include "core/base/status.h"
 #include "tools/bench/bench.h"
-#include "cli/sources/service_options.h"
 
 namespace reel::bench {
 namespace {
@@ -29,7 +29,7 @@ struct Timings {
   std::vector<double> replay_frames;
 };
 
-// All of a client's frame but what it hands to the graphics card.
+// Times all of a client's frame, except the work of the graphics card.
 void RunFrame(arena::Bots::Member& member, Timings& timings) {
   arena::Client& client = *member.connection.client;
   const bool was_replaying = client.replay() != nullptr;
@@ -41,10 +41,14 @@ void RunFrame(arena::Bots::Member& member, Timings& timings) {
       arena::Scene::Of(client.replay() != nullptr ? *client.replay() : client.live());
   arena::Picture picture = arena::Stage(scene, 16.0F / 9);
   AddHud(picture, scene);
-  (was_replaying          ? timings.replay_frames
-   : client.in_kill_cam() ? timings.starting_frames
-                          : timings.live_frames)
-      .push_back(1000 * (Seconds() - start));
+  const double milliseconds = 1000 * (Seconds() - start);
+  if (was_replaying) {
+    timings.replay_frames.push_back(milliseconds);
+  } else if (client.in_kill_cam()) {
+    timings.starting_frames.push_back(milliseconds);
+  } else {
+    timings.live_frames.push_back(milliseconds);
+  }
 }
 
 absl::StatusOr<Timings> PlayArena(const ArenaFlags& flags) {
@@ -55,9 +59,9 @@ absl::StatusOr<Timings> PlayArena(const ArenaFlags& flags) {
                         engine::OpenUdp("127.0.0.1:0"));
   arena::Server server({.match = fmt::format("bench-{:x}", arena::Unguessable())}, *socket,
                        service->NewSink());
-  REEL_ASSIGN_OR_RETURN(
-      arena::Bots bots,
-      arena::Bots::Connect({.server = socket->address(), .replays = service.get()}, 12, 1));
+  REEL_ASSIGN_OR_RETURN(arena::Bots bots, arena::Bots::Connect({.server = socket->address(),
+                                                                .replays = service.get()},
+                                                               kArenaPlayers, 1));
   Timings timings;
   for (engine::FrameClock clock; clock.tick() < arena::Ticks(flags.seconds);) {
     clock.Advance(Now());
@@ -74,27 +78,31 @@ absl::StatusOr<Timings> PlayArena(const ArenaFlags& flags) {
   REEL_RETURN_IF_ERROR(bots.status());
   REEL_RETURN_IF_ERROR(server.EndRecording());
   REEL_RETURN_IF_ERROR(server.recorder().Flush());
-  if (timings.replay_frames.empty())
+  if (timings.replay_frames.empty()) {
     return FailedPrecondition("no kill cam was played; give it more --seconds");
+  }
   return timings;
 }
 
 absl::Status MeasureArena(const ArenaFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const Timings timings, PlayArena(flags));
   nlohmann::ordered_json json;
-  if (!flags.json)
+  if (!flags.json) {
     fmt::print("{:<22} {:>7} {:>10} {:>8} {:>8}\n", "", "count", "median ms", "p99 ms", "most ms");
+  }
   for (const auto& [name, times] : {std::pair("server_tick", &timings.server_ticks),
                                     {"live_frame", &timings.live_frames},
                                     {"kill_cam_start_frame", &timings.starting_frames},
                                     {"kill_cam_frame", &timings.replay_frames}}) {
-    const auto [median, p99, most] =
-        std::tuple(Percentile(*times, 50), Percentile(*times, 99), Percentile(*times, 100));
+    const double median = Percentile(*times, 50);
+    const double p99 = Percentile(*times, 99);
+    const double most = Percentile(*times, 100);
     json[name] = {
         {"count", times->size()}, {"median_ms", median}, {"p99_ms", p99}, {"most_ms", most}};
-    if (!flags.json)
+    if (!flags.json) {
       fmt::print("{:<22} {:>7} {:>10.3f} {:>8.3f} {:>8.3f}\n", name, times->size(), median, p99,
                  most);
+    }
   }
   if (flags.json) fmt::print("{}\n", json.dump());
   return absl::OkStatus();

@@ -13,37 +13,40 @@
 
 namespace reel::bench {
 
-class Crowd {
+// One thread at a time may use it. Making one raises the process's limit on open files.
+class ClientPool {
  public:
-  using Hear = std::function<void(size_t member, uint32_t call, std::string_view message)>;
+  using MessageHandler =
+      std::function<void(size_t client, uint32_t call, std::string_view message)>;
 
-  Crowd();
-  Crowd(const Crowd&) = delete;
-  Crowd& operator=(const Crowd&) = delete;
-  ~Crowd();
+  ClientPool();
+  ClientPool(const ClientPool&) = delete;
+  ClientPool& operator=(const ClientPool&) = delete;
+  ~ClientPool();
 
-  // To a port on loopback. Members are numbered from 0.
-  absl::Status Join(const std::string& address, std::unique_ptr<Protocol> protocol);
-  // Sends what the member has to say.
-  absl::Status Flush(size_t member);
-  // Reads what has come, or waits a millisecond for it. It fails if any member is cut off.
-  absl::Status Listen(const Hear& hear);
+  // Connects a new client to the address's port on loopback. Clients are numbered from 0.
+  absl::Status Add(const std::string& address, std::unique_ptr<ClientProtocol> protocol);
+  // Sends all that the client has queued, in one write.
+  absl::Status Flush(size_t client);
+  // Reads what has come, or waits a millisecond for it. It fails if any client is cut off.
+  absl::Status Poll(const MessageHandler& on_message);
 
-  size_t size() const { return members_.size(); }
-  template <class Kind>
-  Kind& at(size_t member) {
-    return static_cast<Kind&>(*members_[member].protocol);
+  size_t size() const { return connections_.size(); }
+  // Requires: the client was added with a protocol of this type.
+  template <class Protocol>
+  Protocol& at(size_t client) {
+    return static_cast<Protocol&>(*connections_[client].protocol);
   }
 
  private:
-  struct Member {
+  struct Connection {
     int socket;
-    std::unique_ptr<Protocol> protocol;
+    std::unique_ptr<ClientProtocol> protocol;
     std::string unparsed;
   };
 
   int epoll_;
-  std::vector<Member> members_;
+  std::vector<Connection> connections_;
 };
 
 }  // namespace reel::bench

@@ -17,13 +17,14 @@ struct ClusterFlags {
   bool json = false;
 };
 
-// Enough matches that every shard has some through every node. It gives the time from the kill
-// until each has had a later tick acknowledged.
+// Kills a reeld, or the NATS server that leads shard 0, and gives the time until every match has
+// had a later tick acknowledged.
 absl::StatusOr<double> SecondsToResume(bool lose_leader) {
-  constexpr int kMatches = 48;
-  const Scratch scratch;
-  const ClusterFiles files{scratch / "cluster"};
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Child> cluster, Child::StartCluster(files, {}));
+  constexpr int kMatches = 48;  // Enough that every shard has some through every node.
+  const TemporaryDirectory temporary;
+  const ClusterFiles files{temporary / "cluster"};
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ServerProcess> cluster,
+                        ServerProcess::StartCluster(files, {}));
   MatchHeader header{.game = "bench", .tick_rate = 10};
   const auto x = header.schema.Add<int64_t>("body", "x");
   std::deque<Recorder> recorders;
@@ -56,17 +57,17 @@ absl::StatusOr<double> SecondsToResume(bool lose_leader) {
 }
 
 absl::Status MeasureCluster(const ClusterFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(const Tape tape, flags.shape.Record());
+  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, flags.shape.Record());
   Table costs;
   for (const std::string name : {"one_node", "cluster"}) {
-    const Scratch files;
-    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Served> served,
-                          name == "cluster"
-                              ? Served::StartCluster(tape, files / name)
-                              : Served::StartReeld(tape, files / name, /*with_tokens=*/true));
-    REEL_ASSIGN_OR_RETURN(Figures figures, MeasureLoad(tape, *served, flags.shape));
+    const TemporaryDirectory files;
+    REEL_ASSIGN_OR_RETURN(
+        const std::unique_ptr<LoadTarget> target,
+        name == "cluster" ? LoadTarget::StartCluster(encoded, files / name)
+                          : LoadTarget::StartReeld(encoded, files / name, /*with_tokens=*/true));
+    REEL_ASSIGN_OR_RETURN(Figures figures, MeasureLoad(encoded, *target, flags.shape));
     costs.emplace_back(name, std::move(figures));
-    served->server().Stop();
+    target->server().Stop();
   }
   Figures& losses = costs.back().second;
   for (const std::string lost : {"reeld", "leader"}) {

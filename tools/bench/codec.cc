@@ -1,17 +1,17 @@
 #include <cmath>
 #include <thread>
 
+#include "cli/files/files.h"
 #include "nlohmann/json.hpp"
 
-#include "core/codec/clip_reader.h"
 #include "core/base/compress.h"
-#include "core/file/file_sink.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/codec/clip_reader.h"
+#include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/peer.h"
-#include "cli/files/files.h"
 
 namespace reel::bench {
 namespace {
@@ -20,34 +20,36 @@ using Json = nlohmann::ordered_json;
 
 constexpr size_t kSeeks = 101;
 
-struct Options {
+struct CodecFlags {
   std::vector<std::string> traces;
   int64_t rounds = 9;
   bool json = false;
 };
 
-struct Match {
+struct LoadedMatch {
   MatchHeader header;
   std::vector<Step> steps;  // Of the main track only.
   Frame last;
 };
 
-absl::StatusOr<Match> Load(const std::string& path) {
+absl::StatusOr<LoadedMatch> LoadMatch(const std::string& path) {
   REEL_ASSIGN_OR_RETURN(const FileSteps file, OpenFileSteps(path));
-  Match match{file.reader->header(), {}, Frame(file.reader->header().schema)};
-  for (Step step;; match.steps.push_back(step)) {
+  LoadedMatch match{file.reader->header(), {}, Frame(file.reader->header().schema)};
+  Step step;
+  while (true) {
     REEL_ASSIGN_OR_RETURN(const bool more, file.reader->Next(step));
     if (!more) break;
     step.tracks.resize(1);
     step.tracks[kMainTrack].Quantise(match.header.schema);  // So that the peer has the same values.
     REEL_RETURN_IF_ERROR(match.last.Apply(step.tick, step.tracks[kMainTrack]));
+    match.steps.push_back(step);
   }
   if (match.steps.empty()) return InvalidArgument("{}: it has no ticks", path);
   return match;
 }
 
 // Makes the calls that a game would, one for each change.
-absl::Status Commit(const Step& step, Recorder& recorder) {
+absl::Status CommitStep(const Step& step, Recorder& recorder) {
   const Delta& from = step.tracks[kMainTrack];
   Delta& to = recorder.On(kMainTrack);
   if (from.keyframe()) to.MakeKeyframe();
@@ -67,14 +69,14 @@ absl::Status Commit(const Step& step, Recorder& recorder) {
 
 // A pause between ticks lets the recorder's thread fall asleep, so the cost of waking it is
 // counted.
-absl::StatusOr<std::string> Record(const Match& match, Json& result) {
+absl::StatusOr<std::string> Record(const LoadedMatch& match, Json& result) {
   std::string bytes;
   std::vector<double> ticks;
   const double before = OtherThreadsSeconds();
   Recorder recorder(match.header, NewMemorySink(bytes), {.writer = 0});
   for (const Step& step : match.steps) {
     const double start = Seconds();
-    REEL_RETURN_IF_ERROR(Commit(step, recorder));
+    REEL_RETURN_IF_ERROR(CommitStep(step, recorder));
     ticks.push_back(1e6 * (Seconds() - start));
     REEL_RETURN_IF_ERROR(recorder.WaitForRoom());
     std::this_thread::sleep_for(std::chrono::microseconds(50));
@@ -90,7 +92,8 @@ absl::StatusOr<std::string> Record(const Match& match, Json& result) {
 absl::Status Decode(Source& file, const ReadRequest& request, Frame& frame) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(file.Read(request)));
-  for (Step step;;) {
+  Step step;
+  while (true) {
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
     if (!more) return absl::OkStatus();
     REEL_RETURN_IF_ERROR(frame.Apply(step.tick, step.tracks[kMainTrack]));
@@ -98,7 +101,7 @@ absl::Status Decode(Source& file, const ReadRequest& request, Frame& frame) {
 }
 
 // Milliseconds to decode the whole match, which must come out as it went in.
-absl::StatusOr<double> TimeDecoding(const Match& match,
+absl::StatusOr<double> TimeDecoding(const LoadedMatch& match,
                                     const std::function<absl::Status(Frame&)>& decode) {
   Frame frame(match.header.schema);
   const double start = Seconds();
@@ -108,20 +111,35 @@ absl::StatusOr<double> TimeDecoding(const Match& match,
   return DataLoss("{} does not decode to what was encoded", match.header.id);
 }
 
-absl::StatusOr<Json> Measure(const std::string& path, int64_t rounds) {
-  REEL_ASSIGN_OR_RETURN(const Match match, Load(path));
+// Gives the median milliseconds that a kill cam pays before its first frame: for the header, a
+// baseline, and half a window on average.
+absl::StatusOr<double> TimeColdSeeks(const LoadedMatch& match, Source& file) {
+  std::vector<double> times_ms;
+  for (size_t i = 0; i < kSeeks; ++i) {
+    const Tick tick = match.steps[match.steps.size() * i / kSeeks].tick;
+    Frame frame(match.header.schema);
+    const double start = Seconds();
+    REEL_RETURN_IF_ERROR(Decode(file, {.from = tick, .to = tick}, frame));
+    times_ms.push_back(1e3 * (Seconds() - start));
+  }
+  return Percentile(times_ms, 50);
+}
+
+absl::StatusOr<Json> MeasureCodec(const std::string& path, int64_t rounds) {
+  REEL_ASSIGN_OR_RETURN(const LoadedMatch match, LoadMatch(path));
   Json result = {{"match", match.header.id}};
   REEL_ASSIGN_OR_RETURN(const std::string bytes, Record(match, result));
   std::vector<std::string> windows = EncodePeer(match.header, match.steps);
-  size_t fast = 0;
-  size_t small = 0;
+  size_t zstd3_bytes = 0;
+  size_t zstd19_bytes = 0;
   for (std::string& window : windows) {
-    small += Compress(window, 19).size();
+    zstd19_bytes += Compress(window, 19).size();
     window = Compress(window, 3);
-    fast += window.size();
+    zstd3_bytes += window.size();
   }
-  result.update(
-      {{"bytes", bytes.size()}, {"peer_zstd3_bytes", fast}, {"peer_zstd19_bytes", small}});
+  result.update({{"bytes", bytes.size()},
+                 {"peer_zstd3_bytes", zstd3_bytes},
+                 {"peer_zstd19_bytes", zstd19_bytes}});
 
   // The two take turns, so that whatever else the machine is doing falls on both.
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(bytes, path));
@@ -138,17 +156,7 @@ absl::StatusOr<Json> Measure(const std::string& path, int64_t rounds) {
   result.update({{"decode_ms", Percentile(ours, 50) / count},
                  {"peer_decode_ms", Percentile(theirs, 50) / count}});
 
-  // What a kill cam pays before its first frame: the header, a baseline, and half a window on
-  // average.
-  std::vector<double> openings;
-  for (size_t i = 0; i < kSeeks; ++i) {
-    const Tick tick = match.steps[match.steps.size() * i / kSeeks].tick;
-    Frame frame(match.header.schema);
-    const double start = Seconds();
-    REEL_RETURN_IF_ERROR(Decode(*file, {.from = tick, .to = tick}, frame));
-    openings.push_back(1e3 * (Seconds() - start));
-  }
-  result["cold_seek_ms"] = Percentile(openings, 50);
+  REEL_ASSIGN_OR_RETURN(result["cold_seek_ms"], TimeColdSeeks(match, *file));
   return result;
 }
 
@@ -163,44 +171,50 @@ void PrintTable(const Json& results) {
   fmt::print(kRow, "match", "bytes", "+ zstd 3", "+ zstd 19", "ms/window", "ms/window", "seek, ms",
              "us/tick", "us p50/p99");
   double log_sum = 0;
-  for (const Json& r : results) {
+  for (const Json& row : results) {
     const auto times = [&](const char* key) {
-      return fmt::format("{} ({:.2f}x)", r[key].get<size_t>(), Ratio(r, key, "bytes"));
+      return fmt::format("{} ({:.2f}x)", row[key].get<size_t>(), Ratio(row, key, "bytes"));
     };
-    const auto fixed = [&](const char* key) { return fmt::format("{:.2f}", r[key].get<double>()); };
-    fmt::print(kRow, Printable(r["match"].get<std::string>()), r["bytes"].get<size_t>(),
+    const auto fixed = [&](const char* key) {
+      return fmt::format("{:.2f}", row[key].get<double>());
+    };
+    fmt::print(kRow, Printable(row["match"].get<std::string>()), row["bytes"].get<size_t>(),
                times("peer_zstd3_bytes"), times("peer_zstd19_bytes"), fixed("decode_ms"),
                fmt::format("{} (1/{:.2f})", fixed("peer_decode_ms"),
-                           Ratio(r, "decode_ms", "peer_decode_ms")),
+                           Ratio(row, "decode_ms", "peer_decode_ms")),
                fixed("cold_seek_ms"), fixed("encode_us"),
-               fmt::format("{:.1f}/{:.0f}", r["game_thread_us"].get<double>(),
-                           r["game_thread_p99_us"].get<double>()));
-    log_sum += std::log(Ratio(r, "peer_zstd3_bytes", "bytes"));
+               fmt::format("{:.1f}/{:.0f}", row["game_thread_us"].get<double>(),
+                           row["game_thread_p99_us"].get<double>()));
+    log_sum += std::log(Ratio(row, "peer_zstd3_bytes", "bytes"));
   }
   fmt::print("{:.2f} times smaller than protobuf + zstd 3, by the geometric mean\n",
              std::exp(log_sum / static_cast<double>(results.size())));
 }
 
-absl::Status Run(const Options& options) {
+absl::Status RunCodec(const CodecFlags& flags) {
   Json results = Json::array();
-  for (const std::string& trace : options.traces) {
-    REEL_ASSIGN_OR_RETURN(results.emplace_back(), Measure(trace, options.rounds));
+  for (const std::string& trace : flags.traces) {
+    REEL_ASSIGN_OR_RETURN(results.emplace_back(), MeasureCodec(trace, flags.rounds));
   }
-  options.json ? fmt::print("{}\n", results.dump()) : PrintTable(results);
+  if (flags.json) {
+    fmt::print("{}\n", results.dump());
+  } else {
+    PrintTable(results);
+  }
   return absl::OkStatus();
 }
 
 }  // namespace
 
 void AddCodec(Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto flags = std::make_shared<CodecFlags>();
   Command verb = program.Subcommand("codec", "Size and speed, beside protobuf deltas under zstd");
-  verb.Add("TRACES", "", options->traces, "Traces or .reel files").Required();
-  verb.Add("--rounds", "N", options->rounds, "How often to decode each; the median is given")
+  verb.Add("TRACES", "", flags->traces, "Traces or .reel files").Required();
+  verb.Add("--rounds", "N", flags->rounds, "How often to decode each; the median is given")
       .Between(1, 1000);
-  verb.Flag("--json", options->json, "Print one JSON value");
+  verb.Flag("--json", flags->json, "Print one JSON value");
   verb.Examples({"reel-bench codec traces/*.jsonl.zst"});
-  verb.Run([options] { return Run(*options); });
+  verb.Run([flags] { return RunCodec(*flags); });
 }
 
 }  // namespace reel::bench

@@ -18,6 +18,7 @@
 #include "reel/player.h"
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
+#include "tools/bench/encoded_match.h"
 #include "tools/bench/server_process.h"
 
 namespace reel::bench {
@@ -38,15 +39,12 @@ struct ArenaSteps {
 };
 
 absl::StatusOr<ArenaSteps> SimulateArena(double seconds) {
-  std::string bytes;
-  arena::Simulation simulation({.match = "cuts", .logbook = false}, NewMemorySink(bytes));
-  simulation.AddBots(12);
-  REEL_RETURN_IF_ERROR(simulation.Run(engine::kFrame * arena::Ticks(seconds)));
-  REEL_RETURN_IF_ERROR(simulation.Finish().status());
+  REEL_ASSIGN_OR_RETURN(const std::string bytes, SimulateArenaFile("cuts", seconds));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(bytes, "the match"));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader, ClipReader::Open(file->Read({})));
   ArenaSteps match{reader->header()};
-  for (Step step;;) {
+  Step step;
+  while (true) {
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
     if (!more) return match;
     match.steps.push_back(step);
@@ -73,8 +71,8 @@ class LiveRecording {
                              Tick measure_from = 0) {
     MatchHeader header = match_.header;
     header.id = id;
-    const std::unique_ptr<Service> game = As({Scope::kRecord});
-    const std::unique_ptr<Service> players = As({Scope::kSpectate});
+    const std::unique_ptr<Service> game = ConnectAs({Scope::kRecord});
+    const std::unique_ptr<Service> players = ConnectAs({Scope::kSpectate});
     Recorder recorder(header, game->NewSink(),
                       {.could_see = arena::CouldSee, .skip_kill_cams = !cuts});
     Result result;
@@ -86,7 +84,8 @@ class LiveRecording {
     for (const Step& step : match_.steps) {
       std::this_thread::sleep_until(start + engine::kFrame * step.tick);
       recorder.On(kMainTrack) = step.tracks[kMainTrack];
-      const double now = committed_[step.tick] = Seconds();
+      const double now = Seconds();
+      committed_[step.tick] = now;
       REEL_RETURN_IF_ERROR(recorder.Commit(step.tick));
       if (step.tick >= measure_from) result.commits_ms.push_back(1000 * (Seconds() - now));
       if (!viewers) continue;
@@ -115,11 +114,11 @@ class LiveRecording {
 
  private:
   absl::StatusOr<std::string> TokenFor(Grant grant) const {
-    grant.expires_ms = UnixMilliseconds() + 86'400'000;
+    grant.expires_ms = UnixMilliseconds() + kTokenLifetimeMs;
     return Mint(grant, key_);
   }
 
-  std::unique_ptr<Service> As(const Grant& grant) const {
+  std::unique_ptr<Service> ConnectAs(const Grant& grant) const {
     return Connect(address_, {.token = TokenFor(grant).value_or("")});
   }
 
@@ -145,8 +144,9 @@ class LiveRecording {
       for (const Chunk& chunk : delivery->chunks) {
         // The first and the last were closed by a flush, and not by the game.
         const Tick tick = chunk.envelope.last_tick;
-        if (tick > 0 && tick >= from && tick + 1 < std::ssize(committed_))
+        if (tick > 0 && tick >= from && tick + 1 < std::ssize(committed_)) {
           delays_ms.push_back(1000 * (Seconds() - committed_[tick]));
+        }
       }
     }
   }
@@ -154,7 +154,7 @@ class LiveRecording {
   const std::string address_;
   const Key& key_;
   const ArenaSteps& match_;
-  std::vector<std::atomic<double>> committed_;  // When, by tick.
+  std::vector<std::atomic<double>> committed_;  // When each tick was committed.
 };
 
 // The same match, cut short, in which one player kills fifty at once.
@@ -172,13 +172,13 @@ ArenaSteps WithBurst(ArenaSteps match) {
 
 absl::Status MeasureCuts(const CutsFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const ArenaSteps match, SimulateArena(flags.seconds));
-  const Scratch scratch;
-  REEL_ASSIGN_OR_RETURN(const Key key, Key::LoadOrMake(scratch / "key"));
+  const TemporaryDirectory temporary;
+  REEL_ASSIGN_OR_RETURN(const Key key, Key::LoadOrMake(temporary / "key"));
   REEL_ASSIGN_OR_RETURN(
-      const std::unique_ptr<Child> reeld,
-      Child::Start({"reeld", "--data", scratch / "store", "--auth-key", scratch / "key", "--listen",
-                    "127.0.0.1:0", "--http", "127.0.0.1:0"},
-                   "grpc="));
+      const std::unique_ptr<ServerProcess> reeld,
+      ServerProcess::Start({"reeld", "--data", temporary / "store", "--auth-key", temporary / "key",
+                            "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"},
+                           "grpc="));
   LiveRecording live(reeld->address(), key, match);
   REEL_ASSIGN_OR_RETURN(const auto without, live.Run("without", /*cuts=*/false, /*viewers=*/false));
   REEL_ASSIGN_OR_RETURN(const auto with, live.Run("with", /*cuts=*/true, /*viewers=*/false));
@@ -187,8 +187,9 @@ absl::Status MeasureCuts(const CutsFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const auto burst, LiveRecording(reeld->address(), key, crowded)
                                               .Run("burst", /*cuts=*/true, /*viewers=*/true,
                                                    arena::Ticks(kBurstAtSeconds)));
-  if (watched.first_frames_ms.empty())
+  if (watched.first_frames_ms.empty()) {
     return FailedPrecondition("no one died; give it more --seconds");
+  }
 
   const nlohmann::ordered_json figures = {
       {"deaths", watched.first_frames_ms.size()},
@@ -207,8 +208,9 @@ absl::Status MeasureCuts(const CutsFlags& flags) {
     fmt::print("{}\n", figures.dump());
     return absl::OkStatus();
   }
-  for (const auto& figure : figures.items())
+  for (const auto& figure : figures.items()) {
     fmt::print("{:<28} {:>9.2f}\n", figure.key(), figure.value().get<double>());
+  }
   return absl::OkStatus();
 }
 

@@ -10,25 +10,27 @@
 
 namespace reel::bench {
 
-struct Tape {
-  // A death, with the places of its chunk and of the first and last that its kill cam needs.
+// Gives the .reel file of a match of Arena between twelve bots, with no logbook.
+absl::StatusOr<std::string> SimulateArenaFile(const std::string& id, double seconds);
+
+struct EncodedMatch {
+  // The numbers are indexes into `chunks`.
   struct Death {
     Event kill;
-    size_t chunk;
-    size_t from;
+    size_t chunk;  // The one that has the death.
+    size_t from;   // The first and the last that its kill cam needs.
     size_t to;
   };
 
-  // Twelve bots, and no logbook.
-  static absl::StatusOr<Tape> OfArena(double seconds);
-  static absl::StatusOr<Tape> OfFile(const std::string& bytes);
+  static absl::StatusOr<EncodedMatch> OfArena(double seconds);
+  static absl::StatusOr<EncodedMatch> OfFile(const std::string& bytes);
 
-  double Due(size_t chunk) const;  // In seconds from the start.
+  double SendTime(size_t chunk) const;  // When it would be sent, in seconds from the start.
   // Gives every chunk a payload of this size, which nothing can decode or compress.
-  void Fatten(size_t bytes);
+  void ReplacePayloads(size_t bytes);
 
   MatchHeader header;
-  std::vector<Chunk> chunks;  // Of the main track, so each one's number is its place.
+  std::vector<Chunk> chunks;  // Of the main track, so each one's number is its index.
   std::vector<Death> deaths;
   size_t file_bytes = 0;
 };

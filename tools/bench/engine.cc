@@ -24,41 +24,47 @@ struct EngineFlags {
 
 constexpr int kEngineTicks = 200;
 
-// Four swarms that each collide with Arena's level, and then one system that must wait for them
-// all.
-template <int kSwarm>
-struct Mote {
+// Four independent systems each collide one kind of particle with Arena's level. A fifth reads all
+// four kinds, and so must wait for them.
+template <int kKind>
+struct Particle {
   arena::Body body;
 };
 struct Sum {
   int64_t heights = 0;
 };
 
-template <int kSwarm>
-void Drift(View<Mote<kSwarm>> motes) {
-  for (auto [entity, mote] : motes) {
-    mote.body.velocity.z = mote.body.velocity.z == 0 ? 120 : mote.body.velocity.z - arena::kGravity;
-    arena::Level().Slide(arena::PlayerBox({}), mote.body);
+template <int kKind>
+void MoveParticles(View<Particle<kKind>> particles) {
+  constexpr int kJumpSpeed = 120;
+  for (auto [entity, particle] : particles) {
+    auto& rising = particle.body.velocity.z;
+    rising = rising == 0 ? kJumpSpeed : rising - arena::kGravity;
+    arena::Level().Slide(arena::PlayerBox({}), particle.body);
   }
 }
 
-void Gather(View<const Mote<0>, const Mote<1>, const Mote<2>, const Mote<3>> motes,
-            engine::Singleton<Sum> sum) {
-  for (auto [entity, a, b, c, d] : motes)
+void SumHeights(
+    View<const Particle<0>, const Particle<1>, const Particle<2>, const Particle<3>> particles,
+    engine::Singleton<Sum> sum) {
+  for (auto [entity, a, b, c, d] : particles) {
     sum->heights += a.body.position.z + b.body.position.z + c.body.position.z + d.body.position.z;
+  }
 }
 
-// The two take turns, so that whatever else slows the machine slows both.
+// Times the systems on one thread and on several. The two take turns, so that whatever else slows
+// the machine slows both.
 absl::Status TimeTicks(int64_t entities, int64_t threads, Figures& figures) {
-  const std::array systems = {System::Of<Drift<0>>("0"), System::Of<Drift<1>>("1"),
-                              System::Of<Drift<2>>("2"), System::Of<Drift<3>>("3"),
-                              System::Of<Gather>("gather")};
+  const std::array systems = {System::Of<MoveParticles<0>>("0"), System::Of<MoveParticles<1>>("1"),
+                              System::Of<MoveParticles<2>>("2"), System::Of<MoveParticles<3>>("3"),
+                              System::Of<SumHeights>("gather")};
   std::array<World, 2> worlds;
   for (int32_t i = 0; i < entities; ++i) {
     const arena::Body body{{i % 199 * 100 - 10'000, i % 331 * 100 - 16'000, 6000},
                            {i % 7, i % 11, 1}};
-    for (World& world : worlds)
-      world.Create(Mote<0>{body}, Mote<1>{body}, Mote<2>{body}, Mote<3>{body});
+    for (World& world : worlds) {
+      world.Create(Particle<0>{body}, Particle<1>{body}, Particle<2>{body}, Particle<3>{body});
+    }
   }
   std::array<engine::Workers, 2> workers = {engine::Workers(1),
                                             engine::Workers(static_cast<int>(threads))};
@@ -68,20 +74,23 @@ absl::Status TimeTicks(int64_t entities, int64_t threads, Figures& figures) {
     workers.at(turn % 2).RunTick(systems, worlds.at(turn % 2));
     times_us.at(turn % 2).push_back(1e6 * (Seconds() - start));
   }
-  if (worlds[0].singleton<Sum>().heights != worlds[1].singleton<Sum>().heights)
+  if (worlds[0].singleton<Sum>().heights != worlds[1].singleton<Sum>().heights) {
     return DataLoss("the systems gave another result side by side");
+  }
   figures.emplace_back(fmt::format("{}_in_order_us", entities), Percentile(times_us[0], 50));
   figures.emplace_back(fmt::format("{}_side_by_side_us", entities), Percentile(times_us[1], 50));
   return absl::OkStatus();
 }
 
-// The client's systems, with more remote players than the usual budget covers.
+// Gives the median milliseconds a frame of the client's budgeted systems, with more remote players
+// than the usual budget covers.
 absl::StatusOr<double> TimeUpkeep(int64_t allowance) {
-  constexpr EntityId kCrowd = 4000;
+  constexpr EntityId kRemotePlayers = 4000;
   World server;
-  for (EntityId id = 1; id <= kCrowd; ++id)
+  for (EntityId id = 1; id <= kRemotePlayers; ++id) {
     server.Create(engine::Replica{id}, arena::Identity(), arena::Body(), arena::Aim(),
                   arena::Health{1});
+  }
   Frame frame(arena::Bridge().schema());
   Delta delta;
   arena::Bridge().Capture(server, frame, delta);
@@ -112,8 +121,9 @@ absl::StatusOr<double> TimeUpkeep(int64_t allowance) {
 
 absl::Status MeasureEngine(const EngineFlags& flags) {
   Figures figures;
-  for (const int64_t entities : {int64_t{12}, flags.entities})
+  for (const int64_t entities : {int64_t{12}, flags.entities}) {
     REEL_RETURN_IF_ERROR(TimeTicks(entities, flags.threads, figures));
+  }
   for (const auto& [name, allowance] : {std::pair("upkeep_unbudgeted_us", INT64_MAX),
                                         {"upkeep_budgeted_us", engine::Budget::kUsualAllowance}}) {
     REEL_ASSIGN_OR_RETURN(const double ms, TimeUpkeep(allowance));

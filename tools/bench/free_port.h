@@ -7,7 +7,7 @@
 
 namespace reel {
 
-// On loopback, for a server that cannot pick its own.
+// Gives a port that is free on loopback just now, for a server that cannot pick its own.
 inline uint16_t FreePort() {
   const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};

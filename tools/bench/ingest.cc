@@ -1,8 +1,8 @@
 // Many live matches at their own pace, into reeld and into Redis.
-#include "core/codec/clip_reader.h"
-#include "core/query/response_stream.h"
 #include "core/base/status.h"
+#include "core/codec/clip_reader.h"
 #include "core/model/wire.h"
+#include "core/query/response_stream.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/live_load.h"
 
@@ -15,27 +15,30 @@ struct IngestFlags {
   bool json = false;
 };
 
-class OneResponse final : public ResponseStream {
+class SingleResponseStream final : public ResponseStream {
  public:
-  explicit OneResponse(std::string_view bytes) : bytes_(bytes) {}
+  explicit SingleResponseStream(std::string_view bytes) : bytes_(bytes) {}
   void Cancel() override {}
 
  private:
   absl::StatusOr<bool> Receive(v1::ReadResponse& response) override {
-    return !bytes_.empty() && ParseQuietly(std::exchange(bytes_, ""), response);
+    if (bytes_.empty()) return false;
+    const bool parsed = ParseQuietly(bytes_, response);
+    bytes_ = {};
+    return parsed;
   }
 
   std::string_view bytes_;
 };
 
-// What a client then needs for its first frame. It is timed afterwards, since decoding every kill
-// cam would take the processor from the server.
+// Times what a client does between a kill cam's first response and its first frame. This is done
+// after the run, since decoding every kill cam would take the processor from the server.
 absl::StatusOr<std::vector<double>> DecodingTimes(const std::vector<std::string>& responses) {
   std::vector<double> times_ms;
   for (const std::string& response : responses) {
     const double start = Seconds();
     REEL_ASSIGN_OR_RETURN(const auto reader,
-                          ClipReader::Open(std::make_unique<OneResponse>(response)));
+                          ClipReader::Open(std::make_unique<SingleResponseStream>(response)));
     Step step;
     REEL_ASSIGN_OR_RETURN(const bool decoded, reader->Next(step));
     if (!decoded) return DataLoss("a kill cam's first response has no frame of it");
@@ -44,32 +47,33 @@ absl::StatusOr<std::vector<double>> DecodingTimes(const std::vector<std::string>
   return times_ms;
 }
 
-absl::StatusOr<Figures> MeasureIngest(const Tape& tape, Served& served, const IngestFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(Figures figures, MeasureLoad(tape, served, flags.shape));
-  if (served.kill_cams_ms.empty()) return figures;
+absl::StatusOr<Figures> MeasureIngest(const EncodedMatch& encoded, LoadTarget& target,
+                                      const IngestFlags& flags) {
+  REEL_ASSIGN_OR_RETURN(Figures figures, MeasureLoad(encoded, target, flags.shape));
+  if (target.kill_cams_ms.empty()) return figures;
   figures.emplace_back("kill_cams_a_second",
-                       static_cast<double>(served.kill_cams_ms.size()) / flags.shape.seconds);
-  AddPercentiles(figures, "first_response", served.kill_cams_ms);
+                       static_cast<double>(target.kill_cams_ms.size()) / flags.shape.seconds);
+  AddPercentiles(figures, "first_response", target.kill_cams_ms);
   if (flags.chunk_bytes > 0) return figures;
   REEL_ASSIGN_OR_RETURN(const std::vector<double> decoding_ms,
-                        DecodingTimes(served.some_kill_cams));
+                        DecodingTimes(target.sampled_kill_cams));
   AddPercentiles(figures, "then_first_frame", decoding_ms);
   return figures;
 }
 
 absl::Status Ingest(const IngestFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(Tape tape, flags.shape.Record());
-  if (flags.chunk_bytes > 0) tape.Fatten(flags.chunk_bytes);
+  REEL_ASSIGN_OR_RETURN(EncodedMatch encoded, flags.shape.Record());
+  if (flags.chunk_bytes > 0) encoded.ReplacePayloads(flags.chunk_bytes);
   Table table;
   for (const std::string name : {"redis", "reeld"}) {
     // Redis cannot wait for a tick, or follow a kill cam to its end.
     if (name == "redis" && flags.shape.kill_cams) continue;
-    const Scratch files;
-    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Served> served,
-                          name == "redis"
-                              ? Served::StartRedis(tape, files / name)
-                              : Served::StartReeld(tape, files / name, /*with_tokens=*/true));
-    REEL_ASSIGN_OR_RETURN(Figures figures, MeasureIngest(tape, *served, flags));
+    const TemporaryDirectory files;
+    REEL_ASSIGN_OR_RETURN(
+        const std::unique_ptr<LoadTarget> target,
+        name == "redis" ? LoadTarget::StartRedis(encoded, files / name)
+                        : LoadTarget::StartReeld(encoded, files / name, /*with_tokens=*/true));
+    REEL_ASSIGN_OR_RETURN(Figures figures, MeasureIngest(encoded, *target, flags));
     table.emplace_back(name, std::move(figures));
   }
   Print(table, flags.json);

@@ -15,15 +15,16 @@ struct LoadShape {
   // Matches start over a whole window, so that their keyframes do not coincide. In a long run they
   // start over a whole match, so that their fights do not either.
   double ramp_seconds() const { return seconds < kMatchSeconds ? 10 : kMatchSeconds; }
-  absl::StatusOr<Tape> Record() const;
+  absl::StatusOr<EncodedMatch> Record() const;
 
   int64_t matches = 500;
-  int64_t each = 1;
+  int64_t each = 1;  // The matches on each connection.
   double seconds = 20;
   bool kill_cams = false;
 };
 
-// Leaves the latencies in `served`.
-absl::StatusOr<Figures> MeasureLoad(const Tape& tape, Served& served, const LoadShape& shape);
+// Ramps the load up, and then measures it. The latencies are left in `target`.
+absl::StatusOr<Figures> MeasureLoad(const EncodedMatch& encoded, LoadTarget& target,
+                                    const LoadShape& shape);
 
 }  // namespace reel::bench

@@ -12,120 +12,132 @@
 #include "services/access/token.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/free_port.h"
+#include "tools/bench/grpc_protocol.h"
 
 namespace reel::bench {
 namespace {
 
-std::vector<v1::Run> RunsIn(const Tape& tape, const Served::Piece& piece) {
-  return RunsOf(std::span(tape.chunks).subspan(piece.from, piece.to - piece.from + 1));
+std::vector<v1::Run> RunsIn(const EncodedMatch& encoded, const LoadTarget::ChunkRange& range) {
+  return RunsOf(std::span(encoded.chunks).subspan(range.from, range.to - range.from + 1));
 }
 
-class ServedByReeld final : public Served {
+class ReeldTarget final : public LoadTarget {
  public:
-  ServedByReeld(const Tape& tape, std::unique_ptr<Child> server, std::optional<Key> key,
-                std::vector<std::string> addresses)
-      : tape_(tape), key_(std::move(key)), addresses_(std::move(addresses)) {
+  ReeldTarget(const EncodedMatch& encoded, std::unique_ptr<ServerProcess> server,
+              std::optional<Key> key, std::vector<std::string> addresses)
+      : encoded_(encoded), key_(std::move(key)), addresses_(std::move(addresses)) {
     server_ = std::move(server);
   }
 
-  absl::StatusOr<size_t> JoinWriter() override {
-    REEL_ASSIGN_OR_RETURN(const size_t member, JoinReader());
-    crowd_.at<Grpc>(member).Open(routes::kRecord, TokenFor({Scope::kRecord}));
-    records_[member] = 0;
-    return member;
+  absl::StatusOr<size_t> AddWriter() override {
+    REEL_ASSIGN_OR_RETURN(const size_t client, AddReader());
+    clients_.at<GrpcProtocol>(client).StartCall(routes::kRecord, TokenFor({Scope::kRecord}));
+    records_[client] = 0;
+    return client;
   }
 
-  absl::StatusOr<size_t> JoinReader() override {
-    REEL_RETURN_IF_ERROR(
-        crowd_.Join(addresses_[crowd_.size() % addresses_.size()], std::make_unique<Grpc>()));
-    return crowd_.size() - 1;
+  absl::StatusOr<size_t> AddReader() override {
+    REEL_RETURN_IF_ERROR(clients_.Add(addresses_[clients_.size() % addresses_.size()],
+                                      std::make_unique<GrpcProtocol>()));
+    return clients_.size() - 1;
   }
 
-  absl::Status Write(size_t writer, std::span<const Piece> pieces, double due) override {
+  absl::Status Write(size_t writer, std::span<const ChunkRange> ranges, double due) override {
     v1::RecordRequest request;
-    for (const Piece& piece : pieces) {
+    for (const ChunkRange& range : ranges) {
       const auto add = [&] {
         v1::Record* record = request.add_records();
-        record->set_match(piece.match);
-        record->set_writer(tape_.chunks.front().envelope.writer);
+        record->set_match(range.match);
+        record->set_writer(encoded_.chunks.front().envelope.writer);
         return record;
       };
-      if (piece.from == 0) {
-        MatchHeader header = tape_.header;
-        header.id = piece.match;
+      if (range.from == 0) {
+        MatchHeader header = encoded_.header;
+        header.id = range.match;
         add()->mutable_claim()->set_packed_header(PackHeader(header));
       }
-      for (v1::Run& run : RunsIn(tape_, piece)) *add()->mutable_chunks() = std::move(run);
-      if (piece.to + 1 == tape_.chunks.size()) add()->mutable_end();
+      for (v1::Run& run : RunsIn(encoded_, range)) *add()->mutable_chunks() = std::move(run);
+      if (range.to + 1 == encoded_.chunks.size()) add()->mutable_end();
     }
-    ExpectAcknowledgement(writer, records_[writer] += request.records_size(), due);
-    crowd_.at<Grpc>(writer).Send(1, request.SerializeAsString(), /*last=*/false);
-    return crowd_.Flush(writer);
+    records_[writer] += request.records_size();
+    ExpectAcknowledgement(writer, records_[writer], due);
+    clients_.at<GrpcProtocol>(writer).Send(GrpcProtocol::kFirstCall, request.SerializeAsString(),
+                                           /*last=*/false);
+    return clients_.Flush(writer);
   }
 
-  absl::Status AskKillCam(size_t reader, const std::string& match, const Tape::Death& death,
-                          double due) override {
-    Grpc& grpc = crowd_.at<Grpc>(reader);
+  absl::Status RequestKillCam(size_t reader, const std::string& match,
+                              const EncodedMatch::Death& death, double due) override {
+    GrpcProtocol& grpc = clients_.at<GrpcProtocol>(reader);
     const uint32_t call =
-        grpc.Open(routes::kKillCam, TokenFor({Scope::kKillCam, match, death.kill.target}));
+        grpc.StartCall(routes::kKillCam, TokenFor({Scope::kKillCam, match, death.kill.target}));
     grpc.Send(call,
               ToWire(KillCamRequest{match, death.kill.target, death.kill.tick, /*exact=*/true})
                   .SerializeAsString(),
               /*last=*/true);
     ExpectKillCam(reader, call, due);
-    return crowd_.Flush(reader);
+    return clients_.Flush(reader);
   }
 
  private:
   std::string TokenFor(Grant grant) const {
-    grant.expires_ms = UnixMilliseconds() + 86'400'000;
+    grant.expires_ms = UnixMilliseconds() + kTokenLifetimeMs;
     return key_ ? Mint(grant, *key_).value_or("") : "";
   }
 
-  absl::Status Hear(size_t member, uint32_t call, std::string_view message) override {
-    if (!records_.contains(member)) return Answered(member, call, message), absl::OkStatus();
+  absl::Status HandleMessage(size_t client, uint32_t call, std::string_view message) override {
+    const bool is_writer = records_.contains(client);
+    if (!is_writer) {
+      HandleKillCam(client, call, message);
+      return absl::OkStatus();
+    }
     v1::RecordResponse response;
     ParseQuietly(message, response);
-    Acknowledged(member, response.settled());
-    return response.refusals().empty() ? absl::OkStatus()
-                                       : DataLoss("{}", response.refusals(0).message());
+    HandleAcknowledgement(client, response.settled());
+    if (!response.refusals().empty()) return DataLoss("{}", response.refusals(0).message());
+    return absl::OkStatus();
   }
 
-  const Tape& tape_;
+  const EncodedMatch& encoded_;
   const std::optional<Key> key_;
   const std::vector<std::string> addresses_;
-  std::map<size_t, uint64_t> records_;  // That each writer has sent.
+  std::map<size_t, uint64_t> records_;  // How many each writer has sent.
 };
 
 // A match is a stream, and a chunk's id in it is its number. It keeps no header, index or summary.
-class ServedByRedis final : public Served {
+class RedisTarget final : public LoadTarget {
  public:
-  ServedByRedis(const Tape& tape, std::unique_ptr<Child> server, std::string address)
-      : tape_(tape), address_(std::move(address)) {
+  RedisTarget(const EncodedMatch& encoded, std::unique_ptr<ServerProcess> server,
+              std::string address)
+      : encoded_(encoded), address_(std::move(address)) {
     server_ = std::move(server);
   }
 
-  absl::StatusOr<size_t> JoinWriter() override { return Join(true); }
-  absl::StatusOr<size_t> JoinReader() override { return Join(false); }
+  absl::StatusOr<size_t> AddWriter() override { return Connect(/*writes=*/true); }
+  absl::StatusOr<size_t> AddReader() override { return Connect(/*writes=*/false); }
 
-  absl::Status Write(size_t writer, std::span<const Piece> pieces, double due) override {
-    for (const Piece& piece : pieces) {
-      for (size_t i = piece.from; i <= piece.to; ++i, ++counts_[writer].asked)
-        crowd_.at<Redis>(writer).Command(
-            {"XADD", piece.match, IdOf(i), "c", RunOf(tape_.chunks[i]).SerializeAsString()});
+  absl::Status Write(size_t writer, std::span<const ChunkRange> ranges, double due) override {
+    for (const ChunkRange& range : ranges) {
+      for (size_t i = range.from; i <= range.to; ++i) {
+        clients_.at<RedisProtocol>(writer).Command(
+            {"XADD", range.match, IdOf(i), "c", RunOf(encoded_.chunks[i]).SerializeAsString()});
+        ++counts_[writer].asked;
+      }
     }
     ExpectAcknowledgement(writer, counts_[writer].asked, due);
-    return crowd_.Flush(writer);
+    return clients_.Flush(writer);
   }
 
-  absl::Status AskKillCam(size_t reader, const std::string& match, const Tape::Death& death,
-                          double due) override {
-    crowd_.at<Redis>(reader).Command({"XRANGE", match, IdOf(death.from), IdOf(death.to)});
-    ExpectKillCam(reader, ++counts_[reader].asked, due);
-    return crowd_.Flush(reader);
+  absl::Status RequestKillCam(size_t reader, const std::string& match,
+                              const EncodedMatch::Death& death, double due) override {
+    clients_.at<RedisProtocol>(reader).Command({"XRANGE", match, IdOf(death.from), IdOf(death.to)});
+    ++counts_[reader].asked;
+    ExpectKillCam(reader, counts_[reader].asked, due);
+    return clients_.Flush(reader);
   }
 
  private:
+  // Redis replies in order, so a command's number on its connection serves as its id.
   struct Count {
     bool writes;
     uint32_t asked = 0;
@@ -134,29 +146,33 @@ class ServedByRedis final : public Served {
 
   static std::string IdOf(size_t chunk) { return fmt::format("1-{}", chunk); }
 
-  absl::StatusOr<size_t> Join(bool writes) {
-    REEL_RETURN_IF_ERROR(crowd_.Join(address_, std::make_unique<Redis>()));
+  absl::StatusOr<size_t> Connect(bool writes) {
+    REEL_RETURN_IF_ERROR(clients_.Add(address_, std::make_unique<RedisProtocol>()));
     counts_.push_back({writes});
-    return crowd_.size() - 1;
+    return clients_.size() - 1;
   }
 
-  absl::Status Hear(size_t member, uint32_t /*call*/, std::string_view message) override {
-    Count& count = counts_[member];
-    count.writes ? Acknowledged(member, ++count.answered)
-                 : Answered(member, ++count.answered, message);
+  absl::Status HandleMessage(size_t client, uint32_t /*call*/, std::string_view message) override {
+    Count& count = counts_[client];
+    ++count.answered;
+    if (count.writes) {
+      HandleAcknowledgement(client, count.answered);
+    } else {
+      HandleKillCam(client, count.answered, message);
+    }
     return absl::OkStatus();
   }
 
-  const Tape& tape_;
+  const EncodedMatch& encoded_;
   const std::string address_;
   std::vector<Count> counts_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Served>> Served::StartReeld(const Tape& tape,
-                                                           const std::string& directory,
-                                                           bool with_tokens) {
+absl::StatusOr<std::unique_ptr<LoadTarget>> LoadTarget::StartReeld(const EncodedMatch& encoded,
+                                                                   const std::string& directory,
+                                                                   bool with_tokens) {
   std::vector<std::string> arguments = {"reeld",       "--data", directory,    "--listen",
                                         "127.0.0.1:0", "--http", "127.0.0.1:0"};
   std::optional<Key> key;
@@ -164,74 +180,81 @@ absl::StatusOr<std::unique_ptr<Served>> Served::StartReeld(const Tape& tape,
     REEL_ASSIGN_OR_RETURN(key, Key::LoadOrMake(directory + ".key"));
     arguments.insert(arguments.end(), {"--auth-key", directory + ".key"});
   }
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Child> server, Child::Start(std::move(arguments), "grpc="));
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<ServerProcess> server,
+                        ServerProcess::Start(std::move(arguments), "grpc="));
   std::vector<std::string> addresses = {server->address()};
-  return std::make_unique<ServedByReeld>(tape, std::move(server), std::move(key),
-                                         std::move(addresses));
+  return std::make_unique<ReeldTarget>(encoded, std::move(server), std::move(key),
+                                       std::move(addresses));
 }
 
-absl::StatusOr<std::unique_ptr<Served>> Served::StartCluster(const Tape& tape,
-                                                             const std::string& directory) {
+absl::StatusOr<std::unique_ptr<LoadTarget>> LoadTarget::StartCluster(const EncodedMatch& encoded,
+                                                                     const std::string& directory) {
   const ClusterFiles files{directory};
   REEL_ASSIGN_OR_RETURN(Key key, Key::LoadOrMake(directory + ".key"));
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Child> cluster,
-                        Child::StartCluster(files, {"--auth-key", directory + ".key"}));
-  return std::make_unique<ServedByReeld>(
-      tape, std::move(cluster), std::move(key),
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<ServerProcess> cluster,
+                        ServerProcess::StartCluster(files, {"--auth-key", directory + ".key"}));
+  return std::make_unique<ReeldTarget>(
+      encoded, std::move(cluster), std::move(key),
       std::vector{files.Grpc("a"), files.Grpc("b"), files.Grpc("c")});
 }
 
-absl::StatusOr<std::unique_ptr<Served>> Served::StartRedis(const Tape& tape,
-                                                           const std::string& directory) {
+absl::StatusOr<std::unique_ptr<LoadTarget>> LoadTarget::StartRedis(const EncodedMatch& encoded,
+                                                                   const std::string& directory) {
   std::filesystem::create_directories(directory);
   const std::string port = std::to_string(FreePort());
   REEL_ASSIGN_OR_RETURN(
-      std::unique_ptr<Child> server,
-      Child::Start(
+      std::unique_ptr<ServerProcess> server,
+      ServerProcess::Start(
           {"redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", directory, "--save", "",
            "--appendonly", "yes", "--appendfsync", "always", "--auto-aof-rewrite-percentage", "0"},
           "Ready to accept"));
-  return std::make_unique<ServedByRedis>(tape, std::move(server), "127.0.0.1:" + port);
+  return std::make_unique<RedisTarget>(encoded, std::move(server), "127.0.0.1:" + port);
 }
 
-absl::Status Served::Listen() {
-  absl::Status heard;
-  const absl::Status status =
-      crowd_.Listen([&](auto... arguments) { heard.Update(Hear(arguments...)); });
-  return heard.ok() ? status : heard;
+absl::Status LoadTarget::Poll() {
+  absl::Status first_error;
+  const absl::Status polled =
+      clients_.Poll([&](size_t client, uint32_t call, std::string_view message) {
+        first_error.Update(HandleMessage(client, call, message));
+      });
+  first_error.Update(polled);
+  return first_error;
 }
 
-absl::Status Served::ListenUntil(double time) {
-  while (Seconds() < time) REEL_RETURN_IF_ERROR(Listen());
+absl::Status LoadTarget::PollUntil(double time) {
+  while (Seconds() < time) REEL_RETURN_IF_ERROR(Poll());
   return absl::OkStatus();
 }
 
-absl::Status Served::AwaitAnswers() {
-  for (const double end = Seconds() + 60; unacknowledged_count_ + asked_.size() > 0;) {
-    if (Seconds() > end)
+absl::Status LoadTarget::WaitForResponses() {
+  const double deadline = Seconds() + 60;
+  while (unacknowledged_count_ > 0 || !pending_kill_cams_.empty()) {
+    if (Seconds() > deadline) {
       return DeadlineExceeded("the server has left requests unanswered for a minute");
-    REEL_RETURN_IF_ERROR(Listen());
+    }
+    REEL_RETURN_IF_ERROR(Poll());
   }
   return absl::OkStatus();
 }
 
-void Served::ExpectAcknowledgement(size_t writer, uint64_t count, double due) {
-  unacknowledged_[writer].emplace_back(count, due);
+void LoadTarget::ExpectAcknowledgement(size_t writer, uint64_t count, double due) {
+  unacknowledged_[writer].push_back({count, due});
   ++unacknowledged_count_;
 }
 
-void Served::Acknowledged(size_t writer, uint64_t count) {
-  for (auto& waiting = unacknowledged_[writer]; !waiting.empty() && waiting.front().first <= count;
-       waiting.pop_front()) {
-    acknowledgements_ms.push_back(1000 * (Seconds() - waiting.front().second));
+void LoadTarget::HandleAcknowledgement(size_t writer, uint64_t count) {
+  std::deque<PendingWrite>& waiting = unacknowledged_[writer];
+  while (!waiting.empty() && waiting.front().count <= count) {
+    acknowledgements_ms.push_back(1000 * (Seconds() - waiting.front().due));
+    waiting.pop_front();
     --unacknowledged_count_;
   }
 }
 
-void Served::Answered(size_t reader, uint32_t call, std::string_view message) {
-  const auto asked = asked_.extract({reader, call});
-  if (asked.empty()) return;
-  if (kill_cams_ms.size() % 100 == 0) some_kill_cams.emplace_back(message);
+void LoadTarget::HandleKillCam(size_t reader, uint32_t call, std::string_view message) {
+  const auto asked = pending_kill_cams_.extract({reader, call});
+  if (asked.empty()) return;  // Only a kill cam's first response is timed.
+  if (kill_cams_ms.size() % 100 == 0) sampled_kill_cams.emplace_back(message);
   kill_cams_ms.push_back(1000 * (Seconds() - asked.mapped()));
 }
 

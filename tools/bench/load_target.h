@@ -15,58 +15,70 @@
 
 namespace reel::bench {
 
-class Served {
+class LoadTarget {
  public:
-  // Some of one match's chunks. A match's first piece claims it, and its last ends it.
-  struct Piece {
+  // Chunks `from` to `to`, inclusive, to be sent under the id `match`. The range that has the first
+  // chunk claims the match, and the one that has the last ends it.
+  struct ChunkRange {
     std::string match;
     size_t from;
     size_t to;
   };
 
-  // The tape must outlive each. They keep their data in `directory`.
-  static absl::StatusOr<std::unique_ptr<Served>> StartReeld(const Tape& tape,
-                                                            const std::string& directory,
-                                                            bool with_tokens);
-  // With tokens. Connections go to its nodes in turn.
-  static absl::StatusOr<std::unique_ptr<Served>> StartCluster(const Tape& tape,
-                                                              const std::string& directory);
-  static absl::StatusOr<std::unique_ptr<Served>> StartRedis(const Tape& tape,
-                                                            const std::string& directory);
-  virtual ~Served() = default;
+  // `encoded` must outlive the target. The server keeps its data in `directory`.
+  static absl::StatusOr<std::unique_ptr<LoadTarget>> StartReeld(const EncodedMatch& encoded,
+                                                                const std::string& directory,
+                                                                bool with_tokens);
+  // A cluster always asks for tokens. Connections go to its nodes in turn.
+  static absl::StatusOr<std::unique_ptr<LoadTarget>> StartCluster(const EncodedMatch& encoded,
+                                                                  const std::string& directory);
+  static absl::StatusOr<std::unique_ptr<LoadTarget>> StartRedis(const EncodedMatch& encoded,
+                                                                const std::string& directory);
+  virtual ~LoadTarget() = default;
 
-  // Each gives the connection's number.
-  virtual absl::StatusOr<size_t> JoinWriter() = 0;
-  virtual absl::StatusOr<size_t> JoinReader() = 0;
-  // As one message, or one pipeline.
-  virtual absl::Status Write(size_t writer, std::span<const Piece> pieces, double due) = 0;
-  virtual absl::Status AskKillCam(size_t reader, const std::string& match, const Tape::Death& death,
-                                  double due) = 0;
+  // Each opens a connection and gives its number, counting from 0.
+  virtual absl::StatusOr<size_t> AddWriter() = 0;
+  virtual absl::StatusOr<size_t> AddReader() = 0;
+  // Sends them as one gRPC message, or one Redis pipeline. `due` is a time, as Seconds() gives it.
+  virtual absl::Status Write(size_t writer, std::span<const ChunkRange> ranges, double due) = 0;
+  virtual absl::Status RequestKillCam(size_t reader, const std::string& match,
+                                      const EncodedMatch::Death& death, double due) = 0;
 
-  absl::Status Listen();
-  absl::Status ListenUntil(double time);
-  absl::Status AwaitAnswers();
-  Child& server() { return *server_; }
+  // These handle responses: those that have come, those that come before a time, or all that are
+  // still awaited.
+  absl::Status Poll();
+  absl::Status PollUntil(double time);
+  absl::Status WaitForResponses();
+  ServerProcess& server() { return *server_; }
 
   std::vector<double> acknowledgements_ms;
-  std::vector<double> kill_cams_ms;         // Until the first response.
-  std::vector<std::string> some_kill_cams;  // The first response of one in a hundred.
+  std::vector<double> kill_cams_ms;            // Until the first response.
+  std::vector<std::string> sampled_kill_cams;  // The first response of one in a hundred.
 
  protected:
-  // Call it with how many of the connection's records or commands will then have been answered.
+  // `count` is a running total of the connection's records or commands.
   void ExpectAcknowledgement(size_t writer, uint64_t count, double due);
-  void Acknowledged(size_t writer, uint64_t count);
-  void ExpectKillCam(size_t reader, uint32_t call, double due) { asked_[{reader, call}] = due; }
-  void Answered(size_t reader, uint32_t call, std::string_view message);
-  virtual absl::Status Hear(size_t member, uint32_t call, std::string_view message) = 0;
+  void HandleAcknowledgement(size_t writer, uint64_t count);
+  void ExpectKillCam(size_t reader, uint32_t call, double due) {
+    pending_kill_cams_[{reader, call}] = due;
+  }
+  void HandleKillCam(size_t reader, uint32_t call, std::string_view message);
+  // A subclass turns each message into a call to one of the two handlers above.
+  virtual absl::Status HandleMessage(size_t client, uint32_t call, std::string_view message) = 0;
 
-  std::unique_ptr<Child> server_;
-  Crowd crowd_;
+  std::unique_ptr<ServerProcess> server_;
+  ClientPool clients_;
 
  private:
-  std::map<size_t, std::deque<std::pair<uint64_t, double>>> unacknowledged_;
+  struct PendingWrite {
+    uint64_t count;
+    double due;
+  };
+
+  std::map<size_t, std::deque<PendingWrite>> unacknowledged_;  // By writer.
   size_t unacknowledged_count_ = 0;
-  std::map<std::pair<size_t, uint32_t>, double> asked_;
+  std::map<std::pair<size_t, uint32_t>, double>
+      pending_kill_cams_;  // When due, by reader and call.
 };
 
 }  // namespace reel::bench

@@ -1,8 +1,8 @@
 #include "tools/bench/peer.h"
 
-#include "core/codec/window/layout.h"
 #include "core/base/compress.h"
 #include "core/base/status.h"
+#include "core/codec/window/layout.h"
 #include "core/model/wire.h"
 #include "peer.pb.h"
 
@@ -21,9 +21,10 @@ void AddFields(const codec::Layout& layout, const Component* old, const Componen
       continue;
     } else if (field.type == FieldType::kFloat) {
       out.add_floats(now.words[i]);
+    } else if (field.type == FieldType::kDouble) {
+      out.add_doubles(now.words[i]);
     } else {
-      field.type == FieldType::kDouble ? out.add_doubles(now.words[i])
-                                       : out.add_integers(FromWord<int64_t>(now.words[i]));
+      out.add_integers(FromWord<int64_t>(now.words[i]));
     }
     out.add_fields(number);
   }
@@ -38,8 +39,8 @@ void AddEntity(const codec::Layout& layout, EntityId id, const Entity* old, cons
     if (was == nullptr) out.add_added(component.id);
     AddFields(layout, was, component, out);
   }
-  for (const Component& component :
-       old != nullptr ? std::span(old->components) : std::span<const Component>()) {
+  if (old == nullptr) return;
+  for (const Component& component : old->components) {
     if (now.Find(component.id) == nullptr) out.add_dropped(component.id);
   }
 }
@@ -49,19 +50,21 @@ void ReadEntity(const codec::Layout& layout, const PeerEntity& entity, Delta& de
   if (entity.is_new()) delta.Spawn(id);
   for (const ComponentId component : entity.added()) delta.Add(id, component);
   for (const ComponentId component : entity.dropped()) delta.Drop(id, component);
-  const int64_t* integer = entity.integers().data();
-  const uint32_t* single = entity.floats().data();
-  const uint64_t* real = entity.doubles().data();
-  auto blob = entity.blobs().begin();
+  // Each field takes the next value from the array for its type.
+  const int64_t* next_integer = entity.integers().data();
+  const uint32_t* next_float = entity.floats().data();
+  const uint64_t* next_double = entity.doubles().data();
+  auto next_blob = entity.blobs().begin();
   for (const uint32_t number : entity.fields()) {
     const codec::Layout::Field& field = layout.fields()[number];
     if (field.blob()) {
-      delta.SetBlob(id, field.id, *blob++);
+      delta.SetBlob(id, field.id, *next_blob++);
+    } else if (field.type == FieldType::kFloat) {
+      delta.SetWord(id, field.id, *next_float++);
+    } else if (field.type == FieldType::kDouble) {
+      delta.SetWord(id, field.id, *next_double++);
     } else {
-      delta.SetWord(id, field.id,
-                    field.type == FieldType::kFloat    ? *single++
-                    : field.type == FieldType::kDouble ? *real++
-                                                       : ToWord(*integer++));
+      delta.SetWord(id, field.id, ToWord(*next_integer++));
     }
   }
 }
@@ -77,7 +80,8 @@ std::vector<std::string> EncodePeer(const MatchHeader& header, std::span<const S
   for (const Step& step : steps) {
     Frame last = frame;
     if (step.tick - start >= header.TicksIn(10)) {
-      windows.push_back(std::exchange(window, {}).SerializeAsString());
+      windows.push_back(window.SerializeAsString());
+      window.Clear();
       start = step.tick;
       last = Frame();
     }
@@ -86,10 +90,12 @@ std::vector<std::string> EncodePeer(const MatchHeader& header, std::span<const S
     out.set_ticks_on(step.tick - last.tick());
     const Differences differences = Compare(last, frame);
     out.mutable_removed()->Assign(differences.ended.begin(), differences.ended.end());
-    for (const EntityId id : differences.changed)
+    for (const EntityId id : differences.changed) {
       AddEntity(layout, id, last.Find(id), *frame.Find(id), *out.add_entities());
-    for (const EntityId id : differences.appeared)
+    }
+    for (const EntityId id : differences.appeared) {
       AddEntity(layout, id, nullptr, *frame.Find(id), *out.add_entities());
+    }
     for (const Event& event : frame.events()) *out.add_events() = ToWire(event);
   }
   windows.push_back(window.SerializeAsString());

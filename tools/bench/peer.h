@@ -1,4 +1,4 @@
-// Protobuf deltas under zstd, which peer.proto describes.
+// The format that the codec is measured against: protobuf deltas under zstd. See peer.proto.
 #pragma once
 
 #include <memory>

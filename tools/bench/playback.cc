@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <random>
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
 #include "nlohmann/json.hpp"
 
@@ -18,19 +19,19 @@ namespace {
 
 constexpr double kHour = 3600;
 constexpr int kSeekPlaces = 200;
-constexpr int kTurns = 3;  // At each place; the median is kept, since the machine has other work.
+constexpr int kTurns = 3;  // Seeks to each place. The median is kept, to leave out noise.
 constexpr double kSteppedSeconds = 120;
-constexpr double kFilmedSeconds = 60;
+constexpr double kRenderedSeconds = 60;
 
 struct PlaybackFlags {
   std::vector<std::string> traces;
   bool json = false;
 };
 
-// A match, over and over until it has lasted an hour.
-class Looped final : public StepReader {
+// Repeats a match until it has lasted an hour.
+class LoopingReader final : public StepReader {
  public:
-  Looped(std::string path, FileSteps first)
+  LoopingReader(std::string path, FileSteps first)
       : path_(std::move(path)), header_(first.reader->header()), lap_(std::move(first)) {}
 
   const MatchHeader& header() const override { return header_; }
@@ -44,7 +45,8 @@ class Looped final : public StepReader {
       shift_ = *last_ + 1 - step.tick;
     }
     if (!last_) shift_ = -step.tick;
-    last_ = step.tick += shift_;
+    step.tick += shift_;
+    last_ = step.tick;
     return more && step.tick < header_.TicksIn(kHour);
   }
 
@@ -62,12 +64,13 @@ absl::StatusOr<double> Milliseconds(const std::function<absl::Status()>& work) {
   return 1e3 * (Seconds() - start);
 }
 
-// What each window takes, to a frame, when the match is decoded straight through.
+// Gives the milliseconds that each window takes to become frames, when decoded straight through.
 absl::StatusOr<std::vector<double>> TimeWindows(Source& file) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader, ClipReader::Open(file.Read({})));
   Frame frame(reader->header().schema);
   std::vector<double> windows;
-  for (Step step;;) {
+  Step step;
+  while (true) {
     const double start = Seconds();
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
     if (!more) return windows;
@@ -77,10 +80,10 @@ absl::StatusOr<std::vector<double>> TimeWindows(Source& file) {
   }
 }
 
-// From the call to the frame, on the wall's clock, each far from the last.
+// Gives the milliseconds from each seek until its frame. Each lands far from the one before.
 absl::StatusOr<std::vector<double>> TimeSeeks(Source& file, Tick last) {
   Player player(file, {});
-  REEL_RETURN_IF_ERROR(PlayOn(player, 0).status());
+  REEL_RETURN_IF_ERROR(AdvanceBlocking(player, 0).status());
   std::vector<std::vector<double>> turns(kSeekPlaces);
   for (int turn = 0; turn < kTurns; ++turn) {
     std::mt19937_64 random(1);
@@ -88,10 +91,11 @@ absl::StatusOr<std::vector<double>> TimeSeeks(Source& file, Tick last) {
       const auto tick = static_cast<double>(random() % (last + 1));
       REEL_ASSIGN_OR_RETURN(times.emplace_back(), Milliseconds([&] {
                               player.Seek(tick);
-                              return PlayOn(player, 0).status();
+                              return AdvanceBlocking(player, 0).status();
                             }));
-      if (player.tick() != tick)
+      if (player.tick() != tick) {
         return DataLoss("a seek to tick {} landed on {}", tick, player.tick());
+      }
     }
   }
   std::vector<double> medians(turns.size());
@@ -104,27 +108,28 @@ absl::StatusOr<std::vector<double>> TimeSeeks(Source& file, Tick last) {
 absl::StatusOr<double> TimeStepping(Source& file, TickRange ticks, int direction) {
   Player player(file, {});
   player.Seek(static_cast<double>(direction > 0 ? ticks.from : ticks.to));
-  REEL_RETURN_IF_ERROR(PlayOn(player, 0).status());
+  REEL_RETURN_IF_ERROR(AdvanceBlocking(player, 0).status());
   const double start = Seconds();
   int steps = 0;
-  for (; player.tick() >= static_cast<double>(ticks.from) &&
-         player.tick() <= static_cast<double>(ticks.to);
-       ++steps) {
+  const auto first = static_cast<double>(ticks.from);
+  const auto last = static_cast<double>(ticks.to);
+  while (player.tick() >= first && player.tick() <= last) {
     player.Step(direction);
-    REEL_ASSIGN_OR_RETURN(const bool more, PlayOn(player, 0));
+    REEL_ASSIGN_OR_RETURN(const bool more, AdvanceBlocking(player, 0));
     if (!more) break;
+    ++steps;
   }
   return 1e6 * (Seconds() - start) / steps;
 }
 
-absl::Status FilmOverview(Source& file, const MatchInfo& match, TickRange ticks) {
+absl::Status RenderOverview(Source& file, const MatchInfo& match, TickRange ticks) {
   const std::filesystem::path path =
       std::filesystem::temp_directory_path() / fmt::format("reel-bench-{}.mp4", getpid());
-  REEL_ASSIGN_OR_RETURN(Overview overview, Overview::Open(file, match.header.id));
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Video> video,
-                        Video::Create(path, Size{1280, 720}, kFilmedSeconds));
+  REEL_ASSIGN_OR_RETURN(OverviewRenderer overview, OverviewRenderer::Open(file, match.header.id));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<VideoWriter> video,
+                        VideoWriter::Create(path, Size{1280, 720}, kRenderedSeconds));
   const std::string subject = match.players.empty() ? "" : match.players.front().player;
-  REEL_RETURN_IF_ERROR(overview.Film({ticks, subject}, *video).status());
+  REEL_RETURN_IF_ERROR(overview.Render({ticks, subject}, *video).status());
   REEL_RETURN_IF_ERROR(video->Commit());
   remove(path);
   return absl::OkStatus();
@@ -132,8 +137,8 @@ absl::Status FilmOverview(Source& file, const MatchInfo& match, TickRange ticks)
 
 absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) {
   REEL_ASSIGN_OR_RETURN(FileSteps first, OpenFileSteps(path));
-  Looped looped(path, std::move(first));
-  REEL_ASSIGN_OR_RETURN(std::string bytes, ToBytes(looped));
+  LoopingReader looped(path, std::move(first));
+  REEL_ASSIGN_OR_RETURN(std::string bytes, EncodeAsReel(looped));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(std::move(bytes), path));
   REEL_ASSIGN_OR_RETURN(const MatchInfo match, file->Info(""));
   const auto from_the_middle = [&](double seconds) {
@@ -143,11 +148,11 @@ absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) 
   REEL_ASSIGN_OR_RETURN(const std::vector<double> windows, TimeWindows(*file));
   REEL_ASSIGN_OR_RETURN(const std::vector<double> seeks, TimeSeeks(*file, match.ticks->to));
   REEL_ASSIGN_OR_RETURN(const double forward,
-                        TimeStepping(*file, from_the_middle(kSteppedSeconds), 1));
+                        TimeStepping(*file, from_the_middle(kSteppedSeconds), /*direction=*/1));
   REEL_ASSIGN_OR_RETURN(const double back,
-                        TimeStepping(*file, from_the_middle(kSteppedSeconds), -1));
+                        TimeStepping(*file, from_the_middle(kSteppedSeconds), /*direction=*/-1));
   REEL_ASSIGN_OR_RETURN(const double film, Milliseconds([&] {
-                          return FilmOverview(*file, match, from_the_middle(kFilmedSeconds));
+                          return RenderOverview(*file, match, from_the_middle(kRenderedSeconds));
                         }));
   return nlohmann::ordered_json{{"match", match.header.id},
                                 {"window_median_ms", Percentile(windows, 50)},
@@ -156,20 +161,25 @@ absl::StatusOr<nlohmann::ordered_json> MeasurePlayback(const std::string& path) 
                                 {"seek_p99_ms", Percentile(seeks, 99)},
                                 {"step_forward_us", forward},
                                 {"step_back_us", back},
-                                {"overview_speed", 1e3 * kFilmedSeconds / film}};
+                                {"overview_speed", 1e3 * kRenderedSeconds / film}};
 }
 
 absl::Status RunPlayback(const PlaybackFlags& flags) {
   nlohmann::ordered_json results = nlohmann::ordered_json::array();
-  if (!flags.json)
+  if (!flags.json) {
     fmt::print("{:<20}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}\n", "match", "window, ms",
                "its p99", "seek, ms", "its p99", "forward, us", "back, us", "720p, times");
+  }
   for (const std::string& trace : flags.traces) {
     REEL_ASSIGN_OR_RETURN(results.emplace_back(), MeasurePlayback(trace));
     if (flags.json) continue;
-    for (const nlohmann::ordered_json& value : results.back())
-      value.is_string() ? fmt::print("{:<20}", Printable(value.get<std::string>()))
-                        : fmt::print("{:>12.2f}", value.get<double>());
+    for (const nlohmann::ordered_json& value : results.back()) {
+      if (value.is_string()) {
+        fmt::print("{:<20}", Printable(value.get<std::string>()));
+      } else {
+        fmt::print("{:>12.2f}", value.get<double>());
+      }
+    }
     fmt::print("\n");
   }
   if (flags.json) fmt::print("{}\n", results.dump());

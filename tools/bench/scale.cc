@@ -16,33 +16,35 @@ namespace {
 constexpr double kTickRate = 60;
 
 // Counts the bytes, and acknowledges them at once.
-class Counter final : public ChunkSink {
+class CountingSink final : public ChunkSink {
  public:
-  explicit Counter(size_t& bytes) : bytes_(bytes) {}
+  explicit CountingSink(size_t& bytes) : bytes_(bytes) {}
 
   void Claim(const MatchHeader& /*header*/, WriterId /*writer*/, Tick /*first_tick*/) override {}
   void Write(Chunk chunk) override { bytes_ += chunk.payload.size(); }
   void End(std::optional<Tick> /*last_tick*/, const Tags& /*tags*/) override {}
   absl::Status status() const override { return absl::OkStatus(); }
   size_t pending_bytes() const override { return 0; }
-  absl::Status Drain(size_t /*bytes*/, Duration /*patience*/) override { return absl::OkStatus(); }
+  absl::Status Drain(size_t /*bytes*/, Duration /*timeout*/) override { return absl::OkStatus(); }
 
  private:
   size_t& bytes_;
 };
 
 // One entity in five wanders over rolling ground, and changes four raw floats on every tick.
-class Throng {
+class WalkerWorld {
  public:
-  explicit Throng(size_t entities) : walkers_(entities) {
-    for (Walker& walker : walkers_)
+  explicit WalkerWorld(size_t entities) : walkers_(entities) {
+    for (Walker& walker : walkers_) {
       walker = {Between(-500, 500), Between(-500, 500), Between(-3, 3), Between(0.02F, 0.1F)};
+    }
   }
 
   const Schema& schema() const { return schema_; }
 
   void Step(Tick tick, Recorder& recorder) {
-    for (EntityId id = 0; id < walkers_.size(); id += tick == 0 ? 1 : 5) {
+    const EntityId stride = tick == 0 ? 1 : 5;  // The first tick creates them all.
+    for (EntityId id = 0; id < walkers_.size(); id += stride) {
       Walker& walker = walkers_[id];
       if (tick == 0 || random_() % 120 == 0) walker.turn = Between(-0.03F, 0.03F);
       if (tick == 0 || random_() % 600 == 0) recorder.Set(id, health_, random_() % 100);
@@ -79,38 +81,39 @@ double HeapMegabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-absl::StatusOr<nlohmann::ordered_json> Measure(size_t entities, double seconds) {
-  Throng throng(entities);
+absl::StatusOr<nlohmann::ordered_json> MeasureScale(size_t entities, double seconds) {
+  WalkerWorld world(entities);
   size_t bytes = 0;
-  double most_heap = 0;
+  double peak_heap = 0;
   const double heap_before = HeapMegabytes();
   const double cpu_before = OtherThreadsSeconds();
-  Recorder recorder({.id = "crowd", .tick_rate = kTickRate, .schema = throng.schema()},
-                    std::make_unique<Counter>(bytes), {.writer = 0});
+  Recorder recorder({.id = "crowd", .tick_rate = kTickRate, .schema = world.schema()},
+                    std::make_unique<CountingSink>(bytes), {.writer = 0});
   for (Tick tick = 0; static_cast<double>(tick) < seconds * kTickRate; ++tick) {
-    throng.Step(tick, recorder);
+    world.Step(tick, recorder);
     REEL_RETURN_IF_ERROR(recorder.Commit(tick));
     REEL_RETURN_IF_ERROR(recorder.WaitForRoom());
-    if (tick % 30 == 0) most_heap = std::max(most_heap, HeapMegabytes() - heap_before);
+    if (tick % 30 == 0) peak_heap = std::max(peak_heap, HeapMegabytes() - heap_before);
   }
   recorder.End();
   REEL_RETURN_IF_ERROR(recorder.Flush());
   return nlohmann::ordered_json{{"entities", entities},
                                 {"seconds", seconds},
                                 {"cpu_seconds", OtherThreadsSeconds() - cpu_before},
-                                {"heap_mb", most_heap},
+                                {"heap_mb", peak_heap},
                                 {"bytes", bytes}};
 }
 
-absl::Status Run(double seconds, bool json) {
+absl::Status RunScale(double seconds, bool json) {
   constexpr const char* kRow = "{:>9}{:>9}{:>14}{:>18}{:>16}{:>10}{:>10}\n";
-  if (!json)
+  if (!json) {
     fmt::print(kRow, "entities", "seconds", "encoding, s", "against the first", "share of a core",
                "heap, MB", "KB/s");
+  }
   nlohmann::ordered_json results;
   for (const auto& [entities, length] :
        {std::pair(500, seconds), {5000, seconds}, {500, 10 * seconds}}) {
-    REEL_ASSIGN_OR_RETURN(results.emplace_back(), Measure(entities, length));
+    REEL_ASSIGN_OR_RETURN(results.emplace_back(), MeasureScale(entities, length));
     const double cpu = results.back()["cpu_seconds"];
     if (json) continue;
     fmt::print(kRow, entities, length, fmt::format("{:.2f}", cpu),
@@ -135,7 +138,7 @@ void AddScale(Command& program) {
       .Between(0.1, 3600);
   verb.Flag("--json", *json, "Print one JSON value");
   verb.Examples({"reel-bench scale"});
-  verb.Run([=] { return Run(*seconds, *json); });
+  verb.Run([=] { return RunScale(*seconds, *json); });
 }
 
 }  // namespace reel::bench

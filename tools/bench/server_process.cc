@@ -16,8 +16,8 @@
 
 namespace reel::bench {
 
-absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> arguments,
-                                                    const std::string& before_address) {
+absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::Start(
+    std::vector<std::string> arguments, const std::string& before_address) {
   const std::string name = arguments.front();
   for (const std::filesystem::path& directory :
        {std::filesystem::path("/usr/sbin"),
@@ -27,51 +27,61 @@ absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> arg
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& word) { return word.data(); });
 
-  std::unique_ptr<Child> child(new Child);
-  const std::string log = child->files_ / "log";
+  std::unique_ptr<ServerProcess> process(new ServerProcess);
+  const std::string log = process->files_ / "log";
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  const int error = posix_spawnp(&child->pid_, argv[0], &actions, nullptr, argv.data(), environ);
+  const int error = posix_spawnp(&process->pid_, argv[0], &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return NotFound("cannot run {}; is it installed?", name);
 
-  child->measured_ = {child->pid_};
-  std::string said;
-  for (const double end = Seconds() + 30; Seconds() < end;) {
-    said = (std::ostringstream() << std::ifstream(log).rdbuf()).str();
-    if (const size_t found = said.find(before_address);
-        found != std::string::npos && said.ends_with('\n')) {
-      std::istringstream(said.substr(found + before_address.size())) >> child->address_;
-      return child;
+  process->measured_ = {process->pid_};
+  REEL_RETURN_IF_ERROR(process->WaitForAddress(name, before_address));
+  return process;
+}
+
+absl::Status ServerProcess::WaitForAddress(const std::string& name,
+                                           const std::string& before_address) {
+  constexpr double kTimeoutSeconds = 30;
+  const double deadline = Seconds() + kTimeoutSeconds;
+  std::string log;
+  while (Seconds() < deadline) {
+    log = (std::ostringstream() << std::ifstream(files_ / "log").rdbuf()).str();
+    const size_t found = log.find(before_address);
+    if (found != std::string::npos && log.ends_with('\n')) {
+      std::istringstream(log.substr(found + before_address.size())) >> address_;
+      return absl::OkStatus();
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  return DeadlineExceeded("{} did not start: {}", name, said);
+  return DeadlineExceeded("{} did not start: {}", name, log);
 }
 
-absl::StatusOr<std::unique_ptr<Child>> Child::StartCluster(
+absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::StartCluster(
     const ClusterFiles& files, const std::vector<std::string>& reeld_arguments) {
   std::vector<std::string> arguments = {
       "env", "REEL_BIN_DIR=" + std::filesystem::canonical("/proc/self/exe").parent_path().string(),
       REEL_SOURCE_DIR "/tools/cluster.sh", files.directory};
   arguments.insert(arguments.end(), reeld_arguments.begin(), reeld_arguments.end());
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Child> child, Start(std::move(arguments), "grpc="));
-  child->measured_.clear();
-  for (const std::string node : ClusterFiles::kNodes)
-    child->measured_.insert(child->measured_.end(),
-                            {files.Pid("reeld-" + node), files.Pid("nats-" + node)});
-  return child;
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<ServerProcess> process,
+                        Start(std::move(arguments), "grpc="));
+  process->measured_.clear();
+  for (const std::string node : ClusterFiles::kNodes) {
+    process->measured_.insert(process->measured_.end(),
+                              {files.Pid("reeld-" + node), files.Pid("nats-" + node)});
+  }
+  return process;
 }
 
-Child::~Child() {
+ServerProcess::~ServerProcess() {
   if (pid_ == 0) return;
   kill(pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
 }
 
-double Child::cpu_seconds() const {
+double ServerProcess::cpu_seconds() const {
   double seconds = 0;
   for (const pid_t pid : measured_) {
     if (clockid_t clock = 0; clock_getcpuclockid(pid, &clock) == 0) seconds += Seconds(clock);
@@ -79,23 +89,28 @@ double Child::cpu_seconds() const {
   return seconds;
 }
 
-int64_t Child::StatusBytes(const std::string& name) const {
+int64_t ServerProcess::StatusBytes(const std::string& name) const {
   int64_t bytes = 0;
   for (const pid_t pid : measured_) {
     std::ifstream status(fmt::format("/proc/{}/status", pid));
-    for (std::string word; status >> word && word != name;) {
+    for (std::string word; status >> word;) {
+      if (word != name) continue;
+      int64_t kilobytes = 0;
+      status >> kilobytes;
+      bytes += kilobytes * 1024;
+      break;
     }
-    if (int64_t kilobytes = 0; status >> kilobytes) bytes += kilobytes << 10;
   }
   return bytes;
 }
 
-int64_t Child::resident_bytes() const { return StatusBytes("VmRSS:"); }
-int64_t Child::peak_bytes() const { return StatusBytes("VmHWM:"); }
+int64_t ServerProcess::resident_bytes() const { return StatusBytes("VmRSS:"); }
+int64_t ServerProcess::peak_bytes() const { return StatusBytes("VmHWM:"); }
 
-void Child::Stop() {
+void ServerProcess::Stop() {
   kill(pid_, SIGTERM);
-  waitpid(std::exchange(pid_, 0), nullptr, 0);
+  waitpid(pid_, nullptr, 0);
+  pid_ = 0;
 }
 
 }  // namespace reel::bench

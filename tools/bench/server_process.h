@@ -16,32 +16,34 @@
 
 namespace reel::bench {
 
-class Child {
+class ServerProcess {
  public:
   // The program is looked for beside this one, in /usr/sbin, and then on the PATH. It is ready once
   // it has printed `before_address` and the address on which it listens.
-  static absl::StatusOr<std::unique_ptr<Child>> Start(std::vector<std::string> arguments,
-                                                      const std::string& before_address);
-  // Its figures are the sums over its six processes.
-  static absl::StatusOr<std::unique_ptr<Child>> StartCluster(
+  static absl::StatusOr<std::unique_ptr<ServerProcess>> Start(std::vector<std::string> arguments,
+                                                              const std::string& before_address);
+  // Runs tools/cluster.sh. The figures below are then sums over the cluster's six processes.
+  static absl::StatusOr<std::unique_ptr<ServerProcess>> StartCluster(
       const ClusterFiles& files, const std::vector<std::string>& reeld_arguments);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
+  ServerProcess(const ServerProcess&) = delete;
+  ServerProcess& operator=(const ServerProcess&) = delete;
+  ~ServerProcess();  // Kills the process, unless Stop has been called.
 
   const std::string& address() const { return address_; }
   double cpu_seconds() const;  // Of all its threads, in the kernel and out of it.
   int64_t resident_bytes() const;
   int64_t peak_bytes() const;
-  // Asks it to end, and waits. Otherwise it is killed.
+  // Asks the process to end, and waits until it has.
   void Stop();
 
  private:
-  Child() = default;
+  ServerProcess() = default;
 
+  absl::Status WaitForAddress(const std::string& name, const std::string& before_address);
+  // Sums one line of /proc/PID/status, such as "VmRSS:", over the measured processes.
   int64_t StatusBytes(const std::string& name) const;
 
-  Scratch files_;
+  TemporaryDirectory files_;
   pid_t pid_ = 0;
   std::vector<pid_t> measured_;
   std::string address_;

@@ -14,6 +14,7 @@
 #include "tools/bench/bench.h"
 #include "tools/bench/client_pool.h"
 #include "tools/bench/encoded_match.h"
+#include "tools/bench/grpc_protocol.h"
 #include "tools/bench/server_process.h"
 #include "tools/bench/table.h"
 
@@ -21,7 +22,7 @@ namespace reel::bench {
 namespace {
 
 constexpr const char* kLiveMatch = "live";
-constexpr double kJoiningSeconds = 60;  // The most that is allowed for it.
+constexpr double kJoiningSeconds = 60;  // The most that the viewers may take to join.
 constexpr double kDelaySeconds = 5;
 // Beyond its delay, a chunk waits up to a second to be due and another for the viewer's turn.
 constexpr double kBehindSeconds = 2.5;
@@ -33,88 +34,94 @@ struct SpectateFlags {
   bool json = false;
 };
 
-// A server, and the two ways into it.
-struct Venue {
-  std::unique_ptr<Child> server;
+// A server, with the means to publish a chunk to it and to make a viewer of it.
+struct Broadcaster {
+  std::unique_ptr<ServerProcess> server;
   std::function<absl::Status(const Chunk&)> publish;
-  std::function<absl::StatusOr<std::unique_ptr<Protocol>>()> viewer;
+  std::function<absl::StatusOr<std::unique_ptr<ClientProtocol>>()> viewer;
   double delay = 0;
 };
 
-absl::StatusOr<Venue> OpenReeld(const Tape& tape, const Scratch& files, double delay) {
+absl::StatusOr<Broadcaster> OpenReeld(const EncodedMatch& encoded, const TemporaryDirectory& files,
+                                      double delay) {
   REEL_ASSIGN_OR_RETURN(const Key key, Key::LoadOrMake(files / "key"));
-  Venue venue{.delay = delay};
+  Broadcaster broadcaster{.delay = delay};
   REEL_ASSIGN_OR_RETURN(
-      venue.server,
-      Child::Start({"reeld", "--data", files / fmt::format("store-{}", delay), "--auth-key",
-                    files / "key", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"},
-                   "grpc="));
-  const int64_t expires_ms = UnixMilliseconds() + 86'400'000;
+      broadcaster.server,
+      ServerProcess::Start({"reeld", "--data", files / fmt::format("store-{}", delay), "--auth-key",
+                            files / "key", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"},
+                           "grpc="));
+  const int64_t expires_ms = UnixMilliseconds() + kTokenLifetimeMs;
   REEL_ASSIGN_OR_RETURN(const std::string token,
                         Mint({.scope = Scope::kRecord, .expires_ms = expires_ms}, key));
   const std::shared_ptr<ChunkSink> sink =
-      Connect(venue.server->address(), {.token = token})->NewSink();
-  sink->Claim(tape.header, tape.chunks.front().envelope.writer, 0);
+      Connect(broadcaster.server->address(), {.token = token})->NewSink();
+  sink->Claim(encoded.header, encoded.chunks.front().envelope.writer, 0);
   REEL_RETURN_IF_ERROR(sink->Drain(0, Recorder::kPatience));
-  venue.publish = [sink](const Chunk& chunk) {
+  broadcaster.publish = [sink](const Chunk& chunk) {
     sink->Write(chunk);
     return sink->status();
   };
-  venue.viewer = [=]() -> absl::StatusOr<std::unique_ptr<Protocol>> {
+  broadcaster.viewer = [=]() -> absl::StatusOr<std::unique_ptr<ClientProtocol>> {
     REEL_ASSIGN_OR_RETURN(const std::string own,
                           Mint({Scope::kSpectate, kLiveMatch, "", delay, expires_ms}, key));
     v1::SpectateRequest request;
     request.set_match(kLiveMatch);
-    auto grpc = std::make_unique<Grpc>();
-    grpc->Send(grpc->Open(routes::kSpectate, own), request.SerializeAsString(), /*last=*/true);
+    auto grpc = std::make_unique<GrpcProtocol>();
+    const uint32_t call = grpc->StartCall(routes::kSpectate, own);
+    grpc->Send(call, request.SerializeAsString(), /*last=*/true);
     return grpc;
   };
-  return venue;
+  return broadcaster;
 }
 
-absl::StatusOr<Venue> OpenNats() {
-  Venue venue;
-  REEL_ASSIGN_OR_RETURN(venue.server, Child::Start({"nats-server", "-a", "127.0.0.1", "-p", "-1"},
-                                                   "client connections on "));
-  const auto publisher = std::make_shared<Crowd>();
-  REEL_RETURN_IF_ERROR(publisher->Join(venue.server->address(), std::make_unique<Nats>()));
-  venue.publish = [publisher](Chunk chunk) {
+absl::StatusOr<Broadcaster> OpenNats() {
+  Broadcaster broadcaster;
+  REEL_ASSIGN_OR_RETURN(broadcaster.server,
+                        ServerProcess::Start({"nats-server", "-a", "127.0.0.1", "-p", "-1"},
+                                             "client connections on "));
+  const auto publisher = std::make_shared<ClientPool>();
+  REEL_RETURN_IF_ERROR(
+      publisher->Add(broadcaster.server->address(), std::make_unique<NatsProtocol>()));
+  broadcaster.publish = [publisher](Chunk chunk) {
     chunk.envelope.received_ms = UnixMilliseconds();
     v1::ReadResponse response;  // Just as reeld sends it.
     *response.add_runs() = RunOf(chunk);
-    publisher->at<Nats>(0).Publish(kLiveMatch, response.SerializeAsString());
+    publisher->at<NatsProtocol>(0).Publish(kLiveMatch, response.SerializeAsString());
     REEL_RETURN_IF_ERROR(publisher->Flush(0));
-    return publisher->Listen({});
+    return publisher->Poll({});
   };
-  venue.viewer = [] {
-    auto nats = std::make_unique<Nats>();
+  broadcaster.viewer = [] {
+    auto nats = std::make_unique<NatsProtocol>();
     nats->Subscribe(kLiveMatch);
     return nats;
   };
-  return venue;
+  return broadcaster;
 }
 
 // Publishes on a thread of its own, at the pace of the match, and notes when each chunk arrives.
-class Trial {
+class SpectateTrial {
  public:
-  Trial(const Tape& tape, Venue venue)
-      : tape_(tape), venue_(std::move(venue)), flushed_(tape.chunks.size()) {}
+  SpectateTrial(const EncodedMatch& encoded, Broadcaster broadcaster)
+      : encoded_(encoded),
+        broadcaster_(std::move(broadcaster)),
+        published_(encoded.chunks.size()) {}
 
   absl::StatusOr<Figures> Run(size_t viewers, double seconds) {
     const std::jthread publisher([this](const std::stop_token& stop) { Publish(stop); });
-    REEL_RETURN_IF_ERROR(ListenFor(venue_.delay + 2));
-    const int64_t idle_bytes = venue_.server->resident_bytes();
-    REEL_RETURN_IF_ERROR(Gather(viewers));
-    REEL_RETURN_IF_ERROR(ListenFor(kBehindSeconds));
+    REEL_RETURN_IF_ERROR(PollFor(broadcaster_.delay + 2));
+    const int64_t idle_bytes = broadcaster_.server->resident_bytes();
+    REEL_RETURN_IF_ERROR(ConnectViewers(viewers));
+    REEL_RETURN_IF_ERROR(PollFor(kBehindSeconds));
 
     measuring_ = true;
-    const double cpu_before = venue_.server->cpu_seconds();
-    REEL_RETURN_IF_ERROR(ListenFor(seconds));
-    const double cpu = venue_.server->cpu_seconds() - cpu_before;
+    const double cpu_before = broadcaster_.server->cpu_seconds();
+    REEL_RETURN_IF_ERROR(PollFor(seconds));
+    const double cpu = broadcaster_.server->cpu_seconds() - cpu_before;
     if (latencies_ms_.empty()) return DataLoss("no viewer was sent anything");
-    // One who has stopped being sent anything is as late as the next chunk that is due.
+    // A viewer that has stopped being sent anything is as late as the next chunk that is due.
     for (Viewer& viewer : viewers_) viewer.behind |= Lateness(viewer.next) > kBehindSeconds;
-    const auto grown = static_cast<double>(venue_.server->resident_bytes() - idle_bytes);
+    const auto grown = static_cast<double>(broadcaster_.server->resident_bytes() - idle_bytes);
     Figures figures = {{"viewers", viewers},
                        {"cpu_us_a_delivery", 1e6 * cpu / static_cast<double>(latencies_ms_.size())},
                        {"cores", cpu / seconds},
@@ -132,47 +139,50 @@ class Trial {
 
   void Publish(const std::stop_token& stop) {
     const double start = Seconds();
-    for (size_t i = 0; i < tape_.chunks.size(); ++i) {
-      const Chunk& chunk = tape_.chunks[i];
-      std::this_thread::sleep_for(std::chrono::duration<double>(start + tape_.Due(i) - Seconds()));
-      flushed_[chunk.envelope.number] = Seconds();
-      if (stop.stop_requested() || !venue_.publish(chunk).ok()) break;
+    for (size_t i = 0; i < encoded_.chunks.size(); ++i) {
+      const Chunk& chunk = encoded_.chunks[i];
+      std::this_thread::sleep_for(
+          std::chrono::duration<double>(start + encoded_.SendTime(i) - Seconds()));
+      published_[chunk.envelope.number] = Seconds();
+      if (stop.stop_requested() || !broadcaster_.publish(chunk).ok()) break;
     }
-    off_air_ = true;
+    publisher_done_ = true;
   }
 
-  absl::Status Gather(size_t viewers) {
+  absl::Status ConnectViewers(size_t viewers) {
     constexpr size_t kAtOnce = 200;
     viewers_.resize(viewers);
     while (joined_ < viewers) {
-      while (crowd_.size() < std::min(viewers, joined_ + kAtOnce)) {
-        REEL_ASSIGN_OR_RETURN(std::unique_ptr<Protocol> protocol, venue_.viewer());
-        REEL_RETURN_IF_ERROR(crowd_.Join(venue_.server->address(), std::move(protocol)));
+      while (clients_.size() < std::min(viewers, joined_ + kAtOnce)) {
+        REEL_ASSIGN_OR_RETURN(std::unique_ptr<ClientProtocol> protocol, broadcaster_.viewer());
+        REEL_RETURN_IF_ERROR(clients_.Add(broadcaster_.server->address(), std::move(protocol)));
       }
-      REEL_RETURN_IF_ERROR(ListenFor(0.001));
+      REEL_RETURN_IF_ERROR(PollFor(0.001));
     }
     return absl::OkStatus();
   }
 
-  absl::Status ListenFor(double seconds) {
-    for (const double end = Seconds() + seconds; Seconds() < end && heard_.ok();) {
-      if (off_air_) return DataLoss("the match ran out, or could not be published");
+  absl::Status PollFor(double seconds) {
+    for (const double end = Seconds() + seconds; Seconds() < end && first_error_.ok();) {
+      if (publisher_done_) return DataLoss("the match ran out, or could not be published");
       REEL_RETURN_IF_ERROR(
-          crowd_.Listen([&](size_t viewer, uint32_t /*call*/, std::string_view message) {
-            heard_.Update(Hear(viewers_[viewer], message));
+          clients_.Poll([&](size_t viewer, uint32_t /*call*/, std::string_view message) {
+            first_error_.Update(HandleMessage(viewers_[viewer], message));
           }));
     }
-    return heard_;
+    return first_error_;
   }
 
-  absl::Status Hear(Viewer& viewer, std::string_view message) {
+  absl::Status HandleMessage(Viewer& viewer, std::string_view message) {
     if (!ParseQuietly(message, response_)) return DataLoss("a message was not a ReadResponse");
     chunks_.clear();
     for (const v1::Run& run : response_.runs()) REEL_RETURN_IF_ERROR(UnpackRun(run, chunks_));
     for (const auto& [envelope, payload] : chunks_) {
-      if (measuring_ && envelope.number != viewer.next)
+      if (measuring_ && envelope.number != viewer.next) {
         return DataLoss("chunk {} came in place of {}", envelope.number, viewer.next);
-      if (std::exchange(viewer.next, envelope.number + 1) == 0) ++joined_;
+      }
+      if (viewer.next == 0) ++joined_;
+      viewer.next = envelope.number + 1;
       if (!measuring_) continue;
       const double late = Lateness(envelope.number);
       latencies_ms_.push_back(1000 * late);
@@ -181,38 +191,41 @@ class Trial {
     return absl::OkStatus();
   }
 
+  // The seconds since the chunk was published, less the delay. It is 0 if it is yet to be.
   double Lateness(uint64_t chunk) const {
-    const double flushed = flushed_.at(chunk);
-    return flushed > 0 ? Seconds() - flushed - venue_.delay : 0;
+    const double published = published_.at(chunk);
+    return published > 0 ? Seconds() - published - broadcaster_.delay : 0;
   }
 
-  const Tape& tape_;
-  const Venue venue_;
-  std::vector<std::atomic<double>> flushed_;
-  std::atomic<bool> off_air_ = false;
-  Crowd crowd_;
+  const EncodedMatch& encoded_;
+  const Broadcaster broadcaster_;
+  std::vector<std::atomic<double>> published_;  // When each chunk was published.
+  std::atomic<bool> publisher_done_ = false;
+  ClientPool clients_;
   std::vector<Viewer> viewers_;
   size_t joined_ = 0;
   bool measuring_ = false;
-  absl::Status heard_;
+  absl::Status first_error_;
   std::vector<double> latencies_ms_;
   v1::ReadResponse response_;
   std::vector<Chunk> chunks_;
 };
 
 absl::Status Spectate(const SpectateFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(const Tape tape, Tape::OfArena(kJoiningSeconds + flags.seconds));
-  const Scratch files;
+  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded,
+                        EncodedMatch::OfArena(kJoiningSeconds + flags.seconds));
+  const TemporaryDirectory files;
   Table table;
   for (const std::string name : {"nats", "reeld", "reeld_delayed"}) {
     const bool delayed = name == "reeld_delayed";
     const int64_t viewers = delayed ? flags.delayed : flags.viewers;
     if (viewers == 0) continue;
-    REEL_ASSIGN_OR_RETURN(Venue venue, name == "nats"
-                                           ? OpenNats()
-                                           : OpenReeld(tape, files, delayed ? kDelaySeconds : 0));
-    REEL_ASSIGN_OR_RETURN(Figures figures,
-                          Trial(tape, std::move(venue)).Run(viewers, flags.seconds));
+    REEL_ASSIGN_OR_RETURN(
+        Broadcaster broadcaster,
+        name == "nats" ? OpenNats() : OpenReeld(encoded, files, delayed ? kDelaySeconds : 0));
+    REEL_ASSIGN_OR_RETURN(
+        Figures figures,
+        SpectateTrial(encoded, std::move(broadcaster)).Run(viewers, flags.seconds));
     table.emplace_back(name, std::move(figures));
   }
   if (table.empty()) return WrongUsage("there must be some viewers");

@@ -22,7 +22,8 @@ void Print(const Table& table, bool as_json) {
     lines.front() += fmt::format("{:>16}", column);
     for (size_t row = 1; const auto& [name, value] : figures) {
       json[column][name] = value;
-      lines[row++] += fmt::format("{:16.2f}", value);
+      lines[row] += fmt::format("{:16.2f}", value);
+      ++row;
     }
     for (std::string& line : lines) line.resize(lines.front().size(), ' ');
   }

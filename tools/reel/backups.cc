@@ -9,25 +9,35 @@
 namespace reel {
 namespace {
 
+// `shard` is negative if none was given.
 absl::Status BackUp(const Context& context, const std::string& path, int64_t shard) {
-  if (path == "-")
+  if (path == "-") {
     return WrongUsage("a backup is written to a file, so that it appears whole or not at all");
+  }
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, context.service.Open());
-  REEL_RETURN_IF_ERROR(
-      service->Backup({path, shard >= 0 ? std::optional<uint32_t>(shard) : std::nullopt}));
+  std::optional<uint32_t> chosen_shard;
+  if (shard >= 0) chosen_shard = static_cast<uint32_t>(shard);
+  REEL_RETURN_IF_ERROR(service->Backup({path, chosen_shard}));
   std::error_code ignored;
   const uint64_t bytes = std::filesystem::file_size(path, ignored);
-  context.json ? PrintJson({{"file", path}, {"bytes", bytes}})
-               : fmt::print("Saved the store to {} ({})\n", Printable(path), ShowBytes(bytes));
+  if (context.json) {
+    PrintJson({{"file", path}, {"bytes", bytes}});
+  } else {
+    fmt::print("Saved the store to {} ({})\n", Printable(path), FormatBytes(bytes));
+  }
   return absl::OkStatus();
 }
 
 absl::Status RestoreInto(const Context& context, const std::string& path) {
-  if (context.service.data.empty())
+  if (context.service.data.empty()) {
     return WrongUsage("give --data DIR, where the store is to be made");
+  }
   REEL_ASSIGN_OR_RETURN(const std::string directory, Restore(path, context.service.data));
-  context.json ? PrintJson({{"data", directory}})
-               : fmt::print("Restored the store to {}\n", Printable(directory));
+  if (context.json) {
+    PrintJson({{"data", directory}});
+  } else {
+    fmt::print("Restored the store to {}\n", Printable(directory));
+  }
   return absl::OkStatus();
 }
 

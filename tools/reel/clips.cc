@@ -18,7 +18,11 @@ absl::Status Clips(const Context& context, const std::string& match) {
     rows.push_back({name, fmt::format("{} to {}", ticks.from, ticks.to), subject, title,
                     absl::StrJoin(viewers, ", ")});
   }
-  context.json ? PrintJson(json) : PrintTable(rows);
+  if (context.json) {
+    PrintJson(json);
+  } else {
+    PrintTable(rows);
+  }
   return absl::OkStatus();
 }
 

@@ -29,7 +29,7 @@ struct Context {
   bool json = false;
 };
 
-// Each verb is in the file of its name, or with its opposite.
+// Each verb is in the file of its name. A pair, such as pin and unpin, shares a file.
 void AddImport(Command& program, Context& context);
 void AddList(Command& program, Context& context);
 void AddInfo(Command& program, Context& context);

@@ -12,20 +12,29 @@ struct DeleteFlags {
   bool force = false;
 };
 
+absl::StatusOr<std::vector<std::string>> MatchesOfPlayer(Service& service,
+                                                         const std::string& player) {
+  std::vector<std::string> ids;
+  MatchPage page;
+  do {
+    REEL_ASSIGN_OR_RETURN(page, service.List({player, page.next}));
+    for (const MatchInfo& match : page.matches) ids.push_back(match.header.id);
+  } while (!page.next.empty());
+  return ids;
+}
+
 absl::Status Delete(const Context& context, const DeleteFlags& flags) {
-  if (flags.matches.empty() == flags.player.empty())
+  if (flags.matches.empty() == flags.player.empty()) {
     return WrongUsage("give the matches to delete, or else --player");
+  }
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, context.service.Open());
   std::vector<std::string> matches = flags.matches;
-  for (MatchQuery query{flags.player}; !query.player.empty();) {
-    REEL_ASSIGN_OR_RETURN(const MatchPage page, service->List(query));
-    for (const MatchInfo& match : page.matches) matches.push_back(match.header.id);
-    if (page.next.empty()) break;
-    query.page_token = page.next;
+  if (!flags.player.empty()) {
+    REEL_ASSIGN_OR_RETURN(matches, MatchesOfPlayer(*service, flags.player));
   }
   if (matches.empty()) Warn("no match has player " + Quoted(flags.player));
 
-  // One that cannot go does not save the rest.
+  // A match that is pinned or missing does not stop the rest from being deleted.
   Json deleted = Json::array();
   absl::Status last_failure;
   for (const std::string& match : matches) {

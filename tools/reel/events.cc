@@ -14,19 +14,22 @@ struct EventsFlags {
   EventQuery query;
 };
 
-// For a type that is kept out of the index.
+// Finds events by decoding the whole match, for a type that is kept out of the index.
 absl::StatusOr<std::vector<Event>> DecodeEvents(const OpenedSource& opened, const EventQuery& query,
                                                 std::vector<std::string>& damage) {
   std::vector<Event> events;
   if (!opened.info.ticks) return events;
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(opened.source->Read({opened.match()})));
-  for (Step step;;) {
+  Step step;
+  while (true) {
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
     if (!more) break;
     for (const Delta& delta : step.tracks) {
       for (const Event& event : delta.events()) {
-        if (Matches(query, event)) events.emplace_back(event).tick = step.tick;
+        if (!Matches(query, event)) continue;
+        events.push_back(event);
+        events.back().tick = step.tick;
       }
     }
   }
@@ -34,9 +37,9 @@ absl::StatusOr<std::vector<Event>> DecodeEvents(const OpenedSource& opened, cons
   return events;
 }
 
-absl::Status Events(const Context& context, EventsFlags options) {
-  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
-  EventQuery& query = options.query;
+absl::Status Events(const Context& context, EventsFlags flags) {
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
+  EventQuery& query = flags.query;
   query.match = opened.match();
   std::vector<std::string> damage = opened.info.damage;
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, opened.info.header.Indexes(query.type)
@@ -53,24 +56,28 @@ absl::Status Events(const Context& context, EventsFlags options) {
   for (const Event& event : events) {
     json.push_back(ToJson(event));
     const Json& data = json.back()["data"];
-    rows.push_back({ShowTime(opened.info, event.tick), std::to_string(event.tick), event.type,
-                    event.actor, event.target, data.empty() ? "" : data.dump()});
+    rows.push_back({FormatMatchTime(opened.info, event.tick), std::to_string(event.tick),
+                    event.type, event.actor, event.target, data.empty() ? "" : data.dump()});
   }
-  context.json ? PrintJson(json) : PrintTable(rows);
+  if (context.json) {
+    PrintJson(json);
+  } else {
+    PrintTable(rows);
+  }
   return ReportDamage(damage);
 }
 
 }  // namespace
 
 void AddEvents(Command& program, Context& context) {
-  const auto options = std::make_shared<EventsFlags>();
+  const auto flags = std::make_shared<EventsFlags>();
   Command verb = context.AddVerb(program, "events", "List a match's indexed events");
-  verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
-  verb.Add("--type", "TYPE", options->query.type,
+  verb.Add("SOURCE", "", flags->source, kSourceHelp).Required();
+  verb.Add("--type", "TYPE", flags->query.type,
            "Only events of this type, even one that is not indexed");
-  verb.Add("--player", "PLAYER", options->query.player, "Only events with this actor or target");
+  verb.Add("--player", "PLAYER", flags->query.player, "Only events with this actor or target");
   verb.Examples({"reel events final-3 --type kill --player ann"});
-  verb.Run([&context, options] { return Events(context, *options); });
+  verb.Run([&context, flags] { return Events(context, *flags); });
 }
 
 }  // namespace reel

@@ -10,43 +10,46 @@ struct ExportFlags {
   std::string source;
   RangeOptions range;
   std::string output;
-  FormatOptions format;
+  OutputOptions format;
   std::string follow;
   std::string clip;
 };
 
-absl::Status ExportClip(const Context& context, const ExportFlags& options) {
-  if (options.range.given()) return WrongUsage("give --clip or a range, not both");
+absl::Status ExportClip(const Context& context, const ExportFlags& flags) {
+  if (flags.range.given()) return WrongUsage("give --clip or a range, not both");
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
-  const OpenedSource opened{service, {.header = {.id = options.source}}, /*clips_alone=*/true};
-  REEL_ASSIGN_OR_RETURN(const SavedClip saved,
-                        ClipSaver(opened, options.format)
-                            .Save(service->ReadClip({options.source, options.clip}), options.output,
-                                  {options.follow}));
-  PrintSaved(context, saved, options.output);
+  const OpenedSource opened{service, {.header = {.id = flags.source}}, /*clips_only=*/true};
+  REEL_ASSIGN_OR_RETURN(
+      const SavedClip saved,
+      ClipSaver(opened, flags.format)
+          .Save(service->ReadClip({flags.source, flags.clip}), flags.output, {flags.follow}));
+  PrintSaved(context, saved, flags.output);
   return ReportDamage(saved.damage);
 }
 
-absl::Status Export(const Context& context, const ExportFlags& options) {
-  REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
-  if (!options.clip.empty()) return ExportClip(context, options);
-  REEL_RETURN_IF_ERROR(options.range.Check());
-  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
-  REEL_ASSIGN_OR_RETURN(const ReadRequest request, options.range.In(opened));
-  if (!options.follow.empty()) REEL_RETURN_IF_ERROR(opened.CheckPlayer(options.follow));
+absl::Status Export(const Context& context, const ExportFlags& flags) {
+  REEL_RETURN_IF_ERROR(flags.format.Check(context, flags.output));
+  if (!flags.clip.empty()) return ExportClip(context, flags);
+  REEL_RETURN_IF_ERROR(flags.range.Check());
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
+  REEL_ASSIGN_OR_RETURN(const ReadRequest request, flags.range.In(opened));
+  if (!flags.follow.empty()) REEL_RETURN_IF_ERROR(opened.CheckPlayer(flags.follow));
 
-  FormatOptions format = options.format;
-  if (!options.range.given())
-    format.audience = format.audience.ForWholeMatch(FormatOf(options.output).value());
-  REEL_ASSIGN_OR_RETURN(SavedClip saved,
-                        ClipSaver(opened, format)
-                            .Save(opened.source->Read(request), options.output, {options.follow}));
-  PrintSaved(context, saved, options.output);
+  OutputOptions format = flags.format;
+  if (!flags.range.given()) {
+    format.audience = format.audience.ForWholeMatch(FormatOf(flags.output).value());
+  }
+  REEL_ASSIGN_OR_RETURN(
+      SavedClip saved,
+      ClipSaver(opened, format).Save(opened.source->Read(request), flags.output, {flags.follow}));
+  PrintSaved(context, saved, flags.output);
   // A clip ends with the last recorded tick, so a gap after that is not within it.
   const std::vector<TickRange>& gaps = opened.info.gaps;
-  if (!gaps.empty() && gaps.back().from > opened.info.ticks->to &&
-      request.to.value_or(gaps.back().to) >= gaps.back().from) {
-    saved.damage.push_back(Lost(gaps.back()));
+  if (!gaps.empty()) {
+    const TickRange gap = gaps.back();
+    const bool is_at_end = gap.from > opened.info.ticks->to;
+    const bool was_asked_for = request.to.value_or(gap.to) >= gap.from;
+    if (is_at_end && was_asked_for) saved.damage.push_back(DescribeGap(gap));
   }
   return ReportDamage(saved.damage);
 }
@@ -54,21 +57,21 @@ absl::Status Export(const Context& context, const ExportFlags& options) {
 }  // namespace
 
 void AddExport(Command& program, Context& context) {
-  const auto options = std::make_shared<ExportFlags>();
+  const auto flags = std::make_shared<ExportFlags>();
   Command verb = context.AddVerb(program, "export",
                                  "Save a match, or an exact range of it, as a clip, data or video");
-  verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
-  options->range.AddTo(verb);
-  verb.Add("--clip", "NAME", options->clip,
+  verb.Add("SOURCE", "", flags->source, kSourceHelp).Required();
+  flags->range.AddTo(verb);
+  verb.Add("--clip", "NAME", flags->clip,
            "A clip that the game has shared; a live match is waited for");
-  verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
-  options->format.AddTo(verb);
-  verb.Add("--follow", "PLAYER", options->follow,
+  verb.Add("-o,--output", "OUT", flags->output, kOutputHelp).Required();
+  flags->format.AddTo(verb);
+  verb.Add("--follow", "PLAYER", flags->follow,
            "The player whom a video follows; by default it shows everyone");
   verb.Examples({"reel export final-3 -o final-3.reel",
                  "reel export final-3 --segment 'round 2' --components player,body -o round.csv",
                  "reel export final-3.reel --from 1:30 --to 1:45 --follow ann -o clip.mp4"});
-  verb.Run([&context, options] { return Export(context, *options); });
+  verb.Run([&context, flags] { return Export(context, *flags); });
 }
 
 }  // namespace reel

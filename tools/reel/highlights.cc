@@ -29,14 +29,14 @@ struct HighlightsFlags {
   std::string output;
   std::string extension;
   bool montage = false;
-  FormatOptions format;
+  OutputOptions format;
 };
 
 struct Play {
   Highlight highlight;
-  std::shared_ptr<ClipSaver> saver;  // Of its match.
+  std::shared_ptr<ClipSaver> saver;  // Shared by all the plays of one match.
   std::shared_ptr<const RosterHistory> roster;
-  std::string file;
+  std::string file;  // Where it has been saved, if it has.
 
   const MatchInfo& match() const { return saver->from().info; }
   std::string name() const {
@@ -63,21 +63,23 @@ absl::StatusOr<HighlightQuery> QueryOf(const HighlightsFlags& flags,
   for (const std::string& given : flags.weights) {
     const size_t equals = given.rfind('=');
     double weight = 0;
-    if (equals == 0 || equals == std::string::npos ||
-        !absl::SimpleAtod(given.substr(equals + 1), &weight))
+    const bool has_type = equals != 0 && equals != std::string::npos;
+    if (!has_type || !absl::SimpleAtod(given.substr(equals + 1), &weight)) {
       return WrongUsage(
           fmt::format("--weight: {} is not TYPE=NUMBER, as in goal=3", Quoted(given)));
+    }
     query.weights[given.substr(0, equals)] = weight;
   }
   return query;
 }
 
 // Adds a match's plays to the best so far, which come first in a tie.
-absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, HighlightQuery query,
-                    Ranking& ranking) {
+absl::Status RankPlaysOf(const OpenedSource& opened, const HighlightsFlags& flags,
+                         HighlightQuery query, Ranking& ranking) {
   auto& [best, left_out] = ranking;
   query.match = opened.match();
-  REEL_ASSIGN_OR_RETURN(const std::optional<Time> through, Time::Parse("--through", flags.through));
+  REEL_ASSIGN_OR_RETURN(const std::optional<MatchTime> through,
+                        MatchTime::Parse("--through", flags.through));
   if (through) query.through = through->TickTo(opened.info);
   REEL_ASSIGN_OR_RETURN(std::vector<Highlight> found, opened.source->Highlights(query));
   // What was waited for may have brought new players, and the match's first tick.
@@ -86,8 +88,9 @@ absl::Status Gather(const OpenedSource& opened, const HighlightsFlags& flags, Hi
     const bool is_read = track.kind == TrackKind::kState || !flags.output.empty();
     if (is_read && !AlwaysReads(query.audience, track.audience)) left_out.insert(track.audience);
   }
-  FormatOptions format = flags.format;
-  format.audience.given = query.audience;  // What is left out is told once, for all the clips.
+  OutputOptions format = flags.format;
+  // Naming the audience stops each clip from warning of what it leaves out. That is reported once.
+  format.audience.given = query.audience;
   const auto saver = std::make_shared<ClipSaver>(
       OpenedSource{.source = opened.source, .info = std::move(info), .file = opened.file},
       std::move(format));
@@ -111,7 +114,7 @@ absl::StatusOr<Ranking> SearchMatches(const Context& context, const HighlightsFl
     REEL_ASSIGN_OR_RETURN(page, service->List({flags.player, page.next}));
     for (const MatchInfo& listed : page.matches) {
       REEL_ASSIGN_OR_RETURN(MatchInfo info, service->Info(listed.header.id));
-      REEL_RETURN_IF_ERROR(Gather({service, std::move(info)}, flags, query, ranking));
+      REEL_RETURN_IF_ERROR(RankPlaysOf({service, std::move(info)}, flags, query, ranking));
       ++matches;
     }
   } while (!page.next.empty());
@@ -119,31 +122,37 @@ absl::StatusOr<Ranking> SearchMatches(const Context& context, const HighlightsFl
   return ranking;
 }
 
-Take TakeOf(const Highlight& highlight) {
+OverviewClip OverviewClipOf(const Highlight& highlight) {
   return {highlight.ticks, highlight.player, highlight.title, "", highlight.events.front().tick};
 }
 
-// It counts down to the best.
+std::string MontageHeading(size_t rank, const HighlightsFlags& flags) {
+  if (rank > 1) return fmt::format("NUMBER {}", rank);
+  return flags.player.empty() ? "PLAY OF THE MATCH" : "BEST PLAY";
+}
+
+// Joins the plays in one video, which counts down to the best.
 absl::Status SaveMontage(std::vector<Play>& plays, const HighlightsFlags& flags,
                          const std::string& path, std::vector<std::string>& damage) {
   double seconds = 0;
   for (const Play& play : plays) {
     REEL_RETURN_IF_ERROR(CheckIsNotSource(path, play.saver->from().file));
-    seconds += Overview::kTitleCardSeconds +
+    seconds += OverviewRenderer::kTitleCardSeconds +
                static_cast<double>(play.highlight.ticks.to - play.highlight.ticks.from) /
                    play.match().header.tick_rate;
   }
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Video> video,
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<VideoWriter> video,
                         flags.format.CreateVideo(path, seconds));
   for (size_t rank = plays.size(); rank > 0; --rank) {
     Play& play = plays[rank - 1];
-    const std::string heading = rank > 1               ? fmt::format("NUMBER {}", rank)
-                                : flags.player.empty() ? "PLAY OF THE MATCH"
-                                                       : "BEST PLAY";
-    REEL_ASSIGN_OR_RETURN(Overview * overview, play.saver->OverviewOf(play.highlight.ticks));
-    REEL_RETURN_IF_ERROR(overview->FilmTitleCard(heading, TakeOf(play.highlight), *video));
-    REEL_ASSIGN_OR_RETURN(const Filmed filmed, overview->Film(TakeOf(play.highlight), *video));
-    damage.insert(damage.end(), filmed.damage.begin(), filmed.damage.end());
+    const std::string heading = MontageHeading(rank, flags);
+    REEL_ASSIGN_OR_RETURN(OverviewRenderer * overview,
+                          play.saver->RendererFor(play.highlight.ticks));
+    REEL_RETURN_IF_ERROR(
+        overview->RenderTitleCard(heading, OverviewClipOf(play.highlight), *video));
+    REEL_ASSIGN_OR_RETURN(const RenderedClip rendered,
+                          overview->Render(OverviewClipOf(play.highlight), *video));
+    damage.insert(damage.end(), rendered.damage.begin(), rendered.damage.end());
     play.file = path;
   }
   return video->Commit();
@@ -154,16 +163,20 @@ absl::Status SavePlays(std::vector<Play>& plays, const HighlightsFlags& flags,
   const std::filesystem::path folder = flags.output;
   std::error_code error;
   create_directories(folder, error);
-  if (error)
+  if (error) {
     return FailedPrecondition("cannot make the folder {}: {}", flags.output, error.message());
-  if (flags.montage)
+  }
+  if (flags.montage) {
     return SaveMontage(plays, flags, folder / ("montage" + flags.extension), damage);
+  }
   const size_t digits = std::max<size_t>(2, std::to_string(plays.size()).size());
   for (size_t rank = 0; Play & play : plays) {
     const auto& [player, ticks, score, title, events] = play.highlight;
-    const std::string name = Slug(play.name()).empty() ? player : play.name();
+    const std::string name = SafeFileName(play.name()).empty() ? player : play.name();
     const std::string what = name + " " + title.substr(0, title.rfind(" in "));
-    play.file = folder / (Slug(fmt::format("{:0{}} {}", ++rank, digits, what)) + flags.extension);
+    ++rank;
+    play.file =
+        folder / (SafeFileName(fmt::format("{:0{}} {}", rank, digits, what)) + flags.extension);
     REEL_ASSIGN_OR_RETURN(const SavedClip saved,
                           play.saver->Save(play.saver->from().source->Read(
                                                {play.match().header.id, ticks.from, ticks.to}),
@@ -186,32 +199,37 @@ void PrintPlays(const std::vector<Play>& plays, bool several_matches) {
   for (size_t rank = 0; const Play& play : plays) {
     const auto& [player, ticks, score, title, events] = play.highlight;
     const MatchInfo& match = play.match();
-    fmt::print("{}. {}: {}, score {:.2f}, {} to {}{}\n", ++rank, Printable(play.name()),
-               Printable(title), score, ShowTime(match, ticks.from), ShowTime(match, ticks.to),
+    ++rank;
+    fmt::print("{}. {}: {}, score {:.2f}, {} to {}{}\n", rank, Printable(play.name()),
+               Printable(title), score, FormatMatchTime(match, ticks.from),
+               FormatMatchTime(match, ticks.to),
                several_matches ? " of match " + Quoted(match.header.id) : "");
     for (const Event& event : events) {
-      fmt::print("   {:>8}  {:+g}  {} {}\n", ShowTime(match, event.tick), *event.weight,
+      fmt::print("   {:>8}  {:+g}  {} {}\n", FormatMatchTime(match, event.tick), *event.weight,
                  Printable(event.type), Printable(play.roster->NameAt(event.target, event.tick)));
     }
     if (!play.file.empty()) fmt::print("   Wrote {}\n", Printable(play.file));
   }
 }
 
-// Also gives the extension its dot, and its default.
+// Fails as wrong usage. It also gives `flags.extension` its default and its leading dot.
 absl::Status CheckFlags(const Context& context, HighlightsFlags& flags) {
-  if (flags.source.empty() && flags.player.empty())
+  if (flags.source.empty() && flags.player.empty()) {
     return WrongUsage("give a SOURCE, or --player to search that player's matches");
+  }
   if (flags.source.empty() && !flags.through.empty()) return WrongUsage("--through needs a SOURCE");
-  if (flags.output.empty() && (flags.montage || !flags.extension.empty()))
+  if (flags.output.empty() && (flags.montage || !flags.extension.empty())) {
     return WrongUsage("--format and --montage need -o DIR");
+  }
   if (flags.output == "-") return WrongUsage("-o takes a folder, since there are several clips");
   if (flags.extension.empty()) flags.extension = flags.montage ? "mp4" : "reel";
   if (!flags.extension.starts_with('.')) flags.extension.insert(0, ".");
   const absl::StatusOr<Format> format = FormatOf(flags.extension);
-  if (!format.ok() || flags.extension.find('/') != std::string::npos)
+  if (!format.ok() || flags.extension.find('/') != std::string::npos) {
     return WrongUsage("--format is one of reel, jsonl, jsonl.zst, jsonl.gz, csv, mp4 and gif");
+  }
   if (flags.montage && !IsVideo(*format)) return WrongUsage("--montage needs --format mp4 or gif");
-  REEL_RETURN_IF_ERROR(Time::Parse("--through", flags.through).status());
+  REEL_RETURN_IF_ERROR(MatchTime::Parse("--through", flags.through).status());
   return flags.format.Check(context, flags.extension);
 }
 
@@ -224,21 +242,28 @@ absl::Status Highlights(const Context& context, HighlightsFlags flags) {
     REEL_ASSIGN_OR_RETURN(ranking, SearchMatches(context, flags, query));
   } else {
     REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
-    REEL_RETURN_IF_ERROR(Gather(opened, flags, query, ranking));
+    REEL_RETURN_IF_ERROR(RankPlaysOf(opened, flags, query, ranking));
     damage = opened.info.damage;
     for (const auto& [type, weight] : query.weights) {
-      if (!opened.info.header.Indexes(type))
+      if (!opened.info.header.Indexes(type)) {
         Warn(fmt::format("events of type {} count for nothing, since the match does not index them",
                          Quoted(type)));
+      }
     }
   }
-  flags.format.audience.Report(ranking.left_out);
+  flags.format.audience.WarnOfLeftOut(ranking.left_out);
   std::vector<Play>& plays = ranking.best;
-  if (!flags.output.empty() && !plays.empty())
+  if (!flags.output.empty() && !plays.empty()) {
     REEL_RETURN_IF_ERROR(SavePlays(plays, flags, damage));
-  context.json ? PrintPlaysAsJson(plays) : PrintPlays(plays, flags.source.empty());
-  if (plays.empty() && !context.json)
+  }
+  if (context.json) {
+    PrintPlaysAsJson(plays);
+  } else {
+    PrintPlays(plays, /*several_matches=*/flags.source.empty());
+  }
+  if (plays.empty() && !context.json) {
     Warn("there are no plays: only kills of enemies count, unless --weight says otherwise");
+  }
   std::ranges::sort(damage);
   damage.erase(std::unique(damage.begin(), damage.end()), damage.end());
   return ReportDamage(damage);

@@ -14,11 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void Describe(const ImportedSpool& spool) {
-  fmt::print("Imported {} of match {}\n",
-             spool.ticks ? fmt::format("ticks {} to {}", spool.ticks->from, spool.ticks->to)
-                         : "what was left",
-             Quoted(spool.match));
+void PrintImportedSpool(const ImportedSpool& spool) {
+  std::string what = "what was left";
+  if (spool.ticks) what = fmt::format("ticks {} to {}", spool.ticks->from, spool.ticks->to);
+  fmt::print("Imported {} of match {}\n", what, Quoted(spool.match));
 }
 
 Json JsonOf(const ImportedSpool& spool) {
@@ -34,15 +33,16 @@ Json JsonOf(const ImportedSpool& spool) {
 bool IsSpoolOrDirectory(const std::string& path) {
   if (std::error_code ignored; fs::is_directory(path, ignored)) return true;
   const absl::StatusOr<std::shared_ptr<InputBytes>> input = InputBytes::OfFile(path);
-  return input.ok() &&
-         KindOf((*input)->Read(0, kPreambleBytes + kBlockHeadBytes).value_or("")) == &kSpoolFile;
+  if (!input.ok()) return false;
+  const std::string front = (*input)->Read(0, kPreambleBytes + kBlockHeadBytes).value_or("");
+  return KindOf(front) == &kSpoolFile;
 }
 
 absl::Status ImportSpools(const Context& context, const std::string& path, bool remove) {
   std::error_code ignored;
-  const bool many = fs::is_directory(path, ignored);
+  const bool is_directory = fs::is_directory(path, ignored);
   std::vector<fs::path> spools = {path};
-  if (many) {
+  if (is_directory) {
     REEL_ASSIGN_OR_RETURN(spools, SpoolsIn(path));
     if (spools.empty()) Warn(Printable(path) + " has no spools that their recorders have left");
   }
@@ -57,14 +57,18 @@ absl::Status ImportSpools(const Context& context, const std::string& path, bool 
     if (remove && done && !Spool::IsInUse(spool)) fs::remove(spool, ignored);
     if (imported.ok()) {
       damage.insert(damage.end(), imported->damage.begin(), imported->damage.end());
-      context.json ? json.push_back(JsonOf(*imported)) : Describe(*imported);
-    } else if (many && !absl::IsDeadlineExceeded(imported.status())) {
+      if (context.json) {
+        json.push_back(JsonOf(*imported));
+      } else {
+        PrintImportedSpool(*imported);
+      }
+    } else if (is_directory && !absl::IsDeadlineExceeded(imported.status())) {
       damage.push_back(Message(imported.status()));
     } else {
       return imported.status();
     }
   }
-  if (context.json) PrintJson(many ? json : json.front());
+  if (context.json) PrintJson(is_directory ? json : json.front());
   return ReportDamage(damage);
 }
 

@@ -8,7 +8,7 @@
 namespace reel {
 
 bool IsSpoolOrDirectory(const std::string& path);
-// With `remove`, each spool goes once all of it is stored, or its match has been deleted.
+// With `remove`, each spool is removed once all of it is stored, or its match has been deleted.
 absl::Status ImportSpools(const Context& context, const std::string& path, bool remove);
 
 }  // namespace reel

@@ -15,45 +15,58 @@ struct InfoFlags {
   bool fields = false;
 };
 
-void PrintText(const MatchInfo& match) {
+std::string DescribeLength(const MatchInfo& match) {
+  if (!match.ticks) return "no ticks yet";
+  return fmt::format("{}, ticks {} to {} at {} a second", FormatMatchLength(match),
+                     match.ticks->from, match.ticks->to, match.header.tick_rate);
+}
+
+std::string DescribePlayer(const RosterEntry& entry) {
+  std::string text = entry.player;
+  if (!entry.name.empty()) text += "  " + entry.name;
+  if (!entry.team.empty()) text += "  team " + entry.team;
+  return text;
+}
+
+void PrintMatch(const MatchInfo& match) {
   const MatchHeader& header = match.header;
   std::vector<std::vector<std::string>> rows;
   const auto add = [&](const std::string& label, const std::string& text) {
     if (!text.empty()) rows.push_back({label, text});
   };
   size_t fields = 0;
-  for (const ComponentSpec& component : header.schema.components())
+  for (const ComponentSpec& component : header.schema.components()) {
     fields += component.fields.size();
+  }
 
   add("match", fmt::format("{} ({})", header.id, Spell(match.state)));
   add("game", header.game);
   add("build", header.build);
   add("map", header.map_version.empty() ? header.map
                                         : fmt::format("{} ({})", header.map, header.map_version));
-  for (const std::string& map : match.maps) add("map", map == header.map ? "" : map);
-  add("length", !match.ticks ? "no ticks yet"
-                             : fmt::format("{}, ticks {} to {} at {} a second", ShowLength(match),
-                                           match.ticks->from, match.ticks->to, header.tick_rate));
-  add("size", fmt::format("{} in {} window{}", ShowBytes(match.bytes), match.windows,
+  for (const std::string& map : match.maps) {
+    if (map != header.map) add("map", map);
+  }
+  add("length", DescribeLength(match));
+  add("size", fmt::format("{} in {} window{}", FormatBytes(match.bytes), match.windows,
                           match.windows == 1 ? "" : "s"));
   add("schema", fmt::format("{} components, {} fields", header.schema.components().size(), fields));
   for (const auto& [key, value] : header.tags) add("tag", fmt::format("{} = {}", key, value));
   for (const Track& track : match.tracks) {
-    if (track.id != kMainTrack)
+    if (track.id != kMainTrack) {
       add("track", fmt::format("{} ({}, for {})", track.name, Spell(track.kind), track.audience));
+    }
   }
-  for (const RosterEntry& entry : match.players) {
-    add("player", entry.player + (entry.name.empty() ? "" : "  " + entry.name) +
-                      (entry.team.empty() ? "" : "  team " + entry.team));
-  }
+  for (const RosterEntry& entry : match.players) add("player", DescribePlayer(entry));
   const auto add_ranges = [&](const std::string& label, const std::vector<TickRange>& ranges) {
-    for (const TickRange range : ranges)
-      add(label, fmt::format("{} to {}, ticks {} to {}", ShowTime(match, range.from),
-                             ShowTime(match, range.to), range.from, range.to));
+    for (const TickRange range : ranges) {
+      add(label, fmt::format("{} to {}, ticks {} to {}", FormatMatchTime(match, range.from),
+                             FormatMatchTime(match, range.to), range.from, range.to));
+    }
   };
   add_ranges("gap", match.gaps);
-  add("public", match.is_public ? "anyone may watch it over HTTP" : "");
-  add("pinned", match.pinned ? "the whole match" : "");
+  if (match.is_public) add("public", "anyone may watch it over HTTP");
+  if (match.pinned) add("pinned", "the whole match");
   add_ranges("pinned", match.pinned_clips);
   PrintTable(rows);
 }
@@ -67,10 +80,10 @@ void PrintCosts(const MatchInfo& match, const std::vector<Cost>& costs) {
   PrintTable(rows);
 }
 
-absl::Status Info(const Context& context, const InfoFlags& options) {
-  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.source));
+absl::Status Info(const Context& context, const InfoFlags& flags) {
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
   std::vector<Cost> costs;
-  if (options.fields && opened.info.ticks) {
+  if (flags.fields && opened.info.ticks) {
     const ReadRequest all{.match = opened.match(), .to = opened.info.ticks->to};
     REEL_ASSIGN_OR_RETURN(costs, MeasureCosts(*opened.source->Read(all), opened.info));
   }
@@ -82,8 +95,8 @@ absl::Status Info(const Context& context, const InfoFlags& options) {
     }
     PrintJson(json);
   } else {
-    PrintText(opened.info);
-    if (options.fields) PrintCosts(opened.info, costs);
+    PrintMatch(opened.info);
+    if (flags.fields) PrintCosts(opened.info, costs);
   }
   return ReportDamage(opened.info.damage);
 }
@@ -91,13 +104,13 @@ absl::Status Info(const Context& context, const InfoFlags& options) {
 }  // namespace
 
 void AddInfo(Command& program, Context& context) {
-  const auto options = std::make_shared<InfoFlags>();
+  const auto flags = std::make_shared<InfoFlags>();
   Command verb =
       context.AddVerb(program, "info", "Show a match's header, players, length, size and gaps");
-  verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
-  verb.Flag("--fields", options->fields, "Also decode it, and show which fields cost the bytes");
+  verb.Add("SOURCE", "", flags->source, kSourceHelp).Required();
+  verb.Flag("--fields", flags->fields, "Also decode it, and show which fields cost the bytes");
   verb.Examples({"reel info final-3 --fields", "reel info clip.reel --json"});
-  verb.Run([&context, options] { return Info(context, *options); });
+  verb.Run([&context, flags] { return Info(context, *flags); });
 }
 
 }  // namespace reel

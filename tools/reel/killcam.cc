@@ -13,29 +13,30 @@ struct KillCamFlags {
   std::string source;
   std::string at;
   std::string output;
-  FormatOptions format;
+  OutputOptions format;
   double timeout = 0;
-  double before = -1;  // Until they are given.
+  double before = -1;  // Negative unless it is given, as is `after`.
   double after = -1;
   KillCamRequest request;
 };
 
-absl::Status KillCam(const Context& context, const KillCamFlags& options) {
-  REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
-  REEL_ASSIGN_OR_RETURN(const std::optional<Time> at, Time::Parse("--at", options.at));
+absl::Status KillCam(const Context& context, const KillCamFlags& flags) {
+  REEL_RETURN_IF_ERROR(flags.format.Check(context, flags.output));
+  REEL_ASSIGN_OR_RETURN(const std::optional<MatchTime> at, MatchTime::Parse("--at", flags.at));
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened,
-                        OpenedSource::OpenForClips(context.service, options.source));
-  KillCamRequest request = options.request;
+                        OpenedSource::OpenForClips(context.service, flags.source));
+  KillCamRequest request = flags.request;
   request.match = opened.match();
-  if (options.before >= 0) request.seconds_before = options.before;
-  if (options.after >= 0) request.seconds_after = options.after;
-  if (options.timeout > 0)
-    request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(options.timeout));
-  if (at) at->Aim(request);
+  if (flags.before >= 0) request.seconds_before = flags.before;
+  if (flags.after >= 0) request.seconds_after = flags.after;
+  if (flags.timeout > 0) {
+    request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.timeout));
+  }
+  if (at) at->ApplyTo(request);
 
   REEL_ASSIGN_OR_RETURN(
       const SavedClip saved,
-      ClipSaver(opened, options.format).Save(opened.source->KillCam(request), options.output));
+      ClipSaver(opened, flags.format).Save(opened.source->KillCam(request), flags.output));
   const Event death = saved.clip.subject.value_or(Event());
   const TickRange ticks = saved.ticks;
   if (context.json) {
@@ -44,11 +45,12 @@ absl::Status KillCam(const Context& context, const KillCamFlags& options) {
                {"victim", death.target},
                {"from_tick", ticks.from},
                {"to_tick", ticks.to}});
-  } else if (options.output != "-") {
-    fmt::print("{} {} at {} (tick {}). Wrote ticks {} to {} to {}\n", Quoted(death.target),
-               death.actor.empty() ? "died" : "was killed by " + Quoted(death.actor),
-               ShowTime({.header = saved.clip.header, .ticks = saved.clip.recorded}, death.tick),
-               death.tick, ticks.from, ticks.to, Printable(options.output));
+  } else if (flags.output != "-") {
+    fmt::print(
+        "{} {} at {} (tick {}). Wrote ticks {} to {} to {}\n", Quoted(death.target),
+        death.actor.empty() ? "died" : "was killed by " + Quoted(death.actor),
+        FormatMatchTime({.header = saved.clip.header, .ticks = saved.clip.recorded}, death.tick),
+        death.tick, ticks.from, ticks.to, Printable(flags.output));
   }
   return ReportDamage(saved.damage);
 }
@@ -56,25 +58,25 @@ absl::Status KillCam(const Context& context, const KillCamFlags& options) {
 }  // namespace
 
 void AddKillCam(Command& program, Context& context) {
-  const auto options = std::make_shared<KillCamFlags>();
-  KillCamRequest& request = options->request;
+  const auto flags = std::make_shared<KillCamFlags>();
+  KillCamRequest& request = flags->request;
   Command verb = context.AddVerb(program, "killcam", "Save the seconds around a player's death");
-  verb.Add("SOURCE", "", options->source, kSourceHelp).Required();
+  verb.Add("SOURCE", "", flags->source, kSourceHelp).Required();
   verb.Add("--victim", "PLAYER", request.victim, "The player who died").Required();
-  verb.Add("--at", "TIME", options->at,
+  verb.Add("--at", "TIME", flags->at,
            "The death nearest to this, not the latest; a live match is waited for");
-  verb.Add("--before", "SECONDS", options->before,
+  verb.Add("--before", "SECONDS", flags->before,
            "How long before the death; the match's own, usually 8")
       .Between(0, kMaxKillCamSeconds);
-  verb.Add("--after", "SECONDS", options->after, "How long after it; usually 2")
+  verb.Add("--after", "SECONDS", flags->after, "How long after it; usually 2")
       .Between(0, kMaxKillCamSeconds);
-  verb.Add("--timeout", "SECONDS", options->timeout, "Give up on a live match after this long")
+  verb.Add("--timeout", "SECONDS", flags->timeout, "Give up on a live match after this long")
       .Between(0.001, 1e6);
-  verb.Add("-o,--output", "OUT", options->output, kOutputHelp).Required();
-  options->format.AddTo(verb);
+  verb.Add("-o,--output", "OUT", flags->output, kOutputHelp).Required();
+  flags->format.AddTo(verb);
   verb.Examples({"reel killcam final-3 --victim bo -o death.reel",
                  "reel killcam duel.reel --victim bo --at 1:30 -o -"});
-  verb.Run([&context, options] { return KillCam(context, *options); });
+  verb.Run([&context, flags] { return KillCam(context, *flags); });
 }
 
 }  // namespace reel

@@ -16,8 +16,9 @@ absl::Status List(const Context& context, const std::string& player) {
     REEL_ASSIGN_OR_RETURN(page, service->List({player, page.next}));
     for (const MatchInfo& match : page.matches) {
       json.push_back(ToJson(match));
-      rows.push_back({match.header.id, match.header.game, match.header.map, ShowLength(match),
-                      ShowBytes(match.bytes), std::string(Spell(match.state))});
+      rows.push_back({match.header.id, match.header.game, match.header.map,
+                      FormatMatchLength(match), FormatBytes(match.bytes),
+                      std::string(Spell(match.state))});
     }
   } while (!page.next.empty());
 

@@ -28,8 +28,8 @@ absl::StatusOr<std::vector<TickRange>> ClipsNamed(const PinFlags& flags,
     for (const Highlight& play : plays) clips.push_back(play.ticks);
   } else if (ranged) {
     REEL_ASSIGN_OR_RETURN(MatchInfo info, service->Info(flags.match));
-    const TickRange all{
-        0, info.ticks && info.state == MatchState::kComplete ? info.ticks->to : kMaxTick};
+    const bool has_ended = info.ticks && info.state == MatchState::kComplete;
+    const TickRange all{0, has_ended ? info.ticks->to : kMaxTick};
     REEL_ASSIGN_OR_RETURN(const ReadRequest range, flags.range.In({service, std::move(info)}));
     const Tick from = range.from.value_or(all.from);
     clips.push_back({from, range.to.value_or(std::max(from, all.to))});
@@ -37,8 +37,16 @@ absl::StatusOr<std::vector<TickRange>> ClipsNamed(const PinFlags& flags,
   return clips;
 }
 
-absl::Status Pin(const Context& context, const PinFlags& flags,
-                 absl::Status (Service::*change)(const PinRequest&)) {
+std::string DescribePins(const MatchInfo& info) {
+  if (info.pinned) return "is pinned";
+  const size_t count = info.pinned_clips.size();
+  if (count == 0) return "has no pins";
+  return fmt::format("has {} pinned clip{}", count, count == 1 ? "" : "s");
+}
+
+// `change` is Service::Pin or Service::Unpin.
+absl::Status ChangePins(const Context& context, const PinFlags& flags,
+                        absl::Status (Service::*change)(const PinRequest&)) {
   REEL_RETURN_IF_ERROR(flags.range.Check());
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
   REEL_ASSIGN_OR_RETURN(const std::vector<TickRange> clips, ClipsNamed(flags, service));
@@ -51,11 +59,7 @@ absl::Status Pin(const Context& context, const PinFlags& flags,
                {"pinned", info.pinned},
                {"pinned_clips", ToJson(info.pinned_clips)}});
   } else {
-    const size_t count = info.pinned_clips.size();
-    fmt::print("Match {} {}\n", Quoted(flags.match),
-               info.pinned  ? "is pinned"
-               : count == 0 ? "has no pins"
-                            : fmt::format("has {} pinned clip{}", count, count == 1 ? "" : "s"));
+    fmt::print("Match {} {}\n", Quoted(flags.match), DescribePins(info));
   }
   return absl::OkStatus();
 }
@@ -76,8 +80,8 @@ void AddPins(Command& program, Context& context) {
   pin.Examples({"reel pin final-3", "reel pin final-3 --from 1:30 --to 1:42",
                 "reel pin final-3 --highlights 5"});
   unpin.Examples({"reel unpin final-3", "reel unpin final-3 --from 1:00 --to 2:00"});
-  pin.Run([&context, flags] { return Pin(context, *flags, &Service::Pin); });
-  unpin.Run([&context, flags] { return Pin(context, *flags, &Service::Unpin); });
+  pin.Run([&context, flags] { return ChangePins(context, *flags, &Service::Pin); });
+  unpin.Run([&context, flags] { return ChangePins(context, *flags, &Service::Unpin); });
 }
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// Results, as JSON and as text.
+// Prints results, as JSON and as text.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace reel {
 void PrintJson(const Json& json);
 // Lines up the columns. Every cell is made safe for a terminal.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);
-std::string ShowBytes(uint64_t bytes);
-std::string ShowLength(const MatchInfo& match);
+std::string FormatBytes(uint64_t bytes);                // As in "1.5 MB".
+std::string FormatMatchLength(const MatchInfo& match);  // As in "2:20".
 
 }  // namespace reel

@@ -9,9 +9,12 @@ namespace {
 absl::Status Publish(const Context& context, const PublishRequest& request) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, context.service.Open());
   REEL_RETURN_IF_ERROR(service->Publish(request));
-  context.json ? PrintJson({{"match", request.match}, {"public", request.is_public}})
-               : fmt::print("Match {} is {}\n", Quoted(request.match),
-                            request.is_public ? "public" : "no longer public");
+  if (context.json) {
+    PrintJson({{"match", request.match}, {"public", request.is_public}});
+  } else {
+    fmt::print("Match {} is {}\n", Quoted(request.match),
+               request.is_public ? "public" : "no longer public");
+  }
   return absl::OkStatus();
 }
 

@@ -1,5 +1,7 @@
 #include <filesystem>
 
+#include "cli/files/copy_steps.h"
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "storage/repair/salvage.h"
@@ -15,10 +17,11 @@ struct RecoverFlags {
   AudienceOption audience;
 };
 
-// Ends at the first fault, and does not fail. A trace has no keyframes from which to go on.
-class UpToTheFault final : public StepReader {
+// Turns a reader's first error into damage and the end of the match. It cannot skip past the error,
+// because a trace has no keyframes from which to go on.
+class StopAtErrorReader final : public StepReader {
  public:
-  explicit UpToTheFault(StepReader& reader) : reader_(reader) {}
+  explicit StopAtErrorReader(StepReader& reader) : reader_(reader) {}
 
   const MatchHeader& header() const override { return reader_.header(); }
 
@@ -50,34 +53,36 @@ absl::Status RecoverStore(const Context& context) {
   return ReportDamage(salvaged.damage);
 }
 
-absl::Status Recover(const Context& context, const RecoverFlags& options) {
-  if (options.file.empty() && options.output.empty() && !context.service.data.empty())
+absl::Status Recover(const Context& context, const RecoverFlags& flags) {
+  if (flags.file.empty() && flags.output.empty() && !context.service.data.empty()) {
     return RecoverStore(context);
-  if (options.file.empty() || options.output.empty())
+  }
+  if (flags.file.empty() || flags.output.empty()) {
     return WrongUsage("give FILE and -o OUT, or else --data DIR alone");
-  REEL_RETURN_IF_ERROR(FormatOptions{.audience = options.audience}.Check(context, options.output));
-  REEL_RETURN_IF_ERROR(CheckIsNotSource(options.output, options.file));
-  const AudienceOption audience = options.audience.ForWholeMatch(FormatOf(options.output).value());
-  REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(options.file));
-  UpToTheFault reader(*steps.reader);
+  }
+  REEL_RETURN_IF_ERROR(OutputOptions{.audience = flags.audience}.Check(context, flags.output));
+  REEL_RETURN_IF_ERROR(CheckIsNotSource(flags.output, flags.file));
+  const AudienceOption audience = flags.audience.ForWholeMatch(FormatOf(flags.output).value());
+  REEL_ASSIGN_OR_RETURN(FileSteps steps, OpenFileSteps(flags.file));
+  StopAtErrorReader reader(*steps.reader);
   AudienceReader allowed(reader, audience.value());
-  REEL_ASSIGN_OR_RETURN(const Copied copied,
-                        WriteSteps(allowed, options.output, {.is_private = audience.is_private()}));
-  audience.Report(allowed.left_out());
+  REEL_ASSIGN_OR_RETURN(const CopyResult copied,
+                        WriteSteps(allowed, flags.output, {.is_private = audience.is_private()}));
+  audience.WarnOfLeftOut(allowed.left_out());
 
   std::vector<std::string> damage = std::move(steps.damage);
   damage.insert(damage.end(), reader.damage().begin(), reader.damage().end());
   // The advice to run this very command is of no use here.
   for (std::string& line : damage) line = line.substr(0, line.rfind("; \"reel recover\""));
-  for (const TickRange gap : copied.gaps) damage.push_back(Lost(gap));
+  for (const TickRange gap : copied.gaps) damage.push_back(DescribeGap(gap));
   if (context.json) {
     PrintJson({{"ticks", copied.frames},
                {"from_tick", copied.ticks.from},
                {"to_tick", copied.ticks.to},
                {"damage", damage}});
-  } else if (options.output != "-") {
+  } else if (flags.output != "-") {
     fmt::print("Saved {} ticks, from {} to {}, to {}\n", copied.frames, copied.ticks.from,
-               copied.ticks.to, Printable(options.output));
+               copied.ticks.to, Printable(flags.output));
   }
   return ReportDamage(damage);
 }
@@ -85,16 +90,16 @@ absl::Status Recover(const Context& context, const RecoverFlags& options) {
 }  // namespace
 
 void AddRecover(Command& program, Context& context) {
-  const auto options = std::make_shared<RecoverFlags>();
+  const auto flags = std::make_shared<RecoverFlags>();
   Command verb =
       context.AddVerb(program, "recover", "Save all that is still sound in a file, or in a store");
-  verb.Add("FILE", "", options->file, "A cut-off or damaged .reel file or trace");
-  verb.Add("-o,--output", "OUT", options->output,
+  verb.Add("FILE", "", flags->file, "A cut-off or damaged .reel file or trace");
+  verb.Add("-o,--output", "OUT", flags->output,
            "A .reel file or a trace, or - for a trace on standard output");
-  options->audience.AddTo(verb);
+  flags->audience.AddTo(verb);
   verb.Examples(
       {"reel recover final-3.reel.partial -o final-3.reel", "reel recover --data replays"});
-  verb.Run([&context, options] { return Recover(context, *options); });
+  verb.Run([&context, flags] { return Recover(context, *flags); });
 }
 
 }  // namespace reel

@@ -12,17 +12,18 @@
 namespace reel {
 namespace {
 
-// A new store is marked as its shard's, though as yet of no log.
+// In a cluster, a new store is marked with its shard, but not yet with a log to follow.
 absl::StatusOr<std::unique_ptr<Store>> OpenShard(const std::string& directory, uint32_t shard,
                                                  const ClusterConfig& cluster) {
   if (!cluster.enabled()) return Store::Open(directory);
   const std::filesystem::path home = ShardDirectory(directory, shard);
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(home));
   GiveToOwnerOf(directory, home);
-  if (!store->totals().place().log().empty())
+  if (!store->totals().place().log().empty()) {
     return FailedPrecondition(
         "{} follows the cluster's log, so only that may change it; reindex into an empty directory",
         home.string());
+  }
   if (store->position() > 0) return store;
   internal::Commit mark;
   internal::LogPlace& place = *mark.add_records()->mutable_place();
@@ -34,13 +35,16 @@ absl::StatusOr<std::unique_ptr<Store>> OpenShard(const std::string& directory, u
 
 absl::Status RebuildCatalog(const Context& context, const std::string& node) {
   const ServiceOptions& service = context.service;
-  if (service.data.empty() || service.config.empty())
+  if (service.data.empty() || service.config.empty()) {
     return WrongUsage("give the store as --data DIR, and its bucket as --config FILE");
+  }
   REEL_ASSIGN_OR_RETURN(Config config, LoadConfig(service.config));
-  if (config.archive.bucket.url.empty())
+  if (config.archive.bucket.url.empty()) {
     return InvalidArgument("{}: it has no [archive]", service.config);
-  if (const absl::Status chosen = ChooseNode(config, node); !chosen.ok())
+  }
+  if (const absl::Status chosen = ChooseNode(config, node); !chosen.ok()) {
     return WrongUsage(Message(chosen));
+  }
 
   std::map<uint32_t, std::unique_ptr<Store>> stores;
   for (uint32_t shard = 0; shard < config.cluster.shards(); ++shard) {

@@ -7,27 +7,28 @@
 
 namespace reel {
 
-std::string Slug(std::string_view text) {
-  constexpr size_t kMostCharacters = 60;  // Each may take four bytes, and a name may have 255.
+std::string SafeFileName(std::string_view text) {
+  constexpr size_t kMaxCharacters = 60;  // Each may take four bytes, and a name may have 255.
   const std::unique_ptr<gchar, void (*)(gpointer)> valid(
       g_utf8_make_valid(text.data(), std::ssize(text)), g_free);
-  std::string slug;
+  std::string name;
   size_t characters = 0;
-  for (const gchar* next = valid.get(); *next != '\0' && characters < kMostCharacters;
+  for (const gchar* next = valid.get(); *next != '\0' && characters < kMaxCharacters;
        next = g_utf8_next_char(next)) {
     const gunichar letter = g_utf8_get_char(next);
-    const bool in_word = !slug.empty() && slug.back() != '-';
+    const bool in_word = !name.empty() && name.back() != '-';
     // A mark belongs to the letter before it, as a Thai vowel does.
     const bool is_kept =
         g_unichar_isalnum(letter) != 0 || (in_word && g_unichar_ismark(letter) != 0);
     if (!is_kept && !in_word) continue;
+    const gunichar replacement = is_kept ? g_unichar_tolower(letter) : '-';
     std::array<gchar, 6> bytes{};
-    slug.append(bytes.data(),
-                g_unichar_to_utf8(is_kept ? g_unichar_tolower(letter) : '-', bytes.data()));
+    const gint length = g_unichar_to_utf8(replacement, bytes.data());
+    name.append(bytes.data(), length);
     ++characters;
   }
-  if (slug.ends_with('-')) slug.pop_back();
-  return slug;
+  if (name.ends_with('-')) name.pop_back();
+  return name;
 }
 
 }  // namespace reel

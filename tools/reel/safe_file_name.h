@@ -5,8 +5,8 @@
 
 namespace reel {
 
-// For a file's name: the text's words, of any script, in lower case and with dashes between. It
-// keeps nothing but letters and digits, so that no name from a match can steer a path.
-std::string Slug(std::string_view text);
+// Gives the text's words, of any script, in lower case and with dashes between. It keeps only
+// letters and digits, so that no name from a match can change which directory a path leads to.
+std::string SafeFileName(std::string_view text);
 
 }  // namespace reel

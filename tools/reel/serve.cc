@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
 #include "cli/temporary_directory.h"
 
@@ -20,30 +21,45 @@ struct ServeFlags {
   int64_t port = 0;
 };
 
-// Gives the id, which is the file's name unless another file has had that.
-absl::StatusOr<std::string> Load(Service& service, const std::string& path) {
+// Records the file, and gives its match's id. That is the file's name, with a number if it is
+// taken.
+absl::StatusOr<std::string> ImportForServing(Service& service, const std::string& path) {
   REEL_ASSIGN_OR_RETURN(const FileSteps steps, OpenFileSteps(path));
   MatchHeader header = steps.reader->header();
   header.id = DefaultMatchId(path);
-  for (int copy = 2; service.Info(header.id).ok(); ++copy)
+  for (int copy = 2; service.Info(header.id).ok(); ++copy) {
     header.id = fmt::format("{}-{}", DefaultMatchId(path), copy);
+  }
   REEL_RETURN_IF_ERROR(RecordSteps(*steps.reader, header, service.NewSink()).status());
-  for (const auto& damage : {steps.damage, steps.reader->damage()})
+  for (const auto& damage : {steps.damage, steps.reader->damage()}) {
     ReportDamage(damage).IgnoreError();
+  }
   return header.id;
 }
 
-absl::Status Serve(const Context& context, const ServeFlags& flags) {
-  const std::string& data = context.service.data;
-  if (flags.files.empty() == data.empty())
-    return WrongUsage("give the files to show, or else --data DIR");
-  // Blocked before any thread starts, so that the scratch store is always cleared away.
+// Gives the signals, which the caller must then wait for.
+sigset_t BlockStopSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
 
-  const Scratch scratch;
+bool TakePendingSignal(const sigset_t& signals) {
+  const timespec no_wait{};
+  return sigtimedwait(&signals, nullptr, &no_wait) > 0;
+}
+
+absl::Status Serve(const Context& context, const ServeFlags& flags) {
+  const std::string& data = context.service.data;
+  if (flags.files.empty() == data.empty()) {
+    return WrongUsage("give the files to show, or else --data DIR");
+  }
+  // This comes before any thread starts, so that the temporary store is always removed.
+  const sigset_t signals = BlockStopSignals();
+
+  const TemporaryDirectory temporary;
   NodeOptions options{.create = data.empty(), .archives = false};
   if (!context.service.config.empty()) {
     REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(context.service.config));
@@ -51,18 +67,20 @@ absl::Status Serve(const Context& context, const ServeFlags& flags) {
     if (!data.empty()) options.config.archive = config.archive;
   }
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Node> node,
-                        Node::Open(data.empty() ? scratch / "store" : data, std::move(options)));
+                        Node::Open(data.empty() ? temporary / "store" : data, std::move(options)));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Front> front,
                         ServeHttp(*node, {"127.0.0.1", static_cast<uint16_t>(flags.port)}));
   std::string url = "http://" + front->address().ToString() + "/";
   for (const std::string& path : flags.files) {
-    REEL_ASSIGN_OR_RETURN(const std::string match, Load(*NewLocalService(node), path));
+    REEL_ASSIGN_OR_RETURN(const std::string match, ImportForServing(*NewLocalService(node), path));
     if (flags.files.size() == 1) url += "#match=" + PercentEncoded(match);
-    if (const timespec no_time{}; sigtimedwait(&signals, nullptr, &no_time) > 0)
-      return absl::OkStatus();
+    if (TakePendingSignal(signals)) return absl::OkStatus();
   }
-  context.json ? PrintJson({{"url", url}})
-               : fmt::print("Open {} in a browser. Ctrl-C stops it.\n", url);
+  if (context.json) {
+    PrintJson({{"url", url}});
+  } else {
+    fmt::print("Open {} in a browser. Ctrl-C stops it.\n", url);
+  }
   std::fflush(stdout);
   int signal = 0;
   sigwait(&signals, &signal);

@@ -20,47 +20,53 @@ struct TokenFlags {
   Grant grant;
 };
 
-absl::Status PrintToken(const Context& context, const TokenFlags& options) {
-  constexpr double kLongestLife = 100 * 365 * 86'400.0;
-  Grant grant = options.grant;
-  const std::optional<Scope> scope = ParseScope(options.scope);
+absl::Status PrintToken(const Context& context, const TokenFlags& flags) {
+  constexpr double kMaxTtlSeconds = 100 * 365 * 86'400.0;
+  Grant grant = flags.grant;
+  const std::optional<Scope> scope = ParseScope(flags.scope);
   if (!scope) return WrongUsage("--scope is record, killcam, spectate or admin");
   grant.scope = *scope;
-  REEL_ASSIGN_OR_RETURN(grant.delay_seconds, ParseLength("--delay", options.delay));
-  REEL_ASSIGN_OR_RETURN(const double life, ParseLength("--ttl", options.ttl));
-  if (life == 0 || life > kLongestLife)
+  REEL_ASSIGN_OR_RETURN(grant.delay_seconds, ParseLength("--delay", flags.delay));
+  REEL_ASSIGN_OR_RETURN(const double ttl_seconds, ParseLength("--ttl", flags.ttl));
+  if (ttl_seconds == 0 || ttl_seconds > kMaxTtlSeconds) {
     return WrongUsage("--ttl must be more than nothing, and at most a century");
-  grant.expires_ms = UnixMilliseconds() + static_cast<int64_t>(life * 1000);
+  }
+  grant.expires_ms = UnixMilliseconds() + static_cast<int64_t>(ttl_seconds * 1000);
   if (const absl::Status valid = Validate(grant); !valid.ok()) return WrongUsage(Message(valid));
 
-  REEL_ASSIGN_OR_RETURN(const Key key, Key::Load(options.key));
-  if (const std::string caveat = key.Caveat(); !caveat.empty())
-    Warn(Printable(options.key) + ": " + caveat);
+  REEL_ASSIGN_OR_RETURN(const Key key, Key::Load(flags.key));
+  if (const std::string caveat = key.Caveat(); !caveat.empty()) {
+    Warn(Printable(flags.key) + ": " + caveat);
+  }
   Config config;
   if (!context.service.config.empty()) {
     REEL_ASSIGN_OR_RETURN(config, LoadConfig(context.service.config));
   }
   REEL_ASSIGN_OR_RETURN(const std::string token, Mint(grant, key, config.claims));
-  context.json ? PrintJson({{"token", token}}) : fmt::print("{}\n", token);
+  if (context.json) {
+    PrintJson({{"token", token}});
+  } else {
+    fmt::print("{}\n", token);
+  }
   return absl::OkStatus();
 }
 
 }  // namespace
 
 void AddToken(Command& program, Context& context) {
-  const auto options = std::make_shared<TokenFlags>();
+  const auto flags = std::make_shared<TokenFlags>();
   Command verb = context.AddVerb(program, "token", "Print a token for reeld");
-  verb.Add("--auth-key", "FILE", options->key, "A secret, or a private P-256 or RSA key in PEM")
+  verb.Add("--auth-key", "FILE", flags->key, "A secret, or a private P-256 or RSA key in PEM")
       .Required();
-  verb.Add("--scope", "SCOPE", options->scope, "record, killcam, spectate or admin").Required();
-  verb.Add("--match", "ID", options->grant.match, "Only this match; killcam needs one");
-  verb.Add("--player", "PLAYER", options->grant.player,
+  verb.Add("--scope", "SCOPE", flags->scope, "record, killcam, spectate or admin").Required();
+  verb.Add("--match", "ID", flags->grant.match, "Only this match; killcam needs one");
+  verb.Add("--player", "PLAYER", flags->grant.player,
            "Whose deaths and private tracks it sees; killcam needs one");
-  verb.Add("--delay", "LENGTH", options->delay, "How far behind live a spectator is held");
-  verb.Add("--ttl", "LENGTH", options->ttl, "How long it is good for");
+  verb.Add("--delay", "LENGTH", flags->delay, "How far behind live a spectator is held");
+  verb.Add("--ttl", "LENGTH", flags->ttl, "How long it is good for");
   verb.Examples({"reel token --auth-key reel.key --scope record --ttl 30d",
                  "reel token --auth-key reel.key --scope spectate --match final-3 --delay 30s"});
-  verb.Run([&context, options] { return PrintToken(context, *options); });
+  verb.Run([&context, flags] { return PrintToken(context, *flags); });
 }
 
 }  // namespace reel

@@ -1,4 +1,6 @@
-#include "cli/files/files.h"
+
+
+#include "cli/files/copy_steps.h"
 
 #include "core/base/status.h"
 #include "core/codec/clip_reader.h"
@@ -12,30 +14,32 @@ namespace {
 absl::Status Verify(const Context& context, const std::string& source) {
   REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(source, Scan::kAlways));
   std::vector<std::string> damage = opened.info.damage;
-  Copied sound;
+  CopyResult decoded;
   if (opened.info.ticks) {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                           ClipReader::Open(opened.source->Read({.match = opened.match()})));
     Merger merger(reader->header().schema);
-    for (Step step;; sound.Count(step)) {
+    Step step;
+    while (true) {
       REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
       if (!more) break;
       REEL_RETURN_IF_ERROR(merger.Apply(step));
+      decoded.Count(step);
     }
     damage.insert(damage.end(), reader->damage().begin(), reader->damage().end());
   }
 
   // A gap that the match itself declares is part of a sound recording.
-  const size_t gaps = std::max(sound.gaps.size(), opened.info.gaps.size());
+  const size_t gaps = std::max(decoded.gaps.size(), opened.info.gaps.size());
   if (context.json) {
     PrintJson({{"match", opened.match()},
                {"sound", damage.empty()},
-               {"ticks", sound.frames},
+               {"ticks", decoded.frames},
                {"gaps", gaps},
                {"damage", damage}});
   } else {
     fmt::print("{}: {} ticks decode, with {} gap{}\n", damage.empty() ? "Sound" : "Damaged",
-               sound.frames, gaps, gaps == 1 ? "" : "s");
+               decoded.frames, gaps, gaps == 1 ? "" : "s");
   }
   return ReportDamage(damage);
 }

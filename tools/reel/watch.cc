@@ -11,24 +11,27 @@ namespace {
 struct WatchFlags {
   std::string match;
   std::string output;
-  FormatOptions format;
+  OutputOptions format;
 };
 
-absl::Status Watch(const Context& context, const WatchFlags& options) {
-  REEL_RETURN_IF_ERROR(options.format.Check(context, options.output));
-  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(options.output));
-  if (IsVideo(format))
+absl::Status Watch(const Context& context, const WatchFlags& flags) {
+  REEL_RETURN_IF_ERROR(flags.format.Check(context, flags.output));
+  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(flags.output));
+  if (IsVideo(format)) {
     return WrongUsage("watch writes no video; save a .reel file, and export that");
-  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(options.match));
+  }
+  REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.match));
 
-  REEL_RETURN_IF_ERROR(CheckIsNotSource(options.output, opened.file));
+  REEL_RETURN_IF_ERROR(CheckIsNotSource(flags.output, opened.file));
   absl::StatusOr<SavedClip> saved =
-      ClipSaver(opened, options.format)
-          .Follow(opened.source->Spectate({opened.match()}), options.output);
-  const std::string partial = options.output + ".partial";
-  if (std::error_code ignored; !saved.ok() && !absl::IsAlreadyExists(saved.status()) &&
-                               std::filesystem::exists(partial, ignored))
+      ClipSaver(opened, flags.format)
+          .SaveLive(opened.source->Spectate({opened.match()}), flags.output);
+  const std::string partial = flags.output + ".partial";
+  const bool failed_midway = !saved.ok() && !absl::IsAlreadyExists(saved.status());
+  std::error_code ignored;
+  if (failed_midway && std::filesystem::exists(partial, ignored)) {
     Warn("what had come is in " + Printable(partial));
+  }
   REEL_RETURN_IF_ERROR(saved.status());
 
   // A stream also ends if its match is abandoned, and that may have been resumed by now.
@@ -38,23 +41,23 @@ absl::Status Watch(const Context& context, const WatchFlags& options) {
   } else if (ended->state != MatchState::kComplete || ended->ticks->to > saved->ticks.to) {
     saved->damage.emplace_back("the game server fell silent before the match ended");
   }
-  PrintSaved(context, *saved, options.output);
+  PrintSaved(context, *saved, flags.output);
   return ReportDamage(saved->damage);
 }
 
 }  // namespace
 
 void AddWatch(Command& program, Context& context) {
-  const auto options = std::make_shared<WatchFlags>();
+  const auto flags = std::make_shared<WatchFlags>();
   Command verb = context.AddVerb(program, "watch", "Follow a live match until it ends");
-  verb.Add("MATCH", "", options->match, "A match id. One that is over is written whole").Required();
-  verb.Add("-o,--output", "OUT", options->output,
+  verb.Add("MATCH", "", flags->match, "A match id. One that is over is written whole").Required();
+  verb.Add("-o,--output", "OUT", flags->output,
            "A .reel, .jsonl or .csv file, which grows as OUT.partial, or - for a trace on standard "
            "output")
       .Required();
-  options->format.AddTo(verb);
+  flags->format.AddTo(verb);
   verb.Examples({"reel watch final-3 -o final-3.reel", "reel watch final-3 -o - | jq .events"});
-  verb.Run([&context, options] { return Watch(context, *options); });
+  verb.Run([&context, flags] { return Watch(context, *flags); });
 }
 
 }  // namespace reel

@@ -1,0 +1,67 @@
+#include "tools/reel/output_options.h"
+
+#include "absl/strings/str_join.h"
+
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/model/audience.h"
+
+namespace reel {
+
+void AudienceOption::AddTo(Command& command) {
+  command.Add("--audience", "WHO", given,
+              "Keep what this reader is sent: all, which is the default, team:NAME, player:ID, or "
+              "server for everything");
+}
+
+std::string AudienceOption::value() const { return given.empty() ? std::string(kEveryone) : given; }
+
+bool AudienceOption::is_private() const { return value() != kEveryone; }
+
+AudienceOption AudienceOption::ForWholeMatch(Format format) const {
+  if (given.empty() && format == Format::kReel) return AudienceOption{std::string(kServerOnly)};
+  return *this;
+}
+
+void AudienceOption::WarnOfLeftOut(const std::set<std::string>& left_out) const {
+  if (!given.empty() || left_out.empty()) return;
+  constexpr size_t kMaxNamed = 4;
+  std::vector<std::string> names;
+  for (const std::string& audience : left_out) {
+    if (names.size() < kMaxNamed) names.push_back(Printable(audience));
+  }
+  Warn(fmt::format("left out the private tracks of {}{}; --audience says whose to keep",
+                   absl::StrJoin(names, ", "), left_out.size() > kMaxNamed ? " and others" : ""));
+}
+
+void OutputOptions::AddTo(Command& command) {
+  audience.AddTo(command);
+  command.Add("--components", "A,B", components, "For .csv: only these components' columns");
+  command.Flag("--changes-only", changes_only,
+               "For .csv: no row for an entity that has not changed");
+  command.Add("--size", "WxH", size, "For video: 1280x720 unless given, or 640x360 for .gif");
+}
+
+absl::Status OutputOptions::Check(const Context& context, const std::string& path) const {
+  if (context.json && path == "-") {
+    return WrongUsage("--json and -o - cannot share standard output");
+  }
+  if (const absl::Status known = CheckAudience(audience.value()); !known.ok()) {
+    return WrongUsage("--audience: " + Message(known));
+  }
+  REEL_ASSIGN_OR_RETURN(const Format format, FormatOf(path));
+  if ((!components.empty() || changes_only) && format != Format::kCsv) {
+    return WrongUsage("--components and --changes-only are for .csv");
+  }
+  if (size.empty()) return absl::OkStatus();
+  if (!IsVideo(format)) return WrongUsage("--size is for .mp4 and .gif");
+  return Size::Parse(size).status();
+}
+
+absl::StatusOr<std::unique_ptr<VideoWriter>> OutputOptions::CreateVideo(const std::string& path,
+                                                                        double seconds) const {
+  REEL_ASSIGN_OR_RETURN(const std::optional<Size> pixels, Size::ParseIfGiven(size));
+  return VideoWriter::Create(path, pixels, seconds, audience.is_private());
+}
+
+}  // namespace reel

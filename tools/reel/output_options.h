@@ -1,0 +1,48 @@
+// The options of the verbs that write a clip to a file.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/files/files.h"
+
+#include "media/video_writer.h"
+#include "tools/reel/context.h"
+
+namespace reel {
+
+inline constexpr const char* kOutputHelp =
+    "A .reel, .jsonl, .jsonl.zst, .jsonl.gz, .csv, .mp4 or .gif file, or - for a trace on standard "
+    "output";
+
+// --audience, which says whose tracks an output has.
+struct AudienceOption {
+  void AddTo(Command& command);
+  std::string value() const;  // What was given, or else "all".
+  bool is_private() const;
+  // A whole match that is saved as a .reel file is a copy, so by default it keeps every track.
+  AudienceOption ForWholeMatch(Format format) const;
+  // Warns of the audiences whose tracks were left out, unless the user gave the option.
+  void WarnOfLeftOut(const std::set<std::string>& left_out) const;
+
+  std::string given;
+};
+
+// All but the audience apply to some formats only.
+struct OutputOptions {
+  void AddTo(Command& command);
+  // Fails as wrong usage, before any work is done.
+  absl::Status Check(const Context& context, const std::string& path) const;
+  absl::StatusOr<std::unique_ptr<VideoWriter>> CreateVideo(const std::string& path,
+                                                           double seconds) const;
+
+  std::vector<std::string> components;
+  bool changes_only = false;
+  std::string size;
+  AudienceOption audience;
+};
+
+}  // namespace reel
