@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/file/file_index.h"
 #include "core/base/status.h"
-#include "storage/archive/names.h"
+#include "core/file/file_index.h"
+#include "storage/archive/object_names.h"
 
 namespace reel {
 

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-#include "storage/archive/address.h"
+#include "storage/archive/bucket_address.h"
 
 namespace reel {
 

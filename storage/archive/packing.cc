@@ -15,8 +15,8 @@
 #include "core/model/run.h"
 #include "reel/limits.h"
 #include "storage/db/directory.h"
+#include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
-#include "storage/db/note_writer.h"
 #include "storage/db/runs.h"
 
 namespace reel {

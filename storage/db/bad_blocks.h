@@ -1,6 +1,6 @@
 // RocksDB stops taking writes whenever a compaction meets a block that fails its checksum, and it
 // has no way to drop just that block. So the block is overwritten, in its table, with an empty one.
-// That leaves a hole among the store's keys, which storage/match/mend.h then accounts for.
+// That leaves a hole among the store's keys, which storage/match/data_loss.h then accounts for.
 #pragma once
 
 #include <filesystem>

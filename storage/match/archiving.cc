@@ -3,9 +3,9 @@
 
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
-#include "storage/db/note_writer.h"
-#include "storage/match/change.h"
+#include "storage/match/apply_record.h"
 
 namespace reel {
 

@@ -6,7 +6,7 @@
 #include "core/base/text.h"
 #include "core/model/checks.h"
 #include "storage/db/keys.h"
-#include "storage/match/change.h"
+#include "storage/match/apply_record.h"
 
 namespace reel {
 

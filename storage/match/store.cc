@@ -10,8 +10,8 @@
 #include "storage/db/directory.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
-#include "storage/match/change.h"
-#include "storage/match/entries.h"
+#include "storage/match/apply_record.h"
+#include "storage/match/rewrite_entries.h"
 
 namespace reel {
 namespace {

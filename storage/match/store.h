@@ -17,9 +17,9 @@
 #include "storage/db/backup.h"
 #include "storage/db/database.h"
 #include "storage/db/journal.h"
+#include "storage/match/data_loss.h"
 #include "storage/match/hot_match.h"
-#include "storage/match/mend.h"
-#include "storage/match/view.h"
+#include "storage/match/stored_view.h"
 
 namespace reel {
 

@@ -6,7 +6,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"
-#include "storage/archive/names.h"
+#include "storage/archive/object_names.h"
 #include "storage/archive/packing.h"
 
 namespace reel {

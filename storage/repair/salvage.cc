@@ -14,7 +14,7 @@
 #include "storage/db/directory.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
-#include "storage/match/entries.h"
+#include "storage/match/rewrite_entries.h"
 #include "storage/match/store.h"
 #include "storage/repair/damaged_db.h"
 

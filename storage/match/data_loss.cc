@@ -1,4 +1,4 @@
-#include "storage/match/mend.h"
+#include "storage/match/data_loss.h"
 
 #include <algorithm>
 #include <set>
@@ -7,10 +7,10 @@
 #include "core/model/ledger.h"
 #include "core/model/notes.h"
 #include "core/model/run.h"
+#include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
-#include "storage/db/note_writer.h"
 #include "storage/db/runs.h"
-#include "storage/match/entries.h"
+#include "storage/match/rewrite_entries.h"
 
 namespace reel {
 namespace {

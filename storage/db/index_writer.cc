@@ -1,4 +1,4 @@
-#include "storage/db/note_writer.h"
+#include "storage/db/index_writer.h"
 
 #include "core/model/topics.h"
 #include "core/model/wire.h"

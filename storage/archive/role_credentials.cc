@@ -4,8 +4,8 @@
 #include "absl/strings/ascii.h"
 #include "nlohmann/json.hpp"
 
-#include "core/port/input_bytes.h"
 #include "core/base/status.h"
+#include "core/port/input_bytes.h"
 #include "reel/limits.h"
 #include "storage/archive/credentials.h"
 #include "storage/archive/curl.h"

@@ -9,7 +9,7 @@
 #include "reel/limits.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
-#include "storage/match/change.h"
+#include "storage/match/apply_record.h"
 
 namespace reel {
 namespace {

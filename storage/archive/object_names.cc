@@ -1,4 +1,4 @@
-#include "storage/archive/names.h"
+#include "storage/archive/object_names.h"
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
-#include <regex>
+#include "storage/archive/bucket_address.h"
 
-#include "storage/archive/address.h"
+#include <regex>
 
 namespace reel {
 

@@ -1,4 +1,4 @@
-#include "storage/match/view.h"
+#include "storage/match/stored_view.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "storage/match/change.h"
+#include "storage/match/apply_record.h"
 
 #include <algorithm>
 #include <tuple>
@@ -10,8 +10,8 @@
 #include "core/model/run.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
+#include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
-#include "storage/db/note_writer.h"
 #include "storage/db/runs.h"
 
 namespace reel {

@@ -7,9 +7,9 @@
 
 #include "fmt/core.h"
 
-#include "core/query/highlights.h"
 #include "core/model/roster_history.h"
 #include "core/model/segments.h"
+#include "core/query/highlights.h"
 #include "reel/limits.h"
 
 namespace reel {

@@ -1,10 +1,10 @@
-#include "storage/match/entries.h"
+#include "storage/match/rewrite_entries.h"
 
 #include <algorithm>
 
 #include "storage/db/directory.h"
+#include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
-#include "storage/db/note_writer.h"
 #include "storage/db/runs.h"
 #include "storage/match/hot_match.h"
 
