@@ -23,8 +23,10 @@ struct Address {
     if (bracketed) host = host.substr(1, host.size() - 2);
     uint16_t port = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), port);
-    if (host.empty() || host.find_first_of(bracketed ? "/ " : "/ :") != std::string_view::npos ||
-        error != std::errc() || end != digits.data() + digits.size()) {
+    const std::string_view forbidden = bracketed ? "/ " : "/ :";
+    const bool has_host = !host.empty() && host.find_first_of(forbidden) == std::string_view::npos;
+    const bool has_port = error == std::errc() && end == digits.data() + digits.size();
+    if (!has_host || !has_port) {
       return InvalidArgument("{} is not HOST:PORT, as in 127.0.0.1:7420", Quoted(text));
     }
     return Address{std::string(host), port};

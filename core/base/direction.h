@@ -2,7 +2,7 @@
 
 namespace reel {
 
-// Through things that are in order, such as events or keys.
+// Which way to iterate over things that are in order, such as events or keys.
 enum class Direction { kForward, kBackward };
 
 }  // namespace reel

@@ -30,7 +30,7 @@
 
 namespace reel {
 
-// A maker of errors with one code, as in `NotFound("no match {}", id)`.
+// Makes errors that have one code and a formatted message, as in `NotFound("no match {}", id)`.
 struct ErrorKind {
   absl::StatusCode code;
 
@@ -55,6 +55,11 @@ inline constexpr ErrorKind Unavailable{absl::StatusCode::kUnavailable};
 inline constexpr ErrorKind Unimplemented{absl::StatusCode::kUnimplemented};
 
 inline std::string Message(const absl::Status& status) { return std::string(status.message()); }
+
+// For work that should go on past damage. Any other error is returned as it is.
+inline absl::Status IgnoreDataLoss(const absl::Status& status) {
+  return absl::IsDataLoss(status) ? absl::OkStatus() : status;
+}
 
 // Says where an error happened: "PLACE: what it said before".
 inline absl::Status At(std::string_view place, const absl::Status& status) {

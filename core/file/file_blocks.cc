@@ -10,6 +10,12 @@ namespace reel {
 namespace {
 
 constexpr std::string_view kMarker = "\xF5\x9E\xE1\xB7";
+// Where the fields after the marker are, in a block's head.
+constexpr size_t kHeadKindOffset = 4;
+constexpr size_t kHeadLengthOffset = 5;
+constexpr size_t kHeadChecksumOffset = 9;
+// The start of a file's magic, without the line endings that a transfer may convert.
+constexpr size_t kMagicNameBytes = 5;
 
 uint32_t Hash(std::string_view bytes) { return XXH32(bytes.data(), bytes.size(), 0); }
 
@@ -53,10 +59,12 @@ const FileKind* KindOf(std::string_view front) {
   const std::string_view head =
       front.substr(std::min(front.size(), kPreambleBytes), kBlockHeadBytes);
   for (const FileKind* kind : {&kReelFile, &kSpoolFile, &kBackupFile}) {
-    // A first block in its place gives away a file whose magic is damaged.
-    if ((!front.empty() && kind->magic.starts_with(front.substr(0, 5))) ||
-        (HeadIsSound(head) && head[kMarker.size()] == static_cast<char>(kind->first_block)))
-      return kind;
+    const bool has_magic =
+        !front.empty() && kind->magic.starts_with(front.substr(0, kMagicNameBytes));
+    // A file whose magic is damaged can still be recognised by its first block.
+    const bool has_first_block =
+        HeadIsSound(head) && head[kHeadKindOffset] == static_cast<char>(kind->first_block);
+    if (has_magic || has_first_block) return kind;
   }
   return nullptr;
 }
@@ -66,9 +74,10 @@ absl::Status CheckPreamble(InputBytes& input, const FileKind& kind) {
   if (front.empty()) return InvalidArgument("{}: the file is empty", input.name());
   const FileKind* found = KindOf(front);
   if (found == nullptr) return InvalidArgument("{}: not a {}", input.name(), kind.name);
-  if (found != &kind)
+  if (found != &kind) {
     return InvalidArgument("{}: it is a {}, for \"reel {}\", and not a {}", input.name(),
                            found->name, found == &kBackupFile ? "restore" : "import", kind.name);
+  }
   const std::string_view preamble = std::string_view(front).substr(0, kPreambleBytes);
   if (preamble.size() < kPreambleBytes || !preamble.starts_with(kind.magic) ||
       !EndsWithChecksum(preamble)) {
@@ -85,13 +94,14 @@ absl::Status CheckPreamble(InputBytes& input, const FileKind& kind) {
 absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset) {
   REEL_ASSIGN_OR_RETURN(const std::string head, input.Read(offset, kBlockHeadBytes));
   if (!HeadIsSound(head)) return std::nullopt;
-  const auto length = ReadFixed<uint32_t>(&head[5]);
+  const auto length = ReadFixed<uint32_t>(&head[kHeadLengthOffset]);
   if (length > kMaxBlockBytes) return std::nullopt;
-  Block block{.kind = static_cast<BlockKind>(head[4]),
+  Block block{.kind = static_cast<BlockKind>(head[kHeadKindOffset]),
               .start = offset,
               .end = offset + kBlockHeadBytes + length};
   REEL_ASSIGN_OR_RETURN(block.body, input.Read(offset + kBlockHeadBytes, length));
-  block.sound = block.body.size() == length && Hash(block.body) == ReadFixed<uint32_t>(&head[9]);
+  const auto checksum = ReadFixed<uint32_t>(&head[kHeadChecksumOffset]);
+  block.sound = block.body.size() == length && Hash(block.body) == checksum;
   if (!block.sound) block.body.clear();
   return block;
 }

@@ -16,7 +16,7 @@ namespace reel {
 inline constexpr uint32_t kFileVersion = 1;
 inline constexpr size_t kPreambleBytes = 16;
 inline constexpr size_t kFooterBytes = 16;
-// A marker, the kind, the length, the body's checksum, and its own.
+// A block's head has a marker, the kind, the body's length and checksum, and its own checksum.
 inline constexpr size_t kBlockHeadBytes = 17;
 
 enum class BlockKind : char {
@@ -43,17 +43,19 @@ struct Block {
   BlockKind kind;
   std::string body;  // Empty unless the block is sound.
   uint64_t start = 0;
-  uint64_t end = 0;  // Where the next block starts, which is past the end if the file is cut off.
-  bool sound = false;
+  uint64_t end = 0;    // Where the next block starts, which is past the end if the file is cut off.
+  bool sound = false;  // The whole body is there, and passes its checksum.
 };
 
+// These return the bytes to write.
 std::string Preamble(const FileKind& kind = kReelFile);
 std::string FrameBlock(BlockKind kind, std::string_view body);
 std::string Footer(uint64_t index_offset);
 
-// What a file that starts with these bytes is meant as; null for none of the three.
+// Returns the kind of a file that starts with these bytes, or null if it is none of the three.
 const FileKind* KindOf(std::string_view front);
-// Tells apart a file of another kind, one from a newer version, and one that is damaged.
+// Fails with InvalidArgument for a file of another kind, with Unimplemented for one from a newer
+// version, and with DataLoss if the preamble is damaged.
 absl::Status CheckPreamble(InputBytes& input, const FileKind& kind = kReelFile);
 
 // Gives nothing unless a block starts at `offset` and its length can be trusted.

@@ -7,19 +7,19 @@
 #include <tuple>
 
 #include "core/base/compress.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/file/file_blocks.h"
 #include "core/model/ledger.h"
 #include "core/model/notes.h"
 #include "core/model/run.h"
-#include "core/base/status.h"
-#include "core/base/text.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
-// Payloads, notes and columns, each at its limit.
+// The size of a run whose payloads, notes and columns are all at their limits.
 constexpr size_t kMaxRunBytes = 2 * kMaxChunkBytes + kMaxNotesBytes + 64 * kMaxChunksPerRun;
 
 absl::Status ReadMessage(InputBytes& input, uint64_t offset, BlockKind kind, size_t limit,
@@ -39,21 +39,22 @@ absl::StatusOr<v1::FileIndex> ReadIndex(InputBytes& input) {
   REEL_RETURN_IF_ERROR(ReadMessage(input, *offset, BlockKind::kIndex, kMaxBlockBytes, index));
   const auto is_tick = [](Tick tick) { return tick >= 0 && tick <= kMaxTick; };
   const v1::TickRange& ticks = index.summary().ticks();
-  bool sane = is_tick(ticks.from()) && is_tick(ticks.to()) && ticks.from() <= ticks.to() &&
-              index.summary().state() != v1::Summary::STATE_LIVE &&
-              static_cast<size_t>(index.summary().tracks_size()) <= kMaxTracks;
-  for (const v1::Event& event : index.events()) sane = sane && is_tick(event.tick());
-  if (!sane) return DataLoss("its index makes no sense");
+  const bool has_valid_range =
+      is_tick(ticks.from()) && is_tick(ticks.to()) && ticks.from() <= ticks.to();
+  const bool is_valid = has_valid_range && index.summary().state() != v1::Summary::STATE_LIVE &&
+                        static_cast<size_t>(index.summary().tracks_size()) <= kMaxTracks &&
+                        std::ranges::all_of(index.events(), is_tick, &v1::Event::tick);
+  if (!is_valid) return DataLoss("its index makes no sense");
   return index;
 }
 
-// The first block, or else its spare.
+// The header is the first block. If that is damaged, this looks for the spare copy near the end.
 absl::StatusOr<Block> FindHeader(InputBytes& input) {
   bool cut_off = input.size() < kPreambleBytes + kBlockHeadBytes;
   for (uint64_t offset = kPreambleBytes; offset < input.size();) {
     REEL_ASSIGN_OR_RETURN(std::optional<Block> block, ReadBlock(input, offset));
     if (block && block->sound && block->kind == BlockKind::kHeader) return *std::move(block);
-    cut_off = cut_off || (block && offset == kPreambleBytes && block->end > input.size());
+    if (block && offset == kPreambleBytes && block->end > input.size()) cut_off = true;
     REEL_ASSIGN_OR_RETURN(offset, FindBlock(input, block ? block->end : offset + 1));
   }
   return DataLoss("{}: {} in its header, without which nothing can be read", input.name(),
@@ -61,21 +62,22 @@ absl::StatusOr<Block> FindHeader(InputBytes& input) {
 }
 
 // Rebuilds the index from the blocks, and says what is wrong with them.
-class Scanner {
+class IndexRebuilder {
  public:
-  Scanner(InputBytes& input, FileContents& contents) : input_(input), contents_(contents) {}
+  IndexRebuilder(InputBytes& input, FileContents& contents) : input_(input), contents_(contents) {}
 
+  // `stored` is the index at the end of the file, if that could be read.
   absl::Status Run(const absl::StatusOr<v1::FileIndex>& stored) {
     REEL_RETURN_IF_ERROR(FindRuns(kPreambleBytes));
-    for (const uint64_t run : windows_) REEL_RETURN_IF_ERROR(EnterWindowRun(run));
+    for (const uint64_t run : windows_) REEL_RETURN_IF_ERROR(AddWindowRun(run));
 
     v1::Summary& summary = *ledger_.mutable_summary();
     if (stored.ok()) {
-      Complete(ledger_, LastTick(FromWire(contents_.header, stored->summary())));
+      MarkComplete(ledger_, LastTick(FromWire(contents_.header, stored->summary())));
       *summary.mutable_tags() = stored->summary().tags();
     }
     summary.set_state(stored.ok() ? stored->summary().state() : v1::Summary::STATE_ABANDONED);
-    SetSummary(contents_.index, summary);
+    SetIndexSummary(contents_.index, summary);
 
     if (cut_off_) {
       const double seconds = static_cast<double>(summary.ticks().to() - summary.ticks().from()) /
@@ -106,8 +108,10 @@ class Scanner {
         cut_off_ = false;
         end += kFooterBytes;
       }
-      const bool sound = block && block->sound && (block->kind != BlockKind::kRun || Found(offset));
-      if (!sound && !(cut_off_ && end >= input_.size())) {
+      bool is_intact = block && block->sound;
+      if (is_intact && block->kind == BlockKind::kRun) is_intact = RegisterRun(offset);
+      const bool is_torn_end = cut_off_ && end >= input_.size();  // Run reports that.
+      if (!is_intact && !is_torn_end) {
         Report(fmt::format("damaged between bytes {} and {}; \"reel recover\" can save the rest",
                            offset, std::min(end, input_.size())));
       }
@@ -116,7 +120,8 @@ class Scanner {
     return absl::OkStatus();
   }
 
-  bool Found(uint64_t offset) {
+  // Remembers where the run is. Returns false if it is damaged.
+  bool RegisterRun(uint64_t offset) {
     std::vector<Chunk> chunks;
     if (!ReadRun(input_, offset, chunks).ok()) return false;
     const Envelope& first = chunks.front().envelope;
@@ -128,47 +133,48 @@ class Scanner {
     return true;
   }
 
-  // A run that cannot follow what was entered before it has lost what it depends on.
-  absl::Status EnterWindowRun(uint64_t offset) {
+  // If the ledger refuses a run, something that it depends on has been lost, and it is left out.
+  absl::Status AddWindowRun(uint64_t offset) {
     std::vector<Chunk> chunks;
     REEL_RETURN_IF_ERROR(ReadRun(input_, offset, chunks));
     const Envelope& first = chunks.front().envelope;
     absl::Status status;
-    if (first.baseline) status = EnterBaseline({first.track, first.writer, *first.baseline});
-    if (status.ok()) status = EnterRun(chunks, offset);
+    if (first.baseline) status = AddBaseline({first.track, first.writer, *first.baseline});
+    if (status.ok()) status = AddRun(chunks, offset);
     if (!status.ok() && contents_.damage.empty()) {
       Report(fmt::format("damaged at byte {}: {}", offset, Message(status)));
     }
     return absl::OkStatus();
   }
 
-  absl::Status EnterBaseline(const ChunkId& id) {
-    if (entered_.contains(id)) return absl::OkStatus();
+  absl::Status AddBaseline(const ChunkId& id) {
+    if (added_baselines_.contains(id)) return absl::OkStatus();
     std::vector<Chunk> chunks;
-    for (ChunkId part = id; chunks.empty() || chunks.back().envelope.parts_after > 0;
-         ++std::get<2>(part)) {
-      const auto found = baselines_.find(part);
+    auto [track, writer, number] = id;
+    do {
+      const auto found = baselines_.find({track, writer, number});
       if (found == baselines_.end()) return DataLoss("its window's baseline is missing");
       chunks.clear();
       REEL_RETURN_IF_ERROR(ReadRun(input_, found->second, chunks));
-      REEL_RETURN_IF_ERROR(EnterRun(chunks, found->second));
-    }
-    entered_.insert(id);
+      REEL_RETURN_IF_ERROR(AddRun(chunks, found->second));
+      ++number;
+    } while (chunks.back().envelope.parts_after > 0);
+    added_baselines_.insert(id);
     return absl::OkStatus();
   }
 
-  absl::Status EnterRun(const std::vector<Chunk>& chunks, uint64_t offset) {
+  absl::Status AddRun(const std::vector<Chunk>& chunks, uint64_t offset) {
     for (const Chunk& chunk : chunks) {
-      REEL_ASSIGN_OR_RETURN(const Notes notes, Enter(ledger_, chunk));
-      if (&chunk == &chunks.front()) AddEntry(contents_.index, chunk.envelope, offset);
-      AddNotes(contents_.index, notes);
+      REEL_ASSIGN_OR_RETURN(const Notes notes, AddToLedger(ledger_, chunk));
+      if (&chunk == &chunks.front()) AddRunToIndex(contents_.index, chunk.envelope, offset);
+      AddNotesToIndex(contents_.index, notes);
     }
     return absl::OkStatus();
   }
 
   void Report(std::string_view what) {
-    constexpr size_t kMostReports = 100;
-    if (contents_.damage.size() < kMostReports) {
+    constexpr size_t kMaxReports = 100;
+    if (contents_.damage.size() < kMaxReports) {
       contents_.damage.push_back(fmt::format("{}: {}", input_.name(), what));
     }
   }
@@ -176,9 +182,9 @@ class Scanner {
   InputBytes& input_;
   FileContents& contents_;
   v1::Ledger ledger_ = NewLedger();
-  std::vector<uint64_t> windows_;          // The offsets of sound runs.
-  std::map<ChunkId, uint64_t> baselines_;  // The offset of a sound copy of each.
-  std::set<ChunkId> entered_;
+  std::vector<uint64_t> windows_;          // The offsets of windows' intact runs.
+  std::map<ChunkId, uint64_t> baselines_;  // The offset of an intact copy of each part.
+  std::set<ChunkId> added_baselines_;
   bool cut_off_ = false;
 };
 
@@ -203,7 +209,7 @@ absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan) {
   if (index.ok() && scan == Scan::kIfDamaged && block.start == kPreambleBytes) {
     contents.index = *std::move(index);
   } else {
-    REEL_RETURN_IF_ERROR(Scanner(input, contents).Run(index));
+    REEL_RETURN_IF_ERROR(IndexRebuilder(input, contents).Run(index));
   }
   return contents;
 }
@@ -214,7 +220,7 @@ absl::Status ReadRun(InputBytes& input, uint64_t offset, std::vector<Chunk>& chu
   return UnpackRun(run, chunks);
 }
 
-void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset) {
+void AddRunToIndex(v1::FileIndex& index, const Envelope& first, uint64_t offset) {
   v1::FileIndex::Entry& entry = *index.add_entries();
   entry.set_offset(offset);
   entry.set_track(first.track);
@@ -225,12 +231,12 @@ void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset) {
   entry.set_writer(first.writer);
 }
 
-void AddNotes(v1::FileIndex& index, const Notes& notes) {
+void AddNotesToIndex(v1::FileIndex& index, const Notes& notes) {
   for (const Event& event : notes.events) *index.add_events() = ToWire(event);
   for (const RosterEntry& entry : notes.roster) *index.add_roster() = ToWire(entry);
 }
 
-void SetSummary(v1::FileIndex& index, const v1::Summary& summary) {
+void SetIndexSummary(v1::FileIndex& index, const v1::Summary& summary) {
   std::vector<const v1::Player*> players;  // Each one's last change, in order of arrival.
   std::map<std::string_view, size_t> places;
   for (const v1::Player& change : index.roster()) {
@@ -259,7 +265,7 @@ absl::Status DropNotesOf(const std::set<TrackId>& tracks, InputBytes& input, v1:
     REEL_RETURN_IF_ERROR(read);
     for (const Chunk& chunk : chunks) {
       REEL_ASSIGN_OR_RETURN(const Notes notes, Notes::Parse(chunk.envelope));
-      AddNotes(index, notes);
+      AddNotesToIndex(index, notes);
     }
   }
   return absl::OkStatus();

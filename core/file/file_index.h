@@ -7,9 +7,9 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/port/input_bytes.h"
-#include "core/model/notes.h"
 #include "core/file/scan.h"
+#include "core/model/notes.h"
+#include "core/port/input_bytes.h"
 #include "reel/chunk.h"
 #include "reel/v1/file.pb.h"
 
@@ -27,12 +27,12 @@ absl::StatusOr<FileContents> ReadContents(InputBytes& input, Scan scan);
 // Appends the chunks of the run whose block is at `offset`.
 absl::Status ReadRun(InputBytes& input, uint64_t offset, std::vector<Chunk>& chunks);
 
-void AddEntry(v1::FileIndex& index, const Envelope& first, uint64_t offset);
-void AddNotes(v1::FileIndex& index, const Notes& notes);
-// Gives the index its summary, with the latest of the players in its roster.
-void SetSummary(v1::FileIndex& index, const v1::Summary& summary);
-// Takes these tracks' events and players out of the index. It does not say which track brought
-// which, so the other tracks are read again.
+void AddRunToIndex(v1::FileIndex& index, const Envelope& first, uint64_t offset);
+void AddNotesToIndex(v1::FileIndex& index, const Notes& notes);
+// Sets the index's summary, and lists in that the latest state of each player in its roster.
+void SetIndexSummary(v1::FileIndex& index, const v1::Summary& summary);
+// Takes these tracks' events and players out of the index. The index does not say which track each
+// came from, so the other tracks are read again.
 absl::Status DropNotesOf(const std::set<TrackId>& tracks, InputBytes& input, v1::FileIndex& index);
 
 }  // namespace reel

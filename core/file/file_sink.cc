@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <utility>
 #include <vector>
 
-#include "core/model/audience.h"
 #include "core/base/compress.h"
+#include "core/base/status.h"
 #include "core/file/file_blocks.h"
 #include "core/file/file_index.h"
+#include "core/model/audience.h"
 #include "core/model/ledger.h"
 #include "core/model/notes.h"
 #include "core/model/run.h"
-#include "core/base/status.h"
 #include "core/model/wire.h"
+#include "core/port/mutex.h"
 #include "reel/file.h"
 
 namespace reel {
@@ -24,8 +24,8 @@ namespace {
 // Payloads do not compress, but a run's columns and notes do.
 constexpr int kRunLevel = 3;
 constexpr int kIndexLevel = 15;
-// A short clip is not worth a second header.
-constexpr size_t kSpareHeaderShare = 20;
+// A file gets a spare copy of its header only if it is this many times as large as the header.
+constexpr size_t kSpareHeaderRatio = 20;
 
 class FileSink final : public ChunkSink {
  public:
@@ -37,19 +37,19 @@ class FileSink final : public ChunkSink {
   ~FileSink() override { CloseRuns(); }
 
   void Claim(const MatchHeader& header, WriterId /*writer*/, Tick /*first_tick*/) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     header_ = FrameBlock(BlockKind::kHeader, PackHeader(header));
     Append(Preamble() + header_);
   }
 
   void Write(Chunk chunk) override {
-    const std::lock_guard lock(mutex_);
-    const absl::StatusOr<Notes> notes = Enter(ledger_, chunk);
+    const MutexLock lock(mutex_);
+    const absl::StatusOr<Notes> notes = AddToLedger(ledger_, chunk);
     status_.Update(notes.status());
     if (!status_.ok()) return;
-    AddNotes(index_, *notes);
+    AddNotesToIndex(index_, *notes);
     OpenRun& run = runs_[chunk.envelope.track];
-    if (!run.builder.Takes(chunk)) CloseRun(run);
+    if (!run.builder.CanAdd(chunk)) CloseRun(run);
     if (run.builder.empty()) run.first = chunk.envelope;
     run.builder.Add(chunk);
   }
@@ -57,29 +57,30 @@ class FileSink final : public ChunkSink {
   bool has_viewers() const override { return false; }
 
   void End(std::optional<Tick> last_tick, const Tags& tags) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     CloseRuns();
 
-    if (offset_ > kSpareHeaderShare * header_.size()) Append(header_);
-    status_.Update(EnterTags(ledger_, tags));
-    Complete(ledger_, last_tick);
-    SetSummary(index_, ledger_.summary());
+    if (offset_ > kSpareHeaderRatio * header_.size()) Append(header_);
+    status_.Update(AddTagsToLedger(ledger_, tags));
+    MarkComplete(ledger_, last_tick);
+    SetIndexSummary(index_, ledger_.summary());
     const auto is_public = [](const v1::Track& track) { return track.audience() == kEveryone; };
-    if (file_ != nullptr)
+    if (file_ != nullptr) {
       file_->set_public(std::ranges::all_of(ledger_.summary().tracks(), is_public));
+    }
     const std::string index = Compress(index_.SerializeAsString(), kIndexLevel);
     Append(FrameBlock(BlockKind::kIndex, index) + Footer(offset_), /*last=*/true);
   }
 
   absl::Status status() const override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return status_;
   }
 
   size_t pending_bytes() const override { return 0; }
 
-  absl::Status Drain(size_t bytes, Duration /*patience*/) override {
-    const std::lock_guard lock(mutex_);
+  absl::Status Drain(size_t bytes, Duration /*timeout*/) override {
+    const MutexLock lock(mutex_);
     if (bytes == 0) CloseRuns();
     return status_;
   }
@@ -91,16 +92,16 @@ class FileSink final : public ChunkSink {
     std::vector<std::pair<Envelope, std::string>> spares;  // The last baseline's blocks.
   };
 
-  void Append(std::string_view bytes, bool last = false) {
+  void Append(std::string_view bytes, bool last = false) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (status_.ok()) status_ = output_(bytes, last);
     offset_ += bytes.size();
   }
 
-  void CloseRun(OpenRun& run) {
+  void CloseRun(OpenRun& run) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (run.builder.empty()) return;
     const std::string block =
         FrameBlock(BlockKind::kRun, Compress(run.builder.Finish().SerializeAsString(), kRunLevel));
-    AddEntry(index_, run.first, offset_);
+    AddRunToIndex(index_, run.first, offset_);
     Append(block);
     if (run.first.is_baseline) {
       if (run.first.parts_before == 0) run.spares.clear();
@@ -112,26 +113,28 @@ class FileSink final : public ChunkSink {
 
   // Once a second window depends on a baseline, it is written again, so that no one damaged block
   // can cost more than one window.
-  void WriteSpares(OpenRun& run) {
-    for (const auto& [envelope, block] : std::exchange(run.spares, {})) {
-      AddEntry(index_, envelope, offset_);
+  void WriteSpares(OpenRun& run) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    for (const auto& [envelope, block] : run.spares) {
+      AddRunToIndex(index_, envelope, offset_);
       Append(block);
     }
+    run.spares.clear();
   }
 
-  void CloseRuns() {
+  void CloseRuns() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     for (auto& [track, run] : runs_) CloseRun(run);
   }
 
-  mutable std::mutex mutex_;
-  FileOutput output_;
+  mutable Mutex mutex_;
+  FileOutput output_ ABSL_GUARDED_BY(mutex_);
   OutputFile* const file_;
-  absl::Status status_;
-  uint64_t offset_ = 0;
-  std::string header_;
-  v1::Ledger ledger_ = NewLedger();
-  v1::FileIndex index_;
-  std::map<TrackId, OpenRun, std::greater<>> runs_;  // The main track closes last.
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
+  uint64_t offset_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::string header_ ABSL_GUARDED_BY(mutex_);  // The header's whole block.
+  v1::Ledger ledger_ ABSL_GUARDED_BY(mutex_) = NewLedger();
+  v1::FileIndex index_ ABSL_GUARDED_BY(mutex_);
+  // In descending order, so that the main track's run is closed last.
+  std::map<TrackId, OpenRun, std::greater<>> runs_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ std::unique_ptr<ChunkSink> NewStreamingSink(FileOutput output);
 // Appends the file's bytes to `bytes`, which must outlive the sink.
 std::unique_ptr<ChunkSink> NewMemorySink(std::string& bytes);
 
-// Keeps nothing, but refuses all that a file or a store would: for a dry run.
+// For a dry run. It keeps nothing, but refuses whatever a file or a store would refuse.
 std::unique_ptr<ChunkSink> NewCheckingSink();
 
 }  // namespace reel

@@ -7,21 +7,22 @@
 #include <tuple>
 #include <utility>
 
-#include "core/model/audience.h"
-#include "core/query/cursor.h"
+#include "core/base/status.h"
 #include "core/file/file_index.h"
+#include "core/model/audience.h"
+#include "core/model/topics.h"
+#include "core/model/wire.h"
+#include "core/query/cursor.h"
 #include "core/query/highlights.h"
 #include "core/query/requests.h"
 #include "core/query/response_stream.h"
-#include "core/base/status.h"
-#include "core/model/topics.h"
-#include "core/model/wire.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
+// Nothing in it changes after construction, so streams on any threads may share one.
 class FileView final : public MatchView {
  public:
   FileView(std::shared_ptr<InputBytes> input, FileContents contents)
@@ -51,12 +52,13 @@ class FileView final : public MatchView {
     return info;
   }
 
-  // With the events and the roster of only the tracks that this audience is always sent.
+  // Returns a view with the events and roster of only the tracks that this audience is always sent.
   absl::StatusOr<std::shared_ptr<FileView>> LimitedTo(const std::string& audience) {
     std::set<TrackId> hidden;
     for (const Track& track : FromWire(contents_.header, contents_.index.summary()).tracks) {
-      if (track.kind == TrackKind::kState && !AlwaysReads(audience, track.audience))
+      if (track.kind == TrackKind::kState && !AlwaysReads(audience, track.audience)) {
         hidden.insert(track.id);
+      }
     }
     FileContents limited = contents_;
     if (!hidden.empty()) REEL_RETURN_IF_ERROR(DropNotesOf(hidden, *input_, limited.index));
@@ -71,9 +73,10 @@ class FileView final : public MatchView {
   absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override {
     const Repeated<v1::Event>& all = contents_.index.events();
     std::vector<Event> events;
-    for (auto event = std::ranges::lower_bound(all, ticks.from, {}, &v1::Event::tick);
-         event != all.end() && event->tick() <= ticks.to; ++event)
+    auto event = std::ranges::lower_bound(all, ticks.from, {}, &v1::Event::tick);
+    for (; event != all.end() && event->tick() <= ticks.to; ++event) {
       events.push_back(FromWire(*event));
+    }
     return events;
   }
 
@@ -112,9 +115,9 @@ class FileView final : public MatchView {
                           std::vector<Chunk>& chunks) override {
     const std::map<uint64_t, uint64_t>& runs = windows_.at({track, window});
     auto run = runs.upper_bound(from_number);
+    if (run != runs.begin()) --run;  // The run before may hold the chunk that is wanted.
     absl::Status status;
-    for (run = run == runs.begin() ? run : std::prev(run); status.ok() && run != runs.end();
-         ++run) {
+    for (; status.ok() && run != runs.end(); ++run) {
       if (!chunks.empty() && chunks.back().envelope.first_tick > through) break;
       status = ReadRun(*input_, run->second, chunks);
     }
@@ -124,18 +127,30 @@ class FileView final : public MatchView {
 
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override {
-    for (uint64_t part = number; part == number || chunks.back().envelope.parts_after > 0; ++part) {
-      const auto copies = baselines_.find({track, writer, part});
-      const auto read = [&](uint64_t offset) { return ReadRun(*input_, offset, chunks).ok(); };
-      if (copies == baselines_.end() || std::ranges::none_of(copies->second, read)) {
+    uint64_t part = number;
+    do {
+      if (!ReadAnyCopy({track, writer, part}, chunks)) {
         return DataLoss("{}: baseline {} of track {} is damaged", input_->name(), number, track);
       }
-    }
+      ++part;
+    } while (chunks.back().envelope.parts_after > 0);
     return absl::OkStatus();
   }
 
  private:
+  using ChunkId = std::tuple<TrackId, WriterId, uint64_t>;
   using Windows = std::map<std::pair<TrackId, Tick>, std::map<uint64_t, uint64_t>>;
+
+  // Appends one chunk of a baseline. Returns false if no copy of it is intact.
+  bool ReadAnyCopy(const ChunkId& id, std::vector<Chunk>& chunks) const {
+    const auto copies = baselines_.find(id);
+    if (copies == baselines_.end()) return false;
+    for (const uint64_t offset : copies->second) {
+      const absl::Status status = ReadRun(*input_, offset, chunks);
+      if (status.ok()) return true;
+    }
+    return false;
+  }
 
   std::optional<Tick> StartOf(Windows::const_iterator window, TrackId track) const {
     if (window == windows_.end() || window->first.first != track) return std::nullopt;
@@ -145,9 +160,8 @@ class FileView final : public MatchView {
   std::shared_ptr<InputBytes> input_;
   FileContents contents_;  // Its events are in order of tick.
   std::map<std::string, std::vector<const v1::Event*>, std::less<>> topics_;
-  // The offsets of each window's runs by their first numbers, and of each baseline chunk's copies.
-  Windows windows_;
-  std::map<std::tuple<TrackId, WriterId, uint64_t>, std::vector<uint64_t>> baselines_;
+  Windows windows_;  // The offset of each run, by track and window, and then by its first number.
+  std::map<ChunkId, std::vector<uint64_t>> baselines_;  // The offsets of each chunk's copies.
 };
 
 class FileStream final : public ResponseStream {

@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "core/port/input_bytes.h"
 #include "core/file/scan.h"
+#include "core/port/input_bytes.h"
 #include "reel/source.h"
 
 namespace reel {

@@ -65,8 +65,9 @@ std::filesystem::path DefaultSpoolDirectory() {
   // The second is what systemd gives a service, whose user may have no home to write in.
   for (const char* variable : {"XDG_STATE_HOME", "STATE_DIRECTORY"}) {
     const std::string paths = PathIn(variable);
-    if (!paths.empty())
+    if (!paths.empty()) {
       return std::filesystem::path(paths.substr(0, paths.find(':'))) / "reel/spool";
+    }
   }
   const std::filesystem::path home = HomeDirectory();
   return home.empty() ? home : home / ".local/state/reel/spool";
@@ -84,8 +85,8 @@ absl::StatusOr<std::vector<std::filesystem::path>> SpoolsIn(const std::filesyste
   std::vector<std::pair<fs::file_time_type, fs::path>> found;
   for (fs::directory_iterator file(directory, error), end; file != end; file.increment(error)) {
     const std::string name = file->path().filename();
-    if (!name.starts_with(prefix) || !name.ends_with(kSpoolExtension) || Spool::IsInUse(*file))
-      continue;
+    const bool is_wanted = name.starts_with(prefix) && name.ends_with(kSpoolExtension);
+    if (!is_wanted || Spool::IsInUse(*file)) continue;
     std::error_code gone;
     found.emplace_back(file->last_write_time(gone), *file);
   }
@@ -118,7 +119,7 @@ absl::StatusOr<std::unique_ptr<Spool>> Spool::Create(const std::filesystem::path
                                                      std::string_view prefix,
                                                      const v1::Record& claim) {
   REEL_RETURN_IF_ERROR(Prepare(directory));
-  // A match's id is anyone's text, so it has no part in the name.
+  // A match's id is untrusted text, so it is not used in the name.
   std::filesystem::path path = directory / fmt::format("{}{:016x}-{:08x}{}", prefix, claim.writer(),
                                                        std::random_device()(), kSpoolExtension);
   const int file = open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -138,8 +139,9 @@ std::unique_ptr<Spool> Spool::Lock(const std::filesystem::path& path) {
   // Whatever is in it is sent with this process's token, so no other user may have written it. One
   // that is empty has been made this instant, and its recorder is about to lock it.
   struct stat status = {};
-  if (fstat(file, &status) != 0 || status.st_uid != geteuid() || status.st_size == 0)
+  if (fstat(file, &status) != 0 || status.st_uid != geteuid() || status.st_size == 0) {
     return nullptr;
+  }
   if (flock(file, LOCK_EX | LOCK_NB) != 0 || !HasName(file)) return nullptr;
   return spool;
 }
@@ -164,7 +166,7 @@ absl::Status Spool::Write(std::string_view bytes) {
 }
 
 absl::StatusOr<SharedRecord> Spool::Read(uint64_t& offset) const {
-  // By its descriptor, since it may have been moved or deleted.
+  // This reads through the descriptor, since the file may have been moved or deleted.
   const std::shared_ptr<InputBytes> input = InputBytes::OfOpenFile(file_, size_, path_);
   const std::optional<Block> block = ReadBlock(*input, offset).value_or(std::nullopt);
   if (v1::Record record; ParseSpoolBlock(block, record)) {
@@ -180,7 +182,9 @@ absl::Status Spool::Sync() {
   if (!HasName(file_)) return NotFound("the spool {} has been deleted", path_.string());
   if (synced_ == size_) return absl::OkStatus();
   if (fdatasync(file_) != 0) return CannotSpool(path_.parent_path(), errno);
-  if (std::exchange(synced_, size_) == 0) SyncDirectoryOf(path_);
+  const bool is_first_sync = synced_ == 0;
+  if (is_first_sync) SyncDirectoryOf(path_);
+  synced_ = size_;
   return absl::OkStatus();
 }
 

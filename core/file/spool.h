@@ -25,7 +25,8 @@ std::filesystem::path DefaultSpoolDirectory();
 // How the names of a service's spools begin. `service` is as RecordChannel::service_name gives it.
 std::string SpoolPrefix(std::string_view service);
 
-// Those that no running recorder has, oldest first, so that a match's writers come in their order.
+// Returns the spools that no running recorder has. The oldest is first, so that a match's writers
+// come in their order.
 absl::StatusOr<std::vector<std::filesystem::path>> SpoolsIn(const std::filesystem::path& directory,
                                                             std::string_view prefix = "");
 
@@ -36,7 +37,7 @@ class Spool {
   static absl::Status Prepare(const std::filesystem::path& directory);
   // Whether a running recorder has this one.
   static bool IsInUse(const std::filesystem::path& path);
-  // Only its owner can read it, since it has every track.
+  // Only the file's owner can read it, since it has the private tracks too.
   static absl::StatusOr<std::unique_ptr<Spool>> Create(const std::filesystem::path& directory,
                                                        std::string_view prefix,
                                                        const v1::Record& claim);
@@ -51,7 +52,8 @@ class Spool {
   uint64_t size() const { return size_; }
   // If the disk does not take it, nothing is added.
   absl::Status Append(const v1::Record& record);
-  // Reads the record at `offset`, and moves that past it, or past the damage that is there.
+  // Reads the record at `offset`, and advances `offset` past it. If the record is damaged, this
+  // fails, and advances `offset` past the damage.
   absl::StatusOr<SharedRecord> Read(uint64_t& offset) const;
   // Fails unless all that was appended would now be found after a crash.
   absl::Status Sync();

@@ -30,7 +30,7 @@ Json ScalarToJson(const Scalar& value) {
 }  // namespace
 
 std::string Dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
 }
 
 Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -56,8 +56,9 @@ Json ToJson(const RosterEntry& change) {
 
 Json ToJson(const std::vector<TickRange>& ranges) {
   Json json = Json::array();
-  for (const TickRange range : ranges)
+  for (const TickRange range : ranges) {
     json.push_back({{"from_tick", range.from}, {"to_tick", range.to}});
+  }
   return json;
 }
 

@@ -13,15 +13,16 @@ namespace reel {
 
 using Json = nlohmann::ordered_json;
 
+// Returns compact JSON, in which any bytes that are not UTF-8 are replaced.
 std::string Dump(const Json& json);
-// Null if it is empty, as an event's actor may be.
+// Returns null if the text is empty, as an event's actor may be.
 Json OrNull(const std::string& text);
 Json ToJson(const Event& event);
 Json ToJson(const RosterEntry& change);
 Json ToJson(const std::vector<TickRange>& ranges);
 Json ToJson(const SharedClip& clip);
 Json ToJson(const std::string& match, const Highlight& highlight);
-Json ToJson(const MatchInfo& match);      // As `reel list` has it.
-Json ToFullJson(const MatchInfo& match);  // As `reel info` does.
+Json ToJson(const MatchInfo& match);      // The fields that `reel list` shows.
+Json ToFullJson(const MatchInfo& match);  // The fields that `reel info` shows.
 
 }  // namespace reel

@@ -21,20 +21,21 @@ inline std::string PlayerAudience(std::string_view player) {
   return std::string(kPlayerPrefix).append(player);
 }
 
-// Whether it is any audience but the server's.
-inline bool NamesPlayers(std::string_view audience) {
-  return audience == kEveryone || (audience.starts_with(kTeamPrefix) && audience != kTeamPrefix) ||
-         (audience.starts_with(kPlayerPrefix) && audience != kPlayerPrefix);
+// Whether it is a valid audience other than "server".
+inline bool IsPlayerAudience(std::string_view audience) {
+  const bool is_team = audience.starts_with(kTeamPrefix) && audience != kTeamPrefix;
+  const bool is_player = audience.starts_with(kPlayerPrefix) && audience != kPlayerPrefix;
+  return audience == kEveryone || is_team || is_player;
 }
 
 inline absl::Status CheckAudience(std::string_view audience) {
-  if (audience == kServerOnly || NamesPlayers(audience)) return absl::OkStatus();
+  if (audience == kServerOnly || IsPlayerAudience(audience)) return absl::OkStatus();
   return InvalidArgument("the audience {} must be all, server, team:NAME or player:ID",
                          Quoted(audience));
 }
 
-// Whether a reader of one audience is sent the whole of a track of another. A player is also sent a
-// team's track while they are on that team, which takes a Membership to tell.
+// Whether a reader whose audience is `reader` is sent all of a track whose audience is `track`. A
+// player is also sent a team's track while on that team, and Membership says when that is.
 inline bool AlwaysReads(std::string_view reader, std::string_view track) {
   return reader == kServerOnly || track == kEveryone || track == reader;
 }

@@ -35,7 +35,7 @@ inline absl::Status CheckKillCamSeconds(double seconds) {
                          kMaxKillCamSeconds, seconds);
 }
 
-// The roles that go in the roster.
+// Whether fields with this role go into the roster.
 constexpr bool IsLabel(Role role) {
   return role == Role::kPlayer || role == Role::kName || role == Role::kTeam;
 }

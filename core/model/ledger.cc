@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/model/notes.h"
 #include "core/base/status.h"
+#include "core/model/gaps.h"
+#include "core/model/notes.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
 
@@ -24,22 +25,24 @@ bool Follows(const Edge& edge, const Envelope& envelope) {
 
 absl::Status CheckOrder(const Edge& edge, const Envelope& envelope) {
   if (envelope.parts_before > 0) {
-    if (Follows(edge, envelope) && envelope.parts_after + 1 == edge.parts_due()) return {};
+    const bool is_next_part =
+        Follows(edge, envelope) && envelope.parts_after + 1 == edge.parts_due();
+    if (is_next_part) return absl::OkStatus();
     return Aborted("it lacks the part before it");
   }
   if (edge.has_window() && envelope.first_tick <= edge.last_tick()) {
     return InvalidArgument("it starts at tick {}, but the track has reached {}",
                            envelope.first_tick, edge.last_tick());
   }
-  if (envelope.is_baseline || envelope.opens_window()) return {};
-  if (Follows(edge, envelope) && edge.has_window() && envelope.window == edge.window() &&
-      edge.parts_due() == 0 && !edge.broken()) {
-    return {};
-  }
+  if (envelope.is_baseline || envelope.opens_window()) return absl::OkStatus();
+  const bool is_same_window = edge.has_window() && envelope.window == edge.window();
+  const bool is_window_intact = edge.parts_due() == 0 && !edge.broken();
+  if (Follows(edge, envelope) && is_same_window && is_window_intact) return absl::OkStatus();
   return Aborted("it lacks the chunk before it in its window");
 }
 
-absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, const Notes& notes) {
+absl::Status CheckTrackDeclaration(const v1::Summary& summary, const Envelope& envelope,
+                                   const Notes& notes) {
   const auto track = std::ranges::find(summary.tracks(), envelope.track, &v1::Track::id);
   if (track == summary.tracks().end()) {
     if (!notes.track && !envelope.is_baseline) return InvalidArgument("its track is undeclared");
@@ -49,77 +52,69 @@ absl::Status CheckNotes(const v1::Summary& summary, const Envelope& envelope, co
   return absl::OkStatus();
 }
 
-void EnterTrack(v1::Summary& summary, const Track& track) {
-  if (std::ranges::count(summary.tracks(), track.id, &v1::Track::id) == 0)
-    *summary.add_tracks() = ToWire(track);
-}
-
-void AddGap(v1::Summary& summary, TickRange gap) {
-  if (gap.from <= gap.to) *summary.add_gaps() = ToWire(gap);
-}
-
-void AddGapBefore(v1::Summary& summary, Tick tick) {
-  if (summary.has_ticks()) AddGap(summary, {summary.ticks().to() + 1, tick - 1});
-}
-
-// For ticks that may lie anywhere: before the match's first, in a gap, or past its last.
-void Cover(v1::Summary& summary, TickRange ticks) {
-  const TickRange had = summary.has_ticks() ? FromWire(summary.ticks()) : ticks;
-  const Repeated<v1::TickRange> gaps = std::exchange(*summary.mutable_gaps(), {});
-  const Tick reach = gaps.empty() ? had.to : std::max(had.to, gaps.rbegin()->to());
-  AddGap(summary, {ticks.to + 1, had.from - 1});
-  for (const v1::TickRange& gap : gaps) {
-    AddGap(summary, {gap.from(), std::min(gap.to(), ticks.from - 1)});
-    AddGap(summary, {std::max(gap.from(), ticks.to + 1), gap.to()});
-  }
-  AddGap(summary, {reach + 1, ticks.from - 1});
-  *summary.mutable_ticks() =
-      ToWire(TickRange{std::min(had.from, ticks.from), std::max(had.to, ticks.to)});
-}
-
-absl::StatusOr<Notes> EnterAt(v1::Ledger& ledger, Edges& edges, const Chunk& chunk, bool late) {
-  const Envelope& envelope = chunk.envelope;
-  v1::Summary& summary = *ledger.mutable_summary();
+// Returns the chunk's notes if it may come next.
+absl::StatusOr<Notes> CheckChunk(const v1::Summary& summary, const Edges& edges,
+                                 const Envelope& envelope) {
   absl::StatusOr<Notes> notes = Notes::Parse(envelope);
-  absl::Status status = notes.status();
-  if (IsRepeat(edges, envelope)) status.Update(InvalidArgument("its number has been used"));
-  status.Update(CheckOrder(EdgeOf(edges, envelope.track), envelope));
-  if (status.ok()) status = CheckNotes(summary, envelope, *notes);
-  if (status.ok() && late) {
-    for (const v1::Tag& tag : summary.tags()) notes->tags.erase(tag.key());
-  }
-  if (status.ok()) status = EnterTags(ledger, notes->tags);
-  if (!status.ok()) {
-    return At(fmt::format("chunk {} of track {}", envelope.number, envelope.track), status);
-  }
+  if (!notes.ok()) return notes;
+  if (IsDuplicate(edges, envelope)) return InvalidArgument("its number has been used");
+  REEL_RETURN_IF_ERROR(CheckOrder(EdgeOf(edges, envelope.track), envelope));
+  REEL_RETURN_IF_ERROR(CheckTrackDeclaration(summary, envelope, *notes));
+  return notes;
+}
 
-  if (notes->track) EnterTrack(summary, *notes->track);
-  summary.set_bytes(summary.bytes() + chunk.payload.size() + envelope.notes.size());
-
-  Edge& edge = edges[envelope.track];
-  if (!Follows(edge, envelope) || (edge.parts_due() > 0 && envelope.parts_before == 0)) {
-    edge.set_broken(true);
+void AddTrackIfNew(v1::Summary& summary, const Track& track) {
+  if (std::ranges::count(summary.tracks(), track.id, &v1::Track::id) == 0) {
+    *summary.add_tracks() = ToWire(track);
   }
+}
+
+// Adds the ticks of a chunk of the main track. `edge` still has the ticks of the chunk before it.
+void AddMainTicks(v1::Summary& summary, const Edge& edge, const Envelope& envelope, bool late) {
+  const bool continues = edge.has_window() && !edge.broken();
+  if (late) {
+    FillGap(summary, {continues ? edge.last_tick() + 1 : envelope.first_tick, envelope.last_tick});
+  } else {
+    if (!continues) MarkGapBefore(summary, envelope.first_tick);
+    if (!summary.has_ticks()) summary.mutable_ticks()->set_from(envelope.first_tick);
+    summary.mutable_ticks()->set_to(envelope.last_tick);
+  }
+  if (envelope.first_tick == envelope.window) summary.set_windows(summary.windows() + 1);
+}
+
+void AdvanceEdge(v1::Summary& summary, Edge& edge, const Envelope& envelope, bool late) {
+  const bool lost_parts = edge.parts_due() > 0 && envelope.parts_before == 0;
+  if (!Follows(edge, envelope) || lost_parts) edge.set_broken(true);
   edge.set_writer(envelope.writer);
   edge.set_next_number(envelope.number + 1);
   edge.set_parts_due(envelope.parts_after);
   // Ticks count as recorded once their payload is whole.
-  if (envelope.is_baseline || envelope.parts_after > 0) return notes;
+  if (envelope.is_baseline || envelope.parts_after > 0) return;
 
-  if (envelope.track == kMainTrack) {
-    const bool joined = edge.has_window() && !edge.broken();
-    if (late) {
-      Cover(summary, {joined ? edge.last_tick() + 1 : envelope.first_tick, envelope.last_tick});
-    } else {
-      if (!joined) AddGapBefore(summary, envelope.first_tick);
-      if (!summary.has_ticks()) summary.mutable_ticks()->set_from(envelope.first_tick);
-      summary.mutable_ticks()->set_to(envelope.last_tick);
-    }
-    if (envelope.first_tick == envelope.window) summary.set_windows(summary.windows() + 1);
-  }
+  if (envelope.track == kMainTrack) AddMainTicks(summary, edge, envelope, late);
   edge.set_window(envelope.window);
   edge.set_last_tick(envelope.last_tick);
   edge.set_broken(false);
+}
+
+absl::StatusOr<Notes> AddChunkAtEdges(v1::Ledger& ledger, Edges& edges, const Chunk& chunk,
+                                      bool late) {
+  const Envelope& envelope = chunk.envelope;
+  v1::Summary& summary = *ledger.mutable_summary();
+  const auto refusal = [&](const absl::Status& status) {
+    return At(fmt::format("chunk {} of track {}", envelope.number, envelope.track), status);
+  };
+  absl::StatusOr<Notes> notes = CheckChunk(summary, edges, envelope);
+  if (!notes.ok()) return refusal(notes.status());
+  if (late) {
+    for (const v1::Tag& tag : summary.tags()) notes->tags.erase(tag.key());
+  }
+  const absl::Status tagged = AddTagsToLedger(ledger, notes->tags);
+  if (!tagged.ok()) return refusal(tagged);
+
+  if (notes->track) AddTrackIfNew(summary, *notes->track);
+  summary.set_bytes(summary.bytes() + chunk.payload.size() + envelope.notes.size());
+  AdvanceEdge(summary, edges[envelope.track], envelope, late);
   return notes;
 }
 
@@ -131,56 +126,35 @@ v1::Ledger NewLedger() {
   return ledger;
 }
 
-bool IsRepeat(const Edges& edges, const Envelope& envelope) {
+bool IsDuplicate(const Edges& edges, const Envelope& envelope) {
   const Edge& edge = EdgeOf(edges, envelope.track);
   return envelope.writer == edge.writer() && envelope.number < edge.next_number();
 }
 
-absl::StatusOr<Notes> Enter(v1::Ledger& ledger, const Chunk& chunk) {
-  return EnterAt(ledger, *ledger.mutable_edges(), chunk, /*late=*/false);
+absl::StatusOr<Notes> AddToLedger(v1::Ledger& ledger, const Chunk& chunk) {
+  return AddChunkAtEdges(ledger, *ledger.mutable_edges(), chunk, /*late=*/false);
 }
 
-absl::StatusOr<Notes> EnterLate(v1::Ledger& ledger, Edges& edges, const Chunk& chunk) {
-  return EnterAt(ledger, edges, chunk, /*late=*/true);
+absl::StatusOr<Notes> AddLateToLedger(v1::Ledger& ledger, Edges& edges, const Chunk& chunk) {
+  return AddChunkAtEdges(ledger, edges, chunk, /*late=*/true);
 }
 
-void KeepOnly(v1::Summary& summary, std::span<const TickRange> kept) {
-  const Repeated<v1::TickRange> gaps = std::exchange(*summary.mutable_gaps(), {});
-  for (size_t i = 0; i < kept.size(); ++i) {
-    if (i > 0) AddGap(summary, {kept[i - 1].to + 1, kept[i].from - 1});
-    for (const v1::TickRange& gap : gaps)
-      AddGap(summary, {std::max(gap.from(), kept[i].from), std::min(gap.to(), kept[i].to)});
-  }
-  *summary.mutable_ticks() = ToWire(TickRange{kept.front().from, kept.back().to});
-}
-
-void LoseAllBut(v1::Summary& summary, std::span<const TickRange> left) {
-  if (!summary.has_ticks()) return;
-  const Repeated<v1::TickRange> gaps = std::exchange(*summary.mutable_gaps(), {});
-  Tick next = summary.ticks().from();
-  for (const TickRange range : left) {
-    AddGap(summary, {next, range.from - 1});
-    next = range.to + 1;
-  }
-  AddGap(summary, {next, std::max(summary.ticks().to(), gaps.empty() ? 0 : gaps.rbegin()->to())});
-}
-
-absl::Status EnterTags(v1::Ledger& ledger, const Tags& tags) {
+absl::Status AddTagsToLedger(v1::Ledger& ledger, const Tags& tags) {
   if (tags.empty()) return absl::OkStatus();
   Tags all;
   MergeTags(ledger.summary().tags(), all);
   for (const auto& [key, value] : tags) {
     REEL_RETURN_IF_ERROR(ValidateTag(key, value));
-    // Each writer keeps to the limit, but together they may not, which must not cost a chunk.
+    // Several writers together may pass the limit. That drops the tag, and must not cost a chunk.
     if (all.size() < kMaxTags || all.contains(key)) all[key] = value;
   }
   SetTags(all, *ledger.mutable_summary()->mutable_tags());
   return absl::OkStatus();
 }
 
-void Complete(v1::Ledger& ledger, std::optional<Tick> last_tick) {
+void MarkComplete(v1::Ledger& ledger, std::optional<Tick> last_tick) {
   v1::Summary& summary = *ledger.mutable_summary();
-  if (last_tick) AddGapBefore(summary, std::clamp<Tick>(*last_tick, 0, kMaxTick) + 1);
+  if (last_tick) MarkGapBefore(summary, std::clamp<Tick>(*last_tick, 0, kMaxTick) + 1);
   summary.set_state(v1::Summary::STATE_COMPLETE);
 }
 

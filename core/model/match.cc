@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/audience.h"
-#include "core/model/checks.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/audience.h"
+#include "core/model/checks.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
 
@@ -80,7 +80,8 @@ absl::Status Validate(const Event& event) {
   for (const auto& [key, value] : event.data) {
     REEL_RETURN_IF_ERROR(CheckLabel("a key of an event's data", key));
     const auto* text = std::get_if<std::string>(&value);
-    bytes += 16 + key.size() + (text != nullptr ? text->size() : 0);
+    constexpr size_t kBytesPerDatum = 16;
+    bytes += kBytesPerDatum + key.size() + (text != nullptr ? text->size() : 0);
     if (bytes > kMaxEventBytes) {
       return InvalidArgument("event {} is over the limit of {} bytes", Quoted(event.type),
                              kMaxEventBytes);
@@ -102,17 +103,20 @@ absl::Status Validate(const SharedClip& clip) {
   REEL_RETURN_IF_ERROR(CheckName("a clip's name", clip.name));
   REEL_RETURN_IF_ERROR(CheckLabel("a clip's subject", clip.subject));
   REEL_RETURN_IF_ERROR(CheckLabel("a clip's title", clip.title));
-  if (clip.ticks.from < 0 || clip.ticks.from > clip.ticks.to || clip.ticks.to > kMaxTick)
+  if (clip.ticks.from < 0 || clip.ticks.from > clip.ticks.to || clip.ticks.to > kMaxTick) {
     return InvalidArgument("clip {} cannot run from tick {} to {}", Quoted(clip.name),
                            clip.ticks.from, clip.ticks.to);
-  if (clip.viewers.empty() || clip.viewers.size() > kMaxPlayers)
+  }
+  if (clip.viewers.empty() || clip.viewers.size() > kMaxPlayers) {
     return InvalidArgument("clip {} must name from 1 to {} viewers", Quoted(clip.name),
                            kMaxPlayers);
+  }
   for (const std::string& viewer : clip.viewers) {
     REEL_RETURN_IF_ERROR(CheckName("a clip's viewer", viewer));
-    if (!NamesPlayers(viewer))
+    if (!IsPlayerAudience(viewer)) {
       return InvalidArgument("clip {}: its viewer {} must be all, team:NAME or player:ID",
                              Quoted(clip.name), Quoted(viewer));
+    }
   }
   return absl::OkStatus();
 }
@@ -126,13 +130,15 @@ absl::Status ValidateTag(std::string_view key, std::string_view value) {
 }
 
 std::string_view Spell(MatchState state) {
-  return state == MatchState::kLive       ? "live"
-         : state == MatchState::kComplete ? "complete"
-                                          : "abandoned";
+  if (state == MatchState::kLive) return "live";
+  if (state == MatchState::kComplete) return "complete";
+  return "abandoned";
 }
 
 std::string_view Spell(TrackKind kind) {
-  return kind == TrackKind::kState ? "state" : kind == TrackKind::kBytes ? "bytes" : "other";
+  if (kind == TrackKind::kState) return "state";
+  if (kind == TrackKind::kBytes) return "bytes";
+  return "other";
 }
 
 }  // namespace reel

@@ -11,8 +11,8 @@ namespace reel {
 // A player is on the team that a track last gave them, for as long as that track goes on saying so.
 class Membership {
  public:
-  // Takes the player's roster entries in order of tick, and then of track.
-  void Note(TrackId track, const RosterEntry& entry) {
+  // Call this with each of the player's roster entries, in order of tick and then of track.
+  void Update(TrackId track, const RosterEntry& entry) {
     const bool names_team = !entry.away && !entry.team.empty();
     if (!names_team) {
       if (track == track_) Change("", entry.since);
@@ -36,7 +36,7 @@ class Membership {
 
   std::string team_;
   Tick since_ = 0;
-  TrackId track_ = kMainTrack;
+  TrackId track_ = kMainTrack;  // The lowest track that has named this team.
 };
 
 }  // namespace reel

@@ -23,17 +23,20 @@ absl::StatusOr<Notes> Notes::Parse(const Envelope& envelope) {
     return InvalidArgument("the notes of chunk {} cannot be read", envelope.number);
   }
   for (const v1::Event& event : wire.events()) {
-    REEL_RETURN_IF_ERROR(Validate(notes.events.emplace_back(FromWire(event))));
+    notes.events.push_back(FromWire(event));
+    REEL_RETURN_IF_ERROR(Validate(notes.events.back()));
     if (event.tick() < envelope.first_tick || event.tick() > envelope.last_tick) {
       return InvalidArgument("chunk {} notes an event outside its ticks", envelope.number);
     }
   }
   for (const v1::Player& player : wire.roster()) {
-    REEL_RETURN_IF_ERROR(Validate(notes.roster.emplace_back(FromWire(player))));
+    notes.roster.push_back(FromWire(player));
+    REEL_RETURN_IF_ERROR(Validate(notes.roster.back()));
   }
   MergeTags(wire.tags(), notes.tags);
   if (wire.has_track()) {
-    REEL_RETURN_IF_ERROR(Validate(notes.track.emplace(FromWire(wire.track()))));
+    notes.track = FromWire(wire.track());
+    REEL_RETURN_IF_ERROR(Validate(*notes.track));
     if (notes.track->id != envelope.track || envelope.track == kMainTrack) {
       return InvalidArgument("chunk {} declares a track that it may not", envelope.number);
     }

@@ -10,7 +10,8 @@
 
 namespace reel {
 
-// What a chunk tells the index.
+// A chunk's notes are what the service must know of it without decoding: its indexed events, and
+// its changes to the roster and the tags. They travel in the envelope, and most chunks have none.
 struct Notes {
   std::vector<Event> events;
   std::vector<RosterEntry> roster;

@@ -49,9 +49,10 @@ std::optional<Tick> RosterHistory::SidesSince(std::span<const Event> events) con
   return KillsStayInOneTeam(events) ? std::nullopt : two_teams_since_;
 }
 
-// Not quite all need to, since a player may join the spectators with a grenade still in the air.
+// Whether over three quarters of the kills are within one team. It does not ask for all of them,
+// since a player may join the spectators with a grenade still in the air.
 bool RosterHistory::KillsStayInOneTeam(std::span<const Event> events) const {
-  constexpr size_t kFewestToTell = 4;
+  constexpr size_t kMinKills = 4;
   size_t kills = 0;
   size_t most_within = 0;
   std::map<std::string_view, size_t> within;  // By team.
@@ -61,9 +62,11 @@ bool RosterHistory::KillsStayInOneTeam(std::span<const Event> events) const {
     const std::string_view victims = TeamAt(event.target, event.tick);
     if (killers.empty() || victims.empty()) continue;
     ++kills;
-    if (killers == victims) most_within = std::max(most_within, ++within[killers]);
+    if (killers != victims) continue;
+    ++within[killers];
+    most_within = std::max(most_within, within[killers]);
   }
-  return kills >= kFewestToTell && 4 * most_within > 3 * kills;
+  return kills >= kMinKills && 4 * most_within > 3 * kills;
 }
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// Who was called what, and who was on whose side, at any tick of a match.
+// Each player's name and team, at any tick of a match.
 #pragma once
 
 #include <map>
@@ -17,14 +17,15 @@ class RosterHistory {
   // The changes are in order of tick.
   explicit RosterHistory(std::span<const RosterEntry> changes = {});
 
-  // The player as they were going into this tick, since in some games the dead change sides, or
-  // give up their slot, as they die. Null if the roster never has them.
+  // Returns the player as they were when this tick began, or null if the roster never has them. The
+  // tick's own changes are left out because in some games a player changes team, or gives up their
+  // slot, as they die.
   const RosterEntry* Find(std::string_view player, Tick tick) const;
   std::string NameAt(const std::string& player, Tick tick) const;  // Or else their id.
   std::string_view TeamAt(std::string_view player, Tick tick) const;
 
-  // The tick from which teams are sides. There is none in a free-for-all, where all who fight are
-  // on one team, whatever other teams those who look on may have.
+  // Returns the tick from which teams fight each other. There is none in a free-for-all, where all
+  // who fight are on one team, even if those who watch are on others.
   std::optional<Tick> SidesSince(std::span<const Event> events) const;
 
  private:
@@ -34,7 +35,7 @@ class RosterHistory {
   std::optional<Tick> two_teams_since_;
 };
 
-// Whether a team's name says that it only looks on.
+// Whether the team's name is one that games give to spectators.
 bool IsSpectators(std::string_view team);
 
 }  // namespace reel

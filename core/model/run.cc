@@ -14,28 +14,34 @@ bool IsWhole(const Envelope& envelope) { return envelope.parts_before + envelope
 
 bool IsWellFormed(const v1::Run& run) {
   const int count = run.sizes_size();
+  if (count == 0 || static_cast<size_t>(count) > kMaxChunksPerRun) return false;
+  if (run.ticks_size() != 2 * count) return false;
+  if (!run.received_ms().empty() && run.received_ms_size() != count) return false;
+  const size_t payload_bytes = std::accumulate(run.sizes().begin(), run.sizes().end(), size_t{0});
+  if (payload_bytes != run.payloads().size()) return false;
+  // Each part of a split payload is a run of its own.
   const uint64_t parts = uint64_t{1} + run.parts_before() + run.parts_after();
-  return count > 0 && static_cast<size_t>(count) <= kMaxChunksPerRun &&
-         run.ticks_size() == 2 * count &&
-         (run.received_ms().empty() || run.received_ms_size() == count) &&
-         std::accumulate(run.sizes().begin(), run.sizes().end(), size_t{0}) ==
-             run.payloads().size() &&
-         parts <= kMaxParts && (parts == 1 || count == 1) && run.track() < kMaxTracks &&
-         run.window() >= 0 && run.window() <= kMaxTick && run.first_number() <= kMaxTick;
+  if (parts > kMaxParts || (parts > 1 && count > 1)) return false;
+  if (run.window() < 0 || run.window() > kMaxTick) return false;
+  return run.track() < kMaxTracks && run.first_number() <= kMaxTick;
+}
+
+// Whether the two agree in all that a run stores only once.
+bool SharesRunFields(const Envelope& a, const Envelope& b) {
+  return a.writer == b.writer && a.track == b.track && a.window == b.window &&
+         a.is_baseline == b.is_baseline && a.baseline == b.baseline && a.codec == b.codec &&
+         (a.received_ms == 0) == (b.received_ms == 0);
 }
 
 }  // namespace
 
-bool RunBuilder::Takes(const Chunk& chunk) const {
+bool RunBuilder::CanAdd(const Chunk& chunk) const {
+  if (empty()) return true;
   const Envelope& next = chunk.envelope;
-  return empty() || (next.writer == last_.writer && next.track == last_.track &&
-                     next.number == last_.number + 1 && next.window == last_.window &&
-                     next.is_baseline == last_.is_baseline && next.baseline == last_.baseline &&
-                     next.codec == last_.codec && IsWhole(next) && IsWhole(last_) &&
-                     next.first_tick >= last_.last_tick &&
-                     (next.received_ms == 0) == (last_.received_ms == 0) &&
-                     static_cast<size_t>(run_.sizes_size()) < kMaxChunksPerRun &&
-                     bytes_ + chunk.payload.size() + next.notes.size() <= kMaxChunkBytes);
+  const bool follows = next.number == last_.number + 1 && next.first_tick >= last_.last_tick;
+  const bool has_room = static_cast<size_t>(run_.sizes_size()) < kMaxChunksPerRun &&
+                        bytes_ + chunk.payload.size() + next.notes.size() <= kMaxChunkBytes;
+  return follows && has_room && SharesRunFields(next, last_) && IsWhole(next) && IsWhole(last_);
 }
 
 void RunBuilder::Add(const Chunk& chunk) {
@@ -87,7 +93,7 @@ std::vector<v1::Run> RunsOf(std::span<const Chunk> chunks) {
   std::vector<v1::Run> runs;
   RunBuilder builder;
   for (const Chunk& chunk : chunks) {
-    if (!builder.Takes(chunk)) runs.push_back(builder.Finish());
+    if (!builder.CanAdd(chunk)) runs.push_back(builder.Finish());
     builder.Add(chunk);
   }
   if (!builder.empty()) runs.push_back(builder.Finish());
@@ -127,12 +133,14 @@ absl::Status UnpackRun(const v1::Run& run, std::vector<Chunk>& chunks) {
     Chunk& chunk = unpacked[i];
     chunk.envelope.number = run.first_number() + i;
     chunk.envelope.first_tick = tick + static_cast<Tick>(skip);
-    chunk.envelope.last_tick = tick = chunk.envelope.first_tick + static_cast<Tick>(span);
+    chunk.envelope.last_tick = chunk.envelope.first_tick + static_cast<Tick>(span);
+    tick = chunk.envelope.last_tick;
     if (!run.received_ms().empty()) received_ms += run.received_ms(i);
     chunk.envelope.received_ms = static_cast<int64_t>(received_ms);
     chunk.payload = run.payloads().substr(offset, run.sizes(i));
     offset += run.sizes(i);
-    checksum += chunk.envelope.checksum = chunk.Checksum();
+    chunk.envelope.checksum = chunk.Checksum();
+    checksum += chunk.envelope.checksum;
   }
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
   checksum = run.checksum();  // A fuzzer could never guess it, but a forger would compute it.

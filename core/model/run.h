@@ -1,4 +1,5 @@
-// Runs: the one form in which chunks are sent, stored and written to files.
+// A run is consecutive chunks of one window or baseline, packed so that each envelope costs only a
+// few bytes. It is the one form in which chunks are sent, stored and written to files.
 #pragma once
 
 #include <span>
@@ -14,8 +15,8 @@ namespace reel {
 class RunBuilder {
  public:
   // Whether the chunk is the next of the same window, and the run has room for it.
-  bool Takes(const Chunk& chunk) const;
-  void Add(const Chunk& chunk);
+  bool CanAdd(const Chunk& chunk) const;
+  void Add(const Chunk& chunk);  // Requires: CanAdd(chunk).
   bool empty() const { return run_.sizes().empty(); }
   v1::Run Finish();  // Leaves the builder empty.
 
@@ -27,7 +28,7 @@ class RunBuilder {
 
 v1::Run RunOf(const Chunk& chunk);
 Tick LastTickOf(const v1::Run& run);
-std::vector<v1::Run> RunsOf(std::span<const Chunk> chunks);  // As few as will hold them.
+std::vector<v1::Run> RunsOf(std::span<const Chunk> chunks);  // Makes as few runs as it can.
 
 // Checks the run's shape and checksum, and appends its chunks. On failure it appends none.
 absl::Status UnpackRun(const v1::Run& run, std::vector<Chunk>& chunks);

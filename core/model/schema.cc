@@ -5,9 +5,9 @@
 #include <cmath>
 #include <set>
 
-#include "core/model/checks.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/checks.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -40,7 +40,7 @@ std::optional<uint32_t> IndexOf(const std::vector<Named>& all, std::string_view 
   return found - all.begin();
 }
 
-bool Suits(Role role, const FieldSpec& field) {
+bool RoleSuitsField(Role role, const FieldSpec& field) {
   if (role == Role::kNone) return true;
   if (field.list || field.type == FieldType::kBytes) return false;
   return IsLabel(role) || field.is_number() || (role == Role::kTeleports && !field.is_text());
@@ -65,7 +65,7 @@ absl::Status ValidateField(const FieldSpec& field) {
   if (options.blend == Blend::kRotation && !(field.list && field.is_number())) {
     return InvalidArgument("only a list of numbers can blend as \"rotation\"");
   }
-  if (!Suits(options.role, field)) {
+  if (!RoleSuitsField(options.role, field)) {
     return InvalidArgument("the role \"{}\" does not suit {} {}", Spell(options.role),
                            field.list ? "a list of" : "the type", Spell(field.type));
   }
@@ -130,13 +130,15 @@ absl::Status Schema::Validate() const {
   std::set<std::string_view> component_names;
   for (const ComponentSpec& spec : components()) {
     REEL_RETURN_IF_ERROR(CheckName("a component's name", spec.name));
-    if (!component_names.insert(spec.name).second) {
+    const bool is_new_component = component_names.insert(spec.name).second;
+    if (!is_new_component) {
       return InvalidArgument("component {} is declared twice", Quoted(spec.name));
     }
     std::set<std::string_view> field_names;
     for (const FieldSpec& member : spec.fields) {
       absl::Status status = ValidateField(member);
-      if (!field_names.insert(member.name).second) status = InvalidArgument("it is declared twice");
+      const bool is_new_field = field_names.insert(member.name).second;
+      if (!is_new_field) status = InvalidArgument("it is declared twice");
       if (!status.ok()) return At("field " + Quoted(spec.name + "." + member.name), status);
     }
   }

@@ -1,4 +1,4 @@
-// Rounds and maps, as a match's `segment` events tell of them.
+// A segment is a round or a map of a match. Each starts with a `segment` event.
 #pragma once
 
 #include <optional>
@@ -9,16 +9,16 @@
 
 namespace reel {
 
-// Whether a segment starts later on the tick of the first of these events, which then belongs to
-// the segment that is ending. A round's last kill often does.
+// Whether the first of these events is followed, on the same tick, by the start of a segment. It
+// then belongs to the segment that is ending, as a round's last kill often does.
 bool SegmentFollows(std::span<const Event> events);
 
-// A datum that is text or a whole number, as text. Empty if it is neither.
+// Returns the event's datum with this key, as text. Empty unless that is text or a whole number.
 std::string LabelIn(const Event& event, std::string_view key);
 
 // Empty unless the event is a segment that names a map.
 std::string MapNamedBy(const Event& event);
-// Gives the header the map of such a segment. A version holds only for the map that it came with.
+// Sets the header's map to the segment's. If that is another map, the old version is cleared.
 void ChangeMap(const Event& segment, MatchHeader& header);
 
 }  // namespace reel

@@ -12,10 +12,10 @@
 namespace reel::topics {
 
 inline constexpr std::string_view kSegments = "s";
-inline constexpr std::string_view kMaps = "m";  // The segments that name one.
+inline constexpr std::string_view kMaps = "m";  // The segments that name a map.
 inline std::string DeathsOf(std::string_view player) { return std::string("d").append(player); }
 
-// Most events are in none.
+// Returns the event's topics. Most events have none.
 inline std::vector<std::string> Of(const Event& event) {
   std::vector<std::string> found;
   if (event.type == kKill && !event.target.empty()) found.push_back(DeathsOf(event.target));

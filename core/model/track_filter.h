@@ -12,11 +12,11 @@ namespace reel {
 
 class TrackFilter {
  public:
-  // It is asked once about each track but the main one.
+  // `keeps` is called once for each track but the main one, which is always kept.
   explicit TrackFilter(std::function<bool(const Track&)> keeps) : keeps_(std::move(keeps)) {}
 
   // Takes the stream's next chunks, and gives those to pass on.
-  std::vector<Chunk> Pass(std::vector<Chunk> chunks) {
+  std::vector<Chunk> Filter(std::vector<Chunk> chunks) {
     std::vector<Chunk> passed;
     for (Chunk& chunk : chunks) {
       const TrackId track = chunk.envelope.track;
@@ -24,10 +24,14 @@ class TrackFilter {
         const absl::StatusOr<Notes> notes = Notes::Parse(chunk.envelope);
         if (notes.ok() && notes->track) kept_[track] = keeps_(*notes->track);
       }
-      // A baseline comes before the chunk that says whose its track is.
-      undecided_[track].push_back(std::move(chunk));
+      // A baseline comes before the chunk that declares its track, so it has to wait for that.
+      std::vector<Chunk>& waiting = undecided_[track];
+      waiting.push_back(std::move(chunk));
       if (!kept_.contains(track)) continue;
-      for (Chunk& ready : std::exchange(undecided_[track], {})) {
+      if (kept_[track]) {
+        for (Chunk& ready : waiting) passed.push_back(std::move(ready));
+      }
+      waiting.clear();)) {
         if (kept_[track]) passed.push_back(std::move(ready));
       }
     }

@@ -9,13 +9,13 @@
 namespace reel {
 namespace {
 
-// Enums cross by value.
+// These enums are converted by a cast, so their values must agree.
 static_assert(static_cast<int>(FieldType::kEntity) == v1::Field::TYPE_ENTITY);
 static_assert(static_cast<int>(Blend::kRotation) == v1::Field::BLEND_ROTATION);
 static_assert(static_cast<int>(TrackKind::kOther) == v1::Track::KIND_OTHER);
 static_assert(static_cast<int>(MatchState::kAbandoned) == v1::Summary::STATE_ABANDONED);
 
-v1::Field ToWire(const FieldSpec& field) {
+v1::Field FieldToWire(const FieldSpec& field) {
   const FieldOptions& options = field.options;
   v1::Field wire;
   wire.set_name(field.name);
@@ -29,7 +29,7 @@ v1::Field ToWire(const FieldSpec& field) {
   return wire;
 }
 
-FieldSpec FromWire(const v1::Field& wire) {
+FieldSpec FieldFromWire(const v1::Field& wire) {
   FieldSpec field{.name = wire.name(), .list = wire.list()};
   field.type = static_cast<FieldType>(v1::Field::Type_IsValid(wire.type()) ? wire.type() : 0);
   FieldOptions& options = field.options;
@@ -41,7 +41,7 @@ FieldSpec FromWire(const v1::Field& wire) {
   return field;
 }
 
-Scalar FromWire(const v1::Event::Datum& wire) {
+Scalar DatumFromWire(const v1::Event::Datum& wire) {
   if (wire.has_flag()) return wire.flag();
   if (wire.has_integer()) return wire.integer();
   if (wire.has_real()) return wire.real();
@@ -68,7 +68,7 @@ v1::Header ToWire(const MatchHeader& header) {
   for (const ComponentSpec& spec : header.schema.components()) {
     v1::Component& component = *wire.add_components();
     component.set_name(spec.name);
-    for (const FieldSpec& field : spec.fields) *component.add_fields() = ToWire(field);
+    for (const FieldSpec& field : spec.fields) *component.add_fields() = FieldToWire(field);
   }
   SetTags(header.tags, *wire.mutable_tags());
   wire.mutable_unindexed()->Assign(header.unindexed.begin(), header.unindexed.end());
@@ -76,10 +76,12 @@ v1::Header ToWire(const MatchHeader& header) {
   wire.set_least_delay_seconds(header.least_delay_seconds);
   wire.set_clips_only(header.clips_only);
   const KillCamRules& rules = header.kill_cams;
-  if (rules.seconds_before != KillCamRules().seconds_before)
+  if (rules.seconds_before != KillCamRules().seconds_before) {
     wire.set_kill_cam_seconds_before(rules.seconds_before);
-  if (rules.seconds_after != KillCamRules().seconds_after)
+  }
+  if (rules.seconds_after != KillCamRules().seconds_after) {
     wire.set_kill_cam_seconds_after(rules.seconds_after);
+  }
   wire.set_kill_cams_show_everything(rules.show_everything);
   return wire;
 }
@@ -94,7 +96,7 @@ MatchHeader FromWire(const v1::Header& wire) {
   for (const v1::Component& component : wire.components()) {
     components.push_back({.name = component.name()});
     for (const v1::Field& field : component.fields()) {
-      components.back().fields.push_back(FromWire(field));
+      components.back().fields.push_back(FieldFromWire(field));
     }
   }
   MatchHeader header{.id = wire.id(),
@@ -154,7 +156,7 @@ Event FromWire(const v1::Event& wire) {
   Event event{wire.tick(), wire.type(), wire.actor(), wire.target()};
   if (wire.has_weight()) event.weight = wire.weight();
   for (const v1::Event::Datum& datum : wire.data()) {
-    event.data.emplace_back(datum.key(), FromWire(datum));
+    event.data.emplace_back(datum.key(), DatumFromWire(datum));
   }
   return event;
 }
@@ -213,8 +215,9 @@ MatchInfo FromWire(MatchHeader header, const v1::Summary& summary) {
   info.pinned = summary.pinned();
   info.is_public = summary.is_public();
   info.maps.assign(summary.maps().begin(), summary.maps().end());
-  for (const v1::TickRange& clip : summary.pinned_clips())
+  for (const v1::TickRange& clip : summary.pinned_clips()) {
     info.pinned_clips.push_back(FromWire(clip));
+  }
   return info;
 }
 

@@ -1,4 +1,4 @@
-// Between the plain types of the public headers and their Protobuf messages.
+// Conversions between the plain types of the public headers and their Protobuf messages.
 #pragma once
 
 #include <string>
@@ -18,7 +18,7 @@ using Repeated = google::protobuf::RepeatedPtrField<T>;
 bool ParseQuietly(std::string_view bytes, google::protobuf::MessageLite& message);
 
 v1::Header ToWire(const MatchHeader& header);
-v1::Header ListingOf(MatchHeader header);  // Without its components.
+v1::Header ListingOf(MatchHeader header);  // The header without its schema.
 v1::Track ToWire(const Track& track);
 v1::Event ToWire(const Event& event);
 v1::Player ToWire(const RosterEntry& entry);

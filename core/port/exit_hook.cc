@@ -3,21 +3,22 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <mutex>
 #include <set>
 #include <utility>
+
+#include "core/port/mutex.h"
 
 namespace reel {
 namespace {
 
 struct Hooks {
   const pid_t process = getpid();
-  std::mutex mutex;
-  std::set<ExitHook::Stage> registered;
-  std::set<std::pair<ExitHook::Stage, const ExitHook*>> all;
+  Mutex mutex;
+  std::set<ExitHook::Stage> registered ABSL_GUARDED_BY(mutex);  // Those that have called atexit.
+  std::set<std::pair<ExitHook::Stage, const ExitHook*>> all ABSL_GUARDED_BY(mutex);
 };
 
-// Never destroyed, since a static recorder or store may be destroyed later than it would be.
+// This is never destroyed, so that a static recorder or store can still remove its hook.
 Hooks& AllHooks() {
   static Hooks& hooks = *new Hooks;
   return hooks;
@@ -27,14 +28,15 @@ Hooks& AllHooks() {
 
 ExitHook::ExitHook(Stage stage, std::function<void()> run) : stage_(stage), run_(std::move(run)) {
   Hooks& hooks = AllHooks();
-  const std::lock_guard lock(hooks.mutex);
-  if (hooks.registered.insert(stage).second) std::atexit(RunAll);
+  const MutexLock lock(hooks.mutex);
+  const bool is_first_of_stage = hooks.registered.insert(stage).second;
+  if (is_first_of_stage) std::atexit(RunAll);
   hooks.all.emplace(stage, this);
 }
 
 ExitHook::~ExitHook() {
   Hooks& hooks = AllHooks();
-  const std::lock_guard lock(hooks.mutex);
+  const MutexLock lock(hooks.mutex);
   hooks.all.erase({stage_, this});
 }
 
@@ -42,8 +44,9 @@ void ExitHook::RunAll() {
   Hooks& hooks = AllHooks();
   // A forked child has its parent's hooks, and none of the threads that they would wait for.
   if (hooks.process != getpid()) return;
-  const std::lock_guard lock(hooks.mutex);
-  for (const auto& [stage, hook] : std::exchange(hooks.all, {})) hook->run_();
+  const MutexLock lock(hooks.mutex);
+  for (const auto& [stage, hook] : hooks.all) hook->run_();
+  hooks.all.clear();
 }
 
 }  // namespace reel

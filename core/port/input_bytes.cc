@@ -57,8 +57,11 @@ absl::StatusOr<std::shared_ptr<InputBytes>> InputBytes::OfFile(const std::filesy
     return InvalidArgument("cannot read {}: it is not a regular file", path.string());
   }
   const uint64_t size = file_size(path, error);
-  const int file = error ? -1 : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (!error && file < 0) error.assign(errno, std::generic_category());
+  int file = -1;
+  if (!error) {
+    file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0) error.assign(errno, std::generic_category());
+  }
   if (error) return NotFound("cannot read {}: {}", path.string(), error.message());
   return std::make_shared<FileBytes>(path.string(), size, file);
 }
@@ -74,8 +77,9 @@ std::shared_ptr<InputBytes> InputBytes::InMemory(std::string bytes, std::string 
 absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path, std::string_view what,
                                           size_t limit) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(path));
-  if (input->size() > limit)
+  if (input->size() > limit) {
     return InvalidArgument("{}: {} may have {} KiB", path.string(), what, limit >> 10);
+  }
   return input->Read(0, input->size());
 }
 

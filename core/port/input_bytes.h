@@ -14,6 +14,7 @@ namespace reel {
 class InputBytes {
  public:
   static absl::StatusOr<std::shared_ptr<InputBytes>> OfFile(const std::filesystem::path& path);
+  // Duplicates the descriptor, so the caller may close its own.
   static std::shared_ptr<InputBytes> OfOpenFile(int file, uint64_t size, std::string name);
   static std::shared_ptr<InputBytes> InMemory(std::string bytes, std::string name);
 
@@ -32,7 +33,8 @@ class InputBytes {
   uint64_t size_;
 };
 
-// All of a file, which errors call `what`, as in "a key".
+// Reads a whole file, and fails if it has more than `limit` bytes. That error calls the file
+// `what`, as in "a key".
 absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path, std::string_view what,
                                           size_t limit);
 

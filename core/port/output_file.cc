@@ -33,34 +33,34 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesy
   if (exists(path, ignored) && !is_regular_file(path, ignored)) {
     return FailedPrecondition("cannot write {}: it is not a regular file", path.string());
   }
-  std::filesystem::path draft = path;
+  std::filesystem::path temporary = path;
   if (unfinished == Unfinished::kKeep) {
-    draft += ".partial";
+    temporary += ".partial";
   } else {
-    draft.replace_filename(fmt::format(".reel-{:08x}.tmp", std::random_device()()));
+    temporary.replace_filename(fmt::format(".reel-{:08x}.tmp", std::random_device()()));
   }
   std::unique_ptr<OutputFile> output(new OutputFile);
   output->path_ = path;
   if (unfinished == Unfinished::kDelete) output->OpenNameless();
-  if (output->file_ == nullptr) output->file_ = std::fopen(draft.c_str(), "wbxe");
+  if (output->file_ == nullptr) output->file_ = std::fopen(temporary.c_str(), "wbxe");
   if (output->file_ == nullptr && errno == EEXIST) {
     return AlreadyExists("{} is left from an unfinished recording; recover it or move it away",
-                         draft.string());
+                         temporary.string());
   }
-  if (output->file_ == nullptr) return output->Failure();
-  output->draft_ = draft;
+  if (output->file_ == nullptr) return output->ErrnoStatus();
+  output->temporary_ = temporary;
   output->unfinished_ = unfinished;
   // It was made with the usual permissions, since there is no thread-safe way to ask what they are.
   struct stat made = {};
-  if (fstat(fileno(output->file_), &made) != 0) return output->Failure();
+  if (fstat(fileno(output->file_), &made) != 0) return output->ErrnoStatus();
   output->usual_mode_ = made.st_mode & ACCESSPERMS;
   // It fails only on a filesystem that has no permissions.
   fchmod(fileno(output->file_), output->usual_mode_ & S_IRWXU);
   return output;
 }
 
-// Such a file goes with the process, however that ends. It takes Linux, and most of its
-// filesystems.
+// A file with no name is deleted with the process, however that ends. It needs Linux, and most of
+// its filesystems support it. Elsewhere this leaves file_ null.
 void OutputFile::OpenNameless() {
 #ifdef O_TMPFILE
   std::error_code error;
@@ -73,7 +73,7 @@ void OutputFile::OpenNameless() {
     close(file);
     return;
   }
-  alias_ = process / "fd" / std::to_string(file);
+  proc_path_ = process / "fd" / std::to_string(file);
 #endif
 }
 
@@ -87,35 +87,38 @@ std::unique_ptr<OutputFile> OutputFile::StandardOutput() {
 OutputFile::~OutputFile() {
   if (file_ != nullptr && file_ != stdout) std::fclose(file_);
   std::error_code ignored;
-  if (!draft_.empty() && unfinished_ == Unfinished::kDelete) remove(draft_, ignored);
+  if (!temporary_.empty() && unfinished_ == Unfinished::kDelete) remove(temporary_, ignored);
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
   const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size();
-  return written ? absl::OkStatus() : Failure();
+  return written ? absl::OkStatus() : ErrnoStatus();
 }
 
-absl::Status OutputFile::Flush() { return std::fflush(file_) == 0 ? absl::OkStatus() : Failure(); }
+absl::Status OutputFile::Flush() {
+  return std::fflush(file_) == 0 ? absl::OkStatus() : ErrnoStatus();
+}
 
 absl::Status OutputFile::Commit() {
   REEL_RETURN_IF_ERROR(Flush());
-  if (draft_.empty()) return absl::OkStatus();
+  if (temporary_.empty()) return absl::OkStatus();
   if (is_public_) fchmod(fileno(file_), usual_mode_);
-  // A link cannot replace a file, so it too goes by way of the draft's name.
-  if (!alias_.empty() &&
-      linkat(AT_FDCWD, alias_.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    return Failure();
+  // A link cannot replace a file, so a nameless file is linked to the temporary name first.
+  if (!proc_path_.empty() &&
+      linkat(AT_FDCWD, proc_path_.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    return ErrnoStatus();
   }
-  if (fsync(fileno(file_)) != 0 || std::fclose(std::exchange(file_, nullptr)) != 0 ||
-      std::rename(draft_.c_str(), path_.c_str()) != 0) {
-    return Failure();
-  }
-  draft_.clear();
+  if (fsync(fileno(file_)) != 0) return ErrnoStatus();
+  const int closed = std::fclose(file_);
+  file_ = nullptr;
+  if (closed != 0) return ErrnoStatus();
+  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) return ErrnoStatus();
+  temporary_.clear();
   SyncDirectoryOf(path_);
   return absl::OkStatus();
 }
 
-absl::Status OutputFile::Failure() const {
+absl::Status OutputFile::ErrnoStatus() const {
   const std::string cause = std::generic_category().message(errno);
   return FailedPrecondition("cannot write {}: {}", path_.string(), cause);
 }

@@ -12,15 +12,16 @@
 
 namespace reel {
 
-// A new name is durable only once its directory is.
+// A new file or a rename survives a crash only once the directory that holds it has been synced.
 void SyncDirectoryOf(const std::filesystem::path& path);
 
+// For one thread at a time.
 class OutputFile {
  public:
   // What happens to a file that is never committed.
   enum class Unfinished {
     kDelete,
-    kKeep,  // As "PATH.partial", which must not exist yet.
+    kKeep,  // It is kept as "PATH.partial", which must not exist yet.
   };
 
   static absl::StatusOr<std::unique_ptr<OutputFile>> Create(
@@ -33,22 +34,24 @@ class OutputFile {
 
   absl::Status Write(std::string_view bytes);
   absl::Status Flush();
-  // From Commit on, it has the permissions that any new file would.
+  // If this is set, Commit gives the file the permissions that any new file would have.
   void set_public(bool is_public) { is_public_ = is_public; }
   // Syncs the file and gives it its name. Nothing may be written afterwards.
   absl::Status Commit();
-  // Where it is until then, for another program to write.
-  const std::filesystem::path& draft() const { return alias_.empty() ? draft_ : alias_; }
+  // Where the file is until it is committed, so that another program can write it.
+  const std::filesystem::path& temporary_path() const {
+    return proc_path_.empty() ? temporary_ : proc_path_;
+  }
 
  private:
   OutputFile() = default;
   void OpenNameless();
-  absl::Status Failure() const;
+  absl::Status ErrnoStatus() const;
 
   std::FILE* file_ = nullptr;
   std::filesystem::path path_;
-  std::filesystem::path draft_;  // Empty for standard output, and once committed.
-  std::filesystem::path alias_;  // The way to a file that has no name yet.
+  std::filesystem::path temporary_;  // Empty for standard output, and once committed.
+  std::filesystem::path proc_path_;  // The path under /proc of a file that has no name yet.
   Unfinished unfinished_ = Unfinished::kDelete;
   mode_t usual_mode_ = 0;
   bool is_public_ = false;

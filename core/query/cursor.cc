@@ -4,13 +4,13 @@
 #include <iterator>
 #include <utility>
 
-#include "core/query/kill_cam.h"
-#include "core/model/notes.h"
-#include "core/model/run.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/notes.h"
+#include "core/model/run.h"
 #include "core/model/topics.h"
 #include "core/model/wire.h"
+#include "core/query/kill_cam.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -18,6 +18,9 @@ namespace {
 
 // A response stops growing at this size, which one more run cannot take past gRPC's limit.
 constexpr size_t kResponseBytes = 512 << 10;
+
+// As a track's next number, this is past every chunk of its window.
+constexpr uint64_t kSkipWindow = kMaxTick;
 
 bool StartsSegment(const Envelope& envelope) {
   if (!envelope.opens_window()) return false;
@@ -31,7 +34,7 @@ Cursor::Cursor(std::shared_ptr<MatchView> match, CursorRequest request)
     : match_(std::move(match)), request_(std::move(request)) {}
 
 Cursor::Cursor(std::shared_ptr<MatchView> match, Position position)
-    : match_(std::move(match)), planned_(true), at_(std::move(position)) {}
+    : match_(std::move(match)), planned_(true), position_(std::move(position)) {}
 
 absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
   response.Clear();
@@ -42,15 +45,7 @@ absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
       REEL_ASSIGN_OR_RETURN(planned_, Plan(summary, *response.mutable_clip()));
       if (!planned_) return Progress::kWaiting;
     }
-    bool gathered = false;
-    // A kill cam is wanted whole, so its windows share a response.
-    do {
-      REEL_ASSIGN_OR_RETURN(gathered, Gather(summary));
-    } while (gathered && death_ && at_.through < std::min(at_.ticks.to, summary.ticks().to()) &&
-             QueuedBytes() < kResponseBytes);
-    const bool more_to_come =
-        summary.state() == v1::Summary::STATE_LIVE && summary.ticks().to() < at_.ticks.to;
-    finished_ = !more_to_come && (!gathered || at_.through >= at_.ticks.to);
+    REEL_RETURN_IF_ERROR(FillQueue(summary));
   }
 
   size_t bytes = response.clip().packed_header().size();
@@ -60,7 +55,8 @@ absl::StatusOr<Cursor::Progress> Cursor::Poll(v1::ReadResponse& response) {
     *response.add_runs() = std::move(*run);
   }
   queued_.erase(queued_.begin(), run);
-  for (std::string& damage : std::exchange(damage_, {})) response.add_damage(std::move(damage));
+  for (std::string& damage : damage_) response.add_damage(std::move(damage));
+  damage_.clear();
   if (bytes > 0 || !response.damage().empty()) return Progress::kResponse;
   return finished_ ? Progress::kDone : Progress::kWaiting;
 }
@@ -72,24 +68,24 @@ absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
                         std::visit([&](const auto& any) { return Plan(match, any); }, request_));
   if (!planned) return false;
   REEL_ASSIGN_OR_RETURN(*clip.mutable_packed_header(), match_->PackedHeader());
-  *clip.mutable_ticks() = ToWire(at_.ticks);
+  *clip.mutable_ticks() = ToWire(position_.ticks);
   *clip.mutable_tags() = summary.tags();
   *clip.mutable_recorded() = summary.ticks();
   if (death_) *clip.mutable_subject() = ToWire(*death_);
   if (match.state == MatchState::kLive) clip.set_live_period_seconds(kChunkSeconds);
   clip.set_starts_in_gap(std::ranges::any_of(match.gaps, [&](TickRange gap) {
-    return gap.from <= at_.ticks.from && at_.ticks.from <= gap.to;
+    return gap.from <= position_.ticks.from && position_.ticks.from <= gap.to;
   }));
-  REEL_RETURN_IF_ERROR(NameMap(match.header, clip));
+  REEL_RETURN_IF_ERROR(SetClipMap(match.header, clip));
   return true;
 }
 
-absl::Status Cursor::NameMap(const MatchHeader& header, v1::Clip& clip) {
+absl::Status Cursor::SetClipMap(const MatchHeader& header, v1::Clip& clip) {
   // A copy of a whole match keeps the header as it was written.
   const auto* read = std::get_if<ReadRequest>(&request_);
   if (read != nullptr && !read->from && !read->to) return absl::OkStatus();
   REEL_ASSIGN_OR_RETURN(const std::optional<Event> segment,
-                        match_->Nearest(topics::kMaps, at_.ticks.from, Direction::kBackward));
+                        match_->Nearest(topics::kMaps, position_.ticks.from, Direction::kBackward));
   if (!segment) return absl::OkStatus();
   MatchHeader then = header;
   ChangeMap(*segment, then);
@@ -107,7 +103,7 @@ absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const KillCamRequest& 
 
 absl::StatusOr<bool> Cursor::Plan(const MatchInfo& /*match*/, const KillCamPlan& plan) {
   death_ = plan.death;
-  at_.ticks = plan.ticks;
+  position_.ticks = plan.ticks;
   return true;
 }
 
@@ -132,19 +128,38 @@ absl::StatusOr<bool> Cursor::Plan(const MatchInfo& match, const ReadRequest& req
     return OutOfRange("match {} runs from tick {} to {}, and the range lies outside it",
                       Quoted(match.header.id), match.ticks->from, match.ticks->to);
   }
-  at_.ticks = {std::max(asked.from, match.ticks->from),
-               std::min(asked.to, follow ? kMaxTick : match.ticks->to)};
+  position_.ticks = {std::max(asked.from, match.ticks->from),
+                     std::min(asked.to, follow ? kMaxTick : match.ticks->to)};
   return true;
 }
 
-absl::StatusOr<bool> Cursor::Gather(const v1::Summary& summary) {
+absl::Status Cursor::FillQueue(const v1::Summary& summary) {
+  bool queued_any = false;
+  while (true) {
+    REEL_ASSIGN_OR_RETURN(queued_any, QueueWindow(summary));
+    // A kill cam is wanted whole, so its windows share a response.
+    if (!queued_any || !death_) break;
+    const bool has_caught_up =
+        position_.through >= std::min(position_.ticks.to, summary.ticks().to());
+    if (has_caught_up || QueuedBytes() >= kResponseBytes) break;
+  }
+  const bool more_to_come =
+      summary.state() == v1::Summary::STATE_LIVE && summary.ticks().to() < position_.ticks.to;
+  finished_ = !more_to_come && (!queued_any || position_.through >= position_.ticks.to);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Cursor::QueueWindow(const v1::Summary& summary) {
   // Going no further than the summary keeps out tracks that it does not list yet.
-  Tick through = std::min(at_.ticks.to, summary.ticks().to());
-  REEL_ASSIGN_OR_RETURN(std::vector<Chunk> main, Take(kMainTrack, through));
+  Tick through = std::min(position_.ticks.to, summary.ticks().to());
+  REEL_ASSIGN_OR_RETURN(std::vector<Chunk> main, ReadNextChunks(kMainTrack, through));
   const auto opening = std::ranges::find_if(main, &Envelope::opens_window, &Chunk::envelope);
-  if (death_ && opening != main.end() && opening->envelope.window > death_->tick &&
-      StartsSegment(opening->envelope)) {
-    through = at_.ticks.to = opening->envelope.window - 1;
+  // A kill cam ends with its segment. On a live match, that may end after the clip was planned.
+  const bool opens_after_death =
+      death_ && opening != main.end() && opening->envelope.window > death_->tick;
+  if (opens_after_death && StartsSegment(opening->envelope)) {
+    position_.ticks.to = opening->envelope.window - 1;
+    through = position_.ticks.to;
     main.clear();
   }
   if (!main.empty()) through = std::min(through, main.back().envelope.last_tick);
@@ -152,61 +167,62 @@ absl::StatusOr<bool> Cursor::Gather(const v1::Summary& summary) {
   for (const v1::Track& track : summary.tracks()) {
     if (track.id() == kMainTrack || track.kind() == v1::Track::KIND_OTHER) continue;
     while (true) {
-      REEL_ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, Take(track.id(), through));
+      REEL_ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, ReadNextChunks(track.id(), through));
       if (chunks.empty()) break;
       Queue(chunks);
     }
   }
   Queue(main);
-  if (!main.empty() && !main.back().envelope.is_baseline && main.back().envelope.parts_after == 0)
-    at_.through = main.back().envelope.last_tick;
-  return !main.empty();
+  if (main.empty()) return false;
+  const Envelope& last = main.back().envelope;
+  if (!last.is_baseline && last.parts_after == 0) position_.through = last.last_tick;
+  return true;
 }
 
-absl::StatusOr<std::vector<Chunk>> Cursor::Take(TrackId track, Tick through) {
-  Place& place = at_.places[track];
+absl::StatusOr<std::vector<Chunk>> Cursor::ReadNextChunks(TrackId track, Tick through) {
+  Place& place = position_.places[track];
   if (!place.window) {
-    REEL_ASSIGN_OR_RETURN(place.window, match_->WindowAt(track, at_.ticks.from));
+    REEL_ASSIGN_OR_RETURN(place.window, match_->WindowAt(track, position_.ticks.from));
   }
   std::vector<Chunk> chunks;
   while (true) {
     // The next window is sought first: once it exists, this one has all the chunks it ever will.
     REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next,
-                          match_->WindowAfter(track, place.window.value_or(at_.ticks.from)));
+                          match_->WindowAfter(track, place.window.value_or(position_.ticks.from)));
     absl::Status status;
-    if (place.window)
+    if (place.window) {
       status = match_->ReadWindow(track, *place.window, place.next_number, through, chunks);
+    }
     std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.first_tick > through; });
     if (!chunks.empty()) {
       place.next_number = chunks.back().envelope.number + 1;
-      status = TakeBaseline(chunks.front().envelope, chunks);
+      status = PrependBaseline(chunks.front().envelope, chunks);
       if (status.ok()) return chunks;
       chunks.clear();
-      place.next_number = kMaxTick;
+      place.next_number = kSkipWindow;
     }
-    REEL_RETURN_IF_ERROR(Tolerate(status));
-    if (!status.ok()) place.next_number = kMaxTick;
+    if (absl::IsDataLoss(status)) {
+      // Damage costs only the rest of its window, and the reader is told of it.
+      damage_.push_back(Message(status));
+      place.next_number = kSkipWindow;
+    } else {
+      REEL_RETURN_IF_ERROR(status);
+    }
     if (!next || *next > through) return chunks;
     place.window = next;
     place.next_number = 0;
   }
 }
 
-absl::Status Cursor::TakeBaseline(const Envelope& opening, std::vector<Chunk>& chunks) {
+absl::Status Cursor::PrependBaseline(const Envelope& opening, std::vector<Chunk>& chunks) {
   if (!opening.baseline) return absl::OkStatus();
-  Place& place = at_.places[opening.track];
+  Place& place = position_.places[opening.track];
   const std::pair baseline(opening.writer, *opening.baseline);
   if (place.baseline == baseline) return absl::OkStatus();
   std::vector<Chunk> parts;
   REEL_RETURN_IF_ERROR(match_->ReadBaseline(opening.track, baseline.first, baseline.second, parts));
   chunks.insert(chunks.begin(), parts.begin(), parts.end());
   place.baseline = baseline;
-  return absl::OkStatus();
-}
-
-absl::Status Cursor::Tolerate(const absl::Status& status) {
-  if (!absl::IsDataLoss(status)) return status;
-  damage_.push_back(Message(status));
   return absl::OkStatus();
 }
 

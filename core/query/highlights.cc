@@ -2,28 +2,30 @@
 
 #include <cmath>
 
-#include "core/model/audience.h"
-#include "core/model/checks.h"
-#include "core/query/kill_cam.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/audience.h"
+#include "core/model/checks.h"
 #include "core/model/wire.h"
+#include "core/query/kill_cam.h"
 #include "reel/limits.h"
 
 namespace reel {
 
 absl::Status Validate(const HighlightQuery& query) {
   REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
-  if (query.top < 1 || query.top > kMaxHighlights)
+  if (query.top < 1 || query.top > kMaxHighlights) {
     return InvalidArgument("from 1 to {} highlights may be asked for, not {}", kMaxHighlights,
                            query.top);
+  }
   if (query.through) REEL_RETURN_IF_ERROR(CheckTick(*query.through));
   if (!query.audience.empty()) REEL_RETURN_IF_ERROR(CheckAudience(query.audience));
   for (const auto& [type, weight] : query.weights) {
     REEL_RETURN_IF_ERROR(CheckName("an event type", type));
-    if (!(std::abs(weight) <= kMaxWeight))
+    if (!(std::abs(weight) <= kMaxWeight)) {
       return InvalidArgument("the weight of {} is {}, and must be within ±{}", Quoted(type), weight,
                              kMaxWeight);
+    }
   }
   return absl::OkStatus();
 }
@@ -40,8 +42,9 @@ absl::StatusOr<std::optional<std::vector<Highlight>>> FindHighlights(MatchView& 
   const MatchInfo info = FromWire(FromWire(listing), summary);
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, match.Events());
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, match.Roster());
-  if (!query.player.empty())
+  if (!query.player.empty()) {
     REEL_RETURN_IF_ERROR(CheckPlayer(info.header.id, roster, events, query.player));
+  }
   return RankHighlights(info, events, roster, query);
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "core/model/checks.h"
-#include "core/query/match_view.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/checks.h"
 #include "core/model/topics.h"
+#include "core/query/match_view.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -15,8 +15,9 @@ namespace reel {
 absl::Status Validate(const KillCamRequest& request) {
   REEL_RETURN_IF_ERROR(CheckName("the victim", request.victim));
   if (request.exact && !request.at) return InvalidArgument("an exact kill cam needs a tick");
-  if (request.at_seconds && (request.at || !(*request.at_seconds >= 0)))
+  if (request.at_seconds && (request.at || !(*request.at_seconds >= 0))) {
     return InvalidArgument("a kill cam's time is a tick, or else 0 s or more");
+  }
   if (request.at) REEL_RETURN_IF_ERROR(CheckTick(*request.at));
   REEL_RETURN_IF_ERROR(CheckKillCamSeconds(request.seconds_before.value_or(0)));
   return CheckKillCamSeconds(request.seconds_after.value_or(0));
@@ -61,7 +62,7 @@ absl::Status ExplainNoDeath(MatchView& view, const MatchInfo& match,
                   Quoted(match.header.id));
 }
 
-// For a death on the tick that a segment starts.
+// For a death on the tick that a segment starts: whether it belongs to the segment before.
 absl::StatusOr<bool> EndsItsSegment(MatchView& view, const Event& death) {
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, view.EventsIn({death.tick, death.tick}));
   const auto found = std::ranges::find_if(events, [&](const Event& event) {
@@ -98,8 +99,9 @@ absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const Ma
                                                        KillCamRequest request) {
   REEL_RETURN_IF_ERROR(Validate(request));
   const Tick first = match.ticks ? match.ticks->from : 0;
-  if (request.at_seconds)
+  if (request.at_seconds) {
     request.at = std::min(kMaxTick, first + match.header.TicksIn(*request.at_seconds));
+  }
   const bool reached = !request.at || (match.ticks && match.ticks->to >= *request.at);
   if (!reached && match.state == MatchState::kLive) return std::nullopt;
 
@@ -119,8 +121,10 @@ absl::Status CheckPlayer(const std::string& match, std::span<const RosterEntry> 
 
   constexpr size_t kShown = 16;
   std::string names;
-  for (size_t count = 0; const std::string_view name : known) {
-    if (count++ == kShown) break;
+  size_t shown = 0;
+  for (const std::string_view name : known) {
+    if (shown == kShown) break;
+    ++shown;
     names += (names.empty() ? "; its players are " : ", ") + Quoted(name);
   }
   if (known.size() > kShown) names += fmt::format(" and {} more", known.size() - kShown);

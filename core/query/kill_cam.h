@@ -17,7 +17,8 @@ absl::Status Validate(const KillCamRequest& request);
 
 struct KillCamPlan {
   Event death;
-  // As far as its segment and the recording go. On a live match they may run past what is recorded.
+  // These stay within the death's segment and the recording, but on a live match they may run past
+  // what has been recorded so far.
   TickRange ticks;
 };
 
@@ -26,7 +27,7 @@ struct KillCamPlan {
 absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const MatchInfo& match,
                                                        KillCamRequest request);
 
-// Fails, naming the players there are, unless the roster or an event knows this one.
+// Fails unless the roster or an event names this player. The error lists the match's players.
 absl::Status CheckPlayer(const std::string& match, std::span<const RosterEntry> roster,
                          std::span<const Event> events, std::string_view player);
 

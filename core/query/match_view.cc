@@ -12,19 +12,21 @@
 namespace reel {
 namespace {
 
-// Lists every player of a roster, or past `most_bytes`, those who were seen last.
-void ListPlayers(std::span<const RosterEntry> roster, size_t most_bytes, v1::Summary& summary) {
-  // Each player's last entry, as far back as there is room, by the place of their first.
+// Lists every player of the roster. If that would pass `max_bytes`, it lists those seen last.
+void ListPlayers(std::span<const RosterEntry> roster, size_t max_bytes, v1::Summary& summary) {
+  // Each player's last entry is listed, in the order in which the players first appeared.
   std::map<std::string_view, const RosterEntry*> latest;
   size_t bytes = 0;
-  for (auto entry = roster.rbegin(); entry != roster.rend() && bytes < most_bytes; ++entry) {
+  for (auto entry = roster.rbegin(); entry != roster.rend() && bytes < max_bytes; ++entry) {
     constexpr size_t kFramingBytes = 24;
-    if (latest.try_emplace(entry->player, &*entry).second)
+    const bool is_new = latest.try_emplace(entry->player, &*entry).second;
+    if (is_new) {
       bytes += kFramingBytes + entry->player.size() + entry->name.size() + entry->team.size();
+    }
   }
   for (const RosterEntry& entry : roster) {
-    if (const auto found = latest.extract(entry.player))
-      *summary.add_players() = ToWire(*found.mapped());
+    const auto found = latest.extract(entry.player);
+    if (found) *summary.add_players() = ToWire(*found.mapped());
   }
 }
 
@@ -42,15 +44,16 @@ absl::StatusOr<std::optional<Event>> MatchView::Nearest(std::string_view topic, 
   return nearest;
 }
 
-absl::StatusOr<v1::Summary> MatchView::FullSummary(size_t most_player_bytes) {
+absl::StatusOr<v1::Summary> MatchView::FullSummary(size_t max_player_bytes) {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());
-  ListPlayers(roster, most_player_bytes, summary);
+  ListPlayers(roster, max_player_bytes, summary);
 
   std::set<std::string> maps;
   REEL_RETURN_IF_ERROR(VisitTopic(topics::kMaps, 0, Direction::kForward, [&](const Event& segment) {
     const std::string map = MapNamedBy(segment);
-    if (maps.insert(map).second) summary.add_maps(map);
+    const bool is_new = maps.insert(map).second;
+    if (is_new) summary.add_maps(map);
     return maps.size() < kMaxListedMaps;
   }));
   return summary;

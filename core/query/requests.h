@@ -1,4 +1,4 @@
-// Between the requests of reel/source.h and their Protobuf messages.
+// Conversions between the requests of reel/source.h and their Protobuf messages.
 #pragma once
 
 #include "core/query/match_view.h"

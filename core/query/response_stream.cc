@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/model/run.h"
 #include "core/base/status.h"
+#include "core/model/run.h"
 #include "core/model/wire.h"
 
 namespace reel {
@@ -18,8 +18,10 @@ absl::StatusOr<MatchHeader> HeaderOf(const v1::Clip& clip) {
 }
 
 absl::StatusOr<Clip> ResponseStream::Open() {
-  REEL_ASSIGN_OR_RETURN(holding_, Receive(response_));
-  if (!holding_ || !response_.has_clip()) return DataLoss("the stream does not start with a clip");
+  REEL_ASSIGN_OR_RETURN(has_unread_runs_, Receive(response_));
+  if (!has_unread_runs_ || !response_.has_clip()) {
+    return DataLoss("the stream does not start with a clip");
+  }
   const v1::Clip& wire = response_.clip();
   Clip clip{.ticks = FromWire(wire.ticks()),
             .recorded = FromWire(wire.recorded()),
@@ -33,7 +35,9 @@ absl::StatusOr<Clip> ResponseStream::Open() {
 }
 
 absl::StatusOr<std::optional<Delivery>> ResponseStream::Next() {
-  if (!std::exchange(holding_, false)) {
+  if (has_unread_runs_) {
+    has_unread_runs_ = false;
+  } else {
     REEL_ASSIGN_OR_RETURN(const bool received, Receive(response_));
     if (!received) return std::nullopt;
   }

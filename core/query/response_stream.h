@@ -24,7 +24,8 @@ class ResponseStream : public ChunkStream {
 
  private:
   v1::ReadResponse response_;
-  bool holding_ = false;  // The first response has runs too, which Next() has yet to give.
+  // The first response has runs as well as the clip. This is set until Next has returned them.
+  bool has_unread_runs_ = false;
 };
 
 }  // namespace reel

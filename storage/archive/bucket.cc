@@ -1,6 +1,7 @@
 #include "storage/archive/bucket.h"
 
 #include <array>
+#include <mutex>
 #include <random>
 #include <thread>
 
@@ -17,31 +18,32 @@ namespace {
 constexpr size_t kStrideBytes = 8 << 20;
 constexpr int kAttempts = 3;
 constexpr long kConnectSeconds = 3;  // NOLINT(google-runtime-int): libcurl's type.
-constexpr long kSilentSeconds = 10;  // NOLINT(google-runtime-int)
+constexpr long kStallSeconds = 10;   // NOLINT(google-runtime-int)
 
 // What libcurl's callbacks share during one attempt.
-struct Transfer {
-  static size_t Send(char* into, size_t size, size_t count, Transfer* self) {
+struct CurlTransfer {
+  static size_t Send(char* into, size_t size, size_t count, CurlTransfer* self) {
     const absl::StatusOr<std::string> bytes = self->upload->Read(self->sent, size * count);
     if (!bytes.ok()) return CURL_READFUNC_ABORT;
     self->sent += bytes->size();
     return bytes->copy(into, bytes->size());
   }
 
-  static size_t Receive(const char* from, size_t size, size_t count, Transfer* self) {
-    if (self->received.size() > self->most) return 0;
+  static size_t Receive(const char* from, size_t size, size_t count, CurlTransfer* self) {
+    if (self->received.size() > self->max_bytes) return 0;
     self->received.append(from, size * count);
     return size * count;
   }
 
-  static int Check(Transfer* self, curl_off_t /*to receive*/, curl_off_t /*received*/,
-                   curl_off_t /*to send*/, curl_off_t /*sent*/) {
+  static int AbortIfInterrupted(CurlTransfer* self, curl_off_t /*to receive*/,
+                                curl_off_t /*received*/, curl_off_t /*to send*/,
+                                curl_off_t /*sent*/) {
     return *self->interrupted ? 1 : 0;
   }
 
   const std::atomic<bool>* interrupted;
   InputBytes* upload;
-  size_t most;
+  size_t max_bytes;  // A longer response is abandoned.
   uint64_t sent = 0;
   std::string received;
 };
@@ -54,12 +56,12 @@ struct Bucket::Request {
 
   InputBytes* upload = nullptr;
   std::string range;
-  size_t count = 0;
+  size_t count = 0;  // The bytes in that range.
 };
 
 struct Bucket::Response {
-  long status = 0;  // NOLINT(google-runtime-int) It is 0 if there was no answer.
-  std::string body;
+  long status = 0;   // NOLINT(google-runtime-int) It is 0 if there was no answer.
+  std::string body;  // If there was no answer, this says why.
 };
 
 absl::StatusOr<std::string> Sha256Of(InputBytes& bytes) {
@@ -97,8 +99,9 @@ absl::StatusOr<std::string> Bucket::Get(const std::string& key, uint64_t offset,
                         Send({.target = address_.prefix + key,
                               .range = fmt::format("{}-{}", offset, offset + count - 1),
                               .count = count}));
-  if (bytes.size() != count)
+  if (bytes.size() != count) {
     return Unavailable("S3 gave {} bytes for a range of {}", bytes.size(), count);
+  }
   return bytes;
 }
 
@@ -111,15 +114,13 @@ absl::StatusOr<std::vector<Bucket::Object>> Bucket::List(const std::string& fold
   std::vector<Object> objects;
   std::string token;
   do {
-    REEL_ASSIGN_OR_RETURN(
-        const std::string body,
-        Send({.target = fmt::format("?{}list-type=2&prefix={}",
-                                    token.empty() ? "" : "continuation-token=" + token + "&",
-                                    UrlEscaped(address_.prefix + folder))}));
+    const std::string continuation = token.empty() ? "" : "continuation-token=" + token + "&";
+    const std::string query =
+        fmt::format("?{}list-type=2&prefix={}", continuation, UrlEscaped(address_.prefix + folder));
+    REEL_ASSIGN_OR_RETURN(const std::string body, Send({.target = query}));
     pugi::xml_document document;
-    const pugi::xml_node page = document.load_buffer(body.data(), body.size())
-                                    ? document.child("ListBucketResult")
-                                    : pugi::xml_node();
+    const bool parsed = document.load_buffer(body.data(), body.size());
+    const pugi::xml_node page = parsed ? document.child("ListBucketResult") : pugi::xml_node();
     if (page.empty()) return Unavailable("the answer is not a listing; is the url a bucket's?");
     for (const pugi::xml_node item : page.children("Contents")) {
       const std::string key = item.child_value("Key");
@@ -135,12 +136,12 @@ absl::StatusOr<std::vector<Bucket::Object>> Bucket::List(const std::string& fold
 }
 
 absl::StatusOr<std::string> Bucket::Send(const Request& request) {
-  Handle curl = Borrow();
+  Handle curl = TakeIdleHandle();
   for (int attempt = 1;; ++attempt) {
     absl::StatusOr<Response> response = Attempt(request, curl.get());
     if (!response.ok()) return Unavailable("{}", Message(response.status()));
     if (response->status / 100 == 2) {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       idle_.push_back(std::move(curl));
       return std::move(response->body);
     }
@@ -148,14 +149,15 @@ absl::StatusOr<std::string> Bucket::Send(const Request& request) {
     document.load_buffer(response->body.data(), response->body.size());
     const std::string code = document.child("Error").child_value("Code");
     if (code == "NoSuchKey") return NotFound("S3 has no such object");
-    const bool may_pass = response->status == 0 || response->status == 429 ||
-                          response->status >= 500 || code == "RequestTimeout" ||
-                          code == "OperationAborted";
-    if (!may_pass || attempt == kAttempts || interrupted_)
-      return response->status == 0 ? Unavailable("cannot reach S3: {}", response->body)
-                                   : Unavailable("S3 answered {}{}", response->status,
-                                                 Explain(document.child("Error")));
-    // Exponential, with full jitter.
+    const bool is_transient = response->status == 0 || response->status == 429 ||
+                              response->status >= 500 || code == "RequestTimeout" ||
+                              code == "OperationAborted";
+    if (!is_transient || attempt == kAttempts || interrupted_) {
+      if (response->status == 0) return Unavailable("cannot reach S3: {}", response->body);
+      return Unavailable("S3 answered {}{}", response->status,
+                         DescribeAwsError(document.child("Error")));
+    }
+    // The back-off is exponential, with full jitter.
     std::this_thread::sleep_for(
         std::chrono::milliseconds(std::random_device()() % (100 << attempt)));
   }
@@ -169,11 +171,12 @@ absl::StatusOr<Bucket::Response> Bucket::Attempt(const Request& request, void* c
   const CurlHeaders headers(
       curl_slist_append(nullptr, ("x-amz-content-sha256: " + absl::BytesToHexString(hash)).c_str()),
       curl_slist_free_all);
-  if (!credentials.session_token.empty())
+  if (!credentials.session_token.empty()) {
     curl_slist_append(headers.get(),
                       ("x-amz-security-token: " + credentials.session_token).c_str());
+  }
 
-  Transfer transfer{&interrupted_, request.upload, request.count + kStrideBytes};
+  CurlTransfer transfer{&interrupted_, request.upload, request.count + kStrideBytes};
   curl_easy_reset(curl);
   curl_easy_setopt(curl, CURLOPT_URL, (address_.url + "/" + request.target).c_str());
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
@@ -184,29 +187,30 @@ absl::StatusOr<Bucket::Response> Bucket::Attempt(const Request& request, void* c
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kSilentSeconds);
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, &Transfer::Receive);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kStallSeconds);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, &CurlTransfer::Receive);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, &Transfer::Check);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, &CurlTransfer::AbortIfInterrupted);
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   if (!request.range.empty()) curl_easy_setopt(curl, CURLOPT_RANGE, request.range.c_str());
   if (request.upload != nullptr) {
     curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
     curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE,
                      static_cast<curl_off_t>(request.upload->size()));
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, &Transfer::Send);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, &CurlTransfer::Send);
     curl_easy_setopt(curl, CURLOPT_READDATA, &transfer);
   }
-  if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK)
+  if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK) {
     return Response{.body = curl_easy_strerror(result)};
+  }
   Response response{.body = std::move(transfer.received)};
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
   return response;
 }
 
-Bucket::Handle Bucket::Borrow() {
-  const std::lock_guard lock(mutex_);
+Bucket::Handle Bucket::TakeIdleHandle() {
+  const MutexLock lock(mutex_);
   if (idle_.empty()) return {curl_easy_init(), curl_easy_cleanup};
   Handle curl = std::move(idle_.back());
   idle_.pop_back();

@@ -1,10 +1,9 @@
-// The four things that Reel asks of S3.
+// A client of S3, with the four operations that Reel needs.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "absl/time/time.h"
 
 #include "core/port/input_bytes.h"
+#include "core/port/mutex.h"
 #include "storage/archive/credentials.h"
 
 namespace reel {
@@ -20,14 +20,14 @@ absl::StatusOr<std::string> Sha256Of(InputBytes& bytes);
 
 // Safe to use from any thread. Keys are given without the prefix, and need no escaping in a URL.
 //
-// Each call blocks, and makes up to three attempts if S3 says that the error may pass. It fails as
+// Each call blocks, and makes up to three attempts if the error may be transient. It fails as
 // NotFound if there is no such key, and as Unavailable for any other reason.
 class Bucket {
  public:
   struct Object {
     std::string key;
     uint64_t bytes = 0;
-    absl::Time modified = absl::InfiniteFuture();  // Unless the bucket says.
+    absl::Time modified = absl::InfiniteFuture();  // If the bucket gives no time.
   };
 
   explicit Bucket(BucketAddress address);
@@ -49,14 +49,14 @@ class Bucket {
 
   absl::StatusOr<std::string> Send(const Request& request);
   absl::StatusOr<Response> Attempt(const Request& request, void* curl);
-  Handle Borrow();
+  Handle TakeIdleHandle();  // Makes a new one if there is none.
 
   const BucketAddress address_;
   const std::string region_;
   CredentialSource credentials_;
   std::atomic<bool> interrupted_ = false;
-  std::mutex mutex_;
-  std::vector<Handle> idle_;  // Each keeps its connection open.
+  Mutex mutex_;
+  std::vector<Handle> idle_ ABSL_GUARDED_BY(mutex_);  // Each keeps its connection open.
 };
 
 }  // namespace reel

@@ -13,16 +13,16 @@ enum class CloudRole {
 };
 
 struct BucketAddress {
-  std::string url;  // Of the bucket, in either of S3's styles. Empty if there is none.
+  std::string url;  // In S3's path style or virtual-host style. Empty if there is no bucket.
   std::string prefix;
   std::string region;  // Empty for the one in the url.
-  // With none of these three, credentials come from the environment.
+  // If none of the next three is set, credentials come from the environment.
   std::string credentials;  // A file in the form of ~/.aws/credentials.
-  std::string profile;      // Of that file, or else of the user's own.
+  std::string profile;      // A profile in that file, or else in the user's own.
   CloudRole role = CloudRole::kNone;
 };
 
-// The address's own, or else the one that its host names, or else S3's default.
+// Returns `address.region`, or else the region in the URL's host, or else S3's default.
 std::string RegionOf(const BucketAddress& address);
 
 }  // namespace reel

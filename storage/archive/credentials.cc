@@ -9,30 +9,32 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
-#include "core/port/input_bytes.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/port/input_bytes.h"
 #include "reel/limits.h"
 
 namespace reel {
 namespace {
 
-using Profile = std::map<std::string, std::string>;  // By name, in lower case.
+using Profile = std::map<std::string, std::string>;  // The settings, by lower-case name.
 
-// It may be headed "[NAME]" or, as in ~/.aws/config, "[profile NAME]".
-Profile ProfileIn(absl::string_view text, const std::string& name) {
+// A profile may be headed "[NAME]" or, as in ~/.aws/config, "[profile NAME]".
+Profile ParseProfile(absl::string_view text, const std::string& name) {
+  constexpr absl::string_view kByteOrderMark = "\xEF\xBB\xBF";
   Profile profile;
   bool wanted = name == "default";
-  for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, kByteOrderMark), '\n')) {
     line = absl::StripAsciiWhitespace(line);
     if (absl::ConsumePrefix(&line, "[")) {
       const absl::string_view heading = absl::StripAsciiWhitespace(line.substr(0, line.find(']')));
       wanted = heading == name || heading == "profile " + name;
     }
     const size_t equals = line.find('=');
-    if (wanted && equals != absl::string_view::npos)
+    if (wanted && equals != absl::string_view::npos) {
       profile[absl::AsciiStrToLower(absl::StripAsciiWhitespace(line.substr(0, equals)))] =
           std::string(absl::StripAsciiWhitespace(line.substr(equals + 1)));
+    }
   }
   return profile;
 }
@@ -41,11 +43,11 @@ absl::StatusOr<Credentials> ReadProfile(const BucketAddress& address) {
   const std::string file =
       !address.credentials.empty()
           ? address.credentials
-          : Environment("AWS_SHARED_CREDENTIALS_FILE", Environment("HOME") + "/.aws/credentials");
+          : GetEnv("AWS_SHARED_CREDENTIALS_FILE", GetEnv("HOME") + "/.aws/credentials");
   const std::string name = address.profile.empty() ? "default" : address.profile;
   REEL_ASSIGN_OR_RETURN(const std::string text,
                         ReadSmallFile(file, "a file of credentials", kMaxConfigBytes));
-  Profile profile = ProfileIn(text, name);
+  Profile profile = ParseProfile(text, name);
   Credentials found{profile["aws_access_key_id"], profile["aws_secret_access_key"],
                     profile["aws_session_token"]};
   if (!found.key_id.empty() && !found.secret.empty()) return found;
@@ -54,8 +56,8 @@ absl::StatusOr<Credentials> ReadProfile(const BucketAddress& address) {
 }
 
 absl::StatusOr<Credentials> ReadEnvironment() {
-  Credentials found{Environment("AWS_ACCESS_KEY_ID"), Environment("AWS_SECRET_ACCESS_KEY"),
-                    Environment("AWS_SESSION_TOKEN")};
+  Credentials found{GetEnv("AWS_ACCESS_KEY_ID"), GetEnv("AWS_SECRET_ACCESS_KEY"),
+                    GetEnv("AWS_SESSION_TOKEN")};
   if (!found.key_id.empty() && !found.secret.empty()) return found;
   return FailedPrecondition(
       "the archive needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to be set, or else "
@@ -71,26 +73,27 @@ absl::StatusOr<Credentials> ReadStored(const BucketAddress& address) {
 
 absl::StatusOr<Credentials> CredentialSource::Get() {
   REEL_ASSIGN_OR_RETURN(Credentials found,
-                        address_.role != CloudRole::kNone ? GetOfRole() : ReadStored(address_));
-  // Two of them go into headers.
-  if (!std::ranges::all_of(found.key_id + found.session_token, absl::ascii_isgraph))
+                        address_.role != CloudRole::kNone ? GetForRole() : ReadStored(address_));
+  // These two go into HTTP headers.
+  if (!std::ranges::all_of(found.key_id + found.session_token, absl::ascii_isgraph)) {
     return InvalidArgument("the archive's key id or session token has a space or a stray byte");
+  }
   return found;
 }
 
-absl::StatusOr<Credentials> CredentialSource::GetOfRole() {
+absl::StatusOr<Credentials> CredentialSource::GetForRole() {
   constexpr absl::Duration kRenewBefore = absl::Minutes(5);
   constexpr absl::Duration kBetweenTries = absl::Seconds(10);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const absl::Time now = absl::Now();
-  const bool are_good = kept_ && now < kept_->expires;
-  if (are_good && now < renew_at_) return *kept_;
+  const bool is_valid = cached_ && now < cached_->expires;
+  if (is_valid && now < renew_at_) return *cached_;
 
   const absl::StatusOr<Credentials> fresh = FetchRole(address_);
-  if (!fresh.ok() && !are_good) return fresh.status();
-  if (fresh.ok()) kept_ = *fresh;
-  renew_at_ = std::max(kept_->expires - kRenewBefore, now + kBetweenTries);
-  return *kept_;
+  if (!fresh.ok() && !is_valid) return fresh.status();
+  if (fresh.ok()) cached_ = *fresh;
+  renew_at_ = std::max(cached_->expires - kRenewBefore, now + kBetweenTries);
+  return *cached_;
 }
 
 absl::Status CheckCredentials(const BucketAddress& address) {
@@ -98,7 +101,7 @@ absl::Status CheckCredentials(const BucketAddress& address) {
   return CredentialSource(address).Get().status();
 }
 
-std::string Environment(const char* name, const std::string& otherwise) {
+std::string GetEnv(const char* name, const std::string& otherwise) {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0' ? value : otherwise;
 }

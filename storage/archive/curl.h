@@ -19,13 +19,13 @@ inline std::string UrlEscaped(const std::string& text) {
 }
 
 // The code and the message of one of AWS's <Error> elements, each after a separator if it is there.
-inline std::string Explain(const pugi::xml_node& error) {
-  constexpr size_t kLongest = 500;
+inline std::string DescribeAwsError(const pugi::xml_node& error) {
+  constexpr size_t kMaxBytes = 500;
   const std::string code = error.child_value("Code");
   const std::string message = error.child_value("Message");
   const std::string text =
       (code.empty() ? "" : " " + code) + (message.empty() ? "" : ": " + message);
-  return Printable(text.substr(0, kLongest));
+  return Printable(text.substr(0, kMaxBytes));
 }
 
 }  // namespace reel

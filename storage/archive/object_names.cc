@@ -11,16 +11,16 @@ namespace {
 
 constexpr size_t kDigits = 16;
 
-std::string Stem(uint64_t edition, uint64_t hash) {
+std::string ObjectStem(uint64_t edition, uint64_t hash) {
   return fmt::format("{:016}-{:016x}", edition, hash);
 }
 
 }  // namespace
 
-// The name is only for people, and the hash keeps ids apart.
+// The name is only there for people to read. The hash is what keeps ids apart.
 std::string FolderOf(const std::string& match) {
-  constexpr size_t kLongestName = 100;
-  std::string name = match.substr(0, kLongestName);
+  constexpr size_t kMaxNameLength = 100;
+  std::string name = match.substr(0, kMaxNameLength);
   for (char& letter : name) {
     if (!absl::ascii_isalnum(letter) && letter != '-') letter = '_';
   }
@@ -29,19 +29,22 @@ std::string FolderOf(const std::string& match) {
 }
 
 std::string ObjectKey(const std::string& match, const v1::ArchivedFile& file,
-                      std::string_view ending) {
-  return (FolderOf(match) + Stem(file.edition(), file.hash())).append(ending);
+                      std::string_view extension) {
+  return (FolderOf(match) + ObjectStem(file.edition(), file.hash())).append(extension);
 }
 
 std::optional<ObjectName> ObjectName::Parse(std::string_view key) {
   const size_t start = key.find('/') + 1;
   const std::string_view stem = key.substr(start, 2 * kDigits + 1);
-  const std::string_view ending = key.substr(start + stem.size());
-  if (start == 0 || (ending != kFileEnding && ending != kCardEnding)) return std::nullopt;
-  ObjectName name{.folder = std::string(key.substr(0, start)), .is_card = ending == kCardEnding};
+  const std::string_view extension = key.substr(start + stem.size());
+  if (start == 0 || (extension != kFileExtension && extension != kCardExtension)) {
+    return std::nullopt;
+  }
+  ObjectName name{.folder = std::string(key.substr(0, start)),
+                  .is_card = extension == kCardExtension};
   std::from_chars(stem.data(), stem.data() + kDigits, name.edition);
   std::from_chars(stem.data() + kDigits + 1, stem.data() + stem.size(), name.hash, 16);
-  return stem == Stem(name.edition, name.hash) ? std::optional(name) : std::nullopt;
+  return stem == ObjectStem(name.edition, name.hash) ? std::optional(name) : std::nullopt;
 }
 
 }  // namespace reel

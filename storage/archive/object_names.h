@@ -1,8 +1,9 @@
-// What is where in the bucket. Each match has a folder, and each object is written once under a
+// The layout of the bucket. Each match has a folder, and each object is written once under a
 // name that says what is in it, so uploads that race cannot spoil one another:
 //
 //   NAME-HASH_OF_ID/EDITION-HASH.reel    the match
-//   NAME-HASH_OF_ID/EDITION-HASH.card    its catalog entry, which is rewritten as that changes
+//   NAME-HASH_OF_ID/EDITION-HASH.card    its card (packing.h), which alone is rewritten as it
+//   changes
 #pragma once
 
 #include <optional>
@@ -13,12 +14,12 @@
 
 namespace reel {
 
-inline constexpr std::string_view kFileEnding = ".reel";
-inline constexpr std::string_view kCardEnding = ".card";
+inline constexpr std::string_view kFileExtension = ".reel";
+inline constexpr std::string_view kCardExtension = ".card";
 
 std::string FolderOf(const std::string& match);
 std::string ObjectKey(const std::string& match, const v1::ArchivedFile& file,
-                      std::string_view ending);
+                      std::string_view extension);
 
 struct ObjectName {
   // Gives nothing for a key that is not one of the archive's.

@@ -22,13 +22,13 @@
 namespace reel {
 namespace {
 
-// The same for the same chunks, in any order and however they are grouped.
-struct Tally {
+// Equal for equal sets of chunks, in any order and however they are grouped into runs.
+struct ChunkDigest {
   void Add(const std::vector<Chunk>& some) {
     chunks += some.size();
     for (const Chunk& chunk : some) checksums += chunk.envelope.checksum;
   }
-  bool operator==(const Tally&) const = default;
+  bool operator==(const ChunkDigest&) const = default;
 
   uint64_t chunks = 0;
   uint64_t checksums = 0;
@@ -39,7 +39,8 @@ absl::Status ScratchFailure() {
                      std::generic_category().message(errno));
 }
 
-// In the order in which a recorder would have sent them, so that a kill cam's runs lie together.
+// Returns the keys in the order in which a recorder would have sent the runs, so that those of a
+// kill cam lie together in the file.
 absl::StatusOr<std::vector<std::string>> KeysOfRuns(const Database& database,
                                                     const std::string& data) {
   std::set<std::tuple<Tick, bool, TrackId, uint64_t, std::string>> order;
@@ -57,8 +58,9 @@ absl::StatusOr<std::vector<std::string>> KeysOfRuns(const Database& database,
   return sorted;
 }
 
-absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std::string& match,
-                           const internal::StoredMatch& entry, ChunkSink& sink) {
+absl::StatusOr<ChunkDigest> CopyMatchToSink(const Database& database, Archive& archive,
+                                            const std::string& match,
+                                            const internal::StoredMatch& entry, ChunkSink& sink) {
   const std::string data = keys::Data(entry.serial());
   const auto load = [&](const std::string& key) -> absl::StatusOr<std::string> {
     REEL_ASSIGN_OR_RETURN(std::optional<std::string> value, database.Get(key));
@@ -67,9 +69,9 @@ absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std
   };
   REEL_ASSIGN_OR_RETURN(const std::string packed, load(keys::Header(data)));
   REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(packed));
-  sink.Claim(header, 0, 0);
+  sink.Claim(header, /*writer=*/0, /*first_tick=*/0);
 
-  Tally tally;
+  ChunkDigest digest;
   REEL_ASSIGN_OR_RETURN(const std::vector<std::string> runs, KeysOfRuns(database, data));
   for (const std::string& key : runs) {
     REEL_ASSIGN_OR_RETURN(const std::string value, load(key));
@@ -77,7 +79,7 @@ absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std
     ParseQuietly(value, run);
     std::vector<Chunk> chunks;
     REEL_RETURN_IF_ERROR(IsStub(run) ? archive.Read(match, run, chunks) : UnpackRun(run, chunks));
-    tally.Add(chunks);
+    digest.Add(chunks);
     for (Chunk& chunk : chunks) sink.Write(std::move(chunk));
     REEL_RETURN_IF_ERROR(sink.status());
   }
@@ -85,7 +87,7 @@ absl::StatusOr<Tally> Copy(const Database& database, Archive& archive, const std
   MergeTags(entry.ledger().summary().tags(), tags);
   sink.End(LastTick(FromWire({}, entry.ledger().summary())), tags);
   REEL_RETURN_IF_ERROR(sink.status());
-  return tally;
+  return digest;
 }
 
 v1::Run StubOf(const std::vector<Chunk>& chunks, const v1::ArchivedFile& file, uint64_t offset) {
@@ -100,33 +102,36 @@ v1::Run StubOf(const std::vector<Chunk>& chunks, const v1::ArchivedFile& file, u
   *place.mutable_file() = file;
   place.set_offset(offset);
   place.set_chunks(chunks.size());
-  for (const Chunk& chunk : chunks)
+  for (const Chunk& chunk : chunks) {
     place.set_payload_bytes(place.payload_bytes() + chunk.payload.size());
+  }
   return stub;
 }
 
-absl::StatusOr<Tally> AddStubs(InputBytes& file, internal::Record::Archive& record) {
+absl::StatusOr<ChunkDigest> AddStubs(InputBytes& file, internal::Record::Archive& record) {
   REEL_ASSIGN_OR_RETURN(const FileContents contents, ReadContents(file, Scan::kIfDamaged));
-  if (contents.index.entries_size() > kMaxArchivedRuns)
+  if (contents.index.entries_size() > kMaxArchivedRuns) {
     return ResourceExhausted("an archived match may have {} runs of chunks", kMaxArchivedRuns);
-  Tally tally;
-  std::set<std::string> seen;  // A baseline is there twice.
+  }
+  ChunkDigest digest;
+  std::set<std::string> seen;  // The file may have a spare copy of each baseline.
   for (const v1::FileIndex::Entry& block : contents.index.entries()) {
     std::vector<Chunk> chunks;
     REEL_RETURN_IF_ERROR(ReadRun(file, block.offset(), chunks));
     v1::Run stub = StubOf(chunks, record.file(), block.offset());
-    if (!seen.insert(keys::Run("", stub)).second) continue;
-    tally.Add(chunks);
+    const bool is_new = seen.insert(keys::Run("", stub)).second;
+    if (!is_new) continue;
+    digest.Add(chunks);
     *record.add_runs() = std::move(stub);
   }
-  return tally;
+  return digest;
 }
 
 }  // namespace
 
-absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const std::string& match,
-                            const internal::StoredMatch& entry,
-                            const std::filesystem::path& scratch) {
+absl::StatusOr<PackedMatch> PackMatch(const Database& database, Archive& archive,
+                                      const std::string& match, const internal::StoredMatch& entry,
+                                      const std::filesystem::path& scratch) {
   std::string name = scratch / ".packing-XXXXXX";
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0) return ScratchFailure();
@@ -134,17 +139,19 @@ absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const st
   uint64_t size = 0;
   const auto output = [&](std::string_view bytes, bool /*last*/) {
     size += bytes.size();
-    if (size > kMaxArchivedBytes)
+    if (size > kMaxArchivedBytes) {
       return ResourceExhausted("an archived match may have {} GiB", kMaxArchivedBytes >> 30);
-    for (ssize_t written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
-      written = write(descriptor, bytes.data(), bytes.size());
+    }
+    while (!bytes.empty()) {
+      const ssize_t written = write(descriptor, bytes.data(), bytes.size());
       if (written < 0) return ScratchFailure();
+      bytes.remove_prefix(written);
     }
     return absl::OkStatus();
   };
-  const absl::StatusOr<Tally> stored =
-      Copy(database, archive, match, entry, *NewStreamingSink(output));
-  Packed packed{InputBytes::OfOpenFile(descriptor, size, "its file")};
+  const absl::StatusOr<ChunkDigest> stored =
+      CopyMatchToSink(database, archive, match, entry, *NewStreamingSink(output));
+  PackedMatch packed{InputBytes::OfOpenFile(descriptor, size, "its file")};
   close(descriptor);
   REEL_RETURN_IF_ERROR(stored.status());
 
@@ -153,8 +160,8 @@ absl::StatusOr<Packed> Pack(const Database& database, Archive& archive, const st
   file.set_edition(entry.chunks_edition());
   file.set_hash(keys::Number(hash));
   file.set_bytes(size);
-  REEL_ASSIGN_OR_RETURN(const Tally filed, AddStubs(*packed.file, packed.record));
-  if (filed != *stored) return DataLoss("its file does not have the chunks that the store has");
+  REEL_ASSIGN_OR_RETURN(const ChunkDigest in_file, AddStubs(*packed.file, packed.record));
+  if (in_file != *stored) return DataLoss("its file does not have the chunks that the store has");
   return packed;
 }
 
@@ -167,22 +174,24 @@ absl::StatusOr<std::string> WriteCard(const Database& database, const std::strin
   card.set_match(match);
   *card.mutable_entry() = entry;
   const auto add = [&](std::string_view key, std::string_view value) {
-    if (IsCopy(key)) return true;
+    if (IsSecondaryIndexKey(key)) return true;
     internal::Pair& pair = *card.add_pairs();
     pair.set_key(key.data(), key.size());
     pair.set_value(value.data(), value.size());
     return true;
   };
+  std::string first_key;
   if (record != nullptr) {
     *card.mutable_entry()->mutable_file() = record->file();
     for (const v1::Run& stub : record->runs()) add(keys::Run("", stub), stub.SerializeAsString());
+    first_key = keys::PrefixEnd(keys::Windows(""));  // The stubs replace the stored runs.
   }
-  REEL_RETURN_IF_ERROR(database.Scan(keys::Data(entry.serial()),
-                                     record != nullptr ? keys::Past(keys::Windows("")) : "",
-                                     Direction::kForward, add));
-  if (card.ByteSizeLong() > kMaxBlockBytes)
+  REEL_RETURN_IF_ERROR(
+      database.Scan(keys::Data(entry.serial()), first_key, Direction::kForward, add));
+  if (card.ByteSizeLong() > kMaxBlockBytes) {
     return ResourceExhausted("an archived match may have {} MiB of events and clips",
                              kMaxBlockBytes >> 20);
+  }
   return FrameBlock(BlockKind::kCard, Compress(card.SerializeAsString(), kLevel));
 }
 

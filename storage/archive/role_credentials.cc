@@ -27,7 +27,7 @@ size_t AppendAnswer(const char* bytes, size_t size, size_t count, std::string* a
   return size * count;
 }
 
-absl::StatusOr<std::string> Ask(const RoleRequest& request) {
+absl::StatusOr<std::string> SendRoleRequest(const RoleRequest& request) {
   const std::unique_ptr<CURL, void (*)(CURL*)> owner(curl_easy_init(), curl_easy_cleanup);
   CURL* curl = owner.get();
   const CurlHeaders headers(
@@ -43,8 +43,9 @@ absl::StatusOr<std::string> Ask(const RoleRequest& request) {
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &answer);
   if (request.is_local) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (!request.form.empty()) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.form.c_str());
-  if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK)
+  if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK) {
     return Unavailable("cannot reach {}: {}", Printable(request.url), curl_easy_strerror(result));
+  }
 
   long status = 0;  // NOLINT(google-runtime-int): libcurl's type.
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
@@ -52,103 +53,107 @@ absl::StatusOr<std::string> Ask(const RoleRequest& request) {
   pugi::xml_document document;
   document.load_buffer(answer.data(), answer.size());
   return Unavailable("{} answered {}{}", Printable(request.url), status,
-                     Explain(document.child("ErrorResponse").child("Error")));
+                     DescribeAwsError(document.child("ErrorResponse").child("Error")));
 }
 
-// A token or a name, fit to go in a header or an address.
-absl::StatusOr<std::string> OneLine(const absl::StatusOr<std::string>& text) {
+// Trims a token or a name, and checks that it is safe to put in a header or a URL.
+absl::StatusOr<std::string> ToSingleLine(const absl::StatusOr<std::string>& text) {
   REEL_RETURN_IF_ERROR(text.status());
   const std::string line(absl::StripAsciiWhitespace(*text));
-  if (line.find_first_of("\r\n") != std::string::npos)
+  if (line.find_first_of("\r\n") != std::string::npos) {
     return Unavailable("a token has several lines");
+  }
   return line;
 }
 
 absl::StatusOr<std::string> ReadToken(const std::string& file) {
-  return OneLine(ReadSmallFile(file, "a token", kMaxConfigBytes));
+  return ToSingleLine(ReadSmallFile(file, "a token", kMaxConfigBytes));
 }
 
 // `field` gives a field of the answer by its name.
-absl::StatusOr<Credentials> CredentialsIn(const auto& field, const char* token) {
+absl::StatusOr<Credentials> ParseCredentials(const auto& field, const char* token) {
   Credentials found{field("AccessKeyId"), field("SecretAccessKey"), field(token)};
   const bool has_expiry =
       absl::ParseTime(absl::RFC3339_full, field("Expiration"), &found.expires, nullptr);
-  if (found.key_id.empty() || found.secret.empty() || !has_expiry)
+  if (found.key_id.empty() || found.secret.empty() || !has_expiry) {
     return Unavailable("the answer has no credentials in it");
+  }
   return found;
 }
 
-absl::StatusOr<Credentials> AskForJson(const RoleRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const std::string answer, Ask(request));
+absl::StatusOr<Credentials> FetchJsonCredentials(const RoleRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const std::string answer, SendRoleRequest(request));
   const auto json = nlohmann::json::parse(answer, nullptr, /*allow_exceptions=*/false);
   const auto field = [&](const char* name) {
     return json.contains(name) && json[name].is_string() ? json[name].get<std::string>() : "";
   };
-  return CredentialsIn(field, "Token");
+  return ParseCredentials(field, "Token");
 }
 
-// By version 2 of the metadata service, which asks for a session first.
-absl::StatusOr<Credentials> OfInstance() {
-  std::string service = Environment("AWS_EC2_METADATA_SERVICE_ENDPOINT", "http://169.254.169.254");
+// Uses version 2 of the metadata service, which needs a session token first.
+absl::StatusOr<Credentials> FetchFromInstance() {
+  std::string service = GetEnv("AWS_EC2_METADATA_SERVICE_ENDPOINT", "http://169.254.169.254");
   if (service.ends_with('/')) service.pop_back();
-  REEL_ASSIGN_OR_RETURN(const std::string session,
-                        OneLine(Ask({service + "/latest/api/token", "PUT",
-                                     "X-aws-ec2-metadata-token-ttl-seconds: 60"})));
+  REEL_ASSIGN_OR_RETURN(
+      const std::string session,
+      ToSingleLine(SendRoleRequest(
+          {service + "/latest/api/token", "PUT", "X-aws-ec2-metadata-token-ttl-seconds: 60"})));
   RoleRequest request{.url = service + "/latest/meta-data/iam/security-credentials/",
                       .header = "X-aws-ec2-metadata-token: " + session};
-  REEL_ASSIGN_OR_RETURN(const std::string role, OneLine(Ask(request)));
+  REEL_ASSIGN_OR_RETURN(const std::string role, ToSingleLine(SendRoleRequest(request)));
   request.url += role;
-  return AskForJson(request);
+  return FetchJsonCredentials(request);
 }
 
-absl::StatusOr<Credentials> OfContainer() {
-  const std::string path = Environment("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI");
-  RoleRequest request{path.empty() ? Environment("AWS_CONTAINER_CREDENTIALS_FULL_URI")
+absl::StatusOr<Credentials> FetchFromContainer() {
+  const std::string path = GetEnv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI");
+  RoleRequest request{path.empty() ? GetEnv("AWS_CONTAINER_CREDENTIALS_FULL_URI")
                                    : "http://169.254.170.2" + path};
-  if (request.url.empty())
+  if (request.url.empty()) {
     return Unavailable("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI or …_FULL_URI must be set");
-  const std::string file = Environment("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE");
+  }
+  const std::string file = GetEnv("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE");
   REEL_ASSIGN_OR_RETURN(
       const std::string token,
-      file.empty() ? OneLine(Environment("AWS_CONTAINER_AUTHORIZATION_TOKEN")) : ReadToken(file));
+      file.empty() ? ToSingleLine(GetEnv("AWS_CONTAINER_AUTHORIZATION_TOKEN")) : ReadToken(file));
   if (!token.empty()) request.header = "Authorization: " + token;
-  return AskForJson(request);
+  return FetchJsonCredentials(request);
 }
 
-absl::StatusOr<Credentials> OfWebIdentity(const std::string& region) {
-  const std::string role = Environment("AWS_ROLE_ARN");
-  const std::string file = Environment("AWS_WEB_IDENTITY_TOKEN_FILE");
-  if (role.empty() || file.empty())
+absl::StatusOr<Credentials> FetchFromWebIdentity(const std::string& region) {
+  const std::string role = GetEnv("AWS_ROLE_ARN");
+  const std::string file = GetEnv("AWS_WEB_IDENTITY_TOKEN_FILE");
+  if (role.empty() || file.empty()) {
     return Unavailable("AWS_ROLE_ARN and AWS_WEB_IDENTITY_TOKEN_FILE must be set");
+  }
   REEL_ASSIGN_OR_RETURN(const std::string token, ReadToken(file));
   const RoleRequest request{
-      .url = Environment("AWS_ENDPOINT_URL_STS", "https://sts." + region + ".amazonaws.com"),
+      .url = GetEnv("AWS_ENDPOINT_URL_STS", "https://sts." + region + ".amazonaws.com"),
       .method = "POST",
-      .form =
-          fmt::format("Action=AssumeRoleWithWebIdentity&Version=2011-06-15&RoleArn={}"
-                      "&RoleSessionName={}&WebIdentityToken={}",
-                      UrlEscaped(role), UrlEscaped(Environment("AWS_ROLE_SESSION_NAME", "reeld")),
-                      UrlEscaped(token)),
+      .form = fmt::format("Action=AssumeRoleWithWebIdentity&Version=2011-06-15&RoleArn={}"
+                          "&RoleSessionName={}&WebIdentityToken={}",
+                          UrlEscaped(role), UrlEscaped(GetEnv("AWS_ROLE_SESSION_NAME", "reeld")),
+                          UrlEscaped(token)),
       .is_local = false};
-  REEL_ASSIGN_OR_RETURN(const std::string answer, Ask(request));
+  REEL_ASSIGN_OR_RETURN(const std::string answer, SendRoleRequest(request));
   pugi::xml_document document;
   document.load_buffer(answer.data(), answer.size());
   const pugi::xml_node given = document.first_element_by_path(
       "AssumeRoleWithWebIdentityResponse/AssumeRoleWithWebIdentityResult/Credentials");
-  return CredentialsIn([&](const char* name) { return std::string(given.child_value(name)); },
-                       "SessionToken");
+  return ParseCredentials([&](const char* name) { return std::string(given.child_value(name)); },
+                          "SessionToken");
 }
 
-absl::StatusOr<Credentials> OfRole(const BucketAddress& address) {
-  if (address.role == CloudRole::kInstance) return OfInstance();
-  if (address.role == CloudRole::kContainer) return OfContainer();
-  return OfWebIdentity(RegionOf(address));
+absl::StatusOr<Credentials> FetchFromCloud(const BucketAddress& address) {
+  if (address.role == CloudRole::kInstance) return FetchFromInstance();
+  if (address.role == CloudRole::kContainer) return FetchFromContainer();
+  return FetchFromWebIdentity(RegionOf(address));
 }
 
 }  // namespace
 
 absl::StatusOr<Credentials> FetchRole(const BucketAddress& address) {
-  absl::StatusOr<Credentials> found = OfRole(address);
+  absl::StatusOr<Credentials> found = FetchFromCloud(address);
   return found.ok() ? found : At("cannot get the role's credentials", found.status());
 }
 

@@ -10,6 +10,7 @@ namespace reel {
 namespace {
 
 constexpr size_t kPieceBytes = 1 << 20;
+constexpr size_t kBackupPageBytes = kPieceBytes / 2;
 
 }  // namespace
 
@@ -26,20 +27,22 @@ absl::Status Backup::ReadPage() {
   page.set_number(pages_);
   page.set_last(true);
   size_t bytes = 0;
-  REEL_RETURN_IF_ERROR(snapshot_.Scan(std::exchange(next_key_, ""),
-                                      [&](std::string_view key, std::string_view value) {
-                                        if (bytes >= kPieceBytes / 2) {
-                                          next_key_ = key;
-                                          page.set_last(false);
-                                          return false;
-                                        }
-                                        internal::Pair& pair = *page.add_pairs();
-                                        pair.set_key(key.data(), key.size());
-                                        pair.set_value(value.data(), value.size());
-                                        bytes += key.size() + value.size();
-                                        return true;
-                                      }));
-  if (pages_++ == 0) unsent_ = Preamble(kBackupFile);
+  const auto add_pair = [&](std::string_view key, std::string_view value) {
+    if (bytes >= kBackupPageBytes) {
+      next_key_ = key;
+      page.set_last(false);
+      return false;
+    }
+    internal::Pair& pair = *page.add_pairs();
+    pair.set_key(key.data(), key.size());
+    pair.set_value(value.data(), value.size());
+    bytes += key.size() + value.size();
+    return true;
+  };
+  const std::string first_key = std::exchange(next_key_, "");
+  REEL_RETURN_IF_ERROR(snapshot_.Scan(first_key, add_pair));
+  if (pages_ == 0) unsent_ = Preamble(kBackupFile);
+  ++pages_;
   unsent_ += FrameBlock(BlockKind::kPage, page.SerializeAsString());
   read_all_ = page.last();
   return absl::OkStatus();

@@ -11,11 +11,12 @@
 
 namespace reel {
 
+// For one thread at a time.
 class Backup {
  public:
   explicit Backup(std::shared_ptr<const Database> database) : snapshot_(std::move(database)) {}
 
-  // The file's next bytes, up to a megabyte of them.
+  // Returns the file's next bytes, up to a megabyte of them. Requires: !done().
   absl::StatusOr<std::string> Next();
   bool done() const { return read_all_ && unsent_.empty(); }
 

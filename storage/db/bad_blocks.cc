@@ -16,10 +16,10 @@
 #include "rocksdb/table.h"
 #include "xxhash.h"
 
-#include "core/port/input_bytes.h"
 #include "core/base/little_endian.h"
-#include "core/port/output_file.h"
 #include "core/base/status.h"
+#include "core/port/input_bytes.h"
+#include "core/port/output_file.h"
 #include "storage/db/directory.h"
 #include "storage/db/keys.h"
 #include "storage/db/rocksdb_status.h"
@@ -29,8 +29,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// It has a line for each hole: its table, and its two keys in hexadecimal.
-fs::path HolesFile(const fs::path& directory) { return FilesOf(directory) / "HOLES"; }
+// The file has a line for each range: its table, and its two keys in hexadecimal.
+fs::path LostRangesFile(const fs::path& directory) { return FilesOf(directory) / "HOLES"; }
 
 struct BadBlock {
   std::string table;  // The file's name.
@@ -38,45 +38,47 @@ struct BadBlock {
   uint64_t size = 0;
 };
 
-// From "block checksum mismatch: ... in DIRECTORY/000012.sst offset 4096 size 4021".
-std::optional<BadBlock> BadBlockIn(const std::string& message) {
-  const size_t ending = message.rfind(".sst offset ");
-  if (message.find("block checksum mismatch") == std::string::npos || ending == std::string::npos)
+// Parses "block checksum mismatch: ... in DIRECTORY/000012.sst offset 4096 size 4021".
+std::optional<BadBlock> ParseBadBlock(const std::string& message) {
+  const size_t extension = message.rfind(".sst offset ");
+  if (message.find("block checksum mismatch") == std::string::npos ||
+      extension == std::string::npos) {
     return std::nullopt;
-  const size_t name = message.rfind('/', ending) + 1;
-  BadBlock block{message.substr(name, ending - name) + ".sst"};
-  const int numbers = std::sscanf(&message[ending], ".sst offset %" SCNu64 " size %" SCNu64,
+  }
+  const size_t name = message.rfind('/', extension) + 1;
+  BadBlock block{message.substr(name, extension - name) + ".sst"};
+  const int numbers = std::sscanf(&message[extension], ".sst offset %" SCNu64 " size %" SCNu64,
                                   &block.offset, &block.size);
   return numbers == 2 ? std::optional(block) : std::nullopt;
 }
 
-// Reads a table from each end until something fails, and narrows the hole to what lies between.
-// Gives the first bad block. It fails if the damage is to what describes the table as a whole.
-absl::StatusOr<std::optional<BadBlock>> FindBadBlock(const fs::path& table, Hole& hole) {
+// Returns the table's first bad block, if it has one. It reads from each end until something fails,
+// and narrows `lost_range` to the keys between. Fails if the table's own metadata is damaged.
+absl::StatusOr<std::optional<BadBlock>> FindBadBlock(const fs::path& table, LostRange& lost_range) {
   rocksdb::BlockBasedTableOptions blocks;
   blocks.no_block_cache = true;  // Or else opening would read every part of the index.
   rocksdb::Options options;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(blocks));
   rocksdb::SstFileReader reader(options);
-  REEL_RETURN_IF_ERROR(Converted(reader.Open(table)));
+  REEL_RETURN_IF_ERROR(FromRocksDb(reader.Open(table)));
 
   const std::unique_ptr<rocksdb::Iterator> it(reader.NewIterator({}));
-  for (it->SeekToFirst(); it->Valid(); it->Next()) hole.from = it->key().ToString();
-  const std::optional<BadBlock> block = BadBlockIn(it->status().ToString());
+  for (it->SeekToFirst(); it->Valid(); it->Next()) lost_range.from = it->key().ToString();
+  const std::optional<BadBlock> block = ParseBadBlock(it->status().ToString());
   if (!block) {
-    REEL_RETURN_IF_ERROR(Converted(it->status()));
+    REEL_RETURN_IF_ERROR(FromRocksDb(it->status()));
     return std::nullopt;
   }
-  for (it->SeekToLast(); it->Valid(); it->Prev()) hole.to = it->key().ToString();
+  for (it->SeekToLast(); it->Valid(); it->Prev()) lost_range.to = it->key().ToString();
   return block;
 }
 
-absl::Status NoteHole(const fs::path& directory, const Hole& hole) {
-  REEL_ASSIGN_OR_RETURN(std::vector<Hole> holes, ReadHoles(directory));
-  holes.push_back(hole);
+absl::Status SaveLostRange(const fs::path& directory, const LostRange& lost_range) {
+  REEL_ASSIGN_OR_RETURN(std::vector<LostRange> lost_ranges, ReadLostRanges(directory));
+  lost_ranges.push_back(lost_range);
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file,
-                        OutputFile::Create(HolesFile(directory)));
-  for (const auto& [table, from, to] : holes) {
+                        OutputFile::Create(LostRangesFile(directory)));
+  for (const auto& [table, from, to] : lost_ranges) {
     REEL_RETURN_IF_ERROR(file->Write(fmt::format("{} {} {}\n", table, absl::BytesToHexString(from),
                                                  absl::BytesToHexString(to))));
   }
@@ -85,7 +87,7 @@ absl::Status NoteHole(const fs::path& directory, const Hole& hole) {
 
 // A block of zeros has no restart points, and so no keys. A zero byte after it says that it is not
 // compressed, and then comes the low half of its hash.
-absl::Status Empty(const fs::path& table, const BadBlock& block) {
+absl::Status EmptyBlock(const fs::path& table, const BadBlock& block) {
   std::string bytes(block.size + 1, '\0');
   AppendFixed(bytes, static_cast<uint32_t>(XXH3_64bits(bytes.data(), block.size)));
   const int file = open(table.c_str(), O_WRONLY | O_CLOEXEC);
@@ -97,67 +99,75 @@ absl::Status Empty(const fs::path& table, const BadBlock& block) {
   return synced ? absl::OkStatus() : Unavailable("cannot write to {}: {}", table.string(), cause);
 }
 
-absl::Status EmptyAll(const fs::path& table) {
-  for (std::set<uint64_t> emptied;;) {
-    Hole ignored;
+absl::Status EmptyAllBadBlocks(const fs::path& table) {
+  std::set<uint64_t> emptied;
+  while (true) {
+    LostRange ignored;
     REEL_ASSIGN_OR_RETURN(const std::optional<BadBlock> block, FindBadBlock(table, ignored));
     if (!block) return absl::OkStatus();
-    if (!emptied.insert(block->offset).second)
+    if (emptied.contains(block->offset)) {
       return DataLoss("a block of {} stays bad when it is written again", table.string());
-    REEL_RETURN_IF_ERROR(Empty(table, *block));
+    }
+    emptied.insert(block->offset);
+    REEL_RETURN_IF_ERROR(EmptyBlock(table, *block));
   }
 }
 
 }  // namespace
 
-bool NamesBadBlock(const absl::Status& failure) { return BadBlockIn(Message(failure)).has_value(); }
+bool IsBadBlockError(const absl::Status& failure) {
+  return ParseBadBlock(Message(failure)).has_value();
+}
 
 absl::Status EmptyBadBlocks(const fs::path& directory, const absl::Status& failure) {
-  Hole hole{BadBlockIn(Message(failure)).value().table, "", keys::Past(keys::kData)};
-  const fs::path table = FilesOf(directory) / hole.table;
-  REEL_ASSIGN_OR_RETURN(const std::optional<BadBlock> first, FindBadBlock(table, hole));
+  LostRange lost_range{ParseBadBlock(Message(failure)).value().table, "",
+                       keys::PrefixEnd(keys::kData)};
+  const fs::path table = FilesOf(directory) / lost_range.table;
+  REEL_ASSIGN_OR_RETURN(const std::optional<BadBlock> first, FindBadBlock(table, lost_range));
   if (!first) return absl::OkStatus();
-  REEL_RETURN_IF_ERROR(NoteHole(directory, hole));
-  return EmptyAll(table);
+  REEL_RETURN_IF_ERROR(SaveLostRange(directory, lost_range));
+  return EmptyAllBadBlocks(table);
 }
 
-bool Touches(std::span<const Hole> holes, std::string_view prefix) {
-  return std::ranges::any_of(
-      holes, [&](const Hole& hole) { return hole.from < keys::Past(prefix) && hole.to >= prefix; });
+bool OverlapsPrefix(std::span<const LostRange> lost_ranges, std::string_view prefix) {
+  return std::ranges::any_of(lost_ranges, [&](const LostRange& lost_range) {
+    return lost_range.from < keys::PrefixEnd(prefix) && lost_range.to >= prefix;
+  });
 }
 
-absl::Status RewriteTables(rocksdb::DB& db, std::span<const Hole> holes) {
+absl::Status RewriteTables(rocksdb::DB& db, std::span<const LostRange> lost_ranges) {
   std::vector<rocksdb::LiveFileMetaData> tables;
   db.GetLiveFilesMetaData(&tables);
   for (const rocksdb::LiveFileMetaData& table : tables) {
-    if (std::ranges::count(holes, table.relative_filename, &Hole::table) == 0) continue;
-    // The process may have died after it noted the hole.
-    REEL_RETURN_IF_ERROR(EmptyAll(fs::path(table.directory) / table.relative_filename));
+    if (std::ranges::count(lost_ranges, table.relative_filename, &LostRange::table) == 0) continue;
+    // The process may have died between saving the range and emptying the blocks.
+    REEL_RETURN_IF_ERROR(EmptyAllBadBlocks(fs::path(table.directory) / table.relative_filename));
     rocksdb::CompactionOptions options;
     options.compression = rocksdb::kDisableCompressionOption;  // As for any table of its level.
     REEL_RETURN_IF_ERROR(
-        Converted(db.CompactFiles(options, {table.relative_filename}, table.level)));
+        FromRocksDb(db.CompactFiles(options, {table.relative_filename}, table.level)));
   }
-  return Converted(db.EnableAutoCompaction({db.DefaultColumnFamily()}));
+  return FromRocksDb(db.EnableAutoCompaction({db.DefaultColumnFamily()}));
 }
 
-absl::StatusOr<std::vector<Hole>> ReadHoles(const fs::path& directory) {
-  constexpr size_t kPlenty = 1 << 20;
-  std::vector<Hole> holes;
-  if (std::error_code ignored; !exists(HolesFile(directory), ignored)) return holes;
+absl::StatusOr<std::vector<LostRange>> ReadLostRanges(const fs::path& directory) {
+  constexpr size_t kMaxFileBytes = 1 << 20;
+  std::vector<LostRange> lost_ranges;
+  if (std::error_code ignored; !exists(LostRangesFile(directory), ignored)) return lost_ranges;
   REEL_ASSIGN_OR_RETURN(const std::string text,
-                        ReadSmallFile(HolesFile(directory), "a list of holes", kPlenty));
+                        ReadSmallFile(LostRangesFile(directory), "a list of holes", kMaxFileBytes));
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     std::vector<std::string> words = absl::StrSplit(line, ' ');
     words.resize(3);
-    holes.push_back({words[0], absl::HexStringToBytes(words[1]), absl::HexStringToBytes(words[2])});
+    lost_ranges.push_back(
+        {words[0], absl::HexStringToBytes(words[1]), absl::HexStringToBytes(words[2])});
   }
-  return holes;
+  return lost_ranges;
 }
 
-void ForgetHoles(const fs::path& directory) {
+void ClearLostRanges(const fs::path& directory) {
   std::error_code ignored;
-  remove(HolesFile(directory), ignored);
+  remove(LostRangesFile(directory), ignored);
 }
 
 }  // namespace reel

@@ -4,101 +4,53 @@
 #include <set>
 #include <thread>
 
-#include "rocksdb/cache.h"
 #include "rocksdb/db.h"
 #include "rocksdb/env.h"
-#include "rocksdb/listener.h"
-#include "rocksdb/sst_file_manager.h"
-#include "rocksdb/table.h"
 #include "rocksdb/write_batch.h"
 
 #include "core/base/status.h"
 #include "storage/db/bad_blocks.h"
 #include "storage/db/directory.h"
 #include "storage/db/keys.h"
+#include "storage/db/rocksdb_options.h"
 #include "storage/db/rocksdb_status.h"
 
 namespace reel {
 namespace {
 
-// RocksDB's own log aborts the process when the disk is full. What matters comes back as a status.
-class NoLog final : public rocksdb::Logger {
- public:
-  using rocksdb::Logger::Logv;
-  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
-};
-
-// So can its own recovery from a full disk. The store is opened again instead.
-class NoRecovery final : public rocksdb::EventListener {
- public:
-  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
-                            bool* recover) override {
-    *recover = false;
-  }
-};
-
-absl::Status InUse(const std::filesystem::path& directory) {
+absl::Status StoreInUseError(const std::filesystem::path& directory) {
   return FailedPrecondition("the store in {} is in use; if reeld has it, ask reeld instead",
                             directory.string());
 }
 
-// A store that is there but lacks a file, or has one that makes no sense, is damaged.
-absl::Status OfOpening(const std::filesystem::path& directory, const rocksdb::Status& status) {
+// A store that exists but lacks a file, or has one that makes no sense, is damaged.
+absl::Status FromOpenStatus(const std::filesystem::path& directory, const rocksdb::Status& status) {
   const std::string text = status.ToString();
   if (status.IsIOError() && text.find("/LOCK") != std::string::npos &&
-      text.find(" lock ") != std::string::npos)
-    return InUse(directory);
-  if (status.IsPathNotFound() || status.IsNotFound() || status.IsInvalidArgument())
+      text.find(" lock ") != std::string::npos) {
+    return StoreInUseError(directory);
+  }
+  if (status.IsPathNotFound() || status.IsNotFound() || status.IsInvalidArgument()) {
     return DataLoss("{}", text);
-  return Converted(status);
+  }
+  return FromRocksDb(status);
 }
 
-rocksdb::Options SettingsFor(const DatabaseOptions& options) {
-  rocksdb::Options settings;
-  if (options.env != nullptr) settings.env = options.env;
-  settings.info_log = std::make_shared<NoLog>();
-  settings.db_host_id.clear();  // Or every table would name the machine.
-  settings.listeners.push_back(std::make_shared<NoRecovery>());
-  settings.max_bgerror_resume_count = 0;
-  settings.avoid_flush_during_shutdown = true;
-  // The default opens a log that is damaged in the middle, and silently drops all that follows.
-  settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  settings.allow_fallocate = false;
-  settings.stats_dump_period_sec = settings.stats_persist_period_sec = 0;
-
-  constexpr int kWriteBuffers = 4;
-  settings.max_write_buffer_number = kWriteBuffers;
-  // More of the journal has then been trimmed by the time that it would be written to a table.
-  settings.min_write_buffer_number_to_merge = 2;
-  settings.write_buffer_size =
-      std::min<size_t>(options.memory_bytes * 2 / 3 / kWriteBuffers, 64 << 20);
-  settings.allow_concurrent_memtable_write = false;
-  // Or else a commit's sync waits behind a whole table's.
-  settings.bytes_per_sync = 1 << 20;
-  settings.strict_bytes_per_sync = true;
-  // Deleting a large file at one go stalls syncs too, on a disk that is told of what is freed.
-  settings.sst_file_manager.reset(rocksdb::NewSstFileManager(
-      settings.env, settings.info_log, /*trash_dir=*/"", /*rate_bytes_per_sec=*/400 << 20,
-      /*delete_existing_trash=*/true, /*status=*/nullptr, /*max_trash_db_ratio=*/2,
-      /*bytes_max_delete_chunk=*/4 << 20));
-  settings.level_compaction_dynamic_level_bytes = true;
-  // Payloads do not compress, so only data that has come to rest is worth the attempt.
-  settings.compression = rocksdb::kNoCompression;
-  settings.bottommost_compression = rocksdb::kZSTD;
-
-  // Indexes live in the cache, in small parts, so that memory does not grow with what is stored.
-  rocksdb::BlockBasedTableOptions tables;
-  tables.block_cache =
-      rocksdb::NewLRUCache(options.memory_bytes - kWriteBuffers * settings.write_buffer_size,
-                           /*num_shard_bits=*/2);
-  tables.cache_index_and_filter_blocks = true;
-  // These are the defaults, which bad_blocks.cc relies on.
-  tables.format_version = 5;
-  tables.checksum = rocksdb::kXXH3;
-  tables.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
-  settings.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
-  settings.max_open_files = options.open_files;
-  return settings;
+// Makes hard links in `scratch` to the store's files, so that a repair leaves those as they are.
+absl::Status LinkStoreFiles(const std::filesystem::path& directory,
+                            const std::filesystem::path& scratch) {
+  using std::filesystem::copy_options;
+  std::error_code error;
+  create_directories(scratch, error);
+  permissions(scratch, std::filesystem::perms::owner_all, error);
+  copy(FilesOf(directory), scratch, copy_options::create_hard_links | copy_options::recursive,
+       error);
+  if (error) {
+    return FailedPrecondition("cannot link the store's files into {}: {}", scratch.string(),
+                              error.message());
+  }
+  remove(scratch / "LOCK", error);
+  return absl::OkStatus();
 }
 
 // Files that are waiting their turn to be deleted would otherwise stay until the next opening.
@@ -110,11 +62,17 @@ void EmptyTrash(rocksdb::Env& env, const std::filesystem::path& files) {
   }
 }
 
-absl::Status Walk(rocksdb::Iterator& it, size_t prefix, bool forward,
-                  const Database::Visitor& visit) {
-  while (it.Valid() && visit(it.key().ToStringView().substr(prefix), it.value().ToStringView()))
-    forward ? it.Next() : it.Prev();
-  return Converted(it.status());
+absl::Status VisitIterator(rocksdb::Iterator& it, size_t prefix_size, Direction direction,
+                           const Database::Visitor& visit) {
+  while (it.Valid()) {
+    if (!visit(it.key().ToStringView().substr(prefix_size), it.value().ToStringView())) break;
+    if (direction == Direction::kForward) {
+      it.Next();
+    } else {
+      it.Prev();
+    }
+  }
+  return FromRocksDb(it.status());
 }
 
 }  // namespace
@@ -127,7 +85,7 @@ rocksdb::WriteBatch& Batch::changes() {
   return *changes_;
 }
 
-// These fail only past 4 GB.
+// RocksDB's statuses are ignored, since these calls fail only past 4 GB.
 void Batch::Put(std::string_view key, std::string_view value) { changes().Put(key, value); }
 void Batch::Delete(std::string_view key) { changes().Delete(key); }
 void Batch::DeleteRange(std::string_view from, std::string_view past) {
@@ -146,7 +104,7 @@ struct Database::Handle {
   rocksdb::DB* db = nullptr;
   rocksdb::Env* env = nullptr;  // Null unless it is open for writing.
   std::filesystem::path files;
-  rocksdb::FileLock* lock = nullptr;  // Reading alone would not take it.
+  rocksdb::FileLock* lock = nullptr;  // Taken by OpenDamaged, since a read-only open takes none.
   std::set<const rocksdb::Snapshot*> snapshots;
 };
 
@@ -155,19 +113,19 @@ absl::StatusOr<std::shared_ptr<Database>> Database::Open(const std::filesystem::
   REEL_ASSIGN_OR_RETURN(const uint64_t format, CheckFormat(directory));
   const bool exists = format != 0;
   if (!exists && !options.create) return NotFound("there is no store in {}", directory.string());
-  REEL_RETURN_IF_ERROR(MakeFolder(directory));
+  REEL_RETURN_IF_ERROR(CreateStoreFolder(directory));
 
-  rocksdb::Options settings = SettingsFor(options);
-  // Or else, having lost one small file, RocksDB would start afresh and delete the rest.
+  rocksdb::Options settings = MakeRocksDbOptions(options);
+  // Otherwise, if one small file were lost, RocksDB would start afresh and delete the rest.
   settings.create_if_missing = !exists;
-  REEL_ASSIGN_OR_RETURN(const std::vector<Hole> holes, ReadHoles(directory));
-  settings.disable_auto_compactions = !holes.empty();
+  REEL_ASSIGN_OR_RETURN(const std::vector<LostRange> lost_ranges, ReadLostRanges(directory));
+  settings.disable_auto_compactions = !lost_ranges.empty();
   auto handle = std::make_shared<Handle>();
   handle->files = FilesOf(directory);
   REEL_RETURN_IF_ERROR(
-      OfOpening(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
+      FromOpenStatus(directory, rocksdb::DB::Open(settings, FilesOf(directory), &handle->db)));
   handle->env = settings.env;
-  if (!holes.empty()) REEL_RETURN_IF_ERROR(RewriteTables(*handle->db, holes));
+  if (!lost_ranges.empty()) REEL_RETURN_IF_ERROR(RewriteTables(*handle->db, lost_ranges));
   // This comes before the keys are upgraded, so that an older Reel never meets them half done.
   if (format < kStoreFormat) REEL_RETURN_IF_ERROR(WriteFormat(directory));
   return std::shared_ptr<Database>(new Database(std::move(handle)));
@@ -182,31 +140,21 @@ absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
   if (format.ok() && *format == 0) return NotFound("there is no store in {}", directory.string());
   auto handle = std::make_shared<Handle>();
   handle->files = FilesOf(directory);
-  REEL_RETURN_IF_ERROR(OfOpening(
+  REEL_RETURN_IF_ERROR(FromOpenStatus(
       directory, rocksdb::Env::Default()->LockFile(FilesOf(directory) / "LOCK", &handle->lock)));
 
-  rocksdb::Options settings = SettingsFor({});
+  rocksdb::Options settings = MakeRocksDbOptions({});
   settings.max_open_files = -1;  // Each is opened now, so one that cannot be is found now.
   const auto open = [&](const std::filesystem::path& files) {
-    return OfOpening(directory, rocksdb::DB::OpenForReadOnly(settings, files, &handle->db));
+    return FromOpenStatus(directory, rocksdb::DB::OpenForReadOnly(settings, files, &handle->db));
   };
   absl::Status status = open(FilesOf(directory));
   damage.Update(status);
   settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kSkipAnyCorruptedRecords;
   if (absl::IsDataLoss(status)) status = open(FilesOf(directory));
   if (absl::IsDataLoss(status)) {
-    std::error_code error;
-    create_directories(scratch, error);
-    permissions(scratch, std::filesystem::perms::owner_all, error);
-    copy(
-        FilesOf(directory), scratch,
-        std::filesystem::copy_options::create_hard_links | std::filesystem::copy_options::recursive,
-        error);
-    if (error)
-      return FailedPrecondition("cannot link the store's files into {}: {}", scratch.string(),
-                                error.message());
-    remove(scratch / "LOCK", error);
-    REEL_RETURN_IF_ERROR(Converted(rocksdb::RepairDB(scratch, settings)));
+    REEL_RETURN_IF_ERROR(LinkStoreFiles(directory, scratch));
+    REEL_RETURN_IF_ERROR(FromRocksDb(rocksdb::RepairDB(scratch, settings)));
     status = open(scratch);
   }
   REEL_RETURN_IF_ERROR(status);
@@ -215,14 +163,14 @@ absl::StatusOr<std::shared_ptr<Database>> Database::OpenDamaged(
 
 absl::StatusOr<uint64_t> Database::FreeBytes(const std::filesystem::path& directory,
                                              const DatabaseOptions& options) {
+  rocksdb::Env* env = options.env != nullptr ? options.env : rocksdb::Env::Default();
   uint64_t bytes = 0;
-  REEL_RETURN_IF_ERROR(Converted((options.env != nullptr ? options.env : rocksdb::Env::Default())
-                                     ->GetFreeSpace(directory, &bytes)));
+  REEL_RETURN_IF_ERROR(FromRocksDb(env->GetFreeSpace(directory, &bytes)));
   return bytes;
 }
 
 void Database::Close() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const std::shared_ptr<Handle> last = std::move(handle_);
   lock.unlock();
   if (last == nullptr) return;
@@ -230,25 +178,25 @@ void Database::Close() {
   while (last.use_count() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-absl::StatusOr<std::shared_ptr<Database::Handle>> Database::Hold() const {
-  const std::lock_guard lock(mutex_);
+absl::StatusOr<std::shared_ptr<Database::Handle>> Database::AcquireHandle() const {
+  const MutexLock lock(mutex_);
   if (handle_ == nullptr) return Unavailable("the store is being opened again");
   return handle_;
 }
 
 absl::StatusOr<std::optional<std::string>> Database::Get(std::string_view key) const {
-  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, AcquireHandle());
   std::string value;
   const rocksdb::Status status = handle->db->Get({}, key, &value);
   if (status.IsNotFound()) return std::nullopt;
-  REEL_RETURN_IF_ERROR(Converted(status));
+  REEL_RETURN_IF_ERROR(FromRocksDb(status));
   return value;
 }
 
 absl::Status Database::Scan(std::string_view prefix, std::string_view from, Direction direction,
                             const Visitor& visit) const {
-  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
-  const std::string past = keys::Past(prefix);
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, AcquireHandle());
+  const std::string past = keys::PrefixEnd(prefix);
   const rocksdb::Slice lower(prefix);
   const rocksdb::Slice upper(past);
   rocksdb::ReadOptions options;
@@ -256,23 +204,27 @@ absl::Status Database::Scan(std::string_view prefix, std::string_view from, Dire
   options.iterate_upper_bound = &upper;
   const std::unique_ptr<rocksdb::Iterator> it(handle->db->NewIterator(options));
   const std::string start = std::string(prefix).append(from);
-  const bool forward = direction == Direction::kForward;
-  forward ? it->Seek(start) : it->SeekForPrev(start);
-  return Walk(*it, prefix.size(), forward, visit);
+  if (direction == Direction::kForward) {
+    it->Seek(start);
+  } else {
+    it->SeekForPrev(start);
+  }
+  return VisitIterator(*it, prefix.size(), direction, visit);
 }
 
 // This build of RocksDB aborts if a log that has failed is written to again.
-absl::Status Database::Change(const std::function<absl::Status(Handle&)>& change) {
-  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, Hold());
+absl::Status Database::RunWrite(const std::function<absl::Status(Handle&)>& write) {
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, AcquireHandle());
   REEL_RETURN_IF_ERROR(failure());
-  absl::Status status = change(*handle);
+  absl::Status status = write(*handle);
   if (status.ok()) return status;
-  const std::lock_guard lock(mutex_);
-  return failure_ = Unavailable("{}", Message(status));
+  const MutexLock lock(mutex_);
+  failure_ = Unavailable("{}", Message(status));
+  return failure_;
 }
 
 absl::Status Database::failure() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return failure_;
 }
 
@@ -282,12 +234,12 @@ absl::Status Database::Write(Batch& batch, Durability durability) {
   rocksdb::WriteOptions options;
   options.sync = durability == Durability::kSynced;
   options.disableWAL = durability == Durability::kEventual;
-  return Change(
-      [&](Handle& handle) { return Converted(handle.db->Write(options, changes.get())); });
+  return RunWrite(
+      [&](Handle& handle) { return FromRocksDb(handle.db->Write(options, changes.get())); });
 }
 
 absl::Status Database::Flush() {
-  return Change([](Handle& handle) { return Converted(handle.db->Flush({})); });
+  return RunWrite([](Handle& handle) { return FromRocksDb(handle.db->Flush({})); });
 }
 
 absl::Status Database::Compact(std::string_view from, std::string_view past) {
@@ -297,33 +249,36 @@ absl::Status Database::Compact(std::string_view from, std::string_view past) {
   options.exclusive_manual_compaction = false;
   // A file that is merely moved to the last level keeps what was deleted, and is not compressed.
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-  return Change(
-      [&](Handle& handle) { return Converted(handle.db->CompactRange(options, &lower, &upper)); });
+  return RunWrite([&](Handle& handle) {
+    return FromRocksDb(handle.db->CompactRange(options, &lower, &upper));
+  });
 }
 
 Database::Snapshot::Snapshot(std::shared_ptr<const Database> database)
     : database_(std::move(database)) {
-  const std::lock_guard lock(database_->mutex_);
-  if (Handle* handle = database_->handle_.get())
-    handle->snapshots.insert(instant_ = handle->db->GetSnapshot());
+  const MutexLock lock(database_->mutex_);
+  Handle* handle = database_->handle_.get();
+  if (handle == nullptr) return;
+  snapshot_ = handle->db->GetSnapshot();
+  handle->snapshots.insert(snapshot_);
 }
 
 Database::Snapshot::~Snapshot() {
-  const std::lock_guard lock(database_->mutex_);
+  const MutexLock lock(database_->mutex_);
   if (Handle* handle = database_->handle_.get()) {
-    handle->snapshots.erase(instant_);
-    handle->db->ReleaseSnapshot(instant_);
+    handle->snapshots.erase(snapshot_);
+    handle->db->ReleaseSnapshot(snapshot_);
   }
 }
 
 absl::Status Database::Snapshot::Scan(std::string_view from, const Visitor& visit) const {
-  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, database_->Hold());
+  REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Handle> handle, database_->AcquireHandle());
   rocksdb::ReadOptions options;
-  options.snapshot = instant_;
+  options.snapshot = snapshot_;
   options.fill_cache = false;
   const std::unique_ptr<rocksdb::Iterator> it(handle->db->NewIterator(options));
   it->Seek(from);
-  return Walk(*it, 0, /*forward=*/true, visit);
+  return VisitIterator(*it, /*prefix_size=*/0, Direction::kForward, visit);
 }
 
 }  // namespace reel

@@ -1,10 +1,9 @@
-// RocksDB, with the options that keep its promises and the few operations that the store needs.
+// A thin wrapper of RocksDB, with the few operations that the store needs.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/base/direction.h"
+#include "core/port/mutex.h"
 
 namespace rocksdb {
 class Env;
@@ -28,7 +28,7 @@ struct DatabaseOptions {
   int open_files = 4096;
 };
 
-// Changes that are made all together or not at all.
+// Changes that are written atomically. For one thread at a time.
 class Batch {
  public:
   Batch();
@@ -42,7 +42,8 @@ class Batch {
   friend class Database;
   rocksdb::WriteBatch& changes();
 
-  std::unique_ptr<rocksdb::WriteBatch> changes_;  // Null while there are none, as there mostly are.
+  // Null until there is a change, because most batches stay empty.
+  std::unique_ptr<rocksdb::WriteBatch> changes_;
 };
 
 // Safe to use from any thread.
@@ -68,20 +69,21 @@ class Database {
 
    private:
     const std::shared_ptr<const Database> database_;
-    const rocksdb::Snapshot* instant_ = nullptr;
+    const rocksdb::Snapshot* snapshot_ = nullptr;
   };
 
   static absl::StatusOr<std::shared_ptr<Database>> Open(const std::filesystem::path& directory,
                                                         const DatabaseOptions& options);
-  // Reads what it can of a damaged one, whose files stay as they are. It may need to work on links
-  // to them in `scratch`. `damage` is set to the reason why Open would refuse it, if there is one.
+  // Opens a damaged database to read what it can, and leaves its files as they are. If they need
+  // repair, it works on hard links to them in `scratch`. `damage` is set to the reason why Open
+  // would refuse the database, if there is one.
   static absl::StatusOr<std::shared_ptr<Database>> OpenDamaged(
       const std::filesystem::path& directory, const std::filesystem::path& scratch,
       absl::Status& damage);
-  // Of the disk that holds the directory.
+  // The free space on the disk that holds the directory.
   static absl::StatusOr<uint64_t> FreeBytes(const std::filesystem::path& directory,
                                             const DatabaseOptions& options);
-  // Waits for what is under way. Whatever comes later fails as unavailable.
+  // Waits for the operations that are under way. Later ones fail with Unavailable.
   void Close();
 
   absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const;
@@ -94,20 +96,22 @@ class Database {
 
   // Empties the batch. Once a write has failed, all do, until the database is opened again.
   absl::Status Write(Batch& batch, Durability durability = Durability::kEventual);
-  absl::Status failure() const;  // The one that has stopped writes, if any has.
+  absl::Status failure() const;  // The error that has stopped writes, or else OK.
   absl::Status Flush();          // Makes every write durable.
-  // Gives back the space of the keys in this range that have been deleted.
+  // Frees the disk space of the keys in this range that have been deleted.
   absl::Status Compact(std::string_view from, std::string_view past);
 
  private:
   explicit Database(std::shared_ptr<Handle> handle) : handle_(std::move(handle)) {}
 
-  absl::StatusOr<std::shared_ptr<Handle>> Hold() const;
-  absl::Status Change(const std::function<absl::Status(Handle&)>& change);
+  // The database stays open for as long as the caller keeps the handle.
+  absl::StatusOr<std::shared_ptr<Handle>> AcquireHandle() const;
+  // Runs `write`, unless an earlier one has failed.
+  absl::Status RunWrite(const std::function<absl::Status(Handle&)>& write);
 
-  mutable std::mutex mutex_;
-  std::shared_ptr<Handle> handle_;
-  absl::Status failure_;
+  mutable Mutex mutex_;
+  std::shared_ptr<Handle> handle_ ABSL_GUARDED_BY(mutex_);  // Null once it is closed.
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace reel

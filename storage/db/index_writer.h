@@ -1,4 +1,6 @@
-// Writes a match's events and roster under every key by which they are looked up.
+// Writes the indexes of a match's events and roster. Each item has a primary key, which sorts by
+// tick. An event also has a secondary key for each of its topics, and a change to the roster has
+// one under its player.
 #pragma once
 
 #include <cstdint>
@@ -12,27 +14,28 @@
 namespace reel {
 
 // Writing the same thing twice does no harm.
-class NoteWriter {
+class IndexWriter {
  public:
-  NoteWriter(Batch& batch, uint64_t serial)
+  IndexWriter(Batch& batch, uint64_t serial)
       : batch_(batch), serial_(serial), data_(keys::Data(serial)) {}
 
   void Write(const Envelope& envelope, const Notes& notes);
-  // Says that everyone has gone, since a new writer starts on this tick.
+  // Records that everyone has left, because a new writer starts on this tick.
   void WriteEmptyRoster(Tick tick);
-  // Is given any of the match's keys, less their prefix. If it holds an event or a change to the
-  // roster, this writes the copies of it by topic or by player, which cards and older formats lack.
-  void WriteCopies(std::string_view key, std::string_view value);
-  // Lists the match among the player's.
-  void WritePlayer(std::string_view player);
+  // Takes any key of the match's data, without its prefix. If that is the primary key of an event
+  // or of a change to the roster, this writes its secondary keys, which cards and older formats
+  // lack.
+  void WriteSecondaryKeys(std::string_view key, std::string_view value);
+  // Adds the match to the list of those that the player was in.
+  void AddToPlayerIndex(std::string_view player);
 
-  uint64_t bytes() const { return bytes_; }  // That it has added to the match's data.
+  uint64_t bytes() const { return bytes_; }  // How much it has added to the match's data.
 
  private:
-  // A place is what follows the kind in a note's key.
-  void CopyEvent(std::string_view place, const Event& event, std::string_view value);
-  void CopyChange(std::string_view place, std::string_view player, std::string_view value);
-  void Put(std::string prefix, std::string_view place, std::string_view value);
+  // `suffix` is the part that an item's keys share: its tick, track, chunk and position.
+  void IndexByTopic(std::string_view suffix, const Event& event, std::string_view value);
+  void IndexByPlayer(std::string_view suffix, std::string_view player, std::string_view value);
+  void Put(std::string prefix, std::string_view suffix, std::string_view value);
 
   Batch& batch_;
   const uint64_t serial_;
@@ -40,8 +43,8 @@ class NoteWriter {
   uint64_t bytes_ = 0;
 };
 
-// Whether a key of a match's data, less its prefix, is one that WriteCopies makes.
-inline bool IsCopy(std::string_view key) {
+// Whether a key of a match's data, without its prefix, is one that WriteSecondaryKeys makes.
+inline bool IsSecondaryIndexKey(std::string_view key) {
   return key.starts_with(keys::Topics("")) || key.starts_with(keys::Players(""));
 }
 

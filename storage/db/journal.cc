@@ -14,7 +14,7 @@ namespace {
 
 // RocksDB cannot tell a log that was cut short, or damaged near its end, from one whose last write
 // a crash tore. This file can: it holds a position that has been synced, and its complement. It is
-// never synced itself, so it may lag, which only makes it say less.
+// never synced itself, so it may be behind, in which case some losses go undetected.
 std::filesystem::path ReachedFile(const std::filesystem::path& directory) {
   return FilesOf(directory) / "REACHED";
 }
@@ -43,33 +43,45 @@ absl::Status Journal::Replay(
   end_ = keys::Number(start.value_or(""));
   absl::Status status;
   internal::Commit commit;
+  const auto replay_commit = [&](std::string_view key, std::string_view value) {
+    const uint64_t position = keys::Number(key);
+    if (skip_lost) end_ = position;
+    if (position != end_) {
+      status = lost_before(position);
+    } else if (!ParseQuietly(value, commit)) {
+      status = DataLoss("its journal is damaged");
+    } else {
+      status = apply(commit, position);
+    }
+    AddCommit(end_ + commit.records_size());
+    return status.ok();
+  };
   REEL_RETURN_IF_ERROR(
-      database_.Scan(keys::kJournal, keys::Join("", end_), Direction::kForward,
-                     [&](std::string_view key, std::string_view value) {
-                       if (skip_lost) end_ = keys::Number(key);
-                       status = keys::Number(key) != end_      ? lost_before(keys::Number(key))
-                                : !ParseQuietly(value, commit) ? DataLoss("its journal is damaged")
-                                                               : apply(commit, end_);
-                       commits_.push_back(std::exchange(end_, end_ + commit.records_size()));
-                       return status.ok();
-                     }));
+      database_.Scan(keys::kJournal, keys::Join("", end_), Direction::kForward, replay_commit));
+
   const uint64_t reached = Reached(directory_);
   if (skip_lost) {
-    // Its last commits may be among the lost, and no position may be used twice.
+    // The last commits may be among the lost, and no position may be used twice.
     constexpr uint64_t kMoreThanAnyCommit = 1 << 30;
-    commits_.push_back(std::exchange(end_, std::max(end_, reached) + kMoreThanAnyCommit));
+    AddCommit(std::max(end_, reached) + kMoreThanAnyCommit);
   }
-  return status.ok() && end_ < reached ? lost_before(reached) : status;
+  REEL_RETURN_IF_ERROR(status);
+  return end_ < reached ? lost_before(reached) : absl::OkStatus();
+}
+
+void Journal::AddCommit(uint64_t new_end) {
+  commits_.push_back(end_);
+  end_ = new_end;
 }
 
 absl::Status Journal::Append(const internal::Commit& records) {
   const std::string reached = keys::Join("", end_, ~end_);
   std::ignore = pwrite(reached_file_, reached.data(), reached.size(), 0);
-  records.SerializeToString(&bytes_);
+  records.SerializeToString(&buffer_);
   Batch batch;
-  batch.Put(keys::Join(keys::kJournal, end_), bytes_);
+  batch.Put(keys::Join(keys::kJournal, end_), buffer_);
   REEL_RETURN_IF_ERROR(database_.Write(batch, Database::Durability::kSynced));
-  commits_.push_back(std::exchange(end_, end_ + records.records_size()));
+  AddCommit(end_ + records.records_size());
   return absl::OkStatus();
 }
 
@@ -77,8 +89,10 @@ absl::Status Journal::Trim(uint64_t position) {
   const auto end_of_first = [&] { return commits_.size() > 1 ? commits_[1] : end_; };
   if (commits_.empty() || end_of_first() > position) return absl::OkStatus();
   Batch batch;
-  for (; !commits_.empty() && end_of_first() <= position; commits_.pop_front())
+  while (!commits_.empty() && end_of_first() <= position) {
     batch.Delete(keys::Join(keys::kJournal, commits_.front()));
+    commits_.pop_front();
+  }
   batch.Put(keys::kJournalStart, keys::Join("", commits_.empty() ? end_ : commits_.front()));
   return database_.Write(batch);
 }

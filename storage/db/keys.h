@@ -1,9 +1,11 @@
-// The store's keys. Numbers are big-endian, so that keys sort as they do.
+// The store's keys. Numbers are big-endian, so that keys sort in numerical order. A SERIAL is the
+// number that the store gives a match in place of its id. The values are messages of
+// proto/internal/store.proto and proto/reel/v1/match.proto.
 //
 //   T                                        Totals
 //   J                                        the position at which the journal starts
 //   R                                        present from a restore until it has caught up
-//   j POSITION                               a RecordRequest: one commit's records
+//   j POSITION                               a Commit: the records of one synced write
 //   m ID                                     StoredMatch
 //   a ID                                     present while the match is live
 //   l SERIAL                                 Header without components, for listing
@@ -51,15 +53,15 @@ inline constexpr std::string_view kJournal = "j";
 inline constexpr std::string_view kMatches = "m";
 inline constexpr std::string_view kLive = "a";
 inline constexpr std::string_view kListings = "l";
-inline constexpr std::string_view kOldest = "o";
-inline constexpr std::string_view kWaste = "w";
+inline constexpr std::string_view kExpirable = "o";
+inline constexpr std::string_view kToCompact = "w";
 inline constexpr std::string_view kOutdated = "u";
 inline constexpr std::string_view kUnarchived = "v";
 inline constexpr std::string_view kKillCams = "k";
-inline constexpr std::string_view kSpentKillCams = "d";
+inline constexpr std::string_view kRetiredKillCams = "d";
 inline constexpr std::string_view kData = "z";
 
-// None of the numbers is negative.
+// Appends each number to the prefix, as eight bytes. None may be negative.
 template <class... Numbers>
 std::string Join(std::string_view prefix, Numbers... numbers) {
   std::string key;
@@ -71,16 +73,17 @@ std::string Join(std::string_view prefix, Numbers... numbers) {
   return key;
 }
 
-// One of the numbers that `bytes` starts with.
+// Reads back one of the numbers that Join wrote. `bytes` starts with the one at index 0.
 inline uint64_t Number(std::string_view bytes, size_t index = 0) {
   uint64_t number = 0;
-  for (const char byte : bytes.substr(std::min(8 * index, bytes.size()), 8))
+  for (const char byte : bytes.substr(std::min(8 * index, bytes.size()), 8)) {
     number = number << 8 | static_cast<uint8_t>(byte);
+  }
   return number;
 }
 
-// The first key after all those with this prefix, whose first byte is a letter.
-inline std::string Past(std::string_view prefix) {
+// The first key after all those with this prefix. Requires: the prefix starts with a letter.
+inline std::string PrefixEnd(std::string_view prefix) {
   std::string key(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
   ++key.back();
   return key;
@@ -98,7 +101,8 @@ inline std::string KillCam(uint64_t serial, Tick death, std::string_view victim)
   return Join(KillCams(serial), death, victim.size()).append(victim);
 }
 
-// The rest take the prefix of a match's data, or for chunks that of a filtered clip's.
+// Data gives the prefix of a match's data, which the rest take as `data`. Those that are for chunks
+// may be given a filtered clip's prefix instead. With "", each gives a key without its prefix.
 inline std::string Data(uint64_t serial) { return Join(kData, ~serial); }
 inline std::string Header(const std::string& data) { return data + "h"; }
 inline std::string Events(const std::string& data) { return data + "e"; }
@@ -136,10 +140,10 @@ inline std::string Window(const std::string& data, TrackId track, Tick window) {
 }
 
 inline std::string Run(const std::string& data, const v1::Run& run) {
-  return Join(
-      run.is_baseline() ? Baselines(data, run.track(), run.writer())
-                        : Window(data, run.track(), run.window()),
-      run.first_number() + (run.sizes().empty() ? run.archived().chunks() : run.sizes_size()) - 1);
+  const std::string prefix = run.is_baseline() ? Baselines(data, run.track(), run.writer())
+                                               : Window(data, run.track(), run.window());
+  const uint64_t chunks = run.sizes().empty() ? run.archived().chunks() : run.sizes_size();
+  return Join(prefix, run.first_number() + chunks - 1);
 }
 
 }  // namespace reel::keys

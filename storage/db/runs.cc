@@ -6,18 +6,18 @@
 namespace reel {
 
 absl::Status ReadRuns(const Database& database, const std::string& prefix, uint64_t from_number,
-                      const std::function<bool(const Envelope&)>& go_on,
+                      const std::function<bool(const Envelope&)>& should_continue,
                       const StubReader& read_stub, std::vector<Chunk>& chunks) {
   absl::Status status;
   const auto read = [&](std::string_view /*key*/, const v1::Run& run) {
     const auto first = std::ssize(chunks);
     status = IsStub(run) ? read_stub(run, chunks) : UnpackRun(run, chunks);
     if (!status.ok()) return false;
-    const bool more = go_on(chunks.back().envelope);
-    chunks.erase(chunks.begin() + first,
-                 std::find_if(chunks.begin() + first, chunks.end(), [&](const Chunk& chunk) {
-                   return chunk.envelope.number >= from_number;
-                 }));
+    const bool more = should_continue(chunks.back().envelope);
+    // The first run may start before the chunk that is wanted.
+    const auto is_wanted = [&](const Chunk& chunk) { return chunk.envelope.number >= from_number; };
+    const auto appended = chunks.begin() + first;
+    chunks.erase(appended, std::find_if(appended, chunks.end(), is_wanted));
     return more;
   };
   REEL_RETURN_IF_ERROR(ScanMessages<v1::Run>(database, prefix, keys::Join("", from_number), read));
@@ -27,13 +27,13 @@ absl::Status ReadRuns(const Database& database, const std::string& prefix, uint6
 absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, const std::string& data,
                                                   TrackId track, Tick tick, Direction direction) {
   std::optional<Tick> window;
-  // From just past the chunks of a window that would start on this tick.
-  REEL_RETURN_IF_ERROR(database.Scan(keys::Windows(data, track), keys::Join("", tick, UINT64_MAX),
-                                     direction,
-                                     [&](std::string_view key, std::string_view /*value*/) {
-                                       window = static_cast<Tick>(keys::Number(key));
-                                       return false;
-                                     }));
+  const auto take_first = [&](std::string_view key, std::string_view /*value*/) {
+    window = static_cast<Tick>(keys::Number(key));
+    return false;
+  };
+  // This key is just after the chunks of a window that would start on this tick.
+  const std::string from = keys::Join("", tick, UINT64_MAX);
+  REEL_RETURN_IF_ERROR(database.Scan(keys::Windows(data, track), from, direction, take_first));
   return window;
 }
 

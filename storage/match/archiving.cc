@@ -1,65 +1,86 @@
-// The records by which a match's chunks leave for the archive, and its entry comes back from there.
+#include "storage/match/archiving.h"
+
 #include <set>
 
 #include "core/base/status.h"
 #include "core/model/wire.h"
 #include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
-#include "storage/match/apply_record.h"
+#include "storage/match/deletion.h"
+#include "storage/match/kill_cams.h"
 
 namespace reel {
+namespace {
 
-void ArchiveMatch(const Workbench& bench, const internal::Record::Archive& archive) {
-  internal::StoredMatch& entry = bench.match.entry();
-  entry.clear_bucket_edition();  // Either way, the bucket now has a file that is not needed.
-  if (!bench.match.exists() || bench.match.live() || !NeedsFile(entry) ||
-      archive.file().edition() != entry.chunks_edition())
-    return;
-  const std::string data = keys::Data(entry.serial());
-  bench.batch.DeleteRange(keys::Baselines(data), keys::Past(keys::Windows(data)));
-  for (const v1::Run& stub : archive.runs())
-    bench.batch.Put(keys::Run(data, stub), stub.SerializeAsString());
-  *entry.mutable_file() = archive.file();
-  MarkWaste(bench);
-}
-
-absl::Status AdoptMatch(const Workbench& bench, const internal::Card& card) {
-  internal::StoredMatch& entry = bench.match.entry();
-  const bool replaces = Supersedes(card.entry(), entry);
-  if (!replaces && (bench.match.exists() || entry.deleted()))
-    return AlreadyExists("its id is taken");
-  std::set<std::string> players;
+absl::StatusOr<MatchHeader> HeaderInCard(const internal::Card& card) {
   absl::StatusOr<MatchHeader> header = DataLoss("it has lost its header");
   for (const internal::Pair& pair : card.pairs()) {
     if (pair.key() == keys::Header("")) header = UnpackHeader(pair.value());
-    if (v1::Event event;
-        pair.key().starts_with(keys::Events("")) && ParseQuietly(pair.value(), event))
-      players.insert({event.actor(), event.target()});
-    if (v1::Player player;
-        pair.key().starts_with(keys::Roster("")) && ParseQuietly(pair.value(), player))
-      players.insert(player.id());
   }
-  REEL_RETURN_IF_ERROR(header.status());
+  return header;
+}
+
+std::set<std::string> PlayersInCard(const internal::Card& card) {
+  std::set<std::string> players;
+  for (const internal::Pair& pair : card.pairs()) {
+    if (pair.key().starts_with(keys::Events(""))) {
+      v1::Event event;
+      if (ParseQuietly(pair.value(), event)) players.insert({event.actor(), event.target()});
+    } else if (pair.key().starts_with(keys::Roster(""))) {
+      v1::Player player;
+      if (ParseQuietly(pair.value(), player)) players.insert(player.id());
+    }
+  }
+  return players;
+}
+
+}  // namespace
+
+void ArchiveMatch(const ApplyContext& context, const internal::Record::Archive& archive) {
+  internal::StoredMatch& entry = context.entry();
+  // Whether or not this file is used, the bucket now holds one that is not needed.
+  entry.clear_bucket_edition();
+  const bool is_closed = context.match.exists() && !context.match.live();
+  const bool is_current = archive.file().edition() == entry.chunks_edition();
+  if (!is_closed || !NeedsFile(entry) || !is_current) return;
+
+  const std::string data = context.data_prefix();
+  context.batch.DeleteRange(keys::Baselines(data), keys::PrefixEnd(keys::Windows(data)));
+  for (const v1::Run& stub : archive.runs()) {
+    context.batch.Put(keys::Run(data, stub), stub.SerializeAsString());
+  }
+  *entry.mutable_file() = archive.file();
+  ScheduleCompaction(context);
+}
+
+absl::Status AdoptMatch(const ApplyContext& context, const internal::Card& card) {
+  internal::StoredMatch& entry = context.entry();
+  const bool replaces = Supersedes(card.entry(), entry);
+  if (!replaces && (context.match.exists() || entry.deleted())) {
+    return AlreadyExists("its id is taken");
+  }
+  REEL_ASSIGN_OR_RETURN(const MatchHeader header, HeaderInCard(card));
 
   if (replaces) {
-    bench.batch.DeleteRange(keys::Data(entry.serial()), keys::Past(keys::Data(entry.serial())));
-    DeleteKillCams(bench.batch, entry.serial());
-    MarkWaste(bench);
-    bench.match.KeepNothing();
+    context.batch.DeleteRange(context.data_prefix(), keys::PrefixEnd(context.data_prefix()));
+    DeleteKillCams(context.batch, entry.serial());
+    ScheduleCompaction(context);
+    context.match.EvictAll();
   } else {
-    bench.totals.set_last_serial(bench.totals.last_serial() + 1);
+    context.totals.set_last_serial(context.totals.last_serial() + 1);
   }
-  const uint64_t serial = replaces ? entry.serial() : bench.totals.last_serial();
+  const uint64_t serial = replaces ? entry.serial() : context.totals.last_serial();
   entry = card.entry();
   entry.set_serial(serial);
-  entry.mutable_ledger()->mutable_summary()->clear_players();  // Cards before format 3 list them.
-  NoteWriter notes(bench.batch, serial);
+  context.mutable_summary().clear_players();  // Cards before format 3 list them.
+
+  IndexWriter index(context.batch, serial);
   for (const internal::Pair& pair : card.pairs()) {
-    bench.batch.Put(keys::Data(serial) + pair.key(), pair.value());
-    notes.WriteCopies(pair.key(), pair.value());
+    context.batch.Put(keys::Data(serial) + pair.key(), pair.value());
+    index.WriteSecondaryKeys(pair.key(), pair.value());
   }
-  for (const std::string& player : players) notes.WritePlayer(player);
-  bench.batch.Put(keys::Listing(serial), ListingOf(*header).SerializeAsString());
+  for (const std::string& player : PlayersInCard(card)) index.AddToPlayerIndex(player);
+  context.batch.Put(keys::Listing(serial), ListingOf(header).SerializeAsString());
   return absl::OkStatus();
 }
 

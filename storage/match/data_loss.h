@@ -1,5 +1,5 @@
-// Makes a store true again after bad blocks have been emptied. The ticks that went with them become
-// gaps, and whatever can be made afresh from what is left is.
+// Makes a store consistent again after bad blocks have been emptied (storage/db/bad_blocks.h). The
+// ticks that were in them become gaps, and whatever can be rebuilt from the rest is rebuilt.
 #pragma once
 
 #include <span>
@@ -12,17 +12,17 @@
 
 namespace reel {
 
-// Of the matches that have any data. It is 0 if there is none.
+// Returns the highest serial, up to `at_most`, that has any data in the database, or else 0.
 absl::StatusOr<uint64_t> NewestSerial(const Database& database, uint64_t at_most = UINT64_MAX);
 
-// Each is a list of matches' ids.
-struct Losses {
-  std::vector<std::string> damaged;  // They had data beside a hole.
-  std::vector<std::string> missing;  // Their entries have gone.
+// The ids of the matches that were affected.
+struct LossReport {
+  std::vector<std::string> damaged;  // A lost range overlaps their data.
+  std::vector<std::string> missing;  // Their entries were lost.
 };
 
-// No match may be hot meanwhile.
-absl::StatusOr<Losses> Mend(Database& database, internal::Totals& totals,
-                            std::span<const Hole> holes);
+// Requires: no match is hot.
+absl::StatusOr<LossReport> AccountForLostRanges(Database& database, internal::Totals& totals,
+                                                std::span<const LostRange> lost_ranges);
 
 }  // namespace reel

@@ -1,47 +1,49 @@
-// The kill cams that recorders cut. They lie apart from their match's data, and go soon after it
-// ends.
+#include "storage/match/kill_cams.h"
+
 #include <algorithm>
 
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/checks.h"
 #include "storage/db/keys.h"
-#include "storage/match/apply_record.h"
+#include "storage/match/catalog_entry.h"
 
 namespace reel {
 
-absl::Status KeepKillCamPiece(const Workbench& bench, const v1::KillCamPiece& piece) {
+absl::Status StoreKillCamPiece(const ApplyContext& context, const v1::KillCamPiece& piece) {
   REEL_RETURN_IF_ERROR(CheckName("a kill cam's victim", piece.victim()));
   REEL_RETURN_IF_ERROR(CheckTick(piece.death_tick()));
   REEL_RETURN_IF_ERROR(CheckTick(piece.keep_from_tick()));
-  internal::StoredMatch& entry = bench.match.entry();
+  internal::StoredMatch& entry = context.match.entry();
   const std::string all = keys::KillCams(entry.serial());
   const Tick keep_from = std::max(entry.kill_cams_from_tick(), piece.keep_from_tick());
-  if (keep_from > entry.kill_cams_from_tick())
-    bench.batch.DeleteRange(all, keys::Join(all, keep_from));
+  if (keep_from > entry.kill_cams_from_tick()) {
+    context.batch.DeleteRange(all, keys::Join(all, keep_from));
+  }
   entry.set_kill_cams_from_tick(keep_from);
-  bench.batch.Put(
-      keys::Join(keys::KillCam(entry.serial(), piece.death_tick(), piece.victim()), piece.number()),
-      piece.SerializeAsString());
+  const std::string kill_cam = keys::KillCam(entry.serial(), piece.death_tick(), piece.victim());
+  context.batch.Put(keys::Join(kill_cam, piece.number()), piece.SerializeAsString());
   return absl::OkStatus();
 }
 
-void RetireKillCams(const Workbench& bench, int64_t second) {
-  const internal::StoredMatch& entry = bench.match.entry();
-  if (entry.has_kill_cams_from_tick())
-    bench.batch.Put(keys::Join(keys::kSpentKillCams, second, entry.serial()), bench.match.id());
+void RetireKillCams(const ApplyContext& context, int64_t second) {
+  const internal::StoredMatch& entry = context.match.entry();
+  if (entry.has_kill_cams_from_tick()) {
+    context.batch.Put(keys::Join(keys::kRetiredKillCams, second, entry.serial()),
+                      context.match.id());
+  }
 }
 
 void DeleteKillCams(Batch& batch, uint64_t serial) {
-  batch.DeleteRange(keys::KillCams(serial), keys::Past(keys::KillCams(serial)));
+  batch.DeleteRange(keys::KillCams(serial), keys::PrefixEnd(keys::KillCams(serial)));
 }
 
 absl::Status DeleteRetiredKillCams(const Database& database, int64_t before_second, Batch& batch) {
-  return database.Scan(keys::kSpentKillCams, [&](std::string_view key, std::string_view id) {
+  return database.Scan(keys::kRetiredKillCams, [&](std::string_view key, std::string_view id) {
     const auto second = static_cast<int64_t>(keys::Number(key, 0));
     if (second >= before_second) return false;
     const uint64_t serial = keys::Number(key, 1);
-    batch.Delete(keys::Join(keys::kSpentKillCams, second, serial));
+    batch.Delete(keys::Join(keys::kRetiredKillCams, second, serial));
 
     // A match that was abandoned may have been resumed since, and may have closed again.
     const internal::StoredMatch entry =
@@ -49,7 +51,7 @@ absl::Status DeleteRetiredKillCams(const Database& database, int64_t before_seco
     const bool is_same_match = entry.serial() == serial;
     if (is_same_match && IsLive(entry)) return true;
     if (is_same_match && entry.changed_second() > second) {
-      batch.Put(keys::Join(keys::kSpentKillCams, entry.changed_second(), serial), id);
+      batch.Put(keys::Join(keys::kRetiredKillCams, entry.changed_second(), serial), id);
     } else {
       DeleteKillCams(batch, serial);
     }

@@ -1,4 +1,4 @@
-// Work on the entries of all of a store's matches at once. No match may be hot meanwhile.
+// Changing the entries of all of a store's matches at once, for an upgrade or a repair.
 #pragma once
 
 #include <functional>
@@ -9,14 +9,12 @@
 
 namespace reel {
 
-// Lets `change` alter each entry, and add to the batch that it is written in. It then makes afresh
-// all that follows from the entries: the queues that list them, and the totals of their bytes.
+// May alter the entry, and add to the batch that the entry will be written in.
 using EntryChange =
     std::function<absl::Status(const std::string& id, internal::StoredMatch& entry, Batch& batch)>;
+// Calls `change` on each entry, and rebuilds all that is derived from the entries: the queues that
+// list them, and the totals of their bytes. Requires: no match is hot.
 absl::Status RewriteEntries(Database& database, internal::Totals& totals,
                             const EntryChange& change);
-
-// Brings the keys of an older format up to kStoreFormat. If it is cut off, it can be done again.
-absl::Status UpgradeKeys(Database& database, internal::Totals& totals);
 
 }  // namespace reel

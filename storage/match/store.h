@@ -1,4 +1,15 @@
-// Matches, their chunks and the index of their events.
+// A store holds matches, their chunks, and the indexes of their events and players.
+//
+// Every change is a record. Apply appends records to the journal, and then applies each to its
+// match in memory. Where to look:
+//
+//   apply_record.cc       what each kind of record does
+//   fence_writers.cc      which writer may write
+//   duplicate_chunks.cc   chunks that are sent twice
+//   core/model/gaps.cc    ticks that were lost
+//   seal_windows.cc       moving a match's windows from memory to RocksDB
+//   stored_view.cc        reading a match
+//   storage/db/keys.h     the layout of the keys
 #pragma once
 
 #include <atomic>
@@ -6,6 +17,8 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -29,23 +42,23 @@ struct StoreSettings {
   std::shared_ptr<Archive> archive;  // Without it, archived chunks cannot be read.
 };
 
-// One thread at a time may call Apply, Tidy, DropKillCams, SkipSerials and Close. The rest may be
-// called from any, at any time.
+// Only one thread at a time, the writing thread, may call Apply, Checkpoint, DropKillCams,
+// SkipSerials, Close, totals and position. The rest may be called from any thread, at any time.
 class Store {
  public:
   struct Outcome {
-    absl::Status verdict;
-    // Of the record's match, afterwards.
+    absl::Status verdict;  // OK if the record was accepted, or else why it was refused.
+    // The state of the record's match afterwards.
     bool live = false;
     Tick last_tick = -1;
     int new_gaps = 0;
   };
 
-  // The lists of matches that wait for something, each in order of time.
+  // The queues of matches that wait for background work, each with the longest wait first.
   enum class Queue {
-    kClosed,      // For retention, since they closed.
-    kUnarchived,  // For their chunks to be archived, since they last changed.
-    kOutdated,    // For the bucket to show a change, since it was made.
+    kClosed,      // Waiting for retention, since they closed.
+    kUnarchived,  // Waiting for their chunks to be archived, since they last changed.
+    kOutdated,    // Waiting for the bucket to show a change, since that was made.
   };
   struct Candidate {
     std::string match;
@@ -55,85 +68,108 @@ class Store {
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
                                                      const StoreSettings& settings = {});
   ~Store() { Close(); }
-  // Its views then fail as unavailable.
+  // From then on, its views fail with Unavailable.
   void Close();
 
   // The only way in which a store changes. Journals the records in one synced write, applies them
   // in order, and says of each whether it was accepted. That depends on the store and the records
   // alone. If the call itself fails, nothing has been promised, and the store must be opened again.
   absl::StatusOr<std::vector<Outcome>> Apply(const internal::Commit& commit);
-  // Seals the matches that have waited since before this time, and shortens the journal.
-  absl::Status Tidy(int64_t received_before_ms = std::numeric_limits<int64_t>::max());
-  // Of the matches that have not been live since before this time.
+  // Seals each match that has an unsealed record from before this time, and then trims from the
+  // journal what no match needs any more.
+  absl::Status Checkpoint(int64_t received_before_ms = std::numeric_limits<int64_t>::max());
+  // Deletes the kill cams of the matches that have not been live since before this time.
   absl::Status DropKillCams(int64_t closed_before_ms);
 
-  // For salvage, which gives each match the serial that it had. The next is higher than this.
+  // Makes the next match's serial higher than `last`. Salvage uses this to give each match the
+  // serial that it had.
   void SkipSerials(uint64_t last);
 
-  // These two are for the thread that applies.
   const internal::Totals& totals() const { return totals_; }
   uint64_t position() const { return journal_.end(); }  // The count of all records so far.
 
+  // Fails with NotFound if there is no such match.
   absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
 
   // Whether the match is live and small, so that a kill cam of it is quick and needs no disk.
-  bool IsLight(const std::string& match) const;
-  // It may say false when it cannot tell from memory.
+  bool IsCheapToRead(const std::string& match) const;
+  // Whether the match is live and has not reached `tick`. It looks only in memory, and returns
+  // false if it cannot tell from that.
   bool IsLiveBefore(const std::string& match, Tick tick) const;
-  // Visits matches, newest first, for as long as `visit` returns true: all of them, or those whose
-  // roster or indexed events name `player`. It is given a `from` that would start with that match.
-  absl::Status Browse(
+
+  // Visits matches, newest first, for as long as `visit` returns true. If `player` is not empty, it
+  // visits only those whose roster or indexed events name that player. With each match, `visit` is
+  // given the `from` that would make a later call start at that match.
+  absl::Status VisitMatches(
       const std::string& player, const std::string& from,
       const std::function<bool(std::string_view from, const v1::Header& listing)>& visit) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
+  // Returns the first match in the queue that `skip` does not reject.
   absl::StatusOr<std::optional<Candidate>> Oldest(
       Queue queue, const std::function<bool(std::string_view match)>& skip = nullptr) const;
-  // To the bad blocks that were emptied just before it was opened.
-  const Losses& losses() const { return losses_; }
-  // It has all of a match that is not live.
+
+  // What was lost with the bad blocks that were emptied just before the store was opened.
+  const LossReport& loss_report() const { return loss_report_; }
+  // The database has all of every match that is not live.
   const Database& database() const { return *database_; }
   std::unique_ptr<Backup> BackUp() const { return std::make_unique<Backup>(database_); }
 
-  // Gives back the space of what has been deleted, which can take a while.
+  // Frees the disk space of what has been deleted. It runs compactions, so it can take a while.
   absl::Status Reclaim();
 
-  uint64_t stored_bytes() const { return stored_bytes_; }  // Of all its matches, archived or not.
-  uint64_t expirable_bytes() const { return expirable_bytes_; }  // Of those in Queue::kClosed.
+  // The size of all its matches, archived or not, and of those in Queue::kClosed.
+  uint64_t stored_bytes() const { return stored_bytes_; }
+  uint64_t expirable_bytes() const { return expirable_bytes_; }
 
-  // A store that comes from a backup may be behind its bucket. Until it has caught up, this gives
-  // the time of the backup.
+  // A store that comes from a backup may be behind its bucket. From MarkRestored until
+  // MarkCaughtUp, this returns the time of the backup.
   std::optional<int64_t> restored_from_ms() const;
   absl::Status MarkRestored();
   absl::Status MarkCaughtUp();
 
  private:
-  struct Written {
+  // What the writing thread keeps for each hot match.
+  struct OpenMatch {
     std::shared_ptr<HotMatch> match;
-    // Of the first record since it was last sealed.
-    std::optional<uint64_t> position;
-    int64_t received_ms = 0;
+    // The journal position of the first record since it was last sealed, and when that arrived.
+    std::optional<uint64_t> first_unsealed;
+    int64_t first_unsealed_ms = 0;
   };
 
   Store(std::shared_ptr<Database> database, const std::filesystem::path& directory,
         const StoreSettings& settings);
 
   absl::Status Recover(const std::filesystem::path& directory);
-  void ForgetHotMatches();  // What they have not sealed is left to the journal.
-  absl::StatusOr<Outcome> Apply(const internal::Record& record, uint64_t position);
-  absl::StatusOr<Outcome> Apply(const internal::Record& record, uint64_t position,
-                                Written& written);
-  absl::Status Seal(Written& written, Batch& batch);
+  absl::Status LoadTotals();
+  absl::Status ReplayJournal(std::span<const LostRange> lost_ranges);
+  void PublishTotals();
+  void DropHotMatches();  // Whatever they have not sealed is then only in the journal.
+
+  // Clears is_consistent_, which the caller sets again only if all of its write succeeds.
+  absl::Status BeginWrite();
+  absl::StatusOr<Outcome> ApplyAt(const internal::Record& record, uint64_t position);
+  void AdvanceLogPlace(const internal::LogPlace& place);
+  absl::StatusOr<Outcome> ApplyToMatch(const internal::Record& record, uint64_t position,
+                                       OpenMatch& open);
+
+  // These are in seal_windows.cc. Requires: the match's mutex is held.
+  static bool MustSealBefore(const internal::Record& record, const OpenMatch& open);
+  bool MustSealAfter(const internal::Record& record, const HotMatch& match, bool was_live) const;
+  absl::Status Seal(OpenMatch& open, Batch& batch);  // Writes the batch too.
 
   const std::shared_ptr<Database> database_;
   const std::shared_ptr<HotMatches> hot_ = std::make_shared<HotMatches>();
-  const size_t hot_limit_;
+  const size_t max_hot_bytes_;
   const std::shared_ptr<Archive> archive_;
+  LossReport loss_report_;  // Constant once the store is open.
+
+  // Only the writing thread uses these.
   Journal journal_;
-  std::unordered_map<std::string, Written> written_;  // The same as are hot.
+  std::unordered_map<std::string, OpenMatch> open_matches_;  // The same matches as hot_ has.
   internal::Totals totals_;
-  Losses losses_;
-  bool moved_ = false;  // Its place in the log has, since it was last tidied.
-  bool sound_ = false;  // Memory has all that the journal has.
+  bool log_place_changed_ = false;  // Since the last checkpoint.
+  bool is_consistent_ = false;      // Every record in the journal has been applied.
+
   std::atomic<uint64_t> stored_bytes_ = 0;
   std::atomic<uint64_t> expirable_bytes_ = 0;
   std::atomic<size_t> hot_bytes_ = 0;

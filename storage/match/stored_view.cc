@@ -14,11 +14,11 @@
 namespace reel {
 namespace {
 
-// A note's key goes on from its tick to its track.
+// An index key has the tick first, and then the track.
 TrackId TrackIn(std::string_view key) { return keys::Number(key.substr(sizeof(Tick))); }
 
 Tick WindowOf(const Chunk& chunk) { return chunk.envelope.window; }
-std::pair<Tick, uint64_t> PlaceOf(const Chunk& chunk) {
+std::pair<Tick, uint64_t> SortKeyOf(const Chunk& chunk) {
   return {chunk.envelope.window, chunk.envelope.number};
 }
 
@@ -30,15 +30,19 @@ absl::StatusOr<std::unique_ptr<StoredView>> StoredView::Open(
   std::unique_ptr<StoredView> view(
       new StoredView(std::move(database), std::move(hot), std::move(archive), id));
   REEL_RETURN_IF_ERROR(view->Refresh());
-  view->chunks_ = view->data_ = keys::Data(view->entry_.serial());
+  view->data_ = keys::Data(view->entry_.serial());
+  view->chunks_ = view->data_;
   return view;
 }
 
-void StoredView::WithHot(const auto& look) const {
-  const std::shared_ptr<const HotMatch> match = chunks_ == data_ ? hot_->Find(id_) : nullptr;
+void StoredView::WithHot(const auto& read) const {
+  if (is_clip()) return;
+  const std::shared_ptr<const HotMatch> match = hot_->Find(id_);
   if (match == nullptr) return;
-  const std::lock_guard lock(match->mutex());
-  if (data_.empty() || match->entry().serial() == entry_.serial()) look(*match);
+  const MutexLock lock(match->mutex());
+  // Once the view is open, a later match with the same id is not this one.
+  const bool is_opening = data_.empty();
+  if (is_opening || match->entry().serial() == entry_.serial()) read(*match);
 }
 
 absl::Status StoredView::Refresh() {
@@ -49,8 +53,9 @@ absl::Status StoredView::Refresh() {
   });
   if (!hot) {
     REEL_ASSIGN_OR_RETURN(internal::StoredMatch entry, LoadEntry(*database_, id_));
-    if (!data_.empty() && entry.serial() != entry_.serial())
+    if (!data_.empty() && entry.serial() != entry_.serial()) {
       return NotFound("match {} has been deleted", Quoted(id_));
+    }
     entry_ = std::move(entry);
   }
   return entry_.serial() != 0 ? absl::OkStatus() : NotFound("there is no match {}", Quoted(id_));
@@ -63,53 +68,62 @@ absl::StatusOr<std::string> StoredView::Load(std::string_view key, std::string_v
   return DataLoss("match {} has lost its {}", Quoted(id_), what);
 }
 
-absl::Status StoredView::Read(const std::string& prefix, uint64_t from_number,
-                              const std::function<bool(const Envelope&)>& go_on,
-                              std::vector<Chunk>& chunks) const {
+absl::Status StoredView::ReadChunks(const std::string& prefix, uint64_t from_number,
+                                    const std::function<bool(const Envelope&)>& should_continue,
+                                    std::vector<Chunk>& chunks) const {
   const auto read_stub = [&](const v1::Run& stub, std::vector<Chunk>& into) -> absl::Status {
-    if (archive_ == nullptr)
+    if (archive_ == nullptr) {
       return FailedPrecondition(
           "match {} has been archived, and no configuration says where; give --config",
           Quoted(id_));
+    }
     absl::Status status = archive_->Read(id_, stub, into);
     if (!absl::IsNotFound(status)) return status;
-    StoredView now(*this);
-    REEL_RETURN_IF_ERROR(now.Refresh());
-    return now.entry_.file().hash() == stub.archived().file().hash()
-               ? DataLoss("its file has gone from the archive")
-               : Unavailable("match {} has just been archived anew", Quoted(id_));
+    StoredView latest(*this);
+    REEL_RETURN_IF_ERROR(latest.Refresh());
+    if (latest.entry_.file().hash() == stub.archived().file().hash()) {
+      return DataLoss("its file has gone from the archive");
+    }
+    return Unavailable("match {} has just been archived anew", Quoted(id_));
   };
-  return Named(ReadRuns(*database_, prefix, from_number, go_on, read_stub, chunks));
+  return AddMatchToError(
+      ReadRuns(*database_, prefix, from_number, should_continue, read_stub, chunks));
 }
 
-absl::Status StoredView::Named(const absl::Status& status) const {
+absl::Status StoredView::AddMatchToError(const absl::Status& status) const {
   return absl::IsDataLoss(status) ? At("match " + Quoted(id_), status) : status;
 }
 
-// Nothing changed between this second and the next that has a moment. Should there be none, the one
-// that is given shows nothing.
+// A moment is saved only for a second in which the match changed. So the first moment from `second`
+// on also says how the match stood at `second`. If there is none, this returns an empty one, which
+// shows nothing of the match.
 absl::StatusOr<internal::Moment> StoredView::MomentFrom(int64_t second) const {
   internal::Moment found;
-  const auto search = [&](const internal::Moments& some) {
+  const auto search = [&](const internal::Moments& batch) {
     const auto first =
-        std::ranges::lower_bound(some.moments(), second, {}, &internal::Moment::second);
-    if (first != some.moments().end()) found = *first;
-    return !some.moments().empty() && some.moments(0).second() <= second;
+        std::ranges::lower_bound(batch.moments(), second, {}, &internal::Moment::second);
+    if (first != batch.moments().end()) found = *first;
   };
-  bool certain = false;
-  WithHot([&](const HotMatch& match) { certain = search(match.moments()); });
-  if (certain) return found;
-  REEL_RETURN_IF_ERROR(Named(ScanMessages<internal::Moments>(
-      *database_, keys::Moments(data_), keys::Join("", std::max<int64_t>(0, second)),
-      [&](std::string_view /*key*/, const internal::Moments& some) {
-        search(some);
-        return false;
-      })));
+  bool memory_suffices = false;
+  WithHot([&](const HotMatch& match) {
+    const internal::Moments& unsealed = match.moments();
+    search(unsealed);
+    memory_suffices = !unsealed.moments().empty() && unsealed.moments(0).second() <= second;
+  });
+  if (memory_suffices) return found;
+
+  const auto search_first = [&](std::string_view /*key*/, const internal::Moments& batch) {
+    search(batch);
+    return false;
+  };
+  const std::string from = keys::Join("", std::max<int64_t>(0, second));
+  REEL_RETURN_IF_ERROR(AddMatchToError(
+      ScanMessages<internal::Moments>(*database_, keys::Moments(data_), from, search_first)));
   return found;
 }
 
 absl::StatusOr<v1::Summary> StoredView::Summary() {
-  if (chunks_ == data_) REEL_RETURN_IF_ERROR(Refresh());
+  if (!is_clip()) REEL_RETURN_IF_ERROR(Refresh());
   return entry_.ledger().summary();
 }
 
@@ -121,9 +135,14 @@ absl::StatusOr<v1::Summary> StoredView::SummaryBefore(int64_t second) {
   summary.set_state(then.state());
   summary.set_bytes(then.bytes());
   summary.set_windows(then.windows());
-  then.has_last_tick() ? summary.mutable_ticks()->set_to(then.last_tick()) : summary.clear_ticks();
-  while (summary.tracks_size() > static_cast<int>(then.tracks()))
+  if (then.has_last_tick()) {
+    summary.mutable_ticks()->set_to(then.last_tick());
+  } else {
+    summary.clear_ticks();
+  }
+  while (summary.tracks_size() > static_cast<int>(then.tracks())) {
     summary.mutable_tracks()->RemoveLast();
+  }
   while (then.state() != v1::Summary::STATE_COMPLETE && !summary.gaps().empty() &&
          summary.gaps().rbegin()->from() > summary.ticks().to()) {
     summary.mutable_gaps()->RemoveLast();
@@ -133,8 +152,9 @@ absl::StatusOr<v1::Summary> StoredView::SummaryBefore(int64_t second) {
     if (then.tag_changes() > 0) {
       REEL_ASSIGN_OR_RETURN(const std::string bytes,
                             Load(keys::Tags(data_, then.tag_changes()), "tags"));
-      if (!ParseQuietly(bytes, tags))
+      if (!ParseQuietly(bytes, tags)) {
         return DataLoss("match {} has damage in its tags", Quoted(id_));
+      }
     }
     summary.mutable_tags()->Swap(tags.mutable_tags());
   }
@@ -148,8 +168,9 @@ absl::StatusOr<std::string> StoredView::PackedHeader() {
 absl::StatusOr<v1::Header> StoredView::Listing() {
   REEL_ASSIGN_OR_RETURN(const std::string bytes, Load(keys::Listing(entry_.serial()), "listing"));
   v1::Header listing;
-  if (!ParseQuietly(bytes, listing))
+  if (!ParseQuietly(bytes, listing)) {
     return DataLoss("match {} has damage in its listing", Quoted(id_));
+  }
   return listing;
 }
 
@@ -159,7 +180,7 @@ absl::Status StoredView::VisitNotes(const std::string& prefix, std::string_view 
   const auto visit_note = [&](std::string_view key, const Item& item) {
     return visit(key, TrackIn(key), item);
   };
-  return Named(ScanMessages<Item>(*database_, prefix, from, visit_note, direction));
+  return AddMatchToError(ScanMessages<Item>(*database_, prefix, from, visit_note, direction));
 }
 
 absl::Status StoredView::VisitEvents(std::string_view from,
@@ -225,14 +246,14 @@ absl::StatusOr<std::optional<Tick>> StoredView::WindowAt(TrackId track, Tick tic
 
 absl::StatusOr<std::optional<Tick>> StoredView::WindowAfter(TrackId track, Tick tick) {
   std::optional<Tick> window;
-  bool certain = false;
+  bool memory_suffices = false;
   WithHot([&](const HotMatch& match) {
     const std::vector<Chunk>& tail = match.tail(track);
     const auto after = std::ranges::upper_bound(tail, tick, {}, WindowOf);
     if (after != tail.end()) window = WindowOf(*after);
-    certain = after != tail.begin();
+    memory_suffices = after != tail.begin();
   });
-  if (certain) return window;
+  if (memory_suffices) return window;
   REEL_ASSIGN_OR_RETURN(const std::optional<Tick> stored,
                         NearestWindow(*database_, chunks_, track, tick, Direction::kForward));
   return stored ? stored : window;
@@ -241,25 +262,29 @@ absl::StatusOr<std::optional<Tick>> StoredView::WindowAfter(TrackId track, Tick 
 absl::Status StoredView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
                                     std::vector<Chunk>& chunks) {
   std::vector<Chunk> hot;
-  bool certain = false;
+  bool memory_suffices = false;
   WithHot([&](const HotMatch& match) {
     const std::vector<Chunk>& tail = match.tail(track);
     const std::pair from(window, from_number);
-    certain = !tail.empty() &&
-              (PlaceOf(tail.front()) <= from ||
-               (WindowOf(tail.front()) == window && tail.front().envelope.opens_window()));
-    const auto first = std::ranges::lower_bound(tail, from, {}, PlaceOf);
+    if (tail.empty()) return;
+    const Chunk& oldest = tail.front();
+    const bool has_whole_window = WindowOf(oldest) == window && oldest.envelope.opens_window();
+    memory_suffices = SortKeyOf(oldest) <= from || has_whole_window;
+    const auto first = std::ranges::lower_bound(tail, from, {}, SortKeyOf);
     hot.assign(first, std::find_if(first, tail.end(), [&](const Chunk& chunk) {
                  return WindowOf(chunk) != window || chunk.envelope.first_tick > through;
                }));
   });
-  if (!certain) {
+  if (!memory_suffices) {
     const size_t before = chunks.size();
-    REEL_RETURN_IF_ERROR(Read(
+    REEL_RETURN_IF_ERROR(ReadChunks(
         keys::Window(chunks_, track, window), from_number,
         [&](const Envelope& last) { return last.first_tick <= through; }, chunks));
-    if (chunks.size() > before)
-      hot.erase(hot.begin(), std::ranges::upper_bound(hot, PlaceOf(chunks.back()), {}, PlaceOf));
+    // Some of the chunks that were in memory may be in the database as well.
+    if (chunks.size() > before) {
+      hot.erase(hot.begin(),
+                std::ranges::upper_bound(hot, SortKeyOf(chunks.back()), {}, SortKeyOf));
+    }
   }
   chunks.insert(chunks.end(), std::make_move_iterator(hot.begin()),
                 std::make_move_iterator(hot.end()));
@@ -268,20 +293,20 @@ absl::Status StoredView::ReadWindow(TrackId track, Tick window, uint64_t from_nu
 
 absl::Status StoredView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                       std::vector<Chunk>& chunks) {
-  return Read(
+  return ReadChunks(
       keys::Baselines(chunks_, track, writer), number,
       [](const Envelope& last) { return last.parts_after > 0; }, chunks);
 }
 
 absl::Status StoredView::VisitKillCam(Tick death, const std::string& victim, uint32_t from,
                                       const PieceVisitor& visit) const {
-  return Named(ScanMessages<v1::KillCamPiece>(
+  return AddMatchToError(ScanMessages<v1::KillCamPiece>(
       *database_, keys::KillCam(entry_.serial(), death, victim), keys::Join("", from),
       [&](std::string_view /*number*/, const v1::KillCamPiece& piece) { return visit(piece); }));
 }
 
 absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& visit) const {
-  return Named(ScanMessages<internal::StoredClip>(
+  return AddMatchToError(ScanMessages<internal::StoredClip>(
       *database_, keys::Clips(data_), from,
       [&](std::string_view /*name*/, const internal::StoredClip& clip) { return visit(clip); }));
 }
@@ -289,9 +314,10 @@ absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& vi
 std::unique_ptr<MatchView> StoredView::ViewOf(const internal::StoredClip& clip) const {
   std::unique_ptr<StoredView> view(new StoredView(*this));
   view->chunks_ = keys::ClipData(data_, clip.writer(), clip.own());
-  v1::Ledger& ledger = *view->entry_.mutable_ledger() = NewLedger();
+  v1::Ledger& ledger = *view->entry_.mutable_ledger();
+  ledger = NewLedger();
   *ledger.mutable_summary()->mutable_ticks() = clip.clip().ticks();
-  Complete(ledger, std::nullopt);
+  MarkComplete(ledger, std::nullopt);
   return view;
 }
 

@@ -17,9 +17,11 @@ namespace reel {
 
 class Archive;
 
+// For one thread at a time.
 class StoredView final : public MatchView {
  public:
-  // Each returns whether to go on. It is given a `from` that would start with the item in hand.
+  // A visitor returns whether to go on. With each event or change to the roster, it is given the
+  // `from` that would make a later call start at that item.
   template <class Item>
   using NoteVisitor = std::function<bool(std::string_view from, TrackId track, const Item& item)>;
   using ClipVisitor = std::function<bool(const internal::StoredClip& clip)>;
@@ -30,18 +32,20 @@ class StoredView final : public MatchView {
                                                           std::shared_ptr<Archive> archive,
                                                           const std::string& id);
 
-  const internal::StoredMatch& entry() const { return entry_; }  // As of the last summary.
-  void Shed() { delete entry_.release_ledger(); }                // Until the next.
+  // The entry as it was when the summary was last read.
+  const internal::StoredMatch& entry() const { return entry_; }
+  // Frees most of the view's memory. entry() has no ledger until the summary is next read.
+  void ReleaseLedger() { delete entry_.release_ledger(); }
 
   absl::StatusOr<v1::Summary> Summary() override;
-  // Of what had been received before this second of the Unix epoch began.
+  // The summary as it stood when this second of Unix time began.
   absl::StatusOr<v1::Summary> SummaryBefore(int64_t second);
   absl::StatusOr<std::string> PackedHeader() override;
   absl::StatusOr<v1::Header> Listing() override;
 
   absl::Status VisitEvents(std::string_view from, const NoteVisitor<v1::Event>& visit) const;
-  // An entry with no id says that everyone has gone, since another writer starts on its tick. The
-  // entries of the player "" are just those.
+  // A change with no id says that everyone has left, because another writer starts on its tick.
+  // VisitRosterOf("") visits just those changes.
   absl::Status VisitRoster(std::string_view from, const NoteVisitor<v1::Player>& visit) const;
   absl::Status VisitRosterOf(std::string_view player, const NoteVisitor<v1::Player>& visit) const;
   absl::Status VisitTopic(std::string_view topic, Tick from, Direction direction,
@@ -58,14 +62,14 @@ class StoredView final : public MatchView {
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override;
 
-  // The pieces of the kill cam that was cut for a death, from this number on.
+  // Visits the pieces of the kill cam that was cut for a death, from piece number `from` on.
   using PieceVisitor = std::function<bool(const v1::KillCamPiece& piece)>;
   absl::Status VisitKillCam(Tick death, const std::string& victim, uint32_t from,
                             const PieceVisitor& visit) const;
 
-  // By name, starting with `from`.
+  // Visits the shared clips in order of name, starting with `from`.
   absl::Status VisitClips(std::string_view from, const ClipVisitor& visit) const;
-  // A filtered clip, as a complete match with one track.
+  // Returns a view of a filtered clip's own chunks, as a complete match with one track.
   std::unique_ptr<MatchView> ViewOf(const internal::StoredClip& clip) const;
 
  private:
@@ -76,27 +80,29 @@ class StoredView final : public MatchView {
         archive_(std::move(archive)),
         id_(std::move(id)) {}
 
+  bool is_clip() const { return chunks_ != data_; }
+
   absl::Status Refresh();
-  // Shows `look` what is in memory, if anything is. That must come before the database is asked,
-  // since what leaves the one has already entered the other.
-  void WithHot(const auto& look) const;
+  // If the match is hot, calls `read` on it with its mutex held. Do this before reading the
+  // database: whatever has left memory is in the database by then, so nothing is missed.
+  void WithHot(const auto& read) const;
   absl::StatusOr<internal::Moment> MomentFrom(int64_t second) const;
   absl::StatusOr<std::string> Load(std::string_view key, std::string_view what) const;
-  absl::Status Read(const std::string& prefix, uint64_t from_number,
-                    const std::function<bool(const Envelope&)>& go_on,
-                    std::vector<Chunk>& chunks) const;
+  absl::Status ReadChunks(const std::string& prefix, uint64_t from_number,
+                          const std::function<bool(const Envelope&)>& should_continue,
+                          std::vector<Chunk>& chunks) const;
   template <class Item>
   absl::Status VisitNotes(const std::string& prefix, std::string_view from, Direction direction,
                           const NoteVisitor<Item>& visit) const;
-  absl::Status Named(const absl::Status& status) const;
+  absl::Status AddMatchToError(const absl::Status& status) const;
 
   std::shared_ptr<const Database> database_;
   std::shared_ptr<const HotMatches> hot_;
   std::shared_ptr<Archive> archive_;  // May be null.
   std::string id_;
   internal::StoredMatch entry_;
-  std::string data_;    // The prefix of the match's keys,
-  std::string chunks_;  // and of those of the chunks that are read, which may be a clip's.
+  std::string data_;    // The prefix of the match's keys.
+  std::string chunks_;  // The prefix of the chunks that are read: data_, or a filtered clip's.
 };
 
 }  // namespace reel

@@ -27,8 +27,8 @@ class DamagedDb {
   const absl::Status& damage() const { return damage_; }
 
  private:
-  // Where reading can go on, after it has failed at `from`.
-  std::optional<std::string> Beyond(std::string_view prefix, std::string from) const;
+  // Returns the first key at which reading can go on, after it has failed at `from`.
+  std::optional<std::string> SkipDamage(std::string_view prefix, std::string from) const;
 
   const std::shared_ptr<const Database> database_;
   absl::Status damage_;

@@ -12,55 +12,64 @@
 namespace reel {
 namespace {
 
-struct Folder {
-  Bucket::Object card;  // The newest.
-  uint64_t edition = 0;
-  std::map<std::string, uint64_t> sizes;
+// One match's objects in the bucket.
+struct MatchFolder {
+  Bucket::Object card;                    // The newest card.
+  uint64_t edition = 0;                   // That card's edition.
+  std::map<std::string, uint64_t> sizes;  // The size of each object, by key.
 };
 
-// The oldest first, which is the order in which they will be listed.
-std::vector<Folder> FoldersOf(const std::vector<Bucket::Object>& objects, Reindexed& result) {
-  std::map<std::string, Folder> by_name;
+// Returns the oldest first, so that the matches keep their order in the store's listing.
+std::vector<MatchFolder> GroupByFolder(const std::vector<Bucket::Object>& objects,
+                                       ReindexResult& result) {
+  std::map<std::string, MatchFolder> by_name;
   for (const Bucket::Object& object : objects) {
     const std::optional<ObjectName> name = ObjectName::Parse(object.key);
-    if (!name && !object.key.ends_with(kFileEnding)) continue;
-    Folder& folder = by_name[name ? name->folder : object.key];
+    if (!name && !object.key.ends_with(kFileExtension)) continue;
+    MatchFolder& folder = by_name[name ? name->folder : object.key];
     folder.sizes[object.key] = object.bytes;
     if (!name || !name->is_card) continue;
     folder.card = object;
     folder.edition = name->edition;
   }
-  std::vector<Folder> folders;
+  std::vector<MatchFolder> folders;
   for (auto& [name, folder] : by_name) {
-    folder.card.key.empty() ? result.damage.push_back(fmt::format(
-                                  "{} has no card beside it; download it, and use \"reel import\"",
-                                  Printable(folder.sizes.rbegin()->first)))
-                            : folders.push_back(std::move(folder));
+    if (folder.card.key.empty()) {
+      result.damage.push_back(
+          fmt::format("{} has no card beside it; download it, and use \"reel import\"",
+                      Printable(folder.sizes.rbegin()->first)));
+    } else {
+      folders.push_back(std::move(folder));
+    }
   }
-  std::ranges::stable_sort(folders, {}, &Folder::edition);
+  std::ranges::stable_sort(folders, {}, &MatchFolder::edition);
   return folders;
 }
 
-absl::StatusOr<internal::Card> FetchCard(Bucket& bucket, const Folder& folder) {
-  if (folder.card.bytes == 0 || folder.card.bytes > kMaxBlockBytes)
+absl::StatusOr<internal::Card> FetchCard(Bucket& bucket, const MatchFolder& folder) {
+  if (folder.card.bytes == 0 || folder.card.bytes > kMaxBlockBytes) {
     return DataLoss("it is damaged");
+  }
   REEL_ASSIGN_OR_RETURN(std::string bytes, bucket.Get(folder.card.key, 0, folder.card.bytes));
   REEL_ASSIGN_OR_RETURN(internal::Card card, ReadCard(std::move(bytes)));
   internal::StoredMatch& entry = *card.mutable_entry();
-  const auto file = folder.sizes.find(ObjectKey(card.match(), entry.file(), kFileEnding));
-  if (file == folder.sizes.end() || file->second != entry.file().bytes())
+  const auto file = folder.sizes.find(ObjectKey(card.match(), entry.file(), kFileExtension));
+  if (file == folder.sizes.end() || file->second != entry.file().bytes()) {
     return DataLoss("the file of match {} is missing, or has been altered", Quoted(card.match()));
-  // Anything more in the folder is left for the service to clear away.
-  entry.set_bucket_edition(folder.sizes.size() == 2 ? entry.edition() : 0);
+  }
+  // If the folder has more than the file and its card, the service is left to delete the rest.
+  const bool is_clean = folder.sizes.size() == 2;
+  entry.set_bucket_edition(is_clean ? entry.edition() : 0);
   return card;
 }
 
 }  // namespace
 
-absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const CardTaker& take) {
+absl::StatusOr<ReindexResult> VisitCards(Bucket& bucket, absl::Time since,
+                                         const CardVisitor& take) {
   REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects, bucket.List(""));
-  Reindexed result;
-  for (const Folder& folder : FoldersOf(objects, result)) {
+  ReindexResult result;
+  for (const MatchFolder& folder : GroupByFolder(objects, result)) {
     if (folder.card.modified < since) continue;
     absl::StatusOr<internal::Card> card = FetchCard(bucket, folder);
     const std::optional<absl::Status> status =
@@ -78,20 +87,22 @@ absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const Car
   return result;
 }
 
-absl::StatusOr<Reindexed> Reindex(Bucket& bucket,
-                                  const std::function<Store*(const std::string&)>& store_of) {
-  return VisitCards(
-      bucket, absl::InfinitePast(), [&](internal::Card card) -> std::optional<absl::Status> {
-        Store* store = store_of(card.match());
-        if (store == nullptr) return std::nullopt;
-        internal::Commit commit;
-        internal::Record& record = *commit.add_records();
-        record.set_match(card.match());
-        *record.mutable_adopt() = std::move(card);
-        const absl::StatusOr<std::vector<Store::Outcome>> outcomes = store->Apply(commit);
-        const absl::Status stored = outcomes.ok() ? store->Tidy() : outcomes.status();
-        return stored.ok() ? outcomes->front().verdict : Unavailable("{}", Message(stored));
-      });
+absl::StatusOr<ReindexResult> Reindex(Bucket& bucket,
+                                      const std::function<Store*(const std::string&)>& store_of) {
+  const auto adopt = [&](internal::Card card) -> std::optional<absl::Status> {
+    Store* store = store_of(card.match());
+    if (store == nullptr) return std::nullopt;
+    internal::Commit commit;
+    internal::Record& record = *commit.add_records();
+    record.set_match(card.match());
+    *record.mutable_adopt() = std::move(card);
+    const absl::StatusOr<std::vector<Store::Outcome>> outcomes = store->Apply(commit);
+    absl::Status stored = outcomes.status();
+    if (stored.ok()) stored = store->Checkpoint();
+    if (!stored.ok()) return Unavailable("{}", Message(stored));
+    return outcomes->front().verdict;
+  };
+  return VisitCards(bucket, absl::InfinitePast(), adopt);
 }
 
 }  // namespace reel

@@ -1,4 +1,5 @@
-// Bringing back the catalog entries of the matches in a bucket.
+// Rebuilds a store's catalog from a bucket. Beside each archived file is its card, which has the
+// match's entry and indexes, so no match's file has to be read.
 #pragma once
 
 #include <functional>
@@ -11,20 +12,21 @@
 
 namespace reel {
 
-struct Reindexed {
+struct ReindexResult {
   size_t added = 0;
   size_t known = 0;  // The store has them as they are in the bucket, or has deleted them.
   std::vector<std::string> damage;
 };
 
-// Gives `take` each match's newest card, if that has been written since `since`, and counts what it
-// says: OK for one that was added, and AlreadyExists for one that was known, or nothing if it is
-// not for this store. It stops at Unavailable.
-using CardTaker = std::function<std::optional<absl::Status>(internal::Card card)>;
-absl::StatusOr<Reindexed> VisitCards(Bucket& bucket, absl::Time since, const CardTaker& take);
+// Returns OK if it added the card's match, AlreadyExists if that was known, and nothing if it is
+// not for this store.
+using CardVisitor = std::function<std::optional<absl::Status>(internal::Card card)>;
+// Gives `take` each match's newest card, if that was written since `since`, and counts the answers.
+// It stops at Unavailable or Unimplemented, and lists any other error as damage.
+absl::StatusOr<ReindexResult> VisitCards(Bucket& bucket, absl::Time since, const CardVisitor& take);
 
-// `store_of` gives null for a match that belongs to another node. It reads no match's file.
-absl::StatusOr<Reindexed> Reindex(Bucket& bucket,
-                                  const std::function<Store*(const std::string& match)>& store_of);
+// Adds each match in the bucket to its store. `store_of` returns null for another node's match.
+absl::StatusOr<ReindexResult> Reindex(
+    Bucket& bucket, const std::function<Store*(const std::string& match)>& store_of);
 
 }  // namespace reel

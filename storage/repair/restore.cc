@@ -6,24 +6,28 @@
 #include "internal/store.pb.h"
 #include "storage/db/directory.h"
 #include "storage/match/store.h"
+#include "storage/repair/staging_directory.h"
 
 namespace reel {
 namespace {
 
-absl::Status CheckVacant(const std::filesystem::path& directory) {
+absl::Status CheckHasNoStore(const std::filesystem::path& directory) {
   if (std::error_code ignored; !exists(FilesOf(directory), ignored)) return absl::OkStatus();
   return AlreadyExists("{} has a store already; restore to a directory that has none",
                        directory.string());
 }
 
-absl::Status Load(InputBytes& backup, Database& database) {
+absl::Status LoadBackupPages(InputBytes& backup, Database& database) {
   internal::BackupPage page;
-  for (uint64_t offset = kPreambleBytes, number = 0; !page.last(); ++number) {
+  uint64_t offset = kPreambleBytes;
+  for (uint64_t number = 0; !page.last(); ++number) {
     REEL_ASSIGN_OR_RETURN(const std::optional<Block> block, ReadBlock(backup, offset));
-    if ((block ? block->end : offset + kBlockHeadBytes) > backup.size())
-      return DataLoss("{}: the backup is cut off", backup.name());
-    if (!block || !block->sound || !ParseQuietly(block->body, page) || page.number() != number)
+    const uint64_t end = block ? block->end : offset + kBlockHeadBytes;
+    if (end > backup.size()) return DataLoss("{}: the backup is cut off", backup.name());
+    const bool parsed = block && block->sound && ParseQuietly(block->body, page);
+    if (!parsed || page.number() != number) {
       return DataLoss("{}: the backup is damaged at byte {}", backup.name(), offset);
+    }
     REEL_RETURN_IF_ERROR(RefuseIfNewer(page.store_format(), "the store in " + backup.name()));
     Batch batch;
     for (const internal::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
@@ -39,22 +43,22 @@ absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backu
                                               const std::filesystem::path& directory) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(backup));
   REEL_RETURN_IF_ERROR(CheckPreamble(*input, kBackupFile));
-  REEL_RETURN_IF_ERROR(CheckVacant(directory));
-  Draft draft(directory);
+  REEL_RETURN_IF_ERROR(CheckHasNoStore(directory));
+  StagingDirectory staging(directory);
   {
     REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database,
-                          Database::Open(draft.path(), {}));
-    REEL_RETURN_IF_ERROR(Load(*input, *database));
+                          Database::Open(staging.path(), {}));
+    REEL_RETURN_IF_ERROR(LoadBackupPages(*input, *database));
   }
-  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(draft.path()));
-  const std::filesystem::path home =
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(staging.path()));
+  const std::filesystem::path destination =
       store->totals().has_place() ? ShardDirectory(directory, store->totals().place().shard())
                                   : directory;
   REEL_RETURN_IF_ERROR(store->MarkRestored());
   store.reset();
-  REEL_RETURN_IF_ERROR(CheckVacant(home));
-  REEL_RETURN_IF_ERROR(draft.Install(home));
-  return home;
+  REEL_RETURN_IF_ERROR(CheckHasNoStore(destination));
+  REEL_RETURN_IF_ERROR(staging.Install(destination));
+  return destination;
 }
 
 }  // namespace reel

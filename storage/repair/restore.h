@@ -8,7 +8,7 @@
 namespace reel {
 
 // Makes a store in a directory that has none. It appears whole or not at all. A cluster's shard
-// goes where a node would look for it. Gives where it went.
+// goes in the subdirectory where a node would look for it. Returns the store's directory.
 absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backup,
                                               const std::filesystem::path& directory);
 

@@ -10,12 +10,12 @@
 
 namespace reel {
 
-struct Salvaged {
+struct SalvageResult {
   std::vector<std::string> damage;      // If there is none, the store was left as it was.
-  size_t matches = 0;                   // In the new store.
+  size_t matches = 0;                   // How many the new store has.
   std::filesystem::path damaged_store;  // Where the old one is kept.
 };
 
-absl::StatusOr<Salvaged> Salvage(const std::filesystem::path& directory);
+absl::StatusOr<SalvageResult> Salvage(const std::filesystem::path& directory);
 
 }  // namespace reel

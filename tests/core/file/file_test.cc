@@ -34,7 +34,9 @@ TEST(File, GivesExactlyTheRangeAskedFor) {
 
 TEST(File, OneDamagedByteAnywhereIsNoticedAndCostsAtMostOneWindow) {
   const std::string bytes = duel.File({0, 2399}, {Duel::Kill(300)});
-  for (size_t i = 0; i < bytes.size(); i += i < 64 || i + 64 > bytes.size() ? 1 : 53) {
+  // Every byte near the two ends is tried, and a sample of those between.
+  const auto stride = [&](size_t i) { return i < 64 || i + 64 > bytes.size() ? 1 : 53; };
+  for (size_t i = 0; i < bytes.size(); i += stride(i)) {
     std::string damaged = bytes;
     damaged[i] ^= 1 << i % 8;
     const auto checked = Must(OpenInput(InputBytes::InMemory(damaged, "f"), Scan::kAlways));
@@ -59,7 +61,8 @@ TEST(File, CutOffAnywhereKeepsItsWholeWindows) {
         << size;
     const std::optional<TickRange> ticks = file.ok() ? Must((*file)->Info("")).ticks : std::nullopt;
     if (!ticks || ticks->to + 1 == kept) continue;
-    ASSERT_EQ(ticks->to + 1, kept += 200);
+    kept += 200;
+    ASSERT_EQ(ticks->to + 1, kept);
     ASSERT_TRUE(duel.Are(Frames((*file)->Read({})), {*ticks}));
   }
   EXPECT_EQ(kept, 800);

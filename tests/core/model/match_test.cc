@@ -1,6 +1,6 @@
+#include "core/base/text.h"
 #include "core/model/ledger.h"
 #include "core/model/run.h"
-#include "core/base/text.h"
 #include "core/model/wire.h"
 #include "reel/limits.h"
 #include "tests/support/checks.h"
@@ -55,8 +55,9 @@ TEST(Header, CountsTicksWithoutRoundingErrors) {
 TEST(Text, CannotDriveATerminal) {
   EXPECT_EQ(Printable("é\x1b[2J\xC2\x9B\xFF"), "é\\x1b[2J\\xc2\\x9b\\xff");
   EXPECT_TRUE(IsUtf8("a日🎯"));
-  for (const char* bad : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE6\x97"})
+  for (const char* bad : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE6\x97"}) {
     EXPECT_FALSE(IsUtf8(bad));
+  }
 }
 
 class Chunks : public testing::Test {
@@ -65,7 +66,7 @@ class Chunks : public testing::Test {
 
   v1::Run FirstRun() {
     RunBuilder builder;
-    for (size_t i = 0; builder.Takes(tape.chunks[i]); ++i) builder.Add(tape.chunks[i]);
+    for (size_t i = 0; builder.CanAdd(tape.chunks[i]); ++i) builder.Add(tape.chunks[i]);
     return builder.Finish();
   }
 
@@ -97,9 +98,11 @@ TEST_F(Chunks, NoChangeToARunGoesUnnoticed) {
 TEST_F(Chunks, OnlyLostTicksAreAGap) {
   v1::Ledger ledger = NewLedger();
   for (const Chunk& chunk : tape.chunks) {
-    if (chunk.envelope.first_tick < 300 || chunk.envelope.window >= 400) Must(Enter(ledger, chunk));
+    if (chunk.envelope.first_tick < 300 || chunk.envelope.window >= 400) {
+      Must(AddToLedger(ledger, chunk));
+    }
   }
-  Complete(ledger, 650);
+  MarkComplete(ledger, 650);
   const MatchInfo info = FromWire({}, ledger.summary());
   EXPECT_THAT(info.gaps, ElementsAre(TickRange{300, 399}, TickRange{600, 650}));
   EXPECT_EQ(info.ticks, (TickRange{0, 599}));
@@ -108,12 +111,12 @@ TEST_F(Chunks, OnlyLostTicksAreAGap) {
 
 TEST_F(Chunks, OneOutOfOrderIsRefusedAndChangesNothing) {
   v1::Ledger ledger = NewLedger();
-  ASSERT_OK(Enter(ledger, tape.chunks[0]));
+  ASSERT_OK(AddToLedger(ledger, tape.chunks[0]));
   const std::string before = ledger.SerializeAsString();
-  EXPECT_THAT(Failure(Enter(ledger, tape.chunks[2])), HasSubstr("lacks the chunk before it"));
+  EXPECT_THAT(Failure(AddToLedger(ledger, tape.chunks[2])), HasSubstr("lacks the chunk before it"));
   Chunk rewound = tape.chunks[0];
   rewound.envelope.number = 1;
-  EXPECT_THAT(Failure(Enter(ledger, rewound)),
+  EXPECT_THAT(Failure(AddToLedger(ledger, rewound)),
               HasSubstr("starts at tick 0, but the track has reached 1"));
   EXPECT_EQ(ledger.SerializeAsString(), before);
 }

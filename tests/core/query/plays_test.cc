@@ -22,8 +22,9 @@ class Plays : public testing::Test {
 
   std::vector<std::string> Titles(std::vector<Event> events) {
     std::vector<std::string> titles;
-    for (const Highlight& play : Rank(std::move(events)))
+    for (const Highlight& play : Rank(std::move(events))) {
       titles.push_back(play.player + ": " + play.title);
+    }
     return titles;
   }
 
@@ -112,8 +113,9 @@ TEST_F(Plays, KeepTheirLengthAtAnEdgeAndCrossNoSegmentOrGap) {
                                      Kill(1000),
                                      Kill(2004),
                                      Kill(2011),
-                                     Kill(9999)}))
+                                     Kill(9999)})) {
     ranges.push_back(play.ticks);
+  }
   EXPECT_EQ(ranges,
             (std::vector<TickRange>{
                 {0, 80}, {919, 999}, {1000, 1080}, {1924, 2004}, {2011, 2091}, {9919, 9999}}));
@@ -125,9 +127,10 @@ TEST_F(Plays, Last8To12SecondsAndShowExactlyTheirOwnKills) {
   for (uint64_t seed = 0; seed < 100; ++seed) {
     std::mt19937_64 random(seed);
     std::vector<Event> events;
-    for (uint64_t count = 1 + seed * 6; count > 0; --count)
+    for (uint64_t count = 1 + seed * 6; count > 0; --count) {
       events.push_back(
           Kill(static_cast<Tick>(random() % 10'000), random() % 2 == 0 ? "ann" : "amy"));
+    }
     std::vector<int> shown(events.size());
     const std::vector<Highlight> plays = Rank(events);
     ASSERT_TRUE(std::ranges::is_sorted(plays, std::greater(), &Highlight::score));
@@ -136,11 +139,12 @@ TEST_F(Plays, Last8To12SecondsAndShowExactlyTheirOwnKills) {
                   testing::AllOf(testing::Ge(80), testing::Lt(120)));
       size_t within = 0;
       for (size_t i = 0; i < events.size(); ++i) {
-        if (events[i].actor != play.player || events[i].tick < play.ticks.from ||
-            events[i].tick > play.ticks.to)
-          continue;
+        const bool is_in_play =
+            play.ticks.from <= events[i].tick && events[i].tick <= play.ticks.to;
+        if (events[i].actor != play.player || !is_in_play) continue;
         ++within;
-        ASSERT_EQ(++shown[i], 1) << "seed " << seed;
+        ++shown[i];
+        ASSERT_EQ(shown[i], 1) << "seed " << seed;
       }
       ASSERT_EQ(within, play.events.size());
     }

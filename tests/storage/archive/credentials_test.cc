@@ -52,16 +52,18 @@ class ArchiveCredentials : public testing::Test {
 
   std::string AnswerAsCloud(const std::string& request) {
     if (request.starts_with("PUT /latest/api/token ")) return MockHttp::Response(200, "session");
-    if (request.starts_with("GET /latest/meta-data/iam/security-credentials/ "))
+    if (request.starts_with("GET /latest/meta-data/iam/security-credentials/ ")) {
       return MockHttp::Response(200, "replays\n");
-    if (refusing)
+    }
+    if (refusing) {
       return MockHttp::Response(403,
                                 "<ErrorResponse><Error><Code>AccessDenied</Code><Message>Not "
                                 "you</Message></Error></ErrorResponse>");
+    }
     const std::string key = "KEY" + std::to_string(++issued);
     const std::string expires =
         absl::FormatTime(absl::Now() + absl::Seconds(seconds_of_life.load()), absl::UTCTimeZone());
-    if (request.starts_with("POST"))
+    if (request.starts_with("POST")) {
       return MockHttp::Response(
           200,
           fmt::format(
@@ -71,6 +73,7 @@ class ArchiveCredentials : public testing::Test {
               "</Credentials></AssumeRoleWithWebIdentityResult></"
               "AssumeRoleWithWebIdentityResponse>",
               key, expires));
+    }
     return MockHttp::Response(
         200,
         fmt::format(
@@ -159,8 +162,9 @@ TEST(ArchiveRegion, IsTheOneInTheUrlUnlessItIsGiven) {
         {"https://s3.us-old-1.x.s3.dualstack.cn-north-1.amazonaws.com.cn", "cn-north-1"},
         {"https://s3.us-west-004.backblazeb2.com/replays", "us-west-004"},
         {"https://s3-old-games-2.x.s3.amazonaws.com", "us-east-1"},
-        {"http://127.0.0.1:9000/s3.eu-west-1.x", "us-east-1"}})
+        {"http://127.0.0.1:9000/s3.eu-west-1.x", "us-east-1"}}) {
     EXPECT_EQ(RegionOf({.url = url}), region) << url;
+  }
   EXPECT_EQ(RegionOf({.url = "https://s3.eu-west-1.amazonaws.com/x", .region = "auto"}), "auto");
 }
 

@@ -20,7 +20,7 @@ class BadBlocks : public LocalNode {
     fs::copy(dir / "store", dir / "sound", fs::copy_options::recursive);
   }
 
-  // They would take up most of the table.
+  // Kill cams that the recorder cut would take up most of the table.
   void RecordWithNoCuts() {
     MatchHeader header = duel.Header();
     header.kill_cams.show_everything = true;
@@ -45,8 +45,9 @@ class BadBlocks : public LocalNode {
     for (const auto& file : fs::directory_iterator(dir / "store/rocksdb")) {
       if (file.path().extension() != ".sst") continue;
       std::string bytes = ReadFile(file.path());
-      for (const double place : places)
+      for (const double place : places) {
         bytes.replace(static_cast<size_t>(place * static_cast<double>(bytes.size())), 4, "oops");
+      }
       dir.Write("store/rocksdb/" + file.path().filename().string(), bytes);
     }
   }
@@ -57,7 +58,7 @@ class BadBlocks : public LocalNode {
     return Soon([&] { return node->metrics().bad_tables.Value() > 0 && node->health().ok(); });
   }
 
-  // That every tick either plays or is in a gap. Gives how many play.
+  // Checks that every tick either plays or is in a gap. Returns how many play.
   size_t TicksLeft() {
     std::vector<TickRange> ranges = {{0, 19'999}};
     for (const TickRange gap : Info().gaps) {
@@ -122,8 +123,9 @@ TEST_F(BadBlocks, OfEventsCostNothingSinceTheChunksHaveThemToo) {
   ASSERT_TRUE(CompactAndRecover());
   EXPECT_EQ(TicksLeft(), 20'000);
   EXPECT_EQ(Must(service->Events({"duel"})), kills);
-  for (const Event& kill : kills)
+  for (const Event& kill : kills) {
     ASSERT_OK(service->KillCam({"duel", "bo", kill.tick, /*exact=*/true})->Open());
+  }
 }
 
 }  // namespace

@@ -18,16 +18,17 @@ class DamagedStore : public LocalNode {
     fs::path largest;
     for (const auto& file : fs::directory_iterator(dir / "store/rocksdb")) {
       if (file.path().filename().string().find(part) != std::string::npos &&
-          (largest.empty() || file.file_size() > file_size(largest)))
+          (largest.empty() || file.file_size() > file_size(largest))) {
         largest = file;
+      }
     }
     return "store/rocksdb/" + largest.filename().string();
   }
 
   void Spoil(const std::string& name, double where) {
     std::string bytes = ReadFile(dir / name);
-    dir.Write(name, bytes.replace(static_cast<size_t>(where * static_cast<double>(bytes.size())), 4,
-                                  "oops"));
+    bytes.replace(static_cast<size_t>(where * static_cast<double>(bytes.size())), 4, "oops");
+    dir.Write(name, bytes);
   }
 
   // Leaves a match of a hundred commits in the write-ahead log alone.
@@ -46,25 +47,26 @@ class DamagedStore : public LocalNode {
 
   std::string Refusal() { return Failure(Store::Open(dir / "store")); }
 
-  // A hash of each, by name.
+  // Returns a hash of each of the store's files, by name.
   std::map<std::string, size_t> Files(const std::string& directory) {
     std::map<std::string, size_t> files;
-    for (const auto& file : fs::directory_iterator(directory + "/rocksdb"))
+    for (const auto& file : fs::directory_iterator(directory + "/rocksdb")) {
       files[file.path().filename()] = std::hash<std::string>()(ReadFile(file.path()));
+    }
     return files;
   }
 
   // Salvages it, and checks that the old files are kept as they were and the new store is sound.
-  Salvaged Recover() {
+  SalvageResult Recover() {
     const auto before = Files(dir / "store");
-    Salvaged salvaged = Must(Salvage(dir / "store"));
+    SalvageResult salvaged = Must(Salvage(dir / "store"));
     EXPECT_EQ(Files(salvaged.damaged_store), before);
     EXPECT_THAT(Must(Salvage(dir / "store")).damage, IsEmpty());
     Restart();
     return salvaged;
   }
 
-  // That every tick is either there or in a gap. Gives how many are there.
+  // Checks that every tick either plays or is in a gap. Returns how many play.
   size_t TicksLeft(const std::string& id, Tick last) {
     std::vector<TickRange> ranges = {{Info(id).ticks->from, last}};
     for (const TickRange gap : Info(id).gaps) {
@@ -136,7 +138,7 @@ TEST_F(DamagedStore, ABadBlockCostsWhatWasInItAndNothingElse) {
   EXPECT_THAT(Failure(service->Backup({dir / "backup"})), HasSubstr("Corruption"));
   Stop();
 
-  const Salvaged salvaged = Recover();
+  const SalvageResult salvaged = Recover();
   EXPECT_THAT(salvaged.damage,
               ElementsAre(HasSubstr("Corruption"), "match \"duel\" has lost some of its ticks"));
   EXPECT_EQ(salvaged.matches, 2);
@@ -174,8 +176,9 @@ TEST_F(DamagedStore, ThatRootRecoversRestoresOrOpensStaysItsOwners) {
   duel.Record(service->NewSink(), {0, 999});
   ASSERT_OK(service->Backup({dir / "backup"}));
   fs::create_directory(dir / "restored");
-  for (const char* name : {"store", "restored"})
+  for (const char* name : {"store", "restored"}) {
     ASSERT_EQ(chown((dir / name).c_str(), kService, kService), 0);
+  }
   Stop();
   EXPECT_THAT(owners("store"), ElementsAre(kService));
 

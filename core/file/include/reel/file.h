@@ -18,15 +18,16 @@
 
 namespace reel {
 
-// Writes to "PATH.partial", a window at a time, and renames that to PATH when the match ends. What
-// a crash leaves behind is a cut-off file that OpenFile can read, so a partial file is never
-// replaced.
+// Writes to "PATH.partial", a window at a time, and renames that to PATH when the match ends. After
+// a crash, OpenFile can read the partial file as far as it goes. So the sink fails if that file
+// exists, and never overwrites it.
 std::unique_ptr<ChunkSink> NewFileSink(const std::filesystem::path& path);
 
-// A cut-off or damaged file opens with what is sound in it, and says so in MatchInfo::damage.
+// A file that is truncated or damaged still opens, and plays the parts that are intact.
+// MatchInfo::damage says what was found to be wrong.
 absl::StatusOr<std::unique_ptr<Source>> OpenFile(const std::filesystem::path& path);
 
-// The same for a file's bytes, by whatever route they came. Messages call them `name`.
+// The same for a file that is in memory, such as a download. Error messages call it `name`.
 absl::StatusOr<std::unique_ptr<Source>> OpenBytes(std::string bytes, std::string name);
 
 }  // namespace reel

@@ -1,8 +1,11 @@
-// A chunk is about 100 ms of one track: the unit that is sent, acknowledged and forwarded. Its
-// envelope says in the clear all that the service needs, so the payload is never decoded on its
-// way.
+// A chunk is about 100 ms of one track. It is the unit that is sent, acknowledged and forwarded.
+// Its payload is the encoded ticks. Its envelope has all that the service needs to know, so the
+// service never decodes a payload.
 //
-// Only those who write a sink or a source of their own need this header. These are plain values.
+// Chunks are grouped into windows of 8 to 12 s, each of which opens with a keyframe. A window may
+// need a baseline in order to be decoded: an earlier state of the world that many windows share.
+//
+// You need this header only to write a sink or a source of your own. These are plain values.
 #pragma once
 
 #include <cstdint>
@@ -15,11 +18,11 @@
 
 namespace reel {
 
-// Chosen at random by a recorder, and kept across reconnections.
+// Identifies one recorder. It is chosen at random, and stays the same across reconnections.
 using WriterId = uint64_t;
 
 struct Envelope {
-  // A chunk is known by these three. Numbers count up from 0, and a jump marks lost chunks.
+  // These three identify a chunk. Numbers count up from 0, and a jump marks lost chunks.
   WriterId writer = 0;
   TrackId track = kMainTrack;
   uint64_t number = 0;
@@ -35,10 +38,10 @@ struct Envelope {
 
   Tick first_tick = 0;
   Tick last_tick = 0;
-  std::string notes;  // What it tells the index: events, and changes to the roster and tags.
+  std::string notes;  // Serialised: its indexed events, and changes to the roster and the tags.
 
-  uint32_t checksum = 0;    // Of all the above and the payload.
-  int64_t received_ms = 0;  // When the service received it; 0 if none has.
+  uint32_t checksum = 0;    // Covers all the fields above, and the payload.
+  int64_t received_ms = 0;  // When a service received it, in Unix time; 0 if none has.
 
   bool opens_window() const { return !is_baseline && first_tick == window && parts_before == 0; }
   bool operator==(const Envelope&) const = default;

@@ -12,7 +12,8 @@ inline constexpr int64_t kMaxTick = (int64_t{1} << 53) - 1;
 inline constexpr double kMinTickRate = 0.001;
 inline constexpr double kMaxTickRate = 1'000'000;
 
-// Ids of matches and players; names of components, fields, tracks, teams and event types.
+// For the ids of matches and players, and the names of components, fields, tracks, teams and event
+// types.
 inline constexpr size_t kMaxNameBytes = 256;
 inline constexpr size_t kMaxComponents = 4096;
 inline constexpr size_t kMaxFields = 16'384;  // In a whole schema.
@@ -28,14 +29,14 @@ inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.
 
 inline constexpr size_t kMaxEntities = 100'000;    // At one tick, on one track.
 inline constexpr size_t kMaxValueBytes = 1 << 20;  // A string, or a list at 8 bytes a number.
-// One frame, at 8 bytes a field and kComponentBytes a component, with its strings and lists.
+// A frame counts as 8 bytes a field and kComponentBytes a component, plus its strings and lists.
 inline constexpr size_t kMaxFrameBytes = 32 << 20;
 inline constexpr size_t kComponentBytes = 32;
 inline constexpr size_t kMaxEventsPerTick = 4096;
 // One tick's packets on one track, each counted as kPacketOverhead more than its size.
 inline constexpr size_t kMaxPacketBytes = 16 << 20;
 inline constexpr size_t kPacketOverhead = 64;
-// From a checkpoint to the start of a clip, counted likewise.
+// The packets between a checkpoint and the start of a clip, counted in the same way.
 inline constexpr size_t kMaxRunUpBytes = 256 << 20;
 inline constexpr size_t kMaxEventBytes = 16 << 10;  // An event's text, and 16 bytes a datum.
 inline constexpr size_t kMaxNotesBytes = 1 << 20;   // One chunk's indexed events and roster.
@@ -55,15 +56,17 @@ inline constexpr size_t kMaxTraceLineValues = 8 << 20;  // Numbers, strings, lis
 inline constexpr int kMaxRequestBytes = 4 << 20;  // One message to the service, over gRPC.
 inline constexpr int kMaxRecordsPerRequest = 4096;
 inline constexpr size_t kMaxPageSize = 1000;
-inline constexpr size_t kMaxSearchedMatches = 5000;  // For one page.
-inline constexpr double kMaxKillCamSeconds = 60;     // Before the death, and after it.
-inline constexpr double kMaxClipSeconds = 120;       // One that is shared.
-inline constexpr double kMaxHistorySeconds = 600;    // That a recorder keeps, to filter clips from.
+inline constexpr size_t kMaxSearchedMatches = 5000;  // Examined for one page of a search.
+inline constexpr double kMaxKillCamSeconds = 60;     // On each side of the death.
+inline constexpr double kMaxClipSeconds = 120;       // The length of a shared clip.
+// How much of the past a recorder may keep, to make filtered clips from.
+inline constexpr double kMaxHistorySeconds = 600;
 // With no filter from the game, a kill cam shows the things that are this near to its two players.
 inline constexpr double kKillCamNearMetres = 15;
-inline constexpr size_t kMaxKillCamsAtOnce = 256;  // That one recorder is cutting.
+inline constexpr size_t kMaxKillCamsAtOnce = 256;  // How many one recorder may be cutting.
 inline constexpr size_t kMaxHighlights = 1000;
-inline constexpr size_t kMaxHighlightEvents = 64;  // That one lists. More still count.
+// How many events one highlight lists. Any others still count towards its score.
+inline constexpr size_t kMaxHighlightEvents = 64;
 inline constexpr double kMaxWeight = 1'000'000;
 inline constexpr size_t kMaxConfigBytes = 1 << 20;
 

@@ -1,4 +1,4 @@
-// A match as it is known without decoding it: its header, tracks, events and players.
+// What is known of a match without decoding it: its header, tracks, events and players.
 //
 //   reel::MatchHeader header{.id = "final-3", .game = "duel", .tick_rate = 60, .schema = schema};
 //   reel::Event kill{.type = "kill", .actor = "ann", .target = "bo", .data = {{"weapon", "rail"}}};
@@ -32,12 +32,13 @@ struct TickRange {
   bool operator==(const TickRange&) const = default;
 };
 
-// How long a match's kill cams are, and what a player's token gets of them while it is being
-// played.
+// How long a match's kill cams are, and how much of the world a player sees in them while the match
+// is being played.
 struct KillCamRules {
   double seconds_before = 8;
   double seconds_after = 2;
-  // For a game with no secrets, such as a racer: the whole public world, and nothing has to be cut.
+  // Shows the whole public world, so that the recorder need not cut a filtered kill cam for each
+  // death. Use it for a game with no secrets, such as a racing game.
   bool show_everything = false;
 
   bool operator==(const KillCamRules&) const = default;
@@ -56,17 +57,18 @@ struct MatchHeader {
   std::vector<std::string> unindexed;  // Event types too frequent to index, such as shots.
   std::string origin;                  // A fingerprint of the file that was imported, if one was.
 
-  // These two bind every token but an admin's. See docs/access.md.
-  double least_delay_seconds = 0;  // For spectators, whatever their tokens say.
+  // These two restrict every token but an admin's. See docs/access.md.
+  double least_delay_seconds = 0;  // Spectators are at least this far behind the game.
   bool clips_only = false;         // Players get the clips shared with them, and no kill cams.
   KillCamRules kill_cams;
 
-  bool Indexes(std::string_view event_type) const;
-  Tick TicksIn(double seconds) const;  // Rounded down.
+  bool Indexes(std::string_view event_type) const;  // Whether events of this type are indexed.
+  Tick TicksIn(double seconds) const;               // Rounded down.
   bool operator==(const MatchHeader&) const = default;
 };
 
-// Every match has this state track, for all to see. Its ticks are the match's ticks.
+// A track is one stream of a match, with an audience that says who may see it. Every match has this
+// state track, which everyone may see. Its ticks are the match's ticks.
 inline constexpr TrackId kMainTrack = 0;
 
 enum class TrackKind : uint8_t {
@@ -85,7 +87,7 @@ struct Track {
 };
 
 // The event types that Reel itself understands. They are always indexed.
-inline constexpr std::string_view kKill = "kill";  // `target` died, at `actor`'s hand if any.
+inline constexpr std::string_view kKill = "kill";  // `target` died. `actor` is the killer, if any.
 // A round or a map starts. The events before it on its tick belong to the one that is ending. Its
 // data may have "name", "map" and "map_version".
 inline constexpr std::string_view kSegment = "segment";
@@ -97,19 +99,20 @@ struct Event {
   std::string type;
   std::string actor;  // Players' ids; empty for none.
   std::string target;
-  std::optional<double> weight;  // Its worth in a highlight.
+  std::optional<double> weight;  // How much it adds to the score of a highlight.
   std::vector<std::pair<std::string, Scalar>> data;
 
-  const Scalar* Find(std::string_view key) const;
+  const Scalar* Find(std::string_view key) const;  // Null if `data` has no such key.
   bool operator==(const Event&) const = default;
 };
 
+// A player's name and team, from the tick `since` on.
 struct RosterEntry {
   std::string player;
   std::string name;
   std::string team;
   Tick since = 0;
-  bool away = false;  // The game has stopped saying that they are in the match, and on this team.
+  bool away = false;  // The game no longer reports the player as in the match and on this team.
 
   bool operator==(const RosterEntry&) const = default;
 };
@@ -128,7 +131,7 @@ struct SharedClip {
 enum class MatchState : uint8_t {
   kLive,
   kComplete,
-  kAbandoned,  // Its writer fell silent. It plays as far as it got, and a writer may resume it.
+  kAbandoned,  // Its recorder stopped sending. It plays as far as it got, and may be resumed.
 };
 
 struct MatchInfo {
@@ -137,17 +140,18 @@ struct MatchInfo {
   std::optional<TickRange> ticks;  // Absent until the first frame has come.
   uint64_t bytes = 0;
   uint64_t windows = 0;
-  std::vector<TickRange> gaps;       // Ticks that were lost. Those that a game skips are no gap.
+  std::vector<TickRange> gaps;       // Ticks that were lost, but not those that the game skipped.
   std::vector<RosterEntry> players;  // As they were last seen. Source::Roster has every change.
   std::vector<Track> tracks;
   std::vector<std::string> damage;  // What was found wrong when a file was opened.
-  // What retention leaves alone. Only an admin is told.
+  // What is pinned is never expired. These two are filled in only for an admin.
   bool pinned = false;
   std::vector<TickRange> pinned_clips;
   bool is_public = false;         // Anyone may spectate it over HTTP, with no token.
-  std::vector<std::string> maps;  // Those that its segments name, each once, in order.
+  std::vector<std::string> maps;  // The maps that its segments name, each once, in order.
 };
 
+// Each fails with InvalidArgument if the value is malformed, or is past a limit in reel/limits.h.
 absl::Status Validate(const MatchHeader& header);
 absl::Status Validate(const Track& track);
 absl::Status Validate(const Event& event);
@@ -155,6 +159,7 @@ absl::Status Validate(const RosterEntry& entry);
 absl::Status Validate(const SharedClip& clip);
 absl::Status ValidateTag(std::string_view key, std::string_view value);
 
+// The names that JSON and messages use, such as "live".
 std::string_view Spell(MatchState state);
 std::string_view Spell(TrackKind kind);
 

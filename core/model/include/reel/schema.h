@@ -22,7 +22,7 @@
 namespace reel {
 
 using EntityId = uint64_t;
-using ComponentId = uint32_t;  // A component's place in its schema.
+using ComponentId = uint32_t;  // A component's index in its schema.
 
 enum class FieldType : uint8_t { kBool = 1, kInt, kFloat, kDouble, kString, kBytes, kEntity };
 
@@ -46,7 +46,7 @@ enum class Role : uint8_t {
   kName,
   kTeam,
   kHealth,
-  kViewLag,    // Ticks, after scaling, by which this player saw the others in the past.
+  kViewLag,    // How far in the past this player sees the others, in ticks after scaling.
   kTeleports,  // A counter: when it changes, the entity jumps and is not blended.
 };
 
@@ -54,7 +54,7 @@ struct FieldOptions {
   Role role = Role::kNone;
   Blend blend = Blend::kByRole;
   std::optional<double> scale;  // Value times scale gives metres or degrees.
-  std::optional<int64_t> wrap;  // The period of a cyclic int. Values outside it are kept exactly.
+  std::optional<int64_t> wrap;  // The period of a cyclic int. Other values are kept exactly too.
   // Rounds a float or double to the nearest multiple of this when it is recorded.
   std::optional<double> step;
 
@@ -82,7 +82,7 @@ struct ComponentSpec {
   bool operator==(const ComponentSpec&) const = default;
 };
 
-// A field's place in its schema.
+// Identifies a field within its schema.
 struct FieldId {
   ComponentId component = 0;
   uint32_t index = 0;
@@ -107,7 +107,7 @@ struct EntityRef {
   bool operator==(const EntityRef&) const = default;
 };
 
-// A list's element, or else the type itself.
+// The element type of a std::vector. For any other type, it is that type itself.
 template <class T>
 struct ElementOf {
   using Type = T;
@@ -163,7 +163,7 @@ class Schema {
 
   std::optional<ComponentId> FindComponent(std::string_view name) const;
   std::optional<FieldId> FindField(std::string_view component, std::string_view name) const;
-  // Several kinds of entity may each have a field in one role.
+  // There may be several, since each kind of entity can have its own field in a role.
   std::vector<FieldId> FieldsWith(Role role) const;
   std::string NameOf(FieldId id) const;  // As in "body.x".
 
@@ -171,12 +171,13 @@ class Schema {
   bool operator==(const Schema& other) const { return *components_ == *other.components_; }
 
  private:
+  // Copies of a schema share their components until one of them is changed.
   std::vector<ComponentSpec>& Unshare();
 
   std::shared_ptr<std::vector<ComponentSpec>> components_;
 };
 
-// The spellings that traces and messages use. Blend::kByRole and Role::kNone have the empty one.
+// The names that traces and messages use. Those of Blend::kByRole and Role::kNone are empty.
 std::string_view Spell(FieldType type);
 std::string_view Spell(Blend blend);
 std::string_view Spell(Role role);

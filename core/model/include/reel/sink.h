@@ -2,8 +2,8 @@
 //
 //   reel::Recorder recorder(header, service->NewSink());
 //
-// A sink takes one writer's share of one match. The recorder calls the methods from Claim to End on
-// its own thread, and never the game's. Those after End may be called from any thread.
+// A sink takes what one recorder writes of one match. The recorder calls the methods from Claim to
+// End on its own thread, and never on the game's. Those after End may be called from any thread.
 #pragma once
 
 #include <chrono>
@@ -23,21 +23,22 @@ namespace reel {
 
 using Duration = std::chrono::milliseconds;
 
-// As in RecorderOptions.
+// How much a sink may buffer while it cannot send. RecorderOptions describes these fields.
 struct SinkLimits {
   size_t memory_bytes = 0;
   std::filesystem::path spool_directory;
   uint64_t spool_bytes = 0;
-  // For trouble that does not stop the recording. It may be called from any thread, until Close.
-  std::function<void(const absl::Status&)> warn = [](const absl::Status& /*trouble*/) {};
+  // Reports an error that does not stop the recording. It may be called on any thread, until Close.
+  std::function<void(const absl::Status&)> warn = [](const absl::Status& /*error*/) {};
 };
 
-// Part of the kill cam that is cut for one death.
+// For each death, a recorder may cut a kill cam: it encodes those ticks again, with only what the
+// victim may see. The result is sent in pieces.
 struct KillCamPiece {
   Tick death = 0;
   std::string victim;
-  uint32_t number = 0;  // From 0. The first has no chunks, and comes ahead of the death.
-  TickRange ticks;      // Those that the kill cam is to have.
+  uint32_t number = 0;  // From 0. The first has no chunks, and is sent before the death's chunk.
+  TickRange ticks;      // The ticks that the whole kill cam will have.
   std::vector<Chunk> chunks;
   bool last = false;
 };
@@ -46,40 +47,45 @@ class ChunkSink {
  public:
   virtual ~ChunkSink() = default;
 
-  // Comes first, if at all. A sink that never has to wait ignores it.
+  // Sets the sink's limits. If it is called at all, it is called before any other method. A sink
+  // that never buffers can ignore it.
   virtual absl::Status Allow(const SinkLimits& /*limits*/) { return absl::OkStatus(); }
 
-  // `first_tick` is where this writer will start.
+  // Starts the match, or takes it over from an earlier writer. It is called before any chunk is
+  // written. `first_tick` is where this writer will start.
   virtual void Claim(const MatchHeader& header, WriterId writer, Tick first_tick) = 0;
   virtual void Write(Chunk chunk) = 0;
-  // A filtered clip comes with chunks of its own. A file has no viewers, so it keeps none of this.
+  // Shares a clip with its viewers. If the clip is filtered, `own` has its chunks. A file has no
+  // viewers, so it ignores this.
   virtual void Share(const SharedClip& /*clip*/, std::span<const Chunk> /*own*/) {}
-  // Whether what it takes is served by audience, so that it must hear when a player leaves a team.
+  // Whether the match will be served to viewers according to each track's audience. If so, the
+  // recorder must tell the sink when a player leaves a team.
   virtual bool has_viewers() const { return true; }
   // Whether a kill cam that is cut now would reach its player in time to be of use.
   virtual bool wants_kill_cams() const { return false; }
   virtual void WriteKillCam(const KillCamPiece& /*piece*/) {}
-  // Says that the game is paused, not dead.
+  // Says that the game is still running, although it has nothing to send.
   virtual void Heartbeat() {}
-  // Called several times a second, even after the end.
+  // For the sink's periodic work. It is called several times a second, even after End.
   virtual void Tend() {}
   // Completes the match. If its chunks stop short of `last_tick`, the rest is a gap. `tags` are
   // those that were set after the last chunk.
   virtual void End(std::optional<Tick> last_tick, const Tags& tags) = 0;
 
-  // Comes last, as the recorder is destroyed or the process exits. It may block for a few seconds,
+  // Called last, as the recorder is destroyed or the process exits. It may block for a few seconds,
   // to put what is pending somewhere safe.
   virtual void Close() {}
 
-  // Not OK once the sink has failed for good. An outage that it can ride out is no failure.
+  // Not OK once the sink has failed for good. It stays OK during an outage that it can outlast.
   virtual absl::Status status() const = 0;
-  // What has been written but not yet acknowledged.
+  // The size of what has been written but not yet acknowledged.
   virtual size_t pending_bytes() const = 0;
-  virtual size_t memory_bytes() const { return pending_bytes(); }  // The part that is not spooled.
+  // How much of that is in memory, and not in a spool.
+  virtual size_t memory_bytes() const { return pending_bytes(); }
   // Blocks until at most `bytes` are pending. Gives up when nothing at all has been acknowledged
-  // for as long as `patience`.
-  virtual absl::Status Drain(size_t bytes, Duration patience) = 0;
-  // Writes what is pending as one spool.
+  // for as long as `timeout`.
+  virtual absl::Status Drain(size_t bytes, Duration timeout) = 0;
+  // Writes what is pending to a spool file, which Service::ImportSpool can send later.
   virtual absl::Status SavePending(const std::filesystem::path& /*path*/) {
     return absl::UnimplementedError("this sink keeps nothing that could be saved");
   }

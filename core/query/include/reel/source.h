@@ -1,11 +1,11 @@
 // Where matches are read from. A .reel file (reel/file.h), a remote service (reel/client.h) and a
-// store in this process (reel/embedded.h) all stand behind Source, so what plays one plays them
-// all.
+// store in this process (reel/embedded.h) all implement Source, so the same code plays from each.
 //
 //   auto stream = source.KillCam({.match = "final-3", .victim = "bo"});
 //   reel::Player player(std::move(stream));
 //
-// A Source may be used from any thread. What gives a stream returns at once; the rest block.
+// A Source may be used from any thread. The methods that return a stream do so at once, and the
+// others block.
 // Streams and sinks keep alive what they need, and may outlive the object that made them.
 #pragma once
 
@@ -37,17 +37,19 @@ struct ReadRequest {
 struct KillCamRequest {
   std::string match;
   std::string victim;
-  // Chooses the death nearest to this tick, and not the latest. Waits until a live match has it.
+  // Chooses the death nearest to this tick. Without it, the latest death is chosen. On a live
+  // match, the request waits until this tick has been recorded.
   std::optional<Tick> at;
   bool exact = false;                    // Only a death on `at` itself will do.
-  std::optional<double> seconds_before;  // The match's own, unless they are given.
+  std::optional<double> seconds_before;  // These two default to the match's KillCamRules.
   std::optional<double> seconds_after;
   std::optional<Duration> timeout;
   std::optional<double> at_seconds;  // In place of `at`: counted from the match's first tick.
-  // Asks for what the recorder cut for the victim, while the service keeps it, even if the caller
-  // may have the whole world. A game that asks for no tokens then plays what its players will get.
+  // Asks for the filtered kill cam that the recorder cut for the victim, even if the caller may see
+  // the whole world. It applies for as long as the service keeps that cut. A game that does not use
+  // tokens yet can set this to see what its players will get.
   bool prefer_cut = false;
-  bool timeout_grows = false;  // By the clip's length, once that is known.
+  bool timeout_grows = false;  // Adds the clip's length to `timeout`, once that is known.
 };
 
 // Follows a live match from the newest keyframe that the caller may have. A match that is over is
@@ -72,18 +74,22 @@ struct EventQuery {
 
 struct RosterQuery {
   std::string match;
-  std::string audience;  // As in HighlightQuery.
+  std::string audience;  // See HighlightQuery::audience.
 };
 
+// Describes the ticks that a stream will deliver.
 struct Clip {
-  MatchHeader header;            // With the map that the clip starts on.
-  TickRange ticks;               // A live match, or its segment, may end before the range does.
-  std::optional<Event> subject;  // A kill cam's death.
-  std::optional<SharedClip> shared;
-  TickRange recorded;  // Of the whole match when the clip was opened, as the caller may know it.
-  // Present if the match was live: about how long there is between deliveries at its edge.
+  MatchHeader header;                // With the map that the clip starts on.
+  TickRange ticks;                   // A live match, or its segment, may end before the range does.
+  std::optional<Event> subject;      // A kill cam's death.
+  std::optional<SharedClip> shared;  // Present if it is a clip that the game has shared.
+  // The ticks that the whole match had when the clip was opened, as far as the caller may know.
+  TickRange recorded;
+  // Present if the match was live. It is about how long a reader that has caught up waits between
+  // deliveries.
   std::optional<double> live_period_seconds;
-  // Its first tick was lost. If it was merely skipped, the clip opens with the state then in force.
+  // The clip's first tick was lost. This is false if the game merely skipped that tick, in which
+  // case the clip opens with the state that the world had then.
   bool starts_in_gap = false;
 };
 
@@ -92,17 +98,17 @@ struct Delivery {
   std::vector<std::string> damage;  // What had to be left out, and why.
 };
 
-// The windows that cover a clip, each after its baseline. A chunk of the main track comes after
-// those of every other state track for the same ticks.
+// Delivers the windows that cover a clip, each after its baseline. A chunk of the main track comes
+// after those of every other state track for the same ticks, so it shows that they are complete.
 class ChunkStream {
  public:
   virtual ~ChunkStream() = default;
 
-  // Blocks until the clip is known. Comes first, and once.
+  // Blocks until the clip is known. Call it once, before Next.
   virtual absl::StatusOr<Clip> Open() = 0;
   // Blocks until there are more chunks. Gives nothing at the end of the clip.
   virtual absl::StatusOr<std::optional<Delivery>> Next() = 0;
-  // Makes those two fail promptly. The only method that another thread may call.
+  // Makes Open and Next fail promptly. It is the only method that another thread may call.
   virtual void Cancel() = 0;
 };
 
@@ -111,10 +117,10 @@ class Source {
   virtual ~Source() = default;
 
   virtual absl::StatusOr<MatchInfo> Info(const std::string& match) = 0;
-  // The indexed events, in the order in which they happened. It fails for a type that the header
-  // keeps out of the index, since those are in the frames alone.
+  // Returns the indexed events, in the order in which they happened. It fails for a type that is in
+  // MatchHeader::unindexed, since such events can be found only by decoding the frames.
   virtual absl::StatusOr<std::vector<Event>> Events(const EventQuery& query) = 0;
-  // The best plays, of which the first is the play of the match.
+  // Returns the best plays. The first is the play of the match.
   virtual absl::StatusOr<std::vector<Highlight>> Highlights(const HighlightQuery& query) = 0;
   virtual std::unique_ptr<ChunkStream> Read(const ReadRequest& request) = 0;
   virtual std::unique_ptr<ChunkStream> KillCam(const KillCamRequest& request) = 0;
@@ -163,39 +169,43 @@ struct DeleteRequest {
 
 struct ImportedSpool {
   std::string match;
-  std::optional<TickRange> ticks;   // That it held.
+  std::optional<TickRange> ticks;   // The ticks that the spool held.
   std::vector<std::string> damage;  // What could not be read, or was refused.
 };
 
-// Gives a token, when the first is needed and whenever the last is refused. It may block, and is
-// called on whichever thread found the need, but never on two at once.
+// Returns an access token. It is called when one is first needed, and again whenever the service
+// refuses the last. It may block. It runs on whichever thread needs the token, but never on two
+// threads at once.
 using TokenSource = std::function<absl::StatusOr<std::string>()>;
 
-// A source that holds many matches, and takes more.
+// A source that holds many matches, and can record more.
 class Service : public Source {
  public:
   virtual absl::StatusOr<MatchPage> List(const MatchQuery& query) = 0;
   virtual std::unique_ptr<ChunkSink> NewSink() = 0;
-  // Sends what a recorder left in a spool, which fills the gap. Doing so twice does no harm.
+  // Sends a spool: the file in which a recorder left what it could not send. That fills the gap in
+  // its match. Importing a spool twice does no harm.
   virtual absl::StatusOr<ImportedSpool> ImportSpool(const std::filesystem::path& path) = 0;
 
-  // Those shared with the caller, by name.
+  // Returns the clips that have been shared with the caller, in order of name.
   virtual absl::StatusOr<std::vector<SharedClip>> Clips(const std::string& match) = 0;
   virtual std::unique_ptr<ChunkStream> ReadClip(const ClipRequest& request) = 0;
 
-  // For a game server to hand to a player: it allows that player's kill cams and clips in a match
-  // that is not yet complete. It is empty if the service asks for no tokens.
+  // Makes a token for a game server to give to a player. It lets that player read their kill cams
+  // and clips in a match that is not yet complete. It is empty if the service asks for no tokens.
   virtual absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& request) = 0;
-  // The same service, over the same connection, for another caller.
+  // Returns the same service, over the same connection, for a caller with other tokens.
   virtual std::unique_ptr<Service> WithTokens(TokenSource tokens) = 0;
 
-  // The rest are for an admin. Retention leaves what is pinned, with all that it needs to play.
+  // The rest are for an admin.
+
+  // Keeps a match or a clip from being expired, with all that it needs to play.
   virtual absl::Status Pin(const PinRequest& request) = 0;
-  // Takes away every pin, or those of the clips that lie within the ticks.
+  // Removes the pins of the clips that lie within the ticks, or every pin if no ticks are given.
   virtual absl::Status Unpin(const PinRequest& request) = 0;
-  // Lets anyone spectate it over HTTP, and shared caches keep it.
+  // Lets anyone spectate the match over HTTP, and lets shared caches keep it.
   virtual absl::Status Publish(const PublishRequest& request) = 0;
-  // Its id stays taken, so that no recorder or spool can bring it back.
+  // Deletes a match. Its id stays taken, so that no recorder or spool can bring it back.
   virtual absl::Status Delete(const DeleteRequest& request) = 0;
   // Saves the whole store as it stands at one instant, for `reel restore`.
   virtual absl::Status Backup(const BackupRequest& request) = 0;

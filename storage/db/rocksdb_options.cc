@@ -1,0 +1,85 @@
+#include "storage/db/rocksdb_options.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "rocksdb/cache.h"
+#include "rocksdb/env.h"
+#include "rocksdb/listener.h"
+#include "rocksdb/sst_file_manager.h"
+#include "rocksdb/table.h"
+
+namespace reel {
+namespace {
+
+// RocksDB's own log aborts the process when the disk is full. What matters comes back as a status.
+class NoLog final : public rocksdb::Logger {
+ public:
+  using rocksdb::Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+// RocksDB's own recovery from a full disk can abort too. The store is opened again instead.
+class NoRecovery final : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recover) override {
+    *recover = false;
+  }
+};
+
+rocksdb::BlockBasedTableOptions MakeTableOptions(size_t cache_bytes) {
+  rocksdb::BlockBasedTableOptions tables;
+  tables.block_cache = rocksdb::NewLRUCache(cache_bytes, /*num_shard_bits=*/2);
+  // Indexes live in the cache, in small parts, so that memory does not grow with what is stored.
+  tables.cache_index_and_filter_blocks = true;
+  tables.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  // These two are the defaults, which bad_blocks.cc relies on.
+  tables.format_version = 5;
+  tables.checksum = rocksdb::kXXH3;
+  return tables;
+}
+
+}  // namespace
+
+rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options) {
+  rocksdb::Options settings;
+  if (options.env != nullptr) settings.env = options.env;
+  settings.info_log = std::make_shared<NoLog>();
+  settings.db_host_id.clear();  // Otherwise every table would name the machine.
+  settings.listeners.push_back(std::make_shared<NoRecovery>());
+  settings.max_bgerror_resume_count = 0;
+  settings.avoid_flush_during_shutdown = true;
+  // The default opens a log that is damaged in the middle, and silently drops all that follows.
+  settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  settings.allow_fallocate = false;
+  settings.stats_dump_period_sec = 0;
+  settings.stats_persist_period_sec = 0;
+
+  constexpr int kWriteBuffers = 4;
+  settings.max_write_buffer_number = kWriteBuffers;
+  // With a later flush, more of the journal has been trimmed before it would reach a table.
+  settings.min_write_buffer_number_to_merge = 2;
+  settings.write_buffer_size =
+      std::min<size_t>(options.memory_bytes * 2 / 3 / kWriteBuffers, 64 << 20);
+  settings.allow_concurrent_memtable_write = false;
+  // Tables are synced as they are written, so that a commit's sync never waits for a whole one.
+  settings.bytes_per_sync = 1 << 20;
+  settings.strict_bytes_per_sync = true;
+  // Deleting a large file all at once stalls syncs too, on a disk that is told of freed blocks.
+  settings.sst_file_manager.reset(rocksdb::NewSstFileManager(
+      settings.env, settings.info_log, /*trash_dir=*/"", /*rate_bytes_per_sec=*/400 << 20,
+      /*delete_existing_trash=*/true, /*status=*/nullptr, /*max_trash_db_ratio=*/2,
+      /*bytes_max_delete_chunk=*/4 << 20));
+  settings.level_compaction_dynamic_level_bytes = true;
+  // Payloads do not compress, so only data that has reached the last level is worth the attempt.
+  settings.compression = rocksdb::kNoCompression;
+  settings.bottommost_compression = rocksdb::kZSTD;
+
+  const size_t cache_bytes = options.memory_bytes - kWriteBuffers * settings.write_buffer_size;
+  settings.table_factory.reset(rocksdb::NewBlockBasedTableFactory(MakeTableOptions(cache_bytes)));
+  settings.max_open_files = options.open_files;
+  return settings;
+}
+
+}  // namespace reel
