@@ -31,9 +31,7 @@ class TrackFilter {
       if (kept_[track]) {
         for (Chunk& ready : waiting) passed.push_back(std::move(ready));
       }
-      waiting.clear();)) {
-        if (kept_[track]) passed.push_back(std::move(ready));
-      }
+      waiting.clear();
     }
     return passed;
   }

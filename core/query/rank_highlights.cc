@@ -121,7 +121,10 @@ std::string TitleOf(std::span<const WeightedEvent> weighted, double tick_rate) {
   }
   if (types.size() > 2) title += " and more";
   const double seconds = static_cast<double>(ticks.back() - ticks.front()) / tick_rate;
-  if (ticks.size() > 1) title += seconds < 0.05 ? " at once" : fmt::format(" in {:.1f} s", seconds);
+  constexpr double kAtOnceSeconds = 0.05;  // Anything less would be shown as "in 0.0 s".
+  if (ticks.size() > 1) {
+    title += seconds < kAtOnceSeconds ? " at once" : fmt::format(" in {:.1f} s", seconds);
+  }
   if (title[0] >= 'a' && title[0] <= 'z') title[0] += 'A' - 'a';
   return title;
 }
@@ -169,8 +172,9 @@ class PlayFinder {
   Tick TickOf(size_t i) const { return events_[i].event->tick; }
   double Ticks(double seconds) const { return seconds * tick_rate_; }
   size_t FirstFrom(Tick tick) const {
-    return std::ranges::lower_bound(events_, tick, {},
-                                    [](const WeightedEvent& one) { return one.event->tick; }) -
+    return std::ranges::lower_bound(
+               events_, tick, {},
+               [](const WeightedEvent& weighted) { return weighted.event->tick; }) -
            events_.begin();
   }
 

@@ -21,6 +21,7 @@ struct ReindexResult {
 // Returns OK if it added the card's match, AlreadyExists if that was known, and nothing if it is
 // not for this store.
 using CardVisitor = std::function<std::optional<absl::Status>(internal::Card card)>;
+
 // Gives `take` each match's newest card, if that was written since `since`, and counts the answers.
 // It stops at Unavailable or Unimplemented, and lists any other error as damage.
 absl::StatusOr<ReindexResult> VisitCards(Bucket& bucket, absl::Time since, const CardVisitor& take);
