@@ -14,7 +14,7 @@ await build({
     index: "viewer/src/index.html",
     icon: "viewer/src/icon.svg",
     viewer: "viewer/src/main.ts",
-    worker: "viewer/src/overview/survey_worker.ts",
+    worker: "viewer/src/overview/heat_map_worker.ts",
   },
   loader: { ".html": "copy", ".svg": "copy" },
   outdir: argv[2] ? resolve(argv[2]) : "dist",

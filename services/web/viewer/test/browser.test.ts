@@ -3,7 +3,7 @@
 import "./browser/watching.js";
 import "./browser/aim.js";
 import "./browser/kill_cams.js";
-import "./browser/untidy.js";
+import "./browser/edge_cases.js";
 import "./browser/phone.js";
 import "./browser/listing.js";
 import "./browser/live.js";

@@ -1,6 +1,6 @@
 import { type Header, ReelFile, type RosterEntry } from "@reel/decoder";
 
-import { Cast } from "./cast.js";
+import { Cast } from "./actor_reader.js";
 import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
 
 /** A .reel file on the user's machine, which never leaves it. */

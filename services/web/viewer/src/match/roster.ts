@@ -1,7 +1,7 @@
 import type { RosterEntry } from "@reel/decoder";
 
 import { countThrough } from "../numbers.js";
-import type { Kill } from "./story.js";
+import type { Kill } from "./event_index.js";
 
 const RED = "#ff6a5e";
 const BLUE = "#4fa8ff";

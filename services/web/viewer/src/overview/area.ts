@@ -1,4 +1,4 @@
-import type { Point } from "../match/cast.js";
+import type { Point } from "../match/actor_reader.js";
 
 /** In metres. */
 export interface Area {

@@ -1,4 +1,4 @@
-import type { Point } from "../match/cast.js";
+import type { Point } from "../match/actor_reader.js";
 import { clamp, lerp } from "../numbers.js";
 import { type Area, centreOf } from "./area.js";
 

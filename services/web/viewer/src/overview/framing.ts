@@ -1,7 +1,7 @@
 // What the camera ought to have in view.
 
-import type { Point } from "../match/cast.js";
-import type { Kill } from "../match/story.js";
+import type { Point } from "../match/actor_reader.js";
+import type { Kill } from "../match/event_index.js";
 import { clamp } from "../numbers.js";
 import { type Area, areaAround, centreOf, extentOf } from "./area.js";
 import type { Scene } from "./scene.js";

@@ -1,4 +1,4 @@
-import type { Point } from "../match/cast.js";
+import type { Point } from "../match/actor_reader.js";
 import { apart } from "./area.js";
 
 /** A pointer that moves less than this, in pixels, has tapped. */

@@ -1,16 +1,16 @@
 import { Changes, setAttribute, Surface } from "../dom.js";
-import type { Point } from "../match/cast.js";
-import type { Sample } from "../match/timeline.js";
+import type { Point } from "../match/actor_reader.js";
+import type { Sample } from "../match/frame_cache.js";
 import { clamp } from "../numbers.js";
-import type { Viewing } from "../watch/viewing.js";
+import type { Viewing } from "../watch/watch_session.js";
 import { apart, type Area, extentOf } from "./area.js";
 import { Camera } from "./camera.js";
 import { closeUp, FORESIGHT_SECONDS, wideShot, withStrays } from "./framing.js";
 import { listenForGestures } from "./gestures.js";
-import { paintGround, paintRuler } from "./ground_painter.js";
+import { paintGround, paintRuler } from "./background_painter.js";
 import { EMPTY_SCENE, type Figure, SceneBuilder } from "./scene.js";
 import { ScenePainter } from "./scene_painter.js";
-import { Survey } from "./survey.js";
+import { Survey } from "./heat_map_loader.js";
 
 const USUAL_EXTENT = 60;
 const PICK_PIXELS = 22;

@@ -3,13 +3,13 @@
 
 import type { Frame } from "@reel/decoder";
 
-import type { Actor, Point } from "../match/cast.js";
+import type { Actor, Point } from "../match/actor_reader.js";
 import type { Identity } from "../match/roster.js";
-import type { Kill } from "../match/story.js";
-import type { Sample } from "../match/timeline.js";
-import type { Viewing } from "../watch/viewing.js";
+import type { Kill } from "../match/event_index.js";
+import type { Sample } from "../match/frame_cache.js";
+import type { Viewing } from "../watch/watch_session.js";
 import { apart } from "./area.js";
-import { Motion, type Pose } from "./motion.js";
+import { Motion, type Pose } from "./interpolator.js";
 
 const TRAIL_SECONDS = 1.2;
 const TRAIL_POINTS = 15;

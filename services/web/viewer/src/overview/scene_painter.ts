@@ -1,10 +1,10 @@
 import type { EntityId } from "@reel/decoder";
 
-import type { Point } from "../match/cast.js";
+import type { Point } from "../match/actor_reader.js";
 import { apart } from "./area.js";
 import type { Camera } from "./camera.js";
-import { FLOOR } from "./ground_painter.js";
-import type { Pose } from "./motion.js";
+import { FLOOR } from "./background_painter.js";
+import type { Pose } from "./interpolator.js";
 import {
   type Figure,
   KILL_SECONDS,

@@ -2,7 +2,7 @@ import { replaceAddress } from "../address.js";
 import { Client, type Listing, wantsToken } from "../api.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
-import { pause } from "../pause.js";
+import { pause } from "../sleep.js";
 import { MatchTable } from "./match_table.js";
 import { failureNotice, loadingNotice, notice } from "./notices.js";
 

@@ -10,12 +10,12 @@ import { Inspector } from "../watch/inspector.js";
 import { keysDialog, listenForKeys } from "../watch/keys.js";
 import { KillFeed } from "../watch/kill_feed.js";
 import { Legend } from "../watch/legend.js";
-import { Plays } from "../watch/plays.js";
+import { Plays } from "../watch/clip_lists.js";
 import { Scoreboard } from "../watch/scoreboard.js";
 import { shortcutsFor, toggleFullScreen, ZOOM_STEP } from "../watch/shortcuts.js";
-import { Status } from "../watch/status.js";
+import { Status } from "../watch/status_line.js";
 import { TitleBar } from "../watch/title_bar.js";
-import { Viewing } from "../watch/viewing.js";
+import { Viewing } from "../watch/watch_session.js";
 
 /** After a stall, or a spell in the background, it goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;

@@ -3,8 +3,8 @@ import { clock } from "../format.js";
 import { iconButton } from "../icons.js";
 import type { Identity } from "../match/roster.js";
 import { type Clip, clipOf, isKill, isSameClip } from "./clips.js";
-import { highlightWords, killWords, playerName } from "./names.js";
-import type { Viewing } from "./viewing.js";
+import { highlightWords, killWords, playerName } from "./labels.js";
+import type { Viewing } from "./watch_session.js";
 
 /** Says which clip is playing, or who is being followed, and gives the way out of it. */
 export class Caption {

@@ -1,7 +1,7 @@
 import type { TickRange } from "@reel/decoder";
 
 import type { Facts, Highlight } from "../match/match.js";
-import type { Kill, Story } from "../match/story.js";
+import type { Kill, Story } from "../match/event_index.js";
 
 /** A range of the match: a kill cam, a highlight, or any that a link names. */
 export interface Clip {

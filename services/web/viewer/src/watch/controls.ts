@@ -2,8 +2,8 @@ import { Changes, fill, h, setAttribute, setShown, setText } from "../dom.js";
 import { clock } from "../format.js";
 import { icon, iconButton } from "../icons.js";
 import { SPEEDS } from "../match/playhead.js";
-import { Marks } from "./marks.js";
-import type { Viewing } from "./viewing.js";
+import { Marks } from "./timeline_marks.js";
+import type { Viewing } from "./watch_session.js";
 
 /** The timeline, and the buttons that move along it. */
 export class Controls {

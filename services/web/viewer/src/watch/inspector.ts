@@ -3,7 +3,7 @@ import type { Entity, EntityId, Field, Frame } from "@reel/decoder";
 import { Changes, fill, h, setShown, setText } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { fieldText, measureText } from "./field_text.js";
-import type { Viewing } from "./viewing.js";
+import type { Viewing } from "./watch_session.js";
 
 const MOST_CHOICES = 2000;
 

@@ -1,6 +1,6 @@
 import { Changes, fill, h } from "../dom.js";
-import { clipLink, killWords } from "./names.js";
-import type { Viewing } from "./viewing.js";
+import { clipLink, killWords } from "./labels.js";
+import type { Viewing } from "./watch_session.js";
 
 const SECONDS = 6;
 const LINES = 4;

@@ -1,6 +1,6 @@
 import { h, setShown, setText } from "../dom.js";
 import type { Overview } from "../overview/overview.js";
-import type { Viewing } from "./viewing.js";
+import type { Viewing } from "./watch_session.js";
 
 /** Says what in the picture is not simply the server's word, so that no one takes it for that. */
 export class Legend {

@@ -1,8 +1,8 @@
 import { Changes, h, setAttribute, setText, tinted } from "../dom.js";
-import type { Actor } from "../match/cast.js";
+import type { Actor } from "../match/actor_reader.js";
 import type { Identity } from "../match/roster.js";
-import type { Score } from "../match/story.js";
-import type { Viewing } from "./viewing.js";
+import type { Score } from "../match/event_index.js";
+import type { Viewing } from "./watch_session.js";
 
 interface Standing extends Identity, Score {
   readonly actor?: Actor;

@@ -4,7 +4,7 @@ import type { Overview } from "../overview/overview.js";
 import { isKill } from "./clips.js";
 import type { Inspector } from "./inspector.js";
 import type { Shortcut } from "./keys.js";
-import type { Viewing } from "./viewing.js";
+import type { Viewing } from "./watch_session.js";
 
 export const ZOOM_STEP = 1.4;
 

@@ -2,9 +2,9 @@ import { type Address, hrefOf } from "../address.js";
 import { h, setText } from "../dom.js";
 import { dateAndTime, sentence } from "../format.js";
 import { icon, type IconName } from "../icons.js";
-import { bar } from "../pages/bar.js";
-import type { Status } from "./status.js";
-import type { Viewing } from "./viewing.js";
+import { bar } from "../pages/top_bar.js";
+import type { Status } from "./status_line.js";
+import type { Viewing } from "./watch_session.js";
 
 /** Names the match and its map, and has the ways to pass it on. */
 export class TitleBar {

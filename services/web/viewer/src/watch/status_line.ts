@@ -1,7 +1,7 @@
 import { h, setShown, setText } from "../dom.js";
 import { sentence } from "../format.js";
-import { absenceNote } from "./absence.js";
-import type { Viewing } from "./viewing.js";
+import { absenceNote } from "./missing_players.js";
+import type { Viewing } from "./watch_session.js";
 
 /** A shorter wait is not worth a flicker. */
 const QUIET_WAIT_MS = 300;

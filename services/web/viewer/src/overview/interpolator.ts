@@ -1,5 +1,5 @@
-import type { Actor, Cast, Point } from "../match/cast.js";
-import type { Sample, Timeline } from "../match/timeline.js";
+import type { Actor, Cast, Point } from "../match/actor_reader.js";
+import type { Sample, Timeline } from "../match/frame_cache.js";
 import { lerp } from "../numbers.js";
 import { apart } from "./area.js";
 

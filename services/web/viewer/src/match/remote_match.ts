@@ -2,10 +2,10 @@ import { type Header, readHeader, readResponses } from "@reel/decoder";
 
 import { Client, matchPath } from "../api.js";
 import type { EventJson, HighlightJson, Info, RosterJson } from "../api.js";
-import { pause } from "../pause.js";
+import { pause } from "../sleep.js";
 import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
-import { NO_FACTS, withHighlights, withIndex, withInfo, withRuns } from "./served_facts.js";
-import { StreamSorter } from "./stream_sorter.js";
+import { NO_FACTS, withHighlights, withIndex, withInfo, withRuns } from "./metadata_updates.js";
+import { StreamSorter } from "./stream_splitter.js";
 
 const POLL_MS = 2000;
 const RETRY_MS = 1000;

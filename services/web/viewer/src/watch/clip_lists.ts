@@ -1,8 +1,8 @@
 import { Changes, type Child, fill, h, setAttribute, setShown, setText } from "../dom.js";
 import { clock } from "../format.js";
 import { type Clip, clipOf, isKill } from "./clips.js";
-import { clipLink, highlightWords, killWords } from "./names.js";
-import type { Viewing } from "./viewing.js";
+import { clipLink, highlightWords, killWords } from "./labels.js";
+import type { Viewing } from "./watch_session.js";
 
 /** Every kill and the best plays, each a link that plays it. */
 export class Plays {

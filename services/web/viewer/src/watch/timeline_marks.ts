@@ -2,8 +2,8 @@ import { Changes, type Child, fill, h, setShown, Surface } from "../dom.js";
 import { clock } from "../format.js";
 import { clamp } from "../numbers.js";
 import { type Clip, clipOf } from "./clips.js";
-import { highlightWords, killWords } from "./names.js";
-import type { Viewing } from "./viewing.js";
+import { highlightWords, killWords } from "./labels.js";
+import type { Viewing } from "./watch_session.js";
 
 const HIGHLIGHT_LANE = 9; // Pixels from the top. Kills are below it.
 const REACH = 5;

@@ -5,7 +5,7 @@ import type { Frame } from "@reel/decoder";
 
 import type { Identity } from "../match/roster.js";
 import { isKill } from "./clips.js";
-import type { Viewing } from "./viewing.js";
+import type { Viewing } from "./watch_session.js";
 
 export function absenceNote(viewing: Viewing): string | undefined {
   const { match, roster, sample, timeline, followed, clipSubject: subject } = viewing;

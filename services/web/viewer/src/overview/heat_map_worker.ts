@@ -2,8 +2,8 @@
 
 import { type EntityId, FrameDecoder, type Header, type Run } from "@reel/decoder";
 
-import { type Actor, Cast, type Point } from "../match/cast.js";
-import { type Ground, groundFrom } from "./ground.js";
+import { type Actor, Cast, type Point } from "../match/actor_reader.js";
+import { type Ground, groundFrom } from "./heat_map.js";
 
 /** The header comes first, and each window is answered. */
 export type SurveyRequest = { header: Header } | { runs: readonly Run[]; wantsGround: boolean };

@@ -1,6 +1,6 @@
 import { h } from "../dom.js";
 import type { Camera, Size } from "./camera.js";
-import type { Ground } from "./ground.js";
+import type { Ground } from "./heat_map.js";
 
 /** One floor with one grid covers the whole picture, so that no part of it looks solid. */
 export const FLOOR = "#202636";

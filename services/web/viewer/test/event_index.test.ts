@@ -4,8 +4,8 @@ import { test } from "node:test";
 import type { MatchEvent, RosterEntry, TickRange } from "@reel/decoder";
 
 import { Roster } from "../src/match/roster.js";
-import { NO_FACTS } from "../src/match/served_facts.js";
-import { Story } from "../src/match/story.js";
+import { NO_FACTS } from "../src/match/metadata_updates.js";
+import { Story } from "../src/match/event_index.js";
 
 const TICK_RATE = 10;
 

@@ -1,14 +1,14 @@
 import type { EntityId } from "@reel/decoder";
 
 import type { Address, Moment } from "../address.js";
-import { Cast } from "../match/cast.js";
+import { Cast } from "../match/actor_reader.js";
 import type { Match } from "../match/match.js";
 import { Playhead } from "../match/playhead.js";
 import { Roster } from "../match/roster.js";
-import { type Kill, Story } from "../match/story.js";
-import { type Sample, Timeline } from "../match/timeline.js";
+import { type Kill, Story } from "../match/event_index.js";
+import { type Sample, Timeline } from "../match/frame_cache.js";
 import { type Clip, killCamOf, subjectOf } from "./clips.js";
-import { destinationOf } from "./destination.js";
+import { destinationOf } from "./seek_target.js";
 
 /** One person's watching of one match. Each part of the page reads it, on every frame. */
 export class Viewing {

@@ -1,8 +1,8 @@
 import type { TickRange } from "@reel/decoder";
 
 import type { Match } from "../match/match.js";
-import type { Ground } from "./ground.js";
-import type { SurveyAnswer, SurveyRequest } from "./survey_worker.js";
+import type { Ground } from "./heat_map.js";
+import type { SurveyAnswer, SurveyRequest } from "./heat_map_worker.js";
 
 const MOST_WINDOWS = 40;
 

@@ -4,9 +4,9 @@ import { hrefOf } from "../address.js";
 import { type Child, h, tinted } from "../dom.js";
 import type { Highlight } from "../match/match.js";
 import type { Identity, Roster } from "../match/roster.js";
-import type { Kill } from "../match/story.js";
+import type { Kill } from "../match/event_index.js";
 import type { Clip } from "./clips.js";
-import type { Viewing } from "./viewing.js";
+import type { Viewing } from "./watch_session.js";
 
 export function playerName(roster: Roster, identity: Identity): HTMLElement {
   return tinted(h("bdi", { className: "name" }, identity.name), roster.colourOf(identity));

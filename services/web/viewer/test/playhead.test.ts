@@ -6,7 +6,7 @@ import type { Header } from "@reel/decoder";
 import { parseClock } from "../src/format.js";
 import type { Facts } from "../src/match/match.js";
 import { Playhead } from "../src/match/playhead.js";
-import { NO_FACTS } from "../src/match/served_facts.js";
+import { NO_FACTS } from "../src/match/metadata_updates.js";
 
 const TICK_RATE = 10;
 const COMPLETE: Facts = { ...NO_FACTS, state: "complete", ticks: { from: 100, to: 1000 } };

@@ -1,7 +1,7 @@
 // A guess at a level: how worn each part of it is by the players who have crossed it. Ground that
 // nobody crossed may be a wall or may be open, so wear fades out and has no outline.
 
-import type { Point } from "../match/cast.js";
+import type { Point } from "../match/actor_reader.js";
 import { type Area, extentOf } from "./area.js";
 
 export interface Ground {
