@@ -6,7 +6,7 @@ import { type Browser, chromium } from "playwright-core";
 
 import { scratchDirectory, WEB } from "./programs.js";
 
-/** Gives the directory that it wrote. */
+/** Bundles the viewer into a scratch directory, and returns the directory. */
 export function buildViewer(): string {
   const directory = scratchDirectory();
   execFileSync(process.execPath, [join(WEB, "build.mjs"), directory], { stdio: "inherit" });

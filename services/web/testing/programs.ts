@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 export const WEB = fileURLToPath(new URL("..", import.meta.url));
 export const CHECKOUT = join(WEB, "../..");
 
-/** One of the small untidy matches that the C++ tests share. */
+/** Returns the path of one of the small edge-case matches that the C++ tests also use. */
 export function input(name: string): string {
   return join(CHECKOUT, "tests/inputs", `${name}.jsonl`);
 }
@@ -21,7 +21,7 @@ export function program(name: string): string {
   return path;
 }
 
-/** Gives the standard output, and throws if the program fails. */
+/** Runs a program and returns its standard output. It throws if the program fails. */
 export async function run(name: string, ...args: string[]): Promise<string> {
   const options = { maxBuffer: 2 ** 30, timeout: 120_000 };
   return (await promisify(execFile)(program(name), args, options)).stdout;
@@ -30,7 +30,7 @@ export async function run(name: string, ...args: string[]): Promise<string> {
 const SCRATCH = mkdtempSync(join(tmpdir(), "reel-web-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 
-/** A new directory, which lasts until the process ends. */
+/** Creates a directory that lasts until the process ends. */
 export function scratchDirectory(): string {
   return mkdtempSync(join(SCRATCH, "part-"));
 }

@@ -1,4 +1,4 @@
-/** Gives whole numbers below a bound, the same ones for the same seed. */
+/** Returns a generator of whole numbers below a bound. The same seed gives the same numbers. */
 export function seededRandom(seed: number): (bound: number) => number {
   let state = seed;
   return (bound) => {

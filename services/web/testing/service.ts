@@ -27,7 +27,8 @@ export async function firstLineOf(child: ReturnType<typeof start>): Promise<stri
 }
 
 export async function stop(child: ChildProcess): Promise<void> {
-  if (child.kill("SIGKILL")) await once(child, "exit");
+  const wasRunning = child.kill("SIGKILL");
+  if (wasRunning) await once(child, "exit");
 }
 
 export interface ServiceOptions {
@@ -73,7 +74,7 @@ export class Service {
     return stop(this.process);
   }
 
-  /** After `stop`, with the same store and the same addresses. */
+  /** Restarts the service after `stop`, with the same store and the same addresses. */
   async startAgain(): Promise<void> {
     const http = new URL(this.url).host;
     const child = start("reeld", ...this.args, "--listen", this.grpc, "--http", http);

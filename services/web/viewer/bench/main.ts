@@ -29,7 +29,10 @@ async function inNewTab<T>(browser: Browser, use: (page: Page) => Promise<T>): P
   }
 }
 
-/** From the start of navigation. The bytes are of all that was asked for before the picture. */
+/**
+ * Times the first picture from the start of navigation, and counts the bytes requested before
+ * it.
+ */
 async function open(page: Page, url: string, network?: (typeof NETWORKS)[keyof typeof NETWORKS]) {
   if (network) {
     const devTools = await page.context().newCDPSession(page);
@@ -52,7 +55,10 @@ async function open(page: Page, url: string, network?: (typeof NETWORKS)[keyof t
   });
 }
 
-/** The times between frames, from the first picture on, so that the survey is among them. */
+/**
+ * Returns the times between frames. It starts at the first picture, so it includes loading the
+ * heat map.
+ */
 async function play(page: Page, url: string, keys: readonly string[]) {
   await page.goto(url);
   await page.locator(".watch[aria-busy=false]").waitFor();
@@ -67,7 +73,8 @@ async function play(page: Page, url: string, keys: readonly string[]) {
 }
 
 async function measure(browser: Browser, service: Service): Promise<void> {
-  const info = (await (await fetch(`${service.url}v1/matches/bench`)).json()) as Info;
+  const response = await fetch(`${service.url}v1/matches/bench`);
+  const info = (await response.json()) as Info;
   const seconds = (info.last_tick - info.first_tick) / info.tick_rate;
   const start = `${service.url}#match=bench`;
   // Late in a window, so that a baseline and most of a window are decoded first.
@@ -76,12 +83,18 @@ async function measure(browser: Browser, service: Service): Promise<void> {
     `${seconds.toFixed(0)} s, ${info.bytes} bytes; Chromium ${browser.version()}, with no GPU`,
   );
 
+  await measureOpening(browser, { start, middle });
+  await measurePlayback(browser, middle, info.players.at(0)?.player ?? "");
+}
+
+async function measureOpening(browser: Browser, urls: Record<string, string>): Promise<void> {
   const openings: Record<string, object> = {};
   for (const [name, network] of Object.entries(NETWORKS)) {
-    for (const [place, url] of Object.entries({ start, middle })) {
+    for (const [place, url] of Object.entries(urls)) {
       const runs = [];
-      for (let i = 0; i < OPENINGS; i++)
+      for (let i = 0; i < OPENINGS; i++) {
         runs.push(await inNewTab(browser, (page) => open(page, url, network)));
+      }
       const times = runs.map(({ ms }) => Math.round(ms));
       openings[`${place}; ${name}`] = {
         "median ms": percentile(times, 0.5),
@@ -92,8 +105,10 @@ async function measure(browser: Browser, service: Service): Promise<void> {
     }
   }
   console.table(openings);
+}
 
-  const follow = `&follow=${encodeURIComponent(info.players.at(0)?.player ?? "")}`;
+async function measurePlayback(browser: Browser, url: string, player: string): Promise<void> {
+  const follow = `&follow=${encodeURIComponent(player)}`;
   const cases = {
     "whole level": ["", []],
     following: [follow, []],
@@ -101,7 +116,7 @@ async function measure(browser: Browser, service: Service): Promise<void> {
   } as const;
   const playbacks: Record<string, object> = {};
   for (const [name, [suffix, keys]] of Object.entries(cases)) {
-    const gaps = await inNewTab(browser, (page) => play(page, middle + suffix, keys));
+    const gaps = await inNewTab(browser, (page) => play(page, url + suffix, keys));
     playbacks[name] = {
       "frames a second": Number(((1000 * gaps.length) / gaps.reduce((a, b) => a + b)).toFixed(1)),
       "99th percentile ms": Number(percentile(gaps, 0.99).toFixed(1)),

@@ -1,19 +1,21 @@
 // All of the viewer's state is in the fragment, which a browser never sends to a server.
 
-/** A place in a match. Times count from its first tick, and are as they were written. */
+/** A position in a match. Times count from its first tick, and are kept as the URL gives them. */
 export interface Moment {
   readonly t?: string;
-  /** Makes it a clip, which plays from `t` and stops here. */
+  /** If set, this is a clip, which plays from `t` and stops here. */
   readonly to?: string;
+  /** The id of the player whom the camera follows. */
   readonly follow?: string;
-  /** Whose kill cam the clip is. */
+  /** If the clip is a kill cam, the id of the player who dies. */
   readonly victim?: string;
 }
 
+/** The parameters in the URL's fragment. */
 export interface Address extends Moment {
   readonly match?: string;
   readonly search?: string;
-  /** The name of a file that was opened, which only this page has. */
+  /** The name of a local file. Only the tab that opened it can play it. */
   readonly file?: string;
   /** Tells apart files that have the same name. */
   readonly stamp?: string;
@@ -36,8 +38,8 @@ export function hrefOf(address: Address): string {
   return `#${parameters.toString()}`;
 }
 
-/** The part that says what is being watched, and not when or whom. */
-export function homeOf({ match, file, stamp }: Address): Address {
+/** Keeps the part of an address that names the match or file, and drops the moment. */
+export function matchAddressOf({ match, file, stamp }: Address): Address {
   return { match, file, stamp };
 }
 

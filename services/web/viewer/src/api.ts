@@ -1,6 +1,7 @@
-// The service's HTTP API. Addresses are relative, so that the viewer works under any prefix.
+// A client for the service's HTTP API. URLs are relative, so the viewer works under any
+// prefix.
 
-export interface Listing {
+export interface MatchSummary {
   readonly match: string;
   readonly game: string;
   readonly map: string;
@@ -14,7 +15,7 @@ export interface Listing {
   readonly windows: number;
 }
 
-export interface Info extends Listing {
+export interface MatchInfo extends MatchSummary {
   readonly tags: Record<string, string>;
   readonly tracks: readonly { audience: string }[];
   readonly gaps: readonly { from_tick: number; to_tick: number }[];
@@ -51,7 +52,7 @@ export interface Pages<T> {
 
 export class ApiError extends Error {
   constructor(
-    /** 0 if there was no answer. */
+    /** The HTTP status, or 0 if there was no response. */
     readonly status: number,
     message: string,
   ) {
@@ -59,17 +60,21 @@ export class ApiError extends Error {
   }
 }
 
-export function wantsToken(error: unknown): error is ApiError {
+/** Whether the service refused a request because its token was missing or not good enough. */
+export function isAuthError(error: unknown): error is ApiError {
   return error instanceof ApiError && (error.status === 401 || error.status === 403);
 }
 
 export function matchPath(id: string): string {
   // A browser would resolve "." and ".." away, however they were escaped.
-  return `v1/matches/${id === "." || id === ".." ? "=" : ""}${encodeURIComponent(id)}`;
+  const prefix = id === "." || id === ".." ? "=" : "";
+  return `v1/matches/${prefix}${encodeURIComponent(id)}`;
 }
 
-/** Makes requests with one token, or none, until a signal is aborted. */
-export class Client {
+const PRINTABLE_ASCII = /^[!-~]+$/;
+
+/** Makes requests with an optional token, until `signal` is aborted. Failures throw `ApiError`. */
+export class ApiClient {
   constructor(
     readonly token: string | undefined,
     readonly signal: AbortSignal,
@@ -77,7 +82,7 @@ export class Client {
 
   async get(url: string): Promise<Response> {
     const { token, signal } = this;
-    if (token && !/^[!-~]+$/.test(token)) throw new ApiError(401, "that is not a token");
+    if (token && !PRINTABLE_ASCII.test(token)) throw new ApiError(401, "that is not a token");
     let response;
     try {
       response = await fetch(url, {
@@ -95,7 +100,8 @@ export class Client {
   }
 
   async getJson<T>(url: string): Promise<T> {
-    return (await (await this.get(url)).json()) as T;
+    const response = await this.get(url);
+    return (await response.json()) as T;
   }
 
   async getBody(url: string): Promise<ReadableStream<Uint8Array>> {
@@ -104,7 +110,9 @@ export class Client {
     return body;
   }
 
-  /** The first so many pages of a list. Empty ones, which a search may give, do not count. */
+  /**
+   * Gets the first `count` pages of a list. Empty pages, which a search may return, do not count.
+   */
   async getPages<T>(url: string, count = Infinity): Promise<Pages<T>> {
     const pages: T[][] = [];
     let next: string | undefined = url;

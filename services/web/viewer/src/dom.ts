@@ -2,22 +2,22 @@ export type Child = Node | string | false | undefined;
 
 type Properties<E> = Partial<Omit<E, "style" | "innerHTML" | "outerHTML">>;
 
-/** Makes an element. A string among its children is always text, and never markup. */
+/** Creates an element. A string among its children is always text, and never markup. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Properties<HTMLElementTagNameMap[Tag]> = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const element = Object.assign(document.createElement(tag), properties);
-  fill(element, ...children);
+  setChildren(element, ...children);
   return element;
 }
 
-export function fill(element: Element, ...children: Child[]): void {
+export function setChildren(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
-// These are called on every frame, and touch the page only if there is something to change.
+// These setters run on every frame, so they touch the DOM only when the value has changed.
 
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
@@ -31,23 +31,28 @@ export function setShown(element: HTMLElement, shown: boolean): void {
   if (element.hidden === shown) element.hidden = !shown;
 }
 
-/** Tells whether any of some values differs from the last time that it was asked. */
-export class Changes {
+/** Lets code that runs on every frame skip its work while its inputs stay the same. */
+export class ChangeDetector {
   #last?: unknown[];
 
-  in(...values: unknown[]): boolean {
+  /** Whether any value differs from the previous call's. The first call returns true. */
+  changed(...values: unknown[]): boolean {
     const last = this.#last;
     this.#last = values;
     return last?.length !== values.length || values.some((value, i) => value !== last[i]);
   }
 }
 
-export function tinted<E extends HTMLElement>(element: E, colour: string): E {
+/** Sets the `--tint` colour that the style sheets use, and returns the element. */
+export function withTint<E extends HTMLElement>(element: E, colour: string): E {
   element.style.setProperty("--tint", colour);
   return element;
 }
 
-/** A canvas whose pixels keep in step with its size on the page, and is drawn on in CSS pixels. */
+/** A higher device pixel ratio than this costs much and shows little more. */
+const MAX_DENSITY = 2;
+
+/** A canvas whose resolution follows its size on the page. Callers draw in CSS pixels. */
 export class Surface {
   readonly element: HTMLCanvasElement;
   readonly context: CanvasRenderingContext2D;
@@ -65,16 +70,20 @@ export class Surface {
     }).observe(this.element);
   }
 
-  /** More than two pixels to a CSS pixel cost much, and show little. */
+  /** Canvas pixels per CSS pixel. */
   get density(): number {
-    return Math.min(devicePixelRatio, 2);
+    return Math.min(devicePixelRatio, MAX_DENSITY);
   }
 
+  /** Resizes the canvas if necessary and returns its context. Call this before each repaint. */
   begin(): CanvasRenderingContext2D {
     const { element, context, density } = this;
-    const [width, height] = [Math.round(this.width * density), Math.round(this.height * density)];
-    if (element.width !== width || element.height !== height)
-      Object.assign(element, { width, height });
+    const width = Math.round(this.width * density);
+    const height = Math.round(this.height * density);
+    if (element.width !== width || element.height !== height) {
+      element.width = width;
+      element.height = height;
+    }
     context.setTransform(density, 0, 0, density, 0, 0);
     return context;
   }

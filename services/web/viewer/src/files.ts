@@ -1,4 +1,4 @@
-// The two ways to open a file of one's own.
+// The two ways to open a local file: with a button, or by dropping it on the page.
 
 import type { Address } from "./address.js";
 import { h } from "./dom.js";
@@ -24,17 +24,17 @@ export function fileButton(open: (file: File) => void): HTMLElement {
 }
 
 export function listenForDrops(open: (file: File) => void): void {
-  const invite = (shown: boolean) => document.body.classList.toggle("dropping", shown);
+  const showDropHint = (shown: boolean) => document.body.classList.toggle("dropping", shown);
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    invite(true);
+    showDropHint(true);
   });
   addEventListener("dragleave", (event) => {
-    if (!event.relatedTarget) invite(false);
+    if (!event.relatedTarget) showDropHint(false);
   });
   addEventListener("drop", (event) => {
-    invite(false);
+    showDropHint(false);
     const file = event.dataTransfer?.files.item(0);
     if (!file) return;
     event.preventDefault();

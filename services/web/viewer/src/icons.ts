@@ -1,6 +1,6 @@
 import { h } from "./dom.js";
 
-/** Strokes on a grid of 24. */
+/** SVG paths, which are stroked in a 24 by 24 box. */
 const PATHS = {
   play: "M8 5.5v13l11-6.5z",
   pause: "M7 5.5h3v13H7zM14 5.5h3v13h-3z",
@@ -28,7 +28,9 @@ export function icon(name: IconName): SVGSVGElement {
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("class", `icon icon-${name}`);
   svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", PATHS[name]);
+  const path = document.createElementNS(namespace, "path");
+  path.setAttribute("d", PATHS[name]);
+  svg.append(path);
   return svg;
 }
 

@@ -1,75 +1,81 @@
-// Chooses the page that the address names.
+// The viewer's entry point. It shows the page that the URL's fragment names.
 
 import "./styles/viewer.css";
 
-import { homeOf, hrefOf, parseAddress, takeTokenFromAddress } from "./address.js";
-import { Client, wantsToken } from "./api.js";
-import { fill, h } from "./dom.js";
+import { hrefOf, matchAddressOf, parseAddress, takeTokenFromAddress } from "./address.js";
+import { ApiClient, isAuthError } from "./api.js";
+import { h, setChildren } from "./dom.js";
 import { addressOfFile, fileButton, listenForDrops } from "./files.js";
 import { FileMatch } from "./match/file_match.js";
 import type { Match } from "./match/match.js";
-import { ServedMatch } from "./match/remote_match.js";
-import { bar } from "./pages/top_bar.js";
+import { RemoteMatch } from "./match/remote_match.js";
 import { ListPage } from "./pages/list_page.js";
 import { failureNotice, fileFailureNotice, loadingNotice, notice } from "./pages/notices.js";
+import { topBar } from "./pages/top_bar.js";
 import { WatchPage } from "./pages/watch_page.js";
-import { currentToken, forgetToken, keepToken } from "./token.js";
+import { currentToken, forgetToken, saveToken } from "./token.js";
 
-let visit = new AbortController();
-let watching: WatchPage | undefined;
-/** It outlasts its visit, so that going back finds it as it was left. */
-let list: ListPage | undefined;
-/** All that this page has opened, by their addresses. */
-const files = new Map<string, File>();
+/** Aborted when the user leaves the current page. */
+let pageAbort = new AbortController();
+let watchPage: WatchPage | undefined;
+/** Kept after the user leaves it, so that going back finds the list as it was. */
+let listPage: ListPage | undefined;
+/** Every local file that this tab has opened, keyed by its URL fragment. */
+const openedFiles = new Map<string, File>();
 
 function route(): void {
   const token = takeTokenFromAddress();
-  if (token !== undefined) keepToken(token);
+  if (token !== undefined) saveToken(token);
   const address = parseAddress(location.hash);
-  if (token === undefined && watching?.shows(address)) {
-    watching.goTo(address);
+  if (token === undefined && watchPage?.shows(address)) {
+    watchPage.goTo(address);
     return;
   }
   const { match, file, search = "" } = address;
   document.title = [match ?? file, "Reel"].filter(Boolean).join(" · ");
-  if (match) void watchServed(match);
+  if (match) void watchRemote(match);
   else if (file) void watchFile(file, address.stamp);
   else showList(search);
 }
 
-/** Stops all that the page was doing, and gives the signal for the next. */
-function leave(): AbortSignal {
-  watching = undefined;
-  visit.abort();
-  visit = new AbortController();
-  return visit.signal;
+/** Cancels the current page's work, and returns the abort signal for the next page. */
+function leavePage(): AbortSignal {
+  watchPage = undefined;
+  pageAbort.abort();
+  pageAbort = new AbortController();
+  return pageAbort.signal;
 }
 
 function showList(search: string): void {
-  const signal = leave();
+  const signal = leavePage();
   const token = currentToken();
-  if (list?.search !== search || list.token !== token) list = new ListPage(search, token, route);
-  showPage(list.element);
-  list.enter(signal);
+  if (listPage?.search !== search || listPage.token !== token) {
+    listPage = new ListPage(search, token, route);
+  }
+  showPage(listPage.element);
+  listPage.enter(signal);
 }
 
-/** A token that is refused, at the start or later, should not shut anyone out of a public match. */
-async function watchServed(id: string): Promise<void> {
+/**
+ * If the token is refused, at the start or later, this retries without it in case the match is
+ * public.
+ */
+async function watchRemote(id: string): Promise<void> {
   const token = currentToken();
-  const watchWith = (token?: string, news?: string) =>
-    watch((signal) => ServedMatch.open(id, new Client(token, signal)), news);
+  const watchWith = (token?: string, message?: string) =>
+    watch((signal) => RemoteMatch.open(id, new ApiClient(token, signal)), message);
   let failure = await watchWith(token);
-  if (token && wantsToken(failure)) {
+  if (token && isAuthError(failure)) {
     const asPublic = await watchWith(undefined, "The token was refused. This is the public view.");
-    if (!wantsToken(asPublic)) failure = asPublic;
+    if (!isAuthError(asPublic)) failure = asPublic;
   }
   if (failure !== undefined) showPage(failureNotice(failure, route));
 }
 
 async function watchFile(name: string, stamp: string | undefined): Promise<void> {
-  const file = files.get(hrefOf({ file: name, stamp }));
+  const file = openedFiles.get(hrefOf({ file: name, stamp }));
   if (!file) {
-    leave();
+    leavePage();
     const request = h("p", {}, `${name} was never uploaded, so drop it here to play it.`);
     showPage(notice("Open the file again", request));
     return;
@@ -78,20 +84,23 @@ async function watchFile(name: string, stamp: string | undefined): Promise<void>
   if (failure !== undefined) showPage(fileFailureNotice(name, failure));
 }
 
-/** Shows a match until it fails, and gives the reason. If the user leaves first, it gives none. */
-async function watch(open: (signal: AbortSignal) => Promise<Match>, news?: string) {
-  const signal = leave();
+/**
+ * Shows a match until it fails, and returns the error. Returns undefined if the user leaves
+ * first.
+ */
+async function watch(open: (signal: AbortSignal) => Promise<Match>, message?: string) {
+  const signal = leavePage();
   showPage(loadingNotice());
   try {
     const match = await open(signal);
     signal.throwIfAborted();
-    watching = new WatchPage(match, parseAddress(location.hash), signal, news);
-    fill(document.body, watching.element);
-    await watching.play();
+    watchPage = new WatchPage(match, parseAddress(location.hash), signal, message);
+    setChildren(document.body, watchPage.element);
+    await watchPage.play();
     return undefined;
   } catch (error) {
     if (signal.aborted) return undefined;
-    leave();
+    leavePage();
     return error;
   }
 }
@@ -103,19 +112,24 @@ function showPage(content: HTMLElement): void {
   };
   const forget = currentToken() && h("button", { className: "button", onclick }, "Forget token");
   const actions = h("span", { className: "actions" }, forget, fileButton(openFile));
-  fill(document.body, h("div", { className: "page" }, bar(actions), h("main", {}, content)));
+  setChildren(
+    document.body,
+    h("div", { className: "page" }, topBar(actions), h("main", {}, content)),
+  );
 }
 
-/** The file that the address already names keeps its place, as when it is asked for again. */
+/** If the URL already names this file, as it does after a reload, playback keeps its position. */
 function openFile(file: File): void {
   const href = hrefOf(addressOfFile(file));
-  files.set(href, file);
-  leave();
-  if (href !== hrefOf(homeOf(parseAddress(location.hash)))) history.pushState(null, "", href);
+  openedFiles.set(href, file);
+  leavePage();
+  if (href !== hrefOf(matchAddressOf(parseAddress(location.hash)))) {
+    history.pushState(null, "", href);
+  }
   route();
 }
 
-// The browser would scroll before the page that it is returning to has been put back.
+// Otherwise the browser would restore the scroll position before the list is back on the page.
 history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
 listenForDrops(openFile);

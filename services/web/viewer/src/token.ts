@@ -8,18 +8,21 @@ export function currentToken(): string | undefined {
   return token === "" ? undefined : token;
 }
 
-/** It may have been copied from a request's headers, with the words that come before it there. */
-export function keepToken(text: string): void {
+/**
+ * Strips a leading "Authorization: Bearer", in case the token was copied from a request's
+ * headers.
+ */
+export function saveToken(text: string): void {
   token = text.trim().replace(/^(authorization:\s*)?bearer\s+/i, "");
   try {
     sessionStorage.setItem(KEY, token);
   } catch {
-    // `token` has it.
+    // Storage is forbidden, so the token stays in memory only.
   }
 }
 
 export function forgetToken(): void {
-  keepToken("");
+  saveToken("");
 }
 
 function storedToken(): string {

@@ -1,4 +1,5 @@
-// The viewer in Chromium, against a real reeld. These share a process, and so one browser.
+// Tests the viewer in Chromium against a real reeld. The files share one process and one
+// browser.
 
 import "./browser/watching.js";
 import "./browser/aim.js";

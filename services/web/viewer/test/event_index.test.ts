@@ -3,9 +3,9 @@ import { test } from "node:test";
 
 import type { MatchEvent, RosterEntry, TickRange } from "@reel/decoder";
 
+import { EventIndex } from "../src/match/event_index.js";
+import { EMPTY_METADATA } from "../src/match/metadata_updates.js";
 import { Roster } from "../src/match/roster.js";
-import { NO_FACTS } from "../src/match/metadata_updates.js";
-import { Story } from "../src/match/event_index.js";
 
 const TICK_RATE = 10;
 
@@ -22,12 +22,12 @@ function entry(since: number, player: string, team: string, more = {}): RosterEn
 }
 
 function killCams(events: MatchEvent[], gaps: TickRange[] = []): TickRange[] {
-  const story = new Story(events, TICK_RATE);
-  return story.kills.map((one) => story.killCam(one, { ...NO_FACTS, gaps }));
+  const eventIndex = new EventIndex(events, TICK_RATE);
+  return eventIndex.kills.map((one) => eventIndex.killCam(one, { ...EMPTY_METADATA, gaps }));
 }
 
 function rosterOf(entries: RosterEntry[], kills: MatchEvent[] = []): Roster {
-  return new Roster(entries, new Story(kills, TICK_RATE).kills);
+  return new Roster(entries, new EventIndex(kills, TICK_RATE).kills);
 }
 
 test("a kill cam crosses no segment or gap", () => {
@@ -44,15 +44,15 @@ test("the order of a tick's events decides which segment a kill is in", () => {
 });
 
 test("a suicide is a death, and no one's kill", () => {
-  const story = new Story([kill(1, "ann", "ann"), kill(2, "", "ann")], TICK_RATE);
-  assert.deepEqual(story.scoresAt(2), new Map([["ann", { kills: 0, deaths: 2 }]]));
+  const eventIndex = new EventIndex([kill(1, "ann", "ann"), kill(2, "", "ann")], TICK_RATE);
+  assert.deepEqual(eventIndex.scoresAt(2), new Map([["ann", { kills: 0, deaths: 2 }]]));
 });
 
 test("a map lasts until a segment names another", () => {
   const segments = [segment(10, { map: "a" }), segment(20, { map: "b" }), segment(30)];
-  const story = new Story(segments, TICK_RATE);
-  assert.deepEqual(story.mapAt(19, "a"), { name: "a", from: 0, to: 19 });
-  assert.deepEqual(story.mapAt(35, "a"), { name: "b", from: 20, to: Infinity });
+  const eventIndex = new EventIndex(segments, TICK_RATE);
+  assert.deepEqual(eventIndex.mapAt(19, "a"), { name: "a", from: 0, to: 19 });
+  assert.deepEqual(eventIndex.mapAt(35, "a"), { name: "b", from: 20, to: Infinity });
 });
 
 test("an event has the team from before its tick, unless the player was away or had not come", () => {
@@ -77,21 +77,21 @@ test("it is a free-for-all when over three quarters of the kills are within one 
   const sidesWith = (withinTeam: number) => {
     const kills = Array.from({ length: withinTeam }, () => kill(1));
     const uncounted = [kill(3, "ann", "ann"), kill(3, "", "bo"), kill(3, "di", "bo")];
-    return rosterOf(entries, [...kills, kill(2, "ann", "cy"), ...uncounted]).sides;
+    return rosterOf(entries, [...kills, kill(2, "ann", "cy"), ...uncounted]).teams;
   };
   assert.deepEqual(sidesWith(3), ["1", "2"]);
   assert.deepEqual(sidesWith(4), []);
 });
 
 test("with no kills to go by, two teams are sides and one is not", () => {
-  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "2")]).sides, ["1", "2"]);
-  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "")]).sides, []);
-  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "Spectators")]).sides, []);
+  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "2")]).teams, ["1", "2"]);
+  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "")]).teams, []);
+  assert.deepEqual(rosterOf([entry(0, "ann", "1"), entry(0, "bo", "Spectators")]).teams, []);
 });
 
 test("a team kill that opens a match does not make it a free-for-all", () => {
   const entries = [entry(0, "ann", "1"), entry(0, "bo", "1"), entry(0, "cy", "2")];
-  assert.deepEqual(rosterOf(entries, [kill(1)]).sides, ["1", "2"]);
+  assert.deepEqual(rosterOf(entries, [kill(1)]).teams, ["1", "2"]);
 });
 
 test("a spectator's team takes no colour from those who play", () => {

@@ -4,16 +4,20 @@ import { test } from "node:test";
 import type { Header } from "@reel/decoder";
 
 import { parseClock } from "../src/format.js";
-import type { Facts } from "../src/match/match.js";
+import type { MatchMetadata } from "../src/match/match.js";
+import { EMPTY_METADATA } from "../src/match/metadata_updates.js";
 import { Playhead } from "../src/match/playhead.js";
-import { NO_FACTS } from "../src/match/metadata_updates.js";
 
 const TICK_RATE = 10;
-const COMPLETE: Facts = { ...NO_FACTS, state: "complete", ticks: { from: 100, to: 1000 } };
+const COMPLETE: MatchMetadata = {
+  ...EMPTY_METADATA,
+  state: "complete",
+  ticks: { from: 100, to: 1000 },
+};
 
-function playing(facts: Partial<Facts>) {
+function playing(metadata: Partial<MatchMetadata>) {
   const header = { tickRate: TICK_RATE } as Header;
-  const match = { header, facts: { ...COMPLETE, ...facts }, liveLagSeconds: 0.5 };
+  const match = { header, metadata: { ...COMPLETE, ...metadata }, liveLagSeconds: 0.5 };
   const playhead = new Playhead(match);
   playhead.seek(0);
   playhead.play();
@@ -41,7 +45,7 @@ test("catching up with a live match joins it, and falling far behind jumps", () 
   playhead.setSpeed(8);
   playhead.advance(100, true);
   assert.deepEqual([playhead.live, playhead.speed], [true, 1]);
-  match.facts = { ...match.facts, ticks: { from: 100, to: 2000 } };
+  match.metadata = { ...match.metadata, ticks: { from: 100, to: 2000 } };
   playhead.advance(0, true);
   assert.equal(playhead.tick, 1995);
 });
@@ -51,7 +55,7 @@ test("a kill cam at the live edge waits for its tail", () => {
   playhead.playClip({ from: 920, to: 1020 });
   playhead.advance(20, true);
   assert.deepEqual([playhead.tick, playhead.playing], [1000, true]);
-  match.facts = { ...match.facts, ticks: { from: 100, to: 2000 } };
+  match.metadata = { ...match.metadata, ticks: { from: 100, to: 2000 } };
   playhead.advance(20, true);
   assert.deepEqual([playhead.tick, playhead.playing], [1020, false]);
 });
@@ -63,7 +67,7 @@ test("it is stalled only while a live match gives it nothing more", () => {
   assert.equal(playhead.stalled, false);
   playhead.advance(2, true);
   assert.equal(playhead.stalled, true);
-  match.facts = { ...match.facts, ticks: { from: 100, to: 1010 } };
+  match.metadata = { ...match.metadata, ticks: { from: 100, to: 1010 } };
   playhead.advance(0.1, true);
   assert.equal(playhead.stalled, false);
 });
@@ -73,7 +77,7 @@ test("when an abandoned match resumes, it goes on unless the user has moved it",
     const { match, playhead } = playing({ state: "abandoned" });
     playhead.advance(100, true);
     if (moved) playhead.seek(500);
-    match.facts = { ...match.facts, state: "live", ticks: { from: 100, to: 1010 } };
+    match.metadata = { ...match.metadata, state: "live", ticks: { from: 100, to: 1010 } };
     playhead.advance(0.1, true);
     assert.deepEqual([playhead.playing, playhead.live], [!moved, !moved]);
   }

@@ -1,99 +1,114 @@
 import type { Entity, EntityId, Field, Frame, Header } from "@reel/decoder";
 
-/** In metres, as it lies on the screen: from above, or from the side for a game with no y. */
+/**
+ * A point in the plane of the picture: seen from above, or from the side for a game with no y.
+ * World positions are in metres. As on the screen, y grows downwards.
+ */
 export interface Point {
   readonly x: number;
   readonly y: number;
 }
 
-/** What an entity's roles say of it. Text that it lacks is empty. */
+/** The values of an entity's fields that have roles. Missing text is the empty string. */
 export interface Actor {
   readonly id: EntityId;
-  readonly place?: Point;
+  readonly position?: Point;
   /** In radians, clockwise on the screen from the right. */
   readonly facing?: number;
   readonly health?: number;
   readonly teleports?: number;
-  /** By how many ticks its player saw the others in the past. */
+  /** How many ticks behind the server this player saw everyone else. */
   readonly viewLag?: number;
-  /** Empty for a thing that is no player. */
+  /** The player's id. It is empty for an object, which is any entity that is not a player. */
   readonly player: string;
   readonly name: string;
   readonly team: string;
 }
 
-const FARTHEST = 1e12;
+/** Larger numbers, infinities and NaN are treated as missing. */
+const MAX_MAGNITUDE = 1e12;
 const DEGREE = Math.PI / 180;
 
-/** Who and what is where, in a game of which nothing is known but its roles. */
-export class Cast {
+/** Reads actors from frames. It relies only on the schema's roles, so it works for any game. */
+export class ActorReader {
   readonly hasPositions: boolean;
-  readonly sideOn: boolean;
+  /** Whether the game has no `position.y`, and so is drawn from the side. */
+  readonly sideView: boolean;
   /** Whether positions are blended between ticks. */
-  readonly glides: boolean;
-  /** Likewise for `view_lag`. */
-  readonly lagGlides: boolean;
+  readonly interpolatesPosition: boolean;
+  /** Whether `view_lag` is blended between ticks. */
+  readonly interpolatesViewLag: boolean;
 
-  readonly #roles = new Map<string, Field[]>();
+  readonly #fieldsByRole = new Map<string, Field[]>();
   // Frames share the entities that have not changed, so most are read only once.
   readonly #actors = new WeakMap<Entity, Actor>();
   readonly #playerEntities = new WeakMap<Frame, Map<EntityId, Actor>>();
 
   constructor(header: Header) {
     for (const field of header.components.flatMap(({ fields }) => fields)) {
-      if (field.role && !field.list)
-        this.#roles.set(field.role, [...this.#fields(field.role), field]);
+      if (field.role && !field.list) {
+        this.#fieldsByRole.set(field.role, [...this.#fieldsWithRole(field.role), field]);
+      }
     }
-    this.hasPositions = this.#roles.has("position.x");
-    this.sideOn = !this.#roles.has("position.y");
-    this.glides = this.#isBlended("position.x");
-    this.lagGlides = this.#isBlended("view_lag");
+    this.hasPositions = this.#fieldsByRole.has("position.x");
+    this.sideView = !this.#fieldsByRole.has("position.y");
+    this.interpolatesPosition = this.#isBlended("position.x");
+    this.interpolatesViewLag = this.#isBlended("view_lag");
   }
 
-  /** A player may be several entities. The roles that this one lacks come from their others. */
+  /**
+   * A player may be several entities. Roles that this entity lacks come from the player's others.
+   */
   find(frame: Frame, id: EntityId): Actor | undefined {
     const entity = frame.entities.get(id);
     const actor = entity && this.#actorOf(entity);
     return actor?.player ? this.playerEntitiesIn(frame).get(id) : actor;
   }
 
-  /** The entities that are no player's. */
-  thingsIn(frame: Frame): Actor[] {
+  /** Returns the entities that belong to no player. */
+  objectsIn(frame: Frame): Actor[] {
     return this.#actorsIn(frame).filter(({ player }) => !player);
   }
 
-  /** All the entities that are some player's, as `find` gives them. */
+  /** Returns every entity that belongs to a player, with missing roles filled in as by `find`. */
   playerEntitiesIn(frame: Frame): ReadonlyMap<EntityId, Actor> {
     const known = this.#playerEntities.get(frame);
     if (known) return known;
     const parts = this.#actorsIn(frame).filter(({ player }) => player);
-    const wholes = new Map<string, Actor>();
+    const mergedByPlayer = new Map<string, Actor>();
     for (const part of parts) {
-      wholes.set(part.player, completed(wholes.get(part.player) ?? part, part));
+      const merged = mergedByPlayer.get(part.player) ?? part;
+      mergedByPlayer.set(part.player, withMissingRoles(merged, part));
     }
-    const entities = new Map(
-      parts.map((part) => [part.id, completed(part, wholes.get(part.player) ?? part)]),
-    );
+    const entities = new Map<EntityId, Actor>();
+    for (const part of parts) {
+      const merged = mergedByPlayer.get(part.player) ?? part;
+      entities.set(part.id, withMissingRoles(part, merged));
+    }
     this.#playerEntities.set(frame, entities);
     return entities;
   }
 
-  /** By player. One that has several entities is the first of them that has a place. */
+  /**
+   * Returns one actor for each player id: the first of the player's entities that has a position.
+   */
   playersIn(frame: Frame): Map<string, Actor> {
     const players = new Map<string, Actor>();
     for (const actor of this.playerEntitiesIn(frame).values()) {
-      if (!players.get(actor.player)?.place) players.set(actor.player, actor);
+      if (!players.get(actor.player)?.position) players.set(actor.player, actor);
     }
     return players;
   }
 
-  /** Two entities with one player's id and different names, who are likely two players. */
-  sharersOfAnIdIn(frame: Frame): [Actor, Actor] | undefined {
-    const firsts = new Map<string, Actor>();
+  /**
+   * Finds two entities with the same player id but different names. They are probably two players.
+   */
+  findIdConflict(frame: Frame): [Actor, Actor] | undefined {
+    const firstByPlayer = new Map<string, Actor>();
     for (const actor of this.playerEntitiesIn(frame).values()) {
-      const first = firsts.get(actor.player) ?? actor;
+      const first = firstByPlayer.get(actor.player) ?? actor;
       if (first.name !== actor.name) return [first, actor];
-      firsts.set(actor.player, first);
+      firstByPlayer.set(actor.player, first);
     }
     return undefined;
   }
@@ -109,58 +124,58 @@ export class Cast {
   }
 
   #read(entity: Entity): Actor {
-    const x = this.#number(entity, "position.x");
-    const y = this.#number(entity, this.sideOn ? "position.z" : "position.y") ?? 0;
+    const x = this.#readNumber(entity, "position.x");
+    const y = this.#readNumber(entity, this.sideView ? "position.z" : "position.y") ?? 0;
     return {
       id: entity.id,
-      place: x === undefined ? undefined : { x, y: -y },
-      facing: this.#facing(entity),
-      health: this.#number(entity, "health"),
-      teleports: this.#number(entity, "teleports"),
-      viewLag: this.#number(entity, "view_lag"),
-      player: this.#label(entity, "player"),
-      name: this.#label(entity, "name"),
-      team: this.#label(entity, "team"),
+      position: x === undefined ? undefined : { x, y: -y },
+      facing: this.#readFacing(entity),
+      health: this.#readNumber(entity, "health"),
+      teleports: this.#readNumber(entity, "teleports"),
+      viewLag: this.#readNumber(entity, "view_lag"),
+      player: this.#readText(entity, "player"),
+      name: this.#readText(entity, "name"),
+      team: this.#readText(entity, "team"),
     };
   }
 
-  /** From the side, yaw only says left or right, and it is pitch that turns the aim. */
-  #facing(entity: Entity): number | undefined {
-    const yaw = this.#number(entity, "yaw");
+  /** In a side view, yaw only chooses between left and right, and pitch tilts the aim. */
+  #readFacing(entity: Entity): number | undefined {
+    const yaw = this.#readNumber(entity, "yaw");
     if (yaw === undefined) return undefined;
-    if (!this.sideOn) return -yaw * DEGREE;
-    const pitch = (this.#number(entity, "pitch") ?? 0) * DEGREE;
+    if (!this.sideView) return -yaw * DEGREE;
+    const pitch = (this.#readNumber(entity, "pitch") ?? 0) * DEGREE;
     return Math.cos(yaw * DEGREE) >= 0 ? pitch : Math.PI - pitch;
   }
 
   #isBlended(role: string): boolean {
-    return this.#fields(role).some(({ blend }) => blend === "linear");
+    return this.#fieldsWithRole(role).some(({ blend }) => blend === "linear");
   }
 
-  #number(entity: Entity, role: string): number | undefined {
-    for (const field of this.#fields(role)) {
+  #readNumber(entity: Entity, role: string): number | undefined {
+    for (const field of this.#fieldsWithRole(role)) {
       const value = Number(entity.get(field)) * field.scale;
-      if (Math.abs(value) < FARTHEST) return value;
+      if (Math.abs(value) < MAX_MAGNITUDE) return value;
     }
     return undefined;
   }
 
-  /** As text, since a game may number its players and teams. */
-  #label(entity: Entity, role: string): string {
-    for (const field of this.#fields(role)) {
+  /** Converts the value to a string, since a game may number its players and teams. */
+  #readText(entity: Entity, role: string): string {
+    for (const field of this.#fieldsWithRole(role)) {
       const value = entity.get(field);
       if (value !== undefined) return String(value);
     }
     return "";
   }
 
-  #fields(role: string): readonly Field[] {
-    return this.#roles.get(role) ?? [];
+  #fieldsWithRole(role: string): readonly Field[] {
+    return this.#fieldsByRole.get(role) ?? [];
   }
 }
 
-/** An entity, with the roles that it lacks taken from another. Its place is its own. */
-function completed(actor: Actor, other: Actor): Actor {
+/** Returns `actor` with its missing roles taken from `other`. The position is never taken. */
+function withMissingRoles(actor: Actor, other: Actor): Actor {
   if (actor === other) return actor;
   return {
     ...actor,

@@ -1,19 +1,19 @@
 import type { MatchEvent, TickRange } from "@reel/decoder";
 
-import { countThrough } from "../numbers.js";
-import type { Facts } from "./match.js";
+import { countUpTo } from "../numbers.js";
+import type { MatchMetadata } from "./match.js";
 
 const KILL_CAM_SECONDS = { before: 8, after: 2 };
 
 export interface Kill {
   readonly tick: number;
-  /** Empty for a suicide, or a death that was no one's doing. */
+  /** Empty for a suicide, or for a death that no player caused. */
   readonly killer: string;
   readonly victim: string;
   readonly data: MatchEvent["data"];
   /** How many kills come before it on its own tick. */
   readonly orderInTick: number;
-  /** How many segments come before it. The order of a tick's events decides for one on its tick. */
+  /** How many segments begin before it. Within one tick, the order of the events decides. */
   readonly segmentsBefore: number;
 }
 
@@ -27,13 +27,13 @@ export interface MapSpan extends TickRange {
   readonly name: string;
 }
 
-/** What a match's indexed events tell: who killed whom, and where rounds and maps begin. */
-export class Story {
+/** A match's kills, and the segments at which its rounds and maps begin, for look-up by tick. */
+export class EventIndex {
   readonly kills: Kill[] = [];
   readonly segments: MatchEvent[] = [];
 
   constructor(
-    readonly events: Facts["events"],
+    readonly events: MatchMetadata["events"],
     private readonly tickRate: number,
   ) {
     for (const event of events) {
@@ -42,18 +42,20 @@ export class Story {
     }
   }
 
-  killsThrough(tick: number): number {
-    return countThrough(this.kills, tick, (kill) => kill.tick);
+  countKillsUpTo(tick: number): number {
+    return countUpTo(this.kills, tick, (kill) => kill.tick);
   }
 
-  /** Those after `from`, up to and including `to`. */
+  /** Returns the kills after `from`, up to and including `to`. */
   killsBetween(from: number, to: number): Kill[] {
-    return this.kills.slice(this.killsThrough(from), this.killsThrough(to));
+    return this.kills.slice(this.countKillsUpTo(from), this.countKillsUpTo(to));
   }
 
-  /** Its place in `kills`. It may come from an earlier story of the same live match. */
+  /**
+   * Returns the kill's index in `kills`. It may come from an earlier index of the same live match.
+   */
   indexOf(kill: Kill): number {
-    return this.killsThrough(kill.tick - 1) + kill.orderInTick;
+    return this.countKillsUpTo(kill.tick - 1) + kill.orderInTick;
   }
 
   scoresAt(tick: number): Map<string, Score> {
@@ -70,8 +72,8 @@ export class Story {
     return scores;
   }
 
-  /** Like the service's, it stays within the kill's own segment, and crosses no gap. */
-  killCam(kill: Kill, { ticks, gaps }: Facts): TickRange {
+  /** As on the service, a kill cam stays within the kill's own segment and crosses no gap. */
+  killCam(kill: Kill, { ticks, gaps }: MatchMetadata): TickRange {
     let from = kill.tick - Math.round(KILL_CAM_SECONDS.before * this.tickRate);
     let to = kill.tick + Math.round(KILL_CAM_SECONDS.after * this.tickRate);
     from = Math.max(from, ticks?.from ?? 0);

@@ -1,26 +1,26 @@
 import { type Header, ReelFile, type RosterEntry } from "@reel/decoder";
 
-import { Cast } from "./actor_reader.js";
-import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
+import { ActorReader } from "./actor_reader.js";
+import { type Match, type MatchMetadata, type PackedWindow, WindowCache } from "./match.js";
 
-/** A .reel file on the user's machine, which never leaves it. */
+/** A .reel file on the user's machine. It is never uploaded. */
 export class FileMatch implements Match {
   readonly header: Header;
-  readonly facts: Facts;
-  readonly trouble?: Error;
+  readonly metadata: MatchMetadata;
+  readonly error?: Error;
   readonly liveLagSeconds = 0;
 
   readonly #windows = new WindowCache();
 
   private constructor(private readonly file: ReelFile) {
     this.header = file.header;
-    this.trouble = file.damage.at(-1);
-    this.facts = {
+    this.error = file.damage.at(-1);
+    this.metadata = {
       state: "complete",
       ticks: file.ticks,
       gaps: file.gaps,
       windows: file.windows,
-      indexed: true,
+      indexLoaded: true,
       roster: [...openingRoster(file), ...file.roster],
       events: file.events,
       subject: file.tags.get("reel.subject"),
@@ -34,17 +34,21 @@ export class FileMatch implements Match {
   }
 
   window(tick: number): PackedWindow {
-    return this.#windows.obtain(tick, (window) => {
-      Object.assign(window, this.file.read(tick), { complete: true });
+    return this.#windows.getOrLoad(tick, (window) => {
+      Object.assign(window, this.file.read(tick));
+      window.complete = true;
     });
   }
 }
 
-/** A clip that was cut from a match lists only its own changes, so its first frame says the rest. */
+/**
+ * Builds roster entries from the first frame. A clip that was cut from a match lists only the
+ * roster changes within it, so the players who were already there would be missing.
+ */
 function openingRoster(file: ReelFile): RosterEntry[] {
   const frame = file.frames().next().value;
   if (!frame) return [];
-  const players = new Cast(file.header).playersIn(frame).values();
+  const players = new ActorReader(file.header).playersIn(frame).values();
   return Array.from(players, ({ player, name, team }) => ({
     player,
     name,

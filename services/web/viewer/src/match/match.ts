@@ -3,67 +3,74 @@ import type { Header, MatchEvent, RosterEntry, Run, TickRange } from "@reel/deco
 export interface Highlight {
   readonly player: string;
   readonly ticks: TickRange;
-  /** Of its first event, by which its player's name and team are known. */
+  /** The tick of its first event. The player's name and team are looked up at this tick. */
   readonly eventTick: number;
   readonly title: string;
 }
 
-/** What is known of a match without decoding it. It is replaced whenever any of it changes. */
-export interface Facts {
+/** What is known about a match without decoding frames. Any change replaces the whole object. */
+export interface MatchMetadata {
   readonly state: "live" | "complete" | "abandoned";
-  /** Absent until the first frame has come. */
+  /** Undefined until the first frame has arrived. */
   readonly ticks?: TickRange;
   readonly gaps: readonly TickRange[];
-  /** The first tick of each. */
+  /** The first tick of each window, in ascending order. */
   readonly windows: readonly number[];
   /** Whether the roster and the events have loaded. The picture does not wait for them. */
-  readonly indexed: boolean;
+  readonly indexLoaded: boolean;
   readonly roster: readonly RosterEntry[];
   readonly events: readonly MatchEvent[];
-  /** The best first. Absent for a file, since it is the service that ranks plays. */
+  /** Sorted best first. Undefined for a local file, since only the service ranks plays. */
   readonly highlights?: readonly Highlight[];
   /** The player whom a clip is about. */
   readonly subject?: string;
 }
 
-/** One window, still packed. The runs of a live one grow until it is complete. */
+/** One window that has not been decoded. Runs are appended as they arrive, until `complete`. */
 export class PackedWindow {
   readonly runs: Run[] = [];
   readonly damage: Error[] = [];
   complete = false;
 }
 
-/** A file, or a match of the service's. It is asked on every frame, so nothing here waits. */
+/** A local file or a match on the service. It is read on every frame, so only `download` waits. */
 export interface Match {
   readonly header: Header;
-  readonly facts: Facts;
-  /** What is keeping it from loading, or what is wrong with it as a whole. */
-  readonly trouble?: Error;
+  readonly metadata: MatchMetadata;
+  /** The error that is keeping the match from loading, or damage that affects the whole match. */
+  readonly error?: Error;
   /** How far behind a live match's edge it is safe to play. */
   readonly liveLagSeconds: number;
 
-  /** Those of the tracks that this viewer may see and the public may not. */
+  /** The audiences of the tracks that this user may see and the public may not. */
   readonly privateAudiences?: readonly string[];
 
-  /** One of `facts.windows`, as far as it has come. Asking starts it loading. */
+  /**
+   * Returns as much of a window as has arrived, and starts loading it if necessary. `tick` must be
+   * one of `metadata.windows`.
+   */
   window(tick: number): PackedWindow;
-  /** Says where the playhead is, which decides whether a live stream is worth keeping. */
-  playingAt?(tick: number): void;
-  /** As a reader of this audience would be sent it. */
+  /** Reports the playhead's position, so that a live stream can be closed when it is not needed. */
+  setPlayhead?(tick: number): void;
+  /** Downloads the match as a reader in `audience` would receive it. */
   download?(audience: string): Promise<Blob>;
 }
 
-const MOST_WINDOWS_KEPT = 200;
+const MAX_CACHED_WINDOWS = 200;
 
-/** The packed windows that were asked for last. */
+/** A least-recently-used cache of packed windows, keyed by first tick. */
 export class WindowCache extends Map<number, PackedWindow> {
-  obtain(tick: number, load: (window: PackedWindow) => void): PackedWindow {
+  /** On a miss, this caches an empty window and calls `load` to fill it, now or later. */
+  getOrLoad(tick: number, load: (window: PackedWindow) => void): PackedWindow {
     const known = this.get(tick);
     const window = known ?? new PackedWindow();
+    // A Map keeps insertion order, so inserting the key again makes it the most recent.
     this.delete(tick);
     this.set(tick, window);
     if (known) return window;
-    for (const oldest of this.keys()) if (this.size > MOST_WINDOWS_KEPT) this.delete(oldest);
+    for (const oldest of this.keys()) {
+      if (this.size > MAX_CACHED_WINDOWS) this.delete(oldest);
+    }
     load(window);
     return window;
   }

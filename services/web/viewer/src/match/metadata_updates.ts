@@ -1,40 +1,45 @@
-// How the service's answers, and the runs of its live stream, add to the facts of a match.
+// Functions that merge API responses, and the runs of a live stream, into a match's metadata.
 
 import type { MatchEvent, RosterEntry, Run } from "@reel/decoder";
 
-import type { EventJson, HighlightJson, Info, RosterJson } from "../api.js";
-import type { Facts } from "./match.js";
+import type { EventJson, HighlightJson, MatchInfo, RosterJson } from "../api.js";
+import type { MatchMetadata } from "./match.js";
 
-export const NO_FACTS: Facts = {
+export const EMPTY_METADATA: MatchMetadata = {
   state: "live",
   gaps: [],
   windows: [],
-  indexed: false,
+  indexLoaded: false,
   roster: [],
   events: [],
   highlights: [],
 };
 
-// An answer may be older than what the stream has brought, so none takes anything away.
+// A response may be older than what the stream has delivered, so it never removes anything.
 
-export function withInfo(facts: Facts, info: Info, windows: readonly number[]): Facts {
+export function withInfo(
+  metadata: MatchMetadata,
+  info: MatchInfo,
+  windows: readonly number[],
+): MatchMetadata {
   const { first_tick: from, last_tick: to } = info;
+  let { ticks } = metadata;
+  if (from !== null && to !== null) ticks = { from, to: Math.max(to, ticks?.to ?? 0) };
   return {
-    ...facts,
+    ...metadata,
     state: info.state,
-    ticks:
-      from === null || to === null ? facts.ticks : { from, to: Math.max(to, facts.ticks?.to ?? 0) },
+    ticks,
     gaps: info.gaps.map((gap) => ({ from: gap.from_tick, to: gap.to_tick })),
-    windows: [...new Set([...facts.windows, ...windows])].sort((a, b) => a - b),
+    windows: [...new Set([...metadata.windows, ...windows])].sort((a, b) => a - b),
     subject: info.tags["reel.subject"],
   };
 }
 
 export function withIndex(
-  facts: Facts,
+  metadata: MatchMetadata,
   events: readonly EventJson[],
   roster: readonly RosterJson[],
-): Facts {
+): MatchMetadata {
   const listedEvents: MatchEvent[] = events.map(({ tick, type, actor, target, data = {} }) => ({
     tick,
     type,
@@ -44,16 +49,19 @@ export function withIndex(
   }));
   const listedRoster = roster.map(({ tick, ...entry }) => ({ ...entry, since: tick }));
   return {
-    ...facts,
-    indexed: true,
-    events: joined(listedEvents, facts.events),
-    roster: joined(listedRoster, facts.roster),
+    ...metadata,
+    indexLoaded: true,
+    events: appendLater(listedEvents, metadata.events),
+    roster: appendLater(listedRoster, metadata.roster),
   };
 }
 
-export function withHighlights(facts: Facts, highlights: readonly HighlightJson[]): Facts {
+export function withHighlights(
+  metadata: MatchMetadata,
+  highlights: readonly HighlightJson[],
+): MatchMetadata {
   return {
-    ...facts,
+    ...metadata,
     highlights: highlights.map(({ player, title, events, from_tick: from, to_tick: to }) => ({
       player,
       title,
@@ -63,8 +71,8 @@ export function withHighlights(facts: Facts, highlights: readonly HighlightJson[
   };
 }
 
-export function withRuns(facts: Facts, runs: readonly Run[]): Facts {
-  let { ticks, windows } = facts;
+export function withRuns(metadata: MatchMetadata, runs: readonly Run[]): MatchMetadata {
+  let { ticks, windows } = metadata;
   for (const run of runs) {
     if (run.track !== 0 || run.isBaseline) continue;
     ticks = { from: ticks?.from ?? run.ticks.from, to: Math.max(ticks?.to ?? 0, run.ticks.to) };
@@ -73,19 +81,22 @@ export function withRuns(facts: Facts, runs: readonly Run[]): Facts {
   const roster = runs.flatMap((run) => run.roster).sort((a, b) => a.since - b.since);
   const events = runs.flatMap((run) => run.events).sort((a, b) => a.tick - b.tick);
   return {
-    ...facts,
+    ...metadata,
     ticks,
     windows,
-    roster: joined(facts.roster, roster),
-    events: joined(facts.events, events),
+    roster: appendLater(metadata.roster, roster),
+    events: appendLater(metadata.events, events),
   };
 }
 
 /**
- * What is known, and those of the others that are later than all of it. It is the very same list if
- * there are none, so that what was drawn from it is left alone.
+ * Appends those of `others` that are later than everything in `known`. If there are none it returns
+ * `known` itself, so that the panels that were drawn from it are not redrawn.
  */
-function joined<T extends MatchEvent | RosterEntry>(known: readonly T[], others: readonly T[]) {
+function appendLater<T extends MatchEvent | RosterEntry>(
+  known: readonly T[],
+  others: readonly T[],
+) {
   const last = known.at(-1);
   const later = others.filter((other) => !last || tickOf(other) > tickOf(last));
   return later.length > 0 ? [...known, ...later] : known;

@@ -5,9 +5,13 @@ import type { Match } from "./match.js";
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 1.5, 2, 4, 8];
 
-/** Further than this behind the live edge it jumps, and nearer it only runs a little faster. */
+/** Live playback jumps to the edge when it is further behind than this. Otherwise it speeds up. */
 const CATCH_UP_SECONDS = 2;
-/** A shorter wait at the live edge is only jitter. */
+/** Live playback adjusts its speed to close the distance to the edge in about this time. */
+const DRIFT_CORRECTION_SECONDS = 4;
+const MAX_LIVE_SLOWDOWN = 0.1;
+const MAX_LIVE_SPEEDUP = 0.25;
+/** A wait at the live edge that is shorter than this is jitter, and does not count as a stall. */
 const STALL_SECONDS = 1.5;
 
 interface Bookmark {
@@ -16,37 +20,40 @@ interface Bookmark {
   readonly live: boolean;
 }
 
-/** Where in a match we are, and how that moves with time. */
+/** The playback position in a match, and the rules for how it moves with time. */
 export class Playhead {
+  /** It may be fractional. */
   tick = 0;
   playing = false;
   speed = 1;
-  /** Whether it keeps to a live match's edge. */
+  /** Whether playback is following the edge of a live match. */
   live = false;
-  /** It stops at the end of this. */
+  /** The clip that is playing. Playback stops at its end. */
   clip?: TickRange;
-  /** Where it was before a clip. Playing on past the clip keeps this, and seeking away does not. */
+  /**
+   * The state from before a clip. Playing on past the clip keeps it, and seeking away clears it.
+   */
   bookmark?: Bookmark;
 
-  #secondsHeld = 0;
-  /** Whether it stopped only because an abandoned match had no more. */
-  #ranOut = false;
+  #secondsStalled = 0;
+  /** Whether playback stopped only because it reached the end of an abandoned match. */
+  #awaitingRecorder = false;
 
-  constructor(private readonly match: Pick<Match, "header" | "facts" | "liveLagSeconds">) {}
+  constructor(private readonly match: Pick<Match, "header" | "metadata" | "liveLagSeconds">) {}
 
   get range(): TickRange {
-    return this.match.facts.ticks ?? { from: 0, to: 0 };
+    return this.match.metadata.ticks ?? { from: 0, to: 0 };
   }
 
-  /** Whether it is playing a live match of which no more is coming. */
+  /** Whether playback of a live match has been waiting for data long enough to tell the user. */
   get stalled(): boolean {
-    return this.#secondsHeld > STALL_SECONDS + 1 / this.match.header.tickRate;
+    return this.#secondsStalled > STALL_SECONDS + 1 / this.match.header.tickRate;
   }
 
   seek(tick: number): void {
     this.tick = clamp(tick, this.range.from, this.range.to);
     this.live = false;
-    this.#ranOut = false;
+    this.#awaitingRecorder = false;
     if (!this.clip || tick < this.clip.from || tick > this.clip.to) this.forgetClip();
   }
 
@@ -60,7 +67,7 @@ export class Playhead {
   pause(): void {
     this.playing = false;
     this.live = false;
-    this.#ranOut = false;
+    this.#awaitingRecorder = false;
   }
 
   playClip(clip: TickRange): void {
@@ -89,46 +96,46 @@ export class Playhead {
 
   setSpeed(speed: number): void {
     this.speed = speed;
-    this.live &&= speed === 1;
+    if (speed !== 1) this.live = false;
   }
 
-  /** To the live edge, or to the end of a match that is over. */
+  /** Goes to the live edge, or to the end of a match that is over. */
   goToEnd(): void {
     this.forgetClip();
-    this.seek(this.#isLive ? this.#edge : this.range.to);
+    this.seek(this.#isLive ? this.#liveEdge : this.range.to);
     if (this.#isLive) this.#joinLive();
   }
 
-  /** `ready` says whether the tick that it is on has been shown. If not, it waits for that. */
-  advance(seconds: number, ready: boolean): void {
-    if (this.#ranOut && this.tick < this.range.to) this.#resume();
-    this.live &&= this.#isLive;
+  /** Moves on by `seconds` of real time. It waits while the current tick's frame is not ready. */
+  advance(seconds: number, frameReady: boolean): void {
+    if (this.#awaitingRecorder && this.tick < this.range.to) this.#resume();
+    if (!this.#isLive) this.live = false;
     const farBehind = this.#secondsBehind > CATCH_UP_SECONDS + this.match.liveLagSeconds;
-    if (this.live && farBehind) this.tick = this.#edge;
+    if (this.live && farBehind) this.tick = this.#liveEdge;
 
     const before = this.tick;
-    if (this.playing && ready) this.#move(seconds);
-    const isHeld = this.#isLive && this.playing && this.tick === before;
-    this.#secondsHeld = isHeld ? this.#secondsHeld + seconds : 0;
+    if (this.playing && frameReady) this.#move(seconds);
+    const isStalled = this.#isLive && this.playing && this.tick === before;
+    this.#secondsStalled = isStalled ? this.#secondsStalled + seconds : 0;
   }
 
   #move(seconds: number): void {
-    const rate = this.live ? 1 + clamp(this.#secondsBehind / 4, -0.1, 0.25) : this.speed;
+    const rate = this.live ? this.#liveSpeed : this.speed;
     const tick = this.tick + seconds * rate * this.match.header.tickRate;
-    const gap = this.match.facts.gaps.find(({ from, to }) => tick >= from && tick <= to);
+    const gap = this.match.metadata.gaps.find(({ from, to }) => tick >= from && tick <= to);
     const end = Math.min(this.clip?.to ?? Infinity, this.range.to);
     this.tick = clamp(gap ? gap.to + 1 : tick, this.range.from, end);
     if (this.tick < end) return;
     if (!this.#isLive || this.tick === this.clip?.to) {
       this.playing = false;
-      this.#ranOut = !this.clip && this.match.facts.state === "abandoned";
+      this.#awaitingRecorder = !this.clip && this.match.metadata.state === "abandoned";
     } else if (!this.clip) {
       this.#joinLive();
     }
   }
 
   #resume(): void {
-    this.#ranOut = false;
+    this.#awaitingRecorder = false;
     this.playing = true;
     if (this.#isLive) this.#joinLive();
   }
@@ -139,16 +146,21 @@ export class Playhead {
     this.speed = 1;
   }
 
-  get #isLive(): boolean {
-    return this.match.facts.state === "live";
+  get #liveSpeed(): number {
+    const correction = this.#secondsBehind / DRIFT_CORRECTION_SECONDS;
+    return 1 + clamp(correction, -MAX_LIVE_SLOWDOWN, MAX_LIVE_SPEEDUP);
   }
 
-  get #edge(): number {
+  get #isLive(): boolean {
+    return this.match.metadata.state === "live";
+  }
+
+  get #liveEdge(): number {
     const lag = this.match.liveLagSeconds * this.match.header.tickRate;
     return Math.max(this.range.from, this.range.to - lag);
   }
 
   get #secondsBehind(): number {
-    return (this.#edge - this.tick) / this.match.header.tickRate;
+    return (this.#liveEdge - this.tick) / this.match.header.tickRate;
   }
 }

@@ -1,66 +1,78 @@
 import { type Header, readHeader, readResponses } from "@reel/decoder";
 
-import { Client, matchPath } from "../api.js";
-import type { EventJson, HighlightJson, Info, RosterJson } from "../api.js";
-import { pause } from "../sleep.js";
-import { type Facts, type Match, type PackedWindow, WindowCache } from "./match.js";
-import { NO_FACTS, withHighlights, withIndex, withInfo, withRuns } from "./metadata_updates.js";
-import { StreamSorter } from "./stream_splitter.js";
+import { ApiClient, matchPath } from "../api.js";
+import type { EventJson, HighlightJson, MatchInfo, RosterJson } from "../api.js";
+import { sleep } from "../sleep.js";
+import { type Match, type MatchMetadata, type PackedWindow, WindowCache } from "./match.js";
+import {
+  EMPTY_METADATA,
+  withHighlights,
+  withIndex,
+  withInfo,
+  withRuns,
+} from "./metadata_updates.js";
+import { StreamSplitter } from "./stream_splitter.js";
 
 const POLL_MS = 2000;
 const RETRY_MS = 1000;
-const HIGHLIGHTS = 10;
+const MAX_HIGHLIGHTS = 10;
 const PAGE_SIZE = 1000;
+/** How far behind the live edge to play, until the stream reports how often it sends. */
+const DEFAULT_LIVE_LAG_SECONDS = 0.5;
+/** After that, the lag is this margin plus this many of the stream's periods. */
+const LIVE_LAG_MARGIN_SECONDS = 0.3;
+const LIVE_LAG_PERIODS = 1.5;
 
 /**
- * A match of the service's. Windows come one by one from addresses that a cache can keep, and only
- * the open window of a live match comes by the stream.
+ * A match on the service. Windows are fetched one at a time from cacheable URLs. Only the open
+ * window of a live match is streamed.
  */
-export class ServedMatch implements Match {
-  facts: Facts;
-  trouble?: Error;
-  liveLagSeconds = 0.5;
+export class RemoteMatch implements Match {
+  metadata: MatchMetadata;
+  error?: Error;
+  liveLagSeconds = DEFAULT_LIVE_LAG_SECONDS;
 
   readonly #windows = new WindowCache();
   #stream?: AbortController;
-  #playhead = Infinity;
-  /** How the match stood when its events, roster and highlights were last listed. */
-  #listed?: Facts;
+  #playheadTick = Infinity;
+  /** The metadata as it was when the events, roster and highlights were last requested. */
+  #metadataAtLastIndex?: MatchMetadata;
 
   private constructor(
     private readonly path: string,
     readonly header: Header,
-    private info: Info,
+    private info: MatchInfo,
     windows: readonly number[],
-    private readonly client: Client,
+    private readonly client: ApiClient,
   ) {
-    this.facts = withInfo(NO_FACTS, info, windows);
+    this.metadata = withInfo(EMPTY_METADATA, info, windows);
     client.signal.addEventListener("abort", () => this.#stream?.abort());
-    void this.#keepUp();
+    void this.#poll();
   }
 
-  /** It makes requests until the client's signal is aborted. */
-  static async open(id: string, client: Client): Promise<ServedMatch> {
+  /** The match keeps making requests until the client's signal is aborted. */
+  static async open(id: string, client: ApiClient): Promise<RemoteMatch> {
     const path = matchPath(id);
     const [packed, info, early] = await Promise.all([
       client.get(`${path}/header`).then((response) => response.arrayBuffer()),
-      client.getJson<Info>(path),
+      client.getJson<MatchInfo>(path),
       getWindows(path, client),
     ]);
-    // A live match may have begun a window between those two answers.
+    // A live match may have begun a new window between the responses.
     const windows = early.length < info.windows ? await getWindows(path, client) : early;
-    return new ServedMatch(path, readHeader(new Uint8Array(packed)), info, windows, client);
+    return new RemoteMatch(path, readHeader(new Uint8Array(packed)), info, windows, client);
   }
 
   window(tick: number): PackedWindow {
-    return this.#windows.obtain(tick, (window) => {
-      const isOpen = this.facts.state === "live" && tick === this.facts.windows.at(-1);
-      void (isOpen ? this.#follow(tick) : this.#fetch(tick, window));
+    return this.#windows.getOrLoad(tick, (window) => {
+      const isOpen = this.metadata.state === "live" && tick === this.metadata.windows.at(-1);
+      if (isOpen) void this.#streamFrom(tick);
+      else void this.#fetchWindow(tick, window);
     });
   }
 
-  playingAt(tick: number): void {
-    this.#playhead = tick;
+  setPlayhead(tick: number): void {
+    this.#playheadTick = tick;
   }
 
   get privateAudiences(): string[] {
@@ -70,11 +82,12 @@ export class ServedMatch implements Match {
 
   async download(audience: string): Promise<Blob> {
     const query = new URLSearchParams({ audience }).toString();
-    return (await this.client.get(`${this.path}/replay.reel?${query}`)).blob();
+    const response = await this.client.get(`${this.path}/replay.reel?${query}`);
+    return response.blob();
   }
 
-  async #fetch(tick: number, window: PackedWindow): Promise<void> {
-    await this.#attempt(async () => {
+  async #fetchWindow(tick: number, window: PackedWindow): Promise<void> {
+    await this.#tryRequest(async () => {
       const body = await this.client.getBody(`${this.path}/windows/${tick}`);
       for await (const { runs, damage } of readResponses(body)) {
         window.runs.push(...runs);
@@ -83,99 +96,115 @@ export class ServedMatch implements Match {
       window.complete = true;
     });
     if (window.complete) return;
-    await pause(RETRY_MS, this.client.signal);
-    this.#forget(tick, window);
+    // The request failed. Evicting the window makes the next call of `window` try again.
+    await sleep(RETRY_MS, this.client.signal);
+    this.#evict(tick, window);
   }
 
-  async #follow(from: number): Promise<void> {
+  async #streamFrom(from: number): Promise<void> {
     this.#stream?.abort();
-    const stream = (this.#stream = new AbortController());
-    const windows = new Map([[from, this.window(from)]]);
-    const sorter = new StreamSorter((tick) => {
-      const window = this.#windows.obtain(tick, () => undefined);
-      windows.set(tick, window);
+    const stream = new AbortController();
+    this.#stream = stream;
+    const unfinished = new Map([[from, this.window(from)]]);
+    const splitter = new StreamSplitter((tick) => {
+      const window = this.#windows.getOrLoad(tick, () => undefined);
+      unfinished.set(tick, window);
       return window;
     });
 
-    await this.#attempt(async () => {
-      const client = new Client(this.client.token, stream.signal);
+    await this.#tryRequest(async () => {
+      const client = new ApiClient(this.client.token, stream.signal);
       const body = await client.getBody(`${this.path}/stream?from=${from}`);
       for await (const response of readResponses(body)) {
-        this.trouble = undefined;
+        this.error = undefined;
         const period = response.clip?.livePeriodSeconds;
-        if (period !== undefined) this.liveLagSeconds = 0.3 + 1.5 * period;
-        sorter.add(response);
-        this.facts = withRuns(this.facts, response.runs);
-        for (const [tick, { complete }] of windows) if (complete) windows.delete(tick);
-        if (this.#playhead < (this.facts.windows.at(-2) ?? 0)) stream.abort();
+        if (period !== undefined) {
+          this.liveLagSeconds = LIVE_LAG_MARGIN_SECONDS + LIVE_LAG_PERIODS * period;
+        }
+        splitter.add(response);
+        this.metadata = withRuns(this.metadata, response.runs);
+        for (const [tick, { complete }] of unfinished) {
+          if (complete) unfinished.delete(tick);
+        }
+        const hasLeftLiveEdge = this.#playheadTick < (this.metadata.windows.at(-2) ?? 0);
+        if (hasLeftLiveEdge) stream.abort();
       }
     }, stream.signal);
 
-    // Whatever is unfinished is loaded afresh when it is next asked for: by another stream if the
-    // match is still live, and else as a window.
     if (this.#stream === stream) this.#stream = undefined;
     if (!stream.signal.aborted) {
-      await this.#attempt(() => this.#refresh());
-      if (this.facts.state === "live") await pause(RETRY_MS, this.client.signal);
+      await this.#tryRequest(() => this.#refresh());
+      if (this.metadata.state === "live") await sleep(RETRY_MS, this.client.signal);
     }
-    for (const [tick, window] of windows) if (!window.complete) this.#forget(tick, window);
-  }
-
-  async #keepUp(): Promise<void> {
-    await this.#attempt(() => this.#list());
-    // An abandoned match is live again as soon as a recorder is heard.
-    while (!this.client.signal.aborted && (this.facts.state !== "complete" || !this.#isListed())) {
-      await pause(POLL_MS, this.client.signal);
-      if (!this.#stream || !this.#isListed()) await this.#attempt(() => this.#refresh());
+    // An unfinished window is loaded afresh when it is next needed: by a new stream if the match
+    // is still live, and otherwise by a plain request.
+    for (const [tick, window] of unfinished) {
+      if (!window.complete) this.#evict(tick, window);
     }
   }
 
-  #isListed(): boolean {
-    const { state, windows } = this.facts;
-    return this.#listed?.state === state && this.#listed.windows.length === windows.length;
+  async #poll(): Promise<void> {
+    await this.#tryRequest(() => this.#loadIndex());
+    while (!this.client.signal.aborted && this.#mayChange()) {
+      await sleep(POLL_MS, this.client.signal);
+      if (!this.#stream || !this.#isIndexCurrent()) await this.#tryRequest(() => this.#refresh());
+    }
+  }
+
+  /** An abandoned match may change too, since it is live again as soon as a recorder returns. */
+  #mayChange(): boolean {
+    return this.metadata.state !== "complete" || !this.#isIndexCurrent();
+  }
+
+  #isIndexCurrent(): boolean {
+    const { state, windows } = this.metadata;
+    const indexed = this.#metadataAtLastIndex;
+    return indexed?.state === state && indexed.windows.length === windows.length;
   }
 
   async #refresh(): Promise<void> {
-    const info = await this.client.getJson<Info>(this.path);
-    const grown = info.windows !== this.info.windows || info.state !== this.info.state;
-    const windows = grown ? await getWindows(this.path, this.client) : [];
-    if (this.facts.state === "abandoned" && info.last_tick !== this.info.last_tick) {
-      // Its last window was taken to be complete, and may have grown.
-      this.#windows.delete(this.facts.windows.at(-1) ?? -1);
+    const info = await this.client.getJson<MatchInfo>(this.path);
+    const windowsChanged = info.windows !== this.info.windows || info.state !== this.info.state;
+    const windows = windowsChanged ? await getWindows(this.path, this.client) : [];
+    if (this.metadata.state === "abandoned" && info.last_tick !== this.info.last_tick) {
+      // The last window was assumed to be complete, but it may have grown.
+      this.#windows.delete(this.metadata.windows.at(-1) ?? -1);
     }
     this.info = info;
-    this.facts = withInfo(this.facts, info, windows);
-    if (!this.#isListed()) await this.#list();
+    this.metadata = withInfo(this.metadata, info, windows);
+    if (!this.#isIndexCurrent()) await this.#loadIndex();
   }
 
-  async #list(): Promise<void> {
-    const before = this.facts;
+  /** Loads the events, the roster and the highlights. */
+  async #loadIndex(): Promise<void> {
+    const before = this.metadata;
     const { client, path } = this;
     const [events, roster] = await Promise.all([
       client.getPages<EventJson>(`${path}/events?page_size=${PAGE_SIZE}`),
       client.getPages<RosterJson>(`${path}/roster?page_size=${PAGE_SIZE}`),
     ]);
-    this.facts = withIndex(this.facts, events.items, roster.items);
-    const best = await client.getJson<HighlightJson[]>(`${path}/highlights?top=${HIGHLIGHTS}`);
-    this.facts = withHighlights(this.facts, best);
-    this.#listed = before;
+    this.metadata = withIndex(this.metadata, events.items, roster.items);
+    const best = await client.getJson<HighlightJson[]>(`${path}/highlights?top=${MAX_HIGHLIGHTS}`);
+    this.metadata = withHighlights(this.metadata, best);
+    this.#metadataAtLastIndex = before;
   }
 
-  async #attempt(request: () => Promise<void>, signal = this.client.signal): Promise<void> {
+  /** Runs a request and records its outcome in `error`. It never throws. */
+  async #tryRequest(request: () => Promise<void>, signal = this.client.signal): Promise<void> {
     try {
       await request();
-      this.trouble = undefined;
+      this.error = undefined;
     } catch (error) {
-      if (!signal.aborted) this.trouble = error instanceof Error ? error : new Error(String(error));
+      if (!signal.aborted) this.error = error instanceof Error ? error : new Error(String(error));
     }
   }
 
-  #forget(tick: number, window: PackedWindow): void {
+  #evict(tick: number, window: PackedWindow): void {
     if (this.#windows.get(tick) === window) this.#windows.delete(tick);
   }
 }
 
-async function getWindows(path: string, client: Client): Promise<number[]> {
+async function getWindows(path: string, client: ApiClient): Promise<number[]> {
   const windows = await client.getJson<{ tick: number }[]>(`${path}/windows`);
   return windows.map(({ tick }) => tick);
 }

@@ -2,12 +2,12 @@ import type { ReadResponse, Run } from "@reel/decoder";
 
 import type { PackedWindow } from "./match.js";
 
-/** Sorts the runs of a live stream into windows, so that each decodes on its own. */
-export class StreamSorter {
+/** Splits the runs of a live stream into windows that can each be decoded on their own. */
+export class StreamSplitter {
   readonly #baselines: Run[] = [];
-  /** Other tracks come ahead of the main one, which alone says where windows begin. */
-  #ahead: Run[] = [];
-  #open?: { readonly tick: number; readonly window: PackedWindow };
+  /** Runs of other tracks arrive early. They wait here, as only the main track begins a window. */
+  #pendingRuns: Run[] = [];
+  #current?: { readonly tick: number; readonly window: PackedWindow };
 
   constructor(private readonly windowAt: (tick: number) => PackedWindow) {}
 
@@ -15,27 +15,28 @@ export class StreamSorter {
     for (const run of runs) {
       if (run.isBaseline) {
         this.#baselines.push(run);
-        this.#fill([run]);
+        this.#append([run]);
       } else if (run.track === 0) {
         this.#addMain(run);
       } else {
-        this.#ahead.push(run);
+        this.#pendingRuns.push(run);
       }
     }
-    this.#open?.window.damage.push(...damage);
+    this.#current?.window.damage.push(...damage);
   }
 
   #addMain(run: Run): void {
-    if (this.#open?.tick !== run.window) {
-      if (this.#open) this.#open.window.complete = true;
-      this.#open = { tick: run.window, window: this.windowAt(run.window) };
-      this.#fill(this.#baselines);
+    if (this.#current?.tick !== run.window) {
+      if (this.#current) this.#current.window.complete = true;
+      this.#current = { tick: run.window, window: this.windowAt(run.window) };
+      this.#append(this.#baselines);
     }
-    this.#fill([...this.#ahead.filter(({ window }) => window === run.window), run]);
-    this.#ahead = this.#ahead.filter(({ window }) => window > run.window);
+    const runsOfWindow = this.#pendingRuns.filter(({ window }) => window === run.window);
+    this.#append([...runsOfWindow, run]);
+    this.#pendingRuns = this.#pendingRuns.filter(({ window }) => window > run.window);
   }
 
-  #fill(runs: readonly Run[]): void {
-    if (this.#open && !this.#open.window.complete) this.#open.window.runs.push(...runs);
+  #append(runs: readonly Run[]): void {
+    if (this.#current && !this.#current.window.complete) this.#current.window.runs.push(...runs);
   }
 }

@@ -1,6 +1,6 @@
 import type { Point } from "../match/actor_reader.js";
 
-/** In metres. */
+/** A rectangle of the world, in metres. */
 export interface Area {
   readonly left: number;
   readonly top: number;
@@ -10,10 +10,15 @@ export interface Area {
 
 export function areaAround(points: readonly Point[]): Area | undefined {
   if (points.length === 0) return undefined;
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  let left = Infinity;
+  let top = Infinity;
+  let right = -Infinity;
+  let bottom = -Infinity;
   for (const { x, y } of points) {
-    [left, right] = [Math.min(left, x), Math.max(right, x)];
-    [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x);
+    bottom = Math.max(bottom, y);
   }
   return { left, top, right, bottom };
 }
@@ -22,11 +27,11 @@ export function centreOf({ left, top, right, bottom }: Area): Point {
   return { x: (left + right) / 2, y: (top + bottom) / 2 };
 }
 
-/** Its longer side. */
+/** Returns the length of the longer side. */
 export function extentOf({ left, top, right, bottom }: Area): number {
   return Math.max(right - left, bottom - top);
 }
 
-export function apart(a: Point, b: Point): number {
+export function distanceBetween(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }

@@ -1,4 +1,4 @@
-// What the camera ought to have in view.
+// Chooses the area that the camera should show.
 
 import type { Point } from "../match/actor_reader.js";
 import type { Kill } from "../match/event_index.js";
@@ -6,54 +6,72 @@ import { clamp } from "../numbers.js";
 import { type Area, areaAround, centreOf, extentOf } from "./area.js";
 import type { Scene } from "./scene.js";
 
-/** For how long before a kill, and after it, both who take part are kept in view. */
-export const FORESIGHT_SECONDS = 2.5;
-const AFTERGLOW_SECONDS = 1.5;
+/** The killer and the victim are both kept in view for this long before and after a kill. */
+export const BEFORE_KILL_SECONDS = 2.5;
+const AFTER_KILL_SECONDS = 1.5;
 
-const WIDEST_CLOSE_UP = 70;
-const SMALLEST_LEVEL = 10;
+const MAX_CLOSE_UP_METRES = 70;
+const MIN_VIEW_METRES = 10;
+/** Within those limits, a close-up shows at least this fraction of the level. */
+const CLOSE_UP_FRACTION = 0.45;
 
-/** The whole level. Until its ground is known, that is wherever the players are. */
+// How much larger the view is than what it has to contain.
+const LEVEL_PADDING = 1.04;
+const PLAYERS_PADDING = 1.3;
+const CLOSE_UP_PADDING = 1.5;
+
+/** Frames the whole level. Until the level's area is known, it frames the players. */
 export function wideShot(scene: Scene, level: Area | undefined): Area | undefined {
-  if (level) return padded(level, 1.04, 0);
-  const figures = scene.players.length > 0 ? scene.players : scene.things;
-  const area = areaAround(figures.map(({ place }) => place));
-  return area && padded(area, 1.3, SMALLEST_LEVEL);
+  if (level) return padded(level, LEVEL_PADDING, 0);
+  const figures = scene.players.length > 0 ? scene.players : scene.objects;
+  const area = areaAround(figures.map(({ position }) => position));
+  return area && padded(area, PLAYERS_PADDING, MIN_VIEW_METRES);
 }
 
-/** A player, with whoever they are about to kill or be killed by. Absent while out of sight. */
+/**
+ * Frames a player, and anyone they are about to kill or be killed by. Returns undefined if none
+ * of them is in the scene. `extent` is the level's longer side.
+ */
 export function closeUp(
   scene: Scene,
   player: string,
-  coming: readonly Kill[],
+  upcomingKills: readonly Kill[],
   extent: number,
 ): Area | undefined {
-  const placeOf = (id: string) => scene.players.findLast(({ actor }) => actor.player === id)?.place;
-  const concerns = ({ killer, victim }: Kill) => killer === player || victim === player;
-  const places: (Point | undefined)[] = [placeOf(player)];
-  for (const { killer, victim } of coming.filter(concerns))
-    places.push(placeOf(killer), placeOf(victim));
-  for (const { kill, seconds, killer, victim } of scene.kills) {
-    if (concerns(kill) && seconds < AFTERGLOW_SECONDS) places.push(killer?.place, victim?.place);
+  const positionOf = (id: string) =>
+    scene.players.findLast(({ actor }) => actor.player === id)?.position;
+  const involvesPlayer = ({ killer, victim }: Kill) => killer === player || victim === player;
+  const positions: (Point | undefined)[] = [positionOf(player)];
+  for (const { killer, victim } of upcomingKills.filter(involvesPlayer)) {
+    positions.push(positionOf(killer), positionOf(victim));
   }
-  const area = areaAround(places.filter((place) => place !== undefined));
-  return area && padded(area, 1.5, clamp(0.45 * extent, SMALLEST_LEVEL, WIDEST_CLOSE_UP));
+  for (const { kill, seconds, killer, victim } of scene.kills) {
+    if (involvesPlayer(kill) && seconds < AFTER_KILL_SECONDS) {
+      positions.push(killer?.position, victim?.position);
+    }
+  }
+  const area = areaAround(positions.filter((position) => position !== undefined));
+  const minSide = clamp(CLOSE_UP_FRACTION * extent, MIN_VIEW_METRES, MAX_CLOSE_UP_METRES);
+  return area && padded(area, CLOSE_UP_PADDING, minSide);
 }
 
-/** The level, and any player who has been knocked well off it, as they are in side-on games. */
-export function withStrays(level: Area, scene: Scene): Area {
+/**
+ * Grows the level's area to include players who are knocked off it, as happens in side-view
+ * games.
+ */
+export function includingPlayers(level: Area, scene: Scene): Area {
   const { left, top, right, bottom } = level;
   const margin = extentOf(level) / 12;
-  const around = scene.players.flatMap(({ place: { x, y } }) => [
+  const around = scene.players.flatMap(({ position: { x, y } }) => [
     { x: x - margin, y: y - margin },
     { x: x + margin, y: y + margin },
   ]);
   return areaAround([{ x: left, y: top }, { x: right, y: bottom }, ...around]) ?? level;
 }
 
-function padded(area: Area, factor: number, least: number): Area {
+function padded(area: Area, factor: number, minSide: number): Area {
   const { x, y } = centreOf(area);
-  const halfWidth = Math.max(least, factor * (area.right - area.left)) / 2;
-  const halfHeight = Math.max(least, factor * (area.bottom - area.top)) / 2;
+  const halfWidth = Math.max(minSide, factor * (area.right - area.left)) / 2;
+  const halfHeight = Math.max(minSide, factor * (area.bottom - area.top)) / 2;
   return { left: x - halfWidth, top: y - halfHeight, right: x + halfWidth, bottom: y + halfHeight };
 }

@@ -1,43 +1,57 @@
 import type { Point } from "../match/actor_reader.js";
-import { apart } from "./area.js";
+import { distanceBetween } from "./area.js";
 
-/** A pointer that moves less than this, in pixels, has tapped. */
-const SLOP = 6;
+/** A pointer that moves less than this has tapped, and not dragged. */
+const TAP_SLOP_PIXELS = 6;
+/** Converts a wheel's movement when the browser does not report it in pixels. */
+const PIXELS_PER_WHEEL_LINE = 30;
+// Scrolling this many pixels zooms by a factor of e.
+const WHEEL_ZOOM_PIXELS = 500;
+const PINCH_ZOOM_PIXELS = 100;
 
-export interface Gestures {
+export interface GestureHandlers {
   tap(at: Point): void;
   hover(at: Point): void;
   drag(dx: number, dy: number): void;
   zoom(factor: number, about: Point): void;
 }
 
-/** Reads a mouse, a wheel and fingers alike. */
-export function listenForGestures(element: HTMLElement, on: Gestures): void {
+/** Turns mouse, wheel and touch events into gestures. Points are in the element's CSS pixels. */
+export function listenForGestures(element: HTMLElement, handlers: GestureHandlers): void {
   const pointers = new Map<number, Point>();
   let tapping = false;
-  const placeOf = (event: MouseEvent) => ({ x: event.offsetX, y: event.offsetY });
+  const positionOf = (event: MouseEvent) => ({ x: event.offsetX, y: event.offsetY });
 
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     element.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, placeOf(event));
+    pointers.set(event.pointerId, positionOf(event));
     tapping = pointers.size === 1;
   });
 
   element.addEventListener("pointermove", (event) => {
     const from = pointers.get(event.pointerId);
-    const to = placeOf(event);
-    if (!from) on.hover(to);
-    if (!from || (tapping && apart(from, to) < SLOP)) return;
+    const to = positionOf(event);
+    if (!from) {
+      handlers.hover(to);
+      return;
+    }
+    if (tapping && distanceBetween(from, to) < TAP_SLOP_PIXELS) return;
     tapping = false;
     pointers.set(event.pointerId, to);
     const other = [...pointers.values()].find((point) => point !== to);
-    if (other) on.zoom(Math.max(1, apart(to, other)) / Math.max(1, apart(from, other)), other);
-    else on.drag(to.x - from.x, to.y - from.y);
+    if (other) {
+      const gapBefore = Math.max(1, distanceBetween(from, other));
+      const gapNow = Math.max(1, distanceBetween(to, other));
+      handlers.zoom(gapNow / gapBefore, other);
+    } else {
+      handlers.drag(to.x - from.x, to.y - from.y);
+    }
   });
 
   element.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && tapping) on.tap(placeOf(event));
+    const wasDown = pointers.delete(event.pointerId);
+    if (wasDown && tapping) handlers.tap(positionOf(event));
   });
   element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
 
@@ -45,9 +59,11 @@ export function listenForGestures(element: HTMLElement, on: Gestures): void {
     "wheel",
     (event) => {
       event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-      // A pinch on a touchpad comes as small turns of the wheel, with the control key.
-      on.zoom(Math.exp(-pixels / (event.ctrlKey ? 100 : 500)), placeOf(event));
+      const isInPixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL;
+      const pixels = isInPixels ? event.deltaY : event.deltaY * PIXELS_PER_WHEEL_LINE;
+      // A pinch on a touchpad arrives as small wheel events with the control key set.
+      const zoomPixels = event.ctrlKey ? PINCH_ZOOM_PIXELS : WHEEL_ZOOM_PIXELS;
+      handlers.zoom(Math.exp(-pixels / zoomPixels), positionOf(event));
     },
     { passive: false },
   );

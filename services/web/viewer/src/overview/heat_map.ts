@@ -1,68 +1,86 @@
-// A guess at a level: how worn each part of it is by the players who have crossed it. Ground that
-// nobody crossed may be a wall or may be open, so wear fades out and has no outline.
+// A heat map of where players have walked, which stands in for the level's geometry. A place
+// that
+// nobody crossed may be a wall or may be open, so the heat fades out and has no outline.
 
 import type { Point } from "../match/actor_reader.js";
 import { type Area, extentOf } from "./area.js";
 
-export interface Ground {
+export interface HeatMap {
   readonly area: Area;
   readonly columns: number;
-  /** For each cell of a grid over the area, row by row: from 0 for untrodden, toward 1. */
-  readonly wear: Float32Array;
+  /**
+   * One value for each cell of a grid over the area, row by row. It runs from 0 (unvisited) to 1.
+   */
+  readonly heat: Float32Array;
 }
 
-const CELLS = 240;
-/** `reach` is of one step, in cells. Wear is a half at `halfWorn` times the usual traffic. */
-const PATHS = { reach: 6, halfWorn: 2.2 };
-const FLOORS = { reach: 3, halfWorn: 0.5 };
+const CELLS_ALONG_LONGER_SIDE = 240;
+/**
+ * `radius` is in cells. A cell's heat is 0.5 when it has `halfHeatTraffic` times the mean
+ * traffic.
+ */
+const TOP_DOWN_BLUR = { radius: 6, halfHeatTraffic: 2.2 };
+const SIDE_VIEW_BLUR = { radius: 3, halfHeatTraffic: 0.5 };
+/** One position in this many, at each end of each axis, is left out of the area as an outlier. */
+const POSITIONS_PER_OUTLIER = 2000;
+/** The margin around the positions is their extent divided by this. */
+const MARGIN_DIVISOR = 25;
+/** Positions that span no more than this are one spot, which gets a fixed margin. */
+const SPOT_METRES = 1e-3;
+const SPOT_MARGIN_METRES = 5;
 
-/** From the side, `steps` are where players stood, and a floor is thinner than a path is wide. */
-export function groundFrom(steps: readonly Point[], sideOn: boolean): Ground | undefined {
-  if (steps.length === 0) return undefined;
-  const area = areaOf(steps);
-  const { reach, halfWorn } = sideOn ? FLOORS : PATHS;
-  const cell = extentOf(area) / CELLS;
+/**
+ * In a side view, `positions` are where players stood. They are blurred less, since floors are
+ * thin.
+ */
+export function buildHeatMap(positions: readonly Point[], sideView: boolean): HeatMap | undefined {
+  if (positions.length === 0) return undefined;
+  const area = areaOf(positions);
+  const { radius, halfHeatTraffic } = sideView ? SIDE_VIEW_BLUR : TOP_DOWN_BLUR;
+  const cell = extentOf(area) / CELLS_ALONG_LONGER_SIDE;
   const columns = Math.round((area.right - area.left) / cell);
   const rows = Math.round((area.bottom - area.top) / cell);
   const counts = new Float32Array(columns * rows);
-  for (const step of steps) {
-    const x = Math.floor((step.x - area.left) / cell);
-    const y = Math.floor((step.y - area.top) / cell);
-    const isClearOfBorder = x >= reach && x < columns - reach && y >= reach && y < rows - reach;
+  for (const position of positions) {
+    const x = Math.floor((position.x - area.left) / cell);
+    const y = Math.floor((position.y - area.top) / cell);
+    const isClearOfBorder = x >= radius && x < columns - radius && y >= radius && y < rows - radius;
     if (isClearOfBorder) counts[y * columns + x]++;
   }
-  const traffic = blurred(counts, columns, reach);
-  const trodden = traffic.filter((amount) => amount > 0);
-  const usual = trodden.reduce((sum, amount) => sum + amount, 0) / trodden.length;
-  // Squared, so that light traffic barely shows, and what is untrodden does not stand out from it.
-  const wear = traffic.map((amount) => amount ** 2 / (amount ** 2 + (halfWorn * usual) ** 2));
-  return { area, columns, wear };
+  const traffic = blurred(counts, columns, radius);
+  const visited = traffic.filter((amount) => amount > 0);
+  const meanTraffic = visited.reduce((sum, amount) => sum + amount, 0) / visited.length;
+  // Squaring makes light traffic barely show, so that unvisited places do not stand out from it.
+  const heat = traffic.map(
+    (amount) => amount ** 2 / (amount ** 2 + (halfHeatTraffic * meanTraffic) ** 2),
+  );
+  return { area, columns, heat };
 }
 
-/** Around all but the few steps that are furthest out, with a margin for the wear to fade in. */
-function areaOf(steps: readonly Point[]): Area {
-  const [left, right] = spread(steps.map(({ x }) => x));
-  const [top, bottom] = spread(steps.map(({ y }) => y));
+/** Returns the area around all but the outliers, with a margin in which the heat can fade out. */
+function areaOf(positions: readonly Point[]): Area {
+  const [left, right] = trimmedRange(positions.map(({ x }) => x));
+  const [top, bottom] = trimmedRange(positions.map(({ y }) => y));
   const side = extentOf({ left, top, right, bottom });
-  const margin = side > 1e-3 ? side / 25 : 5;
+  const margin = side > SPOT_METRES ? side / MARGIN_DIVISOR : SPOT_MARGIN_METRES;
   return { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
 }
 
-function spread(values: readonly number[]): [number, number] {
+function trimmedRange(values: readonly number[]): [number, number] {
   const sorted = Float64Array.from(values).sort();
-  const spare = Math.floor(sorted.length / 2000);
-  return [sorted[spare], sorted[sorted.length - 1 - spare]];
+  const outliers = Math.floor(sorted.length / POSITIONS_PER_OUTLIER);
+  return [sorted[outliers], sorted[sorted.length - 1 - outliers]];
 }
 
-/** Spreads each cell's count over a soft disc. No count may be within `reach` of the border. */
-function blurred(counts: Float32Array, columns: number, reach: number): Float32Array {
+/** Spreads each cell's count over a soft disc. Cells within `radius` of the border must be zero. */
+function blurred(counts: Float32Array, columns: number, radius: number): Float32Array {
   const sums = new Float32Array(counts.length);
   counts.forEach((count, centre) => {
     if (count === 0) return;
     const weight = Math.sqrt(count); // So that one busy spot does not outshine the paths.
-    for (let dy = -reach; dy <= reach; dy++) {
-      for (let dx = -reach; dx <= reach; dx++) {
-        const nearness = Math.max(0, 1 - (dx * dx + dy * dy) / reach ** 2);
+    for (let dy = -radius; dy <= radius; dy++) {
+      for (let dx = -radius; dx <= radius; dx++) {
+        const nearness = Math.max(0, 1 - (dx * dx + dy * dy) / radius ** 2);
         sums[centre + dy * columns + dx] += weight * nearness ** 3;
       }
     }

@@ -1,69 +1,83 @@
 import type { TickRange } from "@reel/decoder";
 
 import type { Match } from "../match/match.js";
-import type { Ground } from "./heat_map.js";
-import type { SurveyAnswer, SurveyRequest } from "./heat_map_worker.js";
+import type { HeatMap } from "./heat_map.js";
+import type { HeatMapRequest, HeatMapResponse } from "./heat_map_worker.js";
 
-const MOST_WINDOWS = 40;
+const MAX_WINDOWS = 40;
 
-/** Learns one map's ground from a sample of its windows, one at a time, while the match plays. */
-export class Survey {
-  ground?: Ground;
+/**
+ * Builds one map's heat map while the match plays, by sending a sample of its windows to a
+ * worker.
+ */
+export class HeatMapLoader {
+  heatMap?: HeatMap;
 
   readonly #worker = new Worker("worker.js", { type: "module" });
-  readonly #surveyed = new Set<number>();
-  #next?: number;
+  readonly #sampled = new Set<number>();
+  #nextWindow?: number;
   #busy = false;
 
   constructor(private readonly match: Match) {
     this.#send({ header: match.header });
-    this.#worker.onmessage = ({ data }: MessageEvent<SurveyAnswer | null>) => {
-      this.ground = data ?? this.ground;
+    this.#worker.onmessage = ({ data }: MessageEvent<HeatMapResponse | null>) => {
+      this.heatMap = data ?? this.heatMap;
       this.#busy = false;
     };
   }
 
-  /** Whether it has nothing to do, until a live match has more. */
+  /** Whether there is nothing left to do, at least until a live match has more windows. */
   get idle(): boolean {
-    return !this.#busy && this.#next === undefined;
+    return !this.#busy && this.#nextWindow === undefined;
   }
 
-  /** Takes the next step, if it can. `map` is the ticks that are played on this map. */
-  proceed(map: TickRange, playhead: number): void {
+  /** Sends the next window, if it has loaded and the worker is free. `map` is this map's ticks. */
+  update(map: TickRange, playhead: number): void {
     if (this.#busy) return;
-    this.#next ??= this.#choose(map, playhead);
-    if (this.#next === undefined) return;
-    const { runs, complete } = this.match.window(this.#next);
+    this.#nextWindow ??= this.#chooseWindow(map, playhead);
+    if (this.#nextWindow === undefined) return;
+    const { runs, complete } = this.match.window(this.#nextWindow);
     if (!complete) return;
-    this.#surveyed.add(this.#next);
-    this.#next = this.#choose(map, playhead);
-    // The ground costs more than a window does, and settles as they add up.
-    const wantsGround =
-      this.#next === undefined || Number.isInteger(Math.log2(this.#surveyed.size));
+    this.#sampled.add(this.#nextWindow);
+    this.#nextWindow = this.#chooseWindow(map, playhead);
+    // Building the heat map costs more than decoding a window, and it changes less as windows add
+    // up. So it is built only after 1, 2, 4… windows, and after the last.
+    const wantsHeatMap =
+      this.#nextWindow === undefined || Number.isInteger(Math.log2(this.#sampled.size));
     this.#busy = true;
-    this.#send({ runs, wantsGround });
+    this.#send({ runs, wantsHeatMap });
   }
 
   close(): void {
     this.#worker.terminate();
   }
 
-  /** The window that is playing, and from then on the one furthest from all that were surveyed. */
-  #choose(map: TickRange, playhead: number): number | undefined {
-    if (this.#surveyed.size >= MOST_WINDOWS) return undefined;
-    const { windows, state } = this.match.facts;
+  /**
+   * Chooses the window that is playing first, and then the one furthest from all sampled so far.
+   */
+  #chooseWindow(map: TickRange, playhead: number): number | undefined {
+    if (this.#sampled.size >= MAX_WINDOWS) return undefined;
+    const { windows, state } = this.match.metadata;
     const sealed = state === "live" ? windows.slice(0, -1) : windows;
-    const left = sealed.filter((w) => w >= map.from && w <= map.to && !this.#surveyed.has(w));
-    if (this.#surveyed.size === 0) return left.findLast((w) => w <= playhead) ?? left.at(0);
-    const distances = left.map((w) =>
-      Math.min(...Array.from(this.#surveyed, (s) => Math.abs(s - w))),
+    const candidates = sealed.filter(
+      (tick) => tick >= map.from && tick <= map.to && !this.#sampled.has(tick),
     );
-    return left.at(
-      distances.reduce((best, distance, i) => (distance > distances[best] ? i : best), 0),
-    );
+    if (this.#sampled.size === 0) {
+      return candidates.findLast((tick) => tick <= playhead) ?? candidates.at(0);
+    }
+    let furthest: number | undefined;
+    let furthestDistance = -1;
+    for (const tick of candidates) {
+      const distance = Math.min(...Array.from(this.#sampled, (other) => Math.abs(other - tick)));
+      if (distance > furthestDistance) {
+        furthest = tick;
+        furthestDistance = distance;
+      }
+    }
+    return furthest;
   }
 
-  #send(request: SurveyRequest): void {
+  #send(request: HeatMapRequest): void {
     this.#worker.postMessage(request);
   }
 }

@@ -1,64 +1,67 @@
-// Decodes windows to find where players have been, off the thread that draws.
+// A web worker that decodes windows to find where players have been, so that drawing is not
+// held up.
 
 import { type EntityId, FrameDecoder, type Header, type Run } from "@reel/decoder";
 
-import { type Actor, Cast, type Point } from "../match/actor_reader.js";
-import { type Ground, groundFrom } from "./heat_map.js";
+import { type Actor, ActorReader, type Point } from "../match/actor_reader.js";
+import { buildHeatMap, type HeatMap } from "./heat_map.js";
 
-/** The header comes first, and each window is answered. */
-export type SurveyRequest = { header: Header } | { runs: readonly Run[]; wantsGround: boolean };
-export type SurveyAnswer = Ground | undefined;
+/** The first request carries the header and has no response. Each later one gets one response. */
+export type HeatMapRequest = { header: Header } | { runs: readonly Run[]; wantsHeatMap: boolean };
+export type HeatMapResponse = HeatMap | undefined;
 
-const SAMPLES_A_SECOND = 15;
-const MOST_STEPS = 300_000;
+const SAMPLES_PER_SECOND = 15;
+const MAX_POSITIONS = 300_000;
 
-class Surveyor {
-  readonly #cast: Cast;
+class PositionCollector {
+  readonly #actorReader: ActorReader;
   readonly #players: Point[] = [];
-  /** For a game with no players. */
-  readonly #things: Point[] = [];
+  /** Used only for a game with no players. */
+  readonly #objects: Point[] = [];
 
   constructor(private readonly header: Header) {
-    this.#cast = new Cast(header);
+    this.#actorReader = new ActorReader(header);
   }
 
   add(runs: readonly Run[]): void {
     const decoder = new FrameDecoder(this.header);
     for (const run of runs) decoder.add(run);
-    let due = 0;
-    let last = new Map<EntityId, Actor>();
+    let nextSampleTick = 0;
+    let previous = new Map<EntityId, Actor>();
     for (const frame of decoder.frames()) {
-      if (frame.tick < due) continue;
-      due = frame.tick + this.header.tickRate / SAMPLES_A_SECOND;
+      if (frame.tick < nextSampleTick) continue;
+      nextSampleTick = frame.tick + this.header.tickRate / SAMPLES_PER_SECOND;
       const actors = [
-        ...this.#cast.playerEntitiesIn(frame).values(),
-        ...this.#cast.thingsIn(frame),
+        ...this.#actorReader.playerEntitiesIn(frame).values(),
+        ...this.#actorReader.objectsIn(frame),
       ];
-      for (const actor of actors) this.#addStep(actor, last.get(actor.id)?.place);
-      last = new Map(actors.map((actor) => [actor.id, actor]));
+      for (const actor of actors) this.#addPosition(actor, previous.get(actor.id)?.position);
+      previous = new Map(actors.map((actor) => [actor.id, actor]));
     }
   }
 
-  ground(): Ground | undefined {
-    return groundFrom(this.#players.length > 0 ? this.#players : this.#things, this.#cast.sideOn);
+  heatMap(): HeatMap | undefined {
+    const positions = this.#players.length > 0 ? this.#players : this.#objects;
+    return buildHeatMap(positions, this.#actorReader.sideView);
   }
 
-  #addStep({ place, player }: Actor, from: Point | undefined): void {
-    const steps = player ? this.#players : this.#things;
-    if (!place || steps.length >= MOST_STEPS) return;
-    const isStill = from?.x === place.x && from.y === place.y;
-    const isInAir = this.#cast.sideOn && from?.y !== place.y;
-    if (!isStill && !isInAir) steps.push(place);
+  #addPosition({ position, player }: Actor, from: Point | undefined): void {
+    const positions = player ? this.#players : this.#objects;
+    if (!position || positions.length >= MAX_POSITIONS) return;
+    const isStill = from?.x === position.x && from.y === position.y;
+    const isInAir = this.#actorReader.sideView && from?.y !== position.y;
+    if (!isStill && !isInAir) positions.push(position);
   }
 }
 
-let surveyor: Surveyor;
+let collector: PositionCollector;
 
-onmessage = ({ data }: MessageEvent<SurveyRequest>) => {
+onmessage = ({ data }: MessageEvent<HeatMapRequest>) => {
   if ("header" in data) {
-    surveyor = new Surveyor(data.header);
+    collector = new PositionCollector(data.header);
   } else {
-    surveyor.add(data.runs);
-    postMessage((data.wantsGround ? surveyor.ground() : undefined) satisfies SurveyAnswer);
+    collector.add(data.runs);
+    const response: HeatMapResponse = data.wantsHeatMap ? collector.heatMap() : undefined;
+    postMessage(response);
   }
 };

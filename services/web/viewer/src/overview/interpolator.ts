@@ -1,66 +1,78 @@
-import type { Actor, Cast, Point } from "../match/actor_reader.js";
-import type { Sample, Timeline } from "../match/frame_cache.js";
+import type { Actor, ActorReader, Point } from "../match/actor_reader.js";
+import type { FrameCache, Sample } from "../match/frame_cache.js";
 import { lerp } from "../numbers.js";
-import { apart } from "./area.js";
+import { distanceBetween } from "./area.js";
 
 /** Where an entity is at some moment, which may lie between two frames. */
 export interface Pose {
   readonly actor: Actor;
-  readonly place: Point;
+  readonly position: Point;
   readonly facing?: number;
 }
 
-/** Follows entities from frame to frame. */
-export class Motion {
+/** Works out where entities are between frames. */
+export class Interpolator {
   constructor(
-    private readonly cast: Cast,
-    private readonly timeline: Timeline,
-    /** A move of more than so many metres is a respawn, and is neither blended nor trailed. */
-    private readonly leap: number,
+    private readonly actorReader: ActorReader,
+    private readonly frameCache: FrameCache,
+    /** A longer move than this is a respawn, which is not blended and leaves no trail. */
+    private readonly maxMoveMetres: number,
   ) {}
 
-  /** Whether the later is the earlier, moved on in the ordinary way. */
-  continues(earlier: Actor, later: Actor): boolean {
+  /** Whether `later` is `earlier` after an ordinary move, with no teleport or respawn. */
+  isContinuous(earlier: Actor, later: Actor): boolean {
     if (earlier.player !== later.player || earlier.teleports !== later.teleports) return false;
-    return !!earlier.place && !!later.place && apart(earlier.place, later.place) <= this.leap;
+    if (!earlier.position || !later.position) return false;
+    return distanceBetween(earlier.position, later.position) <= this.maxMoveMetres;
   }
 
-  /** `actor` is of the sample's own frame. One with no place has no pose. */
+  /** `actor` must come from `sample.frame`. Returns undefined if it has no position. */
   poseOf(actor: Actor | undefined, sample: Sample): Pose | undefined {
-    if (!actor?.place) return undefined;
-    const { place, facing } = actor;
-    const next = this.cast.glides ? this.#next(actor, sample) : undefined;
-    if (!next?.place) return { actor, place, facing };
-    const share = shareOf(sample);
+    if (!actor?.position) return undefined;
+    const { position, facing } = actor;
+    const next = this.actorReader.interpolatesPosition
+      ? this.#inNextFrame(actor, sample)
+      : undefined;
+    if (!next?.position) return { actor, position, facing };
+    const fraction = fractionOf(sample);
     return {
       actor,
-      place: { x: lerp(place.x, next.place.x, share), y: lerp(place.y, next.place.y, share) },
-      facing: this.cast.sideOn ? facing : turned(facing, next.facing, share),
+      position: {
+        x: lerp(position.x, next.position.x, fraction),
+        y: lerp(position.y, next.position.y, fraction),
+      },
+      facing: this.actorReader.sideView ? facing : lerpAngle(facing, next.facing, fraction),
     };
   }
 
-  /** The world as a player saw it: earlier by their `view_lag`, if the game records one. */
+  /** Returns the world as a player saw it: earlier by their `view_lag`, if the game records one. */
   seenBy(actor: Actor | undefined, sample: Sample): Sample {
     if (!actor?.viewLag || actor.viewLag < 0) return sample;
-    const next = this.cast.lagGlides ? this.#next(actor, sample) : undefined;
-    const lag = lerp(actor.viewLag, Math.max(0, next?.viewLag ?? actor.viewLag), shareOf(sample));
-    return this.timeline.peek(sample.tick - lag) ?? sample;
+    const next = this.actorReader.interpolatesViewLag
+      ? this.#inNextFrame(actor, sample)
+      : undefined;
+    const lag = lerp(
+      actor.viewLag,
+      Math.max(0, next?.viewLag ?? actor.viewLag),
+      fractionOf(sample),
+    );
+    return this.frameCache.peek(sample.tick - lag) ?? sample;
   }
 
-  #next(actor: Actor, { next }: Sample): Actor | undefined {
+  #inNextFrame(actor: Actor, { next }: Sample): Actor | undefined {
     if (!next || next.born.has(actor.id)) return undefined;
-    const later = this.cast.find(next, actor.id);
-    return later && this.continues(actor, later) ? later : undefined;
+    const later = this.actorReader.find(next, actor.id);
+    return later && this.isContinuous(actor, later) ? later : undefined;
   }
 }
 
-/** How far its tick is from its frame to the next, from 0 to 1. */
-function shareOf({ tick, frame, next }: Sample): number {
+/** Returns how far the sample's tick is from its frame to the next, from 0 to 1. */
+function fractionOf({ tick, frame, next }: Sample): number {
   return next ? (tick - frame.tick) / (next.tick - frame.tick) : 0;
 }
 
-/** By the shorter way round. */
-function turned(from: number | undefined, to: number | undefined, share: number) {
+/** Interpolates between two angles by the shorter way round. */
+function lerpAngle(from: number | undefined, to: number | undefined, fraction: number) {
   if (from === undefined || to === undefined) return from;
-  return from + share * Math.atan2(Math.sin(to - from), Math.cos(to - from));
+  return from + fraction * Math.atan2(Math.sin(to - from), Math.cos(to - from));
 }

@@ -1,24 +1,27 @@
-// What there is to draw at a tick. It follows from the frames alone, so a moment looks the same
-// whether it was played to, sought or linked to.
+// Builds the list of what to draw at a tick. It depends on the frames alone, so a moment looks
+// the
+// same whether the user reached it by playing, by seeking or by a link.
 
 import type { Frame } from "@reel/decoder";
 
 import type { Actor, Point } from "../match/actor_reader.js";
-import type { Identity } from "../match/roster.js";
 import type { Kill } from "../match/event_index.js";
 import type { Sample } from "../match/frame_cache.js";
-import type { Viewing } from "../watch/watch_session.js";
-import { apart } from "./area.js";
-import { Motion, type Pose } from "./interpolator.js";
+import type { Identity } from "../match/roster.js";
+import type { WatchSession } from "../watch/watch_session.js";
+import { distanceBetween } from "./area.js";
+import { Interpolator, type Pose } from "./interpolator.js";
 
 const TRAIL_SECONDS = 1.2;
 const TRAIL_POINTS = 15;
-const THING_TRAIL_POINTS = 3;
-const MOST_THINGS = 5000;
-export const KILL_SECONDS = 4;
+const OBJECT_TRAIL_POINTS = 3;
+const MAX_OBJECTS = 5000;
+/** A player who drops out of the recording fades from this opacity to 0. */
+const FADE_START_OPACITY = 0.5;
+export const KILL_MARK_SECONDS = 4;
 
 export interface Figure extends Pose {
-  /** Where it has just been, the latest first. It is empty for what keeps still. */
+  /** Its recent positions, latest first. It is empty for a figure that is not moving. */
   readonly trail: readonly Point[];
 }
 
@@ -26,110 +29,121 @@ export interface PlayerFigure extends Figure {
   readonly name: string;
   readonly colour: string;
   readonly dead: boolean;
-  /** From 1, down to 0 for a player who has dropped out of the recording. */
-  readonly presence: number;
+  /** It is 1, except for a player who has dropped out of the recording and is fading away. */
+  readonly opacity: number;
 }
 
 /** A recent kill. The killer or the victim is absent if the recording did not have them then. */
 export interface KillMark {
   readonly kill: Kill;
+  /** The time since the kill. */
   readonly seconds: number;
-  /** The victim's. */
+  /** The victim's colour. */
   readonly colour: string;
   readonly killer?: Pose;
-  /** Where the killer saw them, whoever is being followed, since that is what was aimed at. */
+  /** Where the killer saw the victim, whoever is being followed, since that is where they aimed. */
   readonly victim?: Pose;
 }
 
 export interface Scene {
   readonly players: readonly PlayerFigure[];
-  readonly things: readonly Figure[];
+  readonly objects: readonly Figure[];
   readonly kills: readonly KillMark[];
   /** Whether all but the followed player are drawn in the past, as that player saw them. */
   readonly lagged: boolean;
-  /** If so, where the server had them. */
+  /** If `lagged`, where the server had those players. */
   readonly ghosts: readonly PlayerFigure[];
 }
 
-export const EMPTY_SCENE: Scene = { players: [], things: [], kills: [], lagged: false, ghosts: [] };
+export const EMPTY_SCENE: Scene = {
+  players: [],
+  objects: [],
+  kills: [],
+  lagged: false,
+  ghosts: [],
+};
 
 export class SceneBuilder {
-  readonly #motion: Motion;
+  readonly #interpolator: Interpolator;
   readonly #tickRate: number;
 
-  /** `leap` is as for `Motion`. */
+  /** `maxMoveMetres` is passed on to `Interpolator`. */
   constructor(
-    private readonly viewing: Viewing,
-    leap: number,
+    private readonly session: WatchSession,
+    maxMoveMetres: number,
   ) {
-    this.#motion = new Motion(viewing.cast, viewing.timeline, leap);
-    this.#tickRate = viewing.match.header.tickRate;
+    this.#interpolator = new Interpolator(session.actorReader, session.frameCache, maxMoveMetres);
+    this.#tickRate = session.match.header.tickRate;
   }
 
   sceneAt(now: Sample): Scene {
-    const { cast, story, followed = "" } = this.viewing;
-    const kills = story
-      .killsBetween(now.tick - KILL_SECONDS * this.#tickRate, now.tick)
-      .map((kill) => this.#mark(kill, now.tick));
-    const seen = this.#motion.seenBy(cast.playersIn(now.frame).get(followed), now);
-    const things = this.#things(seen);
+    const { actorReader, eventIndex, followed = "" } = this.session;
+    const kills = eventIndex
+      .killsBetween(now.tick - KILL_MARK_SECONDS * this.#tickRate, now.tick)
+      .map((kill) => this.#killMark(kill, now.tick));
+    const seen = this.#interpolator.seenBy(actorReader.playersIn(now.frame).get(followed), now);
+    const objects = this.#objects(seen);
     const players = this.#players(now, kills);
-    if (seen === now) return { players, things, kills, lagged: false, ghosts: [] };
+    if (seen === now) return { players, objects, kills, lagged: false, ghosts: [] };
 
     const isOther = ({ actor }: Figure) => actor.player !== followed;
     const others = this.#players(seen, kills).filter(isOther);
     const living = new Set(others.filter(({ dead }) => !dead).map(({ actor }) => actor.id));
     return {
       players: [...others, ...players.filter((player) => !isOther(player))],
-      things,
+      objects,
       kills,
       lagged: true,
-      ghosts: players.filter(({ actor, presence }) => living.has(actor.id) && presence === 1),
+      ghosts: players.filter(({ actor, opacity }) => living.has(actor.id) && opacity === 1),
     };
   }
 
-  #things(sample: Sample): Figure[] {
-    const past = this.#past(sample.tick).slice(0, THING_TRAIL_POINTS);
-    return this.viewing.cast
-      .thingsIn(sample.frame)
-      .filter(({ place }) => place)
-      .slice(0, MOST_THINGS)
+  #objects(sample: Sample): Figure[] {
+    const past = this.#recentFrames(sample.tick).slice(0, OBJECT_TRAIL_POINTS);
+    return this.session.actorReader
+      .objectsIn(sample.frame)
+      .filter(({ position }) => position)
+      .slice(0, MAX_OBJECTS)
       .flatMap((actor) => this.#figure(actor, sample, past) ?? []);
   }
 
   #players(sample: Sample, kills: readonly KillMark[]): PlayerFigure[] {
-    const past = this.#past(sample.tick);
+    const past = this.#recentFrames(sample.tick);
     const killsSoFar = kills.filter(({ kill }) => kill.tick <= sample.tick);
     const present: PlayerFigure[] = [];
-    for (const actor of this.viewing.cast.playerEntitiesIn(sample.frame).values()) {
+    for (const actor of this.session.actorReader.playerEntitiesIn(sample.frame).values()) {
       const figure = this.#figure(actor, sample, past);
       if (!figure) continue;
       const dead = this.#isDead(actor, killsSoFar);
-      present.push({ ...figure, ...this.#looks(actor, sample.tick), dead, presence: 1 });
+      present.push({ ...figure, ...this.#appearance(actor, sample.tick), dead, opacity: 1 });
     }
-    return [...this.#departed(present, past, sample.tick), ...present];
+    return [...this.#fadingPlayers(present, past, sample.tick), ...present];
   }
 
   #figure(actor: Actor, sample: Sample, past: readonly Frame[]): Figure | undefined {
-    const pose = this.#motion.poseOf(actor, sample);
+    const pose = this.#interpolator.poseOf(actor, sample);
     return pose && { ...pose, trail: this.#trail(actor, past) };
   }
 
-  /** The frame's own word comes first, because two bots may share one player's id. */
-  #looks({ player, name, team }: Actor, tick: number): Pick<PlayerFigure, "name" | "colour"> {
-    const { roster } = this.viewing;
+  /**
+   * The frame's name and team take priority over the roster's, because two bots may share one id.
+   */
+  #appearance({ player, name, team }: Actor, tick: number): Pick<PlayerFigure, "name" | "colour"> {
+    const { roster } = this.session;
     const listed = roster.at(player, tick);
     const identity: Identity = { player, name: name || listed.name, team: team || listed.team };
     return { name: identity.name, colour: roster.colourOf(identity) };
   }
 
-  /** Recent frames, the latest first. They are on fixed ticks, so that trails do not shimmer. */
-  #past(tick: number): Frame[] {
+  /**
+   * Returns recent frames, latest first. They are on fixed ticks, so that trails do not shimmer.
+   */
+  #recentFrames(tick: number): Frame[] {
     const stride = Math.max(1, Math.round((TRAIL_SECONDS * this.#tickRate) / TRAIL_POINTS));
     const latest = Math.floor(tick / stride) * stride;
     const frames: Frame[] = [];
     for (let then = latest; then > tick - TRAIL_SECONDS * this.#tickRate; then -= stride) {
-      const sample = this.viewing.timeline.peek(then);
+      const sample = this.session.frameCache.peek(then);
       if (!sample) break;
       frames.push(sample.frame);
     }
@@ -141,48 +155,59 @@ export class SceneBuilder {
     let later = actor;
     let moved = false;
     for (const frame of past) {
-      const earlier = this.viewing.cast.find(frame, actor.id);
-      if (!earlier?.place || !later.place || !this.#motion.continues(earlier, later)) break;
-      moved ||= apart(earlier.place, later.place) > 0;
-      trail.push(earlier.place);
+      const earlier = this.session.actorReader.find(frame, actor.id);
+      if (
+        !earlier?.position ||
+        !later.position ||
+        !this.#interpolator.isContinuous(earlier, later)
+      ) {
+        break;
+      }
+      if (distanceBetween(earlier.position, later.position) > 0) moved = true;
+      trail.push(earlier.position);
       later = earlier;
     }
     return moved ? trail : [];
   }
 
-  /** A recording of one client's view loses players as they go out of its sight. */
-  #departed(present: readonly Figure[], past: readonly Frame[], tick: number): PlayerFigure[] {
+  /**
+   * Returns the players who have just vanished. A recording of one client's view loses players as
+   * they go out of its sight.
+   */
+  #fadingPlayers(present: readonly Figure[], past: readonly Frame[], tick: number): PlayerFigure[] {
     const seen = new Set(present.map(({ actor }) => actor.player));
-    const departed: PlayerFigure[] = [];
+    const fading: PlayerFigure[] = [];
     for (const frame of past) {
-      const presence = 0.5 * (1 - (tick - frame.tick) / (TRAIL_SECONDS * this.#tickRate));
-      for (const actor of this.viewing.cast.playerEntitiesIn(frame).values()) {
-        const { player, place, facing } = actor;
-        if (!place || seen.has(player) || presence <= 0) continue;
+      const age = (tick - frame.tick) / (TRAIL_SECONDS * this.#tickRate);
+      const opacity = FADE_START_OPACITY * (1 - age);
+      for (const actor of this.session.actorReader.playerEntitiesIn(frame).values()) {
+        const { player, position, facing } = actor;
+        if (!position || seen.has(player) || opacity <= 0) continue;
         seen.add(player);
-        const looks = this.#looks(actor, frame.tick);
-        departed.push({ actor, place, facing, ...looks, trail: [], dead: false, presence });
+        const appearance = this.#appearance(actor, frame.tick);
+        fading.push({ actor, position, facing, ...appearance, trail: [], dead: false, opacity });
       }
     }
-    return departed;
+    return fading;
   }
 
   /** Many games leave the body where it fell, and do not record everyone's health. */
   #isDead(actor: Actor, kills: readonly KillMark[]): boolean {
     if (actor.health !== undefined) return actor.health <= 0;
     return kills.some(
-      ({ victim }) => victim?.actor.id === actor.id && this.#motion.continues(victim.actor, actor),
+      ({ victim }) =>
+        victim?.actor.id === actor.id && this.#interpolator.isContinuous(victim.actor, actor),
     );
   }
 
-  #mark(kill: Kill, tick: number): KillMark {
-    const { roster, timeline } = this.viewing;
+  #killMark(kill: Kill, tick: number): KillMark {
+    const { roster, frameCache } = this.session;
     const seconds = (tick - kill.tick) / this.#tickRate;
     const colour = roster.colourOf(roster.atEvent(kill.victim, kill.tick));
-    const sample = timeline.peek(kill.tick);
+    const sample = frameCache.peek(kill.tick);
     if (!sample) return { kill, seconds, colour };
     const killer = this.#poseAtKill(kill.killer, sample);
-    const seen = this.#motion.seenBy(killer?.actor, sample);
+    const seen = this.#interpolator.seenBy(killer?.actor, sample);
     const asSeen = seen === sample ? undefined : this.#poseOf(kill.victim, seen);
     return {
       kill,
@@ -193,16 +218,19 @@ export class SceneBuilder {
     };
   }
 
-  /** From the tick before, in a game that moves or removes players on the very tick of a death. */
+  /** Uses the tick before the kill if the game moved or removed the player on the tick itself. */
   #poseAtKill(player: string, sample: Sample): Pose | undefined {
     const pose = this.#poseOf(player, sample);
-    const previous = this.viewing.timeline.peek(sample.tick - 1);
+    const previous = this.session.frameCache.peek(sample.tick - 1);
     const before = previous && this.#poseOf(player, previous);
     if (!pose || !before) return pose ?? before;
-    return this.#motion.continues(before.actor, pose.actor) ? pose : before;
+    return this.#interpolator.isContinuous(before.actor, pose.actor) ? pose : before;
   }
 
   #poseOf(player: string, sample: Sample): Pose | undefined {
-    return this.#motion.poseOf(this.viewing.cast.playersIn(sample.frame).get(player), sample);
+    return this.#interpolator.poseOf(
+      this.session.actorReader.playersIn(sample.frame).get(player),
+      sample,
+    );
   }
 }

@@ -1,13 +1,13 @@
 import type { EntityId } from "@reel/decoder";
 
 import type { Point } from "../match/actor_reader.js";
-import { apart } from "./area.js";
+import { distanceBetween } from "./area.js";
+import { BACKGROUND_COLOUR } from "./background_painter.js";
 import type { Camera } from "./camera.js";
-import { FLOOR } from "./background_painter.js";
 import type { Pose } from "./interpolator.js";
 import {
   type Figure,
-  KILL_SECONDS,
+  KILL_MARK_SECONDS,
   type KillMark,
   type PlayerFigure,
   type Scene,
@@ -16,31 +16,44 @@ import {
 const WHITE = "#f5f2ea";
 const GOLD = "#ffc247";
 const GREY = "#8089a3";
-const SHOT = "#ffffff";
+const SHOT_COLOUR = "#ffffff";
 const SHOT_SECONDS = 1.2;
-const LONGEST_NAME = 20;
-const TURN = 2 * Math.PI;
+const MAX_NAME_LENGTH = 20;
+const FULL_TURN = 2 * Math.PI;
+/** Roles give no maximum for health, and this is the usual one. */
+const FULL_HEALTH = 100;
+// Half the angle of a player's direction pointer, and of the view cone, in radians.
+const POINTER_HALF_ANGLE = 0.8;
+const VIEW_CONE_HALF_ANGLE = 0.5;
+
+/** The space that a name takes on the screen. `x` is its centre, and `y` is its baseline. */
+interface NameBox extends Point {
+  readonly halfWidth: number;
+}
 
 export interface Emphasis {
   readonly followed?: string;
   readonly inspected?: EntityId;
 }
 
-/** Draws what moves. Sizes are in pixels. */
+/** Draws players, objects and kills. Sizes are in CSS pixels. */
 export class ScenePainter {
-  /** Of a player. */
+  /** The radius of a player's disc. */
   radius = 8;
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
     private readonly camera: Camera,
-    private readonly sideOn: boolean,
+    private readonly sideView: boolean,
   ) {}
 
-  /** Seen from the side, a player stands on its position. */
-  centreOf({ place, actor }: Pose): Point {
-    const { x, y } = this.camera.toScreen(place);
-    return { x, y: this.sideOn && actor.player ? y - this.radius - 2 : y };
+  /**
+   * Returns a figure's centre on the screen. In a side view, a player stands on top of its
+   * position.
+   */
+  centreOf({ position, actor }: Pose): Point {
+    const { x, y } = this.camera.toScreen(position);
+    return { x, y: this.sideView && actor.player ? y - this.radius - 2 : y };
   }
 
   paint(scene: Scene, { followed, inspected }: Emphasis): void {
@@ -51,78 +64,101 @@ export class ScenePainter {
       if (dead) return 0;
       return victims.has(player) ? 2 : 1;
     };
+    // More important players are drawn later, on top, and get the first choice of room for a name.
     const players = [...scene.players].sort((a, b) => importance(a) - importance(b));
-    context.lineCap = context.lineJoin = "round";
-    for (const thing of scene.things) this.#thing(thing);
+    context.lineCap = "round";
+    context.lineJoin = "round";
+    for (const object of scene.objects) this.#drawObject(object);
     for (const player of players) {
-      if (!player.dead) this.#trail(player, player.colour, Math.min(0.35 * this.radius, 5));
+      if (!player.dead) this.#drawTrail(player, player.colour, Math.min(0.35 * this.radius, 5));
     }
-    for (const ghost of scene.ghosts) this.#ghost(ghost);
-    for (const kill of scene.kills) this.#death(kill);
-    for (const player of players) this.#player(player, player.actor.player === followed);
-    for (const kill of scene.kills) this.#shot(kill);
-    this.#names(players.reverse(), followed);
-    const chosen = [...players, ...scene.things].find(({ actor }) => actor.id === inspected);
-    if (chosen) this.#brackets(this.centreOf(chosen), chosen.actor.player ? this.radius + 7 : 9);
+    for (const ghost of scene.ghosts) this.#drawGhost(ghost);
+    for (const kill of scene.kills) this.#drawDeath(kill);
+    for (const player of players) this.#drawPlayer(player, player.actor.player === followed);
+    for (const kill of scene.kills) this.#drawShot(kill);
+    players.reverse();
+    this.#drawNames(players, followed);
+    const chosen = [...players, ...scene.objects].find(({ actor }) => actor.id === inspected);
+    if (chosen) {
+      const halfSide = chosen.actor.player ? this.radius + 7 : 9;
+      this.#drawBrackets(this.centreOf(chosen), halfSide);
+    }
     context.globalAlpha = 1;
   }
 
-  #thing(thing: Figure): void {
-    const moving = thing.trail.length > 0;
-    this.#trail(thing, GOLD, 2);
+  #drawObject(object: Figure): void {
+    const moving = object.trail.length > 0;
+    this.#drawTrail(object, GOLD, 2);
     this.context.globalAlpha = moving ? 1 : 0.55;
-    this.#disc(this.centreOf(thing), moving ? 3 : 1.8, moving ? GOLD : GREY);
+    this.#drawDisc(this.centreOf(object), moving ? 3 : 1.8, moving ? GOLD : GREY);
   }
 
-  #trail(figure: Figure, colour: string, width: number): void {
+  #drawTrail(figure: Figure, colour: string, width: number): void {
     if (figure.trail.length === 0) return;
     const { actor } = figure;
-    const points = [figure.place, ...figure.trail].map((place) => this.centreOf({ place, actor }));
-    // It is stroked as it grows, so that it fades toward its tail.
+    const points = [figure.position, ...figure.trail].map((position) =>
+      this.centreOf({ position, actor }),
+    );
     const { context } = this;
-    Object.assign(context, { globalAlpha: 0.2, strokeStyle: colour, lineWidth: width });
+    context.globalAlpha = 0.2;
+    context.strokeStyle = colour;
+    context.lineWidth = width;
     context.beginPath();
     context.moveTo(points[0].x, points[0].y);
+    // The path is stroked again after each third, so that the trail fades towards its tail.
     const third = Math.ceil(figure.trail.length / 3);
     for (let i = 1; i < points.length; i++) {
-      const [{ x, y }, next = points[i]] = points.slice(i, i + 2);
+      const { x, y } = points[i];
+      const next = points.at(i + 1) ?? points[i];
       context.quadraticCurveTo(x, y, (x + next.x) / 2, (y + next.y) / 2);
       if (i % third === 0 || i === points.length - 1) context.stroke();
     }
   }
 
-  #player(figure: PlayerFigure, leads: boolean): void {
+  #drawPlayer(figure: PlayerFigure, isFollowed: boolean): void {
     const { context, radius } = this;
-    const { facing, colour, dead, presence, actor } = figure;
+    const { facing, colour, dead, opacity, actor } = figure;
     const at = this.centreOf(figure);
     if (dead) {
       context.globalAlpha = 0.35;
-      this.#disc(at, 0.7 * radius, colour);
+      this.#drawDisc(at, 0.7 * radius, colour);
       return;
     }
-    context.globalAlpha = presence;
+    context.globalAlpha = opacity;
     if (facing !== undefined) {
-      if (leads) this.#sight(at, facing, colour);
-      context.beginPath();
-      context.arc(at.x, at.y, radius, facing - 0.8, facing + 0.8);
-      const tip = along(at, facing, radius + Math.min(1.2 * radius, 14));
-      context.lineTo(tip.x, tip.y);
-      context.fillStyle = WHITE;
-      context.fill();
+      if (isFollowed) this.#drawViewCone(at, facing, colour);
+      this.#drawPointer(at, facing);
     }
-    this.#disc(at, radius + 2, leads ? WHITE : FLOOR);
-    this.#disc(at, radius, colour);
-    if (actor.health === undefined || actor.health >= 100) return;
-    // A hurt player drains from the top. Roles give no maximum, and 100 is the usual one.
-    const angle = Math.acos(Math.max(actor.health, 0) / 50 - 1);
+    this.#drawDisc(at, radius + 2, isFollowed ? WHITE : BACKGROUND_COLOUR);
+    this.#drawDisc(at, radius, colour);
+    if (actor.health !== undefined && actor.health < FULL_HEALTH) {
+      this.#drawLostHealth(at, actor.health, opacity);
+    }
+  }
+
+  #drawPointer(at: Point, facing: number): void {
+    const { context, radius } = this;
+    const tip = pointAlong(at, facing, radius + Math.min(1.2 * radius, 14));
     context.beginPath();
-    context.arc(at.x, at.y, radius - 1.5, -TURN / 4 - angle, -TURN / 4 + angle);
-    context.globalAlpha = 0.75 * presence;
-    context.fillStyle = FLOOR;
+    context.arc(at.x, at.y, radius, facing - POINTER_HALF_ANGLE, facing + POINTER_HALF_ANGLE);
+    context.lineTo(tip.x, tip.y);
+    context.fillStyle = WHITE;
     context.fill();
   }
 
-  #sight(at: Point, facing: number, colour: string): void {
+  /** Darkens a player's disc from the top down, in proportion to the health that they have lost. */
+  #drawLostHealth(at: Point, health: number, opacity: number): void {
+    const { context, radius } = this;
+    const up = -FULL_TURN / 4;
+    const angle = Math.acos(Math.max(health, 0) / (FULL_HEALTH / 2) - 1);
+    context.beginPath();
+    context.arc(at.x, at.y, radius - 1.5, up - angle, up + angle);
+    context.globalAlpha = 0.75 * opacity;
+    context.fillStyle = BACKGROUND_COLOUR;
+    context.fill();
+  }
+
+  #drawViewCone(at: Point, facing: number, colour: string): void {
     const { context } = this;
     const reach = Math.min(16 * this.radius, 220);
     const fade = context.createRadialGradient(at.x, at.y, 0, at.x, at.y, reach);
@@ -130,100 +166,109 @@ export class ScenePainter {
     fade.addColorStop(1, `${colour}00`);
     context.beginPath();
     context.moveTo(at.x, at.y);
-    context.arc(at.x, at.y, reach, facing - 0.5, facing + 0.5);
+    context.arc(at.x, at.y, reach, facing - VIEW_CONE_HALF_ANGLE, facing + VIEW_CONE_HALF_ANGLE);
     context.fillStyle = fade;
     context.fill();
-    this.#line([at, along(at, facing, reach)], `${colour}66`, 1);
+    this.#drawLine([at, pointAlong(at, facing, reach)], `${colour}66`, 1);
   }
 
-  /** The first in the list has first choice. A name goes above its player, else below, else nowhere. */
-  #names(players: readonly PlayerFigure[], followed: string | undefined): void {
+  /**
+   * Puts each name above its player, or below if that space is taken, or else leaves it out.
+   * Earlier players choose first.
+   */
+  #drawNames(players: readonly PlayerFigure[], followed: string | undefined): void {
     const { context, radius } = this;
     const size = radius < 7 ? 11 : 12;
     context.font = `600 ${size}px system-ui, sans-serif`;
     context.textAlign = "center";
-    context.strokeStyle = FLOOR;
+    context.strokeStyle = BACKGROUND_COLOUR;
     context.lineWidth = 3;
-    const taken: { x: number; y: number; half: number }[] = [];
+    const taken: NameBox[] = [];
     for (const figure of players) {
       if (figure.dead) continue;
-      const name = shortened(figure.name);
+      const name = truncateName(figure.name);
       const { x, y: centre } = this.centreOf(figure);
-      const half = context.measureText(name).width / 2 + 2;
-      const y = [centre - radius - 10, centre + radius + size + 7].find((y) =>
+      const halfWidth = context.measureText(name).width / 2 + 2;
+      const isFree = (y: number) =>
         taken.every(
-          (other) => Math.abs(other.y - y) > size || Math.abs(other.x - x) > other.half + half,
-        ),
-      );
+          (box) => Math.abs(box.y - y) > size || Math.abs(box.x - x) > box.halfWidth + halfWidth,
+        );
+      const above = centre - radius - 10;
+      const below = centre + radius + size + 7;
+      const y = [above, below].find(isFree);
       if (y === undefined) continue;
-      taken.push({ x, y, half });
-      context.globalAlpha = 0.7 * figure.presence;
+      taken.push({ x, y, halfWidth });
+      context.globalAlpha = 0.7 * figure.opacity;
       context.strokeText(name, x, y);
-      context.globalAlpha = figure.presence;
+      context.globalAlpha = figure.opacity;
       context.fillStyle = figure.actor.player === followed ? WHITE : figure.colour;
       context.fillText(name, x, y);
     }
   }
 
-  #ghost(ghost: PlayerFigure): void {
+  #drawGhost(ghost: PlayerFigure): void {
     this.context.globalAlpha = 0.5;
-    this.#ring(this.centreOf(ghost), this.radius, ghost.colour, 1);
+    this.#drawRing(this.centreOf(ghost), this.radius, ghost.colour, 1);
   }
 
-  /** Along the killer's own aim, as far as the victim is. It meets them only if the aim did. */
-  #shot({ killer, victim, seconds }: KillMark): void {
+  /** Draws a line along the killer's aim, as far as the victim is. It hits only if the aim did. */
+  #drawShot({ killer, victim, seconds }: KillMark): void {
     if (killer?.facing === undefined || !victim || seconds >= SHOT_SECONDS) return;
     const from = this.centreOf(killer);
-    const to = along(from, killer.facing, apart(from, this.centreOf(victim)));
+    const to = pointAlong(from, killer.facing, distanceBetween(from, this.centreOf(victim)));
     this.context.globalAlpha = 1 - seconds / SHOT_SECONDS;
-    this.#line([from, to], SHOT, 2);
+    this.#drawLine([from, to], SHOT_COLOUR, 2);
   }
 
-  #death({ victim, colour, seconds }: KillMark): void {
+  #drawDeath({ victim, colour, seconds }: KillMark): void {
     if (!victim) return;
     const { context, radius } = this;
     const at = this.centreOf(victim);
     const flash = 1 - seconds / SHOT_SECONDS;
     if (flash > 0) {
       context.globalAlpha = flash;
-      this.#ring(at, radius + 6 + 40 * (1 - flash * flash), colour, 3);
+      this.#drawRing(at, radius + 6 + 40 * (1 - flash * flash), colour, 3);
     }
-    context.globalAlpha = Math.min(1, KILL_SECONDS - seconds);
+    context.globalAlpha = Math.min(1, KILL_MARK_SECONDS - seconds);
     const arm = 0.7 * radius;
     for (const slant of [-arm, arm]) {
       const from = { x: at.x - arm, y: at.y - slant };
-      this.#line([from, { x: at.x + arm, y: at.y + slant }], colour, 3);
+      this.#drawLine([from, { x: at.x + arm, y: at.y + slant }], colour, 3);
     }
   }
 
-  #brackets({ x, y }: Point, half: number): void {
+  #drawBrackets({ x, y }: Point, half: number): void {
     this.context.globalAlpha = 1;
     for (const dx of [-half, half]) {
       for (const dy of [-half, half]) {
         const corner = { x: x + dx, y: y + dy };
-        this.#line([{ ...corner, x: x + dx / 2 }, corner, { ...corner, y: y + dy / 2 }], GOLD, 1.5);
+        this.#drawLine(
+          [{ ...corner, x: x + dx / 2 }, corner, { ...corner, y: y + dy / 2 }],
+          GOLD,
+          1.5,
+        );
       }
     }
   }
 
-  #disc({ x, y }: Point, radius: number, colour: string): void {
+  #drawDisc({ x, y }: Point, radius: number, colour: string): void {
     const { context } = this;
     context.beginPath();
-    context.arc(x, y, radius, 0, TURN);
+    context.arc(x, y, radius, 0, FULL_TURN);
     context.fillStyle = colour;
     context.fill();
   }
 
-  #ring({ x, y }: Point, radius: number, colour: string, width: number): void {
+  #drawRing({ x, y }: Point, radius: number, colour: string, width: number): void {
     const { context } = this;
     context.beginPath();
-    context.arc(x, y, radius, 0, TURN);
+    context.arc(x, y, radius, 0, FULL_TURN);
     context.strokeStyle = colour;
     context.lineWidth = width;
     context.stroke();
   }
 
-  #line(points: readonly Point[], colour: string, width: number): void {
+  #drawLine(points: readonly Point[], colour: string, width: number): void {
     const { context } = this;
     context.beginPath();
     for (const { x, y } of points) context.lineTo(x, y);
@@ -233,13 +278,13 @@ export class ScenePainter {
   }
 }
 
-function along({ x, y }: Point, facing: number, distance: number): Point {
+function pointAlong({ x, y }: Point, facing: number, distance: number): Point {
   return { x: x + distance * Math.cos(facing), y: y + distance * Math.sin(facing) };
 }
 
-function shortened(name: string): string {
-  if (name.length <= LONGEST_NAME) return name;
-  return `${Array.from(name.slice(0, 2 * LONGEST_NAME))
-    .slice(0, LONGEST_NAME - 1)
-    .join("")}…`;
+function truncateName(name: string): string {
+  if (name.length <= MAX_NAME_LENGTH) return name;
+  // Cut between code points, each of which may take two UTF-16 units.
+  const codePoints = Array.from(name.slice(0, 2 * MAX_NAME_LENGTH));
+  return `${codePoints.slice(0, MAX_NAME_LENGTH - 1).join("")}…`;
 }

@@ -1,13 +1,13 @@
 import { replaceAddress } from "../address.js";
-import { Client, type Listing, wantsToken } from "../api.js";
-import { fill, h } from "../dom.js";
+import { ApiClient, isAuthError, type MatchSummary } from "../api.js";
+import { h, setChildren } from "../dom.js";
 import { icon } from "../icons.js";
-import { pause } from "../sleep.js";
+import { sleep } from "../sleep.js";
 import { MatchTable } from "./match_table.js";
 import { failureNotice, loadingNotice, notice } from "./notices.js";
 
 const PAGE_SIZE = 50;
-const TYPING_MS = 150;
+const SEARCH_DEBOUNCE_MS = 150;
 const REFRESH_MS = 5000;
 
 /** The service's matches, newest first. */
@@ -21,7 +21,7 @@ export class ListPage {
   #pageCount = 1;
   #scrollY = 0;
 
-  /** `reopen` is for when the user has given another token. */
+  /** `reopen` is called when the user has entered another token. */
   constructor(
     search: string,
     readonly token: string | undefined,
@@ -37,7 +37,7 @@ export class ListPage {
     this.#search.oninput = () => {
       replaceAddress({ search: this.search });
       this.#pageCount = 1;
-      void this.#keepFresh(TYPING_MS);
+      void this.#startRefreshing(SEARCH_DEBOUNCE_MS);
     };
     const head = h(
       "div",
@@ -52,27 +52,29 @@ export class ListPage {
     return this.#search.value;
   }
 
-  /** Call it each time that the element has been put on the page. The signal ends that visit. */
+  /** Call this each time the element is put on the page. Abort `signal` when the user leaves. */
   enter(signal: AbortSignal): void {
     scrollTo(0, this.#scrollY);
     signal.addEventListener("abort", () => {
       this.#scrollY = scrollY;
       this.#request.abort();
     });
-    void this.#keepFresh(0);
+    void this.#startRefreshing(0);
   }
 
   #showMore(): void {
     this.#pageCount++;
-    void this.#keepFresh(0);
+    void this.#startRefreshing(0);
   }
 
-  /** Loads all the pages that are on show, again and again, until another call takes over. */
-  async #keepFresh(delayMs: number): Promise<void> {
+  /**
+   * After `delayMs`, reloads the visible pages at intervals, until another call replaces this one.
+   */
+  async #startRefreshing(delayMs: number): Promise<void> {
     this.#request.abort();
     this.#request = new AbortController();
-    const client = new Client(this.token, this.#request.signal);
-    await pause(delayMs, client.signal);
+    const client = new ApiClient(this.token, this.#request.signal);
+    await sleep(delayMs, client.signal);
     for (let isFirst = true; ; isFirst = false) {
       try {
         client.signal.throwIfAborted();
@@ -80,26 +82,29 @@ export class ListPage {
       } catch (error) {
         if (client.signal.aborted) return;
         this.#showFailure(error);
-        if (wantsToken(error)) return;
+        if (isAuthError(error)) return;
       }
-      await pause(REFRESH_MS, client.signal);
+      await sleep(REFRESH_MS, client.signal);
     }
   }
 
-  async #load(client: Client): Promise<void> {
+  async #load(client: ApiClient): Promise<void> {
     const search = this.search.trim();
     const query = new URLSearchParams({ page_size: String(PAGE_SIZE) });
     if (search) query.set("search", search);
-    const pages = await client.getPages<Listing>(`v1/matches?${query.toString()}`, this.#pageCount);
+    const pages = await client.getPages<MatchSummary>(
+      `v1/matches?${query.toString()}`,
+      this.#pageCount,
+    );
     this.#table.show(pages);
-    if (pages.items.length === 0) fill(this.#results, emptyNotice(search));
-    else if (!this.#showsTable) fill(this.#results, this.#table.element);
+    if (pages.items.length === 0) setChildren(this.#results, emptyNotice(search));
+    else if (!this.#showsTable) setChildren(this.#results, this.#table.element);
   }
 
-  /** Rows are kept through an outage, and with them the user's place. */
+  /** The rows stay during an outage, so that the user does not lose their place. */
   #showFailure(error: unknown): void {
-    if (this.#showsTable && !wantsToken(error)) this.#table.showStale(error);
-    else fill(this.#results, failureNotice(error, this.reopen));
+    if (this.#showsTable && !isAuthError(error)) this.#table.showStale(error);
+    else setChildren(this.#results, failureNotice(error, this.reopen));
   }
 
   get #showsTable(): boolean {
@@ -108,11 +113,12 @@ export class ListPage {
 }
 
 function emptyNotice(search: string): HTMLElement {
-  if (search)
+  if (search) {
     return notice(
       "Nothing found",
       h("p", {}, `No match has “${search}” in its id, game, map or players.`),
     );
+  }
   const command = h("code", {}, "reel import");
   return notice(
     "No matches yet",

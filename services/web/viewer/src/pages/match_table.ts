@@ -1,18 +1,18 @@
 import { hrefOf } from "../address.js";
-import type { Listing, Pages } from "../api.js";
-import { Changes, fill, h, setShown, setText } from "../dom.js";
-import { byteSize, clock, dateAndTime, sentence } from "../format.js";
+import type { MatchSummary, Pages } from "../api.js";
+import { ChangeDetector, h, setChildren, setShown, setText } from "../dom.js";
+import { errorSentence, formatBytes, formatClock, formatDateTime } from "../format.js";
 
 const TITLES = ["Match", "Game", "Map", "Started", "Length", "Size"];
 
-/** Rows of matches. Each is kept and changed in place, so that a refresh takes no one's focus. */
+/** The table of matches. Rows are updated in place, so that a refresh does not take the focus. */
 export class MatchTable {
   readonly element: HTMLElement;
 
   readonly #list = h("ul", { ariaLabel: "Matches" });
   readonly #more: HTMLElement;
   readonly #stale = h("p", { className: "stale", role: "alert", hidden: true });
-  readonly #order = new Changes();
+  readonly #order = new ChangeDetector();
   #rows = new Map<string, Row>();
 
   constructor(showMore: () => void) {
@@ -22,27 +22,27 @@ export class MatchTable {
     this.element = h("div", {}, head, this.#list, this.#more, this.#stale);
   }
 
-  show({ items, hasMore }: Pages<Listing>): void {
+  show({ items, hasMore }: Pages<MatchSummary>): void {
     const known = this.#rows;
     this.#rows = new Map();
-    for (const listing of items) {
-      const row = known.get(listing.match) ?? new Row(listing.match);
-      row.show(listing);
-      this.#rows.set(listing.match, row);
+    for (const summary of items) {
+      const row = known.get(summary.match) ?? new Row(summary.match);
+      row.show(summary);
+      this.#rows.set(summary.match, row);
     }
     const elements = Array.from(this.#rows.values(), ({ element }) => element);
-    if (this.#order.in(...elements)) {
+    if (this.#order.changed(...elements)) {
       const focused = this.#list.querySelector<HTMLElement>(":focus");
-      fill(this.#list, ...elements);
+      setChildren(this.#list, ...elements);
       focused?.focus({ preventScroll: true });
     }
     setShown(this.#more, hasMore);
     setShown(this.#stale, false);
   }
 
-  /** Says why the rows may be out of date, until they are next shown. */
+  /** Explains why the rows may be out of date. The next call of `show` hides the message. */
   showStale(error: unknown): void {
-    setText(this.#stale, `${sentence(error)} Trying again…`);
+    setText(this.#stale, `${errorSentence(error)} Trying again…`);
     setShown(this.#stale, true);
   }
 }
@@ -50,27 +50,27 @@ export class MatchTable {
 class Row {
   readonly element: HTMLElement;
   readonly #link: HTMLElement;
-  readonly #changes = new Changes();
+  readonly #inputs = new ChangeDetector();
 
   constructor(match: string) {
     this.#link = h("a", { href: hrefOf({ match }) });
     this.element = h("li", {}, this.#link);
   }
 
-  show(listing: Listing): void {
-    if (!this.#changes.in(JSON.stringify(listing))) return;
-    const { match, state, start_ms: start } = listing;
-    const seconds = ((listing.last_tick ?? 0) - (listing.first_tick ?? 0)) / listing.tick_rate;
+  show(summary: MatchSummary): void {
+    if (!this.#inputs.changed(JSON.stringify(summary))) return;
+    const { match, state, start_ms: start } = summary;
+    const seconds = ((summary.last_tick ?? 0) - (summary.first_tick ?? 0)) / summary.tick_rate;
     const cell = (className: string, text: string) => h("span", { className }, text);
     const badge = state !== "complete" && cell(`badge ${state}`, state);
-    fill(
+    setChildren(
       this.#link,
       h("span", { className: "match" }, h("bdi", {}, match), " ", badge),
-      cell("game", listing.game),
-      cell("map", listing.map),
-      cell("started", start ? dateAndTime(start) : ""),
-      cell("length", clock(seconds)),
-      cell("size", byteSize(listing.bytes)),
+      cell("game", summary.game),
+      cell("map", summary.map),
+      cell("started", start ? formatDateTime(start) : ""),
+      cell("length", formatClock(seconds)),
+      cell("size", formatBytes(summary.bytes)),
     );
   }
 }

@@ -1,11 +1,11 @@
-// What is shown in place of a list or a match.
+// The messages that are shown in place of the list or a match.
 
 import { ReelError } from "@reel/decoder";
 
-import { ApiError, wantsToken } from "../api.js";
+import { ApiError, isAuthError } from "../api.js";
 import { type Child, h } from "../dom.js";
-import { sentence } from "../format.js";
-import { currentToken, keepToken } from "../token.js";
+import { errorSentence } from "../format.js";
+import { currentToken, saveToken } from "../token.js";
 
 export function notice(title: string, ...children: Child[]): HTMLElement {
   return h("div", { className: "notice" }, h("h1", {}, title), ...children);
@@ -15,17 +15,19 @@ export function loadingNotice(): HTMLElement {
   return h("div", { className: "notice loading", role: "status" }, h("p", {}, "Loading…"));
 }
 
-/** Says why the service gave nothing, and offers whatever might help. */
+/** Explains why a request failed, and offers a token form, a link to the list or a retry. */
 export function failureNotice(error: unknown, retry: () => void): HTMLElement {
-  if (wantsToken(error)) return tokenForm(error, retry);
-  const missing = error instanceof ApiError && error.status === 404;
-  return notice(
-    missing ? "There is no such match" : "That could not be loaded",
-    h("p", { role: "alert" }, sentence(error)),
-    missing
-      ? h("a", { className: "button", href: "#" }, "See all matches")
-      : h("button", { className: "button", onclick: retry }, "Try again"),
-  );
+  if (isAuthError(error)) return tokenForm(error, retry);
+  const reason = h("p", { role: "alert" }, errorSentence(error));
+  if (error instanceof ApiError && error.status === 404) {
+    return notice("There is no such match", reason, allMatchesLink());
+  }
+  const retryButton = h("button", { className: "button", onclick: retry }, "Try again");
+  return notice("That could not be loaded", reason, retryButton);
+}
+
+function allMatchesLink(): HTMLElement {
+  return h("a", { className: "button", href: "#" }, "See all matches");
 }
 
 const FILE_TITLES = {
@@ -41,7 +43,7 @@ export function fileFailureNotice(name: string, error: unknown): HTMLElement {
   return notice(
     error instanceof ReelError ? FILE_TITLES[error.code] : "That file cannot be played",
     h("p", { role: "alert" }, `${name}: ${reason}.`),
-    h("a", { className: "button", href: "#" }, "See all matches"),
+    allMatchesLink(),
   );
 }
 
@@ -55,19 +57,14 @@ function tokenForm(error: ApiError, retry: () => void): HTMLElement {
   });
   const onsubmit = (event: SubmitEvent) => {
     event.preventDefault();
-    keepToken(input.value);
+    saveToken(input.value);
     retry();
   };
-  const refused = Boolean(currentToken());
-  return notice(
-    refused ? "That token was refused" : "This needs a token",
-    h(
-      "p",
-      { role: "alert" },
-      refused
-        ? sentence(error)
-        : "Ask whoever runs this service for one. It is kept in this tab only.",
-    ),
-    h("form", { onsubmit }, input, h("button", { className: "button primary" }, "Continue")),
-  );
+  const submit = h("button", { className: "button primary" }, "Continue");
+  const form = h("form", { onsubmit }, input, submit);
+  if (currentToken()) {
+    return notice("That token was refused", h("p", { role: "alert" }, errorSentence(error)), form);
+  }
+  const advice = "Ask whoever runs this service for one. It is kept in this tab only.";
+  return notice("This needs a token", h("p", { role: "alert" }, advice), form);
 }

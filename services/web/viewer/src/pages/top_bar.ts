@@ -1,7 +1,7 @@
 import { type Child, h } from "../dom.js";
 
-/** The top of every page. */
-export function bar(...children: Child[]): HTMLElement {
+/** Creates the bar at the top of every page. */
+export function topBar(...children: Child[]): HTMLElement {
   const logo = h("img", { src: "icon.svg", alt: "", width: 22, height: 22 });
   const home = h(
     "a",

@@ -1,68 +1,78 @@
-import { type Address, homeOf, hrefOf, type Moment, replaceAddress } from "../address.js";
-import { wantsToken } from "../api.js";
+import { type Address, hrefOf, matchAddressOf, type Moment, replaceAddress } from "../address.js";
+import { isAuthError } from "../api.js";
 import { h, setAttribute } from "../dom.js";
 import { iconButton } from "../icons.js";
 import type { Match } from "../match/match.js";
 import { Overview } from "../overview/overview.js";
 import { Caption } from "../watch/caption.js";
+import { ClipLists } from "../watch/clip_lists.js";
 import { Controls } from "../watch/controls.js";
 import { Inspector } from "../watch/inspector.js";
 import { keysDialog, listenForKeys } from "../watch/keys.js";
 import { KillFeed } from "../watch/kill_feed.js";
 import { Legend } from "../watch/legend.js";
-import { Plays } from "../watch/clip_lists.js";
 import { Scoreboard } from "../watch/scoreboard.js";
 import { shortcutsFor, toggleFullScreen, ZOOM_STEP } from "../watch/shortcuts.js";
-import { Status } from "../watch/status_line.js";
+import { StatusLine } from "../watch/status_line.js";
 import { TitleBar } from "../watch/title_bar.js";
-import { Viewing } from "../watch/watch_session.js";
+import { WatchSession } from "../watch/watch_session.js";
 
-/** After a stall, or a spell in the background, it goes on from where it was. */
-const LONGEST_FRAME_SECONDS = 0.25;
-/** Text is changed less often than the picture, since it costs layout and cannot be read so fast. */
-const TEXT_MS = 100;
+/** Caps one frame's time, so playback does not jump after a stall or a spell in the background. */
+const MAX_FRAME_SECONDS = 0.25;
+/**
+ * Text is updated less often than the picture, since it costs layout and cannot be read so fast.
+ */
+const TEXT_UPDATE_MS = 100;
 /** Browsers refuse a page that changes its address much more often. */
-const ADDRESS_MS = 400;
+const ADDRESS_UPDATE_MS = 400;
 
-/** One match: its picture, its lists and its controls, all drawn from one `Viewing`. */
+/**
+ * The page for one match. Its picture, lists and controls are all drawn from one `WatchSession`.
+ */
 export class WatchPage {
   readonly element: HTMLElement;
 
-  readonly #viewing: Viewing;
+  readonly #session: WatchSession;
   readonly #overview: Overview;
   readonly #controls: Controls;
-  readonly #texts: readonly { update(): void }[];
-  readonly #last = { frame: performance.now(), text: -Infinity, address: 0, hash: location.hash };
+  readonly #textPanels: readonly { update(): void }[];
+  #lastFrameMs = performance.now();
+  #lastTextMs = -Infinity;
+  #lastAddressMs = 0;
+  #lastHash = location.hash;
 
-  /** `news` is something to tell the user as it opens. */
+  /** `message` is shown briefly when the page opens. */
   constructor(
     match: Match,
     private readonly address: Address,
     private readonly signal: AbortSignal,
-    news?: string,
+    message?: string,
   ) {
-    const viewing = new Viewing(match, homeOf(address));
-    viewing.goTo(address);
-    const overview = new Overview(viewing, signal);
-    const inspector = new Inspector(viewing);
-    const caption = new Caption(viewing);
-    const feed = new KillFeed(viewing);
-    const scoreboard = new Scoreboard(viewing);
-    const plays = new Plays(viewing);
-    const legend = new Legend(viewing, overview);
-    const status = new Status(viewing);
-    const title = new TitleBar(viewing, address, status, signal);
-    if (news) status.tell(news);
-    this.#viewing = viewing;
+    const session = new WatchSession(match, matchAddressOf(address));
+    session.goTo(address);
+    const overview = new Overview(session, signal);
+    const inspector = new Inspector(session);
+    const caption = new Caption(session);
+    const feed = new KillFeed(session);
+    const scoreboard = new Scoreboard(session);
+    const clipLists = new ClipLists(session);
+    const legend = new Legend(session, overview);
+    const status = new StatusLine(session);
+    const title = new TitleBar(session, address, status, signal);
+    if (message) status.showMessage(message);
+    this.#session = session;
     this.#overview = overview;
-    this.#texts = [title, status, legend, inspector, caption, feed, scoreboard, plays];
+    this.#textPanels = [title, status, legend, inspector, caption, feed, scoreboard, clipLists];
 
-    const shortcuts = shortcutsFor(viewing, overview, inspector);
+    const shortcuts = shortcutsFor(session, overview, inspector);
     const keys = keysDialog(shortcuts);
     const showKeys = () => keys.showModal();
-    listenForKeys([...shortcuts, { keys: ["?"], does: "Show the keys", act: showKeys }], signal);
+    listenForKeys(
+      [...shortcuts, { keys: ["?"], description: "Show the keys", action: showKeys }],
+      signal,
+    );
     this.#controls = new Controls(
-      viewing,
+      session,
       iconButton("fields", "Show fields", () => inspector.toggle()),
       h(
         "span",
@@ -72,13 +82,6 @@ export class WatchPage {
       ),
     );
 
-    const zoom = h(
-      "div",
-      { className: "zoom" },
-      iconButton("zoomIn", "Zoom in", () => overview.zoom(ZOOM_STEP)),
-      iconButton("zoomOut", "Zoom out", () => overview.zoom(1 / ZOOM_STEP)),
-      iconButton("fit", "Show the whole level", () => overview.showAll()),
-    );
     const overlays = h("div", { className: "overlays" }, caption.element, feed.element);
     this.element = h(
       "div",
@@ -91,56 +94,72 @@ export class WatchPage {
         overlays,
         legend.element,
         status.element,
-        zoom,
+        zoomButtons(overview),
       ),
       this.#controls.element,
-      h("aside", {}, scoreboard.element, plays.element),
+      h("aside", {}, scoreboard.element, clipLists.element),
       inspector.element,
       keys,
     );
   }
 
-  /** Whether an address is of this same match or file. */
+  /** Whether `address` names the match or file that this page is showing. */
   shows(address: Address): boolean {
-    return hrefOf(homeOf(address)) === hrefOf(homeOf(this.address));
+    return hrefOf(matchAddressOf(address)) === hrefOf(matchAddressOf(this.address));
   }
 
   goTo(moment: Moment): void {
-    this.#viewing.goTo(moment);
-    this.#last.hash = location.hash;
+    this.#session.goTo(moment);
+    this.#lastHash = location.hash;
   }
 
-  /** Draws every frame until the signal is aborted. It throws if the service wants another token. */
+  /** Draws frames until the signal is aborted. It throws if the service refuses the token. */
   async play(): Promise<void> {
-    const { match } = this.#viewing;
-    this.#viewing.advance(0); // Asks for the first window without waiting for a frame.
+    const { match } = this.#session;
+    this.#session.advance(0); // Asks for the first window without waiting for a frame.
     for (;;) {
       const now = await new Promise(requestAnimationFrame);
       if (this.signal.aborted) return;
-      if (wantsToken(match.trouble)) throw match.trouble;
+      if (isAuthError(match.error)) throw match.error;
       this.#draw(now);
     }
   }
 
   #draw(now: number): void {
-    const viewing = this.#viewing;
-    const last = this.#last;
-    const seconds = Math.min(Math.max(0, now - last.frame) / 1000, LONGEST_FRAME_SECONDS);
-    last.frame = now;
-    viewing.advance(seconds);
+    const seconds = Math.min(Math.max(0, now - this.#lastFrameMs) / 1000, MAX_FRAME_SECONDS);
+    this.#lastFrameMs = now;
+    this.#session.advance(seconds);
     this.#overview.update(seconds);
     this.#controls.update();
-    if (!viewing.playhead.playing || now - last.text >= TEXT_MS) {
-      last.text = now;
-      for (const part of this.#texts) part.update();
-      const isBusy = viewing.obstacle === "loading" || !viewing.match.facts.indexed;
-      setAttribute(this.element, "aria-busy", isBusy);
-    }
-    // An address that the user has just changed is left for `hashchange` to find.
-    if (now - last.address >= ADDRESS_MS && location.hash === last.hash) {
-      replaceAddress(viewing.address);
-      last.address = now;
-      last.hash = location.hash;
-    }
+    this.#updateText(now);
+    this.#updateAddress(now);
   }
+
+  #updateText(now: number): void {
+    const session = this.#session;
+    if (session.playhead.playing && now - this.#lastTextMs < TEXT_UPDATE_MS) return;
+    this.#lastTextMs = now;
+    for (const panel of this.#textPanels) panel.update();
+    const isBusy = session.frameStatus === "loading" || !session.match.metadata.indexLoaded;
+    setAttribute(this.element, "aria-busy", isBusy);
+  }
+
+  #updateAddress(now: number): void {
+    if (now - this.#lastAddressMs < ADDRESS_UPDATE_MS) return;
+    // If the user has just edited the address, leave it for the `hashchange` handler to read.
+    if (location.hash !== this.#lastHash) return;
+    replaceAddress(this.#session.address);
+    this.#lastAddressMs = now;
+    this.#lastHash = location.hash;
+  }
+}
+
+function zoomButtons(overview: Overview): HTMLElement {
+  return h(
+    "div",
+    { className: "zoom" },
+    iconButton("zoomIn", "Zoom in", () => overview.zoom(ZOOM_STEP)),
+    iconButton("zoomOut", "Zoom out", () => overview.zoom(1 / ZOOM_STEP)),
+    iconButton("fit", "Show the whole level", () => overview.showAll()),
+  );
 }

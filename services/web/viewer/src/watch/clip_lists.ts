@@ -1,19 +1,33 @@
-import { Changes, type Child, fill, h, setAttribute, setShown, setText } from "../dom.js";
-import { clock } from "../format.js";
+import {
+  ChangeDetector,
+  type Child,
+  h,
+  setAttribute,
+  setChildren,
+  setShown,
+  setText,
+} from "../dom.js";
+import { formatClock } from "../format.js";
 import { type Clip, clipOf, isKill } from "./clips.js";
-import { clipLink, highlightWords, killWords } from "./labels.js";
-import type { Viewing } from "./watch_session.js";
+import { clipLink, highlightLabel, killLabel } from "./labels.js";
+import type { WatchSession } from "./watch_session.js";
 
-/** Every kill and the best plays, each a link that plays it. */
-export class Plays {
+/** The tabs that list every kill and the highlights. Each row is a link that plays its clip. */
+export class ClipLists {
   readonly element: HTMLElement;
 
   readonly #kills = new Tab("Kills");
   readonly #highlights = new Tab("Highlights");
-  readonly #changes = { kills: new Changes(), highlights: new Changes(), latest: new Changes() };
+  readonly #inputs = {
+    kills: new ChangeDetector(),
+    highlights: new ChangeDetector(),
+    latest: new ChangeDetector(),
+  };
 
-  constructor(private readonly viewing: Viewing) {
-    const tabs = viewing.match.facts.highlights ? [this.#kills, this.#highlights] : [this.#kills];
+  constructor(private readonly session: WatchSession) {
+    const tabs = session.match.metadata.highlights
+      ? [this.#kills, this.#highlights]
+      : [this.#kills];
     const select = (chosen: Tab) => {
       for (const tab of tabs) tab.select(tab === chosen);
     };
@@ -28,32 +42,34 @@ export class Plays {
   }
 
   update(): void {
-    const { viewing } = this;
-    const { story, roster, playhead } = viewing;
-    const { highlights = [] } = viewing.match.facts;
-    // A live roster changes often, but it changes the look of past plays only through its sides.
-    if (this.#changes.kills.in(story, ...roster.sides)) {
-      const rows = story.kills.map((kill) =>
-        this.#row(viewing.killCam(kill), kill.tick, ...killWords(roster, kill)),
+    const { session } = this;
+    const { eventIndex, roster, playhead } = session;
+    const { highlights = [] } = session.match.metadata;
+    // A live roster changes often, but only a change to its teams affects how past rows look.
+    if (this.#inputs.kills.changed(eventIndex, ...roster.teams)) {
+      const rows = eventIndex.kills.map((kill) =>
+        this.#row(session.killCam(kill), kill.tick, ...killLabel(roster, kill)),
       );
-      this.#kills.list(rows, "No kills have been recorded.");
+      this.#kills.setRows(rows, "No kills have been recorded.");
     }
-    if (this.#changes.highlights.in(...highlights, ...roster.sides)) {
-      const rows = highlights.map((play) =>
-        this.#row(clipOf(play), play.ticks.from, ...highlightWords(roster, play)),
+    if (this.#inputs.highlights.changed(...highlights, ...roster.teams)) {
+      const rows = highlights.map((highlight) =>
+        this.#row(clipOf(highlight), highlight.ticks.from, ...highlightLabel(roster, highlight)),
       );
-      this.#highlights.list(rows, "No play has stood out.");
+      this.#highlights.setRows(rows, "No play has stood out.");
     }
-    const { clipSubject } = viewing;
+    const { clipSubject } = session;
     const latest = isKill(clipSubject)
-      ? story.indexOf(clipSubject)
-      : story.killsThrough(playhead.tick) - 1;
-    if (this.#changes.latest.in(latest, story, ...roster.sides)) this.#kills.point(latest);
+      ? eventIndex.indexOf(clipSubject)
+      : eventIndex.countKillsUpTo(playhead.tick) - 1;
+    if (this.#inputs.latest.changed(latest, eventIndex, ...roster.teams)) {
+      this.#kills.setCurrent(latest);
+    }
   }
 
-  #row(clip: Clip, tick: number, ...words: Child[]): HTMLElement {
-    const time = h("time", {}, clock(this.viewing.secondsAt(tick)));
-    return clipLink(this.viewing, clip, time, " ", ...words);
+  #row(clip: Clip, tick: number, ...label: Child[]): HTMLElement {
+    const time = h("time", {}, formatClock(this.session.secondsAt(tick)));
+    return clipLink(this.session, clip, time, " ", ...label);
   }
 }
 
@@ -74,21 +90,21 @@ class Tab {
     setShown(this.panel, selected);
   }
 
-  list(rows: readonly HTMLElement[], otherwise: string): void {
+  setRows(rows: readonly HTMLElement[], emptyText: string): void {
     this.#rows = rows;
     setText(this.#count, String(rows.length));
-    fill(this.panel, rows.length === 0 && h("p", { className: "empty" }, otherwise));
+    setChildren(this.panel, rows.length === 0 && h("p", { className: "empty" }, emptyText));
     for (const row of rows) this.panel.append(row);
   }
 
-  /** Marks a row, and brings it into view unless the user is among them. */
-  point(index: number): void {
+  /** Marks a row as current, and scrolls it to the middle unless the pointer is over the list. */
+  setCurrent(index: number): void {
     this.#current?.removeAttribute("aria-current");
     this.#current = index >= 0 ? this.#rows.at(index) : undefined;
     this.#current?.setAttribute("aria-current", "true");
     if (this.panel.matches(":hover")) return;
-    const row = this.#current?.offsetHeight ?? 0;
-    const above = Math.floor(this.panel.clientHeight / 2 / (row || 1)) * row;
+    const rowHeight = this.#current?.offsetHeight ?? 0;
+    const above = Math.floor(this.panel.clientHeight / 2 / (rowHeight || 1)) * rowHeight;
     this.panel.scrollTop = (this.#current?.offsetTop ?? 0) - above;
   }
 }

@@ -1,22 +1,29 @@
 import type { TickRange } from "@reel/decoder";
 
-import type { Facts, Highlight } from "../match/match.js";
-import type { Kill, Story } from "../match/event_index.js";
+import type { EventIndex, Kill } from "../match/event_index.js";
+import type { Highlight, MatchMetadata } from "../match/match.js";
 
 /** A range of the match: a kill cam, a highlight, or any that a link names. */
 export interface Clip {
   readonly ticks: TickRange;
-  /** Whom to follow. */
+  /** The id of the player to follow. */
   readonly player?: string;
   /** Tells apart kill cams that have the same ticks and the same killer. */
   readonly victim?: string;
-  /** What it is of. A link does not say, and `subjectOf` works it out. */
+  /**
+   * The kill or highlight that the clip shows. A link does not say, so `subjectOf` works it out.
+   */
   readonly subject?: Kill | Highlight;
 }
 
-export function killCamOf(kill: Kill, story: Story, facts: Facts): Clip {
+export function killCamOf(kill: Kill, eventIndex: EventIndex, metadata: MatchMetadata): Clip {
   const { killer, victim } = kill;
-  return { ticks: story.killCam(kill, facts), player: killer || victim, victim, subject: kill };
+  return {
+    ticks: eventIndex.killCam(kill, metadata),
+    player: killer || victim,
+    victim,
+    subject: kill,
+  };
 }
 
 export function clipOf(highlight: Highlight): Clip {
@@ -31,14 +38,19 @@ export function isSameClip(a: Clip, b: Clip): boolean {
   return hasSameTicks(a, b) && a.player === b.player && a.victim === b.victim;
 }
 
-export function subjectOf(clip: Clip, story: Story, facts: Facts): Clip["subject"] {
+export function subjectOf(
+  clip: Clip,
+  eventIndex: EventIndex,
+  metadata: MatchMetadata,
+): Clip["subject"] {
   if (clip.subject) return clip.subject;
-  const kills = story.killsBetween(clip.ticks.from - 1, clip.ticks.to);
+  const kills = eventIndex.killsBetween(clip.ticks.from - 1, clip.ticks.to);
   const candidates = [
-    ...kills.map((kill) => killCamOf(kill, story, facts)),
-    ...(facts.highlights ?? []).map(clipOf),
+    ...kills.map((kill) => killCamOf(kill, eventIndex, metadata)),
+    ...(metadata.highlights ?? []).map(clipOf),
   ].filter((candidate) => hasSameTicks(candidate, clip));
-  return (candidates.find((candidate) => isSameClip(candidate, clip)) ?? candidates.at(0))?.subject;
+  const exact = candidates.find((candidate) => isSameClip(candidate, clip));
+  return (exact ?? candidates.at(0))?.subject;
 }
 
 function hasSameTicks({ ticks: a }: Clip, { ticks: b }: Clip): boolean {

@@ -1,17 +1,22 @@
 import type { Field, Scalar, Value } from "@reel/decoder";
 
-const MOST_ELEMENTS = 64;
-const MOST_CHARACTERS = 512;
+const MAX_ELEMENTS = 64;
+const MAX_CHARACTERS = 512;
+/** This many significant digits identify any 32-bit float. */
+const MAX_FLOAT_DIGITS = 9;
 
-/** A value as it was recorded, cut short if it is very long. */
+/** Formats a value as it was recorded, and cuts it short if it is very long. */
 export function fieldText(field: Field, value: Value): string {
   if (!isList(value)) return scalarText(field, value);
-  const shown = value.slice(0, MOST_ELEMENTS).map((element) => scalarText(field, element));
-  if (value.length > MOST_ELEMENTS) shown.push(`… ${value.length} in all`);
+  const shown = value.slice(0, MAX_ELEMENTS).map((element) => scalarText(field, element));
+  if (value.length > MAX_ELEMENTS) shown.push(`… ${value.length} in all`);
   return `[${shown.join(", ")}]`;
 }
 
-/** What a scaled position or angle comes to, or nothing for any other field. */
+/**
+ * Formats a scaled position in metres, or a scaled angle in degrees. Returns "" for other
+ * fields.
+ */
 export function measureText({ role, scale }: Field, value: Value): string {
   if (scale === 1 || typeof value !== "number") return "";
   if (role.startsWith("position.")) return `${(value * scale).toFixed(2)} m`;
@@ -23,24 +28,25 @@ function isList(value: Value): value is readonly Scalar[] {
 }
 
 function scalarText({ type }: Field, value: Scalar): string {
-  if (value instanceof Uint8Array) {
-    const hex = Array.from(value.subarray(0, MOST_ELEMENTS), (b) =>
-      b.toString(16).padStart(2, "0"),
-    );
-    return `<${hex.join(" ")}${value.length > MOST_ELEMENTS ? ` … ${value.length} bytes` : ""}>`;
-  }
+  if (value instanceof Uint8Array) return bytesText(value);
   if (typeof value === "string") {
-    return JSON.stringify(
-      value.length > MOST_CHARACTERS ? `${value.slice(0, MOST_CHARACTERS)}…` : value,
-    );
+    const shown = value.length > MAX_CHARACTERS ? `${value.slice(0, MAX_CHARACTERS)}…` : value;
+    return JSON.stringify(shown);
   }
   if (Object.is(value, -0)) return "-0";
-  return String(type === "float" ? shortest(Number(value)) : value);
+  return String(type === "float" ? shortestFloat(Number(value)) : value);
 }
 
-/** The fewest digits that are still the same float. */
-function shortest(float: number): number {
-  for (let digits = 1; digits <= 9; digits++) {
+function bytesText(bytes: Uint8Array): string {
+  const shown = bytes.subarray(0, MAX_ELEMENTS);
+  const hex = Array.from(shown, (byte) => byte.toString(16).padStart(2, "0"));
+  const suffix = bytes.length > MAX_ELEMENTS ? ` … ${bytes.length} bytes` : "";
+  return `<${hex.join(" ")}${suffix}>`;
+}
+
+/** Rounds to the fewest digits that still identify the same 32-bit float. */
+function shortestFloat(float: number): number {
+  for (let digits = 1; digits <= MAX_FLOAT_DIGITS; digits++) {
     const rounded = Number(float.toPrecision(digits));
     if (Math.fround(rounded) === float) return rounded;
   }

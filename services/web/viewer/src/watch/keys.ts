@@ -4,11 +4,11 @@ import { iconButton } from "../icons.js";
 export interface Shortcut {
   /** Values of `KeyboardEvent.key`, with letters in lower case. */
   readonly keys: readonly string[];
-  /** How the keys are shown, if not one by one. */
+  /** The text for these keys in the help dialog. By default they are listed one by one. */
   readonly shown?: string;
-  readonly does: string;
-  /** Is told which of the keys it was. */
-  readonly act: (index: number) => void;
+  readonly description: string;
+  /** Receives the index in `keys` of the key that was pressed. */
+  readonly action: (index: number) => void;
 }
 
 const KEY_NAMES = new Map([
@@ -18,7 +18,10 @@ const KEY_NAMES = new Map([
   ["Escape", "Esc"],
 ]);
 
-/** They hold even on a button or a menu, as in a video player. Enter works the button or menu. */
+/**
+ * As in a video player, shortcuts work even when a button or menu has the focus. Enter operates
+ * those.
+ */
 export function listenForKeys(shortcuts: readonly Shortcut[], signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent) => {
     const isInDialog = event.target instanceof Element && event.target.closest("dialog") !== null;
@@ -27,15 +30,15 @@ export function listenForKeys(shortcuts: readonly Shortcut[], signal: AbortSigna
     const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
     if (!shortcut) return;
     event.preventDefault();
-    shortcut.act(shortcut.keys.indexOf(key));
+    shortcut.action(shortcut.keys.indexOf(key));
   };
   document.addEventListener("keydown", onKey, { signal });
 }
 
 export function keysDialog(shortcuts: readonly Shortcut[]): HTMLDialogElement {
-  const rows = shortcuts.flatMap(({ keys, shown, does }) => {
+  const rows = shortcuts.flatMap(({ keys, shown, description }) => {
     const names = shown ? [shown] : keys.map((key) => KEY_NAMES.get(key) ?? key);
-    return [h("dt", {}, ...names.map((name) => h("kbd", {}, name))), h("dd", {}, does)];
+    return [h("dt", {}, ...names.map((name) => h("kbd", {}, name))), h("dd", {}, description)];
   });
   const close = iconButton("close", "Close", () => dialog.close());
   const dialog = h(

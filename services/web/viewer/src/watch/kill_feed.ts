@@ -1,27 +1,27 @@
-import { Changes, fill, h } from "../dom.js";
-import { clipLink, killWords } from "./labels.js";
-import type { Viewing } from "./watch_session.js";
+import { ChangeDetector, h, setChildren } from "../dom.js";
+import { clipLink, killLabel } from "./labels.js";
+import type { WatchSession } from "./watch_session.js";
 
-const SECONDS = 6;
-const LINES = 4;
+const SHOW_SECONDS = 6;
+const MAX_LINES = 4;
 
-/** The last few kills, over the picture. */
+/** The last few kills, shown over the picture. */
 export class KillFeed {
   readonly element = h("div", { className: "feed", role: "log", ariaLabel: "Kill feed" });
-  readonly #changes = new Changes();
+  readonly #inputs = new ChangeDetector();
 
-  constructor(private readonly viewing: Viewing) {}
+  constructor(private readonly session: WatchSession) {}
 
   update(): void {
-    const { viewing } = this;
-    const tick = viewing.sample?.tick ?? -1;
-    const since = tick - SECONDS * viewing.match.header.tickRate;
-    const kills = viewing.story.killsBetween(since, tick).slice(-LINES);
-    if (!this.#changes.in(...viewing.roster.sides, ...kills)) return;
-    fill(
+    const { session } = this;
+    const tick = session.sample?.tick ?? -1;
+    const since = tick - SHOW_SECONDS * session.match.header.tickRate;
+    const kills = session.eventIndex.killsBetween(since, tick).slice(-MAX_LINES);
+    if (!this.#inputs.changed(...session.roster.teams, ...kills)) return;
+    setChildren(
       this.element,
       ...kills.map((kill) =>
-        clipLink(viewing, viewing.killCam(kill), ...killWords(viewing.roster, kill)),
+        clipLink(session, session.killCam(kill), ...killLabel(session.roster, kill)),
       ),
     );
   }

@@ -1,8 +1,8 @@
-import { Changes, h, setAttribute, setText, tinted } from "../dom.js";
+import { ChangeDetector, h, setAttribute, setText, withTint } from "../dom.js";
 import type { Actor } from "../match/actor_reader.js";
-import type { Identity } from "../match/roster.js";
 import type { Score } from "../match/event_index.js";
-import type { Viewing } from "./watch_session.js";
+import type { Identity } from "../match/roster.js";
+import type { WatchSession } from "./watch_session.js";
 
 interface Standing extends Identity, Score {
   readonly actor?: Actor;
@@ -12,17 +12,17 @@ interface Standing extends Identity, Score {
 export class Scoreboard {
   readonly element = h("section", { className: "scoreboard", ariaLabel: "Scoreboard" });
 
-  // Rows are kept and changed in place, so that one is not replaced between a press and a release.
+  // Rows are updated in place, so that none is replaced between a mouse press and its release.
   readonly #rows = new Map<string, Row>();
   readonly #headings = new Map<string, Heading>();
-  readonly #changes = { standings: new Changes(), order: new Changes() };
+  readonly #inputs = { standings: new ChangeDetector(), order: new ChangeDetector() };
   readonly #empty = h("p", { className: "empty" }, "No players have been named.");
 
-  constructor(private readonly viewing: Viewing) {}
+  constructor(private readonly session: WatchSession) {}
 
   update(): void {
-    const { sample, story, roster, followed } = this.viewing;
-    if (!this.#changes.standings.in(sample?.frame, story, roster, followed)) return;
+    const { sample, eventIndex, roster, followed } = this.session;
+    if (!this.#inputs.standings.changed(sample?.frame, eventIndex, roster, followed)) return;
     const tick = sample?.frame.tick ?? -1;
     const standings = this.#standings(tick);
     const totals = this.#teamKills(tick);
@@ -32,18 +32,18 @@ export class Scoreboard {
       const heading = this.#heading(team, totals.get(team) ?? 0);
       return [heading, ...members.map((member) => this.#row(member))];
     });
-    if (this.#changes.order.in(...order)) {
+    if (this.#inputs.order.changed(...order)) {
       this.element.replaceChildren(...(order.length > 0 ? order : [this.#empty]));
     }
   }
 
   #standings(tick: number): Standing[] {
-    const { sample, story, roster, cast } = this.viewing;
-    const scores = story.scoresAt(tick);
-    const actors = sample && cast.playersIn(sample.frame);
+    const { sample, eventIndex, roster, actorReader } = this.session;
+    const scores = eventIndex.scoresAt(tick);
+    const actors = sample && actorReader.playersIn(sample.frame);
     const standings = roster.players.map((player) => {
       const identity = roster.at(player, tick);
-      const team = roster.sides.length > 0 ? identity.team : "";
+      const team = roster.teams.length > 0 ? identity.team : "";
       const score = scores.get(player) ?? { kills: 0, deaths: 0 };
       return { ...identity, ...score, team, actor: actors?.get(player) };
     });
@@ -52,10 +52,10 @@ export class Scoreboard {
 
   /** A kill stays with the team that its killer was on, wherever they go afterwards. */
   #teamKills(tick: number): Map<string, number> {
-    const { story, roster } = this.viewing;
+    const { eventIndex, roster } = this.session;
     const totals = new Map<string, number>();
-    if (roster.sides.length === 0) return totals;
-    for (const kill of story.killsBetween(-1, tick)) {
+    if (roster.teams.length === 0) return totals;
+    for (const kill of eventIndex.killsBetween(-1, tick)) {
       const { team } = roster.atEvent(kill.killer, kill.tick);
       if (team) totals.set(team, (totals.get(team) ?? 0) + 1);
     }
@@ -65,16 +65,21 @@ export class Scoreboard {
   #heading(team: string, kills: number): HTMLElement {
     const heading = this.#headings.get(team) ?? new Heading(team);
     this.#headings.set(team, heading);
-    heading.show(this.viewing, kills);
+    heading.show(this.session, kills);
     return heading.element;
   }
 
   #row(standing: Standing): HTMLElement {
-    const row = this.#rows.get(standing.player) ?? new Row(this.viewing, standing.player);
+    const row = this.#rows.get(standing.player) ?? new Row(this.session, standing.player);
     this.#rows.set(standing.player, row);
     row.show(standing);
     return row.element;
   }
+}
+
+function teamTitle(team: string): string {
+  if (team === "") return "Players";
+  return /^\d+$/.test(team) ? `Team ${team}` : team;
 }
 
 class Heading {
@@ -82,7 +87,7 @@ class Heading {
   readonly #total = h("span", { className: "total", title: "The team's kills" });
 
   constructor(private readonly team: string) {
-    const title = team === "" ? "Players" : /^\d+$/.test(team) ? `Team ${team}` : team;
+    const title = teamTitle(team);
     this.element = h(
       "h2",
       {},
@@ -92,9 +97,9 @@ class Heading {
     );
   }
 
-  show({ roster }: Viewing, kills: number): void {
+  show({ roster }: WatchSession, kills: number): void {
     if (this.team === "") return;
-    tinted(this.element, roster.colourOf({ player: "", team: this.team }));
+    withTint(this.element, roster.colourOf({ player: "", team: this.team }));
     setText(this.#total, String(kills));
   }
 }
@@ -107,23 +112,26 @@ class Row {
   readonly #deaths = h("span", { className: "deaths" });
 
   constructor(
-    private readonly viewing: Viewing,
+    private readonly session: WatchSession,
     player: string,
   ) {
-    const onclick = () => (viewing.followed = viewing.followed === player ? undefined : player);
+    const onclick = () => {
+      session.followed = session.followed === player ? undefined : player;
+    };
     const cells = [this.#name, this.#health, this.#kills, this.#deaths];
     this.element = h("button", { title: "Follow", onclick }, ...cells);
   }
 
   show({ player, name, team, actor, kills, deaths }: Standing): void {
-    const { roster, followed } = this.viewing;
+    const { roster, followed } = this.session;
     const health = actor?.health ?? 0;
-    tinted(this.element, roster.colourOf({ player, team }));
+    withTint(this.element, roster.colourOf({ player, team }));
     setText(this.#name, name);
     setText(this.#health, health > 0 ? health.toFixed(0) : "");
     setText(this.#kills, String(kills));
     setText(this.#deaths, String(deaths));
     setAttribute(this.element, "aria-pressed", player === followed);
-    this.element.classList.toggle("absent", !actor?.place || (actor.health ?? 1) <= 0);
+    const isDead = actor?.health !== undefined && actor.health <= 0;
+    this.element.classList.toggle("absent", !actor?.position || isDead);
   }
 }

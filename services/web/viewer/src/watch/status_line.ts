@@ -1,75 +1,79 @@
 import { h, setShown, setText } from "../dom.js";
-import { sentence } from "../format.js";
-import { absenceNote } from "./missing_players.js";
-import type { Viewing } from "./watch_session.js";
+import { errorSentence } from "../format.js";
+import { missingPlayersMessage } from "./missing_players.js";
+import type { WatchSession } from "./watch_session.js";
 
-/** A shorter wait is not worth a flicker. */
-const QUIET_WAIT_MS = 300;
-const NEWS_MS = 4000;
+/** "Loading…" appears only after this long, so that a short wait causes no flicker. */
+const LOADING_DELAY_MS = 300;
+const MESSAGE_MS = 4000;
 const ENDED = "The match has ended.";
 
-/** One line by the picture, for whatever keeps it from being the whole truth. */
-export class Status {
+/** One line of text by the picture, which says why the picture is missing, late or incomplete. */
+export class StatusLine {
   readonly element = h("p", { className: "status", role: "alert", hidden: true });
 
   #loadingSince?: number;
-  #news = { text: "", until: 0 };
+  #message = { text: "", until: 0 };
   readonly #openedUnfinished: boolean;
   #sawEnd = false;
 
-  constructor(private readonly viewing: Viewing) {
-    this.#openedUnfinished = viewing.match.facts.state !== "complete";
+  constructor(private readonly session: WatchSession) {
+    this.#openedUnfinished = session.match.metadata.state !== "complete";
   }
 
-  /** Says something for a moment. */
-  tell(text: string): void {
-    this.#news = { text, until: performance.now() + NEWS_MS };
+  /** Shows `text` for a few seconds, in place of any other status. */
+  showMessage(text: string): void {
+    this.#message = { text, until: performance.now() + MESSAGE_MS };
   }
 
   update(): void {
-    const { obstacle, match } = this.viewing;
+    const { frameStatus, match } = this.session;
     const now = performance.now();
-    this.#loadingSince = obstacle === "loading" ? (this.#loadingSince ?? now) : undefined;
-    if (this.#openedUnfinished && !this.#sawEnd && match.facts.state === "complete") {
+    if (frameStatus === "loading") this.#loadingSince ??= now;
+    else this.#loadingSince = undefined;
+    if (this.#openedUnfinished && !this.#sawEnd && match.metadata.state === "complete") {
       this.#sawEnd = true;
-      this.tell(ENDED);
+      this.showMessage(ENDED);
     }
-    const news = now < this.#news.until ? this.#news.text : undefined;
-    const text = news ?? this.#aboutLoading(now) ?? this.#aboutRecording() ?? this.#aboutPlayers();
+    const message = now < this.#message.until ? this.#message.text : undefined;
+    const text = message ?? this.#loadingText(now) ?? this.#recordingText() ?? this.#playersText();
     setText(this.element, text ?? "");
     setShown(this.element, text !== undefined);
   }
 
-  #aboutLoading(now: number): string | undefined {
-    const { match, obstacle, unmet, playhead } = this.viewing;
-    const { state, ticks } = match.facts;
-    if (obstacle instanceof Error) return `This part cannot be shown. ${sentence(obstacle)}`;
-    if (match.trouble) return sentence(match.trouble);
+  #loadingText(now: number): string | undefined {
+    const { match, frameStatus, pendingSeek, playhead } = this.session;
+    const { state, ticks } = match.metadata;
+    if (frameStatus instanceof Error) {
+      return `This part cannot be shown. ${errorSentence(frameStatus)}`;
+    }
+    if (match.error) return errorSentence(match.error);
     if (!ticks && state === "complete") return "Nothing was recorded.";
-    if (unmet) return unmet.problem;
+    if (pendingSeek) return pendingSeek.problem;
     if (!ticks) return "Waiting for the match to begin…";
     if (playhead.stalled) return "Waiting for more of the match…";
-    return now - (this.#loadingSince ?? now) > QUIET_WAIT_MS ? "Loading…" : undefined;
+    const loadingMs = now - (this.#loadingSince ?? now);
+    return loadingMs > LOADING_DELAY_MS ? "Loading…" : undefined;
   }
 
-  #aboutRecording(): string | undefined {
-    const { match, playhead, cast } = this.viewing;
-    const { state, gaps } = match.facts;
+  #recordingText(): string | undefined {
+    const { match, playhead, actorReader } = this.session;
+    const { state, gaps } = match.metadata;
     if (gaps.some(({ from, to }) => playhead.tick >= from && playhead.tick <= to)) {
       return "This part of the match was lost while it was being recorded.";
     }
     const isAtEnd = playhead.tick >= playhead.range.to;
     if (isAtEnd && state === "abandoned") return "The recording was abandoned here.";
     if (isAtEnd && this.#sawEnd) return ENDED;
-    if (cast.hasPositions) return undefined;
+    if (actorReader.hasPositions) return undefined;
     return "There is nothing to draw, because no field has the role position.x.";
   }
 
-  #aboutPlayers(): string | undefined {
-    const { cast, sample } = this.viewing;
-    const sharers = sample && cast.sharersOfAnIdIn(sample.frame);
-    if (!sharers) return absenceNote(this.viewing);
-    const [one, other] = sharers;
+  #playersText(): string | undefined {
+    const { actorReader, sample } = this.session;
+    const conflict = sample && actorReader.findIdConflict(sample.frame);
+    if (!conflict) return missingPlayersMessage(this.session);
+    const [one, other] = conflict;
     return `${one.name} and ${other.name} have the same id, so they count as one player.`;
   }
 }

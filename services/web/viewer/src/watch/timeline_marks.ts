@@ -1,100 +1,125 @@
-import { Changes, type Child, fill, h, setShown, Surface } from "../dom.js";
-import { clock } from "../format.js";
+import { ChangeDetector, type Child, h, setChildren, setShown, Surface } from "../dom.js";
+import { formatClock } from "../format.js";
 import { clamp } from "../numbers.js";
 import { type Clip, clipOf } from "./clips.js";
-import { highlightWords, killWords } from "./labels.js";
-import type { Viewing } from "./watch_session.js";
+import { highlightLabel, killLabel } from "./labels.js";
+import type { WatchSession } from "./watch_session.js";
 
-const HIGHLIGHT_LANE = 9; // Pixels from the top. Kills are below it.
-const REACH = 5;
+/** Highlights are drawn in a lane of this height at the top. Kills are drawn below it. */
+const HIGHLIGHT_LANE_PIXELS = 9;
+const PICK_PIXELS = 5;
 const GOLD = "#ffc247";
+const CLIP_COLOUR = "#ffffff22";
+const GAP_COLOUR = "#ff6a5e33";
+const SEGMENT_COLOUR = "#566180";
+// While a player is followed, the marks that do not involve them are dimmed.
+const DIMMED_HIGHLIGHT_OPACITY = 0.35;
+const DIMMED_KILL_OPACITY = 0.3;
+/** Kills are drawn thinner when the timeline has fewer pixels than this for each. */
+const CROWDED_PIXELS_PER_KILL = 5;
 
 /** The highlights, kills, segments and gaps along the timeline. A click on one plays it. */
-export class Marks {
+export class TimelineMarks {
   readonly element: HTMLElement;
 
   readonly #surface = new Surface("marks");
   readonly #tip = h("div", { className: "tip", hidden: true });
-  readonly #changes = new Changes();
+  readonly #inputs = new ChangeDetector();
 
-  constructor(private readonly viewing: Viewing) {
+  constructor(private readonly session: WatchSession) {
     const canvas = this.#surface.element;
     canvas.onpointermove = (event) => this.#hover(event);
     canvas.onpointerleave = () => setShown(this.#tip, false);
     canvas.onclick = (event) => {
       const mark = this.#markAt(event);
-      if (mark) viewing.playClip(mark.clip);
-      else viewing.playhead.seek(this.#tickAt(event.offsetX));
+      if (mark) session.playClip(mark.clip);
+      else session.playhead.seek(this.#tickAt(event.offsetX));
     };
     this.element = h("div", { className: "lane" }, canvas, this.#tip);
   }
 
   update(): void {
-    const { match, story, roster, followed, playhead } = this.viewing;
+    const { match, eventIndex, roster, followed, playhead } = this.session;
     const { width, height } = this.#surface;
-    if (!this.#changes.in(match.facts, story, roster, followed, playhead.clip, width, height))
-      return;
+    const { metadata } = match;
+    const { clip } = playhead;
+    if (!this.#inputs.changed(metadata, eventIndex, roster, followed, clip, width, height)) return;
+
     const context = this.#surface.begin();
     context.clearRect(0, 0, width, height);
-    const span = (from: number, to: number, top: number, bottom: number, colour: string) => {
-      context.fillStyle = colour;
-      context.fillRect(
-        Math.round(this.#xOf(from)),
-        top,
-        Math.max(1, Math.floor(this.#xOf(to) - this.#xOf(from)) - 1),
-        bottom - top,
-      );
-    };
-
-    if (playhead.clip) span(playhead.clip.from, playhead.clip.to, 0, height, "#ffffff22");
-    for (const { from, to } of match.facts.gaps) span(from, to, 0, height, "#ff6a5e33");
-    for (const { tick } of story.segments) span(tick, tick, 0, height, "#566180");
-    for (const { ticks, player } of match.facts.highlights ?? []) {
-      context.globalAlpha = !followed || player === followed ? 1 : 0.35;
-      span(ticks.from, ticks.to, 2, HIGHLIGHT_LANE - 3, GOLD);
+    if (clip) this.#drawSpan(clip.from, clip.to, 0, height, CLIP_COLOUR);
+    for (const { from, to } of metadata.gaps) this.#drawSpan(from, to, 0, height, GAP_COLOUR);
+    for (const { tick } of eventIndex.segments) {
+      this.#drawSpan(tick, tick, 0, height, SEGMENT_COLOUR);
     }
-    const thickness = story.kills.length * 5 > width ? 1 : 2;
-    for (const kill of story.kills) {
-      context.globalAlpha =
-        !followed || kill.killer === followed || kill.victim === followed ? 1 : 0.3;
+    this.#drawHighlights();
+    this.#drawKills();
+    context.globalAlpha = 1;
+  }
+
+  #drawHighlights(): void {
+    const { match, followed } = this.session;
+    for (const { ticks, player } of match.metadata.highlights ?? []) {
+      const isRelevant = !followed || player === followed;
+      this.#surface.context.globalAlpha = isRelevant ? 1 : DIMMED_HIGHLIGHT_OPACITY;
+      this.#drawSpan(ticks.from, ticks.to, 2, HIGHLIGHT_LANE_PIXELS - 3, GOLD);
+    }
+  }
+
+  #drawKills(): void {
+    const { eventIndex, roster, followed } = this.session;
+    const { context, width, height } = this.#surface;
+    const isCrowded = eventIndex.kills.length * CROWDED_PIXELS_PER_KILL > width;
+    const thickness = isCrowded ? 1 : 2;
+    for (const kill of eventIndex.kills) {
+      const isRelevant = !followed || kill.killer === followed || kill.victim === followed;
+      context.globalAlpha = isRelevant ? 1 : DIMMED_KILL_OPACITY;
       context.fillStyle = roster.colourOf(roster.atEvent(kill.killer, kill.tick));
       const x = clamp(Math.round(this.#xOf(kill.tick)) - 1, 0, width - thickness);
-      context.fillRect(x, HIGHLIGHT_LANE + 1, thickness, height - HIGHLIGHT_LANE - 2);
+      context.fillRect(x, HIGHLIGHT_LANE_PIXELS + 1, thickness, height - HIGHLIGHT_LANE_PIXELS - 2);
     }
-    context.globalAlpha = 1;
+  }
+
+  #drawSpan(fromTick: number, toTick: number, top: number, bottom: number, colour: string): void {
+    const { context } = this.#surface;
+    const left = this.#xOf(fromTick);
+    const width = Math.max(1, Math.floor(this.#xOf(toTick) - left) - 1);
+    context.fillStyle = colour;
+    context.fillRect(Math.round(left), top, width, bottom - top);
   }
 
   #hover(event: PointerEvent): void {
     const mark = this.#markAt(event);
-    const time = clock(this.viewing.secondsAt(this.#tickAt(event.offsetX)));
-    fill(this.#tip, h("time", {}, time), ...(mark?.words ?? []));
+    const time = formatClock(this.session.secondsAt(this.#tickAt(event.offsetX)));
+    setChildren(this.#tip, h("time", {}, time), ...(mark?.label ?? []));
     setShown(this.#tip, event.pointerType === "mouse");
     const width = this.#tip.offsetWidth;
     this.#tip.style.left = `${clamp(event.offsetX - width / 2, 0, this.#surface.width - width)}px`;
   }
 
-  #markAt({ offsetX: x, offsetY: y }: MouseEvent): { clip: Clip; words: Child[] } | undefined {
-    const { viewing } = this;
+  #markAt({ offsetX: x, offsetY: y }: MouseEvent): { clip: Clip; label: Child[] } | undefined {
+    const { session } = this;
     const tick = this.#tickAt(x);
-    const play = viewing.match.facts.highlights?.find(
+    const highlight = session.match.metadata.highlights?.find(
       ({ ticks }) => tick >= ticks.from && tick <= ticks.to,
     );
-    if (play && y < HIGHLIGHT_LANE)
-      return { clip: clipOf(play), words: highlightWords(viewing.roster, play) };
-    const kill = viewing.story
-      .killsBetween(this.#tickAt(x - REACH), this.#tickAt(x + REACH))
+    if (highlight && y < HIGHLIGHT_LANE_PIXELS) {
+      return { clip: clipOf(highlight), label: highlightLabel(session.roster, highlight) };
+    }
+    const kill = session.eventIndex
+      .killsBetween(this.#tickAt(x - PICK_PIXELS), this.#tickAt(x + PICK_PIXELS))
       .sort((a, b) => Math.abs(a.tick - tick) - Math.abs(b.tick - tick))
       .at(0);
-    return kill && { clip: viewing.killCam(kill), words: killWords(viewing.roster, kill) };
+    return kill && { clip: session.killCam(kill), label: killLabel(session.roster, kill) };
   }
 
   #xOf(tick: number): number {
-    const { from, to } = this.viewing.playhead.range;
+    const { from, to } = this.session.playhead.range;
     return ((tick - from) / Math.max(1, to - from)) * this.#surface.width;
   }
 
   #tickAt(x: number): number {
-    const { from, to } = this.viewing.playhead.range;
+    const { from, to } = this.session.playhead.range;
     return from + (x / this.#surface.width) * (to - from);
   }
 }

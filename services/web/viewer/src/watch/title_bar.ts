@@ -1,60 +1,62 @@
 import { type Address, hrefOf } from "../address.js";
 import { h, setText } from "../dom.js";
-import { dateAndTime, sentence } from "../format.js";
+import { errorSentence, formatDateTime } from "../format.js";
 import { icon, type IconName } from "../icons.js";
-import { bar } from "../pages/top_bar.js";
-import type { Status } from "./status_line.js";
-import type { Viewing } from "./watch_session.js";
+import { topBar } from "../pages/top_bar.js";
+import type { StatusLine } from "./status_line.js";
+import type { WatchSession } from "./watch_session.js";
 
-/** Names the match and its map, and has the ways to pass it on. */
+/** Names the match and its map, and has the buttons to download it and to copy a link. */
 export class TitleBar {
   readonly element: HTMLElement;
-  readonly #about = h("p");
+  readonly #subtitle = h("p");
 
   constructor(
-    private readonly viewing: Viewing,
+    private readonly session: WatchSession,
     { match, file }: Address,
-    private readonly status: Status,
+    private readonly status: StatusLine,
     private readonly signal: AbortSignal,
   ) {
-    const audience = audienceChoice(viewing.match.privateAudiences ?? []);
+    const audience = audienceMenu(session.match.privateAudiences ?? []);
     const download = () => this.#download(audience.value);
-    this.element = bar(
-      h("div", { className: "title" }, h("h1", {}, match ?? file), this.#about),
+    this.element = topBar(
+      h("div", { className: "title" }, h("h1", {}, match ?? file), this.#subtitle),
       audience.length > 1 && audience,
-      viewing.match.download && this.#action("download", "Download", download),
-      match !== undefined && this.#action("link", "Copy link", () => this.#copyLink()),
+      session.match.download && this.#actionButton("download", "Download", download),
+      match !== undefined && this.#actionButton("link", "Copy link", () => this.#copyLink()),
     );
   }
 
   update(): void {
-    const { match, story, playhead } = this.viewing;
+    const { match, eventIndex, playhead } = this.session;
     const { game, map, startMs } = match.header;
-    const mapNow = match.facts.indexed && story.mapAt(playhead.tick, map).name;
-    const parts = [game, mapNow, startMs > 0 && dateAndTime(startMs)];
-    setText(this.#about, parts.filter(Boolean).join(" · "));
+    const mapNow = match.metadata.indexLoaded && eventIndex.mapAt(playhead.tick, map).name;
+    const parts = [game, mapNow, startMs > 0 && formatDateTime(startMs)];
+    setText(this.#subtitle, parts.filter(Boolean).join(" · "));
   }
 
-  #action(name: IconName, label: string, act: () => Promise<void>): HTMLElement {
-    const onclick = () => void act().catch((error: unknown) => this.status.tell(sentence(error)));
+  #actionButton(name: IconName, label: string, action: () => Promise<void>): HTMLElement {
+    const onclick = () =>
+      void action().catch((error: unknown) => this.status.showMessage(errorSentence(error)));
     const text = h("span", {}, label);
     return h("button", { className: "button", ariaLabel: label, onclick }, icon(name), text);
   }
 
   async #copyLink(): Promise<void> {
-    const link = new URL(hrefOf(this.viewing.permalink), location.href).href;
+    const link = new URL(hrefOf(this.session.permalink), location.href).href;
     if (!isSecureContext) {
-      // There is no clipboard here, and at the live edge the address bar has no time in it.
+      // An insecure page has no clipboard. The address bar is no substitute, because it has no time
+      // in it at the live edge.
       prompt("Copy the link to this moment:", link);
       return;
     }
     await navigator.clipboard.writeText(link);
-    this.status.tell("The link to this moment is copied.");
+    this.status.showMessage("The link to this moment is copied.");
   }
 
-  /** By way of a blob, because a plain link could not carry the token. */
+  /** Downloads through a blob, because a plain link could not carry the token. */
   async #download(audience: string): Promise<void> {
-    const { match } = this.viewing;
+    const { match } = this.session;
     const blob = await match.download?.(audience);
     if (!blob) return;
     const href = URL.createObjectURL(blob);
@@ -63,8 +65,8 @@ export class TitleBar {
   }
 }
 
-/** A download is made to be passed on, so it has private tracks only if they are chosen. */
-function audienceChoice(privateAudiences: readonly string[]): HTMLSelectElement {
+/** Downloads are often passed on, so they include private tracks only if the user chooses them. */
+function audienceMenu(privateAudiences: readonly string[]): HTMLSelectElement {
   const teamsAndPlayers = privateAudiences.filter((audience) => audience !== "server");
   return h(
     "select",

@@ -1,71 +1,78 @@
 import type { EntityId } from "@reel/decoder";
 
 import type { Address, Moment } from "../address.js";
-import { Cast } from "../match/actor_reader.js";
+import { ActorReader } from "../match/actor_reader.js";
+import { EventIndex, type Kill } from "../match/event_index.js";
+import { FrameCache, type Sample } from "../match/frame_cache.js";
 import type { Match } from "../match/match.js";
 import { Playhead } from "../match/playhead.js";
 import { Roster } from "../match/roster.js";
-import { type Kill, Story } from "../match/event_index.js";
-import { type Sample, Timeline } from "../match/frame_cache.js";
 import { type Clip, killCamOf, subjectOf } from "./clips.js";
-import { destinationOf } from "./seek_target.js";
+import { seekTargetOf } from "./seek_target.js";
 
-/** One person's watching of one match. Each part of the page reads it, on every frame. */
-export class Viewing {
-  readonly cast: Cast;
-  readonly timeline: Timeline;
+/** The state of one user watching one match. Every part of the page reads it on every frame. */
+export class WatchSession {
+  readonly actorReader: ActorReader;
+  readonly frameCache: FrameCache;
   readonly playhead: Playhead;
-  story: Story;
+  eventIndex: EventIndex;
   roster: Roster;
 
+  /** The id of the player whom the camera follows. */
   followed?: string;
+  /** The entity whose fields are shown. */
   inspected?: EntityId;
-  /** What is on show. It stays while another tick loads. */
+  /** The frames that are on the screen. They stay there while another tick loads. */
   sample?: Sample;
-  /** Why the playhead's tick is not on show. */
-  obstacle?: "loading" | Error = "loading";
-  /** A moment that an address asked for and that cannot be shown. It lasts until the user moves. */
-  unmet?: { readonly moment: Moment; readonly problem: string; readonly parkedAt: number };
+  /** Why the playhead's tick is not on the screen, or undefined if it is. */
+  frameStatus?: "loading" | Error = "loading";
+  /**
+   * A moment that the URL asked for and that cannot be shown. It is retried until the user moves.
+   */
+  pendingSeek?: { readonly moment: Moment; readonly problem: string; readonly parkedAt: number };
 
   #lastClip?: Clip;
   #followedBeforeClip?: string;
-  #step?: { tick: number; direction: 1 | -1 };
+  #pendingStep?: { tick: number; direction: 1 | -1 };
 
   constructor(
     readonly match: Match,
     /** The part of the address that names the match. */
-    private readonly home: Address,
+    private readonly matchAddress: Address,
   ) {
-    this.cast = new Cast(match.header);
-    this.timeline = new Timeline(match);
+    this.actorReader = new ActorReader(match.header);
+    this.frameCache = new FrameCache(match);
     this.playhead = new Playhead(match);
-    this.story = new Story(match.facts.events, match.header.tickRate);
-    this.roster = new Roster(match.facts.roster, this.story.kills);
+    this.eventIndex = new EventIndex(match.metadata.events, match.header.tickRate);
+    this.roster = new Roster(match.metadata.roster, this.eventIndex.kills);
   }
 
   advance(seconds: number): void {
-    const { match, playhead, timeline } = this;
-    this.#readFacts();
-    this.#retryUnmet();
+    const { match, playhead, frameCache } = this;
+    this.#readMetadata();
+    this.#retryPendingSeek();
     this.#finishStep();
-    playhead.advance(seconds, this.obstacle !== "loading");
-    match.playingAt?.(playhead.tick);
-    const sample = timeline.at(playhead.tick);
+    const frameReady = this.frameStatus !== "loading";
+    playhead.advance(seconds, frameReady);
+    match.setPlayhead?.(playhead.tick);
+    const sample = frameCache.at(playhead.tick);
     if (sample === "loading" || sample instanceof Error) {
-      this.obstacle = sample;
+      this.frameStatus = sample;
     } else {
-      this.obstacle = undefined;
+      this.frameStatus = undefined;
       this.sample = sample;
     }
-    if (playhead.playing && sample !== "loading") timeline.prepare(playhead.tick, playhead.speed);
+    if (playhead.playing && sample !== "loading") {
+      frameCache.decodeAhead(playhead.tick, playhead.speed);
+    }
   }
 
-  #readFacts(): void {
-    const { events, roster } = this.match.facts;
-    const hasNewEvents = this.story.events !== events;
-    if (hasNewEvents) this.story = new Story(events, this.match.header.tickRate);
+  #readMetadata(): void {
+    const { events, roster } = this.match.metadata;
+    const hasNewEvents = this.eventIndex.events !== events;
+    if (hasNewEvents) this.eventIndex = new EventIndex(events, this.match.header.tickRate);
     if (hasNewEvents || this.roster.entries !== roster) {
-      this.roster = new Roster(roster, this.story.kills);
+      this.roster = new Roster(roster, this.eventIndex.kills);
     }
   }
 
@@ -85,33 +92,39 @@ export class Viewing {
   step(direction: 1 | -1): void {
     const { playhead } = this;
     playhead.pause();
-    playhead.seek((direction === 1 ? Math.floor : Math.ceil)(playhead.tick) + direction);
-    this.#step = { tick: playhead.tick, direction };
+    const wholeTick = direction === 1 ? Math.floor(playhead.tick) : Math.ceil(playhead.tick);
+    playhead.seek(wholeTick + direction);
+    this.#pendingStep = { tick: playhead.tick, direction };
     this.#finishStep();
   }
 
-  /** Not every tick has a frame, and which do is known only once their window has loaded. */
+  /**
+   * Moves on to a tick that has a frame. Not all do, and that is known only once the window loads.
+   */
   #finishStep(): void {
-    if (this.#step?.tick === this.playhead.tick) {
-      const tick = this.timeline.frameFrom(this.#step.tick, this.#step.direction);
+    if (this.#pendingStep?.tick === this.playhead.tick) {
+      const tick = this.frameCache.nearestFrameTick(
+        this.#pendingStep.tick,
+        this.#pendingStep.direction,
+      );
       if (tick === undefined) return;
       this.playhead.seek(tick);
     }
-    this.#step = undefined;
+    this.#pendingStep = undefined;
   }
 
   killCam(kill: Kill): Clip {
-    return killCamOf(kill, this.story, this.match.facts);
+    return killCamOf(kill, this.eventIndex, this.match.metadata);
   }
 
-  /** The one that the playhead is in. */
+  /** The clip that the playhead is in, if any. */
   get clip(): Clip | undefined {
     return this.playhead.clip && this.#lastClip;
   }
 
-  /** The highlight or the kill that the clip is of, if it is of either. */
+  /** The highlight or the kill that the current clip shows, if any. */
   get clipSubject(): Clip["subject"] {
-    return this.clip && subjectOf(this.clip, this.story, this.match.facts);
+    return this.clip && subjectOf(this.clip, this.eventIndex, this.match.metadata);
   }
 
   playClip(clip: Clip): void {
@@ -127,19 +140,20 @@ export class Viewing {
   }
 
   goTo(moment: Moment): void {
-    this.followed = moment.follow ?? this.match.facts.subject;
+    this.followed = moment.follow ?? this.match.metadata.subject;
     this.#seekTo(moment);
   }
 
-  /** A time alone is shown paused, since it is that very moment that was shared. */
+  /** A time with no end opens paused, since it is that exact moment that was shared. */
   #seekTo(moment: Moment): void {
     const { playhead, match } = this;
-    const { tick, end, problem } = destinationOf(moment, match);
+    const { tick, end, problem } = seekTargetOf(moment, match);
     playhead.forgetClip();
     playhead.seek(tick);
     playhead.pause();
-    this.unmet = problem === undefined ? undefined : { moment, problem, parkedAt: playhead.tick };
-    if (this.unmet) return;
+    this.pendingSeek =
+      problem === undefined ? undefined : { moment, problem, parkedAt: playhead.tick };
+    if (this.pendingSeek) return;
     if (end !== undefined) {
       this.playClip({
         ticks: { from: tick, to: end },
@@ -149,43 +163,47 @@ export class Viewing {
       playhead.bookmark = undefined; // Someone who came by a link has nowhere to go back to.
     } else if (moment.t === undefined) {
       playhead.playing = true;
-      if (match.facts.state === "live") playhead.goToEnd();
+      if (match.metadata.state === "live") playhead.goToEnd();
     }
   }
 
-  #retryUnmet(): void {
-    const { unmet, playhead } = this;
-    if (!unmet) return;
-    if (playhead.playing || playhead.tick !== unmet.parkedAt) {
-      this.unmet = undefined;
+  #retryPendingSeek(): void {
+    const { pendingSeek, playhead } = this;
+    if (!pendingSeek) return;
+    if (playhead.playing || playhead.tick !== pendingSeek.parkedAt) {
+      this.pendingSeek = undefined;
       return;
     }
-    const { problem } = destinationOf(unmet.moment, this.match);
+    const { problem } = seekTargetOf(pendingSeek.moment, this.match);
     const hasJustBegun = playhead.tick < playhead.range.from;
-    if (problem !== unmet.problem || hasJustBegun) this.#seekTo(unmet.moment);
+    if (problem !== pendingSeek.problem || hasJustBegun) this.#seekTo(pendingSeek.moment);
   }
 
-  /** For the address bar. At the live edge it has no time, so that a reload stays live. */
+  /**
+   * The address for the address bar. At the live edge it has no time, so that a reload stays live.
+   */
   get address(): Address {
-    return this.playhead.live ? { ...this.home, follow: this.followed } : this.permalink;
+    return this.playhead.live ? { ...this.matchAddress, follow: this.followed } : this.permalink;
   }
 
-  /** Of the clip that is being watched, or else of the tick. */
+  /** The address of the clip that is playing, or else of the current tick. */
   get permalink(): Address {
-    const { clip, unmet, followed } = this;
+    const { clip, pendingSeek, followed } = this;
     const { tick, playing } = this.playhead;
-    if (unmet) return { ...unmet.moment, ...this.home, follow: followed };
-    if (clip && (playing || tick === clip.ticks.to))
+    if (pendingSeek) return { ...pendingSeek.moment, ...this.matchAddress, follow: followed };
+    if (clip && (playing || tick === clip.ticks.to)) {
       return this.addressOf({ ...clip, player: followed });
-    return { ...this.home, t: this.#timeOf(tick), follow: followed };
+    }
+    return { ...this.matchAddress, t: this.#timeOf(tick), follow: followed };
   }
 
   addressOf({ ticks, player, victim }: Clip): Address {
-    const [t, to] = [this.#timeOf(ticks.from), this.#timeOf(ticks.to)];
-    return { ...this.home, t, to, follow: player, victim };
+    const t = this.#timeOf(ticks.from);
+    const to = this.#timeOf(ticks.to);
+    return { ...this.matchAddress, t, to, follow: player, victim };
   }
 
-  /** In seconds, with just enough digits to name the tick. */
+  /** Formats a tick as seconds, with just enough digits to identify it. */
   #timeOf(tick: number): string {
     const digits = Math.max(0, Math.ceil(Math.log10(1.01 * this.match.header.tickRate)));
     return String(Number(this.secondsAt(Math.floor(tick)).toFixed(digits)));

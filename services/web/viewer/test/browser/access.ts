@@ -12,11 +12,11 @@ import { Visitor } from "./visitor.js";
 const SECRET = "a secret that only this test knows of";
 const key = join(scratchDirectory(), "secret");
 writeFileSync(key, SECRET);
-const guarded = await Service.start({ viewer, key });
-after(() => guarded.stop());
-await guarded.import(DUEL_TRACE, "duel", "--token", await token("record"));
-await guarded.import(DUEL_TRACE, "open", "--token", await token("record"));
-await run("reel", "publish", "open", "--server", guarded.grpc, "--token", await token("admin"));
+const authService = await Service.start({ viewer, key });
+after(() => authService.stop());
+await authService.import(DUEL_TRACE, "duel", "--token", await token("record"));
+await authService.import(DUEL_TRACE, "open", "--token", await token("record"));
+await run("reel", "publish", "open", "--server", authService.grpc, "--token", await token("admin"));
 
 async function token(scope: string, ...args: string[]): Promise<string> {
   return (await run("reel", "token", "--auth-key", key, "--scope", scope, ...args)).trim();
@@ -34,10 +34,10 @@ function expiredToken(): string {
 }
 
 test("a token in the address is used, kept for the tab, and taken out of the address", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const secret = await token("spectate");
-  await visitor.watch(`${guarded.url}#match=duel&token=${secret}&t=3`);
-  assert.equal(visitor.page.url(), `${guarded.url}#match=duel&t=3`);
+  await visitor.watch(`${authService.url}#match=duel&token=${secret}&t=3`);
+  assert.equal(visitor.page.url(), `${authService.url}#match=duel&t=3`);
   await visitor.page.reload();
   await visitor.seesTime("0:03.00");
   assert.deepEqual(
@@ -47,14 +47,14 @@ test("a token in the address is used, kept for the tab, and taken out of the add
 });
 
 test("with no token, or the wrong one, it asks for one", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const enter = async (text: string) => {
     await visitor.page.getByLabel("Token").fill(text);
     await visitor.press("Enter");
   };
-  await visitor.page.goto(guarded.url);
+  await visitor.page.goto(authService.url);
   await visitor.sees("This needs a token");
-  await visitor.page.goto(`${guarded.url}#match=duel&t=3`);
+  await visitor.page.goto(`${authService.url}#match=duel&t=3`);
   await visitor.sees("This needs a token", "main:not(.list)");
   await enter(await token("spectate", "--match", "another"));
   await visitor.sees("That token was refused");
@@ -63,14 +63,14 @@ test("with no token, or the wrong one, it asks for one", async (t) => {
 });
 
 test("a token that expires during a match is asked for again, and the place is kept", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const secret = await token("spectate");
   await visitor.page.route(
     "**/windows/600",
     (route) => route.fulfill({ status: 401, json: { error: "the token has expired" } }),
     { times: 1 },
   );
-  await visitor.page.goto(`${guarded.url}#match=duel&t=3&token=${secret}`);
+  await visitor.page.goto(`${authService.url}#match=duel&t=3&token=${secret}`);
   await visitor.sees("The token has expired.");
   await visitor.page.getByLabel("Token").fill(secret);
   await visitor.press("Enter");
@@ -78,30 +78,30 @@ test("a token that expires during a match is asked for again, and the place is k
 });
 
 test("a public match plays with a token that has expired, or is for another match", async (t) => {
-  const visitor = await Visitor.arrive(t);
-  await visitor.page.goto(`${guarded.url}#match=duel&token=${expiredToken()}`);
+  const visitor = await Visitor.open(t);
+  await visitor.page.goto(`${authService.url}#match=duel&token=${expiredToken()}`);
   await visitor.sees(/That token was refused.*expired/);
-  await visitor.page.goto(`${guarded.url}#match=open&t=3`);
+  await visitor.page.goto(`${authService.url}#match=open&t=3`);
   await visitor.seesTime("0:03.00");
   const forDuel = await token("spectate", "--match", "duel");
-  await visitor.page.goto(`${guarded.url}#match=open&t=5&token=${forDuel}`);
+  await visitor.page.goto(`${authService.url}#match=open&t=5&token=${forDuel}`);
   await visitor.seesTime("0:05.00");
 });
 
 test("a public match goes on when the token expires during it", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.route("**/windows/*", (route) =>
     "authorization" in route.request().headers()
       ? route.fulfill({ status: 401, json: { error: "the token has expired" } })
       : route.continue(),
   );
-  await visitor.page.goto(`${guarded.url}#match=open&t=3&token=${await token("spectate")}`);
+  await visitor.page.goto(`${authService.url}#match=open&t=3&token=${await token("spectate")}`);
   await visitor.seesTime("0:03.00");
 });
 
 test("a token can be pasted with Bearer, and forgotten", async (t) => {
-  const visitor = await Visitor.arrive(t);
-  await visitor.page.goto(guarded.url);
+  const visitor = await Visitor.open(t);
+  await visitor.page.goto(authService.url);
   await visitor.page.getByLabel("Token").fill(` Bearer ${await token("spectate")}`);
   await visitor.press("Enter");
   await visitor.sees("duel", ".results ul");
@@ -112,9 +112,9 @@ test("a token can be pasted with Bearer, and forgotten", async (t) => {
 });
 
 test("a moment that the token's delay still hides says so, and stays in the address", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const delayed = await token("spectate", "--delay", "1h");
-  await visitor.page.goto(`${guarded.url}#match=duel&t=30&token=${delayed}`);
+  await visitor.page.goto(`${authService.url}#match=duel&t=30&token=${delayed}`);
   await visitor.sees("0:30 has not been played yet, or a delay still hides it.", ".status");
-  assert.equal(await visitor.copiesLink(), `${guarded.url}#match=duel&t=30`);
+  assert.equal(await visitor.copyLink(), `${authService.url}#match=duel&t=30`);
 });

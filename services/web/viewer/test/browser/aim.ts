@@ -4,14 +4,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { run } from "../../../testing/programs.js";
-import type { EventJson, Info } from "../../src/api.js";
-import { GUESSED, served, service } from "./fixture.js";
-import { distance, meets } from "./picture.js";
+import type { EventJson, MatchInfo } from "../../src/api.js";
+import { HEAT_MAP_LEGEND, importMatch, service } from "./fixture.js";
+import { distance, intersects } from "./picture.js";
 import { kill, player, TICK_RATE, type Tick, writeTicks } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 const LAG = 4;
-/** Just into the second window, so that what Ann saw is in the first. */
+/** Just inside the second window, so that what Ann saw is in the first. */
 const KILL_TICK = 10 * TICK_RATE + 2;
 
 /**
@@ -30,7 +30,7 @@ function writeShot(yaw: number | undefined): string {
 }
 
 async function pictureOfShot(visitor: Visitor, match: string, yaw?: number, follow = "ann") {
-  const url = await served(writeShot(yaw), match);
+  const url = await importMatch(writeShot(yaw), match);
   await visitor.watch(`${url}&t=${KILL_TICK / TICK_RATE}&follow=${follow}`);
   return visitor.picture();
 }
@@ -39,12 +39,12 @@ test("at 80 ms of ping, every rifle kill's aim meets the victim as drawn", async
   const game = ["--rtt", "80", "--seconds", "30", "--seed", "1", "--no-killcams"];
   await run("arena", "match", "--server", service.grpc, "--match", "yard", ...game);
   const api = `${service.url}v1/matches/yard`;
-  const { tick_rate: tickRate } = (await (await fetch(api)).json()) as Info;
+  const { tick_rate: tickRate } = (await (await fetch(api)).json()) as MatchInfo;
   const kills = (await (await fetch(`${api}/events?type=kill`)).json()) as EventJson[];
   const byRifle = kills.filter(({ data }) => data?.weapon === "rifle");
   assert.ok(byRifle.length >= 10);
 
-  const visitor = await Visitor.arrive(t, { viewport: { width: 1280, height: 720 } });
+  const visitor = await Visitor.open(t, { viewport: { width: 1280, height: 720 } });
   let missesAtServersPosition = 0;
   for (const { tick, actor, target } of byRifle) {
     await visitor.page.goto(`${service.url}#match=yard&t=${tick / tickRate}&follow=${actor}`);
@@ -54,22 +54,24 @@ test("at 80 ms of ping, every rifle kill's aim meets the victim as drawn", async
     const victim = picture.player(target ?? "");
     const killer = picture.player(actor ?? "");
     const shot = picture.shots.find(([from]) => distance(from, killer) < 0.01);
-    assert.ok(shot && meets(shot, victim), `${actor} misses ${target} on tick ${tick}`);
-    if (!picture.ghostsLike(victim).some((ghost) => meets(shot, ghost))) missesAtServersPosition++;
+    assert.ok(shot && intersects(shot, victim), `${actor} misses ${target} on tick ${tick}`);
+    if (!picture.ghostsLike(victim).some((ghost) => intersects(shot, ghost))) {
+      missesAtServersPosition++;
+    }
   }
   t.diagnostic(`${missesAtServersPosition} of ${byRifle.length} miss the server's position`);
   assert.ok(missesAtServersPosition > 0, "the lag made no difference, so this showed nothing");
 });
 
 test("the others are drawn where the followed player saw them, with ghosts", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const picture = await pictureOfShot(visitor, "hit", 0);
   const [ann, bo] = [picture.player("Ann"), picture.player("Bo")];
   const [ghost] = picture.ghostsLike(bo);
   const metre = (bo.x - ann.x) / 10;
   assert.equal(bo.y, ann.y);
   assert.equal(((bo.y - ghost.y) / metre).toFixed(3), (LAG / 2).toFixed(3));
-  assert.ok(meets(picture.shots[0], bo));
+  assert.ok(intersects(picture.shots[0], bo));
   assert.deepEqual(picture.ghostsLike(ann), []);
   await visitor.sees("As Ann saw it", ".legend p");
 
@@ -78,39 +80,39 @@ test("the others are drawn where the followed player saw them, with ghosts", asy
 });
 
 test("a shot that points elsewhere is drawn as a miss", async (t) => {
-  const picture = await pictureOfShot(await Visitor.arrive(t), "miss", -30);
+  const picture = await pictureOfShot(await Visitor.open(t), "miss", -30);
   const [[from, to]] = picture.shots;
   const degreesClockwise = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   assert.equal(degreesClockwise.toFixed(3), "30.000");
-  assert.ok(!meets([from, to], picture.player("Bo")));
+  assert.ok(!intersects([from, to], picture.player("Bo")));
 });
 
 test("with no one followed, a kill is still marked where its killer saw the victim", async (t) => {
-  const picture = await pictureOfShot(await Visitor.arrive(t), "wide", 0, "");
+  const picture = await pictureOfShot(await Visitor.open(t), "wide", 0, "");
   const [[, end]] = picture.shots;
   assert.equal(picture.rings.length, 1, "the mark, and no ghosts");
   assert.ok(distance(end, picture.rings[0]) < 0.01);
 });
 
 test("a game with no yaw gets no line", async (t) => {
-  const picture = await pictureOfShot(await Visitor.arrive(t), "blind");
+  const picture = await pictureOfShot(await Visitor.open(t), "blind");
   assert.ok(picture.player("Bo"));
   assert.deepEqual(picture.shots, []);
 });
 
 test("a guessed level says so, and is faint and has no edge", async (t) => {
-  // Ann paces to and fro, and then leaves, so that only the ground is in the picture.
+  // Ann paces to and fro, and then leaves, so that only the heat map is in the picture.
   const pacing = Array.from({ length: 400 }, (_, tick) => ({
     tick,
     set: { 1: player("Ann", "red", Math.abs(tick / 4 - 50), 20 * Math.sin(tick / 40)) },
   }));
-  const url = await served(
+  const url = await importMatch(
     writeTicks([...pacing, { tick: 400, remove: [1] }, { tick: 600 }]),
     "path",
   );
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${url}&t=30`);
-  await visitor.sees(GUESSED, ".legend p");
+  await visitor.sees(HEAT_MAP_LEGEND, ".legend p");
   await visitor.picture();
   const column = await visitor.page.locator(".overview").evaluate((canvas: HTMLCanvasElement) => {
     // Three pixels side by side, of which at most two are on a line of the grid.

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { run, scratchDirectory } from "../../../testing/programs.js";
 import { firstLineOf, start, stop } from "../../../testing/service.js";
-import { DUEL_TRACE, GUESSED, RED, service } from "./fixture.js";
+import { DUEL_TRACE, HEAT_MAP_LEGEND, RED, service } from "./fixture.js";
 import { writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
@@ -13,13 +13,13 @@ const FILE = join(scratchDirectory(), "duel.reel");
 await run("reel", "export", DUEL_TRACE, "-o", FILE);
 
 test("a dropped file plays, and the service hears nothing of it", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.goto(service.url);
   await visitor.sees("duel", ".results");
   const before = visitor.requests.length;
   await visitor.drop("mine.reel", readFileSync(FILE));
   await visitor.seesPicture();
-  await visitor.sees(GUESSED, ".legend p");
+  await visitor.sees(HEAT_MAP_LEGEND, ".legend p");
   await visitor.page.getByRole("link", { name: "0:31 Bo rail Ann" }).click();
   await visitor.sees("Kill cam Bo rail Ann", ".caption");
   assert.deepEqual(
@@ -30,13 +30,13 @@ test("a dropped file plays, and the service hears nothing of it", async (t) => {
   await visitor.page.reload();
   await visitor.sees("Open the file again");
   await visitor.page.locator("[type=file]").setInputFiles(FILE);
-  await visitor.finds(RED);
+  await visitor.findColour(RED);
 });
 
 test("going back finds the first of two files that have one name", async (t) => {
   const other = join(scratchDirectory(), "other.reel");
   await run("reel", "export", writeTrace({ seconds: 5, map: "harbour" }), "-o", other);
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.goto(service.url);
   await visitor.drop("match.reel", readFileSync(FILE));
   await visitor.seesPicture();
@@ -51,15 +51,15 @@ test("going back finds the first of two files that have one name", async (t) => 
 
 test("a kill cam's file from the middle of a match knows who is who", async (t) => {
   const response = await fetch(`${service.url}v1/matches/duel/killcam.reel?victim=ann`);
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.goto(service.url);
   await visitor.drop("death.reel", new Uint8Array(await response.arrayBuffer()));
   await visitor.sees(/Bo rail Ann/, ".plays");
-  await visitor.finds(RED);
+  await visitor.findColour(RED);
 });
 
 test("each kind of bad file has its own message, and what is sound plays", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const bytes = readFileSync(FILE);
   await visitor.page.goto(service.url);
   await visitor.drop("notes.txt", Buffer.from("not a replay at all"));
@@ -69,22 +69,22 @@ test("each kind of bad file has its own message, and what is sound plays", async
 
   await visitor.drop("half.reel", bytes.subarray(0, bytes.length / 2));
   await visitor.sees(/It is cut off after tick \d+\./, ".status");
-  await visitor.finds(RED);
+  await visitor.findColour(RED);
 
   const firstRun = 16 + 17 + bytes.readUInt32LE(16 + 5);
   bytes[firstRun + 30] ^= 1;
   await visitor.drop("holed.reel", bytes);
   await visitor.sees(/This part cannot be shown.*damaged/, ".status");
   await visitor.press("5");
-  await visitor.finds(RED);
+  await visitor.findColour(RED);
 });
 
 test("reel serve shows a file in the built-in viewer", async (t) => {
   const server = start("reel", "serve", FILE, "--port", "0", "--json");
   t.after(() => stop(server));
   const { url } = JSON.parse(await firstLineOf(server)) as { url: string };
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(url);
-  await visitor.finds(RED);
+  await visitor.findColour(RED);
   await visitor.sees("Highlights 2", "[role=tab]");
 });

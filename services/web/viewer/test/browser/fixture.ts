@@ -6,7 +6,7 @@ import { writeTrace } from "./traces.js";
 
 export const RED = "#ff6a5e";
 export const BLUE = "#4fa8ff";
-export const GUESSED = "Level guessed from where players walked";
+export const HEAT_MAP_LEGEND = "Level guessed from where players walked";
 
 export const viewer = buildViewer();
 export const [browser, service] = await Promise.all([launchBrowser(), Service.start({ viewer })]);
@@ -16,8 +16,8 @@ export const DUEL_TRACE = writeTrace();
 export const DUEL = `${service.url}#match=duel`;
 await service.import(DUEL_TRACE, "duel");
 
-/** Imports a trace, and gives the match's address. */
-export async function served(trace: string, match: string): Promise<string> {
+/** Imports a trace, and returns the match's URL in the viewer. */
+export async function importMatch(trace: string, match: string): Promise<string> {
   await service.import(trace, match);
   return `${service.url}#match=${match}`;
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { DUEL, served } from "./fixture.js";
+import { DUEL, importMatch } from "./fixture.js";
 import { kill, player, writeTicks } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
@@ -17,8 +17,8 @@ test("of two kills by one player on one tick, the one that is clicked plays", as
     { tick: 20, events: [kill("ann", "bo"), kill("ann", "cy")] },
     { tick: 400, events: [kill("bo", "ann")] },
   ]);
-  const visitor = await Visitor.arrive(t);
-  await visitor.watch(`${await served(trace, "double")}&t=0`);
+  const visitor = await Visitor.open(t);
+  await visitor.watch(`${await importMatch(trace, "double")}&t=0`);
   await visitor.page.getByRole("link", { name: "0:01 Ann killed Cy" }).click();
   await visitor.sees("Kill cam Ann killed Cy", ".caption");
   await visitor.hasAddress("#match=double&t=0&to=3&follow=ann&victim=cy");
@@ -44,8 +44,8 @@ test("a kill cam says who is not in the recording, and does not count the dead",
     { tick: 400, events: [kill("bo", "ann")] },
     { tick: 500 },
   ]);
-  const visitor = await Visitor.arrive(t);
-  const url = await served(trace, "unseen");
+  const visitor = await Visitor.open(t);
+  const url = await importMatch(trace, "unseen");
   await visitor.watch(`${url}&t=0`);
   await visitor.page.getByRole("link", { name: "0:20 Bo killed Ann" }).click();
   await visitor.sees("Bo and Ann are not in the recording at this moment.", ".status");
@@ -57,7 +57,7 @@ test("a kill cam says who is not in the recording, and does not count the dead",
 });
 
 test("playing a kill cam again follows the killer again, after a drag", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const { mouse } = visitor.page;
   await visitor.watch(`${DUEL}&t=35`);
   await visitor.page.getByRole("link", { name: "0:12 Ann rail Bo" }).click();
@@ -71,7 +71,7 @@ test("playing a kill cam again follows the killer again, after a drag", async (t
 });
 
 test("Esc goes back to where you were, after playing on past a kill cam", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=35&follow=cy`);
   await visitor.page.getByLabel("Speed").selectOption("8");
   await visitor.page.getByRole("link", { name: "0:12 Ann rail Bo" }).click();

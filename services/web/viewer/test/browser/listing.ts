@@ -9,15 +9,18 @@ import { Visitor } from "./visitor.js";
 const SHORT_TRACE = writeTrace({ seconds: 1 });
 
 test("the list is searched by player, map and game, and leads to a match", async (t) => {
-  const own = await Service.start({ viewer });
-  t.after(() => own.stop());
-  const visitor = await Visitor.arrive(t);
+  const ownService = await Service.start({ viewer });
+  t.after(() => ownService.stop());
+  const visitor = await Visitor.open(t);
   const { page } = visitor;
-  await page.goto(own.url);
+  await page.goto(ownService.url);
   await visitor.sees("No matches yet");
 
-  await own.import(DUEL_TRACE, "first");
-  await own.import(writeTrace({ seconds: 1, game: "chase", map: "harbour", name: "Zoë" }), "a/b c");
+  await ownService.import(DUEL_TRACE, "first");
+  await ownService.import(
+    writeTrace({ seconds: 1, game: "chase", map: "harbour", name: "Zoë" }),
+    "a/b c",
+  );
   const searches = [
     ["zo", "a/b c"],
     ["MEADOW", "first"],
@@ -36,35 +39,35 @@ test("the list is searched by player, map and game, and leads to a match", async
   assert.equal(await page.getByRole("searchbox").inputValue(), "chase");
   await page.getByRole("searchbox").fill("nobody");
   await visitor.sees("Nothing found");
-  await own.stop();
+  await ownService.stop();
   await page.getByRole("searchbox").fill("");
   await visitor.sees("The service cannot be reached.");
 });
 
-/** A list of its own, which comes two matches to a page and of which both pages are on show. */
+/** Starts a service with four matches, lists them two to a page, and shows both pages. */
 async function openLongList(t: TestContext) {
-  const own = await Service.start({ viewer });
-  t.after(() => own.stop());
-  for (const match of ["a", "b", "c", "d"]) await own.import(SHORT_TRACE, match);
-  const visitor = await Visitor.arrive(t, { viewport: { width: 900, height: 250 } });
+  const ownService = await Service.start({ viewer });
+  t.after(() => ownService.stop());
+  for (const match of ["a", "b", "c", "d"]) await ownService.import(SHORT_TRACE, match);
+  const visitor = await Visitor.open(t, { viewport: { width: 900, height: 250 } });
   await visitor.page.route(/page_size=50/, (route) =>
     route.continue({ url: route.request().url().replace("page_size=50", "page_size=2") }),
   );
-  await visitor.page.goto(own.url);
+  await visitor.page.goto(ownService.url);
   await visitor.button("Show more").click();
   await visitor.page.getByRole("listitem").nth(3).waitFor();
   const rows = () => visitor.page.locator("li bdi").allInnerTexts();
   assert.deepEqual(await rows(), ["d", "c", "b", "a"]);
-  return { own, visitor, rows };
+  return { ownService, visitor, rows };
 }
 
 test("the list goes on refreshing after Show more, and after the service restarts", async (t) => {
-  const { own, visitor, rows } = await openLongList(t);
-  await own.stop();
+  const { ownService, visitor, rows } = await openLongList(t);
+  await ownService.stop();
   await visitor.sees("The service cannot be reached. Trying again…");
   assert.deepEqual(await rows(), ["d", "c", "b", "a"]);
-  await own.startAgain();
-  await own.import(SHORT_TRACE, "e");
+  await ownService.startAgain();
+  await ownService.import(SHORT_TRACE, "e");
   await visitor.sees(/^e$/, "li bdi");
   assert.deepEqual(await rows(), ["e", "d", "c", "b"]);
   assert.ok(await visitor.page.locator(".stale").isHidden());
@@ -86,7 +89,7 @@ test("going back to the list finds its rows and its scroll as they were", async 
 });
 
 test("a match that does not exist says so, and leads to the list", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.goto(`${service.url}#match=nothing`);
   await visitor.sees("There is no such match");
   await visitor.page.getByRole("link", { name: "See all matches" }).click();
@@ -94,7 +97,7 @@ test("a match that does not exist says so, and leads to the list", async (t) => 
 });
 
 test("it works under a proxy's prefix", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.context().route("**/replays/**", async (route) => {
     const url = route.request().url().replace("/replays/", "/");
     await route.fulfill({ response: await route.fetch({ url }) });

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 
 import { DUEL, DUEL_TRACE, service } from "./fixture.js";
-import { goLive } from "./recording.js";
+import { startLiveMatch } from "./recording.js";
 import { Visitor } from "./visitor.js";
 
 const UPRIGHT = { width: 360, height: 640 };
 const SIDEWAYS = { width: 667, height: 375 };
 
 function onPhone(t: TestContext, viewport = UPRIGHT): Promise<Visitor> {
-  return Visitor.arrive(t, { viewport, isMobile: true, hasTouch: true });
+  return Visitor.open(t, { viewport, isMobile: true, hasTouch: true });
 }
 
 async function assertTargetsAreLarge({ page }: Visitor): Promise<void> {
@@ -49,8 +49,9 @@ test("on a phone nothing covers the picture, either way up", async (t) => {
     await visitor.watch(`${DUEL}&t=15`);
     await visitor.sees("Ann rail Cy", ".feed");
     await visitor.picture();
-    for (const part of [".feed a", ".zoom", ".legend"])
+    for (const part of [".feed a", ".zoom", ".legend"]) {
       await assertUncovered(visitor, ".overview", part);
+    }
     await assertTargetsAreLarge(visitor);
 
     await visitor.page.locator(".feed a").last().tap();
@@ -61,12 +62,13 @@ test("on a phone nothing covers the picture, either way up", async (t) => {
 });
 
 test("on a phone the clock is whole beside Back to live, and the list's targets are large", async (t) => {
-  await goLive(t, service, DUEL_TRACE, "pocket");
+  await startLiveMatch(t, service, DUEL_TRACE, "pocket");
   const visitor = await onPhone(t);
   await visitor.watch(`${service.url}#match=pocket&t=0`);
   await visitor.button("Back to live").waitFor();
-  for (const part of ["button.live", ".buttons select"])
+  for (const part of ["button.live", ".buttons select"]) {
     await assertUncovered(visitor, ".length", part);
+  }
   await assertUncovered(visitor, ".now", "button.live");
   await assertTargetsAreLarge(visitor);
 

@@ -1,4 +1,5 @@
-// Reads what the overview has drawn, by listening to its canvas. Pixels could not say whose a dot is.
+// Reads what the overview has drawn by recording its canvas calls. Pixels could not identify a
+// player.
 
 import assert from "node:assert/strict";
 
@@ -22,14 +23,14 @@ interface Call {
 }
 
 declare global {
-  /** All that has been done to the overview's canvas since its last picture began. */
+  /** The calls on the overview's canvas since its last repaint began. */
   var canvasCalls: Call[] | undefined;
 }
 
 const SHOT = "#ffffff";
 
 /** Runs in the page, before the viewer does. */
-export function watchPicture(): void {
+export function recordCanvasCalls(): void {
   const prototype = CanvasRenderingContext2D.prototype;
   const methods = ["setTransform", "beginPath", "lineTo", "arc", "fill", "stroke", "fillText"];
   for (const method of methods) {
@@ -50,7 +51,7 @@ export function watchPicture(): void {
   }
 }
 
-export async function pictureOn(page: Page): Promise<Picture> {
+export async function readPicture(page: Page): Promise<Picture> {
   return new Picture(await page.evaluate(() => globalThis.canvasCalls ?? []));
 }
 
@@ -67,8 +68,9 @@ export class Picture {
       const { method, args, colour } = call;
       if (method === "beginPath") path = [];
       if (method === "arc" || method === "lineTo") path.push(call);
-      if (method === "fillText")
+      if (method === "fillText") {
         this.labels.push({ text: String(args[0]), ...pointOf(args.slice(1)) });
+      }
       if (method === "fill") this.discs.push(...circlesIn(path, colour));
       if (method === "stroke") this.rings.push(...circlesIn(path, colour));
       if (method === "stroke" && colour === SHOT) {
@@ -77,7 +79,7 @@ export class Picture {
     }
   }
 
-  /** The topmost disc that this name is written above or below. */
+  /** Returns the topmost disc that has this name written above or below it. */
   player(name: string): Circle {
     const label = this.labels.find(({ text }) => text === name);
     assert.ok(label, `${name} is not among ${this.labels.map(({ text }) => text).join(", ")}`);
@@ -99,8 +101,9 @@ export function distance(a: Point, b: Point): number {
 }
 
 /** Whether any part of a line is inside a circle. */
-export function meets([from, to]: [Point, Point], circle: Circle): boolean {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
+export function intersects([from, to]: [Point, Point], circle: Circle): boolean {
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
   const along = ((circle.x - from.x) * dx + (circle.y - from.y) * dy) / (dx * dx + dy * dy);
   const share = Math.max(0, Math.min(1, along));
   return distance({ x: from.x + share * dx, y: from.y + share * dy }, circle) <= circle.radius;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { scratchDirectory } from "../../../testing/programs.js";
 
 export const TICK_RATE = 20;
-export const HOSTILE = `<img src=x onerror="document.title='owned'">`;
+export const HTML_INJECTION = `<img src=x onerror="document.title='owned'">`;
 
 const PLAYERS = [
   { id: "ann", name: "Ann", team: "red" },
@@ -14,25 +14,25 @@ const PLAYERS = [
   { id: "cy", name: "Cy", team: "blue" },
 ];
 
-export interface Script {
+export interface TraceOptions {
   readonly seconds?: number;
   readonly game?: string;
   readonly map?: string;
-  /** In place of "Cy", who dies at 15 s. */
+  /** Replaces the name of Cy, who dies at 15 s. */
   readonly name?: string;
   readonly weapon?: string;
-  /** Each begins a window, so that a live match soon has several. */
+  /** The ticks between segments. Each begins a window, so that a live match soon has several. */
   readonly segmentTicks?: number;
   readonly positions?: boolean;
 }
 
 /** Ann kills Bo at 12 s and Cy at 15 s, and Bo kills Ann at 31 s. Each x is a quarter of the tick. */
-export function writeTrace(script: Script = {}): string {
-  const { seconds = 40, game = "tag", map = "meadow", name = "Cy", weapon = "rail" } = script;
+export function writeTrace(options: TraceOptions = {}): string {
+  const { seconds = 40, game = "tag", map = "meadow", name = "Cy", weapon = "rail" } = options;
   const position = (axis: string) => ({
     name: axis,
     type: "float",
-    role: script.positions === false ? undefined : `position.${axis}`,
+    role: options.positions === false ? undefined : `position.${axis}`,
   });
   const components = [
     { name: "who", fields: [label("id", "player"), label("name"), label("team")] },
@@ -50,10 +50,10 @@ export function writeTrace(script: Script = {}): string {
       body: { x: tick / 4, y: 40 * i + 10 * Math.sin(tick / 30 + i) },
     }));
     const death = kills.get(tick);
-    const events = [
-      ...(tick % (script.segmentTicks ?? NaN) === 0 ? [{ type: "segment" }] : []),
-      ...(death ? [{ type: "kill", ...death, data: { weapon } }] : []),
-    ];
+    const events: object[] = [];
+    const { segmentTicks } = options;
+    if (segmentTicks !== undefined && tick % segmentTicks === 0) events.push({ type: "segment" });
+    if (death) events.push({ type: "kill", ...death, data: { weapon } });
     return {
       tick,
       set: { ...Object.fromEntries(set.entries()), 9: { round: { number: 7 } } },
@@ -71,7 +71,10 @@ export interface Tick {
   readonly events?: readonly object[];
 }
 
-/** Any ticks, in a schema with a component for each thing that a player may have. */
+/**
+ * Writes a trace of these ticks. Its schema has a component for each thing that a player may
+ * have.
+ */
 export function writeTicks(ticks: readonly Tick[]): string {
   const number = (name: string, role: string) => ({ name, type: "float", role });
   const components = [

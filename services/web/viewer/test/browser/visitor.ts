@@ -4,20 +4,20 @@ import type { TestContext } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 
 import { browser } from "./fixture.js";
-import { type Picture, pictureOn, watchPicture } from "./picture.js";
+import { type Picture, readPicture, recordCanvasCalls } from "./picture.js";
 
-/** Someone at the viewer, in a tab of their own. */
+/** Drives the viewer as a user would, in a browser tab of its own. */
 export class Visitor {
-  /** Every address that the page has asked for. */
+  /** Every URL that the page has requested. */
   readonly requests: URL[] = [];
 
   private constructor(readonly page: Page) {}
 
   /** The test fails if the page throws, breaks its content policy, or asks another host. */
-  static async arrive(t: TestContext, options: BrowserContextOptions = {}): Promise<Visitor> {
+  static async open(t: TestContext, options: BrowserContextOptions = {}): Promise<Visitor> {
     const context = await browser.newContext({ viewport: { width: 900, height: 600 }, ...options });
     context.setDefaultTimeout(20_000);
-    await context.addInitScript(watchPicture);
+    await context.addInitScript(recordCanvasCalls);
     const visitor = new Visitor(await context.newPage());
     const faults: string[] = [];
     context.on("request", (request) => visitor.requests.push(new URL(request.url())));
@@ -43,18 +43,20 @@ export class Visitor {
     await this.page.locator(".watch[aria-busy=false]").waitFor();
   }
 
-  /** All that is drawn of a paused match, once the level and the ticks before it have loaded. */
+  /**
+   * Returns what is drawn for a paused match, once the heat map and the earlier ticks have loaded.
+   */
   async picture(): Promise<Picture> {
     await this.seesPicture();
     await this.page.locator(".overview[aria-busy=false]").waitFor();
-    return pictureOn(this.page);
+    return readPicture(this.page);
   }
 
   async sees(text: string | RegExp, within = "body"): Promise<void> {
     await this.page.locator(within).filter({ hasText: text }).first().waitFor();
   }
 
-  /** A paused clock, as in "0:12.00". */
+  /** Waits for the paused clock to show a time, such as "0:12.00". */
   async seesTime(time: string): Promise<void> {
     await this.sees(new RegExp(`^${time}$`), ".now");
     await this.seesPicture();
@@ -72,7 +74,7 @@ export class Visitor {
     return titles.map((title) => title.toLowerCase().split(/\s+/).join(" "));
   }
 
-  async copiesLink(): Promise<string> {
+  async copyLink(): Promise<string> {
     await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await this.button("Copy link").click();
     await this.sees("is copied");
@@ -102,8 +104,10 @@ export class Visitor {
     await this.page.waitForFunction((wanted) => location.hash === wanted, fragment);
   }
 
-  /** The middle of the pixels of the picture that are exactly a colour, from 0 to 1 each way. */
-  async finds(colour: string): Promise<{ x: number; y: number }> {
+  /**
+   * Waits for pixels of exactly this colour, and returns their centre, from 0 to 1 on each axis.
+   */
+  async findColour(colour: string): Promise<{ x: number; y: number }> {
     const found = await this.page.waitForFunction(
       (wanted) => {
         const canvas = document.querySelector<HTMLCanvasElement>(".overview");
@@ -126,7 +130,7 @@ export class Visitor {
     return place;
   }
 
-  /** A point of an element, from 0 to 1 each way, as the page's x and y. */
+  /** Converts a point in an element, from 0 to 1 on each axis, to the page's x and y. */
   async pointOf(selector: string, { x, y }: { x: number; y: number }): Promise<[number, number]> {
     const box = await this.page.locator(selector).boundingBox();
     assert.ok(box);

@@ -7,21 +7,21 @@ import { test } from "node:test";
 // Not by the package's name, which under Node 18 would need it to have been built.
 import { ReelFile } from "../../../decoder/src/index.js";
 import { CHECKOUT } from "../../../testing/programs.js";
-import { DUEL, GUESSED, RED, service } from "./fixture.js";
-import { HOSTILE, writeTrace } from "./traces.js";
+import { DUEL, HEAT_MAP_LEGEND, RED, service } from "./fixture.js";
+import { HTML_INJECTION, writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 test("a match opens playing, and draws its players and its level", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(DUEL);
   await visitor.reachesTick(5);
-  await visitor.finds(RED);
-  await visitor.sees(GUESSED, ".legend p");
+  await visitor.findColour(RED);
+  await visitor.sees(HEAT_MAP_LEGEND, ".legend p");
   assert.equal(await visitor.page.title(), "duel · Reel");
 });
 
 test("scrubbing moves the picture, the scoreboard and the feed", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const { mouse } = visitor.page;
   await visitor.watch(`${DUEL}&t=2`);
   await visitor.page.locator(".overview[aria-busy=false]").waitFor();
@@ -36,11 +36,11 @@ test("scrubbing moves the picture, the scoreboard and the feed", async (t) => {
   assert.deepEqual(await visitor.scores(), ["Bo 1 1", "Cy 0 1", "Ann 2 1"]);
   await visitor.press("End");
   await visitor.seesTime("0:40.00");
-  assert.ok((await visitor.finds(RED)).x > 0.6, "Ann has run to the right");
+  assert.ok((await visitor.findColour(RED)).x > 0.6, "Ann has run to the right");
 });
 
 test("the keys are those of a video player", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=0`);
   const steps = [
     ["l", "0:10.00"],
@@ -63,7 +63,7 @@ test("the keys are those of a video player", async (t) => {
 });
 
 test("Space plays after a speed has been picked with the mouse", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=0`);
   await visitor.page.getByLabel("Speed").focus();
   await visitor.page.getByLabel("Speed").selectOption("2");
@@ -72,7 +72,7 @@ test("Space plays after a speed has been picked with the mouse", async (t) => {
 });
 
 test("an address leads to its moment, or says why it cannot", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=0:30.5`);
   await visitor.seesTime("0:30.50");
   const reasons = [
@@ -89,7 +89,7 @@ test("an address leads to its moment, or says why it cannot", async (t) => {
 });
 
 test("a step into a window that has yet to load lands on a frame", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const gate = new EventEmitter();
   const released = once(gate, "open");
   await visitor.page.route(/windows\/0(-|$)/, (route) => released.then(() => route.continue()));
@@ -100,7 +100,7 @@ test("a step into a window that has yet to load lands on a frame", async (t) => 
 });
 
 test("a click on a kill plays its kill cam, and leaving it goes back", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=35`);
   await visitor.page.getByRole("link", { name: "0:12 Ann rail Bo" }).click();
   await visitor.sees("Kill cam Ann rail Bo", ".caption");
@@ -117,7 +117,7 @@ test("a click on a kill plays its kill cam, and leaving it goes back", async (t)
 });
 
 test("kills and highlights on the timeline can be clicked", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=0`);
   await visitor.sees("Highlights 2", "[role=tab]");
   await visitor.page.mouse.click(...(await visitor.pointOf(".marks", { x: 31 / 40, y: 0.7 })));
@@ -127,7 +127,7 @@ test("kills and highlights on the timeline can be clicked", async (t) => {
 });
 
 test("a click on an entity shows its fields at that tick", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=21.05&follow=ann`);
   await visitor.page.mouse.click(...(await visitor.pointOf(".overview", { x: 0.5, y: 0.5 })));
   await visitor.sees(/tick 421.*name"Ann".*x105\.25y/, ".inspector");
@@ -138,11 +138,11 @@ test("a click on an entity shows its fields at that tick", async (t) => {
 });
 
 test("dragging pans and lets go of the followed player, and the wheel zooms", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   const { mouse } = visitor.page;
   const annIsAt = async (x: number) => {
     await visitor.page.evaluate(() => new Promise(requestAnimationFrame));
-    const found = await visitor.finds(RED);
+    const found = await visitor.findColour(RED);
     assert.ok(Math.abs(found.x - x) < 0.03, `Ann is at ${found.x}, and not ${x}`);
   };
   await visitor.watch(`${DUEL}&t=0&follow=ann`);
@@ -159,14 +159,14 @@ test("dragging pans and lets go of the followed player, and the wheel zooms", as
 });
 
 test("a copied link opens the same moment for someone else", async (t) => {
-  const sender = await Visitor.arrive(t);
+  const sender = await Visitor.open(t);
   await sender.watch(`${DUEL}&t=20`);
   await sender.page.locator(".scoreboard button", { hasText: "Bo" }).click();
   await sender.press(".");
-  const link = await sender.copiesLink();
+  const link = await sender.copyLink();
   assert.equal(link, `${DUEL}&t=20.05&follow=bo`);
 
-  const receiver = await Visitor.arrive(t);
+  const receiver = await Visitor.open(t);
   await receiver.watch(link);
   await receiver.seesTime("0:20.05");
   await receiver.sees("Following Bo", ".caption");
@@ -175,7 +175,7 @@ test("a copied link opens the same moment for someone else", async (t) => {
 });
 
 test("a match can be downloaded", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${DUEL}&t=0`);
   const [download] = await Promise.all([
     visitor.page.waitForEvent("download"),
@@ -187,7 +187,7 @@ test("a match can be downloaded", async (t) => {
 
 test("a download has private tracks only if they are chosen", async (t) => {
   await service.import(join(CHECKOUT, "tests/golden/v1-tracks.reel"), "tracks");
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.goto(`${service.url}#match=tracks`);
   const downloadedAudiences = async () => {
     const [download] = await Promise.all([
@@ -204,19 +204,24 @@ test("a download has private tracks only if they are chosen", async (t) => {
 });
 
 test("a player named <img onerror=…> is harmless, and so is any other name", async (t) => {
-  const script = { name: HOSTILE, game: HOSTILE, map: HOSTILE, weapon: HOSTILE };
-  await service.import(writeTrace(script), HOSTILE);
+  const options = {
+    name: HTML_INJECTION,
+    game: HTML_INJECTION,
+    map: HTML_INJECTION,
+    weapon: HTML_INJECTION,
+  };
+  await service.import(writeTrace(options), HTML_INJECTION);
   // With no content policy, so that it is the viewer that is tested.
-  const visitor = await Visitor.arrive(t, { bypassCSP: true });
+  const visitor = await Visitor.open(t, { bypassCSP: true });
   const { page } = visitor;
   const isHarmless = async () => {
     assert.equal(await page.locator("img:not(.home img)").count(), 0);
     assert.notEqual(await page.title(), "owned");
   };
   await page.goto(service.url);
-  await page.getByRole("link", { name: HOSTILE }).waitFor();
+  await page.getByRole("link", { name: HTML_INJECTION }).waitFor();
   await isHarmless();
-  await page.getByRole("link", { name: HOSTILE }).click();
+  await page.getByRole("link", { name: HTML_INJECTION }).click();
   await visitor.seesPicture();
 
   await page.goto(`${page.url().replace(/&.*/, "")}&t=16&follow=cy`);
@@ -224,14 +229,14 @@ test("a player named <img onerror=…> is harmless, and so is any other name", a
   await visitor.press("i");
   await page.mouse.move(...(await visitor.pointOf(".marks", { x: 15 / 40, y: 0.7 })));
   for (const part of [".bar", ".scoreboard", ".plays", ".feed", ".caption", ".inspector", ".tip"]) {
-    await visitor.sees(HOSTILE, part);
+    await visitor.sees(HTML_INJECTION, part);
   }
   await isHarmless();
 });
 
 test("a game with no positions says so, and still shows its fields", async (t) => {
   await service.import(writeTrace({ positions: false, seconds: 2, game: "cards" }), "..");
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.watch(`${service.url}#match=..&t=1`);
   await visitor.sees("no field has the role position.x");
   await visitor.button("Show fields").click();
@@ -239,7 +244,7 @@ test("a game with no positions says so, and still shows its fields", async (t) =
 });
 
 test("a window that fails to load is said to, and is asked for again", async (t) => {
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.open(t);
   await visitor.page.route("**/windows/*", (route) => route.abort());
   await visitor.page.goto(`${DUEL}&t=25`);
   await visitor.sees("The service cannot be reached.", ".status");
