@@ -8,16 +8,16 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 
+#include "core/base/status.h"
 #include "core/port/input_bytes.h"
 #include "core/port/output_file.h"
-#include "core/base/status.h"
 #include "jwt/jwt.hpp"
 #include "openssl/err.h"
 #include "openssl/rand.h"
 #include "reel/limits.h"
+#include "services/access/key_detection.h"
 #include "services/access/key_set.h"
 #include "services/access/pem.h"
-#include "services/access/public_material.h"
 
 namespace reel {
 namespace {

@@ -32,7 +32,8 @@ class RequestContext {
   int64_t now_ms() const { return node_.now_ms(); }
   const Config& config() const { return node_.options().config; }
 
-  // Whether the shard is to be read here. If not, the call is for services/read/forwarded.h.
+  // Whether the shard is to be read here. If not, the call is for
+  // services/read/cluster_forwarding.h.
   bool Serves(uint32_t shard) const;
 
   absl::StatusOr<std::shared_ptr<AuthorisedView>> Show(const AccessRequest& ask);

@@ -5,7 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/remote/routes.h"
-#include "services/read/forwarded.h"
+#include "services/read/cluster_forwarding.h"
 
 namespace reel {
 namespace {

@@ -9,8 +9,8 @@
 #include "core/remote/routes.h"
 #include "services/cluster/wire.h"
 #include "services/read/catalog.h"
-#include "services/read/forwarded.h"
-#include "services/read/listing.h"
+#include "services/read/cluster_forwarding.h"
+#include "services/read/list_matches.h"
 #include "services/read/viewer.h"
 #include "services/routes/admin.h"
 

@@ -1,4 +1,4 @@
-#include "services/read/forwarded.h"
+#include "services/read/cluster_forwarding.h"
 
 #include "core/base/status.h"
 #include "services/cluster/remote_call.h"

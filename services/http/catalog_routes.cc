@@ -1,6 +1,4 @@
 // The routes that give JSON.
-#include "services/read/catalog.h"
-
 #include "absl/strings/ascii.h"
 
 #include "core/base/status.h"
@@ -10,7 +8,8 @@
 #include "reel/limits.h"
 #include "services/access/key.h"
 #include "services/http/api.h"
-#include "services/read/listing.h"
+#include "services/read/catalog.h"
+#include "services/read/list_matches.h"
 
 namespace reel {
 namespace {

@@ -1,4 +1,4 @@
-#include "services/read/listing.h"
+#include "services/read/list_matches.h"
 
 #include <algorithm>
 #include <vector>
@@ -7,7 +7,7 @@
 #include "core/model/wire.h"
 #include "services/cluster/wire.h"
 #include "services/read/catalog.h"
-#include "services/read/forwarded.h"
+#include "services/read/cluster_forwarding.h"
 #include "services/read/page.h"
 
 namespace reel {

@@ -1,4 +1,4 @@
-#include "services/access/public_material.h"
+#include "services/access/key_detection.h"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,10 @@
 // An answer that is not a stream is made whole by the match's holder.
+#include "services/read/cluster_forwarding.h"
+
 #include "core/base/status.h"
 #include "core/model/wire.h"
 #include "services/cluster/wire.h"
 #include "services/http/api.h"
-#include "services/read/forwarded.h"
 
 namespace reel {
 namespace {
