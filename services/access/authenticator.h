@@ -1,9 +1,8 @@
-// Who a caller is: tokens are checked against the keys of the moment, and each is held to its
-// limits.
+// Where tokens are checked. Each must be signed by one of the current keys, and is held to its
+// limits on calls and requests. services/access/policy.h then decides what its bearer may do.
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,13 +12,15 @@
 
 #include "absl/status/statusor.h"
 
+#include "core/port/mutex.h"
 #include "services/access/grant.h"
 #include "services/access/key.h"
 #include "services/access/token_limits.h"
 
 namespace reel {
 
-// One call's admission, which counts against its token's streams for as long as any copy lives.
+// The authenticated caller of one call. While any copy lives, it counts as one of its token's open
+// calls.
 class Principal {
  public:
   // For a caller who needs no token here: the service has no keys, the store is in the caller's own
@@ -42,8 +43,8 @@ class Principal {
   Principal() = default;
 
   Grant grant_;
-  std::optional<std::weak_ptr<const Key>> signer_;
-  std::shared_ptr<void> meter_;
+  std::optional<std::weak_ptr<const Key>> signer_;  // Absent if there is no token.
+  std::shared_ptr<void> usage_;
 };
 
 // Safe to use from any thread.
@@ -52,42 +53,46 @@ class Authenticator {
   Authenticator(TokenLimits limits, RequiredClaims claims)
       : limits_(limits), claims_(std::move(claims)) {}
 
-  // Until this is called, everyone is an admin. `players` signs the tokens that game servers ask
-  // for, and unless it is also among the keys, is believed for those alone. Gives whether anything
-  // has changed.
-  bool SetKeys(const std::vector<Key>& keys, const Key& players);
-  bool has_keys() const { return ring() != nullptr; }
+  // Until this is called, everyone is an admin. `players_key` signs the tokens that game servers
+  // ask for. Unless it is also among `keys`, it is trusted for those tokens alone. Gives whether
+  // any key has changed.
+  bool SetKeys(const std::vector<Key>& keys, const Key& players_key);
+  bool has_keys() const { return key_ring() != nullptr; }
 
   // `authorization` is the header's value: "Bearer TOKEN", or empty.
-  absl::StatusOr<Principal> Admit(std::string_view authorization, int64_t now_ms, int64_t wall_ms);
-  // Whether that takes microseconds. Checking a public key's signature takes about a millisecond.
-  static bool IsQuick(std::string_view authorization);
+  absl::StatusOr<Principal> Authenticate(std::string_view authorization, int64_t now_ms,
+                                         int64_t wall_ms);
+  // Whether Authenticate takes only microseconds for it. Checking a public key's signature takes
+  // about a millisecond.
+  static bool IsCheapToCheck(std::string_view authorization);
 
-  // Empty if there are no keys.
+  // Gives an empty token if there are no keys.
   absl::StatusOr<std::string> MintForPlayer(const Grant& grant) const;
 
  private:
-  struct Ring {
+  struct KeyRing {
     std::vector<std::shared_ptr<const Key>> keys;
-    std::shared_ptr<const Key> players;
+    std::shared_ptr<const Key> players_key;
   };
 
-  // Each pass holds a reference, so their number is that of the open streams.
-  struct Meter {
-    double spent = 0;  // Requests, which drain away at the allowed rate.
+  // One token's use. Each Principal holds a reference to it, which is how open calls are counted.
+  struct Usage {
+    double requests = 0;  // A leaky bucket, which drains at the allowed rate.
     int64_t as_of_ms = 0;
   };
 
-  std::shared_ptr<const Ring> ring() const;
-  absl::StatusOr<std::shared_ptr<Meter>> Charge(std::string_view token, const Grant& grant,
-                                                int64_t now_ms);
+  std::shared_ptr<const KeyRing> key_ring() const;
+  // Fails if the token is over one of its limits.
+  absl::StatusOr<std::shared_ptr<Usage>> CountRequest(std::string_view token, const Grant& grant,
+                                                      int64_t now_ms);
 
   const TokenLimits limits_;
   const RequiredClaims claims_;
-  mutable std::mutex mutex_;
-  std::shared_ptr<const Ring> ring_;
-  std::unordered_map<uint64_t, std::shared_ptr<Meter>> meters_;
-  size_t sweep_at_ = 0;
+  mutable Mutex mutex_;
+  std::shared_ptr<const KeyRing> key_ring_ ABSL_GUARDED_BY(mutex_);
+  // By the hash of the token. Idle entries are erased when the map reaches `sweep_at_size_`.
+  std::unordered_map<uint64_t, std::shared_ptr<Usage>> usages_ ABSL_GUARDED_BY(mutex_);
+  size_t sweep_at_size_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace reel

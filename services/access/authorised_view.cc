@@ -18,7 +18,7 @@ bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kT
 
 }  // namespace
 
-std::shared_ptr<AuthorisedView> AuthorisedView::For(const std::string& player) const {
+std::shared_ptr<AuthorisedView> AuthorisedView::AsPlayer(const std::string& player) const {
   Visibility visibility = visibility_;
   visibility.player = player;
   return std::make_shared<AuthorisedView>(std::make_unique<StoredView>(*stored_),
@@ -27,27 +27,33 @@ std::shared_ptr<AuthorisedView> AuthorisedView::For(const std::string& player) c
 
 std::shared_ptr<AuthorisedView> AuthorisedView::AsVictim(const std::string& player) const {
   return std::make_shared<AuthorisedView>(std::make_unique<StoredView>(*stored_),
-                                          Visibility{.player = player, .clips_alone = true},
+                                          Visibility{.player = player, .own_deaths_only = true},
                                           clock_);
 }
 
-void AuthorisedView::Shed() {
+void AuthorisedView::ReleaseCaches() {
   spans_.clear();
   track_owners_.clear();
-  own_roster_ = std::vector<Change>();
+  own_roster_ = std::vector<RosterChange>();
   own_roster_as_of_ = 0;
-  insiders_.reset();
+  private_readers_.reset();
   stored_->Shed();
 }
 
-absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
-  // Moving a whole second at a time is what gives delayed viewers a second in each message.
-  const bool delayed = visibility_.delay_seconds > 0;
+absl::StatusOr<v1::Summary> AuthorisedView::DelayedSummary() {
+  if (visibility_.delay_seconds <= 0) {
+    received_before_ms_ = std::numeric_limits<int64_t>::max();
+    return stored_->Summary();
+  }
+  // The cutoff moves a whole second at a time, so a delayed viewer gets a second in each message.
   const bool complete = stored_->entry().ledger().summary().state() == v1::Summary::STATE_COMPLETE;
-  const int64_t second = delayed ? clock_.CutoffSecond(visibility_.delay_seconds, complete) : 0;
-  received_before_ms_ = delayed ? second * 1000 : std::numeric_limits<int64_t>::max();
-  REEL_ASSIGN_OR_RETURN(v1::Summary summary,
-                        delayed ? stored_->SummaryBefore(second) : stored_->Summary());
+  const int64_t second = clock_.CutoffSecond(visibility_.delay_seconds, complete);
+  received_before_ms_ = second * 1000;
+  return stored_->SummaryBefore(second);
+}
+
+absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
+  REEL_ASSIGN_OR_RETURN(v1::Summary summary, DelayedSummary());
   if (visibility_.while_public && !summary.is_public()) return NeedsToken();
   if (ShowsEverything()) return summary;
   summary.clear_pinned();
@@ -57,24 +63,26 @@ absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
   if (has_team_tracks_) REEL_RETURN_IF_ERROR(LoadOwnRoster());
 
   spans_.clear();
-  for (v1::Track& track : std::exchange(*summary.mutable_tracks(), {})) {
-    if (track.audience().starts_with(kPlayerPrefix))
+  auto all_tracks = std::exchange(*summary.mutable_tracks(), {});
+  for (v1::Track& track : all_tracks) {
+    if (track.audience().starts_with(kPlayerPrefix)) {
       track_owners_.insert(track.audience().substr(kPlayerPrefix.size()));
+    }
     std::vector<TickRange> spans = SpansIn(track.audience());
     if (spans.empty()) continue;
     spans_[track.id()] = std::move(spans);
     *summary.add_tracks() = std::move(track);
   }
-  if (visibility_.clips_alone) summary.clear_tags();
+  if (visibility_.own_deaths_only) summary.clear_tags();
   return summary;
 }
 
 absl::Status AuthorisedView::LoadOwnRoster() {
   const uint64_t changes = stored_->entry().roster_changes();
   if (visibility_.player.empty() || changes == own_roster_as_of_) return absl::OkStatus();
-  std::map<std::string, Change> in_order;
+  std::map<std::string, RosterChange> in_order;
   const auto take = [&](std::string_view place, TrackId track, const v1::Player& entry) {
-    in_order.emplace(place, Change{track, FromWire(entry)});
+    in_order.emplace(place, RosterChange{track, FromWire(entry)});
     return true;
   };
   REEL_RETURN_IF_ERROR(stored_->VisitRosterOf(visibility_.player, take));
@@ -85,38 +93,43 @@ absl::Status AuthorisedView::LoadOwnRoster() {
   return absl::OkStatus();
 }
 
-bool AuthorisedView::is_insider() const {
-  const auto is_own = [](const Change& change) { return !change.entry.player.empty(); };
+bool AuthorisedView::is_private_reader() const {
+  const auto is_own = [](const RosterChange& change) { return !change.entry.player.empty(); };
   return track_owners_.contains(visibility_.player) ||
          (has_team_tracks_ && std::ranges::any_of(own_roster_, is_own));
 }
 
-absl::StatusOr<std::shared_ptr<const AuthorisedView::Players>> AuthorisedView::Insiders() {
-  const std::tuple now(stored_->entry().roster_changes(), has_team_tracks_, track_owners_.size());
-  if (insiders_ != nullptr && insiders_as_of_ == now) return insiders_;
-  Players insiders = track_owners_;
+absl::StatusOr<std::shared_ptr<const AuthorisedView::Players>> AuthorisedView::PrivateReaders() {
+  const std::tuple as_of(stored_->entry().roster_changes(), has_team_tracks_, track_owners_.size());
+  if (private_readers_ != nullptr && private_readers_as_of_ == as_of) return private_readers_;
+  Players private_readers = track_owners_;
   const auto take = [&](auto /*from*/, TrackId /*track*/, const v1::Player& entry) {
-    if (!entry.id().empty()) insiders.insert(entry.id());
+    if (!entry.id().empty()) private_readers.insert(entry.id());
     return true;
   };
   if (has_team_tracks_) REEL_RETURN_IF_ERROR(stored_->VisitRoster("", take));
-  if (insiders_ == nullptr || insiders != *insiders_)
-    insiders_ = std::make_shared<Players>(std::move(insiders));
-  insiders_as_of_ = now;
-  return insiders_;
+  if (private_readers_ == nullptr || private_readers != *private_readers_) {
+    private_readers_ = std::make_shared<Players>(std::move(private_readers));
+  }
+  private_readers_as_of_ = as_of;
+  return private_readers_;
 }
 
 std::vector<TickRange> AuthorisedView::SpansIn(std::string_view audience) const {
   if (!AlwaysReads(audience_, audience)) return {};
-  if (visibility_.everything) return {{0, horizon_}};
-  const bool is_someone = !visibility_.player.empty();
-  if (audience == "all" || (is_someone && audience.starts_with(kPlayerPrefix) &&
-                            audience.substr(kPlayerPrefix.size()) == visibility_.player))
-    return {{0, horizon_}};
+  if (visibility_.everything || audience == kEveryone) return {{0, horizon_}};
+  if (visibility_.player.empty()) return {};
+  if (audience.starts_with(kTeamPrefix)) return SpansOnTeam(audience.substr(kTeamPrefix.size()));
+  const bool is_own_track = audience.starts_with(kPlayerPrefix) &&
+                            audience.substr(kPlayerPrefix.size()) == visibility_.player;
+  if (is_own_track) return {{0, horizon_}};
+  return {};
+}
+
+std::vector<TickRange> AuthorisedView::SpansOnTeam(std::string_view team) const {
   std::vector<TickRange> spans;
-  if (!is_someone || !audience.starts_with(kTeamPrefix)) return spans;
   Membership membership;
-  bool member = false;
+  bool was_on_team = false;
   for (const auto& [track, entry] : own_roster_) {
     if (entry.since > horizon_) break;
     if (entry.player.empty()) {
@@ -124,10 +137,10 @@ std::vector<TickRange> AuthorisedView::SpansIn(std::string_view audience) const 
     } else {
       membership.Note(track, entry);
     }
-    const bool was =
-        std::exchange(member, membership.team() == audience.substr(kTeamPrefix.size()));
-    if (member && !was) spans.push_back({entry.since, horizon_});
-    if (was && !member) spans.back().to = entry.since - 1;
+    const bool is_on_team = membership.team() == team;
+    if (is_on_team && !was_on_team) spans.push_back({entry.since, horizon_});
+    if (was_on_team && !is_on_team) spans.back().to = entry.since - 1;
+    was_on_team = is_on_team;
   }
   return spans;
 }
@@ -143,19 +156,21 @@ const TickRange* AuthorisedView::SpanAt(TrackId track, Tick tick) const {
 }
 
 bool AuthorisedView::Shows(TrackId track, const v1::Event& event) const {
-  const bool concerns =
-      event.type() == kSegment || (event.type() == kKill && event.target() == visibility_.player);
-  return SpanAt(track, event.tick()) != nullptr && (!visibility_.clips_alone || concerns);
+  if (SpanAt(track, event.tick()) == nullptr) return false;
+  if (!visibility_.own_deaths_only) return true;
+  return event.type() == kSegment ||
+         (event.type() == kKill && event.target() == visibility_.player);
 }
 
 absl::Status AuthorisedView::VisitRoster(std::string_view from,
                                          const StoredView::NoteVisitor<v1::Player>& visit) const {
   const auto filter = [&](std::string_view key, TrackId track, const v1::Player& change) {
     const bool shown = !change.id().empty() && SpanAt(track, change.since()) != nullptr;
-    return !shown || visit(key, track, change);
+    if (!shown) return true;
+    return visit(key, track, change);
   };
-  return visibility_.clips_alone ? stored_->VisitRosterOf(visibility_.player, filter)
-                                 : stored_->VisitRoster(from, filter);
+  if (visibility_.own_deaths_only) return stored_->VisitRosterOf(visibility_.player, filter);
+  return stored_->VisitRoster(from, filter);
 }
 
 absl::StatusOr<std::vector<RosterEntry>> AuthorisedView::Roster() {
@@ -170,18 +185,20 @@ absl::StatusOr<std::vector<RosterEntry>> AuthorisedView::Roster() {
 
 absl::Status AuthorisedView::VisitEvents(std::string_view from,
                                          const StoredView::NoteVisitor<v1::Event>& visit) const {
-  return stored_->VisitEvents(from,
-                              [&](std::string_view key, TrackId track, const v1::Event& event) {
-                                return !Shows(track, event) || visit(key, track, event);
-                              });
+  const auto filter = [&](std::string_view key, TrackId track, const v1::Event& event) {
+    if (!Shows(track, event)) return true;
+    return visit(key, track, event);
+  };
+  return stored_->VisitEvents(from, filter);
 }
 
 absl::Status AuthorisedView::VisitTopic(std::string_view topic, Tick from, Direction direction,
                                         const EventVisitor& visit) {
-  return stored_->VisitTopic(topic, from, direction,
-                             [&](auto /*from*/, TrackId track, const v1::Event& event) {
-                               return !Shows(track, event) || visit(FromWire(event));
-                             });
+  const auto filter = [&](auto /*from*/, TrackId track, const v1::Event& event) {
+    if (!Shows(track, event)) return true;
+    return visit(FromWire(event));
+  };
+  return stored_->VisitTopic(topic, from, direction, filter);
 }
 
 absl::StatusOr<std::vector<Event>> AuthorisedView::EventsIn(TickRange ticks) {
@@ -195,13 +212,13 @@ absl::StatusOr<std::vector<Event>> AuthorisedView::EventsIn(TickRange ticks) {
   return events;
 }
 
-// A chunk decodes only with those before it in its window, so the caller must have been of the
+// A chunk decodes only with those before it in its window, so the caller must have been in the
 // audience from the window's first tick to the chunk's last.
 absl::Status AuthorisedView::ReadWindow(TrackId track, Tick window, uint64_t from_number,
                                         Tick through, std::vector<Chunk>& chunks) {
   const TickRange* span = SpanAt(track, window);
   if (span == nullptr) return absl::OkStatus();
-  opened_span_ = span->from;
+  window_span_start_ = span->from;
   absl::Status status =
       stored_->ReadWindow(track, window, from_number, std::min(through, span->to), chunks);
   const auto withheld = [&](const Chunk& chunk) {
@@ -215,7 +232,7 @@ absl::Status AuthorisedView::ReadWindow(TrackId track, Tick window, uint64_t fro
 absl::Status AuthorisedView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                           std::vector<Chunk>& chunks) {
   absl::Status status = stored_->ReadBaseline(track, writer, number, chunks);
-  if (chunks.empty() || chunks.front().envelope.window >= opened_span_) return status;
+  if (chunks.empty() || chunks.front().envelope.window >= window_span_start_) return status;
   chunks.clear();
   return DataLoss(
       "part of track {} is withheld: its baseline is from before the player joined the team",
@@ -235,7 +252,8 @@ absl::Status AuthorisedView::VisitClips(std::string_view from,
     const bool shown =
         visibility_.everything || (stored.received_ms() < received_before_ms_ &&
                                    std::ranges::any_of(stored.clip().viewers(), includes));
-    return !shown || visit(stored);
+    if (!shown) return true;
+    return visit(stored);
   });
 }
 

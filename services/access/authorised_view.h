@@ -1,5 +1,7 @@
 // A stored match as one caller may see it. Routes are given no other way to read one, so what is
-// withheld here is withheld from all of them. Until its first summary, it shows nothing.
+// withheld here is withheld from all of them. That includes, for a delayed viewer, all that is too
+// recent. The view shows nothing until Summary has been called, and each call of Summary brings it
+// up to date.
 #pragma once
 
 #include <functional>
@@ -18,9 +20,10 @@
 
 namespace reel {
 
-// So that a match's information fits in one message.
-inline constexpr size_t kMostPlayerBytes = 1 << 20;
+// The most that a match's information may list of its players, so that it fits in one message.
+inline constexpr size_t kMaxPlayerListBytes = 1 << 20;
 
+// For one thread at a time.
 class AuthorisedView final : public MatchView {
  public:
   using Players = std::set<std::string, std::less<>>;
@@ -35,19 +38,20 @@ class AuthorisedView final : public MatchView {
   bool archived() const { return stored_->entry().has_file(); }
   bool cuts_kill_cams() const { return stored_->entry().cuts_kill_cams(); }
   Tick writers_first_tick() const { return stored_->entry().writers_first_tick(); }
-  // Whether the caller's player is shown more than a stranger is.
-  bool is_insider() const;
-  // All who would be. It is the same object while they are the same.
-  absl::StatusOr<std::shared_ptr<const Players>> Insiders();
+  // Whether the caller's player is a private reader: one who is, or has been, sent a team's track
+  // or a track of their own.
+  bool is_private_reader() const;
+  // All the players who would be. It gives the same object for as long as they are the same.
+  absl::StatusOr<std::shared_ptr<const Players>> PrivateReaders();
 
-  // The same sight, but as this player or, if that is empty, as a stranger.
-  std::shared_ptr<AuthorisedView> For(const std::string& player) const;
-  // What this player's killcam token is shown. It needs the sight of an admin, or of that token.
+  // A view with the same visibility, but for this player, or for no player if that is empty.
+  std::shared_ptr<AuthorisedView> AsPlayer(const std::string& player) const;
+  // What this player's killcam token is shown. Requires: this view is an admin's, or that token's.
   std::shared_ptr<AuthorisedView> AsVictim(const std::string& player) const;
   // From the next summary on, it also withholds the tracks that this audience is not always sent.
   void LimitTo(std::string audience) { audience_ = std::move(audience); }
   // Frees what the next summary would fetch again.
-  void Shed();
+  void ReleaseCaches();
 
   absl::StatusOr<v1::Summary> Summary() override;
   absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
@@ -67,13 +71,13 @@ class AuthorisedView final : public MatchView {
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override;
 
-  // As StoredView has them, less what is withheld.
+  // These are as in StoredView, but skip what is withheld.
   absl::Status VisitEvents(std::string_view from,
                            const StoredView::NoteVisitor<v1::Event>& visit) const;
   absl::Status VisitRoster(std::string_view from,
                            const StoredView::NoteVisitor<v1::Player>& visit) const;
   absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit);
-  // Of the caller's own death.
+  // Visits the pieces of the kill cam that was cut for the caller's own death.
   absl::Status VisitKillCam(Tick death, uint32_t from,
                             const StoredView::PieceVisitor& visit) const {
     return stored_->VisitKillCam(death, visibility_.player, from, visit);
@@ -83,16 +87,19 @@ class AuthorisedView final : public MatchView {
   }
 
  private:
-  struct Change {
+  struct RosterChange {
     TrackId track;
-    RosterEntry entry;  // With no player, it says that everyone has gone.
+    RosterEntry entry;  // An entry with no player says that everyone has left.
   };
 
   bool ShowsEverything() const { return visibility_.everything && audience_ == kServerOnly; }
+  // The match as it stood when the caller's delay began, or as it stands if there is no delay.
+  absl::StatusOr<v1::Summary> DelayedSummary();
   absl::Status LoadOwnRoster();
-  // The ticks, up to the horizon, for which the caller is of this audience.
+  // The ticks, up to the last that is visible, for which the caller belongs to this audience.
   std::vector<TickRange> SpansIn(std::string_view audience) const;
-  // The span of the track that has this tick, or null if it is withheld.
+  std::vector<TickRange> SpansOnTeam(std::string_view team) const;
+  // The visible span of the track that has this tick, or null if the tick is withheld.
   const TickRange* SpanAt(TrackId track, Tick tick) const;
   bool Shows(TrackId track, const v1::Event& event) const;
 
@@ -101,19 +108,19 @@ class AuthorisedView final : public MatchView {
   const DelayClock& clock_;
   std::string audience_{kServerOnly};
 
-  // As of the last summary.
+  // These are as of the last summary.
   int64_t received_before_ms_ = 0;
   Tick horizon_ = -1;
-  std::map<TrackId, std::vector<TickRange>> spans_;
+  std::map<TrackId, std::vector<TickRange>> spans_;  // The ticks of each track that are visible.
   bool has_team_tracks_ = false;
-  Players track_owners_;         // Those who have a track of their own.
-  Tick opened_span_ = kMaxTick;  // Where the span of the last window that was read begins.
+  Players track_owners_;               // The players who have a track of their own.
+  Tick window_span_start_ = kMaxTick;  // Where the span of the last window that was read begins.
 
   // These are read only when they are needed, and again once the roster has changed.
-  std::vector<Change> own_roster_;
-  uint64_t own_roster_as_of_ = 0;  // In changes to the roster.
-  std::shared_ptr<const Players> insiders_;
-  std::tuple<uint64_t, bool, size_t> insiders_as_of_;
+  std::vector<RosterChange> own_roster_;  // The changes that concern the caller's player.
+  uint64_t own_roster_as_of_ = 0;         // How many changes the whole roster had then.
+  std::shared_ptr<const Players> private_readers_;
+  std::tuple<uint64_t, bool, size_t> private_readers_as_of_;
 };
 
 }  // namespace reel

@@ -11,21 +11,21 @@
 
 namespace reel {
 
-// One thread at a time may call NoteRestart and NoteArrival, and any CutoffSecond.
+// One thread at a time may call NoteRestart and NoteArrival, and any thread CutoffSecond.
 class DelayClock {
  public:
   // The clock must outlive it.
   explicit DelayClock(const std::function<int64_t()>& now_ms) : now_ms_(now_ms) {}
 
-  // Before any viewer comes. The time between two runs may be no more than the clock being set, so
-  // it does not count towards the delay of a match that is still being played.
+  // Call it before any viewer comes. What looks like time between two runs may only be the clock
+  // having been set, so it does not count towards the delay of a match that is still being played.
   void NoteRestart(int64_t last_received_ms) {
     started_ms_ = now_ms_();
     downtime_ms_ = last_received_ms > 0 ? std::max<int64_t>(0, started_ms_ - last_received_ms) : 0;
   }
 
-  // Of a record that another node may have stamped just now. If that node's clock is behind this
-  // one, its records seem older than they are.
+  // Call it for each new record that another node may have stamped. If that node's clock is behind
+  // this one, its records seem older than they are.
   void NoteArrival(int64_t received_ms) {
     const int64_t now_ms = now_ms_();
     if (now_ms - period_start_ms_ >= kPeriodMs) {
@@ -36,7 +36,7 @@ class DelayClock {
     lag_seconds_ = std::max(period_lag_, last_period_lag_);
   }
 
-  // What was stamped before this second began has waited for the delay.
+  // Records that were stamped before this second began are old enough to be shown.
   int64_t CutoffSecond(int64_t delay_seconds, bool match_is_complete) const {
     int64_t cutoff_ms = now_ms_() - 1000 * (delay_seconds + lag_seconds_);
     if (!match_is_complete && cutoff_ms < started_ms_) cutoff_ms -= downtime_ms_;
@@ -49,6 +49,7 @@ class DelayClock {
   const std::function<int64_t()>& now_ms_;
   int64_t started_ms_ = 0;
   int64_t downtime_ms_ = 0;
+  // The lag is the greatest that has been seen, in seconds, in this period and the last.
   int64_t period_start_ms_ = 0;
   int64_t period_lag_ = 0;
   int64_t last_period_lag_ = 0;

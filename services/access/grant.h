@@ -1,4 +1,4 @@
-// What a token says its bearer may do. docs/access.md has the claims that spell it.
+// What a token says its bearer may do. docs/access.md lists the token's claims.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ enum class Scope : uint8_t { kRecord, kKillCam, kSpectate, kAdmin };
 inline constexpr std::array<std::string_view, 4> kScopeNames = {"record", "killcam", "spectate",
                                                                 "admin"};
 
-inline std::string_view Spell(Scope scope) { return kScopeNames[static_cast<size_t>(scope)]; }
+inline std::string_view ScopeName(Scope scope) { return kScopeNames[static_cast<size_t>(scope)]; }
 
 inline std::optional<Scope> ParseScope(std::string_view name) {
   for (size_t i = 0; i < kScopeNames.size(); ++i) {

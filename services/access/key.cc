@@ -23,7 +23,7 @@ namespace reel {
 namespace {
 
 constexpr size_t kEs256SignatureBytes = 64;
-constexpr int kLeastRsaBits = 2048;
+constexpr int kMinRsaBits = 2048;
 
 bool IsP256(const OpenSslKey& key) {
   std::array<char, 64> curve{};
@@ -34,45 +34,57 @@ bool IsP256(const OpenSslKey& key) {
 
 bool IsStrongRsa(const OpenSslKey& key) {
   return key != nullptr && EVP_PKEY_is_a(key.get(), "RSA") == 1 &&
-         EVP_PKEY_get_bits(key.get()) >= kLeastRsaBits;
+         EVP_PKEY_get_bits(key.get()) >= kMinRsaBits;
 }
 
 }  // namespace
 
 absl::StatusOr<Key> Key::Parse(std::string_view bytes) {
+  const size_t pem_start = bytes.find("-----BEGIN");
+  if (pem_start != std::string_view::npos) return ParsePem(bytes.substr(pem_start));
+  return ParseSecret(bytes);
+}
+
+absl::StatusOr<Key> Key::ParsePem(std::string_view pem) {
   Key key;
-  // What anyone may know must never be taken for a secret, or anyone could sign with it.
-  const size_t pem = bytes.find("-----BEGIN");
-  if (pem != std::string_view::npos) {
-    OpenSslKey parsed = ReadPem(bytes.substr(pem), PEM_read_bio_PrivateKey, EVP_PKEY_free);
-    if (parsed != nullptr) key.private_pem_ = bytes.substr(pem);
-    if (parsed == nullptr) parsed = ReadPem(bytes.substr(pem), PEM_read_bio_PUBKEY, EVP_PKEY_free);
-    const bool is_rsa = IsStrongRsa(parsed);
-    if (!is_rsa && !IsP256(parsed))
-      return InvalidArgument(
-          "a key must be on the curve P-256, for ES256, or be RSA of {} bits or more, for RS256, "
-          "and have no password",
-          kLeastRsaBits);
-    key.algorithm_ = is_rsa ? "RS256" : "ES256";
-    const size_t signature_bytes = is_rsa ? EVP_PKEY_get_size(parsed.get()) : kEs256SignatureBytes;
-    key.signature_length_ = ToBase64Url(std::string(signature_bytes, 0)).size();
-    key.public_pem_ = PublicPemOf(parsed);
-    return key;
+  OpenSslKey parsed = ReadPem(pem, PEM_read_bio_PrivateKey, EVP_PKEY_free);
+  if (parsed != nullptr) {
+    key.private_pem_ = pem;
+  } else {
+    parsed = ReadPem(pem, PEM_read_bio_PUBKEY, EVP_PKEY_free);
   }
+  const bool is_rsa = IsStrongRsa(parsed);
+  if (!is_rsa && !IsP256(parsed)) {
+    return InvalidArgument(
+        "a key must be on the curve P-256, for ES256, or be RSA of {} bits or more, for RS256, "
+        "and have no password",
+        kMinRsaBits);
+  }
+  key.algorithm_ = is_rsa ? "RS256" : "ES256";
+  const size_t signature_bytes = is_rsa ? EVP_PKEY_get_size(parsed.get()) : kEs256SignatureBytes;
+  key.signature_length_ = ToBase64Url(std::string(signature_bytes, 0)).size();
+  key.public_pem_ = PublicPemOf(parsed);
+  return key;
+}
+
+absl::StatusOr<Key> Key::ParseSecret(std::string_view bytes) {
+  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+  // What anyone may know must never be taken for a secret, or anyone could sign with it.
   if (HoldsKeyOrCertificate(bytes)) {
     return InvalidArgument(
         "it holds a key or a certificate, and not a secret; convert it to PEM, with its BEGIN and "
         "END lines");
   }
-  if (bytes.starts_with("\xFF\xFE") && bytes.size() > 5 && bytes[3] == 0 && bytes[5] == 0)
-    return InvalidArgument("it is text in UTF-16; save it as UTF-8");
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  // In random bytes, what looks like a line end is part of the secret.
-  const std::string_view line = bytes.substr(0, bytes.find_last_not_of("\r\n") + 1);
-  key.secret_ = std::ranges::all_of(
-                    line, [](char c) { return c == '\r' || c == '\n' || (c >= ' ' && c <= '~'); })
-                    ? line
-                    : bytes;
+  const bool is_utf16 =
+      bytes.starts_with("\xFF\xFE") && bytes.size() > 5 && bytes[3] == 0 && bytes[5] == 0;
+  if (is_utf16) return InvalidArgument("it is text in UTF-16; save it as UTF-8");
+  if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
+
+  // A line end is dropped from text. In random bytes, what looks like one is part of the secret.
+  const std::string_view trimmed = bytes.substr(0, bytes.find_last_not_of("\r\n") + 1);
+  const auto is_text = [](char c) { return c == '\r' || c == '\n' || (c >= ' ' && c <= '~'); };
+  Key key;
+  key.secret_ = std::ranges::all_of(trimmed, is_text) ? trimmed : bytes;
   if (key.secret_.size() < kLeastSecretBytes) {
     return InvalidArgument(
         "a secret needs {} bytes, and this has {}; \"openssl rand -hex 32\" makes one",
@@ -114,7 +126,7 @@ absl::StatusOr<Key> Key::LoadOrMake(const std::filesystem::path& path) {
   return Load(path);
 }
 
-std::string Key::Caveat() const {
+std::string Key::Warning() const {
   const auto is_text = [](char c) { return absl::ascii_isprint(c) || absl::ascii_isspace(c); };
   if (!is_secret() || !std::ranges::all_of(secret_, is_text)) return "";
   const bool before = absl::ascii_isspace(secret_.front());
@@ -124,8 +136,9 @@ std::string Key::Caveat() const {
 }
 
 absl::StatusOr<std::string> Key::Sign(std::string_view text) const {
-  if (!is_secret() && private_pem_.empty())
+  if (!is_secret() && private_pem_.empty()) {
     return FailedPrecondition("a public key checks tokens; it takes the private one to sign them");
+  }
   const jwt::string_view message(text.data(), text.size());
   const auto sign_with_pem = algorithm_ == "RS256" ? jwt::PEMSign<jwt::algo::RS256>::sign
                                                    : jwt::PEMSign<jwt::algo::ES256>::sign;
@@ -136,19 +149,19 @@ absl::StatusOr<std::string> Key::Sign(std::string_view text) const {
   return ToBase64Url(signature);
 }
 
-bool Key::Signed(std::string_view text, std::string_view signature) const {
+bool Key::Verify(std::string_view text, std::string_view signature) const {
   if (is_secret()) {
     // The library's own comparison stops at the first difference, which its time would give away.
-    const absl::StatusOr<std::string> right = Sign(text);
-    return right.ok() && right->size() == signature.size() &&
-           CRYPTO_memcmp(right->data(), signature.data(), signature.size()) == 0;
+    const absl::StatusOr<std::string> expected = Sign(text);
+    return expected.ok() && expected->size() == signature.size() &&
+           CRYPTO_memcmp(expected->data(), signature.data(), signature.size()) == 0;
   }
   if (signature.size() != signature_length_ || !FromBase64Url(signature)) return false;
   const auto verify = algorithm_ == "RS256" ? jwt::PEMSign<jwt::algo::RS256>::verify
                                             : jwt::PEMSign<jwt::algo::ES256>::verify;
   const auto [valid, error] =
       verify(public_pem_, {text.data(), text.size()}, {signature.data(), signature.size()});
-  ERR_clear_error();  // gRPC's TLS would take what is left there for its own.
+  ERR_clear_error();  // gRPC's TLS would mistake an error that is left there for its own.
   return valid && !error;
 }
 
@@ -165,8 +178,9 @@ std::optional<std::string> FromBase64Url(std::string_view text) {
 std::string RandomText(size_t bytes) {
   std::string random(bytes, 0);
   // Going on would mean a key that can be guessed.
-  if (RAND_bytes(reinterpret_cast<unsigned char*>(random.data()), static_cast<int>(bytes)) != 1)
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(random.data()), static_cast<int>(bytes)) != 1) {
     std::abort();
+  }
   return ToBase64Url(random);
 }
 

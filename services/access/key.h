@@ -27,21 +27,24 @@ class Key {
   std::string_view algorithm() const { return algorithm_; }
   const std::string& id() const { return id_; }  // Its "kid" in a key set, or else empty.
 
-  // What is likely a slip in its file, though the key works. Empty for nothing.
-  std::string Caveat() const;
+  // Describes a likely mistake in the file of a key that works, or is empty if there is none.
+  std::string Warning() const;
 
   // Signatures are in base64url, as a token has them.
   absl::StatusOr<std::string> Sign(std::string_view text) const;
-  bool Signed(std::string_view text, std::string_view signature) const;
+  bool Verify(std::string_view text, std::string_view signature) const;
 
   bool operator==(const Key&) const = default;
 
  private:
   Key() = default;
 
+  static absl::StatusOr<Key> ParsePem(std::string_view pem);
+  static absl::StatusOr<Key> ParseSecret(std::string_view bytes);
+
   std::string_view algorithm_ = "HS256";
   std::string id_;
-  size_t signature_length_ = 0;  // In base64url, unless it is a secret.
+  size_t signature_length_ = 0;  // In characters of base64url. It is not set for a secret.
   std::string secret_;
   std::string public_pem_;
   std::string private_pem_;

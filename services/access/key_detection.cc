@@ -30,8 +30,8 @@ template <class T>
 bool Parses(std::string_view der, T* (*parse)(T**, const unsigned char**, long),
             void (*release)(T*)) {
   const unsigned char* next = Unsigned(der);
-  return std::unique_ptr<T, void (*)(T*)>(parse(nullptr, &next, std::ssize(der)), release) !=
-         nullptr;
+  const std::unique_ptr<T, void (*)(T*)> parsed(parse(nullptr, &next, std::ssize(der)), release);
+  return parsed != nullptr;
 }
 
 bool IsDerKey(std::string_view der) {
@@ -81,31 +81,34 @@ std::vector<std::string> Decodings(const std::string& text) {
   for (const std::string* form : {&text, &joined}) {
     for (const absl::string_view word : absl::StrSplit(*form, absl::ByAnyChar(" \t\r\n\"',=:[]"))) {
       if (word.size() < kShortestEncoding) continue;
-      if (std::string bytes;
-          absl::Base64Unescape(word, &bytes) || absl::WebSafeBase64Unescape(word, &bytes))
-        decodings.push_back(std::move(bytes));
-      if (std::ranges::all_of(word, absl::ascii_isxdigit))
+      std::string bytes;
+      const bool is_base64 =
+          absl::Base64Unescape(word, &bytes) || absl::WebSafeBase64Unescape(word, &bytes);
+      if (is_base64) decodings.push_back(std::move(bytes));
+      if (std::ranges::all_of(word, absl::ascii_isxdigit)) {
         decodings.push_back(absl::HexStringToBytes(word));
+      }
     }
   }
   return decodings;
 }
 
-bool Holds(std::string_view bytes, int layers) {
+// It looks through up to `layers` encodings, one inside another.
+bool HoldsKeyWithin(std::string_view bytes, int layers) {
   if (IsDer(bytes) || IsP256Point(bytes)) return true;
   // Without its zeros and its mark, ASCII that was saved as UTF-16 or with a BOM is plain again.
   std::string text(bytes);
   std::erase_if(text, [](char byte) { return byte == 0 || !absl::ascii_isascii(byte); });
   if (HasKeyLabel(text)) return true;
-  return layers > 0 && std::ranges::any_of(Decodings(text), [&](const std::string& inner) {
-           return Holds(inner, layers - 1);
-         });
+  if (layers == 0) return false;
+  return std::ranges::any_of(
+      Decodings(text), [&](const std::string& inner) { return HoldsKeyWithin(inner, layers - 1); });
 }
 
 }  // namespace
 
 bool HoldsKeyOrCertificate(std::string_view bytes) {
-  const bool holds = Holds(bytes, /*layers=*/2);
+  const bool holds = HoldsKeyWithin(bytes, /*layers=*/2);
   ERR_clear_error();
   return holds;
 }

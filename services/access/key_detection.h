@@ -1,3 +1,4 @@
+// Recognises public keys and certificates, so that none is ever mistaken for a secret.
 #pragma once
 
 #include <string_view>

@@ -70,8 +70,9 @@ bool IsJsonObject(std::string_view bytes) { return ParseJson(bytes).is_object();
 absl::StatusOr<std::vector<KeyText>> ReadKeySet(std::string_view bytes) {
   const nlohmann::json set = ParseJson(bytes);
   if (set.is_discarded()) return InvalidArgument("it is named as a key set, but is not valid JSON");
-  if (!set.contains("keys") || !set["keys"].is_array())
+  if (!set.contains("keys") || !set["keys"].is_array()) {
     return InvalidArgument(R"(it is not a secret, and a key set is JSON with a list of "keys")");
+  }
   std::vector<KeyText> texts;
   for (const nlohmann::json& key : set["keys"]) {
     const std::string type = TextIn(key, "kty");
@@ -80,8 +81,9 @@ absl::StatusOr<std::vector<KeyText>> ReadKeySet(std::string_view bytes) {
         type == "EC" && TextIn(key, "crv") == "P-256" && TextIn(key, "alg", "ES256") == "ES256";
     if (TextIn(key, "use", "sig") != "sig" || (!is_rsa && !is_p256)) continue;
     const OpenSslKey parsed = is_rsa ? RsaKeyOf(key) : P256KeyOf(key);
-    if (parsed == nullptr)
+    if (parsed == nullptr) {
       return InvalidArgument("its key {} is damaged", Quoted(TextIn(key, "kid")));
+    }
     texts.push_back({TextIn(key, "kid"), PublicPemOf(parsed)});
   }
   if (texts.empty()) return InvalidArgument("none of its keys signs with RS256 or ES256");

@@ -27,13 +27,13 @@ absl::Status KillCamView::TakeNewPieces() {
   absl::Status status;
   REEL_RETURN_IF_ERROR(match_->VisitKillCam(death_, pieces_, [&](const v1::KillCamPiece& piece) {
     if (piece.number() != pieces_) return false;
-    status = Take(piece);
+    status = AddPiece(piece);
     return status.ok() && !whole_;
   }));
   return status;
 }
 
-absl::Status KillCamView::Take(const v1::KillCamPiece& piece) {
+absl::Status KillCamView::AddPiece(const v1::KillCamPiece& piece) {
   ++pieces_;
   ticks_ = FromWire(piece.ticks());
   whole_ = piece.last();
@@ -57,9 +57,10 @@ absl::StatusOr<v1::Summary> KillCamView::Summary() {
   const bool is_ahead = is_live && reached_ > match.ticks().to();
   summary.set_state(more_pieces || is_ahead ? v1::Summary::STATE_LIVE
                                             : v1::Summary::STATE_COMPLETE);
-  if (reached_)
+  if (reached_) {
     *summary.mutable_ticks() =
         ToWire(TickRange{match.ticks().from(), std::min(*reached_, match.ticks().to())});
+  }
   for (const v1::Track& track : match.tracks()) {
     if (track.id() != kMainTrack && track.audience() == kEveryone) continue;
     *summary.add_tracks() = track;
@@ -73,7 +74,7 @@ absl::StatusOr<std::optional<Tick>> KillCamView::WindowAt(TrackId track, Tick ti
   const std::vector<Chunk>& own = chunks_[track];
   const auto after = std::ranges::upper_bound(own, tick, {}, WindowOfChunk);
   if (after == own.begin()) return std::nullopt;
-  return WindowOfChunk(after[-1]);
+  return WindowOfChunk(*std::prev(after));
 }
 
 absl::StatusOr<std::optional<Tick>> KillCamView::WindowAfter(TrackId track, Tick tick) {
@@ -86,13 +87,15 @@ absl::StatusOr<std::optional<Tick>> KillCamView::WindowAfter(TrackId track, Tick
 
 absl::Status KillCamView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
                                      std::vector<Chunk>& chunks) {
-  if (bytes_tracks_.contains(track))
+  if (bytes_tracks_.contains(track)) {
     return match_->ReadWindow(track, window, from_number, through, chunks);
+  }
   for (const Chunk& chunk : chunks_[track]) {
     const Envelope& envelope = chunk.envelope;
     if (envelope.window == window && envelope.number >= from_number &&
-        envelope.first_tick <= through)
+        envelope.first_tick <= through) {
       chunks.push_back(chunk);
+    }
   }
   return absl::OkStatus();
 }

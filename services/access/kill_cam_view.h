@@ -13,13 +13,15 @@
 
 namespace reel {
 
+// For one thread at a time.
 class KillCamView final : public MatchView {
  public:
   // `match` is as the victim may see it. Gives null if no such kill cam is kept.
   static absl::StatusOr<std::shared_ptr<KillCamView>> Open(std::shared_ptr<AuthorisedView> match,
                                                            Tick death);
 
-  TickRange ticks() const { return ticks_; }  // That it is to have.
+  // The ticks that it will have once all its pieces have come.
+  TickRange ticks() const { return ticks_; }
 
   // It is live until all of it has come, or no more can.
   absl::StatusOr<v1::Summary> Summary() override;
@@ -45,14 +47,14 @@ class KillCamView final : public MatchView {
       : match_(std::move(match)), death_(death) {}
 
   absl::Status TakeNewPieces();
-  absl::Status Take(const v1::KillCamPiece& piece);
+  absl::Status AddPiece(const v1::KillCamPiece& piece);
 
   const std::shared_ptr<AuthorisedView> match_;
   const Tick death_;
   TickRange ticks_;
   uint32_t pieces_ = 0;
   bool whole_ = false;
-  std::optional<Tick> reached_;
+  std::optional<Tick> reached_;  // The last tick of the main track that has come whole.
   std::map<TrackId, std::vector<Chunk>> chunks_;
   std::set<TrackId> bytes_tracks_;  // As of the last summary.
 };

@@ -1,3 +1,4 @@
+// Reading and writing PEM with OpenSSL.
 #pragma once
 
 #include <memory>
@@ -22,9 +23,9 @@ std::unique_ptr<T, void (*)(T*)> ReadPem(std::string_view pem,
   const auto no_password = [](char* /*to*/, int /*size*/, int /*writing*/, void* /*user*/) {
     return -1;
   };
-  std::unique_ptr<T, void (*)(T*)> thing(read(bio.get(), nullptr, no_password, nullptr), release);
+  std::unique_ptr<T, void (*)(T*)> object(read(bio.get(), nullptr, no_password, nullptr), release);
   ERR_clear_error();
-  return thing;
+  return object;
 }
 
 inline std::string PublicPemOf(const OpenSslKey& key) {

@@ -31,17 +31,18 @@ struct Visibility {
   bool everything = false;  // `server` tracks, and everyone's private ones.
   std::string player;
   int64_t delay_seconds = 0;
-  // No tags, no other players, and no events but segments and the player's own deaths.
-  bool clips_alone = false;
-  bool while_public = false;
+  // For a killcam token: no tags, no other players, and no events but segments and the player's own
+  // deaths.
+  bool own_deaths_only = false;
+  bool while_public = false;  // For a caller with no token, who sees nothing once it is private.
 };
 
 inline absl::Status NeedsToken() {
   return absl::UnauthenticatedError("this service needs a token, and none was given");
 }
 
-// `match` is null if there is no such match, which a caller who is refused must not learn.
-absl::StatusOr<Visibility> Authorise(const Grant& grant, const AccessRequest& ask,
+// `match` is null if there is no such match. A refusal never tells the caller whether there is.
+absl::StatusOr<Visibility> Authorise(const Grant& grant, const AccessRequest& request,
                                      const internal::StoredMatch* match = nullptr);
 
 }  // namespace reel

@@ -19,14 +19,14 @@ absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
                                  const RequiredClaims& required = {});
 
 struct Token {
-  // It must not outlive the text. Nothing is parsed but the two dots.
+  // Finds the two dots, and parses nothing else. The result must not outlive the text.
   static absl::StatusOr<Token> Split(std::string_view text);
 
   // The "kid" in its header, or else empty. It says which key to try, and proves nothing.
   std::string KeyId() const;
-  // For once `signer` is known to have signed it. It does not check the expiry.
-  absl::StatusOr<Grant> Read(const Key& signer, const RequiredClaims& required,
-                             int64_t wall_ms) const;
+  // Requires: `signer` is known to have signed it. It does not check the expiry.
+  absl::StatusOr<Grant> ReadGrant(const Key& signer, const RequiredClaims& required,
+                                  int64_t wall_ms) const;
 
   std::string_view signed_part;
   std::string_view signature;

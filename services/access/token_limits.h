@@ -1,3 +1,4 @@
+// What the configuration asks of tokens.
 #pragma once
 
 #include <cstdint>
@@ -5,8 +6,8 @@
 
 namespace reel {
 
-// For each token of a player or a spectator. A studio's own, to record or administer, get
-// kStudioFactor times as much.
+// The limits on each token of a player or a spectator. A studio's own tokens, which record or
+// administer, get kStudioFactor times as much.
 struct TokenLimits {
   static constexpr int kStudioFactor = 100;
 

@@ -1,5 +1,5 @@
-// Makes the bucket show what a store has, a match at a time. What is
-// still to do is in the store, and every step can be taken twice, or by two holders at once.
+// Brings the bucket up to date with a store, one match at a time. The work that remains is recorded
+// in the store, and every step can safely be taken twice, or by two holders at once.
 #pragma once
 
 #include <chrono>
@@ -28,7 +28,8 @@ class Archiver {
         rank_(static_cast<int64_t>(rank)),
         is_only_holder_(is_only_holder) {}
 
-  // Attends to the matches at the head of its queues, if they are due. Gives the pause to take.
+  // Archives the match at the head of each queue, if it is due. Gives the pause before the next
+  // step.
   Duration Step();
 
   // If the store has been restored, brings its matches up to what the bucket has of them. Until
@@ -38,25 +39,28 @@ class Archiver {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // A match that has failed waits to one side, so that it holds up no other.
+  // A match that has failed is skipped until its retry is due, so that it holds up no other.
   struct Retry {
     Clock::time_point due;
     int failures = 0;
   };
 
-  // The first in the queue that is neither waiting nor left to another holder.
-  std::optional<std::string> NextIn(const Store& store, Store::Queue queue) const;
+  // The first match in the queue that is neither waiting for a retry nor left to another holder.
+  std::optional<std::string> NextDueIn(const Store& store, Store::Queue queue) const;
   int64_t SecondsOverdue(Store::Queue queue, const Store::Candidate& candidate) const;
-  void PutOff(const std::string& match, const absl::Status& failure);
+  void ScheduleRetry(const std::string& match, const absl::Status& failure);
   Duration BackOff(const absl::Status& failure);
-  // Fails as Aborted if the trouble is with this match alone, and not with the bucket.
-  absl::Status Attend(const Store& store, const std::string& match);
+  // Makes the bucket agree with the store on one match. It fails as Aborted if the error concerns
+  // this
+  // match alone, and not the whole bucket.
+  absl::Status SyncMatch(const Store& store, const std::string& match);
   absl::Status Upload(const Store& store, const std::string& match,
                       const internal::StoredMatch& entry);
   absl::Status PutCard(const Store& store, const std::string& match,
                        const internal::StoredMatch& entry, const internal::Record::Archive* record);
-  absl::Status ClearAway(const std::string& match, const internal::StoredMatch& entry);
-  absl::Status Submit(const std::string& match, internal::Record record);
+  absl::Status DeleteObsoleteObjects(const std::string& match, const internal::StoredMatch& entry);
+  // Waits for the record's verdict.
+  absl::Status CommitRecord(const std::string& match, internal::Record record);
 
   Archive& archive_;
   const StoreWriter& writer_;
@@ -66,7 +70,7 @@ class Archiver {
   const int64_t rank_;
   const bool is_only_holder_;
   GaugeShare lag_{metrics_.archive_lag};
-  int failures_ = 0;  // Of the bucket, in a row.
+  int failures_ = 0;  // How many times in a row the bucket has failed.
   std::map<std::string, Retry, std::less<>> retries_;
 };
 

@@ -6,15 +6,21 @@
 
 namespace reel {
 
-bool Retention::IsDue(const Store& store, const Store::Candidate& oldest) const {
-  const RetentionConfig& retention = options_.config.retention;
-  const int64_t age_seconds = options_.wall_ms() / 1000 - oldest.since_second;
-  return (retention.days > 0 && static_cast<double>(age_seconds) >= 86'400 * retention.days) ||
-         (retention.gb > 0 && static_cast<double>(store.expirable_bytes()) >
-                                  1e9 * retention.gb / options_.config.cluster.shards());
+int64_t Retention::AgeSeconds(const Store::Candidate& match) const {
+  return options_.wall_ms() / 1000 - match.since_second;
 }
 
-bool Retention::Expire() {
+bool Retention::IsDue(const Store& store, const Store::Candidate& oldest) const {
+  constexpr double kSecondsPerDay = 86'400;
+  const RetentionConfig& retention = options_.config.retention;
+  const bool is_too_old = retention.days > 0 && static_cast<double>(AgeSeconds(oldest)) >=
+                                                    kSecondsPerDay * retention.days;
+  if (is_too_old) return true;
+  const double max_bytes = 1e9 * retention.gb / options_.config.cluster.shards();
+  return retention.gb > 0 && static_cast<double>(store.expirable_bytes()) > max_bytes;
+}
+
+bool Retention::ExpireOldest() {
   if (expiring_) return true;
   const std::shared_ptr<Store> store = writer_.store();
   const std::optional<Store::Candidate> oldest =
@@ -34,12 +40,12 @@ bool Retention::Expire() {
     const auto found =
         FindHighlights(**view, {.top = config.retention.pin_highlights, .weights = config.weights});
     if (absl::IsUnavailable(found.status())) return false;
-    for (const Highlight& play : found.value_or(std::nullopt).value_or(std::vector<Highlight>()))
-      *expire.add_highlights() = ToWire(play.ticks);
+    if (found.ok() && found->has_value()) {
+      for (const Highlight& play : **found) *expire.add_highlights() = ToWire(play.ticks);
+    }
   }
-  submission.settled = [this, match = oldest->match,
-                        age = options_.wall_ms() / 1000 -
-                              oldest->since_second](const auto& verdicts) {
+  submission.on_settled = [this, match = oldest->match,
+                           age = AgeSeconds(*oldest)](const auto& verdicts) {
     if (verdicts.ok() && verdicts->front().ok()) {
       metrics_.expired.Increment();
       options_.log({LogEntry::kInfo,
@@ -50,8 +56,10 @@ bool Retention::Expire() {
   };
   expiring_ = true;
   committer_.Submit(std::move(submission));
-  // One that will not go must not be tried without pause.
-  return std::exchange(last_expired_, oldest->match) != oldest->match;
+  // A match that fails to expire must not be tried again without a pause.
+  const bool is_repeat = last_expired_ == oldest->match;
+  last_expired_ = oldest->match;
+  return !is_repeat;
 }
 
 void Retention::Reclaim() {

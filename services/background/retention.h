@@ -17,13 +17,15 @@ class Retention {
             Metrics& metrics)
       : writer_(writer), committer_(committer), options_(options), metrics_(metrics) {}
 
-  // Submits the oldest match, if it is due and the last has been settled. Gives whether more may
-  // be.
-  bool Expire();
-  // It spends at most a tenth of the time on this.
+  // Submits a record that expires the oldest match, if that is due and the last such record has
+  // been
+  // settled. Gives whether it is worth calling again soon.
+  bool ExpireOldest();
+  // Frees the disk space of deleted matches. It spends at most a tenth of the time on that.
   void Reclaim();
 
  private:
+  int64_t AgeSeconds(const Store::Candidate& match) const;
   bool IsDue(const Store& store, const Store::Candidate& oldest) const;
 
   const StoreWriter& writer_;

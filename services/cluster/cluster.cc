@@ -3,19 +3,20 @@
 #include <random>
 
 #include "core/base/status.h"
-#include "services/cluster/remote_call.h"
+#include "services/cluster/peer_inbox.h"
 
 namespace reel {
 
 Cluster::Cluster(const NodeOptions& options)
-    : options_(options), run_(uint64_t{std::random_device()()} << 32 | std::random_device()()) {}
+    : options_(options), run_id_(uint64_t{std::random_device()()} << 32 | std::random_device()()) {}
 
 Cluster::~Cluster() = default;
 
 absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Join(const NodeOptions& options) {
   std::unique_ptr<Cluster> cluster(new Cluster(options));
-  REEL_ASSIGN_OR_RETURN(cluster->log_bus_, NatsConnection::Connect(cluster->config(), options.log));
-  REEL_ASSIGN_OR_RETURN(cluster->call_bus_,
+  REEL_ASSIGN_OR_RETURN(cluster->log_connection_,
+                        NatsConnection::Connect(cluster->config(), options.log));
+  REEL_ASSIGN_OR_RETURN(cluster->call_connection_,
                         NatsConnection::Connect(cluster->config(), options.log));
   cluster->inbox_ = std::make_unique<PeerInbox>(*cluster);
   return cluster;
@@ -27,7 +28,7 @@ NatsConnection::Stream Cluster::LogOf(uint32_t shard) const {
   return {.name = config().name + "-" + part,
           .subject = config().name + ".log." + part,
           .echo = config().name + ".echo." + part,
-          .hours = config().log_hours};
+          .max_age_hours = config().log_hours};
 }
 
 }  // namespace reel

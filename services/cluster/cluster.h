@@ -1,4 +1,4 @@
-// A node's links to the rest of its cluster, and the names under which they meet in NATS.
+// A node's connections to the rest of its cluster, and the NATS subjects on which the nodes talk.
 #pragma once
 
 #include <memory>
@@ -23,31 +23,31 @@ class Cluster {
 
   const NodeOptions& options() const { return options_; }
   const ClusterConfig& config() const { return options_.config.cluster; }
-  uint64_t run() const { return run_; }  // Tells this start of the node from any other.
+  uint64_t run_id() const { return run_id_; }  // Tells this start of the node from any other.
   // There are two connections, so that no viewer's bytes are ever ahead of a commit's.
-  NatsConnection& log_bus() { return *log_bus_; }
-  NatsConnection& call_bus() { return *call_bus_; }
-  PeerInbox& peers() { return *inbox_; }
+  NatsConnection& log_connection() { return *log_connection_; }
+  NatsConnection& call_connection() { return *call_connection_; }
+  PeerInbox& inbox() { return *inbox_; }
 
   NatsConnection::Stream LogOf(uint32_t shard) const;
-  std::string ReceiptsFor(const std::string& node, uint32_t shard) const {
+  std::string ReceiptSubject(const std::string& node, uint32_t shard) const {
     return fmt::format("{}.receipts.{}.{}", config().name, node, shard);
   }
-  std::string CallsFor(const std::string& node) const {
+  std::string CallSubject(const std::string& node) const {
     return fmt::format("{}.calls.{}", config().name, node);
   }
-  // For what only this run of this node should hear.
-  std::string Inbox(std::string_view kind, std::string_view name) const {
-    return fmt::format("{}.{}.{:016x}.{}", config().name, kind, run_, name);
+  // A subject that only this run of this node subscribes to.
+  std::string InboxSubject(std::string_view kind, std::string_view name) const {
+    return fmt::format("{}.{}.{:016x}.{}", config().name, kind, run_id_, name);
   }
 
  private:
   explicit Cluster(const NodeOptions& options);
 
   const NodeOptions& options_;
-  const uint64_t run_;
-  std::unique_ptr<NatsConnection> log_bus_;
-  std::unique_ptr<NatsConnection> call_bus_;
+  const uint64_t run_id_;
+  std::unique_ptr<NatsConnection> log_connection_;
+  std::unique_ptr<NatsConnection> call_connection_;
   std::unique_ptr<PeerInbox> inbox_;
 };
 

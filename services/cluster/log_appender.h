@@ -1,77 +1,91 @@
-// Commits through a shard's log. Each is one entry, which is sent until a holder has given its
-// receipt; only then is the next one sent, so none can overtake or outlive another.
+// Commits through a shard's log. Each commit is one entry, which is sent again until a holder has
+// given its receipt. Only then is the next one sent, so that none can overtake another.
 #pragma once
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 
+#include "core/port/mutex.h"
 #include "services/cluster/cluster.h"
 #include "services/ingest/group_committer.h"
 
 namespace reel {
 
-// What is its own, and not CommitTarget's, may be called from any thread.
+// CommitTarget's methods follow its thread rules. Any thread may call the others.
 class LogAppender final : public CommitTarget {
  public:
   // The cluster must outlive it.
   LogAppender(Cluster& cluster, uint32_t shard);
 
   // An entry costs far more than a chunk, in every process that it passes through.
-  Pace pace() const override { return {Duration(30), 1 << 20}; }
+  Batching batching() const override {
+    return {.min_interval = Duration(30), .max_bytes = 1 << 20};
+  }
   absl::Status health() const override;
   absl::Status failure() const override;
   size_t room() const override { return room_; }
   void Maintain() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
-  void Take(const internal::Receipt& receipt);
+  void OnReceipt(const internal::Receipt& receipt);
+  // Later entries carry these two values, for the other holders to see. Each is as in Proposal.
   void SetBase(std::optional<uint64_t> base);
-  void SetApplied(uint64_t sequence) { applied_ = sequence; }  // For the other holders to see.
-  void Stop();                                                 // Commits then fail promptly.
+  void SetApplied(uint64_t sequence) { applied_ = sequence; }
+  // Commits then fail promptly.
+  void Stop();
+  // Whether the last entry could not be delivered.
   bool failing() const { return failing_; }
 
-  // Of this node as a holder: whether it answers about as soon as any other does, and whether it
-  // has applied an entry that was sent a moment ago.
+  // Whether this node, as a holder, gives its receipts about as soon as any other does.
   bool keeping_up() const;
-  bool current() const;
+  // Whether this node, as a holder, has applied an entry that it sent a moment ago.
+  bool is_current() const;
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Round {
-    Clock::time_point sent = Clock::now();
-    std::optional<Clock::time_point> answered;
+  struct SentEntry {
+    Clock::time_point sent_at = Clock::now();
+    std::optional<Clock::time_point> first_receipt_at;
     std::map<std::string, internal::Receipt> receipts;  // By holder.
   };
 
-  absl::Status Deliver(const std::string& entry, const Round& round,
-                       std::unique_lock<std::mutex>& lock);
-  void AwaitTheRest(const Round& round, std::unique_lock<std::mutex>& lock);
-  absl::StatusOr<std::vector<absl::Status>> Conclude(const Round& round, size_t records);
+  // Sends the bytes until the first receipt has come. It releases the lock meanwhile, which clang's
+  // analysis cannot follow in a parameter.
+  absl::Status Deliver(const std::string& bytes, const SentEntry& entry, MutexLock& lock)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) ABSL_NO_THREAD_SAFETY_ANALYSIS;
+  // Updates `failing_`, and logs any change.
+  void NoteDelivery(const absl::Status& delivered) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void WaitForOtherHolders(const SentEntry& entry, MutexLock& lock)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Notes what the receipts say of the holders, and gives the records' verdicts.
+  absl::StatusOr<std::vector<absl::Status>> ReadReceipts(const SentEntry& entry, size_t records)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Cluster& cluster_;
   const uint32_t shard_;
   const NatsConnection::Stream stream_;
   const std::string& node_;
   size_t room_ = SIZE_MAX;
-  Clock::time_point pulse_due_;
+  Clock::time_point probe_due_;
   std::atomic<bool> failing_ = false;
   std::atomic<uint64_t> applied_ = 0;
 
-  mutable std::mutex mutex_;
-  std::condition_variable answered_;
-  uint64_t number_ = 0;
-  std::map<uint64_t, Round> rounds_;  // The recent ones, by number.
-  std::set<std::string> prompt_;      // The holders that are worth waiting for.
-  Clock::time_point current_until_;
-  std::optional<uint64_t> base_;
-  absl::Status trouble_;
-  bool stopping_ = false;
+  mutable Mutex mutex_;
+  std::condition_variable receipt_arrived_;
+  uint64_t number_ ABSL_GUARDED_BY(mutex_) = 0;                           // That of the last entry.
+  std::map<uint64_t, SentEntry> recent_entries_ ABSL_GUARDED_BY(mutex_);  // By number.
+  // The holders that answer soon enough to be worth waiting for.
+  std::set<std::string> prompt_holders_ ABSL_GUARDED_BY(mutex_);
+  Clock::time_point current_until_ ABSL_GUARDED_BY(mutex_);
+  std::optional<uint64_t> base_ ABSL_GUARDED_BY(mutex_);
+  // Not OK if every holder that answered the last entry is refusing records.
+  absl::Status holders_health_ ABSL_GUARDED_BY(mutex_);
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   NatsConnection::Subscription receipts_;
 };
 

@@ -20,8 +20,8 @@ class LogEraser {
   LogEraser(Cluster& cluster, uint32_t shard)
       : cluster_(cluster), shard_(shard), stream_(cluster.LogOf(shard)) {}
 
-  // Is shown each entry that is applied.
-  void Note(const internal::Proposal& entry, uint64_t sequence);
+  // Call it for each entry that is applied.
+  void OnEntry(const internal::Proposal& entry, uint64_t sequence);
   // Does a little of the work. `last_deleted` is the last entry that has a deleted match's data.
   void Step(uint64_t last_deleted);
 
@@ -36,11 +36,11 @@ class LogEraser {
   Cluster& cluster_;
   const uint32_t shard_;
   const NatsConnection::Stream stream_;
-  std::map<std::string, uint64_t> applied_;  // By node, as it last said.
+  std::map<std::string, uint64_t> applied_;  // The last entry that each node says it has applied.
   uint64_t erased_through_ = 0;
   Clock::time_point next_step_;
 
-  // Of the erasure in hand.
+  // The state of the erasure that is in progress.
   bool erasing_ = false;
   int fillers_sent_ = 0;
   int fillers_seen_ = 0;

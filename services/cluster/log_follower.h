@@ -3,10 +3,10 @@
 
 #include <chrono>
 #include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 
+#include "core/port/mutex.h"
 #include "services/cluster/log_appender.h"
 #include "services/cluster/log_eraser.h"
 #include "services/cluster/log_reader.h"
@@ -14,27 +14,26 @@
 
 namespace reel {
 
-// For one thread at a time, but for `fault`.
+// Any thread may call `fault`. The rest is for one thread at a time.
 class LogFollower {
  public:
-  struct Parts {
-    StoreWriter& writer;
-    LogAppender& appender;
-    GroupCommitter& committer;
-  };
-
   // All of these must outlive it.
-  LogFollower(Cluster& cluster, uint32_t shard, const Parts& parts)
+  LogFollower(Cluster& cluster, uint32_t shard, StoreWriter& writer, LogAppender& appender,
+              GroupCommitter& committer)
       : cluster_(cluster),
         shard_(shard),
         stream_(cluster.LogOf(shard)),
-        parts_(parts),
+        writer_(writer),
+        appender_(appender),
+        committer_(committer),
         reader_(cluster, shard),
         eraser_(cluster, shard) {}
 
-  // Comes first. It fails if the store is another shard's.
-  absl::Status TakePlace();
-  Duration Step();  // Gives the pause to take.
+  // Reads from the store how far it has got in the log. It must be called first, and fails if the
+  // store is another shard's.
+  absl::Status LoadPosition();
+  // Applies the entries that have come. Gives the pause before the next step.
+  Duration Step();
 
   // Not OK if the log cannot bring the store up to date.
   absl::Status fault() const;
@@ -42,37 +41,47 @@ class LogFollower {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Applied {
-    internal::Proposal proposal;  // Less its records.
-    int first = 0;                // In the commit.
-    int records = -1;             // If it counted.
+  // An entry for which a receipt is owed.
+  struct AppliedEntry {
+    internal::Proposal proposal;  // Without its records.
+    // It is false if the entry had no effect, because it was a repeat or came late.
+    bool counted = false;
+    int first_record = 0;  // Where its records are in the commit.
+    int records = 0;
   };
 
+  // Does the store's periodic work, and submits the records that abandon silent matches.
+  void SweepStore();
   // Checks that the log goes on from the very entry that the store has reached. It fails as
   // Unavailable if it cannot tell.
-  absl::Status Verify();
-  absl::StatusOr<NatsConnection::Extent> MeasureOrMake();
-  absl::Status Configure(bool exists);
+  absl::Status VerifyPosition();
+  absl::StatusOr<NatsConnection::StreamInfo> GetOrCreateStream();
+  absl::Status ConfigureStream(bool exists);
   absl::Status Apply(const std::vector<std::string>& entries);
-  void Answer(const Applied& applied, const std::vector<absl::Status>& verdicts);
-  void Report(const absl::Status& status);
+  // Moves `position_` on to this entry.
+  absl::Status AdvancePosition(const internal::Proposal& proposal);
+  void SendReceipt(const AppliedEntry& entry, const std::vector<absl::Status>& verdicts);
+  // Sets or clears the fault, and logs any change. An Unavailable status changes nothing.
+  void UpdateFault(const absl::Status& status);
 
   Cluster& cluster_;
   const uint32_t shard_;
   const NatsConnection::Stream stream_;
-  const Parts parts_;
+  StoreWriter& writer_;
+  LogAppender& appender_;
+  GroupCommitter& committer_;
   LogReader reader_;
   LogEraser eraser_;
-  absl::Status configured_;  // How making or altering the stream last went.
-  internal::LogPlace place_;
+  absl::Status last_configure_status_;
+  internal::LogPlace position_;
   bool verified_ = false;
-  const Clock::time_point started_ = Clock::now();
-  Clock::time_point progressed_;
-  std::map<std::string, internal::Receipt>
-      receipts_;  // The last for each node, which may ask again.
+  const Clock::time_point started_at_ = Clock::now();
+  Clock::time_point progressed_at_;
+  // By node. Each is kept in case its node sends the entry again.
+  std::map<std::string, internal::Receipt> last_receipts_;
 
-  mutable std::mutex mutex_;
-  absl::Status fault_;
+  mutable Mutex mutex_;
+  absl::Status fault_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace reel

@@ -5,66 +5,80 @@
 namespace reel {
 namespace {
 
-// Their answers must not come to more than NATS will hold for one client, which is 64 MB.
-constexpr uint64_t kAskedAtOnce = 32;
-constexpr Duration kBeforeAskingAgain(250);
-constexpr size_t kMostEarlyBytes = 16 << 20;
+// The answers to this many requests must not come to more than NATS will hold for one client, which
+// is 64 MB.
+constexpr uint64_t kMaxOpenRequests = 32;
+constexpr Duration kRequestAgainAfter(250);
+constexpr size_t kMaxMessagesPerRead = 4 * kMaxOpenRequests;
+constexpr size_t kMaxBufferedBytes = 16 << 20;
 
 }  // namespace
 
 LogReader::LogReader(Cluster& cluster, uint32_t shard)
-    : bus_(cluster.log_bus()),
+    : connection_(cluster.log_connection()),
       stream_(cluster.LogOf(shard)),
-      inbox_(cluster.Inbox("entries", std::to_string(shard))),
-      echoes_(bus_.Subscribe(stream_.echo, std::bind_front(&LogReader::Hear, this))),
-      answers_(bus_.Subscribe(inbox_, std::bind_front(&LogReader::Hear, this))) {}
+      inbox_(cluster.InboxSubject("entries", std::to_string(shard))),
+      echoes_(connection_.Subscribe(stream_.echo, std::bind_front(&LogReader::OnMessage, this))),
+      answers_(connection_.Subscribe(inbox_, std::bind_front(&LogReader::OnMessage, this))) {}
 
 void LogReader::Seek(uint64_t after, uint64_t last) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   next_ = after + 1;
   last_ = last;
-  early_.clear();
-  early_bytes_ = 0;
-  asked_.clear();
+  buffered_.clear();
+  buffered_bytes_ = 0;
+  requested_at_.clear();
 }
 
-void LogReader::Hear(const NatsConnection::Message& message) {
-  const std::lock_guard lock(mutex_);
+void LogReader::OnMessage(const NatsConnection::Message& message) {
+  const MutexLock lock(mutex_);
   if (message.sequence < next_) return;
   last_ = std::max(last_, message.sequence);
-  const bool wanted = message.sequence < next_ + kAskedAtOnce || early_bytes_ < kMostEarlyBytes;
-  if (wanted && early_.try_emplace(message.sequence, message.bytes).second)
-    early_bytes_ += message.bytes.size();
-  if (message.sequence == next_) heard_.notify_one();
+  const bool wanted =
+      message.sequence < next_ + kMaxOpenRequests || buffered_bytes_ < kMaxBufferedBytes;
+  if (wanted) {
+    const bool is_new = buffered_.try_emplace(message.sequence, message.bytes).second;
+    if (is_new) buffered_bytes_ += message.bytes.size();
+  }
+  if (message.sequence == next_) next_arrived_.notify_one();
 }
 
-std::vector<uint64_t> LogReader::Missing() {
-  const std::lock_guard lock(mutex_);
+std::vector<uint64_t> LogReader::TakeSequencesToRequest() {
+  const MutexLock lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
-  asked_.erase(asked_.begin(), asked_.lower_bound(next_));
+  requested_at_.erase(requested_at_.begin(), requested_at_.lower_bound(next_));
   std::vector<uint64_t> missing;
-  for (uint64_t sequence = next_; sequence <= last_ && sequence < next_ + kAskedAtOnce;
+  for (uint64_t sequence = next_; sequence <= last_ && sequence < next_ + kMaxOpenRequests;
        ++sequence) {
-    if (early_.contains(sequence) || now < asked_[sequence] + kBeforeAskingAgain) continue;
-    asked_[sequence] = now;
+    if (buffered_.contains(sequence) || now < requested_at_[sequence] + kRequestAgainAfter) {
+      continue;
+    }
+    requested_at_[sequence] = now;
     missing.push_back(sequence);
   }
   return missing;
 }
 
-std::vector<std::string> LogReader::Read(Duration patience) {
-  for (const uint64_t sequence : Missing()) bus_.AskFor(stream_, sequence, inbox_);
-  std::unique_lock lock(mutex_);
-  heard_.wait_for(lock, patience, [&] { return early_.contains(next_); });
+std::vector<std::string> LogReader::Read(Duration timeout) {
+  for (const uint64_t sequence : TakeSequencesToRequest()) {
+    connection_.RequestMessage(stream_, sequence, inbox_);
+  }
+  MutexLock lock(mutex_);
+  const auto has_next = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return buffered_.contains(next_);
+  };
+  next_arrived_.wait_for(lock, timeout, has_next);
   std::vector<std::string> messages;
-  for (; messages.size() < 4 * kAskedAtOnce && early_.contains(next_); ++next_) {
-    early_bytes_ -= messages.emplace_back(std::move(early_.extract(next_).mapped())).size();
+  while (messages.size() < kMaxMessagesPerRead && has_next()) {
+    messages.push_back(std::move(buffered_.extract(next_).mapped()));
+    buffered_bytes_ -= messages.back().size();
+    ++next_;
   }
   return messages;
 }
 
 bool LogReader::behind() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return next_ <= last_;
 }
 

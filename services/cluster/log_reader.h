@@ -5,10 +5,10 @@
 #include <chrono>
 #include <condition_variable>
 #include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 
+#include "core/port/mutex.h"
 #include "services/cluster/cluster.h"
 
 namespace reel {
@@ -19,27 +19,29 @@ class LogReader {
   // The cluster must outlive it.
   LogReader(Cluster& cluster, uint32_t shard);
 
-  // Forgets all that it has heard, and goes on after this message in a stream that reaches `last`.
+  // Drops what it has received, and goes on after this message. The stream is known to reach
+  // `last`.
   void Seek(uint64_t after, uint64_t last);
-  // The next messages, or none if that takes longer than this.
-  std::vector<std::string> Read(Duration patience);
-  bool behind() const;  // Whether it knows of more.
+  // Gives the next messages, or none if the first does not come in time.
+  std::vector<std::string> Read(Duration timeout);
+  bool behind() const;  // Whether it knows of more messages.
 
  private:
-  void Hear(const NatsConnection::Message& message);
-  std::vector<uint64_t> Missing();
+  void OnMessage(const NatsConnection::Message& message);
+  // The messages that are missing and have not been requested lately. They then count as requested.
+  std::vector<uint64_t> TakeSequencesToRequest();
 
-  NatsConnection& bus_;
+  NatsConnection& connection_;
   const NatsConnection::Stream stream_;
   const std::string inbox_;
 
-  mutable std::mutex mutex_;
-  std::condition_variable heard_;
-  uint64_t next_ = 1;
-  uint64_t last_ = 0;
-  std::map<uint64_t, std::string> early_;
-  size_t early_bytes_ = 0;
-  std::map<uint64_t, std::chrono::steady_clock::time_point> asked_;
+  mutable Mutex mutex_;
+  std::condition_variable next_arrived_;
+  uint64_t next_ ABSL_GUARDED_BY(mutex_) = 1;  // The next message to give.
+  uint64_t last_ ABSL_GUARDED_BY(mutex_) = 0;  // The last that is known to exist.
+  std::map<uint64_t, std::string> buffered_ ABSL_GUARDED_BY(mutex_);
+  size_t buffered_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<uint64_t, std::chrono::steady_clock::time_point> requested_at_ ABSL_GUARDED_BY(mutex_);
   NatsConnection::Subscription echoes_;
   NatsConnection::Subscription answers_;
 };

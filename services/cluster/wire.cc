@@ -59,8 +59,9 @@ Grant FromWire(const internal::PeerCall::Grant& wire) {
               .player = wire.player(),
               .delay_seconds = wire.delay_seconds(),
               .anonymous = wire.anonymous()};
-  for (const uint32_t scope : wire.other_scopes())
+  for (const uint32_t scope : wire.other_scopes()) {
     grant.other_scopes.push_back(static_cast<Scope>(scope));
+  }
   return grant;
 }
 

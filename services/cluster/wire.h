@@ -1,4 +1,4 @@
-// What nodes tell each other, to and from its messages.
+// Conversions to and from the messages that nodes send each other.
 #pragma once
 
 #include "absl/status/status.h"

@@ -14,12 +14,15 @@ std::optional<size_t> ClusterConfig::RankFor(uint32_t shard) const {
   const std::vector<std::string>& all = holders[shard];
   const auto found = std::ranges::find(all, node);
   if (found == all.end()) return std::nullopt;
-  return (found - all.begin() + shard) % all.size();  // So that none is first for every shard.
+  // The ranks rotate, so that no node is first for every shard.
+  return (found - all.begin() + shard) % all.size();
 }
 
 size_t ClusterConfig::shards_held() const {
   size_t held = 0;
-  for (uint32_t shard = 0; shard < shards(); ++shard) held += RankFor(shard) ? 1 : 0;
+  for (uint32_t shard = 0; shard < shards(); ++shard) {
+    if (RankFor(shard)) ++held;
+  }
   return held;
 }
 

@@ -1,4 +1,4 @@
-// Which nodes hold which shards. All nodes have the same, but for `node`.
+// Which nodes hold which shards. Every node has the same configuration, except for `node`.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ struct ClusterConfig {
   bool enabled() const { return !holders.empty(); }
   uint32_t shards() const { return std::max<uint32_t>(1, holders.size()); }
   uint32_t ShardOf(std::string_view match) const;
-  // This node's place among the shard's holders, if it is one.
+  // This node's rank among the shard's holders, from 0, or nothing if it does not hold the shard.
   std::optional<size_t> RankFor(uint32_t shard) const;
   size_t shards_held() const;
 
@@ -29,7 +29,7 @@ struct ClusterConfig {
   double log_hours = 24;
   std::vector<std::string> nodes;
   std::vector<std::vector<std::string>> holders;  // By shard.
-  std::string node;
+  std::string node;                               // This one's name.
 };
 
 }  // namespace reel

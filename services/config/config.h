@@ -19,15 +19,15 @@ namespace reel {
 // Either limit is off if it is 0.
 struct RetentionConfig {
   double days = 0;  // From when a match stopped being live.
-  double gb = 0;    // Of the matches that it may take: not those that are live, or kept by pins.
-  size_t pin_highlights = 0;  // Of each match, when it expires.
+  double gb = 0;    // It counts only matches that may expire: not those that are live or pinned.
+  size_t pin_highlights = 0;  // How many of a match's highlights are pinned when it expires.
 };
 
 struct HttpConfig {
   bool tls = true;  // If the service has a certificate.
   std::vector<std::string> cors_origins;
   int64_t cache_seconds = 3600;      // For a sealed window. After it, a deletion has taken effect.
-  double public_delay_seconds = 30;  // While a match that has no least delay is being played.
+  double public_delay_seconds = 30;  // For a live match that sets no delay of its own.
   std::string viewer;  // A directory of files to serve in place of the built-in viewer.
 };
 
@@ -48,21 +48,22 @@ struct Config {
   HttpConfig http;
   ArchiveConfig archive;
   ClusterConfig cluster;
-  uint64_t reserve_mb = 256;  // Of the disk, so that the store can always delete and compact.
+  uint64_t reserve_mb = 256;  // Disk kept free, so that the store can always delete and compact.
   size_t memory_mb = 2048;
   // Recorders send a heartbeat every two seconds, even while their game is paused.
   double abandon_after_seconds = 30;
   double drain_seconds = 5;
 
   MemoryBudget budget() const { return {memory_mb << 20}; }
+  // The share of each store that this node holds.
   MemoryBudget store_budget() const {
     return {budget().bytes / std::max<size_t>(1, cluster.shards_held())};
   }
 };
 
-// A key that is not known is an error, since it is likelier a slip than a comment.
+// A key that is not known is an error, since it is probably a misspelling.
 absl::StatusOr<Config> LoadConfig(const std::filesystem::path& path);
-// Says which of the cluster's nodes this is. `node` must be empty just if there is no cluster.
+// Says which of the cluster's nodes this is. `node` must be empty exactly when there is no cluster.
 absl::Status ChooseNode(Config& config, const std::string& node);
 
 }  // namespace reel

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <mutex>
 #include <utility>
 
 #include "core/base/status.h"
@@ -80,7 +79,8 @@ class NodeCall final : public ClientCall {
   Mutex mutex_;
   std::condition_variable changed_;
   bool woken_ ABSL_GUARDED_BY(mutex_) = false;
-  ServerCall call_{*node_, [this] { Wake(); }};  // After all that it wakes.
+  // It is declared last, so that it is destroyed before the members that Wake uses.
+  ServerCall call_{*node_, [this] { Wake(); }};
 };
 
 class NodeTransport final : public Transport, public std::enable_shared_from_this<NodeTransport> {
@@ -102,8 +102,8 @@ class NodeTransport final : public Transport, public std::enable_shared_from_thi
   const std::shared_ptr<RecordChannel> records_ = NewLocalRecords(node_, Owner());
 };
 
-// RocksDB's own statics go before a global that was made earlier does, so a store that is still
-// open at exit is closed ahead of them.
+// RocksDB's own statics are destroyed before a global that was made earlier, so a store that is
+// still open at exit is closed ahead of them.
 struct EmbeddedNode {
   explicit EmbeddedNode(std::unique_ptr<Node> opened) : node(std::move(opened)) {}
 

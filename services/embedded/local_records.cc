@@ -57,7 +57,7 @@ class LocalChannel final : public RecordChannel {
 
       if (has_unsent() && session->has_room()) {
         ++open_requests;
-        session->Take(NextRequest().SerializeAsString(), on_settled);
+        session->HandleRequest(NextRequest().SerializeAsString(), on_settled);
       } else {
         changed_.wait(lock);
       }

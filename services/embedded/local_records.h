@@ -11,7 +11,7 @@ namespace reel {
 // When it is destroyed, it first commits what it has been given, if the store can be written.
 std::shared_ptr<RecordChannel> NewLocalRecords(std::shared_ptr<Node> node, Grant grant);
 
-// The whole of a service on top of that, as OpenStore gives it.
+// A whole Service over the node, as OpenStore gives it.
 std::unique_ptr<Service> NewLocalService(std::shared_ptr<Node> node);
 
 }  // namespace reel

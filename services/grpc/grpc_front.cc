@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <mutex>
 
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/resource_quota.h"
@@ -39,7 +40,7 @@ class ReflectedServices {
   v1::Recording::Service recording_;
 };
 
-void Tune(grpc::ServerBuilder& builder, const MemoryBudget& budget) {
+void SetServerOptions(grpc::ServerBuilder& builder, const MemoryBudget& budget) {
   // A peer that says nothing, or has vanished, gives its descriptor back.
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
@@ -95,7 +96,7 @@ class GrpcFront final : public Front {
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         CredentialsOf(tls));
-    Tune(builder, node_.options().config.budget());
+    SetServerOptions(builder, node_.options().config.budget());
     const unsigned loops = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 16U);
     for (unsigned i = 0; i < loops; ++i) loops_.emplace_back(builder.AddCompletionQueue());
     builder.RegisterAsyncGenericService(&service_);

@@ -17,7 +17,7 @@ class RecordHandler final : public GrpcCall::Handler {
       const std::optional<std::string> request = call.Read();
       if (!request) break;
       // This keeps the call, and so the session, alive until the request is settled.
-      session_->Take(*request, [alive = call.shared_from_this()] { alive->Wake(); });
+      session_->HandleRequest(*request, [alive = call.shared_from_this()] { alive->Wake(); });
     }
     if (call.has_read_all()) session_->Close(absl::OkStatus());
 

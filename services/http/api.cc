@@ -8,32 +8,32 @@
 
 namespace reel {
 
-HttpResponse HttpResponse::Streaming(std::string_view type, std::unique_ptr<Reply> rest,
-                                     bool framed) {
-  // Or else nginx would hold back the live edge until its buffer was full.
+HttpResponse HttpResponse::Streaming(std::string_view type, std::unique_ptr<Reply> reply,
+                                     bool length_prefixed) {
+  // Without this header, nginx would hold back the live edge until its buffer was full.
   return {.type = std::string(type),
           .head = {.headers = {{"X-Accel-Buffering", "no"}}},
-          .life = Life::kNone,
-          .rest = std::move(rest),
-          .framed = framed};
+          .caching = Caching::kNever,
+          .reply = std::move(reply),
+          .length_prefixed = length_prefixed};
 }
 
 std::span<const HttpRoute> HttpRoutes() {
-  constexpr bool kWhole = true;
+  constexpr bool kAtHolder = true;
   static constexpr auto kRoutes = std::to_array<HttpRoute>({
       {"v1/matches", GetMatches},
-      {"v1/matches/*", GetInfo, kWhole},
-      {"v1/matches/*/header", GetHeader, kWhole},
-      {"v1/matches/*/events", GetEvents, kWhole},
-      {"v1/matches/*/roster", GetRoster, kWhole},
-      {"v1/matches/*/highlights", GetHighlights, kWhole},
-      {"v1/matches/*/windows", GetWindows, kWhole},
-      {"v1/matches/*/windows/*", GetWindow, kWhole},
+      {"v1/matches/*", GetInfo, kAtHolder},
+      {"v1/matches/*/header", GetHeader, kAtHolder},
+      {"v1/matches/*/events", GetEvents, kAtHolder},
+      {"v1/matches/*/roster", GetRoster, kAtHolder},
+      {"v1/matches/*/highlights", GetHighlights, kAtHolder},
+      {"v1/matches/*/windows", GetWindows, kAtHolder},
+      {"v1/matches/*/windows/*", GetWindow, kAtHolder},
       {"v1/matches/*/stream", GetStream},
       {"v1/matches/*/replay.reel", GetReplay},
       {"v1/matches/*/killcam", GetKillCam},
       {"v1/matches/*/killcam.reel", GetKillCam},
-      {"v1/matches/*/clips", GetClips, kWhole},
+      {"v1/matches/*/clips", GetClips, kAtHolder},
       {"v1/matches/*/clips/*/stream", GetClip},
       {"v1/matches/*/clips/*/replay.reel", GetClip},
   });

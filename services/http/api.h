@@ -12,26 +12,29 @@
 namespace reel {
 
 struct HttpResponse {
-  // How long it stays true.
-  enum class Life { kNone, kBrief, kSealed };
+  // How long a cache may keep it. Nodes send each other these numbers, so they cannot change.
+  enum class Caching { kNever, kBrief, kImmutable };
 
-  // `rest` comes a message at a time. With `framed`, each goes after its length.
-  static HttpResponse Streaming(std::string_view type, std::unique_ptr<Reply> rest, bool framed);
+  // The body is sent as `reply` gives it. With `length_prefixed`, each message follows its length.
+  static HttpResponse Streaming(std::string_view type, std::unique_ptr<Reply> reply,
+                                bool length_prefixed);
 
   std::string type;
   HttpHead head;
-  Life life = Life::kBrief;
+  Caching caching = Caching::kBrief;
   std::string body;
-  std::unique_ptr<Reply> rest;
-  bool framed = false;
-  // If this is set, all that `rest` gives is gathered, and this makes the real answer of it.
-  std::function<absl::StatusOr<HttpResponse>(const std::string&)> then;
-  // Adds what is known only once the first message has come.
+  std::unique_ptr<Reply> reply;  // Null if the body is complete already.
+  bool length_prefixed = false;
+  // If this is set, all that `reply` gives is collected, and this makes the real response from it.
+  std::function<absl::StatusOr<HttpResponse>(const std::string&)> convert;
+  // Adds the headers that are known only once the first message has come.
   std::function<void(HttpHead&)> finish_head;
 };
 
 struct HttpCall {
+  // The path is v1/matches/MATCH/clips/CLIP/..., or the start of that.
   const std::string& match() const { return target.path()[2]; }
+  const std::string& clip() const { return target.path()[4]; }
   const std::string& last_segment() const { return target.path().back(); }
 
   RequestContext& context;
@@ -40,19 +43,22 @@ struct HttpCall {
 
 struct HttpRoute {
   std::string_view pattern;  // A "*" stands for one segment.
-  absl::StatusOr<HttpResponse> (*response)(const HttpCall& call);
-  bool whole = false;  // It is about one match, and is no stream.
+  absl::StatusOr<HttpResponse> (*handler)(const HttpCall& call);
+  // Whether the handler must run on a node that holds the match. The other handlers start gRPC's
+  // routes, which forward themselves.
+  bool runs_at_holder = false;
 };
 
 std::span<const HttpRoute> HttpRoutes();
 const HttpRoute* FindHttpRoute(const RequestTarget& target);  // Null if there is none.
 
-// In forwarding.cc: the two ends of a `whole` route's call for a match that is held elsewhere.
-HttpResponse AskHolder(const HttpCall& call, const std::string& target);
+// In cluster_forwarding.cc: the two ends of a `runs_at_holder` request for a match that is held
+// elsewhere.
+HttpResponse ForwardToHolder(const HttpCall& call, const std::string& target);
 absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(RequestContext& context,
                                                      std::string_view text);
 
-// In catalog.cc.
+// In catalog_routes.cc.
 absl::StatusOr<HttpResponse> GetMatches(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetInfo(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetHeader(const HttpCall& call);
@@ -62,7 +68,7 @@ absl::StatusOr<HttpResponse> GetHighlights(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetClips(const HttpCall& call);
 HttpResponse JsonResponse(std::string body);
 
-// In chunks.cc.
+// In chunk_routes.cc.
 absl::StatusOr<HttpResponse> GetWindows(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetWindow(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetStream(const HttpCall& call);
@@ -70,6 +76,6 @@ absl::StatusOr<HttpResponse> GetReplay(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetKillCam(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetClip(const HttpCall& call);
 // The four bytes that go before a message.
-std::string FrameOf(size_t size);
+std::string LengthPrefix(size_t size);
 
 }  // namespace reel

@@ -4,8 +4,8 @@
 
 #include "xxhash.h"
 
-#include "core/port/input_bytes.h"
 #include "core/base/status.h"
+#include "core/port/input_bytes.h"
 #include "services/http/built_in.h"
 #include "services/http/message.h"
 
@@ -28,7 +28,7 @@ Asset AssetOf(const std::filesystem::path& name, std::string_view bytes) {
 }  // namespace
 
 absl::StatusOr<Assets> LoadAssets(const std::string& directory) {
-  constexpr size_t kPlenty = 16 << 20;
+  constexpr size_t kMaxAssetBytes = 16 << 20;
   Assets assets;
   if (directory.empty()) {
     for (const auto& [name, bytes] : BuiltInFiles()) assets.emplace(name, AssetOf(name, bytes));
@@ -37,13 +37,15 @@ absl::StatusOr<Assets> LoadAssets(const std::string& directory) {
   std::error_code error;
   for (const auto& file : std::filesystem::directory_iterator(directory, error)) {
     const std::string name = file.path().filename();
-    if (std::error_code ignored; !file.is_regular_file(ignored) || name.starts_with('.')) continue;
+    std::error_code ignored;
+    if (!file.is_regular_file(ignored) || name.starts_with('.')) continue;
     REEL_ASSIGN_OR_RETURN(const std::string bytes,
-                          ReadSmallFile(file, "a file of the viewer", kPlenty));
+                          ReadSmallFile(file, "a file of the viewer", kMaxAssetBytes));
     assets.emplace(name, AssetOf(name, bytes));
   }
-  if (!assets.contains("index.html"))
+  if (!assets.contains("index.html")) {
     return NotFound("the viewer in {} has no index.html", directory);
+  }
   return assets;
 }
 

@@ -16,12 +16,12 @@ struct Asset {
   std::string_view type;
   SharedMessage bytes;
   SharedMessage gzipped;
-  std::string tag;  // For ETag.
+  std::string etag;
 };
 
 using Assets = std::map<std::string, Asset, std::less<>>;
 
-// Those in the directory, or if that is empty, those that were built in.
+// Loads the files in the directory, or the built-in ones if no directory is named.
 absl::StatusOr<Assets> LoadAssets(const std::string& directory);
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// The routes that give JSON.
+// The HTTP routes that list and describe matches. All but GetHeader give JSON.
 #include "absl/strings/ascii.h"
 
 #include "core/base/status.h"
@@ -15,8 +15,9 @@ namespace reel {
 namespace {
 
 absl::StatusOr<std::string> PageToken(RequestTarget& target) {
-  if (std::optional<std::string> token = FromBase64Url(target.Text("page_token")))
+  if (std::optional<std::string> token = FromBase64Url(target.Text("page_token"))) {
     return *std::move(token);
+  }
   return InvalidArgument("page_token is not one that this service gave");
 }
 
@@ -39,17 +40,18 @@ absl::StatusOr<HttpResponse> GetMatches(const HttpCall& call) {
   v1::ListMatchesRequest request;
   request.set_player(call.target.Text("player"));
   request.set_search(call.target.Text("search"));
-  request.set_page_size(call.target.Whole("page_size", kMaxPageSize).value_or(0));
+  request.set_page_size(call.target.Integer("page_size", kMaxPageSize).value_or(0));
   REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
   REEL_RETURN_IF_ERROR(call.target.Check());
   HttpResponse response;
-  REEL_ASSIGN_OR_RETURN(response.rest, ListMatches(call.context, request));
-  response.then = [call](const std::string& bytes) {
+  REEL_ASSIGN_OR_RETURN(response.reply, ListMatches(call.context, request));
+  response.convert = [call](const std::string& bytes) {
     v1::ListMatchesResponse page;
     ParseQuietly(bytes, page);
     Json items = Json::array();
-    for (const auto& listing : page.matches())
+    for (const auto& listing : page.matches()) {
       items.push_back(ToJson(FromWire(FromWire(listing.header()), listing.summary())));
+    }
     return PageOf(call, items, page.next_page_token());
   };
   return response;
@@ -57,15 +59,17 @@ absl::StatusOr<HttpResponse> GetMatches(const HttpCall& call) {
 
 absl::StatusOr<HttpResponse> GetInfo(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
-  REEL_ASSIGN_OR_RETURN(const auto match, call.context.Show({Permission::kBrowse, call.match()}));
-  REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->FullSummary(kMostPlayerBytes));
+  REEL_ASSIGN_OR_RETURN(const auto match,
+                        call.context.OpenMatch({Permission::kBrowse, call.match()}));
+  REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->FullSummary(kMaxPlayerListBytes));
   REEL_ASSIGN_OR_RETURN(const v1::Header listing, match->Listing());
   return JsonResponse(Dump(ToFullJson(FromWire(FromWire(listing), summary))));
 }
 
 absl::StatusOr<HttpResponse> GetHeader(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
-  REEL_ASSIGN_OR_RETURN(const auto match, call.context.Show({Permission::kBrowse, call.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match,
+                        call.context.OpenMatch({Permission::kBrowse, call.match()}));
   REEL_ASSIGN_OR_RETURN(std::string packed, match->PackedHeader());
   return HttpResponse{.type = "application/zstd", .body = std::move(packed)};
 }
@@ -75,7 +79,7 @@ absl::StatusOr<HttpResponse> GetEvents(const HttpCall& call) {
   request.set_match(call.match());
   request.set_type(call.target.Text("type"));
   request.set_player(call.target.Text("player"));
-  request.set_page_size(call.target.Whole("page_size", kMaxPageSize).value_or(0));
+  request.set_page_size(call.target.Integer("page_size", kMaxPageSize).value_or(0));
   REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(const v1::ListEventsResponse page, ListEvents(call.context, request));
@@ -88,7 +92,7 @@ absl::StatusOr<HttpResponse> GetRoster(const HttpCall& call) {
   v1::ListRosterRequest request;
   request.set_match(call.match());
   request.set_audience(call.target.Text("audience"));
-  request.set_page_size(call.target.Whole("page_size", kMaxPageSize).value_or(0));
+  request.set_page_size(call.target.Integer("page_size", kMaxPageSize).value_or(0));
   REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(const v1::ListRosterResponse page, ListRoster(call.context, request));
@@ -102,14 +106,15 @@ absl::StatusOr<HttpResponse> GetHighlights(const HttpCall& call) {
   request.set_match(call.match());
   request.set_player(call.target.Text("player"));
   request.set_audience(call.target.Text("audience"));
-  request.set_top(call.target.Whole("top", kMaxHighlights).value_or(0));
+  request.set_top(call.target.Integer("top", kMaxHighlights).value_or(0));
   REEL_ASSIGN_OR_RETURN(*request.mutable_page_token(), PageToken(call.target));
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(const auto found, ListHighlights(call.context, request));
   const v1::ListHighlightsResponse page = found.value_or(v1::ListHighlightsResponse());
   Json items = Json::array();
-  for (const v1::Highlight& play : page.highlights())
+  for (const v1::Highlight& play : page.highlights()) {
     items.push_back(ToJson(call.match(), FromWire(play)));
+  }
   return PageOf(call, items, page.next_page_token());
 }
 

@@ -1,4 +1,5 @@
-// An answer that is not a stream is made whole by the match's holder.
+// Forwards an HTTP request whose response is not a stream. A node that holds the match makes the
+// whole response, and sends it back.
 #include "services/read/cluster_forwarding.h"
 
 #include "core/base/status.h"
@@ -9,10 +10,11 @@
 namespace reel {
 namespace {
 
-// A window may be larger than any one message.
-class Pieces final : public Reply {
+// Sends bytes in pieces, since a window may be larger than a NATS message can be.
+class PiecewiseReply final : public Reply {
  public:
-  Pieces(RequestContext& context, std::string bytes) : Reply(context), bytes_(std::move(bytes)) {}
+  PiecewiseReply(RequestContext& context, std::string bytes)
+      : Reply(context), bytes_(std::move(bytes)) {}
 
  private:
   static constexpr size_t kPieceBytes = 1 << 20;
@@ -27,43 +29,46 @@ class Pieces final : public Reply {
   size_t sent_ = 0;
 };
 
-absl::StatusOr<HttpResponse> AnswerFromPeer(const std::string& bytes) {
+absl::StatusOr<HttpResponse> ParsePeerResponse(const std::string& bytes) {
   internal::HttpAnswer wire;
   if (!ParseQuietly(bytes, wire)) return Unavailable("the holder's answer is damaged");
   HttpResponse response{.type = wire.type(),
                         .head = {static_cast<int>(wire.status())},
-                        .life = static_cast<HttpResponse::Life>(wire.life()),
+                        .caching = static_cast<HttpResponse::Caching>(wire.life()),
                         .body = std::move(*wire.mutable_body())};
-  for (const v1::Tag& header : wire.headers())
+  for (const v1::Tag& header : wire.headers()) {
     response.head.headers.emplace_back(header.key(), header.value());
+  }
   return response;
 }
 
 }  // namespace
 
-HttpResponse AskHolder(const HttpCall& call, const std::string& target) {
-  return {.rest = Forward(call.context, call.context.node().ShardOf(call.match()), call.match(),
-                          kHttpRoute, target),
-          .then = AnswerFromPeer};
+HttpResponse ForwardToHolder(const HttpCall& call, const std::string& target) {
+  const uint32_t shard = call.context.node().ShardOf(call.match());
+  return {.reply = Forward(call.context, shard, call.match(), kHttpRoute, target),
+          .convert = ParsePeerResponse};
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(RequestContext& context,
                                                      std::string_view text) {
   REEL_ASSIGN_OR_RETURN(RequestTarget target, RequestTarget::Parse(text));
   const HttpRoute* route = FindHttpRoute(target);
-  if (route == nullptr || !route->whole) return NotFound("there is nothing at this address");
-  REEL_ASSIGN_OR_RETURN(HttpResponse response, route->response({context, target}));
+  if (route == nullptr || !route->runs_at_holder) {
+    return NotFound("there is nothing at this address");
+  }
+  REEL_ASSIGN_OR_RETURN(HttpResponse response, route->handler({context, target}));
   internal::HttpAnswer wire;
   wire.set_status(response.head.status);
   wire.set_type(response.type);
-  wire.set_life(static_cast<uint32_t>(response.life));
+  wire.set_life(static_cast<uint32_t>(response.caching));
   wire.set_body(std::move(response.body));
   for (const auto& [name, value] : response.head.headers) {
     v1::Tag& header = *wire.add_headers();
     header.set_key(name);
     header.set_value(value);
   }
-  return std::make_unique<Pieces>(context, wire.SerializeAsString());
+  return std::make_unique<PiecewiseReply>(context, wire.SerializeAsString());
 }
 
 }  // namespace reel

@@ -13,6 +13,7 @@
 
 namespace reel {
 
+// What all of a front's exchanges share.
 struct HttpSite {
   Node& node;
   Assets assets;
@@ -21,7 +22,14 @@ struct HttpSite {
 // For one thread at a time. Like a Reply, it never waits, and is polled again when it is woken.
 class HttpExchange {
  public:
-  enum class Then { kPoll, kWait, kNextRequest, kClose, kAbort };
+  // What the connection is to do once it has sent an output.
+  enum class NextStep {
+    kPoll,
+    kWait,  // There is nothing to send. Poll again when woken.
+    kNextRequest,
+    kClose,
+    kAbort,  // Close so that the client can tell that the body was cut off.
+  };
 
   // What to send next. The front adds HTTP's own framing.
   struct Output {
@@ -30,7 +38,7 @@ class HttpExchange {
     SharedMessage body;
     bool chunked = false;
     bool ends_body = false;
-    Then then = Then::kPoll;
+    NextStep next = NextStep::kPoll;
   };
 
   // The site must outlive it. `wake` is as for ServerCall.
@@ -41,27 +49,42 @@ class HttpExchange {
   bool is_nonblocking() const { return streaming_ && call_.is_nonblocking(); }
 
  private:
+  // Poll takes one of these three steps.
   absl::StatusOr<Output> Begin();
-  absl::StatusOr<Output> Gather();
-  absl::StatusOr<Output> Respond();
+  absl::StatusOr<Output> CollectBody();
+  absl::StatusOr<Output> ContinueStream();
+
+  // Answers for the health check, the metrics and the viewer's files, which need no token. Gives
+  // nothing for any other name.
+  std::optional<Output> ServeWithoutToken(const std::string& name);
+  Output ServeAsset(const Asset& asset);
+  absl::StatusOr<Output> StartApiRoute(const HttpRoute& route);
+
+  absl::Status Admit();
+  // Fails if the request has come through a proxy, or names a host other than this one.
   absl::Status CheckIsLocal() const;
-  absl::Status Admit(const RequestTarget& target);
   absl::StatusOr<Grant> NarrowedGrant();
-  Output SendAsset(const Asset& asset);
-  absl::StatusOr<Output> Continue();
-  Output Whole(std::string_view type, HttpHead head, SharedMessage body);
-  HttpHead Head(std::string_view type, HttpHead head);
+
+  // Sends `response_`, or the start of it if it is a stream.
+  absl::StatusOr<Output> Respond();
+  Output ErrorOutput(const absl::Status& error);
+  // A response that is all in one output. The body may be null.
+  Output CompleteOutput(std::string_view type, HttpHead head, SharedMessage body);
+  HttpHead WithCommonHeaders(std::string_view type, HttpHead head) const;
+  void AddCorsHeaders(HttpHead& head) const;
   std::string CacheControl() const;
-  Then end() const { return request_.keep_alive ? Then::kNextRequest : Then::kClose; }
+  NextStep step_at_end() const {
+    return request_.keep_alive ? NextStep::kNextRequest : NextStep::kClose;
+  }
 
   const HttpSite& site_;
   HttpRequest request_;
   RequestTarget target_;
-  bool under_public_ = false;  // Its credentials, if it has any, count for nothing.
+  bool under_public_ = false;  // Its path began with /public/, so any credentials are ignored.
   ServerCall call_;
   HttpResponse response_;
   bool streaming_ = false;
-  std::optional<int64_t> written_ms_;  // Absent until the head has gone.
+  std::optional<int64_t> written_ms_;  // When a stream last sent anything. Absent before its head.
 };
 
 }  // namespace reel

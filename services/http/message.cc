@@ -101,20 +101,20 @@ std::string RequestTarget::Text(std::string_view name) {
   return *text;
 }
 
-std::optional<int64_t> RequestTarget::Whole(std::string_view name, int64_t most) {
+std::optional<int64_t> RequestTarget::Integer(std::string_view name, int64_t max) {
   const std::string* text = Find(name);
-  int64_t number = 0;
   if (text == nullptr) return std::nullopt;
-  if (absl::SimpleAtoi(*text, &number) && number >= 0 && number <= most) return number;
+  int64_t number = 0;
+  if (absl::SimpleAtoi(*text, &number) && number >= 0 && number <= max) return number;
   status_.Update(
-      InvalidArgument("{} must be a whole number from 0 to {}, not {}", name, most, Quoted(*text)));
+      InvalidArgument("{} must be a whole number from 0 to {}, not {}", name, max, Quoted(*text)));
   return std::nullopt;
 }
 
 std::optional<double> RequestTarget::Real(std::string_view name) {
   const std::string* text = Find(name);
-  double number = 0;
   if (text == nullptr) return std::nullopt;
+  double number = 0;
   if (absl::SimpleAtod(*text, &number)) return number;
   status_.Update(InvalidArgument("{} must be a number, not {}", name, Quoted(*text)));
   return std::nullopt;
@@ -123,8 +123,9 @@ std::optional<double> RequestTarget::Real(std::string_view name) {
 bool RequestTarget::Flag(std::string_view name) {
   const std::string* text = Find(name);
   bool flag = false;
-  if (text != nullptr && !absl::SimpleAtob(*text, &flag))
+  if (text != nullptr && !absl::SimpleAtob(*text, &flag)) {
     status_.Update(InvalidArgument("{} must be true or false, not {}", name, Quoted(*text)));
+  }
   return flag;
 }
 
@@ -141,9 +142,10 @@ std::string RequestTarget::QueryWith(const std::string& name, const std::string&
   auto query = query_;
   query[name] = value;
   std::string text;
-  for (const auto& [key, given] : query)
+  for (const auto& [key, given] : query) {
     text += fmt::format("{}{}={}", text.empty() ? '?' : '&', PercentEncoded(key),
                         PercentEncoded(given));
+  }
   return text;
 }
 

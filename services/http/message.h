@@ -18,19 +18,19 @@ struct HttpRequest {
   std::map<std::string, std::string, std::less<>> headers;  // By name, in lower case.
   bool is_version_1_0 = false;
   bool keep_alive = false;
-  bool takes_gzip = false;
-  std::optional<std::string> fault;  // Why it could not be parsed. Nothing else is then set.
+  bool accepts_gzip = false;
+  std::optional<std::string> parse_error;  // If it is set, nothing else is.
 
   std::string_view Header(std::string_view name) const;  // Empty if it is absent.
 };
 
 struct HttpHead {
   int status = 200;
-  // No value may hold anyone's text, unless it is percent-encoded.
+  // Text from a caller or a match must be percent-encoded before it goes in a value.
   std::vector<std::pair<std::string, std::string>> headers;
 };
 
-// A request's path and query, decoded. It keeps the first fault in a parameter, so that a route can
+// A request's path and query, decoded. It keeps the first error in a parameter, so that a route can
 // read them all and then check once.
 class RequestTarget {
  public:
@@ -39,11 +39,12 @@ class RequestTarget {
 
   const std::vector<std::string>& path() const { return path_; }
 
-  std::string Text(std::string_view name);  // Empty if it is absent.
-  std::optional<int64_t> Whole(std::string_view name, int64_t most);
+  // Each reads a parameter of the query. One that is absent or empty gives "", nothing or false.
+  std::string Text(std::string_view name);
+  std::optional<int64_t> Integer(std::string_view name, int64_t max);
   std::optional<double> Real(std::string_view name);
   bool Flag(std::string_view name);
-  // Also fails for a parameter that has not been asked for.
+  // Gives the first error. It also fails if the query has a parameter that has not been read.
   absl::Status Check() const;
 
   // The same query, with one parameter set.

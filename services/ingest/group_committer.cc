@@ -10,16 +10,19 @@ namespace reel {
 void GroupCommitter::Submit(Submission submission) {
   const int64_t now_ms = options_.now_ms();
   const int64_t wall_ms = options_.wall_ms();
-  for (internal::Record& record : *submission.request.mutable_records())
-    Stamp(record, now_ms, wall_ms);
+  for (internal::Record& record : *submission.request.mutable_records()) {
+    StampArrival(record, now_ms, wall_ms);
+  }
   Queued queued{std::move(submission)};
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (stopping_) {
     lock.unlock();
-    return queued.settled(Unavailable("the service is stopping"));
+    queued.on_settled(Unavailable("the service is stopping"));
+    return;
   }
-  const size_t most = options_.config.budget().unsettled_bytes() / options_.config.cluster.shards();
-  if (queued.stream != nullptr && queued_bytes_ > most) {
+  const size_t max_queued_bytes =
+      options_.config.budget().unsettled_bytes() / options_.config.cluster.shards();
+  if (queued.stream != nullptr && queued_bytes_ > max_queued_bytes) {
     queued.dropped = true;
     queued.request = {};
     queued.bytes = 0;
@@ -30,51 +33,56 @@ void GroupCommitter::Submit(Submission submission) {
 }
 
 void GroupCommitter::Stop() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   stopping_ = true;
   submitted_.notify_one();
 }
 
-bool GroupCommitter::Wait(Duration longest) {
-  std::this_thread::sleep_until(committed_ + target_.pace().between);
-  std::unique_lock lock(mutex_);
-  submitted_.wait_for(lock, longest, [&] { return stopping_ || !queue_.empty(); });
+bool GroupCommitter::Wait(Duration timeout) {
+  std::this_thread::sleep_until(last_emptied_ + target_.batching().min_interval);
+  const auto has_work = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return stopping_ || !queue_.empty();
+  };
+  MutexLock lock(mutex_);
+  submitted_.wait_for(lock, timeout, has_work);
   return !stopping_ || !queue_.empty();
 }
 
-std::vector<GroupCommitter::Queued> GroupCommitter::Take() {
-  const size_t most = target_.pace().bytes;
-  std::vector<Queued> taken;
-  const std::lock_guard lock(mutex_);
-  taken.reserve(queue_.size());
-  for (size_t bytes = 0; !queue_.empty() && bytes < most; queue_.pop_front()) {
+std::vector<GroupCommitter::Queued> GroupCommitter::TakeBatch() {
+  const size_t max_bytes = target_.batching().max_bytes;
+  std::vector<Queued> batch;
+  const MutexLock lock(mutex_);
+  batch.reserve(queue_.size());
+  size_t bytes = 0;
+  while (!queue_.empty() && bytes < max_bytes) {
     bytes += queue_.front().bytes;
-    queued_bytes_ -= queue_.front().bytes;
-    taken.push_back(std::move(queue_.front()));
+    batch.push_back(std::move(queue_.front()));
+    queue_.pop_front();
   }
-  if (!taken.empty() && queue_.empty()) committed_ = Clock::now();
-  return taken;
+  queued_bytes_ -= bytes;
+  if (!batch.empty() && queue_.empty()) last_emptied_ = Clock::now();
+  return batch;
 }
 
 void GroupCommitter::Step() {
   target_.Maintain();
-  std::vector<Queued> taken = Take();
+  std::vector<Queued> batch = TakeBatch();
   internal::Commit commit;
   claims_ = 0;
-  for (Queued& queued : taken) queued.admission = Admit(queued, commit);
+  for (Queued& queued : batch) queued.admission = Admit(queued, commit);
   absl::StatusOr<std::vector<absl::Status>> verdicts = std::vector<absl::Status>();
   if (!commit.records().empty()) verdicts = target_.Commit(commit);
 
   size_t next = 0;
-  for (Queued& queued : taken) {
+  for (Queued& queued : batch) {
     queued.admission.Update(verdicts.status());
     if (!queued.admission.ok()) {
       if (queued.stream != nullptr) queued.stream->failure_.Update(queued.admission);
-      queued.settled(queued.admission);
+      queued.on_settled(queued.admission);
       continue;
     }
     const size_t records = queued.request.records_size();
-    queued.settled(std::span<const absl::Status>(*verdicts).subspan(next, records));
+    queued.on_settled(std::span<const absl::Status>(*verdicts).subspan(next, records));
     next += records;
   }
 }
@@ -93,8 +101,12 @@ absl::Status GroupCommitter::Admit(Queued& queued, internal::Commit& commit) {
     REEL_RETURN_IF_ERROR(failure);
   }
   for (internal::Record& record : *queued.request.mutable_records()) {
-    if (record.has_claim() && !record.late() && ++claims_ > target_.room())
-      record.mutable_claim()->set_full_at(options_.config.store_budget().live_matches());
+    if (record.has_claim() && !record.late()) {
+      ++claims_;
+      if (claims_ > target_.room()) {
+        record.mutable_claim()->set_full_at(options_.config.store_budget().live_matches());
+      }
+    }
     commit.add_records()->Swap(&record);
   }
   return absl::OkStatus();

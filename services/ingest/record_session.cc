@@ -12,7 +12,7 @@
 namespace reel {
 namespace {
 
-constexpr size_t kMostUnsettledBytes = 4 << 20;
+constexpr size_t kMaxUnsettledBytes = 4 << 20;
 
 }  // namespace
 
@@ -23,87 +23,109 @@ RecordSession::RecordSession(std::vector<GroupCommitter*> committers, const Clus
       metrics_(metrics),
       grant_(std::move(grant)),
       streams_(committers_.size()) {
-  if (const absl::Status allowed = Authorise(grant_, {Permission::kRecord}).status(); !allowed.ok())
-    Close(allowed);
+  const absl::Status allowed = Authorise(grant_, {Permission::kRecord}).status();
+  if (!allowed.ok()) Close(allowed);
 }
 
 bool RecordSession::has_room() const {
-  const std::lock_guard lock(mutex_);
-  return !outcome_ && unsettled_bytes_ < kMostUnsettledBytes &&
+  const MutexLock lock(mutex_);
+  return !outcome_ && unsettled_bytes_ < kMaxUnsettledBytes &&
          unsent_.refusals_size() < kMaxRecordsPerRequest;
 }
 
-void RecordSession::Take(std::string_view bytes, std::function<void()> wake) {
-  internal::Commit request;
-  if (!ParseQuietly(bytes, request)) {
-    return Close(InvalidArgument("the request is not a reel.v1.RecordRequest"));
+void RecordSession::HandleRequest(std::string_view bytes, std::function<void()> wake) {
+  internal::Commit parsed;
+  if (!ParseQuietly(bytes, parsed)) {
+    Close(InvalidArgument("the request is not a reel.v1.RecordRequest"));
+    return;
   }
-  const size_t records = request.records_size();
-  if (records > kMaxRecordsPerRequest)
-    return Close(InvalidArgument("a request may carry {} records", kMaxRecordsPerRequest));
-  Request taken{bytes.size() + kRecordOverhead * (records + 1), std::move(wake)};
-  taken.verdicts.reserve(records);
-  taken.shards.reserve(records);
-  std::map<uint32_t, Submission> parts;
-  for (internal::Record& record : *request.mutable_records()) {
-    absl::Status& allowed = taken.verdicts.emplace_back(
-        Authorise(grant_, {Permission::kRecord, record.match()}).status());
-    if (!IsFromWriter(record))
-      allowed.Update(Unimplemented("this service takes no record of that kind from a writer"));
-    taken.shards.push_back(allowed.ok() ? cluster_.ShardOf(record.match()) : kNoShard);
-    if (allowed.ok()) parts[taken.shards.back()].request.add_records()->Swap(&record);
+  const size_t records = parsed.records_size();
+  if (records > kMaxRecordsPerRequest) {
+    Close(InvalidArgument("a request may carry {} records", kMaxRecordsPerRequest));
+    return;
   }
-  if (parts.empty()) parts[0];  // So that `wake` is never called from here.
-  taken.parts_due = parts.size();
+  Request request{.bytes = bytes.size() + kRecordOverhead * (records + 1), .wake = std::move(wake)};
+  std::map<uint32_t, Submission> parts = SplitByShard(parsed, request);
+  // Even a request with nothing to commit goes to a committer, so that `wake` is never called here.
+  if (parts.empty()) parts.try_emplace(0);
+  request.shards_pending = parts.size();
 
-  std::unique_lock lock(mutex_);
-  unsettled_bytes_ += taken.bytes;
-  Request& waiting = requests_.emplace_back(std::move(taken));
+  MutexLock lock(mutex_);
+  unsettled_bytes_ += request.bytes;
+  Request& waiting = requests_.emplace_back(std::move(request));
   for (auto& [shard, part] : parts) {
     if (streams_[shard] == nullptr) streams_[shard] = std::make_shared<OrderedStream>();
     part.stream = streams_[shard];
     part.bytes = parts.size() == 1
                      ? waiting.bytes
                      : part.request.ByteSizeLong() + kRecordOverhead * part.request.records_size();
-    part.settled = [this, &waiting, number = shard](const auto& verdicts) {
-      Settle(waiting, number, verdicts);
+    part.on_settled = [this, &waiting, number = shard](const auto& verdicts) {
+      OnSettled(waiting, number, verdicts);
     };
   }
   lock.unlock();
   for (auto& [shard, part] : parts) committers_[shard]->Submit(std::move(part));
 }
 
-void RecordSession::Settle(Request& request, uint32_t shard,
-                           const absl::StatusOr<std::span<const absl::Status>>& verdicts) {
+std::map<uint32_t, Submission> RecordSession::SplitByShard(internal::Commit& records,
+                                                           Request& request) const {
+  request.verdicts.reserve(records.records_size());
+  request.shards.reserve(records.records_size());
+  std::map<uint32_t, Submission> parts;
+  for (internal::Record& record : *records.mutable_records()) {
+    absl::Status allowed = Authorise(grant_, {Permission::kRecord, record.match()}).status();
+    if (!IsFromWriter(record)) {
+      allowed.Update(Unimplemented("this service takes no record of that kind from a writer"));
+    }
+    const uint32_t shard = allowed.ok() ? cluster_.ShardOf(record.match()) : kNoShard;
+    if (allowed.ok()) parts[shard].request.add_records()->Swap(&record);
+    request.shards.push_back(shard);
+    request.verdicts.push_back(std::move(allowed));
+  }
+  return parts;
+}
+
+void RecordSession::OnSettled(Request& request, uint32_t shard,
+                              const absl::StatusOr<std::span<const absl::Status>>& verdicts) {
   std::vector<std::function<void()>> wakes;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     request.failure.Update(verdicts.status());
-    for (size_t i = 0, next = 0; verdicts.ok() && i < request.shards.size(); ++i) {
-      if (request.shards[i] == shard) request.verdicts[i] = (*verdicts)[next++];
+    if (verdicts.ok()) {
+      size_t next = 0;
+      for (size_t i = 0; i < request.shards.size(); ++i) {
+        if (request.shards[i] == shard) request.verdicts[i] = (*verdicts)[next++];
+      }
     }
-    --request.parts_due;
-    for (; !requests_.empty() && requests_.front().parts_due == 0; requests_.pop_front()) {
-      Report(requests_.front());
+    --request.shards_pending;
+    while (!requests_.empty() && requests_.front().shards_pending == 0) {
+      AddToResponse(requests_.front());
       wakes.push_back(std::move(requests_.front().wake));
+      requests_.pop_front();
     }
   }
   for (const std::function<void()>& wake : wakes) wake();
 }
 
-void RecordSession::Report(const Request& request) {
+void RecordSession::AddToResponse(const Request& request) {
   unsettled_bytes_ -= request.bytes;
-  if (!request.failure.ok() && !std::exchange(failed_, true)) outcome_ = request.failure;
   if (failed_) return;
+  if (!request.failure.ok()) {
+    failed_ = true;
+    outcome_ = request.failure;
+    return;
+  }
+
   const int before = unsent_.refusals_size();
   for (const absl::Status& verdict : request.verdicts) {
     if (!verdict.ok()) {
       v1::RecordResponse::Refusal& refusal = *unsent_.add_refusals();
-      refusal.set_record(settled_);
+      refusal.set_record(settled_records_);
       refusal.set_code(verdict.raw_code());
       refusal.set_message(Message(verdict));
     }
-    unsent_.set_settled(++settled_);
+    ++settled_records_;
+    unsent_.set_settled(settled_records_);
   }
   const int refused = unsent_.refusals_size() - before;
   metrics_.records.Increment(static_cast<double>(request.verdicts.size()) - refused);
@@ -112,18 +134,20 @@ void RecordSession::Report(const Request& request) {
 }
 
 void RecordSession::Close(const absl::Status& outcome) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!outcome_) outcome_ = outcome;
 }
 
 std::optional<v1::RecordResponse> RecordSession::NextResponse() {
-  const std::lock_guard lock(mutex_);
-  return unsent_.settled() > 0 ? std::optional(std::exchange(unsent_, {})) : std::nullopt;
+  const MutexLock lock(mutex_);
+  if (unsent_.settled() == 0) return std::nullopt;
+  return std::exchange(unsent_, {});
 }
 
 std::optional<absl::Status> RecordSession::outcome() const {
-  const std::lock_guard lock(mutex_);
-  return unsettled_bytes_ == 0 && unsent_.settled() == 0 ? outcome_ : std::nullopt;
+  const MutexLock lock(mutex_);
+  const bool all_reported = unsettled_bytes_ == 0 && unsent_.settled() == 0;
+  return all_reported ? outcome_ : std::nullopt;
 }
 
 }  // namespace reel

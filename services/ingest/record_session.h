@@ -5,17 +5,18 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
+#include "core/port/mutex.h"
 #include "services/access/grant.h"
 #include "services/ingest/group_committer.h"
 
 namespace reel {
 
-// For one thread at a time. It must last until it is idle.
+// For one thread at a time. It must last until every request that it has taken is settled.
 class RecordSession {
  public:
   // There is a committer for each shard. They, the configuration and the metrics must outlive it.
@@ -26,8 +27,9 @@ class RecordSession {
   bool has_room() const;
   // Takes a serialised RecordRequest. `wake` is called once, from any thread, when that has been
   // settled or has failed. A request that is malformed closes the session at once instead.
-  void Take(std::string_view bytes, std::function<void()> wake);
-  // It then takes nothing more, and ends with this once the rest has been reported.
+  void HandleRequest(std::string_view bytes, std::function<void()> wake);
+  // The session then takes no more requests, and ends with this outcome once all have been
+  // reported.
   void Close(const absl::Status& outcome);
 
   std::optional<v1::RecordResponse> NextResponse();
@@ -39,17 +41,20 @@ class RecordSession {
     size_t bytes = 0;
     std::function<void()> wake;
     std::vector<absl::Status> verdicts;
-    std::vector<uint32_t> shards;  // Of each record, or kNoShard for one that is refused here.
-    size_t parts_due = 0;
+    std::vector<uint32_t> shards;  // Each record's, or kNoShard for one that is refused here.
+    size_t shards_pending = 0;     // How many have yet to give their verdicts.
     absl::Status failure;
     std::chrono::steady_clock::time_point arrived = std::chrono::steady_clock::now();
   };
 
   static constexpr uint32_t kNoShard = UINT32_MAX;
 
-  void Settle(Request& request, uint32_t shard,
-              const absl::StatusOr<std::span<const absl::Status>>& verdicts);
-  void Report(const Request& request);
+  // Moves each record that the grant allows into the submission for its shard.
+  std::map<uint32_t, Submission> SplitByShard(internal::Commit& records, Request& request) const;
+  // Called on the thread of the shard's committer.
+  void OnSettled(Request& request, uint32_t shard,
+                 const absl::StatusOr<std::span<const absl::Status>>& verdicts);
+  void AddToResponse(const Request& request) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::vector<GroupCommitter*> committers_;
   const ClusterConfig& cluster_;
@@ -57,13 +62,14 @@ class RecordSession {
   const Grant grant_;
   std::vector<std::shared_ptr<OrderedStream>> streams_;  // By shard.
 
-  mutable std::mutex mutex_;
-  std::deque<Request> requests_;
-  bool failed_ = false;  // Nothing after a request that failed may be reported.
-  std::optional<absl::Status> outcome_;
-  v1::RecordResponse unsent_;
-  uint64_t settled_ = 0;
-  size_t unsettled_bytes_ = 0;
+  mutable Mutex mutex_;
+  std::deque<Request> requests_ ABSL_GUARDED_BY(mutex_);
+  // Nothing after a request that failed may be reported.
+  bool failed_ ABSL_GUARDED_BY(mutex_) = false;
+  std::optional<absl::Status> outcome_ ABSL_GUARDED_BY(mutex_);
+  v1::RecordResponse unsent_ ABSL_GUARDED_BY(mutex_);
+  uint64_t settled_records_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t unsettled_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace reel

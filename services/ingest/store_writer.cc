@@ -139,8 +139,9 @@ void StoreWriter::OnApplied(const internal::Record& record, const Store::Outcome
     metrics_.abandoned.Increment();
     options_.log({LogEntry::kWarning, "a match was abandoned", {{"match", match}}});
   }
-  if (record.has_remove())
+  if (record.has_remove()) {
     options_.log({LogEntry::kInfo, "a match was deleted", {{"match", match}}});
+  }
 }
 
 void StoreWriter::Maintain() {
@@ -180,7 +181,7 @@ internal::Commit StoreWriter::AbandonSilentMatches(int64_t now_ms) {
     if (!view.ok()) continue;
     internal::Record& record = *abandons.add_records();
     record.set_match(match);
-    Stamp(record, now_ms, options_.wall_ms());
+    StampArrival(record, now_ms, options_.wall_ms());
     // The writer's last stamp, which may be from a clock that was ahead of this one.
     record.mutable_abandon()->set_silent_since_ms((*view)->entry().heard_ms());
   }

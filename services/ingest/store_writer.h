@@ -30,7 +30,9 @@ class StoreWriter final : public CommitTarget {
   const std::filesystem::path& directory() const { return directory_; }
   std::shared_ptr<Store> store() const;
 
-  Pace pace() const override { return {Duration(10), 8 << 20}; }
+  Batching batching() const override {
+    return {.min_interval = Duration(10), .max_bytes = 8 << 20};
+  }
   absl::Status health() const override;
   absl::Status failure() const override;
   size_t room() const override;

@@ -20,7 +20,7 @@ void SetOption(int socket, int level, int name, int value) {
   setsockopt(socket, level, name, &value, sizeof(value));
 }
 
-// It is in the same place for IPv4 and IPv6.
+// The port is in the same place for IPv4 and IPv6.
 in_port_t& PortOf(const addrinfo& address) {
   return reinterpret_cast<sockaddr_in*>(address.ai_addr)->sin_port;
 }
@@ -40,8 +40,9 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Bind(const Address& address)
 absl::Status Listener::BindTo(const std::string& host) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), "0", &hints, &found); error != 0)
+  if (const int error = getaddrinfo(host.c_str(), "0", &hints, &found); error != 0) {
     return Unavailable("{}", gai_strerror(error));
+  }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
 
   int error = 0;
@@ -65,17 +66,18 @@ absl::Status Listener::BindTo(const std::string& host) {
 
 Listener::~Listener() {
   thread_.request_stop();
-  for (const int socket : sockets_) shutdown(socket, SHUT_RDWR);  // Which ends the wait.
+  for (const int socket : sockets_) shutdown(socket, SHUT_RDWR);  // This ends the thread's poll.
   thread_ = {};
   for (const int socket : sockets_) close(socket);
 }
 
-void Listener::Start(std::function<void(int)> take) {
-  thread_ = std::jthread(
-      [this, take = std::move(take)](const std::stop_token& stop) { Run(stop, take); });
+void Listener::Start(std::function<void(int)> on_accept) {
+  thread_ = std::jthread([this, on_accept = std::move(on_accept)](const std::stop_token& stop) {
+    Run(stop, on_accept);
+  });
 }
 
-void Listener::Run(const std::stop_token& stop, const std::function<void(int)>& take) const {
+void Listener::Run(const std::stop_token& stop, const std::function<void(int)>& on_accept) const {
   std::vector<pollfd> waiting;
   waiting.reserve(sockets_.size());
   for (const int socket : sockets_) waiting.push_back({socket, POLLIN});
@@ -85,7 +87,7 @@ void Listener::Run(const std::stop_token& stop, const std::function<void(int)>& 
       const int accepted = accept4(socket, nullptr, nullptr, kSocketFlags);
       if (accepted >= 0) {
         SetOption(accepted, IPPROTO_TCP, TCP_NODELAY, 1);
-        take(accepted);
+        on_accept(accepted);
       } else if (errno != EAGAIN && !stop.stop_requested()) {
         // With no descriptor at all, accepting again at once would spin.
         std::this_thread::sleep_for(std::chrono::milliseconds(100));

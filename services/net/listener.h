@@ -22,14 +22,15 @@ class Listener {
   ~Listener();
 
   uint16_t port() const { return port_; }
-  // `take` is given each connection's socket to own. It does not block, and has Nagle's delay off.
-  void Start(std::function<void(int socket)> take);
+  // `on_accept` takes ownership of each connection's socket, which is non-blocking and has Nagle's
+  // delay off.
+  void Start(std::function<void(int socket)> on_accept);
 
  private:
   Listener() = default;
 
   absl::Status BindTo(const std::string& host);
-  void Run(const std::stop_token& stop, const std::function<void(int)>& take) const;
+  void Run(const std::stop_token& stop, const std::function<void(int)>& on_accept) const;
 
   uint16_t port_ = 0;
   std::vector<int> sockets_;

@@ -6,10 +6,10 @@
 namespace reel {
 namespace {
 
-constexpr size_t kIssuesKept = 32;
-constexpr size_t kBytesKept = 4 << 20;
-// A feed that needs more to reach the live edge has only viewers who have stalled.
-constexpr int kIssuesToCatchUp = 3;
+constexpr size_t kMaxFeedUpdates = 32;
+constexpr size_t kMaxFeedBytes = 4 << 20;
+// A feed that needs more than this to reach the live edge has only viewers who have stalled.
+constexpr int kMaxUpdatesToCatchUp = 3;
 
 size_t BytesIn(const Feed::Update& update) {
   size_t bytes = 0;
@@ -17,8 +17,8 @@ size_t BytesIn(const Feed::Update& update) {
   return bytes;
 }
 
-bool IsInsider(const Feed::Update& update, const std::string& player) {
-  return update.insiders != nullptr && update.insiders->contains(player);
+bool IsPrivateReader(const Feed::Update& update, const std::string& player) {
+  return update.private_readers != nullptr && update.private_readers->contains(player);
 }
 
 class StoreSource final : public Feed::Source {
@@ -36,8 +36,9 @@ class StoreSource final : public Feed::Source {
       update.messages.push_back(std::make_shared<std::string>(response.SerializeAsString()));
     } while (cursor_.position() == nullptr);
     update.after = *cursor_.position();
-    update.insiders = view_->Insiders().value_or(nullptr);
-    return update.insiders != nullptr ? Cursor::Progress::kResponse : Cursor::Progress::kDone;
+    update.private_readers = view_->PrivateReaders().value_or(nullptr);
+    return update.private_readers != nullptr ? Cursor::Progress::kResponse
+                                             : Cursor::Progress::kDone;
   }
 
  private:
@@ -56,20 +57,27 @@ Feed::Feed(std::unique_ptr<Source> source, const Cursor::Position& start)
     : source_(std::move(source)), updates_{std::make_shared<Update>(Update{.after = start})} {}
 
 std::optional<Feed::UpdatePtr> Feed::After(const Update& last, uint64_t epoch) {
-  const std::lock_guard lock(mutex_);
-  if (last.number == updates_.back()->number && (exhausted_ == epoch || !Publish())) {
-    exhausted_ = epoch;
-    return closed_ ? std::nullopt : std::optional<UpdatePtr>(nullptr);
+  const MutexLock lock(mutex_);
+  if (last.number == updates_.back()->number) {
+    bool has_more = false;
+    if (exhausted_epoch_ != epoch) has_more = ReadUpdate();
+    if (!has_more) {
+      exhausted_epoch_ = epoch;
+      if (closed_) return std::nullopt;
+      return nullptr;
+    }
   }
-  if (last.number + 1 < updates_.front()->number) return std::nullopt;
-  return updates_[last.number + 1 - updates_.front()->number];
+  const uint64_t wanted = last.number + 1;
+  const uint64_t oldest = updates_.front()->number;
+  if (wanted < oldest) return std::nullopt;
+  return updates_[wanted - oldest];
 }
 
 std::optional<Feed::UpdatePtr> Feed::EndingOn(Tick tick) {
-  const std::lock_guard lock(mutex_);
-  for (int tries = 0; updates_.back()->after.through < tick; ++tries) {
-    if (tries == kIssuesToCatchUp) return std::nullopt;
-    if (!Publish()) break;
+  const MutexLock lock(mutex_);
+  for (int reads = 0; updates_.back()->after.through < tick; ++reads) {
+    if (reads == kMaxUpdatesToCatchUp) return std::nullopt;
+    if (!ReadUpdate()) break;
   }
   if (closed_) return std::nullopt;
   const auto found = std::ranges::find(
@@ -77,17 +85,19 @@ std::optional<Feed::UpdatePtr> Feed::EndingOn(Tick tick) {
   return found != updates_.end() ? *found : nullptr;
 }
 
-bool Feed::Publish() {
+bool Feed::ReadUpdate() {
   if (closed_) return false;
   Update update{.number = updates_.back()->number + 1};
   const Cursor::Progress progress = source_->Next(update);
   closed_ = progress == Cursor::Progress::kDone;
   if (progress != Cursor::Progress::kResponse) return false;
+
   bytes_ += BytesIn(update);
   updates_.push_back(std::make_shared<Update>(std::move(update)));
-  for (; updates_.size() > kIssuesKept || (bytes_ > kBytesKept && updates_.size() > 1);
-       updates_.pop_front())
+  while (updates_.size() > kMaxFeedUpdates || (bytes_ > kMaxFeedBytes && updates_.size() > 1)) {
     bytes_ -= BytesIn(*updates_.front());
+    updates_.pop_front();
+  }
   return true;
 }
 
@@ -96,32 +106,37 @@ std::optional<SharedMessage> FeedSubscription::Next(uint64_t epoch) {
     const std::optional<Feed::UpdatePtr> next = feed_->After(*update_, epoch);
     if (!next) return std::nullopt;
     if (*next == nullptr) return nullptr;
-    if ((*next)->insiders != update_->insiders && IsInsider(**next, stranger_)) return std::nullopt;
+    const bool readers_changed = (*next)->private_readers != update_->private_readers;
+    if (readers_changed && IsPrivateReader(**next, public_player_)) return std::nullopt;
     update_ = *next;
     sent_ = 0;
   }
   return update_->messages[sent_++];
 }
 
-std::optional<FeedSubscription> FeedRegistry::Join(
+std::optional<FeedSubscription> FeedRegistry::Subscribe(
     const Audience& audience, const std::string& player, const Cursor::Position& position,
-    const std::function<std::unique_ptr<Feed::Source>()>& source) {
-  const std::lock_guard lock(mutex_);
-  if (feeds_.size() >= sweep_at_) {
+    const std::function<std::unique_ptr<Feed::Source>()>& new_source) {
+  const MutexLock lock(mutex_);
+  if (feeds_.size() >= sweep_at_size_) {
     std::erase_if(feeds_, [](const auto& entry) { return entry.second.expired(); });
-    sweep_at_ = 2 * feeds_.size() + 1;
+    sweep_at_size_ = 2 * feeds_.size() + 1;
   }
+
   std::shared_ptr<Feed> feed = feeds_[audience].lock();
   std::optional<Feed::UpdatePtr> update;
   if (feed != nullptr) update = feed->EndingOn(position.through);
   if (!update) {
-    feeds_[audience] = feed = std::make_shared<Feed>(source(), position);
+    feed = std::make_shared<Feed>(new_source(), position);
+    feeds_[audience] = feed;
     update = feed->EndingOn(position.through);
   }
-  // The insiders only ever grow, so one who is not among them now never was.
-  const std::string stranger = audience.insider.empty() ? player : "";
-  if (update.value_or(nullptr) == nullptr || IsInsider(**update, stranger)) return std::nullopt;
-  return FeedSubscription(std::move(feed), *std::move(update), stranger);
+  if (!update || *update == nullptr) return std::nullopt;
+
+  // The set of private readers only ever grows, so a player who is not in it now never was.
+  const std::string public_player = audience.private_reader.empty() ? player : "";
+  if (IsPrivateReader(**update, public_player)) return std::nullopt;
+  return FeedSubscription(std::move(feed), *std::move(update), public_player);
 }
 
 }  // namespace reel

@@ -18,21 +18,24 @@ std::filesystem::path AbsolutePath(const std::filesystem::path& path) {
   return (absolute(path, ignored) / "").lexically_normal();
 }
 
-// Or else a node that was given the wrong configuration would seem to have lost every match.
+// Without this check, a node that was given the wrong configuration would seem to have lost every
+// match.
 absl::Status CheckLayout(const std::filesystem::path& directory, const ClusterConfig& cluster) {
   std::error_code error;
-  if (cluster.enabled() && exists(FilesOf(directory), error))
+  if (cluster.enabled() && exists(FilesOf(directory), error)) {
     return FailedPrecondition(
         "{} has the store of a single node, and a cluster's are in shard-N beside it; "
         "docs/operations.md says how to move",
         directory.string());
+  }
   if (cluster.enabled()) return absl::OkStatus();
   for (const auto& entry : std::filesystem::directory_iterator(directory, error)) {
-    if (entry.path().filename().string().starts_with("shard-") && exists(FilesOf(entry), error))
+    if (entry.path().filename().string().starts_with("shard-") && exists(FilesOf(entry), error)) {
       return FailedPrecondition(
           "{} has the shards of a cluster; give reeld its --config and --node, or read one alone, "
           "such as {}",
           directory.string(), entry.path().string());
+    }
   }
   return absl::OkStatus();
 }
@@ -49,29 +52,30 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& di
   REEL_RETURN_IF_ERROR(CheckLayout(directory, config.cluster));
   if (!config.archive.bucket.url.empty()) {
     REEL_RETURN_IF_ERROR(CheckCredentials(config.archive.bucket));
-    node->setting_.archive = std::make_shared<Archive>(
-        config.archive.bucket, config.archive.cache_mb << 20, TaskPool::StepAside);
+    node->environment_.archive = std::make_shared<Archive>(
+        config.archive.bucket, config.archive.cache_mb << 20, TaskPool::BeginBlocking);
   }
   if (config.cluster.enabled()) {
     REEL_ASSIGN_OR_RETURN(node->cluster_, Cluster::Join(node->options_));
-    node->setting_.cluster = node->cluster_.get();
+    node->environment_.cluster = node->cluster_.get();
   }
   for (uint32_t number = 0; number < config.cluster.shards(); ++number) {
     REEL_ASSIGN_OR_RETURN(node->shards_.emplace_back(),
-                          Shard::Open(directory, number, node->setting_));
+                          Shard::Open(directory, number, node->environment_));
   }
-  if (node->options_.threads)
+  if (node->options_.threads) {
     node->ticking_ = Repeat([self = node.get()] {
       self->ticker_.Advance(self->now_ms());
       return Duration(Ticker::kSlotMs / 2);
     });
+  }
   return node;
 }
 
 Node::~Node() { Close(); }
 
 void Node::Close() {
-  if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
+  if (environment_.archive != nullptr) environment_.archive->bucket().Interrupt();
   ticking_ = {};
   for (const std::unique_ptr<Shard>& shard : shards_) {
     if (shard != nullptr) shard->Close();
@@ -92,33 +96,36 @@ std::unique_ptr<RecordSession> Node::NewRecordSession(Grant grant) {
 }
 
 std::string Node::MetricsText() {
-  metrics_.writable.Set(health().ok() && std::ranges::all_of(shards_, &Shard::log_is_taking) ? 1
-                                                                                             : 0);
+  const bool is_writable =
+      health().ok() && std::ranges::all_of(shards_, &Shard::log_accepts_records);
+  metrics_.writable.Set(is_writable ? 1 : 0);
   return metrics_.Text();
 }
 
-absl::StatusOr<Node::Place> Node::Enter(bool anonymous) {
+absl::StatusOr<Node::CallSlot> Node::ReserveCall(bool anonymous) {
   REEL_RETURN_IF_ERROR(serving());
-  const size_t most = options_.config.budget().calls() / (anonymous ? 2 : 1);
-  const bool room = ++calls_ <= most;
+  const size_t max_calls = options_.config.budget().calls() / (anonymous ? 2 : 1);
+  const size_t open_calls = ++calls_;
   metrics_.calls.Increment();
-  Place place(this, [](Node* node) {
+  CallSlot slot(this, [](Node* node) {
     node->metrics_.calls.Decrement();
     --node->calls_;
   });
-  if (room) return place;
+  if (open_calls <= max_calls) return slot;
   metrics_.overloads.Increment();
   return ResourceExhausted("the service has memory for {} open calls, and they are all taken",
-                           most);
+                           max_calls);
 }
 
 void Node::Drain() {
+  constexpr Duration kPollInterval(10);
   draining_ = true;
   ticker_.WakeAll();
-  for (const auto start = std::chrono::steady_clock::now();
-       calls_ > 0 && SecondsSince(start) < options_.config.drain_seconds;)
-    std::this_thread::sleep_for(Duration(10));
-  if (setting_.archive != nullptr) setting_.archive->bucket().Interrupt();
+  const auto start = std::chrono::steady_clock::now();
+  while (calls_ > 0 && SecondsSince(start) < options_.config.drain_seconds) {
+    std::this_thread::sleep_for(kPollInterval);
+  }
+  if (environment_.archive != nullptr) environment_.archive->bucket().Interrupt();
 }
 
 absl::Status Node::serving() const {
@@ -141,10 +148,10 @@ absl::Status Node::readiness() const {
 }
 
 void Node::NoteRefusedConnection(std::string_view port) {
-  constexpr int64_t kBetweenLogsMs = 60'000;
+  constexpr int64_t kLogIntervalMs = 60'000;
   metrics_.refused_connections.Increment();
   if (now_ms() < next_refusal_log_ms_) return;
-  next_refusal_log_ms_ = now_ms() + kBetweenLogsMs;
+  next_refusal_log_ms_ = now_ms() + kLogIntervalMs;
   options_.log({LogEntry::kError,
                 "connections are being refused",
                 {{"port", std::string(port)},

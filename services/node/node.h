@@ -1,5 +1,5 @@
-// A service's shards, and all that its callers share. services/node/request_context.h is how a
-// route reads from it, and services/ingest/record_session.h how a recorder writes.
+// One running service: its shards, and all that its calls share. services/node/request_context.h is
+// how a route reads from it, and services/ingest/record_session.h how a recorder writes.
 #pragma once
 
 #include <atomic>
@@ -22,7 +22,7 @@ namespace reel {
 class Node {
  public:
   // Counts as an open call for as long as it lives.
-  using Place = std::shared_ptr<void>;
+  using CallSlot = std::shared_ptr<void>;
 
   static absl::StatusOr<std::unique_ptr<Node>> Open(const std::filesystem::path& directory,
                                                     NodeOptions options = {});
@@ -31,15 +31,16 @@ class Node {
   // thread at a time.
   void Close();
 
-  // For a node with no threads and no cluster: does a round of their work, but for archiving.
+  // For a node with no threads and no cluster: does one round of the threads' work, except
+  // archiving.
   void Step();
 
-  // Fails if the node is draining, or has as many calls as it has memory for. The public
-  // is held to half of them, so that it cannot crowd out recorders and kill cams.
-  absl::StatusOr<Place> Enter(bool anonymous = false);
+  // Fails if the node is draining, or has as many calls as it has memory for. Anonymous callers are
+  // held to half of them, so that they cannot crowd out recorders and kill cams.
+  absl::StatusOr<CallSlot> ReserveCall(bool anonymous = false);
   // Takes no new calls, ends those that would wait, and gives the rest their time to finish.
   void Drain();
-  // Not OK once that has begun.
+  // Not OK once draining has begun.
   absl::Status serving() const;
   // Not OK while recorders should go elsewhere.
   absl::Status health() const;
@@ -56,16 +57,17 @@ class Node {
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
   int64_t wall_ms() const { return options_.wall_ms(); }
-  // Whether all who reach it are admins, on the strength of being on this machine.
+  // Whether every caller is taken for an admin, because only this machine can reach the node.
   bool trusts_loopback() const { return !authenticator_.has_keys() && !options_.no_auth; }
   Metrics& metrics() { return metrics_; }
   std::string MetricsText();
   Authenticator& authenticator() { return authenticator_; }
-  Notifier& notifier() { return notifier_; }  // By match.
+  Notifier& notifier() { return notifier_; }  // Its topics are matches' ids.
   Ticker& ticker() { return ticker_; }
-  FeedRegistry& feeds() { return feeds_; }             // Of the matches that this node holds.
-  FeedRegistry& relays() { return relays_; }           // Of those that it reads from other nodes.
-  Cluster* cluster() const { return cluster_.get(); }  // Null if it is no part of one.
+  // The feeds of matches that this node holds, and of those that it reads from other nodes.
+  FeedRegistry& feeds() { return feeds_; }
+  FeedRegistry& relay_feeds() { return relay_feeds_; }
+  Cluster* cluster() const { return cluster_.get(); }  // Null for a single node.
 
   uint32_t shards() const { return shards_.size(); }
   Shard& shard(uint32_t number) const { return *shards_[number]; }
@@ -85,9 +87,9 @@ class Node {
   Notifier notifier_;
   Ticker ticker_;
   FeedRegistry feeds_;
-  FeedRegistry relays_;
+  FeedRegistry relay_feeds_;
   std::unique_ptr<Cluster> cluster_;
-  Shard::Setting setting_{options_, metrics_, notifier_, nullptr, nullptr};
+  Shard::Environment environment_{.options = options_, .metrics = metrics_, .notifier = notifier_};
   std::vector<std::unique_ptr<Shard>> shards_;
   std::atomic<size_t> calls_ = 0;
   std::atomic<bool> draining_ = false;

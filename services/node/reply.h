@@ -10,8 +10,9 @@
 
 namespace reel {
 
-// It never blocks on a match, and has no thread. When it has nothing to give, its owner polls it
-// again once the context is woken, and once a second. The context must outlive it.
+// For one thread at a time. It never blocks on a match, and has no thread. When it has nothing to
+// give, its owner polls it again once the context is woken, and once a second. The context must
+// outlive it.
 class Reply {
  public:
   struct Part {
@@ -29,7 +30,7 @@ class Reply {
   // Whether the next poll is served from memory, so that an event loop may make it.
   virtual bool is_nonblocking() const { return false; }
   // Adds what another node needs to know of the part that was just given.
-  virtual void Annotate(internal::PeerTurn& /*turn*/) {}
+  virtual void Annotate(internal::PeerTurn& /*response*/) {}
 
  protected:
   static Part PartOf(const google::protobuf::MessageLite& response, bool last) {

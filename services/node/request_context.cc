@@ -11,47 +11,55 @@
 
 namespace reel {
 
-bool RequestContext::Serves(uint32_t shard) const {
-  if (forwarded_) return true;
-  const Shard::Standing standing = node_.shard(shard).standing();
-  return standing == Shard::Standing::kCurrent ||
-         (standing == Shard::Standing::kUnsure && !node_.cluster()->call_bus().status().ok());
+bool RequestContext::ReadsLocally(uint32_t shard) const {
+  if (forwarded_shard_) return true;
+  const Shard::Freshness freshness = node_.shard(shard).freshness();
+  if (freshness == Shard::Freshness::kUnconfirmed) {
+    // Another holder may be more up to date, so this copy is read only if none can be asked.
+    return !node_.cluster()->call_connection().status().ok();
+  }
+  return freshness == Shard::Freshness::kCurrent;
 }
 
 absl::Status RequestContext::CheckWorthWaiting() const {
-  return shown_ == nullptr || shown_->standing() == Shard::Standing::kCurrent ? absl::OkStatus()
-                                                                              : shown_->health();
+  if (shard_ == nullptr || shard_->freshness() == Shard::Freshness::kCurrent) {
+    return absl::OkStatus();
+  }
+  return shard_->health();
 }
 
-absl::StatusOr<std::shared_ptr<AuthorisedView>> RequestContext::Show(const AccessRequest& ask) {
-  match_ = ask.match;
-  shown_ = &node_.shard(node_.ShardOf(match_));
-  const std::shared_ptr<const Store> store = shown_->store();
+absl::StatusOr<std::shared_ptr<AuthorisedView>> RequestContext::OpenMatch(
+    const AccessRequest& request) {
+  match_ = request.match;
+  shard_ = &node_.shard(node_.ShardOf(match_));
+  const std::shared_ptr<const Store> store = shard_->store();
   if (store == nullptr) return Unavailable("the nodes' configurations do not agree");
   absl::StatusOr<std::unique_ptr<StoredView>> stored = store->View(match_);
   REEL_ASSIGN_OR_RETURN(Visibility visibility,
-                        Authorise(grant_, ask, stored.ok() ? &(*stored)->entry() : nullptr));
+                        Authorise(grant_, request, stored.ok() ? &(*stored)->entry() : nullptr));
   REEL_RETURN_IF_ERROR(stored.status());
   delayed_ = visibility.delay_seconds > 0;
   return std::make_shared<AuthorisedView>(*std::move(stored), std::move(visibility),
-                                          shown_->delay_clock());
+                                          shard_->delay_clock());
 }
 
-absl::Status RequestContext::Browse(
+absl::Status RequestContext::VisitMatches(
     uint32_t shard, const std::string& player, const std::string& from,
     const std::function<absl::StatusOr<bool>(std::string_view, AuthorisedView&)>& visit) {
   REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kBrowse}).status());
-  const auto show = [&](std::string_view key, const std::string& match) -> absl::StatusOr<bool> {
-    const absl::StatusOr<std::shared_ptr<AuthorisedView>> view = Show({Permission::kBrowse, match});
+  const auto open_and_visit = [&](std::string_view key,
+                                  const std::string& match) -> absl::StatusOr<bool> {
+    const absl::StatusOr<std::shared_ptr<AuthorisedView>> view =
+        OpenMatch({Permission::kBrowse, match});
     if (absl::IsNotFound(view.status())) return true;
     REEL_RETURN_IF_ERROR(view.status());
     return visit(key, **view);
   };
-  if (!grant_.match.empty()) return show("", grant_.match).status();
+  if (!grant_.match.empty()) return open_and_visit("", grant_.match).status();
   absl::StatusOr<bool> more = true;
   REEL_RETURN_IF_ERROR(node_.shard(shard).store()->Browse(
       player, from, [&](std::string_view key, const v1::Header& listing) {
-        more = show(key, listing.id());
+        more = open_and_visit(key, listing.id());
         return more.value_or(false);
       }));
   return more.status();
@@ -61,17 +69,20 @@ absl::StatusOr<std::string> RequestContext::MintForPlayer(const std::string& mat
                                                           const std::string& player,
                                                           double seconds) {
   // A match that is not there yet may be on its way, in the caller's own Record stream.
-  const absl::StatusOr<std::shared_ptr<AuthorisedView>> view = Show({Permission::kRecord, match});
+  const absl::StatusOr<std::shared_ptr<AuthorisedView>> view =
+      OpenMatch({Permission::kRecord, match});
   if (!absl::IsNotFound(view.status())) {
     REEL_RETURN_IF_ERROR(view.status());
     REEL_ASSIGN_OR_RETURN(const v1::Summary summary, (*view)->Summary());
-    if (summary.state() == v1::Summary::STATE_COMPLETE)
+    if (summary.state() == v1::Summary::STATE_COMPLETE) {
       return FailedPrecondition("match {} is complete, so its recorder can ask for no more tokens",
                                 Quoted(match));
+    }
   }
-  if (!(seconds > 0 && seconds <= kMaxPlayerTokenSeconds))
+  if (!(seconds > 0 && seconds <= kMaxPlayerTokenSeconds)) {
     return InvalidArgument("a player's token lasts for up to {} s, not {} s",
                            kMaxPlayerTokenSeconds, seconds);
+  }
   return node_.authenticator().MintForPlayer(
       {.scope = Scope::kKillCam,
        .match = match,
@@ -79,7 +90,8 @@ absl::StatusOr<std::string> RequestContext::MintForPlayer(const std::string& mat
        .expires_ms = node_.wall_ms() + std::llround(seconds * 1000)});
 }
 
-absl::StatusOr<std::future<absl::Status>> RequestContext::Order(internal::Record record) {
+absl::StatusOr<std::future<absl::Status>> RequestContext::SubmitAdminRecord(
+    internal::Record record) {
   match_ = record.match();
   REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kAdminister, match_}).status());
   REEL_RETURN_IF_ERROR(CheckName("the match's id", match_));
@@ -87,8 +99,8 @@ absl::StatusOr<std::future<absl::Status>> RequestContext::Order(internal::Record
   std::future<absl::Status> future = verdict->get_future();
   Submission submission;
   *submission.request.add_records() = std::move(record);
-  submission.settled = [verdict, &notifier = node_.notifier(),
-                        match = match_](const auto& verdicts) {
+  submission.on_settled = [verdict, &notifier = node_.notifier(),
+                           match = match_](const auto& verdicts) {
     verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
     notifier.Wake(match);
   };
@@ -101,9 +113,9 @@ absl::StatusOr<std::unique_ptr<Backup>> RequestContext::BackUp(uint32_t shard) {
   return node_.shard(shard).store()->BackUp();
 }
 
-bool RequestContext::Await(Tick tick) {
+bool RequestContext::SleepUntilTick(Tick tick) {
   if (watch_) watch_->SleepUntil(tick);
-  return !delayed_ && shown_->store()->IsLiveBefore(match_, tick);
+  return !delayed_ && shard_->store()->IsLiveBefore(match_, tick);
 }
 
 void RequestContext::Watch() {
@@ -111,6 +123,8 @@ void RequestContext::Watch() {
   if (!delayed_) watch_.emplace(node_.notifier(), match_, wake_);
 }
 
-uint64_t RequestContext::epoch() const { return watch_ ? watch_->stamp() : node_.now_ms() / 1000; }
+uint64_t RequestContext::epoch() const {
+  return watch_ ? watch_->version() : node_.now_ms() / 1000;
+}
 
 }  // namespace reel

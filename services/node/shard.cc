@@ -7,93 +7,122 @@
 
 namespace reel {
 
-Shard::Shard(uint32_t number, const Setting& setting) : number_(number), setting_(setting) {}
+Shard::Shard(uint32_t number, const Environment& environment)
+    : number_(number), environment_(environment) {}
 
 absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& directory,
-                                                   uint32_t number, const Setting& setting) {
-  const auto& [options, metrics, notifier, archive, cluster] = setting;
-  std::unique_ptr<Shard> shard(new Shard(number, setting));
+                                                   uint32_t number,
+                                                   const Environment& environment) {
+  std::unique_ptr<Shard> shard(new Shard(number, environment));
+  const NodeOptions& options = environment.options;
   const std::optional<size_t> rank = options.config.cluster.RankFor(number);
-  if (rank) {
-    shard->writer_.emplace(cluster != nullptr ? ShardDirectory(directory, number) : directory,
-                           archive, options, metrics, notifier, shard->delay_clock_);
-    REEL_RETURN_IF_ERROR(shard->writer_->Open());
-    if (cluster == nullptr)
-      shard->delay_clock_.NoteRestart(shard->writer_->store()->totals().last_received_ms());
+  if (rank) REEL_RETURN_IF_ERROR(shard->OpenWriter(directory));
+
+  if (environment.cluster != nullptr) {
+    shard->appender_ = std::make_unique<LogAppender>(*environment.cluster, number);
+    shard->committer_.emplace(*shard->appender_, options, environment.metrics);
+  } else {
+    shard->committer_.emplace(*shard->writer_, options, environment.metrics);
   }
-  if (cluster != nullptr) shard->appender_ = std::make_unique<LogAppender>(*cluster, number);
-  GroupCommitter& committer = cluster != nullptr
-                                  ? shard->committer_.emplace(*shard->appender_, options, metrics)
-                                  : shard->committer_.emplace(*shard->writer_, options, metrics);
-  if (rank && cluster != nullptr) {
-    shard->follower_ = std::make_unique<LogFollower>(
-        *cluster, number, LogFollower::Parts{*shard->writer_, *shard->appender_, committer});
-    REEL_RETURN_IF_ERROR(shard->follower_->TakePlace());
-  }
-  if (rank) shard->retention_.emplace(*shard->writer_, committer, options, metrics);
-  if (rank && archive != nullptr)
-    shard->archiver_.emplace(
-        *archive, *shard->writer_, committer, options, metrics, *rank,
-        cluster == nullptr || options.config.cluster.holders[number].size() == 1);
-  if (cluster == nullptr) committer.Step();
-  if (options.threads) shard->Start();
+  if (rank) REEL_RETURN_IF_ERROR(shard->AddHolderParts(*rank));
+
+  if (environment.cluster == nullptr) shard->committer_->Step();
+  if (options.threads) shard->StartThreads();
   return shard;
 }
 
-void Shard::Start() {
-  constexpr Duration kNap(500);
-  const auto may_act = [this] { return standing() == Standing::kCurrent; };
-  committing_ = std::thread(&Shard::Commit, this);
-  // So that the first read finds what the bucket has. If it fails, the archivist tries again.
+absl::Status Shard::OpenWriter(const std::filesystem::path& directory) {
+  const auto& [options, metrics, notifier, archive, cluster] = environment_;
+  writer_.emplace(cluster != nullptr ? ShardDirectory(directory, number_) : directory, archive,
+                  options, metrics, notifier, delay_clock_);
+  REEL_RETURN_IF_ERROR(writer_->Open());
+  if (cluster == nullptr) delay_clock_.NoteRestart(writer_->store()->totals().last_received_ms());
+  return absl::OkStatus();
+}
+
+absl::Status Shard::AddHolderParts(size_t rank) {
+  const auto& [options, metrics, notifier, archive, cluster] = environment_;
+  if (cluster != nullptr) {
+    follower_ = std::make_unique<LogFollower>(*cluster, number_, *writer_, *appender_, *committer_);
+    REEL_RETURN_IF_ERROR(follower_->LoadPosition());
+  }
+  retention_.emplace(*writer_, *committer_, options, metrics);
+  if (archive != nullptr) {
+    const bool is_only_holder =
+        cluster == nullptr || options.config.cluster.holders[number_].size() == 1;
+    archiver_.emplace(*archive, *writer_, *committer_, options, metrics, rank, is_only_holder);
+  }
+  return absl::OkStatus();
+}
+
+void Shard::StartThreads() {
+  constexpr Duration kIdlePause(500);
+  constexpr Duration kBusyPause(2);
+  committing_ = std::thread(&Shard::CommitUntilStopped, this);
+  // This lets the first read find what the bucket has. If it fails, the archiver tries again.
   if (archiver_ && follower_ == nullptr) archiver_->CatchUp().IgnoreError();
   if (follower_ != nullptr) following_ = Repeat([this] { return follower_->Step(); });
-  if (retention_)
-    cleaning_ = Repeat([=, this] {
-      const bool busy = may_act() && retention_->Expire();
+  if (retention_) {
+    expiring_ = Repeat([=, this] {
+      bool has_more = false;
+      if (freshness() == Freshness::kCurrent) has_more = retention_->ExpireOldest();
       retention_->Reclaim();
-      return busy ? Duration(2) : kNap;
+      return has_more ? kBusyPause : kIdlePause;
     });
-  if (archiver_ && setting_.options.archives)
-    archiving_ = Repeat([=, this] { return may_act() ? archiver_->Step() : kNap; });
+  }
+  if (archiver_ && environment_.options.archives) {
+    archiving_ = Repeat([=, this] {
+      if (freshness() != Freshness::kCurrent) return kIdlePause;
+      return archiver_->Step();
+    });
+  }
 }
 
 Shard::~Shard() { Close(); }
 
 void Shard::Close() {
-  if (!committer_ || std::exchange(closed_, true)) return;
-  cleaning_.request_stop();
+  if (!committer_ || closed_) return;
+  closed_ = true;
+  expiring_.request_stop();
   archiving_.request_stop();
   committer_->Stop();
   if (appender_ != nullptr) appender_->Stop();
-  committing_.joinable() ? committing_.join() : Commit();
+  if (committing_.joinable()) {
+    committing_.join();
+  } else {
+    CommitUntilStopped();
+  }
   following_ = {};
   if (!writer_) return;
-  if (setting_.options.reclaim_on_close) {
-    cleaning_ = {};
+  if (environment_.options.reclaim_on_close) {
+    expiring_ = {};
     if (writer_->store()->Tidy().ok()) writer_->store()->Reclaim().IgnoreError();
   }
   writer_->store()->Close();  // It interrupts retention and archiving.
-  cleaning_ = {};
+  expiring_ = {};
   archiving_ = {};
 }
 
 void Shard::Step() {
-  if (!retention_->Expire()) retention_->Reclaim();
+  const bool has_more = retention_->ExpireOldest();
+  if (!has_more) retention_->Reclaim();
   committer_->Step();
 }
 
-void Shard::Commit() {
-  while (committer_->Wait(Duration(50))) committer_->Step();
+void Shard::CommitUntilStopped() {
+  constexpr Duration kMaintenanceInterval(50);
+  while (committer_->Wait(kMaintenanceInterval)) committer_->Step();
 }
 
-Shard::Standing Shard::standing() const {
-  if (appender_ == nullptr) return Standing::kCurrent;
-  if (follower_ == nullptr || !follower_->fault().ok() || !appender_->keeping_up())
-    return Standing::kUnfit;
-  return appender_->current() ? Standing::kCurrent : Standing::kUnsure;
+Shard::Freshness Shard::freshness() const {
+  if (appender_ == nullptr) return Freshness::kCurrent;
+  if (follower_ == nullptr || !follower_->fault().ok() || !appender_->keeping_up()) {
+    return Freshness::kUnusable;
+  }
+  return appender_->is_current() ? Freshness::kCurrent : Freshness::kUnconfirmed;
 }
 
-bool Shard::log_is_taking() const { return appender_ == nullptr || !appender_->failing(); }
+bool Shard::log_accepts_records() const { return appender_ == nullptr || !appender_->failing(); }
 
 absl::Status Shard::health() const {
   if (appender_ == nullptr) return writer_->health();
@@ -101,8 +130,8 @@ absl::Status Shard::health() const {
   if (follower_ == nullptr) return absl::OkStatus();
   REEL_RETURN_IF_ERROR(follower_->fault());
   REEL_RETURN_IF_ERROR(writer_->health());
-  return appender_->keeping_up() ? absl::OkStatus()
-                                 : Unavailable("it is catching up with shard {}", number_);
+  if (!appender_->keeping_up()) return Unavailable("it is catching up with shard {}", number_);
+  return absl::OkStatus();
 }
 
 }  // namespace reel

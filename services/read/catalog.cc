@@ -17,7 +17,7 @@
 namespace reel {
 namespace {
 
-// `search` is in lower case.
+// Whether the match's id, game, maps or players contain `search`, which must be in lower case.
 absl::StatusOr<bool> Mentions(AuthorisedView& match, const v1::Header& header,
                               const std::string& search) {
   const auto has = [&](const std::string& text) {
@@ -33,12 +33,13 @@ absl::StatusOr<bool> Mentions(AuthorisedView& match, const v1::Header& header,
     return !found;
   };
   if (!found) REEL_RETURN_IF_ERROR(match.VisitRoster("", in_roster));
-  if (!found)
+  if (!found) {
     REEL_RETURN_IF_ERROR(match.VisitTopic(topics::kMaps, 0, Direction::kForward, in_maps));
+  }
   return found;
 }
 
-// The index knows of players whom this caller may not yet, or not at all.
+// The index of players may name one whom this caller must not see yet, or at all.
 absl::StatusOr<bool> ShowsPlayer(AuthorisedView& match, const std::string& player) {
   bool found = false;
   const auto in_roster = [&](auto /*from*/, TrackId /*track*/, const v1::Player& change) {
@@ -58,9 +59,10 @@ absl::StatusOr<bool> ShowsPlayer(AuthorisedView& match, const std::string& playe
 
 absl::StatusOr<v1::MatchInfo> GetMatch(RequestContext& context,
                                        const v1::GetMatchRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match,
+                        context.OpenMatch({Permission::kBrowse, request.match()}));
   v1::MatchInfo info;
-  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->FullSummary(kMostPlayerBytes));
+  REEL_ASSIGN_OR_RETURN(*info.mutable_summary(), match->FullSummary(kMaxPlayerListBytes));
   REEL_ASSIGN_OR_RETURN(*info.mutable_packed_header(), match->PackedHeader());
   return info;
 }
@@ -71,7 +73,12 @@ absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t 
   const std::string search = absl::AsciiStrToLower(request.search());
   size_t searched = 0;
   const auto add = [&](std::string_view token, AuthorisedView& match) -> absl::StatusOr<bool> {
-    if (searched++ == kMaxSearchedMatches) return page.StopAt(token), false;
+    if (searched == kMaxSearchedMatches) {
+      page.StopAt(token);
+      return false;
+    }
+    ++searched;
+
     internal::ShardPage::Item item;
     v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
     v1::Summary& summary = *listing.mutable_summary();
@@ -90,28 +97,30 @@ absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t 
     item.set_page_token(std::string(token));
     return page.Add(&internal::ShardPage::add_items, item, token);
   };
-  REEL_RETURN_IF_ERROR(context.Browse(shard, request.player(), request.page_token(), add));
+  REEL_RETURN_IF_ERROR(context.VisitMatches(shard, request.player(), request.page_token(), add));
   return page.Finish();
 }
 
 absl::StatusOr<v1::ListEventsResponse> ListEvents(RequestContext& context,
                                                   const v1::ListEventsRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match,
+                        context.OpenMatch({Permission::kBrowse, request.match()}));
   REEL_RETURN_IF_ERROR(match->Summary().status());
   REEL_RETURN_IF_ERROR(CheckIsIndexed(*match, request.type()));
   const EventQuery query{.type = request.type(), .player = request.player()};
   Page<v1::ListEventsResponse> page(request.page_size());
   REEL_RETURN_IF_ERROR(match->VisitEvents(
       request.page_token(), [&](std::string_view token, TrackId /*track*/, const v1::Event& event) {
-        return !Matches(query, FromWire(event)) ||
-               page.Add(&v1::ListEventsResponse::add_events, event, token);
+        if (!Matches(query, FromWire(event))) return true;
+        return page.Add(&v1::ListEventsResponse::add_events, event, token);
       }));
   return page.Finish();
 }
 
 absl::StatusOr<v1::ListRosterResponse> ListRoster(RequestContext& context,
                                                   const v1::ListRosterRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match,
+                        context.OpenMatch({Permission::kBrowse, request.match()}));
   if (!request.audience().empty()) {
     REEL_RETURN_IF_ERROR(CheckAudience(request.audience()));
     match->LimitTo(request.audience());
@@ -128,7 +137,7 @@ absl::StatusOr<v1::ListRosterResponse> ListRoster(RequestContext& context,
 
 absl::StatusOr<v1::ListClipsResponse> ListClips(RequestContext& context,
                                                 const v1::ListClipsRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kClips, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match, context.OpenMatch({Permission::kClips, request.match()}));
   REEL_RETURN_IF_ERROR(match->Summary().status());
   Page<v1::ListClipsResponse> page;
   REEL_RETURN_IF_ERROR(
@@ -140,7 +149,8 @@ absl::StatusOr<v1::ListClipsResponse> ListClips(RequestContext& context,
 
 absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
     RequestContext& context, const v1::ListHighlightsRequest& request) {
-  REEL_ASSIGN_OR_RETURN(const auto match, context.Show({Permission::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(const auto match,
+                        context.OpenMatch({Permission::kBrowse, request.match()}));
   HighlightQuery query = FromWire(request);
   if (!query.audience.empty()) match->LimitTo(query.audience);
   query.weights.insert(context.config().weights.begin(), context.config().weights.end());
@@ -149,9 +159,9 @@ absl::StatusOr<std::optional<v1::ListHighlightsResponse>> ListHighlights(
   if (!found) return std::nullopt;
   Page<v1::ListHighlightsResponse> page;
   for (uint64_t rank = keys::Number(request.page_token()); rank < found->size(); ++rank) {
-    if (!page.Add(&v1::ListHighlightsResponse::add_highlights, ToWire((*found)[rank]),
-                  keys::Join("", rank)))
-      break;
+    const bool added = page.Add(&v1::ListHighlightsResponse::add_highlights, ToWire((*found)[rank]),
+                                keys::Join("", rank));
+    if (!added) break;
   }
   return page.Finish();
 }

@@ -1,4 +1,4 @@
-// The routes that give one response. The catalog's are pages of the index.
+// The routes that give one response: a match's information, a page of a list, or a player's token.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,7 @@
 namespace reel {
 
 absl::StatusOr<v1::MatchInfo> GetMatch(RequestContext& context, const v1::GetMatchRequest& request);
+// One shard's part of ListMatches.
 absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t shard,
                                               const v1::ListMatchesRequest& request);
 absl::StatusOr<v1::ListEventsResponse> ListEvents(RequestContext& context,

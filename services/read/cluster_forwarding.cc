@@ -7,44 +7,54 @@
 namespace reel {
 namespace {
 
-// A relay that lies unread for this long has only viewers who have stalled.
-constexpr Duration kLongestUnread(2000);
+// A relay whose response lies unread for this long has only viewers who have stalled.
+constexpr Duration kMaxRelayUnreadTime(2000);
+// A relay must be polled this often even if nothing has come, so that it repeats its request.
+constexpr int64_t kRelayPollMs = 500;
 
-// A feed's issues, as a holder makes them.
-class Relay final : public Feed::Source {
+// Feeds all of this node's viewers in one audience from a single call to a holder.
+class RelaySource final : public Feed::Source {
  public:
-  Relay(Cluster& cluster, internal::PeerCall call, const std::string& match, Notifier& notifier)
+  RelaySource(Cluster& cluster, internal::PeerCall call, const std::string& match,
+              Notifier& notifier)
       : upstream_(cluster, std::move(call), match, [&notifier, match] { notifier.Wake(match); }) {}
 
   Cursor::Progress Next(Feed::Update& update) override {
     while (true) {
       absl::StatusOr<std::optional<internal::PeerTurn>> polled = upstream_.Poll();
-      if (polled.ok() && !*polled) return Cursor::Progress::kWaiting;
-      if (!polled.ok() || (*polled)->last() || upstream_.unread() > kLongestUnread)
+      if (!polled.ok()) return Cursor::Progress::kDone;
+      if (!polled->has_value()) return Cursor::Progress::kWaiting;
+      internal::PeerTurn& response = **polled;
+      if (response.last() || upstream_.unread_time() > kMaxRelayUnreadTime) {
         return Cursor::Progress::kDone;
-      internal::PeerTurn& turn = **polled;
-      messages_.push_back(std::make_shared<std::string>(std::move(*turn.mutable_message())));
-      if (turn.has_insiders())
-        insiders_ = std::make_shared<AuthorisedView::Players>(turn.insiders().players().begin(),
-                                                              turn.insiders().players().end());
-      if (!turn.has_after()) continue;
+      }
+
+      messages_.push_back(std::make_shared<std::string>(std::move(*response.mutable_message())));
+      if (response.has_insiders()) {
+        const auto& players = response.insiders().players();
+        private_readers_ =
+            std::make_shared<AuthorisedView::Players>(players.begin(), players.end());
+      }
+      if (!response.has_after()) continue;
       update.messages = std::exchange(messages_, {});
-      update.after = FromWire(turn.after());
-      update.insiders = insiders_;
+      update.after = FromWire(response.after());
+      update.private_readers = private_readers_;
       return Cursor::Progress::kResponse;
     }
   }
 
  private:
   RemoteCall upstream_;
-  std::vector<SharedMessage> messages_;
-  std::shared_ptr<const AuthorisedView::Players> insiders_ =
+  std::vector<SharedMessage> messages_;  // Of the update that has not all come.
+  std::shared_ptr<const AuthorisedView::Players> private_readers_ =
       std::make_shared<AuthorisedView::Players>();
 };
 
-class Forwarded final : public Reply {
+// Passes on a holder's responses. When a viewer reaches the live edge, the holder ends the call and
+// names the viewer's audience, and the viewer subscribes to this node's relay feed for that.
+class ForwardedReply final : public Reply {
  public:
-  Forwarded(RequestContext& context, internal::PeerCall call, std::string match)
+  ForwardedReply(RequestContext& context, internal::PeerCall call, std::string match)
       : Reply(context),
         cluster_(*context.node().cluster()),
         call_(std::move(call)),
@@ -52,65 +62,80 @@ class Forwarded final : public Reply {
     upstream_.emplace(cluster_, call_, match_, context.wake());
   }
 
-  ~Forwarded() override {
-    if (seat_) context().metrics().viewers.Decrement();
+  ~ForwardedReply() override {
+    if (subscription_) context().metrics().viewers.Decrement();
   }
 
   bool is_nonblocking() const override { return true; }
 
  private:
   absl::StatusOr<Part> Next() override {
-    if (seat_) {
-      // The relay must be polled every so often, even if nothing has come.
-      if (const auto message = seat_->Next(context().epoch() + context().now_ms() / 500))
+    if (subscription_) {
+      const uint64_t epoch = context().epoch() + context().now_ms() / kRelayPollMs;
+      if (const std::optional<SharedMessage> message = subscription_->Next(epoch)) {
         return Part{*message};
-      GoOnAlone(ToWire(*seat_->position()));
-      seat_.reset();
+      }
+      ResumeOwnCall(ToWire(*subscription_->position()));
+      subscription_.reset();
       context().metrics().viewers.Decrement();
     }
-    REEL_ASSIGN_OR_RETURN(std::optional<internal::PeerTurn> turn, upstream_->Poll());
-    if (!turn) return Part();
-    if (turn->has_seat()) {
-      TakeSeat(turn->seat(), turn->after());
+
+    REEL_ASSIGN_OR_RETURN(std::optional<internal::PeerTurn> response, upstream_->Poll());
+    if (!response) return Part();
+    if (response->has_seat()) {
+      SubscribeToRelay(response->seat(), response->after());
       return Next();
     }
-    return Part{turn->has_message()
-                    ? std::make_shared<std::string>(std::move(*turn->mutable_message()))
-                    : nullptr,
-                turn->last()};
+    Part part{.last = response->last()};
+    if (response->has_message()) {
+      part.message = std::make_shared<std::string>(std::move(*response->mutable_message()));
+    }
+    return part;
   }
 
-  void TakeSeat(const internal::PeerTurn::Seat& offer, const internal::Bookmark& at) {
+  void SubscribeToRelay(const internal::PeerTurn::Seat& offer, const internal::Bookmark& from) {
     upstream_.reset();
     if (!context().watching()) context().Watch();
-    const auto relay = [&] {
-      internal::PeerCall call = call_;
-      *call.mutable_grant() =
-          ToWire(Grant{.scope = offer.everything() ? Scope::kAdmin : Scope::kSpectate,
-                       .player = offer.insider(),
-                       .delay_seconds = static_cast<double>(offer.delay_seconds()),
-                       .anonymous = offer.while_public()});
-      RemoteCall::Resume(call, match_, at, /*relay=*/true);
-      return std::make_unique<Relay>(cluster_, std::move(call), match_,
-                                     context().node().notifier());
-    };
-    seat_ = context().node().relays().Join(
-        {match_, offer.serial(), offer.everything(), offer.while_public(), offer.delay_seconds(),
-         offer.insider()},
-        context().grant().player, FromWire(at), relay);
-    seat_ ? context().metrics().viewers.Increment() : GoOnAlone(at);
+    const FeedRegistry::Audience audience{.match = match_,
+                                          .serial = offer.serial(),
+                                          .everything = offer.everything(),
+                                          .while_public = offer.while_public(),
+                                          .delay_seconds = offer.delay_seconds(),
+                                          .private_reader = offer.insider()};
+    subscription_ = context().node().relay_feeds().Subscribe(
+        audience, context().grant().player, FromWire(from), [&] { return NewRelay(offer, from); });
+    if (subscription_) {
+      context().metrics().viewers.Increment();
+    } else {
+      ResumeOwnCall(from);
+    }
   }
 
-  void GoOnAlone(const internal::Bookmark& from) {
-    RemoteCall::Resume(call_, match_, from, /*relay=*/false);
+  // The relay's call has the grant of the whole audience, and not that of this viewer.
+  std::unique_ptr<Feed::Source> NewRelay(const internal::PeerTurn::Seat& audience,
+                                         const internal::Bookmark& from) const {
+    internal::PeerCall call = call_;
+    *call.mutable_grant() =
+        ToWire(Grant{.scope = audience.everything() ? Scope::kAdmin : Scope::kSpectate,
+                     .player = audience.insider(),
+                     .delay_seconds = static_cast<double>(audience.delay_seconds()),
+                     .anonymous = audience.while_public()});
+    RemoteCall::SetResumeRequest(call, match_, from, /*relay=*/true);
+    return std::make_unique<RelaySource>(cluster_, std::move(call), match_,
+                                         context().node().notifier());
+  }
+
+  void ResumeOwnCall(const internal::Bookmark& from) {
+    RemoteCall::SetResumeRequest(call_, match_, from, /*relay=*/false);
     upstream_.emplace(cluster_, call_, match_, context().wake());
   }
 
   Cluster& cluster_;
   internal::PeerCall call_;
   const std::string match_;
-  std::optional<RemoteCall> upstream_;  // It has one or the other.
-  std::optional<FeedSubscription> seat_;
+  // Exactly one of these is present.
+  std::optional<RemoteCall> upstream_;
+  std::optional<FeedSubscription> subscription_;
 };
 
 }  // namespace
@@ -122,8 +147,8 @@ std::unique_ptr<Reply> Forward(RequestContext& context, uint32_t shard, const st
   call.set_route(std::string(route));
   call.set_request(std::move(request));
   *call.mutable_grant() = ToWire(context.grant());
-  context.Attend(match);
-  return std::make_unique<Forwarded>(context, std::move(call), match);
+  context.SetCurrentMatch(match);
+  return std::make_unique<ForwardedReply>(context, std::move(call), match);
 }
 
 }  // namespace reel

@@ -1,4 +1,4 @@
-// Serving a call for a shard that this node does not hold.
+// Forwards a read to a node that holds its shard. services/peer/peer_front.h serves it there.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Builds one page of a list.
 #pragma once
 
 #include <algorithm>
@@ -8,12 +9,12 @@
 
 namespace reel {
 
-// A page ends at the size asked for, or before it would trouble gRPC.
+// A page ends at the size that was asked for, or before it is too large for a gRPC message.
 template <class Response>
 class Page {
  public:
-  explicit Page(size_t asked = 0)
-      : room_(asked == 0 ? kMaxPageSize : std::min(asked, kMaxPageSize)) {}
+  // A size of 0 asks for the largest.
+  explicit Page(size_t size = 0) : room_(size == 0 ? kMaxPageSize : std::min(size, kMaxPageSize)) {}
 
   void StopAt(std::string_view token) { response_.set_next_page_token(std::string(token)); }
 

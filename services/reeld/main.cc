@@ -35,18 +35,21 @@ struct Options {
   std::string tls_key;
 };
 
-// Whether every address that the host stands for is one.
+bool IsLoopback(const addrinfo& address) {
+  if (address.ai_family != AF_INET) {
+    return IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6*>(address.ai_addr)->sin6_addr);
+  }
+  const uint32_t ip = ntohl(reinterpret_cast<const sockaddr_in*>(address.ai_addr)->sin_addr.s_addr);
+  return ip >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+}
+
+// Whether every address that the host resolves to is loopback.
 bool IsLoopback(const Address& address) {
   addrinfo* found = nullptr;
   if (getaddrinfo(address.host.c_str(), nullptr, nullptr, &found) != 0) return false;
   bool loopback = true;
   for (const addrinfo* one = found; one != nullptr && loopback; one = one->ai_next) {
-    loopback =
-        one->ai_family == AF_INET
-            ? ntohl(reinterpret_cast<sockaddr_in*>(one->ai_addr)->sin_addr.s_addr) >>
-                      IN_CLASSA_NSHIFT ==
-                  IN_LOOPBACKNET
-            : IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<sockaddr_in6*>(one->ai_addr)->sin6_addr);
+    loopback = IsLoopback(*one);
   }
   freeaddrinfo(found);
   return loopback;
@@ -67,16 +70,18 @@ absl::StatusOr<std::vector<Key>> LoadKeys(const Options& options) {
   std::vector<Key> keys;
   for (const std::string& path : options.keys) {
     REEL_ASSIGN_OR_RETURN(const std::vector<Key> loaded, Key::LoadAll(path));
-    if (const std::string caveat = loaded.front().Caveat(); !caveat.empty())
+    if (const std::string warning = loaded.front().Warning(); !warning.empty()) {
       LogAsJson({LogEntry::kWarning,
                  "a key may not be what was meant",
-                 {{"file", path}, {"cause", caveat}}});
+                 {{"file", path}, {"cause", warning}}});
+    }
     keys.insert(keys.end(), loaded.begin(), loaded.end());
   }
-  if (!options.node.empty() && !keys.empty() && std::ranges::none_of(keys, &Key::is_secret))
+  if (!options.node.empty() && !keys.empty() && std::ranges::none_of(keys, &Key::is_secret)) {
     return WrongUsage(
         "the nodes of a cluster sign players' tokens for each other, so one --auth-key must be a "
         "secret that they share");
+  }
   return keys;
 }
 
@@ -86,20 +91,20 @@ absl::StatusOr<bool> InstallKeys(const Options& options, const std::vector<Key>&
                                  Authenticator& authenticator) {
   if (keys.empty()) return false;
   const auto secret = std::ranges::find_if(keys, &Key::is_secret);
-  REEL_ASSIGN_OR_RETURN(const Key players,
-                        secret != keys.end() ? absl::StatusOr<Key>(*secret)
-                                             : Key::LoadOrMake(std::filesystem::path(options.data) /
-                                                               "player-tokens.key"));
-  return authenticator.SetKeys(keys, players);
+  if (secret != keys.end()) return authenticator.SetKeys(keys, *secret);
+  REEL_ASSIGN_OR_RETURN(const Key players_key,
+                        Key::LoadOrMake(std::filesystem::path(options.data) / "player-tokens.key"));
+  return authenticator.SetKeys(keys, players_key);
 }
 
 // systemd copies a credential as it starts the service, and never again.
 bool HasCredentialAsKey(const Options& options) {
   const char* credentials = std::getenv("CREDENTIALS_DIRECTORY");
-  return credentials != nullptr && std::ranges::any_of(options.keys, [&](const std::string& key) {
-           std::error_code ignored;
-           return equivalent(std::filesystem::path(key).parent_path(), credentials, ignored);
-         });
+  if (credentials == nullptr) return false;
+  return std::ranges::any_of(options.keys, [&](const std::string& key) {
+    std::error_code ignored;
+    return equivalent(std::filesystem::path(key).parent_path(), credentials, ignored);
+  });
 }
 
 void ReloadKeys(const Options& options, Authenticator& authenticator) {
@@ -127,30 +132,9 @@ void AllowAllDescriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-absl::Status Serve(const Options& options) {
-  if (options.no_auth && !options.keys.empty())
-    return WrongUsage("give --auth-key or --no-auth, not both");
-  if (options.tls_cert.empty() != options.tls_key.empty())
-    return WrongUsage("--tls-cert and --tls-key go together");
-  REEL_ASSIGN_OR_RETURN(const Address listen, AddressToServe(options, "--listen", options.listen));
-  REEL_ASSIGN_OR_RETURN(const Address http, AddressToServe(options, "--http", options.http));
-  REEL_ASSIGN_OR_RETURN(const std::vector<Key> keys, LoadKeys(options));
-  Config config;
-  if (!options.config.empty()) {
-    REEL_ASSIGN_OR_RETURN(config, LoadConfig(options.config));
-  }
-  if (const absl::Status chosen = ChooseNode(config, options.node); !chosen.ok())
-    return WrongUsage(Message(chosen));
-  std::optional<TlsIdentity> tls;
-  if (!options.tls_cert.empty()) {
-    REEL_ASSIGN_OR_RETURN(tls, TlsIdentity::Load(options.tls_cert, options.tls_key));
-  } else if (!keys.empty() && !(IsLoopback(listen) && IsLoopback(http))) {
-    LogAsJson({LogEntry::kWarning,
-               "with no --tls-cert, tokens cross the network in the clear, unless a proxy in front "
-               "has TLS"});
-  }
-
-  // Blocked before any thread starts, so that only the wait below receives them.
+// Call it before any thread starts. It blocks the signals that it gives, so that only
+// WaitForStopSignal receives them.
+sigset_t PrepareProcess() {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
@@ -160,7 +144,48 @@ absl::Status Serve(const Options& options) {
   SilenceGrpc();
   // Debian builds Abseil with this on, and gRPC spends a twentieth of its time in it.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  return signals;
+}
 
+// Reloads the keys on each SIGHUP, unless that takes a restart. Gives the signal to stop for.
+int WaitForStopSignal(const sigset_t& signals, const Options& options,
+                      Authenticator& authenticator) {
+  const bool reloads_by_restarting = options.supervised && HasCredentialAsKey(options);
+  int signal = 0;
+  while (sigwait(&signals, &signal) == 0) {
+    if (signal != SIGHUP || reloads_by_restarting) break;
+    ReloadKeys(options, authenticator);
+  }
+  return signal;
+}
+
+absl::Status Serve(const Options& options) {
+  if (options.no_auth && !options.keys.empty()) {
+    return WrongUsage("give --auth-key or --no-auth, not both");
+  }
+  if (options.tls_cert.empty() != options.tls_key.empty()) {
+    return WrongUsage("--tls-cert and --tls-key go together");
+  }
+  REEL_ASSIGN_OR_RETURN(const Address listen, AddressToServe(options, "--listen", options.listen));
+  REEL_ASSIGN_OR_RETURN(const Address http, AddressToServe(options, "--http", options.http));
+  REEL_ASSIGN_OR_RETURN(const std::vector<Key> keys, LoadKeys(options));
+  Config config;
+  if (!options.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(config, LoadConfig(options.config));
+  }
+  if (const absl::Status chosen = ChooseNode(config, options.node); !chosen.ok()) {
+    return WrongUsage(Message(chosen));
+  }
+  std::optional<TlsIdentity> tls;
+  if (!options.tls_cert.empty()) {
+    REEL_ASSIGN_OR_RETURN(tls, TlsIdentity::Load(options.tls_cert, options.tls_key));
+  } else if (!keys.empty() && !(IsLoopback(listen) && IsLoopback(http))) {
+    LogAsJson({LogEntry::kWarning,
+               "with no --tls-cert, tokens cross the network in the clear, unless a proxy in front "
+               "has TLS"});
+  }
+
+  const sigset_t signals = PrepareProcess();
   REEL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Node> node,
       Node::Open(options.data, {.config = config, .log = LogAsJson, .no_auth = options.no_auth}));
@@ -178,10 +203,7 @@ absl::Status Serve(const Options& options) {
               {"grpc", grpc_front->address().ToString()},
               {"http", http_front->address().ToString()}}});
 
-  const bool reloads_by_restarting = options.supervised && HasCredentialAsKey(options);
-  int signal = 0;
-  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP && !reloads_by_restarting)
-    ReloadKeys(options, node->authenticator());
+  const int signal = WaitForStopSignal(signals, options, node->authenticator());
   LogAsJson({LogEntry::kInfo, "draining"});
   node->Drain();
   if (signal != SIGHUP) return absl::OkStatus();

@@ -10,18 +10,19 @@
 namespace reel {
 namespace {
 
-// Answers once its record has been settled.
-class Order final : public Reply {
+// Answers once its record has been committed or refused.
+class AdminReply final : public Reply {
  public:
-  Order(RequestContext& context, std::future<absl::Status> verdict)
+  AdminReply(RequestContext& context, std::future<absl::Status> verdict)
       : Reply(context), verdict_(std::move(verdict)) {}
 
-  static absl::StatusOr<std::unique_ptr<Reply>> Give(RequestContext& context,
-                                                     const std::string& match,
-                                                     internal::Record record) {
+  static absl::StatusOr<std::unique_ptr<Reply>> Submit(RequestContext& context,
+                                                       const std::string& match,
+                                                       internal::Record record) {
     record.set_match(match);
-    REEL_ASSIGN_OR_RETURN(std::future<absl::Status> verdict, context.Order(std::move(record)));
-    return std::make_unique<Order>(context, std::move(verdict));
+    REEL_ASSIGN_OR_RETURN(std::future<absl::Status> verdict,
+                          context.SubmitAdminRecord(std::move(record)));
+    return std::make_unique<AdminReply>(context, std::move(verdict));
   }
 
  private:
@@ -60,40 +61,41 @@ internal::Record::Pin PinOf(const auto& request) {
 absl::StatusOr<std::unique_ptr<Reply>> Pin(RequestContext& context, const v1::PinRequest& request) {
   internal::Record record;
   *record.mutable_pin() = PinOf(request);
-  return Order::Give(context, request.match(), std::move(record));
+  return AdminReply::Submit(context, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> Unpin(RequestContext& context,
                                              const v1::UnpinRequest& request) {
   internal::Record record;
   *record.mutable_unpin() = PinOf(request);
-  return Order::Give(context, request.match(), std::move(record));
+  return AdminReply::Submit(context, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> Publish(RequestContext& context,
                                                const v1::PublishRequest& request) {
   internal::Record record;
   record.mutable_publish()->set_is_public(request.is_public());
-  return Order::Give(context, request.match(), std::move(record));
+  return AdminReply::Submit(context, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> Delete(RequestContext& context,
                                               const v1::DeleteRequest& request) {
   internal::Record record;
   record.mutable_remove()->set_force(request.force());
-  return Order::Give(context, request.match(), std::move(record));
+  return AdminReply::Submit(context, request.match(), std::move(record));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> BackUp(RequestContext& context,
                                               const v1::BackupRequest& request) {
   const uint32_t shards = context.node().shards();
-  if (request.shard() >= shards || (shards > 1 && !request.has_shard()))
-    return shards == 1
-               ? InvalidArgument("this service has no shard but 0")
-               : InvalidArgument("a cluster is saved a shard at a time; say which, from 0 to {}",
-                                 shards - 1);
-  if (!context.Serves(request.shard()))
+  if (request.shard() >= shards || (shards > 1 && !request.has_shard())) {
+    if (shards == 1) return InvalidArgument("this service has no shard but 0");
+    return InvalidArgument("a cluster is saved a shard at a time; say which, from 0 to {}",
+                           shards - 1);
+  }
+  if (!context.ReadsLocally(request.shard())) {
     return Forward(context, request.shard(), "", routes::kBackup, request.SerializeAsString());
+  }
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Backup> backup, context.BackUp(request.shard()));
   return std::make_unique<BackupReply>(context, std::move(backup));
 }

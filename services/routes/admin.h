@@ -1,4 +1,4 @@
-// The routes by which a store is looked after.
+// The routes that take an admin token: pinning, publishing, deleting and backing up.
 #pragma once
 
 #include <memory>

@@ -10,8 +10,10 @@
 #include "services/cluster/wire.h"
 #include "services/read/catalog.h"
 #include "services/read/cluster_forwarding.h"
+#include "services/read/kill_cam_viewer.h"
 #include "services/read/list_matches.h"
-#include "services/read/viewer.h"
+#include "services/read/match_viewer.h"
+#include "services/read/shared_clip_viewer.h"
 #include "services/routes/admin.h"
 
 namespace reel {
@@ -48,8 +50,9 @@ constexpr Route Anywhere() {
           [](RequestContext& context,
              std::string_view bytes) -> absl::StatusOr<std::unique_ptr<Reply>> {
             Request request;
-            if (!ParseQuietly(bytes, request))
+            if (!ParseQuietly(bytes, request)) {
               return InvalidArgument("the request is not a {}", request.GetTypeName());
+            }
             return kStart(context, request);
           }};
 }
@@ -58,21 +61,23 @@ template <const std::string_view& kName, class Request, Starter<Request> kStart>
 absl::StatusOr<std::unique_ptr<Reply>> StartAtHolder(RequestContext& context,
                                                      const Request& request) {
   const uint32_t shard = context.node().ShardOf(request.match());
-  if (context.Serves(shard)) return kStart(context, request);
+  if (context.ReadsLocally(shard)) return kStart(context, request);
   return Forward(context, shard, request.match(), kName, request.SerializeAsString());
 }
 
-template <const std::string_view& kName, class Request, Starter<Request> kStart = &View>
-constexpr Route Streaming() {
+// For a route about one match. It is forwarded unless this node holds the match's shard.
+template <const std::string_view& kName, class Request, Starter<Request> kStart>
+constexpr Route AtHolder() {
   return Anywhere<kName, Request, &StartAtHolder<kName, Request, kStart>>();
 }
 
+// The same, for a route that has one response.
 template <const std::string_view& kName, class Request, auto kFunction>
 constexpr Route Unary() {
-  return Streaming<kName, Request, &UnaryReply<Request, kFunction>::Start>();
+  return AtHolder<kName, Request, &UnaryReply<Request, kFunction>::Start>();
 }
 
-bool IsQuickKillCam(const Node& node, std::string_view bytes) {
+bool IsKillCamNonblocking(const Node& node, std::string_view bytes) {
   v1::KillCamRequest request;
   if (!ParseQuietly(bytes, request)) return false;
   const std::shared_ptr<const Store> store = node.StoreOf(request.match());
@@ -81,11 +86,11 @@ bool IsQuickKillCam(const Node& node, std::string_view bytes) {
 
 absl::StatusOr<internal::ShardPage> ListForPeer(RequestContext& context,
                                                 const v1::ListMatchesRequest& request) {
-  return ListShard(context, context.forwarded().value_or(0), request);
+  return ListShard(context, context.forwarded_shard().value_or(0), request);
 }
 
 constexpr std::array kPeerRoutes = {
-    Anywhere<kResumeRoute, internal::ResumeRequest, &View>(),
+    Anywhere<kResumeRoute, internal::ResumeRequest, StartResume>(),
     Anywhere<kListShardRoute, v1::ListMatchesRequest,
              &UnaryReply<v1::ListMatchesRequest, ListForPeer>::Start>(),
 };
@@ -100,11 +105,11 @@ const Route* FindIn(std::span<const Route> routes, std::string_view name) {
 std::span<const Route> Routes() {
   static constexpr std::array kRoutes = {
       Unary<routes::kMintPlayerToken, v1::PlayerTokenRequest, MintPlayerToken>(),
-      Streaming<routes::kRead, v1::ReadRequest>(),
-      Route{routes::kKillCam, Streaming<routes::kKillCam, v1::KillCamRequest>().start,
-            IsQuickKillCam},
-      Streaming<routes::kSpectate, v1::SpectateRequest>(),
-      Streaming<routes::kReadClip, v1::ClipRequest>(),
+      AtHolder<routes::kRead, v1::ReadRequest, StartRead>(),
+      Route{routes::kKillCam, AtHolder<routes::kKillCam, v1::KillCamRequest, StartKillCam>().start,
+            IsKillCamNonblocking},
+      AtHolder<routes::kSpectate, v1::SpectateRequest, StartSpectate>(),
+      AtHolder<routes::kReadClip, v1::ClipRequest, StartSharedClip>(),
       Unary<routes::kGetMatch, v1::GetMatchRequest, GetMatch>(),
       Anywhere<routes::kListMatches, v1::ListMatchesRequest, ListMatches>(),
       Unary<routes::kListEvents, v1::ListEventsRequest, ListEvents>(),
@@ -125,7 +130,7 @@ const Route* FindRoute(std::string_view name) { return FindIn(Routes(), name); }
 absl::StatusOr<std::unique_ptr<Reply>> StartRoute(RequestContext& context, std::string_view name,
                                                   std::string_view request) {
   const Route* route = FindRoute(name);
-  if (route == nullptr && context.forwarded()) route = FindIn(kPeerRoutes, name);
+  if (route == nullptr && context.forwarded_shard()) route = FindIn(kPeerRoutes, name);
   if (route == nullptr) return NoSuchRoute(name);
   return route->start(context, request);
 }

@@ -13,11 +13,11 @@ struct Route {
   std::string_view name;
   absl::StatusOr<std::unique_ptr<Reply>> (*start)(RequestContext& context,
                                                   std::string_view request);
-  // Whether starting it is served from memory, as in Reply. Null for never.
+  // Whether starting it needs only memory, so that an event loop may do it. Null means never.
   bool (*is_nonblocking)(const Node& node, std::string_view request) = nullptr;
 };
 
-// Those that clients call.
+// The routes that clients call.
 std::span<const Route> Routes();
 const Route* FindRoute(std::string_view name);  // Null if it is none of those.
 

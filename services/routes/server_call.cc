@@ -11,14 +11,14 @@ absl::Status ServerCall::Admit(Principal principal) {
 }
 
 absl::Status ServerCall::Reserve(bool anonymous) {
-  REEL_ASSIGN_OR_RETURN(place_, node_.Enter(anonymous));
+  REEL_ASSIGN_OR_RETURN(slot_, node_.ReserveCall(anonymous));
   ticks_ = node_.ticker().Listen(wake_);
   return absl::OkStatus();
 }
 
 absl::Status ServerCall::Authenticate(std::string_view authorization) {
-  REEL_ASSIGN_OR_RETURN(
-      principal_, node_.authenticator().Admit(authorization, node_.now_ms(), node_.wall_ms()));
+  REEL_ASSIGN_OR_RETURN(principal_, node_.authenticator().Authenticate(
+                                        authorization, node_.now_ms(), node_.wall_ms()));
   return absl::OkStatus();
 }
 
@@ -27,13 +27,13 @@ absl::Status ServerCall::CheckToken() const {
 }
 
 absl::Status ServerCall::Start(std::string_view route, std::string_view request,
-                               std::optional<uint32_t> forwarded) {
-  REEL_ASSIGN_OR_RETURN(reply_, StartRoute(OpenContext(grant(), forwarded), route, request));
+                               std::optional<uint32_t> forwarded_shard) {
+  REEL_ASSIGN_OR_RETURN(reply_, StartRoute(OpenContext(grant(), forwarded_shard), route, request));
   return absl::OkStatus();
 }
 
-RequestContext& ServerCall::OpenContext(Grant grant, std::optional<uint32_t> forwarded) {
-  return context_.emplace(node_, std::move(grant), wake_, forwarded);
+RequestContext& ServerCall::OpenContext(Grant grant, std::optional<uint32_t> forwarded_shard) {
+  return context_.emplace(node_, std::move(grant), wake_, forwarded_shard);
 }
 
 absl::StatusOr<Reply::Part> ServerCall::Poll() {
@@ -48,7 +48,7 @@ void ServerCall::Close() {
   context_.reset();
   ticks_.reset();
   principal_.reset();
-  place_.reset();
+  slot_.reset();
 }
 
 }  // namespace reel

@@ -24,7 +24,7 @@ class ServerCall {
   absl::Status Admit(Principal principal);
 
   // For a caller with a token, admission takes these two steps, since only the first is sure to be
-  // quick. `authorization` is as for Authenticator::Admit.
+  // quick. `authorization` is as for Authenticator::Authenticate.
   absl::Status Reserve(bool anonymous = false);
   absl::Status Authenticate(std::string_view authorization);
 
@@ -33,13 +33,13 @@ class ServerCall {
   // Fails once the token has expired, or its key has been withdrawn.
   absl::Status CheckToken() const;
 
-  // `forwarded` is the shard for which another node has forwarded the call.
+  // `forwarded_shard` is the shard for which another node has forwarded the call.
   absl::Status Start(std::string_view route, std::string_view request,
-                     std::optional<uint32_t> forwarded = std::nullopt);
+                     std::optional<uint32_t> forwarded_shard = std::nullopt);
 
   // A front that makes its own reply takes these two steps instead. The grant is the caller's own,
   // or a narrower one.
-  RequestContext& OpenContext(Grant grant, std::optional<uint32_t> forwarded = std::nullopt);
+  RequestContext& OpenContext(Grant grant, std::optional<uint32_t> forwarded_shard = std::nullopt);
   void Start(std::unique_ptr<Reply> reply) { reply_ = std::move(reply); }
 
   // Never waits for a match. A call that would have to is ended if the node is stopping.
@@ -54,7 +54,7 @@ class ServerCall {
  private:
   Node& node_;
   const std::function<void()> wake_;
-  Node::Place place_;
+  Node::CallSlot slot_;
   std::optional<Principal> principal_;
   std::unique_ptr<Notifier::Watch> ticks_;
   std::optional<RequestContext> context_;

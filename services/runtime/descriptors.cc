@@ -8,7 +8,8 @@ namespace reel {
 int64_t DescriptorLimit() { return sysconf(_SC_OPEN_MAX); }
 
 bool IsWithinShare(int descriptor, Port port) {
-  return descriptor < DescriptorLimit() / 8 * (port == Port::kHttp ? 6 : 7);
+  const int eighths = port == Port::kHttp ? 6 : 7;
+  return descriptor < DescriptorLimit() / 8 * eighths;
 }
 
 bool HasDescriptorFor(Port port) {

@@ -10,9 +10,10 @@ namespace reel {
 enum class Port { kHttp, kGrpc };
 
 int64_t DescriptorLimit();
-// A new descriptor gets the lowest number that is free, so its number says how many are not.
+// Whether a connection with this descriptor may be kept. A new descriptor gets the lowest number
+// that is free, so its number says how many are in use.
 bool IsWithinShare(int descriptor, Port port);
-// Whether the next one to be opened would be.
+// Whether the next descriptor to be opened would be within the port's share.
 bool HasDescriptorFor(Port port);
 
 }  // namespace reel

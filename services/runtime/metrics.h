@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <string>
-#include <utility>
 
 #include "prometheus/counter.h"
 #include "prometheus/gauge.h"
@@ -63,14 +62,15 @@ class Metrics {
       AddGauge("reel_writable", "1 if records are being taken, or else 0");
 };
 
-// One shard's part of a gauge.
+// One shard's part of a gauge that is summed over all shards. For one thread at a time.
 class GaugeShare {
  public:
   explicit GaugeShare(prometheus::Gauge& gauge) : gauge_(gauge) {}
 
   void Set(auto value) {
-    const auto now = static_cast<double>(value);
-    gauge_.Increment(now - std::exchange(value_, now));
+    const auto new_value = static_cast<double>(value);
+    gauge_.Increment(new_value - value_);
+    value_ = new_value;
   }
 
  private:

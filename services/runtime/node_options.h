@@ -1,3 +1,4 @@
+// How a node is set up, by reeld, by OpenStore or by a test.
 #pragma once
 
 #include <chrono>
@@ -19,20 +20,22 @@ struct NodeOptions {
   Config config;
   Log log = [](const LogEntry& /*entry*/) {};
   bool archives = true;  // Whether it writes to the configuration's bucket, and not only reads.
-  // For a process that will not be running later: closing waits until deleted matches' space is
-  // free.
+  // Whether closing waits until the space of deleted matches is free. It is for a process that will
+  // not be running later.
   bool reclaim_on_close = false;
 
-  // With no keys, whether it serves even those who come through a proxy, or by another host's name.
+  // Whether a node with no keys serves even requests that come through a proxy, or name another
+  // host.
   bool no_auth = false;
 
-  // The world outside, for a test to take charge of.
-  // Delays, silences and rates are measured on the first. The second is for dates: those in tokens,
-  // and a match's age.
+  // A test may replace the clocks and the disk, and do without threads.
+
+  // Delays, silences and rates are measured on this clock, which is never set.
   std::function<int64_t()> now_ms = SteadyUnixMilliseconds;
+  // This one is for dates: those in tokens, and a match's age.
   std::function<int64_t()> wall_ms = UnixMilliseconds;
-  rocksdb::Env* disk = nullptr;
-  bool threads = true;  // Without them, nothing happens but in Node::Step.
+  rocksdb::Env* disk = nullptr;  // Null for the real one.
+  bool threads = true;           // Without them, work is done only in Node::Step.
 };
 
 }  // namespace reel

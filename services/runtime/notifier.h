@@ -6,10 +6,10 @@
 #include <functional>
 #include <list>
 #include <map>
-#include <mutex>
 #include <string>
 #include <utility>
 
+#include "core/port/mutex.h"
 #include "reel/limits.h"
 
 namespace reel {
@@ -23,59 +23,60 @@ class Notifier {
     std::atomic<int64_t> from_tick = -1;
   };
   struct Topic {
-    std::list<Watcher> wakes;
-    std::atomic<uint64_t> stamp = 0;
+    std::list<Watcher> watchers;
+    std::atomic<uint64_t> version = 0;
   };
   using Topics = std::map<std::string, Topic>;
 
  public:
-  // `wake` must be quick, and must not call back in here. Once the watch is destroyed, it is
-  // neither running nor ever called again.
+  // Has `wake` called whenever the topic changes. `wake` must be quick, and must not call the
+  // notifier. Once the watch is destroyed, `wake` is neither running nor ever called again.
   class Watch {
    public:
     Watch(Notifier& notifier, const std::string& topic, std::function<void()> wake)
         : notifier_(notifier) {
-      const std::lock_guard lock(notifier_.mutex_);
+      const MutexLock lock(notifier_.mutex_);
       topic_ = notifier_.topics_.try_emplace(topic).first;
-      auto& wakes = topic_->second.wakes;
-      if (wakes.empty()) topic_->second.stamp = ++notifier_.last_stamp_;
-      wake_ = wakes.emplace(wakes.end(), std::move(wake));
+      std::list<Watcher>& watchers = topic_->second.watchers;
+      if (watchers.empty()) topic_->second.version = ++notifier_.last_version_;
+      watcher_ = watchers.emplace(watchers.end(), std::move(wake));
     }
 
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
 
     ~Watch() {
-      const std::lock_guard lock(notifier_.mutex_);
-      topic_->second.wakes.erase(wake_);
-      if (topic_->second.wakes.empty()) notifier_.topics_.erase(topic_);
+      const MutexLock lock(notifier_.mutex_);
+      topic_->second.watchers.erase(watcher_);
+      if (topic_->second.watchers.empty()) notifier_.topics_.erase(topic_);
     }
 
     // It rises with each change, before anyone is woken, and is the same for all who watch.
-    uint64_t stamp() const { return topic_->second.stamp; }
-    // It is not woken for a change that leaves a live match short of this tick.
-    void SleepUntil(int64_t tick) { wake_->from_tick = tick; }
+    uint64_t version() const { return topic_->second.version; }
+    // From now on, a change that leaves a live match short of this tick does not wake this watch.
+    void SleepUntil(int64_t tick) { watcher_->from_tick = tick; }
 
    private:
     Notifier& notifier_;
     Topics::iterator topic_;
-    std::list<Watcher>::iterator wake_;
+    std::list<Watcher>::iterator watcher_;
   };
 
-  void Wake(const std::string& topic, int64_t reached = kMaxTick) {
-    const std::lock_guard lock(mutex_);
+  // `last_tick` is as far as the match has got, if the topic is a live match.
+  void Wake(const std::string& topic, int64_t last_tick = kMaxTick) {
+    const MutexLock lock(mutex_);
     const auto found = topics_.find(topic);
     if (found == topics_.end()) return;
-    found->second.stamp = ++last_stamp_;
-    for (const Watcher& watcher : found->second.wakes) {
-      if (reached >= watcher.from_tick) watcher.wake();
+    found->second.version = ++last_version_;
+    for (const Watcher& watcher : found->second.watchers) {
+      if (last_tick >= watcher.from_tick) watcher.wake();
     }
   }
 
  private:
-  std::mutex mutex_;
-  Topics topics_;
-  uint64_t last_stamp_ = 0;
+  Mutex mutex_;
+  Topics topics_ ABSL_GUARDED_BY(mutex_);
+  uint64_t last_version_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace reel

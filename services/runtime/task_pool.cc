@@ -1,72 +1,87 @@
 #include "services/runtime/task_pool.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/status.h"
 
 namespace reel {
 namespace {
 
-constexpr size_t kMostAside = 64;
+constexpr size_t kMaxBlockedTasks = 64;
 
-thread_local TaskPool* own_pool = nullptr;
+thread_local TaskPool* current_pool = nullptr;
 
 }  // namespace
 
-TaskPool::TaskPool() : places_(std::clamp(std::thread::hardware_concurrency(), 2U, 16U)) {
-  for (; started_ < places_; ++started_) threads_.emplace_back(&TaskPool::Work, this);
+TaskPool::TaskPool() : max_running_(std::clamp(std::thread::hardware_concurrency(), 2U, 16U)) {
+  const MutexLock lock(mutex_);
+  while (threads_started_ < max_running_) AddThread();
 }
 
 TaskPool::~TaskPool() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   stopping_ = true;
   changed_.notify_all();
+  // A task that blocks may add a thread while the others are being joined.
   while (!threads_.empty()) {
-    std::vector<std::thread> some = std::exchange(threads_, {});
+    std::vector<std::thread> joining = std::exchange(threads_, {});
     lock.unlock();
-    for (std::thread& thread : some) thread.join();
+    for (std::thread& thread : joining) thread.join();
     lock.lock();
   }
 }
 
 void TaskPool::Post(std::function<void()> task) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   tasks_.push_back(std::move(task));
   changed_.notify_one();
 }
 
-void TaskPool::Work() {
-  own_pool = this;
-  std::unique_lock lock(mutex_);
+void TaskPool::AddThread() {
+  ++threads_started_;
+  threads_.emplace_back(&TaskPool::RunTasks, this);
+}
+
+void TaskPool::RunTasks() {
+  current_pool = this;
+  const auto can_run_or_stop = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return tasks_.empty() ? stopping_ : running_ < max_running_;
+  };
+  MutexLock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [&] { return tasks_.empty() ? stopping_ : running_ < places_; });
-    if (tasks_.empty()) return changed_.notify_all();
+    changed_.wait(lock, can_run_or_stop);
+    if (tasks_.empty()) break;
     std::function<void()> task = std::move(tasks_.front());
     tasks_.pop_front();
     ++running_;
     lock.unlock();
-    std::exchange(task, nullptr)();
+    task();
+    task = nullptr;  // What it has captured must not be destroyed under the lock.
     lock.lock();
     --running_;
   }
+  changed_.notify_all();
 }
 
-absl::StatusOr<std::shared_ptr<void>> TaskPool::StepAside() {
-  if (own_pool == nullptr) return nullptr;
-  TaskPool& pool = *own_pool;
-  const std::lock_guard lock(pool.mutex_);
-  if (pool.aside_ == kMostAside) return Unavailable("{} reads are waiting for it", kMostAside);
-  --pool.running_;
-  if (pool.started_ < pool.places_ + ++pool.aside_) {
-    ++pool.started_;
-    pool.threads_.emplace_back(&TaskPool::Work, &pool);
+absl::StatusOr<std::shared_ptr<void>> TaskPool::BeginBlocking() {
+  if (current_pool == nullptr) return nullptr;
+  TaskPool& pool = *current_pool;
+  const MutexLock lock(pool.mutex_);
+  if (pool.blocked_ == kMaxBlockedTasks) {
+    return Unavailable("{} reads are waiting for it", kMaxBlockedTasks);
   }
+  --pool.running_;
+  ++pool.blocked_;
+  if (pool.threads_started_ < pool.max_running_ + pool.blocked_) pool.AddThread();
   pool.changed_.notify_one();
-  return std::shared_ptr<void>(&pool, [](TaskPool* back) {
-    const std::lock_guard returning(back->mutex_);
-    --back->aside_;
-    ++back->running_;
-  });
+  return std::shared_ptr<void>(&pool, [](TaskPool* owner) { owner->EndBlocking(); });
+}
+
+void TaskPool::EndBlocking() {
+  const MutexLock lock(mutex_);
+  --blocked_;
+  ++running_;
 }
 
 }  // namespace reel

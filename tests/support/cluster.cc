@@ -29,8 +29,9 @@ void LocalCluster::Start(const std::string& more_toml, std::vector<std::string> 
   script.emplace(std::move(arguments));
   const std::string ready = script->FirstLine();
   if (ready != "reeld ready grpc=" + files.Grpc("a") + " http=" + files.Http("a") +
-                   " pid=" + std::to_string(files.Pid("reeld-a")))
+                   " pid=" + std::to_string(files.Pid("reeld-a"))) {
     throw std::runtime_error("the cluster did not start: " + script->Signal(SIGTERM).err);
+  }
 }
 
 void LocalCluster::Stop() {
@@ -45,8 +46,9 @@ void LocalCluster::TearDown() {
   matches_.clear();
   Stop();
   for (const std::string node : ClusterFiles::kNodes) {
-    if (script && HasFailure())
+    if (script && HasFailure()) {
       std::cerr << node << ":\n" << ReadFile(files.directory + "/reeld-" + node + ".log");
+    }
   }
 }
 
@@ -65,14 +67,15 @@ void LocalCluster::Revive(const std::string& process) {
   const std::string home = files.directory + "/" + process;
   const std::string node = process.substr(process.size() - 1);
   using Words = std::vector<std::string>;
-  revived.try_emplace(
-      process,
-      process.starts_with("nats")
-          ? Words{"/usr/sbin/nats-server", "--config", home + ".conf", "--jetstream", "--store_dir",
-                  home}
-          : Words{"reeld", "--data", home, "--config", files.directory + "/reeld.toml", "--node",
-                  node, "--listen", files.Grpc(node), "--http", files.Http(node)});
-  if (process.starts_with("reeld")) revived.at(process).FirstLine();
+  if (process.starts_with("nats")) {
+    revived.try_emplace(process, Words{"/usr/sbin/nats-server", "--config", home + ".conf",
+                                       "--jetstream", "--store_dir", home});
+  } else {
+    revived.try_emplace(
+        process, Words{"reeld", "--data", home, "--config", files.directory + "/reeld.toml",
+                       "--node", node, "--listen", files.Grpc(node), "--http", files.Http(node)});
+    revived.at(process).FirstLine();
+  }
 }
 
 std::unique_ptr<Service> LocalCluster::Via(std::string_view nodes, const std::string& token) const {
@@ -99,10 +102,12 @@ void LocalCluster::StartMatches() {
   Play(50);
   Must(Flush());
   for (size_t i = 0; auto& [id, match] : matches_) {
-    auto stream = Via(ring.substr(i++ / 3 + 1, 3))->Read({.match = id, .follow = true});
+    auto stream = Via(ring.substr(i / 3 + 1, 3))->Read({.match = id, .follow = true});
+    ++i;
     match.cancel = [&match, open = stream.get()] {
-      if (match.seen.valid() && match.seen.wait_for(Duration(0)) != std::future_status::ready)
+      if (match.seen.valid() && match.seen.wait_for(Duration(0)) != std::future_status::ready) {
         open->Cancel();
+      }
     };
     match.seen = std::async(
         std::launch::async, [](auto moved) { return Frames(std::move(moved)); }, std::move(stream));
@@ -114,16 +119,17 @@ void LocalCluster::Play(Tick ticks) {
   tick_ += ticks;
 }
 
-absl::Status LocalCluster::Flush(Duration patience) {
+absl::Status LocalCluster::Flush(Duration timeout) {
   for (auto& [id, match] : matches_) {
-    if (absl::Status status = match.recorder->Flush(patience); !status.ok()) return status;
+    if (absl::Status status = match.recorder->Flush(timeout); !status.ok()) return status;
   }
   return absl::OkStatus();
 }
 
 void LocalCluster::EndMatches() {
-  for (const std::string node : ClusterFiles::kNodes)
+  for (const std::string node : ClusterFiles::kNodes) {
     ASSERT_TRUE(Eventually([&] { return Healthy(node); })) << node;
+  }
   Play(50);
   for (auto& [id, match] : matches_) match.recorder->End();
   ASSERT_OK(Flush());
@@ -131,8 +137,9 @@ void LocalCluster::EndMatches() {
     ASSERT_EQ(match.seen.wait_for(kForever), std::future_status::ready) << id;
     EXPECT_TRUE(duel.Are(match.seen.get(), {{0, tick_ - 1}})) << id;
   }
-  for (const std::string node : ClusterFiles::kNodes)
+  for (const std::string node : ClusterFiles::kNodes) {
     EXPECT_TRUE(Eventually([&] { return Metric(node, "reel_live_matches") == 0; })) << node;
+  }
   Stop();
 
   const ClusterConfig cluster = ThreeShards();

@@ -34,7 +34,7 @@ class LocalCluster : public testing::Test {
   // A match on each shard through each node, with a viewer on the next node.
   void StartMatches();
   void Play(Tick ticks);  // Without waiting.
-  absl::Status Flush(Duration patience = kForever);
+  absl::Status Flush(Duration timeout = kForever);
   // Checks what every viewer saw, and what every holder has, and so stops the cluster.
   void EndMatches();
 

@@ -23,17 +23,18 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
   IOStatus NewWritableFile(const std::string& name, const rocksdb::FileOptions& options,
                            std::unique_ptr<rocksdb::FSWritableFile>* file,
                            IODebugContext* debug) override {
-    return Unless(full, [&] {
+    const auto create = [&] {
       IOStatus status = target()->NewWritableFile(name, options, file, debug);
       if (status.ok()) *file = std::make_unique<File>(std::move(*file), *this, name);
       synced[name] = 0;
       return status;
-    });
+    };
+    return TryChange(create, /*no_space=*/full);
   }
 
   IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
                       IODebugContext* debug) override {
-    return Unless(false, [&] {
+    return TryChange([&] {
       synced[to] = synced[from];
       return target()->RenameFile(from, to, options, debug);
     });
@@ -41,7 +42,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
 
   IOStatus DeleteFile(const std::string& name, const IOOptions& options,
                       IODebugContext* debug) override {
-    return Unless(false, [&] { return target()->DeleteFile(name, options, debug); });
+    return TryChange([&] { return target()->DeleteFile(name, options, debug); });
   }
 
   IOStatus GetFreeSpace(const std::string& /*path*/, const IOOptions& /*options*/, uint64_t* bytes,
@@ -65,7 +66,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     // A full disk takes part of a write.
     IOStatus Append(const rocksdb::Slice& bytes, const IOOptions& options,
                     IODebugContext* debug) override {
-      return files_.Unless(false, [&] {
+      return files_.TryChange([&] {
         const size_t taken = files_.full ? bytes.size() / 2 : bytes.size();
         size_ += taken;
         const IOStatus status = target()->Append({bytes.data(), taken}, options, debug);
@@ -78,7 +79,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     }
 
     IOStatus Sync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
-      return files_.Unless(false, [&] {
+      return files_.TryChange([&] {
         if (!files_.skips_syncs || !name_.ends_with(".log")) files_.synced[name_] = size_;
         return IOStatus::OK();
       });
@@ -95,10 +96,13 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
 
   static IOStatus NoSpace() { return IOStatus::NoSpace("No space left on device"); }
 
+  // Makes the change, unless the disk is frozen or has no space for it.
   template <class Change>
-  IOStatus Unless(bool no_space, const Change& change) {
+  IOStatus TryChange(const Change& change, bool no_space = false) {
     const std::lock_guard lock(mutex);
-    return frozen ? IOStatus::IOError("the disk is frozen") : no_space ? NoSpace() : change();
+    if (frozen) return IOStatus::IOError("the disk is frozen");
+    if (no_space) return NoSpace();
+    return change();
   }
 };
 
@@ -121,7 +125,7 @@ void FaultyDisk::Thaw() {
 
 void FaultyDisk::LoseUnsynced(std::mt19937_64& random) {
   Thaw();
-  std::mt19937_64 own(random());  // However many files there are.
+  std::mt19937_64 own(random());  // So that the caller's sequence does not depend on the files.
   for (auto& [name, synced] : files_->synced) {
     std::error_code gone;
     const uint64_t size = std::filesystem::file_size(name, gone);

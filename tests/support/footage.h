@@ -16,8 +16,9 @@ class Footage {
   Footage(const std::string& path, int width, int height) : width_(width), height_(height) {
     Outcome outcome = Execute({"/usr/bin/env", "ffmpeg", "-v", "error", "-i", "file:" + path, "-f",
                                "rawvideo", "-pix_fmt", "rgb24", "-"});
-    if (outcome.code != 0 || outcome.out.size() % (3 * width * height) != 0)
+    if (outcome.code != 0 || outcome.out.size() % (3 * width * height) != 0) {
       throw std::runtime_error(path + " is no video of that size: " + outcome.err);
+    }
     bytes_ = std::move(outcome.out);
   }
 

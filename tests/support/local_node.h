@@ -36,12 +36,17 @@ class LocalNode : public testing::Test {
   void Pass(Duration time) { now_ms += time.count(); }
   // Moves the clock a little, for as long as the condition does not hold.
   bool Soon(auto condition) {
-    return Eventually([&] { return condition() || (Pass(Duration(250)), false); });
+    return Eventually([&] {
+      if (condition()) return true;
+      Pass(Duration(250));
+      return false;
+    });
   }
 
   std::shared_ptr<const Store> store() const {
     std::shared_ptr<const Store> only = node->StoreOf("");
-    return only != nullptr ? only : throw std::logic_error("a single node has no store");
+    if (only == nullptr) throw std::logic_error("a single node has no store");
+    return only;
   }
 
   MatchInfo Info(const std::string& match = "duel") { return Must(service->Info(match)); }
@@ -64,7 +69,7 @@ class LocalNode : public testing::Test {
   TempDir dir;
   FaultyDisk disk;
   std::atomic<int64_t> now_ms = 1'000'000;
-  std::atomic<int64_t> clock_step_ms = 0;  // By which the wall clock has been set.
+  std::atomic<int64_t> clock_step_ms = 0;  // How far the wall clock has been moved.
   std::shared_ptr<Node> node;
   std::unique_ptr<Service> service;
 };

@@ -17,13 +17,13 @@ class TapeSink final : public ChunkSink {
   explicit TapeSink(Tape& tape) : tape_(tape) {}
 
   void Claim(const MatchHeader& /*header*/, WriterId /*writer*/, Tick /*first_tick*/) override {
-    if (tape_.authenticator.valid()) tape_.authenticator.wait();
+    if (tape_.start_signal.valid()) tape_.start_signal.wait();
   }
   void Write(Chunk chunk) override { tape_.chunks.push_back(std::move(chunk)); }
   void End(std::optional<Tick> /*last_tick*/, const Tags& /*tags*/) override {}
   absl::Status status() const override { return absl::OkStatus(); }
   size_t pending_bytes() const override { return tape_.pending_bytes; }
-  absl::Status Drain(size_t /*bytes*/, Duration /*patience*/) override { return absl::OkStatus(); }
+  absl::Status Drain(size_t /*bytes*/, Duration /*timeout*/) override { return absl::OkStatus(); }
 
  private:
   Tape& tape_;
@@ -64,16 +64,18 @@ testing::AssertionResult Duel::Are(const std::vector<Frame>& frames,
   auto frame = frames.begin();
   for (const TickRange range : ranges) {
     for (Tick tick = range.from; tick <= range.to; ++tick, ++frame) {
-      if (frame == frames.end() || frame->tick() != tick)
+      if (frame == frames.end() || frame->tick() != tick) {
         return testing::AssertionFailure() << "tick " << tick << " is not in its place";
+      }
       if (frame->entities().size() != 2 || frame->Find(kAnn)->Get(x) != XAt(tick) ||
           frame->Find(kBo)->Get(x) != -tick) {
         return testing::AssertionFailure() << "tick " << tick << " is wrong";
       }
     }
   }
-  if (frame != frames.end())
+  if (frame != frames.end()) {
     return testing::AssertionFailure() << "tick " << frame->tick() << " is one too many";
+  }
   return testing::AssertionSuccess();
 }
 
@@ -84,7 +86,11 @@ void RecordNoise(Service& service, const std::string& id, Tick ticks) {
   for (Tick tick = 0; tick < ticks; ++tick) {
     std::string bytes(10'000, '\0');
     for (char& byte : bytes) byte = static_cast<char>(random());
-    tick % 10 == 0 ? recorder.On(track).AddCheckpoint(bytes) : recorder.On(track).AddPacket(bytes);
+    if (tick % 10 == 0) {
+      recorder.On(track).AddCheckpoint(bytes);
+    } else {
+      recorder.On(track).AddPacket(bytes);
+    }
     duel.Play(recorder, {tick, tick});
     Must(recorder.WaitForRoom());
   }
@@ -110,8 +116,9 @@ std::vector<Frame> Frames(std::unique_ptr<ChunkStream> stream) {
 
 std::vector<Chunk> ChunksOf(ChunkStream& opened) {
   std::vector<Chunk> chunks;
-  while (const std::optional<Delivery> delivery = Must(opened.Next()))
+  while (const std::optional<Delivery> delivery = Must(opened.Next())) {
     chunks.insert(chunks.end(), delivery->chunks.begin(), delivery->chunks.end());
+  }
   return chunks;
 }
 
@@ -127,8 +134,9 @@ testing::AssertionResult SameFrames(std::span<const Frame> expected,
     const auto differs = [&](const char* what) {
       return testing::AssertionFailure() << "on tick " << expected[i].tick() << ", " << what;
     };
-    if (expected[i].tick() != actual[i].tick())
+    if (expected[i].tick() != actual[i].tick()) {
       return differs("the other has tick ") << actual[i].tick();
+    }
     if (!Compare(expected[i], actual[i]).empty()) return differs("the state differs");
     if (expected[i].events() != actual[i].events()) return differs("the events differ");
     if (i > 0 &&

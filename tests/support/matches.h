@@ -59,8 +59,8 @@ struct Tape {
 
   std::vector<Chunk> chunks;
   std::atomic<size_t> pending_bytes = 0;
-  std::future<void>
-      authenticator;  // If it is set, the recorder's thread waits for it before it starts.
+  // If it is set, the recorder's thread waits for it before it starts.
+  std::future<void> start_signal;
 };
 
 std::vector<Frame> Frames(StepReader& reader);

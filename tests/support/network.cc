@@ -72,9 +72,14 @@ std::string TestService::http() const { return http_->address().ToString(); }
 Relay::Relay(const std::string& target) : listener_(ListenOnLoopback(address_)) {
   thread_ = std::jthread([this, target] {
     for (pollfd waiting{listener_, POLLIN}; !stopping_;) {
-      if (poll(&waiting, 1, kPollMs) == 1)
+      if (poll(&waiting, 1, kPollMs) == 1) {
         Serve(accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC), target);
-      if (cut_) cut_ = lose_requests_ = lose_replies_ = false;
+      }
+      if (cut_) {
+        lose_replies_ = false;
+        lose_requests_ = false;
+        cut_ = false;
+      }
     }
   });
 }

@@ -41,8 +41,9 @@ RandomMatch::RandomMatch(uint64_t seed, int steps)
   header_.schema.Add<int64_t>("aim", "yaw", {.role = Role::kYaw, .scale = 0.5, .wrap = 720});
   header_.schema.Add<float>("aim", "pitch", {.role = Role::kPitch, .blend = Blend::kStep});
   header_.schema.AddComponent("marker");
-  for (const char* name : {"x", "speed", "last_x", "stick"})
+  for (const char* name : {"x", "speed", "last_x", "stick"}) {
     header_.schema.Add<float>("motion", name);
+  }
   for (const char* name : {"z", "wide_x", "money"}) header_.schema.Add<double>("motion", name);
   for (const char* name : {"clock", "stance"}) header_.schema.Add<int64_t>("motion", name);
   frame_ = Frame(header_.schema);
@@ -75,10 +76,14 @@ void RandomMatch::Change(Delta& delta, EntityId id, FieldId field) {
   const FieldSpec& spec = header_.schema.field(field);
   const Entity* entity = frame_.Find(id);
   const Component* old = entity == nullptr ? nullptr : entity->Find(field.component);
-  if (!spec.is_blob())
-    return delta.SetWord(id, field,
-                         NextWord(spec.type, old == nullptr ? 0 : old->words[field.index]));
-  if (!spec.list) return delta.SetBlob(id, field, NextText(spec.type));
+  if (!spec.is_blob()) {
+    delta.SetWord(id, field, NextWord(spec.type, old == nullptr ? 0 : old->words[field.index]));
+    return;
+  }
+  if (!spec.list) {
+    delta.SetBlob(id, field, NextText(spec.type));
+    return;
+  }
   std::string_view was = old == nullptr ? std::string_view() : old->blob(field.index);
   std::string list;
   for (uint64_t n = Below(6); n > 0; --n) {
@@ -95,14 +100,16 @@ void RandomMatch::Change(Delta& delta, EntityId id, FieldId field) {
 
 Event RandomMatch::NextEvent() {
   const uint64_t kind = Below(60);
-  Event event{.type = kind == 0 ? "segment" : kind < 20 ? "kill" : "step"};
+  Event event{.type = kind < 20 ? "kill" : "step"};
+  if (kind == 0) event.type = "segment";
   if (Below(2) == 0) event.actor = "p" + std::to_string(Below(4));
   if (Below(2) == 0) event.target = "p" + std::to_string(Below(4));
   if (Below(3) == 0) event.weight = static_cast<double>(Below(100)) / 7;
   const std::vector<Scalar> values = {
       {}, true, false, static_cast<int64_t>(random_()), 0.1, 3.0, NextText(FieldType::kString)};
-  for (uint64_t n = Below(7); n > 0; --n)
+  for (uint64_t n = Below(7); n > 0; --n) {
     event.data.emplace_back("k" + std::to_string(n), values[Below(values.size())]);
+  }
   return event;
 }
 
@@ -130,7 +137,8 @@ void RandomMatch::Move(Delta& delta, EntityId id, Tick gap) {
 }
 
 absl::StatusOr<bool> RandomMatch::Next(Step& step) {
-  if (steps_-- == 0) return false;
+  if (steps_ == 0) return false;
+  --steps_;
   step.Clear();
   step.tick = frame_.tick() + 1 +
               static_cast<Tick>(Below(200) == 0 ? Below(1'000'000) : Below(8) / 6 * Below(4));

@@ -30,7 +30,10 @@ RawReply CallRaw(const std::string& address, std::string_view method, const std:
   await();
 
   RawReply reply;
-  for (grpc::ByteBuffer buffer; call->Read(&buffer, &queue), await();) {
+  grpc::ByteBuffer buffer;
+  while (true) {
+    call->Read(&buffer, &queue);
+    if (!await()) break;
     EXPECT_TRUE(buffer.DumpToSingleSlice(&slice).ok());
     reply.messages.emplace_back(slice.begin(), slice.end());
   }

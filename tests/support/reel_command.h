@@ -32,8 +32,9 @@ class ReelCommand : public testing::Test {
   nlohmann::json Json(Arguments arguments) {
     arguments.emplace_back("--json");
     const Outcome outcome = Reel(std::move(arguments));
-    if (outcome.code != 0)
+    if (outcome.code != 0) {
       throw std::runtime_error("exit " + std::to_string(outcome.code) + ": " + outcome.err);
+    }
     return nlohmann::json::parse(outcome.out);
   }
 

@@ -27,8 +27,9 @@ void S3::Start() {
       "server", "--address", listen_, dir_ / "data"});
   Bucket bucket(address_);
   if (!Eventually([&] { return !server_->running() || bucket.List("").ok(); }) ||
-      !server_->running())
+      !server_->running()) {
     throw std::runtime_error("MinIO did not start: " + Failure(bucket.List("")));
+  }
 }
 
 std::string S3::Toml() const {

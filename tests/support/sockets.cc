@@ -47,8 +47,9 @@ int Dial(const std::string& address) {
   }
   const int fd = NewSocket();
   const sockaddr_in target = Loopback(Must(Address::Parse(address)).port);
-  if (connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0)
+  if (connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0) {
     shutdown(fd, SHUT_RDWR);
+  }
   return fd;
 }
 
@@ -65,17 +66,20 @@ int ListenOnLoopback(std::string& address) {
   return listener;
 }
 
-std::string Exchange(const std::string& address, const std::string& request, const Manner& manner) {
+std::string Exchange(const std::string& address, const std::string& request,
+                     const ExchangeOptions& options) {
   const int fd = Dial(address);
-  const timeval patience{.tv_sec = kForever.count()};
-  setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
+  const timeval timeout{.tv_sec = kForever.count()};
+  setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
   send(fd, request.data(), request.size(), MSG_NOSIGNAL);
-  if (manner.then_hang_up) shutdown(fd, SHUT_WR);
+  if (options.then_hang_up) shutdown(fd, SHUT_WR);
   std::string reply;
   std::array<char, 4096> bytes;
-  for (ssize_t size = 0; (size = read(fd, bytes.data(), bytes.size())) > 0;) {
+  while (true) {
+    const ssize_t size = read(fd, bytes.data(), bytes.size());
+    if (size <= 0) break;
     reply.append(bytes.data(), size);
-    if (manner.until && reply.find(*manner.until) != std::string::npos) break;
+    if (options.until && reply.find(*options.until) != std::string::npos) break;
   }
   close(fd);
   return reply;
@@ -92,7 +96,9 @@ IdleConnections::~IdleConnections() {
 MockHttp::MockHttp(Handler handler)
     : handler_(std::move(handler)), listener_(ListenOnLoopback(address_)) {
   thread_ = std::jthread([this] {
-    for (int client = 0; (client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
+    while (true) {
+      const int client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
+      if (client < 0) break;
       Serve(client);
       close(client);
     }

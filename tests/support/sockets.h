@@ -14,7 +14,7 @@ namespace reel::test {
 int Dial(const std::string& address);
 int ListenOnLoopback(std::string& address);  // On a free port.
 
-struct Manner {
+struct ExchangeOptions {
   bool then_hang_up = false;
   std::optional<std::string> until;  // Stop listening once this has come.
 };
@@ -22,7 +22,7 @@ struct Manner {
 // Sends the bytes to a loopback address or a socket's path, and gives all that comes back until it
 // closes.
 std::string Exchange(const std::string& address, const std::string& request,
-                     const Manner& manner = {});
+                     const ExchangeOptions& options = {});
 
 // Connections that say nothing.
 class IdleConnections {

@@ -38,8 +38,9 @@ std::string TempDir::Write(std::string_view name, std::string_view bytes) const 
 
 std::vector<std::string> TempDir::Names() const {
   std::vector<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(path_))
+  for (const auto& entry : std::filesystem::directory_iterator(path_)) {
     names.push_back(entry.path().filename());
+  }
   std::ranges::sort(names);
   return names;
 }
@@ -98,7 +99,8 @@ bool Process::Says(std::string_view message) {
 }
 
 Outcome Process::Wait() {
-  if (pid_ != 0) waitpid(std::exchange(pid_, 0), &status_, 0);
+  if (pid_ != 0) waitpid(pid_, &status_, 0);
+  pid_ = 0;
   return {WIFEXITED(status_) ? WEXITSTATUS(status_) : 128 + WTERMSIG(status_),
           ReadFile(files_ / "out"), ReadFile(files_ / "err")};
 }
@@ -121,8 +123,9 @@ Daemon::Daemon(const std::string& data, const std::string& listen, std::vector<s
   constexpr std::string_view kReady = "reeld ready grpc=";
   constexpr std::string_view kHttp = " http=";
   const std::string line = process.FirstLine();
-  if (!line.starts_with(kReady))
+  if (!line.starts_with(kReady)) {
     throw std::runtime_error("reeld did not start: " + process.Signal(SIGKILL).err);
+  }
   grpc = line.substr(kReady.size(), line.find(kHttp) - kReady.size());
   http = line.substr(line.find(kHttp) + kHttp.size());
 }

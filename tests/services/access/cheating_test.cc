@@ -3,10 +3,10 @@
 #include <set>
 
 #include "core/codec/clip_reader.h"
+#include "core/model/wire.h"
 #include "core/query/requests.h"
 #include "core/query/response_stream.h"
 #include "core/remote/routes.h"
-#include "core/model/wire.h"
 #include "reel/file.h"
 #include "reel/v1/catalog.pb.h"
 #include "services/http/api.h"
@@ -75,16 +75,18 @@ class Loot {
       for (const KillCamRequest& asked :
            std::vector<KillCamRequest>{{"duel", victim},
                                        {"duel", victim, 0, false, 60, 60},
-                                       {.match = "duel", .victim = victim, .prefer_cut = true}})
+                                       {.match = "duel", .victim = victim, .prefer_cut = true}}) {
         requests.push_back(ToWire(asked).SerializeAsString());
+      }
     }
     for (const std::string& request : requests) {
       service_.Pass(kPace);
       const RawReply reply = CallRaw(service_.address(), route, request, token_);
       text += std::string(reply.status.message());
       for (const std::string& message : reply.messages) text += message;
-      if (route == routes::kKillCam && reply.status.ok())
+      if (route == routes::kKillCam && reply.status.ok()) {
         Decode([&] { return std::make_unique<HeldResponses>(reply.messages); });
+      }
       if (route != routes::kKillCam && route != routes::kListClips) {
         EXPECT_THAT(reply.messages, IsEmpty()) << route;
       }
@@ -95,8 +97,9 @@ class Loot {
     if (pattern.find("clips/*") != std::string_view::npos) return;  // Likewise.
     std::string path = "/" + std::string(pattern);
     for (const char* segment : {"duel", "600"}) {
-      if (const size_t star = path.find('*'); star != std::string::npos)
+      if (const size_t star = path.find('*'); star != std::string::npos) {
         path.replace(star, 1, segment);
+      }
     }
     for (const std::string prefix : {"", "/public"}) {
       for (const char* query :

@@ -66,11 +66,13 @@ TEST_F(IdentityService, AKeySetsTokensAreCheckedByTheKeyThatTheyName) {
         {"kty": "oct", "k": "c2VjcmV0"}))");
   Start("jwks.json");
   for (const char* good :
-       {"token('one', 'one')", "token('two', 'two')", "token('ec', 'ec')", "token('two')"})
+       {"token('one', 'one')", "token('two', 'two')", "token('ec', 'ec')", "token('two')"}) {
     EXPECT_EQ(Refusal(good), "") << good;
+  }
   for (const char* bad :
-       {"token('one', 'two')", "token('secrets', 'secrets')", "token('next', 'next')"})
+       {"token('one', 'two')", "token('secrets', 'secrets')", "token('next', 'next')"}) {
     EXPECT_THAT(Refusal(bad), HasSubstr("is not signed")) << bad;
+  }
 
   Python("publish(jwk('next'))");
   daemon->process.Send(SIGHUP);

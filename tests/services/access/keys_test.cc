@@ -68,8 +68,9 @@ TEST_F(KeyFiles, NothingPublicIsTakenForASecret) {
     }
   }
   for (const std::string form :
-       {"base64 -w0", "tr -d -", "sed 's/-----/---- /g'", "grep -v -- ---"})
+       {"base64 -w0", "tr -d -", "sed 's/-----/---- /g'", "grep -v -- ---"}) {
     EXPECT_THAT(Failure(Key::Parse(Shell(form + " < ec.pem"))), HasSubstr("not a secret")) << form;
+  }
 }
 
 TEST_F(KeyFiles, SecretsInTheUsualFormsAreTaken) {
@@ -81,7 +82,7 @@ TEST_F(KeyFiles, SecretsInTheUsualFormsAreTaken) {
          {bytes, absl::BytesToHexString(bytes), absl::Base64Escape(bytes) + "\n"}) {
       const Key key = Must(Key::Parse(form));
       ASSERT_TRUE(key.is_secret());
-      ASSERT_EQ(key.Caveat(), "");
+      ASSERT_EQ(key.Warning(), "");
     }
   }
 }

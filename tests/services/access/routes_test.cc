@@ -94,8 +94,9 @@ class EveryRoute : public testing::Test {
     RawReply reply = CallRaw(service.address(), route, request->SerializeAsString(), token);
     v1::RecordResponse response;
     if (route == routes::kRecord && !reply.messages.empty() &&
-        response.ParseFromString(reply.messages[0]) && response.refusals_size() > 0)
+        response.ParseFromString(reply.messages[0]) && response.refusals_size() > 0) {
       return {{static_cast<absl::StatusCode>(response.refusals(0).code()), "refused"}};
+    }
     return reply;
   }
 
@@ -121,13 +122,10 @@ TEST(RouteTable, HasARowForEachRouteThatIsDeclaredOrServed) {
 TEST_F(EveryRoute, AllowsJustTheScopesThatItShould) {
   for (const auto& [route, row] : RouteTable()) {
     for (const Scope scope : {kRecord, kKillCam, kSpectate, kAdmin}) {
-      SCOPED_TRACE(std::string(route) + " as " + std::string(Spell(scope)));
-      const bool of_all = route == routes::kBackup && scope == kAdmin;
-      const RawReply reply = Call(route, service.Token({scope,
-                                                        of_all                     ? ""
-                                                        : route == routes::kDelete ? "spare"
-                                                                                   : "duel",
-                                                        "bo"}));
+      SCOPED_TRACE(std::string(route) + " as " + std::string(ScopeName(scope)));
+      std::string match = route == routes::kDelete ? "spare" : "duel";
+      if (route == routes::kBackup && scope == kAdmin) match = "";  // A backup is of every match.
+      const RawReply reply = Call(route, service.Token({scope, match, "bo"}));
       const bool allowed = scope == kAdmin || row.allowed.contains(scope);
       EXPECT_EQ(reply.status.code(),
                 allowed ? absl::StatusCode::kOk : absl::StatusCode::kPermissionDenied)
@@ -140,7 +138,7 @@ TEST_F(EveryRoute, AllowsJustTheScopesThatItShould) {
 TEST_F(EveryRoute, TellsATokenForAnotherMatchNothing) {
   for (const auto& [route, row] : RouteTable()) {
     for (const Scope scope : {kRecord, kKillCam, kSpectate, kAdmin}) {
-      SCOPED_TRACE(std::string(route) + " as " + std::string(Spell(scope)));
+      SCOPED_TRACE(std::string(route) + " as " + std::string(ScopeName(scope)));
       const RawReply reply = Call(route, service.Token({scope, "other", "bo"}));
       EXPECT_THAT(reply.messages, testing::Each(IsEmpty()));
       EXPECT_TRUE(absl::IsPermissionDenied(reply.status) || route == routes::kListMatches);
@@ -205,9 +203,10 @@ TEST_F(EveryRoute, RefusesEveryTokenThatIsNotSound) {
 
 TEST(Catalog, ListsInPagesWithTheNewestFirst) {
   TestService service;
-  for (const char* id : {"duel", "c", "a", "d", "b"})
+  for (const char* id : {"duel", "c", "a", "d", "b"}) {
     duel.Record(service.client().NewSink(), {0, 19}, {Duel::Kill(3), Duel::Kill(5), Duel::Kill(9)},
                 id);
+  }
   std::string seen;
   const auto page_through = [&](std::string_view route, auto request, auto page, auto note) {
     request.set_page_size(2);

@@ -18,8 +18,9 @@ constexpr EntityId kBluePlan = 11;
 std::vector<std::string> ContentOf(std::unique_ptr<ChunkStream> stream) {
   Must(stream->Open());
   std::vector<std::string> content;
-  for (const Chunk& chunk : ChunksOf(*stream))
+  for (const Chunk& chunk : ChunksOf(*stream)) {
     content.push_back(chunk.envelope.notes + chunk.payload);
+  }
   return content;
 }
 
@@ -105,8 +106,9 @@ TEST(Secrets, ALiveViewerWhoSharedTheStrangersFeedGetsATeamsTrackOnJoiningIt) {
   }
   recorder.End();
   const auto sees_plan = [](const Frame& frame) { return frame.Find(kRedPlan) != nullptr; };
-  for (const Frame& frame : viewers[0].get())
+  for (const Frame& frame : viewers[0].get()) {
     ASSERT_EQ(sees_plan(frame), frame.tick() >= 40 && frame.tick() < 70) << frame.tick();
+  }
   EXPECT_EQ(std::ranges::count_if(viewers[1].get(), sees_plan), 0);
 }
 
@@ -200,8 +202,9 @@ class Royale {
       recorder.Set(kCy, duel.player, "cy" + std::to_string(secret));
       recorder.Set(kCy, duel.x, Duel::XAt(tick * (1 + secret)));
       recorder.On(own).Set(99, duel.x, secret);
-      if (tick == 1000 + secret)
+      if (tick == 1000 + secret) {
         recorder.Emit({.type = "kill", .actor = "ann", .target = "cy" + std::to_string(secret)});
+      }
       if (tick == 1010) recorder.Emit({.type = "airdrop", .data = {{"x", int64_t{secret}}}});
       if (tick == 1100) {
         Must(recorder.Share({"down", {940, 1140}, {"player:bo"}, "ann", "Knocked down"},
@@ -224,8 +227,9 @@ TEST(Secrets, AFilteredClipHoldsNothingOfTheEntitiesLeftOut) {
   Royale royale;
   const std::vector<Frame> frames = Frames(royale.As("bo")->ReadClip({"duel", "down"}));
   EXPECT_TRUE(duel.Are(frames, {{940, 1140}}));
-  for (const Frame& frame : frames)
+  for (const Frame& frame : frames) {
     ASSERT_EQ(frame.events().size(), frame.tick() == 1100 ? 1 : 0) << frame.tick();
+  }
   EXPECT_EQ(ContentOf(royale.As("bo")->ReadClip({"duel", "down"})),
             ContentOf(Royale(7).As("bo")->ReadClip({"duel", "down"})));
 }

@@ -108,8 +108,9 @@ TEST_F(Archiving, WindowsLeaveTheDiskButNotBeforeTheBucketHasThem) {
 TEST_F(Archiving, DeletionRetentionAndPinsReachTheBucket) {
   config.retention.days = 1;
   Restart(config);
-  for (const char* id : {"clip", "deleted", "expired", "pinned"})
+  for (const char* id : {"clip", "deleted", "expired", "pinned"}) {
     duel.Record(service->NewSink(), {0, 999}, {}, id);
+  }
   ASSERT_TRUE(Uploads(4));
   ASSERT_OK(service->Pin({"pinned"}));
   ASSERT_OK(service->Pin({"clip", {{450, 550}}}));
@@ -132,8 +133,9 @@ TEST_F(Archiving, ADeleteThatIsRefusedHoldsUpNoOtherMatchAndIsTriedAgain) {
   std::atomic<bool> locked = true;
   const std::string real = s3->address().url;
   const MockHttp front([&](std::string request) {
-    if (locked && request.starts_with("DELETE") && request.find("/held-") != std::string::npos)
+    if (locked && request.starts_with("DELETE") && request.find("/held-") != std::string::npos) {
       return MockHttp::Response(403, "<Error><Code>AccessDenied</Code></Error>");
+    }
     request.insert(request.find("\r\n"), "\r\nConnection: close");
     return Exchange(real.substr(7, real.rfind('/') - 7), request);
   });
@@ -233,7 +235,10 @@ TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoo
   duel.Play(recorder, {0, 99});
   ASSERT_OK(recorder.Flush());
   EXPECT_TRUE(store()->IsLight("duel"));
-  ASSERT_TRUE(Eventually([&] { return Pass(1min), node->metrics().archived.Value() > 0; }));
+  ASSERT_TRUE(Eventually([&] {
+    Pass(1min);
+    return node->metrics().archived.Value() > 0;
+  }));
   duel.Play(recorder, {100, 109});
   ASSERT_OK(recorder.Flush());
   EXPECT_EQ(Must(store()->LiveMatches()).size(), 1);

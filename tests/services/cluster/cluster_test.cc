@@ -75,18 +75,19 @@ TEST_F(Clustered, ManyViewersShareOneUpstreamAndTokensStillBindThem) {
   duel.Play(recorder, {0, 249}, {Duel::Kill(200)});
   ASSERT_OK(recorder.Flush());
 
-  const std::string pass = Must(game->PlayerToken({id, "bo"}));
-  EXPECT_TRUE(duel.Are(Frames(Via("b", pass)->KillCam({id, "bo"})), {{40, 240}}));
-  EXPECT_TRUE(absl::IsPermissionDenied(Via("b", pass)->Read({id})->Open().status()));
+  const std::string player_token = Must(game->PlayerToken({id, "bo"}));
+  EXPECT_TRUE(duel.Are(Frames(Via("b", player_token)->KillCam({id, "bo"})), {{40, 240}}));
+  EXPECT_TRUE(absl::IsPermissionDenied(Via("b", player_token)->Read({id})->Open().status()));
   EXPECT_TRUE(absl::IsUnauthenticated(Via("b")->Info(id).status()));
 
   constexpr int kViewers = 20;
   const auto audience = Via("b", token({Scope::kSpectate, id}));
   std::vector<std::future<std::vector<Frame>>> viewers;
   viewers.reserve(kViewers);
-  for (int i = 0; i < kViewers; ++i)
+  for (int i = 0; i < kViewers; ++i) {
     viewers.push_back(
         std::async(std::launch::async, [&] { return Frames(audience->Spectate({id})); }));
+  }
   const auto upstreams = [&] { return Metric("a", "reel_calls") + Metric("c", "reel_calls"); };
 
   EXPECT_TRUE(Eventually([&] {
@@ -100,19 +101,20 @@ TEST_F(Clustered, ManyViewersShareOneUpstreamAndTokensStillBindThem) {
 }
 
 TEST_F(Clustered, AFullShardRefusesANewMatchAndLetsALiveOneBeTakenOver) {
-  constexpr int kMostMatches = 128;
+  constexpr int kMaxMatches = 128;
   Start("[service]\nmemory_mb = 64");
   const auto game = Via("b");  // Which does not hold the shard, and so cannot tell what is live.
   const auto id = [](int i) { return MatchOn(0, std::to_string(i)); };
   std::deque<Recorder> recorders;
-  for (int i = 0; i < kMostMatches; ++i)
+  for (int i = 0; i < kMaxMatches; ++i) {
     duel.Play(recorders.emplace_back(duel.Header(id(i)), game->NewSink()), {0, 9});
+  }
   for (Recorder& recorder : recorders) ASSERT_OK(recorder.Flush());
 
-  Recorder surplus(duel.Header(id(kMostMatches)), game->NewSink());
+  Recorder surplus(duel.Header(id(kMaxMatches)), game->NewSink());
   duel.Play(surplus, {0, 9});
   EXPECT_THAT(Failure(surplus.Flush()), HasSubstr("has memory for 128 live matches"));
-  EXPECT_TRUE(absl::IsNotFound(game->Info(id(kMostMatches)).status()));
+  EXPECT_TRUE(absl::IsNotFound(game->Info(id(kMaxMatches)).status()));
 
   duel.Record(game->NewSink(), {10, 19}, {}, id(0));
   EXPECT_TRUE(duel.Are(Frames(game->Read({id(0)})), {{0, 19}}));
@@ -122,18 +124,21 @@ TEST_F(Clustered, HoldersArchiveAMatchOnceAndAllReadIt) {
   REQUIRE_S3();
   const S3 s3;
   Start(s3.Toml());
-  for (const uint32_t shard : {0, 1, 2})
+  for (const uint32_t shard : {0, 1, 2}) {
     duel.Record(Via("a")->NewSink(), {0, 499}, {}, MatchOn(shard));
+  }
   const auto archived = [&] {
     double sum = 0;
-    for (const char* node : ClusterFiles::kNodes)
+    for (const char* node : ClusterFiles::kNodes) {
       sum += Metric(node, "reel_archived_matches_total");
+    }
     return sum;
   };
   ASSERT_TRUE(Eventually([&] { return archived() == 3; }));
   EXPECT_EQ(s3.Keys(".reel").size(), 3);
-  for (const char* node : ClusterFiles::kNodes)
+  for (const char* node : ClusterFiles::kNodes) {
     EXPECT_TRUE(duel.Are(Frames(Via(node)->Read({MatchOn(0)})), {{0, 499}})) << node;
+  }
   ASSERT_OK(Via("b")->Delete({MatchOn(0)}));
   EXPECT_TRUE(Eventually([&] { return s3.Keys().size() == 4; }));
 }

@@ -36,21 +36,21 @@ class LoneNats : public testing::Test {
 
 TEST_F(LoneNats, ALoginThatIsRefusedForAWhileIsTriedUntilItIsTaken) {
   std::atomic<bool> turned_away = false;
-  const std::unique_ptr<NatsConnection> bus =
+  const std::unique_ptr<NatsConnection> nats =
       Must(NatsConnection::Connect({.nats = {url}}, [&](const LogEntry& entry) {
         if (entry.message == "NATS has turned this node away") turned_away = true;
       }));
   std::atomic<bool> heard = false;
   const NatsConnection::Subscription subscription =
-      bus->Subscribe("news", [&](const NatsConnection::Message& /*message*/) { heard = true; });
-  ASSERT_TRUE(Eventually([&] { return bus->status().ok(); }));
+      nats->Subscribe("news", [&](const NatsConnection::Message& /*message*/) { heard = true; });
+  ASSERT_TRUE(Eventually([&] { return nats->status().ok(); }));
 
   ChangePassword("other");
   ASSERT_TRUE(Eventually([&] { return turned_away.load(); }));
-  EXPECT_FALSE(bus->status().ok());
+  EXPECT_FALSE(nats->status().ok());
   ChangePassword("right");
   EXPECT_TRUE(Eventually([&] {
-    bus->Publish("news", "back");
+    nats->Publish("news", "back");
     return heard.load();
   }));
 }
@@ -58,11 +58,11 @@ TEST_F(LoneNats, ALoginThatIsRefusedForAWhileIsTriedUntilItIsTaken) {
 TEST_F(LoneNats, ALoginThatIsRefusedFromTheStartIsTriedUntilItIsTaken) {
   ChangePassword("other");
   ASSERT_TRUE(server.Says("Reloaded server configuration"));
-  const std::unique_ptr<NatsConnection> bus =
+  const std::unique_ptr<NatsConnection> nats =
       Must(NatsConnection::Connect({.nats = {url}}, [](const LogEntry& /*entry*/) {}));
   ASSERT_TRUE(server.Says("authentication error"));
   ChangePassword("right");
-  EXPECT_TRUE(Eventually([&] { return bus->status().ok(); }));
+  EXPECT_TRUE(Eventually([&] { return nats->status().ok(); }));
 }
 
 TEST_F(LoneNats, ALogThatCannotBeMadeIsLoggedWithItsCause) {

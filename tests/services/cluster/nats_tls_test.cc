@@ -39,9 +39,9 @@ class NatsWithTls : public testing::Test {
 
   void ExpectNoLogin(Process& server, const std::string& authority = "") {
     ASSERT_TRUE(server.Says("Server is ready"));
-    const std::unique_ptr<NatsConnection> bus = Join(authority);
+    const std::unique_ptr<NatsConnection> nats = Join(authority);
     ASSERT_TRUE(server.Says("connection closed"));
-    EXPECT_FALSE(bus->status().ok());
+    EXPECT_FALSE(nats->status().ok());
     EXPECT_THAT(server.Signal(SIGKILL).err, testing::Not(HasSubstr("CONNECT")));
   }
 
@@ -51,8 +51,8 @@ class NatsWithTls : public testing::Test {
 
 TEST_F(NatsWithTls, ThePasswordGoesToATrustedServer) {
   Process server = Server(Certificate("IP:127.0.0.1"));
-  const std::unique_ptr<NatsConnection> bus = Join(dir / "cert");
-  EXPECT_TRUE(Eventually([&] { return bus->status().ok(); }));
+  const std::unique_ptr<NatsConnection> nats = Join(dir / "cert");
+  EXPECT_TRUE(Eventually([&] { return nats->status().ok(); }));
   EXPECT_TRUE(server.Says("CONNECT"));
 }
 

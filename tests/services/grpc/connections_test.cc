@@ -102,11 +102,13 @@ TEST_F(RawHttp, GzipIsSentOnlyToThoseWhoTakeIt) {
         .Header("Content-Encoding");
   };
   for (const std::string accepted :
-       {"gzip", "br, GZIP;q=0.5", "*", "gzip ; q=1, *;q=0", "br\r\nAccept-Encoding: gzip"})
+       {"gzip", "br, GZIP;q=0.5", "*", "gzip ; q=1, *;q=0", "br\r\nAccept-Encoding: gzip"}) {
     EXPECT_EQ(coding(accepted), "gzip") << accepted;
+  }
   for (const std::string accepted :
-       {"gzip;q=0", "br, gzip; Q=0.000", "*, gzip;q=0", "*;q=0", "notgzip", "identity", ""})
+       {"gzip;q=0", "br, gzip; Q=0.000", "*, gzip;q=0", "*;q=0", "notgzip", "identity", ""}) {
     EXPECT_EQ(coding(accepted), "") << accepted;
+  }
 }
 
 TEST_F(RawHttp, ATargetInAbsoluteFormIsServedAndItsHostIsTheOneThatCounts) {

@@ -83,8 +83,9 @@ TEST_F(BehindACache, AHundredViewersOfAPublicMatchCostTheOriginEachWindowOnce) {
   Json({"publish", "duel", "--token", admin});
   std::vector<std::future<std::string>> viewers;
   viewers.reserve(100);
-  for (int i = 0; i < 100; ++i)
+  for (int i = 0; i < 100; ++i) {
     viewers.push_back(std::async(std::launch::async, [&] { return nginx.Watch(); }));
+  }
   const std::string expected = nginx.Watch();
   EXPECT_GT(expected.size(), Json({"info", "duel", "--token", admin})["bytes"]);
   for (auto& viewer : viewers) EXPECT_TRUE(viewer.get() == expected);
@@ -93,8 +94,9 @@ TEST_F(BehindACache, AHundredViewersOfAPublicMatchCostTheOriginEachWindowOnce) {
 
 TEST_F(BehindACache, WhatNeedsATokenIsNeverKept) {
   const Nginx nginx(kPlainProxy, daemon->http);
-  for (int twice = 0; twice < 2; ++twice)
+  for (int twice = 0; twice < 2; ++twice) {
     EXPECT_NE(nginx.Watch("Authorization: Bearer " + admin + "\r\n"), "");
+  }
   EXPECT_EQ(Metric(daemon->http, "reel_http_windows_total"), 10);
   EXPECT_EQ(nginx.Watch(), "");
   EXPECT_EQ(Get(nginx.socket(), "/v1/matches/duel/windows/0").status, 401);
@@ -112,8 +114,9 @@ TEST_F(KeylessBehindAProxy, ShowsOnlyWhatIsPublic) {
     EXPECT_EQ(Get(recipe.socket(), path).status, 401) << path;
     EXPECT_EQ(Get(plain.socket(), path).status, 403) << path;
   }
-  for (const char* path : {"/metrics", "/x/../v1/matches", "//v1/matches"})
+  for (const char* path : {"/metrics", "/x/../v1/matches", "//v1/matches"}) {
     EXPECT_EQ(Get(recipe.socket(), path).status, 404) << path;
+  }
   EXPECT_EQ(Get(recipe.socket(), "/v1/matches/a%2Fb").status, 200);
 }
 

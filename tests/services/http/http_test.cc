@@ -92,7 +92,8 @@ TEST_F(Http, EveryRouteAllowsJustWhatItShouldAndOnlyThePublicIsCached) {
       const HttpReply reply = As(Grant{scope, "duel", "bo"}, path);
       const bool allowed =
           scope == kAdmin || scope == kSpectate || (scope == kKillCam && for_killcam);
-      EXPECT_TRUE(allowed ? reply.status < 400 : reply.status == 403) << Spell(scope) << reply.body;
+      EXPECT_TRUE(allowed ? reply.status < 400 : reply.status == 403)
+          << ScopeName(scope) << reply.body;
       EXPECT_THAT(reply.Header("Cache-Control"),
                   testing::AnyOf("no-store", testing::StartsWith("private")));
       EXPECT_THAT(reply.body, testing::Conditional(scope == kAdmin, testing::_,
@@ -147,10 +148,12 @@ TEST_F(Http, NoCredentialCountsUnderThePublicPrefix) {
     return Get(service.http(), "/public" + path,
                "Authorization: Bearer " + service.Token({kAdmin}) + "\r\n");
   };
-  for (const char* path : {"/v1/matches", "/v1/matches/duel", "/v1/matches/duel/replay.reel"})
+  for (const char* path : {"/v1/matches", "/v1/matches/duel", "/v1/matches/duel/replay.reel"}) {
     EXPECT_EQ(get(path).status, 401) << path;
-  for (const char* path : {"/metrics", "/healthz", "/../v1/matches"})
+  }
+  for (const char* path : {"/metrics", "/healthz", "/../v1/matches"}) {
     EXPECT_EQ(get(path).status, 404) << path;
+  }
   ASSERT_OK(service.client().Publish({"duel"}));
   EXPECT_EQ(json::parse(get("/v1/matches/duel").body)["tracks"].size(), 1);
   EXPECT_EQ(get("/v1/matches/duel/replay.reel?audience=player:ann").status, 403);

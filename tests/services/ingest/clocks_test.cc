@@ -112,7 +112,10 @@ TEST(DelayClock, AllowsForANodeWhoseClockIsBehind) {
   clock.NoteArrival(now_ms - 60'000);
   clock.NoteArrival(now_ms - 5);
   EXPECT_EQ(clock.CutoffSecond(30, /*match_is_complete=*/false), 1000 - 60 - 30);
-  for (int second = 0; second < 10; ++second) clock.NoteArrival(now_ms += 1000);
+  for (int second = 0; second < 10; ++second) {
+    now_ms += 1000;
+    clock.NoteArrival(now_ms);
+  }
   EXPECT_EQ(clock.CutoffSecond(30, /*match_is_complete=*/false), 1010 - 30);
 }
 

@@ -61,15 +61,18 @@ TEST_F(Overload, OneLiveMatchTooManyWaitsForRoomAndTheRestGoOn) {
 TEST_F(Overload, OneCallTooManyIsRefusedAndThePublicGetsHalf) {
   const Config config{.memory_mb = 1};
   Restart(config);
-  std::vector<Node::Place> places;
+  std::vector<Node::CallSlot> slots;
   for (const bool anonymous : {true, false}) {
-    for (absl::StatusOr<Node::Place> place; (place = node->Enter(anonymous)).ok();)
-      places.push_back(*place);
-    EXPECT_EQ(places.size(), config.budget().calls() / (anonymous ? 2 : 1));
+    while (true) {
+      const absl::StatusOr<Node::CallSlot> slot = node->ReserveCall(anonymous);
+      if (!slot.ok()) break;
+      slots.push_back(*slot);
+    }
+    EXPECT_EQ(slots.size(), config.budget().calls() / (anonymous ? 2 : 1));
   }
-  EXPECT_THAT(Failure(node->Enter()), HasSubstr("has memory for 10 open calls"));
-  places.pop_back();
-  EXPECT_OK(node->Enter());
+  EXPECT_THAT(Failure(node->ReserveCall()), HasSubstr("has memory for 10 open calls"));
+  slots.pop_back();
+  EXPECT_OK(node->ReserveCall());
 }
 
 TEST(Overloaded, ByRecordsItTellsTheStreamToTryAgain) {
@@ -83,8 +86,8 @@ TEST(Overloaded, ByRecordsItTellsTheStreamToTryAgain) {
   record.mutable_chunks()->set_payloads(std::string(1 << 20, 'x'));
   const std::unique_ptr<RecordSession> first = node->NewRecordSession({Scope::kAdmin});
   const std::unique_ptr<RecordSession> second = node->NewRecordSession({Scope::kAdmin});
-  first->Take(request.SerializeAsString(), [] {});
-  second->Take(small, [] {});
+  first->HandleRequest(request.SerializeAsString(), [] {});
+  second->HandleRequest(small, [] {});
   node->Step();
   EXPECT_EQ(first->NextResponse()->settled(), 1);
   EXPECT_FALSE(second->NextResponse());

@@ -11,7 +11,7 @@
 #include "core/remote/record_sink.h"
 #include "core/remote/spool_import.h"
 #include "services/ingest/record_session.h"
-#include "services/read/viewer.h"
+#include "services/read/match_viewer.h"
 #include "tests/support/checks.h"
 #include "tests/support/faulty_disk.h"
 #include "tests/support/matches.h"
@@ -32,7 +32,7 @@ const std::vector<Chunk>& TapedChunks() {
   return chunks;
 }
 
-void Demand(bool holds, const std::string& otherwise) {
+void Require(bool holds, const std::string& otherwise) {
   if (!holds) throw std::runtime_error(otherwise);
 }
 
@@ -47,7 +47,7 @@ class Follower {
     request.set_match(match);
     request.set_follow(follow);
     if (seen_ > 0) request.set_from_tick(TapedChunks()[seen_ - 1].envelope.first_tick);
-    if (auto reply = View(*context_, request); reply.ok()) reply_ = *std::move(reply);
+    if (auto reply = StartRead(*context_, request); reply.ok()) reply_ = *std::move(reply);
     resent_ = true;
   }
 
@@ -63,15 +63,15 @@ class Follower {
     if (part.last) Disconnect();
     v1::ReadResponse response;
     if (part.message == nullptr || !response.ParseFromString(*part.message)) return false;
-    Demand(response.damage().empty(), "a viewer was told of damage");
+    Require(response.damage().empty(), "a viewer was told of damage");
     std::vector<Chunk> chunks;
     for (const v1::Run& run : response.runs()) Must(UnpackRun(run, chunks));
     for (Chunk& chunk : chunks) {
       resent_ = resent_ && chunk.envelope.number < seen_;
       if (resent_) continue;
       chunk.envelope.received_ms = 0;
-      Demand(seen_ < TapedChunks().size() && chunk == TapedChunks()[seen_],
-             "a chunk came twice, out of order or changed");
+      Require(seen_ < TapedChunks().size() && chunk == TapedChunks()[seen_],
+              "a chunk came twice, out of order or changed");
       ++seen_;
     }
     return true;
@@ -106,7 +106,7 @@ class DirectChannel final : public RecordChannel {
   void OnRecordQueued() override {
     StartStream();
     const std::unique_ptr<RecordSession> session = node_.NewRecordSession({Scope::kAdmin});
-    session->Take(NextRequest().SerializeAsString(), [] {});
+    session->HandleRequest(NextRequest().SerializeAsString(), [] {});
     while (!session->outcome() && has_unanswered()) {
       node_.Step();
       if (const auto response = session->NextResponse()) HandleResponse(*response);
@@ -145,8 +145,8 @@ class GameServer final : public RecordChannel {
     for (const char* suffix : {"-a", "-b"}) {
       Match& match =
           matches.emplace_back(name + suffix, NewRecordSink({std::shared_ptr<void>(), this}));
-      const auto warn = [&match](const absl::Status& trouble) {
-        match.said_lost = match.said_lost || absl::IsDataLoss(trouble);
+      const auto warn = [&match](const absl::Status& error) {
+        match.said_lost = match.said_lost || absl::IsDataLoss(error);
       };
       Must(match.sink->Allow({/*memory_bytes=*/100'000, spools, spool_bytes, warn}));
       match.sink->Claim(duel.Header(match.id), 1, 0);
@@ -175,13 +175,14 @@ class GameServer final : public RecordChannel {
   }
 
   void Receive(const v1::RecordResponse& response) {
-    Demand(response.refusals().empty(), "a record was refused");
+    Require(response.refusals().empty(), "a record was refused");
     for (; wire->answered < response.settled(); ++wire->answered) {
       const v1::Record& record = wire->sent[wire->answered];
       Match& match = *std::ranges::find(matches, record.match(), &Match::id);
       // A baseline is read only with its first window, so it counts along with that.
-      if (record.has_chunks() && !record.chunks().is_baseline())
+      if (record.has_chunks() && !record.chunks().is_baseline()) {
         match.acknowledged = record.chunks().first_number() + 1;
+      }
     }
     HandleResponse(response);
   }
@@ -197,8 +198,9 @@ class Trial {
  public:
   Trial(uint64_t seed, bool skip_syncs) : random_(seed) {
     if (skip_syncs) disk_.SkipSyncs();
-    for (const char* name : {"one", "two"})
+    for (const char* name : {"one", "two"}) {
       servers_.emplace_back(name, dir_ / name, Chance(50) ? 3000 : 1 << 30);
+    }
     Start();
   }
 
@@ -211,7 +213,7 @@ class Trial {
     }
     disk_.SetFull(false);
     for (int step = 0; !Finished(); ++step) {
-      Demand(step < 5000, "it did not recover once the faults had stopped");
+      Require(step < 5000, "it did not recover once the faults had stopped");
       Advance();
       if (node_ != nullptr && node_->health().ok()) DeliverSpools();
     }
@@ -220,8 +222,8 @@ class Trial {
     for (GameServer::Match* match : Matches()) {
       if (match->said_lost) continue;
       const v1::Summary summary = Must(Must(node_->StoreOf(match->id)->View(match->id))->Summary());
-      Demand(summary.state() == v1::Summary::STATE_COMPLETE && summary.gaps().empty(),
-             "an end is lost");
+      Require(summary.state() == v1::Summary::STATE_COMPLETE && summary.gaps().empty(),
+              "an end is lost");
     }
   }
 
@@ -229,6 +231,8 @@ class Trial {
   enum class Ending { kClean, kKill, kPowerLoss };
 
   bool Chance(unsigned percent) { return random_() % 100 < percent; }
+
+  GameServer& RandomServer() { return Chance(50) ? servers_.front() : servers_.back(); }
 
   std::vector<GameServer::Match*> Matches() {
     std::vector<GameServer::Match*> all;
@@ -242,17 +246,19 @@ class Trial {
     const uint64_t kind = random_() % 30;
     // A wire that its writer has given up on still delivers what is in it, so those records come
     // twice.
-    if (kind < 8) (Chance(50) ? servers_.front() : servers_.back()).wire = nullptr;
-    if (kind < 3 && !wires_.empty())
+    if (kind < 8) RandomServer().wire = nullptr;
+    if (kind < 3 && !wires_.empty()) {
       Cut(*std::next(wires_.begin(), static_cast<int>(random_() % wires_.size())));
+    }
     if (kind == 8 || kind == 9) disk_.SetFull(true);
     if (kind >= 10 && kind < 15) disk_.SetFull(false);
     if (kind == 15) FallSilent();
-    if (kind > 15 && kind < 20)
-      Restart(kind == 16 ? Ending::kClean : kind == 17 ? Ending::kKill : Ending::kPowerLoss);
+    if (kind == 16) Restart(Ending::kClean);
+    if (kind == 17) Restart(Ending::kKill);
+    if (kind == 18 || kind == 19) Restart(Ending::kPowerLoss);
     if (kind == 20 || kind == 21) Disturb(/*stall_ms=*/0, Chance(50) ? 60'000 : -60'000);
     if (kind == 22) Disturb(/*stall_ms=*/40'000, /*step_ms=*/0);
-    GameServer& server = Chance(50) ? servers_.front() : servers_.back();
+    GameServer& server = RandomServer();
     if (server.exited) return;
     if (kind >= 23 && kind < 29) SpoilSpools(server, /*block=*/kind == 23);
     if (kind == 29) Exit(server);
@@ -266,8 +272,8 @@ class Trial {
     if (node_ == nullptr) return;
     const double abandoned = node_->metrics().abandoned.Value();
     node_->Step();
-    Demand(listened_ms_ > 25'000 || node_->metrics().abandoned.Value() == abandoned,
-           "a healthy match was abandoned");
+    Require(listened_ms_ > 25'000 || node_->metrics().abandoned.Value() == abandoned,
+            "a healthy match was abandoned");
   }
 
   // Matches are abandoned, and sealed, whatever the clock has done.
@@ -280,8 +286,8 @@ class Trial {
       listening = listening && node_->health().ok();
     }
     listened_ms_ = listening ? 0 : listened_ms_ + 35'000;
-    Demand(!listening || Must(node_->StoreOf("")->LiveMatches()).empty(),
-           "a silent match stays live");
+    Require(!listening || Must(node_->StoreOf("")->LiveMatches()).empty(),
+            "a silent match stays live");
   }
 
   // Its spools are deleted, and with `block`, no more can be made until the next time.
@@ -296,9 +302,10 @@ class Trial {
       while (match.written.size() < TapedChunks().size()) WriteChunk(match);
     }
     server.Exit();
-    for (const GameServer::Match& match : server.matches)
-      Demand(server.spools_blocked || !match.said_lost,
-             "records were lost though a spool could be written");
+    for (const GameServer::Match& match : server.matches) {
+      Require(server.spools_blocked || !match.said_lost,
+              "records were lost though a spool could be written");
+    }
   }
 
   // As the next recorder would.
@@ -310,7 +317,7 @@ class Trial {
         const auto channel = std::make_shared<DirectChannel>(*node_);
         const absl::StatusOr<ImportedSpool> sent = SendSpool(spool, channel, Duration(0));
         if (!channel->connection_status().ok()) continue;
-        Demand(Must(sent).damage.empty(), "a spool was not taken whole");
+        Require(Must(sent).damage.empty(), "a spool was not taken whole");
         std::filesystem::remove(spool);
       }
     }
@@ -328,17 +335,22 @@ class Trial {
     now_ms_ += passed_ms;
     listened_ms_ += passed_ms;
     for (GameServer::Match* match : Matches()) Play(*match);
-    if (node_ == nullptr) return Start();
+    if (node_ == nullptr) {
+      Start();
+      return;
+    }
     for (GameServer& server : servers_) Talk(server);
     for (Wire& wire : wires_) {
-      for (; !wire.requests.empty() && wire.session->has_room() && Chance(60);
-           wire.requests.pop_front())
-        wire.session->Take(wire.requests.front().SerializeAsString(), [] {});
+      while (!wire.requests.empty() && wire.session->has_room() && Chance(60)) {
+        wire.session->HandleRequest(wire.requests.front().SerializeAsString(), [] {});
+        wire.requests.pop_front();
+      }
     }
     if (Chance(60)) node_->Step();
     for (GameServer::Match* match : Matches()) {
-      if (!match->viewer.connected() && Chance(20))
+      if (!match->viewer.connected() && Chance(20)) {
         match->viewer.Connect(*node_, match->id, /*follow=*/true);
+      }
       if (Chance(50)) match->viewer.Poll();
       if (Chance(20)) WatchWithDelay(*match);
     }
@@ -346,15 +358,16 @@ class Trial {
 
   void WatchWithDelay(GameServer::Match& match) {
     Follower& viewer = match.delayed_viewer;
-    if (!viewer.connected())
+    if (!viewer.connected()) {
       viewer.Connect(*node_, match.id, /*follow=*/true, {.delay_seconds = kDelayMs / 1000.0});
+    }
     const size_t before = viewer.seen();
     if (!viewer.Poll() || viewer.seen() == before) return;
     // A node allows for its clock having been set before its last start, while the match is played.
     const GameServer::Writing newest = match.written[viewer.seen() - 1];
     const int restarts_allowed = match.written.size() < TapedChunks().size() ? 1 : 0;
-    Demand(now_ms_ - newest.ms >= kDelayMs || starts_ - newest.starts > restarts_allowed,
-           "a delayed viewer saw a chunk too soon");
+    Require(now_ms_ - newest.ms >= kDelayMs || starts_ - newest.starts > restarts_allowed,
+            "a delayed viewer saw a chunk too soon");
   }
 
   void Play(GameServer::Match& match) {
@@ -377,10 +390,13 @@ class Trial {
     }
     Wire& wire = *server.wire;
     if (server.has_unsent() && Chance(70)) server.Send();
-    if (std::optional<v1::RecordResponse> response = wire.session->NextResponse())
+    if (std::optional<v1::RecordResponse> response = wire.session->NextResponse()) {
       wire.responses.push_back(*std::move(response));
-    for (; !wire.responses.empty() && Chance(60); wire.responses.pop_front())
+    }
+    while (!wire.responses.empty() && Chance(60)) {
       server.Receive(wire.responses.front());
+      wire.responses.pop_front();
+    }
     if (wire.session->outcome() && Chance(30)) Cut(wire);
   }
 
@@ -423,15 +439,16 @@ class Trial {
   void Check() {
     for (GameServer::Match* match : Matches()) {
       Follower reader;
-      for (reader.Connect(*node_, match->id, /*follow=*/false); reader.Poll();) {
+      reader.Connect(*node_, match->id, /*follow=*/false);
+      while (reader.Poll()) {
       }
-      Demand(reader.seen() >= match->acknowledged, "acknowledged chunks are lost");
-      Demand(reader.seen() >= match->viewer.seen(), "chunks that were watched are lost");
+      Require(reader.seen() >= match->acknowledged, "acknowledged chunks are lost");
+      Require(reader.seen() >= match->viewer.seen(), "chunks that were watched are lost");
       if (reader.seen() == 0) continue;
       const std::vector<Event> events =
           Must(Must(node_->StoreOf(match->id)->View(match->id))->Events());
       const Tick reached = TapedChunks()[reader.seen() - 1].envelope.last_tick;
-      Demand(
+      Require(
           std::ssize(events) == std::ranges::count_if(std::array{7, 210, 440},
                                                       [&](Tick kill) { return kill <= reached; }),
           "the index disagrees with the chunks");
@@ -489,8 +506,9 @@ INSTANTIATE_TEST_SUITE_P(Seeds, Faults, testing::Range<uint64_t>(0, 4));
 
 TEST(FaultTest, FailsWhenTheSyncIsTakenOut) {
   std::vector<std::string> failures;
-  for (uint64_t seed = 0; seed < 10; ++seed)
+  for (uint64_t seed = 0; seed < 10; ++seed) {
     failures.push_back(WhatWentWrong(seed, /*skip_syncs=*/true));
+  }
   EXPECT_THAT(failures, testing::Each(testing::Not(IsEmpty())));
   EXPECT_THAT(failures, testing::Contains("acknowledged chunks are lost"));
 }

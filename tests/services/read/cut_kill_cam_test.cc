@@ -60,8 +60,9 @@ TEST_F(CutKillCam, HasExactlyWhatTheMatchHasOfEachEntityThatItShows) {
   ASSERT_EQ(TicksOf(cut), TicksOf(whole));
   for (size_t i = 0; i < cut.size(); ++i) {
     ASSERT_EQ(cut[i].entities().size(), 5);
-    for (const auto& [id, entity] : cut[i].entities())
+    for (const auto& [id, entity] : cut[i].entities()) {
       ASSERT_EQ(entity->components, whole[i].Find(id)->components) << cut[i].tick();
+    }
   }
   EXPECT_EQ(Must(Ask()->Open()).subject, Duel::Kill(kDeath));
 }
@@ -96,9 +97,10 @@ TEST_F(CutKillCam, ShowsNoTeamMatesWhenEveryoneIsOnOneTeam) {
   Start().Set(50, skirmish.player, "spectator");
   recorder->Set(50, skirmish.team, "1");
   Play({0, 999});
-  for (const Frame& frame : Frames(Ask()))
+  for (const Frame& frame : Frames(Ask())) {
     ASSERT_THAT(IdsIn(frame),
                 ElementsAre(Duel::kAnn, Duel::kBo, Skirmish::kScore, Skirmish::kRocket));
+  }
 }
 
 TEST_F(CutKillCam, ShowsWhatTheGameSaysOnEachTickAndTheirEventsWithThem) {
@@ -138,8 +140,9 @@ TEST_F(CutKillCam, HasTheVictimsOwnTracksAndTheirTeams) {
         Must(recorder->AddTrack({.name = "net", .kind = TrackKind::kBytes, .audience = audience}));
   }
   for (Tick tick = 0; tick < 800; ++tick) {
-    for (const auto& [audience, track] : states)
+    for (const auto& [audience, track] : states) {
       recorder->On(track).Set(100 + track, skirmish.x, 1000 + tick);
+    }
     for (const auto& [audience, track] : packets) {
       if (tick % 100 == 0) recorder->On(track).AddCheckpoint(audience);
     }
@@ -222,8 +225,10 @@ TEST_F(CutKillCam, GivesWayToTheWholeWorldOnceTheMatchIsCompleteAndThenGoes) {
   EXPECT_TRUE(
       Eventually([&] { return Frames(Ask({.prefer_cut = true})).back().Find(Skirmish::kLurker); }));
   size_t pieces = 0;
-  ASSERT_OK(service.node().StoreOf("duel")->database().Scan(
-      "k", [&](auto /*key*/, auto /*value*/) { return ++pieces > 0; }));
+  ASSERT_OK(service.node().StoreOf("duel")->database().Scan("k", [&](auto /*key*/, auto /*value*/) {
+    ++pieces;
+    return true;
+  }));
   EXPECT_EQ(pieces, 0);
 }
 
@@ -254,9 +259,13 @@ TEST_F(CutKillCam, AMatchFromAnOlderRecorderHasNoneWhileItIsLive) {
   blank.set_match("duel");
   blank.set_writer(1);
   v1::RecordRequest request;
-  (*request.add_records() = blank).mutable_claim()->set_packed_header(PackHeader(duel.Header()));
-  for (const Chunk& chunk : tape.chunks)
-    *(*request.add_records() = blank).mutable_chunks() = RunOf(chunk);
+  const auto add_record = [&]() -> v1::Record& {
+    v1::Record& record = *request.add_records();
+    record = blank;
+    return record;
+  };
+  add_record().mutable_claim()->set_packed_header(PackHeader(duel.Header()));
+  for (const Chunk& chunk : tape.chunks) *add_record().mutable_chunks() = RunOf(chunk);
   const auto send = [&] {
     return CallRaw(service.address(), routes::kRecord, request.SerializeAsString(),
                    service.Token({Scope::kRecord}))
@@ -265,7 +274,7 @@ TEST_F(CutKillCam, AMatchFromAnOlderRecorderHasNoneWhileItIsLive) {
   ASSERT_OK(send());
   EXPECT_THAT(Failure(Ask()->Open()), HasSubstr("a recorder older than Reel 1.1"));
 
-  (*request.add_records() = blank).mutable_end();
+  add_record().mutable_end();
   ASSERT_OK(send());
   EXPECT_TRUE(duel.Are(Frames(Ask()), {{40, 240}}));
 }

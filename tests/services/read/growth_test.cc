@@ -21,8 +21,9 @@ class Growth : public LocalNode {
     duel.Play(recorder, {0, 0});
     for (int i = 0; i < players; ++i) recorder.Remove(100 + i);
     for (Tick tick = 1; tick < 200; ++tick) {
-      for (int i = 0; i < events_a_tick; ++i)
+      for (int i = 0; i < events_a_tick; ++i) {
         recorder.Emit(Duel::Kill(tick, i % 2 == 0 ? "bo" : "cy"));
+      }
       recorder.Emit({.type = "segment"});
       duel.Play(recorder, {tick, tick});
     }

@@ -67,8 +67,9 @@ TEST_P(HighlightService, ListsOnePlayersMatches) {
   duel.Record(service().NewSink(), {0, 10}, {Duel::Kill(5, "cyril")}, "second");
   const auto ids = [&](const std::string& player) {
     std::vector<std::string> found;
-    for (const MatchInfo& match : Must(service().List({player})).matches)
+    for (const MatchInfo& match : Must(service().List({player})).matches) {
       found.push_back(match.header.id);
+    }
     return found;
   };
   EXPECT_THAT(ids("bo"), ElementsAre("second", "first"));

@@ -123,8 +123,9 @@ TEST_P(KillCamService, DoesNotCrossASegment) {
   EXPECT_EQ(Must(early->Open()).ticks, (TickRange{250, 340}));
   duel.Play(recorder, {306, 400}, events);
   Tick last = 0;
-  while (const std::optional<Delivery> delivery = Must(early->Next()))
+  while (const std::optional<Delivery> delivery = Must(early->Next())) {
     last = delivery->chunks.back().envelope.last_tick;
+  }
   EXPECT_EQ(last, 319);
   EXPECT_TRUE(duel.Are(Frames(Ask({})), {{250, 319}}));
 }
@@ -146,8 +147,9 @@ TEST_P(KillCamService, ReadGivesWhatIsThereNowOrFollowsToTheEnd) {
   recorder.End();
   const std::vector<Frame> frames = followed.get();
   ASSERT_TRUE(duel.Are(frames, {{230, 699}}));
-  for (const Frame& frame : std::span(frames).subspan(20))
+  for (const Frame& frame : std::span(frames).subspan(20)) {
     ASSERT_EQ(frame.Find(Duel::kAnn)->Get(duel.team), std::to_string(frame.tick()));
+  }
 }
 
 TEST_P(KillCamService, OfAGameThatPausesJustAfterTheDeathEndsWhereTheGameDid) {

@@ -34,8 +34,8 @@ class Spectating : public testing::Test {
   }
 
   // A viewer with no socket, whose messages can be told apart by their addresses.
-  struct Seated {
-    explicit Seated(Node& node) : context(node, {}, [] {}) {
+  struct LocalViewer {
+    explicit LocalViewer(Node& node) : context(node, {}, [] {}) {
       v1::SpectateRequest request;
       request.set_match("duel");
       reply = Must(std::ranges::find(Routes(), routes::kSpectate, &Route::name)
@@ -157,9 +157,9 @@ TEST_F(Spectating, TheDelayedEndPlaysASecondAtATimeAfterTheGameServerHasGone) {
 
 TEST_F(Spectating, ViewersShareEachMessageAndOneWhoStallsPinsNoMoreOfThem) {
   Play({0, 1});
-  const Seated first(service.node());
-  const Seated second(service.node());
-  const Seated stalled(service.node());
+  const LocalViewer first(service.node());
+  const LocalViewer second(service.node());
+  const LocalViewer stalled(service.node());
   std::vector<std::weak_ptr<const std::string>> sent;
   for (Tick tick = 2; tick < 300; tick += 2) {
     Play({tick, tick + 1});
@@ -170,7 +170,7 @@ TEST_F(Spectating, ViewersShareEachMessageAndOneWhoStallsPinsNoMoreOfThem) {
   }
   EXPECT_LE(std::ranges::count(sent, false, &std::weak_ptr<const std::string>::expired), 32);
 
-  // It gives up its seat, is served from the store, and then shares again.
+  // It leaves the feed, is served from the store, and then shares again.
   EXPECT_EQ(stalled.Poll(), nullptr);
   while (stalled.Poll() != nullptr) {
   }
@@ -215,10 +215,12 @@ TEST_F(Spectating, NoCallHangsOnAServiceThatHasGone) {
   for (const absl::Status& status :
        {viewer->Info("duel").status(), viewer->List({}).status(), viewer->Events({"duel"}).status(),
         viewer->Clips("duel").status(), viewer->PlayerToken({"duel", "bo"}).status(),
-        viewer->Highlights({.match = "duel", .timeout = kBrief}).status()})
+        viewer->Highlights({.match = "duel", .timeout = kBrief}).status()}) {
     EXPECT_TRUE(absl::IsDeadlineExceeded(status)) << status;
-  for (const auto& stream : streams(kBrief))
+  }
+  for (const auto& stream : streams(kBrief)) {
     EXPECT_TRUE(absl::IsDeadlineExceeded(stream->Open().status()));
+  }
   for (const auto& stream : streams(std::nullopt)) {
     const size_t before = relay.lost_bytes();
     auto opening = std::async(std::launch::async, [&] { return stream->Open().status(); });

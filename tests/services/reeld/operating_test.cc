@@ -66,8 +66,9 @@ TEST_F(Operating, MetricsCountIngestLatencyViewersGapsAndDisk) {
   EXPECT_GT(Metric("reel_acknowledgement_seconds_count"), 0);
   EXPECT_GT(Metric("reel_disk_free_bytes"), 0);
   for (const char* name : {"reel_killcam_seconds_count", "reel_gaps_total", "reel_live_matches",
-                           "reel_viewers", "reel_writable"})
+                           "reel_viewers", "reel_writable"}) {
     EXPECT_TRUE(Eventually([&] { return Metric(name) == 1; })) << name;
+  }
   EXPECT_TRUE(Eventually([&] { return Metric("reel_stored_bytes") > 0; }));
 }
 
@@ -133,8 +134,9 @@ TEST_F(Operating, AConfigurationIsCheckedBeforeAnythingIsMade) {
 }
 
 TEST_F(Operating, PinsAndDeletesFromTheCommandLine) {
-  for (const char* id : {"a", "b"})
+  for (const char* id : {"a", "b"}) {
     duel.Record(client->NewSink(), {0, 999}, {Duel::Kill(500, std::string("of-") + id)}, id);
+  }
   duel.Record(client->NewSink(), {0, 9}, {}, "c");
   EXPECT_EQ(Json({"pin", "a", "--from", "10s", "--to", "20s"})["pinned_clips"].dump(),
             R"([{"from_tick":200,"to_tick":400}])");

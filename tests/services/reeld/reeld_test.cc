@@ -16,8 +16,9 @@ TEST(Reeld, AnswersHealthChecksAndReflection) {
       CallRaw(daemon.grpc, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
               "\x3A\x01*")
           .messages.at(0);
-  for (const char* name : {"reel.v1.Recording", "reel.v1.Playback", "reel.v1.Catalog"})
+  for (const char* name : {"reel.v1.Recording", "reel.v1.Playback", "reel.v1.Catalog"}) {
     EXPECT_THAT(services, HasSubstr(name));
+  }
 
   const auto http = [&](const std::string& line) {
     return Exchange(daemon.http, line + " HTTP/1.0\r\n\r\n");

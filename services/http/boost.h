@@ -1,0 +1,26 @@
+// The parts of Boost that the HTTP front uses. They are slow to compile, so no header that another
+// folder uses may include this one.
+#pragma once
+
+#include <utility>  // Boost 1.74's Asio uses it without including it.
+
+#include "boost/asio/ip/tcp.hpp"
+#include "boost/asio/post.hpp"
+#include "boost/asio/ssl.hpp"
+#include "boost/asio/steady_timer.hpp"
+#include "boost/asio/write.hpp"
+#include "boost/beast/core/buffers_to_string.hpp"
+#include "boost/beast/http/chunk_encode.hpp"
+#include "boost/beast/http/empty_body.hpp"
+#include "boost/beast/http/fields.hpp"
+#include "boost/beast/http/parser.hpp"
+#include "boost/beast/http/rfc7230.hpp"
+
+namespace reel {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using AsioError = boost::system::error_code;
+using Tcp = asio::ip::tcp;
+
+}  // namespace reel
