@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
-#include "cli/command_line.h"
 #include "fmt/core.h"
 
+#include "cli/command_line.h"
 #include "core/base/text.h"
 
 namespace reel {

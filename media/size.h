@@ -7,8 +7,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "cli/command_line.h"
 
+#include "cli/command_line.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 

@@ -73,7 +73,8 @@ absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Create(const std::stri
 }
 
 absl::Status VideoWriter::StartFfmpeg(bool gif) {
-  std::vector<std::string> words = FfmpegCommand(gif, size_, rate_, file_->draft().string());
+  std::vector<std::string> words =
+      FfmpegCommand(gif, size_, rate_, file_->temporary_path().string());
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 

@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<TrackWriter*>> MatchWriter::Apply(Step& step) {
     for (const RosterEntry& entry : changes) {
       Membership& member = members_[entry.player];
       const std::string before = member.team();
-      member.Note(id, entry);
+      member.Update(id, entry);
       if (member.team() != before) {
         audiences.insert({TeamAudience(before), TeamAudience(member.team())});
       }

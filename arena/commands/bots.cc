@@ -2,11 +2,11 @@
 #include <cstdio>
 #include <thread>
 
-#include "cli/sources/service_options.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
+#include "cli/sources/service_options.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 

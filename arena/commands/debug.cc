@@ -1,8 +1,8 @@
-#include "cli/sources/opened_source.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
 #include "arena/server/debugger.h"
+#include "cli/sources/opened_source.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 

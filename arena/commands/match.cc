@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "cli/sources/service_options.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
 #include "arena/simulation.h"
+#include "cli/sources/service_options.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 

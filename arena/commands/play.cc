@@ -3,11 +3,10 @@
 #include <filesystem>
 #include <future>
 
-#include "cli/sources/service_options.h"
-
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
 #include "arena/view/session.h"
+#include "cli/sources/service_options.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "media/size.h"

@@ -1,13 +1,12 @@
-#include "cli/files/files.h"
-
 #include "arena/client/replay.h"
 #include "arena/commands/commands.h"
 #include "arena/commands/replay_selection.h"
 #include "arena/view/hud.h"
 #include "arena/view/offscreen.h"
 #include "arena/view/picture_builder.h"
-#include "media/playing.h"
-#include "media/video.h"
+#include "cli/files/files.h"
+#include "media/advance_blocking.h"
+#include "media/video_writer.h"
 
 namespace arena {
 namespace {
@@ -39,12 +38,12 @@ absl::Status Render(const RenderFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const ReplaySelection selection, flags.replay.Open());
   REEL_RETURN_IF_ERROR(reel::CheckIsNotSource(flags.output, selection.opened.file));
   reel::Player player = selection.Play();
-  REEL_ASSIGN_OR_RETURN(bool more, reel::PlayOn(player, 0));
+  REEL_ASSIGN_OR_RETURN(bool more, reel::AdvanceBlocking(player, 0));
   const reel::TickRange ticks = player.clip().ticks;
   const double seconds =
       static_cast<double>(ticks.to - ticks.from) / player.clip().header.tick_rate;
-  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::Video> video,
-                        reel::Video::Create(flags.output, size, seconds));
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<reel::VideoWriter> video,
+                        reel::VideoWriter::Create(flags.output, size, seconds));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Offscreen> screen,
                         Offscreen::Open(video->size().width, video->size().height));
 
@@ -53,7 +52,7 @@ absl::Status Render(const RenderFlags& flags) {
     const Scene scene = Scene::Of(StepReplay(replay, player, selection.viewpoint));
     const Picture picture = PictureOf(scene, selection, player, video->size());
     REEL_RETURN_IF_ERROR(video->Add(screen->Draw(picture)));
-    REEL_ASSIGN_OR_RETURN(more, reel::PlayOn(player, video->frame_seconds()));
+    REEL_ASSIGN_OR_RETURN(more, reel::AdvanceBlocking(player, video->frame_seconds()));
   }
   REEL_RETURN_IF_ERROR(video->Commit());
   fmt::print("Wrote ticks {} to {} to {}\n", ticks.from, ticks.to, reel::Printable(flags.output));

@@ -3,9 +3,8 @@
 
 #include <string>
 
-#include "cli/sources/opened_source.h"
-
 #include "arena/client/scene.h"
+#include "cli/sources/opened_source.h"
 #include "reel/player.h"
 
 namespace arena {

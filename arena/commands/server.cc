@@ -1,9 +1,8 @@
 #include <cstdio>
 
-#include "cli/sources/service_options.h"
-
 #include "arena/commands/commands.h"
 #include "arena/real_time.h"
+#include "cli/sources/service_options.h"
 #include "core/base/status.h"
 
 namespace arena {

@@ -3,7 +3,7 @@
 #include "arena/view/replay_viewer.h"
 #include "arena/view/window.h"
 #include "core/base/status.h"
-#include "media/playing.h"
+#include "media/advance_blocking.h"
 #include "media/size.h"
 
 namespace arena {
@@ -36,7 +36,7 @@ absl::Status Watch(const WatchFlags& flags) {
   const reel::OpenedSource& opened = selection.opened;
   reel::Player player = selection.PlayOrSpectate();
   // This comes first so that no window opens for a recording that cannot be played.
-  REEL_RETURN_IF_ERROR(reel::PlayOn(player, 0).status());
+  REEL_RETURN_IF_ERROR(reel::AdvanceBlocking(player, 0).status());
   REEL_ASSIGN_OR_RETURN(std::vector<reel::Event> kills,
                         opened.source->Events({opened.match(), std::string(reel::kKill)}));
   std::erase_if(kills, [&](const reel::Event& kill) {

@@ -14,7 +14,7 @@ reel::Canvas RasteriseLabel(const Label& label, float scale) {
 
   reel::Canvas canvas(static_cast<int>(std::min(std::ceil(width), kMaxWidth)),
                       static_cast<int>(std::ceil(size * 1.7)));
-  const auto ink = [](Colour colour) { return reel::Ink{colour.r, colour.g, colour.b, colour.a}; };
+  const auto ink = [](Colour colour) { return reel::Rgba{colour.r, colour.g, colour.b, colour.a}; };
   if (label.plate) canvas.Fill(ink(Faded(kNearBlack, 0.7F)));
   reel::Point pen{padding, canvas.height() / 2.0};
   for (const Label::Span& span : label.spans) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/model/audience.h"
-#include "recorder/sieve.h"
+#include "recorder/delta_filter.h"
 
 namespace reel {
 
@@ -51,7 +51,7 @@ absl::Status AudienceReader::FollowTeams(Step& step) {
     // A player whom the roster has to leave out is on no team, which is safe.
     track.roster.Watch(track.frame, changes).IgnoreError();
     for (const RosterEntry& entry : changes) {
-      if (entry.player == player_) membership_.Note(id, entry);
+      if (entry.player == player_) membership_.Update(id, entry);
     }
   }
   return absl::OkStatus();
@@ -63,7 +63,7 @@ void AudienceReader::KeepWhileOnTeam(const Track& track, Delta& delta) {
   if (!is_member) left_out_.insert(track.audience);
   if (track.kind == TrackKind::kState) {
     const Delta changes = std::exchange(delta, {});
-    SiftTrack(state.shown, is_member, state.frame, changes, delta);
+    FilterTrack(state.shown, is_member, state.frame, changes, delta);
     state.shown = is_member;
     return;
   }

@@ -7,7 +7,7 @@
 
 #include "core/codec/step_reader.h"
 #include "core/model/membership.h"
-#include "recorder/roster.h"
+#include "recorder/roster_tracker.h"
 
 namespace reel {
 
@@ -28,10 +28,10 @@ class AudienceReader final : public StepReader {
   // track is replayed, to learn of changes of team and to have the state to show on joining one.
   struct TrackState {
     explicit TrackState(const Schema& schema)
-        : frame(schema), roster(schema, Roster::Absences::kNoted) {}
+        : frame(schema), roster(schema, RosterTracker::Absences::kNoted) {}
 
     Frame frame;
-    Roster roster;
+    RosterTracker roster;
     bool shown = false;  // Whether the track was passed on in the last step.
   };
 

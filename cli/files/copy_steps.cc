@@ -5,7 +5,6 @@
 
 #include "cli/command_line.h"
 #include "cli/files/files.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/codec/merger.h"

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "cli/files/csv.h"
 
+#include "cli/files/csv.h"
 #include "core/codec/step_reader.h"
 #include "reel/recorder.h"
 

@@ -5,8 +5,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "cli/command_line.h"
 
+#include "cli/command_line.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/codec/trace/trace.h"

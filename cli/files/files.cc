@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "absl/strings/match.h"
+
 #include "cli/command_line.h"
 #include "cli/files/copy_steps.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/codec/clip_reader.h"

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "cli/command_line.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"

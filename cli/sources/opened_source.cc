@@ -5,9 +5,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+
 #include "cli/files/files.h"
 #include "cli/sources/match_time.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/segments.h"

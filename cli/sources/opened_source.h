@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "cli/sources/service_options.h"
 
+#include "cli/sources/service_options.h"
 #include "core/file/scan.h"
 #include "reel/source.h"
 

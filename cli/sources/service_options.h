@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "cli/command_line.h"
 
+#include "cli/command_line.h"
 #include "reel/source.h"
 
 namespace reel {

@@ -101,8 +101,8 @@ class RecordSink final : public ChunkSink {
   absl::Status status() const override { return spooler_.status(); }
   size_t pending_bytes() const override { return spooler_.pending_bytes(); }
   size_t memory_bytes() const override { return spooler_.memory_bytes(); }
-  absl::Status Drain(size_t bytes, Duration patience) override {
-    return spooler_.Drain(bytes, patience);
+  absl::Status Drain(size_t bytes, Duration timeout) override {
+    return spooler_.Drain(bytes, timeout);
   }
   absl::Status SavePending(const std::filesystem::path& path) override {
     return spooler_.SavePending(path);

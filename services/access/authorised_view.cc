@@ -37,7 +37,7 @@ void AuthorisedView::ReleaseCaches() {
   own_roster_ = std::vector<RosterChange>();
   own_roster_as_of_ = 0;
   private_readers_.reset();
-  stored_->Shed();
+  stored_->ReleaseLedger();
 }
 
 absl::StatusOr<v1::Summary> AuthorisedView::DelayedSummary() {
@@ -135,7 +135,7 @@ std::vector<TickRange> AuthorisedView::SpansOnTeam(std::string_view team) const 
     if (entry.player.empty()) {
       membership = {};
     } else {
-      membership.Note(track, entry);
+      membership.Update(track, entry);
     }
     const bool is_on_team = membership.team() == team;
     if (is_on_team && !was_on_team) spans.push_back({entry.since, horizon_});

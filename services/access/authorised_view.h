@@ -16,7 +16,7 @@
 #include "reel/limits.h"
 #include "services/access/delay_clock.h"
 #include "services/access/policy.h"
-#include "storage/match/view.h"
+#include "storage/match/stored_view.h"
 
 namespace reel {
 

@@ -6,7 +6,7 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "storage/archive/names.h"
+#include "storage/archive/object_names.h"
 #include "storage/archive/packing.h"
 #include "storage/repair/reindex.h"
 
@@ -51,7 +51,7 @@ absl::Status Archiver::CatchUp() {
   };
   // The bucket's clock need not agree with the one that the backup was taken by.
   const absl::Time since = absl::FromUnixMillis(*backup_ms) - absl::Hours(24);
-  REEL_ASSIGN_OR_RETURN(const Reindexed result, VisitCards(archive_.bucket(), since, take));
+  REEL_ASSIGN_OR_RETURN(const ReindexResult result, VisitCards(archive_.bucket(), since, take));
   for (const std::string& damage : result.damage) {
     options_.log(
         {LogEntry::kError, "a match cannot be taken from the archive", {{"cause", damage}}});
@@ -173,10 +173,10 @@ absl::Status Archiver::SyncMatch(const Store& store, const std::string& match) {
 
 absl::Status Archiver::Upload(const Store& store, const std::string& match,
                               const internal::StoredMatch& entry) {
-  REEL_ASSIGN_OR_RETURN(Packed packed,
-                        Pack(store.database(), archive_, match, entry, writer_.directory()));
+  REEL_ASSIGN_OR_RETURN(PackedMatch packed,
+                        PackMatch(store.database(), archive_, match, entry, writer_.directory()));
   REEL_RETURN_IF_ERROR(
-      archive_.bucket().Put(ObjectKey(match, packed.record.file(), kFileEnding), *packed.file));
+      archive_.bucket().Put(ObjectKey(match, packed.record.file(), kFileExtension), *packed.file));
   REEL_RETURN_IF_ERROR(PutCard(store, match, entry, &packed.record));
   internal::Record record;
   *record.mutable_archive() = std::move(packed.record);
@@ -194,7 +194,7 @@ absl::Status Archiver::PutCard(const Store& store, const std::string& match,
     return Unavailable("it changed while its card was being written");
   }
   return archive_.bucket().Put(
-      ObjectKey(match, record != nullptr ? record->file() : entry.file(), kCardEnding),
+      ObjectKey(match, record != nullptr ? record->file() : entry.file(), kCardExtension),
       *InputBytes::InMemory(std::move(card), "its card"));
 }
 

@@ -12,7 +12,7 @@
 #include "services/access/token_limits.h"
 #include "services/config/cluster_config.h"
 #include "services/config/memory_budget.h"
-#include "storage/archive/address.h"
+#include "storage/archive/bucket_address.h"
 
 namespace reel {
 

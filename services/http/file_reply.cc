@@ -42,7 +42,7 @@ absl::Status FileReply::WriteResponse(const std::string& message) {
   }
   std::vector<Chunk> chunks;
   for (const v1::Run& run : response.runs()) REEL_RETURN_IF_ERROR(UnpackRun(run, chunks));
-  for (Chunk& chunk : filter_.Pass(std::move(chunks))) {
+  for (Chunk& chunk : filter_.Filter(std::move(chunks))) {
     chunk.envelope.received_ms = 0;
     file_->Write(std::move(chunk));
   }

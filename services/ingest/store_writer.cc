@@ -52,10 +52,10 @@ StoreWriter::StoreWriter(std::filesystem::path directory, std::shared_ptr<Archiv
 absl::Status StoreWriter::Open() {
   opened_ms_ = options_.now_ms();
   REEL_ASSIGN_OR_RETURN(std::shared_ptr<Store> opened, Store::Open(directory_, settings_));
-  for (const std::string& match : opened->losses().damaged) {
+  for (const std::string& match : opened->loss_report().damaged) {
     options_.log({LogEntry::kError, "a match may have lost data", {{"match", match}}});
   }
-  for (const std::string& match : opened->losses().missing) {
+  for (const std::string& match : opened->loss_report().missing) {
     options_.log(
         {LogEntry::kError, "a match is missing until the store is recovered", {{"match", match}}});
   }
@@ -158,7 +158,7 @@ internal::Commit StoreWriter::Sweep(bool can_hear_writers) {
   const bool had_failed = !failure().ok();
   CheckDisk();
   FailIfError(store()->database().failure());
-  if (failure().ok()) FailIfError(store()->Tidy(now_ms - kSealAfterMs));
+  if (failure().ok()) FailIfError(store()->Checkpoint(now_ms - kSealAfterMs));
   if (failure().ok()) FailIfError(store()->DropKillCams(now_ms - kKeepKillCamsMs));
 
   if (had_failed || !can_hear_writers || !health().ok()) {
@@ -208,7 +208,7 @@ void StoreWriter::CheckDisk() {
 }
 
 absl::Status StoreWriter::Reopen(const absl::Status& failure) {
-  if (NamesBadBlock(failure)) {
+  if (IsBadBlockError(failure)) {
     const absl::Status emptied = EmptyBadBlocks(directory_, failure);
     needs_recovery_ = absl::IsDataLoss(emptied);
     REEL_RETURN_IF_ERROR(AdviseRecovery(directory_, emptied));

@@ -57,7 +57,7 @@ absl::Status RequestContext::VisitMatches(
   };
   if (!grant_.match.empty()) return open_and_visit("", grant_.match).status();
   absl::StatusOr<bool> more = true;
-  REEL_RETURN_IF_ERROR(node_.shard(shard).store()->Browse(
+  REEL_RETURN_IF_ERROR(node_.shard(shard).store()->VisitMatches(
       player, from, [&](std::string_view key, const v1::Header& listing) {
         more = open_and_visit(key, listing.id());
         return more.value_or(false);

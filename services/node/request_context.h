@@ -70,7 +70,7 @@ class RequestContext {
   uint64_t epoch() const;
   // Requires: this node holds the match's shard.
   bool IsCheapToRead(const std::string& match) const {
-    return node_.StoreOf(match)->IsLight(match);
+    return node_.StoreOf(match)->IsCheapToRead(match);
   }
 
  private:

@@ -96,7 +96,7 @@ void Shard::Close() {
   if (!writer_) return;
   if (environment_.options.reclaim_on_close) {
     expiring_ = {};
-    if (writer_->store()->Tidy().ok()) writer_->store()->Reclaim().IgnoreError();
+    if (writer_->store()->Checkpoint().ok()) writer_->store()->Reclaim().IgnoreError();
   }
   writer_->store()->Close();  // It interrupts retention and archiving.
   expiring_ = {};

@@ -9,8 +9,8 @@
 #include <cstdlib>
 
 #include "absl/synchronization/mutex.h"
-#include "cli/command_line.h"
 
+#include "cli/command_line.h"
 #include "core/base/text.h"
 #include "core/remote/grpc/grpc_log.h"
 #include "services/config/config.h"

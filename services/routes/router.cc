@@ -81,7 +81,7 @@ bool IsKillCamNonblocking(const Node& node, std::string_view bytes) {
   v1::KillCamRequest request;
   if (!ParseQuietly(bytes, request)) return false;
   const std::shared_ptr<const Store> store = node.StoreOf(request.match());
-  return store == nullptr || store->IsLight(request.match());
+  return store == nullptr || store->IsCheapToRead(request.match());
 }
 
 absl::StatusOr<internal::ShardPage> ListForPeer(RequestContext& context,

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
-
 #include "core/base/compress.h"
 #include "core/base/little_endian.h"
 #include "core/codec/clip_reader.h"

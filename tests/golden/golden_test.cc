@@ -1,11 +1,11 @@
 #include <set>
 
+#include "cli/files/files.h"
 #include "core/codec/clip_reader.h"
 #include "core/codec/window/baseline.h"
 #include "reel/file.h"
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {
@@ -44,12 +44,12 @@ TEST(Golden, ItsBaselinesUseEveryPartOfAPlan) {
       if (!chunk.envelope.is_baseline) continue;
       const auto baseline = Must(ReadBaseline(layout, chunk.payload));
       if (!baseline->priors[0].empty()) used.insert("priors");
-      for (const codec::FieldPlan& plan : baseline->plan) {
-        if (plan.lattices[0].over > 1) used.insert("steps");
-        if (!plan.predictors.empty()) used.insert("predictors");
-        if (plan.copy) used.insert("copies");
-        if (plan.cue) used.insert("cues");
-        if (!plan.common.empty()) used.insert("common values");
+      for (const codec::FieldParams& params : baseline->params) {
+        if (params.quantisers[0].over > 1) used.insert("steps");
+        if (!params.predictors.empty()) used.insert("predictors");
+        if (params.copy) used.insert("copies");
+        if (params.cue) used.insert("cues");
+        if (!params.common.empty()) used.insert("common values");
       }
     }
   }

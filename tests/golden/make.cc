@@ -2,9 +2,11 @@
 // so a new format adds files there and never replaces one.
 #include <cstdio>
 
+#include "cli/files/copy_steps.h"
+#include "cli/files/files.h"
+#include "core/base/status.h"
 #include "core/codec/merger.h"
 #include "core/codec/trace/trace.h"
-#include "core/base/status.h"
 #include "reel/embedded.h"
 #include "reel/file.h"
 #include "tests/support/matches.h"
@@ -12,7 +14,6 @@
 #include "tests/support/silence.h"
 #include "tests/support/skirmish.h"
 #include "tests/support/system.h"
-#include "cli/files/files.h"
 
 namespace reel::test {
 namespace {

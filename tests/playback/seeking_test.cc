@@ -4,8 +4,8 @@
 #include <random>
 #include <ranges>
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
-
 #include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/player.h"

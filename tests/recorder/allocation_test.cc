@@ -29,7 +29,7 @@ TEST(Recorder, AllocatesNothingOnTheGameThreadOnceWarm) {
   const auto bones = rigged.schema.Add<std::vector<float>>("rig", "bones");
   Tape tape;
   std::promise<void> release;
-  tape.authenticator = release.get_future();
+  tape.start_signal = release.get_future();
   Recorder recorder(rigged.Header(), tape.NewSink());
   Tick tick = 0;
   const auto play = [&](int ticks) {

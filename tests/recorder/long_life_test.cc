@@ -59,7 +59,7 @@ TEST(AStalledDisk, CostsTicksButNeitherMemoryNorTheRestOfTheMatch) {
   constexpr size_t kMemoryBytes = 16 << 10;
   Tape tape;
   std::promise<void> answer;
-  tape.authenticator = answer.get_future();
+  tape.start_signal = answer.get_future();
   Recorder recorder(duel.Header(), tape.NewSink(), {.memory_bytes = kMemoryBytes});
   std::string complaint;
   for (Tick tick = 0; tick < 5000; ++tick) {

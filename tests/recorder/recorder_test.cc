@@ -158,7 +158,7 @@ TEST(Recorder, DropsWindowsRatherThanGrowWithoutBound) {
   }
   EXPECT_EQ(recorder.dropped_windows(), 2);
   v1::Ledger ledger = NewLedger();
-  for (const Chunk& chunk : tape.chunks) Must(Enter(ledger, chunk));
+  for (const Chunk& chunk : tape.chunks) Must(AddToLedger(ledger, chunk));
   EXPECT_THAT(FromWire({}, ledger.summary()).gaps, ElementsAre(TickRange{300, 599}));
 }
 

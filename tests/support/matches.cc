@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
-
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"
 #include "core/file/file_sink.h"
@@ -122,7 +122,7 @@ std::vector<Chunk> ChunksOf(ChunkStream& opened) {
   return chunks;
 }
 
-std::string ToFile(StepReader& reader) { return Must(ToBytes(reader)); }
+std::string ToFile(StepReader& reader) { return Must(EncodeAsReel(reader)); }
 
 std::vector<Frame> FramesOfFile(const std::string& path) {
   return Frames(*Must(OpenFileSteps(path)).reader);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/archive/address.h"
+#include "storage/archive/bucket_address.h"
 #include "tests/support/system.h"
 
 // For SetUp. CI sets REEL_NO_SKIPS.

@@ -1,12 +1,12 @@
 #include <thread>
 
-#include "cli/sources/service_options.h"
 #include "nlohmann/json.hpp"
 
 #include "arena/client/scene.h"
 #include "arena/real_time.h"
 #include "arena/view/hud.h"
-#include "arena/view/stage.h"
+#include "arena/view/picture_builder.h"
+#include "cli/sources/service_options.h"
 #include "core/base/status.h"
 #include "tools/bench/bench.h"
 
@@ -39,7 +39,7 @@ void RunFrame(arena::Bots::Member& member, Timings& timings) {
   client.PlayKillCam(arena::kTickSeconds);
   const arena::Scene scene =
       arena::Scene::Of(client.replay() != nullptr ? *client.replay() : client.live());
-  arena::Picture picture = arena::Stage(scene, 16.0F / 9);
+  arena::Picture picture = arena::BuildPicture(scene, 16.0F / 9);
   AddHud(picture, scene);
   const double milliseconds = 1000 * (Seconds() - start);
   if (was_replaying) {
@@ -57,7 +57,7 @@ absl::StatusOr<Timings> PlayArena(const ArenaFlags& flags) {
   REEL_RETURN_IF_ERROR(service->List({}).status());
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<engine::Socket> socket,
                         engine::OpenUdp("127.0.0.1:0"));
-  arena::Server server({.match = fmt::format("bench-{:x}", arena::Unguessable())}, *socket,
+  arena::Server server({.match = fmt::format("bench-{:x}", arena::SecureRandom())}, *socket,
                        service->NewSink());
   REEL_ASSIGN_OR_RETURN(arena::Bots bots, arena::Bots::Connect({.server = socket->address(),
                                                                 .replays = service.get()},

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <thread>
 
-#include "cli/files/files.h"
 #include "nlohmann/json.hpp"
 
+#include "cli/files/files.h"
 #include "core/base/compress.h"
 #include "core/base/status.h"
 #include "core/base/text.h"

@@ -12,7 +12,7 @@ namespace reel::bench {
 
 absl::StatusOr<std::string> SimulateArenaFile(const std::string& id, double seconds) {
   std::string bytes;
-  arena::Simulation simulation({.match = id, .logbook = false}, NewMemorySink(bytes));
+  arena::Simulation simulation({.match = id, .debug_track = false}, NewMemorySink(bytes));
   simulation.AddBots(kArenaPlayers);
   REEL_RETURN_IF_ERROR(simulation.Run(engine::kFrame * arena::Ticks(seconds)));
   REEL_RETURN_IF_ERROR(simulation.Finish().status());

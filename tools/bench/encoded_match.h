@@ -10,7 +10,7 @@
 
 namespace reel::bench {
 
-// Gives the .reel file of a match of Arena between twelve bots, with no logbook.
+// Gives the .reel file of a match of Arena between twelve bots, with no debug track.
 absl::StatusOr<std::string> SimulateArenaFile(const std::string& id, double seconds);
 
 struct EncodedMatch {

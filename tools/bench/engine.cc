@@ -91,9 +91,9 @@ absl::StatusOr<double> TimeUpkeep(int64_t allowance) {
     server.Create(engine::Replica{id}, arena::Identity(), arena::Body(), arena::Aim(),
                   arena::Health{1});
   }
-  Frame frame(arena::Bridge().schema());
+  Frame frame(arena::Replicator().schema());
   Delta delta;
-  arena::Bridge().Capture(server, frame, delta);
+  arena::Replicator().Capture(server, frame, delta);
   Timeline timeline(1);
   for (const Tick tick : {0, 1}) {
     REEL_RETURN_IF_ERROR(frame.Apply(tick, delta));
@@ -110,7 +110,7 @@ absl::StatusOr<double> TimeUpkeep(int64_t allowance) {
       *time += 1000 * (Seconds() - start);
     };
   }
-  engine::ClientWorld client(arena::Bridge(), systems);
+  engine::ClientWorld client(arena::Replicator(), systems);
   client.world().singleton<engine::Budget>() = engine::Budget(allowance);
   for (double& one : times_ms) {
     time = &one;
@@ -124,8 +124,9 @@ absl::Status MeasureEngine(const EngineFlags& flags) {
   for (const int64_t entities : {int64_t{12}, flags.entities}) {
     REEL_RETURN_IF_ERROR(TimeTicks(entities, flags.threads, figures));
   }
-  for (const auto& [name, allowance] : {std::pair("upkeep_unbudgeted_us", INT64_MAX),
-                                        {"upkeep_budgeted_us", engine::Budget::kUsualAllowance}}) {
+  for (const auto& [name, allowance] :
+       {std::pair("upkeep_unbudgeted_us", INT64_MAX),
+        {"upkeep_budgeted_us", engine::Budget::kDefaultAllowance}}) {
     REEL_ASSIGN_OR_RETURN(const double ms, TimeUpkeep(allowance));
     figures.emplace_back(name, 1000 * ms);
   }

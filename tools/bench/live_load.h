@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/command_line.h"
-
 #include "tools/bench/load_target.h"
 #include "tools/bench/table.h"
 

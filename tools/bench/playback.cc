@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <random>
 
-#include "cli/files/copy_steps.h"
-#include "cli/files/files.h"
 #include "nlohmann/json.hpp"
 
+#include "cli/files/copy_steps.h"
+#include "cli/files/files.h"
 #include "core/codec/clip_reader.h"
 #include "core/file/file_sink.h"
 #include "media/advance_blocking.h"

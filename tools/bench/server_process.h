@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "cli/temporary_directory.h"
 
+#include "cli/temporary_directory.h"
 #include "tools/bench/cluster_files.h"
 
 namespace reel::bench {

@@ -3,7 +3,6 @@
 
 #include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
-
 #include "core/base/status.h"
 #include "core/file/file_sink.h"
 #include "core/remote/routes.h"

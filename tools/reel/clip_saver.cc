@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
-#include "cli/files/copy_steps.h"
 
+#include "cli/files/copy_steps.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/codec/clip_reader.h"

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "cli/files/audience_reader.h"
 #include "cli/files/files.h"
-
 #include "media/overview_renderer.h"
 #include "tools/reel/context.h"
 #include "tools/reel/output_options.h"

@@ -4,8 +4,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "cli/sources/match_time.h"
 
+#include "cli/sources/match_time.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/audience.h"

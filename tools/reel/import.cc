@@ -1,11 +1,11 @@
 #include <chrono>
 #include <thread>
 
+#include "xxhash.h"
+
 #include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
 #include "cli/sources/match_time.h"
-#include "xxhash.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/codec/payload_decoder.h"

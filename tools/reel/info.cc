@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "cli/sources/match_time.h"
-
 #include "core/base/status.h"
 #include "core/codec/costs.h"
 #include "tools/reel/context.h"

@@ -1,5 +1,4 @@
 #include "cli/sources/match_time.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "cli/files/files.h"
 
+#include "cli/files/files.h"
 #include "media/video_writer.h"
 #include "tools/reel/context.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "cli/sources/match_time.h"
 #include "fmt/core.h"
 
+#include "cli/sources/match_time.h"
 #include "core/base/text.h"
 
 namespace reel {

@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include "cli/files/copy_steps.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "storage/repair/salvage.h"
@@ -40,7 +39,7 @@ class StopAtErrorReader final : public StepReader {
 };
 
 absl::Status RecoverStore(const Context& context) {
-  REEL_ASSIGN_OR_RETURN(const Salvaged salvaged, Salvage(context.service.data));
+  REEL_ASSIGN_OR_RETURN(const SalvageResult salvaged, Salvage(context.service.data));
   const std::string kept = salvaged.damaged_store;
   if (context.json) {
     PrintJson({{"damage", salvaged.damage}, {"damaged_store", OrNull(kept)}});

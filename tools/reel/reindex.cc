@@ -52,7 +52,7 @@ absl::Status RebuildCatalog(const Context& context, const std::string& node) {
     REEL_ASSIGN_OR_RETURN(stores[shard], OpenShard(service.data, shard, config.cluster));
   }
   Bucket bucket(config.archive.bucket);
-  const absl::StatusOr<Reindexed> result = Reindex(bucket, [&](const std::string& match) {
+  const absl::StatusOr<ReindexResult> result = Reindex(bucket, [&](const std::string& match) {
     return stores[config.cluster.ShardOf(match)].get();
   });
   REEL_RETURN_IF_ERROR(At(config.archive.bucket.url, result.status()));

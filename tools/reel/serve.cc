@@ -4,7 +4,6 @@
 #include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
 #include "cli/temporary_directory.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "services/embedded/local_records.h"

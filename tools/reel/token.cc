@@ -1,7 +1,6 @@
 #include "services/access/token.h"
 
 #include "cli/sources/match_time.h"
-
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/port/wall_clock.h"
@@ -35,7 +34,7 @@ absl::Status PrintToken(const Context& context, const TokenFlags& flags) {
   if (const absl::Status valid = Validate(grant); !valid.ok()) return WrongUsage(Message(valid));
 
   REEL_ASSIGN_OR_RETURN(const Key key, Key::Load(flags.key));
-  if (const std::string caveat = key.Caveat(); !caveat.empty()) {
+  if (const std::string caveat = key.Warning(); !caveat.empty()) {
     Warn(Printable(flags.key) + ": " + caveat);
   }
   Config config;

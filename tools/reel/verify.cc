@@ -1,7 +1,6 @@
 
 
 #include "cli/files/copy_steps.h"
-
 #include "core/base/status.h"
 #include "core/codec/clip_reader.h"
 #include "core/codec/merger.h"

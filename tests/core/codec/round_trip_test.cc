@@ -1,7 +1,7 @@
 #include <random>
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
-
 #include "core/file/file_sink.h"
 #include "reel/file.h"
 #include "reel/limits.h"

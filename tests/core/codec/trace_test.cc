@@ -1,7 +1,7 @@
 #include "core/codec/trace/trace.h"
 
+#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
-
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"

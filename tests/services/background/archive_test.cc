@@ -234,7 +234,7 @@ TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoo
   Recorder recorder(duel.Header(), service->NewSink());
   duel.Play(recorder, {0, 99});
   ASSERT_OK(recorder.Flush());
-  EXPECT_TRUE(store()->IsLight("duel"));
+  EXPECT_TRUE(store()->IsCheapToRead("duel"));
   ASSERT_TRUE(Eventually([&] {
     Pass(1min);
     return node->metrics().archived.Value() > 0;
@@ -242,7 +242,7 @@ TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoo
   duel.Play(recorder, {100, 109});
   ASSERT_OK(recorder.Flush());
   EXPECT_EQ(Must(store()->LiveMatches()).size(), 1);
-  EXPECT_FALSE(store()->IsLight("duel"));
+  EXPECT_FALSE(store()->IsCheapToRead("duel"));
 }
 
 TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
