@@ -125,9 +125,16 @@ class ParamsReader {
 
   #quantiser(type: FieldType, point: number): Quantiser {
     if (!this.#raw(1)) return type === "float" ? new Floats(point) : new WidenedFloats(point);
-    const times = doubleOf(this.#word("double"));
-    const over = doubleOf(this.#word("double"));
+    const times = this.#normalDouble();
+    const over = this.#normalDouble();
     return new Steps(type, times, over, this.#raw(31), this.#raw(6));
+  }
+
+  #normalDouble(): number {
+    const value = doubleOf(this.#word("double"));
+    const isNormal = Number.isFinite(value) && Math.abs(value) >= 2 ** -1022;
+    check(isNormal, "a number in a payload is out of range");
+    return value;
   }
 
   #term(): Term {
