@@ -11,7 +11,6 @@ cmake_dependent_option(REEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} REEL
 
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
-include(cmake/targets.cmake)
 
 reel_find_for_core()
 if(REEL_GRPC)
@@ -21,6 +20,8 @@ if(REEL_PROGRAMS)
   reel_find_for_embedded()
   reel_find_for_programs()
 endif()
+
+include(cmake/targets.cmake)
 
 # Each folder is one target, and may use only the folders that come before it.
 reel_add_folders(proto core/base core/port core/model core/query core/file core/remote)

@@ -12,32 +12,58 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_program(CCACHE ccache)
-if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-endif()
-
 if(REEL_SANITIZE)
   add_compile_options(-fsanitize=${REEL_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${REEL_SANITIZE})
 endif()
 
-function(reel_configure target)
+function(reel_set_flags target)
   # Private headers are included by their path from the root.
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>
     -Wno-missing-field-initializers  # Options are designated initialisers that leave most out.
     -ffp-contract=off)               # Fused multiply-adds would make compilers disagree.
-  # Most of a file's compile time goes on the libraries' headers, so a target's sources are compiled
-  # as one file. Names in anonymous namespaces must therefore be unique within their target.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # A precompiled header serves only code with the same flags, so programs get the libraries' too.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${target} PRIVATE -fPIC -pthread)
+
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 raises these inside std::string and std::optional, where nothing is wrong.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
-    # It takes a source that is part of a unity build for a header.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+    # It raises this because it takes a source that is part of a unity build for a header.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  else()
+    target_compile_options(${target} PRIVATE -Wthread-safety)
   endif()
+endfunction()
+
+# reel_precompile(NAME HEADERS ... USES ...)
+# Makes a target from which others take these headers, along with the ones that nearly all code needs.
+function(reel_precompile name)
+  cmake_parse_arguments(ARG "" "" "HEADERS;USES" ${ARGN})
+  file(CONFIGURE OUTPUT ${name}.cc CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
+  reel_set_flags(${name})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(${name} PRIVATE absl::statusor fmt::fmt protobuf::libprotobuf ${ARG_USES})
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <chrono> <condition_variable> <deque> <filesystem> <functional> <future> <map>
+    <ranges> <set> <span> <thread> <unordered_map> <variant>
+    <absl/status/statusor.h> <fmt/format.h> <google/protobuf/generated_message_reflection.h>
+    <google/protobuf/map_field_inl.h> <google/protobuf/message.h>
+    ${ARG_HEADERS})
+endfunction()
+
+reel_precompile(reel_precompiled)
+
+# Most of a file's compile time goes on the libraries' headers. So the common ones are precompiled,
+# and a target's sources are compiled as one file. Names in anonymous namespaces must therefore be
+# unique within their target.
+function(reel_configure target precompiled)
+  reel_set_flags(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_precompile_headers(${target} REUSE_FROM ${precompiled})
 endfunction()
 
 # Defines REEL_VERSION. Few targets have it, so that a new version does not rebuild the rest.
@@ -58,7 +84,7 @@ function(reel_library name)
     target_compile_features(reel_${name} PUBLIC cxx_std_20)
   endif()
   add_library(Reel::${name} ALIAS reel_${name})
-  reel_configure(reel_${name})
+  reel_configure(reel_${name} reel_precompiled)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     target_include_directories(reel_${name} PUBLIC
       $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -75,7 +101,7 @@ function(reel_program name)
     file(GLOB ARG_SOURCES CONFIGURE_DEPENDS *.cc)
   endif()
   add_executable(${name} ${ARG_SOURCES})
-  reel_configure(${name})
+  reel_configure(${name} reel_precompiled)
   target_link_libraries(${name} PRIVATE ${ARG_USES})
 endfunction()
 
@@ -100,9 +126,13 @@ function(reel_messages name)
     COMMAND protobuf::protoc -I ${root} -I ${PROJECT_SOURCE_DIR}/proto --cpp_out ${output_root} ${inputs}
     DEPENDS ${inputs})
 
-  # These cannot be one unity build: each file has statics of the same names.
   add_library(reel_${name} STATIC ${sources})
   add_library(Reel::${name} ALIAS reel_${name})
+  reel_configure(reel_${name} reel_precompiled)
+  # Each generated file has statics of the same names, and warnings that are not Reel's to mend.
+  set_target_properties(reel_${name} PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(reel_${name} PRIVATE -w)
+  target_link_libraries(reel_${name} PRIVATE $<BUILD_INTERFACE:fmt::fmt>)  # As when precompiling.
   target_include_directories(reel_${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${output_root}>)
   target_link_libraries(reel_${name} PUBLIC protobuf::libprotobuf)
 endfunction()

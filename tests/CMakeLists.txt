@@ -2,9 +2,12 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 # Test code is compiled with little optimisation, which would take far longer than it saves.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+reel_precompile(reel_test_precompiled HEADERS <gmock/gmock.h> <random> USES GTest::gmock)
+
 function(reel_test_target target)
-  reel_configure(${target})
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  reel_configure(${target} reel_test_precompiled)
+  target_link_libraries(${target} PRIVATE fmt::fmt GTest::gmock)
   target_compile_definitions(${target} PRIVATE
     REEL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" REEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
@@ -26,13 +29,10 @@ endfunction()
 function(reel_tests name)
   reel_test_program(${name} ${ARGN} GTest::gmock_main)
   set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
 endfunction()
 
-# Made-up matches and the fuzzers' entry points.
-reel_test_library(reel_test_matches
-  SOURCES fuzz/targets.cc support/random_match.cc
-  USES Reel::cli_files)
+reel_test_library(reel_fuzz_targets SOURCES fuzz/targets.cc USES reel_test_support)
 
 # Temporary files, child processes and sockets.
 reel_test_library(reel_test_system
@@ -40,29 +40,37 @@ reel_test_library(reel_test_system
   USES Reel::codec GTest::gmock)
 
 reel_test_library(reel_test_support
-  SOURCES support/matches.cc
-  USES reel_test_matches reel_test_system Reel::remote)
+  SOURCES support/matches.cc support/random_match.cc
+  USES reel_test_system Reel::cli_files Reel::remote)
 
 reel_test_library(reel_test_s3 SOURCES support/s3.cc USES reel_test_support Reel::archive)
 
-# The recorder, the codec, the store and the service's logic. These link no gRPC, so they can run
-# under ThreadSanitizer.
-reel_tests(reel-logic-tests
+# Encoding, decoding and files.
+reel_tests(reel-format-tests
   SOURCES
     core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
     core/codec/timeline_test.cc core/codec/trace_test.cc core/file/file_test.cc
-    core/model/match_test.cc core/query/plays_test.cc core/remote/spool_test.cc
-    engine/workers_test.cc
-    golden/golden_test.cc golden/stored_test.cc
+    core/model/match_test.cc core/query/plays_test.cc
+    golden/golden_test.cc
     playback/build_test.cc
     proto/journal_test.cc
+  USES reel_fuzz_targets Reel::internal_messages Reel::playback)
+
+# The recorder, the store and the service, with their threads. These link no gRPC, so they can run
+# under ThreadSanitizer.
+reel_tests(reel-logic-tests
+  SOURCES
+    core/remote/spool_test.cc
+    engine/workers_test.cc
+    golden/stored_test.cc
     recorder/long_life_test.cc recorder/net_changes_test.cc recorder/recorder_test.cc
     services/background/archive_test.cc services/background/retention_test.cc
     services/ingest/overload_test.cc services/node/faults_test.cc services/read/growth_test.cc
+    services/routes/server_call_test.cc
     storage/archive/credentials_test.cc storage/db/bad_blocks_test.cc storage/match/store_test.cc
     storage/repair/damage_test.cc
     support/faulty_disk.cc
-  USES reel_test_s3 Reel::embedded Reel::engine Reel::playback RocksDB::rocksdb-shared)
+  USES reel_test_s3 Reel::embedded Reel::engine RocksDB::rocksdb-shared)
 
 # All that takes a socket, a window or one of the programs.
 reel_tests(reel-tests
@@ -111,11 +119,17 @@ reel_test_program(reel-global-store SOURCES support/global_store.cc USES reel_te
 reel_test_program(reel-leaving-game SOURCES support/leaving_game.cc USES reel_test_support Reel::client)
 
 # Programs that a developer runs.
-reel_test_program(reel-fuzz-seeds SOURCES fuzz/seeds.cc USES reel_test_matches)
+reel_test_program(reel-fuzz-seeds SOURCES fuzz/seeds.cc USES reel_fuzz_targets)
 reel_test_program(reel-golden SOURCES golden/make.cc USES reel_test_support Reel::embedded)
 if(REEL_SANITIZE MATCHES fuzzer)
-  reel_test_program(reel-fuzz SOURCES fuzz/fuzzer.cc USES reel_test_matches -fsanitize=fuzzer)
+  reel_test_program(reel-fuzz SOURCES fuzz/fuzzer.cc USES reel_fuzz_targets -fsanitize=fuzzer)
 endif()
+
+# Other builds compile these. They are named here so that they are linted.
+add_library(reel_linted_only OBJECT EXCLUDE_FROM_ALL
+  fuzz/fuzzer.cc packages/embedded/listen_server.cc support/keep_libraries.cc)
+reel_test_target(reel_linted_only)
+target_link_libraries(reel_linted_only PRIVATE Reel::embedded Reel::playback Reel::recorder)
 
 if(REEL_SANITIZE MATCHES address)
   target_sources(arena PRIVATE support/keep_libraries.cc)

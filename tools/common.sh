@@ -4,6 +4,8 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 mapfile -t build_packages < <(grep -Ev '^(#|$)' tools/packages.txt)
+# shellcheck disable=SC2034 # The scripts that source this use it.
+sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
 # Debian's npm conflicts with a Node from anywhere else.
 command -v npm >/dev/null || build_packages+=(npm)
 

@@ -12,7 +12,7 @@ seconds=${1:-600}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(window file trace)
 
-install_packages "${build_packages[@]}" clang-16 libclang-rt-16-dev
+install_packages "${build_packages[@]}" "${sanitizer_packages[@]}"
 build fuzz reel-fuzz reel-fuzz-seeds
 build/fuzz/bin/reel-fuzz-seeds build/fuzz/corpus
 

@@ -1,12 +1,35 @@
 #!/usr/bin/env bash
-# Runs every test under AddressSanitizer and UndefinedBehaviorSanitizer, and those that need no gRPC
-# under ThreadSanitizer, which the system's gRPC would drown in false reports.
+# Runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer, and then under
+# ThreadSanitizer. The last takes only the tests that link no gRPC, because the system's gRPC would
+# drown it in false reports.
+#
+#   tools/sanitize.sh           every test
+#   tools/sanitize.sh --quick   those of the recorder, the codec, the store and the service's logic
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
 
-tools/test.sh asan
+if [[ $* != "" && $* != --quick ]]; then
+  echo "usage: tools/sanitize.sh [--quick]" >&2
+  exit 2
+fi
+
+install_packages "${build_packages[@]}" "${sanitizer_packages[@]}"
+export REEL_SEEDS=${REEL_SEEDS:-5}
+
+# run PRESET CTEST ARGUMENTS...: the few tests that run `reel` borrow that of the release build.
+run() {
+  build release reel
+  REEL_BIN_DIR=$PWD/build/release/bin ctest --preset "$1" --parallel "$(nproc)" "${@:2}"
+}
+
+if [[ $* == --quick ]]; then
+  build asan reel-format-tests reel-logic-tests
+  run asan --label-regex 'reel-(format|logic)-tests'
+else
+  build asan all
+  ctest --preset asan --parallel "$(nproc)"
+fi
 
 build tsan reel-logic-tests
-REEL_SEEDS=5 TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1" \
-  build/tsan/bin/reel-logic-tests --gtest_brief=1
+run tsan

@@ -15,6 +15,9 @@ if (($# > 0)) && [[ $1 != -* ]]; then
 fi
 
 install_packages "${build_packages[@]}" chromium
+if [[ $preset == asan ]]; then
+  install_packages "${sanitizer_packages[@]}"
+fi
 build "$preset" all
 ctest --preset "$preset" --parallel "$(nproc)" "$@"
 if (($# == 0)); then

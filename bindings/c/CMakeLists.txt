@@ -11,4 +11,6 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(reel_c PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
 set_target_properties(reel_c PROPERTIES
   OUTPUT_NAME reel VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  CXX_VISIBILITY_PRESET default LINK_DEPENDS ${exports})
+  LINK_DEPENDS ${exports}
+  # The precompiled headers were read with hidden visibility.
+  CXX_VISIBILITY_PRESET default DISABLE_PRECOMPILE_HEADERS ON)

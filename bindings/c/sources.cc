@@ -1,11 +1,11 @@
 // Errors, schemas and sources.
+#include <array>
+
 #include "bindings/c/boundary.h"
 #include "core/base/text.h"
 #include "reel/file.h"
 #include "reel/limits.h"
 #ifdef REEL_GRPC
-#include <array>
-
 #include "reel/client.h"
 #endif
 

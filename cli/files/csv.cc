@@ -22,7 +22,7 @@ std::string TextCell(std::string text) {
   const size_t first = text.find_first_not_of(' ');
   const bool looks_like_formula =
       first != std::string::npos && kFormulaStarts.find(text[first]) != std::string_view::npos;
-  if (looks_like_formula) text.insert(0, "'");
+  if (looks_like_formula) text.insert(text.begin(), '\'');
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
   return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
 }
