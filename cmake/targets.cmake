@@ -45,7 +45,6 @@ function(reel_precompile name)
   file(CONFIGURE OUTPUT ${name}.cc CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
   reel_set_flags(${name})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(${name} PRIVATE absl::statusor fmt::fmt protobuf::libprotobuf ${ARG_USES})
   target_precompile_headers(${name} PRIVATE
     <algorithm> <chrono> <condition_variable> <deque> <filesystem> <functional> <future> <map>

@@ -25,4 +25,3 @@ add_custom_command(
 add_library(reel_viewer STATIC built_in.cc)
 add_library(Reel::viewer ALIAS reel_viewer)
 target_include_directories(reel_viewer PRIVATE ${PROJECT_SOURCE_DIR})
-set_target_properties(reel_viewer PROPERTIES UNITY_BUILD OFF)  # Generated code is not linted.

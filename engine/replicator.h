@@ -42,8 +42,8 @@ struct Replicas {
 EntityId IdOf(World& world, Entity entity);
 
 // Adds a value to a hash. The result is the same on every platform, since recordings store it.
-uint64_t HashCombine(uint64_t digest, uint64_t word);
-uint64_t HashCombine(uint64_t digest, std::string_view text);
+uint64_t HashCombine(uint64_t hash, uint64_t word);
+uint64_t HashCombine(uint64_t hash, std::string_view text);
 
 // One replicated component, without its type.
 class AnyReplication {

@@ -12,6 +12,5 @@ if(REEL_GRPC)
     DEPENDS ${service})
   add_library(reel_rpc STATIC reel/v1/service.grpc.pb.cc)
   add_library(Reel::rpc ALIAS reel_rpc)
-  set_target_properties(reel_rpc PROPERTIES UNITY_BUILD OFF)  # Generated code is not linted.
   target_link_libraries(reel_rpc PUBLIC Reel::messages gRPC::grpc++)
 endif()

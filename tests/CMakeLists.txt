@@ -125,12 +125,6 @@ if(REEL_SANITIZE MATCHES fuzzer)
   reel_test_program(reel-fuzz SOURCES fuzz/fuzzer.cc USES reel_fuzz_targets -fsanitize=fuzzer)
 endif()
 
-# Other builds compile these. They are named here so that they are linted.
-add_library(reel_linted_only OBJECT EXCLUDE_FROM_ALL
-  fuzz/fuzzer.cc packages/embedded/listen_server.cc support/keep_libraries.cc)
-reel_test_target(reel_linted_only)
-target_link_libraries(reel_linted_only PRIVATE Reel::embedded Reel::playback Reel::recorder)
-
 if(REEL_SANITIZE MATCHES address)
   target_sources(arena PRIVATE support/keep_libraries.cc)
 endif()

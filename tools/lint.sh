@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}" clang-16 clang-format-16 clang-tidy-16 git shellcheck
+install_packages "${build_packages[@]}" clang-format-16 clang-tidy-16 git shellcheck
 build release reel_bench_messages reel_internal_messages reel_rpc # For the generated headers.
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
@@ -16,12 +16,35 @@ files '*.c' '*.cc' '*.cs' '*.h' '*.proto' | xargs -0 clang-format-16 --dry-run -
 mcs -warn:4 -warnaserror -out:build/lint.exe examples/*.cs bindings/csharp/*.cs
 web lint
 
-# Nearly all of clang-tidy's time goes on libraries' headers, so it reads each target's sources as one
-# file, as the compiler does. The longest go first.
+# Nearly all of clang-tidy's time goes on the libraries' headers, so it reads each top-level folder as
+# one file. Programs in the same folder are kept apart, since each has a main().
 rm -rf build/lint
-cmake --preset lint --log-level=WARNING >/dev/null
-find build/lint -name 'unity_*.c*' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-16 -p build/lint --quiet \
-    --extra-arg="-isystem$PWD/build/release/proto" \
-    --extra-arg="-isystem$PWD/build/release/tools/bench" 2> >(grep -v 'warnings\? generated' >&2)
+mkdir -p build/lint
+while IFS= read -r -d '' source; do
+  if [[ $source == tools/* ]]; then
+    unit=${source%/*}
+  elif [[ $source == examples/* || $source == tests/* ]] && grep -q '^int main(' "$source"; then
+    unit=$source
+  else
+    unit=${source%%/*}
+  fi
+  echo "#include \"$PWD/$source\"" >>"build/lint/${unit//[\/.]/_}.cc"
+done < <(files '*.cc')
+
+read -ra flags < <(pkg-config --cflags pangocairo sdl2 | sed 's/-I/-isystem/g')
+flags+=(
+  -Wall -Wextra -Wshadow -Wthread-safety -Wno-missing-field-initializers -DNDEBUG -DREEL_GRPC
+  -DREEL_BIN_DIR='""' -DREEL_SOURCE_DIR='""' -DREEL_VERSION='""'
+  -I"$PWD" -isystem build/release/proto -isystem build/release/tools/bench
+)
+while read -r folder _; do
+  flags+=(-I"$PWD/$folder/include")
+done <build/release/folders.txt
+
+{
+  files '*.c' | xargs -0 -I '{}' clang-tidy-16 --quiet '{}' -- "${flags[@]}"
+  # The longest go first.
+  find build/lint -name '*.cc' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
+    xargs -P "$(nproc)" -I '{}' clang-tidy-16 --quiet '{}' -- -std=c++20 "${flags[@]}"
+} 2> >(grep -v 'warnings\? generated' >&2)
 echo "The code is formatted, and the linters have nothing to say."

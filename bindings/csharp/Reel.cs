@@ -94,7 +94,8 @@ namespace Reel {
 
     public Field Add(string component, string name, string type, FieldOptions options = default(FieldOptions)) {
       options.Size = Native.SizeOf<FieldOptions>();
-      Native.Check(Native.reel_schema_add(this, Native.CString(component), Native.CString(name), Native.CString(type), ref options, out uint id));
+      Native.Check(Native.reel_schema_add(this, Native.CString(component), Native.CString(name), Native.CString(type),
+                                          ref options, out uint id));
       return new Field { Id = id };
     }
 
@@ -134,7 +135,8 @@ namespace Reel {
 
     public Player PlayKillCam(Schema schema, string match, string victim, long tick = NoTick) {
       var options = new Native.PlayOptions(schema);
-      Native.Check(Native.reel_play_kill_cam(this, Native.CString(match), Native.CString(victim), tick, ref options, out Player player));
+      Native.Check(
+          Native.reel_play_kill_cam(this, Native.CString(match), Native.CString(victim), tick, ref options, out Player player));
       GC.KeepAlive(schema);
       return player;
     }

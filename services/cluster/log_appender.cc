@@ -93,7 +93,7 @@ absl::Status LogAppender::Deliver(const std::string& bytes, const SentEntry& ent
   };
   while (!stopping_) {
     lock.unlock();
-    const absl::Status appended = cluster_.log_connection().Append(stream_, bytes);
+    absl::Status appended = cluster_.log_connection().Append(stream_, bytes);
     const bool is_disconnected = !failure().ok();
     lock.lock();
     receipt_arrived_.wait_for(lock, appended.ok() ? kResendAfterAppend : kResendAfterFailure,

@@ -120,7 +120,7 @@ absl::StatusOr<NatsConnection::StreamInfo> LogFollower::GetOrCreateStream() {
 }
 
 absl::Status LogFollower::ConfigureStream(bool exists) {
-  const absl::Status status = cluster_.log_connection().Configure(stream_, exists);
+  absl::Status status = cluster_.log_connection().Configure(stream_, exists);
   if (!status.ok() && status != last_configure_status_) {
     cluster_.options().log({LogEntry::kError,
                             exists ? "a log cannot be altered" : "a log cannot be made",

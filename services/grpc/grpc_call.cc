@@ -20,7 +20,7 @@ grpc::ByteBuffer BufferOf(SharedMessage message) {
   return {&slice, 1};
 }
 
-std::string_view ViewOf(grpc::string_ref text) { return {text.data(), text.size()}; }
+std::string_view ViewOf(const grpc::string_ref& text) { return {text.data(), text.size()}; }
 
 }  // namespace
 

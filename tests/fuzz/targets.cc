@@ -112,7 +112,7 @@ std::string WindowExample(uint64_t seed) {
 }
 
 // A piece is a block whose label is its kind, or else bytes that go into the file as they are.
-size_t ReadFile(std::string_view input) {
+size_t DecodeFile(std::string_view input) {
   std::string bytes;
   while (const std::optional<Piece> piece = TakePiece(input)) {
     const auto kind = static_cast<BlockKind>(piece->label);
@@ -185,7 +185,7 @@ std::string TraceExample(uint64_t seed) {
 
 const std::array<FuzzTarget, 3> kFuzzTargets = {{
     {"window", ReadWindow, WindowExample},
-    {"file", ReadFile, FileExample},
+    {"file", DecodeFile, FileExample},
     {"trace", ReadTrace, TraceExample},
 }};
 

@@ -12,10 +12,10 @@
 namespace reel {
 namespace {
 
-using Json = nlohmann::json;
+using HeaderJson = nlohmann::json;
 constexpr int64_t kTraceVersion = 1;
 
-bool IsWhole(const Json& json) {
+bool IsWhole(const HeaderJson& json) {
   if (json.is_number_unsigned()) return json.get<uint64_t>() <= INT64_MAX;
   if (!json.is_number_float()) return json.is_number();
   const auto value = json.get<double>();
@@ -25,7 +25,7 @@ bool IsWhole(const Json& json) {
 // Reads an object's members, and keeps the first error. A null member counts as absent.
 class MemberReader {
  public:
-  explicit MemberReader(const Json& object) : object_(object) {
+  explicit MemberReader(const HeaderJson& object) : object_(object) {
     if (!object.is_object()) status_ = InvalidArgument("it must be an object");
   }
 
@@ -38,19 +38,23 @@ class MemberReader {
   }
 
   std::string Text(const char* key) {
-    return Get<std::string>(key, &Json::is_string, "a string").value_or("");
+    return Get<std::string>(key, &HeaderJson::is_string, "a string").value_or("");
   }
   bool Flag(const char* key) {
-    return Get<bool>(key, &Json::is_boolean, "true or false").value_or(false);
+    return Get<bool>(key, &HeaderJson::is_boolean, "true or false").value_or(false);
   }
   std::optional<double> Real(const char* key) {
-    return Get<double>(key, &Json::is_number, "a number");
+    return Get<double>(key, &HeaderJson::is_number, "a number");
   }
   std::optional<int64_t> Whole(const char* key) {
     return Get<int64_t>(key, IsWhole, "a whole number");
   }
-  const Json& Array(const char* key) { return FindOfType(key, &Json::is_array, "an array"); }
-  const Json& Object(const char* key) { return FindOfType(key, &Json::is_object, "an object"); }
+  const HeaderJson& Array(const char* key) {
+    return FindOfType(key, &HeaderJson::is_array, "an array");
+  }
+  const HeaderJson& Object(const char* key) {
+    return FindOfType(key, &HeaderJson::is_object, "an object");
+  }
 
   template <class Enum>
   Enum Word(const char* key, std::optional<Enum> (*parse)(std::string_view)) {
@@ -63,14 +67,14 @@ class MemberReader {
   }
 
  private:
-  const Json* Find(const char* key) const {
+  const HeaderJson* Find(const char* key) const {
     const auto found = object_.find(key);
     return found == object_.end() || found->is_null() ? nullptr : &*found;
   }
 
-  const Json& FindOfType(const char* key, auto is_right, const char* kind) {
-    static const Json null;
-    const Json* member = Find(key);
+  const HeaderJson& FindOfType(const char* key, auto is_right, const char* kind) {
+    static const HeaderJson null;
+    const HeaderJson* member = Find(key);
     if (member == nullptr) return null;
     if (std::invoke(is_right, *member)) return *member;
     status_.Update(InvalidArgument("\"{}\" must be {}", key, kind));
@@ -79,11 +83,11 @@ class MemberReader {
 
   template <class T>
   std::optional<T> Get(const char* key, auto is_right, const char* kind) {
-    const Json& member = FindOfType(key, is_right, kind);
+    const HeaderJson& member = FindOfType(key, is_right, kind);
     return member.is_null() ? std::nullopt : std::optional(member.get<T>());
   }
 
-  const Json& object_;
+  const HeaderJson& object_;
   absl::Status status_;
 };
 
@@ -92,11 +96,11 @@ std::string NameOrNumber(const std::string& prefix, const std::string& name, siz
   return name.empty() ? fmt::format("number {}", place) : Quoted(prefix + name);
 }
 
-absl::StatusOr<ComponentSpec> ParseComponent(const Json& json, size_t place) {
+absl::StatusOr<ComponentSpec> ParseComponent(const HeaderJson& json, size_t place) {
   MemberReader members(json);
   members.Require({"name"});
   ComponentSpec component{.name = members.Text("name")};
-  for (const Json& entry : members.Array("fields")) {
+  for (const HeaderJson& entry : members.Array("fields")) {
     MemberReader field(entry);
     field.Require({"name", "type"});
     const FieldSpec& spec = component.fields.emplace_back(
@@ -134,7 +138,7 @@ nlohmann::ordered_json FormatField(const FieldSpec& field) {
 }
 
 // Parses the line as a JSON object in which no key is given twice.
-absl::StatusOr<Json> ParseHeaderJson(std::string_view line) {
+absl::StatusOr<HeaderJson> ParseHeaderJson(std::string_view line) {
   if (line[line.find_first_not_of(" \t\r")] != '{') {
     const bool utf16 = line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF");
     return InvalidArgument(
@@ -145,28 +149,28 @@ absl::StatusOr<Json> ParseHeaderJson(std::string_view line) {
   }
   std::vector<std::set<std::string>> keys;  // For each object that is open.
   std::optional<std::string> duplicate;
-  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key) {
+  const auto watch = [&](int /*depth*/, HeaderJson::parse_event_t event, const HeaderJson& parsed) {
+    if (event == HeaderJson::parse_event_t::object_start) keys.emplace_back();
+    if (event == HeaderJson::parse_event_t::object_end) keys.pop_back();
+    if (event == HeaderJson::parse_event_t::key) {
       const auto key = parsed.get<std::string>();
       const bool is_new = keys.back().insert(key).second;
       if (!is_new) duplicate = key;
     }
     return true;
   };
-  Json json = Json::parse(line, watch, /*allow_exceptions=*/false);
+  HeaderJson json = HeaderJson::parse(line, watch, /*allow_exceptions=*/false);
   if (duplicate) return InvalidArgument("{} is given twice", Quoted(*duplicate));
   if (json.is_discarded()) {
     return InvalidArgument("the header is not valid JSON on one line, in UTF-8");
   }
-  return absl::StatusOr<Json>(absl::in_place, std::move(json));
+  return absl::StatusOr<HeaderJson>(absl::in_place, std::move(json));
 }
 
 }  // namespace
 
 absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string id) {
-  REEL_ASSIGN_OR_RETURN(const Json json, ParseHeaderJson(line));
+  REEL_ASSIGN_OR_RETURN(const HeaderJson json, ParseHeaderJson(line));
   if (!json.contains("trace")) {
     return InvalidArgument("not a trace: the first line must be a header, with \"trace\":1");
   }
@@ -178,7 +182,7 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
   }
   members.Require({"tick_rate", "components"});
   std::vector<ComponentSpec> components;
-  for (const Json& entry : members.Array("components")) {
+  for (const HeaderJson& entry : members.Array("components")) {
     const size_t place = components.size() + 1;
     REEL_ASSIGN_OR_RETURN(components.emplace_back(), ParseComponent(entry, place));
   }
@@ -200,7 +204,7 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
     if (!value.is_string()) return InvalidArgument("tag {} must be a string", Quoted(key));
     header.tags[key] = value.get<std::string>();
   }
-  for (const Json& type : members.Array("unindexed")) {
+  for (const HeaderJson& type : members.Array("unindexed")) {
     if (!type.is_string()) return InvalidArgument("\"unindexed\" must hold strings");
     header.unindexed.push_back(type.get<std::string>());
   }
