@@ -208,7 +208,7 @@ class Player::Impl {
     if (!buffer_.FillForward(goal, /*prefetch=*/0)) {
       return {.goal = goal, .tick = goal, .waiting = true};
     }
-    // The edge was further on than was known.
+    // The live match has got further than was known, so seek again.
     if (live() && Lag(goal) > Ticks(kPrefetchSeconds)) {
       BeginSeek();
       return SeekMovement();

@@ -125,6 +125,10 @@ if(REEL_SANITIZE MATCHES fuzzer)
   reel_test_program(reel-fuzz SOURCES fuzz/fuzzer.cc USES reel_fuzz_targets -fsanitize=fuzzer)
 endif()
 
+if(REEL_SANITIZE)
+  # libreel.so needs the C++ part of the sanitizers' runtime from the program that loads it.
+  set_target_properties(example-chase-c PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 if(REEL_SANITIZE MATCHES address)
   target_sources(arena PRIVATE support/keep_libraries.cc)
 endif()

@@ -54,7 +54,7 @@ class RecordSink final : public ChunkSink {
   }
 
   bool wants_kill_cams() const override {
-    return kill_cams_.bytes() < kMostKillCamBytes && spooler_.keeping_up();
+    return kill_cams_.bytes() < kMaxKillCamBytes && spooler_.keeping_up();
   }
 
   // These are never spooled, since one that comes late is of no use.
@@ -111,7 +111,7 @@ class RecordSink final : public ChunkSink {
  private:
   // The service keeps a kill cam for at least this much of the match, and at most twice as much.
   static constexpr double kKillCamLifeSeconds = 1800;
-  static constexpr size_t kMostKillCamBytes = 8 << 20;
+  static constexpr size_t kMaxKillCamBytes = 8 << 20;
 
   SendQueue kill_cams_;
   Tick kill_cam_life_ = 1;

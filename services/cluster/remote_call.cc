@@ -13,8 +13,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kRepeatRequestAfter = 700ms;
-// A holder's silence is counted and not timed, so that a node that was itself frozen does not blame
-// the others.
+// A holder is given up on after so many requests, and not after a time, so that a node that was
+// itself frozen does not blame the others.
 constexpr int kMaxUnansweredRepeats = 2;
 constexpr auto kAvoidSilentNodeFor = 10s;
 

@@ -56,8 +56,10 @@ class LocalChannel final : public RecordChannel {
       if (is_over && open_requests == 0) return;
 
       if (has_unsent() && session->has_room()) {
-        ++open_requests;
-        session->HandleRequest(NextRequest().SerializeAsString(), on_settled);
+        lock.unlock();
+        const bool is_open = session->HandleRequest(NextRequest().SerializeAsString(), on_settled);
+        lock.lock();
+        if (is_open) ++open_requests;
       } else {
         changed_.wait(lock);
       }

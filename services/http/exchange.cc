@@ -114,8 +114,11 @@ absl::StatusOr<HttpExchange::Output> HttpExchange::StartApiRoute(const HttpRoute
   }
 
   if (response_.reply == nullptr) return Respond();
+  if (response_.convert) {
+    call_.Start(std::move(response_.reply), ServerCall::OnStop::kFinish);
+    return CollectBody();
+  }
   call_.Start(std::move(response_.reply));
-  if (response_.convert) return CollectBody();
   streaming_ = true;
   return Respond();
 }

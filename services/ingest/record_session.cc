@@ -33,16 +33,16 @@ bool RecordSession::has_room() const {
          unsent_.refusals_size() < kMaxRecordsPerRequest;
 }
 
-void RecordSession::HandleRequest(std::string_view bytes, std::function<void()> wake) {
+bool RecordSession::HandleRequest(std::string_view bytes, std::function<void()> wake) {
   internal::Commit parsed;
   if (!ParseQuietly(bytes, parsed)) {
     Close(InvalidArgument("the request is not a reel.v1.RecordRequest"));
-    return;
+    return false;
   }
   const size_t records = parsed.records_size();
   if (records > kMaxRecordsPerRequest) {
     Close(InvalidArgument("a request may carry {} records", kMaxRecordsPerRequest));
-    return;
+    return false;
   }
   Request request{.bytes = bytes.size() + kRecordOverhead * (records + 1), .wake = std::move(wake)};
   std::map<uint32_t, Submission> parts = SplitByShard(parsed, request);
@@ -65,6 +65,7 @@ void RecordSession::HandleRequest(std::string_view bytes, std::function<void()> 
   }
   lock.unlock();
   for (auto& [shard, part] : parts) committers_[shard]->Submit(std::move(part));
+  return true;
 }
 
 std::map<uint32_t, Submission> RecordSession::SplitByShard(internal::Commit& records,

@@ -27,7 +27,8 @@ class RecordSession {
   bool has_room() const;
   // Takes a serialised RecordRequest. `wake` is called once, from any thread, when that has been
   // settled or has failed. A request that is malformed closes the session at once instead.
-  void HandleRequest(std::string_view bytes, std::function<void()> wake);
+  // It then gives false, and `wake` is never called.
+  bool HandleRequest(std::string_view bytes, std::function<void()> wake);
   // The session then takes no more requests, and ends with this outcome once all have been
   // reported.
   void Close(const absl::Status& outcome);

@@ -1,4 +1,4 @@
-// Finds the live matches whose writers have fallen silent.
+// Finds the live matches whose writers have fallen silent. StoreWriter then abandons them.
 #pragma once
 
 #include <cstdint>

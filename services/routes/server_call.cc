@@ -36,10 +36,15 @@ RequestContext& ServerCall::OpenContext(Grant grant, std::optional<uint32_t> for
   return context_.emplace(node_, std::move(grant), wake_, forwarded_shard);
 }
 
+void ServerCall::Start(std::unique_ptr<Reply> reply, OnStop on_stop) {
+  reply_ = std::move(reply);
+  on_stop_ = on_stop;
+}
+
 absl::StatusOr<Reply::Part> ServerCall::Poll() {
   REEL_RETURN_IF_ERROR(CheckToken());
   REEL_ASSIGN_OR_RETURN(Reply::Part part, reply_->Poll());
-  if (part.is_pending()) REEL_RETURN_IF_ERROR(node_.serving());
+  if (part.is_pending() && on_stop_ == OnStop::kEnd) REEL_RETURN_IF_ERROR(node_.serving());
   return part;
 }
 

@@ -16,6 +16,12 @@ namespace reel {
 // For one thread at a time. The node must outlive it.
 class ServerCall {
  public:
+  // What happens to a call that has to wait while the node is stopping.
+  enum class OnStop {
+    kEnd,     // It may be waiting for a match, which could take for ever.
+    kFinish,  // It waits only for another node's answer.
+  };
+
   // `wake` is called when a poll may have more to give, and once a second in any case. It may be
   // called from any thread, must be quick, and must not call back in here.
   ServerCall(Node& node, std::function<void()> wake) : node_(node), wake_(std::move(wake)) {}
@@ -40,9 +46,9 @@ class ServerCall {
   // A front that makes its own reply takes these two steps instead. The grant is the caller's own,
   // or a narrower one.
   RequestContext& OpenContext(Grant grant, std::optional<uint32_t> forwarded_shard = std::nullopt);
-  void Start(std::unique_ptr<Reply> reply) { reply_ = std::move(reply); }
+  void Start(std::unique_ptr<Reply> reply, OnStop on_stop = OnStop::kEnd);
 
-  // Never waits for a match. A call that would have to is ended if the node is stopping.
+  // Never waits. It gives a pending part instead.
   absl::StatusOr<Reply::Part> Poll();
 
   Reply* reply() const { return reply_.get(); }  // Null until it has started.
@@ -59,6 +65,7 @@ class ServerCall {
   std::unique_ptr<Notifier::Watch> ticks_;
   std::optional<RequestContext> context_;
   std::unique_ptr<Reply> reply_;
+  OnStop on_stop_ = OnStop::kEnd;
 };
 
 }  // namespace reel

@@ -19,7 +19,8 @@ absl::Status CheckSameAsStored(const ApplyContext& context, const Chunk& chunk) 
   };
   if (std::ranges::any_of(context.match.tail(envelope.track), is_same)) return absl::OkStatus();
 
-  // A verdict must not depend on the bucket, so an archived chunk is assumed to be the same.
+  // Every holder must decide alike, whether or not it can reach the bucket. So an archived chunk is
+  // assumed to be the same.
   const auto assume_same = [&](const v1::Run& /*stub*/, std::vector<Chunk>& chunks) {
     chunks.push_back(chunk);
     return absl::OkStatus();

@@ -42,6 +42,19 @@ TEST_F(ServerCalls, ThatWouldWaitEndWhenTheNodeStops) {
   EXPECT_THAT(Failure(call.Poll()), HasSubstr("the service is stopping"));
 }
 
+TEST_F(ServerCalls, ThatWaitOnlyForAnotherNodeMayFinishWhenTheNodeStops) {
+  class Unanswered final : public Reply {
+   public:
+    using Reply::Reply;
+    absl::StatusOr<Part> Next() override { return Part(); }
+  };
+  ServerCall call(*node, [] {});
+  ASSERT_OK(call.Admit(Principal::Trusted({})));
+  call.Start(std::make_unique<Unanswered>(call.OpenContext({})), ServerCall::OnStop::kFinish);
+  node->Drain();
+  EXPECT_TRUE(Must(call.Poll()).is_pending());
+}
+
 TEST_F(ServerCalls, CountAsOpenUntilTheyEndInAnEmbeddedStoreToo) {
   Recorder whole(duel.Header(), service->NewSink());
   duel.Play(whole, {0, 999});
