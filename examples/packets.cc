@@ -32,7 +32,7 @@ absl::Status RunServer(reel::Service& service) {
     ball += 3;
     // A kill cam starts from the checkpoint before it, so give one about every ten seconds.
     if (tick % 100 == 0) {
-      recorder.On(*wire).AddCheckpoint("=" + std::to_string(ball));
+      recorder.On(*wire).AddCheckpoint('=' + std::to_string(ball));
     } else {
       recorder.On(*wire).AddPacket("+3");
     }

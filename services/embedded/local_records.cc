@@ -29,16 +29,21 @@ class LocalChannel final : public RecordChannel {
   }
 
   void Run() {
+    do {
+      RunSession();
+    } while (WaitToRetry());
+  }
+
+  // Returns false if the channel is stopping.
+  bool WaitToRetry() {
     constexpr Duration kRetryInterval(100);
     const auto is_stopping = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return stopping_; };
     MutexLock lock(mutex_);
-    do {
-      RunSession(lock);
-    } while (!changed_.wait_for(lock, kRetryInterval, is_stopping));
+    return !changed_.wait_for(lock, kRetryInterval, is_stopping);
   }
 
   // Returns when the store fails, or when the channel is stopping and all is answered.
-  void RunSession(MutexLock& lock) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  void RunSession() {
     const std::unique_ptr<RecordSession> session = node_->NewRecordSession(grant_);
     StartStream();
     int open_requests = 0;
@@ -48,6 +53,7 @@ class LocalChannel final : public RecordChannel {
       changed_.notify_one();
     };
 
+    MutexLock lock(mutex_);
     while (true) {
       if (const std::optional<v1::RecordResponse> response = session->NextResponse()) {
         HandleResponse(*response);
@@ -56,7 +62,7 @@ class LocalChannel final : public RecordChannel {
       if (is_over && open_requests == 0) return;
 
       if (has_unsent() && session->has_room()) {
-        lock.unlock();
+        lock.unlock();  // A request that fails at once is settled on this thread.
         const bool is_open = session->HandleRequest(NextRequest().SerializeAsString(), on_settled);
         lock.lock();
         if (is_open) ++open_requests;

@@ -46,7 +46,7 @@ bool RecordSession::HandleRequest(std::string_view bytes, std::function<void()> 
   }
   Request request{.bytes = bytes.size() + kRecordOverhead * (records + 1), .wake = std::move(wake)};
   std::map<uint32_t, Submission> parts = SplitByShard(parsed, request);
-  // Even a request with nothing to commit goes to a committer, so that `wake` is never called here.
+  // Even a request with nothing to commit goes to a committer, which settles it in its turn.
   if (parts.empty()) parts.try_emplace(0);
   request.shards_pending = parts.size();
 

@@ -26,8 +26,8 @@ class RecordSession {
   // A writer that outruns the disk is held back here, and then by gRPC's flow control.
   bool has_room() const;
   // Takes a serialised RecordRequest. `wake` is called once, from any thread, when that has been
-  // settled or has failed. A request that is malformed closes the session at once instead.
-  // It then gives false, and `wake` is never called.
+  // settled or has failed. Returns false for a malformed request, which closes the session
+  // at once and never calls `wake`.
   bool HandleRequest(std::string_view bytes, std::function<void()> wake);
   // The session then takes no more requests, and ends with this outcome once all have been
   // reported.
