@@ -49,17 +49,19 @@ absl::Status RequestContext::VisitMatches(
   REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kBrowse}).status());
   const auto open_and_visit = [&](std::string_view key,
                                   const std::string& match) -> absl::StatusOr<bool> {
-    const absl::StatusOr<std::shared_ptr<AuthorisedView>> view =
-        OpenMatch({Permission::kBrowse, match});
-    if (absl::IsNotFound(view.status())) return true;
-    REEL_RETURN_IF_ERROR(view.status());
-    return visit(key, **view);
+    REEL_ASSIGN_OR_RETURN(const auto view, OpenMatch({Permission::kBrowse, match}));
+    return visit(key, *view);
   };
-  if (!grant_.match.empty()) return open_and_visit("", grant_.match).status();
+  // A match may be deleted at any moment, even half way through its visit.
+  const auto visit_unless_deleted = [&](std::string_view key, const std::string& match) {
+    const absl::StatusOr<bool> more = open_and_visit(key, match);
+    return absl::IsNotFound(more.status()) ? true : more;
+  };
+  if (!grant_.match.empty()) return visit_unless_deleted("", grant_.match).status();
   absl::StatusOr<bool> more = true;
   REEL_RETURN_IF_ERROR(node_.shard(shard).store()->VisitMatches(
       player, from, [&](std::string_view key, const v1::Header& listing) {
-        more = open_and_visit(key, listing.id());
+        more = visit_unless_deleted(key, listing.id());
         return more.value_or(false);
       }));
   return more.status();

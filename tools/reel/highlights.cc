@@ -113,8 +113,10 @@ absl::StatusOr<Ranking> SearchMatches(const Context& context, const HighlightsFl
   do {
     REEL_ASSIGN_OR_RETURN(page, service->List({flags.player, page.next}));
     for (const MatchInfo& listed : page.matches) {
-      REEL_ASSIGN_OR_RETURN(MatchInfo info, service->Info(listed.header.id));
-      REEL_RETURN_IF_ERROR(RankPlaysOf({service, std::move(info)}, flags, query, ranking));
+      absl::StatusOr<MatchInfo> info = service->Info(listed.header.id);
+      if (absl::IsNotFound(info.status())) continue;  // It has been deleted since it was listed.
+      REEL_RETURN_IF_ERROR(info.status());
+      REEL_RETURN_IF_ERROR(RankPlaysOf({service, *std::move(info)}, flags, query, ranking));
       ++matches;
     }
   } while (!page.next.empty());

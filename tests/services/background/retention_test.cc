@@ -1,5 +1,7 @@
 // Retention, pins, deletion and backups.
+#include "core/base/status.h"
 #include "reel/embedded.h"
+#include "services/node/request_context.h"
 #include "storage/db/backup.h"
 #include "storage/repair/restore.h"
 #include "tests/support/local_node.h"
@@ -46,6 +48,21 @@ TEST_F(Keeping, ABudgetTakesTheOldestUntilTheRestFit) {
   EXPECT_TRUE(Eventually([&] { return Listed() == "fe"; })) << Listed();
   for (const char* id : {"e", "f"}) ASSERT_OK(service->Delete({id}));
   EXPECT_EQ(store()->stored_bytes(), 0);
+}
+
+TEST_F(Keeping, AListingLeavesOutAMatchThatIsDeletedWhileItIsRead) {
+  for (const char* id : {"a", "b", "c"}) Record(id);
+  std::string listed;
+  const auto list = [&](std::string_view /*from*/, AuthorisedView& match) -> absl::StatusOr<bool> {
+    REEL_ASSIGN_OR_RETURN(const v1::Header header, match.Listing());
+    if (header.id() == "b") Must(service->Delete({"b"}));
+    REEL_RETURN_IF_ERROR(match.Summary().status());
+    listed += header.id();
+    return true;
+  };
+  RequestContext context(*node, {.scope = Scope::kAdmin}, /*wake=*/[] {});
+  EXPECT_OK(context.VisitMatches(/*shard=*/0, /*player=*/"", /*from=*/"", list));
+  EXPECT_EQ(listed, "ca");
 }
 
 TEST_F(Keeping, NeitherPinsNorALiveMatchUseUpTheBudget) {
