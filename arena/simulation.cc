@@ -119,7 +119,18 @@ absl::Status Simulation::StepServer() {
   report_.kills += std::ranges::count(server_.frame().events(), reel::kKill, &reel::Event::type);
   // A refused match shows at once, and one that is accepted is there for the first kill cam.
   if (server_.frame().tick() == 0) return server_.recorder().Flush();
+  if (options_.replays != nullptr) REEL_RETURN_IF_ERROR(KeepKillCamsAlive());
   return server_.recorder().WaitForRoom();
+}
+
+// On a slow machine this clock falls behind the wall's, and so does the recorder's sending. The
+// service would then take the game to have paused, and end its kill cams early.
+absl::Status Simulation::KeepKillCamsAlive() {
+  constexpr auto kFlushInterval = std::chrono::milliseconds(500);
+  const auto wall_time = std::chrono::steady_clock::now();
+  if (wall_time < next_flush_) return absl::OkStatus();
+  next_flush_ = wall_time + kFlushInterval;
+  return server_.recorder().Flush();
 }
 
 absl::Status Simulation::Draw(Seat& seat) {

@@ -81,6 +81,7 @@ class Simulation {
   };
 
   absl::Status StepServer();
+  absl::Status KeepKillCamsAlive();
   absl::Status Draw(Seat& seat);
   absl::Status WatchKillCam(Seat& seat);
   absl::Status WatchPlayOfTheMatch(Client& client);
@@ -94,6 +95,7 @@ class Simulation {
   reel::Timeline server_frames_{Ticks(14)};
   std::vector<std::unique_ptr<Controller>> bots_;
   std::deque<Seat> seats_;
+  std::chrono::steady_clock::time_point next_flush_;
   SimulationReport report_;
   absl::Status token_status_;
 };
