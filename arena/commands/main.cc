@@ -16,8 +16,3 @@ int main(int argc, char** argv) {
                             program.Examples({"arena play", "arena match --data replays"});
                           });
 }
-
-#ifdef __SANITIZE_ADDRESS__
-// The graphics driver leaks a little, and is unloaded before a suppression could name it.
-extern "C" int __lsan_is_turned_off() { return 1; }
-#endif

@@ -83,7 +83,8 @@ TEST_F(ArenaPrograms, APersonDiesSeesTheKillCamAndSkipsIt) {
   ASSERT_TRUE(Eventually([&] { return !letterboxed(); }));
 
   display.Do({"key", "Escape"});
-  EXPECT_EQ(game.Wait().code, 0);
+  const Outcome outcome = game.Wait();
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_THAT(Execute({"reel", "events", "solo", "--data", dir / "own"}).out, HasSubstr("rocket"));
 }
 
@@ -106,7 +107,8 @@ TEST_F(ArenaPrograms, WatchShowsATimelineThatKeysAndClicksMove) {
   display.Do({"mousemove", "320", "338", "click", "1"});
   ASSERT_TRUE(Eventually([&] { return passed(300) && !passed(340); }));
   display.Do({"key", "Escape"});
-  EXPECT_EQ(watch.Wait().code, 0);
+  const Outcome outcome = watch.Wait();
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
 TEST_F(ArenaPrograms, RenderDrawsAKillCamThroughTheKillersEyesWithNoDisplay) {

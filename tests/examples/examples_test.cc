@@ -1,3 +1,5 @@
+#include "absl/base/config.h"
+
 #include "tests/support/checks.h"
 #include "tests/support/system.h"
 
@@ -36,7 +38,7 @@ TEST_F(Examples, AGameInCPlaysItsKillCam) {
 }
 
 TEST_F(Examples, AGameInCSharpPlaysItsKillCamAndIsToldOfFailures) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
   GTEST_SKIP() << "Mono cannot load a library that has AddressSanitizer";
 #endif
   const std::string source = REEL_SOURCE_DIR;

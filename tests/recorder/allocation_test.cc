@@ -2,6 +2,8 @@
 #include <future>
 #include <new>
 
+#include "absl/base/config.h"
+
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
 
@@ -9,7 +11,7 @@ namespace {
 thread_local size_t allocations = 0;
 }  // namespace
 
-#ifndef __SANITIZE_ADDRESS__  // Which has an operator new of its own.
+#ifndef ABSL_HAVE_ADDRESS_SANITIZER  // Which has an operator new of its own.
 [[gnu::noinline]] void* operator new(size_t size) {
   ++allocations;
   if (void* memory = std::malloc(size)) return memory;
