@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Reel VERSION 1.3.0 LANGUAGES C CXX
+project(Reel VERSION 1.4.0 LANGUAGES C CXX
   DESCRIPTION "Kill cams, highlights and spectating for multiplayer games")
 
 include(CMakeDependentOption)

@@ -107,8 +107,8 @@ bool KillCamCutter::IsNeeded(const MatchHeader& header, const RecorderOptions& o
 }
 
 KillCamCutter::KillCamCutter(const MatchWriter& match, const History& history,
-                             const SightTest& could_see, ChunkSink& sink, Warnings& warnings)
-    : match_(match), history_(history), could_see_(could_see), sink_(sink), warnings_(warnings) {}
+                             const RecorderOptions& options, ChunkSink& sink, Warnings& warnings)
+    : match_(match), history_(history), options_(options), sink_(sink), warnings_(warnings) {}
 
 KillCamCutter::~KillCamCutter() = default;
 
@@ -171,7 +171,8 @@ void KillCamCutter::StartCut(Tick tick, Tick tail, const Deaths& deaths) {
     for (const KillCamWriter::PrivateTrack& one : own) cut.AddPrivateTrack(one.track.id);
     const KillCamVisibility visibility{.killer = death->actor,
                                        .victim = death->target,
-                                       .could_see = could_see_,
+                                       .could_see = options_.could_see,
+                                       .filter = options_.kill_cam_filter,
                                        .teams_are_sides = net_cross_team_kills_ > 0};
     cut.writers.emplace_back(header, tick, ticks, visibility, std::move(own), sink_);
   }

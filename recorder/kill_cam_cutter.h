@@ -19,7 +19,7 @@ class KillCamCutter {
                        const ChunkSink& sink);
 
   // All of these must outlive it.
-  KillCamCutter(const MatchWriter& match, const History& history, const SightTest& could_see,
+  KillCamCutter(const MatchWriter& match, const History& history, const RecorderOptions& options,
                 ChunkSink& sink, Warnings& warnings);
   ~KillCamCutter();
 
@@ -50,7 +50,7 @@ class KillCamCutter {
 
   const MatchWriter& match_;
   const History& history_;
-  const SightTest& could_see_;
+  const RecorderOptions& options_;
   ChunkSink& sink_;
   Warnings& warnings_;
 

@@ -63,6 +63,7 @@ void KillCamVisibility::SelectVisible(const Frame& frame, std::span<const Entity
   if (!could_see && teams_are_sides) allies = TeamMatesOf(entities, victim);
 
   const auto shows = [&](const EntityRoles& entity) {
+    if (filter) return filter(frame, killer, victim, entity.id);
     const bool is_player = !entity.player.empty();
     if (is_player && (entity.player == killer || entity.player == victim)) return true;
     if (could_see) return viewer != nullptr && could_see(frame, viewer->id, entity.id);

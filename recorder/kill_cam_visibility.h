@@ -17,7 +17,8 @@ struct KillCamVisibility {
 
   std::string killer;  // Empty if no player caused the death.
   std::string victim;
-  const SightTest& could_see;  // It may be null.
+  const SightTest& could_see;   // It may be null.
+  const KillCamFilter& filter;  // So may this.
   // Whether those on the victim's team are allies. In many a free-for-all, everyone is on one team.
   bool teams_are_sides = false;
 };

@@ -37,7 +37,7 @@ Worker::Worker(MatchHeader header, std::unique_ptr<ChunkSink> sink, const Record
       cuts_kill_cams_(KillCamCutter::IsNeeded(header, options, *sink_)),
       history_(TicksOfHistory(header, options, cuts_kill_cams_), header.schema),
       writer_(MakeWriterContext(std::move(header))),
-      cutter_(writer_, history_, options_.could_see, *sink_, warnings),
+      cutter_(writer_, history_, options_, *sink_, warnings),
       thread_(&Worker::Run, this) {
   stop_at_exit_.emplace(ExitHook::Stage::kStopRecorder, [this] { RequestStop(); });
   join_at_exit_.emplace(ExitHook::Stage::kAwaitRecorder, [this] { Join(); });

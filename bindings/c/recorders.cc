@@ -22,6 +22,16 @@ SightTest SightTestOf(const reel_match& match) {
   };
 }
 
+KillCamFilter KillCamFilterOf(const reel_match& match) {
+  if (match.kill_cam_filter == nullptr) return nullptr;
+  return [filter = match.kill_cam_filter, context = match.kill_cam_filter_context](
+             const Frame& frame, const std::string& killer, const std::string& victim,
+             EntityId entity) {
+    const reel_frame handle{frame};
+    return filter(context, &handle, killer.c_str(), victim.c_str(), entity) != 0;
+  };
+}
+
 EntityFilter FilterOf(const reel_clip& clip, const std::shared_ptr<CallbackContext>& context) {
   if (clip.keeps == nullptr) return nullptr;
   return [keeps = clip.keeps, context](const Frame& frame, EntityId entity) {
@@ -82,6 +92,7 @@ absl::StatusOr<RecorderOptions> RecorderOptionsOf(const reel_match& match) {
       .spool_bytes =
           static_cast<uint64_t>(OptionalAmount(match.spool_bytes).value_or(usual.spool_bytes)),
       .could_see = SightTestOf(match),
+      .kill_cam_filter = KillCamFilterOf(match),
       .skip_kill_cams = match.skip_kill_cams != 0};
 }
 

@@ -163,6 +163,11 @@ typedef struct reel_frame reel_frame; /* One tick of the world: see "Frames". */
 typedef int32_t (*reel_sight_test)(void* context, const reel_frame* frame, uint64_t viewer,
                                    uint64_t entity);
 
+/* Whether the victim's kill cam shows `entity` on the frame's tick. It is called as a sight test
+ * is, but for every entity, the killer's too. `killer` is empty if no player caused the death. */
+typedef int32_t (*reel_kill_cam_filter)(void* context, const reel_frame* frame, const char* killer,
+                                        const char* victim, uint64_t entity);
+
 /* Which way a game's coordinates and angles point. Only tools that draw a match use them. */
 typedef struct reel_axes {
   size_t size;
@@ -199,6 +204,8 @@ typedef struct reel_match {
   int64_t spool_bytes;    /* What may wait on disk. 1 GiB by default. Negative for none. */
   int64_t skip_kill_cams; /* For an importer, whose kill cams no one is waiting for. */
   const reel_axes* axes;  /* Quake's by default. */
+  reel_kill_cam_filter kill_cam_filter; /* If it is set, it alone decides what kill cams show. */
+  void* kill_cam_filter_context;
 } reel_match;
 
 reel_result reel_record(reel_source* service, const reel_schema* schema, const reel_match* match,
@@ -618,7 +625,7 @@ const reel_shared_clip* reel_clip_at(const reel_list* list, size_t index);
 const reel_highlight* reel_highlight_at(const reel_list* list, size_t index);
 void reel_list_free(reel_list* list);
 
-/* ---- Frames: what a reel_sight_test or a reel_entity_filter reads. ----
+/* ---- Frames: what a sight test or a filter reads. ----
  *
  * A frame is one tick of the public tracks, and is valid only during the callback. These work as
  * the reel_get functions do. Values are as they were set, with no scale applied. */

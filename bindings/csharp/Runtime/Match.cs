@@ -11,6 +11,12 @@ namespace Reel {
   /// </summary>
   public delegate bool SightTest(RecordedFrame frame, ulong viewer, ulong entity);
 
+  /// <summary>
+  /// Whether the victim's kill cam shows the entity on the frame's tick. The rules for a SightTest apply, but it is called for
+  /// every entity, the killer's too. The killer is empty if no player caused the death.
+  /// </summary>
+  public delegate bool KillCamFilter(RecordedFrame frame, string killer, string victim, ulong entity);
+
   /// <summary>A match to record. Id and TickRate are required. For the rest, zero and null mean the default.</summary>
   public unsafe struct Match {
     public string Id;
@@ -37,6 +43,8 @@ namespace Reel {
     public long KillCamsShowEverything;
     /// <summary>Without it, the schema's roles decide what a kill cam shows.</summary>
     public SightTest CouldSee;
+    /// <summary>If it is set, it alone decides what a kill cam shows.</summary>
+    public KillCamFilter KillCamFilter;
     public IReadOnlyDictionary<string, string> Tags;
     /// <summary>How far back a filtered clip may start. It is kept in memory.</summary>
     public double HistorySeconds;
@@ -51,7 +59,10 @@ namespace Reel {
     /// <summary>Such as Axes.Unity.</summary>
     public Axes Axes;
 
-    internal reel_match ToNative(Scratch scratch, void* couldSeeContext) {
+    // The one callback that the library will call, if there is any.
+    internal Delegate KillCamCallback => (Delegate)KillCamFilter ?? CouldSee;
+
+    internal reel_match ToNative(Scratch scratch, void* killCamContext) {
       KeyValuePair<string, string>[] given = Scratch.EntriesOf(Tags);
       var tags = (reel_pair*)scratch.Allocate(given.Length, sizeof(reel_pair));
       for (int i = 0; i < given.Length; ++i) {
@@ -75,7 +86,7 @@ namespace Reel {
         kill_cam_seconds_after = KillCamSecondsAfter,
         kill_cams_show_everything = KillCamsShowEverything,
         could_see = CouldSee != null ? Callbacks.CouldSee : IntPtr.Zero,
-        could_see_context = couldSeeContext,
+        could_see_context = killCamContext,
         tags = tags,
         tag_count = (UIntPtr)given.Length,
         history_seconds = HistorySeconds,
@@ -84,6 +95,8 @@ namespace Reel {
         spool_bytes = SpoolBytes,
         skip_kill_cams = SkipKillCams ? 1 : 0,
         axes = Axes.ToNative(scratch),
+        kill_cam_filter = KillCamFilter != null ? Callbacks.KillCamShows : IntPtr.Zero,
+        kill_cam_filter_context = killCamContext,
       };
     }
   }

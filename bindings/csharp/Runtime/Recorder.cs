@@ -12,14 +12,14 @@ namespace Reel {
   public sealed unsafe class Recorder : Handle {
     public const uint MainTrack = 0;
 
-    void* couldSeeContext;
+    void* killCamContext;
 
     /// <summary>Records to a .reel file, with no service.</summary>
     public static Recorder ToFile(string path, Schema schema, Match match) => Open(null, path, schema, match);
 
     // Records to the service if there is one, and otherwise to the file.
     internal static Recorder Open(Source service, string path, Schema schema, Match match) {
-      void* context = CallbackContext.New(match.CouldSee);
+      void* context = CallbackContext.New(match.KillCamCallback);
       try {
         using (Scratch scratch = Scratch.Rent()) {
           reel_match native = match.ToNative(scratch, context);
@@ -29,7 +29,7 @@ namespace Reel {
           } else {
             ReelLibrary.Check(Native.reel_record_file(scratch.Text(path), schema, &native, out recorder));
           }
-          recorder.couldSeeContext = context;
+          recorder.killCamContext = context;
           return Shutdown.Track(recorder);
         }
       } catch {
@@ -243,7 +243,7 @@ namespace Reel {
 
     protected override bool ReleaseHandle() {
       Native.reel_recorder_free(handle);
-      CallbackContext.Free(couldSeeContext);
+      CallbackContext.Free(killCamContext);
       return true;
     }
   }

@@ -40,6 +40,12 @@ namespace reel {
 // nothing else but the frame.
 using SightTest = std::function<bool(const Frame& frame, EntityId viewer, EntityId entity)>;
 
+// Says whether the victim's kill cam shows `entity` on this frame's tick. It is for a game whose
+// rule depends on the victim, or whose killer has entities that must stay secret. It is called for
+// every entity, as a SightTest is called. `killer` is empty if no player caused the death.
+using KillCamFilter = std::function<bool(const Frame& frame, const std::string& killer,
+                                         const std::string& victim, EntityId entity)>;
+
 struct RecorderOptions {
   double window_seconds = 10;  // From 8 to 12.
 
@@ -66,6 +72,9 @@ struct RecorderOptions {
 
   // Decides what kill cams show. If it is null, the schema's roles decide: see docs/access.md.
   SightTest could_see;
+
+  // If it is set, it alone decides what kill cams show.
+  KillCamFilter kill_cam_filter;
 
   // For an importer that runs faster than the match, whose kill cams no one is waiting for.
   bool skip_kill_cams = false;

@@ -83,6 +83,30 @@ TEST_F(CApi, AKillCamShowsWhatTheGameSaysForAsLongAsItSays) {
   }
 }
 
+TEST_F(CApi, AKillCamFilterKnowsTheVictimAndCanWithholdAnEntityOfTheKillers) {
+  const reel_field who = Add("who", "string", {.role = "player"});
+  match.kill_cam_filter = [](void*, const reel_frame*, const char* killer, const char* victim,
+                             uint64_t entity) {
+    return int32_t{std::string(killer) == "ann" && std::string(victim) == "bo" && entity != 2};
+  };
+  ASSERT_NO_FATAL_FAILURE(RecordToService());
+  reel_set_bytes(recorder, 1, who, "ann", 3);
+  reel_set_bytes(recorder, 2, who, "ann", 3);
+  reel_set_bytes(recorder, 3, who, "bo", 2);
+  reel_set_bytes(recorder, 4, who, "cy", 2);
+  ASSERT_NO_FATAL_FAILURE(CommitTicks(0, 99));
+  reel_emit(recorder, "kill", "ann", "bo");
+  ASSERT_NO_FATAL_FAILURE(CommitTicks(100, 130));
+  ASSERT_DONE(reel_flush(recorder, 60));
+
+  const reel_play_options options{.size = sizeof(options), .prefer_cut = 1};
+  ASSERT_DONE(reel_play_kill_cam(source, match.id, "bo", 100, &options, &player));
+  ASSERT_DONE(Advance(0));
+  std::vector<uint64_t> shown(4);
+  shown.resize(reel_get_entities(player, view.tick, shown.data(), shown.size()));
+  EXPECT_EQ(shown, (std::vector<uint64_t>{1, 3, 4}));
+}
+
 TEST_F(CApi, ACallerThatMaySeeAllCanAskForTheVictimsKillCam) {
   const reel_field who = Add("who", "string", {.role = "player"});
   match.could_see = [](void*, const reel_frame*, uint64_t, uint64_t) { return 0; };

@@ -64,6 +64,16 @@ namespace Reel.Tests {
       Expect.Items<ulong>(EntitiesAt(player, 80), 1, 2, 3);
     }
 
+    public void AKillCamFilterDecidesAloneAndKnowsTheVictim() {
+      Match.CouldSee = (frame, viewer, entity) => true;
+      Match.KillCamFilter = (frame, killer, victim, entity) => killer == "ann" && frame.GetText(entity, who) == victim;
+      Source service = Own(Source.Connect(StartService()));
+      RecordKill(Own(RecordPlayers(service, Schema, Match, who)));
+
+      var options = new PlayOptions { PreferCut = true };
+      Expect.Items<ulong>(EntitiesAt(Show(service.PlayKillCam(null, Id, "bo", 100, options)), 20), 2);
+    }
+
     public void ASightTestThatThrowsHidesTheEntityAndIsLoggedOnce() {
       Match.CouldSee = (frame, viewer, entity) => { throw new InvalidOperationException("no physics here"); };
       Source service = Own(Source.Connect(StartService()));

@@ -13,6 +13,7 @@ namespace Reel.Interop {
 
     public static readonly IntPtr Log = PointerTo<reel_log_handler>(OnLog);
     public static readonly IntPtr CouldSee = PointerTo<reel_sight_test>(OnCouldSee);
+    public static readonly IntPtr KillCamShows = PointerTo<reel_kill_cam_filter>(OnKillCamShows);
     public static readonly IntPtr Keeps = PointerTo<reel_entity_filter>(OnKeeps);
     public static readonly IntPtr Release = PointerTo<reel_release>(OnRelease);
     static readonly IntPtr HttpPost = PointerTo<reel_http_post>(OnHttpPost);
@@ -50,6 +51,17 @@ namespace Reel.Interop {
       } catch (Exception failure) {
         CallbackContext.Report(context, "sight test", failure);
         return 0;  // Hiding the entity leaks nothing.
+      }
+    }
+
+    [MonoPInvokeCallback(typeof(reel_kill_cam_filter))]
+    static int OnKillCamShows(void* context, IntPtr frame, byte* killer, byte* victim, ulong entity) {
+      try {
+        KillCamFilter shows = CallbackContext.TargetOf<KillCamFilter>(context);
+        return shows(new RecordedFrame(frame), Utf8.Decode(killer), Utf8.Decode(victim), entity) ? 1 : 0;
+      } catch (Exception failure) {
+        CallbackContext.Report(context, "kill cam filter", failure);
+        return 0;
       }
     }
 

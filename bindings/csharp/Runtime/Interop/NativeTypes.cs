@@ -78,6 +78,8 @@ namespace Reel.Interop {
     public long spool_bytes;
     public long skip_kill_cams;
     public reel_axes* axes;
+    public IntPtr kill_cam_filter;
+    public void* kill_cam_filter_context;
   }
 
   unsafe struct reel_clip {
@@ -315,6 +317,9 @@ namespace Reel.Interop {
 
   [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
   unsafe delegate int reel_sight_test(void* context, IntPtr frame, ulong viewer, ulong entity);
+
+  [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+  unsafe delegate int reel_kill_cam_filter(void* context, IntPtr frame, byte* killer, byte* victim, ulong entity);
 
   [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
   unsafe delegate int reel_entity_filter(void* context, IntPtr frame, ulong entity);
