@@ -36,6 +36,28 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# release_apt FOLDER deb|deb-src RELEASE ARGUMENT...: runs apt-get on one release of Debian, as if no
+# package were installed. It uses this machine's mirrors, and keeps its lists and downloads in FOLDER.
+release_apt() {
+  local state=$1
+  local options=(-qq -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$state/lists" -o Dir::State::Status="$state/status" -o Dir::Cache="$state/cache"
+    -o APT::Sandbox::User="$(id -un)")
+  if [[ ! -e $state/updated ]]; then
+    mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
+    touch "$state/status"
+    apt-get indextargets --format "$2 \$(REPO_URI) \$(CODENAME) main" 'Origin: Debian' |
+      sed -E "s/ [a-z]+(-[a-z]+)? main$/ $3\1 main/" | sort -u >"$state/sources.list"
+    if [[ ! -s $state/sources.list ]]; then
+      echo "apt knows no mirror of Debian. Run apt-get update, and then this again." >&2
+      return 1
+    fi
+    apt-get "${options[@]}" update --error-on=any
+    touch "$state/updated"
+  fi
+  apt-get "${options[@]}" "${@:4}"
+}
+
 # build PRESET TARGET...
 build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null

@@ -42,24 +42,6 @@ largest_bytes=5000000
 # Prints the lines of sources.txt that this system needs.
 sources() { awk -v wanted="$system" '!/^#/ && index($4, wanted)' tools/sdk/sources.txt; }
 
-# source_apt RELEASE ARGUMENT...: runs apt-get on the source packages of one release of Debian. It
-# uses this machine's mirrors, and changes none of its lists.
-source_apt() {
-  local state=$work/apt/$1
-  local options=(-qq -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-
-    -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state/cache" -o APT::Sandbox::User="$(id -un)")
-  if [[ ! -e $state/updated ]]; then
-    mkdir -p "$state/lists/partial" "$state/cache"
-    # shellcheck disable=SC2016 # These are apt's variables.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(CODENAME) main' 'Origin: Debian' |
-      sed -E "s/ [a-z]+(-[a-z]+)? main$/ $1\1 main/" | sort -u >"$state/sources.list"
-    [[ -s $state/sources.list ]] || fail "apt knows no mirror of Debian; run apt-get update"
-    apt-get "${options[@]}" update --error-on=any
-    touch "$state/updated"
-  fi
-  apt-get "${options[@]}" "${@:2}"
-}
-
 revision_of() { dpkg-parsechangelog --file "$1/debian/changelog" --show-field Version; }
 
 # fetch PACKAGE RELEASE VERSION
@@ -67,7 +49,7 @@ fetch() {
   local download=$work/download revision
   rm -rf "$download"
   mkdir "$download"
-  (cd "$download" && source_apt "$2" source --download-only --only-source "$1")
+  (cd "$download" && release_apt "$work/apt/$2" deb-src "$2" source --download-only --only-source "$1")
   dpkg-source -q --no-check --extract "$download"/*.dsc "$download/source" >/dev/null # apt checked it.
   revision=$(revision_of "$download/source")
   [[ $revision == "$3"[-+.]* ]] || fail "Debian has $1 $revision, but tools/sdk/sources.txt says $3"

@@ -1,0 +1,252 @@
+extends RefCounted
+## Keeps a replay's nodes in step with the recording's entities.
+
+const Fields := preload("fields.gd")
+const NodeFactory := preload("node_factory.gd")
+const Nodes := preload("../common/nodes.gd")
+const ReplayedNode := preload("replayed_node.gd")
+const ReplayedSynchronizer := preload("replayed_synchronizer.gd")
+const Scenery := preload("scenery.gd")
+const Stage := preload("stage.gd")
+
+var root: ReplayedNode
+
+var _stage: Stage
+var _fields: Fields
+var _factory: NodeFactory
+var _scenery: Scenery
+var _tick_rate: float
+
+var _nodes: Dictionary[int, ReplayedNode] = {}
+var _synchronizers: Dictionary[int, ReplayedSynchronizer] = {}
+var _synchronizers_by_node: Dictionary[int, Array] = {}
+var _players: Dictionary[String, ReplayedNode] = {}
+
+## The tick that the nodes are being brought to, and what is left to do for it.
+var _tick: int = -1
+var _unmade: Array[ReplayedNode] = []
+var _waiting_effects: Array[int] = []
+
+
+func _init(stage: Stage, reader: ReelNativeReader, factory: NodeFactory, tick_rate: float) -> void:
+	_stage = stage
+	_fields = Fields.new(reader)
+	_factory = factory
+	_scenery = Scenery.new(factory)
+	_tick_rate = tick_rate
+
+
+## Goes straight to a tick, with none of the effects on the way. Follow it with [method catch_up].
+func jump_to(tick: int) -> void:
+	_begin_tick(tick, false)
+	for replayed: ReplayedNode in _nodes.values():
+		if not replayed.exists() and replayed not in _unmade:
+			_unmade.append(replayed)  # Its own script freed it.
+		elif replayed.exists():
+			for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
+				synchronizer.apply_initial(tick)
+	_unmade.sort_custom(func(a: ReplayedNode, b: ReplayedNode) -> bool: return a.entity > b.entity)
+
+
+## Plays each tick up to [param tick], until the [param deadline] in microseconds. It returns
+## whether it got there. If not, call it again on the next frame.
+func catch_up(tick: int, deadline: int) -> bool:
+	while _finish_tick(deadline):
+		if _tick >= tick:
+			return true
+		_begin_tick(_tick + 1, true)
+	return false
+
+
+## Sets what changes smoothly. [param tick] is less than one past the tick that was caught up to.
+func apply(tick: float) -> void:
+	for replayed: ReplayedNode in _nodes.values():
+		if replayed.exists():
+			replayed.apply(_get_synchronizers(replayed), tick)
+
+
+## Returns a player who is in the replay on this tick, or null.
+func find_player(id: String) -> ReplayedNode:
+	var replayed: ReplayedNode = _players.get(id)
+	return replayed if replayed != null and replayed.exists() else null
+
+
+func get_player_ids() -> PackedStringArray:
+	return PackedStringArray(_players.keys().filter(find_player))
+
+
+## Returns the nodes that the replay made, parents first.
+func get_made_nodes() -> Array:
+	var made: Array = []
+	for replayed: ReplayedNode in _nodes.values():
+		if replayed.is_made and replayed.exists():
+			made.append(replayed.node)
+	return made
+
+
+func _begin_tick(tick: int, plays_effects: bool) -> void:
+	_tick = tick
+	var changes: Dictionary = _fields.reader.get_changes(tick)
+	var appeared: Dictionary[int, Array] = {}
+	for entity: int in changes.appeared:
+		appeared[entity] = _fields.reader.get_components(tick, entity)
+
+	for entity: int in changes.changed:
+		if entity in _synchronizers:
+			_synchronizers[entity].apply_discrete(tick)
+		elif entity in _nodes:
+			_note_player(_nodes[entity])
+	# A node's last effect comes before its end. An effect may also make a node that is to appear.
+	for entity: int in appeared:
+		if plays_effects and "effect" in appeared[entity] and not _play_effect(entity):
+			_waiting_effects.append(entity)
+	var ended: Array = changes.ended
+	ended.reverse()  # Children first.
+	for entity: int in ended:
+		_end(entity)
+	for entity: int in appeared:
+		_add(entity, appeared[entity])
+	_unmade.reverse()  # It is taken from the back, parents first.
+
+
+func _finish_tick(deadline: int) -> bool:
+	while not _unmade.is_empty():
+		var next: ReplayedNode = _unmade.back()
+		if Time.get_ticks_usec() > deadline or not _make_or_find(next):
+			return false
+		_unmade.pop_back()
+	_scenery.remove_freed()
+	for entity: int in _waiting_effects:
+		_play_effect(entity)
+	_waiting_effects.clear()
+	return true
+
+
+func _add(entity: int, components: Array) -> void:
+	if "node" in components:
+		var replayed := ReplayedNode.new(_fields, entity, _tick, components)
+		_nodes[entity] = replayed
+		_unmade.append(replayed)
+		_note_player(replayed)
+	elif "synchronizer" in components:
+		components.erase("synchronizer")
+		_add_synchronizer(entity, str(components[0]) if components else "")
+	elif "freed" in components:
+		var holder: ReplayedNode = _nodes.get(_fields.get_int(_tick, entity, "freed", "node"))
+		_scenery.add_freed(entity, holder, _fields.get_text(_tick, entity, "freed", "path"))
+
+
+func _add_synchronizer(entity: int, component: String) -> void:
+	var synchronizer := ReplayedSynchronizer.new(_fields.reader, entity, component)
+	synchronizer.node_entity = _fields.get_int(_tick, entity, "synchronizer", "node")
+	synchronizer.path = _fields.get_text(_tick, entity, "synchronizer", "path")
+	_synchronizers[entity] = synchronizer
+	var siblings: Array = _synchronizers_by_node.get_or_add(synchronizer.node_entity, [])
+	siblings.append(synchronizer)
+	var replayed: ReplayedNode = _nodes.get(synchronizer.node_entity)
+	if replayed != null and replayed.exists():
+		synchronizer.start(replayed.node, _tick)
+
+
+func _end(entity: int) -> void:
+	_scenery.end_freed(entity)
+	if entity in _synchronizers:
+		var node_entity: int = _synchronizers[entity].node_entity
+		_synchronizers_by_node[node_entity].erase(_synchronizers[entity])
+		if _synchronizers_by_node[node_entity].is_empty():
+			_synchronizers_by_node.erase(node_entity)
+		_synchronizers.erase(entity)
+	elif entity in _nodes:
+		var replayed: ReplayedNode = _nodes[entity]
+		_nodes.erase(entity)
+		if _players.get(replayed.player) == replayed:
+			_players.erase(replayed.player)
+		_despawn(replayed)
+
+
+func _despawn(replayed: ReplayedNode) -> void:
+	if not replayed.exists():
+		return
+	var node: Node = replayed.node
+	replayed.node = null
+	if not replayed.is_made:
+		_scenery.conceal_if_it_moves(node)
+		return
+	if node.get_parent() != null:
+		node.get_parent().remove_child(node)
+	node.queue_free()
+	if is_instance_valid(replayed.spawner):
+		replayed.spawner.despawned.emit(node)
+
+
+# Returns false while its scene is loading.
+func _make_or_find(replayed: ReplayedNode) -> bool:
+	var parent: Node = _stage.holder
+	if replayed.parent_entity != 0:
+		var holder: ReplayedNode = _nodes.get(replayed.parent_entity)
+		if holder == null or not holder.exists():
+			return true
+		parent = NodeFactory.find(holder.node, "./" + replayed.path.get_base_dir(), holder.node)
+	if parent == null:
+		return true
+
+	var found: Node = NodeFactory.find(parent, replayed.path.get_file(), parent)
+	if found != null and found != parent and not found.is_queued_for_deletion():
+		replayed.node = found
+		_scenery.reveal(found)
+	elif _factory.is_loaded(replayed):
+		_spawn(replayed, parent)
+	else:
+		return false
+	if replayed.exists():
+		for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
+			synchronizer.start(replayed.node, _tick)
+	return true
+
+
+func _spawn(replayed: ReplayedNode, parent: Node) -> void:
+	replayed.spawner = NodeFactory.find(parent, replayed.spawner_path, _stage) as MultiplayerSpawner
+	var node: Node = _factory.make(replayed)
+	if node == null:
+		return
+	replayed.node = node
+	replayed.is_made = true
+	if not replayed.path.get_file().is_empty():
+		node.name = replayed.path.get_file().validate_node_name()
+	for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
+		synchronizer.prepare_spawn(node, _tick)
+	parent.add_child(node, true)
+	_scenery.conceal_movers_in(node)
+	if _tick > replayed.born_tick:
+		NodeFactory.age(node, (_tick - replayed.born_tick) / _tick_rate)
+	if replayed.parent_entity == 0:
+		root = replayed
+	if replayed.spawner != null:
+		replayed.spawner.spawned.emit(node)
+
+
+# Returns whether its node was there.
+func _play_effect(entity: int) -> bool:
+	var holder: ReplayedNode = _nodes.get(_fields.get_int(_tick, entity, "effect", "node"))
+	if holder == null or not holder.exists():
+		return false
+	var path: String = _fields.get_text(_tick, entity, "effect", "path")
+	var node: Node = NodeFactory.find(holder.node, path, holder.node)
+	var method: String = _fields.get_text(_tick, entity, "effect", "method")
+	if node != null and Nodes.has_rpc(node, method):
+		var sender: int = _fields.get_int(_tick, entity, "effect", "sender")
+		_stage.api.sender = sender if sender != 0 else MultiplayerPeer.TARGET_PEER_SERVER
+		node.callv(method, _fields.get_array(_tick, entity, "effect", "arguments"))
+		_stage.api.sender = 0
+	return node != null
+
+
+func _note_player(replayed: ReplayedNode) -> void:
+	if replayed.player.is_empty():
+		replayed.player = _fields.get_text(_tick, replayed.entity, "player", "id")
+	if not replayed.player.is_empty():
+		_players[replayed.player] = replayed
+
+
+func _get_synchronizers(replayed: ReplayedNode) -> Array:
+	return _synchronizers_by_node.get(replayed.entity, [])

@@ -1,0 +1,121 @@
+extends RefCounted
+## Gives nodes their entities, with what a replay needs to make or find each one again.
+
+const KillCamFilter := preload("kill_cam_filter.gd")
+const Nodes := preload("../common/nodes.gd")
+const Players := preload("players.gd")
+const Property := preload("../common/property.gd")
+const Spawns := preload("spawns.gd")
+const TrackedNode := preload("tracked_node.gd")
+
+var _writer: ReelNativeWriter
+var _root: Node
+var _players: Players
+var _filter: KillCamFilter
+var _spawns: Spawns
+var _tracked: Dictionary[Node, TrackedNode] = {}
+
+
+func _init(
+	writer: ReelNativeWriter, root: Node, players: Players, filter: KillCamFilter, spawns: Spawns
+) -> void:
+	_writer = writer
+	_root = root
+	_players = players
+	_filter = filter
+	_spawns = spawns
+
+
+func find(node: Node) -> TrackedNode:
+	return _tracked.get(node)
+
+
+## Returns the node, or else the nearest of its ancestors that is tracked, or null.
+func find_nearest(node: Node) -> TrackedNode:
+	while node != null and node not in _tracked:
+		node = node.get_parent()
+	return _tracked.get(node)
+
+
+## Tracks a node of the recorded world, and those of its ancestors that a replay will need.
+func track(node: Node) -> TrackedNode:
+	if node in _tracked:
+		return _tracked[node]
+	var tracked := TrackedNode.new()
+	tracked.node = node
+	tracked.born_tick = _writer.get_tick()
+	if node == _root:
+		tracked.entity = _writer.add_entity(0, KillCamFilter.Rule.WITH_PARENT, "all")
+		_describe(tracked, null)
+	else:
+		_add_below(track_holder_of(node.get_parent()), tracked)
+	_tracked[node] = tracked
+	return tracked
+
+
+## Returns the nearest node, from this one up, that is tracked or has to be. Nodes below it come
+## with its scene.
+func track_holder_of(node: Node) -> TrackedNode:
+	while node != _root and node not in _tracked and node.owner != null:
+		node = node.get_parent()
+	return track(node)
+
+
+func make_player(tracked: TrackedNode) -> void:
+	var is_new: bool = tracked.player.is_empty()
+	_players.add(tracked)
+	if is_new and tracked.has_pose:
+		_filter.add_viewer(tracked.entity, tracked.node)
+		var camera: Node = Nodes.find_first(tracked.node, "Camera")
+		_writer.watch_pose(tracked.entity, tracked.node, camera as Camera3D)
+
+
+func remove(tracked: TrackedNode) -> void:
+	_tracked.erase(tracked.node)
+	_writer.remove_entity(tracked.entity)
+	if not tracked.player.is_empty():
+		_players.remove(tracked)
+		_filter.remove_viewer(tracked.entity)
+
+
+func _add_below(parent: TrackedNode, tracked: TrackedNode) -> void:
+	var node: Node = tracked.node
+	var is_part: bool = parent.is_solid and node.owner != null and not node.get(&"top_level")
+	var is_player: bool = not is_part and _players.looks_like_player(node)
+	tracked.is_solid = is_part or is_player or Nodes.is_moving_body(node)
+	tracked.has_pose = Nodes.has_position(node) and not is_part
+	if tracked.has_pose and not is_player:
+		tracked.has_pose = not KillCamFilter.is_scenery(node, _is_placed_by_property(node))
+
+	var rule := KillCamFilter.Rule.WITH_PARENT
+	if tracked.has_pose:
+		rule = _filter.get_rule(node, is_player)
+	tracked.entity = _writer.add_entity(parent.entity, rule, "all")
+	_describe(tracked, parent)
+	_spawns.describe(tracked.entity, node)
+	if tracked.has_pose:
+		_writer.watch_pose(tracked.entity, node, null)
+		_filter.add_target(tracked.entity, node)
+	if is_player:
+		make_player(tracked)
+
+
+func _describe(tracked: TrackedNode, parent: TrackedNode) -> void:
+	var node: Node = tracked.node
+	var path: String = parent.node.get_path_to(node) if parent != null else NodePath(node.name)
+	_writer.set_value(tracked.entity, "node", "parent", parent.entity if parent != null else 0)
+	_writer.set_value(tracked.entity, "node", "path", path)
+	_writer.set_value(tracked.entity, "node", "scene", node.scene_file_path)
+	_writer.set_value(tracked.entity, "node", "class", node.get_class())
+	_writer.set_value(tracked.entity, "node", "born", tracked.born_tick)
+
+
+static func _is_placed_by_property(node: Node) -> bool:
+	if node.is_in_group(Property.GROUP):
+		return true
+	for synchronizer: MultiplayerSynchronizer in Nodes.find_all(node, "MultiplayerSynchronizer"):
+		if synchronizer.get_node_or_null(synchronizer.root_path) != node:
+			continue
+		if Property.any_places_root(Property.of_synchronizer(synchronizer)):
+			return true
+	return false

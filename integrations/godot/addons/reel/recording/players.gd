@@ -1,0 +1,172 @@
+extends RefCounted
+## Works out which nodes are players, and which peer plays each.
+
+signal added(tracked: TrackedNode)
+
+const Nodes := preload("../common/nodes.gd")
+const TrackedNode := preload("tracked_node.gd")
+
+const GROUPS: Array[StringName] = [&"reel_players", &"players", &"player"]
+
+## What games call the properties that Reel's tools show, by their role.
+const PROPERTIES: Dictionary[String, Array] = {
+	"name": [&"player_name", &"nickname", &"display_name", &"username"],
+	"team": [&"team", &"team_id"],
+	"health": [&"health", &"hp", &"current_health"],
+}
+
+const _ID_META: StringName = &"_reel_former_player"
+const _PEER_PROPERTIES: Array[StringName] = [&"peer_id", &"player_id", &"peer", &"player"]
+
+var _writer: ReelNativeWriter
+var _multiplayer: MultiplayerAPI
+var _present: Array[TrackedNode] = []
+var _ids_by_peer: Dictionary[int, String] = {}
+## What the game has said of nodes that are not tracked yet, by their instance ids.
+var _declared: Dictionary[int, Dictionary] = {}
+
+
+func _init(
+	writer: ReelNativeWriter, multiplayer: MultiplayerAPI, declared: Dictionary[int, Dictionary]
+) -> void:
+	_writer = writer
+	_multiplayer = multiplayer
+	_declared = declared
+
+
+## Whether the game has said that the node is a player.
+func is_marked(node: Node) -> bool:
+	return _declared.has(node.get_instance_id()) or GROUPS.any(node.is_in_group)
+
+
+func looks_like_player(node: Node) -> bool:
+	if is_marked(node):
+		return true
+	if not Nodes.has_position(node):
+		return false
+	# A peer has one player. Anything else that it has authority over is a projectile or the like.
+	var peer: int = _guess_peer(node)
+	if peer != 0 and _find_by_peer(peer) == null:
+		return true
+	return Nodes.is_moving_body(node) and Nodes.find_first(node, "Camera") != null
+
+
+## Makes the node a player, or takes in what the game has said of it since.
+func add(tracked: TrackedNode) -> void:
+	var details: Dictionary = _declared.get(tracked.node.get_instance_id(), {})
+	var is_new: bool = tracked.player.is_empty()
+	if is_new or details.has("peer"):
+		tracked.peer = details.get("peer", _guess_peer(tracked.node))
+	if is_new:
+		tracked.player = str(details.get("id", _make_id(tracked)))
+		_writer.set_player(tracked.entity, tracked.player)
+		_present.append(tracked)
+		_watch_name(tracked)
+	if tracked.peer != 0:
+		_ids_by_peer[tracked.peer] = tracked.player
+	for role: String in ["name", "team"]:
+		if details.has(role):
+			_writer.unwatch(tracked.entity, "player_" + role, role)
+			_writer.set_value(tracked.entity, "player_" + role, role, details[role])
+	added.emit(tracked)
+
+
+func remove(tracked: TrackedNode) -> void:
+	_present.erase(tracked)
+	tracked.node.set_meta(_ID_META, tracked.player)
+
+
+## Returns the id of a player whose node has left the tree, or nothing.
+func get_former_id(node: Node) -> String:
+	return node.get_meta(_ID_META, "")
+
+
+func is_declared(node: Node, role: String) -> bool:
+	var details: Dictionary = _declared.get(node.get_instance_id(), {})
+	return details.has(role)
+
+
+## Returns the player's node, or null.
+func find(id: String) -> TrackedNode:
+	for tracked: TrackedNode in _present:
+		if tracked.player == id:
+			return tracked
+	return null
+
+
+func get_id(peer: int) -> String:
+	return _ids_by_peer.get(peer, str(peer))
+
+
+## Returns the peer who should be shown this player's kill cams, or 0.
+func get_peer(id: String) -> int:
+	var tracked: TrackedNode = find(id)
+	if tracked != null and tracked.peer == 0 and _is_on_screen(tracked.node):
+		return MultiplayerPeer.TARGET_PEER_SERVER
+	if tracked != null:
+		return tracked.peer
+	for peer: int in _multiplayer.get_peers():
+		if get_id(peer) == id:
+			return peer
+	return 0
+
+
+## Returns the ids of the players who are played on the server, and so are sent nothing.
+func get_local_ids() -> Array[String]:
+	var ids: Array[String] = []
+	for tracked: TrackedNode in _present:
+		if tracked.peer <= MultiplayerPeer.TARGET_PEER_SERVER:
+			ids.append(tracked.player)
+	return ids
+
+
+func _guess_peer(node: Node) -> int:
+	var claims: Array = [str(node.name).to_int() if str(node.name).is_valid_int() else 0]
+	claims.append_array(_PEER_PROPERTIES.map(node.get))
+	var peers: PackedInt32Array = _multiplayer.get_peers()
+	var holders: Array[Node] = [node]
+	if Nodes.is_moving_body(node):
+		holders.append_array(Nodes.find_all(node, "MultiplayerSynchronizer"))
+	for holder: Node in holders:
+		if holder.get_multiplayer_authority() in peers:
+			return holder.get_multiplayer_authority()
+	for claim: Variant in claims:
+		if claim is int and claim in peers:
+			return claim
+	# The server has authority over everything by default, so only the name can mark the host.
+	return MultiplayerPeer.TARGET_PEER_SERVER if node.name == &"1" else 0
+
+
+func _find_by_peer(peer: int) -> TrackedNode:
+	for tracked: TrackedNode in _present:
+		if tracked.peer == peer and not tracked.node.is_queued_for_deletion():
+			return tracked
+	return null
+
+
+func _make_id(tracked: TrackedNode) -> String:
+	if tracked.peer != 0 and _find_by_peer(tracked.peer) == null:
+		return get_id(tracked.peer)
+	var id: String = tracked.node.name
+	var namesake: TrackedNode = find(id)
+	if namesake == null or namesake.node.is_queued_for_deletion():
+		return id
+	return "%s#%d" % [id, tracked.entity]
+
+
+# A name is no secret, so it need not be synchronized. A team or health is taken only if it is.
+func _watch_name(tracked: TrackedNode) -> void:
+	for property: StringName in PROPERTIES.name:
+		if property in tracked.node:
+			_writer.watch(tracked.entity, "player_name", "name", tracked.node, [property])
+			return
+
+
+static func _is_on_screen(node: Node) -> bool:
+	if DisplayServer.get_name() == "headless":
+		return false
+	var viewport: Viewport = node.get_viewport()
+	var camera: Node = viewport.get_camera_2d()
+	if node is Node3D:
+		camera = viewport.get_camera_3d()
+	return camera != null and node.is_ancestor_of(camera)

@@ -1,0 +1,21 @@
+extends Node
+## Everything that gives Bolt Tag its kill cams.
+
+
+func _ready() -> void:
+	var arena: Arena = $"../Arena"
+	var recorder := ReelRecorder.new()
+	recorder.name = "Recorder"
+	recorder.root = arena
+	add_child(recorder)
+	var replay := ReelReplay.new()
+	replay.name = "Replay"
+	add_child(replay)
+
+	arena.player_killed.connect(recorder.record_kill)
+	arena.player_added.connect(_record_effects)
+
+
+func _record_effects(player: Player) -> void:
+	player.fired.connect(ReelRecorder.record_effect.bind(player.show_shot))
+	player.was_hit.connect(ReelRecorder.record_effect.bind(player.show_hit))

@@ -1,0 +1,87 @@
+#include "pose.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace reel_godot {
+namespace {
+
+constexpr float kPixelsPerMetre = 32;
+constexpr double kMetreStep = 1.0 / 64;
+constexpr double kPixelStep = 0.5;
+constexpr double kDegreeStep = 1;
+
+// A step is a teleport if it is this long, and this many times as long as the step before.
+constexpr float kTeleportMetres = 1;
+constexpr float kTeleportRatio = 4;
+
+float DegreesOf(float y, float x) { return std::atan2(y, x) * (180 / std::numbers::pi_v<float>); }
+
+}  // namespace
+
+PoseFields::PoseFields(reel_schema* schema) {
+  const auto add = [schema](const char* component, const char* name, const char* type,
+                            reel_field_options options) {
+    options.size = sizeof(options);
+    reel_field field = 0;
+    reel_schema_add(schema, component, name, type, &options, &field);
+    return field;
+  };
+  const auto pixels = [&](const char* name, const char* role) {
+    return add("pose_2d", name, "float",
+               {.role = role, .scale = 1 / kPixelsPerMetre, .step = kPixelStep});
+  };
+  in_2d.x = pixels("position.x", "position.x");
+  in_2d.y = pixels("position.y", "position.z");
+  in_2d.yaw = add("pose_2d", "yaw", "float", {.role = "yaw", .step = kDegreeStep});
+  in_2d.teleports = add("pose_2d", "teleports", "int", {.role = "teleports"});
+
+  const auto rounded = [&](const char* role, double step) {
+    return add("pose_3d", role, "float", {.role = role, .step = step});
+  };
+  in_3d.x = rounded("position.x", kMetreStep);
+  in_3d.y = rounded("position.y", kMetreStep);
+  in_3d.z = rounded("position.z", kMetreStep);
+  in_3d.yaw = rounded("yaw", kDegreeStep);
+  in_3d.pitch = rounded("pitch", kDegreeStep);
+  in_3d.teleports = add("pose_3d", "teleports", "int", {.role = "teleports"});
+}
+
+void PoseWriter::Write(reel_recorder* recorder, const PoseFields& fields, uint64_t entity) {
+  static const Name global_transform("global_transform");
+  const Variant transform = node_.Get(global_transform);
+
+  if (transform.type() == GDEXTENSION_VARIANT_TYPE_TRANSFORM2D) {
+    const auto& [forward, down, origin] = transform.payload<Transform2D>();
+    reel_set_real(recorder, entity, fields.in_2d.x, origin[0]);
+    reel_set_real(recorder, entity, fields.in_2d.y, origin[1]);
+    reel_set_real(recorder, entity, fields.in_2d.yaw, DegreesOf(-forward[0], -forward[1]));
+    if (HasTeleported({origin[0] / kPixelsPerMetre, 0, origin[1] / kPixelsPerMetre})) {
+      reel_set_int(recorder, entity, fields.in_2d.teleports, ++teleports_);
+    }
+  } else if (transform.type() == GDEXTENSION_VARIANT_TYPE_TRANSFORM3D) {
+    const Vector3& origin = transform.payload<Transform3D>().origin;
+    reel_set_real(recorder, entity, fields.in_3d.x, origin[0]);
+    reel_set_real(recorder, entity, fields.in_3d.y, origin[1]);
+    reel_set_real(recorder, entity, fields.in_3d.z, origin[2]);
+    if (HasTeleported(origin)) reel_set_int(recorder, entity, fields.in_3d.teleports, ++teleports_);
+
+    const Variant view = camera_.is_nil() ? Variant() : camera_.Get(global_transform);
+    const auto& rows =
+        (view.type() == transform.type() ? view : transform).payload<Transform3D>().rows;
+    const Vector3 back = {rows[0][2], rows[1][2], rows[2][2]};
+    const float level = std::sqrt(back[0] * back[0] + back[2] * back[2]);
+    reel_set_real(recorder, entity, fields.in_3d.yaw, DegreesOf(back[0], back[2]));
+    reel_set_real(recorder, entity, fields.in_3d.pitch, DegreesOf(-back[1], level));
+  }
+}
+
+bool PoseWriter::HasTeleported(const Vector3& metres) {
+  const Vector3 from = last_metres_.value_or(metres);
+  last_metres_ = metres;
+  const float step = std::hypot(metres[0] - from[0], metres[1] - from[1], metres[2] - from[2]);
+  const float step_before = std::exchange(last_step_, step);
+  return step > kTeleportMetres && step > kTeleportRatio * step_before;
+}
+
+}  // namespace reel_godot
