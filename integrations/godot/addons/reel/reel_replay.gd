@@ -223,6 +223,12 @@ func is_playing() -> bool:
 	return _playback != null and _playback.has_started
 
 
+## Whether the replay's world has all the nodes of [method get_tick]. Making many at once is spread
+## over several frames, while the replay waits.
+func is_caught_up() -> bool:
+	return is_playing() and not _playback.is_behind
+
+
 ## Returns the tick that is being shown. Between two ticks, it has a fraction.
 func get_tick() -> float:
 	return _playback.view.tick if is_playing() else 0.0

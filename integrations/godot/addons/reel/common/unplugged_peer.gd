@@ -38,6 +38,14 @@ func _set_target_peer(_peer: int) -> void:
 	pass
 
 
+func _set_transfer_channel(_channel: int) -> void:
+	pass
+
+
+func _set_transfer_mode(_mode: TransferMode) -> void:
+	pass
+
+
 func _poll() -> void:
 	pass
 

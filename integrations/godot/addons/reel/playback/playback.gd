@@ -24,6 +24,8 @@ var world: World
 var view: Dictionary = {state = State.LOADING, has_frame = false, error = ""}
 ## Whether the world has been built, and is fit to be seen.
 var has_started: bool = false
+## Whether nodes are still being made for the view's tick.
+var is_behind: bool = false
 var is_live: bool = false
 
 ## Whom the camera follows. If they are not there, it follows the victim, from outside.
@@ -33,7 +35,6 @@ var title: String = ""
 
 var _factory := NodeFactory.new()
 var _cameras: Cameras
-var _is_behind: bool = false
 
 
 func _init(source: ReelNativeReader, world_scene: PackedScene) -> void:
@@ -49,7 +50,7 @@ func open_stage(live: Viewport, shows_interface: bool, protects_autoloads: bool)
 
 ## Moves on by that much of the display's time. It returns the events that were reached.
 func advance(seconds: float, speed: float, is_presented: bool) -> Array:
-	if not _is_behind:
+	if not is_behind:
 		view = reader.advance(minf(seconds, _MAX_SECONDS_PER_FRAME / maxf(absf(speed), 1.0)))
 	if not view.has_frame or view.state == State.FAILED:
 		return []
@@ -58,16 +59,16 @@ func advance(seconds: float, speed: float, is_presented: bool) -> Array:
 
 	var tick: float = view.tick
 	stage.enter()
-	if view.jumped and not _is_behind:
+	if view.jumped and not is_behind:
 		world.jump_to(floori(tick))
-	_is_behind = not world.catch_up(floori(tick), Time.get_ticks_usec() + _BUILDING_USEC_PER_FRAME)
-	if not _is_behind:
+	is_behind = not world.catch_up(floori(tick), Time.get_ticks_usec() + _BUILDING_USEC_PER_FRAME)
+	if not is_behind:
 		world.apply(tick)
 		_aim_camera(tick)
 	stage.leave()
 
 	_present(speed, is_presented)
-	return view.events if not _is_behind else []
+	return view.events if not is_behind else []
 
 
 func close() -> void:
@@ -111,7 +112,7 @@ func _present(speed: float, is_presented: bool) -> void:
 		stage.presentation.stop_music()
 	if not has_started or not is_presented or view.catching_up:
 		stage.presentation.stop_sounds()
-	has_started = has_started or not _is_behind
+	has_started = has_started or not is_behind
 	stage.presentation.set_speed(absf(speed))
 	var state: State = view.state
 	stage.set_running(has_started and state == State.PLAYING)

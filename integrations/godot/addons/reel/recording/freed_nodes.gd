@@ -12,6 +12,8 @@ const _SETUP_TICKS: int = 2
 
 var _writer: ReelNativeWriter
 var _nodes: NodeTracker
+## The bodies and instances that came with a scene. A node has lost its owner by the time it leaves.
+var _watched: Dictionary[Node, bool] = {}
 var _leaving: Array[Departure] = []
 ## By their holder's entity, the entities that mark each path as gone.
 var _marks: Dictionary[int, Dictionary] = {}
@@ -30,10 +32,8 @@ func _init(writer: ReelNativeWriter, nodes: NodeTracker) -> void:
 
 ## Call it while the node is leaving the tree.
 func note_removed(node: Node) -> void:
-	var matters: bool = (
-		Nodes.is_collider(node) or not node.scene_file_path.is_empty() or _nodes.find(node) != null
-	)
-	if node.owner == null or not matters:
+	var tracked: TrackedNode = _nodes.find(node)
+	if not _watched.erase(node) and (tracked == null or not tracked.is_in_scene):
 		return
 	var holder: TrackedNode = _nodes.find_nearest(node.get_parent())
 	if holder == null or _writer.get_tick() < holder.born_tick + _SETUP_TICKS:
@@ -47,8 +47,12 @@ func note_removed(node: Node) -> void:
 
 
 func note_added(node: Node) -> void:
+	if node.owner == null:
+		return
+	if Nodes.is_collider(node) or not node.scene_file_path.is_empty():
+		_watched[node] = true
 	var holder: TrackedNode = _nodes.find_nearest(node.get_parent()) if _marks else null
-	if holder == null or holder.entity not in _marks or node.owner == null:
+	if holder == null or holder.entity not in _marks:
 		return
 	var path: String = holder.node.get_path_to(node)
 	if path in _marks[holder.entity]:

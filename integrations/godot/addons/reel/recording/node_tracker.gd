@@ -44,6 +44,7 @@ func track(node: Node) -> TrackedNode:
 	var tracked := TrackedNode.new()
 	tracked.node = node
 	tracked.born_tick = _writer.get_tick()
+	tracked.is_in_scene = node.owner != null
 	if node == _root:
 		tracked.entity = _writer.add_entity(0, KillCamFilter.Rule.WITH_PARENT, "all")
 		_describe(tracked, null)
@@ -80,7 +81,7 @@ func remove(tracked: TrackedNode) -> void:
 
 func _add_below(parent: TrackedNode, tracked: TrackedNode) -> void:
 	var node: Node = tracked.node
-	var is_part: bool = parent.is_solid and node.owner != null and not node.get(&"top_level")
+	var is_part: bool = parent.is_solid and tracked.is_in_scene and not node.get(&"top_level")
 	var is_player: bool = not is_part and _players.looks_like_player(node)
 	tracked.is_solid = is_part or is_player or Nodes.is_moving_body(node)
 	tracked.has_pose = Nodes.has_position(node) and not is_part

@@ -57,6 +57,7 @@ func _init(
 ## Records the tick. It returns what was left out, or nothing.
 func commit(rays: int) -> String:
 	_find_new_nodes()
+	_spawns.update()
 	_freed.update()
 	_synchronizers.update()
 	var error: String = _writer.commit(rays)
@@ -140,7 +141,7 @@ func _look_at(node: Node) -> void:
 			_synchronizers.add(node)
 	elif node is MultiplayerSpawner:
 		if covers(node):
-			Spawns.watch(node as MultiplayerSpawner)
+			_spawns.watch(node as MultiplayerSpawner)
 	elif _is_spawned(node) or players.is_marked(node):
 		if covers(node):
 			_nodes.track(node)
@@ -156,6 +157,7 @@ func _on_node_added(node: Node) -> void:
 
 func _on_node_removed(node: Node) -> void:
 	_freed.note_removed(node)
+	_spawns.forget(node)
 	_synchronizers.remove(node)
 	var tracked: TrackedNode = _nodes.find(node)
 	if tracked != null:

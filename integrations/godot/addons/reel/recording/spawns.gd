@@ -9,6 +9,7 @@ const _DATA_META: StringName = &"_reel_spawn_data"
 
 var _writer: ReelNativeWriter
 var _probe: NetworkProbe
+var _spawners: Dictionary[Node, bool] = {}
 var _warned: Dictionary[NodePath, bool] = {}
 
 
@@ -17,15 +18,25 @@ func _init(writer: ReelNativeWriter, probe: NetworkProbe) -> void:
 	_probe = probe
 
 
-## Godot keeps nothing of what another peer has spawned, so that has to be caught as it arrives.
-static func watch(spawner: MultiplayerSpawner) -> void:
-	if spawner.is_multiplayer_authority() or spawner.has_meta(_SPAWNER_META):
-		return
-	spawner.set_meta(_SPAWNER_META, true)
-	spawner.spawned.connect(func(node: Node) -> void: node.set_meta(_SPAWNER_META, spawner))
-	var spawn: Callable = spawner.spawn_function
-	if spawn.is_valid():
-		spawner.spawn_function = _spawn_and_note.bind(spawn)
+func watch(spawner: MultiplayerSpawner) -> void:
+	_spawners[spawner] = true
+
+
+func forget(node: Node) -> void:
+	_spawners.erase(node)
+
+
+## Godot keeps nothing of what another peer has spawned, so that has to be caught as it arrives. A
+## spawner may be given to a peer, or given a function, on any tick.
+func update() -> void:
+	for spawner: MultiplayerSpawner in _spawners:
+		if spawner.get_multiplayer_authority() == MultiplayerPeer.TARGET_PEER_SERVER:
+			continue
+		if not spawner.spawned.is_connected(_note_spawner):
+			spawner.spawned.connect(_note_spawner.bind(spawner))
+		var spawn: Callable = spawner.spawn_function
+		if spawn.is_valid() and spawn.get_method() != &"_spawn_and_note":
+			spawner.spawn_function = _spawn_and_note.bind(spawn)
 
 
 ## Returns the node's spawner, or null.
@@ -47,6 +58,10 @@ func describe(entity: int, node: Node) -> void:
 		_warn_once(spawner.get_path())
 		data = []
 	_writer.set_value(entity, "spawn", "data", data)
+
+
+static func _note_spawner(node: Node, spawner: MultiplayerSpawner) -> void:
+	node.set_meta(_SPAWNER_META, spawner)
 
 
 static func _spawn_and_note(data: Variant, spawn: Callable) -> Node:

@@ -4,6 +4,8 @@ extends RefCounted
 var node: Node
 var entity: int
 var born_tick: int
+## Whether it came with a scene, and was not added by a script.
+var is_in_scene: bool
 ## Whether it has a place of its own in the world. A level has none, and nor has a player's arm.
 var has_pose: bool = false
 ## Whether it is a player, a body, or part of one.

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Measures the Godot add-on with 100 moving nodes, and prints the figures as JSON. It takes 50 s.
+# docs/benchmarks.md has the method.
+#
+#   integrations/godot/bench.sh [--show-all]
+#
+# With --show-all no rays are cast, so every kill cam has all of the nodes.
+set -euo pipefail
+# shellcheck source=tools/common.sh
+source "$(dirname "$0")/../../tools/common.sh"
+# shellcheck source=integrations/godot/common.sh
+source integrations/godot/common.sh
+
+work=$(mktemp -d)
+export XDG_DATA_HOME=$work XDG_STATE_HOME=$work
+processes=()
+trap 'kill "${processes[@]}" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+
+game() {
+  exec timeout 120 "$godot" --headless --no-header --fixed-fps 60 --path "$work/project" --script bench.gd -- "$@"
+}
+
+install_packages jq
+build_for_godot
+make_project integrations/godot/bench "$work/project"
+start_service "$work"
+processes+=("$service")
+
+exec {server}< <(REEL_SERVER=$service_url REEL_TOKEN=$(token record) game "$@")
+processes+=($!)
+read -r -u "$server" _ port
+client=$(game --join "$port")
+read -r -u "$server" result
+jq --slurp --compact-output add <<<"$result$client"

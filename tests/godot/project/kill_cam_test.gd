@@ -1,0 +1,230 @@
+extends "support/test.gd"
+## The wall is at x = 300, and reaches 100 to either side of y = 0.
+
+var _client
+var _killer
+var _victim
+
+
+func _start_duel():
+	await start_server()
+	_client = await join()
+	_killer = game.add_tank("killer", Vector2(0, 0))
+	_victim = game.add_tank(id_of(_client), Vector2(100, 0))
+
+
+## Kills the victim, and returns what `look` makes of each tick of the kill cam that they are sent.
+func _kill_and_watch(look, killer = _killer):
+	await ticks(70)
+	recorder.record_kill(killer, _victim)
+	return await watch(_client.get_node("Replay"), look)
+
+
+## Returns the synchronizer of a tank that is to be hidden. Godot complains if its turret's is not.
+func _synchronizer_of(tank):
+	tank.get_node("Turret/Synchronizer").public_visibility = false
+	return tank.get_node("Synchronizer")
+
+
+func _expect_always(seen, value):
+	expect(seen.size() > 60, "a whole kill cam")
+	expect_equal(seen.values().filter(func(one): return one != value), [])
+
+
+func _bystanders(world):
+	var names = world.get_node("Tanks").get_children().map(func(tank): return str(tank.name))
+	return names.filter(func(tank): return tank not in ["killer", str(id_of(_client))])
+
+
+func _camera_holder(world):
+	return str(world.get_viewport().get_camera_2d().get_parent().name)
+
+
+func test_the_victim_is_shown_the_death_through_the_killers_camera():
+	await _start_duel()
+	var other = await join()
+	var seen = await _kill_and_watch(_camera_holder)
+	_expect_always(seen, "killer")
+	expect_equal(seen.keys().max() - seen.keys().min(), 75)
+	expect(not other.get_node("Replay").is_playing())
+
+
+func test_the_victims_token_is_good_for_nothing_else():
+	await _start_duel()
+	await _kill_and_watch(_camera_holder)
+	var its_replay = _client.get_node("Replay")
+	its_replay.play()
+	await its_replay.failed
+	expect_messages(["a killcam token allows only the deaths of"])
+	its_replay.play_kill_cam()
+	_expect_always(await watch(its_replay, _camera_holder), "killer")
+
+
+func test_what_is_behind_a_wall_is_not_sent():
+	await _start_duel()
+	game.add_tank("in_sight", Vector2(200, 0))
+	game.add_tank("hidden", Vector2(500, 0))
+	var look = func(world): return [_bystanders(world), world.get_node("Sentry").visible]
+	_expect_always(await _kill_and_watch(look), [["in_sight"], false])
+
+
+func test_a_wall_that_falls_reveals_nothing_of_the_time_before():
+	await _start_duel()
+	game.add_tank("hidden", Vector2(500, 0))
+	await ticks(60)
+	var fall = recorder.get_tick()
+	game.get_node("Wall").free()
+	await ticks(20)
+	recorder.record_kill(_killer, _victim)
+	var seen = await watch(_client.get_node("Replay"), _bystanders)
+	expect_equal(seen.keys().filter(func(tick): return tick < fall and seen[tick]), [])
+	expect_equal(seen[seen.keys().max()], ["hidden"])
+
+
+func test_walls_hide_nothing_if_the_game_says_so():
+	await start_server()
+	recorder.kill_cam_scope = ReelRecorder.KillCamScope.SYNCHRONIZED
+	_client = await join()
+	_killer = game.add_tank("killer", Vector2(0, 0))
+	_victim = game.add_tank(id_of(_client), Vector2(100, 0))
+	game.add_tank("behind", Vector2(500, 0))
+	_synchronizer_of(game.add_tank("cloaked", Vector2(50, 50))).public_visibility = false
+	_expect_always(await _kill_and_watch(_bystanders), ["behind"])
+
+
+func test_a_synchronizers_visibility_is_obeyed_however_it_is_set():
+	await _start_duel()
+	var victim = id_of(_client)
+	var make = func(tank): return _synchronizer_of(game.add_tank(tank, Vector2(50, 50)))
+	make.call("private").public_visibility = false
+	make.call("filtered").add_visibility_filter(func(peer): return peer not in [0, victim])
+	var by_hand = make.call("filtered_by_hand")
+	by_hand.visibility_update_mode = MultiplayerSynchronizer.VISIBILITY_PROCESS_NONE
+	by_hand.add_visibility_filter(func(_peer): return false)
+	var for_victim = make.call("for_victim")
+	for_victim.public_visibility = false
+	for_victim.set_visibility_for(victim, true)
+	make.call("let_through").add_visibility_filter(func(peer): return peer == victim)
+	_expect_always(await _kill_and_watch(_bystanders), ["for_victim", "let_through"])
+
+
+func test_a_cloak_hides_a_tank_from_the_tick_that_it_is_put_on():
+	await _start_duel()
+	var spy = game.add_tank("spy", Vector2(50, 50))
+	_synchronizer_of(spy).add_visibility_filter(func(_peer): return spy.team == 0)
+	await ticks(60)
+	var cloaked = recorder.get_tick()
+	spy.team = 1
+	await ticks(20)
+	recorder.record_kill(_killer, _victim)
+	var seen = await watch(_client.get_node("Replay"), _bystanders)
+	expect_equal(seen.keys().filter(func(tick): return seen[tick]).max(), cloaked - 1)
+
+
+func test_a_killer_whom_the_game_hides_is_shown_without_their_secrets():
+	await _start_duel()
+	_synchronizer_of(_killer).public_visibility = false
+	_killer.health = 77
+	_killer.orders = "the killer's plan"
+	_victim.orders = "the victim's plan"
+	_victim.get_node("Radio").set_visibility_for(id_of(_client), true)
+	var look = func(world): return [world.tank("killer").health, world.tank("killer").orders, world.tank(id_of(_client)).orders]
+	_expect_always(await _kill_and_watch(look), [77, "", "the victim's plan"])
+
+
+func test_a_private_synchronizer_is_kept_from_spectators():
+	await _start_duel()
+	_killer.orders = "the killer's plan"
+	await ticks(2)
+	var tick = recorder.get_tick() - 1
+	replay.open_match(url, recorder.match_id, OS.get_environment("TEST_SPECTATE_TOKEN"))
+	expect_equal((await replay_at(tick)).tank("killer").orders, "")
+	replay.skip()
+	replay.open_match(url, recorder.match_id, admin_token)
+	expect_equal((await replay_at(tick)).tank("killer").orders, "the killer's plan")
+
+
+func test_effects_out_of_sight_are_not_sent():
+	await _start_duel()
+	var hidden = game.add_tank("hidden", Vector2(500, 0))
+	await ticks(60)
+	hidden.fire.rpc("unseen")
+	_killer.fire.rpc("seen")
+	ReelRecorder.record_effect(game.explode, Vector2(500, 0))
+	ReelRecorder.record_effect(game.explode, Vector2(200, 0))
+	await ticks(10)
+	recorder.record_kill(_killer, _victim)
+	var seen = await watch(_client.get_node("Replay"), func(world): return world.effects)
+	expect_equal(seen.values().back(), ["seen", Vector2(200, 0)])
+
+
+func test_a_fall_and_a_suicide_follow_the_victim():
+	await _start_duel()
+	for killer in [null, _victim]:
+		_client.get_node("Replay").skip()
+		_expect_always(await _kill_and_watch(_camera_holder, killer), str(id_of(_client)))
+
+
+func test_a_killer_who_has_left_gives_way_to_the_victim():
+	await _start_duel()
+	await ticks(60)
+	_killer.free()
+	await ticks(20)
+	recorder.record_kill("killer", id_of(_client))
+	var seen = await watch(_client.get_node("Replay"), _camera_holder)
+	expect_equal([seen.values().front(), seen.values().back()], ["killer", str(id_of(_client))])
+
+
+func test_a_sentry_that_kills_is_shown_from_the_start():
+	await _start_duel()
+	var seen = await _kill_and_watch(func(world): return world.get_node("Sentry").visible, game.get_node("Sentry"))
+	_expect_always(seen, true)
+
+
+func test_a_kill_cam_stays_within_its_round():
+	await _start_duel()
+	await ticks(60)
+	var start = recorder.get_tick()
+	recorder.start_round("second")
+	await ticks(10)
+	recorder.record_kill(_killer, _victim)
+	expect_equal((await watch(_client.get_node("Replay"), _camera_holder)).keys().min(), start)
+
+
+func test_the_death_that_ends_the_match_has_its_kill_cam():
+	await _start_duel()
+	await until(func(): return recorder._tickets.prepare(str(id_of(_client))).is_done())
+	await ticks(70)
+	recorder.record_kill(_killer, _victim)
+	recorder.stop()
+	_expect_always(await watch(_client.get_node("Replay"), _camera_holder), "killer")
+
+
+func test_the_play_of_the_match_is_shown_to_everyone():
+	await start_server()
+	recorder.token = admin_token
+	var clients = [await join(), await join()]
+	var tanks = ["a", "b"].map(game.add_tank.bind(Vector2.ZERO))
+	await ticks(30)
+	recorder.record_kill(tanks[1], tanks[0])
+	await ticks(600)
+	expect_equal(await recorder.share_play_of_the_match(), OK)
+	for client in clients:
+		await until(client.get_node("Replay").is_playing)
+		expect_equal(client.get_node("Replay").get_followed_player(), "b")
+
+
+func test_the_ten_lines_of_the_manual_give_a_kill_cam():
+	OS.set_environment("REEL_SERVER", url)
+	await start_server("res://games/manual.tscn", false)
+	var client = await join(false)
+	game.player_killed.connect(game._on_player_killed)
+	var killer = game.add_tank("killer", Vector2(0, 0))
+	var victim = game.add_tank(id_of(client), Vector2(100, 0))
+	await ticks(30)
+	game.player_killed.emit(killer, victim)
+	var its_replay = client.find_children("*", "ReelReplay", false, false)[0]
+	await until(func(): return its_replay.get_player("killer") != null)
+	expect_equal(_camera_holder(its_replay.get_world()), "killer")
+	await play_to_end(its_replay)
+	OS.unset_environment("REEL_SERVER")
