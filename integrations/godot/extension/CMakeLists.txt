@@ -13,7 +13,7 @@ target_link_libraries(reel_godot PRIVATE ${REEL_LIBRARY})
 target_compile_features(reel_godot PRIVATE cxx_std_20)
 target_compile_options(reel_godot PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   -ffunction-sections -fdata-sections)
-target_link_options(reel_godot PRIVATE LINKER:--gc-sections)
+target_link_options(reel_godot PRIVATE -s LINKER:--gc-sections)
 set_target_properties(reel_godot PROPERTIES
   COMPILE_WARNING_AS_ERROR ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -22,7 +22,10 @@ void GodotInterface::Load(GDExtensionInterfaceGetProcAddress find,
   load(register_class, "classdb_register_extension_class5");
   load(register_method, "classdb_register_extension_class_method");
   load(unregister_class, "classdb_unregister_extension_class");
+  load(find_method, "classdb_get_method_bind");
   load(set_instance, "object_set_instance");
+  load(find_object, "object_get_instance_from_id");
+  load(call_directly, "object_method_bind_ptrcall");
   load(new_name, "string_name_new_with_latin1_chars");
   load(new_string, "string_new_with_utf8_chars_and_len2");
   load(string_to_utf8, "string_to_utf8_chars");
@@ -37,7 +40,6 @@ void GodotInterface::Load(GDExtensionInterfaceGetProcAddress find,
   load(get, "variant_get");
   load(set, "variant_set");
   load(get_named, "variant_get_named");
-  load(set_named, "variant_set_named");
   load(instance_id, "variant_get_object_instance_id");
 
   GDExtensionInterfaceGetVariantFromTypeConstructor find_constructor;

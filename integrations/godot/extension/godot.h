@@ -22,7 +22,10 @@ struct GodotInterface {
   GDExtensionInterfaceClassdbRegisterExtensionClass5 register_class;
   GDExtensionInterfaceClassdbRegisterExtensionClassMethod register_method;
   GDExtensionInterfaceClassdbUnregisterExtensionClass unregister_class;
+  GDExtensionInterfaceClassdbGetMethodBind find_method;
   GDExtensionInterfaceObjectSetInstance set_instance;
+  GDExtensionInterfaceObjectGetInstanceFromId find_object;
+  GDExtensionInterfaceObjectMethodBindPtrcall call_directly;
 
   GDExtensionInterfaceStringNameNewWithLatin1Chars new_name;
   GDExtensionInterfaceStringNewWithUtf8CharsAndLen2 new_string;
@@ -40,7 +43,6 @@ struct GodotInterface {
   GDExtensionInterfaceVariantGet get;
   GDExtensionInterfaceVariantSet set;
   GDExtensionInterfaceVariantGetNamed get_named;
-  GDExtensionInterfaceVariantSetNamed set_named;
   GDExtensionInterfaceVariantGetObjectInstanceId instance_id;
   ForEachType<GDExtensionVariantFromTypeConstructorFunc> from_payload;
   ForEachType<GDExtensionVariantGetInternalPtrFunc> payload_of;

@@ -47,32 +47,43 @@ PoseFields::PoseFields(reel_schema* schema) {
   in_3d.teleports = add("pose_3d", "teleports", "int", {.role = "teleports"});
 }
 
-void PoseWriter::Write(reel_recorder* recorder, const PoseFields& fields, uint64_t entity) {
-  static const Name global_transform("global_transform");
-  const Variant transform = node_.Get(global_transform);
+PoseWriter::PoseWriter(const Variant& node, const Variant& camera)
+    : transform_(node, "global_transform") {
+  if (camera.ToBool()) camera_transform_.emplace(camera, "global_transform");
+  last_numbers_.fill(NAN);
+}
 
-  if (transform.type() == GDEXTENSION_VARIANT_TYPE_TRANSFORM2D) {
+void PoseWriter::Write(reel_recorder* recorder, const PoseFields& fields, uint64_t entity) {
+  float* last = last_numbers_.data();
+  const auto set_next = [&](reel_field field, float number) {
+    if (number != *last) reel_set_real(recorder, entity, field, number);
+    *last = number;
+    ++last;
+  };
+  const Variant transform = transform_.Get().value_or(Variant());
+  const VariantType type = transform.type();
+
+  if (type == GDEXTENSION_VARIANT_TYPE_TRANSFORM2D) {
     const auto& [forward, down, origin] = transform.payload<Transform2D>();
-    reel_set_real(recorder, entity, fields.in_2d.x, origin[0]);
-    reel_set_real(recorder, entity, fields.in_2d.y, origin[1]);
-    reel_set_real(recorder, entity, fields.in_2d.yaw, DegreesOf(-forward[0], -forward[1]));
+    set_next(fields.in_2d.x, origin[0]);
+    set_next(fields.in_2d.y, origin[1]);
+    set_next(fields.in_2d.yaw, DegreesOf(-forward[0], -forward[1]));
     if (HasTeleported({origin[0] / kPixelsPerMetre, 0, origin[1] / kPixelsPerMetre})) {
       reel_set_int(recorder, entity, fields.in_2d.teleports, ++teleports_);
     }
-  } else if (transform.type() == GDEXTENSION_VARIANT_TYPE_TRANSFORM3D) {
+  } else if (type == GDEXTENSION_VARIANT_TYPE_TRANSFORM3D) {
     const Vector3& origin = transform.payload<Transform3D>().origin;
-    reel_set_real(recorder, entity, fields.in_3d.x, origin[0]);
-    reel_set_real(recorder, entity, fields.in_3d.y, origin[1]);
-    reel_set_real(recorder, entity, fields.in_3d.z, origin[2]);
+    set_next(fields.in_3d.x, origin[0]);
+    set_next(fields.in_3d.y, origin[1]);
+    set_next(fields.in_3d.z, origin[2]);
     if (HasTeleported(origin)) reel_set_int(recorder, entity, fields.in_3d.teleports, ++teleports_);
 
-    const Variant view = camera_.is_nil() ? Variant() : camera_.Get(global_transform);
-    const auto& rows =
-        (view.type() == transform.type() ? view : transform).payload<Transform3D>().rows;
+    const std::optional<Variant> view = camera_transform_ ? camera_transform_->Get() : std::nullopt;
+    const auto& rows = (view ? *view : transform).payload<Transform3D>().rows;
     const Vector3 back = {rows[0][2], rows[1][2], rows[2][2]};
     const float level = std::sqrt(back[0] * back[0] + back[2] * back[2]);
-    reel_set_real(recorder, entity, fields.in_3d.yaw, DegreesOf(back[0], back[2]));
-    reel_set_real(recorder, entity, fields.in_3d.pitch, DegreesOf(-back[1], level));
+    set_next(fields.in_3d.yaw, DegreesOf(back[0], back[2]));
+    set_next(fields.in_3d.pitch, DegreesOf(-back[1], level));
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include <optional>
 
-#include "variant.h"
+#include "getter.h"
 
 namespace reel_godot {
 
@@ -27,7 +27,7 @@ struct PoseFields {
 class PoseWriter {
  public:
   // `node` is a Node2D or a Node3D. It faces the way that `camera` does, unless that is nil.
-  PoseWriter(Variant node, Variant camera) : node_(std::move(node)), camera_(std::move(camera)) {}
+  PoseWriter(const Variant& node, const Variant& camera);
 
   void Write(reel_recorder* recorder, const PoseFields& fields, uint64_t entity);
 
@@ -35,8 +35,9 @@ class PoseWriter {
   // Whether the node got here by a jump, and not by moving. `metres` is where it is.
   bool HasTeleported(const Vector3& metres);
 
-  Variant node_;
-  Variant camera_;
+  Getter transform_;
+  std::optional<Getter> camera_transform_;
+  std::array<float, 5> last_numbers_;
   std::optional<Vector3> last_metres_;
   float last_step_ = 0;
   int64_t teleports_ = 0;

@@ -1,5 +1,8 @@
 #include "property_writer.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace reel_godot {
 namespace {
 
@@ -55,35 +58,53 @@ void PropertyWriter::WriteParts(reel_recorder* recorder, uint64_t entity, const 
                                 Written& written) {
   switch (layout_->part_type) {
     case PartType::kBool:
-    case PartType::kInt64:
-      reel_set_int(recorder, entity, parts_[0], value.ToInt());
-      break;
-    case PartType::kDouble:
-      reel_set_real(recorder, entity, parts_[0], value.ToReal());
-      break;
-    case PartType::kInt32: {
-      const int32_t* part = &value.payload<int32_t>();
-      for (const reel_field field : parts_) reel_set_int(recorder, entity, field, *part++);
+    case PartType::kInt64: {
+      const int64_t integer = value.ToInt();
+      WriteNumbers(recorder, entity, &integer, written);
       break;
     }
-    case PartType::kFloat: {
-      const float* part = &value.payload<float>();
-      for (const reel_field field : parts_) reel_set_real(recorder, entity, field, *part++);
+    case PartType::kDouble: {
+      const double real = value.ToReal();
+      WriteNumbers(recorder, entity, &real, written);
       break;
     }
+    case PartType::kInt32:
+      WriteNumbers(recorder, entity, &value.payload<int32_t>(), written);
+      break;
+    case PartType::kFloat:
+      WriteNumbers(recorder, entity, &value.payload<float>(), written);
+      break;
     case PartType::kText: {
       std::string text = value.ToText();
       if (text.size() > kMaxValueBytes) {
         WriteMissing(recorder, entity, kTooLarge, written);
         return;
       }
-      if (text == written.text) break;
+      if (written.has_parts && text == written.text) break;
       reel_set_bytes(recorder, entity, parts_[0], text.data(), text.size());
       written.text = std::move(text);
       break;
     }
   }
+  written.has_parts = true;
   if (!written.encoded.empty()) WriteEncoded(recorder, entity, "", written);
+}
+
+template <class Part>
+void PropertyWriter::WriteNumbers(reel_recorder* recorder, uint64_t entity, const Part* numbers,
+                                  Written& written) {
+  using Bits = std::array<uint32_t, sizeof(Part) / sizeof(uint32_t)>;
+  for (size_t part = 0; part < parts_.size(); ++part) {
+    const auto bits = std::bit_cast<Bits>(numbers[part]);
+    uint32_t* const last = &written.bits[part * bits.size()];
+    if (written.has_parts && std::equal(bits.begin(), bits.end(), last)) continue;
+    std::ranges::copy(bits, last);
+    if constexpr (std::is_integral_v<Part>) {
+      reel_set_int(recorder, entity, parts_[part], numbers[part]);
+    } else {
+      reel_set_real(recorder, entity, parts_[part], numbers[part]);
+    }
+  }
 }
 
 void PropertyWriter::WriteEncoded(reel_recorder* recorder, uint64_t entity, std::string bytes,

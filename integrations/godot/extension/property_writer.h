@@ -4,7 +4,7 @@
 
 #include <reel.h>
 
-#include <optional>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -14,9 +14,11 @@ namespace reel_godot {
 
 class PropertyWriter {
  public:
-  // What one entity's property last held, so that text and encoded values are set only on a change.
+  // What one entity's property last held, so that only what has changed is set.
   struct Written {
-    std::optional<std::string> text;
+    bool has_parts = false;
+    std::array<uint32_t, kMaxParts> bits{};  // Of the numbers, as they lie in memory.
+    std::string text;
     std::string encoded;
   };
 
@@ -36,6 +38,9 @@ class PropertyWriter {
   reel_field Declare(reel_recorder* recorder, const char* suffix, const char* type);
   void DeclareParts(reel_recorder* recorder, VariantType type);
   void WriteParts(reel_recorder* recorder, uint64_t entity, const Variant& value, Written& written);
+  template <class Part>
+  void WriteNumbers(reel_recorder* recorder, uint64_t entity, const Part* numbers,
+                    Written& written);
   void WriteEncoded(reel_recorder* recorder, uint64_t entity, std::string bytes, Written& written);
   void WarnOnce(const char* why);
 

@@ -10,13 +10,10 @@ namespace {
 constexpr float kShortfallMetres = 0.05F;
 constexpr float kShortfallPixels = 1;
 
-// A projectile may be gone before its turn comes, so new targets may go over the budget.
-constexpr int kNewTargetBudgets = 2;
+// Rays cost less in a batch, since the first ones bring the physics into the cache.
+constexpr int kTicksPerBatch = 4;
 
-Variant PositionOf(const Variant& place) {
-  static const Name global_position("global_position");
-  return place.type() == GDEXTENSION_VARIANT_TYPE_OBJECT ? place.Get(global_position) : place;
-}
+constexpr int kMaxRaysAtAKill = 128;
 
 template <class Vector>
 Variant ShortOf(const Variant& from, const Variant& to, float shortfall) {
@@ -31,31 +28,6 @@ Variant ShortOf(const Variant& from, const Variant& to, float shortfall) {
   return {to.type(), &end};
 }
 
-bool IsClear(Sight::Viewer& viewer, const Sight::Target& target) {
-  static const Name from_property("from");
-  static const Name to_property("to");
-  static const Name direct_space_state("direct_space_state");
-  static const Name intersect_ray("intersect_ray");
-  static const Name collider_key("collider");
-  static const Name is_ancestor_of("is_ancestor_of");
-
-  const Variant from = PositionOf(viewer.eye);
-  const Variant to = PositionOf(target.centre);
-  if (from.is_nil() || from.type() != to.type()) return false;
-  const bool is_2d = from.type() == GDEXTENSION_VARIANT_TYPE_VECTOR2;
-  viewer.query.Set(from_property, from);
-  viewer.query.Set(to_property, is_2d ? ShortOf<Vector2>(from, to, kShortfallPixels)
-                                      : ShortOf<Vector3>(from, to, kShortfallMetres));
-
-  const Variant hit = viewer.world.Get(direct_space_state).Call(intersect_ray, viewer.query);
-  if (hit.type() != GDEXTENSION_VARIANT_TYPE_DICTIONARY) return false;
-  if (!hit.ToBool()) return true;
-  const Variant collider = hit.Get(collider_key);
-  if (!collider.ToBool() || target.node.is_nil()) return false;
-  if (godot.instance_id(&collider) == godot.instance_id(&target.node)) return true;
-  return target.node.Call(is_ancestor_of, collider).ToBool();
-}
-
 // The key after this one, or the first key if there is none.
 uint64_t NextKey(const auto& map, uint64_t key) {
   const auto next = map.upper_bound(key);
@@ -64,32 +36,51 @@ uint64_t NextKey(const auto& map, uint64_t key) {
 
 }  // namespace
 
-void Sight::AddTarget(uint64_t entity, Target target) {
-  targets_[entity] = std::move(target);
+void Sight::AddTarget(uint64_t entity, const Variant& node, const Variant& centre) {
+  const bool is_node = centre.type() == GDEXTENSION_VARIANT_TYPE_OBJECT;
+  targets_.insert_or_assign(
+      entity, Target{node, Getter(centre, "global_position"), is_node ? Variant() : centre});
   new_targets_.push_back(entity);
 }
 
-void Sight::AddViewer(uint64_t entity, Viewer viewer) { viewers_[entity] = std::move(viewer); }
+void Sight::AddViewer(uint64_t entity, const Variant& eye, const Variant& world,
+                      const Variant& query) {
+  const Variant space = world.Get(Name("direct_space_state"));
+  viewers_.insert_or_assign(entity, Viewer{Getter(eye, "global_position"), space, query});
+}
 
 void Sight::Remove(uint64_t entity) {
   viewers_.erase(entity);
   targets_.erase(entity);
-  favoured_.erase(entity);
+  killers_.erase(entity);
 }
 
-void Sight::CastRays(int64_t tick, int budget) {
-  std::erase_if(favoured_, [tick](const auto& entry) { return entry.second < tick; });
-  int left = budget - CastAtNewTargets(tick, budget * kNewTargetBudgets);
-  left = std::max(left, budget / 2);
+void Sight::CastRays(int64_t tick, int rays_per_tick) {
+  const int budget = rays_per_tick * kTicksPerBatch;
+  if (!new_targets_.empty()) spent_ += CastAtNewTargets(tick, budget);
+  if (tick % kTicksPerBatch != 0) return;
+
+  std::erase_if(killers_, [tick](const auto& entry) { return entry.second < tick; });
+  int left = std::max(budget - std::exchange(spent_, 0), budget / 2);
   // Where the other players are is the secret that matters most.
-  left -= CastInTurn(among_players_, viewers_, viewers_, tick, left / 2);
-  left -= CastInTurn(among_favoured_, favoured_, targets_, tick, left / 2);
-  CastInTurn(among_all_, viewers_, targets_, tick, left);
+  left -= CastInTurn(killers_to_players_, killers_, viewers_, tick, left / 2);
+  left -= CastInTurn(players_to_players_, viewers_, viewers_, tick, left / 2);
+  left -= CastInTurn(killers_to_all_, killers_, targets_, tick, left / 2);
+  CastInTurn(players_to_all_, viewers_, targets_, tick, left);
+}
+
+void Sight::NoteKill(uint64_t viewer, int64_t tick, int64_t last_tick) {
+  killers_[viewer] = last_tick;
+  const std::map<uint64_t, int64_t> killer = {{viewer, last_tick}};
+  Cursor cursor;
+  CastInTurn(cursor, killer, viewers_, tick, kMaxRaysAtAKill);
+  CastInTurn(cursor, killer, targets_, tick, kMaxRaysAtAKill);
 }
 
 int Sight::CastAtNewTargets(int64_t tick, int budget) {
   int cast = 0;
-  // The newest go first. If there are too many, the oldest wait for their turn like any other.
+  // A projectile may be gone before its turn comes, so it is tested at once. If there are too many,
+  // the oldest wait for their turn after all.
   while (!new_targets_.empty() && cast < budget) {
     for (const auto& [viewer, unused] : viewers_) Cast(viewer, new_targets_.back(), tick);
     cast += static_cast<int>(viewers_.size());
@@ -118,6 +109,30 @@ void Sight::Cast(uint64_t viewer, uint64_t target, int64_t tick) {
   const auto to = targets_.find(target);
   if (viewer == target || from == viewers_.end() || to == targets_.end()) return;
   log_.NoteRay(viewer, target, IsClear(from->second, to->second), tick);
+}
+
+bool Sight::IsClear(const Viewer& viewer, const Target& target) {
+  static const Name set_from("set_from");
+  static const Name set_to("set_to");
+  static const Name intersect_ray("intersect_ray");
+  static const Name collider_key("collider");
+  static const Name is_ancestor_of("is_ancestor_of");
+
+  const std::optional<Variant> from = viewer.eye.Get();
+  const std::optional<Variant> to = target.point.is_nil() ? target.centre.Get() : target.point;
+  if (!from || !to || from->type() != to->type()) return false;
+  const bool is_2d = from->type() == GDEXTENSION_VARIANT_TYPE_VECTOR2;
+  viewer.query.Call(set_from, *from);
+  viewer.query.Call(set_to, is_2d ? ShortOf<Vector2>(*from, *to, kShortfallPixels)
+                                  : ShortOf<Vector3>(*from, *to, kShortfallMetres));
+
+  const Variant hit = viewer.space.Call(intersect_ray, viewer.query);
+  if (hit.type() != GDEXTENSION_VARIANT_TYPE_DICTIONARY) return false;
+  if (!hit.ToBool()) return true;
+  const Variant collider = hit.Get(collider_key);
+  if (!collider.ToBool() || target.node.is_nil()) return false;
+  if (godot.instance_id(&collider) == godot.instance_id(&target.node)) return true;
+  return target.node.Call(is_ancestor_of, collider).ToBool();
 }
 
 }  // namespace reel_godot

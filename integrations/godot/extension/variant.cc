@@ -134,9 +134,4 @@ Variant Variant::Get(const Name& property) const {
   return found != 0 ? std::move(value) : Variant();
 }
 
-void Variant::Set(const Name& property, const Variant& value) {
-  GDExtensionBool done = 0;
-  godot.set_named(this, property.get(), &value, &done);
-}
-
 }  // namespace reel_godot

@@ -89,7 +89,6 @@ class Variant {
 
   // A property, or nil if there is none or the object has been freed.
   Variant Get(const Name& property) const;
-  void Set(const Name& property, const Variant& value);
 
   template <std::same_as<Variant>... Arguments>
   Variant Call(const Name& method, const Arguments&... arguments) const {

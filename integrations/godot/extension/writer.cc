@@ -37,7 +37,7 @@ void Writer::Register() {
   writer.Method<&Writer::SetAudience>("set_audience");
   writer.Method<&Writer::AddTarget>("add_target");
   writer.Method<&Writer::AddViewer>("add_viewer");
-  writer.Method<&Writer::FavourViewer>("favour_viewer");
+  writer.Method<&Writer::NoteKill>("note_kill");
   writer.Method<&Writer::Emit>("emit_event");
   writer.Method<&Writer::Share>("share");
   writer.Method<&Writer::Commit>("commit");
@@ -105,7 +105,7 @@ int64_t Writer::AddEntity(int64_t parent, int64_t rule, const std::string& audie
   const std::optional<uint32_t> track = TrackFor(audience);
   if (!track) return 0;
   const uint64_t id = ++last_entity_;
-  entities_[id].track = *track;
+  tracks_by_entity_[id] = *track;
   reel_use_track(recorder_, *track);
   reel_spawn(recorder_, id);
   visibility_->Add(id, parent, static_cast<VisibilityLog::Rule>(rule), tick_);
@@ -126,12 +126,13 @@ std::optional<uint32_t> Writer::TrackFor(const std::string& audience) {
 }
 
 void Writer::RemoveEntity(int64_t id) {
-  const auto removed = entities_.extract(id);
+  const auto removed = tracks_by_entity_.extract(id);
   if (!removed) return;
-  reel_use_track(recorder_, removed.mapped().track);
+  reel_use_track(recorder_, removed.mapped());
   reel_remove(recorder_, id);
-  visibility_->Remove(id, tick_);
+  sampler_.Remove(id);
   sight_.Remove(id);
+  visibility_->Remove(id, tick_);
 }
 
 PropertyWriter& Writer::PropertyFor(const std::string& component, const std::string& name) {
@@ -140,32 +141,26 @@ PropertyWriter& Writer::PropertyFor(const std::string& component, const std::str
 
 void Writer::SetValue(int64_t id, const std::string& component, const std::string& name,
                       const Variant& value) {
-  const auto entity = entities_.find(id);
-  if (entity == entities_.end()) return;
-  reel_use_track(recorder_, entity->second.track);
+  const auto track = tracks_by_entity_.find(id);
+  if (track == tracks_by_entity_.end()) return;
+  reel_use_track(recorder_, track->second);
   PropertyWriter::Written written;
   PropertyFor(component, name).Write(recorder_, id, value, written);
 }
 
 void Writer::Watch(int64_t id, const std::string& component, const std::string& name,
                    const Variant& object, const Array& path) {
-  Unwatch(id, component, name);
-  const auto entity = entities_.find(id);
-  if (entity == entities_.end()) return;
-  entity->second.watched.push_back({&PropertyFor(component, name), object, path.ToItems()});
+  const auto track = tracks_by_entity_.find(id);
+  if (track == tracks_by_entity_.end()) return;
+  sampler_.Watch(id, track->second, PropertyFor(component, name), object, path.ToItems());
 }
 
 void Writer::Unwatch(int64_t id, const std::string& component, const std::string& name) {
-  const auto entity = entities_.find(id);
-  if (entity == entities_.end()) return;
-  const PropertyWriter* property = &PropertyFor(component, name);
-  std::erase_if(entity->second.watched,
-                [&](const Watched& one) { return one.property == property; });
+  sampler_.Unwatch(id, PropertyFor(component, name));
 }
 
 void Writer::WatchPose(int64_t id, const Variant& node, const Variant& camera) {
-  const auto entity = entities_.find(id);
-  if (entity != entities_.end()) entity->second.pose.emplace(node, camera);
+  if (tracks_by_entity_.contains(id)) sampler_.WatchPose(id, PoseWriter(node, camera));
 }
 
 void Writer::SetPlayer(int64_t id, const std::string& player) {
@@ -183,11 +178,11 @@ void Writer::SetAudience(int64_t id, const Variant& players) {
 }
 
 void Writer::AddTarget(int64_t id, const Variant& node, const Variant& centre) {
-  sight_.AddTarget(id, {node, centre});
+  sight_.AddTarget(id, node, centre);
 }
 
 void Writer::AddViewer(int64_t id, const Variant& eye, const Variant& world, const Variant& query) {
-  sight_.AddViewer(id, {eye, world, query});
+  sight_.AddViewer(id, eye, world, query);
 }
 
 void Writer::Emit(const std::string& type, const std::string& actor, const std::string& target,
@@ -221,35 +216,15 @@ std::string Writer::Share(const std::string& name, int64_t from, int64_t to,
       reel_share(recorder_, name.c_str(), from, to, "all", subject.c_str(), title.c_str()));
 }
 
-std::string Writer::Commit(int64_t ray_budget) {
-  uint32_t track = 0;
-  reel_use_track(recorder_, track);
-  for (auto& [id, entity] : entities_) {
-    if (entity.track != track) reel_use_track(recorder_, entity.track);
-    track = entity.track;
-    for (Watched& watched : entity.watched) Sample(id, watched);
-    if (entity.pose) entity.pose->Write(recorder_, *pose_fields_, id);
+std::string Writer::Commit(int64_t rays) {
+  sampler_.Sample(recorder_, *pose_fields_);
+  if (rays > 0) {
+    for (const auto& [viewer, last_tick] : kills_) sight_.NoteKill(viewer, tick_, last_tick);
+    sight_.CastRays(tick_, static_cast<int>(rays));
   }
-  sight_.CastRays(tick_, static_cast<int>(ray_budget));
+  kills_.clear();
   if (tick_ % kTicksBetweenCleanUps == 0) visibility_->ForgetBefore(tick_ - remembered_ticks_);
   return ErrorOf(reel_commit(recorder_, tick_++));
-}
-
-void Writer::Sample(uint64_t id, Watched& watched) {
-  const Variant* holder = &watched.object;
-  Variant value;
-  for (const Variant& name : watched.path) {
-    Variant part;
-    GDExtensionBool found = 0;
-    godot.get_named(holder, &name.payload<void*>(), &part, &found);
-    if (found == 0) {
-      watched.property->WriteMissing(recorder_, id, "there is no such property", watched.written);
-      return;
-    }
-    value = std::move(part);
-    holder = &value;
-  }
-  watched.property->Write(recorder_, id, value, watched.written);
 }
 
 std::string Writer::Failure() { return ErrorOf(reel_recorder_status(recorder_)); }

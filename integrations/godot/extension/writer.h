@@ -9,8 +9,7 @@
 #include <optional>
 
 #include "background.h"
-#include "pose.h"
-#include "property_writer.h"
+#include "sampler.h"
 #include "script_class.h"
 #include "sight.h"
 
@@ -44,7 +43,9 @@ class Writer {
   void SetAudience(int64_t id, const Variant& players);
   void AddTarget(int64_t id, const Variant& node, const Variant& centre);
   void AddViewer(int64_t id, const Variant& eye, const Variant& world, const Variant& query);
-  void FavourViewer(int64_t id, int64_t until_tick) { sight_.Favour(id, until_tick); }
+  void NoteKill(int64_t viewer, int64_t tail_ticks) {
+    kills_.emplace_back(viewer, tick_ + tail_ticks);
+  }
 
   // `weight` is a number, or null.
   void Emit(const std::string& type, const std::string& actor, const std::string& target,
@@ -53,7 +54,7 @@ class Writer {
                     const std::string& title);
 
   // Records the current tick, and starts the next. It returns what was left out, or nothing.
-  std::string Commit(int64_t ray_budget);
+  std::string Commit(int64_t rays);
   int64_t Tick() { return tick_; }
   std::string Failure();  // Why recording has stopped for good, or nothing.
 
@@ -63,23 +64,9 @@ class Writer {
   std::string CloseError() { return *close_error_; }
 
  private:
-  struct Watched {
-    PropertyWriter* property;
-    Variant object;
-    std::vector<Variant> path;
-    PropertyWriter::Written written;
-  };
-
-  struct Entity {
-    uint32_t track = 0;
-    std::vector<Watched> watched;
-    std::optional<PoseWriter> pose;
-  };
-
   void AddPlayerFields(reel_schema* schema);
   std::optional<uint32_t> TrackFor(const std::string& audience);
   PropertyWriter& PropertyFor(const std::string& component, const std::string& name);
-  void Sample(uint64_t id, Watched& watched);
 
   reel_recorder* recorder_ = nullptr;
   int64_t tick_ = 0;
@@ -87,11 +74,14 @@ class Writer {
   std::optional<PoseFields> pose_fields_;
   std::map<std::pair<std::string, std::string>, PropertyWriter> properties_;
   std::map<std::string, std::optional<uint32_t>> tracks_ = {{"all", 0}};
-  std::map<uint64_t, Entity> entities_;
+  std::map<uint64_t, uint32_t> tracks_by_entity_;
   uint64_t last_entity_ = 0;
+  Sampler sampler_;
 
   std::shared_ptr<VisibilityLog> visibility_ = std::make_shared<VisibilityLog>();
   Sight sight_{*visibility_};
+  // Physics may be locked when a game reports a kill, so its rays wait for the commit.
+  std::vector<std::pair<uint64_t, int64_t>> kills_;
 
   std::shared_future<void> closing_;
   std::shared_ptr<std::string> close_error_ = std::make_shared<std::string>();

@@ -69,8 +69,8 @@ static var _recording: Array[ReelRecorder] = []
 @export var kill_cam_scope: KillCamScope = KillCamScope.IN_SIGHT
 ## The physics layers that block a player's sight, in 2D or 3D.
 @export_flags_3d_physics var kill_cam_sight_mask: int = 0xffff_ffff
-## How many rays are cast on each tick. With more, what comes into sight is shown sooner.
-@export_range(2, 256, 1, "or_greater") var kill_cam_rays_per_tick: int = 24
+## How many rays are cast in a tick, on average. With more, what comes into sight is shown sooner.
+@export_range(2, 256, 1, "or_greater") var kill_cam_rays_per_tick: int = 12
 
 @export_group("Service")
 ## The address that players reach the service by, if it is not [member service_url].
@@ -94,6 +94,9 @@ var file_path: String = ""
 var _writer: ReelNativeWriter
 var _session: _Session
 var _tickets: _Tickets
+## The network that recording began on. Another may make this peer a client.
+var _multiplayer: MultiplayerAPI
+var _peer: MultiplayerPeer
 var _declared_players: Dictionary[int, Dictionary] = {}
 var _may_autostart: bool = true
 var _quiet_until_tick: int = 0
@@ -116,9 +119,9 @@ func _exit_tree() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	if not _start_if_due():
+	if _session == null and not _start_if_due():
 		return
-	if not _is_server():
+	if _multiplayer.multiplayer_peer != _peer and not _is_server():
 		stop()
 		_may_autostart = true
 		return
@@ -248,7 +251,7 @@ func record_kill(killer: Variant, victim: Variant, data: Dictionary = {}) -> voi
 	var viewer: _TrackedNode = _session.players.find(killer_id if killer_id else victim_id)
 	if viewer != null:
 		var tail: int = ceili(kill_cam_seconds_after * Engine.physics_ticks_per_second)
-		_writer.favour_viewer(viewer.entity, get_tick() + tail)
+		_writer.note_kill(viewer.entity, tail)
 	var peer: int = _session.players.get_peer(victim_id)
 	if _tickets != null and peer != 0:
 		_tickets.send(peer, victim_id, {kind = "kill_cam", victim = victim_id, tick = get_tick()})
@@ -349,6 +352,8 @@ func _begin_session(writer: ReelNativeWriter, world: Node) -> void:
 	var uses_rays: bool = kill_cam_scope == KillCamScope.IN_SIGHT and file_path.is_empty()
 	var filter := _Filter.new(writer, uses_rays, kill_cam_sight_mask)
 	_writer = writer
+	_multiplayer = multiplayer
+	_peer = multiplayer.multiplayer_peer
 	_may_autostart = false
 	_quiet_until_tick = 0
 	_last_event_tick = -1

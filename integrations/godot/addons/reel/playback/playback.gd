@@ -11,7 +11,7 @@ const Stage := preload("stage.gd")
 const World := preload("world.gd")
 
 ## Making nodes may take this much of a frame. The replay waits for the rest.
-const _BUILDING_USEC_PER_FRAME: int = 2500
+const _BUILDING_USEC_PER_FRAME: int = 2000
 ## A player remembers one second, and every tick that it passes must still be there.
 const _MAX_SECONDS_PER_FRAME: float = 0.9
 
@@ -50,6 +50,7 @@ func open_stage(live: Viewport, shows_interface: bool, protects_autoloads: bool)
 
 ## Moves on by that much of the display's time. It returns the events that were reached.
 func advance(seconds: float, speed: float, is_presented: bool) -> Array:
+	var deadline: int = Time.get_ticks_usec() + _BUILDING_USEC_PER_FRAME
 	if not is_behind:
 		view = reader.advance(minf(seconds, _MAX_SECONDS_PER_FRAME / maxf(absf(speed), 1.0)))
 	if not view.has_frame or view.state == State.FAILED:
@@ -61,7 +62,7 @@ func advance(seconds: float, speed: float, is_presented: bool) -> Array:
 	stage.enter()
 	if view.jumped and not is_behind:
 		world.jump_to(floori(tick))
-	is_behind = not world.catch_up(floori(tick), Time.get_ticks_usec() + _BUILDING_USEC_PER_FRAME)
+	is_behind = not world.catch_up(floori(tick), deadline)
 	if not is_behind:
 		world.apply(tick)
 		_aim_camera(tick)
@@ -115,5 +116,5 @@ func _present(speed: float, is_presented: bool) -> void:
 	has_started = has_started or not is_behind
 	stage.presentation.set_speed(absf(speed))
 	var state: State = view.state
-	stage.set_running(has_started and state == State.PLAYING)
+	stage.set_running(state != State.PAUSED and state != State.FINISHED)
 	stage.set_presented(has_started and is_presented)

@@ -26,7 +26,7 @@ const _COPIED_SETTINGS: Array[StringName] = [
 	&"use_occlusion_culling",
 	&"use_taa",
 ]
-const _CLOSING_USEC_PER_FRAME: int = 2000
+const _CLOSING_USEC_PER_FRAME: int = 1000
 
 var api := ReplayMultiplayer.new()
 var presentation: Presentation

@@ -24,6 +24,7 @@ var _players: Dictionary[String, ReplayedNode] = {}
 
 ## The tick that the nodes are being brought to, and what is left to do for it.
 var _tick: int = -1
+var _unread: Array[int] = []
 var _unmade: Array[ReplayedNode] = []
 var _waiting_effects: Array[int] = []
 
@@ -40,12 +41,11 @@ func _init(stage: Stage, reader: ReelNativeReader, factory: NodeFactory, tick_ra
 func jump_to(tick: int) -> void:
 	_begin_tick(tick, false)
 	for replayed: ReplayedNode in _nodes.values():
-		if not replayed.exists() and replayed not in _unmade:
+		if not replayed.exists():
 			_unmade.append(replayed)  # Its own script freed it.
-		elif replayed.exists():
-			for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
-				synchronizer.apply_initial(tick)
-	_unmade.sort_custom(func(a: ReplayedNode, b: ReplayedNode) -> bool: return a.entity > b.entity)
+			continue
+		for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
+			synchronizer.apply_initial(tick)
 
 
 ## Plays each tick up to [param tick], until the [param deadline] in microseconds. It returns
@@ -87,34 +87,33 @@ func get_made_nodes() -> Array:
 func _begin_tick(tick: int, plays_effects: bool) -> void:
 	_tick = tick
 	var changes: Dictionary = _fields.reader.get_changes(tick)
-	var appeared: Dictionary[int, Array] = {}
-	for entity: int in changes.appeared:
-		appeared[entity] = _fields.reader.get_components(tick, entity)
-
 	for entity: int in changes.changed:
 		if entity in _synchronizers:
 			_synchronizers[entity].apply_discrete(tick)
 		elif entity in _nodes:
 			_note_player(_nodes[entity])
 	# A node's last effect comes before its end. An effect may also make a node that is to appear.
-	for entity: int in appeared:
-		if plays_effects and "effect" in appeared[entity] and not _play_effect(entity):
+	_unread.assign(changes.appeared)
+	for entity: int in _unread if plays_effects else []:
+		if "effect" in _fields.reader.get_components(tick, entity) and not _play_effect(entity):
 			_waiting_effects.append(entity)
 	var ended: Array = changes.ended
 	ended.reverse()  # Children first.
 	for entity: int in ended:
 		_end(entity)
-	for entity: int in appeared:
-		_add(entity, appeared[entity])
-	_unmade.reverse()  # It is taken from the back, parents first.
 
 
 func _finish_tick(deadline: int) -> bool:
-	while not _unmade.is_empty():
-		var next: ReplayedNode = _unmade.back()
-		if Time.get_ticks_usec() > deadline or not _make_or_find(next):
+	while not _unread.is_empty():
+		if Time.get_ticks_usec() > deadline:
 			return false
-		_unmade.pop_back()
+		_add(_unread[0], _fields.reader.get_components(_tick, _unread[0]))
+		_unread.pop_front()
+	# Parents have lower ids, so they come first.
+	while not _unmade.is_empty():
+		if Time.get_ticks_usec() > deadline or not _make_or_find(_unmade[0]):
+			return false
+		_unmade.pop_front()
 	_scenery.remove_freed()
 	for entity: int in _waiting_effects:
 		_play_effect(entity)

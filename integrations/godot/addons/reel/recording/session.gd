@@ -14,10 +14,13 @@ const Spawns := preload("spawns.gd")
 const SynchronizerTracker := preload("synchronizer_tracker.gd")
 const TrackedNode := preload("tracked_node.gd")
 
+const _TICKS_BETWEEN_CHECKS: int = 15
+
 var players: Players
 
 var _writer: ReelNativeWriter
 var _root: Node
+var _tree: SceneTree
 var _spawns: Spawns
 var _nodes: NodeTracker
 var _synchronizers: SynchronizerTracker
@@ -25,6 +28,9 @@ var _freed: FreedNodes
 var _effects: Effects
 ## Nodes are looked at when the tick ends, by when their scripts have set them up.
 var _added: Array = []
+## Whether any node has come or gone, or any effect has been added, on this tick.
+var _has_changed: bool = true
+var _ticks: int = 0
 var _group_size: int = 0
 
 
@@ -38,6 +44,7 @@ func _init(
 ) -> void:
 	_writer = writer
 	_root = root
+	_tree = root.get_tree()
 	players = Players.new(writer, root.multiplayer, declared)
 	_spawns = Spawns.new(writer, probe)
 	_nodes = NodeTracker.new(writer, root, players, filter, _spawns)
@@ -50,18 +57,25 @@ func _init(
 	_added.append_array(Nodes.find_all(root, ""))
 	for id: int in declared:
 		_added.append(instance_from_id(id))
-	root.get_tree().node_added.connect(_on_node_added)
-	root.get_tree().node_removed.connect(_on_node_removed)
+	_tree.node_added.connect(_on_node_added)
+	_tree.node_removed.connect(_on_node_removed)
 
 
 ## Records the tick. It returns what was left out, or nothing.
 func commit(rays: int) -> String:
-	_find_new_nodes()
+	_ticks += 1
+	# No signal says that a node has joined a group.
+	if _has_changed or _tree.get_node_count_in_group(Property.GROUP) != _group_size:
+		_find_new_nodes()
+		_freed.update()
 	_spawns.update()
-	_freed.update()
+	if _ticks % _TICKS_BETWEEN_CHECKS == 0:
+		_synchronizers.check_next()
 	_synchronizers.update()
 	var error: String = _writer.commit(rays)
-	_effects.clear()
+	if _has_changed:
+		_effects.clear()
+		_has_changed = not _added.is_empty()
 	return error
 
 
@@ -69,8 +83,8 @@ func commit(rays: int) -> String:
 func covers(node: Node) -> bool:
 	if not node.is_inside_tree() or not Nodes.contains(_root, node):
 		return false
-	if _root == _root.get_tree().root:
-		for autoload: Node in Nodes.get_autoloads(_root.get_tree()):
+	if _root == _tree.root:
+		for autoload: Node in Nodes.get_autoloads(_tree):
 			if Nodes.contains(autoload, node):
 				return false
 	return node.multiplayer == _root.multiplayer
@@ -82,7 +96,7 @@ func add_player(node: Node) -> void:
 	if tracked != null:
 		_nodes.make_player(tracked)
 	else:
-		_added.append(node)
+		_on_node_added(node)
 
 
 ## Returns the id of a player who is given as a node, a peer's id or a player's id. A node that
@@ -110,15 +124,14 @@ func get_player_id(player: Variant) -> String:
 
 func add_effect(node: Node, method: StringName, arguments: Array) -> void:
 	_find_new_nodes()
+	_has_changed = true
 	_effects.add(_nodes.track_holder_of(node), node, method, arguments)
 
 
 func _find_new_nodes() -> void:
-	# No signal says that a node has joined a group.
-	var tree: SceneTree = _root.get_tree()
-	if tree.get_node_count_in_group(Property.GROUP) != _group_size:
-		_group_size = tree.get_node_count_in_group(Property.GROUP)
-		_added.append_array(tree.get_nodes_in_group(Property.GROUP))
+	if _tree.get_node_count_in_group(Property.GROUP) != _group_size:
+		_group_size = _tree.get_node_count_in_group(Property.GROUP)
+		_added.append_array(_tree.get_nodes_in_group(Property.GROUP))
 	if _added.is_empty():
 		return
 	var added: Array = _added
@@ -133,7 +146,7 @@ func _look_at(node: Node) -> void:
 	if not node.is_inside_tree():
 		return
 	if not node.is_node_ready():
-		_added.append(node)
+		_on_node_added(node)
 		return
 	_freed.note_added(node)
 	if node is MultiplayerSynchronizer or node.is_in_group(Property.GROUP):
@@ -152,10 +165,12 @@ func _is_spawned(node: Node) -> bool:
 
 
 func _on_node_added(node: Node) -> void:
+	_has_changed = true
 	_added.append(node)
 
 
 func _on_node_removed(node: Node) -> void:
+	_has_changed = true
 	_freed.note_removed(node)
 	_spawns.forget(node)
 	_synchronizers.remove(node)

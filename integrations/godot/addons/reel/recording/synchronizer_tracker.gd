@@ -17,7 +17,6 @@ var _probe: NetworkProbe
 var _tracked: Dictionary[Node, TrackedSynchronizer] = {}
 ## Those whose audience may have changed since the last tick.
 var _stale: Dictionary[Node, bool] = {}
-## Godot signals only some changes, so one of these is checked on each tick.
 var _to_check: Array[Node] = []
 
 
@@ -66,7 +65,6 @@ func remove_all_of(root: TrackedNode) -> void:
 
 
 func update() -> void:
-	_check_next()
 	if _stale.is_empty():
 		return
 	var peers: PackedInt32Array = _root.multiplayer.get_peers()
@@ -75,7 +73,8 @@ func update() -> void:
 	_stale.clear()
 
 
-func _check_next() -> void:
+## Godot signals only some of the changes to a synchronizer, so call this now and then.
+func check_next() -> void:
 	if _to_check.is_empty():
 		_to_check.assign(_tracked.keys())
 	var next: Variant = _to_check.pop_back()

@@ -72,10 +72,9 @@ func watch_roles() -> void:
 				continue
 			if _players.is_declared(root.node, role):
 				continue
+			_writer.unwatch(root.entity, "player_" + role, role)
 			if _entities_by_track.has("all"):
 				_writer.watch(root.entity, "player_" + role, role, holder, property.get_steps())
-			elif role != "name":
-				_writer.unwatch(root.entity, "player_" + role, role)
 
 
 func is_restricted() -> bool:
