@@ -2,7 +2,7 @@
 # Makes the SDK that a game drops in, as a folder and an archive in build/sdk/. docs/sdk.md says what
 # is in it.
 #
-#   tools/sdk.sh linux|windows
+#   tools/sdk.sh linux|windows|godot
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
@@ -32,7 +32,8 @@ case $system in
     runtime_notices=(gcc-mingw-w64-base mingw-w64-common)
     archive=(cf reel-windows-x86_64.zip --format=zip)
     ;;
-  *) fail "usage: tools/sdk.sh linux|windows" ;;
+  godot) exec integrations/godot/package.sh ;;
+  *) fail "usage: tools/sdk.sh linux|windows|godot" ;;
 esac
 
 sdk=build/sdk/$system-x86_64

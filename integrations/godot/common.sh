@@ -63,12 +63,18 @@ import_project() {
   return 1
 }
 
-# make_project SOURCE FOLDER: copies a project, and adds the add-on that build_for_godot built.
+# make_project SOURCE FOLDER [ZIP]: copies a project, and adds the add-on to it. That is from the
+# zip, or else as build_for_godot built it.
 make_project() {
-  mkdir -p "$2/addons/reel/bin/linux"
+  mkdir -p "$2"
   cp -r "$1/." "$2"
-  cp -r "$checkout/integrations/godot/addons" "$2"
-  cp "$godot_home/release/libreel_godot.so" "$checkout/build/release/lib/libreel.so.1" "$2/addons/reel/bin/linux"
+  if (($# > 2)); then
+    cmake -E chdir "$2" cmake -E tar xf "$3"
+  else
+    cp -r "$checkout/integrations/godot/addons" "$2"
+    install -D --target-directory "$2/addons/reel/bin/linux" "$godot_home/release/libreel_godot.so" \
+      "$checkout/build/release/lib/libreel.so.1"
+  fi
   import_project "$2"
 }
 

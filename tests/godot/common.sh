@@ -1,16 +1,40 @@
 # shellcheck shell=bash
-# Source it after integrations/godot/common.sh.
+# What the Godot add-on's tests share, with a folder to work in. Source it after tools/common.sh.
 
-# make_test_project FOLDER: the tests' project. One of its games has the manual's first lines added.
+# shellcheck source=integrations/godot/common.sh
+source integrations/godot/common.sh
+
+work=$(mktemp -d)
+service=
+trap '[[ -z $service ]] || kill "$service"; wait; rm -rf "$work"' EXIT
+unset REEL_SERVER
+
+fail() {
+  echo "godot: $1" >&2
+  exit 1
+}
+
+# make_test_project FOLDER [ZIP]: the tests' project. One of its games has the manual's first lines.
 make_test_project() {
+  local lines
+  lines=$(awk '/^```gdscript/ { found = 1; next } found && /^```/ { exit } found' docs/godot.md)
+  (($(wc -l <<<"$lines") <= 10)) || fail "the manual's first kill cam takes more than ten lines"
   mkdir -p "$1/games"
-  {
-    echo 'extends "tanks.gd"'
-    awk '/^```gdscript/ { found = 1; next } found && /^```/ { exit } found' docs/godot.md
-  } >"$1/games/manual.gd"
-  if (($(wc -l <"$1/games/manual.gd") > 11)); then
-    echo "The manual's first kill cam takes more than ten lines." >&2
+  printf 'extends "tanks.gd"\n%s\n' "$lines" >"$1/games/manual.gd"
+  make_project tests/godot/project "$@"
+}
+
+# run_tests PROGRAM ARGUMENT...: runs the tests' project. What it prints is shown only on failure,
+# since some tests are of errors.
+run_tests() {
+  local data
+  data=$(mktemp -d --tmpdir="$work")
+  [[ -n $service ]] || start_service "$work"
+  if ! REEL_TOKEN=$(token record) TEST_ADMIN_TOKEN=$(token admin) TEST_SPECTATE_TOKEN=$(token spectate) \
+    TEST_SERVICE=$service_url TEST_REEL=$checkout/build/release/bin/reel XDG_DATA_HOME=$data XDG_STATE_HOME=$data \
+    timeout 600 "$1" --headless --no-header --fixed-fps 60 "${@:2}" &>"$data/log"; then
+    cat "$data/log" >&2
     return 1
   fi
-  make_project tests/godot/project "$1"
+  grep 'tests passed' "$data/log"
 }

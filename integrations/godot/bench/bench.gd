@@ -12,6 +12,9 @@ const FRAME_USEC: int = 16_667
 var _field: Node3D
 var _peer := ENetMultiplayerPeer.new()
 var _frame_start: int = 0
+## How long this thread had been kept waiting for a core when the frame began, and then was during it.
+var _wait_before: int = 0
+var _wait: int = 0
 
 
 ## Notes the time at its turn in each physics tick.
@@ -81,12 +84,14 @@ func _watch(port: int) -> void:
 	# Each kill cam replaces the last, so these frames also have the cost of ending one.
 	var without: Array[int] = []
 	var with: Array[int] = []
+	var running: Array[int] = []
 	while _peer.get_connection_status() != MultiplayerPeer.CONNECTION_DISCONNECTED:
 		var usec: int = await _end_frame()
 		if _peer.get_connection_status() == MultiplayerPeer.CONNECTION_DISCONNECTED:
 			break
 		if not root.find_children("ReelStage*", "", false, false).is_empty():
 			with.append(usec)
+			running.append(usec - _wait)
 		elif _field.get_node("Runners").get_child_count() == NODES:
 			without.append(usec)
 	print(JSON.stringify({
@@ -94,6 +99,7 @@ func _watch(port: int) -> void:
 		nodes_at_start = [starts.min(), starts.max()],
 		frame_without_ms = _summarize(without.slice(60)),
 		frame_with_ms = _summarize(with),
+		frame_with_less_waiting_ms = _summarize(running),
 	}))
 	quit()
 
@@ -124,9 +130,16 @@ func _add_stopwatch(priority: int) -> Stopwatch:
 func _end_frame() -> int:
 	await process_frame
 	var usec: int = Time.get_ticks_usec() - _frame_start
+	_wait = _get_total_wait() - _wait_before
 	OS.delay_usec(maxi(FRAME_USEC - usec, 0))
+	_wait_before = _get_total_wait()
 	_frame_start = Time.get_ticks_usec()
 	return usec
+
+
+static func _get_total_wait() -> int:
+	var line: String = FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line()
+	return roundi(line.get_slice(" ", 1).to_float() / 1000)
 
 
 static func _summarize(usecs: Array[int]) -> Dictionary:

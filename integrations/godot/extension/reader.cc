@@ -75,7 +75,8 @@ std::string Reader::Open(const Dictionary& source, const Dictionary& request) {
 
 Dictionary Reader::Advance(double seconds) {
   reel_view view{.size = sizeof(view)};
-  const std::string error = ErrorOf(reel_advance(player_, seconds, &view));
+  const reel_result result = reel_advance(player_, seconds, &view);
+  const std::string error = ErrorOf(result);
   const uint32_t schema_size = view.components + view.fields;
   if (std::exchange(schema_size_, schema_size) != schema_size && view.has_frame != 0) ReadSchema();
 
@@ -83,6 +84,7 @@ Dictionary Reader::Advance(double seconds) {
   for (uint32_t index = 0; index < view.events; ++index)
     events.push_back(EventAt(static_cast<int32_t>(index)));
   return {Variant::Dictionary({{"error", error},
+                               {"is_not_found", result == REEL_NOT_FOUND},
                                {"state", int64_t{view.state}},
                                {"has_frame", view.has_frame != 0},
                                {"tick", view.tick},

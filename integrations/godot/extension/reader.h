@@ -22,7 +22,8 @@ class Reader {
   // It returns an error, or nothing.
   std::string Open(const Dictionary& source, const Dictionary& request);
 
-  // It returns the members of reel_view, with "error", and "events" as an Array of Dictionaries.
+  // It returns the members of reel_view, with "error", "is_not_found", and "events" as an Array of
+  // Dictionaries.
   Dictionary Advance(double seconds);
   void Wait(double seconds) { reel_wait(player_, seconds); }
   void SetPaused(bool paused) { reel_set_paused(player_, paused ? 1 : 0); }

@@ -4,13 +4,16 @@ namespace reel_godot {
 
 Source::Source(const Variant& description)
     : path(description["path"].ToText()),
+      bytes(description["bytes"].ToBytes()),
       url(description["url"].ToText()),
       token(description["token"].ToText()),
       tls_roots(description["tls_roots"].ToText()) {}
 
 SourceHandle Source::Open() const {
   reel_source* source = nullptr;
-  if (url.empty()) {
+  if (!bytes.empty()) {
+    reel_open_bytes(bytes.data(), bytes.size(), &source);
+  } else if (url.empty()) {
     reel_open_file(path.c_str(), &source);
   } else {
     // A game that quits waits for its calls, so they get no longer than its recording does.

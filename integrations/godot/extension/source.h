@@ -1,5 +1,5 @@
-// Where a match is kept, as scripts describe it: {"path"} for a file, or {"url", "token",
-// "tls_roots"} for a service.
+// Where a match is kept, as scripts describe it: {"path"} or {"bytes"} for a file, or {"url",
+// "token", "tls_roots"} for a service.
 #pragma once
 
 #include <reel.h>
@@ -21,6 +21,7 @@ struct Source {
   SourceHandle Open() const;
 
   std::string path;
+  std::string bytes;
   std::string url;
   std::string token;
   std::string tls_roots;

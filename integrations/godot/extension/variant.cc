@@ -62,9 +62,13 @@ std::string Variant::Encode() const {
   const Variant packed = Construct(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY);
   const void* const argument = this;
   godot.var_to_bytes(PackedArrayIn(packed), &argument, 1);
-  const int64_t size = SizeOf(packed);
+  return packed.ToBytes();
+}
+
+std::string Variant::ToBytes() const {
+  const int64_t size = SizeOf(*this);
   if (size == 0) return "";
-  const uint8_t* const bytes = godot.byte_at(PackedArrayIn(packed), 0);
+  const uint8_t* const bytes = godot.byte_at(PackedArrayIn(*this), 0);
   return {bytes, bytes + size};
 }
 

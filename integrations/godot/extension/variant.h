@@ -79,6 +79,7 @@ class Variant {
   double ToReal() const;
   std::string ToText() const;
   std::vector<Variant> ToItems() const;  // Of an Array.
+  std::string ToBytes() const;           // Of a PackedByteArray.
 
   // Whether it is, and holds, no Object, RID, Callable or Signal. Those mean nothing in a replay.
   bool IsPlainData() const { return IsPlainData(/*depth=*/0); }

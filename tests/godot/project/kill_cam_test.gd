@@ -49,6 +49,21 @@ func test_the_victim_is_shown_the_death_through_the_killers_camera():
 	expect(not other.get_node("Replay").is_playing())
 
 
+func test_a_kill_cam_waits_for_a_match_that_has_yet_to_reach_the_service():
+	await start_server()
+	recorder.autostart = false
+	var request = {kind = "kill_cam", victim = "b", tick = 30}
+	var id = "late-%d" % Time.get_ticks_usec()
+	replay._on_ticket_received.call_deferred({request = request})
+	replay._Mailbox.of(replay).remember({url = url, token = admin_token}, id)
+	await until(func(): return replay._playback != null and replay._playback.view.get("is_not_found"))
+	recorder.start(id)
+	var tanks = ["a", "b"].map(game.add_tank.bind(Vector2.ZERO))
+	await until(func(): return recorder.get_tick() == 30)
+	recorder.record_kill(tanks[0], tanks[1])
+	await until(replay.is_playing)
+
+
 func test_the_victims_token_is_good_for_nothing_else():
 	await _start_duel()
 	await _kill_and_watch(_camera_holder)

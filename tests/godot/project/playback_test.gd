@@ -175,6 +175,17 @@ func test_a_ghost_plays_unseen_while_the_next_lap_is_recorded():
 	expect_equal(replay.get_world().get_viewport().render_target_update_mode, SubViewport.UPDATE_DISABLED)
 
 
+func test_a_file_that_ships_with_the_game_plays_in_this_build():
+	await start_alone()
+	replay.open_file("res://golden/tanks-1.4.reel")
+	replay.play()
+	await play_to_end()
+	var world = replay.get_world()
+	expect_equal([world.tank("a").position, world.tank("a").health], [Vector2(29, 0), 971])
+	expect_equal([world.tank("a").anything, world.tank("a").data.name], [{"ammo": [3]}, "a"])
+	expect_equal([world.effects, world.has_node("Wall")], [[5, 15, 25], false])
+
+
 func test_each_failure_says_what_went_wrong():
 	await start_alone()
 	await _record_a_drive(3)

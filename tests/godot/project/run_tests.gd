@@ -1,18 +1,18 @@
-extends SceneTree
+extends Node
 ## Runs each method named test_… of each …_test.gd. An argument picks the tests whose names have it.
 ## Run it with --fixed-fps 60, so that each frame is one tick.
 
 const Messages = preload("support/messages.gd")
 
 
-func _initialize():
+func _ready():
 	var messages = Messages.new()
 	OS.add_logger(messages)
-	await process_frame
+	await get_tree().process_frame
 	var wanted = "".join(OS.get_cmdline_user_args())
 	var passed = 0
 	var failed = 0
-	for file in DirAccess.get_files_at("res://"):
+	for file in ResourceLoader.list_directory("res://"):
 		if not file.ends_with("_test.gd"):
 			continue
 		var script = load(file)
@@ -31,16 +31,16 @@ func _initialize():
 				print("FAILED ", title)
 	print("godot: %d tests passed, and %d failed" % [passed, failed])
 	OS.remove_logger(messages)
-	quit(0 if failed == 0 and passed > 0 else 1)
+	get_tree().quit(0 if failed == 0 and passed > 0 else 1)
 
 
 func _run(script, method, messages):
 	var test = script.new()
 	test.messages = messages
-	root.add_child(test)
-	current_scene = test
+	get_tree().root.add_child(test)
+	get_tree().current_scene = test
 	await test.call(method)
-	await process_frame
+	await get_tree().process_frame
 	await test.tear_down()
 	test.free()
-	await process_frame
+	await get_tree().process_frame

@@ -34,7 +34,6 @@ enum KillCamScope {
 
 const _Filter := preload("recording/kill_cam_filter.gd")
 const _Mailbox := preload("common/mailbox.gd")
-const _NetworkProbe := preload("recording/network_probe.gd")
 const _Requests := preload("common/requests.gd")
 const _Session := preload("recording/session.gd")
 const _Tickets := preload("recording/tickets.gd")
@@ -357,7 +356,7 @@ func _begin_session(writer: ReelNativeWriter, world: Node) -> void:
 	_may_autostart = false
 	_quiet_until_tick = 0
 	_last_event_tick = -1
-	_session = _Session.new(writer, world, _NetworkProbe.new(self), filter, _declared_players)
+	_session = _Session.new(writer, world, self, filter, _declared_players)
 	_recording.append(self)
 	if file_path.is_empty():
 		var url: String = public_url if not public_url.is_empty() else _get_url()

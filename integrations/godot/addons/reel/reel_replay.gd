@@ -141,6 +141,8 @@ static func is_replaying(node: Node) -> bool:
 ## replay of, or else from the file that was last recorded.
 func open_file(path: String) -> void:
 	_source = {path = ProjectSettings.globalize_path(path)}
+	if path.begins_with("res://"):  # In an exported game, it is inside the pack.
+		_source.bytes = FileAccess.get_file_as_bytes(path)
 	_match_id = ""
 
 
@@ -156,7 +158,7 @@ func play_kill_cam(victim: String = "", tick: int = NO_TICK) -> void:
 	if not victim.is_empty():
 		_play({kind = "kill_cam", victim = victim, tick = tick})
 	elif not _Mailbox.of(self).kill_cam.is_empty():
-		_play_from(_Mailbox.of(self).source, _Mailbox.of(self).match_id, _Mailbox.of(self).kill_cam)
+		_play_ticket(_Mailbox.of(self).kill_cam)
 	else:
 		_fail("the server has sent this peer no kill cam. For any other, name its victim.")
 
@@ -177,7 +179,7 @@ func play_highlight(highlight: ReelHighlight) -> void:
 ## Joins a match that is being played, or returns to its newest tick after a seek.
 func play_live() -> void:
 	speed = 1.0
-	if _playback != null and _playback.is_live:
+	if _playback != null and _playback.request.kind == "live":
 		paused = false
 		_playback.reader.go_live()
 	else:
@@ -293,6 +295,12 @@ func _play(request: Dictionary) -> void:
 	_play_from(_get_source(), _get_match_id(), request)
 
 
+func _play_ticket(request: Dictionary) -> void:
+	_play_from(_Mailbox.of(self).source, _Mailbox.of(self).match_id, request)
+	if _playback != null:
+		_playback.expect_soon()
+
+
 func _play_from(source: Dictionary, match_id: String, request: Dictionary) -> void:
 	if is_replaying(self):
 		return
@@ -300,18 +308,17 @@ func _play_from(source: Dictionary, match_id: String, request: Dictionary) -> vo
 	if source.is_empty():
 		_fail("there is no match to play. Call open_file or open_match, or stop the recorder first.")
 		return
-	var reader := ReelNativeReader.new()
-	var error: String = reader.open(source, request.merged({"match": match_id}, true))
+	var playback := _Playback.new(source, request.merged({"match": match_id}, true), world_scene)
+	var error: String = playback.open()
 	if not error.is_empty():
 		_fail(error)
 		return
 	skip()  # A handler of `finished` may have started another.
-	_playback = _Playback.new(reader, world_scene)
-	_playback.is_live = request.kind == "live"
+	_playback = playback
 	_is_at_end = false
 	paused = false
 	if speed != 1.0:
-		reader.set_speed(speed)
+		_playback.reader.set_speed(speed)
 
 
 func _check_for_end() -> void:
@@ -342,4 +349,4 @@ func _fail(message: String) -> void:
 func _on_ticket_received(ticket: Dictionary) -> void:
 	if autoplay and is_inside_tree():
 		var request: Dictionary = ticket.request
-		_play_from(_Mailbox.of(self).source, _Mailbox.of(self).match_id, request)
+		_play_ticket(request)

@@ -2,7 +2,7 @@ extends Node
 ## What the tests share. A server and its clients are branches of one tree, each with a world and a
 ## MultiplayerAPI of its own, and they talk over ENet.
 
-const PATIENCE_MSEC = 30_000
+const PATIENCE_MSEC = 20_000
 
 var messages
 ## The server's copy of the game, its recorder, and a replay beside them.
@@ -13,6 +13,7 @@ var replay
 var url = OS.get_environment("TEST_SERVICE")
 var admin_token = OS.get_environment("TEST_ADMIN_TOKEN")
 
+var _has_given_up = false
 var _branches = []
 var _scene = ""
 var _server_peer
@@ -50,7 +51,8 @@ func ticks(count):
 func until(condition):
 	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
 	while not condition.call():
-		if Time.get_ticks_msec() > deadline:
+		if _has_given_up or Time.get_ticks_msec() > deadline:
+			_has_given_up = true
 			push_error("The condition never came true.")
 			return
 		OS.delay_usec(200)  # The other threads need some of the processor.
@@ -138,6 +140,7 @@ func watch(player, look):
 
 
 func tear_down():
+	_has_given_up = false
 	if is_instance_valid(recorder) and recorder.is_recording():
 		await stop_recording()
 		await ticks(1)

@@ -14,7 +14,10 @@ const World := preload("world.gd")
 const _BUILDING_USEC_PER_FRAME: int = 2000
 ## A player remembers one second, and every tick that it passes must still be there.
 const _MAX_SECONDS_PER_FRAME: float = 0.9
+const _PATIENCE_MSEC: int = 5000
+const _RETRY_MSEC: int = 100
 
+var request: Dictionary
 var reader: ReelNativeReader
 ## Null until [method open_stage].
 var stage: Stage
@@ -26,20 +29,36 @@ var view: Dictionary = {state = State.LOADING, has_frame = false, error = ""}
 var has_started: bool = false
 ## Whether nodes are still being made for the view's tick.
 var is_behind: bool = false
-var is_live: bool = false
 
 ## Whom the camera follows. If they are not there, it follows the victim, from outside.
 var subject: String = ""
 var victim: String = ""
 var title: String = ""
 
+var _source: Dictionary
+var _give_up_msec: int = 0
+var _retry_msec: int = 0
 var _factory := NodeFactory.new()
 var _cameras: Cameras
 
 
-func _init(source: ReelNativeReader, world_scene: PackedScene) -> void:
-	reader = source
+## The first two are as ReelNativeReader takes them.
+func _init(source: Dictionary, what: Dictionary, world_scene: PackedScene) -> void:
+	_source = source
+	request = what
 	_factory.world_scene = world_scene
+
+
+## Returns an error, or nothing.
+func open() -> String:
+	reader = ReelNativeReader.new()
+	return reader.open(_source, request)
+
+
+## A game server's word can reach a client before the match itself has reached the service. After
+## this call, a match that is not there is asked for again, for a while.
+func expect_soon() -> void:
+	_give_up_msec = Time.get_ticks_msec() + _PATIENCE_MSEC
 
 
 func open_stage(live: Viewport, shows_interface: bool, protects_autoloads: bool) -> void:
@@ -53,6 +72,8 @@ func advance(seconds: float, speed: float, is_presented: bool) -> Array:
 	var deadline: int = Time.get_ticks_usec() + _BUILDING_USEC_PER_FRAME
 	if not is_behind:
 		view = reader.advance(minf(seconds, _MAX_SECONDS_PER_FRAME / maxf(absf(speed), 1.0)))
+	if view.is_not_found and not view.has_frame and Time.get_ticks_msec() < _give_up_msec:
+		_retry(speed)
 	if not view.has_frame or view.state == State.FAILED:
 		return []
 	if world == null:
@@ -74,7 +95,15 @@ func advance(seconds: float, speed: float, is_presented: bool) -> Array:
 
 func close() -> void:
 	if is_instance_valid(stage):
-		stage.close(world.get_made_nodes() if world != null else [])
+		stage.close(world.get_remains() if world != null else [])
+
+
+func _retry(speed: float) -> void:
+	view.merge({state = State.LOADING, error = ""}, true)
+	if Time.get_ticks_msec() >= _retry_msec:
+		_retry_msec = Time.get_ticks_msec() + _RETRY_MSEC
+		open()
+		reader.set_speed(speed)
 
 
 func _begin() -> void:

@@ -82,10 +82,10 @@ func open(live: Viewport, shows_interface: bool, protects_autoloads: bool) -> vo
 	tree.node_removed.connect(presentation.remove)
 
 
-## Frees the stage over the next frames, starting with [param nodes].
-func close(nodes: Array) -> void:
+## Frees the stage over the next frames, starting with the last of [param remains].
+func close(remains: Array) -> void:
 	_is_closing = true
-	_to_free = nodes
+	_to_free = remains
 	set_presented(false)
 
 
@@ -133,7 +133,7 @@ func _free_some() -> void:
 	var deadline: int = Time.get_ticks_usec() + _CLOSING_USEC_PER_FRAME
 	while not _to_free.is_empty():
 		var next: Variant = _to_free.pop_back()
-		if is_instance_valid(next):
+		if is_instance_valid(next) and next is Node:
 			var node: Node = next
 			node.free()
 		if Time.get_ticks_usec() > deadline:

@@ -75,13 +75,14 @@ func get_player_ids() -> PackedStringArray:
 	return PackedStringArray(_players.keys().filter(find_player))
 
 
-## Returns the nodes that the replay made, parents first.
-func get_made_nodes() -> Array:
-	var made: Array = []
+## Returns what is slow to free all at once: the nodes that the replay made, parents first, and its
+## own records of them.
+func get_remains() -> Array:
+	var remains: Array = _synchronizers.values() + _nodes.values()
 	for replayed: ReplayedNode in _nodes.values():
 		if replayed.is_made and replayed.exists():
-			made.append(replayed.node)
-	return made
+			remains.append(replayed.node)
+	return remains
 
 
 func _begin_tick(tick: int, plays_effects: bool) -> void:
@@ -93,7 +94,8 @@ func _begin_tick(tick: int, plays_effects: bool) -> void:
 		elif entity in _nodes:
 			_note_player(_nodes[entity])
 	# A node's last effect comes before its end. An effect may also make a node that is to appear.
-	_unread.assign(changes.appeared)
+	var appeared: Array = changes.appeared
+	_unread.assign(appeared)
 	for entity: int in _unread if plays_effects else []:
 		if "effect" in _fields.reader.get_components(tick, entity) and not _play_effect(entity):
 			_waiting_effects.append(entity)

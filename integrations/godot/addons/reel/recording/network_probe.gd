@@ -5,6 +5,7 @@ extends RefCounted
 ## Each question is put to a [SceneMultiplayer] of the probe's own, whose peers are imaginary. The
 ## game's own is never touched, and nothing is sent.
 
+const NetworkProbe := preload("network_probe.gd")
 const UnpluggedPeer := preload("../common/unplugged_peer.gd")
 
 # A spawn packet has a command, the scene's index, three numbers, the name's length, and the name.
@@ -14,27 +15,25 @@ const _NAME_LENGTH_OFFSET: int = 14
 const _CUSTOM_SCENE_INDEX: int = 255
 const _TYPE_MASK: int = 0x3f
 
+static var _shared: NetworkProbe
+
 var _spawn_peer := UnpluggedPeer.new(MultiplayerPeer.TARGET_PEER_SERVER)
 var _spawn_api := SceneMultiplayer.new()
 
 var _visibility_peer := UnpluggedPeer.new(UnpluggedPeer.NOBODY)
 var _visibility_api := SceneMultiplayer.new()
-var _stand_in: Node
 var _listener := MultiplayerSynchronizer.new()
 var _peers := PackedInt32Array()
 var _refused: Array[int] = []
 
 
-## [param stand_in] is a node in the tree that has no synchronizers.
-func _init(stand_in: Node) -> void:
+func _init() -> void:
 	_spawn_api.root_path = ^"/root"
 	_spawn_api.multiplayer_peer = _spawn_peer
 	_spawn_peer.peer_connected.emit(UnpluggedPeer.NOBODY)
 
 	_visibility_api.root_path = ^"/root"
 	_visibility_api.multiplayer_peer = _visibility_peer
-	_stand_in = stand_in
-	_stand_in.rpc_config(&"get_name", {rpc_mode = MultiplayerAPI.RPC_MODE_AUTHORITY})
 	_listener.add_visibility_filter(_note_refusal)
 
 
@@ -43,20 +42,31 @@ func _notification(what: int) -> void:
 		_listener.free()
 
 
+## There is one, which outlasts every node that it has looked at. In an exported game, Godot may
+## report errors when a SceneMultiplayer is freed before the nodes that it knows.
+static func get_shared() -> NetworkProbe:
+	if _shared == null:
+		_shared = NetworkProbe.new()
+	return _shared
+
+
 ## Returns the ones of [param peers] that the synchronizer is hidden from. It also has 0, unless
-## anyone at all may see it.
-func get_refused_peers(synchronizer: MultiplayerSynchronizer, peers: PackedInt32Array) -> Array[int]:
+## anyone at all may see it. [param stand_in] is any node in the tree that has no RPCs of its own.
+func get_refused_peers(
+	synchronizer: MultiplayerSynchronizer, peers: PackedInt32Array, stand_in: Node
+) -> Array[int]:
 	if synchronizer.public_visibility and not _may_have_filters(synchronizer):
 		return []
 	_set_peers(peers)
 	# Before it sends an RPC to a peer, Godot asks the node's synchronizers in turn, until one
 	# agrees. So the second one is asked about exactly the peers that the first refuses.
 	_refused = []
-	_visibility_api.object_configuration_add(_stand_in, synchronizer)
-	_visibility_api.object_configuration_add(_stand_in, _listener)
-	_visibility_api.rpc(MultiplayerPeer.TARGET_PEER_BROADCAST, _stand_in, &"get_name")
-	_visibility_api.object_configuration_remove(_stand_in, _listener)
-	_visibility_api.object_configuration_remove(_stand_in, synchronizer)
+	stand_in.rpc_config(&"get_name", {rpc_mode = MultiplayerAPI.RPC_MODE_AUTHORITY})
+	_visibility_api.object_configuration_add(stand_in, synchronizer)
+	_visibility_api.object_configuration_add(stand_in, _listener)
+	_visibility_api.rpc(MultiplayerPeer.TARGET_PEER_BROADCAST, stand_in, &"get_name")
+	_visibility_api.object_configuration_remove(stand_in, _listener)
+	_visibility_api.object_configuration_remove(stand_in, synchronizer)
 	return _refused
 
 

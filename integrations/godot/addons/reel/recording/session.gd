@@ -5,7 +5,6 @@ extends RefCounted
 const Effects := preload("effects.gd")
 const FreedNodes := preload("freed_nodes.gd")
 const KillCamFilter := preload("kill_cam_filter.gd")
-const NetworkProbe := preload("network_probe.gd")
 const NodeTracker := preload("node_tracker.gd")
 const Nodes := preload("../common/nodes.gd")
 const Players := preload("players.gd")
@@ -38,7 +37,7 @@ var _group_size: int = 0
 func _init(
 	writer: ReelNativeWriter,
 	root: Node,
-	probe: NetworkProbe,
+	recorder: Node,
 	filter: KillCamFilter,
 	declared: Dictionary[int, Dictionary]
 ) -> void:
@@ -46,9 +45,9 @@ func _init(
 	_root = root
 	_tree = root.get_tree()
 	players = Players.new(writer, root.multiplayer, declared)
-	_spawns = Spawns.new(writer, probe)
+	_spawns = Spawns.new(writer)
 	_nodes = NodeTracker.new(writer, root, players, filter, _spawns)
-	_synchronizers = SynchronizerTracker.new(writer, root, _nodes, players, probe)
+	_synchronizers = SynchronizerTracker.new(writer, root, _nodes, players, recorder)
 	_freed = FreedNodes.new(writer, _nodes)
 	_effects = Effects.new(writer, filter)
 

@@ -8,14 +8,13 @@ const _SPAWNER_META: StringName = &"_reel_spawner"
 const _DATA_META: StringName = &"_reel_spawn_data"
 
 var _writer: ReelNativeWriter
-var _probe: NetworkProbe
+var _probe := NetworkProbe.get_shared()
 var _spawners: Dictionary[Node, bool] = {}
 var _warned: Dictionary[NodePath, bool] = {}
 
 
-func _init(writer: ReelNativeWriter, probe: NetworkProbe) -> void:
+func _init(writer: ReelNativeWriter) -> void:
 	_writer = writer
-	_probe = probe
 
 
 func watch(spawner: MultiplayerSpawner) -> void:

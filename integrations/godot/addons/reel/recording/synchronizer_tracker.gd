@@ -12,7 +12,7 @@ var _writer: ReelNativeWriter
 var _root: Node
 var _nodes: NodeTracker
 var _players: Players
-var _probe: NetworkProbe
+var _recorder: Node
 ## By the synchronizer, or by the node that is in the group.
 var _tracked: Dictionary[Node, TrackedSynchronizer] = {}
 ## Those whose audience may have changed since the last tick.
@@ -21,13 +21,13 @@ var _to_check: Array[Node] = []
 
 
 func _init(
-	writer: ReelNativeWriter, root: Node, nodes: NodeTracker, players: Players, probe: NetworkProbe
+	writer: ReelNativeWriter, root: Node, nodes: NodeTracker, players: Players, recorder: Node
 ) -> void:
 	_writer = writer
 	_root = root
 	_nodes = nodes
 	_players = players
-	_probe = probe
+	_recorder = recorder
 	_players.added.connect(_on_player_added)
 	root.multiplayer.peer_connected.connect(_mark_all_stale.unbind(1))
 
@@ -92,7 +92,7 @@ func check_next() -> void:
 func _update_audience(tracked: TrackedSynchronizer, peers: PackedInt32Array) -> void:
 	var refused: Array[int] = []
 	if tracked.synchronizer != null:
-		refused = _probe.get_refused_peers(tracked.synchronizer, peers)
+		refused = NetworkProbe.get_shared().get_refused_peers(tracked.synchronizer, peers, _recorder)
 	if refused.is_empty():
 		tracked.set_audience(null, [])
 		return
