@@ -13,13 +13,14 @@ tools/check_includes.sh build/release/folders.txt
 files '*.sh' '*.bash' .ci/run packaging/debian/prerm | xargs -0 shellcheck
 files '*.c' '*.cc' '*.cs' '*.h' '*.proto' | xargs -0 clang-format-16 --dry-run --Werror
 web lint
+tests/godot/lint.sh # It also fetches Godot, whose header the extension includes.
 
 # Nearly all of clang-tidy's time goes on the libraries' headers, so it reads each top-level folder as
 # one file. Programs in the same folder are kept apart, since each has a main().
 rm -rf build/lint
 mkdir -p build/lint
 while IFS= read -r -d '' source; do
-  if [[ $source == tools/* ]]; then
+  if [[ $source == tools/* || $source == integrations/* ]]; then
     unit=${source%/*}
   elif [[ $source == examples/* || $source == tests/* ]] && grep -q '^int main(' "$source"; then
     unit=$source
@@ -34,6 +35,7 @@ flags+=(
   -Wall -Wextra -Wshadow -Wthread-safety -Wno-missing-field-initializers -DNDEBUG -DREEL_GRPC -DREEL_CURL
   -DREEL_BIN_DIR='""' -DREEL_SOURCE_DIR='""' -DREEL_VERSION='""'
   -I"$PWD" -isystem build/release/proto -isystem build/release/tools/bench
+  -isystem build/godot/include
 )
 while read -r folder _; do
   flags+=(-I"$PWD/$folder/include")

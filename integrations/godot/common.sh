@@ -30,9 +30,10 @@ fetch_godot() {
     patchelf --set-interpreter "$libraries/ld-linux-x86-64.so.2" "$root/usr/bin/$program"
     patchelf --force-rpath --set-rpath "$libraries:$libraries/pulseaudio" "$root/usr/bin/$program"
   done
-  patchelf --remove-rpath "$libraries/libpulse.so.0" # It names a folder of the system's.
+  # These have search paths of their own, which would keep them from using the program's.
+  patchelf --remove-rpath "$libraries"/libpulse{,-simple}.so.0 "$libraries"/libLLVM.so.*
   mkdir "$godot_home/include"
-  (cd "$godot_home/include" && "$godot" --headless --quiet --dump-gdextension-interface)
+  (cd "$godot_home/include" && "$godot" --headless --quiet --dump-gdextension-interface >/dev/null)
 }
 
 # build_extension NAME INCLUDE_FOLDER REEL_LIBRARY [CMAKE_ARGUMENT...]: builds it in build/godot/NAME.

@@ -19,6 +19,7 @@ float DegreesOf(float y, float x) { return std::atan2(y, x) * (180 / std::number
 
 }  // namespace
 
+// The types are those of layout.h, so that a replay reads a pose as it does any property.
 PoseFields::PoseFields(reel_schema* schema) {
   const auto add = [schema](const char* component, const char* name, const char* type,
                             reel_field_options options) {
@@ -33,17 +34,17 @@ PoseFields::PoseFields(reel_schema* schema) {
   };
   in_2d.x = pixels("position.x", "position.x");
   in_2d.y = pixels("position.y", "position.z");
-  in_2d.yaw = add("pose_2d", "yaw", "float", {.role = "yaw", .step = kDegreeStep});
+  in_2d.yaw = add("pose_2d", "yaw", "double", {.role = "yaw", .step = kDegreeStep});
   in_2d.teleports = add("pose_2d", "teleports", "int", {.role = "teleports"});
 
-  const auto rounded = [&](const char* role, double step) {
-    return add("pose_3d", role, "float", {.role = role, .step = step});
+  const auto rounded = [&](const char* role, const char* type, double step) {
+    return add("pose_3d", role, type, {.role = role, .step = step});
   };
-  in_3d.x = rounded("position.x", kMetreStep);
-  in_3d.y = rounded("position.y", kMetreStep);
-  in_3d.z = rounded("position.z", kMetreStep);
-  in_3d.yaw = rounded("yaw", kDegreeStep);
-  in_3d.pitch = rounded("pitch", kDegreeStep);
+  in_3d.x = rounded("position.x", "float", kMetreStep);
+  in_3d.y = rounded("position.y", "float", kMetreStep);
+  in_3d.z = rounded("position.z", "float", kMetreStep);
+  in_3d.yaw = rounded("yaw", "double", kDegreeStep);
+  in_3d.pitch = rounded("pitch", "double", kDegreeStep);
   in_3d.teleports = add("pose_3d", "teleports", "int", {.role = "teleports"});
 }
 

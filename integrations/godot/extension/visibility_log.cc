@@ -26,11 +26,12 @@ void VisibilityLog::SetAudience(uint64_t entity, Audience audience, int64_t tick
   if (found != entities_.end()) found->second.audiences[tick] = std::move(audience);
 }
 
-void VisibilityLog::SetPlayer(uint64_t entity, const std::string& player) {
+void VisibilityLog::SetPlayer(uint64_t entity, const std::string& player, int64_t tick) {
   const std::lock_guard lock(mutex_);
   const auto found = entities_.find(entity);
   if (found == entities_.end()) return;
   found->second.player = player;
+  found->second.player_since = tick;
   entities_by_player_.emplace(player, entity);
 }
 
@@ -84,12 +85,12 @@ const VisibilityLog::Entity* VisibilityLog::Find(uint64_t entity) const {
   return found != entities_.end() ? &found->second : nullptr;
 }
 
-// The player's entity on that tick, or 0.
+// The player's entity that was casting rays on that tick, or 0.
 uint64_t VisibilityLog::ViewerFor(std::string_view player, int64_t tick) const {
   const auto [first, last] = entities_by_player_.equal_range(player);
   for (auto entry = first; entry != last; ++entry) {
     const Entity* entity = Find(entry->second);
-    if (entity->born <= tick && tick < entity->ended) return entry->second;
+    if (entity->player_since <= tick && tick < entity->ended) return entry->second;
   }
   return 0;
 }

@@ -31,7 +31,7 @@ class VisibilityLog {
   void Remove(uint64_t entity, int64_t tick);
   void SetAudience(uint64_t entity, Audience audience, int64_t tick);
   // It holds for the entity's past too, since a node may be known as a player only once it kills.
-  void SetPlayer(uint64_t entity, const std::string& player);
+  void SetPlayer(uint64_t entity, const std::string& player, int64_t tick);
   void NoteRay(uint64_t viewer, uint64_t target, bool is_clear, int64_t tick);
   void ForgetBefore(int64_t tick);
 
@@ -54,7 +54,8 @@ class VisibilityLog {
     int64_t born = 0;
     int64_t ended = kForever;
     std::string player;
-    std::vector<uint64_t> children;  // Only those that are tested by rays.
+    int64_t player_since = kForever;  // It has cast rays since then.
+    std::vector<uint64_t> children;   // Only those that are tested by rays.
     std::map<int64_t, Audience> audiences;
     std::unordered_map<uint64_t, std::vector<Sighting>> sightings;  // By viewer.
   };

@@ -165,7 +165,7 @@ void Writer::WatchPose(int64_t id, const Variant& node, const Variant& camera) {
 
 void Writer::SetPlayer(int64_t id, const std::string& player) {
   SetValue(id, "player", "id", player);
-  visibility_->SetPlayer(id, player);
+  visibility_->SetPlayer(id, player, tick_);
 }
 
 void Writer::SetAudience(int64_t id, const Variant& players) {

@@ -54,7 +54,24 @@ func test_the_game_finds_none_of_the_replays_nodes():
 	for group in ["players", "tanks"]:
 		expect_equal(get_tree().get_nodes_in_group(group), [game.tank("a")])
 	expect_equal([get_tree().root.get_child_count(), get_child_count()], children)
-	expect_equal(world.get_viewport().find_children("Smoke*", "", true, false).size(), 2)
+	for effect in ["Smoke*", "Flash*"]:
+		expect_equal(world.get_viewport().find_children(effect, "", true, false).size(), 2)
+
+
+func test_a_replay_adds_nothing_to_a_match_that_is_being_recorded():
+	await _record_two_shots()
+	await replay_at(0)
+	Score.recorder = recorder
+	recorder.root = get_tree().root
+	recorder.start()
+	await play_to_end()
+	await stop_recording()
+	replay.play()
+	var events = []
+	replay.event_reached.connect(func(type, _actor, _target, _data): events.append(type))
+	await play_to_end()
+	expect_equal([events, replay.get_world().find_child("Game", true, false).effects], [[], []])
+	expect(replay.get_world().find_children("ReelStage*", "", true, false).is_empty())
 
 
 func test_the_replay_has_its_own_physics():

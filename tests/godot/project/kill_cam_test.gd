@@ -190,10 +190,25 @@ func test_a_killer_who_has_left_gives_way_to_the_victim():
 	expect_equal([seen.values().front(), seen.values().back()], ["killer", str(id_of(_client))])
 
 
-func test_a_sentry_that_kills_is_shown_from_the_start():
+func test_a_sentry_that_kills_is_shown_with_what_the_victim_saw():
 	await _start_duel()
-	var seen = await _kill_and_watch(func(world): return world.get_node("Sentry").visible, game.get_node("Sentry"))
-	_expect_always(seen, true)
+	var look = func(world): return [world.get_node("Sentry").visible, world.tank("killer") != null]
+	var seen = await _kill_and_watch(look, game.get_node("Sentry"))
+	expect_equal(seen.values().slice(0, 55).filter(func(one): return one != [true, true]), [])
+
+
+func test_a_killer_with_no_camera_is_followed_once_they_leave_the_screen():
+	await _start_duel()
+	var sentry = game.get_node("Sentry")
+	sentry.position = Vector2(10, 10)
+	await ticks(40)
+	sentry.position = Vector2(5000, 0)
+	await ticks(20)
+	recorder.record_kill(sentry, _victim)
+	var look = func(world): return world.get_viewport().get_camera_2d()
+	var cameras = (await watch(_client.get_node("Replay"), look)).values()
+	expect(cameras.front() == null)
+	expect_equal(cameras.back().position, sentry.position)
 
 
 func test_a_kill_cam_stays_within_its_round():
@@ -233,11 +248,10 @@ func test_the_ten_lines_of_the_manual_give_a_kill_cam():
 	OS.set_environment("REEL_SERVER", url)
 	await start_server("res://games/manual.tscn", false)
 	var client = await join(false)
-	game.player_killed.connect(game._on_player_killed)
 	var killer = game.add_tank("killer", Vector2(0, 0))
 	var victim = game.add_tank(id_of(client), Vector2(100, 0))
 	await ticks(30)
-	game.player_killed.emit(killer, victim)
+	game._on_player_killed(killer, victim)
 	var its_replay = client.find_children("*", "ReelReplay", false, false)[0]
 	await until(func(): return its_replay.get_player("killer") != null)
 	expect_equal(_camera_holder(its_replay.get_world()), "killer")

@@ -63,6 +63,16 @@ func test_what_a_client_spawns_is_recorded_with_its_data():
 	expect_equal((await replay_at(tick)).tank("theirs").data, {name = "theirs", at = Vector2(3, 4)})
 
 
+func test_a_synchronizer_that_a_script_makes_needs_no_name():
+	await start_alone()
+	var probe = game.get_node("Spawner").spawn("built by hand")
+	probe.position = Vector2(3, 4)
+	probe.modulate = Color.RED
+	await ticks(2)
+	var replayed = (await replay_at(1)).get_node("Tanks").get_child(0)
+	expect_equal([replayed.modulate, replayed.position], [Color.RED, Vector2(3, 4)])
+
+
 func test_a_node_in_the_group_has_its_transform_and_exports_recorded():
 	await start_alone("res://games/level.tscn")
 	await ticks(2)

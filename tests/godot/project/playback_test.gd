@@ -103,6 +103,19 @@ func test_a_file_has_kill_cams_and_highlights():
 	expect_equal([replay.get_followed_player(), replay.get_title()], ["b", "Double kill in 0.5 s"])
 
 
+func test_a_player_with_no_camera_is_followed_from_behind_in_3d():
+	await start_alone("res://games/level.tscn")
+	var drone = load("res://games/drone.tscn").instantiate()
+	drone.position = Vector3(10, 0, 0)
+	drone.rotation.y = PI / 2
+	game.get_node("Things").add_child(drone, true)
+	recorder.add_player(drone)
+	await ticks(3)
+	var camera = (await replay_at(1)).get_viewport().get_camera_3d()
+	expect(camera.global_position.x > 13 and absf(camera.global_position.z) < 0.01, str(camera.global_position))
+	expect(camera.is_position_in_frustum(drone.position))
+
+
 func test_a_live_match_is_followed_and_can_be_rejoined():
 	await start_server()
 	var tank = game.add_tank("a", Vector2.ZERO)

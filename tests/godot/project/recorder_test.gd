@@ -58,7 +58,9 @@ func test_a_game_that_has_joined_no_network_sends_the_service_nothing():
 	await start_alone()
 	recorder.service_url = url
 	await ticks(2)
+	recorder.record_kill("a", "b")
 	expect(not recorder.is_recording())
+	expect_messages(["recorded only after start()"])
 
 
 func test_a_file_is_completed_when_its_scene_is_freed():

@@ -157,7 +157,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 static func record_effect(method: Callable, ...arguments: Array) -> void:
 	var node := method.get_object() as Node
 	for recorder: ReelRecorder in _recording:
-		if node != null and recorder._session.covers(node):
+		if node != null and not ReelReplay.is_replaying(node) and recorder._session.covers(node):
 			var all_arguments: Array = arguments + method.get_bound_arguments()
 			recorder._session.add_effect(node, method.get_method(), all_arguments)
 
@@ -192,7 +192,7 @@ func start(id: String = "") -> Error:
 ## Ends the match. It is stored in the background, and then [signal stopped] is emitted. Leaving the
 ## tree, or quitting, does the same.
 func stop() -> void:
-	if not is_recording():
+	if not is_recording() or ReelReplay.is_replaying(self):
 		return
 	if _last_event_tick == get_tick():
 		_session.commit(0)  # It may well be what ended the match.
@@ -239,6 +239,8 @@ func get_player_id(player: Variant) -> String:
 ## details, such as the weapon, as text, numbers or bools.
 func record_kill(killer: Variant, victim: Variant, data: Dictionary = {}) -> void:
 	if not _start_if_due():
+		if autostart and _may_autostart and is_inside_tree() and _is_waiting_for_network():
+			push_warning("Reel: this game is on no network, so it is recorded only after start().")
 		return
 	var killer_id: String = get_player_id(killer)
 	var victim_id: String = get_player_id(victim)
@@ -335,16 +337,22 @@ static func _make_match_id() -> String:
 	return "%s-%s" % [time, Crypto.new().generate_random_bytes(4).hex_encode()]
 
 
-# Returns whether a match is being recorded.
+# Returns whether there is a match to record to. For a replay's scripts, there never is.
 func _start_if_due() -> bool:
+	if ReelReplay.is_replaying(self):
+		return false
 	if is_recording():
 		return true
 	if not (autostart and _may_autostart and is_inside_tree() and _is_server()):
 		return false
-	if multiplayer.multiplayer_peer is OfflineMultiplayerPeer and not _get_url().is_empty():
+	if _is_waiting_for_network():
 		return false
 	_may_autostart = false
 	return start() == OK
+
+
+func _is_waiting_for_network() -> bool:
+	return multiplayer.multiplayer_peer is OfflineMultiplayerPeer and not _get_url().is_empty()
 
 
 func _begin_session(writer: ReelNativeWriter, world: Node) -> void:

@@ -129,10 +129,11 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return ['The Input Map has no action "%s", so players cannot skip a replay.' % skip_action]
 
 
-## Whether the node is part of a replay's world. For an autoload, it is whether a replay's script
-## is calling it.
+## Whether the node is part of a replay's world, or is being called by a script that is.
 static func is_replaying(node: Node) -> bool:
-	return node.is_inside_tree() and node.multiplayer is _ReplayMultiplayer
+	if not node.is_inside_tree():
+		return false
+	return node.multiplayer is _ReplayMultiplayer or node.get_tree().get_multiplayer() is _ReplayMultiplayer
 
 
 ## Chooses a [code].reel[/code] file to play from, such as [member ReelRecorder.file_path].

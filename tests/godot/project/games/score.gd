@@ -9,11 +9,17 @@ var points = 0:
 		changed.emit()
 var by_tank = {}
 var world
+var recorder
 
 
 func add(tank):
 	points += 1
 	by_tank[tank] = by_tank.get(tank, 0) + 1
+
+
+func report_kill():
+	if is_instance_valid(recorder):
+		recorder.record_kill("a", "a")
 
 
 @rpc("any_peer", "call_local")

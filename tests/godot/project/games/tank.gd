@@ -35,6 +35,11 @@ func fire(shell):
 	var smoke = Node2D.new()
 	smoke.name = "Smoke"
 	get_tree().current_scene.add_child(smoke, true)
+	var flash = Node2D.new()
+	flash.name = "Flash"
+	get_tree().current_scene.add_child.call_deferred(flash, true)
 	if ReelReplay.is_replaying(self):
+		multiplayer.server_relay = false
+		Score.report_kill()
 		Score.announce.rpc()
 		get_tree().paused = true

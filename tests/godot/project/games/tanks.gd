@@ -1,8 +1,6 @@
 extends Node2D
 ## A 2D game, whose tanks come from a spawn function.
 
-signal player_killed(killer, victim)
-
 ## Tanks to spawn in the very function that sets the spawn function, as a host does its own.
 var first_tanks = []
 var effects = []
@@ -36,7 +34,18 @@ func not_an_rpc():
 	effects.append("not an RPC")
 
 
+func _build_by_hand():
+	var node = Node2D.new()
+	var synchronizer = MultiplayerSynchronizer.new()
+	synchronizer.replication_config = SceneReplicationConfig.new()
+	synchronizer.replication_config.add_property(".:modulate")
+	node.add_child(synchronizer)
+	return node
+
+
 func _make_tank(data):
+	if is_same(data, "built by hand"):
+		return _build_by_hand()
 	var made = load("res://games/tank.tscn").instantiate()
 	made.data = data
 	if data is Dictionary:

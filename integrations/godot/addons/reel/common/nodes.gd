@@ -49,3 +49,35 @@ static func has_rpc(node: Node, method: StringName) -> bool:
 	var script: Script = node.get_script()
 	var configs: Array = [node.get_node_rpc_config(), script.get_rpc_config() if script else null]
 	return configs.any(func(config: Variant) -> bool: return config is Dictionary and method in config)
+
+
+## Returns a path that leads to the same node in another instance of the scene. The names that Godot
+## makes up differ from one to the next, so such a step is "@" and the node's place among its kind.
+static func get_lasting_path(from: Node, to: Node) -> String:
+	var steps: PackedStringArray = str(from.get_path_to(to)).split("/")
+	var node: Node = from
+	for index: int in steps.size():
+		var next: Node = node.get_node(steps[index])
+		if steps[index].begins_with("@"):
+			steps[index] = "@%d" % _get_unnamed_children(node).find(next)
+		node = next
+	return "/".join(steps)
+
+
+## Returns where a path from [method get_lasting_path] leads, or null.
+static func follow_lasting_path(from: Node, path: String) -> Node:
+	var node: Node = from
+	for step: String in path.split("/"):
+		if node == null:
+			break
+		if step.begins_with("@"):
+			var unnamed: Array[Node] = _get_unnamed_children(node)
+			var index: int = step.substr(1).to_int()
+			node = unnamed[index] if index in range(unnamed.size()) else null
+		else:
+			node = node.get_node_or_null(step)
+	return node
+
+
+static func _get_unnamed_children(node: Node) -> Array[Node]:
+	return node.get_children().filter(func(child: Node) -> bool: return child.name.begins_with("@"))

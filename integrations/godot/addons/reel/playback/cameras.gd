@@ -8,6 +8,9 @@ const Stage := preload("stage.gd")
 const _CHASE_METRES: float = 4.0
 const _CHASE_HEIGHT_METRES: float = 1.5
 const _CHASE_PITCH: float = -0.3
+const _SETTINGS_2D: Array[StringName] = [
+	&"zoom", &"limit_left", &"limit_top", &"limit_right", &"limit_bottom"
+]
 
 var _stage: Stage
 var _live: Viewport
@@ -77,17 +80,26 @@ func _chase_in_3d(node: Node3D, yaw: float) -> void:
 
 func _chase_in_2d(node: Node2D) -> void:
 	if _chase_2d == null:
+		if _level_view_shows(node):
+			return
+		_chase_2d = Camera2D.new()
 		var model: Camera2D = _live.get_camera_2d()
 		if model == null:
 			model = _stage.get_camera_2d()
-		if model == null:
-			return  # The game shows one fixed screen.
-		_chase_2d = Camera2D.new()
-		for setting: StringName in [&"zoom", &"limit_left", &"limit_top", &"limit_right", &"limit_bottom"]:
+		for setting: StringName in _SETTINGS_2D if model != null else []:
 			_chase_2d.set(setting, model.get(setting))
 		_stage.holder.add_child(_chase_2d)
 	_chase_2d.position = node.global_position
 	_use(_chase_2d)
+
+
+# Some games show the whole level on one screen. That view is kept while it has the player in it.
+func _level_view_shows(node: Node2D) -> bool:
+	var holder: Node = _stage.get_camera_2d()
+	while holder != null and holder is not CollisionObject2D:
+		holder = holder.get_parent()
+	var is_on_screen: bool = _stage.get_visible_rect().has_point(node.get_global_transform_with_canvas().origin)
+	return holder == null and is_on_screen
 
 
 func _exclude(node: Node) -> void:

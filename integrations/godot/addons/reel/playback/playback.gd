@@ -122,6 +122,8 @@ func _begin() -> void:
 
 func _aim_camera(tick: float) -> void:
 	var followed: ReplayedNode = world.find_player(subject)
+	if followed == null and not subject.is_empty():
+		followed = world.find_future_player(subject)
 	if followed != null:
 		_cameras.follow(followed, tick, false)
 		return
@@ -138,8 +140,6 @@ func _aim_camera(tick: float) -> void:
 
 
 func _present(speed: float, is_presented: bool) -> void:
-	if not has_started:
-		stage.presentation.stop_music()
 	if not has_started or not is_presented or view.catching_up:
 		stage.presentation.stop_sounds()
 	has_started = has_started or not is_behind

@@ -40,17 +40,13 @@ func set_speed(speed: float) -> void:
 		instance_from_id(id).set(&"speed_scale", _speed_scales[id] * speed)
 
 
+## A sound with a place that plays by itself, such as a fire's, goes on. The level's music stops,
+## since the live game is playing it already.
 func stop_sounds() -> void:
 	for id: int in _sounds:
-		instance_from_id(id).call(&"stop")
-
-
-## Stops the level's music, which the live game is playing already.
-func stop_music() -> void:
-	for id: int in _sounds:
-		var player := instance_from_id(id) as AudioStreamPlayer
-		if player != null and player.autoplay:
-			player.stop()
+		var player: Object = instance_from_id(id)
+		if player is AudioStreamPlayer or not player.get(&"autoplay"):
+			player.call(&"stop")
 
 
 # Menus and the HUD, which would show whatever they start with. A name over a player's head is part

@@ -3,6 +3,7 @@ extends RefCounted
 ## client's.
 
 const Blend := preload("blend.gd")
+const Nodes := preload("../common/nodes.gd")
 const Property := preload("../common/property.gd")
 
 ## The node's entity.
@@ -49,7 +50,7 @@ func _init(reader: ReelNativeReader, entity: int, component: String) -> void:
 ## Sets the spawn state when Godot does: once the synchronizer has entered the tree, and before the
 ## node is ready.
 func prepare_spawn(root: Node, tick: int) -> void:
-	var synchronizer: Node = root.get_node_or_null(path) if not path.begins_with("/") else null
+	var synchronizer: Node = Nodes.follow_lasting_path(root, path)
 	if path.is_empty():
 		_apply_spawn_state(root, tick)
 	elif synchronizer != null:
@@ -100,8 +101,8 @@ func _bind(root: Node) -> void:
 	var properties: Array[Property] = []
 	if path.is_empty():
 		properties = Property.of_grouped_node(root)
-	elif not path.begins_with("/"):
-		_synchronizer = root.get_node_or_null(path) as MultiplayerSynchronizer
+	else:
+		_synchronizer = Nodes.follow_lasting_path(root, path) as MultiplayerSynchronizer
 	# A path with enough ".." in it would lead to the live game.
 	if is_instance_valid(_synchronizer) and _synchronizer.get_node_or_null(_synchronizer.root_path) == root:
 		properties = Property.of_synchronizer(_synchronizer)

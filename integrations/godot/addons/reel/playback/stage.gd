@@ -68,6 +68,9 @@ func open(live: Viewport, shows_interface: bool, protects_autoloads: bool) -> vo
 		if get(setting) != live.get(setting):
 			set(setting, live.get(setting))
 
+	_match_live_size()
+	live.size_changed.connect(_match_live_size)
+
 	var last := LastToProcess.new()
 	last.reached.connect(leave)
 	add_child(holder)
@@ -89,26 +92,22 @@ func close(remains: Array) -> void:
 	set_presented(false)
 
 
-## Call these around anything that runs the game's scripts.
+## Call these around anything that runs the game's scripts. Deferred calls run in the order
+## that they were made, so those of the scripts come between a deferred pair.
 func enter() -> void:
 	_isolation.enter()
+	_isolation.enter.call_deferred()
 
 
 func leave() -> void:
 	_isolation.leave(holder)
+	_isolation.leave.call_deferred(holder)
 
 
 func set_presented(is_presented: bool) -> void:
 	render_target_update_mode = UPDATE_ALWAYS if is_presented else UPDATE_DISABLED
 	audio_listener_enable_2d = is_presented
 	audio_listener_enable_3d = is_presented
-	if not is_presented:
-		return
-	# It has the window's pixels, and the game's own coordinates for 2D.
-	var area: Vector2 = _live.get_visible_rect().size
-	var pixels: Vector2 = area * _live.get_stretch_transform().get_scale()
-	size = Vector2i(pixels.round()).maxi(2)
-	size_2d_override = Vector2i(area)
 
 
 func set_running(is_running: bool) -> void:
@@ -127,6 +126,14 @@ func _physics_process(_delta: float) -> void:
 
 func _exit_tree() -> void:
 	get_tree().set_multiplayer(null, _path)
+
+
+# It has the window's pixels, and the game's own coordinates for 2D.
+func _match_live_size() -> void:
+	var area: Vector2 = _live.get_visible_rect().size
+	var pixels: Vector2 = area * _live.get_stretch_transform().get_scale()
+	size = Vector2i(pixels.round()).maxi(2)
+	size_2d_override = Vector2i(area)
 
 
 func _free_some() -> void:

@@ -71,6 +71,15 @@ func find_player(id: String) -> ReplayedNode:
 	return replayed if replayed != null and replayed.exists() else null
 
 
+## Returns the node that is going to be this player, or null. A turret or the like becomes one only
+## when it kills, and then takes its node's name for an id.
+func find_future_player(id: String) -> ReplayedNode:
+	for replayed: ReplayedNode in _nodes.values():
+		if replayed.path.get_file() == id and replayed.player.is_empty() and replayed.exists():
+			return replayed
+	return null
+
+
 func get_player_ids() -> PackedStringArray:
 	return PackedStringArray(_players.keys().filter(find_player))
 

@@ -20,6 +20,9 @@ var players: Players
 var _writer: ReelNativeWriter
 var _root: Node
 var _tree: SceneTree
+var _multiplayer: MultiplayerAPI
+## Those that are inside the root.
+var _autoloads: Array[Node] = []
 var _spawns: Spawns
 var _nodes: NodeTracker
 var _synchronizers: SynchronizerTracker
@@ -44,7 +47,10 @@ func _init(
 	_writer = writer
 	_root = root
 	_tree = root.get_tree()
-	players = Players.new(writer, root.multiplayer, declared)
+	_multiplayer = root.multiplayer
+	if root == _tree.root:
+		_autoloads = Nodes.get_autoloads(_tree)
+	players = Players.new(writer, _multiplayer, declared)
 	_spawns = Spawns.new(writer)
 	_nodes = NodeTracker.new(writer, root, players, filter, _spawns)
 	_synchronizers = SynchronizerTracker.new(writer, root, _nodes, players, recorder)
@@ -82,11 +88,10 @@ func commit(rays: int) -> String:
 func covers(node: Node) -> bool:
 	if not node.is_inside_tree() or not Nodes.contains(_root, node):
 		return false
-	if _root == _tree.root:
-		for autoload: Node in Nodes.get_autoloads(_tree):
-			if Nodes.contains(autoload, node):
-				return false
-	return node.multiplayer == _root.multiplayer
+	for autoload: Node in _autoloads:
+		if Nodes.contains(autoload, node):
+			return false
+	return node.multiplayer == _multiplayer
 
 
 ## Takes in what the game has declared of a player's node.
@@ -142,21 +147,18 @@ func _find_new_nodes() -> void:
 
 
 func _look_at(node: Node) -> void:
-	if not node.is_inside_tree():
+	if not covers(node):
 		return
 	if not node.is_node_ready():
 		_on_node_added(node)
 		return
 	_freed.note_added(node)
 	if node is MultiplayerSynchronizer or node.is_in_group(Property.GROUP):
-		if covers(node):
-			_synchronizers.add(node)
+		_synchronizers.add(node)
 	elif node is MultiplayerSpawner:
-		if covers(node):
-			_spawns.watch(node as MultiplayerSpawner)
+		_spawns.watch(node as MultiplayerSpawner)
 	elif _is_spawned(node) or players.is_marked(node):
-		if covers(node):
-			_nodes.track(node)
+		_nodes.track(node)
 
 
 func _is_spawned(node: Node) -> bool:

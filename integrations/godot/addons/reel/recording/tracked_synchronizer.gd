@@ -7,6 +7,7 @@ extends RefCounted
 ## the public track only while anyone may see it. Otherwise it goes on its viewers' own tracks.
 
 const KillCamFilter := preload("kill_cam_filter.gd")
+const Nodes := preload("../common/nodes.gd")
 const Players := preload("players.gd")
 const Property := preload("../common/property.gd")
 const TrackedNode := preload("tracked_node.gd")
@@ -30,6 +31,7 @@ func _init(
 	_writer = writer
 	_players = players
 	root = on
+	root.audiences[get_instance_id()] = []
 	synchronizer = source
 	if source != null:
 		_properties = Property.of_synchronizer(source)
@@ -127,7 +129,7 @@ func _move_to(tracks: Array[String]) -> void:
 func _add_entity(track: String) -> int:
 	var rule := KillCamFilter.Rule.PLACES_PARENT if _places_root else KillCamFilter.Rule.WITH_PARENT
 	var entity: int = _writer.add_entity(root.entity, rule, track)
-	var path: String = root.node.get_path_to(synchronizer) if synchronizer != null else ^""
+	var path: String = Nodes.get_lasting_path(root.node, synchronizer) if synchronizer != null else ""
 	_writer.set_value(entity, "synchronizer", "node", root.entity)
 	_writer.set_value(entity, "synchronizer", "path", path)
 	for property: Property in _properties:
