@@ -11,6 +11,12 @@ lint() {
   timeout 120 "$godot" --headless --no-header --path "$1" --script "$checkout/tests/godot/lint.gd" -- "${@:2}"
 }
 
+# Godot has no formatter. This is the limit of its style guide.
+git ls-files -z 'integrations/*.gd' | xargs -0 awk '
+  { line = $0; gsub(/\t/, "    ", line) }
+  length(line) > 100 { print FILENAME ":" FNR ": the line is over 100 columns"; status = 1 }
+  END { exit status }'
+
 build_for_godot
 mkdir "$work/source"
 cp -r integrations/godot/demo_check "$work/source/check"

@@ -12,7 +12,7 @@ const FRAME_USEC: int = 16_667
 var _field: Node3D
 var _peer := ENetMultiplayerPeer.new()
 var _frame_start: int = 0
-## How long this thread had been kept waiting for a core when the frame began, and then was during it.
+## How long this thread has waited for a core, before the frame and during it.
 var _wait_before: int = 0
 var _wait: int = 0
 
@@ -68,7 +68,10 @@ func _serve(shows_all: bool) -> void:
 			recorder.record_kill(runners[1 + tick % (PLAYERS - 1)], runners[0])
 		recording.append(after.usec - before.usec + Time.get_ticks_usec() - polled)
 		replicating.append(polled - start)
-	print(JSON.stringify({recording_ms = _summarize(recording), replicating_ms = _summarize(replicating)}))
+	print(JSON.stringify({
+		recording_ms = _summarize(recording),
+		replicating_ms = _summarize(replicating),
+	}))
 	quit()
 
 
@@ -79,7 +82,9 @@ func _watch(port: int) -> void:
 	var replay := ReelReplay.new()
 	_field.add_child(replay)
 	var starts: Array[int] = []
-	replay.started.connect(func() -> void: starts.append(replay.get_world().get_node("Runners").get_child_count()))
+	replay.started.connect(
+		func() -> void: starts.append(replay.get_world().get_node("Runners").get_child_count())
+	)
 
 	# Each kill cam replaces the last, so these frames also have the cost of ending one.
 	var without: Array[int] = []

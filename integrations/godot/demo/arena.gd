@@ -19,7 +19,7 @@ var _bolts_fired: int = 0
 func host(bots: int, plays_too: bool) -> void:
 	_random.seed = 1
 	multiplayer.peer_connected.connect(_add_person)
-	multiplayer.peer_disconnected.connect(func(id: int) -> void: $Players.get_node(str(id)).queue_free())
+	multiplayer.peer_disconnected.connect(_remove_person)
 	for number: int in range(1, bots + 1):
 		_add_player("Bot%d" % number, "Bot %d" % number).controls.bot = Bot.new(number)
 	if plays_too:
@@ -28,6 +28,10 @@ func host(bots: int, plays_too: bool) -> void:
 
 func _add_person(id: int) -> void:
 	_add_player(str(id), "Player %d" % ($Players.get_child_count() + 1))
+
+
+func _remove_person(id: int) -> void:
+	$Players.get_node(str(id)).queue_free()
 
 
 func _add_player(node_name: String, player_name: String) -> Player:

@@ -21,7 +21,8 @@ static func get_option(option: String, default: int) -> int:
 
 func _ready() -> void:
 	# This is all that the game knows of Reel, and it runs as well without.
-	if DirAccess.dir_exists_absolute("res://addons/reel") and "--no-reel" not in OS.get_cmdline_user_args():
+	var has_reel: bool = DirAccess.dir_exists_absolute("res://addons/reel")
+	if has_reel and "--no-reel" not in OS.get_cmdline_user_args():
 		var kill_cams: GDScript = load("res://kill_cams.gd")
 		var node: Node = kill_cams.new()
 		node.name = "KillCams"

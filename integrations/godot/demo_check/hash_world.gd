@@ -28,7 +28,8 @@ func _run() -> void:
 		await process_frame
 		var nodes: int = _main.arena.find_children("*", "", true, false).size()
 		var camera: String = root.get_camera_3d().get_path()
-		_hash.update(var_to_bytes([State.of(_main.arena), nodes, get_node_count_in_group(&"players"), camera]))
+		var players: int = get_node_count_in_group(&"players")
+		_hash.update(var_to_bytes([State.of(_main.arena), nodes, players, camera]))
 		if _main.has_node("KillCams"):
 			OS.delay_msec(2)  # Kill cams come over a real connection, which this would outrun.
 	print("world %s %d" % [_hash.finish().hex_encode(), _replay_frames])

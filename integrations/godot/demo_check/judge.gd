@@ -3,8 +3,8 @@ extends RefCounted
 
 const State := preload("state.gd")
 
-## A player may be shown this long after the killer has lost sight of them, since rays take turns.
-const _SIGHT_TICKS: int = 12
+## Rays take turns, so a player who is hidden only between two of them is shown all the while.
+const _SIGHT_TICKS: int = 30
 const _TOLERANCE: float = 0.0001
 
 var _states: Dictionary[int, Dictionary] = {}
@@ -54,7 +54,8 @@ func _find_fault_in_frame(death: Dictionary, frame: Dictionary) -> String:
 	for node: String in frame.state:
 		if node not in truth:
 			return "the server has no %s" % node
-		var is_bystander: bool = node not in [death.killer, death.victim] and not node.begins_with("Bolt")
+		var is_player: bool = not node.begins_with("Bolt")
+		var is_bystander: bool = is_player and node not in [death.killer, death.victim]
 		if is_bystander and death.killer in truth and not _was_in_sight([death.killer, node], tick):
 			return "%s is shown, whom the killer could not see" % node
 		for property: String in truth[node]:
@@ -81,7 +82,8 @@ static func _is_blend(value: Variant, from: Variant, to: Variant, weight: float)
 		return false
 	if value is float:
 		var angles: Array[float] = [value, from, to]
-		return absf(angle_difference(angles[0], lerp_angle(angles[1], angles[2], weight))) < _TOLERANCE
+		var blended: float = lerp_angle(angles[1], angles[2], weight)
+		return absf(angle_difference(angles[0], blended)) < _TOLERANCE
 	if value is Vector3:
 		var error: Vector3 = value - lerp(from, to, weight)
 		return error.length() < _TOLERANCE

@@ -47,8 +47,8 @@ func _run_match() -> void:
 	_main.arena.player_killed.connect(_on_player_killed)
 	print("port ", _main.peer.host.get_local_port())
 	var clients: int = Main.get_option("--clients", 0)
-	var has_begun: bool = await _until(func() -> bool: return multiplayer.get_peers().size() == clients)
-	if not has_begun or not _recorder.is_recording():
+	var have_joined := func() -> bool: return multiplayer.get_peers().size() == clients
+	if not await _until(have_joined) or not _recorder.is_recording():
 		printerr("The clients did not join, or the match is not being recorded.")
 		get_tree().quit(1)
 		return

@@ -5,7 +5,8 @@ extends RefCounted
 ## Returns each player's and bolt's replicated values, by the node's name and then the property's.
 static func of(arena: Node) -> Dictionary[String, Dictionary]:
 	var state: Dictionary[String, Dictionary] = {}
-	for node: Node in arena.get_node("Players").get_children() + arena.get_node("Bolts").get_children():
+	var players: Array[Node] = arena.get_node("Players").get_children()
+	for node: Node in players + arena.get_node("Bolts").get_children():
 		var synchronizer: MultiplayerSynchronizer = node.get_node("Synchronizer")
 		var values: Dictionary[String, Variant] = {}
 		for path: NodePath in synchronizer.replication_config.get_properties():

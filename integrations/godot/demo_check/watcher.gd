@@ -19,7 +19,7 @@ func _init(replay: ReelReplay) -> void:
 
 
 func _process(_delta: float) -> void:
-	if not _replay.is_playing():
+	if not _replay.is_caught_up():
 		return
 	var world: Node = _replay.get_world()
 	var camera: Camera3D = world.get_viewport().get_camera_3d()

@@ -83,6 +83,47 @@ func test_what_is_behind_a_wall_is_not_sent():
 	_expect_always(await _kill_and_watch(look), [["in_sight"], false])
 
 
+func test_a_scene_whose_body_is_not_its_root_is_judged_by_its_body():
+	await _start_duel()
+	for x in [200, 500]:
+		var wrapped = load("res://games/wrapped.tscn").instantiate()
+		wrapped.name = "at_%d" % x
+		wrapped.get_node("Body").position.x = x
+		game.get_node("Tanks").add_child(wrapped)
+	_expect_always(await _kill_and_watch(_bystanders), ["at_200"])
+
+
+func test_a_tank_that_drives_behind_the_wall_is_not_shown_there():
+	await _start_duel()
+	var other = game.add_tank("other", Vector2(200, 0))
+	await ticks(71)
+	var hidden_from = recorder.get_tick()
+	other.position.x = 500
+	await ticks(1)
+	recorder.record_kill(_killer, _victim)
+	var seen = await watch(_client.get_node("Replay"), _bystanders)
+	var last_shown = seen.keys().filter(func(tick): return seen[tick]).max()
+	expect(last_shown < hidden_from and last_shown >= hidden_from - 4, str(last_shown))
+
+
+func test_what_the_game_hides_from_the_killer_is_not_shown():
+	await _start_duel()
+	var killers_client = await join()
+	var killer = game.add_tank(id_of(killers_client), Vector2(0, 50))
+	var ally = _synchronizer_of(game.add_tank("ally", Vector2(50, 50)))
+	ally.public_visibility = false
+	ally.set_visibility_for(id_of(_client), true)
+	_expect_always(await _kill_and_watch(_bystanders, killer), [str(killer.name)])
+
+
+func test_the_host_is_shown_their_own_death():
+	await start_server()
+	var tanks = ["1", "killer"].map(game.add_tank.bind(Vector2.ZERO))
+	await ticks(70)
+	recorder.record_kill(tanks[1], 1)
+	_expect_always(await watch(replay, _camera_holder), "killer")
+
+
 func test_a_wall_that_falls_reveals_nothing_of_the_time_before():
 	await _start_duel()
 	game.add_tank("hidden", Vector2(500, 0))
@@ -253,7 +294,7 @@ func test_the_ten_lines_of_the_manual_give_a_kill_cam():
 	await ticks(30)
 	game._on_player_killed(killer, victim)
 	var its_replay = client.find_children("*", "ReelReplay", false, false)[0]
-	await until(func(): return its_replay.get_player("killer") != null)
+	await until(func(): return its_replay.is_caught_up() and its_replay.get_player("killer"))
 	expect_equal(_camera_holder(its_replay.get_world()), "killer")
 	await play_to_end(its_replay)
 	OS.unset_environment("REEL_SERVER")

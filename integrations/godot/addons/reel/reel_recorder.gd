@@ -27,8 +27,8 @@ signal failed(message: String)
 enum KillCamScope {
 	## What a ray from the killer reaches, if its synchronizers are visible to both players.
 	IN_SIGHT,
-	## Whatever has synchronizers that are visible to both players. It suits a game that is seen from
-	## above, where walls hide nothing.
+	## Whatever has synchronizers that are visible to both players. It suits a game that is seen
+	## from above, where walls hide nothing.
 	SYNCHRONIZED,
 }
 
@@ -140,7 +140,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 		if not (url.is_empty() or url.begins_with("http://") or url.begins_with("https://")):
 			warnings.append('"%s" is not a URL. It must start with http:// or https://.' % url)
 	if root == null and owner == null:
-		warnings.append("There is no world to record. Put this node in the game's scene, or set Root.")
+		warnings.append("There is nothing to record. Put this in the game's scene, or set Root.")
 	return warnings
 
 
@@ -333,7 +333,8 @@ static func _report_when_stored(
 
 
 static func _make_match_id() -> String:
-	var time: String = Time.get_datetime_string_from_system(true).remove_chars("-:").replace("T", "-")
+	var time: String = Time.get_datetime_string_from_system(true)
+	time = time.remove_chars("-:").replace("T", "-")
 	return "%s-%s" % [time, Crypto.new().generate_random_bytes(4).hex_encode()]
 
 
@@ -403,9 +404,9 @@ func _get_service() -> Dictionary:
 
 func _is_server() -> bool:
 	var peer: MultiplayerPeer = multiplayer.multiplayer_peer
-	if peer == null:
+	if peer == null or peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED:
 		return false
-	return peer.get_connection_status() == MultiplayerPeer.CONNECTION_CONNECTED and multiplayer.is_server()
+	return multiplayer.is_server()
 
 
 # A dedicated server has no one to show a clip to.

@@ -133,7 +133,8 @@ func _get_configuration_warnings() -> PackedStringArray:
 static func is_replaying(node: Node) -> bool:
 	if not node.is_inside_tree():
 		return false
-	return node.multiplayer is _ReplayMultiplayer or node.get_tree().get_multiplayer() is _ReplayMultiplayer
+	var is_called_by_replay: bool = node.get_tree().get_multiplayer() is _ReplayMultiplayer
+	return is_called_by_replay or node.multiplayer is _ReplayMultiplayer
 
 
 ## Chooses a [code].reel[/code] file to play from, such as [member ReelRecorder.file_path].
@@ -307,7 +308,7 @@ func _play_from(source: Dictionary, match_id: String, request: Dictionary) -> vo
 		return
 	skip()
 	if source.is_empty():
-		_fail("there is no match to play. Call open_file or open_match, or stop the recorder first.")
+		_fail("there is no match to play. Call open_file or open_match, or stop the recorder.")
 		return
 	var playback := _Playback.new(source, request.merged({"match": match_id}, true), world_scene)
 	var error: String = playback.open()

@@ -28,13 +28,22 @@ static func find_all(node: Node, type: String) -> Array[Node]:
 	return node.find_children("*", type, true, false)
 
 
-## Returns the first descendant of the class whose name is [param family] and the node's own "2D" or
-## "3D", or null.
+## Returns the first descendant of a class such as "Camera", in the dimensions that the node has, or
+## null.
 static func find_first(node: Node, family: String) -> Node:
-	for found: Node in find_all(node, family + ("2D" if node is Node2D else "3D")):
-		if not found.is_queued_for_deletion():
-			return found
+	var found: Array[Node] = []
+	if node is not Node2D:
+		found.append_array(find_all(node, family + "3D"))
+	if node is not Node3D:
+		found.append_array(find_all(node, family + "2D"))
+	for one: Node in found:
+		if not one.is_queued_for_deletion():
+			return one
 	return null
+
+
+static func get_root_of(synchronizer: MultiplayerSynchronizer) -> Node:
+	return synchronizer.get_node_or_null(synchronizer.root_path)
 
 
 static func get_autoloads(tree: SceneTree) -> Array[Node]:
@@ -47,8 +56,11 @@ static func get_autoloads(tree: SceneTree) -> Array[Node]:
 
 static func has_rpc(node: Node, method: StringName) -> bool:
 	var script: Script = node.get_script()
-	var configs: Array = [node.get_node_rpc_config(), script.get_rpc_config() if script else null]
-	return configs.any(func(config: Variant) -> bool: return config is Dictionary and method in config)
+	var scripts_config: Variant = script.get_rpc_config() if script != null else null
+	for config: Variant in [node.get_node_rpc_config(), scripts_config]:
+		if config is Dictionary and method in config:
+			return true
+	return false
 
 
 ## Returns a path that leads to the same node in another instance of the scene. The names that Godot

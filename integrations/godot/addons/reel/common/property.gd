@@ -72,13 +72,22 @@ static func of_grouped_node(node: Node) -> Array[Property]:
 	return properties
 
 
+## Whether the synchronizer says where its root is.
+static func is_root_placed_by(synchronizer: MultiplayerSynchronizer) -> bool:
+	return any_places_root(of_synchronizer(synchronizer))
+
+
 static func any_places_root(properties: Array[Property]) -> bool:
 	return properties.any(func(property: Property) -> bool: return property.places_root())
 
 
-## Whether it says where the synchronizer's root is.
+## Whether it says where its node is.
+func is_placement() -> bool:
+	return value_path.get_subname_count() > 0 and value_path.get_subname(0) in _PLACEMENTS
+
+
 func places_root() -> bool:
-	return node_path == ^"." and value_path.get_subname(0) in _PLACEMENTS
+	return node_path == ^"." and is_placement()
 
 
 ## The names in [member value_path].

@@ -44,7 +44,8 @@ func _init(tree: SceneTree) -> void:
 		for property: Dictionary in autoload.get_property_list():
 			var name: StringName = property.name
 			# A getter computes its value from others, and may fail if it is called at any odd time.
-			if not property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE or autoload.has_method("@%s_getter" % name):
+			var has_getter: bool = autoload.has_method("@%s_getter" % name)
+			if has_getter or not property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
 				continue
 			if _count_down(autoload.get(name), _MAX_ITEMS) >= 0:
 				var variable := Variable.new()

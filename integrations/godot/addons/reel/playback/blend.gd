@@ -35,7 +35,8 @@ static func between(from: Variant, to: Variant, weight: float, kind: Kind) -> Va
 		TYPE_QUATERNION:
 			var start: Quaternion = from
 			var end: Quaternion = to
-			return start.slerp(end, weight) if start.is_normalized() and end.is_normalized() else start
+			if start.is_normalized() and end.is_normalized():
+				return start.slerp(end, weight)
 		TYPE_BASIS:
 			var start: Basis = from
 			var end: Basis = to

@@ -37,13 +37,14 @@ func follow(subject: ReplayedNode, tick: float, from_outside: bool) -> void:
 		_own_camera = Nodes.find_first(node, "Camera")
 		if _arm != null:
 			_exclude(node)
+	var anchor: Node = subject.get_anchor()
 	# In 2D, a player's own camera sees them from outside anyway.
-	if is_instance_valid(_own_camera) and (not from_outside or node is Node2D):
+	if is_instance_valid(_own_camera) and (not from_outside or anchor is not Node3D):
 		_use(_own_camera)
-	elif node is Node3D:
-		_chase_in_3d(node as Node3D, subject.get_yaw(tick))
-	elif node is Node2D:
-		_chase_in_2d(node as Node2D)
+	elif anchor is Node3D:
+		_chase_in_3d(anchor as Node3D, subject.get_yaw(tick))
+	elif anchor is Node2D:
+		_chase_in_2d(anchor as Node2D)
 
 
 ## Keeps the view where it is, for when there is no one to follow.
@@ -98,8 +99,8 @@ func _level_view_shows(node: Node2D) -> bool:
 	var holder: Node = _stage.get_camera_2d()
 	while holder != null and holder is not CollisionObject2D:
 		holder = holder.get_parent()
-	var is_on_screen: bool = _stage.get_visible_rect().has_point(node.get_global_transform_with_canvas().origin)
-	return holder == null and is_on_screen
+	var on_screen: Vector2 = node.get_global_transform_with_canvas().origin
+	return holder == null and _stage.get_visible_rect().has_point(on_screen)
 
 
 func _exclude(node: Node) -> void:

@@ -60,4 +60,6 @@ static func _is_interface(node: Node) -> bool:
 		return false
 	if node.get_viewport().get_parent() != node.get_tree().root:
 		return false  # It is drawn on something in the world.
-	return Nodes.find_all(node, "CollisionObject2D").is_empty() and Nodes.find_all(node, "MultiplayerSpawner").is_empty()
+	# A 2D game may have its whole world inside a control.
+	var bodies: Array[Node] = Nodes.find_all(node, "CollisionObject2D")
+	return bodies.is_empty() and Nodes.find_all(node, "MultiplayerSpawner").is_empty()

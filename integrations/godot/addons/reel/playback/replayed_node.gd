@@ -2,6 +2,7 @@ extends RefCounted
 ## One node's entity, and the replay's node that stands for it.
 
 const Fields := preload("fields.gd")
+const Nodes := preload("../common/nodes.gd")
 const ReplayedSynchronizer := preload("replayed_synchronizer.gd")
 
 ## A recorded position is rounded, and a node that is nearer to it than this has not moved.
@@ -29,6 +30,7 @@ var is_made: bool = false
 var spawner: MultiplayerSpawner
 
 var _reader: ReelNativeReader
+var _anchor_path: String
 var _position: int = -1
 var _yaw: int = -1
 var _teleports: int = -1
@@ -42,6 +44,7 @@ func _init(fields: Fields, id: int, tick: int, components: Array) -> void:
 	scene = fields.get_text(tick, id, "node", "scene")
 	type = fields.get_text(tick, id, "node", "class")
 	born_tick = fields.get_int(tick, id, "node", "born")
+	_anchor_path = fields.get_text(tick, id, "node", "anchor")
 	spawner_path = fields.get_text(tick, id, "spawn", "spawner")
 	spawn_data = fields.get_array(tick, id, "spawn", "data")
 	for pose: String in ["pose_2d", "pose_3d"]:
@@ -53,6 +56,14 @@ func _init(fields: Fields, id: int, tick: int, components: Array) -> void:
 
 func exists() -> bool:
 	return is_instance_valid(node)
+
+
+## Returns the Node2D or Node3D whose position stands for the node's, or null.
+func get_anchor() -> Node:
+	if not exists() or not node.is_inside_tree():
+		return null
+	var anchor: Node = Nodes.follow_lasting_path(node, _anchor_path)
+	return anchor if Nodes.has_position(anchor) and Nodes.contains(node, anchor) else null
 
 
 ## Which way it faces, as a rotation about the y axis.
@@ -78,15 +89,16 @@ func apply(synchronizers: Array, tick: float) -> void:
 
 # Its script moves it on each client, which it cannot do in reverse, or from the middle of its life.
 func _follow_pose(tick: float) -> void:
-	if not exists() or not node.is_inside_tree():
+	var anchor: Node = get_anchor()
+	if anchor == null:
 		return
 	var position: Variant = _reader.read(tick, entity, _position, null)
-	var current: Variant = node.get(&"global_position")
+	var current: Variant = anchor.get(&"global_position")
 	if position is Vector2 and current is Vector2:
 		var offset: Vector2 = position - current
 		if offset.length() > _TOLERANCE_PIXELS:
-			node.set(&"global_position", position)
+			anchor.set(&"global_position", position)
 	elif position is Vector3 and current is Vector3:
 		var offset: Vector3 = position - current
 		if offset.length() > _TOLERANCE_METRES:
-			node.set(&"global_position", position)
+			anchor.set(&"global_position", position)

@@ -104,7 +104,7 @@ func _bind(root: Node) -> void:
 	else:
 		_synchronizer = Nodes.follow_lasting_path(root, path) as MultiplayerSynchronizer
 	# A path with enough ".." in it would lead to the live game.
-	if is_instance_valid(_synchronizer) and _synchronizer.get_node_or_null(_synchronizer.root_path) == root:
+	if is_instance_valid(_synchronizer) and Nodes.get_root_of(_synchronizer) == root:
 		properties = Property.of_synchronizer(_synchronizer)
 
 	places_root = Property.any_places_root(properties)
@@ -114,8 +114,9 @@ func _bind(root: Node) -> void:
 		binding.holder = root.get_node_or_null(property.node_path)
 		binding.number = _reader.find_property(_component, property.name)
 		binding.kind = Blend.get_kind(property.name)
+		var is_always_sent: bool = property.mode == SceneReplicationConfig.REPLICATION_MODE_ALWAYS
 		# A client would move a bullet by itself from where it spawned, but not in slow motion.
-		if property.mode == SceneReplicationConfig.REPLICATION_MODE_ALWAYS or property.places_root():
+		if is_always_sent or property.places_root():
 			_continuous.append(binding)
 		elif property.mode == SceneReplicationConfig.REPLICATION_MODE_ON_CHANGE:
 			_discrete.append(binding)

@@ -45,7 +45,7 @@ func remove_freed() -> void:
 	_to_remove.clear()
 
 
-## Brings the node back, as the replay goes back to before it was freed. Any other entity is ignored.
+## Brings the node back, as the replay returns to before it was freed. Other entities are ignored.
 func end_freed(entity: int) -> void:
 	var freed: Freed = _freed.get(entity)
 	if freed == null:
@@ -60,7 +60,8 @@ func end_freed(entity: int) -> void:
 	var scene: Node = holder if not holder.scene_file_path.is_empty() else holder.owner
 	if scene == null:
 		return
-	var node: Node = _factory.remake_part(scene, str(scene.get_path_to(parent)).path_join(freed.path.get_file()))
+	var path: String = str(scene.get_path_to(parent)).path_join(freed.path.get_file())
+	var node: Node = _factory.remake_part(scene, path)
 	if node != null:
 		parent.add_child(node)
 
@@ -69,12 +70,13 @@ func end_freed(entity: int) -> void:
 func conceal_movers_in(scene: Node) -> void:
 	var movers: Array[Node] = []
 	for synchronizer: MultiplayerSynchronizer in Nodes.find_all(scene, "MultiplayerSynchronizer"):
-		var root: Node = synchronizer.get_node_or_null(synchronizer.root_path)
+		var root: Node = Nodes.get_root_of(synchronizer)
 		if root == null or root == scene or not scene.is_ancestor_of(root):
 			continue
-		if Nodes.is_moving_body(root) or Property.any_places_root(Property.of_synchronizer(synchronizer)):
+		if Nodes.is_moving_body(root) or Property.is_root_placed_by(synchronizer):
 			movers.append(root)
-	movers.append_array(scene.get_tree().get_nodes_in_group(Property.GROUP).filter(scene.is_ancestor_of))
+	var grouped: Array[Node] = scene.get_tree().get_nodes_in_group(Property.GROUP)
+	movers.append_array(grouped.filter(scene.is_ancestor_of))
 	for mover: Node in movers:
 		if Nodes.has_position(mover):
 			_movers.get_or_add(mover.get_instance_id())

@@ -26,7 +26,8 @@ func add(holder: TrackedNode, node: Node, method: StringName, arguments: Array) 
 		_warn_once(node, method, "an argument holds an Object, an RID, a Callable or a Signal")
 		return
 	# The level is always shown, so an effect of its own is judged by where it happens.
-	var point: Variant = null if holder.has_pose or holder.is_solid else _find_point(arguments)
+	var has_place: bool = holder.anchor != null or holder.is_solid
+	var point: Variant = null if has_place else _find_point(arguments)
 	var entity: int
 	if point != null:
 		entity = _filter.add_point(holder.entity, point)
@@ -59,4 +60,5 @@ static func _find_point(arguments: Array) -> Variant:
 func _warn_once(node: Node, method: StringName, why: String) -> void:
 	if method not in _warned:
 		_warned[method] = true
-		push_warning('Reel: the effect "%s" of %s is not recorded: %s.' % [method, node.get_path(), why])
+		var effect: String = '"%s" of %s' % [method, node.get_path()]
+		push_warning("Reel: the effect %s is not recorded: %s." % [effect, why])

@@ -4,7 +4,9 @@ extends RefCounted
 ## The extension's VisibilityLog::Rule, which says what each means.
 enum Rule { WITH_PARENT, IN_SIGHT, WITH_ANY_CHILD, PLACES_PARENT }
 
+const Anchors := preload("anchors.gd")
 const Nodes := preload("../common/nodes.gd")
+const TrackedNode := preload("tracked_node.gd")
 
 ## Nodes in this group are shown wherever the killer is.
 const SCENERY_GROUP: StringName = &"reel_scenery"
@@ -32,12 +34,11 @@ func _init(writer: ReelNativeWriter, uses_rays: bool, mask: int) -> void:
 	_query_3d.hit_from_inside = true
 
 
-## Whether the node is a level or the like, which is no secret. [param moves] says whether a
-## synchronizer places it.
-static func is_scenery(node: Node, moves: bool) -> bool:
+## Whether the node is a level or the like, which is no secret.
+static func is_scenery(node: Node) -> bool:
 	if node.is_in_group(SCENERY_GROUP):
 		return true
-	if moves or Nodes.is_moving_body(node):
+	if Nodes.is_moving_body(node) or Anchors.is_placed(node):
 		return false
 	for type: String in _LEVEL_CLASSES:
 		if not Nodes.find_all(node, type).is_empty():
@@ -48,17 +49,18 @@ static func is_scenery(node: Node, moves: bool) -> bool:
 	return shapes >= _LEVEL_SHAPES and Nodes.find_first(node, "Skeleton") == null
 
 
-## Returns the rule for a node that has a place of its own in the world.
-func get_rule(node: Node, is_player: bool) -> Rule:
-	if not _uses_rays:
+func get_rule(tracked: TrackedNode) -> Rule:
+	if not _uses_rays or tracked.anchor == null:
 		return Rule.WITH_PARENT
 	# Seeing a player's bullet must not reveal the player, even if the bullet is their child.
-	return Rule.IN_SIGHT if is_player or Nodes.is_collider(node) else Rule.WITH_ANY_CHILD
+	if tracked.is_solid or Nodes.is_collider(tracked.node):
+		return Rule.IN_SIGHT
+	return Rule.WITH_ANY_CHILD
 
 
-func add_target(entity: int, node: Node) -> void:
+func add_target(entity: int, node: Node, anchor: Node) -> void:
 	if _uses_rays:
-		_writer.add_target(entity, node, _get_centre(node))
+		_writer.add_target(entity, node, _get_centre(anchor))
 
 
 ## Adds an entity that is shown only to those who could see [param point], a Vector2 or a Vector3.
@@ -70,19 +72,20 @@ func add_point(parent: int, point: Variant) -> int:
 	return entity
 
 
-func add_viewer(entity: int, node: Node) -> void:
+func add_viewer(entity: int, node: Node, anchor: Node) -> void:
 	if not _uses_rays:
 		return
-	var eye: Node = Nodes.find_first(node, "Camera")
+	var eye: Node = Nodes.find_first(anchor, "Camera")
 	# Only its owner's machine moves a camera that does not follow its parent.
 	if eye == null or eye.get(&"top_level"):
-		eye = _get_centre(node)
-	if node is Node2D:
-		_writer.add_viewer(entity, eye, (node as Node2D).get_world_2d(), _query_2d)
+		eye = _get_centre(anchor)
+	var bodies: Array[Node]
+	if anchor is Node2D:
+		_writer.add_viewer(entity, eye, (anchor as Node2D).get_world_2d(), _query_2d)
+		bodies = Nodes.find_all(node, "PhysicsBody2D")
 	else:
-		_writer.add_viewer(entity, eye, (node as Node3D).get_world_3d(), _query_3d)
-
-	var bodies: Array[Node] = Nodes.find_all(node, "PhysicsBody2D" if node is Node2D else "PhysicsBody3D")
+		_writer.add_viewer(entity, eye, (anchor as Node3D).get_world_3d(), _query_3d)
+		bodies = Nodes.find_all(node, "PhysicsBody3D")
 	if Nodes.is_collider(node):
 		bodies.append(node)
 	_bodies_by_viewer[entity] = bodies.map(func(body: Node) -> RID: return body.call(&"get_rid"))

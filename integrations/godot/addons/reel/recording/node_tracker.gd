@@ -1,10 +1,10 @@
 extends RefCounted
 ## Gives nodes their entities, with what a replay needs to make or find each one again.
 
+const Anchors := preload("anchors.gd")
 const KillCamFilter := preload("kill_cam_filter.gd")
 const Nodes := preload("../common/nodes.gd")
 const Players := preload("players.gd")
-const Property := preload("../common/property.gd")
 const Spawns := preload("spawns.gd")
 const TrackedNode := preload("tracked_node.gd")
 
@@ -65,10 +65,10 @@ func track_holder_of(node: Node) -> TrackedNode:
 func make_player(tracked: TrackedNode) -> void:
 	var is_new: bool = tracked.player.is_empty()
 	_players.add(tracked)
-	if is_new and tracked.has_pose:
-		_filter.add_viewer(tracked.entity, tracked.node)
-		var camera: Node = Nodes.find_first(tracked.node, "Camera")
-		_writer.watch_pose(tracked.entity, tracked.node, camera as Camera3D)
+	if is_new and is_instance_valid(tracked.anchor):
+		_filter.add_viewer(tracked.entity, tracked.node, tracked.anchor)
+		var camera := Nodes.find_first(tracked.node, "Camera") as Camera3D
+		_writer.watch_pose(tracked.entity, tracked.anchor, camera)
 
 
 func remove(tracked: TrackedNode) -> void:
@@ -82,21 +82,20 @@ func remove(tracked: TrackedNode) -> void:
 func _add_below(parent: TrackedNode, tracked: TrackedNode) -> void:
 	var node: Node = tracked.node
 	var is_part: bool = parent.is_solid and tracked.is_in_scene and not node.get(&"top_level")
-	var is_player: bool = not is_part and _players.looks_like_player(node)
-	tracked.is_solid = is_part or is_player or Nodes.is_moving_body(node)
-	tracked.has_pose = Nodes.has_position(node) and not is_part
-	if tracked.has_pose and not is_player:
-		tracked.has_pose = not KillCamFilter.is_scenery(node, _is_placed_by_property(node))
+	var anchor: Node = null if is_part else Anchors.find(node)
+	var is_player: bool = not is_part and _players.looks_like_player(node, anchor)
+	if anchor != null and (is_player or not KillCamFilter.is_scenery(node)):
+		tracked.anchor = anchor
+	var is_body: bool = tracked.anchor != null and (anchor != node or Nodes.is_moving_body(node))
+	tracked.is_solid = is_part or is_player or is_body
 
-	var rule := KillCamFilter.Rule.WITH_PARENT
-	if tracked.has_pose:
-		rule = _filter.get_rule(node, is_player)
-	tracked.entity = _writer.add_entity(parent.entity, rule, "all")
+	tracked.entity = _writer.add_entity(parent.entity, _filter.get_rule(tracked), "all")
 	_describe(tracked, parent)
 	_spawns.describe(tracked.entity, node)
-	if tracked.has_pose:
-		_writer.watch_pose(tracked.entity, node, null)
-		_filter.add_target(tracked.entity, node)
+	if tracked.anchor != null:
+		_writer.set_value(tracked.entity, "node", "anchor", Nodes.get_lasting_path(node, anchor))
+		_writer.watch_pose(tracked.entity, anchor, null)
+		_filter.add_target(tracked.entity, node, anchor)
 	if is_player:
 		make_player(tracked)
 
@@ -109,14 +108,3 @@ func _describe(tracked: TrackedNode, parent: TrackedNode) -> void:
 	_writer.set_value(tracked.entity, "node", "scene", node.scene_file_path)
 	_writer.set_value(tracked.entity, "node", "class", node.get_class())
 	_writer.set_value(tracked.entity, "node", "born", tracked.born_tick)
-
-
-static func _is_placed_by_property(node: Node) -> bool:
-	if node.is_in_group(Property.GROUP):
-		return true
-	for synchronizer: MultiplayerSynchronizer in Nodes.find_all(node, "MultiplayerSynchronizer"):
-		if synchronizer.get_node_or_null(synchronizer.root_path) != node:
-			continue
-		if Property.any_places_root(Property.of_synchronizer(synchronizer)):
-			return true
-	return false

@@ -39,16 +39,17 @@ func is_marked(node: Node) -> bool:
 	return _declared.has(node.get_instance_id()) or GROUPS.any(node.is_in_group)
 
 
-func looks_like_player(node: Node) -> bool:
+## [param anchor] is the node whose position stands for it, or null.
+func looks_like_player(node: Node, anchor: Node) -> bool:
 	if is_marked(node):
 		return true
-	if not Nodes.has_position(node):
+	if anchor == null:
 		return false
 	# A peer has one player. Anything else that it has authority over is a projectile or the like.
-	var peer: int = _guess_peer(node)
+	var peer: int = _guess_peer(node, anchor)
 	if peer != 0 and _find_by_peer(peer) == null:
 		return true
-	return Nodes.is_moving_body(node) and Nodes.find_first(node, "Camera") != null
+	return Nodes.is_moving_body(anchor) and Nodes.find_first(node, "Camera") != null
 
 
 ## Makes the node a player, or takes in what the game has said of it since.
@@ -56,7 +57,7 @@ func add(tracked: TrackedNode) -> void:
 	var details: Dictionary = _declared.get(tracked.node.get_instance_id(), {})
 	var is_new: bool = tracked.player.is_empty()
 	if is_new or details.has("peer"):
-		tracked.peer = details.get("peer", _guess_peer(tracked.node))
+		tracked.peer = details.get("peer", _guess_peer(tracked.node, tracked.anchor))
 	if is_new:
 		tracked.player = str(details.get("id", _make_id(tracked)))
 		_writer.set_player(tracked.entity, tracked.player)
@@ -105,7 +106,7 @@ func get_peer(id: String) -> int:
 		return MultiplayerPeer.TARGET_PEER_SERVER
 	if tracked != null:
 		return tracked.peer
-	for peer: int in _multiplayer.get_peers():
+	for peer: int in _ids_by_peer.keys() + Array(_multiplayer.get_peers()):
 		if get_id(peer) == id:
 			return peer
 	return 0
@@ -120,12 +121,12 @@ func get_local_ids() -> Array[String]:
 	return ids
 
 
-func _guess_peer(node: Node) -> int:
+func _guess_peer(node: Node, anchor: Node) -> int:
 	var claims: Array = [str(node.name).to_int() if str(node.name).is_valid_int() else 0]
 	claims.append_array(_PEER_PROPERTIES.map(node.get))
 	var peers: PackedInt32Array = _multiplayer.get_peers()
 	var holders: Array[Node] = [node]
-	if Nodes.is_moving_body(node):
+	if Nodes.is_moving_body(anchor):
 		holders.append_array(Nodes.find_all(node, "MultiplayerSynchronizer"))
 	for holder: Node in holders:
 		if holder.get_multiplayer_authority() in peers:
@@ -166,7 +167,7 @@ static func _is_on_screen(node: Node) -> bool:
 	if DisplayServer.get_name() == "headless":
 		return false
 	var viewport: Viewport = node.get_viewport()
-	var camera: Node = viewport.get_camera_2d()
-	if node is Node3D:
-		camera = viewport.get_camera_3d()
-	return camera != null and node.is_ancestor_of(camera)
+	for camera: Node in [viewport.get_camera_2d(), viewport.get_camera_3d()]:
+		if camera != null and node.is_ancestor_of(camera):
+			return true
+	return false

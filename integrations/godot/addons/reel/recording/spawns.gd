@@ -74,7 +74,5 @@ static func _spawn_and_note(data: Variant, spawn: Callable) -> Node:
 func _warn_once(spawner: NodePath) -> void:
 	if spawner not in _warned:
 		_warned[spawner] = true
-		push_warning(
-			"Reel: the spawn data of %s is not recorded: it holds an Object, an RID, a Callable or a Signal."
-			% spawner
-		)
+		var why: String = "it holds an Object, an RID, a Callable or a Signal"
+		push_warning("Reel: the spawn data of %s is not recorded: %s." % [spawner, why])

@@ -13,6 +13,7 @@ var _root: Node
 var _nodes: NodeTracker
 var _players: Players
 var _recorder: Node
+var _probe := NetworkProbe.get_shared()
 ## By the synchronizer, or by the node that is in the group.
 var _tracked: Dictionary[Node, TrackedSynchronizer] = {}
 ## Those whose audience may have changed since the last tick.
@@ -35,7 +36,7 @@ func _init(
 ## [param source] is a synchronizer, or a node in the group.
 func add(source: Node) -> void:
 	var synchronizer := source as MultiplayerSynchronizer
-	var node: Node = source if synchronizer == null else source.get_node_or_null(synchronizer.root_path)
+	var node: Node = source if synchronizer == null else Nodes.get_root_of(synchronizer)
 	if source in _tracked or node == null or not Nodes.contains(_root, node):
 		return
 	_tracked[source] = TrackedSynchronizer.new(_writer, _players, _nodes.track(node), synchronizer)
@@ -92,7 +93,7 @@ func check_next() -> void:
 func _update_audience(tracked: TrackedSynchronizer, peers: PackedInt32Array) -> void:
 	var refused: Array[int] = []
 	if tracked.synchronizer != null:
-		refused = NetworkProbe.get_shared().get_refused_peers(tracked.synchronizer, peers, _recorder)
+		refused = _probe.get_refused_peers(tracked.synchronizer, peers, _recorder)
 	if refused.is_empty():
 		tracked.set_audience(null, [])
 		return

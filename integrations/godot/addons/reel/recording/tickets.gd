@@ -42,12 +42,14 @@ func send(peer: int, player: String, request: Dictionary) -> void:
 	var token: ReelNativeRequest = prepare(player)
 	await Requests.wait_for(token)
 	if not token.get_error().is_empty():
-		push_warning("Reel: %s gets no replay, for want of a token: %s" % [player, token.get_error()])
+		push_warning("Reel: no token, and so no replay, for %s: %s" % [player, token.get_error()])
 		return
 	if not is_instance_valid(_mailbox) or not _mailbox.is_inside_tree():
 		return
 	var api: MultiplayerAPI = _mailbox.multiplayer
-	if not api.has_multiplayer_peer() or (peer != api.get_unique_id() and peer not in api.get_peers()):
+	if not api.has_multiplayer_peer():
+		return
+	if peer != MultiplayerPeer.TARGET_PEER_SERVER and peer not in api.get_peers():
 		return
 	var ticket: Dictionary = {
 		url = _public_url,

@@ -6,8 +6,9 @@ var entity: int
 var born_tick: int
 ## Whether it came with a scene, and was not added by a script.
 var is_in_scene: bool
-## Whether it has a place of its own in the world. A level has none, and nor has a player's arm.
-var has_pose: bool = false
+## The node whose position stands for it. It is null for a level, a player's arm, and anything else
+## that has no place of its own in the world.
+var anchor: Node
 ## Whether it is a player, a body, or part of one.
 var is_solid: bool = false
 

@@ -19,6 +19,7 @@ var synchronizer: MultiplayerSynchronizer
 var _writer: ReelNativeWriter
 var _players: Players
 var _properties: Array[Property]
+var _configured: int = 0
 var _places_root: bool
 var _component: String
 var _entities_by_track: Dictionary[String, int] = {}
@@ -35,6 +36,7 @@ func _init(
 	synchronizer = source
 	if source != null:
 		_properties = Property.of_synchronizer(source)
+		_configured = _count_configured()
 	else:
 		_properties = Property.of_grouped_node(on.node)
 	_places_root = Property.any_places_root(_properties)
@@ -87,11 +89,9 @@ func is_restricted() -> bool:
 func is_out_of_date() -> bool:
 	if synchronizer == null:
 		return not root.node.is_in_group(Property.GROUP)
-	if synchronizer.get_node_or_null(synchronizer.root_path) != root.node:
+	if Nodes.get_root_of(synchronizer) != root.node:
 		return true
-	var config: SceneReplicationConfig = synchronizer.replication_config
-	var count: int = config.get_properties().size() if config != null else 0
-	return count != _properties.size() and Property.of_synchronizer(synchronizer).size() != _properties.size()
+	return _count_configured() != _configured
 
 
 func remove() -> void:
@@ -99,6 +99,11 @@ func remove() -> void:
 	watch_roles()
 	root.audiences.erase(get_instance_id())
 	root.placing_audiences.erase(get_instance_id())
+
+
+func _count_configured() -> int:
+	var config: SceneReplicationConfig = synchronizer.replication_config
+	return config.get_properties().size() if config != null else 0
 
 
 # Nodes of one kind share a component, such as "player/MultiplayerSynchronizer".
@@ -129,7 +134,7 @@ func _move_to(tracks: Array[String]) -> void:
 func _add_entity(track: String) -> int:
 	var rule := KillCamFilter.Rule.PLACES_PARENT if _places_root else KillCamFilter.Rule.WITH_PARENT
 	var entity: int = _writer.add_entity(root.entity, rule, track)
-	var path: String = Nodes.get_lasting_path(root.node, synchronizer) if synchronizer != null else ""
+	var path: String = Nodes.get_lasting_path(root.node, synchronizer) if synchronizer else ""
 	_writer.set_value(entity, "synchronizer", "node", root.entity)
 	_writer.set_value(entity, "synchronizer", "path", path)
 	for property: Property in _properties:

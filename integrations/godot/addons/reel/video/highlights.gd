@@ -27,10 +27,11 @@ func _play(options: Options) -> void:
 	else:
 		var authority: String = OS.get_environment("REEL_TLS_CA")
 		var roots: String = FileAccess.get_file_as_string(authority) if authority else ""
-		_replay.open_match(options.server, options.match_name, OS.get_environment("REEL_TOKEN"), roots)
+		var token: String = OS.get_environment("REEL_TOKEN")
+		_replay.open_match(options.server, options.match_name, token, roots)
 	var highlights: Array[ReelHighlight] = await _replay.list_highlights(options.top)
 	if highlights.is_empty() and not _has_failed:
-		printerr("Reel: the match has no highlights. They come from kills, and events with a weight.")
+		printerr("Reel: the match has no highlights. They come from kills and weighted events.")
 		_has_failed = true
 
 	for rank: int in range(highlights.size(), 0, -1):

@@ -1,7 +1,8 @@
 extends RefCounted
 ## The command line of make_video.gd.
 
-const USAGE: String = """usage: godot --headless --script addons/reel/video/make_video.gd -- MATCH [OPTION]...
+const USAGE: String = """Usage:
+  godot --headless --script addons/reel/video/make_video.gd -- MATCH [OPTION]...
 
 MATCH is a .reel file, or the id of a match in the service. Paths start from the project's folder.
 
@@ -39,7 +40,9 @@ func _init(arguments: PackedStringArray) -> void:
 
 
 static func to_absolute(path: String) -> String:
-	return ProjectSettings.globalize_path("res://").path_join(path) if path.is_relative_path() else ProjectSettings.globalize_path(path)
+	if path.is_relative_path():
+		return ProjectSettings.globalize_path("res://").path_join(path)
+	return ProjectSettings.globalize_path(path)
 
 
 func is_file() -> bool:
