@@ -84,7 +84,8 @@ export REEL_SERVER=$server
 echo "Four bots and two clients play for $seconds s." >&2
 play_match
 compare_live_worlds
-grep --with-filename . "$work"/*.log | sed "s|^$work/||" >&2 || true
+# Godot counts a sound that is playing when it quits as a leak.
+(cd "$work" && grep --invert-match -E 'instances leaked at exit|at: cleanup' ./*.log >&2) || true
 
 if $as_json; then
   echo "$result"

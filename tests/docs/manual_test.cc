@@ -53,7 +53,7 @@ std::vector<CodeBlock> BlocksOf(const fs::path& page) {
 }
 
 std::string Unspaced(std::string text) {
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
   return text;
 }
 
@@ -88,7 +88,7 @@ class Manual : public ReelCommand {
 
 TEST_F(Manual, ItsCommandsRunAndItsCodeIsCompiled) {
   std::string compiled;
-  for (const char* folder : {"/examples", "/tests/docs", "/tests/packages"}) {
+  for (const char* folder : {"/examples", "/tests/docs", "/tests/godot", "/tests/packages"}) {
     for (const auto& file : fs::recursive_directory_iterator(std::string(REEL_SOURCE_DIR) + folder))
       compiled += file.is_regular_file() ? Unspaced(ReadFile(file.path())) : "";
   }

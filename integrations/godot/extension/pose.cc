@@ -15,7 +15,10 @@ constexpr double kDegreeStep = 1;
 constexpr float kTeleportMetres = 1;
 constexpr float kTeleportRatio = 4;
 
-float DegreesOf(float y, float x) { return std::atan2(y, x) * (180 / std::numbers::pi_v<float>); }
+// The recorder would round it too, but then each change of a fraction would cost a call.
+float DegreesOf(float y, float x) {
+  return std::round(std::atan2(y, x) * (180 / std::numbers::pi_v<float>));
+}
 
 }  // namespace
 
@@ -91,7 +94,7 @@ void PoseWriter::Write(reel_recorder* recorder, const PoseFields& fields, uint64
 bool PoseWriter::HasTeleported(const Vector3& metres) {
   const Vector3 from = last_metres_.value_or(metres);
   last_metres_ = metres;
-  const float step = std::hypot(metres[0] - from[0], metres[1] - from[1], metres[2] - from[2]);
+  const float step = std::sqrt(SquaredDistance(from, metres));
   const float step_before = std::exchange(last_step_, step);
   return step > kTeleportMetres && step > kTeleportRatio * step_before;
 }

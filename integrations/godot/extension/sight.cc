@@ -19,11 +19,7 @@ template <class Vector>
 Variant ShortOf(const Variant& from, const Variant& to, float shortfall) {
   const auto& start = from.payload<Vector>();
   Vector end = to.payload<Vector>();
-  float squared = 0;
-  for (size_t axis = 0; axis < end.size(); ++axis) {
-    squared += (end[axis] - start[axis]) * (end[axis] - start[axis]);
-  }
-  const float share = std::min(0.5F, shortfall / std::sqrt(squared));
+  const float share = std::min(0.5F, shortfall / std::sqrt(SquaredDistance(start, end)));
   for (size_t axis = 0; axis < end.size(); ++axis) end[axis] -= (end[axis] - start[axis]) * share;
   return {to.type(), &end};
 }

@@ -29,6 +29,13 @@ struct Transform3D {
   Vector3 origin;
 };
 
+template <size_t kAxes>
+float SquaredDistance(const std::array<float, kAxes>& a, const std::array<float, kAxes>& b) {
+  float sum = 0;
+  for (size_t axis = 0; axis < kAxes; ++axis) sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
+  return sum;
+}
+
 class Variant {
  public:
   Variant() = default;

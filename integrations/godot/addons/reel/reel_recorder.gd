@@ -69,7 +69,7 @@ static var _recording: Array[ReelRecorder] = []
 ## The physics layers that block a player's sight, in 2D or 3D.
 @export_flags_3d_physics var kill_cam_sight_mask: int = 0xffff_ffff
 ## How many rays are cast in a tick, on average. With more, what comes into sight is shown sooner.
-@export_range(2, 256, 1, "or_greater") var kill_cam_rays_per_tick: int = 12
+@export_range(2, 256, 1, "or_greater") var kill_cam_rays_per_tick: int = 10
 
 @export_group("Service")
 ## The address that players reach the service by, if it is not [member service_url].

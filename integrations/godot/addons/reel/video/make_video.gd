@@ -41,8 +41,12 @@ func _make(options: Options) -> String:
 	var ffmpeg := PackedStringArray(["-loglevel", "error", "-nostdin", "-y", "-i", "file:" + movie])
 	ffmpeg += PackedStringArray(["-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_range=tv"])
 	ffmpeg += PackedStringArray(["-pix_fmt", "yuv420p", "-movflags", "+faststart"])
-	ffmpeg += PackedStringArray(["-f", "mp4", "file:" + output])
-	return "" if _run("ffmpeg", ffmpeg) else "FFmpeg could not write %s." % output
+	var partial: String = output + ".partial"
+	ffmpeg += PackedStringArray(["-f", "mp4", "file:" + partial])
+	if _run("ffmpeg", ffmpeg) and DirAccess.rename_absolute(partial, output) == OK:
+		return ""
+	DirAccess.remove_absolute(partial)
+	return "%s could not be written." % output
 
 
 # OS.execute may pass its arguments through a shell, which would act on what is in a file's name.
