@@ -48,6 +48,7 @@ build_extension() {
 # Builds Reel's programs, and the extension over the release build's own library. Unlike the SDK's,
 # that takes no time to make, and speaks gRPC too.
 build_for_godot() {
+  # shellcheck disable=SC2154 # It is from tools/common.sh.
   install_packages "${build_packages[@]}"
   build release reel reeld reel_c >&2
   build_extension release "$checkout/bindings/c/include" "$checkout/build/release/lib/libreel.so"

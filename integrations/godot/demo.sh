@@ -23,8 +23,16 @@ seconds=30
 as_json=false
 while (($# > 0)); do
   case $1 in
-    --server) server=${2:-} && [[ -n $server ]] && shift || fail "$usage" 2 ;;
-    --seconds) seconds=${2:-} && [[ $seconds =~ ^[1-9][0-9]{0,3}$ ]] && shift || fail "$usage" 2 ;;
+    --server)
+      [[ -n ${2:-} ]] || fail "$usage" 2
+      server=$2
+      shift
+      ;;
+    --seconds)
+      [[ ${2:-} =~ ^[1-9][0-9]{0,3}$ ]] || fail "$usage" 2
+      seconds=$2
+      shift
+      ;;
     --json) as_json=true ;;
     *) fail "$usage" 2 ;;
   esac
@@ -46,12 +54,14 @@ play_match() {
   local output word port client
   exec {output}< <(game play_match.gd --max-fps 60 -- --port=0 --clients=2 --seconds="$seconds" 2>"$work/server.log")
   processes+=($!)
-  read -r -u "$output" word port && [[ $word == port ]] || fail "the server did not start: $(<"$work/server.log")"
+  read -r -u "$output" word port || true
+  [[ $word == port ]] || fail "the server did not start: $(<"$work/server.log")"
   for client in 1 2; do
     game play_match.gd --max-fps 60 -- --join --port="$port" &>"$work/client-$client.log" &
     processes+=($!)
   done
-  read -r -u "$output" word result && [[ $word == result ]] || fail "the match broke off: $(<"$work/server.log")"
+  read -r -u "$output" word result || true
+  [[ $word == result ]] || fail "the match broke off: $(<"$work/server.log")"
 }
 
 # Sets $replay_frames.

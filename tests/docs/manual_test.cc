@@ -53,7 +53,8 @@ std::vector<CodeBlock> BlocksOf(const fs::path& page) {
 }
 
 std::string Unspaced(std::string text) {
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
+  std::erase_if(text,
+                [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
   return text;
 }
 

@@ -12,6 +12,7 @@ lint() {
 }
 
 # Godot has no formatter. This is the limit of its style guide.
+# shellcheck disable=SC2016 # It is for awk.
 git ls-files -z 'integrations/*.gd' | xargs -0 awk '
   { line = $0; gsub(/\t/, "    ", line) }
   length(line) > 100 { print FILENAME ":" FNR ": the line is over 100 columns"; status = 1 }
