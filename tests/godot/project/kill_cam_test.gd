@@ -271,6 +271,17 @@ func test_the_death_that_ends_the_match_has_its_kill_cam():
 	_expect_always(await watch(_client.get_node("Replay"), _camera_holder), "killer")
 
 
+func test_a_game_that_pauses_at_the_kill_has_its_kill_cam():
+	await _start_duel()
+	await ticks(70)
+	recorder.record_kill(_killer, _victim)
+	var last_tick = recorder.get_tick() + 15
+	get_tree().paused = true
+	_expect_always(await watch(_client.get_node("Replay"), _camera_holder), "killer")
+	expect_equal(recorder.get_tick(), last_tick + 1)
+	get_tree().paused = false
+
+
 func test_the_play_of_the_match_is_shown_to_everyone():
 	await start_server()
 	recorder.token = admin_token

@@ -35,6 +35,7 @@ func test_nodes_come_and_go_as_they_do_for_a_client():
 
 func test_spawners_that_appear_later_are_found():
 	await start_alone("res://games/lobby.tscn")
+	recorder.start()
 	await ticks(3)
 	var level = load("res://games/level.tscn").instantiate()
 	game.get_node("Levels").add_child(level, true)
@@ -75,6 +76,7 @@ func test_a_synchronizer_that_a_script_makes_needs_no_name():
 
 func test_a_node_in_the_group_has_its_transform_and_exports_recorded():
 	await start_alone("res://games/level.tscn")
+	recorder.start()
 	await ticks(2)
 	var garage = Node3D.new()
 	garage.position.x = 10
@@ -105,6 +107,7 @@ func test_a_wall_that_was_freed_is_gone_and_comes_back_in_reverse():
 	await ticks(10)
 	game.get_node("Wall").queue_free()
 	await ticks(10)
+	replay.world_scene = load("res://games/tanks.tscn")
 	var world = await replay_at(15)
 	expect(not world.has_node("Wall"))
 	await replay_at(5)
@@ -113,12 +116,35 @@ func test_a_wall_that_was_freed_is_gone_and_comes_back_in_reverse():
 	expect(not world.has_node("Wall"))
 
 
+func test_seeking_back_undoes_effects():
+	await start_alone()
+	var tank = game.add_tank("a", Vector2.ZERO)
+	await ticks(3)
+	game.get_node("Sentry").free()
+	await ticks(7)
+	tank.fire.rpc(1)
+	ReelRecorder.record_effect(game.get_node("Wall").crack)
+	await ticks(10)
+	var worlds = []
+	replay.world_made.connect(worlds.append)
+	await replay_at(0)
+	var look = func(): return [worlds[-1].tank("a").senders, worlds[-1].get_node("Wall").is_cracked]
+	for time in 2:
+		await play_to_end()
+		expect_equal(look.call(), [[1], true])
+		await replay_at(5)
+		expect_equal(look.call(), [[], false])
+		expect(not worlds[-1].has_node("Sentry"))
+
+
 func test_a_node_that_is_joined_late_has_its_animation_under_way():
 	await start_alone("res://games/level.tscn")
 	game.get_node("Things").add_child(load("res://games/drone.tscn").instantiate(), true)
 	await ticks(130)
 	var animation = (await replay_at(120)).get_node("Things/Drone/Animation")
 	expect_near(animation.current_animation_position, 2.0)
+	await replay_at(30)
+	expect_near(animation.current_animation_position, 0.5)
 	replay.speed = 0.25
 	await ticks(2)
 	expect_equal(animation.speed_scale, 0.25)
@@ -131,6 +157,7 @@ func test_a_recorder_at_the_trees_root_follows_the_game_from_scene_to_scene():
 	add_child(recorder)
 	replay = ReelReplay.new()
 	add_child(replay)
+	recorder.start()
 	await ticks(2)
 	game = load("res://games/tanks.tscn").instantiate()
 	add_child(game)

@@ -59,6 +59,26 @@ func test_the_last_effect_of_a_node_is_played():
 	expect_equal(world.effects, ["last"])
 
 
+func test_an_effect_before_the_first_tick_is_played():
+	await start_alone()
+	game.add_tank("a", Vector2.ZERO).fire.rpc("first")
+	await ticks(3)
+	await stop_recording()
+	replay.play()
+	await play_to_end()
+	expect_equal(replay.get_world().effects, ["first"])
+
+
+func test_a_players_own_visor_does_not_block_their_camera():
+	await start_alone("res://games/level.tscn")
+	game.get_node("Things").add_child(load("res://games/soldier.tscn").instantiate(), true)
+	await ticks(3)
+	var soldier = (await replay_at(1)).get_node("Things/Soldier")
+	expect_equal(soldier.get_viewport().get_camera_3d(), soldier.get_node("Camera"))
+	expect(soldier.get_node("Visor").cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY)
+	expect(soldier.get_node("Gun").cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_ON)
+
+
 func test_an_effect_that_cannot_be_played_gets_one_warning():
 	await start_alone()
 	await ticks(1)

@@ -43,6 +43,38 @@ func test_a_player_keeps_their_id_when_they_respawn_as_a_new_node():
 	expect_equal([recorder.get_player_id(second), recorder.get_player_id(id_of(client))], [id, id])
 
 
+func test_the_host_is_known_by_a_name_like_the_clients():
+	await start_server()
+	var client = await join()
+	game.add_tank("Bot_1", Vector2.ZERO)
+	expect_equal(recorder.get_player_id(1), "1")
+	expect_messages(["no recorded node is peer 1's player"])
+	game.add_tank("Player_1", Vector2.ZERO)
+	var theirs = game.add_tank("Player_%d" % id_of(client), Vector2.ZERO)
+	theirs.get_node("Radio").set_multiplayer_authority(id_of(client))
+	expect_equal(recorder.get_player_id(1), "Player_1")
+
+
+func test_closing_the_server_ends_the_match():
+	await start_server()
+	await ticks(2)
+	_server_peer.close()
+	await recorder.stopped
+	var first = recorder.match_id
+	_server_peer.create_server(0)
+	await until(recorder.is_recording)
+	expect(recorder.match_id != first)
+
+
+func test_a_menu_is_not_recorded():
+	await start_alone("res://games/level.tscn")
+	await ticks(3)
+	expect(not recorder.is_recording())
+	game.get_node("Things").add_child(load("res://games/drone.tscn").instantiate(), true)
+	await ticks(1)
+	expect(recorder.is_recording())
+
+
 func test_a_client_records_nothing():
 	await start_server()
 	var client = await join()

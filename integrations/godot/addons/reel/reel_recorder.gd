@@ -32,17 +32,21 @@ enum KillCamScope {
 	SYNCHRONIZED,
 }
 
+const _Closing := preload("recording/closing.gd")
 const _Filter := preload("recording/kill_cam_filter.gd")
 const _Mailbox := preload("common/mailbox.gd")
+const _Nodes := preload("common/nodes.gd")
+const _Property := preload("common/property.gd")
 const _Requests := preload("common/requests.gd")
 const _Session := preload("recording/session.gd")
 const _Tickets := preload("recording/tickets.gd")
 const _TrackedNode := preload("recording/tracked_node.gd")
 
 const _FILE_FOLDER: String = "user://replays"
+const _TICKS_BETWEEN_CHECKS: int = 15
 const _SECONDS_BETWEEN_WARNINGS: int = 10
 
-static var _recording: Array[ReelRecorder] = []
+static var _in_tree: Array[ReelRecorder] = []
 
 ## The address of the service, such as [code]https://replays.example.com[/code]. The environment
 ## variable [code]REEL_SERVER[/code] overrides it. With neither, the match goes to a file.
@@ -100,6 +104,9 @@ var _declared_players: Dictionary[int, Dictionary] = {}
 var _may_autostart: bool = true
 var _quiet_until_tick: int = 0
 var _last_event_tick: int = -1
+var _unpausable_until_tick: int = -1
+var _usual_process_mode: ProcessMode
+var _nodes_when_last_idle: int = -1
 var _shared_clips: int = 0
 
 
@@ -107,20 +114,29 @@ func _init() -> void:
 	process_physics_priority = 1_000_000  # It records what the game's own nodes have done.
 
 
-func _ready() -> void:
-	set_physics_process(not Engine.is_editor_hint() and not ReelReplay.is_replaying(self))
-	if is_physics_processing():
+func _enter_tree() -> void:
+	if not Engine.is_editor_hint() and not ReelReplay.is_replaying(self):
+		_in_tree.append(self)
 		_Mailbox.of(self)
+
+
+func _ready() -> void:
+	set_physics_process(self in _in_tree)
 
 
 func _exit_tree() -> void:
 	stop()
+	_in_tree.erase(self)
 
 
 func _physics_process(_delta: float) -> void:
-	if _session == null and not _start_if_due():
+	if _session == null and not (_has_work() and _start_if_due()):
 		return
-	if _multiplayer.multiplayer_peer != _peer and not _is_server():
+	var tick: int = _writer.get_tick()
+	if tick == _unpausable_until_tick:
+		_allow_pause()
+	var is_due: bool = tick % _TICKS_BETWEEN_CHECKS == 0 or _multiplayer.multiplayer_peer != _peer
+	if is_due and not _is_server():
 		stop()
 		_may_autostart = true
 		return
@@ -156,8 +172,10 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## instead be able to see the first argument that is a position.
 static func record_effect(method: Callable, ...arguments: Array) -> void:
 	var node := method.get_object() as Node
-	for recorder: ReelRecorder in _recording:
-		if node != null and not ReelReplay.is_replaying(node) and recorder._session.covers(node):
+	if node == null or ReelReplay.is_replaying(node):
+		return
+	for recorder: ReelRecorder in _in_tree:
+		if recorder._start_if_due() and recorder._session.covers(node):
 			var all_arguments: Array = arguments + method.get_bound_arguments()
 			recorder._session.add_effect(node, method.get_method(), all_arguments)
 
@@ -197,13 +215,13 @@ func stop() -> void:
 	if _last_event_tick == get_tick():
 		_session.commit(0)  # It may well be what ended the match.
 	var writer: ReelNativeWriter = _writer
-	_recording.erase(self)
+	_allow_pause()
 	_session = null
 	_tickets = null
 	_writer = null
 	writer.close()
-	var reference: WeakRef = weakref(self)
-	_report_when_stored(writer, reference, _Mailbox.of(self), match_id, file_path)
+	var closing := _Closing.new(writer, _Mailbox.of(self), match_id, file_path)
+	closing.done.connect(_on_stored)
 
 
 ## Whether a match is being recorded.
@@ -249,9 +267,10 @@ func record_kill(killer: Variant, victim: Variant, data: Dictionary = {}) -> voi
 		return
 	record_event("kill", killer_id, victim_id, data)
 
+	var tail: int = ceili(kill_cam_seconds_after * Engine.physics_ticks_per_second)
+	_record_through_pause(tail)
 	var viewer: _TrackedNode = _session.players.find(killer_id if killer_id else victim_id)
 	if viewer != null:
-		var tail: int = ceili(kill_cam_seconds_after * Engine.physics_ticks_per_second)
 		_writer.note_kill(viewer.entity, tail)
 	var peer: int = _session.players.get_peer(victim_id)
 	if _tickets != null and peer != 0:
@@ -273,6 +292,7 @@ func record_event(
 			given_weight = weight
 		_writer.emit_event(type, get_player_id(actor), get_player_id(target), data, given_weight)
 		_last_event_tick = get_tick()
+		_record_through_pause(0)
 
 
 ## Starts a round. No kill cam or highlight reaches from one round into another.
@@ -312,30 +332,37 @@ func share_play_of_the_match() -> Error:
 	return ERR_DOES_NOT_EXIST
 
 
-# It is static because it may outlast the recorder, which often ends with its scene.
-static func _report_when_stored(
-	writer: ReelNativeWriter, reference: WeakRef, mailbox: _Mailbox, id: String, path: String
-) -> void:
-	var tree := Engine.get_main_loop() as SceneTree
-	await tree.process_frame
-	while not writer.is_closed():
-		await tree.process_frame
-	var recorder: ReelRecorder = reference.get_ref()
-	var error: String = writer.get_close_error()
-	if error.is_empty() and not path.is_empty() and is_instance_valid(mailbox):
-		mailbox.remember({path = ProjectSettings.globalize_path(path)}, id)
-	if not error.is_empty():
-		push_error("Reel: " + error)
-	if recorder != null and not error.is_empty():
-		recorder.failed.emit(error)
-	if recorder != null:
-		recorder.stopped.emit()
-
-
 static func _make_match_id() -> String:
 	var time: String = Time.get_datetime_string_from_system(true)
 	time = time.remove_chars("-:").replace("T", "-")
 	return "%s-%s" % [time, Crypto.new().generate_random_bytes(4).hex_encode()]
+
+
+# A game that is on no network may only be showing its menu, which is not worth a file.
+func _has_work() -> bool:
+	if not autostart or multiplayer.multiplayer_peer is not OfflineMultiplayerPeer:
+		return autostart
+	if get_tree().get_node_count_in_group(_Property.GROUP) > 0:
+		return true
+	if get_tree().get_node_count() == _nodes_when_last_idle:
+		return false
+	var is_idle: bool = _Nodes.find_all(_get_world(), "MultiplayerSynchronizer").is_empty()
+	_nodes_when_last_idle = get_tree().get_node_count() if is_idle else -1
+	return not is_idle
+
+
+# A game often pauses at the event that ends it, and that must still be recorded.
+func _record_through_pause(ticks: int) -> void:
+	if _unpausable_until_tick < 0:
+		_usual_process_mode = process_mode
+		process_mode = PROCESS_MODE_ALWAYS
+	_unpausable_until_tick = maxi(_unpausable_until_tick, get_tick() + ticks)
+
+
+func _allow_pause() -> void:
+	if _unpausable_until_tick >= 0:
+		_unpausable_until_tick = -1
+		process_mode = _usual_process_mode
 
 
 # Returns whether there is a match to record to. For a replay's scripts, there never is.
@@ -366,7 +393,6 @@ func _begin_session(writer: ReelNativeWriter, world: Node) -> void:
 	_quiet_until_tick = 0
 	_last_event_tick = -1
 	_session = _Session.new(writer, world, self, filter, _declared_players)
-	_recording.append(self)
 	if file_path.is_empty():
 		var url: String = public_url if not public_url.is_empty() else _get_url()
 		_tickets = _Tickets.new(_get_service(), url, match_id, _Mailbox.of(self))
@@ -420,6 +446,12 @@ func _get_watching_peers() -> PackedInt32Array:
 func _fail(message: String) -> void:
 	push_error("Reel: " + message)
 	failed.emit(message)
+
+
+func _on_stored(error: String) -> void:
+	if not error.is_empty():
+		failed.emit(error)
+	stopped.emit()
 
 
 func _on_player_added(tracked: _TrackedNode) -> void:

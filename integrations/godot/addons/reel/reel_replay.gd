@@ -15,6 +15,9 @@ extends CanvasLayer
 
 ## Emitted when a replay's first frame is ready, and it comes on screen.
 signal started
+## Emitted when the replay's copy of the world is ready, before anything is spawned in it. Repeat
+## here what scripts outside the scene did to the live one. Going back in time may make another.
+signal world_made(world: Node)
 ## Emitted when a replay has reached its end, or has been skipped or replaced.
 signal finished
 ## Emitted if a replay cannot be played, or breaks off. [signal finished] follows.
@@ -317,6 +320,7 @@ func _play_from(source: Dictionary, match_id: String, request: Dictionary) -> vo
 		return
 	skip()  # A handler of `finished` may have started another.
 	_playback = playback
+	_playback.world_made.connect(world_made.emit)
 	_is_at_end = false
 	paused = false
 	if speed != 1.0:
@@ -326,7 +330,7 @@ func _play_from(source: Dictionary, match_id: String, request: Dictionary) -> vo
 func _check_for_end() -> void:
 	var view: Dictionary = _playback.view
 	var error: String = view.error
-	if error.is_empty() and is_playing() and get_world() == null:
+	if error.is_empty() and is_caught_up() and get_world() == null:
 		error = "this game cannot make the match's world. It must be recorded by the same game."
 	if not error.is_empty():
 		_is_at_end = true

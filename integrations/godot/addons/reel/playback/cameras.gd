@@ -5,6 +5,7 @@ const Nodes := preload("../common/nodes.gd")
 const ReplayedNode := preload("replayed_node.gd")
 const Stage := preload("stage.gd")
 
+const _CLEAR_METRES: float = 0.75
 const _CHASE_METRES: float = 4.0
 const _CHASE_HEIGHT_METRES: float = 1.5
 const _CHASE_PITCH: float = -0.3
@@ -16,6 +17,9 @@ var _stage: Stage
 var _live: Viewport
 var _subject_id: int = 0
 var _own_camera: Node
+var _has_cleared_view: bool = false
+## How each of them cast shadows before, by its instance id.
+var _hidden_meshes: Dictionary[int, int] = {}
 var _arm: SpringArm3D
 var _chase_3d: Camera3D
 var _chase_2d: Camera2D
@@ -34,6 +38,7 @@ func follow(subject: ReplayedNode, tick: float, from_outside: bool) -> void:
 		return
 	if node.get_instance_id() != _subject_id:
 		_subject_id = node.get_instance_id()
+		_restore_meshes()
 		_own_camera = Nodes.find_first(node, "Camera")
 		if _arm != null:
 			_exclude(node)
@@ -41,6 +46,7 @@ func follow(subject: ReplayedNode, tick: float, from_outside: bool) -> void:
 	# In 2D, a player's own camera sees them from outside anyway.
 	if is_instance_valid(_own_camera) and (not from_outside or anchor is not Node3D):
 		_use(_own_camera)
+		_clear_view(node)
 	elif anchor is Node3D:
 		_chase_in_3d(anchor as Node3D, subject.get_yaw(tick))
 	elif anchor is Node2D:
@@ -63,6 +69,31 @@ func _use(camera: Node) -> void:
 	if camera is Camera2D:
 		(camera as Camera2D).enabled = true
 	camera.call(&"make_current")
+
+
+# The replay's copy of a player is set up as a remote one, with the head or the visor that its own
+# machine hides. So a mesh that is in the way of its camera casts only its shadow.
+func _clear_view(node: Node) -> void:
+	var camera := _own_camera as Camera3D
+	if _has_cleared_view or camera == null:
+		return
+	_has_cleared_view = true
+	for mesh: MeshInstance3D in Nodes.find_all(node, "MeshInstance3D"):
+		if is_zero_approx(mesh.global_basis.determinant()):
+			continue
+		var view: Transform3D = mesh.global_transform.affine_inverse() * camera.global_transform
+		var ahead: Vector3 = view * (Vector3.FORWARD * _CLEAR_METRES)
+		if mesh.get_aabb().intersects_segment(view.origin, ahead) != null:
+			_hidden_meshes[mesh.get_instance_id()] = mesh.cast_shadow
+			mesh.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+
+
+func _restore_meshes() -> void:
+	for id: int in _hidden_meshes:
+		if is_instance_id_valid(id):
+			instance_from_id(id).set(&"cast_shadow", _hidden_meshes[id])
+	_hidden_meshes.clear()
+	_has_cleared_view = false
 
 
 func _chase_in_3d(node: Node3D, yaw: float) -> void:

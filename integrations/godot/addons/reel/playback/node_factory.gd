@@ -8,6 +8,8 @@ const ReplayedNode := preload("replayed_node.gd")
 var world_scene: PackedScene
 
 var _scenes: Dictionary[String, PackedScene] = {}
+## Copies of scenes, to take parts from.
+var _spares: Dictionary[String, Node] = {}
 var _loading: Dictionary[String, bool] = {}
 
 
@@ -15,18 +17,6 @@ var _loading: Dictionary[String, bool] = {}
 static func find(from: Node, path: String, limit: Node) -> Node:
 	var node: Node = from.get_node_or_null(path) if not path.begins_with("/") else null
 	return node if node != null and Nodes.contains(limit, node) else null
-
-
-## Moves the animations that a node has just started on to where they had got to.
-static func age(node: Node, seconds: float) -> void:
-	for player: AnimationPlayer in Nodes.find_all(node, "AnimationPlayer"):
-		if not player.is_playing():
-			continue
-		var position: float = seconds * absf(player.get_playing_speed())
-		var animation: Animation = player.get_animation(player.current_animation)
-		if animation.loop_mode != Animation.LOOP_NONE:
-			position = fmod(position, animation.length)
-		player.seek(position, true, true)
 
 
 func _notification(what: int) -> void:
@@ -73,20 +63,29 @@ func make(replayed: ReplayedNode) -> Node:
 	return Node2D.new() if ClassDB.is_parent_class(replayed.type, &"Node2D") else Node.new()
 
 
-## Returns a new copy of one node of the holder's scene, or null.
+## Returns a new copy of one node of the holder's scene, or null. Call [method free_spares] after.
 func remake_part(holder: Node, path: String) -> Node:
-	var scene: PackedScene = _scenes.get(holder.scene_file_path)
-	if scene == null:
+	var file: String = holder.scene_file_path
+	if file.is_empty():
 		return null
-	var copy: Node = scene.instantiate()
-	var part: Node = find(copy, path, copy)
-	if part != null and part != copy:
-		for node: Node in Nodes.find_all(part, "") + [part]:
-			if node.owner == copy:
-				node.owner = null
-		part.get_parent().remove_child(part)
-	copy.free()
-	return part if is_instance_valid(part) else null
+	if file not in _spares:
+		var scene: PackedScene = load(file)
+		_spares[file] = scene.instantiate()
+	var spare: Node = _spares[file]
+	var part: Node = find(spare, path, spare)
+	if part == null or part == spare:
+		return null
+	for node: Node in Nodes.find_all(part, "") + [part]:
+		if node.owner == spare:
+			node.owner = null
+	part.get_parent().remove_child(part)
+	return part
+
+
+func free_spares() -> void:
+	for spare: Node in _spares.values():
+		spare.free()
+	_spares.clear()
 
 
 static func _is_games_scene(path: String) -> bool:

@@ -1,6 +1,8 @@
 extends RefCounted
 ## One replay, from its request to its last frame.
 
+signal world_made(root: Node)
+
 ## The states of reel.h's player.
 enum State { LOADING, PLAYING, PAUSED, BUFFERING, FINISHED, FAILED }
 
@@ -82,7 +84,8 @@ func advance(seconds: float, speed: float, is_presented: bool) -> Array:
 	var tick: float = view.tick
 	stage.enter()
 	if view.jumped and not is_behind:
-		world.jump_to(floori(tick))
+		var first_tick: int = view.first_tick
+		world.jump_to(floori(tick), tick == first_tick and speed > 0)
 	is_behind = not world.catch_up(floori(tick), deadline)
 	if not is_behind:
 		world.apply(tick)
@@ -109,6 +112,7 @@ func _retry(speed: float) -> void:
 func _begin() -> void:
 	var tick_rate: float = view.tick_rate
 	world = World.new(stage, reader, _factory, tick_rate)
+	world.root_made.connect(world_made.emit)
 	var description: Dictionary = reader.describe()
 	title = description.get("title", title)
 	if "death" in description:
@@ -147,3 +151,5 @@ func _present(speed: float, is_presented: bool) -> void:
 	var state: State = view.state
 	stage.set_running(state != State.PAUSED and state != State.FINISHED)
 	stage.set_presented(has_started and is_presented)
+	if is_behind:
+		stage.render_target_update_mode = SubViewport.UPDATE_DISABLED  # It keeps the last picture.

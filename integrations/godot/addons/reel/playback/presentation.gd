@@ -3,8 +3,9 @@ extends RefCounted
 
 const Nodes := preload("../common/nodes.gd")
 
+var speed: float = 1.0
+
 var _shows_interface: bool
-var _speed: float = 1.0
 ## The scale that each animation and particle system has of itself, by its instance id.
 var _speed_scales: Dictionary[int, float] = {}
 var _sounds: Dictionary[int, bool] = {}
@@ -19,7 +20,7 @@ func add(node: Node) -> void:
 	if &"speed_scale" in node and not _speed_scales.has(node.get_instance_id()):
 		var scale: float = node.get(&"speed_scale")
 		_speed_scales[node.get_instance_id()] = scale
-		node.set(&"speed_scale", scale * _speed)
+		node.set(&"speed_scale", scale * speed)
 	elif node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
 		_sounds[node.get_instance_id()] = true
 	elif not _shows_interface and _is_interface(node):
@@ -32,10 +33,10 @@ func remove(node: Node) -> void:
 	_sounds.erase(node.get_instance_id())
 
 
-func set_speed(speed: float) -> void:
-	if speed == _speed:
+func set_speed(new_speed: float) -> void:
+	if new_speed == speed:
 		return
-	_speed = speed
+	speed = new_speed
 	for id: int in _speed_scales:
 		instance_from_id(id).set(&"speed_scale", _speed_scales[id] * speed)
 

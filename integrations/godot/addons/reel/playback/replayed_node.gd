@@ -1,6 +1,7 @@
 extends RefCounted
 ## One node's entity, and the replay's node that stands for it.
 
+const Animations := preload("animations.gd")
 const Fields := preload("fields.gd")
 const Nodes := preload("../common/nodes.gd")
 const ReplayedSynchronizer := preload("replayed_synchronizer.gd")
@@ -28,6 +29,9 @@ var node: Node
 ## Whether the replay made it. If not, it came with its parent's scene.
 var is_made: bool = false
 var spawner: MultiplayerSpawner
+var animations: Animations
+## When an effect was last played on the node, or on one that came with it.
+var last_effect_tick: int = -1
 
 var _reader: ReelNativeReader
 var _anchor_path: String

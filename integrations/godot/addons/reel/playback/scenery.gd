@@ -33,6 +33,11 @@ func add_freed(entity: int, holder: ReplayedNode, path: String) -> void:
 	_to_remove.append(freed)
 
 
+## Call it when a scene is to be made afresh.
+func remove_all_freed_again() -> void:
+	_to_remove.assign(_freed.values())
+
+
 ## Call it once the tick's nodes have been made.
 func remove_freed() -> void:
 	for freed: Freed in _to_remove:
@@ -51,19 +56,18 @@ func end_freed(entity: int) -> void:
 	if freed == null:
 		return
 	_freed.erase(entity)
+	_to_remove.erase(freed)
 	if not freed.holder.exists():
 		return
 	var holder: Node = freed.holder.node
 	var parent: Node = NodeFactory.find(holder, "./" + freed.path.get_base_dir(), holder)
-	if parent == null or parent.has_node(freed.path.get_file()):
-		return
 	var scene: Node = holder if not holder.scene_file_path.is_empty() else holder.owner
-	if scene == null:
+	if parent == null or scene == null or parent.has_node(freed.path.get_file()):
 		return
 	var path: String = str(scene.get_path_to(parent)).path_join(freed.path.get_file())
-	var node: Node = _factory.remake_part(scene, path)
-	if node != null:
-		parent.add_child(node)
+	var part: Node = _factory.remake_part(scene, path)
+	if part != null:
+		parent.add_child(part)
 
 
 ## Hides what moves in a scene that has just been made. Each is revealed if it has an entity.

@@ -1,9 +1,12 @@
 extends RefCounted
 ## Keeps a replay's nodes in step with the recording's entities.
 
+signal root_made(node: Node)
+
+const Animations := preload("animations.gd")
+const Effects := preload("effects.gd")
 const Fields := preload("fields.gd")
 const NodeFactory := preload("node_factory.gd")
-const Nodes := preload("../common/nodes.gd")
 const ReplayedNode := preload("replayed_node.gd")
 const ReplayedSynchronizer := preload("replayed_synchronizer.gd")
 const Scenery := preload("scenery.gd")
@@ -15,6 +18,7 @@ var _stage: Stage
 var _fields: Fields
 var _factory: NodeFactory
 var _scenery: Scenery
+var _effects: Effects
 var _tick_rate: float
 
 var _nodes: Dictionary[int, ReplayedNode] = {}
@@ -34,18 +38,24 @@ func _init(stage: Stage, reader: ReelNativeReader, factory: NodeFactory, tick_ra
 	_fields = Fields.new(reader)
 	_factory = factory
 	_scenery = Scenery.new(factory)
+	_effects = Effects.new(_fields, stage.api)
 	_tick_rate = tick_rate
 
 
-## Goes straight to a tick, with none of the effects on the way. Follow it with [method catch_up].
-func jump_to(tick: int) -> void:
-	_begin_tick(tick, false)
+## Goes straight to a tick, with none of the effects on the way, and with its own only if
+## [param plays_effects]. Follow it with [method catch_up].
+func jump_to(tick: int, plays_effects: bool) -> void:
+	for replayed: ReplayedNode in _nodes.values():
+		if replayed.last_effect_tick > tick:
+			_undo_effects(replayed)
+	_begin_tick(tick, plays_effects)
 	for replayed: ReplayedNode in _nodes.values():
 		if not replayed.exists():
-			_unmade.append(replayed)  # Its own script freed it.
+			_unmade.append(replayed)  # It has been undone, or its own script has freed it.
 			continue
 		for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
 			synchronizer.apply_initial(tick)
+		_set_age(replayed)
 
 
 ## Plays each tick up to [param tick], until the [param deadline] in microseconds. It returns
@@ -106,12 +116,14 @@ func _begin_tick(tick: int, plays_effects: bool) -> void:
 	var appeared: Array = changes.appeared
 	_unread.assign(appeared)
 	for entity: int in _unread if plays_effects else []:
-		if "effect" in _fields.reader.get_components(tick, entity) and not _play_effect(entity):
+		var is_effect: bool = "effect" in _fields.reader.get_components(tick, entity)
+		if is_effect and not _effects.play(entity, tick, _nodes):
 			_waiting_effects.append(entity)
 	var ended: Array = changes.ended
 	ended.reverse()  # Children first.
 	for entity: int in ended:
 		_end(entity)
+	_factory.free_spares()
 
 
 func _finish_tick(deadline: int) -> bool:
@@ -127,7 +139,7 @@ func _finish_tick(deadline: int) -> bool:
 		_unmade.pop_front()
 	_scenery.remove_freed()
 	for entity: int in _waiting_effects:
-		_play_effect(entity)
+		_effects.play(entity, _tick, _nodes)
 	_waiting_effects.clear()
 	return true
 
@@ -221,34 +233,38 @@ func _spawn(replayed: ReplayedNode, parent: Node) -> void:
 		return
 	replayed.node = node
 	replayed.is_made = true
+	replayed.last_effect_tick = -1
 	if not replayed.path.get_file().is_empty():
 		node.name = replayed.path.get_file().validate_node_name()
 	for synchronizer: ReplayedSynchronizer in _get_synchronizers(replayed):
 		synchronizer.prepare_spawn(node, _tick)
 	parent.add_child(node, true)
 	_scenery.conceal_movers_in(node)
+	replayed.animations = Animations.new(node, _stage.presentation.speed)
 	if _tick > replayed.born_tick:
-		NodeFactory.age(node, (_tick - replayed.born_tick) / _tick_rate)
+		_set_age(replayed)
 	if replayed.parent_entity == 0:
 		root = replayed
+		root_made.emit(node)
 	if replayed.spawner != null:
 		replayed.spawner.spawned.emit(node)
 
 
-# Returns whether its node was there.
-func _play_effect(entity: int) -> bool:
-	var holder: ReplayedNode = _nodes.get(_fields.get_int(_tick, entity, "effect", "node"))
-	if holder == null or not holder.exists():
-		return false
-	var path: String = _fields.get_text(_tick, entity, "effect", "path")
-	var node: Node = NodeFactory.find(holder.node, path, holder.node)
-	var method: String = _fields.get_text(_tick, entity, "effect", "method")
-	if node != null and Nodes.has_rpc(node, method):
-		var sender: int = _fields.get_int(_tick, entity, "effect", "sender")
-		_stage.api.sender = sender if sender != 0 else MultiplayerPeer.TARGET_PEER_SERVER
-		node.callv(method, _fields.get_array(_tick, entity, "effect", "arguments"))
-		_stage.api.sender = 0
-	return node != null
+# No call can be undone, so the scene that it was made in is made afresh. Replacing less would
+# leave that scene's scripts with references to freed nodes.
+func _undo_effects(changed: ReplayedNode) -> void:
+	changed.last_effect_tick = -1
+	var scene: ReplayedNode = changed
+	while scene != null and not scene.is_made and scene.parent_entity < scene.entity:
+		scene = _nodes.get(scene.parent_entity)
+	if scene != null and scene.is_made and scene.exists():
+		scene.node.free()
+		_scenery.remove_all_freed_again()
+
+
+func _set_age(replayed: ReplayedNode) -> void:
+	if replayed.animations != null:
+		replayed.animations.set_age((_tick - replayed.born_tick) / _tick_rate)
 
 
 func _note_player(replayed: ReplayedNode) -> void:

@@ -22,7 +22,6 @@ var _spawn_api := SceneMultiplayer.new()
 
 var _visibility_peer := UnpluggedPeer.new(UnpluggedPeer.NOBODY)
 var _visibility_api := SceneMultiplayer.new()
-var _listener := MultiplayerSynchronizer.new()
 var _peers := PackedInt32Array()
 var _refused: Array[int] = []
 
@@ -34,12 +33,6 @@ func _init() -> void:
 
 	_visibility_api.root_path = ^"/root"
 	_visibility_api.multiplayer_peer = _visibility_peer
-	_listener.add_visibility_filter(_note_refusal)
-
-
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		_listener.free()
 
 
 ## There is one, which outlasts every node that it has looked at. In an exported game, Godot may
@@ -61,12 +54,15 @@ func get_refused_peers(
 	# Before it sends an RPC to a peer, Godot asks the node's synchronizers in turn, until one
 	# agrees. So the second one is asked about exactly the peers that the first refuses.
 	_refused = []
+	var listener := MultiplayerSynchronizer.new()
+	listener.add_visibility_filter(_note_refusal)
 	stand_in.rpc_config(&"get_name", {rpc_mode = MultiplayerAPI.RPC_MODE_AUTHORITY})
 	_visibility_api.object_configuration_add(stand_in, synchronizer)
-	_visibility_api.object_configuration_add(stand_in, _listener)
+	_visibility_api.object_configuration_add(stand_in, listener)
 	_visibility_api.rpc(MultiplayerPeer.TARGET_PEER_BROADCAST, stand_in, &"get_name")
-	_visibility_api.object_configuration_remove(stand_in, _listener)
+	_visibility_api.object_configuration_remove(stand_in, listener)
 	_visibility_api.object_configuration_remove(stand_in, synchronizer)
+	listener.free()
 	return _refused
 
 

@@ -82,6 +82,11 @@ func get_former_id(node: Node) -> String:
 	return node.get_meta(_ID_META, "")
 
 
+## Whether any node has ever been this peer's player.
+func has_peer(peer: int) -> bool:
+	return peer in _ids_by_peer or find(get_id(peer)) != null
+
+
 func is_declared(node: Node, role: String) -> bool:
 	var details: Dictionary = _declared.get(node.get_instance_id(), {})
 	return details.has(role)
@@ -96,13 +101,17 @@ func find(id: String) -> TrackedNode:
 
 
 func get_id(peer: int) -> String:
+	if peer == MultiplayerPeer.TARGET_PEER_SERVER and peer not in _ids_by_peer:
+		var host: TrackedNode = _find_host()
+		if host != null:
+			return host.player
 	return _ids_by_peer.get(peer, str(peer))
 
 
 ## Returns the peer who should be shown this player's kill cams, or 0.
 func get_peer(id: String) -> int:
 	var tracked: TrackedNode = find(id)
-	if tracked != null and tracked.peer == 0 and _is_on_screen(tracked.node):
+	if tracked != null and tracked.peer == 0 and _has_screen() and tracked == _find_host():
 		return MultiplayerPeer.TARGET_PEER_SERVER
 	if tracked != null:
 		return tracked.peer
@@ -134,7 +143,7 @@ func _guess_peer(node: Node, anchor: Node) -> int:
 	for claim: Variant in claims:
 		if claim is int and claim in peers:
 			return claim
-	# The server has authority over everything by default, so only the name can mark the host.
+	# Any other name of the host's is known only later: see _find_host.
 	return MultiplayerPeer.TARGET_PEER_SERVER if node.name == &"1" else 0
 
 
@@ -145,9 +154,35 @@ func _find_by_peer(peer: int) -> TrackedNode:
 	return null
 
 
+# The server has authority over bots too, so its own player has to be told by other signs.
+func _find_host() -> TrackedNode:
+	var candidates: Array[TrackedNode] = _present.filter(
+		func(tracked: TrackedNode) -> bool: return tracked.peer == 0
+	)
+	for is_host: Callable in [_is_numbered_as_host, _is_on_screen]:
+		for tracked: TrackedNode in candidates:
+			if is_host.call(tracked.node):
+				return tracked
+	return null
+
+
+# As "Player_1" is, beside a client's "Player_73210".
+func _is_numbered_as_host(node: Node) -> bool:
+	for other: TrackedNode in _present:
+		if other.peer <= MultiplayerPeer.TARGET_PEER_SERVER:
+			continue
+		var other_name: String = other.node.name
+		if other_name.replace(str(other.peer), "1") == node.name:
+			return true
+		for property: StringName in _PEER_PROPERTIES:
+			if is_same(other.node.get(property), other.peer) and is_same(node.get(property), 1):
+				return true
+	return false
+
+
 func _make_id(tracked: TrackedNode) -> String:
 	if tracked.peer != 0 and _find_by_peer(tracked.peer) == null:
-		return get_id(tracked.peer)
+		return _ids_by_peer.get(tracked.peer, str(tracked.peer))
 	var id: String = tracked.node.name
 	var namesake: TrackedNode = find(id)
 	if namesake == null or namesake.node.is_queued_for_deletion():
@@ -163,8 +198,12 @@ func _watch_name(tracked: TrackedNode) -> void:
 			return
 
 
+static func _has_screen() -> bool:
+	return DisplayServer.get_name() != "headless"
+
+
 static func _is_on_screen(node: Node) -> bool:
-	if DisplayServer.get_name() == "headless":
+	if not _has_screen():
 		return false
 	var viewport: Viewport = node.get_viewport()
 	for camera: Node in [viewport.get_camera_2d(), viewport.get_camera_3d()]:

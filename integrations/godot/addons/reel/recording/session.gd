@@ -109,6 +109,8 @@ func get_player_id(player: Variant) -> String:
 	_find_new_nodes()
 	if typeof(player) == TYPE_INT:
 		var peer: int = player
+		if peer != 0 and not players.has_peer(peer):
+			push_warning("Reel: no recorded node is peer %d's player. See add_player." % peer)
 		return players.get_id(peer) if peer != 0 else ""
 	if typeof(player) != TYPE_OBJECT:
 		return str(player) if player != null else ""
