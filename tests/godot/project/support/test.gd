@@ -130,11 +130,13 @@ func play_to_end(player = replay):
 func watch(player, look):
 	var seen = {}
 	await until(player.is_playing)
+	var ends = []
+	player.finished.connect(ends.append.bind(true), CONNECT_ONE_SHOT)
 	await until(
 		func():
 			if player.is_caught_up():
 				seen[roundi(player.get_tick())] = look.call(player.get_world())
-			return player.get_tick() == player.get_last_tick() and player.is_caught_up()
+			return not ends.is_empty()
 	)
 	return seen
 
