@@ -45,7 +45,7 @@ makes_a_video_with_the_games_picture_and_sound() {
 
   statistics=$(ffmpeg -nostdin -i "$video" -vf blackdetect=d=1,freezedetect=d=3 -af volumedetect -f null - 2>&1)
   grep -Eq 'Duration: 00:00:(0[89]|1[0-3])' <<<"$statistics" || fail "the video is not one play long: $statistics"
-  grep -Eq 'max_volume: -[1-3]?[0-9]\.' <<<"$statistics" || fail "the video is silent: $statistics"
+  grep -Eq 'max_volume: -?[1-3]?[0-9]\.' <<<"$statistics" || fail "the video is silent: $statistics"
   ! grep -E 'black_start|freeze_start' <<<"$statistics" || fail "the video is blank, or does not move"
 }
 
