@@ -11,10 +11,7 @@ source "$(dirname "$0")/../../tools/common.sh"
 # shellcheck source=integrations/godot/common.sh
 source integrations/godot/common.sh
 
-work=$(mktemp -d)
-export XDG_DATA_HOME=$work XDG_STATE_HOME=$work
-processes=()
-trap 'kill "${processes[@]}" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+make_work_folder
 
 game() {
   exec timeout 120 "$godot" --headless --no-header --fixed-fps 60 --path "$work/project" --script bench.gd -- "$@"
@@ -24,7 +21,6 @@ install_packages jq
 build_for_godot
 make_project integrations/godot/bench "$work/project"
 start_service "$work"
-processes+=("$service")
 
 exec {server}< <(REEL_SERVER=$service_url REEL_TOKEN=$(token record) game "$@")
 processes+=($!)

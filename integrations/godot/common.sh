@@ -80,22 +80,30 @@ make_project() {
   import_project "$2"
 }
 
-# start_service FOLDER: starts a reeld on loopback that asks for tokens. It sets $service to its
-# process, $service_url to its address, and $service_key to the file that `reel token` signs with.
+# Makes a folder, $work, which also takes games' own data and spools. When the script exits, it stops
+# every process in $processes, and removes the folder.
+make_work_folder() {
+  work=$(mktemp -d)
+  export XDG_DATA_HOME=$work XDG_STATE_HOME=$work
+  processes=()
+  trap 'kill "${processes[@]}" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+}
+
+# start_service FOLDER: starts a reeld on loopback that asks for tokens, and adds it to $processes. It
+# sets $service_url to its address, and $service_key to the file that `reel token` signs with.
 start_service() {
   local ready address
   service_key=$1/key
   head --bytes 32 /dev/urandom | base64 >"$service_key"
   exec {ready}< <(exec "$checkout/build/release/bin/reeld" --data "$1/store" --auth-key "$service_key" \
     --listen 127.0.0.1:0 --http 127.0.0.1:0 2>"$1/reeld.log")
-  # shellcheck disable=SC2034 # The scripts that source this use it.
-  service=$!
+  processes+=($!)
   if ! read -r -t 60 -u "$ready" _ _ _ address; then
     echo "reeld did not start: $(<"$1/reeld.log")" >&2
     return 1
   fi
   exec {ready}<&-
-  # shellcheck disable=SC2034
+  # shellcheck disable=SC2034 # The scripts that source this use it.
   service_url=http://${address#http=}
 }
 

@@ -40,10 +40,7 @@ while (($# > 0)); do
 done
 
 project=$godot_home/demo
-work=$(mktemp -d)
-export XDG_DATA_HOME=$work XDG_STATE_HOME=$work
-processes=()
-trap 'kill "${processes[@]}" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+make_work_folder
 
 # game SCRIPT GODOT_OPTION -- ARGUMENT...
 game() {
@@ -84,7 +81,6 @@ if [[ -z $server ]]; then
   rm -rf "$godot_home/demo-service"
   mkdir "$godot_home/demo-service"
   start_service "$godot_home/demo-service"
-  processes+=("$service")
   server=$service_url
   REEL_TOKEN=$(token record)
   export REEL_TOKEN

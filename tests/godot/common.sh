@@ -4,9 +4,8 @@
 # shellcheck source=integrations/godot/common.sh
 source integrations/godot/common.sh
 
-work=$(mktemp -d)
-service=
-trap '[[ -z $service ]] || kill "$service"; wait; rm -rf "$work"' EXIT
+make_work_folder
+service_url=
 unset REEL_SERVER
 
 fail() {
@@ -29,7 +28,7 @@ make_test_project() {
 run_tests() {
   local data
   data=$(mktemp -d --tmpdir="$work")
-  [[ -n $service ]] || start_service "$work"
+  [[ -n $service_url ]] || start_service "$work"
   if ! REEL_TOKEN=$(token record) TEST_ADMIN_TOKEN=$(token admin) TEST_SPECTATE_TOKEN=$(token spectate) \
     TEST_SERVICE=$service_url TEST_REEL=$checkout/build/release/bin/reel XDG_DATA_HOME=$data XDG_STATE_HOME=$data \
     timeout 600 "$1" --headless --no-header --fixed-fps 60 "${@:2}" &>"$data/log"; then

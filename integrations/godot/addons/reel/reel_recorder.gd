@@ -311,7 +311,7 @@ func share_clip(from_tick: int, to_tick: int, subject: Variant = null, title: St
 	if not error.is_empty():
 		push_error("Reel: " + error)
 		return ERR_INVALID_PARAMETER
-	for peer: int in _get_watching_peers():
+	for peer: int in _session.players.get_watching_peers():
 		_tickets.send(peer, _session.players.get_id(peer), {kind = "clip", name = clip})
 	return OK
 
@@ -433,14 +433,6 @@ func _is_server() -> bool:
 	if peer == null or peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED:
 		return false
 	return multiplayer.is_server()
-
-
-# A dedicated server has no one to show a clip to.
-func _get_watching_peers() -> PackedInt32Array:
-	var peers: PackedInt32Array = multiplayer.get_peers()
-	if DisplayServer.get_name() != "headless":
-		peers.append(MultiplayerPeer.TARGET_PEER_SERVER)
-	return peers
 
 
 func _fail(message: String) -> void:

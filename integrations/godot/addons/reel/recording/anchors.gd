@@ -8,8 +8,10 @@ const Property := preload("../common/property.gd")
 
 ## Returns a Node2D or a Node3D, or null if the node has no place.
 static func find(node: Node) -> Node:
+	if Nodes.is_moving_body(node):
+		return node
 	var placed: Array[Node] = _get_placed_nodes(node)
-	if Nodes.is_moving_body(node) or node in placed or placed.is_empty():
+	if node in placed or placed.is_empty():
 		return node if Nodes.has_position(node) else null
 	return placed[0]
 

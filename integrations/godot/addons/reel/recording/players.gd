@@ -22,7 +22,7 @@ var _writer: ReelNativeWriter
 var _multiplayer: MultiplayerAPI
 var _present: Array[TrackedNode] = []
 var _ids_by_peer: Dictionary[int, String] = {}
-## What the game has said of nodes that are not tracked yet, by their instance ids.
+## What the game has said of its players, by their nodes' instance ids.
 var _declared: Dictionary[int, Dictionary] = {}
 
 
@@ -119,6 +119,14 @@ func get_peer(id: String) -> int:
 		if get_id(peer) == id:
 			return peer
 	return 0
+
+
+## Returns the peers who can be shown a clip. A dedicated server is not one.
+func get_watching_peers() -> PackedInt32Array:
+	var peers: PackedInt32Array = _multiplayer.get_peers()
+	if _has_screen():
+		peers.append(MultiplayerPeer.TARGET_PEER_SERVER)
+	return peers
 
 
 ## Returns the ids of the players who are played on the server, and so are sent nothing.
