@@ -72,25 +72,29 @@ is_healthy() (
     printf 'GET /healthz HTTP/1.0\r\n\r\n' >&3 && read -r _ status _ <&3 && [[ $status == 200 ]]
 )
 
+# NATS gets a loopback address of its own. On a shared one, a second cluster could take the port of
+# a server that has been killed, and the two clusters would merge.
+host=127.$((1 + SRANDOM % 254)).$((SRANDOM % 256)).$((1 + SRANDOM % 254))
+
 # The servers must know each other's ports before they start. These lie below the range that the
 # kernel hands out.
 ports=()
 while ((${#ports[@]} < 6)); do
   port=$((10000 + SRANDOM % 20000))
-  [[ " ${ports[*]} " == *" $port "* ]] || (: <>"/dev/tcp/127.0.0.1/$port") 2>/dev/null || ports+=("$port")
+  [[ " ${ports[*]} " == *" $port "* ]] || (: <>"/dev/tcp/$host/$port") 2>/dev/null || ports+=("$port")
 done
 
-urls() { printf '"nats://127.0.0.1:%s", ' "$@" | sed 's/, $//'; }
+urls() { printf '"nats://%s", ' "${@/#/$host:}" | sed 's/, $//'; }
 
 index=0
 for node in a b c; do
   cat >"$dir/nats-$node.conf" <<EOF
 server_name: nats-$node
-listen: "127.0.0.1:${ports[index]}"
+listen: "$host:${ports[index]}"
 max_payload: 8MB
 cluster {
   name: reel
-  listen: "127.0.0.1:${ports[index + 3]}"
+  listen: "$host:${ports[index + 3]}"
   routes: [$(urls "${ports[@]:3}")]
 }
 EOF

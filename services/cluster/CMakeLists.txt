@@ -1,4 +1,4 @@
 # A shard's replicated log, and calls to other nodes, both over NATS.
 reel_library(cluster
   PUBLIC Reel::ingest
-  PRIVATE PkgConfig::libnats)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::libnats)

@@ -65,6 +65,7 @@ absl::StatusOr<std::vector<absl::Status>> LogAppender::Commit(internal::Commit& 
   proposal.set_node(node_);
   proposal.set_run(cluster_.run_id());
   proposal.set_applied(applied_);
+  proposal.set_acknowledged(acknowledged_);
   proposal.mutable_records()->Swap(commit.mutable_records());
   probe_due_ = Clock::now() + kProbeInterval;
 
@@ -83,7 +84,10 @@ absl::StatusOr<std::vector<absl::Status>> LogAppender::Commit(internal::Commit& 
   NoteDelivery(delivered);
   REEL_RETURN_IF_ERROR(delivered);
   WaitForOtherHolders(entry, lock);
-  return ReadReceipts(entry, proposal.records_size());
+  REEL_ASSIGN_OR_RETURN(std::vector<absl::Status> verdicts,
+                        ReadReceipts(entry, proposal.records_size()));
+  if (!verdicts.empty()) acknowledged_ = proposal.number();
+  return verdicts;
 }
 
 absl::Status LogAppender::Deliver(const std::string& bytes, const SentEntry& entry,

@@ -71,6 +71,7 @@ class LogAppender final : public CommitTarget {
   const NatsConnection::Stream stream_;
   const std::string& node_;
   size_t room_ = SIZE_MAX;
+  uint64_t acknowledged_ = 0;  // As in Proposal.
   Clock::time_point probe_due_;
   std::atomic<bool> failing_ = false;
   std::atomic<uint64_t> applied_ = 0;

@@ -140,12 +140,18 @@ absl::Status LogFollower::Apply(const std::vector<std::string>& entries) {
     if (!ParseQuietly(entry, proposal)) {
       return DataLoss("entry {} of the log is damaged", position_.sequence() + 1);
     }
+    uint64_t& highest = highest_numbers[proposal.node()];
+    if (proposal.acknowledged() > highest) {
+      return DataLoss(
+          "the log that this node read lacks records that node {} has acknowledged; start it from "
+          "a backup of another holder",
+          proposal.node());
+    }
     REEL_RETURN_IF_ERROR(AdvancePosition(proposal));
     *commit.add_records()->mutable_place() = position_;
     eraser_.OnEntry(proposal, position_.sequence());
 
     AppliedEntry& last = last_entries[proposal.node()];
-    uint64_t& highest = highest_numbers[proposal.node()];
     const bool counts = proposal.number() > highest;
     if (!counts && last.counted) continue;
     highest = std::max(highest, proposal.number());

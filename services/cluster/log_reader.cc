@@ -5,11 +5,11 @@
 namespace reel {
 namespace {
 
-// The answers to this many requests must not come to more than NATS will hold for one client, which
-// is 64 MB.
-constexpr uint64_t kMaxOpenRequests = 32;
+// The answers to this many requests, which are in Base64, must not come to more than NATS will hold
+// for one client, which is 64 MB.
+constexpr uint64_t kMaxOpenRequests = 24;
 constexpr Duration kRequestAgainAfter(250);
-constexpr size_t kMaxMessagesPerRead = 4 * kMaxOpenRequests;
+constexpr size_t kMaxMessagesPerRead = 128;
 constexpr size_t kMaxBufferedBytes = 16 << 20;
 
 }  // namespace
@@ -18,8 +18,8 @@ LogReader::LogReader(Cluster& cluster, uint32_t shard)
     : connection_(cluster.log_connection()),
       stream_(cluster.LogOf(shard)),
       inbox_(cluster.InboxSubject("entries", std::to_string(shard))),
-      echoes_(connection_.Subscribe(stream_.echo, std::bind_front(&LogReader::OnMessage, this))),
-      answers_(connection_.Subscribe(inbox_, std::bind_front(&LogReader::OnMessage, this))) {}
+      echoes_(connection_.Subscribe(stream_.echo, std::bind_front(&LogReader::OnEcho, this))),
+      answers_(connection_.Subscribe(inbox_, std::bind_front(&LogReader::OnAnswer, this))) {}
 
 void LogReader::Seek(uint64_t after, uint64_t last) {
   const MutexLock lock(mutex_);
@@ -30,17 +30,23 @@ void LogReader::Seek(uint64_t after, uint64_t last) {
   requested_at_.clear();
 }
 
-void LogReader::OnMessage(const NatsConnection::Message& message) {
+void LogReader::OnEcho(const NatsConnection::Message& echo) { Buffer(echo.sequence, echo.bytes); }
+
+void LogReader::OnAnswer(const NatsConnection::Message& answer) {
+  const auto message = NatsConnection::ParseAnswer(answer.bytes);
+  if (message) Buffer(message->sequence, message->bytes);
+}
+
+void LogReader::Buffer(uint64_t sequence, std::string_view bytes) {
   const MutexLock lock(mutex_);
-  if (message.sequence < next_) return;
-  last_ = std::max(last_, message.sequence);
-  const bool wanted =
-      message.sequence < next_ + kMaxOpenRequests || buffered_bytes_ < kMaxBufferedBytes;
+  if (sequence < next_) return;
+  last_ = std::max(last_, sequence);
+  const bool wanted = sequence < next_ + kMaxOpenRequests || buffered_bytes_ < kMaxBufferedBytes;
   if (wanted) {
-    const bool is_new = buffered_.try_emplace(message.sequence, message.bytes).second;
-    if (is_new) buffered_bytes_ += message.bytes.size();
+    const bool is_new = buffered_.try_emplace(sequence, bytes).second;
+    if (is_new) buffered_bytes_ += bytes.size();
   }
-  if (message.sequence == next_) next_arrived_.notify_one();
+  if (sequence == next_) next_arrived_.notify_one();
 }
 
 std::vector<uint64_t> LogReader::TakeSequencesToRequest() {

@@ -1,5 +1,8 @@
 // Reads a stream in order. Its leader echoes each message as it is stored, and what is missed is
 // asked for by number. So there is no consumer, whose state NATS could lose along with a server.
+//
+// Only the leader is asked, though any replica could answer faster. In NATS 2.9, a server that has
+// lost the lead can keep a message that was never committed, in place of the one that was.
 #pragma once
 
 #include <chrono>
@@ -27,7 +30,9 @@ class LogReader {
   bool behind() const;  // Whether it knows of more messages.
 
  private:
-  void OnMessage(const NatsConnection::Message& message);
+  void OnEcho(const NatsConnection::Message& echo);
+  void OnAnswer(const NatsConnection::Message& answer);
+  void Buffer(uint64_t sequence, std::string_view bytes);
   // The messages that are missing and have not been requested lately. They then count as requested.
   std::vector<uint64_t> TakeSequencesToRequest();
 

@@ -7,7 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
+#include "nlohmann/json.hpp"
 
 #include "core/base/repeat.h"
 #include "core/base/status.h"
@@ -315,7 +317,6 @@ absl::Status NatsConnection::Configure(const Stream& stream, bool exists) {
   config.Storage = js_FileStorage;
   config.Replicas = kReplicas;
   config.MaxAge = Nanoseconds(stream.max_age_hours);
-  config.AllowDirect = true;
   config.RePublish = &echo;
   OwnedInfo info;
   jsErrCode code{};
@@ -338,7 +339,20 @@ absl::Status NatsConnection::PurgeThrough(const Stream& stream, uint64_t sequenc
 
 void NatsConnection::RequestMessage(const Stream& stream, uint64_t sequence,
                                     const std::string& reply) {
-  Publish("$JS.API.DIRECT.GET." + stream.name, fmt::format(R"({{"seq":{}}})", sequence), reply);
+  Publish("$JS.API.STREAM.MSG.GET." + stream.name, fmt::format(R"({{"seq":{}}})", sequence), reply);
+}
+
+std::optional<NatsConnection::StoredMessage> NatsConnection::ParseAnswer(std::string_view answer) {
+  nlohmann::json json = nlohmann::json::parse(answer, nullptr, /*allow_exceptions=*/false);
+  if (!json.contains("message") || !json["message"].is_object()) return std::nullopt;
+  const nlohmann::json& sequence = json["message"]["seq"];
+  const nlohmann::json& base64 = json["message"]["data"];
+  if (!sequence.is_number_unsigned() || !base64.is_string()) return std::nullopt;
+  StoredMessage message{.sequence = sequence.get<uint64_t>()};
+  if (!absl::Base64Unescape(base64.get_ref<const std::string&>(), &message.bytes)) {
+    return std::nullopt;
+  }
+  return message;
 }
 
 }  // namespace reel

@@ -26,7 +26,7 @@ class NatsConnection {
     std::string_view subject;
     std::string_view reply;
     std::string_view bytes;
-    uint64_t sequence = 0;       // It is set if the message is from a stream.
+    uint64_t sequence = 0;       // It is set if the message is a stream's echo.
     bool no_responders = false;  // It only says that no one was listening for a request.
   };
   // Once it is destroyed, its handler is neither running nor ever called again.
@@ -42,6 +42,10 @@ class NatsConnection {
     uint64_t first = 0;  // The sequence numbers of its oldest and newest messages.
     uint64_t last = 0;
     bool as_configured = true;  // Whether it keeps messages for as long as Stream says.
+  };
+  struct StoredMessage {
+    uint64_t sequence = 0;
+    std::string bytes;
   };
 
   static absl::StatusOr<std::unique_ptr<NatsConnection>> Connect(const ClusterConfig& config,
@@ -63,8 +67,11 @@ class NatsConnection {
   // Updates the stream if it exists, and otherwise creates it.
   absl::Status Configure(const Stream& stream, bool exists);
   absl::Status PurgeThrough(const Stream& stream, uint64_t sequence);
-  // Has a replica send the message to `reply`, if it has it.
+
+  // Asks the stream's leader for a message, and does not wait. Its answer goes to `reply`.
   void RequestMessage(const Stream& stream, uint64_t sequence, const std::string& reply);
+  // Gives nothing if the answer is a refusal.
+  static std::optional<StoredMessage> ParseAnswer(std::string_view answer);
 
  private:
   struct Connection;

@@ -46,7 +46,9 @@ int Dial(const std::string& address) {
     return fd;
   }
   const int fd = NewSocket();
-  const sockaddr_in target = Loopback(Must(Address::Parse(address)).port);
+  const Address parsed = Must(Address::Parse(address));
+  sockaddr_in target = Loopback(parsed.port);
+  if (parsed.host.starts_with("127.")) inet_pton(AF_INET, parsed.host.c_str(), &target.sin_addr);
   if (connect(fd, reinterpret_cast<const sockaddr*>(&target), sizeof(target)) != 0) {
     shutdown(fd, SHUT_RDWR);
   }

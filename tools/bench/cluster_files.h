@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <fstream>
+#include <iomanip>
 #include <string>
 
 namespace reel {
@@ -22,6 +23,15 @@ struct ClusterFiles {
 
   std::string Grpc(const std::string& node) const { return Address(node, "grpc="); }
   std::string Http(const std::string& node) const { return Address(node, "http="); }
+
+  // Where a NATS server takes clients.
+  std::string Nats(const std::string& node) const {
+    std::ifstream config(directory + "/nats-" + node + ".conf");
+    std::string word;
+    while (config >> word && word != "listen:") continue;
+    config >> std::quoted(word);
+    return word;
+  }
 
   // The NATS server that was last to say that it leads the shard's log.
   std::string LeaderOf(uint32_t shard) const {

@@ -1,6 +1,8 @@
 // A cluster whose processes die and freeze while matches are recorded and watched.
 #include <csignal>
 
+#include "fmt/format.h"
+
 #include "tests/support/cluster.h"
 #include "tests/support/network.h"
 
@@ -9,7 +11,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class ClusterFaults : public LocalCluster {};
+class ClusterFaults : public LocalCluster {
+ protected:
+  // Does to a shard's log what an operator of NATS might, such as "PURGE".
+  void AlterLog(const std::string& action, uint32_t shard, const std::string& json = "") const {
+    const std::string request = fmt::format(
+        "CONNECT {{}}\r\nSUB reply 1\r\nPUB $JS.API.STREAM.{}.reel-{}-of-3 reply {}\r\n{}\r\n",
+        action, shard, json.size(), json);
+    const std::string success = R"("success":true)";
+    ASSERT_THAT(Exchange(files.Nats("a"), request, {.until = success}), HasSubstr(success));
+  }
+};
 
 TEST_F(ClusterFaults, ANodeIsKilledAndAnotherFrozenAndNothingIsLostOrDoubled) {
   Start();
@@ -86,14 +98,7 @@ TEST_F(ClusterFaults, ANodeBehindATrimmedLogServesNoHoleAndStartsFromABackup) {
   Kill("reeld-a");
   Play(300);
   ASSERT_OK(Flush());
-  for (const std::string shard : {"0", "1"}) {
-    const std::string purge = "PUB $JS.API.STREAM.PURGE.reel-" + shard + "-of-3 reply 10\r\n";
-    const std::string config = ReadFile(files.directory + "/nats-a.conf");
-    const std::string address = config.substr(config.find("127.0.0.1:"), 15);
-    ASSERT_THAT(Exchange(address, "CONNECT {}\r\nSUB reply 1\r\n" + purge + "{\"keep\":1}\r\n",
-                         {.until = "purged"}),
-                HasSubstr(R"("success":true)"));
-  }
+  for (const uint32_t shard : {0, 1}) AlterLog("PURGE", shard, R"({"keep":1})");
   Revive("reeld-a");
   ASSERT_TRUE(revived.at("reeld-a").Says("the log has been trimmed"));
   EXPECT_FALSE(Healthy("a"));
@@ -111,6 +116,25 @@ TEST_F(ClusterFaults, ANodeBehindATrimmedLogServesNoHoleAndStartsFromABackup) {
   }
   Revive("reeld-a");
   EndMatches();
+}
+
+TEST_F(ClusterFaults, ANodeWhoseLogLacksAcknowledgedRecordsServesNoHole) {
+  Start();
+  Kill("reeld-a");
+  const std::string id = MatchOn(0);
+  duel.Record(Via("b")->NewSink(), {0, 99}, {}, id);
+  Kill("reeld-c");
+
+  // A node with no store cannot tell by its place that the log is not the one that c applied.
+  std::filesystem::remove_all(files.directory + "/reeld-a");
+  AlterLog("DELETE", 0);
+  Revive("reeld-a");
+  Recorder next(duel.Header(MatchOn(0, "next")), Via("b")->NewSink());
+  duel.Play(next, {0, 99});
+
+  ASSERT_TRUE(revived.at("reeld-a").Says("lacks records that node b has acknowledged"));
+  EXPECT_FALSE(Healthy("a"));
+  EXPECT_EQ(Get(files.Http("a"), "/v1/matches/" + id).status, 503);
 }
 
 TEST_F(ClusterFaults, ASalvagedShardGoesOnFromItsPlaceInTheLog) {
