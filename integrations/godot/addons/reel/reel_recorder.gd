@@ -130,7 +130,7 @@ func _exit_tree() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	if _session == null and not (_has_work() and _start_if_due()):
+	if _session == null and not (_is_start_due() and _has_work() and _start_by_itself()):
 		return
 	var tick: int = _writer.get_tick()
 	if tick == _unpausable_until_tick:
@@ -340,8 +340,8 @@ static func _make_match_id() -> String:
 
 # A game that is on no network may only be showing its menu, which is not worth a file.
 func _has_work() -> bool:
-	if not autostart or multiplayer.multiplayer_peer is not OfflineMultiplayerPeer:
-		return autostart
+	if multiplayer.multiplayer_peer is not OfflineMultiplayerPeer:
+		return true
 	if get_tree().get_node_count_in_group(_Property.GROUP) > 0:
 		return true
 	if get_tree().get_node_count() == _nodes_when_last_idle:
@@ -371,10 +371,16 @@ func _start_if_due() -> bool:
 		return false
 	if is_recording():
 		return true
+	return _is_start_due() and _start_by_itself()
+
+
+func _is_start_due() -> bool:
 	if not (autostart and _may_autostart and is_inside_tree() and _is_server()):
 		return false
-	if _is_waiting_for_network():
-		return false
+	return not _is_waiting_for_network()
+
+
+func _start_by_itself() -> bool:
 	_may_autostart = false
 	return start() == OK
 
