@@ -16,20 +16,6 @@ reel_result QuerySource(reel_source* source, reel_list** list, const auto& query
   });
 }
 
-absl::StatusOr<HighlightQuery> ToHighlightQuery(const char* match,
-                                                const reel_highlight_query* options) {
-  REEL_ASSIGN_OR_RETURN(const reel_highlight_query given, ReadStruct(options));
-  if (given.top < 0) return InvalidArgument("{} is not a number of highlights", given.top);
-  HighlightQuery query{
-      .match = Text(match), .player = Text(given.player), .audience = Text(given.audience)};
-  if (given.top > 0) query.top = given.top;
-  if (given.through > 0) query.through = given.through;
-  REEL_RETURN_IF_ERROR(SetTimeout(query.timeout, given.timeout_seconds));
-  REEL_ASSIGN_OR_RETURN(const auto weights, ToSpan(given.weights, given.weight_count, "weights"));
-  for (const reel_weight& weight : weights) query.weights[Text(weight.type)] = weight.weight;
-  return query;
-}
-
 }  // namespace
 
 extern "C" {
@@ -82,15 +68,6 @@ reel_result reel_list_clips(reel_source* service, const char* match, reel_list**
     REEL_ASSIGN_OR_RETURN(std::vector<SharedClip> found, catalog->Clips(Text(match)));
     return NewList(std::move(found));
   });
-}
-
-reel_result reel_list_highlights(reel_source* source, const char* match,
-                                 const reel_highlight_query* query, reel_list** highlights) {
-  return QuerySource(
-      source, highlights, [&](Source& from) -> absl::StatusOr<std::vector<Highlight>> {
-        REEL_ASSIGN_OR_RETURN(const HighlightQuery wanted, ToHighlightQuery(match, query));
-        return from.Highlights(wanted);
-      });
 }
 
 }  // extern "C"

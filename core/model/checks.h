@@ -29,6 +29,12 @@ inline absl::Status CheckTick(Tick tick) {
   return InvalidArgument("tick {} is not from 0 to {}", tick, kMaxTick);
 }
 
+inline absl::Status CheckTickRate(double rate) {
+  if (rate >= kMinTickRate && rate <= kMaxTickRate) return absl::OkStatus();
+  return InvalidArgument("the tick rate is {}, and must be from {} to {}", rate, kMinTickRate,
+                         kMaxTickRate);
+}
+
 inline absl::Status CheckKillCamSeconds(double seconds) {
   if (seconds >= 0 && seconds <= kMaxKillCamSeconds) return absl::OkStatus();
   return InvalidArgument("a kill cam runs from 0 to {} s on each side of the death, not {} s",

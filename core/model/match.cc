@@ -51,10 +51,7 @@ absl::Status Validate(const MatchHeader& header) {
   REEL_RETURN_IF_ERROR(CheckLabel("the map's version", header.map_version));
   REEL_RETURN_IF_ERROR(CheckLabel("the build", header.build));
   REEL_RETURN_IF_ERROR(CheckLabel("the origin", header.origin));
-  if (!(header.tick_rate >= kMinTickRate && header.tick_rate <= kMaxTickRate)) {
-    return InvalidArgument("the tick rate is {}, and must be from {} to {}", header.tick_rate,
-                           kMinTickRate, kMaxTickRate);
-  }
+  REEL_RETURN_IF_ERROR(CheckTickRate(header.tick_rate));
   if (!(header.least_delay_seconds >= 0 && header.least_delay_seconds <= kMaxDelaySeconds)) {
     return InvalidArgument("the least delay is {} s, and must be from 0 to {} s",
                            header.least_delay_seconds, kMaxDelaySeconds);

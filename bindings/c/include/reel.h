@@ -9,7 +9,7 @@
  *                reel_get_real(player, view.tick, 7, x, &at);
  *
  * A kill cam takes only the first four sections: schemas, sources, recording and playing. The
- * catalog, lists, frames and a game's own HTTP client follow them.
+ * catalog, lists, ranking, frames and a game's own HTTP client follow them.
  *
  * Text is UTF-8, paths too, and NULL stands for empty text or for default options. The library
  * copies what it is given. Nothing throws, and no callback may.
@@ -624,6 +624,24 @@ const reel_roster_entry* reel_roster_entry_at(const reel_list* list, size_t inde
 const reel_shared_clip* reel_clip_at(const reel_list* list, size_t index);
 const reel_highlight* reel_highlight_at(const reel_list* list, size_t index);
 void reel_list_free(reel_list* list);
+
+/* ---- Ranking plays with no service. ---- */
+
+/* What a game server remembers of the match that it is recording. */
+typedef struct reel_match_log {
+  size_t size;
+  double tick_rate;
+  reel_range ticks;         /* Only plays within these are ranked. */
+  const reel_event* events; /* In order of tick, each with its `size` set. `data` is not read. */
+  size_t event_count;
+  const reel_roster_entry* roster; /* Likewise. It tells team kills from others. */
+  size_t roster_count;
+} reel_match_log;
+
+/* Ranks plays as reel_list_highlights does, for a game server, whose token may not read. It does
+ * not block. The query's `player`, `top` and `weights` apply. The caller frees the list. */
+reel_result reel_rank_highlights(const reel_match_log* log, const reel_highlight_query* query,
+                                 reel_list** highlights);
 
 /* ---- Frames: what a sight test or a filter reads. ----
  *

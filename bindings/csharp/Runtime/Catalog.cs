@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Reel.Interop;
 
 namespace Reel {
@@ -70,12 +71,31 @@ namespace Reel {
     /// <summary>The player has left the match, or this team.</summary>
     public readonly bool IsAway;
 
+    public RosterEntry(string player, string name, string team, long since, bool isAway = false) {
+      Player = player;
+      Name = name;
+      Team = team;
+      Since = since;
+      IsAway = isAway;
+    }
+
     internal RosterEntry(reel_roster_entry* entry) {
       Player = Utf8.Decode(entry->player);
       Name = Utf8.Decode(entry->name);
       Team = Utf8.Decode(entry->team);
       Since = entry->since;
       IsAway = entry->is_away != 0;
+    }
+
+    internal reel_roster_entry ToNative(Scratch scratch) {
+      return new reel_roster_entry {
+        size = (UIntPtr)sizeof(reel_roster_entry),
+        player = scratch.Text(Player),
+        name = scratch.Text(Name),
+        team = scratch.Text(Team),
+        since = Since,
+        is_away = IsAway ? 1 : 0,
+      };
     }
   }
 
@@ -106,6 +126,32 @@ namespace Reel {
       Score = highlight->score;
       Title = Utf8.Decode(highlight->title);
       Events = NativeList.Events(highlight->events);
+    }
+
+    /// <summary>Ranks plays as Source.ListHighlights does, for a game server, whose token may not read. The events and the roster
+    /// are in order of tick. It does not block.</summary>
+    public static Highlight[] Rank(double tickRate, TickRange ticks, IReadOnlyList<Event> events,
+                                   IReadOnlyList<RosterEntry> roster, HighlightQuery query = default(HighlightQuery)) {
+      using (Scratch scratch = Scratch.Rent()) {
+        var log = new reel_match_log {
+          size = (UIntPtr)sizeof(reel_match_log),
+          tick_rate = tickRate,
+          ticks = new reel_range { from = ticks.From, to = ticks.To },
+          event_count = Scratch.CountOf(events),
+          roster_count = Scratch.CountOf(roster),
+        };
+        log.events = (reel_event*)scratch.Allocate((int)log.event_count, sizeof(reel_event));
+        for (int i = 0; i < (int)log.event_count; ++i) {
+          log.events[i] = events[i].ToNative(scratch);
+        }
+        log.roster = (reel_roster_entry*)scratch.Allocate((int)log.roster_count, sizeof(reel_roster_entry));
+        for (int i = 0; i < (int)log.roster_count; ++i) {
+          log.roster[i] = roster[i].ToNative(scratch);
+        }
+        reel_highlight_query native = Source.ToNative(query, scratch);
+        ReelLibrary.Check(Native.reel_rank_highlights(&log, &native, out IntPtr highlights));
+        return NativeList.Take(highlights, NativeList.Highlights);
+      }
     }
   }
 

@@ -1,3 +1,4 @@
+using System;
 using Reel.Interop;
 
 namespace Reel {
@@ -20,6 +21,18 @@ namespace Reel {
       Target = StringPool.Get(native->target);
       Weight = native->has_weight != 0 ? native->weight : (double?)null;
       DataCount = NativeList.Count(native->data);
+    }
+
+    internal reel_event ToNative(Scratch scratch) {
+      return new reel_event {
+        size = (UIntPtr)sizeof(reel_event),
+        tick = Tick,
+        type = scratch.Text(Type),
+        actor = scratch.Text(Actor),
+        target = scratch.Text(Target),
+        weight = Weight ?? 0,
+        has_weight = Weight.HasValue ? 1 : 0,
+      };
     }
   }
 

@@ -57,7 +57,7 @@ namespace Reel {
       }
     }
 
-    static reel_highlight_query ToNative(HighlightQuery query, Scratch scratch) {
+    internal static reel_highlight_query ToNative(HighlightQuery query, Scratch scratch) {
       KeyValuePair<string, double>[] given = Scratch.EntriesOf(query.Weights);
       var weights = (reel_weight*)scratch.Allocate(given.Length, sizeof(reel_weight));
       for (int i = 0; i < given.Length; ++i) {

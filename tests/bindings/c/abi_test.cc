@@ -94,12 +94,12 @@ TEST_F(CApi, EveryFunctionSurvivesNullArguments) {
       reel_view_lag, reel_find_field, reel_get_changes, reel_get_event, reel_event_text,
       reel_event_number, reel_event_int, reel_get_packet, reel_get_replay, reel_stop,
       reel_player_free, reel_list_matches, reel_next_page, reel_find_match, reel_list_events,
-      reel_list_roster, reel_list_clips, reel_list_highlights, reel_list_count, reel_text_at,
-      reel_pair_at, reel_range_at, reel_event_at, reel_datum_at, reel_component_at, reel_field_at,
-      reel_match_at, reel_track_at, reel_roster_entry_at, reel_clip_at, reel_highlight_at,
-      reel_list_free, reel_frame_tick, reel_frame_real, reel_frame_int, reel_frame_bytes,
-      reel_frame_reals, reel_frame_ints, reel_frame_texts, reel_frame_components,
-      reel_frame_entities);
+      reel_list_roster, reel_list_clips, reel_list_highlights, reel_rank_highlights,
+      reel_list_count, reel_text_at, reel_pair_at, reel_range_at, reel_event_at, reel_datum_at,
+      reel_component_at, reel_field_at, reel_match_at, reel_track_at, reel_roster_entry_at,
+      reel_clip_at, reel_highlight_at, reel_list_free, reel_frame_tick, reel_frame_real,
+      reel_frame_int, reel_frame_bytes, reel_frame_reals, reel_frame_ints, reel_frame_texts,
+      reel_frame_components, reel_frame_entities);
   EXPECT_EQ(called, DeclaredFunctions());
 }
 

@@ -95,6 +95,35 @@ TEST_F(CApiCatalog, RanksHighlights) {
   EXPECT_EQ(reel_list_highlights(source, match.id, &query, NextList()), REEL_INVALID_ARGUMENT);
 }
 
+// Ann kills two enemies. Cy kills three, but one is a team-mate and two were before the ticks.
+TEST_F(CApi, RanksWhatAGameServerRemembers) {
+  const auto kill = [](int64_t tick, const char* killer, const char* victim) {
+    return reel_event{sizeof(reel_event), tick, "kill", killer, victim};
+  };
+  std::array events = {kill(10, "cy", "bo"), kill(11, "cy", "bo"), kill(300, "ann", "bo"),
+                       kill(310, "ann", "bo"), kill(500, "cy", "ann")};
+  const auto member = [](const char* id, const char* team) {
+    return reel_roster_entry{sizeof(reel_roster_entry), id, id, team};
+  };
+  const std::array roster = {member("ann", "red"), member("bo", "blue"), member("cy", "red")};
+  reel_match_log log{sizeof(log),   10,           {100, 600}, events.data(), events.size(),
+                     roster.data(), roster.size()};
+  ASSERT_DONE(reel_rank_highlights(&log, nullptr, NextList()));
+  ASSERT_EQ(reel_list_count(list), 1);
+  EXPECT_STREQ(reel_highlight_at(list, 0)->player, "ann");
+  EXPECT_STREQ(reel_highlight_at(list, 0)->title, "Double kill in 1.0 s");
+
+  events.back().weight = 5;
+  events.back().has_weight = 1;
+  ASSERT_DONE(reel_rank_highlights(&log, nullptr, NextList()));
+  EXPECT_STREQ(reel_highlight_at(list, 0)->player, "cy");
+
+  events.back().tick = 0;
+  EXPECT_THAT(ErrorOf(reel_rank_highlights(&log, nullptr, NextList())), HasSubstr("not in order"));
+  log.tick_rate = 0;
+  EXPECT_THAT(ErrorOf(reel_rank_highlights(&log, nullptr, NextList())), HasSubstr("tick rate"));
+}
+
 TEST_F(CApiCatalog, ListsMatchesAPageAtATime) {
   constexpr int kMore = 15;
   const std::string filler(4000, 'x');  // A page is limited in bytes too.

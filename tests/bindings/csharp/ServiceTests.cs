@@ -48,6 +48,21 @@ namespace Reel.Tests {
       Expect.Equal(Expect.Throws<ReelException>(() => service.FindMatch("lost")).Status, ReelStatus.NotFound);
     }
 
+    public void RanksWhatAGameServerRemembers() {
+      Event[] events = {
+        new Event { Tick = 50, Type = "kill", Actor = "ann", Target = "cy" },
+        new Event { Tick = 200, Type = "kill", Actor = "ann", Target = "bo" },
+        new Event { Tick = 400, Type = "capture", Actor = "bo", Weight = 3 },
+      };
+      RosterEntry[] roster = {
+        new RosterEntry("ann", "Ann", "red", 0),
+        new RosterEntry("bo", "Bo", "blue", 0),
+        new RosterEntry("cy", "Cy", "red", 0),
+      };
+      Highlight[] plays = Highlight.Rank(10, new TickRange(0, 500), events, roster);
+      Expect.Items(plays.Select(play => $"{play.Player} {play.Events.Single().Event.Tick}"), "bo 400", "ann 200");
+    }
+
     public void SpectatesAndControlsALiveMatch() {
       Source service = Own(Source.Connect(StartService()));
       Recorder recorder = Own(service.Record(Schema, Match));

@@ -221,6 +221,8 @@ namespace Reel.Interop {
     public static extern int reel_list_clips(Source service, byte* match, out IntPtr clips);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int reel_list_highlights(Source source, byte* match, reel_highlight_query* query, out IntPtr highlights);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int reel_rank_highlights(reel_match_log* log, reel_highlight_query* query, out IntPtr highlights);
 
     // Lists.
     [DllImport(Library, CallingConvention = Cdecl)]

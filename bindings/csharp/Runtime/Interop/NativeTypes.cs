@@ -264,6 +264,16 @@ namespace Reel.Interop {
     public long is_away;
   }
 
+  unsafe struct reel_match_log {
+    public UIntPtr size;
+    public double tick_rate;
+    public reel_range ticks;
+    public reel_event* events;
+    public UIntPtr event_count;
+    public reel_roster_entry* roster;
+    public UIntPtr roster_count;
+  }
+
   unsafe struct reel_shared_clip {
     public UIntPtr size;
     public byte* name;
