@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Reel VERSION 1.4.0 LANGUAGES C CXX
+project(Reel VERSION 1.5.0 LANGUAGES C CXX
   DESCRIPTION "Kill cams, highlights and spectating for multiplayer games")
 
 include(CMakeDependentOption)
@@ -41,6 +41,10 @@ if(REEL_PROGRAMS)
     services/reeld
     engine arena arena/view arena/commands
     tools/reel tools/bench)
+  # The module's name and its way of passing calls on are those of this system.
+  if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    reel_add_folders(integrations/quake3/game integrations/quake3/module integrations/quake3/export)
+  endif()
   add_subdirectory(examples)
 endif()
 if(REEL_TESTS)

@@ -1,7 +1,7 @@
 #include "core/query/kill_cam.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "core/base/status.h"
 #include "core/base/text.h"
@@ -113,19 +113,29 @@ absl::StatusOr<std::optional<KillCamPlan>> PlanKillCam(MatchView& view, const Ma
 
 absl::Status CheckPlayer(const std::string& match, std::span<const RosterEntry> roster,
                          std::span<const Event> events, std::string_view player) {
-  std::set<std::string_view> known;
-  for (const RosterEntry& entry : roster) known.insert(entry.player);
-  for (const Event& event : events) known.insert({event.actor, event.target});
+  std::map<std::string_view, std::string_view> known;  // Each id, with its latest name.
+  for (const RosterEntry& entry : roster) known[entry.player] = entry.name;
+  for (const Event& event : events) {
+    known.try_emplace(event.actor);
+    known.try_emplace(event.target);
+  }
   known.erase("");
   if (known.contains(player)) return absl::OkStatus();
+
+  // Where ids say nothing, a name is what people know and type.
+  for (const auto& [id, name] : known) {
+    if (name.empty() || name != player) continue;
+    return NotFound("match {} has no player with the id {}; the one with that name is {}",
+                    Quoted(match), Quoted(player), Quoted(id));
+  }
 
   constexpr size_t kShown = 16;
   std::string names;
   size_t shown = 0;
-  for (const std::string_view name : known) {
+  for (const auto& [id, name] : known) {
     if (shown == kShown) break;
     ++shown;
-    names += (names.empty() ? "; its players are " : ", ") + Quoted(name);
+    names += (names.empty() ? "; its players are " : ", ") + Quoted(id);
   }
   if (known.size() > kShown) names += fmt::format(" and {} more", known.size() - kShown);
   return NotFound("match {} has no player {}{}", Quoted(match), Quoted(player), names);

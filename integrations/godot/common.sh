@@ -2,7 +2,9 @@
 # Fetches Godot and builds the add-on, for the scripts that need them. Source it after
 # tools/common.sh.
 
-checkout=$PWD
+# shellcheck source=integrations/common.sh
+source integrations/common.sh
+
 godot_home=$checkout/build/godot
 godot=$godot_home/root/usr/bin/godot
 
@@ -79,33 +81,3 @@ make_project() {
   fi
   import_project "$2"
 }
-
-# Makes a folder, $work, which also takes games' own data and spools. When the script exits, it stops
-# every process in $processes, and removes the folder.
-make_work_folder() {
-  work=$(mktemp -d)
-  export XDG_DATA_HOME=$work XDG_STATE_HOME=$work
-  processes=()
-  trap 'kill "${processes[@]}" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
-}
-
-# start_service FOLDER: starts a reeld on loopback that asks for tokens, and adds it to $processes. It
-# sets $service_url to its address, and $service_key to the file that `reel token` signs with.
-start_service() {
-  local ready address
-  service_key=$1/key
-  head --bytes 32 /dev/urandom | base64 >"$service_key"
-  exec {ready}< <(exec "$checkout/build/release/bin/reeld" --data "$1/store" --auth-key "$service_key" \
-    --listen 127.0.0.1:0 --http 127.0.0.1:0 2>"$1/reeld.log")
-  processes+=($!)
-  if ! read -r -t 60 -u "$ready" _ _ _ address; then
-    echo "reeld did not start: $(<"$1/reeld.log")" >&2
-    return 1
-  fi
-  exec {ready}<&-
-  # shellcheck disable=SC2034 # The scripts that source this use it.
-  service_url=http://${address#http=}
-}
-
-# token SCOPE
-token() { "$checkout/build/release/bin/reel" token --auth-key "$service_key" --scope "$1"; }

@@ -12,33 +12,7 @@ source "$(dirname "$0")/../../tools/common.sh"
 # shellcheck source=integrations/godot/common.sh
 source integrations/godot/common.sh
 
-fail() {
-  echo "demo: $1" >&2
-  exit "${2:-1}"
-}
-
-usage="usage: integrations/godot/demo.sh [--server HOST:PORT|URL] [--seconds N] [--json]"
-server=
-seconds=30
-as_json=false
-while (($# > 0)); do
-  case $1 in
-    --server)
-      [[ -n ${2:-} ]] || fail "$usage" 2
-      server=$2
-      shift
-      ;;
-    --seconds)
-      [[ ${2:-} =~ ^[1-9][0-9]{0,3}$ ]] || fail "$usage" 2
-      seconds=$2
-      shift
-      ;;
-    --json) as_json=true ;;
-    *) fail "$usage" 2 ;;
-  esac
-  shift
-done
-
+read_demo_options "$@"
 project=$godot_home/demo
 make_work_folder
 

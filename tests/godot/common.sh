@@ -8,11 +8,6 @@ make_work_folder
 service_url=
 unset REEL_SERVER
 
-fail() {
-  echo "godot: $1" >&2
-  exit 1
-}
-
 # make_test_project FOLDER [ZIP]: the tests' project. One of its games has the manual's first lines.
 make_test_project() {
   local lines

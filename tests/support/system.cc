@@ -95,10 +95,12 @@ std::string Process::FirstLine() {
 }
 
 bool Process::Says(std::string_view message) {
-  const auto said = [&] { return ReadFile(files_ / "err").find(message) != std::string::npos; };
+  const auto said = [&] { return Errors().find(message) != std::string::npos; };
   Eventually([&] { return said() || !running(); });
   return said();
 }
+
+std::string Process::Errors() const { return ReadFile(files_ / "err"); }
 
 Outcome Process::Wait() {
   if (pid_ != 0) waitpid(pid_, &status_, 0);

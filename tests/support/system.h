@@ -42,6 +42,7 @@ class Process {
 
   std::string FirstLine();              // Waits for it.
   bool Says(std::string_view message);  // Waits for it on standard error.
+  std::string Errors() const;           // All that it has written there so far.
   bool running();
   Outcome Wait();
   void Send(int signal) const;
