@@ -43,7 +43,8 @@ if(REEL_PROGRAMS)
     tools/reel tools/bench)
   # The module's name and its way of passing calls on are those of this system.
   if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    reel_add_folders(integrations/quake3/game integrations/quake3/module integrations/quake3/export)
+    reel_add_folders(integrations/quake3/game integrations/quake3/module integrations/quake3/export
+      integrations/quake3/bench)
   endif()
   add_subdirectory(examples)
 endif()

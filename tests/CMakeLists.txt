@@ -129,6 +129,16 @@ add_dependencies(reel-c-tests reel reeld)
 # Apart from the rest, so that a second compiler can build it at little cost.
 reel_tests(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena)
 
+# These need OpenArena, so CTest leaves them to tests/quake3/run.sh.
+if(TARGET reel_quake3)
+  reel_test_program(reel-quake3-tests
+    SOURCES
+      quake3/demo_file.cc quake3/export_test.cc quake3/games.cc quake3/recording_test.cc
+      quake3/replay_test.cc quake3/wrapping_test.cc support/display.cc
+    USES reel_test_system Reel::quake3 GTest::gmock_main nlohmann_json::nlohmann_json)
+  add_dependencies(reel-quake3-tests reel reeld reel_quake3_module reel_quake3_probe reel-to-dm71)
+endif()
+
 # Programs that the tests run.
 reel_test_program(reel-global-store SOURCES support/global_store.cc USES reel_test_support Reel::embedded)
 reel_test_program(reel-leaving-game SOURCES support/leaving_game.cc USES reel_test_support Reel::client)

@@ -67,12 +67,13 @@ std::string Engine::UserInfo(int client) const { return GetText(SystemCall::kGet
 
 bool Engine::IsHoldingFire(int client) const {
   constexpr int kFireButton = 1;
+  constexpr int kUseItemButton = 4;
   struct {
     int32_t time, pitch, yaw, roll, buttons;
     int8_t weapon, forward, right, up;
   } input{};
   Call(SystemCall::kGetUserCommand, client, &input);
-  return (input.buttons & kFireButton) != 0;
+  return (input.buttons & (kFireButton | kUseItemButton)) != 0;
 }
 
 void Engine::SendCommand(int client, const std::string& command) const {

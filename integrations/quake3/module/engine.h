@@ -78,6 +78,7 @@ class Engine {
 
   std::string ConfigString(int index) const;
   std::string UserInfo(int client) const;
+  // Or "use item", with which the client says that following can be stopped.
   bool IsHoldingFire(int client) const;
   // If the client has too many waiting, this drops it, which calls the module before it returns.
   void SendCommand(int client, const std::string& command) const;

@@ -1,0 +1,144 @@
+#include <filesystem>
+#include <set>
+
+#include "fmt/format.h"
+
+#include "integrations/quake3/game/text.h"
+#include "tests/quake3/games.h"
+
+namespace reel::quake3::test {
+namespace {
+
+constexpr const char* kFourBots =
+    "addbot Sarge 5 red; addbot Grism 5 blue; addbot Major 5 red; addbot Kyonshi 5 blue";
+
+class Recording : public OpenArenaTest {
+ protected:
+  // The values of one key of the match's events of a type.
+  std::vector<std::string> DataOf(const std::string& match, const char* type,
+                                  const char* key_name) {
+    std::vector<std::string> values;
+    for (const json& event : ReelJson({"events", match, "--type", type})) {
+      values.push_back(event["data"][key_name]);
+    }
+    return values;
+  }
+
+  std::set<std::string> IdsOf(const std::string& match, const std::string& name) {
+    std::set<std::string> ids;
+    const json players = ReelJson({"info", match})["players"];
+    for (const json& player : players) {
+      if (player["name"] == name) ids.insert(player["player"].get<std::string>());
+    }
+    return ids;
+  }
+};
+
+TEST_F(Recording, HasTheCapturesThatTheServerLogged) {
+  StartServer(
+      fmt::format("set g_gametype 4; set sv_hostname \"^1Red ^7Caf\xE9\"\n"
+                  "devmap oa_ctf4ish; set fixedtime 500; addbot Sarge 5 red"));
+  server->Await("captured the BLUE flag", 2);
+  const std::string match = server->Match();
+  ASSERT_EQ(server->Quit().code, 0);
+
+  const size_t logged = FindAll(server->GamesLog(), "(captured the BLUE flag)").size();
+  EXPECT_EQ(DataOf(match, "capture", "flag"), std::vector<std::string>(logged, "blue"));
+  const json info = ReelJson({"info", match});
+  EXPECT_EQ(info["tags"], (json{{"gametype", "ctf"}, {"hostname", "Red Caf."}}));
+  EXPECT_EQ(info["players"].at(0)["team"], "red");
+  EXPECT_EQ(ReelJson({"highlights", match}).at(0)["title"], "Capture");
+}
+
+TEST_F(Recording, HasASegmentForEachRoundAndRestart) {
+  StartServer(fmt::format("set g_gametype 8; devmap oa_dm1; set fixedtime 500; {}", kFourBots));
+  server->Await("Round 2 has started");
+  server->Ask("set fixedtime 0; map_restart 0; wait 4");
+  const std::string match = server->Match();
+  ASSERT_EQ(server->Quit().code, 0);
+
+  EXPECT_THAT(DataOf(match, "segment", "name"),
+              ElementsAre("start", "round 1", "round 2", "restart 1"));
+  EXPECT_EQ(DataOf(match, "kill", "weapon").size(),
+            FindAll(server->GamesLog(), " (Kill): ").size());
+  EXPECT_EQ(ReelJson({"list"}).size(), 1);
+}
+
+TEST_F(Recording, ABotsIdIsItsOwnAndItsLastDeathIsNotTheNextOwners) {
+  StartServer("map oa_dm1; addbot Sarge; addbot Sarge");
+  const std::string match = server->Match();
+  server->Await("ClientBegin: 1");
+  // To leave is to die, and the slot changes hands before the next frame.
+  server->Ask("wait 4; clientkick 0; addbot Grism; wait 4");
+  ASSERT_EQ(server->Quit().code, 0);
+
+  const std::set<std::string> sarges = IdsOf(match, "Sarge");
+  EXPECT_EQ(sarges.size(), 2);
+  EXPECT_FALSE(sarges.contains(IdOf(match, "Grism")));
+  const json kills = ReelJson({"events", match, "--type", "kill"});
+  const auto leaving = std::ranges::find_if(
+      kills, [](const json& kill) { return kill["data"]["weapon"] == "suicide"; });
+  ASSERT_NE(leaving, kills.end());
+  EXPECT_TRUE(sarges.contains((*leaving)["target"]));
+}
+
+TEST_F(Recording, APlayersIdLastsAndGivesNothingAway) {
+  // By default a client has a GUID for each address, and each test's server has a new port.
+  GameClient& ann = NewClient("Ann", "set cl_guidServerUniq 0; set name ^1A^2nn");
+  GameClient& bo = NewClient("Bo");
+  StartServer("map oa_dm1");
+  ann.Join(*server);
+  ann.Ask("say marmalade");
+  server->Await("marmalade");
+  ann.Ask("disconnect");
+  server->Await("ClientDisconnect: 0");
+  bo.Join(*server);
+  ann.Join(*server);
+  // A second client of Ann's account has her GUID.
+  std::filesystem::create_directory(dir / "Twin");
+  std::filesystem::copy(dir / "Ann/qkey", dir / "Twin/qkey");
+  NewClient("Twin", "set cl_guidServerUniq 0").Join(*server);
+  const std::string first = server->Match();
+  const std::vector<std::string> guids = FindAll(server->Log(), R"(\\id\\([0-9A-F]{32}))");
+  ASSERT_EQ(server->Quit().code, 0);
+
+  const std::string anns_id = IdOf(first, "Ann");
+  EXPECT_EQ(ReelJson({"info", first})["players"].size(), 3);
+  EXPECT_NE(IdOf(first, "Bo"), anns_id);
+  EXPECT_NE(IdOf(first, "Twin"), anns_id);
+  const std::string trace = Reel({"export", first, "-o", "-"});
+  EXPECT_THAT(trace, HasSubstr(anns_id));
+  ASSERT_THAT(guids, Not(IsEmpty()));
+  for (const std::string& secret : {guids.front(), guids.back(), std::string("127.0.0.1"),
+                                    std::string("localhost"), std::string("marmalade"), token}) {
+    EXPECT_EQ(trace.find(secret), std::string::npos) << secret;
+  }
+  EXPECT_TRUE(reel::test::IsPrivate(dir / "server/reel-player-ids.key"));
+
+  StartServer("map oa_dm1");
+  ann.Join(*server);
+  const std::string second = server->Match();
+  ASSERT_EQ(server->Quit().code, 0);
+  EXPECT_EQ(IdOf(second, "Ann"), anns_id);
+}
+
+TEST_F(Recording, IsCompleteWhenTheServerIsStoppedBySignal) {
+  StartServer("map oa_dm1; addbot Sarge");
+  const std::string match = server->Match();
+  server.reset();
+  EXPECT_EQ(ReelJson({"list"}).at(0)["state"], "complete");
+}
+
+TEST(Text, ANameLosesItsColoursAndWhatCannotBePrinted) {
+  EXPECT_EQ(PlainName("^1A^^2n\x1Bn^9\xFF^"), "A^nn^9.^");
+}
+
+TEST(Text, AConfigStringCannotBreakOutOfItsCommand) {
+  EXPECT_THAT(ConfigStringCommands(5, "a\" b"), ElementsAre("cs 5 \"a' b\""));
+  const std::string part(990, 'x');
+  EXPECT_THAT(ConfigStringCommands(0, part + part + "y"),
+              ElementsAre("bcs0 0 \"" + part + "\"", "bcs1 0 \"" + part + "\"", "bcs2 0 \"y\""));
+}
+
+}  // namespace
+}  // namespace reel::quake3::test
