@@ -27,6 +27,9 @@ using testing::Not;
 
 inline constexpr const char* kModule = REEL_BIN_DIR "/../lib/qagamex86_64.so";
 
+// After `devmap`, this runs one frame every millisecond, each as if 50 had passed.
+inline constexpr const char* kFastForward = "set fixedtime 50; set timedemo 1";
+
 // The first group of each match.
 std::vector<std::string> FindAll(const std::string& text, const std::string& pattern);
 

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <set>
 
 #include "fmt/format.h"
@@ -34,16 +33,19 @@ class Recording : public OpenArenaTest {
   }
 };
 
-TEST_F(Recording, HasTheCapturesThatTheServerLogged) {
-  StartServer(
-      fmt::format("set g_gametype 4; set sv_hostname \"^1Red ^7Caf\xE9\"\n"
-                  "devmap oa_ctf4ish; set fixedtime 500; addbot Sarge 5 red"));
-  server->Await("captured the BLUE flag", 2);
+TEST_F(Recording, HasCapturesTeamsAndTags) {
+  StartServer("set g_gametype 4; set sv_hostname \"^1Red ^7Caf\xE9\"; devmap oa_ctf4ish");
+  GameClient& ann = NewClient("Ann");
+  ann.Join(*server);
+  ann.Ask("team red; wait 20; setviewpos 1780 -2 1560 0");
+  server->Await("Ann got the BLUE flag");
+  ann.Ask("wait 20; setviewpos -1780 -2 1560 180");
+  server->Await("Ann captured the BLUE flag");
+  server->Ask("wait 4");
   const std::string match = server->Match();
   ASSERT_EQ(server->Quit().code, 0);
 
-  const size_t logged = FindAll(server->GamesLog(), "(captured the BLUE flag)").size();
-  EXPECT_EQ(DataOf(match, "capture", "flag"), std::vector<std::string>(logged, "blue"));
+  EXPECT_THAT(DataOf(match, "capture", "flag"), ElementsAre("blue"));
   const json info = ReelJson({"info", match});
   EXPECT_EQ(info["tags"], (json{{"gametype", "ctf"}, {"hostname", "Red Caf."}}));
   EXPECT_EQ(info["players"].at(0)["team"], "red");
@@ -51,9 +53,9 @@ TEST_F(Recording, HasTheCapturesThatTheServerLogged) {
 }
 
 TEST_F(Recording, HasASegmentForEachRoundAndRestart) {
-  StartServer(fmt::format("set g_gametype 8; devmap oa_dm1; set fixedtime 500; {}", kFourBots));
+  StartServer(fmt::format("set g_gametype 8; devmap oa_dm1; {}; {}", kFastForward, kFourBots));
   server->Await("Round 2 has started");
-  server->Ask("set fixedtime 0; map_restart 0; wait 4");
+  server->Ask("set timedemo 0; map_restart 0; wait 4");
   const std::string match = server->Match();
   ASSERT_EQ(server->Quit().code, 0);
 
@@ -94,18 +96,13 @@ TEST_F(Recording, APlayersIdLastsAndGivesNothingAway) {
   server->Await("ClientDisconnect: 0");
   bo.Join(*server);
   ann.Join(*server);
-  // A second client of Ann's account has her GUID.
-  std::filesystem::create_directory(dir / "Twin");
-  std::filesystem::copy(dir / "Ann/qkey", dir / "Twin/qkey");
-  NewClient("Twin", "set cl_guidServerUniq 0").Join(*server);
   const std::string first = server->Match();
   const std::vector<std::string> guids = FindAll(server->Log(), R"(\\id\\([0-9A-F]{32}))");
   ASSERT_EQ(server->Quit().code, 0);
 
   const std::string anns_id = IdOf(first, "Ann");
-  EXPECT_EQ(ReelJson({"info", first})["players"].size(), 3);
+  EXPECT_EQ(ReelJson({"info", first})["players"].size(), 2);
   EXPECT_NE(IdOf(first, "Bo"), anns_id);
-  EXPECT_NE(IdOf(first, "Twin"), anns_id);
   const std::string trace = Reel({"export", first, "-o", "-"});
   EXPECT_THAT(trace, HasSubstr(anns_id));
   ASSERT_THAT(guids, Not(IsEmpty()));

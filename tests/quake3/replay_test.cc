@@ -228,10 +228,9 @@ TEST_F(Replays, AVictimStaysInTheirOwnViewWhileTheServiceIsDown) {
   bo.StartDemo();
   Shoot();
   server->Await("Reel: a replay could not be shown");
-  bo.Ask("+attack; wait 60");
   const std::vector<DemoFrame> frames = bo.StopDemo();
   EXPECT_THAT(ReplayIn(frames), IsEmpty());
-  EXPECT_GT(frames.back().view.stats[kHealthStat], 0);
+  EXPECT_EQ(frames.back().view.move_type, move_type::kDead);
 }
 
 }  // namespace

@@ -28,8 +28,9 @@ class Wrapping : public OpenArenaTest {
     std::filesystem::create_symlink(module, folder + "/qagamex86_64.so.inner");
     std::filesystem::create_symlink(kRealGame, folder + "/wrapped-qagamex86_64.so");
     server.emplace(dir / name,
-                   config + "\nset timelimit 2; devmap oa_dm1; set fixedtime 2000\n" +
-                       "addbot Sarge 5; addbot Grism 5; addbot Major 5; addbot Kyonshi 5");
+                   fmt::format("{}\nset timelimit 2; devmap oa_dm1; {}\n"
+                               "addbot Sarge 5; addbot Grism 5; addbot Major 5; addbot Kyonshi 5",
+                               config, kFastForward));
     server->Await("Exit: Timelimit hit");
     const std::string log = server->GamesLog();
     const size_t start = log.find("ClientConnect");
@@ -41,8 +42,9 @@ TEST_F(Wrapping, BotsPlayTheSameMatchWithoutReelWithNoServiceAndWithOne) {
   const std::string without_reel = PlaySeededMatch("plain", kRealGame, "");
   EXPECT_GT(FindAll(without_reel, " (Kill): ").size(), 10);
 
+  // Not over gRPC, which draws from the same rand() as the bots do.
   const std::string config =
-      fmt::format("set reel_server {}; set reel_token {}", service.grpc, token);
+      fmt::format("set reel_server \"http://{}\"; set reel_token {}", service.http, token);
   EXPECT_EQ(PlaySeededMatch("recorded", kModule, config), without_reel);
   EXPECT_EQ(ReelJson({"list"}).at(0)["match"], server->Match());
   server.reset();
@@ -86,8 +88,8 @@ TEST_F(Wrapping, AnotherGameGetsOneLineAndIsLeftAlone) {
 
 TEST_F(Wrapping, AWrongSettingIsNamedAndCanBePutRight) {
   StartServer("set reel_server http://127.0.0.1:1\nset reel_killCamBefore soon; map oa_dm1");
-  EXPECT_THAT(server->Ask("addbot Sarge; reel_status"), HasSubstr("waiting for a player"));
   server->Await("Put the URL in quotes");
+  EXPECT_THAT(server->Ask("addbot Sarge; reel_status"), HasSubstr("Put the URL in quotes"));
   server->Do(fmt::format("set reel_server \"http://{}\"", service.http));
   server->Await("reel_killCamBefore is \"soon\", and must be a number from 1 to 15");
   server->Do("set reel_killCamBefore 3");

@@ -64,7 +64,7 @@ std::string PlayerIds::MakeId(int client) {
   const std::string guid = InfoValue(engine_.UserInfo(client), "cl_guid");
   if (guid.empty()) return RandomHex(kIdBytes);
 
-  // Clients that run from one account on one computer have the same GUID.
+  // OpenArena turns away a second client that has the same GUID, but a mod may not.
   const std::string hash = KeyedHash(Key(), guid);
   std::string id = hash;
   for (int copy = 2; IsInUse(id); ++copy) id = fmt::format("{}-{}", hash, copy);

@@ -14,6 +14,8 @@ namespace {
 // What a game module and its client agree on. Other games give the same numbers other meanings.
 constexpr std::string_view kOpenArenaVersion = "baseoa-1";
 
+constexpr const char* kWaitingForAPlayer = "waiting for a player";
+
 constexpr int kRetryMilliseconds = 1000;
 constexpr int kKillCamDelayMilliseconds = 750;  // The victim first sees that they have died.
 constexpr int kPlayDelayMilliseconds = 1000;    // And everyone sees who has won.
@@ -33,7 +35,8 @@ void Server::BeforeInit(bool is_restart) {
   if (is_restart) return;
   game_ = {};
   events_.Discard();
-  why_off_.clear();
+  has_given_up_ = false;
+  why_idle_ = kWaitingForAPlayer;
   level_.reset();
   printed_.clear();
   next_try_time_ = 0;
@@ -55,9 +58,7 @@ void Server::AfterInit(bool is_restart) {
   if (version != kOpenArenaVersion) {
     GiveUp(fmt::format("cannot wrap this mod, whose game is \"{}\" and not OpenArena's \"{}\"",
                        PlainName(version), kOpenArenaVersion));
-  } else if (engine_.Cvar("reel_server").empty()) {
-    engine_.Print("reel_server is not set, so nothing is recorded");
-  } else {
+  } else if (ReadSettings()) {
     LoadLevel();  // Now, while no one is playing.
   }
 }
@@ -110,15 +111,7 @@ void Server::OnServerCommand(std::string_view command) {
 }
 
 void Server::PrintStatus() {
-  if (!why_off_.empty()) {
-    engine_.Print("off for this map: " + why_off_);
-  } else if (recording_) {
-    engine_.Print(recording_->Describe());
-  } else if (Settings::Read(engine_).server.empty()) {
-    engine_.Print("reel_server is not set, so nothing is recorded");
-  } else {
-    engine_.Print("waiting for a player");
-  }
+  engine_.Print(recording_ ? recording_->Describe() : why_idle_);
   for (int client = 0; client < game_.max_clients; ++client) {
     if (!viewers_->IsWatching(client)) continue;
     engine_.Print(PlainName(InfoValue(game_.PlayerInfo(client), "n")) + " is watching a replay");
@@ -126,11 +119,26 @@ void Server::PrintStatus() {
 }
 
 void Server::GiveUp(const std::string& reason) {
-  why_off_ = reason;
-  engine_.Print(reason + ". The game goes on without Reel");
+  has_given_up_ = true;
+  Idle(reason + ". The game goes on without Reel");
   viewers_->RestoreGame();
   viewers_->StopAll();
   if (recording_) EndMatch();
+}
+
+void Server::Idle(const std::string& reason) {
+  if (reason != why_idle_) engine_.Print(reason);
+  why_idle_ = reason;
+}
+
+// Gives nothing if there is to be no recording.
+std::optional<Settings> Server::ReadSettings() {
+  try {
+    return Settings::Read(engine_);
+  } catch (const std::runtime_error& error) {
+    Idle(fmt::format("not recording: {}", error.what()));
+    return std::nullopt;
+  }
 }
 
 void Server::LoadLevel() {
@@ -140,18 +148,20 @@ void Server::LoadLevel() {
 
 // An empty server records nothing. A setting that is wrong can be put right at the console.
 void Server::StartMatchIfDue(int32_t time) {
-  if (!why_off_.empty() || time < next_try_time_) return;
+  if (has_given_up_ || time < next_try_time_) return;
   const auto players = std::span(game_.texts).subspan(config::kPlayers, kMaxClients);
   if (std::ranges::all_of(players, &std::string::empty)) return;
   next_try_time_ = time + kRetryMilliseconds;
-  if (engine_.Cvar("reel_server").empty()) return;
+  const std::optional<Settings> settings = ReadSettings();
+  if (!settings) return;
   if (!level_) LoadLevel();
   try {
-    recording_ = std::make_unique<Recording>(Settings::Read(engine_), engine_, game_, ids_, level_);
+    recording_ = std::make_unique<Recording>(*settings, engine_, game_, ids_, level_);
   } catch (const std::runtime_error& error) {
-    PrintOnce(fmt::format("cannot record: {}", error.what()));
+    Idle(fmt::format("not recording: {}", error.what()));
     return;
   }
+  why_idle_ = kWaitingForAPlayer;
   restart_count_ = 0;
   is_over_ = false;
   events_.StartSegment(game_.IsInWarmup() ? "warmup" : "start");

@@ -42,6 +42,8 @@ class Server {
   void Finish() { tasks_.clear(); }
 
  private:
+  void Idle(const std::string& reason);
+  std::optional<Settings> ReadSettings();
   void LoadLevel();
   void StartMatchIfDue(int32_t time);
   void EndMatch();
@@ -61,7 +63,8 @@ class Server {
   std::vector<std::future<void>> tasks_;
 
   // These last for a map.
-  std::string why_off_;  // Empty unless it has given up.
+  bool has_given_up_ = false;
+  std::string why_idle_;  // Why it is not recording, if it is not.
   std::shared_ptr<const Level> level_;
   std::optional<Vector> void_point_;
   std::set<std::string> printed_;

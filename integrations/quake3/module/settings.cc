@@ -31,6 +31,7 @@ void Settings::Register(const Engine& engine) {
 
 Settings Settings::Read(const Engine& engine) {
   const std::string server = engine.Cvar("reel_server");
+  if (server.empty()) throw std::runtime_error("reel_server is not set");
   if (server == "http:" || server == "https:") {
     throw std::runtime_error(
         "reel_server was cut short at \"//\", which starts a comment. Put the URL in quotes");

@@ -10,12 +10,12 @@ namespace reel::quake3 {
 
 struct Settings {
   static void Register(const Engine& engine);
-  static Settings Read(const Engine& engine);  // It throws if one is not valid.
+  static Settings Read(const Engine& engine);  // It throws if one is missing or wrong.
 
   // It does not block.
   Handle<reel_source> Connect() const;
 
-  std::string server;  // If it is empty, Reel does nothing.
+  std::string server;
   std::string token;
   bool kill_cams = false;
   double seconds_before = 0;
