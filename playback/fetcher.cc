@@ -60,6 +60,7 @@ void Fetcher::Cancel() {
 
 void Fetcher::Run() {
   NameThisThread("reel-player");
+  MakeThisThreadWaitItsTurn();
   MutexLock lock(mutex_);
   while (true) {
     while (!closing_ && stream_ == nullptr) changed_.wait(lock);

@@ -181,6 +181,7 @@ void Worker::FailIfError(const absl::Status& status) {
 
 void Worker::Run() {
   NameThisThread("reel-recorder");
+  MakeThisThreadWaitItsTurn();
   std::vector<Job> jobs;
   Requests requests;
   while (!requests.stop) {

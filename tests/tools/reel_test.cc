@@ -40,6 +40,12 @@ TEST_F(ReelTool, EveryCommandGivesTheSameForAMatchAFileAndATrace) {
   }
 }
 
+TEST_F(ReelTool, GivesTheIdOfAPlayerWhoIsAskedForByName) {
+  const std::string names = REEL_SOURCE_DIR "/tests/inputs/names.jsonl";
+  EXPECT_THAT(Complaint({"killcam", names, "--victim", "민수", "-o", dir / "cam.reel"}),
+              HasSubstr(R"(no player with the id "민수"; the one with that name is "2")"));
+}
+
 TEST_F(ReelTool, AStrayFileDoesNotHideTheMatchOfItsName) {
   const std::string trace = Trace("duel.jsonl", {0, 9});
   const std::string stray = dir.Write("duel", "a program");

@@ -1,6 +1,7 @@
 #include "core/port/process.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -10,6 +11,11 @@ namespace reel {
 int64_t ProcessId() { return getpid(); }
 
 void NameThisThread(const char* name) { pthread_setname_np(pthread_self(), name); }
+
+void MakeThisThreadWaitItsTurn() {
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+}
 
 void CallAtExit(void (*function)()) { std::atexit(function); }
 

@@ -21,6 +21,10 @@ void NameThisThread(const char* name) {
   describe(GetCurrentThread(), wide.c_str());
 }
 
+void MakeThisThreadWaitItsTurn() {
+  SetThreadPriorityBoost(GetCurrentThread(), /*bDisablePriorityBoost=*/TRUE);
+}
+
 void CallAtExit(void (*function)()) {
   // In a DLL, std::atexit adds to a list of the DLL's own, which is run too late to wait for a
   // thread. The program's list is run in time, and is kept by whichever C runtime the program uses.

@@ -119,6 +119,17 @@ TEST_F(CutKillCam, ShowsWhatTheGameSaysOnEachTickAndTheirEventsWithThem) {
   EXPECT_THAT(events, ElementsAre("heal", "jump", "kill"));
 }
 
+TEST_F(CutKillCam, IsMadeOnAThreadThatDoesNotPreemptTheGame) {
+  const auto policy = std::make_shared<std::atomic<int>>(-1);
+  Start({.could_see = [policy](const Frame& /*frame*/, EntityId /*viewer*/, EntityId /*entity*/) {
+    *policy = sched_getscheduler(0);
+    return true;
+  }});
+  Play({0, 999});
+  EXPECT_THAT(Frames(Ask()), testing::Not(IsEmpty()));
+  EXPECT_EQ(*policy, SCHED_BATCH);
+}
+
 TEST_F(CutKillCam, ShowsNothingOfAGameThatGivesNoRoles) {
   header.schema = {};
   const auto x = header.schema.Add<int64_t>("body", "x");
