@@ -69,9 +69,9 @@ tell_client stoprecord
 await "the demo" grep -q "^Stopped demo" "$work/client.log"
 stop_game
 
-# Each line has a frame's time, its count of system calls and what one takes, outside and then inside.
+# bench/probe.cc explains the columns.
 paste "$outer.times" "$inner.times" | tail -n $((seconds * 20)) |
-  awk '{ print ($1 - $4 + $5 * ($6 - $3)) / 1000, $5 * ($6 - $3) / 1000 }' | sort --numeric-sort |
+  awk '{ passing = $6 * ($7 - $4); print ($1 - $5 + passing) / 1000, passing / 1000 }' | sort --numeric-sort |
   awk '{ cost[NR] = $1; sum += $1; passing += $2 } END {
     printf "The module took %.1f µs of a frame on average, of which %.1f went on passing on system calls.\n",
       sum / NR, passing / NR

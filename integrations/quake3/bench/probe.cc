@@ -2,9 +2,10 @@
 // inside it, the difference is Reel's cost, as the engine feels it.
 //
 // A copy at PATH loads PATH.inner, and writes PATH.times as the game shuts down. That has a line
-// for each frame: the nanoseconds that its calls took, its count of system calls, and what one of
-// those takes. It gives the game a fixed seed, so that with `fixedtime` bots always play the same
-// match.
+// for each frame: the nanoseconds that its calls took, its count of system calls, and the
+// nanoseconds that one of those takes when this module makes it, and when the inner one does.
+//
+// It gives the game a fixed seed, so that with `fixedtime` bots always play the same match.
 #include <dlfcn.h>
 
 #include <chrono>
@@ -52,19 +53,25 @@ intptr_t CountSystemCall(intptr_t call, intptr_t a, intptr_t b, intptr_t c, intp
   return outer(call, a, b, c, d, e, f, g, h, i, j, k, l, m);
 }
 
+SystemCall Hook() {
+  return reinterpret_cast<SystemCall>(reinterpret_cast<void (*)()>(CountSystemCall));
+}
+
 // Timing each system call would cost more than Reel adds to it, so one kind is timed in bulk.
-double NanosecondsForASystemCall() {
+double NanosecondsFor(SystemCall function) {
+  const volatile SystemCall system_call = function;  // So that it is not inlined.
   constexpr int kCount = 1'000'000;
   const Clock::time_point start = Clock::now();
-  for (int i = 0; i < kCount; ++i) outer(kArgumentCount);
+  for (int i = 0; i < kCount; ++i) system_call(kArgumentCount);
   return static_cast<double>(NanosecondsSince(start)) / kCount;
 }
 
 void WriteTimes() {
-  const double system_call = NanosecondsForASystemCall();
+  const double from_here = NanosecondsFor(outer);
+  const double through_here = NanosecondsFor(Hook());
   std::ofstream file(OwnPath() + ".times");
   for (const auto& [nanoseconds, system_calls] : frames) {
-    file << nanoseconds << ' ' << system_calls << ' ' << system_call << '\n';
+    file << nanoseconds << ' ' << system_calls << ' ' << from_here << ' ' << through_here << '\n';
   }
 }
 
@@ -78,9 +85,7 @@ void dllEntry(SystemCall system_call) {
   library = dlopen((OwnPath() + ".inner").c_str(), RTLD_NOW);
   if (library == nullptr) std::abort();
   inner = reinterpret_cast<decltype(inner)>(dlsym(library, "vmMain"));
-  const auto start =
-      reinterpret_cast<void (*)(decltype(&CountSystemCall))>(dlsym(library, "dllEntry"));
-  start(CountSystemCall);
+  reinterpret_cast<void (*)(SystemCall)>(dlsym(library, "dllEntry"))(Hook());
 }
 
 intptr_t vmMain(int call, int a, int b, int c) {

@@ -3,7 +3,6 @@
 //
 // The engine ends a game that fails with a longjmp through these functions. So none of them holds
 // anything that needs destroying while it calls the game, or the engine on the game's behalf.
-#include <csignal>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
@@ -12,6 +11,7 @@
 
 #include "integrations/quake3/module/game_module.h"
 #include "integrations/quake3/module/server.h"
+#include "integrations/quake3/module/threads.h"
 
 namespace reel::quake3 {
 namespace {
@@ -28,24 +28,6 @@ struct Wrapper {
 };
 
 Wrapper* wrapper = nullptr;
-
-// The engine's handlers of these shut the game down there and then. They must not run on one of
-// Reel's threads, which inherit this, or in the middle of Reel's work.
-class SignalBlock {
- public:
-  SignalBlock() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, signal);
-    pthread_sigmask(SIG_BLOCK, &signals, &before_);
-  }
-  SignalBlock(const SignalBlock&) = delete;
-  SignalBlock& operator=(const SignalBlock&) = delete;
-  ~SignalBlock() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_;
-};
 
 // Whatever goes wrong in Reel, the game goes on.
 void Tell(auto method, auto... arguments) {

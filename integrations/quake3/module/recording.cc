@@ -39,7 +39,8 @@ Recording::Recording(Settings settings, const Engine& engine, LiveGame& game, Pl
       id_(NewMatchId(engine)),
       filter_(level),
       recorder_(StartRecorder(engine)),
-      writer_(recorder_.get(), engine, game, ids, level->area_count()) {}
+      writer_(recorder_.get()),
+      capturer_(engine, game, ids, level->area_count()) {}
 
 Handle<reel_recorder> Recording::StartRecorder(const Engine& engine) {
   const std::string map = PlainName(engine.Cvar("mapname"));
@@ -71,18 +72,20 @@ Handle<reel_recorder> Recording::StartRecorder(const Engine& engine) {
 }
 
 std::optional<std::string> Recording::RecordFrame(int32_t time, std::span<const GameEvent> events) {
-  reel_recorder* const recorder = recorder_.get();
-  writer_.WriteFrame();
   for (const GameEvent& event : events) {
-    reel_emit(recorder, event.type, event.actor.c_str(), event.target.c_str());
-    reel_with_text(recorder, event.key, event.value.c_str());
-    if (event.weight) reel_with_weight(recorder, *event.weight);
     log_.push_back({time, event});
     if (log_.size() > kMaxLoggedEvents) log_.pop_front();
   }
   last_time_ = time;
-  if (reel_commit(recorder, time) == REEL_OK) return std::nullopt;
-  return reel_last_error();
+  capture_.time = time;
+  capture_.events.assign(events.begin(), events.end());
+  capturer_.Fill(capture_);
+  return writer_.Submit(capture_);
+}
+
+void Recording::End() {
+  writer_.Finish();
+  reel_end(recorder_.get());  // It fails only if recording has stopped, which has been reported.
 }
 
 std::optional<Play> Recording::SharePlayOfTheMatch() {
@@ -107,12 +110,14 @@ std::optional<Play> Recording::SharePlayOfTheMatch() {
   const Handle<reel_list> plays = Open<reel_list>(reel_rank_highlights, &log, nullptr);
   if (reel_list_count(plays.get()) == 0) return std::nullopt;
   const reel_highlight& best = *reel_highlight_at(plays.get(), 0);
+  const auto pause = writer_.Pause();
   Check(reel_share(recorder_.get(), kPlayOfTheMatch, best.ticks.from, best.ticks.to, "all",
                    best.player, best.title));
   return Play{best.player, best.title};
 }
 
-std::string Recording::Describe() const {
+std::string Recording::Describe() {
+  const auto pause = writer_.Pause();
   reel_recorder* const recorder = recorder_.get();
   if (reel_recorder_status(recorder) != REEL_OK) {
     return fmt::format("the recording of {} has stopped: {}", id_, reel_last_error());

@@ -10,7 +10,7 @@
 #include "integrations/quake3/module/events.h"
 #include "integrations/quake3/module/kill_cam_filter.h"
 #include "integrations/quake3/module/settings.h"
-#include "integrations/quake3/module/world_writer.h"
+#include "integrations/quake3/module/writer_thread.h"
 
 namespace reel::quake3 {
 
@@ -27,19 +27,18 @@ class Recording {
   Recording(Settings settings, const Engine& engine, LiveGame& game, PlayerIds& ids,
             std::shared_ptr<const Level> level);
 
-  // `time` must be later than last_time(). It gives what went wrong, if anything did.
+  // `time` must be later than last_time(). It gives what has gone wrong, if anything has.
   std::optional<std::string> RecordFrame(int32_t time, std::span<const GameEvent> events);
   // What happened before a restart of the map does not count towards the play of the match.
   void ForgetPlays() { log_.clear(); }
   // Shares the best play with everyone, if there has been one.
   std::optional<Play> SharePlayOfTheMatch();
-  // If recording has stopped for good, that has been reported already.
-  void End() { reel_end(recorder_.get()); }
+  void End();
 
   const std::string& id() const { return id_; }
   const Settings& settings() const { return settings_; }
   int32_t last_time() const { return last_time_; }
-  std::string Describe() const;
+  std::string Describe();
 
  private:
   struct LoggedEvent {
@@ -53,7 +52,9 @@ class Recording {
   const std::string id_;
   KillCamFilter filter_;  // The recorder's thread calls it, so it comes first and goes last.
   const Handle<reel_recorder> recorder_;
-  WorldWriter writer_;
+  WriterThread writer_;
+  Capturer capturer_;
+  Capture capture_;
   int32_t last_time_ = -1;
   std::deque<LoggedEvent> log_;
 };

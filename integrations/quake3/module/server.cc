@@ -7,6 +7,7 @@
 #include "fmt/format.h"
 
 #include "integrations/quake3/game/text.h"
+#include "integrations/quake3/module/threads.h"
 
 namespace reel::quake3 {
 namespace {
@@ -27,7 +28,10 @@ void Server::RunInBackground(auto task) {
   std::erase_if(tasks_, [](const std::future<void>& running) {
     return running.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
-  tasks_.push_back(std::async(std::launch::async, std::move(task)));
+  tasks_.push_back(std::async(std::launch::async, [task = std::move(task)]() mutable {
+    MakeThisThreadWaitItsTurn();
+    task();
+  }));
 }
 
 void Server::BeforeInit(bool is_restart) {
@@ -95,6 +99,7 @@ void Server::BeforeShutdown(bool is_restart) {
 void Server::OnNewClient(int client, bool is_bot) {
   if (recording_) events_.ReadObituaries();
   ids_.Admit(client, is_bot);
+  game_.changed_texts.set(config::kPlayers + client);  // A new id is recorded along with it.
   OnLeave(client);
 }
 
@@ -175,8 +180,10 @@ void Server::EndMatch() {
 }
 
 void Server::RecordFrame(int32_t time) {
-  // The engine sets this one itself.
-  game_.SetText(config::kServerInfo, engine_.ConfigString(config::kServerInfo));
+  // The engine sets this one itself, so it is looked at once a second.
+  if (game_.texts[config::kServerInfo].empty() || time / 1000 != recording_->last_time() / 1000) {
+    game_.SetText(config::kServerInfo, engine_.ConfigString(config::kServerInfo));
+  }
   const std::vector<GameEvent> events = events_.Take();
   if (const std::optional<std::string> problem = recording_->RecordFrame(time, events)) {
     PrintOnce(*problem);

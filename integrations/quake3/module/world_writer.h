@@ -1,4 +1,4 @@
-// Tells a recorder how the live game has changed since the last frame.
+// Tells a recorder how each captured frame differs from the one before.
 #pragma once
 
 #include <array>
@@ -6,17 +6,15 @@
 #include <string>
 
 #include "integrations/quake3/game/schema.h"
-#include "integrations/quake3/module/live_game.h"
-#include "integrations/quake3/module/player_ids.h"
+#include "integrations/quake3/module/capture.h"
 
 namespace reel::quake3 {
 
 class WorldWriter {
  public:
-  WorldWriter(reel_recorder* recorder, const Engine& engine, LiveGame& game, PlayerIds& ids,
-              int area_count);
+  explicit WorldWriter(reel_recorder* recorder) : recorder_(recorder) {}
 
-  void WriteFrame();
+  reel_result Commit(const Capture& capture);
 
  private:
   struct RecordedEntity {
@@ -28,20 +26,14 @@ class WorldWriter {
     std::optional<PlayerState> state;
   };
 
-  void WritePlayer(int client);
-  void WriteEntity(int number);
-  void WriteText(int index);
-  void WriteAreas();
-  std::string WithoutSecrets(int client) const;
+  void WriteText(const Capture::Text& text);
+  void WriteOwner(int client, const std::string& id, const std::string& info);
+  void WriteStates(const Capture& capture);
+  void WriteEntities(const Capture& capture);
   void SetText(uint64_t id, reel_field field, std::string_view text);
 
   reel_recorder* const recorder_;
-  const Engine& engine_;
-  LiveGame& game_;
-  PlayerIds& ids_;
-  const int area_count_;
   const MatchSchema& schema_ = MatchSchema::Get();
-  int entity_count_ = 0;  // The most that there have been. A restart lowers the game's count.
   std::array<RecordedEntity, kWorldEntity> entities_;
   std::array<RecordedPlayer, kMaxClients> players_;
   std::bitset<kTextCount> has_text_;
