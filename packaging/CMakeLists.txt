@@ -71,6 +71,20 @@ install(FILES reeld.service DESTINATION /lib/systemd/system COMPONENT service EX
 install(FILES reeld.toml DESTINATION /etc/reel COMPONENT service EXCLUDE_FROM_ALL)
 install(FILES reeld.default RENAME reeld DESTINATION /etc/default COMPONENT service EXCLUDE_FROM_ALL)
 
+if(TARGET reel_quake3_module)
+  # Debian's engine looks for a game in a folder named after its archive, before the usual place.
+  # Its openarena-server leaves those free, so the module is loaded with nothing else changed.
+  set(server lib/openarena-server)
+  install(TARGETS reel_quake3_module DESTINATION ${server}/baseoa/pak6-patch088 COMPONENT openarena)
+  file(CREATE_LINK ../../baseoa/pak6-patch088/qagamex86_64.so ${CMAKE_CURRENT_BINARY_DIR}/qagamex86_64.so SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/qagamex86_64.so
+    DESTINATION ${server}/missionpack/mp-pak0 COMPONENT openarena)
+  set_target_properties(reel-to-dm71 PROPERTIES INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS reel-to-dm71 COMPONENT openarena)
+  install(FILES ../docs/openarena.md ../docs/openarena-kill-cam.jpg
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/reel-openarena COMPONENT openarena)
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "Reel" CACHE STRING "The maintainer that the packages name")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
@@ -87,6 +101,12 @@ set(CPACK_DEBIAN_SERVICE_PACKAGE_CONTROL_EXTRA
 set(CPACK_DEBIAN_ARENA_PACKAGE_NAME reel-arena)
 set(CPACK_DEBIAN_ARENA_DESCRIPTION "Arena, a small shooter that shows how a game uses Reel.")
 set(CPACK_DEBIAN_ARENA_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core, libgl1-mesa-dri")
+set(CPACK_DEBIAN_OPENARENA_PACKAGE_NAME reel-openarena)
+set(CPACK_DEBIAN_OPENARENA_DESCRIPTION "Kill cams and replays for an OpenArena server.")
+set(CPACK_DEBIAN_OPENARENA_PACKAGE_DEPENDS "libreel${PROJECT_VERSION_MAJOR} (>= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_OPENARENA_PACKAGE_ENHANCES openarena-server)
+set(CPACK_DEBIAN_OPENARENA_PACKAGE_SUGGESTS reel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libreel${PROJECT_VERSION_MAJOR})
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The shared library of the C API.")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

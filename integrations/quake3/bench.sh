@@ -35,18 +35,7 @@ ln -s /usr/lib/openarena/baseoa/qagamex86_64.so "$inner.inner"
 start_game "$map" 12 "$service_url" "$(token record)"
 tell_game "set g_forcerespawn 5; set sv_floodProtect 0; set g_floodMinTime 0"
 
-# The client draws nothing, so that it leaves the server its core.
-exec {screen}< <(exec Xvfb -displayfd 1 -nolisten tcp)
-processes+=($!)
-read -r -u "$screen" display
-DISPLAY=:$display integrations/quake3/launch.sh client "$work/client" +set r_skipBackEnd 1 +set com_maxfps 20 \
-  +set cl_renderer opengl1 +set s_initsound 0 +set rate 90000 \
-  +set activeAction '"echo Joined."' \
-  +connect "$(sed -n 's/^Opening IP socket: //p' "$work/server.log" | tail -1)" &>"$work/client.log" &
-processes+=($!)
-await "the client" grep -qs "^Joined" "$work/client.log"
-
-tell_client() { echo "$1" >"$work/client/baseoa/console"; }
+join_game
 has_moved_about() {
   tell_client viewpos
   (($(grep '^(.*) : ' "$work/client.log" | sort --unique | wc -l) > 20))

@@ -37,12 +37,32 @@ start_game() {
     echo "map $1"
     for bot in "${bots[@]:0:$2}"; do echo "addbot $bot 4"; done
   } >"$folder/server.cfg"
-  "$checkout/integrations/quake3/launch.sh" server "$work/server" +exec server.cfg &>"$work/server.log" &
+  launch_game server.cfg
+}
+
+# launch_game CONFIG_FILE: it waits until a match has started.
+launch_game() {
+  "$checkout/integrations/quake3/launch.sh" server "$work/server" +exec "$1" &>"$work/server.log" &
   game_process=$!
   processes+=($!)
   await "a match to start" has_matches 1
 }
 
+# Joins the server with a real client, which draws nothing.
+join_game() {
+  local screen display address
+  exec {screen}< <(exec Xvfb -displayfd 1 -nolisten tcp)
+  processes+=($!)
+  read -r -u "$screen" display
+  address=$(sed -n 's/^Opening IP socket: //p' "$work/server.log" | tail -1)
+  DISPLAY=:$display "$checkout/integrations/quake3/launch.sh" client "$work/client" +set cl_renderer opengl1 \
+    +set r_skipBackEnd 1 +set com_maxfps 20 +set s_initsound 0 +set rate 90000 \
+    +set activeAction '"echo Joined."' +connect "$address" &>"$work/client.log" &
+  processes+=($!)
+  await "the client" grep -qs "^Joined" "$work/client.log"
+}
+
+tell_client() { echo "$1" >"$work/client/baseoa/console"; }
 tell_game() { echo "$1" >"$work/server/baseoa/console"; }
 
 stop_game() {
@@ -52,4 +72,4 @@ stop_game() {
 
 # The ids of the matches that the server has recorded.
 matches() { sed -n 's/^Reel: recording \([^ ]*\)$/\1/p' "$work/server.log"; }
-has_matches() { (($(matches | wc -l) >= $1)); }
+has_matches() { [[ -e $work/server.log ]] && (($(matches | wc -l) >= $1)); }

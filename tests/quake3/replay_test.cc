@@ -192,6 +192,31 @@ TEST_F(Replays, ARespawnEndsAKillCamAndIsNotHeldUp) {
             frames.back().view.persistent[persistent::kSpawnCount]);
 }
 
+TEST_F(Replays, GiveUpASlotToANewcomerAndStopForAClientPastTheMask) {
+  GameClient& cy = NewClient("Cy");
+  GameClient& di = NewClient("Di");
+  LineUp("set reel_killCamAfter 5; set sv_maxclients 40; set g_respawntime 1000", {"Bo"});
+  GameClient& bo = *victims[0];
+  server->Ask("set sv_privateClients 31");  // Newcomers get the slots from there up.
+  bo.StartDemo();
+  Shoot();
+  server->AwaitViewers({"Bo"});
+  cy.Do("connect " + server->Address());
+  server->Await("ClientConnect: 31");
+  server->Ask("wait 10");
+  di.Do("connect " + server->Address());
+  server->Await("a client is in slot 32 or higher");
+  server->AwaitViewers({});
+
+  const std::vector<DemoFrame> frames = bo.StopDemo();
+  const std::vector<DemoFrame> kill_cam = ReplayIn(frames);
+  ASSERT_THAT(kill_cam, Not(IsEmpty()));
+  EXPECT_EQ(kill_cam.front().view.client, 31);
+  EXPECT_EQ(NamesSetBy(frames, kill_cam.back().time)[kill_cam.back().view.client], "Ann");
+  EXPECT_EQ(NamesSetBy(frames, frames.back().time),
+            (std::map<int, std::string>{{31, "Cy"}, {32, "Di"}}));
+}
+
 TEST_F(Replays, EveryoneSeesThePlayOfTheMatchAndARestartStartsANewMatch) {
   LineUp("set reel_killCams 0", {"Bo"});
   GameClient& bo = *victims[0];
@@ -211,6 +236,8 @@ TEST_F(Replays, EveryoneSeesThePlayOfTheMatchAndARestartStartsANewMatch) {
   ExpectAnnsView(ReplayIn(anns), anns_own);
   ExpectAnnsView(ReplayIn(bos), anns_own);
   EXPECT_TRUE(HasEntityOfType(ReplayIn(bos), kRailTrail));
+  // The game stops taking input, which a client that is not at the intermission shows as a fault.
+  EXPECT_GT(ReplayIn(bos).back().view.command_time, ReplayIn(bos).front().time);
   EXPECT_EQ(bos.back().view.move_type, move_type::kIntermission);
   const json clips = ReelJson({"clips", server->Match()});
   EXPECT_EQ(clips.at(0)["subject"], IdOf(server->Match(), "Ann"));

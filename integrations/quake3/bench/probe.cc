@@ -8,6 +8,8 @@
 // It gives the game a fixed seed, so that with `fixedtime` bots always play the same match.
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
@@ -60,15 +62,23 @@ SystemCall Hook() {
 // Timing each system call would cost more than Reel adds to it, so one kind is timed in bulk.
 double NanosecondsFor(SystemCall function) {
   const volatile SystemCall system_call = function;  // So that it is not inlined.
-  constexpr int kCount = 1'000'000;
+  constexpr int kCount = 20'000;
   const Clock::time_point start = Clock::now();
   for (int i = 0; i < kCount; ++i) system_call(kArgumentCount);
   return static_cast<double>(NanosecondsSince(start)) / kCount;
 }
 
+// Two of these are subtracted, so one slow round must not count.
+double TypicalNanosecondsFor(SystemCall function) {
+  std::array<double, 101> rounds{};
+  for (double& round : rounds) round = NanosecondsFor(function);
+  std::ranges::sort(rounds);
+  return rounds[rounds.size() / 2];
+}
+
 void WriteTimes() {
-  const double from_here = NanosecondsFor(outer);
-  const double through_here = NanosecondsFor(Hook());
+  const double from_here = TypicalNanosecondsFor(outer);
+  const double through_here = TypicalNanosecondsFor(Hook());
   std::ofstream file(OwnPath() + ".times");
   for (const auto& [nanoseconds, system_calls] : frames) {
     file << nanoseconds << ' ' << system_calls << ' ' << from_here << ' ' << through_here << '\n';

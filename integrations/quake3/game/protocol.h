@@ -100,6 +100,7 @@ namespace persistent {
 inline constexpr int kScore = 0;
 inline constexpr int kRank = 2;
 inline constexpr int kSpawnCount = 4;
+inline constexpr int kAttacker = 6;  // The client who last hurt the player.
 inline constexpr int kImpressive = 9;
 inline constexpr int kExcellent = 10;
 inline constexpr int kDefend = 11;

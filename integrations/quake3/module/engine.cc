@@ -65,7 +65,7 @@ std::string Engine::ConfigString(int index) const {
 
 std::string Engine::UserInfo(int client) const { return GetText(SystemCall::kGetUserInfo, client); }
 
-bool Engine::IsHoldingFire(int client) const {
+Input Engine::LastInput(int client) const {
   constexpr int kFireButton = 1;
   constexpr int kUseItemButton = 4;
   struct {
@@ -73,7 +73,7 @@ bool Engine::IsHoldingFire(int client) const {
     int8_t weapon, forward, right, up;
   } input{};
   Call(SystemCall::kGetUserCommand, client, &input);
-  return (input.buttons & (kFireButton | kUseItemButton)) != 0;
+  return {input.time, (input.buttons & (kFireButton | kUseItemButton)) != 0};
 }
 
 void Engine::SendCommand(int client, const std::string& command) const {

@@ -62,6 +62,11 @@ struct GameData {
   }
 };
 
+struct Input {
+  int32_t time;
+  bool is_firing;  // Or using an item, which the client says is how to stop following.
+};
+
 class Engine {
  public:
   explicit Engine(SystemCallFunction function) : function_(function) {}
@@ -78,8 +83,7 @@ class Engine {
 
   std::string ConfigString(int index) const;
   std::string UserInfo(int client) const;
-  // Or "use item", with which the client says that following can be stopped.
-  bool IsHoldingFire(int client) const;
+  Input LastInput(int client) const;
   // If the client has too many waiting, this drops it, which calls the module before it returns.
   void SendCommand(int client, const std::string& command) const;
 

@@ -100,6 +100,10 @@ void Replay::Translate() {
   view_.client = *viewpoint_;
   view_.move_flags |= kFollowFlag;
   view_.ground_entity = ground(view_.ground_entity);
+  // A client that has just been hurt draws whoever this names, unless it names the player.
+  if (!first_damage_event_) first_damage_event_ = view_.damage_event;
+  int32_t& attacker = view_.persistent[persistent::kAttacker];
+  attacker = view_.damage_event != first_damage_event_ ? SlotOf(attacker) : *viewpoint_;
   for (int32_t& expiry : view_.powerups) {
     const bool runs_out = expiry > 0 && expiry < std::numeric_limits<int32_t>::max() - delay_;
     if (runs_out) expiry += delay_;

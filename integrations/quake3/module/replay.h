@@ -55,6 +55,7 @@ class Replay {
   State state_ = State::kWaiting;
   int32_t delay_ = 0;  // From the recorded time to the live one.
   Snapshot recorded_;
+  std::optional<int32_t> first_damage_event_;
 
   std::optional<int> viewpoint_, portal_slot_;
   std::map<int, int> slot_by_number_;

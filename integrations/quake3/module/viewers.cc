@@ -42,7 +42,7 @@ void Viewers::OnInput(int client) {
   Viewer& viewer = viewers_[client];
   if (!viewer.is_watching) return;
   const bool was_holding_fire = viewer.is_holding_fire;
-  viewer.is_holding_fire = engine_.IsHoldingFire(client);
+  viewer.is_holding_fire = engine_.LastInput(client).is_firing;
   if (viewer.is_holding_fire && !was_holding_fire) viewer.has_skipped = true;
 }
 
@@ -57,6 +57,9 @@ std::vector<std::string> Viewers::Advance(int32_t now, const std::optional<Vecto
     const std::shared_ptr<Replay> replay = held.lock();
     replay->Advance(now);
     if (std::optional<std::string> error = replay->TakeError()) errors.push_back(*error);
+  }
+  if (!replays_.empty() && !stage_.AllClientsFitInAMask()) {
+    errors.emplace_back("a client is in slot 32 or higher, where the engine cannot hide entities");
   }
   for (int client = 0; client < game_.max_clients; ++client) {
     if (viewers_[client].replay) Update(client, now);
@@ -85,7 +88,7 @@ void Viewers::Update(int client, int32_t now) {
 
   if (!viewer.is_watching) {
     viewer.is_watching = true;
-    viewer.is_holding_fire = engine_.IsHoldingFire(client);
+    viewer.is_holding_fire = engine_.LastInput(client).is_firing;
     viewer.spawn_count = live->persistent[persistent::kSpawnCount];
     commands_.emplace_back(client, CaptionCommand(viewer.replay->caption()));
   }
@@ -136,7 +139,8 @@ void Viewers::SetStage(int32_t now, const std::optional<Vector>& void_point) {
     if (viewer.is_watching) {
       PlayerState& view = stage_.EditView(client);
       const PlayerState live = std::exchange(view, viewer.replay->view());
-      view.command_time = live.command_time;  // Without it, the client thinks it is cut off.
+      // A client that is told of no recent input thinks that it has been cut off.
+      view.command_time = engine_.LastInput(client).time;
       view.ping = live.ping;
       view.persistent[persistent::kScore] = live.persistent[persistent::kScore];
       view.persistent[persistent::kRank] = live.persistent[persistent::kRank];

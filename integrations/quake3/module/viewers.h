@@ -27,7 +27,7 @@ class Viewers {
   void OnInput(int client);  // A press of fire skips the replay.
   void OnLeave(int client) { viewers_[client] = {}; }
 
-  // Call it once the game has run a frame. It gives what went wrong with any download.
+  // Call it once the game has run a frame. It gives what has kept any replay from being shown.
   std::vector<std::string> Advance(int32_t now, const std::optional<Vector>& void_point);
   // Call it before the game runs at all.
   void RestoreGame() { stage_.Undo(); }
