@@ -56,6 +56,8 @@ class Player::Impl {
       if (movement.waiting) return frames_ ? State::kBuffering : State::kLoading;
       if (buffer_.steps().empty()) {
         if (!buffer_.forward_status().ok()) return Stop(buffer_.forward_status());
+        const std::vector<std::string> damage = buffer_.damage();
+        if (!damage.empty()) return Stop(DataLoss("none of the clip can be read: {}", damage[0]));
         return Stop(NotFound("none of the clip's ticks were recorded"));
       }
       fatal_error_ = FinishSeek(movement.tick);

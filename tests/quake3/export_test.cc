@@ -110,6 +110,13 @@ TEST(Exporter, SaysWhatIsWrongAndLeavesNoFile) {
   EXPECT_THAT(error(REEL_SOURCE_DIR "/tests/golden/v1-tracks.reel", "ann"),
               HasSubstr("not a match of OpenArena"));
   EXPECT_THAT(error(dir.Write("notes.reel", "notes"), "ann"), HasSubstr("notes.reel"));
+
+  std::string clip = ReadFile(kGoldenClip);
+  EXPECT_THAT(error(dir.Write("cut.reel", clip.substr(0, clip.size() / 2)), "Sarge"),
+              HasSubstr("cut off"));
+  clip[clip.size() / 2] ^= 1;  // It has only one window.
+  EXPECT_THAT(error(dir.Write("bad.reel", clip), "Sarge"),
+              HasSubstr("none of the clip can be read"));
 }
 
 TEST(Level, RefusesADamagedMap) {

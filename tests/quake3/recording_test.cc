@@ -53,14 +53,25 @@ TEST_F(Recording, HasCapturesTeamsAndTags) {
 }
 
 TEST_F(Recording, HasASegmentForEachRoundAndRestart) {
-  StartServer(fmt::format("set g_gametype 8; devmap oa_dm1; {}; {}", kFastForward, kFourBots));
+  // To leave is to die, so Tony dies in the first round's warm-up.
+  StartServer(
+      fmt::format("set g_gametype 8; devmap oa_dm1; {}; {}\n"
+                  "addbot Tony 5 red; wait 140; clientkick 4",
+                  kFastForward, kFourBots));
   server->Await("Round 2 has started");
   server->Ask("set timedemo 0; map_restart 0; wait 4");
   const std::string match = server->Match();
   ASSERT_EQ(server->Quit().code, 0);
 
-  EXPECT_THAT(DataOf(match, "segment", "name"),
-              ElementsAre("start", "round 1", "round 2", "restart 1"));
+  std::vector<std::string> segments = {"start"};
+  for (const std::string& number : FindAll(server->GamesLog(), R"(Round (\d+) has started)")) {
+    segments.push_back("round " + number);
+  }
+  segments.emplace_back("restart 1");
+  EXPECT_EQ(DataOf(match, "segment", "name"), segments);
+  const json kills = ReelJson({"events", match, "--type", "kill"});
+  EXPECT_EQ(kills.at(0)["weight"], 0);
+  EXPECT_THAT(ReelJson({"highlights", match}), Not(IsEmpty()));
   EXPECT_EQ(DataOf(match, "kill", "weapon").size(),
             FindAll(server->GamesLog(), " (Kill): ").size());
   EXPECT_EQ(ReelJson({"list"}).size(), 1);

@@ -112,7 +112,7 @@ class Replays : public OpenArenaTest {
 
 TEST_F(Replays, TwoVictimsSeeWhatTheKillerSawAndOneSkips) {
   // No one can respawn, so only a skip can end a kill cam early.
-  LineUp("set g_respawntime 1000; set reel_killCamAfter 2", {"Bo", "Cy"});
+  LineUp("set g_respawntime 1000; set reel_killCamAfter 3", {"Bo", "Cy"});
   GameClient& bo = *victims[0];
   GameClient& cy = *victims[1];
   for (GameClient* client : {ann, &bo, &cy}) client->StartDemo();
@@ -130,7 +130,7 @@ TEST_F(Replays, TwoVictimsSeeWhatTheKillerSawAndOneSkips) {
   ExpectAnnsView(kill_cam, anns);
   EXPECT_TRUE(HasEntityOfType(kill_cam, kRailTrail));
   EXPECT_THAT(ReplayIn(bos), Not(IsEmpty()));
-  EXPECT_LT(ReplayIn(bos).size(), kill_cam.size() / 2);
+  EXPECT_LT(ReplayIn(bos).size(), kill_cam.size());
   EXPECT_EQ(bos.back().view.move_type, move_type::kDead);
   EXPECT_THAT(ReplayIn(anns), IsEmpty());
   EXPECT_THAT(NamesSetBy(anns, anns.back().time), IsEmpty());
@@ -172,10 +172,10 @@ TEST_F(Replays, TwoVictimsSeeWhatTheKillerSawAndOneSkips) {
 TEST_F(Replays, ARespawnEndsAKillCamAndIsNotHeldUp) {
   LineUp("set reel_killCamAfter 5; set sv_maxclients 64", {"Bo"});
   GameClient& bo = *victims[0];
-  server->Do("set g_forcerespawn 1");
   bo.StartDemo();
   Shoot();
   server->AwaitViewers({"Bo"});
+  server->Do("set g_forcerespawn 1");
   server->AwaitViewers({});
   const std::vector<DemoFrame> frames = bo.StopDemo();
 

@@ -71,6 +71,7 @@ TEST_F(Wrapping, AModThatIsOnlyAQvmGetsOneLineAndThenRunsByItself) {
   StartServer("map oa_dm1", "old");
   server->Await("VM file qagame compiled");
   EXPECT_THAT(server->Ask("status"), HasSubstr("map: oa_dm1"));
+  EXPECT_THAT(server->Ask("sv_cheats"), HasSubstr(R"(is:"0)"));
   EXPECT_THAT(ReelsLines(),
               ElementsAre("cannot wrap this mod: old has no native qagamex86_64.so of its own, and "
                           "Reel cannot run a .qvm. The game goes on without Reel"));

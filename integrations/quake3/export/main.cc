@@ -80,6 +80,9 @@ ExitCode Convert(const fs::path& input, const fs::path& output, const std::strin
   if (std::string_view(match.header->game) != kGameName) {
     throw std::runtime_error("it is not a match of OpenArena");
   }
+  for (size_t i = 0; i < reel_list_count(match.damage); ++i) {
+    fmt::print(stderr, "reel-to-dm71: {}\n", reel_text_at(match.damage, i));
+  }
   const std::string id = ChoosePlayer(match, player);
   const reel_play_options options = WorldReader::PlayOptions();
   WorldReader reader(Open<reel_player>(reel_play_range, source.get(), nullptr, REEL_NO_TICK,

@@ -1,22 +1,11 @@
 #include "integrations/quake3/export/scoreboard.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <functional>
 
 #include "fmt/format.h"
 
 namespace reel::quake3 {
-namespace {
-
-// The last of the arguments of the "elimination" command, which "scores" repeats.
-int RoundStartTime(const World& world) {
-  const auto position = std::ranges::find(kStatusCommands, "elimination") - kStatusCommands.begin();
-  const std::string arguments = world.Text(config::kCount + position);
-  return std::atoi(arguments.substr(arguments.rfind(' ') + 1).c_str());
-}
-
-}  // namespace
 
 std::string ScoresCommand(const World& world) {
   constexpr size_t kMaxRowBytes = 960;  // The whole command must be under 1,024.
@@ -38,9 +27,10 @@ std::string ScoresCommand(const World& world) {
     rows += row;
     ++count;
   }
-  return fmt::format(
-      "scores {} {} {} {}{}", count, std::atoi(world.Text(config::kRedScore).c_str()),
-      std::atoi(world.Text(config::kBlueScore).c_str()), RoundStartTime(world), rows);
+  return fmt::format("scores {} {} {} {}{}", count,
+                     std::atoi(world.Text(config::kRedScore).c_str()),
+                     std::atoi(world.Text(config::kBlueScore).c_str()),
+                     RoundStartTime(world.Text(kEliminationText)), rows);
 }
 
 }  // namespace reel::quake3

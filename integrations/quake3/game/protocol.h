@@ -65,6 +65,7 @@ inline constexpr int kSpeaker = 7;
 inline constexpr int kInvisible = 10;
 // An entity that is only an event has this type plus the event's number.
 inline constexpr int kEvent = 13;
+inline constexpr int kGlobalSound = kEvent + 46;   // Such as that of a killing spree.
 inline constexpr int kAnnouncement = kEvent + 47;  // Such as "red flag returned".
 inline constexpr int kBulletHitFlesh = kEvent + 48;
 inline constexpr int kObituary = kEvent + 60;

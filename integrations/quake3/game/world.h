@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <map>
 #include <string>
 #include <string_view>
@@ -48,6 +49,13 @@ inline constexpr std::array<std::string_view, 6> kStatusCommands = {
 
 // The config strings, and after them the latest arguments of each status command.
 inline constexpr int kTextCount = config::kCount + kStatusCommands.size();
+
+// The "elimination" command ends with the time at which the current round starts or started.
+inline constexpr int kEliminationText = config::kCount + 4;
+static_assert(kStatusCommands[kEliminationText - config::kCount] == "elimination");
+inline int32_t RoundStartTime(const std::string& arguments) {
+  return std::atoi(arguments.substr(arguments.rfind(' ') + 1).c_str());
+}
 
 struct World {
   int32_t time = 0;                // The server's, in milliseconds. It is also the tick.

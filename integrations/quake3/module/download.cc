@@ -36,7 +36,9 @@ Handle<reel_player> OpenReplay(const DownloadRequest& request) {
 // sound.
 bool IsReplayed(const Entity& entity) {
   const int type = entity.state.type;
-  if (type == entity_type::kObituary || type == entity_type::kAnnouncement) return false;
+  if (type == entity_type::kObituary || type == entity_type::kGlobalSound ||
+      type == entity_type::kAnnouncement)
+    return false;
   return !entity.link.IsBroadcast() || type > entity_type::kEvent;
 }
 
@@ -90,6 +92,11 @@ bool Download::IsReady() const {
   const std::lock_guard lock(mutex_);
   if (snapshots_.empty()) return false;
   return is_complete_ || snapshots_.back().time - snapshots_.front().time >= kEnoughMilliseconds;
+}
+
+bool Download::IsUsedUp() const {
+  const std::lock_guard lock(mutex_);
+  return is_complete_ && snapshots_.empty();
 }
 
 std::optional<int32_t> Download::NextTime() const {

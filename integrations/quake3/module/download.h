@@ -40,6 +40,7 @@ class Download {
 
   // Whether there is enough to start on, with little danger of running out.
   bool IsReady() const;
+  bool IsUsedUp() const;                    // Every snapshot has come, and has been taken.
   std::optional<int32_t> NextTime() const;  // Nothing, if no snapshot is waiting.
   Snapshot TakeNext();
   std::optional<std::string> TakeError();

@@ -120,8 +120,7 @@ void StandAside() {
     engine.Fail(wrapper->load_error.c_str());
   }
   engine.Print(wrapper->load_error + ". The game goes on without Reel");
-  const char* const verb = engine.Cvar("sv_cheats") == "1" ? "devmap" : "map";
-  engine.RunNext(fmt::format("set vm_game 2; {} \"{}\"", verb, engine.Cvar("mapname")));
+  engine.RunNext(fmt::format("set vm_game 2; map \"{}\"", engine.Cvar("mapname")));
 }
 
 // A match that has just ended is still being sent. A handler that is registered this late runs
@@ -156,7 +155,7 @@ intptr_t OnGameCall(int number, int a, int b, int c, auto... rest) {
       if (b != 0) Tell(&Server::OnNewClient, a, /*is_bot=*/c != 0);
       break;
     case GameCall::kDisconnect:
-      server.OnLeave(a);
+      Tell(&Server::OnLeave, a);
       break;
     case GameCall::kInput:
       server.OnInput(a);

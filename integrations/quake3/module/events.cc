@@ -42,7 +42,7 @@ void EventWatcher::ReadObituaries() {
                    .key = "weapon",
                    .value = MeansOfDeath(obituary->event_parameter)};
     const bool is_team_kill = obituary->generic != 0;
-    if (is_team_kill || game_.IsInWarmup()) kill.weight = 0;
+    if (is_team_kill || !game_.IsScoring()) kill.weight = 0;
     if (IsClient(killer) && killer != victim) kill.victim = victim;
     events_.push_back(std::move(kill));
   }

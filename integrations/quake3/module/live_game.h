@@ -14,6 +14,7 @@ namespace reel::quake3 {
 struct LiveGame {
   GameData data;
   int max_clients = 0;
+  int32_t time = 0;                           // Of the last frame.
   std::array<std::string, kTextCount> texts;  // As in World.
 
   // What has changed since it was last recorded.
@@ -37,6 +38,10 @@ struct LiveGame {
 
   bool IsInWarmup() const {
     return !texts[config::kWarmup].empty() && texts[config::kWarmup] != "0";
+  }
+  // Players can also fight in the warm-up before each round, for nothing.
+  bool IsScoring() const {
+    return !IsInWarmup() && time >= RoundStartTime(texts[kEliminationText]);
   }
 };
 

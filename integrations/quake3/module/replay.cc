@@ -31,11 +31,12 @@ void Replay::Advance(int32_t now) {
   }
   if (state_ != State::kPlaying) return;
 
-  std::optional<int32_t> next = download_->NextTime();
-  if (!next || !HoldOwnSlots()) {
+  if (download_->IsUsedUp() || !HoldOwnSlots()) {
     state_ = State::kOver;
     return;
   }
+  std::optional<int32_t> next = download_->NextTime();
+  if (!next) delay_ = now - recorded_.time;  // It stands still until the download catches up.
   for (; next && *next + delay_ <= now; next = download_->NextTime()) {
     recorded_ = download_->TakeNext();
   }

@@ -28,10 +28,15 @@ void Server::RunInBackground(auto task) {
   std::erase_if(tasks_, [](const std::future<void>& running) {
     return running.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
-  tasks_.push_back(std::async(std::launch::async, [task = std::move(task)]() mutable {
-    MakeThisThreadWaitItsTurn();
-    task();
-  }));
+  try {
+    tasks_.push_back(std::async(std::launch::async, [task = std::move(task)]() mutable {
+      MakeThisThreadWaitItsTurn();
+      task();
+    }));
+  } catch (const std::system_error& error) {
+    // The task has been destroyed, and with it any recording that it was to end.
+    PrintOnce(fmt::format("cannot start a thread: {}", error.what()));
+  }
 }
 
 void Server::BeforeInit(bool is_restart) {
@@ -68,6 +73,7 @@ void Server::AfterInit(bool is_restart) {
 }
 
 void Server::AfterFrame(int32_t time) {
+  game_.time = time;
   if (!recording_) StartMatchIfDue(time);
   if (!recording_) {
     events_.Discard();
