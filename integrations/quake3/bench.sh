@@ -17,11 +17,12 @@ if [[ ${1:-} == --victim ]]; then
   is_victim=true
   shift
 fi
-seconds=${1:-120}
+seconds=${1:-60}
 map=${2:-oa_dm1}
 [[ $seconds =~ ^[1-9][0-9]{0,3}$ ]] || fail "usage: $0 [--victim] [SECONDS [MAP]]" 2
 
-build_for_quake3 reel_quake3_probe
+build_for_quake3
+build release reel_quake3_probe >&2
 make_work_folder
 start_service "$work"
 

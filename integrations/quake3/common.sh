@@ -7,12 +7,11 @@ source integrations/common.sh
 
 module=$checkout/build/release/lib/qagamex86_64.so
 
-# build_for_quake3 [TARGET...]
 # Debian's openarena-server is left out, since installing it starts a server for the whole network.
 # The client's package has the same game module.
 build_for_quake3() {
   install_packages "${build_packages[@]}" ioquake3-server jq openarena
-  build release reel reeld reel_quake3_module reel-to-dm71 "$@" >&2
+  build release reel reeld reel_quake3_module reel-to-dm71 >&2
 }
 
 # await WHAT COMMAND...: waits for up to a minute until the command succeeds.

@@ -82,19 +82,20 @@ TEST_F(Export, HasAllThatAClientWasSentAndTheLevelKnowsWhichThatWas) {
 }
 
 TEST_F(Export, TheRealClientPlaysAHighlightToItsEndAndMakesAVideo) {
-  const Outcome outcome = Execute({"reel-to-dm71", kGoldenClip, "-o", dir / "Ann/baseoa/demos"});
+  const std::string demo = dir / "Ann/baseoa/demos/best.dm_71";
+  const Outcome outcome = Execute({"reel-to-dm71", kGoldenClip, "-o", demo});
   ASSERT_EQ(outcome.err, "");
-  const std::vector<DemoFrame> frames = ReadDemo(dir / "Ann/baseoa/demos/highlight-1.5.dm_71");
+  const std::vector<DemoFrame> frames = ReadDemo(demo);
   EXPECT_EQ(frames.size(), 175);
 
   GameClient& ann = NewClient("Ann", "set r_skipBackEnd 0; set cl_aviFrameRate 10");
-  ann.Do("set nextdemo quit; set activeAction \"video best\"; demo highlight-1.5.dm_71");
+  ann.Do("set nextdemo quit; set activeAction \"video best\"; demo best");
   const Outcome played = ann.Wait();
   EXPECT_EQ(played.code, 0);
   EXPECT_THAT(FindAll(played.err, "(ERROR|truncated|[Dd]elta f|cycled out|Unknown c)"), IsEmpty());
   EXPECT_THAT(FindAll(played.err, R"((\w+)\^7 ate Kyonshi)"), ElementsAre("Skelebot", "Sarge"));
   const int written = std::stoi(FindAll(played.err, R"(Wrote (\d+):)").at(0));
-  EXPECT_NEAR(written, (frames.back().time - frames.front().time) / 100, 3);
+  EXPECT_NEAR(written, (frames.back().time - frames.front().time) / 100.0, 3);
 }
 
 TEST(Exporter, SaysWhatIsWrongAndLeavesNoFile) {

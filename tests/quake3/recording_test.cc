@@ -56,7 +56,7 @@ TEST_F(Recording, HasASegmentForEachRoundAndRestart) {
   // To leave is to die, so Tony dies in the first round's warm-up.
   StartServer(
       fmt::format("set g_gametype 8; devmap oa_dm1; {}; {}\n"
-                  "addbot Tony 5 red; wait 140; clientkick 4",
+                  "addbot Tony 5 red; wait 100; clientkick 4",
                   kFastForward, kFourBots));
   server->Await("Round 2 has started");
   server->Ask("set timedemo 0; map_restart 0; wait 4");
@@ -70,7 +70,7 @@ TEST_F(Recording, HasASegmentForEachRoundAndRestart) {
   segments.emplace_back("restart 1");
   EXPECT_EQ(DataOf(match, "segment", "name"), segments);
   const json kills = ReelJson({"events", match, "--type", "kill"});
-  EXPECT_EQ(kills.at(0)["weight"], 0);
+  EXPECT_EQ(kills.at(0)["weight"], 0) << kills;
   EXPECT_THAT(ReelJson({"highlights", match}), Not(IsEmpty()));
   EXPECT_EQ(DataOf(match, "kill", "weapon").size(),
             FindAll(server->GamesLog(), " (Kill): ").size());

@@ -9,6 +9,7 @@ source "$(dirname "$0")/../../tools/common.sh"
 source integrations/quake3/common.sh
 
 install_packages unzip
-build_for_quake3 reel-quake3-tests
+build_for_quake3
+build release reel-quake3-tests
 # One at a time, since the games run in real time.
 timeout 20m build/release/bin/reel-quake3-tests --gtest_brief=1 --gtest_filter="*${1:-}*"

@@ -38,11 +38,13 @@ std::string ChoosePlayer(const reel_match_info& match, const std::string& given)
   std::string choices;
   for (size_t i = 0; i < reel_list_count(match.players); ++i) {
     const reel_roster_entry& entry = *reel_roster_entry_at(match.players, i);
-    if (entry.player == wanted) return wanted;
+    if (entry.player == wanted) return entry.player;
     if (!wanted.empty() && entry.name == wanted) named.emplace_back(entry.player);
     choices += fmt::format("\n  {}  {}", PlainName(entry.player), PlainName(entry.name));
   }
   if (named.size() == 1) return named.front();
+
+  if (choices.empty()) throw std::runtime_error("it has no players");
 
   std::string problem = "it is about no one player";
   if (!wanted.empty()) {
@@ -143,9 +145,9 @@ int Main(int count, char** arguments) {
       if (is_one_demo) {
         demo = output;
       } else if (!output.empty()) {
-        fs::create_directories(output);
         demo = output / demo.filename();
       }
+      fs::create_directories(fs::absolute(demo).parent_path());
       if (fs::exists(demo) && fs::equivalent(input, demo)) {
         throw std::runtime_error("the demo would replace it");
       }

@@ -34,7 +34,7 @@ std::string NewMatchId(const Engine& engine) {
 }  // namespace
 
 Recording::Recording(Settings settings, const Engine& engine, LiveGame& game, PlayerIds& ids,
-                     std::shared_ptr<const Level> level)
+                     const std::shared_ptr<const Level>& level)
     : settings_(std::move(settings)),
       id_(NewMatchId(engine)),
       filter_(level),

@@ -25,7 +25,7 @@ struct Play {
 class Recording {
  public:
   Recording(Settings settings, const Engine& engine, LiveGame& game, PlayerIds& ids,
-            std::shared_ptr<const Level> level);
+            const std::shared_ptr<const Level>& level);
 
   // `time` must be later than last_time(). It gives what has gone wrong, if anything has.
   std::optional<std::string> RecordFrame(int32_t time, std::span<const GameEvent> events);
