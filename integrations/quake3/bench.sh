@@ -21,6 +21,7 @@ seconds=${1:-60}
 map=${2:-oa_dm1}
 [[ $seconds =~ ^[1-9][0-9]{0,3}$ ]] || fail "usage: $0 [--victim] [SECONDS [MAP]]" 2
 
+install_packages procps
 build_for_quake3
 build release reel_quake3_probe >&2
 make_work_folder
