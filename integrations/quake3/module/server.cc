@@ -41,9 +41,9 @@ void Server::RunInBackground(auto task) {
 
 void Server::BeforeInit(bool is_restart) {
   viewers_.emplace(engine_, game_);
+  events_.Discard();  // An obituary that is still unread lay in the game that has been unloaded.
   if (is_restart) return;
   game_ = {};
-  events_.Discard();
   has_given_up_ = false;
   why_idle_ = kWaitingForAPlayer;
   level_.reset();
