@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "bindings/c/lists.h"
-#include "bindings/c/sources.h"
+#include "bindings/c/catalog.h"
 #include "core/model/checks.h"
 
 namespace reel::c {
@@ -74,12 +73,11 @@ extern "C" {
 
 reel_result reel_list_highlights(reel_source* source, const char* match,
                                  const reel_highlight_query* query, reel_list** highlights) {
-  return MakeHandle(highlights, [&]() -> ListResult {
-    REEL_RETURN_IF_ERROR(CheckNotNull(source));
-    REEL_ASSIGN_OR_RETURN(const HighlightQuery wanted, ToHighlightQuery(match, query));
-    REEL_ASSIGN_OR_RETURN(std::vector<Highlight> found, source->source->Highlights(wanted));
-    return NewList(std::move(found));
-  });
+  return QuerySource(
+      source, highlights, [&](Source& from) -> absl::StatusOr<std::vector<Highlight>> {
+        REEL_ASSIGN_OR_RETURN(const HighlightQuery wanted, ToHighlightQuery(match, query));
+        return from.Highlights(wanted);
+      });
 }
 
 reel_result reel_rank_highlights(const reel_match_log* log, const reel_highlight_query* query,

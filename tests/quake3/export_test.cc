@@ -51,10 +51,8 @@ TEST_F(Export, HasAllThatAClientWasSentAndTheLevelKnowsWhichThatWas) {
   const std::vector<DemoFrame> exported = ReadDemo(dir / "match.dm_71");
 
   const Level level(MapFile("oa_dm5"));
-  const reel_play_options options = WorldReader::PlayOptions();
   const Handle<reel_source> file = Open<reel_source>(reel_open_file, (dir / "match.reel").c_str());
-  WorldReader reader(Open<reel_player>(reel_play_range, file.get(), nullptr, REEL_NO_TICK,
-                                       REEL_NO_TICK, &options));
+  WorldReader reader = WorldReader::OfWholeFile(file.get());
   size_t misjudged_frames = 0;
   size_t frames_with_hidden_entities = 0;
   ASSERT_GT(real.size(), 20);

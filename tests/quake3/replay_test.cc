@@ -151,10 +151,8 @@ TEST_F(Replays, TwoVictimsSeeWhatTheKillerSawAndOneSkips) {
   const std::string cys_id = IdOf(match, "Cy");
   token = Token({"--scope", "killcam", "--match", match, "--player", cys_id});
   Reel({"killcam", match, "--victim", cys_id, "-o", dir / "cut.reel"});
-  const reel_play_options options = WorldReader::PlayOptions();
-  WorldReader cut(Open<reel_player>(
-      reel_play_range, Open<reel_source>(reel_open_file, (dir / "cut.reel").c_str()).get(), nullptr,
-      REEL_NO_TICK, REEL_NO_TICK, &options));
+  const Handle<reel_source> file = Open<reel_source>(reel_open_file, (dir / "cut.reel").c_str());
+  WorldReader cut = WorldReader::OfWholeFile(file.get());
   size_t compared = 0;
   while (cut.Next()) {
     ASSERT_EQ(cut.world().players.size(), 1);

@@ -86,9 +86,7 @@ ExitCode Convert(const fs::path& input, const fs::path& output, const std::strin
     fmt::print(stderr, "reel-to-dm71: {}\n", reel_text_at(match.damage, i));
   }
   const std::string id = ChoosePlayer(match, player);
-  const reel_play_options options = WorldReader::PlayOptions();
-  WorldReader reader(Open<reel_player>(reel_play_range, source.get(), nullptr, REEL_NO_TICK,
-                                       REEL_NO_TICK, &options));
+  WorldReader reader = WorldReader::OfWholeFile(source.get());
 
   const fs::path partial = fmt::format("{}.{}.partial", output.string(), getpid());
   try {

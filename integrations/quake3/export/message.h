@@ -13,7 +13,6 @@ namespace reel::quake3 {
 enum class Part : uint8_t {
   kGameState = 2,
   kConfigString = 3,
-  kBaseline = 4,
   kCommand = 5,
   kSnapshot = 7,
   kEnd = 8,

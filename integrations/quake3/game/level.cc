@@ -80,8 +80,7 @@ void Level::Validate() const {
 
 EntitySet Level::Snapshot(const World& world, const PlayerState& view) const {
   EntitySet sent;
-  std::vector<Vector> eyes = {view.origin};  // Each portal in sight adds one.
-  eyes.front().z += static_cast<float>(view.view_height);
+  std::vector<Vector> eyes = {EyeOf(view)};  // Each portal in sight adds one.
   while (!eyes.empty()) {
     const Vector eye = eyes.back();
     eyes.pop_back();

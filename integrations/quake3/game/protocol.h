@@ -58,6 +58,10 @@ struct PlayerState {
 };
 static_assert(sizeof(PlayerState) == 117 * sizeof(int32_t));
 
+inline Vector EyeOf(const PlayerState& state) {
+  return {state.origin.x, state.origin.y, state.origin.z + static_cast<float>(state.view_height)};
+}
+
 namespace entity_type {
 inline constexpr int kPlayer = 1;  // Or a corpse.
 inline constexpr int kPortal = 6;

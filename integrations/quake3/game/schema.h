@@ -1,7 +1,6 @@
 // How a World is laid out as Reel's entities and components. docs/openarena.md has a table of them.
 #pragma once
 
-#include <cstring>
 #include <optional>
 #include <vector>
 

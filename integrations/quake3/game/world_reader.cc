@@ -15,6 +15,12 @@ WorldReader::WorldReader(Handle<reel_player> player) : player_(std::move(player)
   reel_set_paused(player_.get(), 1);
 }
 
+WorldReader WorldReader::OfWholeFile(reel_source* file) {
+  const reel_play_options options = PlayOptions();
+  return WorldReader(
+      Open<reel_player>(reel_play_range, file, nullptr, REEL_NO_TICK, REEL_NO_TICK, &options));
+}
+
 bool WorldReader::Next(const std::stop_token& stop) {
   constexpr double kPollSeconds = 0.1;
   if (tick_) reel_step(player(), 1);

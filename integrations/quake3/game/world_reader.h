@@ -18,6 +18,7 @@ class WorldReader {
   static reel_play_options PlayOptions();
 
   explicit WorldReader(Handle<reel_player> player);
+  static WorldReader OfWholeFile(reel_source* file);
 
   // Gives false at the end, or soon after a stop is requested.
   bool Next(const std::stop_token& stop = {});

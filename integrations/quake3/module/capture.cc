@@ -26,8 +26,9 @@ void Capturer::Fill(Capture& capture) {
   capture.states.clear();
   for (int client = 0; client < game_.max_clients; ++client) {
     if (game_.IsConnected(client)) CopyEntity(client, capture.entities);
-    if (const PlayerState* state = game_.StateOf(client))
+    if (const PlayerState* state = game_.StateOf(client)) {
       capture.states.emplace_back(client, *state);
+    }
   }
   const int count = std::min(game_.data.entity_count, kWorldEntity);
   for (int number = kMaxClients; number < count; ++number) CopyEntity(number, capture.entities);

@@ -37,8 +37,9 @@ Handle<reel_player> OpenReplay(const DownloadRequest& request) {
 bool IsReplayed(const Entity& entity) {
   const int type = entity.state.type;
   if (type == entity_type::kObituary || type == entity_type::kGlobalSound ||
-      type == entity_type::kAnnouncement)
+      type == entity_type::kAnnouncement) {
     return false;
+  }
   return !entity.link.IsBroadcast() || type > entity_type::kEvent;
 }
 

@@ -14,8 +14,6 @@ class SpareSlots {
  public:
   explicit SpareSlots(const LiveGame& game) : game_(game) {}
 
-  void SetTime(int32_t now) { now_ = now; }
-
   // The engine fills clients' slots from the lowest, so these are taken from the highest.
   std::optional<int> TakeClient() { return TakeFirst(kMaxClients - 1, -1, -1); }
   // A client number that has a bit in a mask.
@@ -35,13 +33,13 @@ class SpareSlots {
   void Release(int slot) {
     // A client takes an entity that comes back within 300 ms for the old one, and skips its event.
     constexpr int kRestMilliseconds = 400;
-    free_from_[slot] = now_ + kRestMilliseconds;
+    free_from_[slot] = game_.time + kRestMilliseconds;
   }
 
  private:
   std::optional<int> TakeFirst(int first, int end, int step) {
     for (int slot = first; slot != end; slot += step) {
-      if (free_from_[slot] > now_ || !IsSpare(slot)) continue;
+      if (free_from_[slot] > game_.time || !IsSpare(slot)) continue;
       free_from_[slot] = std::numeric_limits<int32_t>::max();
       return slot;
     }
@@ -49,7 +47,6 @@ class SpareSlots {
   }
 
   const LiveGame& game_;
-  int32_t now_ = 0;
   std::array<int32_t, kWorldEntity> free_from_{};
 };
 

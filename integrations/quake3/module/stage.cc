@@ -53,13 +53,11 @@ void Stage::Add(const EntityState& state, int viewpoint) {
 // A snapshot lists the areas that open doors connect to the eye, and to any portal's far side. For
 // a point in the void, it lists them all. So this puts a portal to the void at the eye.
 void Stage::OpenDoors(const PlayerState& view, int slot, const Vector& void_point) {
-  Vector eye = view.origin;
-  eye.z += static_cast<float>(view.view_height);
   SharedEntity& portal = Borrow(slot);
   portal = {.state = {.number = slot, .type = entity_type::kInvisible, .origin2 = void_point},
             .send_flags = send_flag::kPortal | send_flag::kOnly,
             .addressee = view.client,
-            .origin = eye};
+            .origin = EyeOf(view)};
   engine_.Link(portal);
   linked_.push_back(slot);
 }

@@ -52,7 +52,6 @@ std::vector<std::string> Viewers::Advance(int32_t now, const std::optional<Vecto
   if (!replays_.empty()) busy_until_ = now + kReturnMilliseconds;
   if (now > busy_until_ && commands_.empty()) return errors;
 
-  slots_.SetTime(now);
   for (const std::weak_ptr<Replay>& held : replays_) {
     const std::shared_ptr<Replay> replay = held.lock();
     replay->Advance(now);
