@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 #include <thread>
 
 #include "nlohmann/json.hpp"
@@ -29,19 +30,20 @@ struct CodecFlags {
 struct LoadedMatch {
   MatchHeader header;
   std::vector<Step> steps;  // Of the main track only.
-  Frame last;
 };
+
+// Decodes a whole match into the frame, and calls the function after each tick.
+using Decoder = std::function<absl::Status(Frame&, const std::function<void()>& on_frame)>;
 
 absl::StatusOr<LoadedMatch> LoadMatch(const std::string& path) {
   REEL_ASSIGN_OR_RETURN(const FileSteps file, OpenFileSteps(path));
-  LoadedMatch match{file.reader->header(), {}, Frame(file.reader->header().schema)};
+  LoadedMatch match{file.reader->header()};
   Step step;
   while (true) {
     REEL_ASSIGN_OR_RETURN(const bool more, file.reader->Next(step));
     if (!more) break;
     step.tracks.resize(1);
     step.tracks[kMainTrack].Quantise(match.header.schema);  // So that the peer has the same values.
-    REEL_RETURN_IF_ERROR(match.last.Apply(step.tick, step.tracks[kMainTrack]));
     match.steps.push_back(step);
   }
   if (match.steps.empty()) return InvalidArgument("{}: it has no ticks", path);
@@ -89,7 +91,8 @@ absl::StatusOr<std::string> Record(const LoadedMatch& match, Json& result) {
   return bytes;
 }
 
-absl::Status Decode(Source& file, const ReadRequest& request, Frame& frame) {
+absl::Status Decode(Source& file, const ReadRequest& request, Frame& frame,
+                    const std::function<void()>& on_frame) {
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                         ClipReader::Open(file.Read(request)));
   Step step;
@@ -97,18 +100,33 @@ absl::Status Decode(Source& file, const ReadRequest& request, Frame& frame) {
     REEL_ASSIGN_OR_RETURN(const bool more, reader->Next(step));
     if (!more) return absl::OkStatus();
     REEL_RETURN_IF_ERROR(frame.Apply(step.tick, step.tracks[kMainTrack]));
+    on_frame();
   }
 }
 
-// Milliseconds to decode the whole match, which must come out as it went in.
-absl::StatusOr<double> TimeDecoding(const LoadedMatch& match,
-                                    const std::function<absl::Status(Frame&)>& decode) {
+// Fails unless every frame comes out as it went in, with its events.
+absl::Status CheckEveryFrame(const LoadedMatch& match, const Decoder& decode) {
+  Frame expected(match.header.schema);
+  Frame decoded(match.header.schema);
+  auto step = match.steps.begin();
+  bool all_agree = true;
+  REEL_RETURN_IF_ERROR(decode(decoded, [&] {
+    all_agree = all_agree && step != match.steps.end() &&
+                expected.Apply(step->tick, step->tracks[kMainTrack]).ok() &&
+                decoded.tick() == expected.tick() && decoded.events() == expected.events() &&
+                Compare(decoded, expected).empty();
+    if (all_agree) ++step;
+  }));
+  if (all_agree && step == match.steps.end()) return absl::OkStatus();
+  return DataLoss("frame {} of {} does not decode to what was encoded", step - match.steps.begin(),
+                  match.header.id);
+}
+
+absl::StatusOr<double> MillisecondsToDecode(const LoadedMatch& match, const Decoder& decode) {
   Frame frame(match.header.schema);
   const double start = Seconds();
-  REEL_RETURN_IF_ERROR(decode(frame));
-  const double milliseconds = 1e3 * (Seconds() - start);
-  if (frame.tick() == match.last.tick() && Compare(frame, match.last).empty()) return milliseconds;
-  return DataLoss("{} does not decode to what was encoded", match.header.id);
+  REEL_RETURN_IF_ERROR(decode(frame, [] {}));
+  return 1e3 * (Seconds() - start);
 }
 
 // Gives the median milliseconds that a kill cam pays before its first frame: for the header, a
@@ -119,17 +137,17 @@ absl::StatusOr<double> TimeColdSeeks(const LoadedMatch& match, Source& file) {
     const Tick tick = match.steps[match.steps.size() * i / kSeeks].tick;
     Frame frame(match.header.schema);
     const double start = Seconds();
-    REEL_RETURN_IF_ERROR(Decode(file, {.from = tick, .to = tick}, frame));
+    REEL_RETURN_IF_ERROR(Decode(file, {.from = tick, .to = tick}, frame, [] {}));
     times_ms.push_back(1e3 * (Seconds() - start));
   }
   return Percentile(times_ms, 50);
 }
 
-absl::StatusOr<Json> MeasureCodec(const std::string& path, int64_t rounds) {
-  REEL_ASSIGN_OR_RETURN(const LoadedMatch match, LoadMatch(path));
-  Json result = {{"match", match.header.id}};
-  REEL_ASSIGN_OR_RETURN(const std::string bytes, Record(match, result));
-  std::vector<std::string> windows = EncodePeer(match.header, match.steps);
+// Adds the peer's sizes to the result, under keys that start with `name`. Gives its windows under
+// zstd 3.
+std::vector<std::string> CompressPeer(const LoadedMatch& match, PeerNumbers numbers,
+                                      const std::string& name, Json& result) {
+  std::vector<std::string> windows = EncodePeer(match.header, match.steps, numbers);
   size_t zstd3_bytes = 0;
   size_t zstd19_bytes = 0;
   for (std::string& window : windows) {
@@ -137,24 +155,38 @@ absl::StatusOr<Json> MeasureCodec(const std::string& path, int64_t rounds) {
     window = Compress(window, 3);
     zstd3_bytes += window.size();
   }
-  result.update({{"bytes", bytes.size()},
-                 {"peer_zstd3_bytes", zstd3_bytes},
-                 {"peer_zstd19_bytes", zstd19_bytes}});
+  result[name + "_zstd3_bytes"] = zstd3_bytes;
+  result[name + "_zstd19_bytes"] = zstd19_bytes;
+  return windows;
+}
 
-  // The two take turns, so that whatever else the machine is doing falls on both.
+absl::StatusOr<Json> MeasureCodec(const std::string& path, int64_t rounds) {
+  using enum PeerNumbers;
+  REEL_ASSIGN_OR_RETURN(const LoadedMatch match, LoadMatch(path));
+  Json result = {{"match", match.header.id}};
+  REEL_ASSIGN_OR_RETURN(const std::string bytes, Record(match, result));
+  result["bytes"] = bytes.size();
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> file, OpenBytes(bytes, path));
-  std::vector<double> ours(rounds);
-  std::vector<double> theirs(rounds);
+  const std::vector<std::string> values = CompressPeer(match, kValues, "peer", result);
+  const std::vector<std::string> differences =
+      CompressPeer(match, kDifferences, "difference_peer", result);
+
+  const std::map<std::string, Decoder> decoders = {
+      {"decode_ms", std::bind_front(Decode, std::ref(*file), ReadRequest())},
+      {"peer_decode_ms", std::bind_front(DecodePeer, std::span(values), kValues)},
+      {"difference_peer_decode_ms",
+       std::bind_front(DecodePeer, std::span(differences), kDifferences)}};
+  for (const auto& [key, decode] : decoders) REEL_RETURN_IF_ERROR(CheckEveryFrame(match, decode));
+  // They take turns, so that whatever else the machine is doing falls on all of them.
+  std::map<std::string, std::vector<double>> times_ms;
   for (int64_t round = 0; round < rounds; ++round) {
-    REEL_ASSIGN_OR_RETURN(
-        ours[round], TimeDecoding(match, [&](Frame& frame) { return Decode(*file, {}, frame); }));
-    REEL_ASSIGN_OR_RETURN(theirs[round], TimeDecoding(match, [&](Frame& frame) {
-                            return DecodePeer(windows, frame);
-                          }));
+    for (const auto& [key, decode] : decoders) {
+      REEL_ASSIGN_OR_RETURN(times_ms[key].emplace_back(), MillisecondsToDecode(match, decode));
+    }
   }
-  const auto count = static_cast<double>(windows.size());
-  result.update({{"decode_ms", Percentile(ours, 50) / count},
-                 {"peer_decode_ms", Percentile(theirs, 50) / count}});
+  for (const auto& [key, times] : times_ms) {
+    result[key] = Percentile(times, 50) / static_cast<double>(values.size());
+  }
 
   REEL_ASSIGN_OR_RETURN(result["cold_seek_ms"], TimeColdSeeks(match, *file));
   return result;
@@ -164,13 +196,19 @@ double Ratio(const Json& result, const char* over, const char* under) {
   return result[over].get<double>() / result[under].get<double>();
 }
 
-void PrintTable(const Json& results) {
-  constexpr const char* kRow = "{:<20}{:>10}{:>18}{:>18}{:>11}{:>16}{:>11}{:>11}{:>13}\n";
-  fmt::print(kRow, "", ".reel", "protobuf", "protobuf", "decode,", "protobuf's,", "cold", "encode,",
-             "game thread,");
-  fmt::print(kRow, "match", "bytes", "+ zstd 3", "+ zstd 19", "ms/window", "ms/window", "seek, ms",
-             "us/tick", "us p50/p99");
+// The geometric mean of the peer's size over Reel's.
+double MeanRatio(const Json& results, const char* peer) {
   double log_sum = 0;
+  for (const Json& row : results) log_sum += std::log(Ratio(row, peer, "bytes"));
+  return std::exp(log_sum / static_cast<double>(results.size()));
+}
+
+void PrintTable(const Json& results) {
+  constexpr const char* kRow = "{:<20}{:>10}{:>18}{:>18}{:>18}{:>11}{:>16}{:>11}{:>11}{:>13}\n";
+  fmt::print(kRow, "", ".reel", "differences", "differences", "values", "decode,", "differences',",
+             "cold", "encode,", "game thread,");
+  fmt::print(kRow, "match", "bytes", "+ zstd 3", "+ zstd 19", "+ zstd 3", "ms/window", "ms/window",
+             "seek, ms", "us/tick", "us p50/p99");
   for (const Json& row : results) {
     const auto times = [&](const char* key) {
       return fmt::format("{} ({:.2f}x)", row[key].get<size_t>(), Ratio(row, key, "bytes"));
@@ -179,16 +217,19 @@ void PrintTable(const Json& results) {
       return fmt::format("{:.2f}", row[key].get<double>());
     };
     fmt::print(kRow, Printable(row["match"].get<std::string>()), row["bytes"].get<size_t>(),
-               times("peer_zstd3_bytes"), times("peer_zstd19_bytes"), fixed("decode_ms"),
-               fmt::format("{} (1/{:.2f})", fixed("peer_decode_ms"),
-                           Ratio(row, "decode_ms", "peer_decode_ms")),
+               times("difference_peer_zstd3_bytes"), times("difference_peer_zstd19_bytes"),
+               times("peer_zstd3_bytes"), fixed("decode_ms"),
+               fmt::format("{} (1/{:.2f})", fixed("difference_peer_decode_ms"),
+                           Ratio(row, "decode_ms", "difference_peer_decode_ms")),
                fixed("cold_seek_ms"), fixed("encode_us"),
                fmt::format("{:.1f}/{:.0f}", row["game_thread_us"].get<double>(),
                            row["game_thread_p99_us"].get<double>()));
-    log_sum += std::log(Ratio(row, "peer_zstd3_bytes", "bytes"));
   }
-  fmt::print("{:.2f} times smaller than protobuf + zstd 3, by the geometric mean\n",
-             std::exp(log_sum / static_cast<double>(results.size())));
+  fmt::print(
+      "By the geometric mean, Reel is {:.2f} times smaller than differences under zstd 3, {:.2f} "
+      "under zstd 19, and {:.2f} than values under zstd 3.\n",
+      MeanRatio(results, "difference_peer_zstd3_bytes"),
+      MeanRatio(results, "difference_peer_zstd19_bytes"), MeanRatio(results, "peer_zstd3_bytes"));
 }
 
 absl::Status RunCodec(const CodecFlags& flags) {
