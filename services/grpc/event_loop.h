@@ -1,68 +1,32 @@
-// One completion queue and its thread, on which all of a call's steps are taken. Queues cost about
-// a third less for each message than gRPC's callback API does.
+// One thread, on which all the steps of its connections and their calls are taken.
 #pragma once
 
-#include <memory>
 #include <thread>
+#include <unordered_set>
 #include <utility>
-#include <vector>
 
-#include "grpcpp/alarm.h"
-#include "grpcpp/completion_queue.h"
-
-#include "core/port/mutex.h"
+#include "services/net/asio.h"
 
 namespace reel {
 
+class GrpcConnection;
+
 class EventLoop {
  public:
-  class Task {
-   public:
-    virtual ~Task() = default;
-    virtual void Run() = 0;
-  };
+  EventLoop() : thread_([this] { io_.run(); }) {}
+  // Waits until nothing is left to do. Requires: its connections have been closed.
+  ~EventLoop() { work_.reset(); }
 
-  // The tag of an asynchronous gRPC operation. It keeps its task alive while it is pending, and the
-  // task runs when it completes.
-  class Operation {
-   public:
-    void* Begin(std::shared_ptr<Task> task) {
-      task_ = std::move(task);
-      return this;
-    }
-    bool pending() const { return task_ != nullptr; }
-    bool failed() const { return failed_; }
-
-   private:
-    friend class EventLoop;
-    std::shared_ptr<Task> task_;
-    bool failed_ = false;
-  };
-
-  explicit EventLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue)
-      : queue_(std::move(queue)) {}
-  // Requires: no task is left.
-  ~EventLoop();
-
-  void Start();
-
-  grpc::ServerCompletionQueue* queue() const { return queue_.get(); }
-
+  asio::io_context& io() { return io_; }
   // Any thread may call it. However many tasks are posted at once, the loop is woken once.
-  void Post(std::shared_ptr<Task> task);
+  void Post(auto task) { asio::post(io_, std::move(task)); }
+  // Those that are open. Only the loop's own thread may use it.
+  std::unordered_set<GrpcConnection*>& connections() { return connections_; }
 
  private:
-  void RunUntilShutdown();
-  // Handles events until none is ready. Gives how many there were.
-  int HandleReadyEvents();
-  // Gives false if there was no event by the deadline, or there will be no more.
-  bool HandleEvent(gpr_timespec deadline);
-
-  const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
-  std::vector<std::shared_ptr<Task>> running_;
-  Mutex mutex_;
-  std::vector<std::shared_ptr<Task>> posted_ ABSL_GUARDED_BY(mutex_);
-  grpc::Alarm alarm_ ABSL_GUARDED_BY(mutex_);
+  std::unordered_set<GrpcConnection*> connections_;
+  asio::io_context io_{/*concurrency_hint=*/1};
+  asio::executor_work_guard<asio::io_context::executor_type> work_{io_.get_executor()};
   std::jthread thread_;
 };
 

@@ -1,9 +1,9 @@
 #include "services/grpc/grpc_call.h"
 
-#include <algorithm>
-
 #include "core/base/status.h"
 #include "services/access/proxies.h"
+#include "services/grpc/event_loop.h"
+#include "services/grpc/grpc_connection.h"
 #include "services/grpc/handlers.h"
 
 namespace reel {
@@ -11,154 +11,118 @@ namespace {
 
 // A client that has stopped reading cannot be told why its call ends, so after this it is cut off.
 constexpr int64_t kGraceMs = 1000;
-
-// The buffer shares the message's bytes.
-grpc::ByteBuffer BufferOf(SharedMessage message) {
-  auto* owner = new SharedMessage(std::move(message));
-  const auto release = [](void* done) { delete static_cast<SharedMessage*>(done); };
-  grpc::Slice slice(const_cast<char*>((*owner)->data()), (*owner)->size(), release, owner);
-  return {&slice, 1};
-}
-
-std::string_view ViewOf(const grpc::string_ref& text) { return {text.data(), text.size()}; }
+constexpr size_t kMaxTokenlessRequestBytes = 4096;
 
 }  // namespace
 
-// The pool hands a call back through the loop, so that only the loop ever looks at its state.
-class GrpcCall::PoolDone final : public EventLoop::Task {
- public:
-  explicit PoolDone(std::shared_ptr<GrpcCall> call) : call_(std::move(call)) {}
+GrpcCall::GrpcCall(GrpcSite& site, EventLoop& loop, GrpcConnection& connection, int32_t stream)
+    : site_(site),
+      loop_(loop),
+      connection_(connection),
+      stream_(connection.session(), stream, site.unread_bytes) {}
 
-  void Run() override {
-    call_->on_pool_ = false;
-    const bool missed_a_wake = std::exchange(call_->ran_while_on_pool_, false);
-    call_->Run();
-    // What the pool found may be older than that wake.
-    if (missed_a_wake) call_->Run();
-  }
-
- private:
-  const std::shared_ptr<GrpcCall> call_;
-};
-
-void GrpcCall::AcceptNext(const Environment& environment) {
-  ++environment.calls;
-  const auto destroy = [&calls = environment.calls](const GrpcCall* call) {
+std::shared_ptr<GrpcCall> GrpcCall::Make(GrpcSite& site, EventLoop& loop,
+                                         GrpcConnection& connection, int32_t stream) {
+  ++site.calls;
+  const auto destroy = [&calls = site.calls](const GrpcCall* call) {
     delete call;
     if (--calls == 0) calls.notify_all();
   };
-  const std::shared_ptr<GrpcCall> call(new GrpcCall(environment), destroy);
-  call->context_.AsyncNotifyWhenDone(&call->open_);
-  grpc::ServerCompletionQueue* queue = environment.loop.queue();
-  environment.service.RequestCall(&call->context_, &call->stream_, queue, queue,
-                                  call->arrival_.Begin(call));
+  return {new GrpcCall(site, loop, connection, stream), destroy};
 }
 
 void GrpcCall::Run() {
-  if (arrival_.failed()) return;
-  if (handler_ == nullptr) OnArrival();
-  woken_ = false;
+  if (handler_ == nullptr && stream_.is_open()) {
+    handler_ = NewGrpcHandler(stream_.headers().method);
+    const absl::Status admitted = Admit();
+    if (!admitted.ok()) stream_.Finish(admitted);
+  }
   if (on_pool_) {
     ran_while_on_pool_ = true;
-    return;
-  }
-  if (!open_.pending()) {
+  } else if (!stream_.is_open()) {
     server_call_.Close();
-    return;
-  }
-
-  EndIfTokenHasLapsed();
-  if (finished_ || write_.failed()) return;
-  if (outcome_) {
-    Finish(*outcome_);
   } else {
-    handler_->Proceed(*this);
+    if (!admission_.ok()) stream_.Finish(admission_);
+    EndIfTokenHasLapsed();
+    if (!stream_.is_finished()) handler_->Proceed(*this);
   }
+  stream_.DropTakenMessages();
+  if (stream_.buffered_bytes() > 0) EndIfHoldingTooMuch();
 }
 
-void GrpcCall::OnArrival() {
-  open_.Begin(shared_from_this());  // gRPC gives this tag back only for a call that has arrived.
-  AcceptNext(environment_);
-  handler_ = NewGrpcHandler(context_.method());
-  if (!handler_->needs_token()) return;
-  if (absl::Status admitted = Admit(); !admitted.ok()) outcome_ = std::move(admitted);
+void GrpcCall::EndIfHoldingTooMuch() {
+  if (!handler_->needs_token()) {
+    if (stream_.buffered_bytes() <= 4 * kMaxTokenlessRequestBytes) return;
+    stream_.Finish(ResourceExhausted("the call has sent too much that is yet to be answered"));
+  } else if (site_.unread_bytes > node().options().config.budget().connection_bytes() / 2) {
+    node().metrics().overloads.Increment();
+    stream_.Finish(Unavailable("the service is overloaded: it has no memory for more requests"));
+  }
 }
 
 absl::Status GrpcCall::Admit() {
+  const GrpcStream::RequestHeaders& headers = stream_.headers();
+  // A web page can make a browser post a form anywhere, but not a body of this type.
+  if (!headers.is_grpc) return InvalidArgument("a call's content-type must be application/grpc");
+  if (!handler_->needs_token()) {
+    REEL_ASSIGN_OR_RETURN(tokenless_slot_, connection_.ReserveTokenlessCall());
+    return absl::OkStatus();
+  }
+
   REEL_RETURN_IF_ERROR(server_call_.Reserve());
-
-  std::string_view authorization;
-  for (const auto& [name, value] : context_.client_metadata()) {
-    if (IsProxyHeader(ViewOf(name)) && node().trusts_loopback()) return RefuseProxy();
-    if (name == "authorization" && authorization.empty()) authorization = ViewOf(value);
+  if (headers.is_from_proxy && node().trusts_loopback()) return RefuseProxy();
+  if (node().authenticator().IsCheapToCheck(headers.authorization)) {
+    return server_call_.Authenticate(headers.authorization);
   }
-
-  if (node().authenticator().IsCheapToCheck(authorization)) {
-    return server_call_.Authenticate(authorization);
-  }
-  RunOnPool([this, authorization] {
-    absl::Status authenticated = server_call_.Authenticate(authorization);
-    if (!authenticated.ok()) outcome_ = std::move(authenticated);
-  });
+  RunOnPool([this, &headers] { admission_ = server_call_.Authenticate(headers.authorization); });
   return absl::OkStatus();
 }
 
 void GrpcCall::EndIfTokenHasLapsed() {
-  absl::Status token = server_call_.CheckToken();
+  const absl::Status token = server_call_.CheckToken();
   if (token.ok()) return;
-  if (!outcome_) outcome_ = std::move(token);
+  stream_.Finish(token);
   const int64_t now_ms = node().now_ms();
   if (!lapsed_ms_) lapsed_ms_ = now_ms;
-  if (is_writing() && now_ms - *lapsed_ms_ >= kGraceMs) context_.TryCancel();
+  if (now_ms - *lapsed_ms_ < kGraceMs) return;
+  stream_.Cancel();
+  server_call_.Close();
 }
 
-std::optional<std::string> GrpcCall::Read() {
-  if (read_.pending() || has_read_all()) return std::nullopt;
-  std::vector<grpc::Slice> slices;
-  if (!incoming_.Valid() || !incoming_.Dump(&slices).ok()) {
-    stream_.Read(&incoming_, read_.Begin(shared_from_this()));
-    return std::nullopt;
-  }
-
-  std::string bytes;
-  bytes.reserve(incoming_.Length());
-  for (const grpc::Slice& slice : slices) {
-    bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
-  }
-  incoming_.Clear();
-  return bytes;
+std::optional<std::string_view> GrpcCall::Read() {
+  const absl::StatusOr<std::optional<std::string_view>> message =
+      stream_.Read(handler_->needs_token() ? kMaxRequestBytes : kMaxTokenlessRequestBytes);
+  if (!message.ok()) stream_.Finish(message.status());
+  return message.value_or(std::nullopt);
 }
 
-void GrpcCall::Write(SharedMessage message, bool last) {
-  const grpc::ByteBuffer buffer = BufferOf(std::move(message));
-  void* tag = write_.Begin(shared_from_this());
-  finished_ = last;
-  if (last) {
-    stream_.WriteAndFinish(buffer, {}, grpc::Status::OK, tag);
-  } else {
-    stream_.Write(buffer, tag);
-  }
-}
-
-void GrpcCall::Finish(absl::Status outcome) {
-  outcome_ = std::move(outcome);
-  if (is_writing()) return;
-  finished_ = true;
-  // The two libraries number their codes alike.
-  const grpc::Status status(static_cast<grpc::StatusCode>(outcome_->code()), Message(*outcome_));
-  stream_.Finish(status, write_.Begin(shared_from_this()));
-}
-
+// The pool hands the call back through the loop, so that only the loop ever looks at its state.
 void GrpcCall::RunOnPool(std::function<void()> work) {
   on_pool_ = true;
-  environment_.pool.Post([self = shared_from_this(), work = std::move(work)] {
+  site_.pool.Post([self = shared_from_this(), work = std::move(work)] {
     work();
-    self->environment_.loop.Post(std::make_shared<PoolDone>(self));
+    self->loop_.Post([self] { self->OnPoolDone(); });
   });
 }
 
+void GrpcCall::OnPoolDone() {
+  on_pool_ = false;
+  // What the pool found may be older than a wake that came meanwhile.
+  if (std::exchange(ran_while_on_pool_, false)) Run();
+  RunAndFlush();
+}
+
 void GrpcCall::Wake() {
-  if (!woken_.exchange(true)) environment_.loop.Post(shared_from_this());
+  if (woken_.exchange(true)) return;
+  loop_.Post([self = shared_from_this()] {
+    self->woken_ = false;
+    self->RunAndFlush();
+  });
+}
+
+void GrpcCall::RunAndFlush() {
+  Run();
+  if (stream_.is_open()) connection_.Flush();
 }
 
 }  // namespace reel

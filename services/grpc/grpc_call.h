@@ -1,5 +1,5 @@
-// One call of the gRPC front. On the wire, any gRPC call is a two-way stream of bytes, so all are
-// served as one. This class moves the bytes, and a handler decides what they are.
+// One call of the gRPC front. On the wire, any gRPC call is a two-way stream of messages, so all
+// are served as one. This class admits the caller, and a handler decides what the messages are.
 #pragma once
 
 #include <atomic>
@@ -8,26 +8,26 @@
 #include <optional>
 #include <string>
 
-#include "grpcpp/generic/async_generic_service.h"
-
-#include "services/grpc/event_loop.h"
+#include "services/grpc/grpc_stream.h"
 #include "services/routes/server_call.h"
 #include "services/runtime/task_pool.h"
 
 namespace reel {
 
-// Every method but Wake must be called on the call's event loop.
-class GrpcCall final : public EventLoop::Task, public std::enable_shared_from_this<GrpcCall> {
- public:
-  // What the calls on one event loop share. It must outlive them.
-  struct Environment {
-    Node& node;
-    grpc::AsyncGenericService& service;
-    EventLoop& loop;
-    TaskPool& pool;
-    std::atomic<size_t>& calls;  // How many exist. It is notified on falling to 0.
-  };
+class EventLoop;
+class GrpcConnection;
 
+// What the front's calls share. It must outlive them.
+struct GrpcSite {
+  Node& node;
+  std::atomic<size_t> calls = 0;         // How many exist. It is notified on falling to 0.
+  std::atomic<size_t> unread_bytes = 0;  // Of requests that have come, or partly come.
+  TaskPool pool;
+};
+
+// Every method but Wake must be called on the call's event loop.
+class GrpcCall final : public std::enable_shared_from_this<GrpcCall> {
+ public:
   class Handler {
    public:
     virtual ~Handler() = default;
@@ -37,57 +37,50 @@ class GrpcCall final : public EventLoop::Task, public std::enable_shared_from_th
     virtual bool needs_token() const { return true; }
   };
 
-  // Waits for the next call, and when that comes for the one after, until the server shuts down.
-  static void AcceptNext(const Environment& environment);
+  // The connection must last until it has closed the stream.
+  static std::shared_ptr<GrpcCall> Make(GrpcSite& site, EventLoop& loop, GrpcConnection& connection,
+                                        int32_t stream);
 
-  void Run() override;
+  // Takes the call's next steps. It is first called once the request's headers have come, and must
+  // be called again once the stream has closed.
+  void Run();
+  GrpcStream& stream() { return stream_; }
 
   // The rest is for handlers.
 
-  Node& node() const { return environment_.node; }
+  Node& node() const { return site_.node; }
   ServerCall& server_call() { return server_call_; }
 
-  // Gives the next message if it has come, and otherwise asks for it.
-  std::optional<std::string> Read();
-  bool has_read_all() const { return read_.failed(); }
-
-  // Requires: it is not writing. With `last`, it also finishes the call.
-  void Write(SharedMessage message, bool last = false);
-  bool is_writing() const { return write_.pending(); }
-  void Finish(absl::Status outcome);
-
+  // As GrpcStream::Read, except that a bad request finishes the call.
+  std::optional<std::string_view> Read();
   // Nothing else of the call runs until the work is done.
   void RunOnPool(std::function<void()> work);
   // Has the call run again.
   void Wake();
 
  private:
-  class PoolDone;
+  GrpcCall(GrpcSite& site, EventLoop& loop, GrpcConnection& connection, int32_t stream);
 
-  explicit GrpcCall(const Environment& environment) : environment_(environment) {}
-
-  void OnArrival();
   absl::Status Admit();
   void EndIfTokenHasLapsed();
+  void EndIfHoldingTooMuch();
+  void OnPoolDone();
+  void RunAndFlush();
 
-  const Environment& environment_;
-  grpc::GenericServerContext context_;
-  grpc::GenericServerAsyncReaderWriter stream_{&context_};
-  EventLoop::Operation arrival_;
-  EventLoop::Operation read_;
-  EventLoop::Operation write_;  // Or the finish.
-  EventLoop::Operation open_;   // It is pending until gRPC is done with the call.
-  grpc::ByteBuffer incoming_;
+  GrpcSite& site_;
+  EventLoop& loop_;
+  GrpcConnection& connection_;
+  GrpcStream stream_;
+  std::shared_ptr<void> tokenless_slot_;
 
   std::atomic<bool> woken_ = false;
   bool on_pool_ = false;
   bool ran_while_on_pool_ = false;
-  bool finished_ = false;
   std::optional<int64_t> lapsed_ms_;  // When its token was found to be no longer good.
-  std::optional<absl::Status> outcome_;
+  absl::Status admission_;
 
-  std::unique_ptr<Handler> handler_;  // Null until the call has arrived.
-  ServerCall server_call_{environment_.node, [this] { Wake(); }};
+  std::unique_ptr<Handler> handler_;  // Null until it has first run.
+  ServerCall server_call_{site_.node, [this] { Wake(); }};
 };
 
 }  // namespace reel

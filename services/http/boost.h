@@ -4,11 +4,6 @@
 
 #include <utility>  // Boost 1.74's Asio uses it without including it.
 
-#include "boost/asio/ip/tcp.hpp"
-#include "boost/asio/post.hpp"
-#include "boost/asio/ssl.hpp"
-#include "boost/asio/steady_timer.hpp"
-#include "boost/asio/write.hpp"
 #include "boost/beast/core/buffers_to_string.hpp"
 #include "boost/beast/http/chunk_encode.hpp"
 #include "boost/beast/http/fields.hpp"
@@ -16,11 +11,10 @@
 #include "boost/beast/http/rfc7230.hpp"
 #include "boost/beast/http/string_body.hpp"
 
+#include "services/net/asio.h"
+
 namespace reel {
 
-namespace asio = boost::asio;
 namespace beast = boost::beast;
-using AsioError = boost::system::error_code;
-using Tcp = asio::ip::tcp;
 
 }  // namespace reel

@@ -28,12 +28,7 @@ class HttpFront final : public Front {
       : site_(std::move(site)),
         acceptor_(io_, ResolveEndpoint(io_, address)),
         address_{address.host, acceptor_.local_endpoint().port()} {
-    if (tls) {
-      tls_.emplace(asio::ssl::context::tls_server);
-      SSL_CTX_set_min_proto_version(tls_->native_handle(), TLS1_2_VERSION);
-      tls_->use_certificate_chain(asio::buffer(tls->certificates));
-      tls_->use_private_key(asio::buffer(tls->private_key), asio::ssl::context::pem);
-    }
+    if (tls) tls_ = TlsContextOf(*tls);
     Accept();
     thread_ = std::jthread([this] { io_.run(); });
   }

@@ -1,5 +1,4 @@
-// Accepts TCP connections, on a thread of its own. gRPC has such a listener, but it gives up for
-// good on the first error, which running out of file descriptors is.
+// Accepts TCP connections, on a thread of its own. It outlasts a shortage of file descriptors.
 #pragma once
 
 #include <functional>

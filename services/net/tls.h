@@ -9,7 +9,7 @@
 namespace reel {
 
 struct TlsIdentity {
-  // Checks what gRPC would refuse without saying why.
+  // Checks what Asio would refuse without saying why.
   static absl::StatusOr<TlsIdentity> Load(const std::filesystem::path& certificates,
                                           const std::filesystem::path& private_key);
 

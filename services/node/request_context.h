@@ -69,8 +69,8 @@ class RequestContext {
   // It changes whenever what the caller may see does, as Feed::After needs. Requires: watching().
   uint64_t epoch() const;
   // Requires: this node holds the match's shard.
-  bool IsCheapToRead(const std::string& match) const {
-    return node_.StoreOf(match)->IsCheapToRead(match);
+  bool IsCheapToRead(const std::string& match, std::optional<Tick> death) const {
+    return node_.StoreOf(match)->IsCheapToRead(match, death);
   }
 
  private:

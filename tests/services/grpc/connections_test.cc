@@ -62,7 +62,7 @@ TEST(Connections, ARequestOverFourMebibytesIsRefusedOnEveryKindOfMethod) {
        {routes::kRecord, routes::kGetMatch,
         std::string_view("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")}) {
     const absl::Status status = CallRaw(service.address(), method, std::string(5 << 20, 0)).status;
-    EXPECT_THAT(Failure(status), HasSubstr("larger than max")) << method;
+    EXPECT_THAT(Failure(status), HasSubstr("bytes, and this has 5242880")) << method;
   }
 }
 
