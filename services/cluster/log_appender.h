@@ -21,9 +21,13 @@ class LogAppender final : public CommitTarget {
   // The cluster must outlive it.
   LogAppender(Cluster& cluster, uint32_t shard);
 
-  // An entry costs far more than a chunk, in every process that it passes through.
+  // An entry costs as much as a hundred chunks, summed over the processes that it passes through.
+  // So under a light load, it waits for as long as a recorder takes to make a chunk.
   Batching batching() const override {
-    return {.min_interval = Duration(30), .max_bytes = 1 << 20};
+    return {.min_interval = Duration(30),
+            .max_interval = Duration(100),
+            .least_bytes = 64 << 10,
+            .max_bytes = 1 << 20};
   }
   absl::Status health() const override;
   absl::Status failure() const override;
