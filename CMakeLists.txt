@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Reel VERSION 1.5.0 LANGUAGES C CXX
+project(Reel VERSION 1.6.0 LANGUAGES C CXX
   DESCRIPTION "Kill cams, highlights and spectating for multiplayer games")
 
 include(CMakeDependentOption)

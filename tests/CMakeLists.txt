@@ -51,7 +51,7 @@ reel_tests(reel-format-tests
     core/codec/growing_schema_test.cc
     core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
     core/codec/timeline_test.cc core/codec/trace_test.cc core/file/file_test.cc
-    core/model/match_test.cc core/query/plays_test.cc
+    core/model/match_test.cc core/model/run_test.cc core/query/plays_test.cc
     golden/golden_test.cc
     playback/build_test.cc
     proto/journal_test.cc
@@ -68,7 +68,9 @@ reel_tests(reel-logic-tests
     services/background/archive_test.cc services/background/retention_test.cc
     services/ingest/overload_test.cc services/node/faults_test.cc services/read/growth_test.cc
     services/routes/server_call_test.cc
-    storage/archive/credentials_test.cc storage/db/bad_blocks_test.cc storage/match/store_test.cc
+    storage/archive/credentials_test.cc storage/db/bad_blocks_test.cc
+    storage/db/large_values_test.cc storage/db/segments_test.cc
+    storage/match/hot_match_test.cc storage/match/store_test.cc
     storage/repair/damage_test.cc
     support/faulty_disk.cc
   USES reel_test_s3 Reel::embedded Reel::engine RocksDB::rocksdb-shared)
@@ -90,7 +92,7 @@ reel_tests(reel-tests
     services/access/routes_test.cc services/access/secrets_test.cc services/access/tokens_test.cc
     services/cluster/cluster_faults_test.cc services/cluster/cluster_test.cc
     services/cluster/nats_test.cc services/cluster/nats_tls_test.cc
-    services/grpc/connections_test.cc
+    services/grpc/connections_test.cc services/grpc/protocol_test.cc
     services/http/cdn_test.cc services/http/http_test.cc services/http/rpc_test.cc
     services/ingest/clocks_test.cc
     services/read/cut_kill_cam_test.cc services/read/grown_match_test.cc

@@ -41,12 +41,16 @@ std::string Preamble(const FileKind& kind) {
   return WithChecksum(std::move(bytes));
 }
 
-std::string FrameBlock(BlockKind kind, std::string_view body) {
+std::string BlockHead(BlockKind kind, std::string_view body) {
   std::string head(kMarker);
   head += static_cast<char>(kind);
   AppendFixed(head, static_cast<uint32_t>(body.size()));
   AppendFixed(head, Hash(body));
-  return WithChecksum(std::move(head)).append(body);
+  return WithChecksum(std::move(head));
+}
+
+std::string FrameBlock(BlockKind kind, std::string_view body) {
+  return BlockHead(kind, body).append(body);
 }
 
 std::string Footer(uint64_t index_offset) {
@@ -91,11 +95,12 @@ absl::Status CheckPreamble(InputBytes& input, const FileKind& kind) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset) {
+absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset,
+                                               size_t max_bytes) {
   REEL_ASSIGN_OR_RETURN(const std::string head, input.Read(offset, kBlockHeadBytes));
   if (!HeadIsSound(head)) return std::nullopt;
   const auto length = ReadFixed<uint32_t>(&head[kHeadLengthOffset]);
-  if (length > kMaxBlockBytes) return std::nullopt;
+  if (length > max_bytes) return std::nullopt;
   Block block{.kind = static_cast<BlockKind>(head[kHeadKindOffset]),
               .start = offset,
               .end = offset + kBlockHeadBytes + length};

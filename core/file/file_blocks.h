@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/port/input_bytes.h"
+#include "reel/limits.h"
 
 namespace reel {
 
@@ -25,7 +26,8 @@ enum class BlockKind : char {
   kIndex = 'I',
   kRecords = 'S',
   kPage = 'P',
-  kCard = 'C'
+  kCard = 'C',
+  kCommit = 'J'
 };
 
 struct FileKind {
@@ -49,7 +51,8 @@ struct Block {
 
 // These return the bytes to write.
 std::string Preamble(const FileKind& kind = kReelFile);
-std::string FrameBlock(BlockKind kind, std::string_view body);
+std::string BlockHead(BlockKind kind, std::string_view body);
+std::string FrameBlock(BlockKind kind, std::string_view body);  // The head, and then the body.
 std::string Footer(uint64_t index_offset);
 
 // Returns the kind of a file that starts with these bytes, or null if it is none of the three.
@@ -59,7 +62,8 @@ const FileKind* KindOf(std::string_view front);
 absl::Status CheckPreamble(InputBytes& input, const FileKind& kind = kReelFile);
 
 // Gives nothing unless a block starts at `offset` and its length can be trusted.
-absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset);
+absl::StatusOr<std::optional<Block>> ReadBlock(InputBytes& input, uint64_t offset,
+                                               size_t max_bytes = kMaxBlockBytes);
 // Where a block may next start, from `offset` on, or else the size of the input.
 absl::StatusOr<uint64_t> FindBlock(InputBytes& input, uint64_t offset);
 // The offset of the index, if the file ends with a footer.

@@ -111,17 +111,18 @@ class FileView final : public MatchView {
     return StartOf(windows_.upper_bound({track, tick}), track);
   }
 
-  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                          std::vector<Chunk>& chunks) override {
-    const std::map<uint64_t, uint64_t>& runs = windows_.at({track, window});
-    auto run = runs.upper_bound(from_number);
-    if (run != runs.begin()) --run;  // The run before may hold the chunk that is wanted.
+  absl::Status ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                          std::vector<v1::Run>& runs) override {
+    const std::map<uint64_t, uint64_t>& offsets = windows_.at({track, window});
+    auto run = offsets.upper_bound(selection.from_number);
+    if (run != offsets.begin()) --run;  // The run before may hold the chunk that is wanted.
+    std::vector<Chunk> chunks;
     absl::Status status;
-    for (; status.ok() && run != runs.end(); ++run) {
-      if (!chunks.empty() && chunks.back().envelope.first_tick > through) break;
+    for (; status.ok() && run != offsets.end(); ++run) {
+      if (!chunks.empty() && chunks.back().envelope.first_tick > selection.starts_by) break;
       status = ReadRun(*input_, run->second, chunks);
     }
-    std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.number < from_number; });
+    selection.Pack(chunks, runs);
     return At(fmt::format("{}: the window from tick {}", input_->name(), window), status);
   }
 

@@ -6,7 +6,6 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "core/model/notes.h"
 #include "core/model/run.h"
 #include "core/model/topics.h"
 #include "core/model/wire.h"
@@ -22,10 +21,11 @@ constexpr size_t kResponseBytes = 512 << 10;
 // As a track's next number, this is past every chunk of its window.
 constexpr uint64_t kSkipWindow = kMaxTick;
 
-bool StartsSegment(const Envelope& envelope) {
-  if (!envelope.opens_window()) return false;
-  const absl::StatusOr<Notes> notes = Notes::Parse(envelope);
-  return notes.ok() && std::ranges::count(notes->events, kSegment, &Event::type) > 0;
+bool StartsSegment(const v1::Run& run) {
+  if (!OpensWindow(run) || run.noted().empty() || run.noted(0).chunk() != 0) return false;
+  v1::Notes notes;
+  return ParseQuietly(run.noted(0).notes(), notes) &&
+         std::ranges::count(notes.events(), kSegment, &v1::Event::type) > 0;
 }
 
 }  // namespace
@@ -152,53 +152,50 @@ absl::Status Cursor::FillQueue(const v1::Summary& summary) {
 absl::StatusOr<bool> Cursor::QueueWindow(const v1::Summary& summary) {
   // Going no further than the summary keeps out tracks that it does not list yet.
   Tick through = std::min(position_.ticks.to, summary.ticks().to());
-  REEL_ASSIGN_OR_RETURN(std::vector<Chunk> main, ReadNextChunks(kMainTrack, through));
-  const auto opening = std::ranges::find_if(main, &Envelope::opens_window, &Chunk::envelope);
+  REEL_ASSIGN_OR_RETURN(std::vector<v1::Run> main, ReadNextChunks(kMainTrack, through));
+  const auto first = std::ranges::find(main, false, &v1::Run::is_baseline);
   // A kill cam ends with its segment. On a live match, that may end after the clip was planned.
-  const bool opens_after_death =
-      death_ && opening != main.end() && opening->envelope.window > death_->tick;
-  if (opens_after_death && StartsSegment(opening->envelope)) {
-    position_.ticks.to = opening->envelope.window - 1;
+  const bool starts_after_death = death_ && first != main.end() && first->window() > death_->tick;
+  if (starts_after_death && StartsSegment(*first)) {
+    position_.ticks.to = first->window() - 1;
     through = position_.ticks.to;
     main.clear();
   }
-  if (!main.empty()) through = std::min(through, main.back().envelope.last_tick);
+  if (!main.empty()) through = std::min(through, LastTickOf(main.back()));
 
   for (const v1::Track& track : summary.tracks()) {
     if (track.id() == kMainTrack || track.kind() == v1::Track::KIND_OTHER) continue;
     while (true) {
-      REEL_ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, ReadNextChunks(track.id(), through));
-      if (chunks.empty()) break;
-      Queue(chunks);
+      REEL_ASSIGN_OR_RETURN(std::vector<v1::Run> runs, ReadNextChunks(track.id(), through));
+      if (runs.empty()) break;
+      Queue(std::move(runs));
     }
   }
-  Queue(main);
   if (main.empty()) return false;
-  const Envelope& last = main.back().envelope;
-  if (!last.is_baseline && last.parts_after == 0) position_.through = last.last_tick;
+  if (main.back().parts_after() == 0) position_.through = LastTickOf(main.back());
+  Queue(std::move(main));
   return true;
 }
 
-absl::StatusOr<std::vector<Chunk>> Cursor::ReadNextChunks(TrackId track, Tick through) {
+absl::StatusOr<std::vector<v1::Run>> Cursor::ReadNextChunks(TrackId track, Tick through) {
   Place& place = position_.places[track];
   if (!place.window) {
     REEL_ASSIGN_OR_RETURN(place.window, match_->WindowAt(track, position_.ticks.from));
   }
-  std::vector<Chunk> chunks;
+  std::vector<v1::Run> runs;
   while (true) {
     // The next window is sought first: once it exists, this one has all the chunks it ever will.
     REEL_ASSIGN_OR_RETURN(const std::optional<Tick> next,
                           match_->WindowAfter(track, place.window.value_or(position_.ticks.from)));
     absl::Status status;
     if (place.window) {
-      status = match_->ReadWindow(track, *place.window, place.next_number, through, chunks);
+      status = match_->ReadWindow(track, *place.window, {place.next_number, through}, runs);
     }
-    std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.envelope.first_tick > through; });
-    if (!chunks.empty()) {
-      place.next_number = chunks.back().envelope.number + 1;
-      status = PrependBaseline(chunks.front().envelope, chunks);
-      if (status.ok()) return chunks;
-      chunks.clear();
+    if (!runs.empty()) {
+      place.next_number = runs.back().first_number() + runs.back().sizes_size();
+      status = PrependBaseline(track, runs);
+      if (status.ok()) return runs;
+      runs.clear();
       place.next_number = kSkipWindow;
     }
     if (absl::IsDataLoss(status)) {
@@ -208,20 +205,20 @@ absl::StatusOr<std::vector<Chunk>> Cursor::ReadNextChunks(TrackId track, Tick th
     } else {
       REEL_RETURN_IF_ERROR(status);
     }
-    if (!next || *next > through) return chunks;
+    if (!next || *next > through) return runs;
     place.window = next;
     place.next_number = 0;
   }
 }
 
-absl::Status Cursor::PrependBaseline(const Envelope& opening, std::vector<Chunk>& chunks) {
-  if (!opening.baseline) return absl::OkStatus();
-  Place& place = position_.places[opening.track];
-  const std::pair baseline(opening.writer, *opening.baseline);
+absl::Status Cursor::PrependBaseline(TrackId track, std::vector<v1::Run>& runs) {
+  if (!runs.front().has_baseline()) return absl::OkStatus();
+  Place& place = position_.places[track];
+  const std::pair<WriterId, uint64_t> baseline(runs.front().writer(), runs.front().baseline());
   if (place.baseline == baseline) return absl::OkStatus();
   std::vector<Chunk> parts;
-  REEL_RETURN_IF_ERROR(match_->ReadBaseline(opening.track, baseline.first, baseline.second, parts));
-  chunks.insert(chunks.begin(), parts.begin(), parts.end());
+  REEL_RETURN_IF_ERROR(match_->ReadBaseline(track, baseline.first, baseline.second, parts));
+  std::ranges::move(RunsOf(parts), std::inserter(runs, runs.begin()));
   place.baseline = baseline;
   return absl::OkStatus();
 }
@@ -232,8 +229,8 @@ size_t Cursor::QueuedBytes() const {
   return bytes;
 }
 
-void Cursor::Queue(const std::vector<Chunk>& chunks) {
-  std::ranges::move(RunsOf(chunks), std::back_inserter(queued_));
+void Cursor::Queue(std::vector<v1::Run> runs) {
+  std::ranges::move(runs, std::back_inserter(queued_));
 }
 
 }  // namespace reel

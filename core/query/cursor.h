@@ -70,10 +70,10 @@ class Cursor {
   // Queues one more window, or what is new of the open one. Returns false if there was nothing.
   absl::StatusOr<bool> QueueWindow(const v1::Summary& summary);
   // Returns the track's next unsent chunks that start by `through`, all from one window.
-  absl::StatusOr<std::vector<Chunk>> ReadNextChunks(TrackId track, Tick through);
-  // Puts the window's baseline in front of `chunks`, unless that has been sent already.
-  absl::Status PrependBaseline(const Envelope& opening, std::vector<Chunk>& chunks);
-  void Queue(const std::vector<Chunk>& chunks);
+  absl::StatusOr<std::vector<v1::Run>> ReadNextChunks(TrackId track, Tick through);
+  // Puts the window's baseline in front of its runs, unless that has been sent already.
+  absl::Status PrependBaseline(TrackId track, std::vector<v1::Run>& runs);
+  void Queue(std::vector<v1::Run> runs);
   size_t QueuedBytes() const;
 
   std::shared_ptr<MatchView> match_;

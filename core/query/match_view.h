@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 
 #include "core/base/direction.h"
+#include "core/model/run.h"
 #include "reel/chunk.h"
 #include "reel/v1/match.pb.h"
 
@@ -36,10 +37,10 @@ class MatchView {
   virtual absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) = 0;
   virtual absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) = 0;
 
-  // Each appends chunks in order. ReadWindow may stop once they reach `through`. If either fails
-  // with DataLoss, it has appended the chunks that come before the damage.
-  virtual absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                                  std::vector<Chunk>& chunks) = 0;
+  // Each appends chunks in order. If either fails with DataLoss, it has appended the chunks that
+  // come before the damage.
+  virtual absl::Status ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                                  std::vector<v1::Run>& runs) = 0;
   virtual absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                     std::vector<Chunk>& chunks) = 0;
 

@@ -61,12 +61,7 @@ class RecordSink final : public ChunkSink {
   void WriteKillCam(const KillCamPiece& piece) override {
     v1::Record record = blank_;
     v1::KillCamPiece& wire = *record.mutable_kill_cam();
-    wire.set_death_tick(piece.death);
-    wire.set_victim(piece.victim);
-    wire.set_number(piece.number);
-    *wire.mutable_ticks() = ToWire(piece.ticks);
-    for (v1::Run& run : RunsOf(piece.chunks)) *wire.add_runs() = std::move(run);
-    wire.set_last(piece.last);
+    wire = ToWire(piece);
     wire.set_keep_from_tick(std::max<Tick>(0, piece.death / kill_cam_life_ - 1) * kill_cam_life_);
 
     kill_cams_.Push(MakeSharedRecord(std::move(record)));

@@ -1,11 +1,13 @@
 #include "services/access/authenticator.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "absl/strings/match.h"
 #include "xxhash.h"
 
 #include "core/base/status.h"
+#include "openssl/evp.h"
 #include "openssl/sha.h"
 #include "services/access/policy.h"
 
@@ -19,7 +21,11 @@ constexpr size_t kMaxVerifiedTokens = 16'384;
 
 std::array<unsigned char, SHA256_DIGEST_LENGTH> Sha256(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest;
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  // Looking the algorithm up takes longer than hashing a token does.
+  static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  // Going on would mean that every token had the same digest.
+  if (EVP_Digest(text.data(), text.size(), digest.data(), nullptr, sha256, nullptr) != 1)
+    std::abort();
   return digest;
 }
 

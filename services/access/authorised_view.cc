@@ -214,18 +214,16 @@ absl::StatusOr<std::vector<Event>> AuthorisedView::EventsIn(TickRange ticks) {
 
 // A chunk decodes only with those before it in its window, so the caller must have been in the
 // audience from the window's first tick to the chunk's last.
-absl::Status AuthorisedView::ReadWindow(TrackId track, Tick window, uint64_t from_number,
-                                        Tick through, std::vector<Chunk>& chunks) {
+absl::Status AuthorisedView::ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                                        std::vector<v1::Run>& runs) {
   const TickRange* span = SpanAt(track, window);
   if (span == nullptr) return absl::OkStatus();
   window_span_start_ = span->from;
-  absl::Status status =
-      stored_->ReadWindow(track, window, from_number, std::min(through, span->to), chunks);
-  const auto withheld = [&](const Chunk& chunk) {
-    return chunk.envelope.last_tick > span->to || chunk.envelope.received_ms >= received_before_ms_;
-  };
-  chunks.erase(std::ranges::find_if(chunks, withheld), chunks.end());
-  return status;
+  ChunkSelection shown = selection;
+  shown.starts_by = std::min(shown.starts_by, span->to);
+  shown.ends_by = std::min(shown.ends_by, span->to);
+  shown.received_before_ms = std::min(shown.received_before_ms, received_before_ms_);
+  return stored_->ReadWindow(track, window, shown, runs);
 }
 
 // Reel's recorder gives a team a new baseline whenever it gains a player, but another might not.

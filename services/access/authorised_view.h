@@ -66,8 +66,8 @@ class AuthorisedView final : public MatchView {
   absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override {
     return stored_->WindowAfter(track, tick);
   }
-  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                          std::vector<Chunk>& chunks) override;
+  absl::Status ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                          std::vector<v1::Run>& runs) override;
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override;
 
@@ -77,10 +77,10 @@ class AuthorisedView final : public MatchView {
   absl::Status VisitRoster(std::string_view from,
                            const StoredView::NoteVisitor<v1::Player>& visit) const;
   absl::Status VisitClips(std::string_view from, const StoredView::ClipVisitor& visit);
-  // Visits the pieces of the kill cam that was cut for the caller's own death.
-  absl::Status VisitKillCam(Tick death, uint32_t from,
-                            const StoredView::PieceVisitor& visit) const {
-    return stored_->VisitKillCam(death, visibility_.player, from, visit);
+  // Reads the kill cam that was cut for the caller's own death.
+  absl::StatusOr<std::optional<StoredView::JoinedPieces>> ReadKillCam(Tick death,
+                                                                      uint32_t from) const {
+    return stored_->ReadKillCam(death, visibility_.player, from);
   }
   std::unique_ptr<MatchView> ViewOf(const internal::StoredClip& clip) const {
     return stored_->ViewOf(clip);

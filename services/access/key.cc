@@ -161,7 +161,7 @@ bool Key::Verify(std::string_view text, std::string_view signature) const {
                                             : jwt::PEMSign<jwt::algo::ES256>::verify;
   const auto [valid, error] =
       verify(public_pem_, {text.data(), text.size()}, {signature.data(), signature.size()});
-  ERR_clear_error();  // gRPC's TLS would mistake an error that is left there for its own.
+  ERR_clear_error();  // TLS would mistake an error that is left there for its own.
   return valid && !error;
 }
 

@@ -9,11 +9,6 @@
 #include "core/model/wire.h"
 
 namespace reel {
-namespace {
-
-Tick WindowOfChunk(const Chunk& chunk) { return chunk.envelope.window; }
-
-}  // namespace
 
 absl::StatusOr<std::shared_ptr<KillCamView>> KillCamView::Open(
     std::shared_ptr<AuthorisedView> match, Tick death) {
@@ -24,25 +19,32 @@ absl::StatusOr<std::shared_ptr<KillCamView>> KillCamView::Open(
 
 absl::Status KillCamView::TakeNewPieces() {
   if (whole_) return absl::OkStatus();
-  absl::Status status;
-  REEL_RETURN_IF_ERROR(match_->VisitKillCam(death_, pieces_, [&](const v1::KillCamPiece& piece) {
-    if (piece.number() != pieces_) return false;
-    status = AddPiece(piece);
-    return status.ok() && !whole_;
-  }));
-  return status;
-}
-
-absl::Status KillCamView::AddPiece(const v1::KillCamPiece& piece) {
-  ++pieces_;
+  REEL_ASSIGN_OR_RETURN(std::optional<StoredView::JoinedPieces> pieces,
+                        match_->ReadKillCam(death_, pieces_));
+  if (!pieces) return absl::OkStatus();
+  if (pieces->first_number == 0) {
+    runs_.clear();
+    baselines_.clear();
+  }
+  v1::KillCamPiece& piece = pieces->joined;
+  pieces_ = piece.number() + 1;
   ticks_ = FromWire(piece.ticks());
   whole_ = piece.last();
-  for (const v1::Run& run : piece.runs()) {
-    REEL_RETURN_IF_ERROR(UnpackRun(run, chunks_[run.track()]));
-    const bool ends_ticks = !run.is_baseline() && run.parts_after() == 0;
-    if (run.track() == kMainTrack && ends_ticks) reached_ = LastTickOf(run);
+  for (v1::Run& run : *piece.mutable_runs()) {
+    if (!IsWellFormed(run)) return DataLoss("a kill cam that was cut is malformed");
+    if (run.is_baseline()) {
+      REEL_RETURN_IF_ERROR(UnpackRun(run, baselines_[run.track()]));
+      continue;
+    }
+    if (run.track() == kMainTrack && run.parts_after() == 0) reached_ = LastTickOf(run);
+    runs_[run.track()].push_back(std::move(run));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<bool> KillCamView::IsCuttingRunUp() {
+  if (reached_ < death_) REEL_RETURN_IF_ERROR(TakeNewPieces());
+  return reached_ < death_ && !whole_;
 }
 
 absl::StatusOr<v1::Summary> KillCamView::Summary() {
@@ -72,40 +74,36 @@ absl::StatusOr<v1::Summary> KillCamView::Summary() {
 
 absl::StatusOr<std::optional<Tick>> KillCamView::WindowAt(TrackId track, Tick tick) {
   if (bytes_tracks_.contains(track)) return match_->WindowAt(track, tick);
-  const std::vector<Chunk>& own = chunks_[track];
-  const auto after = std::ranges::upper_bound(own, tick, {}, WindowOfChunk);
+  const std::vector<v1::Run>& own = runs_[track];
+  const auto after = std::ranges::upper_bound(own, tick, {}, &v1::Run::window);
   if (after == own.begin()) return std::nullopt;
-  return WindowOfChunk(*std::prev(after));
+  return std::prev(after)->window();
 }
 
 absl::StatusOr<std::optional<Tick>> KillCamView::WindowAfter(TrackId track, Tick tick) {
   if (bytes_tracks_.contains(track)) return match_->WindowAfter(track, tick);
-  const std::vector<Chunk>& own = chunks_[track];
-  const auto after = std::ranges::upper_bound(own, tick, {}, WindowOfChunk);
+  const std::vector<v1::Run>& own = runs_[track];
+  const auto after = std::ranges::upper_bound(own, tick, {}, &v1::Run::window);
   if (after == own.end()) return std::nullopt;
-  return WindowOfChunk(*after);
+  return after->window();
 }
 
-absl::Status KillCamView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                                     std::vector<Chunk>& chunks) {
+absl::Status KillCamView::ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                                     std::vector<v1::Run>& runs) {
   if (bytes_tracks_.contains(track)) {
-    return match_->ReadWindow(track, window, from_number, through, chunks);
+    return match_->ReadWindow(track, window, selection, runs);
   }
-  for (const Chunk& chunk : chunks_[track]) {
-    const Envelope& envelope = chunk.envelope;
-    if (!envelope.is_baseline && envelope.window == window && envelope.number >= from_number &&
-        envelope.first_tick <= through) {
-      chunks.push_back(chunk);
-    }
+  for (const v1::Run& run : runs_[track]) {
+    if (run.window() == window) REEL_RETURN_IF_ERROR(selection.Pack(run, runs));
   }
   return absl::OkStatus();
 }
 
 absl::Status KillCamView::ReadBaseline(TrackId track, WriterId /*writer*/, uint64_t number,
                                        std::vector<Chunk>& chunks) {
-  for (const Chunk& chunk : chunks_[track]) {
+  for (const Chunk& chunk : baselines_[track]) {
     const Envelope& envelope = chunk.envelope;
-    if (!envelope.is_baseline || envelope.number - envelope.parts_before != number) continue;
+    if (envelope.number - envelope.parts_before != number) continue;
     chunks.push_back(chunk);
     if (envelope.parts_after == 0) return absl::OkStatus();
   }

@@ -23,6 +23,9 @@ class KillCamView final : public MatchView {
   // The ticks that it will have once all its pieces have come.
   TickRange ticks() const { return ticks_; }
 
+  // Whether more of what comes before the death is on its way. It is cheaper than a summary.
+  absl::StatusOr<bool> IsCuttingRunUp();
+
   // It is live until all of it has come, or no more can.
   absl::StatusOr<v1::Summary> Summary() override;
   absl::StatusOr<std::string> PackedHeader() override { return match_->PackedHeader(); }
@@ -37,8 +40,8 @@ class KillCamView final : public MatchView {
   absl::StatusOr<std::vector<RosterEntry>> Roster() override { return match_->Roster(); }
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override;
   absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override;
-  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                          std::vector<Chunk>& chunks) override;
+  absl::Status ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                          std::vector<v1::Run>& runs) override;
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override;
 
@@ -47,7 +50,6 @@ class KillCamView final : public MatchView {
       : match_(std::move(match)), death_(death) {}
 
   absl::Status TakeNewPieces();
-  absl::Status AddPiece(const v1::KillCamPiece& piece);
 
   const std::shared_ptr<AuthorisedView> match_;
   const Tick death_;
@@ -55,7 +57,8 @@ class KillCamView final : public MatchView {
   uint32_t pieces_ = 0;
   bool whole_ = false;
   std::optional<Tick> reached_;  // The last tick of the main track that has come whole.
-  std::map<TrackId, std::vector<Chunk>> chunks_;
+  std::map<TrackId, std::vector<v1::Run>> runs_;  // Of windows.
+  std::map<TrackId, std::vector<Chunk>> baselines_;
   std::set<TrackId> bytes_tracks_;  // As of the last summary.
 };
 

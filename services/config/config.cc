@@ -174,6 +174,7 @@ void ReadSections(ConfigSection& file, Config& config) {
     service.Read("reserve_mb", config.reserve_mb, 0, 1000 * kHuge);
     service.Read("abandon_after_seconds", config.abandon_after_seconds, 5, kHuge);
     service.Read("drain_seconds", config.drain_seconds, 0, 3600);
+    service.Read("sync_interval_ms", config.sync_interval_ms, 0, 100);
   });
   file.ReadTable("tokens", [&](ConfigSection& tokens) {
     tokens.Read("issuer", config.claims.issuer);

@@ -53,6 +53,8 @@ struct Config {
   // Recorders send a heartbeat every two seconds, even while their game is paused.
   double abandon_after_seconds = 30;
   double drain_seconds = 5;
+  // A sync costs as much as dozens of chunks do, so under load they are gathered for this long.
+  int64_t sync_interval_ms = 2;
 
   MemoryBudget budget() const { return {memory_mb << 20}; }
   // The share of each store that this node holds.

@@ -11,9 +11,9 @@ struct MemoryBudget {
 
   size_t bytes;
 
-  size_t database_bytes() const { return bytes / 16 * 3; }  // Write buffers and the cache.
-  size_t hot_bytes() const { return bytes / 8; }            // Live matches' newest windows.
-  size_t unsettled_bytes() const { return bytes / 32; }     // Records on their way to the disk.
+  size_t database_bytes() const { return bytes / 8; }    // Write buffers and the cache.
+  size_t hot_bytes() const { return bytes / 16 * 3; }    // What is newest in live matches.
+  size_t unsettled_bytes() const { return bytes / 32; }  // Records on their way to the disk.
   size_t connection_bytes() const { return bytes / 2; }
   size_t calls() const { return connection_bytes() / kBytesPerCall; }
   size_t live_matches() const { return bytes / 16 / kBytesPerLiveMatch; }

@@ -27,9 +27,11 @@ void GroupCommitter::Submit(Submission submission) {
     queued.request = {};
     queued.bytes = 0;
   }
+  const size_t least_bytes = target_.batching().least_bytes;
+  const bool was_small = queued_bytes_ < least_bytes;
   queued_bytes_ += queued.bytes;
   queue_.push_back(std::move(queued));
-  if (queue_.size() == 1) submitted_.notify_one();
+  if (queue_.size() == 1 || (was_small && queued_bytes_ >= least_bytes)) submitted_.notify_one();
 }
 
 void GroupCommitter::Stop() {
@@ -39,11 +41,16 @@ void GroupCommitter::Stop() {
 }
 
 bool GroupCommitter::Wait(Duration timeout) {
-  std::this_thread::sleep_until(last_emptied_ + target_.batching().min_interval);
+  const CommitTarget::Batching batching = target_.batching();
+  std::this_thread::sleep_until(last_emptied_ + batching.min_interval);
+  const auto has_enough = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return stopping_ || queued_bytes_ >= batching.least_bytes;
+  };
   const auto has_work = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return stopping_ || !queue_.empty();
   };
   MutexLock lock(mutex_);
+  submitted_.wait_until(lock, last_emptied_ + batching.max_interval, has_enough);
   submitted_.wait_for(lock, timeout, has_work);
   return !stopping_ || !queue_.empty();
 }

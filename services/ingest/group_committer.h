@@ -35,6 +35,9 @@ class CommitTarget {
   struct Batching {
     // A commit costs as much as many chunks do, so chunks are gathered for this long.
     Duration min_interval;
+    // One that would be smaller than `least_bytes` waits for up to this long instead.
+    Duration max_interval = min_interval;
+    size_t least_bytes = 0;
     size_t max_bytes;  // A commit that has reached this takes no further submission.
   };
 

@@ -32,7 +32,8 @@ StoreSettings SettingsFor(const NodeOptions& options, std::shared_ptr<Archive> a
   return {.database = {.create = options.create,
                        .memory_bytes = budget.database_bytes(),
                        .env = options.disk,
-                       .open_files = OpenFilesFor(options.config)},
+                       .open_files = OpenFilesFor(options.config),
+                       .large_value_bytes = options.large_value_bytes},
           .hot_bytes = budget.hot_bytes(),
           .archive = std::move(archive)};
 }
@@ -142,6 +143,15 @@ void StoreWriter::OnApplied(const internal::Record& record, const Store::Outcome
   if (record.has_remove()) {
     options_.log({LogEntry::kInfo, "a match was deleted", {{"match", match}}});
   }
+}
+
+void StoreWriter::DeleteOldFiles() {
+  if (!failure().ok()) return;
+  const absl::Status deleted = store()->DeleteOldFiles();
+  if (!deleted.ok() && last_deletion_.ok()) {
+    options_.log({LogEntry::kError, "old files cannot be deleted", {{"cause", Message(deleted)}}});
+  }
+  last_deletion_ = deleted;
 }
 
 void StoreWriter::Maintain() {

@@ -16,7 +16,8 @@
 
 namespace reel {
 
-// Any thread may call directory, store, health and failure. The rest is for one thread at a time.
+// Any thread may call directory, store, health and failure. The rest is for one thread at a time,
+// except that DeleteOldFiles may have a thread of its own.
 class StoreWriter final : public CommitTarget {
  public:
   // The options, the metrics, the notifier and the clock must outlive it. The archive may be null.
@@ -31,7 +32,7 @@ class StoreWriter final : public CommitTarget {
   std::shared_ptr<Store> store() const;
 
   Batching batching() const override {
-    return {.min_interval = Duration(10), .max_bytes = 8 << 20};
+    return {.min_interval = Duration(options_.config.sync_interval_ms), .max_bytes = 8 << 20};
   }
   absl::Status health() const override;
   absl::Status failure() const override;
@@ -39,6 +40,8 @@ class StoreWriter final : public CommitTarget {
   void Maintain() override;
   absl::StatusOr<std::vector<absl::Status>> Commit(internal::Commit& commit) override;
 
+  // As Store::DeleteOldFiles. A failure is logged, and the next call tries again.
+  void DeleteOldFiles();
   // Does the store's periodic work, and gives the records that would abandon silent matches. In a
   // cluster those must go through the log, so it is called in place of Maintain.
   internal::Commit Sweep(bool can_hear_writers);
@@ -64,6 +67,7 @@ class StoreWriter final : public CommitTarget {
   std::optional<int64_t> swept_ms_;
   int64_t opened_ms_ = 0;
   bool needs_recovery_ = false;  // It has damage that opening it again would only meet again.
+  absl::Status last_deletion_;   // Only DeleteOldFiles uses it.
   GaugeShare live_matches_{metrics_.live_matches};
   GaugeShare stored_bytes_{metrics_.stored_bytes};
 

@@ -62,6 +62,14 @@ void Shard::StartThreads() {
   // This lets the first read find what the bucket has. If it fails, the archiver tries again.
   if (archiver_ && follower_ == nullptr) archiver_->CatchUp().IgnoreError();
   if (follower_ != nullptr) following_ = Repeat([this] { return follower_->Step(); });
+  // This has a thread of its own, since the journal must not grow for as long as a compaction
+  // takes.
+  if (writer_) {
+    tidying_ = Repeat([=, this] {
+      writer_->DeleteOldFiles();
+      return kIdlePause;
+    });
+  }
   if (retention_) {
     expiring_ = Repeat([=, this] {
       bool has_more = false;
@@ -93,10 +101,12 @@ void Shard::Close() {
     CommitUntilStopped();
   }
   following_ = {};
+  tidying_ = {};
   if (!writer_) return;
   if (environment_.options.reclaim_on_close) {
     expiring_ = {};
     if (writer_->store()->Checkpoint().ok()) writer_->store()->Reclaim().IgnoreError();
+    writer_->DeleteOldFiles();
   }
   writer_->store()->Close();  // It interrupts retention and archiving.
   expiring_ = {};
@@ -106,6 +116,7 @@ void Shard::Close() {
 void Shard::Step() {
   const bool has_more = retention_->ExpireOldest();
   if (!has_more) retention_->Reclaim();
+  writer_->DeleteOldFiles();
   committer_->Step();
 }
 

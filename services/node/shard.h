@@ -82,6 +82,7 @@ class Shard {
   bool closed_ = false;
   std::thread committing_;
   std::jthread following_;
+  std::jthread tidying_;
   std::jthread expiring_;
   std::jthread archiving_;
 };

@@ -29,7 +29,9 @@ class KillCamViewer final : public ViewerReply {
         request_(std::move(request)),
         awaited_tick_(request_.at.value_or(kNoTick)) {}
 
-  bool is_nonblocking() const override { return context().IsCheapToRead(request_.match); }
+  bool is_nonblocking() const override {
+    return context().IsCheapToRead(request_.match, cursor_ ? death_tick_ : request_.at);
+  }
 
  private:
   static constexpr Tick kNoTick = -1;
@@ -37,6 +39,8 @@ class KillCamViewer final : public ViewerReply {
   static constexpr Tick kMinRunUpToTail = 3;
   // It is held for one and a half times its length, at most.
   static constexpr double kHoldMsPerTailSecond = 1500;
+  // A player who has this much left to play can wait for the match's next change.
+  static constexpr double kEnoughToPlayMs = 250;
   static constexpr double kStalledMs = 2000;
   static constexpr double kPollIntervalMs = 1000;
 
@@ -46,6 +50,12 @@ class KillCamViewer final : public ViewerReply {
     if (is_too_early) return Part();
     if (!cursor_) REEL_RETURN_IF_ERROR(OpenCursor());
     if (!cursor_) return Part();  // The death has yet to come.
+
+    // The recorder cuts the run-up in a dozen pieces, which need not each be a message.
+    if (cut_ != nullptr && UnplayedMs() >= kEnoughToPlayMs) {
+      REEL_ASSIGN_OR_RETURN(const bool is_cutting, cut_->IsCuttingRunUp());
+      if (is_cutting) return Part();
+    }
 
     REEL_ASSIGN_OR_RETURN(Part part, Read(*cursor_, [&](v1::Clip& clip) { OnOpening(clip); }));
     HoldTailIfReached();
@@ -60,13 +70,16 @@ class KillCamViewer final : public ViewerReply {
   bool HasStalled() const {
     const Cursor::Position* position = cursor_->position();
     if (position == nullptr || position->through < death_tick_) return false;
-    const auto now_ms = static_cast<double>(context().now_ms());
-    const double quiet_ms = now_ms - static_cast<double>(last_sent_ms_);
-    const double played_ms = now_ms - static_cast<double>(opened_ms_);
-    const double playable_ms =
-        ms_per_tick_ * static_cast<double>(position->through - position->ticks.from);
-    return quiet_ms >= std::max(kStalledMs, 2 * ms_per_tick_) &&
-           played_ms >= playable_ms - kPollIntervalMs;
+    const auto quiet_ms = static_cast<double>(context().now_ms() - last_sent_ms_);
+    return quiet_ms >= std::max(kStalledMs, 2 * ms_per_tick_) && UnplayedMs() <= kPollIntervalMs;
+  }
+
+  // How much the player has been sent and has yet to play, if it began at once.
+  double UnplayedMs() const {
+    const Cursor::Position* position = cursor_->position();
+    if (position == nullptr) return 0;
+    const auto sent_ticks = static_cast<double>(position->through - position->ticks.from);
+    return ms_per_tick_ * sent_ticks - static_cast<double>(context().now_ms() - opened_ms_);
   }
 
   // Opens a cursor on the cut or on the match. It opens none if the death has yet to come.
@@ -90,16 +103,15 @@ class KillCamViewer final : public ViewerReply {
                           PlanKillCam(*view(), match, request_));
     if (!plan) return absl::OkStatus();
 
-    std::shared_ptr<KillCamView> cut;
     if (needs_cut || prefers_cut) {
       std::shared_ptr<AuthorisedView> victims_view =
           is_victim ? view() : view()->AsVictim(request_.victim);
-      REEL_ASSIGN_OR_RETURN(cut, KillCamView::Open(std::move(victims_view), plan->death.tick));
+      REEL_ASSIGN_OR_RETURN(cut_, KillCamView::Open(std::move(victims_view), plan->death.tick));
     }
-    if (cut != nullptr) {
+    if (cut_ != nullptr) {
       cut_death_ = plan->death;
-      cursor_.emplace(cut, ReadRequest{.from = std::max(plan->ticks.from, cut->ticks().from),
-                                       .to = std::min(plan->ticks.to, cut->ticks().to),
+      cursor_.emplace(cut_, ReadRequest{.from = std::max(plan->ticks.from, cut_->ticks().from),
+                                       .to = std::min(plan->ticks.to, cut_->ticks().to),
                                        .follow = true});
     } else if (needs_cut) {
       return NotFound(
@@ -149,7 +161,9 @@ class KillCamViewer final : public ViewerReply {
 
   KillCamRequest request_;
   std::optional<Cursor> cursor_;
-  std::optional<Event> cut_death_;  // Present if the cursor reads a cut.
+  // These two are set if the cursor reads a cut.
+  std::shared_ptr<KillCamView> cut_;
+  std::optional<Event> cut_death_;
   std::optional<TickRange> tail_to_hold_;
   // The match is not read until it has reached this tick, or until `stop_waiting_ms_`.
   Tick awaited_tick_;

@@ -8,11 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "absl/synchronization/mutex.h"
-
 #include "cli/command_line.h"
 #include "core/base/text.h"
-#include "core/remote/grpc/grpc_log.h"
 #include "services/config/config.h"
 #include "services/grpc/grpc_front.h"
 #include "services/http/http_front.h"
@@ -141,9 +138,7 @@ sigset_t PrepareProcess() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   AllowAllDescriptors();
-  SilenceGrpc();
-  // Debian builds Abseil with this on, and gRPC spends a twentieth of its time in it.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  Database::LowerBackgroundPriority();
   return signals;
 }
 

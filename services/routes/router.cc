@@ -81,7 +81,8 @@ bool IsKillCamNonblocking(const Node& node, std::string_view bytes) {
   v1::KillCamRequest request;
   if (!ParseQuietly(bytes, request)) return false;
   const std::shared_ptr<const Store> store = node.StoreOf(request.match());
-  return store == nullptr || store->IsCheapToRead(request.match());
+  const auto death = request.has_at_tick() ? std::optional(request.at_tick()) : std::nullopt;
+  return store == nullptr || store->IsCheapToRead(request.match(), death);
 }
 
 absl::StatusOr<internal::ShardPage> ListForPeer(RequestContext& context,

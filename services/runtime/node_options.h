@@ -8,10 +8,7 @@
 #include "core/port/wall_clock.h"
 #include "services/config/config.h"
 #include "services/runtime/log.h"
-
-namespace rocksdb {
-class Env;
-}  // namespace rocksdb
+#include "storage/db/database.h"
 
 namespace reel {
 
@@ -35,7 +32,8 @@ struct NodeOptions {
   // This one is for dates: those in tokens, and a match's age.
   std::function<int64_t()> wall_ms = UnixMilliseconds;
   rocksdb::Env* disk = nullptr;  // Null for the real one.
-  bool threads = true;           // Without them, work is done only in Node::Step.
+  size_t large_value_bytes = DatabaseOptions().large_value_bytes;
+  bool threads = true;  // Without them, work is done only in Node::Step.
 };
 
 }  // namespace reel

@@ -3,8 +3,8 @@
 #include "core/base/status.h"
 #include "core/file/file_blocks.h"
 #include "core/model/wire.h"
-#include "internal/store.pb.h"
 #include "storage/db/directory.h"
+#include "storage/db/keys.h"
 
 namespace reel {
 namespace {
@@ -25,12 +25,19 @@ absl::Status Backup::ReadPage() {
   internal::BackupPage page;
   page.set_store_format(kStoreFormat);
   page.set_number(pages_);
-  page.set_last(true);
+  REEL_RETURN_IF_ERROR(snapshot_ != nullptr ? AddKeys(page) : AddCommits(page));
+  if (pages_ == 0) unsent_ = Preamble(kBackupFile);
+  ++pages_;
+  unsent_ += FrameBlock(BlockKind::kPage, page.SerializeAsString());
+  read_all_ = page.last();
+  return absl::OkStatus();
+}
+
+absl::Status Backup::AddKeys(internal::BackupPage& page) {
   size_t bytes = 0;
   const auto add_pair = [&](std::string_view key, std::string_view value) {
     if (bytes >= kBackupPageBytes) {
       next_key_ = key;
-      page.set_last(false);
       return false;
     }
     internal::Pair& pair = *page.add_pairs();
@@ -39,12 +46,26 @@ absl::Status Backup::ReadPage() {
     bytes += key.size() + value.size();
     return true;
   };
-  const std::string first_key = std::exchange(next_key_, "");
-  REEL_RETURN_IF_ERROR(snapshot_.Scan(first_key, add_pair));
-  if (pages_ == 0) unsent_ = Preamble(kBackupFile);
-  ++pages_;
-  unsent_ += FrameBlock(BlockKind::kPage, page.SerializeAsString());
-  read_all_ = page.last();
+  REEL_RETURN_IF_ERROR(snapshot_->Scan(std::exchange(next_key_, ""), add_pair));
+  if (next_key_.empty()) snapshot_.reset();
+  return absl::OkStatus();
+}
+
+absl::Status Backup::AddCommits(internal::BackupPage& page) {
+  internal::Commit parsed;
+  for (size_t bytes = 0; bytes < kBackupPageBytes && journal_.start < journal_.end;) {
+    REEL_ASSIGN_OR_RETURN(std::optional<CommitReader::Commit> commit, journal_.commits.Next());
+    if (commit && commit->position < journal_.start) continue;
+    if (!commit || commit->position > journal_.start || !ParseQuietly(commit->bytes, parsed)) {
+      return DataLoss("the journal is damaged");
+    }
+    journal_.start += parsed.records_size();
+    bytes += commit->bytes.size();
+    internal::Pair& pair = *page.add_pairs();
+    pair.set_key(keys::Join(keys::kJournal, commit->position));
+    pair.set_value(std::move(commit->bytes));
+  }
+  page.set_last(journal_.start >= journal_.end);
   return absl::OkStatus();
 }
 

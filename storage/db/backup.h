@@ -1,5 +1,6 @@
 // A whole store as one file, taken while it runs. It holds every key as it stood at one instant,
-// which is a state that a crash could have left, so the restored store recovers as from one.
+// and then the journal's commits as more keys. That is a state that a crash could have left, so the
+// restored store recovers as from one.
 #pragma once
 
 #include <memory>
@@ -7,14 +8,24 @@
 
 #include "absl/status/statusor.h"
 
+#include "internal/store.pb.h"
 #include "storage/db/database.h"
+#include "storage/db/journal_segments.h"
 
 namespace reel {
 
 // For one thread at a time.
 class Backup {
  public:
-  explicit Backup(std::shared_ptr<const Database> database) : snapshot_(std::move(database)) {}
+  struct JournalPart {
+    CommitReader commits;
+    uint64_t start = 0;           // The commits before this position are left out.
+    uint64_t end = 0;             // The snapshot may have the effect of any record before this one.
+    std::shared_ptr<void> claim;  // It keeps the segments from being freed.
+  };
+
+  Backup(std::unique_ptr<Database::Snapshot> snapshot, JournalPart journal)
+      : snapshot_(std::move(snapshot)), journal_(std::move(journal)) {}
 
   // Returns the file's next bytes, up to a megabyte of them. Requires: !done().
   absl::StatusOr<std::string> Next();
@@ -22,8 +33,11 @@ class Backup {
 
  private:
   absl::Status ReadPage();
+  absl::Status AddKeys(internal::BackupPage& page);
+  absl::Status AddCommits(internal::BackupPage& page);
 
-  const Database::Snapshot snapshot_;
+  std::unique_ptr<Database::Snapshot> snapshot_;  // Null once all its keys have been read.
+  JournalPart journal_;                           // Its start moves on as it is read.
   std::string next_key_;
   uint64_t pages_ = 0;
   bool read_all_ = false;

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -16,34 +18,40 @@
 namespace rocksdb {
 class Env;
 class Snapshot;
-class WriteBatch;
 }  // namespace rocksdb
 
 namespace reel {
 
 struct DatabaseOptions {
   bool create = true;
-  size_t memory_bytes = 384 << 20;  // For write buffers and the cache of blocks.
+  size_t memory_bytes = 256 << 20;  // For write buffers and the cache of blocks.
   rocksdb::Env* env = nullptr;      // The disk; null for the real one.
   int open_files = 4096;
+  size_t large_value_bytes = 64 << 10;  // From this size on, a value has a file of its own.
 };
 
 // Changes that are written atomically. For one thread at a time.
 class Batch {
  public:
-  Batch();
-  ~Batch();
-
-  void Put(std::string_view key, std::string_view value);
-  void Delete(std::string_view key);
-  void DeleteRange(std::string_view from, std::string_view past);
+  void Put(std::string_view key, std::string value) {
+    changes_.push_back({Change::kPut, std::string(key), std::move(value)});
+  }
+  void Delete(std::string_view key) { changes_.push_back({Change::kDelete, std::string(key)}); }
+  // Requires: if the range has keys of one match's data or kill cams, it has no others.
+  void DeleteRange(std::string_view from, std::string past) {
+    if (from < past) changes_.push_back({Change::kDeleteRange, std::string(from), std::move(past)});
+  }
 
  private:
   friend class Database;
-  rocksdb::WriteBatch& changes();
 
-  // Null until there is a change, because most batches stay empty.
-  std::unique_ptr<rocksdb::WriteBatch> changes_;
+  struct Change {
+    enum Kind { kPut, kDelete, kDeleteRange } kind;
+    std::string key;
+    std::string value;  // Or the end of the range.
+  };
+
+  std::vector<Change> changes_;
 };
 
 // Safe to use from any thread.
@@ -53,9 +61,6 @@ class Database {
  public:
   // Returns whether to go on. It is given the key without the prefix.
   using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
-  // After a crash, a database has every synced write, and the others up to some point in their
-  // order.
-  enum class Durability { kSynced, kEventual };
 
   // Every key, as it stood at one instant.
   class Snapshot {
@@ -83,6 +88,8 @@ class Database {
   // The free space on the disk that holds the directory.
   static absl::StatusOr<uint64_t> FreeBytes(const std::filesystem::path& directory,
                                             const DatabaseOptions& options);
+  // Has all flushes and compactions in this process give way to its other threads.
+  static void LowerBackgroundPriority();
   // Waits for the operations that are under way. Later ones fail with Unavailable.
   void Close();
 
@@ -93,13 +100,22 @@ class Database {
   absl::Status Scan(std::string_view prefix, const Visitor& visit) const {
     return Scan(prefix, "", Direction::kForward, visit);
   }
+  // The first key that Scan would visit. It does not read a large value.
+  absl::StatusOr<std::optional<std::string>> FirstKey(std::string_view prefix,
+                                                      std::string_view from,
+                                                      Direction direction) const;
 
-  // Empties the batch. Once a write has failed, all do, until the database is opened again.
-  absl::Status Write(Batch& batch, Durability durability = Durability::kEventual);
+  // Empties the batch. Once a write has failed, all do, until the database is opened again. After a
+  // crash, a database has its writes up to some point in their order, and at least to the last
+  // Flush.
+  absl::Status Write(Batch& batch);
   absl::Status failure() const;  // The error that has stopped writes, or else OK.
   absl::Status Flush();          // Makes every write durable.
   // Frees the disk space of the keys in this range that have been deleted.
   absl::Status Compact(std::string_view from, std::string_view past);
+  // Frees that of the large values that have been deleted, unless a snapshot may need them. For one
+  // thread at a time.
+  absl::Status FreeLargeValues();
 
  private:
   explicit Database(std::shared_ptr<Handle> handle) : handle_(std::move(handle)) {}

@@ -7,11 +7,14 @@
 #include <tuple>
 
 #include "absl/strings/numbers.h"
+#include "rocksdb/env.h"
 
 #include "core/base/status.h"
 #include "core/port/directory.h"
 #include "core/port/input_bytes.h"
 #include "core/port/output_file.h"
+#include "storage/db/journal_segments.h"
+#include "storage/db/rocksdb_status.h"
 
 namespace reel {
 namespace {
@@ -27,12 +30,47 @@ bool HasKeys(const fs::path& directory) {
   std::error_code error;
   for (const fs::directory_entry& file : fs::directory_iterator(FilesOf(directory), error)) {
     const fs::path kind = file.path().extension();
-    if ((kind == ".sst" || kind == ".log") && file.file_size(error) > 0) return true;
+    const bool holds_keys = kind == ".sst" || kind == ".log" || kind == kSegmentExtension;
+    if (holds_keys && file.file_size(error) > 0) return true;
   }
   return false;
 }
 
+// No link is followed, since the owner could aim one at any file of root's. So each entry is opened
+// from its parent's descriptor, and `folder` serves only to list their names.
+void GiveFolder(int parent, const fs::path& name, const fs::path& folder,
+                const struct stat& owner) {
+  const int opened = openat(parent, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (opened < 0) return;
+  for (const fs::path& entry : ListFolder(folder).value_or(std::vector<fs::path>())) {
+    const int file = openat(opened, entry.filename().c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    struct stat now {};
+    const bool is_plain_file = fstat(file, &now) == 0 && S_ISREG(now.st_mode) && now.st_nlink == 1;
+    if (is_plain_file) std::ignore = fchownat(file, "", owner.st_uid, owner.st_gid, AT_EMPTY_PATH);
+    close(file);
+    if (S_ISDIR(now.st_mode)) GiveFolder(opened, entry.filename(), entry, owner);
+  }
+  std::ignore = fchown(opened, owner.st_uid, owner.st_gid);
+  close(opened);
+}
+
 }  // namespace
+
+absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error); !error && it != end(it); it.increment(error)) {
+    entries.push_back(it->path());
+  }
+  if (error) return Unavailable("cannot list {}: {}", folder.string(), error.message());
+  return entries;
+}
+
+absl::Status SyncFolder(rocksdb::Env& disk, const fs::path& folder) {
+  std::unique_ptr<rocksdb::Directory> opened;
+  REEL_RETURN_IF_ERROR(FromRocksDb(disk.NewDirectory(folder, &opened)));
+  return FromRocksDb(opened->Fsync());
+}
 
 absl::Status CreateStoreFolder(const fs::path& directory) {
   std::error_code error;
@@ -50,20 +88,7 @@ absl::Status CreateStoreFolder(const fs::path& directory) {
 void GiveToOwnerOf(const fs::path& directory, const fs::path& folder) {
   struct stat owner {};
   if (geteuid() != 0 || stat(directory.c_str(), &owner) != 0 || owner.st_uid == 0) return;
-  // No link is followed, since that user could aim one at any file of root's.
-  const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (opened < 0) return;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    const int file =
-        openat(opened, entry.path().filename().c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC);
-    struct stat now {};
-    const bool is_plain_file = fstat(file, &now) == 0 && S_ISREG(now.st_mode) && now.st_nlink == 1;
-    if (is_plain_file) std::ignore = fchownat(file, "", owner.st_uid, owner.st_gid, AT_EMPTY_PATH);
-    close(file);
-  }
-  std::ignore = fchown(opened, owner.st_uid, owner.st_gid);
-  close(opened);
+  GiveFolder(AT_FDCWD, folder, folder, owner);
 }
 
 absl::StatusOr<uint64_t> CheckFormat(const fs::path& directory) {

@@ -4,12 +4,17 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
+namespace rocksdb {
+class Env;
+}
+
 namespace reel {
 
-inline constexpr uint32_t kStoreFormat = 3;
+inline constexpr uint32_t kStoreFormat = 4;
 
 // All of a store is in this one folder of its directory, so that it can be replaced in one step.
 inline std::filesystem::path FilesOf(const std::filesystem::path& directory) {
@@ -26,8 +31,12 @@ inline std::filesystem::path ShardDirectory(const std::filesystem::path& directo
 // the folder exists already, its group keeps its rights.
 absl::Status CreateStoreFolder(const std::filesystem::path& directory);
 
+absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(const std::filesystem::path& folder);
+// A new file survives a crash only once the folder that holds it has been synced.
+absl::Status SyncFolder(rocksdb::Env& disk, const std::filesystem::path& folder);
+
 // What root writes in another user's directory would keep that user's service from opening it. This
-// gives the folder, and the files in it, to the owner of `directory`.
+// gives the folder, and all that is in it, to the owner of `directory`.
 void GiveToOwnerOf(const std::filesystem::path& directory, const std::filesystem::path& folder);
 
 // Returns the store's format, or 0 if there is no store yet. It fails for a format that is newer

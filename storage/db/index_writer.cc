@@ -15,8 +15,9 @@ void IndexWriter::Write(const Envelope& envelope, const Notes& notes) {
     const std::string value = ToWire(event).SerializeAsString();
     Put(keys::Events(data_), suffix, value);
     IndexByTopic(suffix, event, value);
-    AddToPlayerIndex(event.actor);
-    AddToPlayerIndex(event.target);
+    for (const std::string* player : {&event.actor, &event.target}) {
+      if (cache_ == nullptr || !cache_->HasPlayer(*player)) AddToPlayerIndex(*player);
+    }
   }
   for (size_t i = 0; i < notes.roster.size(); ++i) {
     const RosterEntry& change = notes.roster[i];
@@ -61,7 +62,9 @@ void IndexWriter::IndexByPlayer(std::string_view suffix, std::string_view player
 
 void IndexWriter::Put(std::string prefix, std::string_view suffix, std::string_view value) {
   const std::string& key = prefix.append(suffix);
-  batch_.Put(key, value);
+  batch_.Put(key, std::string(value));
+  const std::string_view own_key = std::string_view(key).substr(data_.size());
+  if (cache_ != nullptr && IsSecondaryIndexKey(own_key)) cache_->Add(own_key, value);
   bytes_ += key.size() + value.size();
 }
 

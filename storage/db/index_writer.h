@@ -9,6 +9,7 @@
 
 #include "core/model/notes.h"
 #include "storage/db/database.h"
+#include "storage/db/index_cache.h"
 #include "storage/db/keys.h"
 
 namespace reel {
@@ -16,8 +17,9 @@ namespace reel {
 // Writing the same thing twice does no harm.
 class IndexWriter {
  public:
-  IndexWriter(Batch& batch, uint64_t serial)
-      : batch_(batch), serial_(serial), data_(keys::Data(serial)) {}
+  // `cache` is that of the match, if it is hot.
+  IndexWriter(Batch& batch, uint64_t serial, IndexCache* cache = nullptr)
+      : batch_(batch), cache_(cache), serial_(serial), data_(keys::Data(serial)) {}
 
   void Write(const Envelope& envelope, const Notes& notes);
   // Records that everyone has left, because a new writer starts on this tick.
@@ -38,6 +40,7 @@ class IndexWriter {
   void Put(std::string prefix, std::string_view suffix, std::string_view value);
 
   Batch& batch_;
+  IndexCache* const cache_;
   const uint64_t serial_;
   const std::string data_;
   uint64_t bytes_ = 0;

@@ -5,16 +5,17 @@
 //   T                                        Totals
 //   J                                        the position at which the journal starts
 //   R                                        present from a restore until it has caught up
-//   j POSITION                               a Commit: the records of one synced write
+//   j POSITION                               a Commit, in a backup or before format 4
 //   m ID                                     StoredMatch
 //   a ID                                     present while the match is live
 //   l SERIAL                                 Header without components, for listing
 //   o SECOND SERIAL                          the id of a match that retention may take
 //   p LENGTH PLAYER SERIAL                   present if the player was in the match
 //   w SERIAL                                 present until deleted data has been compacted away
+//   y PREFIX                                 present until its unused large values have been freed
 //   u SECOND ID                              present while the bucket shows a match out of date
 //   v SECOND ID                              present while a closed match has chunks to archive
-//   k SERIAL TICK LENGTH VICTIM NUMBER       a KillCamPiece. No card or file ever has these
+//   k SERIAL TICK LENGTH VICTIM NUMBER       KillCamPieces from that one on. No card has these
 //   d SECOND SERIAL                          the id of a closed match whose kill cams are to go
 //
 // A match's data comes last, and the newest match's first. So all that is being written lies
@@ -55,6 +56,7 @@ inline constexpr std::string_view kLive = "a";
 inline constexpr std::string_view kListings = "l";
 inline constexpr std::string_view kExpirable = "o";
 inline constexpr std::string_view kToCompact = "w";
+inline constexpr std::string_view kToFree = "y";
 inline constexpr std::string_view kOutdated = "u";
 inline constexpr std::string_view kUnarchived = "v";
 inline constexpr std::string_view kKillCams = "k";

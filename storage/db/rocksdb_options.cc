@@ -12,6 +12,8 @@
 namespace reel {
 namespace {
 
+constexpr int kWriteBuffers = 3;
+
 // RocksDB's own log aborts the process when the disk is full. What matters comes back as a status.
 class NoLog final : public rocksdb::Logger {
  public:
@@ -42,39 +44,48 @@ rocksdb::BlockBasedTableOptions MakeTableOptions(size_t cache_bytes) {
 
 }  // namespace
 
-rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options) {
+rocksdb::Env& DiskOf(const DatabaseOptions& options) {
+  return options.env != nullptr ? *options.env : *rocksdb::Env::Default();
+}
+
+size_t WriteBufferBytes(const DatabaseOptions& options) {
+  return std::min<size_t>(options.memory_bytes / 2 / kWriteBuffers, 64 << 20);
+}
+
+rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options, rocksdb::Env* disk) {
   rocksdb::Options settings;
-  if (options.env != nullptr) settings.env = options.env;
+  settings.env = disk;
   settings.info_log = std::make_shared<NoLog>();
   settings.db_host_id.clear();  // Otherwise every table would name the machine.
   settings.listeners.push_back(std::make_shared<NoRecovery>());
   settings.max_bgerror_resume_count = 0;
   settings.avoid_flush_during_shutdown = true;
-  // The default opens a log that is damaged in the middle, and silently drops all that follows.
+  // Stores before format 4 have RocksDB's write-ahead log. By default, one that is damaged in the
+  // middle would open, and silently drop all that follows.
   settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   settings.allow_fallocate = false;
   settings.stats_dump_period_sec = 0;
   settings.stats_persist_period_sec = 0;
 
-  constexpr int kWriteBuffers = 4;
   settings.max_write_buffer_number = kWriteBuffers;
-  // With a later flush, more of the journal has been trimmed before it would reach a table.
-  settings.min_write_buffer_number_to_merge = 2;
-  settings.write_buffer_size =
-      std::min<size_t>(options.memory_bytes * 2 / 3 / kWriteBuffers, 64 << 20);
+  settings.write_buffer_size = WriteBufferBytes(options);
   settings.allow_concurrent_memtable_write = false;
   // Tables are synced as they are written, so that a commit's sync never waits for a whole one.
-  settings.bytes_per_sync = 1 << 20;
+  settings.bytes_per_sync = 256 << 10;
   settings.strict_bytes_per_sync = true;
   // Deleting a large file all at once stalls syncs too, on a disk that is told of freed blocks.
   settings.sst_file_manager.reset(rocksdb::NewSstFileManager(
-      settings.env, settings.info_log, /*trash_dir=*/"", /*rate_bytes_per_sec=*/400 << 20,
+      settings.env, settings.info_log, /*trash_dir=*/"", /*rate_bytes_per_sec=*/200 << 20,
       /*delete_existing_trash=*/true, /*status=*/nullptr, /*max_trash_db_ratio=*/2,
-      /*bytes_max_delete_chunk=*/4 << 20));
+      /*bytes_max_delete_chunk=*/1 << 20));
   settings.level_compaction_dynamic_level_bytes = true;
+  // Every flush overlaps all live matches, so compacting them rewrites the whole next level. It is
+  // therefore done for ten flushes at a time, and not for four.
+  settings.level0_file_num_compaction_trigger = 10;
   // Payloads do not compress, so only data that has reached the last level is worth the attempt.
   settings.compression = rocksdb::kNoCompression;
-  settings.bottommost_compression = rocksdb::kZSTD;
+  // LZ4 passes over them several times as fast as zstd does.
+  settings.bottommost_compression = rocksdb::kLZ4Compression;
 
   const size_t cache_bytes = options.memory_bytes - kWriteBuffers * settings.write_buffer_size;
   settings.table_factory.reset(rocksdb::NewBlockBasedTableFactory(MakeTableOptions(cache_bytes)));

@@ -7,6 +7,8 @@
 
 namespace reel {
 
-rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options);
+rocksdb::Env& DiskOf(const DatabaseOptions& options);
+size_t WriteBufferBytes(const DatabaseOptions& options);
+rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options, rocksdb::Env* disk);
 
 }  // namespace reel

@@ -26,15 +26,12 @@ absl::Status ReadRuns(const Database& database, const std::string& prefix, uint6
 
 absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, const std::string& data,
                                                   TrackId track, Tick tick, Direction direction) {
-  std::optional<Tick> window;
-  const auto take_first = [&](std::string_view key, std::string_view /*value*/) {
-    window = static_cast<Tick>(keys::Number(key));
-    return false;
-  };
   // This key is just after the chunks of a window that would start on this tick.
   const std::string from = keys::Join("", tick, UINT64_MAX);
-  REEL_RETURN_IF_ERROR(database.Scan(keys::Windows(data, track), from, direction, take_first));
-  return window;
+  REEL_ASSIGN_OR_RETURN(const std::optional<std::string> key,
+                        database.FirstKey(keys::Windows(data, track), from, direction));
+  if (!key) return std::nullopt;
+  return static_cast<Tick>(keys::Number(*key));
 }
 
 }  // namespace reel

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/status.h"
+#include "core/model/run.h"
 #include "core/model/wire.h"
 #include "reel/chunk.h"
 #include "storage/db/database.h"
@@ -45,11 +46,6 @@ absl::Status ReadRuns(const Database& database, const std::string& prefix, uint6
 // before `tick`. Forward, it is the first that starts after `tick`.
 absl::StatusOr<std::optional<Tick>> NearestWindow(const Database& database, const std::string& data,
                                                   TrackId track, Tick tick, Direction direction);
-
-// Whether the run starts with the first chunk of its window.
-inline bool OpensWindow(const v1::Run& run) {
-  return run.parts_before() == 0 && !run.ticks().empty() && run.ticks(0) == 0;
-}
 
 // True of exactly one run in each window that a summary counts.
 inline bool CountsAsWindow(const v1::Run& run) {

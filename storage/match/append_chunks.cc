@@ -42,7 +42,7 @@ absl::StatusOr<Notes> AdmitChunk(const ApplyContext& context, FormerWriter* form
 void IndexChunkNotes(const ApplyContext& context, const Envelope& envelope, const Notes& notes) {
   if (envelope.notes.empty()) return;
   internal::StoredMatch& entry = context.entry();
-  IndexWriter index(context.batch, entry.serial());
+  IndexWriter index(context.batch, entry.serial(), &context.match.index());
   index.Write(envelope, notes);
   entry.set_stored_bytes(entry.stored_bytes() + index.bytes());
   entry.set_roster_changes(entry.roster_changes() + notes.roster.size());
@@ -59,7 +59,7 @@ absl::Status AppendChunks(const ApplyContext& context, const internal::Record& r
   std::vector<Chunk> chunks;
   REEL_RETURN_IF_ERROR(UnpackRun(record.chunks(), chunks));
 
-  // Only the newest windows wait in memory. Baselines and a former writer's chunks do not.
+  // Only the newest windows wait to be sealed. Baselines and a former writer's chunks do not.
   std::vector<Chunk> write_now;
   const auto append = [&](Chunk& chunk) -> absl::Status {
     SetReceivedTime(record, chunk.envelope);
@@ -69,6 +69,7 @@ absl::Status AppendChunks(const ApplyContext& context, const internal::Record& r
     appended_any = true;
     IndexChunkNotes(context, chunk.envelope, notes);
     if (former != nullptr || chunk.envelope.is_baseline) {
+      if (former == nullptr) context.match.CacheBaseline(chunk);
       write_now.push_back(std::move(chunk));
     } else {
       context.match.Add(std::move(chunk));

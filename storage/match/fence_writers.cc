@@ -41,7 +41,7 @@ absl::Status CheckSameRecording(const ApplyContext& context, const internal::Rec
 // seen has left.
 void ClearRosterAt(const ApplyContext& context, Tick tick) {
   internal::StoredMatch& entry = context.entry();
-  IndexWriter index(context.batch, entry.serial());
+  IndexWriter index(context.batch, entry.serial(), &context.match.index());
   index.WriteEmptyRoster(tick);
   entry.set_stored_bytes(entry.stored_bytes() + index.bytes());
   entry.set_roster_changes(entry.roster_changes() + 1);

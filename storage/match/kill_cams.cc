@@ -9,8 +9,21 @@
 #include "storage/match/catalog_entry.h"
 
 namespace reel {
+namespace {
 
-absl::Status StoreKillCamPiece(const ApplyContext& context, const v1::KillCamPiece& piece) {
+// How many pieces the store has of this piece's kill cam.
+absl::StatusOr<uint32_t> CountPieces(const ApplyContext& context,
+                                     const internal::KillCamPiece& piece) {
+  const Tick death = piece.death_tick();
+  if (const KillCamPieces* hot = context.match.kill_cam(death, piece.victim())) return hot->count();
+  if (piece.number() == 0 && death > context.entry().last_kill_cam_tick()) return 0;
+  return CountSealedPieces(context.database,
+                           keys::KillCam(context.entry().serial(), death, piece.victim()));
+}
+
+}  // namespace
+
+absl::Status StoreKillCamPiece(const ApplyContext& context, const internal::KillCamPiece& piece) {
   REEL_RETURN_IF_ERROR(CheckName("a kill cam's victim", piece.victim()));
   REEL_RETURN_IF_ERROR(CheckTick(piece.death_tick()));
   REEL_RETURN_IF_ERROR(CheckTick(piece.keep_from_tick()));
@@ -19,10 +32,14 @@ absl::Status StoreKillCamPiece(const ApplyContext& context, const v1::KillCamPie
   const Tick keep_from = std::max(entry.kill_cams_from_tick(), piece.keep_from_tick());
   if (keep_from > entry.kill_cams_from_tick()) {
     context.batch.DeleteRange(all, keys::Join(all, keep_from));
+    context.match.DropKillCamsBefore(keep_from);
   }
   entry.set_kill_cams_from_tick(keep_from);
-  const std::string kill_cam = keys::KillCam(entry.serial(), piece.death_tick(), piece.victim());
-  context.batch.Put(keys::Join(kill_cam, piece.number()), piece.SerializeAsString());
+
+  REEL_ASSIGN_OR_RETURN(const uint32_t count, CountPieces(context, piece));
+  entry.set_last_kill_cam_tick(std::max(entry.last_kill_cam_tick(), piece.death_tick()));
+  // Any other has been sent twice, or follows one that was lost and so could never be played.
+  if (piece.number() == count) context.match.Add(piece);
   return absl::OkStatus();
 }
 
@@ -51,7 +68,8 @@ absl::Status DeleteRetiredKillCams(const Database& database, int64_t before_seco
     const bool is_same_match = entry.serial() == serial;
     if (is_same_match && IsLive(entry)) return true;
     if (is_same_match && entry.changed_second() > second) {
-      batch.Put(keys::Join(keys::kRetiredKillCams, entry.changed_second(), serial), id);
+      batch.Put(keys::Join(keys::kRetiredKillCams, entry.changed_second(), serial),
+                std::string(id));
     } else {
       DeleteKillCams(batch, serial);
     }

@@ -11,7 +11,7 @@
 namespace reel {
 
 // Also deletes the kill cams of the earlier deaths that the piece says are no longer needed.
-absl::Status StoreKillCamPiece(const ApplyContext& context, const v1::KillCamPiece& piece);
+absl::Status StoreKillCamPiece(const ApplyContext& context, const internal::KillCamPiece& piece);
 
 // Queues the kill cams of a match that has just stopped being live for deletion. They stay for a
 // while, because a player may be part way through one.

@@ -1,15 +1,14 @@
 // Sealing writes what a hot match has only in memory to the database. This file has the parts of
 // Store and HotMatch that decide when that happens, and that do it.
 //
-// A match is normally sealed as each window ends, so that the window is one key. The write skips
-// RocksDB's write-ahead log, because the journal has the same records.
+// A match is normally sealed as each window ends, so that the window is one key. The write need not
+// be durable yet, because the journal has the same records.
 #include <algorithm>
 #include <span>
 #include <utility>
 
 #include "core/base/status.h"
 #include "core/model/run.h"
-#include "reel/limits.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
 #include "storage/match/hot_match.h"
@@ -17,9 +16,6 @@
 
 namespace reel {
 namespace {
-
-// If a match's newest windows are larger than this, they are left to RocksDB's own caches.
-constexpr size_t kMaxCachedBytesPerMatch = 2 * kMaxChunkBytes;
 
 // Whether the record is of a kind that a live match sends all the time. Any other kind is applied
 // to a match that has just been sealed, and its effect is sealed at once.
@@ -39,7 +35,7 @@ bool Store::MustSealBefore(const internal::Record& record, const OpenMatch& open
 bool Store::MustSealAfter(const internal::Record& record, const HotMatch& match,
                           bool was_live) const {
   const bool stays_live = was_live && match.live();
-  const bool has_room = match.unsealed_bytes() < kMaxChunkBytes && hot_bytes_ <= max_hot_bytes_;
+  const bool has_room = !match.has_too_much_unsealed() && hot_bytes_ <= max_hot_bytes_;
   return !IsRoutineRecord(record) || !stays_live || !has_room;
 }
 
@@ -51,10 +47,10 @@ absl::Status Store::Seal(OpenMatch& open, Batch& batch) {
   PublishTotals();
 
   const size_t memory_before = match.memory_bytes();
-  match.EvictOldWindows();
-  // Evicting well before the limit leaves room for the chunks that are not sealed.
-  const bool is_nearly_full = hot_bytes_ > max_hot_bytes_ / 4 * 3;
-  if (match.memory_bytes() > kMaxCachedBytesPerMatch || is_nearly_full) match.EvictAll();
+  match.EvictOld();
+  // Evicting well before the limit leaves room for what is not sealed.
+  if (hot_bytes_ > max_hot_bytes_ / 4 * 3) match.EvictChunks();
+  if (hot_bytes_ > max_hot_bytes_) match.EvictAll();
   hot_bytes_ -= memory_before - match.memory_bytes();
   return absl::OkStatus();
 }
@@ -77,6 +73,8 @@ absl::Status Store::Checkpoint(int64_t received_before_ms) {
     REEL_RETURN_IF_ERROR(database_->Write(batch));
   }
   REEL_RETURN_IF_ERROR(journal_.Trim(oldest_needed));
+  if (std::exchange(segment_has_deleted_data_, false))
+    REEL_RETURN_IF_ERROR(journal_.StartSegment());
   is_consistent_ = true;
   return absl::OkStatus();
 }
@@ -84,6 +82,7 @@ absl::Status Store::Checkpoint(int64_t received_before_ms) {
 void HotMatch::Seal(Batch& batch, internal::Totals& totals) {
   const std::string data = keys::Data(entry_.serial());
   SealChunks(data, batch);
+  SealKillCams(batch);
   SealMoments(data, batch);
   SealEntry(batch);
   UpdateTotals(batch, totals);
@@ -96,7 +95,14 @@ void HotMatch::SealChunks(const std::string& data, Batch& batch) {
     }
     tail.sealed = tail.chunks.size();
   }
-  unsealed_bytes_ = 0;
+  unsealed_chunk_bytes_ = 0;
+}
+
+void HotMatch::SealKillCams(Batch& batch) {
+  for (auto& [death, kill_cam] : kill_cams_) {
+    kill_cam.pieces.Seal(keys::KillCam(entry_.serial(), death.first, death.second), batch);
+  }
+  unsealed_kill_cam_bytes_ = 0;
 }
 
 void HotMatch::SealMoments(const std::string& data, Batch& batch) {
@@ -124,6 +130,7 @@ void HotMatch::UpdateTotals(Batch& batch, internal::Totals& totals) {
   const uint64_t expirable = ExpirableBytes(entry_);
   totals.set_stored_bytes(totals.stored_bytes() + stored - stored_bytes_);
   totals.set_expirable_bytes(totals.expirable_bytes() + expirable - expirable_bytes_);
+  totals.set_applied(std::max(totals.applied(), entry_.applied()));
   stored_bytes_ = stored;
   expirable_bytes_ = expirable;
   batch.Put(keys::kTotals, totals.SerializeAsString());

@@ -57,7 +57,7 @@ Store::Store(std::shared_ptr<Database> database, const std::filesystem::path& di
     : database_(std::move(database)),
       max_hot_bytes_(settings.hot_bytes),
       archive_(settings.archive),
-      journal_(*database_, directory) {}
+      journal_(database_, directory, settings.database) {}
 
 absl::Status Store::Recover(const std::filesystem::path& directory) {
   REEL_RETURN_IF_ERROR(LoadTotals());
@@ -65,8 +65,12 @@ absl::Status Store::Recover(const std::filesystem::path& directory) {
   // If the totals were lost, a new match could be given the serial of another's data.
   if (OverlapsPrefix(lost_ranges, keys::kTotals)) SkipSerials(NewestSerial(*database_).value_or(0));
   REEL_RETURN_IF_ERROR(ReplayJournal(lost_ranges));
+  segment_has_deleted_data_ = false;
   is_consistent_ = true;
-  REEL_RETURN_IF_ERROR(Checkpoint());
+  absl::Status cleared = Checkpoint();
+  if (cleared.ok()) cleared = journal_.Clear();
+  is_consistent_ = cleared.ok();
+  REEL_RETURN_IF_ERROR(cleared);
 
   if (!lost_ranges.empty()) {
     DropHotMatches();
@@ -89,19 +93,11 @@ absl::Status Store::LoadTotals() {
 }
 
 absl::Status Store::ReplayJournal(std::span<const LostRange> lost_ranges) {
-  const auto apply = [&](const internal::Commit& commit, uint64_t position) {
-    for (const internal::Record& record : commit.records()) {
-      REEL_RETURN_IF_ERROR(ApplyAt(record, position).status());
-      ++position;
-    }
-    return absl::OkStatus();
+  const auto apply = [&](const internal::Record& record, uint64_t position) {
+    return ApplyAt(record, position).status();
   };
-  const bool may_have_lost_records = OverlapsPrefix(lost_ranges, keys::kJournal) ||
-                                     OverlapsPrefix(lost_ranges, keys::kJournalStart);
-  // A shard of a cluster does not skip lost records. It could not tell which matches they belonged
-  // to, and the other nodes still have them.
-  const bool is_shard = totals_.has_place();
-  return journal_.Replay(apply, /*skip_lost=*/may_have_lost_records && !is_shard);
+  return journal_.Replay(apply, totals_.applied(),
+                         OverlapsPrefix(lost_ranges, keys::kJournalStart));
 }
 
 void Store::PublishTotals() {
@@ -118,7 +114,7 @@ void Store::DropHotMatches() {
 void Store::Close() {
   // If either step fails, the journal still has everything.
   const absl::Status checkpointed = Checkpoint();
-  if (checkpointed.ok()) database_->Flush().IgnoreError();
+  if (checkpointed.ok()) journal_.Clear().IgnoreError();
   is_consistent_ = false;
   database_->Close();
   DropHotMatches();
@@ -135,6 +131,7 @@ absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const internal::Commit&
   if (commit.records().empty()) return outcomes;
   REEL_RETURN_IF_ERROR(BeginWrite());
   uint64_t position = journal_.end();
+  commit_start_ = position;
   REEL_RETURN_IF_ERROR(journal_.Append(commit));
   outcomes.reserve(commit.records_size());
   for (const internal::Record& record : commit.records()) {
@@ -203,6 +200,7 @@ absl::StatusOr<Store::Outcome> Store::ApplyToMatch(const internal::Record& recor
   entry.set_applied(position + 1);
   Outcome outcome{ApplyRecord({*database_, batch, totals_, match}, record)};
   if (absl::IsUnavailable(outcome.verdict)) return outcome.verdict;
+  if (entry.deleted() || record.has_expire()) segment_has_deleted_data_ = true;
   if (!existed && !match.exists() && !outcome.verdict.ok()) return outcome;
   entry.set_applied(position + 1);  // Again, since creating or deleting a match clears its entry.
   hot_bytes_ += match.memory_bytes() - memory_before;
@@ -214,7 +212,7 @@ absl::StatusOr<Store::Outcome> Store::ApplyToMatch(const internal::Record& recor
     outcome.new_gaps = std::max(0, summary.gaps_size() - gaps_before);
   }
   if (!open.first_unsealed) {
-    open.first_unsealed = position;
+    open.first_unsealed = commit_start_;
     open.first_unsealed_ms = record.received_ms();
   }
   if (MustSealAfter(record, match, was_live)) {
@@ -222,7 +220,15 @@ absl::StatusOr<Store::Outcome> Store::ApplyToMatch(const internal::Record& recor
   } else {
     REEL_RETURN_IF_ERROR(database_->Write(batch));
   }
+  WarmIfThereIsRoom(match);
   return outcome;
+}
+
+void Store::WarmIfThereIsRoom(HotMatch& match) {
+  if (match.is_warm() || !match.live() || hot_bytes_ > max_hot_bytes_ / 8 * 7) return;
+  const size_t memory_before = match.memory_bytes();
+  match.Warm(*database_);
+  hot_bytes_ += match.memory_bytes() - memory_before;
 }
 
 absl::Status Store::DropKillCams(int64_t closed_before_ms) {
@@ -246,13 +252,19 @@ absl::Status Store::MarkRestored() {
   Batch batch;
   batch.Put(keys::kRestored,
             keys::Join("", restored_from_ms().value_or(totals_.last_received_ms())));
-  return database_->Write(batch, Database::Durability::kSynced);
+  REEL_RETURN_IF_ERROR(database_->Write(batch));
+  return database_->Flush();
 }
 
 absl::Status Store::MarkCaughtUp() {
   Batch batch;
   batch.Delete(keys::kRestored);
   return database_->Write(batch);
+}
+
+absl::Status Store::DeleteOldFiles() {
+  REEL_RETURN_IF_ERROR(journal_.DeleteOldSegments());
+  return database_->FreeLargeValues();
 }
 
 absl::Status Store::Reclaim() {
@@ -264,6 +276,8 @@ absl::Status Store::Reclaim() {
   REEL_RETURN_IF_ERROR(database_->Scan(keys::kToCompact, add_mark));
   if (marks.empty()) return absl::OkStatus();
   REEL_RETURN_IF_ERROR(CompactMarkedMatches(*database_, marks));
+
+  // The tables may still have commits that were once kept as keys.
   REEL_RETURN_IF_ERROR(database_->Compact(keys::kJournal, keys::PrefixEnd(keys::kJournal)));
 
   // A mark that has been written again in the meantime stays for the next call.
@@ -280,15 +294,16 @@ absl::StatusOr<std::unique_ptr<StoredView>> Store::View(const std::string& match
   return StoredView::Open(database_, hot_, archive_, match);
 }
 
-bool Store::IsCheapToRead(const std::string& match) const {
-  constexpr uint64_t kMaxWindows = 360;
+bool Store::IsCheapToRead(const std::string& match, std::optional<Tick> death) const {
   constexpr uint64_t kMaxBytesPerWindow = 64 << 10;
   const std::shared_ptr<const HotMatch> hot = hot_->Find(match);
   if (hot == nullptr) return false;
   const MutexLock lock(hot->mutex());
   const v1::Summary& summary = hot->entry().ledger().summary();
+  const std::vector<Chunk>& tail = hot->tail(kMainTrack);
+  const bool is_recent = death && !tail.empty() && *death >= tail.front().envelope.window;
   // A match that has been archived and then resumed has windows in the bucket.
-  return !hot->entry().has_file() && summary.windows() <= kMaxWindows &&
+  return is_recent && hot->is_warm() && !hot->entry().has_file() &&
          summary.bytes() <= kMaxBytesPerWindow * summary.windows();
 }
 

@@ -38,7 +38,7 @@ namespace reel {
 
 struct StoreSettings {
   DatabaseOptions database;
-  size_t hot_bytes = 256 << 20;      // For the newest chunks of live matches.
+  size_t hot_bytes = 384 << 20;      // For what is newest in live matches.
   std::shared_ptr<Archive> archive;  // Without it, archived chunks cannot be read.
 };
 
@@ -91,8 +91,8 @@ class Store {
   // Fails with NotFound if there is no such match.
   absl::StatusOr<std::unique_ptr<StoredView>> View(const std::string& match) const;
 
-  // Whether the match is live and small, so that a kill cam of it is quick and needs no disk.
-  bool IsCheapToRead(const std::string& match) const;
+  // Whether the match is live and small, and the death recent, so that its kill cam is in memory.
+  bool IsCheapToRead(const std::string& match, std::optional<Tick> death) const;
   // Whether the match is live and has not reached `tick`. It looks only in memory, and returns
   // false if it cannot tell from that.
   bool IsLiveBefore(const std::string& match, Tick tick) const;
@@ -112,9 +112,13 @@ class Store {
   const LossReport& loss_report() const { return loss_report_; }
   // The database has all of every match that is not live.
   const Database& database() const { return *database_; }
-  std::unique_ptr<Backup> BackUp() const { return std::make_unique<Backup>(database_); }
+  absl::StatusOr<std::unique_ptr<Backup>> BackUp() const { return journal_.BackUp(); }
 
-  // Frees the disk space of what has been deleted. It runs compactions, so it can take a while.
+  // Deletes the journal's old segments, and the large values that are no longer needed. It must be
+  // called often, by one thread at a time.
+  absl::Status DeleteOldFiles();
+  // Frees the rest of the disk space of what has been deleted. It runs compactions, so it can take
+  // a while.
   absl::Status Reclaim();
 
   // The size of all its matches, archived or not, and of those in Queue::kClosed.
@@ -131,7 +135,7 @@ class Store {
   // What the writing thread keeps for each hot match.
   struct OpenMatch {
     std::shared_ptr<HotMatch> match;
-    // The journal position of the first record since it was last sealed, and when that arrived.
+    // The position of the first commit since it was last sealed, and when that arrived.
     std::optional<uint64_t> first_unsealed;
     int64_t first_unsealed_ms = 0;
   };
@@ -151,6 +155,7 @@ class Store {
   void AdvanceLogPlace(const internal::LogPlace& place);
   absl::StatusOr<Outcome> ApplyToMatch(const internal::Record& record, uint64_t position,
                                        OpenMatch& open);
+  void WarmIfThereIsRoom(HotMatch& match);
 
   // These are in seal_windows.cc. Requires: the match's mutex is held.
   static bool MustSealBefore(const internal::Record& record, const OpenMatch& open);
@@ -163,8 +168,11 @@ class Store {
   const std::shared_ptr<Archive> archive_;
   LossReport loss_report_;  // Constant once the store is open.
 
-  // Only the writing thread uses these.
   Journal journal_;
+
+  // Only the writing thread uses these.
+  uint64_t commit_start_ = 0;  // The position of the commit that is being applied.
+  bool segment_has_deleted_data_ = false;
   std::unordered_map<std::string, OpenMatch> open_matches_;  // The same matches as hot_ has.
   internal::Totals totals_;
   bool log_place_changed_ = false;  // Since the last checkpoint.

@@ -162,10 +162,20 @@ absl::StatusOr<v1::Summary> StoredView::SummaryBefore(int64_t second) {
 }
 
 absl::StatusOr<std::string> StoredView::PackedHeader() {
+  std::optional<std::string> cached;
+  WithHot([&](const HotMatch& match) {
+    if (match.packed_header() != nullptr) cached = *match.packed_header();
+  });
+  if (cached) return *std::move(cached);
   return Load(keys::Header(data_), "header");
 }
 
 absl::StatusOr<v1::Header> StoredView::Listing() {
+  std::optional<v1::Header> cached;
+  WithHot([&](const HotMatch& match) {
+    if (match.listing() != nullptr) cached = *match.listing();
+  });
+  if (cached) return *std::move(cached);
   REEL_ASSIGN_OR_RETURN(const std::string bytes, Load(keys::Listing(entry_.serial()), "listing"));
   v1::Header listing;
   if (!ParseQuietly(bytes, listing)) {
@@ -183,6 +193,21 @@ absl::Status StoredView::VisitNotes(const std::string& prefix, std::string_view 
   return AddMatchToError(ScanMessages<Item>(*database_, prefix, from, visit_note, direction));
 }
 
+template <class Item>
+absl::Status StoredView::VisitCachedNotes(const std::string& prefix, std::string_view from,
+                                          Direction direction,
+                                          const NoteVisitor<Item>& visit) const {
+  std::optional<IndexCache::Pairs> cached;
+  WithHot([&](const HotMatch& match) { cached = match.index().Scan(prefix, from, direction); });
+  if (!cached) return VisitNotes(data_ + prefix, from, direction, visit);
+  Item item;
+  for (const auto& [key, value] : *cached) {
+    if (!ParseQuietly(value, item)) return AddMatchToError(DataLoss("its index is damaged"));
+    if (!visit(key, TrackIn(key), item)) break;
+  }
+  return absl::OkStatus();
+}
+
 absl::Status StoredView::VisitEvents(std::string_view from,
                                      const NoteVisitor<v1::Event>& visit) const {
   return VisitNotes(keys::Events(data_), from, Direction::kForward, visit);
@@ -195,13 +220,13 @@ absl::Status StoredView::VisitRoster(std::string_view from,
 
 absl::Status StoredView::VisitRosterOf(std::string_view player,
                                        const NoteVisitor<v1::Player>& visit) const {
-  return VisitNotes(keys::RosterOf(data_, player), "", Direction::kForward, visit);
+  return VisitCachedNotes(keys::RosterOf("", player), "", Direction::kForward, visit);
 }
 
 absl::Status StoredView::VisitTopic(std::string_view topic, Tick from, Direction direction,
                                     const NoteVisitor<v1::Event>& visit) const {
   const Tick edge = direction == Direction::kForward ? from : from + 1;
-  return VisitNotes(keys::Topic(data_, topic), keys::Join("", edge), direction, visit);
+  return VisitCachedNotes(keys::Topic("", topic), keys::Join("", edge), direction, visit);
 }
 
 absl::Status StoredView::VisitTopic(std::string_view topic, Tick from, Direction direction,
@@ -259,50 +284,76 @@ absl::StatusOr<std::optional<Tick>> StoredView::WindowAfter(TrackId track, Tick 
   return stored ? stored : window;
 }
 
-absl::Status StoredView::ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                                    std::vector<Chunk>& chunks) {
+absl::Status StoredView::ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                                    std::vector<v1::Run>& runs) {
   std::vector<Chunk> hot;
   bool memory_suffices = false;
   WithHot([&](const HotMatch& match) {
     const std::vector<Chunk>& tail = match.tail(track);
-    const std::pair from(window, from_number);
     if (tail.empty()) return;
     const Chunk& oldest = tail.front();
     const bool has_whole_window = WindowOf(oldest) == window && oldest.envelope.opens_window();
-    memory_suffices = SortKeyOf(oldest) <= from || has_whole_window;
-    const auto first = std::ranges::lower_bound(tail, from, {}, SortKeyOf);
-    hot.assign(first, std::find_if(first, tail.end(), [&](const Chunk& chunk) {
-                 return WindowOf(chunk) != window || chunk.envelope.first_tick > through;
-               }));
-  });
-  if (!memory_suffices) {
-    const size_t before = chunks.size();
-    REEL_RETURN_IF_ERROR(ReadChunks(
-        keys::Window(chunks_, track, window), from_number,
-        [&](const Envelope& last) { return last.first_tick <= through; }, chunks));
-    // Some of the chunks that were in memory may be in the database as well.
-    if (chunks.size() > before) {
-      hot.erase(hot.begin(),
-                std::ranges::upper_bound(hot, SortKeyOf(chunks.back()), {}, SortKeyOf));
+    memory_suffices =
+        SortKeyOf(oldest) <= std::pair(window, selection.from_number) || has_whole_window;
+    const std::span<const Chunk> in_window = std::ranges::equal_range(tail, window, {}, WindowOf);
+    if (memory_suffices) {
+      selection.Pack(in_window, runs);
+    } else {
+      hot.assign(in_window.begin(), in_window.end());
     }
+  });
+  if (memory_suffices) return absl::OkStatus();
+
+  std::vector<Chunk> chunks;
+  absl::Status status = ReadChunks(
+      keys::Window(chunks_, track, window), selection.from_number,
+      [&](const Envelope& last) { return last.first_tick <= selection.starts_by; }, chunks);
+  for (Chunk& chunk : hot) {
+    // Some of the chunks that were in memory may be in the database as well.
+    const bool is_new = chunks.empty() || chunks.back().envelope.number < chunk.envelope.number;
+    if (status.ok() && is_new) chunks.push_back(std::move(chunk));
   }
-  chunks.insert(chunks.end(), std::make_move_iterator(hot.begin()),
-                std::make_move_iterator(hot.end()));
-  return absl::OkStatus();
+  selection.Pack(chunks, runs);
+  return status;
 }
 
 absl::Status StoredView::ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                                       std::vector<Chunk>& chunks) {
+  const size_t before = chunks.size();
+  WithHot([&](const HotMatch& match) {
+    if (const Chunk* baseline = match.baseline(track, writer, number)) chunks.push_back(*baseline);
+  });
+  if (chunks.size() > before) return absl::OkStatus();
   return ReadChunks(
       keys::Baselines(chunks_, track, writer), number,
       [](const Envelope& last) { return last.parts_after > 0; }, chunks);
 }
 
-absl::Status StoredView::VisitKillCam(Tick death, const std::string& victim, uint32_t from,
-                                      const PieceVisitor& visit) const {
-  return AddMatchToError(ScanMessages<v1::KillCamPiece>(
-      *database_, keys::KillCam(entry_.serial(), death, victim), keys::Join("", from),
-      [&](std::string_view /*number*/, const v1::KillCamPiece& piece) { return visit(piece); }));
+absl::StatusOr<std::optional<StoredView::JoinedPieces>> StoredView::ReadKillCam(
+    Tick death, const std::string& victim, uint32_t from) const {
+  std::optional<std::string> bytes;
+  KillCamPieces in_memory;  // Set only if the database is needed as well.
+  WithHot([&](const HotMatch& match) {
+    const KillCamPieces* hot = match.kill_cam(death, victim);
+    if (hot == nullptr) return;
+    bytes = hot->From(from);
+    if (!bytes) in_memory = *hot;
+  });
+
+  JoinedPieces pieces;
+  uint32_t sealed = 0;
+  if (bytes) {
+    pieces.first_number = from;
+  } else {
+    const absl::StatusOr<uint32_t> read =
+        ReadSealedPieces(*database_, keys::KillCam(entry_.serial(), death, victim), pieces.joined);
+    REEL_ASSIGN_OR_RETURN(sealed, read.ok() ? read : AddMatchToError(read.status()));
+    bytes = in_memory.From(sealed).value_or("");
+  }
+  if (sealed == 0 && bytes->empty()) return std::nullopt;
+  if (!pieces.joined.MergeFromString(*bytes))
+    return AddMatchToError(DataLoss("a kill cam is damaged"));
+  return pieces;
 }
 
 absl::Status StoredView::VisitClips(std::string_view from, const ClipVisitor& visit) const {

@@ -57,15 +57,20 @@ class StoredView final : public MatchView {
 
   absl::StatusOr<std::optional<Tick>> WindowAt(TrackId track, Tick tick) override;
   absl::StatusOr<std::optional<Tick>> WindowAfter(TrackId track, Tick tick) override;
-  absl::Status ReadWindow(TrackId track, Tick window, uint64_t from_number, Tick through,
-                          std::vector<Chunk>& chunks) override;
+  absl::Status ReadWindow(TrackId track, Tick window, const ChunkSelection& selection,
+                          std::vector<v1::Run>& runs) override;
   absl::Status ReadBaseline(TrackId track, WriterId writer, uint64_t number,
                             std::vector<Chunk>& chunks) override;
 
-  // Visits the pieces of the kill cam that was cut for a death, from piece number `from` on.
-  using PieceVisitor = std::function<bool(const v1::KillCamPiece& piece)>;
-  absl::Status VisitKillCam(Tick death, const std::string& victim, uint32_t from,
-                            const PieceVisitor& visit) const;
+  // Some pieces of a kill cam, as one piece that has all their runs and the number of the last.
+  struct JoinedPieces {
+    uint32_t first_number = 0;
+    v1::KillCamPiece joined;
+  };
+  // Gives the pieces of the kill cam that was cut for a death: from number `from` on, or else all
+  // of them. It gives nothing if it knows that there are none from there on.
+  absl::StatusOr<std::optional<JoinedPieces>> ReadKillCam(Tick death, const std::string& victim,
+                                                          uint32_t from) const;
 
   // Visits the shared clips in order of name, starting with `from`.
   absl::Status VisitClips(std::string_view from, const ClipVisitor& visit) const;
@@ -94,6 +99,10 @@ class StoredView final : public MatchView {
   template <class Item>
   absl::Status VisitNotes(const std::string& prefix, std::string_view from, Direction direction,
                           const NoteVisitor<Item>& visit) const;
+  // The same for a secondary index. `prefix` is without that of the match's data.
+  template <class Item>
+  absl::Status VisitCachedNotes(const std::string& prefix, std::string_view from,
+                                Direction direction, const NoteVisitor<Item>& visit) const;
   absl::Status AddMatchToError(const absl::Status& status) const;
 
   std::shared_ptr<const Database> database_;

@@ -7,6 +7,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/wire.h"
+#include "storage/db/journal_segments.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
 #include "storage/match/rewrite_entries.h"
@@ -104,7 +105,7 @@ class StoreSalvage {
       if (position > next) lost += position - next;
       next = position + 1;
     }));
-    const uint64_t reached = Journal::Reached(directory_);
+    const uint64_t reached = std::max(OldTotals().applied(), Journal::Reached(directory_));
     if (reached > next) lost += reached - next;
     return lost;
   }
@@ -125,6 +126,11 @@ class StoreSalvage {
     return absl::OkStatus();
   }
 
+  internal::Totals OldTotals() const {
+    internal::Totals totals;
+    return ParseQuietly(damaged_.Get(keys::kTotals), totals) ? totals : internal::Totals();
+  }
+
   internal::StoredMatch EntryOf(const std::string& id) const {
     internal::StoredMatch entry;
     return ParseQuietly(damaged_.Get(keys::Match(id)), entry) ? entry : internal::StoredMatch();
@@ -140,13 +146,17 @@ class StoreSalvage {
 
   absl::Status VisitJournal(
       const std::function<void(const internal::Record&, uint64_t position)>& visit) {
-    return damaged_.Scan(keys::kJournal, "", [&](std::string_view key, std::string_view value) {
+    const uint64_t start = keys::Number(damaged_.Get(keys::kJournalStart));
+    const auto visit_commit = [&](uint64_t first, std::string_view bytes) {
       internal::Commit commit;
-      if (!ParseQuietly(value, commit)) return true;
-      const uint64_t first = keys::Number(key);
+      if (first < start || !ParseQuietly(bytes, commit)) return absl::OkStatus();
       for (int i = 0; i < commit.records_size(); ++i) visit(commit.records(i), first + i);
-      return true;
-    });
+      return absl::OkStatus();
+    };
+    REEL_RETURN_IF_ERROR(damaged_.Scan(keys::kJournal, "", [&](auto key, std::string_view bytes) {
+      return visit_commit(keys::Number(key), bytes).ok();
+    }));
+    return VisitCommits(directory_, visit_commit);
   }
 
   // Copies what the bucket and the shard's other nodes know the store by: its place in the log, its
@@ -160,8 +170,8 @@ class StoreSalvage {
     }));
     REEL_RETURN_IF_ERROR(database->Write(tombstones));
 
-    internal::Totals totals;
-    if (!ParseQuietly(damaged_.Get(keys::kTotals), totals)) totals.Clear();
+    internal::Totals totals = OldTotals();
+    totals.clear_applied();  // The new journal has other positions.
     const auto copy = [&](const std::string& id, internal::StoredMatch& entry, Batch& /*batch*/) {
       const internal::StoredMatch old = EntryOf(id);
       if (old.serial() != 0) CopyIdentity(old, entry);

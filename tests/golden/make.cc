@@ -68,7 +68,7 @@ absl::Status Grown(const std::string& folder) {
   return WriteSteps(*file.reader, folder + "/v1-grown.jsonl.zst").status();
 }
 
-// A match with all that can be said of one, and another that was deleted.
+// A match with all that can be said of one, one with a large window, and one that was deleted.
 absl::Status FinishedMatches(Service& store) {
   Recorder recorder(duel.Header("done"), store.NewSink());
   duel.Play(recorder, {0, 498}, {Duel::Kill(300)});
@@ -79,6 +79,7 @@ absl::Status FinishedMatches(Service& store) {
   REEL_RETURN_IF_ERROR(recorder.Flush());
   REEL_RETURN_IF_ERROR(store.Pin({"done", TickRange{200, 300}}));
   REEL_RETURN_IF_ERROR(store.Publish({"done"}));
+  RecordNoise(store, "noise", /*ticks=*/7);  // Just enough for a large value.
   duel.Record(store.NewSink(), {0, 9}, {}, "deleted");
   return store.Delete({"deleted"});
 }
@@ -102,8 +103,8 @@ absl::Status Stored(const std::string& folder) {
   REEL_RETURN_IF_ERROR(lurking.Flush());
   skirmish.Play(lurking, {800, 800});  // Its acknowledgement follows those of the kill cam.
   REEL_RETURN_IF_ERROR(lurking.Flush());
-  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v3.backup"}));
-  std::filesystem::copy(dir / "store", folder + "/v3-store",
+  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v4.backup"}));
+  std::filesystem::copy(dir / "store", folder + "/v4-store",
                         std::filesystem::copy_options::recursive);
 
   Recorder unheard(duel.Header(), NewSilentSink(), {.writer = 1});

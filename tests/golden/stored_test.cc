@@ -4,6 +4,7 @@
 #include "storage/match/store.h"
 #include "storage/repair/restore.h"
 #include "tests/support/checks.h"
+#include "tests/support/faulty_disk.h"
 #include "tests/support/matches.h"
 #include "tests/support/system.h"
 
@@ -17,6 +18,9 @@ class GoldenStore : public testing::TestWithParam<std::string> {
     return REEL_SOURCE_DIR "/tests/golden/" + name;
   }
 
+  static bool HasCuts() { return GetParam() >= "v2"; }
+  static bool HasNoise() { return GetParam() >= "v4"; }
+
   void ExpectWhole() {
     const std::unique_ptr<Service> store = Must(OpenStore(dir / "store"));
     EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "done"})), {{0, 499}}));
@@ -29,9 +33,12 @@ class GoldenStore : public testing::TestWithParam<std::string> {
     EXPECT_EQ(done.header.tags.at("winner"), "ann");
     EXPECT_THAT(done.pinned_clips, ElementsAre(TickRange{200, 300}));
     EXPECT_TRUE(done.is_public);
-    EXPECT_EQ(Must(store->List({.player = "bo"})).matches.size(), GetParam() == "v1" ? 2 : 3);
+    EXPECT_EQ(Must(store->List({.player = "bo"})).matches.size(), 2 + HasCuts() + HasNoise());
+    if (HasNoise()) {
+      EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "noise"})), {{0, 6}}));
+    }
 
-    if (GetParam() != "v1") {
+    if (HasCuts()) {
       const std::vector<Frame> cut =
           Frames(store->KillCam({.match = "lurking", .victim = "bo", .prefer_cut = true}));
       EXPECT_EQ(cut.size(), 201);
@@ -51,7 +58,7 @@ class GoldenStore : public testing::TestWithParam<std::string> {
   TempDir dir;
 };
 
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3", "v4"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenStore, OpensWholeAndTakesItsSpool) {
@@ -64,8 +71,29 @@ TEST_P(GoldenStore, KnowsWhatRetentionMayTakeAndKeepsOutAnOlderReel) {
   std::filesystem::copy(Golden(GetParam() + "-store"), dir / "store",
                         std::filesystem::copy_options::recursive);
   const std::unique_ptr<Store> store = Must(Store::Open(dir / "store"));
-  EXPECT_EQ(store->expirable_bytes(), Must(store->View("done"))->entry().stored_bytes());
-  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 3\n");
+  const auto bytes_of = [&](const char* id) {
+    return Must(store->View(id))->entry().stored_bytes();
+  };
+  EXPECT_EQ(store->expirable_bytes(), bytes_of("done") + (HasNoise() ? bytes_of("noise") : 0));
+  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 4\n");
+}
+
+// It is killed at each change to the disk in turn, until one opening gets to its end.
+TEST_P(GoldenStore, IsWholeWhereverItsUpgradeIsInterrupted) {
+  std::mt19937_64 random(1);
+  bool has_opened = false;
+  for (int changes = 0; !has_opened; ++changes) {
+    SCOPED_TRACE(changes);
+    std::filesystem::remove_all(dir / "store");
+    std::filesystem::copy(Golden(GetParam() + "-store"), dir / "store",
+                          std::filesystem::copy_options::recursive);
+    FaultyDisk disk;
+    disk.FreezeAfter(changes);
+    has_opened = Store::Open(dir / "store", {.database = {.env = disk.env()}}).ok();
+    EXPECT_TRUE(changes > 10 || !has_opened);
+    disk.LoseUnsynced(random);
+    ExpectWhole();
+  }
 }
 
 TEST_P(GoldenStore, IsRestoredWholeFromItsBackup) {

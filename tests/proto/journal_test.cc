@@ -17,6 +17,8 @@ void ExpectToExtend(const Descriptor& own, const Descriptor& sent) {
     ASSERT_NE(twin, nullptr);
     EXPECT_EQ(twin->name(), field.name());
     EXPECT_EQ(twin->is_repeated(), field.is_repeated());
+    // A message may be left unparsed.
+    if (field.message_type() != nullptr && twin->type() == FieldDescriptor::TYPE_BYTES) continue;
     ASSERT_EQ(twin->type(), field.type());
     if (twin->message_type() != field.message_type()) {
       ExpectToExtend(*twin->message_type(), *field.message_type());

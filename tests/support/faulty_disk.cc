@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
+#include <thread>
 
 #include "rocksdb/env.h"
 #include "rocksdb/file_system.h"
@@ -32,6 +34,23 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     return TryChange(create, /*no_space=*/full);
   }
 
+  IOStatus ReopenWritableFile(const std::string& name, const rocksdb::FileOptions& options,
+                              std::unique_ptr<rocksdb::FSWritableFile>* file,
+                              IODebugContext* debug) override {
+    return TryChange([&] {
+      IOStatus status = target()->ReopenWritableFile(name, options, file, debug);
+      if (status.ok()) *file = std::make_unique<File>(std::move(*file), *this, name);
+      return status;
+    });
+  }
+
+  IOStatus NewDirectory(const std::string& /*name*/, const IOOptions& /*options*/,
+                        std::unique_ptr<rocksdb::FSDirectory>* folder,
+                        IODebugContext* /*debug*/) override {
+    *folder = std::make_unique<Folder>();
+    return IOStatus::OK();
+  }
+
   IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
                       IODebugContext* debug) override {
     return TryChange([&] {
@@ -54,14 +73,28 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
   std::mutex mutex;
   std::map<std::string, uint64_t> synced;
   std::atomic<bool> full = false;
-  bool frozen = false;
+  std::optional<int> changes_left;  // Present if it is frozen, or will be.
   bool skips_syncs = false;
 
  private:
+  // Names always survive, so syncing them would only take time.
+  class Folder final : public rocksdb::FSDirectory {
+   public:
+    IOStatus Fsync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
+      return IOStatus::OK();
+    }
+    IOStatus Close(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
+      return IOStatus::OK();
+    }
+  };
+
   class File final : public rocksdb::FSWritableFileOwnerWrapper {
    public:
     File(std::unique_ptr<FSWritableFile> file, Files& files, std::string name)
-        : FSWritableFileOwnerWrapper(std::move(file)), files_(files), name_(std::move(name)) {}
+        : FSWritableFileOwnerWrapper(std::move(file)),
+          files_(files),
+          name_(std::move(name)),
+          size_(std::filesystem::file_size(name_)) {}
 
     // A full disk takes part of a write.
     IOStatus Append(const rocksdb::Slice& bytes, const IOOptions& options,
@@ -80,7 +113,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
 
     IOStatus Sync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
       return files_.TryChange([&] {
-        if (!files_.skips_syncs || !name_.ends_with(".log")) files_.synced[name_] = size_;
+        if (!files_.skips_syncs || !name_.ends_with(".journal")) files_.synced[name_] = size_;
         return IOStatus::OK();
       });
     }
@@ -91,7 +124,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
    private:
     Files& files_;
     const std::string name_;
-    uint64_t size_ = 0;
+    uint64_t size_;
   };
 
   static IOStatus NoSpace() { return IOStatus::NoSpace("No space left on device"); }
@@ -100,27 +133,38 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
   template <class Change>
   IOStatus TryChange(const Change& change, bool no_space = false) {
     const std::lock_guard lock(mutex);
-    if (frozen) return IOStatus::IOError("the disk is frozen");
+    if (changes_left == 0) return IOStatus::IOError("the disk is frozen");
+    if (changes_left) --*changes_left;
     if (no_space) return NoSpace();
     return change();
   }
 };
 
+// RocksDB sleeps for a second whenever a flush fails.
+class SleeplessEnv final : public rocksdb::EnvWrapper {
+ public:
+  using EnvWrapper::EnvWrapper;
+  void SleepForMicroseconds(int /*micros*/) override { std::this_thread::yield(); }
+};
+
 FaultyDisk::FaultyDisk()
-    : files_(std::make_shared<Files>()), env_(rocksdb::NewCompositeEnv(files_)) {}
+    : files_(std::make_shared<Files>()),
+      env_(std::make_unique<SleeplessEnv>(rocksdb::NewCompositeEnv(files_))) {}
 FaultyDisk::~FaultyDisk() = default;
 
 void FaultyDisk::SetFull(bool full) { files_->full = full; }
 void FaultyDisk::SkipSyncs() { files_->skips_syncs = true; }
 
-void FaultyDisk::Freeze() {
+void FaultyDisk::Freeze() { FreezeAfter(0); }
+
+void FaultyDisk::FreezeAfter(int changes) {
   const std::lock_guard lock(files_->mutex);
-  files_->frozen = true;
+  files_->changes_left = changes;
 }
 
 void FaultyDisk::Thaw() {
   const std::lock_guard lock(files_->mutex);
-  files_->frozen = false;
+  files_->changes_left.reset();
 }
 
 void FaultyDisk::LoseUnsynced(std::mt19937_64& random) {

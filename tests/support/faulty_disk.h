@@ -19,10 +19,11 @@ class FaultyDisk {
   rocksdb::Env* env() { return env_.get(); }
 
   void SetFull(bool full);
-  // A write-ahead log's sync then says that it has worked, and does nothing.
+  // The journal's sync then says that it has worked, and does nothing.
   void SkipSyncs();
   // Nothing changes from now on, as when a process is killed.
   void Freeze();
+  void FreezeAfter(int changes);
   void Thaw();
   // Thaws, and cuts each file somewhere in what was not synced.
   void LoseUnsynced(std::mt19937_64& random);

@@ -243,7 +243,7 @@ TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoo
   Recorder recorder(duel.Header(), service->NewSink());
   duel.Play(recorder, {0, 99});
   ASSERT_OK(recorder.Flush());
-  EXPECT_TRUE(store()->IsCheapToRead("duel"));
+  EXPECT_TRUE(store()->IsCheapToRead("duel", 99));
   ASSERT_TRUE(Eventually([&] {
     Pass(1min);
     return node->metrics().archived.Value() > 0;
@@ -251,7 +251,7 @@ TEST_F(Archiving, AMatchThatIsHeardFromAgainIsLiveAtOnceAndIsNotReadOnAnEventLoo
   duel.Play(recorder, {100, 109});
   ASSERT_OK(recorder.Flush());
   EXPECT_EQ(Must(store()->LiveMatches()).size(), 1);
-  EXPECT_FALSE(store()->IsCheapToRead("duel"));
+  EXPECT_FALSE(store()->IsCheapToRead("duel", 109));
 }
 
 TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
@@ -268,7 +268,7 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
 
 // It is what reeld uploads from the golden store.
 class GoldenBucket : public Archiving, public testing::WithParamInterface<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3", "v4"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenBucket, IsReindexedWhole) {

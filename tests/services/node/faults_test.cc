@@ -470,11 +470,13 @@ class Trial {
   }
 
   void Start() {
-    // So little memory that RocksDB flushes as it goes, and the node is overloaded at times.
+    // So little memory that RocksDB flushes as it goes, the journal has many segments, and the node
+    // is overloaded at times. Most windows count as large values.
     const NodeOptions options{.config = {.memory_mb = 2},
                               .now_ms = [this, step = clock_step_ms_] { return now_ms_ + step; },
                               .wall_ms = [this] { return now_ms_ + clock_step_ms_; },
                               .disk = disk_.env(),
+                              .large_value_bytes = 300,
                               .threads = false};
     absl::StatusOr<std::unique_ptr<Node>> node = Node::Open(dir_ / "store", options);
     if (!absl::IsUnavailable(node.status())) node_ = Must(std::move(node));

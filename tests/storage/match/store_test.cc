@@ -63,8 +63,10 @@ TEST_F(StoreTest, AChunkSentTwiceIsStoredOnce) {
   const std::string once = Summary().SerializeAsString();
   ASSERT_EQ(WriteAll(), "");
   EXPECT_EQ(Summary().SerializeAsString(), once);
+  std::vector<v1::Run> runs;
+  ASSERT_OK(Must(store->View("duel"))->ReadWindow(kMainTrack, 0, {}, runs));
   std::vector<Chunk> stored;
-  ASSERT_OK(Must(store->View("duel"))->ReadWindow(kMainTrack, 0, 0, 19, stored));
+  for (const v1::Run& run : runs) ASSERT_OK(UnpackRun(run, stored));
   EXPECT_EQ(stored, tape.chunks);
 }
 

@@ -31,7 +31,7 @@ class DamagedStore : public LocalNode {
     dir.Write(name, bytes);
   }
 
-  // Leaves a match of a hundred commits in the write-ahead log alone.
+  // Leaves a match of a hundred commits in the journal alone.
   void RecordAndKill() {
     {
       Recorder recorder(duel.Header(), service->NewSink());
@@ -79,18 +79,35 @@ class DamagedStore : public LocalNode {
   }
 };
 
-TEST_F(DamagedStore, OpensIfOnlyItsLastWriteIsTorn) {
+TEST_F(DamagedStore, OpensIfOnlyAWriteThatWasNeverSyncedIsTorn) {
   RecordAndKill();
-  const std::string wal = Largest(".log");
-  fs::resize_file(dir / wal, fs::file_size(dir / wal) - 5);
+  const std::string journal = Largest(".journal");
+  const std::string bytes = ReadFile(dir / journal);
+  dir.Write(journal, bytes + bytes.substr(0, 40));
   Restart();
-  EXPECT_GE(Info().ticks->to, 989);
-  EXPECT_LT(Info().ticks->to, 999);
+  EXPECT_EQ(TicksLeft("duel", 999), 1000);
+}
+
+TEST_F(DamagedStore, WhoseLastAcknowledgedWriteIsCutOffIsRefused) {
+  RecordAndKill();
+  const std::string journal = Largest(".journal");
+  fs::resize_file(dir / journal, fs::file_size(dir / journal) - 5);
+  EXPECT_THAT(Refusal(), HasSubstr("its journal has lost"));
+}
+
+TEST_F(DamagedStore, WhoseJournalGoesBadWhileItRunsGivesNoBackup) {
+  Recorder recorder(duel.Header(), service->NewSink());
+  for (Tick tick = 0; tick < 300; tick += 10) {
+    duel.Play(recorder, {tick, tick + 9});
+    Must(recorder.Flush());
+  }
+  Spoil(Largest(".journal"), 0.5);
+  EXPECT_THAT(Failure(service->Backup({dir / "backup"})), HasSubstr("the journal is damaged"));
 }
 
 TEST_F(DamagedStore, WithADamagedLogIsRefusedAndThenSalvaged) {
   RecordAndKill();
-  Spoil(Largest(".log"), 0.5);
+  Spoil(Largest(".journal"), 0.5);
   EXPECT_THAT(Refusal(), HasSubstr("reel recover --data"));
   EXPECT_THAT(Recover().damage, testing::Contains(HasSubstr("its journal has lost")));
   EXPECT_GE(TicksLeft("duel", Info().ticks->to), 400);
@@ -114,8 +131,8 @@ TEST_F(DamagedStore, ThatIsAShardIsStillThatShardOnceSalvaged) {
 
 TEST_F(DamagedStore, WithALogThatIsCutShortOrMissingIsRefused) {
   RecordAndKill();
-  const std::string wal = Largest(".log");
-  fs::resize_file(dir / wal, fs::file_size(dir / wal) / 2);
+  const std::string journal = Largest(".journal");
+  fs::resize_file(dir / journal, fs::file_size(dir / journal) / 2);
   EXPECT_THAT(Refusal(), HasSubstr("its journal has lost"));
   EXPECT_THAT(Refusal(), HasSubstr("its journal has lost"));
   Recover();
@@ -193,7 +210,7 @@ TEST_F(DamagedStore, OfANewerFormatIsRefusedUntouched) {
   RecordAndKill();
   dir.Write("store/rocksdb/FORMAT", "reel store 99\n");
   const auto before = Files(dir / "store");
-  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 3"));
+  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 4"));
   EXPECT_THAT(Failure(Salvage(dir / "store")), HasSubstr("has format 99"));
   EXPECT_EQ(Files(dir / "store"), before);
 }
