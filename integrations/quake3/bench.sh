@@ -74,3 +74,8 @@ REEL_TOKEN=$(token admin) build/release/bin/reel info "$(matches)" --server "$se
   jq --raw-output --argjson demo "$(stat --format %s "$work"/client/baseoa/demos/peer.*)" --argjson seconds "$seconds" '
     "The match, with every player'\''s view, took \(.bytes / (.last_tick - .first_tick) * .tick_rate | round) bytes a second.",
     "The game'\''s own demo of one view took \($demo / $seconds | round)."'
+
+# reel-bench takes this as a load.
+mkdir -p build/quake3
+REEL_TOKEN=$(token admin) build/release/bin/reel export "$(matches)" --server "$service_url" --audience server \
+  -o build/quake3/bench.reel >&2

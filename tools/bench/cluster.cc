@@ -1,6 +1,7 @@
 // What a cluster costs beside one node, and how soon it records again after a loss.
 #include <csignal>
 #include <deque>
+#include <thread>
 
 #include "core/base/status.h"
 #include "reel/client.h"
@@ -56,21 +57,32 @@ absl::StatusOr<double> SecondsToResume(bool lose_leader) {
   return seconds;
 }
 
+double IdleCores(const ServerProcess& server) {
+  constexpr std::chrono::seconds kToSettle(3);
+  constexpr std::chrono::seconds kToMeasure(10);
+  std::this_thread::sleep_for(kToSettle);
+  const double before = server.cpu_seconds();
+  std::this_thread::sleep_for(kToMeasure);
+  return (server.cpu_seconds() - before) / kToMeasure.count();
+}
+
 absl::Status MeasureCluster(const ClusterFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, flags.shape.Record());
+  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, flags.shape.Encode());
   Table costs;
   for (const std::string name : {"one_node", "cluster"}) {
     const TemporaryDirectory files;
-    REEL_ASSIGN_OR_RETURN(
-        const std::unique_ptr<LoadTarget> target,
-        name == "cluster" ? LoadTarget::StartCluster(encoded, files / name)
-                          : LoadTarget::StartReeld(encoded, files / name, /*with_tokens=*/true));
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<LoadTarget> target,
+                          name == "cluster" ? LoadTarget::StartCluster(encoded, files / name)
+                                            : LoadTarget::StartReeld(encoded, files / name, {}));
+    const double idle_cores = IdleCores(target->server());
     REEL_ASSIGN_OR_RETURN(Figures figures, MeasureLoad(encoded, *target, flags.shape));
+    figures.emplace_back("idle_cores", idle_cores);
     costs.emplace_back(name, std::move(figures));
     target->server().Stop();
   }
   Figures& losses = costs.back().second;
   for (const std::string lost : {"reeld", "leader"}) {
+    if (flags.rounds == 0) break;
     std::vector<double> seconds(flags.rounds);
     for (double& one : seconds) {
       REEL_ASSIGN_OR_RETURN(one, SecondsToResume(lost == "leader"));
@@ -89,7 +101,7 @@ void AddCluster(Command& program) {
   Command verb =
       program.Subcommand("cluster", "Record on a cluster, beside one node, and break it");
   flags->shape.AddTo(verb);
-  verb.Add("--rounds", "N", flags->rounds, "How many times to lose each").Between(1, 100);
+  verb.Add("--rounds", "N", flags->rounds, "How many times to lose each").Between(0, 100);
   verb.Flag("--json", flags->json, "Print one JSON value");
   verb.Examples({"reel-bench cluster --matches 500"});
   verb.Run([flags] { return MeasureCluster(*flags); });

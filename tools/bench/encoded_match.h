@@ -8,6 +8,7 @@
 
 #include "reel/chunk.h"
 #include "reel/delta.h"
+#include "reel/v1/record.pb.h"
 
 namespace reel::bench {
 
@@ -22,24 +23,39 @@ struct ArenaSteps {
   std::vector<Step> steps;
 };
 
+// All that a recorder sends of one match's main track, and when.
 struct EncodedMatch {
-  // The numbers are indexes into `chunks`.
+  // Either the match's kill cams are cut, as by default, or they show everything.
+  enum class KillCams { kCut, kShowEverything };
+
+  struct TimedRecord {
+    double seconds;     // From the start of the match.
+    v1::Record record;  // A chunk or a piece of a kill cam. It names no match.
+  };
+
   struct Death {
     Event kill;
-    size_t chunk;  // The one that has the death.
-    size_t from;   // The first and the last that its kill cam needs.
+    // Indexes into `records`: of the chunk that has the death, and of the last that its kill cam
+    // needs.
+    size_t record;
+    size_t last_record;
+    // Indexes into `chunks`: of the first and the last that cover its kill cam.
+    size_t from;
     size_t to;
   };
 
-  static absl::StatusOr<EncodedMatch> OfArena(double seconds);
-  static absl::StatusOr<EncodedMatch> OfFile(const std::string& bytes);
+  // Arena's kill cams are cut by its line of sight.
+  static absl::StatusOr<EncodedMatch> OfArena(double seconds, KillCams kill_cams);
+  // Those of a .reel file or a trace are cut with nothing left out, which makes them largest.
+  static absl::StatusOr<EncodedMatch> OfFile(const std::string& path, KillCams kill_cams);
 
-  double SendTime(size_t chunk) const;  // When it would be sent, in seconds from the start.
-  // Gives every chunk a payload of this size, which nothing can decode or compress.
+  double SendTime(size_t chunk) const;  // In seconds from the start.
+  // Gives every chunk of the match a payload of this size, which nothing can decode or compress.
   void ReplacePayloads(size_t bytes);
 
   MatchHeader header;
-  std::vector<Chunk> chunks;  // Of the main track, so each one's number is its index.
+  std::vector<Chunk> chunks;         // Each one's number is its index.
+  std::vector<TimedRecord> records;  // In order of time.
   std::vector<Death> deaths;
   size_t file_bytes = 0;
 };

@@ -37,15 +37,14 @@ absl::StatusOr<Figures> MeasureService(const EncodedMatch& encoded, LoadTarget::
   constexpr size_t kMatches = 500;
   const TemporaryDirectory files;
   Figures figures;
-  REEL_ASSIGN_OR_RETURN(
-      std::unique_ptr<LoadTarget> target,
-      LoadTarget::StartReeld(encoded, files / "live", /*with_tokens=*/true, front));
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<LoadTarget> target,
+                        LoadTarget::StartReeld(encoded, files / "live", {.front = front}));
   REEL_ASSIGN_OR_RETURN(const Figures recording, MeasureLoad(encoded, *target, shape));
   AddChosen(recording, {"cpu_us", "acknowledgement_p"}, figures);
 
   target.reset();
-  REEL_ASSIGN_OR_RETURN(target, LoadTarget::StartReeld(encoded, files / "kill-cams",
-                                                       /*with_tokens=*/true, front));
+  REEL_ASSIGN_OR_RETURN(target,
+                        LoadTarget::StartReeld(encoded, files / "kill-cams", {.front = front}));
   REEL_RETURN_IF_ERROR(FillToKillCams(encoded, *target, kMatches));
   REEL_ASSIGN_OR_RETURN(const Figures kill_cams, FetchKillCams(encoded, *target, kMatches));
   AddChosen(kill_cams, {"cpu_us", "first_response_p"}, figures);
@@ -63,7 +62,7 @@ absl::StatusOr<std::array<std::vector<double>, 2>> MeasureGameThread(double seco
   for (const LoadTarget::Front front : kFronts) {
     REEL_ASSIGN_OR_RETURN(services.emplace_back(),
                           LoadTarget::StartReeld(no_load, files / std::to_string(recorders.size()),
-                                                 /*with_tokens=*/false, front));
+                                                 {.with_tokens = false, .front = front}));
     const std::string scheme = front == LoadTarget::Front::kHttp ? "http://" : "";
     recorders.emplace_back(match.header,
                            Connect(scheme + services.back()->server().address())->NewSink());
@@ -90,8 +89,7 @@ absl::StatusOr<std::array<std::vector<double>, 2>> MeasureGameThread(double seco
 }
 
 absl::Status CompareFronts(const FrontsFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded,
-                        EncodedMatch::OfArena(LoadShape::kMatchSeconds / 2));
+  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, flags.shape.Encode());
   REEL_ASSIGN_OR_RETURN(const auto game_us, MeasureGameThread(flags.shape.seconds));
   Table table = {{"grpc", {}}, {"http", {}}};
   for (size_t i = 0; i < kFronts.size(); ++i) {

@@ -62,17 +62,19 @@ absl::StatusOr<Figures> MeasureIngest(const EncodedMatch& encoded, LoadTarget& t
 }
 
 absl::Status Ingest(const IngestFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(EncodedMatch encoded, flags.shape.Record());
+  REEL_ASSIGN_OR_RETURN(EncodedMatch encoded, flags.shape.Encode());
   if (flags.chunk_bytes > 0) encoded.ReplacePayloads(flags.chunk_bytes);
   Table table;
-  for (const std::string name : {"redis", "reeld"}) {
+  for (const std::string name : {"redis", "reeld", "reeld_no_wait"}) {
     // Redis cannot wait for a tick, or follow a kill cam to its end.
-    if (name == "redis" && flags.shape.kill_cams) continue;
+    if (name != "reeld" && flags.shape.kill_cams) continue;
+    // Redis syncs as soon as it can. Having reeld do the same compares them at equal latency.
+    const std::string config = name == "reeld_no_wait" ? "service.sync_interval_ms = 0" : "";
     const TemporaryDirectory files;
-    REEL_ASSIGN_OR_RETURN(
-        const std::unique_ptr<LoadTarget> target,
-        name == "redis" ? LoadTarget::StartRedis(encoded, files / name)
-                        : LoadTarget::StartReeld(encoded, files / name, /*with_tokens=*/true));
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<LoadTarget> target,
+                          name == "redis"
+                              ? LoadTarget::StartRedis(encoded, files / name)
+                              : LoadTarget::StartReeld(encoded, files / name, {.config = config}));
     REEL_ASSIGN_OR_RETURN(Figures figures, MeasureIngest(encoded, *target, flags));
     table.emplace_back(name, std::move(figures));
   }

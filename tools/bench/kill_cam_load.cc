@@ -9,18 +9,23 @@ namespace reel::bench {
 
 absl::Status Fill(LoadTarget& target, size_t matches,
                   const std::function<size_t(size_t match)>& last_of) {
+  constexpr size_t kRecordsAtOnce = 1024;
   REEL_ASSIGN_OR_RETURN(const size_t writer, target.AddWriter());
   for (size_t match = 0; match < matches; ++match) {
-    const LoadTarget::ChunkRange range{std::to_string(match), 0, last_of(match)};
-    REEL_RETURN_IF_ERROR(target.Write(writer, {&range, 1}, Seconds()));
+    for (size_t from = 0; from <= last_of(match); from += kRecordsAtOnce) {
+      const LoadTarget::RecordRange range{std::to_string(match), from,
+                                          std::min(from + kRecordsAtOnce - 1, last_of(match))};
+      REEL_RETURN_IF_ERROR(target.Write(writer, {&range, 1}, Seconds()));
+    }
     if (match % 16 == 0) REEL_RETURN_IF_ERROR(target.WaitForResponses());
   }
   return target.WaitForResponses();
 }
 
 absl::Status FillToKillCams(const EncodedMatch& encoded, LoadTarget& target, size_t matches) {
-  return Fill(target, matches,
-              [&](size_t match) { return encoded.deaths[match % encoded.deaths.size()].to; });
+  return Fill(target, matches, [&](size_t match) {
+    return encoded.deaths[match % encoded.deaths.size()].last_record;
+  });
 }
 
 absl::StatusOr<Figures> FetchKillCams(const EncodedMatch& encoded, LoadTarget& target,
@@ -42,8 +47,8 @@ absl::StatusOr<Figures> FetchKillCams(const EncodedMatch& encoded, LoadTarget& t
                                                encoded.deaths[match % encoded.deaths.size()], due));
   }
   REEL_RETURN_IF_ERROR(target.WaitForResponses());
-  Figures figures = {
-      {"cpu_us_a_kill_cam", 1e6 * (target.server().cpu_seconds() - before) / kCount}};
+  Figures figures = {{"cpu_us_a_kill_cam", 1e6 * (target.server().cpu_seconds() - before) / kCount},
+                     {"kb_a_kill_cam", static_cast<double>(target.kill_cam_bytes) / 1000 / kCount}};
   AddPercentiles(figures, "first_response", target.kill_cams_ms);
   return figures;
 }

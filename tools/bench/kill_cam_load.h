@@ -8,7 +8,7 @@
 
 namespace reel::bench {
 
-// Records matches as fast as the server takes them. `last_of` gives each one's last chunk.
+// Records matches as fast as the server takes them. `last_of` gives each one's last record.
 absl::Status Fill(LoadTarget& target, size_t matches,
                   const std::function<size_t(size_t match)>& last_of);
 // Leaves each match live, and just at the end of the kill cam that FetchKillCams asks of it.

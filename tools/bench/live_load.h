@@ -7,6 +7,15 @@
 
 namespace reel::bench {
 
+// The match that a load is made of.
+struct MatchChoice {
+  void AddTo(Command& verb);
+  absl::StatusOr<EncodedMatch> Encode(double arena_seconds) const;
+
+  std::string replay;  // Its file, or else empty for a match of Arena.
+  bool show_all = false;
+};
+
 struct LoadShape {
   static constexpr double kMatchSeconds = 120;
 
@@ -14,11 +23,12 @@ struct LoadShape {
   // Matches start over a whole window, so that their keyframes do not coincide. In a long run they
   // start over a whole match, so that their fights do not either.
   double ramp_seconds() const { return seconds < kMatchSeconds ? 10 : kMatchSeconds; }
-  absl::StatusOr<EncodedMatch> Record() const;
+  absl::StatusOr<EncodedMatch> Encode() const;
 
   int64_t matches = 500;
   int64_t each = 1;  // The matches on each connection.
   double seconds = 20;
+  MatchChoice match;
   bool kill_cams = false;
 };
 

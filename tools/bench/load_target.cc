@@ -1,9 +1,9 @@
 #include "tools/bench/load_target.h"
 
+#include <fstream>
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/model/run.h"
 #include "core/model/wire.h"
 #include "core/port/wall_clock.h"
 #include "core/query/requests.h"
@@ -17,10 +17,6 @@
 
 namespace reel::bench {
 namespace {
-
-std::vector<v1::Run> RunsIn(const EncodedMatch& encoded, const LoadTarget::ChunkRange& range) {
-  return RunsOf(std::span(encoded.chunks).subspan(range.from, range.to - range.from + 1));
-}
 
 // What is the same over both fronts.
 class ReeldTarget : public LoadTarget {
@@ -44,9 +40,9 @@ class ReeldTarget : public LoadTarget {
     return clients_.size() - 1;
   }
 
-  absl::Status Write(size_t writer, std::span<const ChunkRange> ranges, double due) override {
+  absl::Status Write(size_t writer, std::span<const RecordRange> ranges, double due) override {
     v1::RecordRequest request;
-    for (const ChunkRange& range : ranges) {
+    for (const RecordRange& range : ranges) {
       const auto add = [&] {
         v1::Record* record = request.add_records();
         record->set_match(range.match);
@@ -56,14 +52,18 @@ class ReeldTarget : public LoadTarget {
       if (range.from == 0) {
         MatchHeader header = encoded_.header;
         header.id = range.match;
-        add()->mutable_claim()->set_packed_header(PackHeader(header));
+        v1::Record::Claim& claim = *add()->mutable_claim();
+        claim.set_packed_header(PackHeader(header));
+        claim.set_cuts_kill_cams(true);
       }
-      for (v1::Run& run : RunsIn(encoded_, range)) *add()->mutable_chunks() = std::move(run);
-      if (range.to + 1 == encoded_.chunks.size()) add()->mutable_end();
+      for (size_t i = range.from; i <= range.to; ++i) add()->MergeFrom(encoded_.records[i].record);
+      if (range.to + 1 == encoded_.records.size()) add()->mutable_end();
     }
     records_[writer] += request.records_size();
     ExpectAcknowledgement(writer, records_[writer], due);
-    SendRecords(writer, request.SerializeAsString());
+    const std::string bytes = request.SerializeAsString();
+    record_bytes += bytes.size();
+    SendRecords(writer, bytes);
     return clients_.Flush(writer);
   }
 
@@ -171,7 +171,8 @@ class HttpTarget final : public ReeldTarget {
   std::map<size_t, Writer> writers_;
 };
 
-// A match is a stream, and a chunk's id in it is its number. It keeps no header, index or summary.
+// A match is a stream, and so is each kill cam that is cut. A chunk's or a piece's id is its
+// number. It keeps no header, index or summary.
 class RedisTarget final : public LoadTarget {
  public:
   RedisTarget(const EncodedMatch& encoded, std::unique_ptr<ServerProcess> server,
@@ -183,11 +184,10 @@ class RedisTarget final : public LoadTarget {
   absl::StatusOr<size_t> AddWriter() override { return Connect(/*writes=*/true); }
   absl::StatusOr<size_t> AddReader() override { return Connect(/*writes=*/false); }
 
-  absl::Status Write(size_t writer, std::span<const ChunkRange> ranges, double due) override {
-    for (const ChunkRange& range : ranges) {
+  absl::Status Write(size_t writer, std::span<const RecordRange> ranges, double due) override {
+    for (const RecordRange& range : ranges) {
       for (size_t i = range.from; i <= range.to; ++i) {
-        clients_.at<RedisProtocol>(writer).Command(
-            {"XADD", range.match, IdOf(i), "c", RunOf(encoded_.chunks[i]).SerializeAsString()});
+        AddRecord(writer, range.match, encoded_.records[i].record);
         ++counts_[writer].asked;
       }
     }
@@ -197,7 +197,12 @@ class RedisTarget final : public LoadTarget {
 
   absl::Status RequestKillCam(size_t reader, const std::string& match,
                               const EncodedMatch::Death& death, double due) override {
-    clients_.at<RedisProtocol>(reader).Command({"XRANGE", match, IdOf(death.from), IdOf(death.to)});
+    RedisProtocol& redis = clients_.at<RedisProtocol>(reader);
+    if (encoded_.header.kill_cams.show_everything) {
+      redis.Command({"XRANGE", match, IdOf(death.from), IdOf(death.to)});
+    } else {
+      redis.Command({"XRANGE", KeyOfCut(match, death.kill.tick, death.kill.target), "-", "+"});
+    }
     ++counts_[reader].asked;
     ExpectKillCam(reader, counts_[reader].asked, due);
     return clients_.Flush(reader);
@@ -211,7 +216,24 @@ class RedisTarget final : public LoadTarget {
     uint32_t answered = 0;
   };
 
-  static std::string IdOf(size_t chunk) { return fmt::format("1-{}", chunk); }
+  static std::string IdOf(size_t number) { return fmt::format("1-{}", number); }
+  static std::string KeyOfCut(const std::string& match, Tick death, const std::string& victim) {
+    return fmt::format("{}/{}/{}", match, death, victim);
+  }
+
+  void AddRecord(size_t writer, const std::string& match, const v1::Record& record) {
+    const auto add = [&](const std::string& key, size_t number, const std::string& bytes) {
+      record_bytes += key.size() + bytes.size();
+      clients_.at<RedisProtocol>(writer).Command({"XADD", key, IdOf(number), "c", bytes});
+    };
+    if (record.has_chunks()) {
+      add(match, record.chunks().first_number(), record.chunks().SerializeAsString());
+    } else {
+      const v1::KillCamPiece& piece = record.kill_cam();
+      add(KeyOfCut(match, piece.death_tick(), piece.victim()), piece.number(),
+          piece.SerializeAsString());
+    }
+  }
 
   absl::StatusOr<size_t> Connect(bool writes) {
     REEL_RETURN_IF_ERROR(clients_.Add(address_, std::make_unique<RedisProtocol>()));
@@ -239,9 +261,14 @@ class RedisTarget final : public LoadTarget {
 
 absl::StatusOr<std::unique_ptr<LoadTarget>> LoadTarget::StartReeld(const EncodedMatch& encoded,
                                                                    const std::string& directory,
-                                                                   bool with_tokens, Front front) {
+                                                                   const ReeldOptions& options) {
+  const auto& [with_tokens, front, config] = options;
   std::vector<std::string> arguments = {"reeld",       "--data", directory,    "--listen",
                                         "127.0.0.1:0", "--http", "127.0.0.1:0"};
+  if (!config.empty()) {
+    std::ofstream(directory + ".toml") << config;
+    arguments.insert(arguments.end(), {"--config", directory + ".toml"});
+  }
   std::optional<Key> key;
   if (with_tokens) {
     REEL_ASSIGN_OR_RETURN(key, Key::LoadOrMake(directory + ".key"));
@@ -324,6 +351,7 @@ void LoadTarget::HandleAcknowledgement(size_t writer, uint64_t count) {
 }
 
 void LoadTarget::HandleKillCam(size_t reader, uint32_t call, std::string_view message) {
+  kill_cam_bytes += message.size();
   const auto asked = pending_kill_cams_.extract({reader, call});
   if (asked.empty()) return;  // Only a kill cam's first response is timed.
   if (kill_cams_ms.size() % 100 == 0) sampled_kill_cams.emplace_back(message);

@@ -17,21 +17,25 @@ namespace reel::bench {
 
 class LoadTarget {
  public:
-  // Chunks `from` to `to`, inclusive, to be sent under the id `match`. The range that has the first
-  // chunk claims the match, and the one that has the last ends it.
-  struct ChunkRange {
+  // Records `from` to `to`, inclusive, to be sent under the id `match`. The range that has the
+  // first record claims the match, and the one that has the last ends it.
+  struct RecordRange {
     std::string match;
     size_t from;
     size_t to;
   };
 
   enum class Front { kGrpc, kHttp };
+  struct ReeldOptions {
+    bool with_tokens = true;
+    Front front = Front::kGrpc;
+    std::string config;  // In TOML.
+  };
 
   // `encoded` must outlive the target. The server keeps its data in `directory`.
   static absl::StatusOr<std::unique_ptr<LoadTarget>> StartReeld(const EncodedMatch& encoded,
                                                                 const std::string& directory,
-                                                                bool with_tokens,
-                                                                Front front = Front::kGrpc);
+                                                                const ReeldOptions& options);
   // A cluster always asks for tokens. Connections go to its nodes in turn.
   static absl::StatusOr<std::unique_ptr<LoadTarget>> StartCluster(const EncodedMatch& encoded,
                                                                   const std::string& directory);
@@ -43,7 +47,7 @@ class LoadTarget {
   virtual absl::StatusOr<size_t> AddWriter() = 0;
   virtual absl::StatusOr<size_t> AddReader() = 0;
   // Sends them as one message, or one Redis pipeline. `due` is a time, as Seconds() gives it.
-  virtual absl::Status Write(size_t writer, std::span<const ChunkRange> ranges, double due) = 0;
+  virtual absl::Status Write(size_t writer, std::span<const RecordRange> ranges, double due) = 0;
   virtual absl::Status RequestKillCam(size_t reader, const std::string& match,
                                       const EncodedMatch::Death& death, double due) = 0;
 
@@ -54,6 +58,8 @@ class LoadTarget {
   absl::Status WaitForResponses();
   ServerProcess& server() { return *server_; }
 
+  uint64_t record_bytes = 0;    // Of all that has been written, without the protocol's framing.
+  uint64_t kill_cam_bytes = 0;  // Of every response.
   std::vector<double> acknowledgements_ms;
   std::vector<double> kill_cams_ms;            // Until the first response.
   std::vector<std::string> sampled_kill_cams;  // The first response of one in a hundred.

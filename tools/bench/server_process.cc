@@ -89,23 +89,24 @@ double ServerProcess::cpu_seconds() const {
   return seconds;
 }
 
-int64_t ServerProcess::StatusBytes(const std::string& name) const {
-  int64_t bytes = 0;
+int64_t ServerProcess::SumOfLines(const std::string& file, const std::string& name) const {
+  int64_t sum = 0;
   for (const pid_t pid : measured_) {
-    std::ifstream status(fmt::format("/proc/{}/status", pid));
-    for (std::string word; status >> word;) {
+    std::ifstream lines(fmt::format("/proc/{}/{}", pid, file));
+    for (std::string word; lines >> word;) {
       if (word != name) continue;
-      int64_t kilobytes = 0;
-      status >> kilobytes;
-      bytes += kilobytes * 1024;
+      int64_t value = 0;
+      lines >> value;
+      sum += value;
       break;
     }
   }
-  return bytes;
+  return sum;
 }
 
-int64_t ServerProcess::resident_bytes() const { return StatusBytes("VmRSS:"); }
-int64_t ServerProcess::peak_bytes() const { return StatusBytes("VmHWM:"); }
+int64_t ServerProcess::resident_bytes() const { return 1024 * SumOfLines("status", "VmRSS:"); }
+int64_t ServerProcess::peak_bytes() const { return 1024 * SumOfLines("status", "VmHWM:"); }
+int64_t ServerProcess::written_bytes() const { return SumOfLines("io", "write_bytes:"); }
 
 void ServerProcess::Stop() {
   kill(pid_, SIGTERM);

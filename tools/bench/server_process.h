@@ -33,6 +33,7 @@ class ServerProcess {
   double cpu_seconds() const;  // Of all its threads, in the kernel and out of it.
   int64_t resident_bytes() const;
   int64_t peak_bytes() const;
+  int64_t written_bytes() const;  // That it has caused to be sent to the disk.
   // Asks the process to end, and waits until it has.
   void Stop();
 
@@ -40,8 +41,9 @@ class ServerProcess {
   ServerProcess() = default;
 
   absl::Status WaitForAddress(const std::string& name, const std::string& before_address);
-  // Sums one line of /proc/PID/status, such as "VmRSS:", over the measured processes.
-  int64_t StatusBytes(const std::string& name) const;
+  // Sums one line of a file in /proc/PID, such as "VmRSS:" in "status", over the measured
+  // processes.
+  int64_t SumOfLines(const std::string& file, const std::string& name) const;
 
   TemporaryDirectory files_;
   pid_t pid_ = 0;

@@ -213,7 +213,8 @@ class SpectateTrial {
 
 absl::Status Spectate(const SpectateFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded,
-                        EncodedMatch::OfArena(kJoiningSeconds + flags.seconds));
+                        EncodedMatch::OfArena(kJoiningSeconds + flags.seconds,
+                                              EncodedMatch::KillCams::kShowEverything));
   const TemporaryDirectory files;
   Table table;
   for (const std::string name : {"nats", "reeld", "reeld_delayed"}) {

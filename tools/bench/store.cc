@@ -1,38 +1,40 @@
 // What a kill cam costs, what matches take on disk, and what more of them change.
-#include "cli/files/copy_steps.h"
 #include "cli/files/files.h"
 #include "core/base/status.h"
-#include "core/file/file_sink.h"
 #include "core/remote/routes.h"
 #include "reel/v1/catalog.pb.h"
 #include "storage/db/database.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/grpc_protocol.h"
 #include "tools/bench/kill_cam_load.h"
+#include "tools/bench/live_load.h"
 #include "tools/bench/table.h"
 
 namespace reel::bench {
 namespace {
 
 constexpr double kEncodedSeconds = 60;
+// A finished match has no cut kill cams, since they are dropped soon after it ends.
+constexpr auto kUncut = EncodedMatch::KillCams::kShowEverything;
 
 struct StoreFlags {
   std::vector<std::string> traces;
   int64_t matches = 1000;
+  MatchChoice match;
   bool json = false;
 };
 
 // Each match is live, and has just reached the end of its kill cam.
 absl::Status KillCams(const StoreFlags& flags) {
   constexpr size_t kMatches = 500;
-  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, EncodedMatch::OfArena(kEncodedSeconds));
+  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, flags.match.Encode(kEncodedSeconds));
+  if (encoded.deaths.empty()) return FailedPrecondition("no one dies in the match");
   const TemporaryDirectory files;
   Table table;
   for (const std::string name : {"redis", "reeld"}) {
-    REEL_ASSIGN_OR_RETURN(
-        const std::unique_ptr<LoadTarget> target,
-        name == "redis" ? LoadTarget::StartRedis(encoded, files / name)
-                        : LoadTarget::StartReeld(encoded, files / name, /*with_tokens=*/false));
+    REEL_ASSIGN_OR_RETURN(const std::unique_ptr<LoadTarget> target,
+                          name == "redis" ? LoadTarget::StartRedis(encoded, files / name)
+                                          : LoadTarget::StartReeld(encoded, files / name, {}));
     REEL_RETURN_IF_ERROR(FillToKillCams(encoded, *target, kMatches));
     REEL_ASSIGN_OR_RETURN(Figures figures, FetchKillCams(encoded, *target, kMatches));
     table.emplace_back(name, std::move(figures));
@@ -46,9 +48,9 @@ absl::StatusOr<double> StoreAndCompact(const EncodedMatch& encoded, const std::s
                                        size_t matches) {
   {
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<LoadTarget> target,
-                          LoadTarget::StartReeld(encoded, directory, /*with_tokens=*/false));
+                          LoadTarget::StartReeld(encoded, directory, {.with_tokens = false}));
     REEL_RETURN_IF_ERROR(
-        Fill(*target, matches, [&](size_t /*match*/) { return encoded.chunks.size() - 1; }));
+        Fill(*target, matches, [&](size_t /*match*/) { return encoded.records.size() - 1; }));
     target->server().Stop();
   }
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database, Database::Open(directory, {}));
@@ -80,13 +82,13 @@ absl::StatusOr<std::vector<double>> TimeListing(const std::string& address) {
 }
 
 absl::Status Catalog(const StoreFlags& flags) {
-  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, EncodedMatch::OfArena(kEncodedSeconds));
+  REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded, EncodedMatch::OfArena(kEncodedSeconds, kUncut));
   Table table;
   for (const int64_t matches : {flags.matches, 10 * flags.matches}) {
     const TemporaryDirectory files;
     REEL_RETURN_IF_ERROR(StoreAndCompact(encoded, files / "store", matches).status());
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<LoadTarget> target,
-                          LoadTarget::StartReeld(encoded, files / "store", /*with_tokens=*/false));
+                          LoadTarget::StartReeld(encoded, files / "store", {.with_tokens = false}));
     REEL_ASSIGN_OR_RETURN(Figures figures, FetchKillCams(encoded, *target, matches));
     REEL_ASSIGN_OR_RETURN(const std::vector<double> listing_ms,
                           TimeListing(target->server().address()));
@@ -98,21 +100,15 @@ absl::Status Catalog(const StoreFlags& flags) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<EncodedMatch> EncodeTrace(const std::string& path) {
-  REEL_ASSIGN_OR_RETURN(const FileSteps steps, OpenFileSteps(path));
-  REEL_ASSIGN_OR_RETURN(std::string bytes, EncodeAsReel(*steps.reader));
-  return EncodedMatch::OfFile(bytes);
-}
-
 absl::Status Disk(const StoreFlags& flags) {
   constexpr size_t kCopies = 50;
   std::vector<std::string> names = flags.traces;
   names.insert(names.begin(), "");  // This stands for a match of Arena.
   Figures figures;
   for (const std::string& name : names) {
-    REEL_ASSIGN_OR_RETURN(
-        const EncodedMatch encoded,
-        name.empty() ? EncodedMatch::OfArena(2 * kEncodedSeconds) : EncodeTrace(name));
+    REEL_ASSIGN_OR_RETURN(const EncodedMatch encoded,
+                          name.empty() ? EncodedMatch::OfArena(2 * kEncodedSeconds, kUncut)
+                                       : EncodedMatch::OfFile(name, kUncut));
     const TemporaryDirectory files;
     REEL_ASSIGN_OR_RETURN(const double bytes, StoreAndCompact(encoded, files / "store", kCopies));
     figures.emplace_back(name.empty() ? "arena" : DefaultMatchId(name),
@@ -131,6 +127,7 @@ void AddStore(Command& program) {
       program.Subcommand("catalog", "List and serve from a store, and from one ten times as large");
   Command disk =
       program.Subcommand("disk", "Weigh a compacted store against its matches' .reel files");
+  flags->match.AddTo(kill_cams);
   catalog.Add("--matches", "N", flags->matches, "In the smaller store").Between(100, 10'000);
   disk.Add("TRACE", "", flags->traces, "Matches to store, beside one of Arena");
   for (Command* verb : {&kill_cams, &catalog, &disk}) {
