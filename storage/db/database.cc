@@ -235,7 +235,8 @@ absl::StatusOr<uint64_t> Database::FreeBytes(const std::filesystem::path& direct
 
 void Database::LowerBackgroundPriority() {
   for (const rocksdb::Env::Priority pool : {rocksdb::Env::HIGH, rocksdb::Env::LOW}) {
-    rocksdb::Env::Default()->LowerThreadPoolCPUPriority(pool, rocksdb::CpuPriority::kLow);
+    rocksdb::Env::Default()->LowerThreadPoolCPUPriority(pool, rocksdb::CpuPriority::kIdle);
+    rocksdb::Env::Default()->LowerThreadPoolIOPriority(pool);
   }
 }
 

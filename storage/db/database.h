@@ -88,7 +88,8 @@ class Database {
   // The free space on the disk that holds the directory.
   static absl::StatusOr<uint64_t> FreeBytes(const std::filesystem::path& directory,
                                             const DatabaseOptions& options);
-  // Has all flushes and compactions in this process give way to its other threads.
+  // Has all flushes and compactions in this process give way to its other threads, both for the
+  // processor and for the disk.
   static void LowerBackgroundPriority();
   // Waits for the operations that are under way. Later ones fail with Unavailable.
   void Close();
