@@ -24,8 +24,9 @@ std::array<unsigned char, SHA256_DIGEST_LENGTH> Sha256(std::string_view text) {
   // Looking the algorithm up takes longer than hashing a token does.
   static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
   // Going on would mean that every token had the same digest.
-  if (EVP_Digest(text.data(), text.size(), digest.data(), nullptr, sha256, nullptr) != 1)
+  if (EVP_Digest(text.data(), text.size(), digest.data(), nullptr, sha256, nullptr) != 1) {
     std::abort();
+  }
   return digest;
 }
 

@@ -62,8 +62,9 @@ struct GrpcConnection::Callbacks {
                       size_t name_size, const uint8_t* value, size_t value_size, uint8_t /*flags*/,
                       void* /*user_data*/) {
     GrpcCall* call = IsRequestHeaders(*frame) ? CallOf(session, frame->hd.stream_id) : nullptr;
-    if (call != nullptr)
+    if (call != nullptr) {
       call->stream().OnHeader(TextOf(name, name_size), TextOf(value, value_size));
+    }
     return 0;
   }
 

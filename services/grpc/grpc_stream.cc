@@ -70,8 +70,9 @@ void GrpcStream::OnData(std::string_view bytes) {
 
 // This tells a client that is still sending to stop.
 void GrpcStream::OnResponseEnded() {
-  if (!request_ended_)
+  if (!request_ended_) {
     nghttp2_submit_rst_stream(session_, NGHTTP2_FLAG_NONE, id_, NGHTTP2_NO_ERROR);
+  }
 }
 
 void GrpcStream::OnClosed() {

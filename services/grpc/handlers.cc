@@ -63,8 +63,9 @@ class RouteHandler final : public GrpcCall::Handler {
   bool Start(GrpcCall& call) {
     const std::optional<std::string_view> request = call.Read();
     if (!request) {
-      if (call.stream().has_read_all())
+      if (call.stream().has_read_all()) {
         call.stream().Finish(InvalidArgument("the call has no request"));
+      }
       return false;
     }
     started_ = true;

@@ -111,8 +111,8 @@ class KillCamViewer final : public ViewerReply {
     if (cut_ != nullptr) {
       cut_death_ = plan->death;
       cursor_.emplace(cut_, ReadRequest{.from = std::max(plan->ticks.from, cut_->ticks().from),
-                                       .to = std::min(plan->ticks.to, cut_->ticks().to),
-                                       .follow = true});
+                                        .to = std::min(plan->ticks.to, cut_->ticks().to),
+                                        .follow = true});
     } else if (needs_cut) {
       return NotFound(
           "no kill cam is kept for the death on tick {}, so it can be played only once match {} is "

@@ -121,8 +121,9 @@ absl::Status LargeValues::Read(std::string_view key, std::string_view reference,
   reference.remove_prefix(kReferenceMark.size());
   const uint64_t size = keys::Number(reference, 1);
   const absl::StatusOr<std::shared_ptr<InputBytes>> file = InputBytes::OfFile(path);
-  if (!file.ok() && disk_.FileExists(path).IsNotFound())
+  if (!file.ok() && disk_.FileExists(path).IsNotFound()) {
     return DataLoss("{} is missing", path.string());
+  }
   absl::StatusOr<std::string> bytes = file.ok() ? (*file)->Read(0, size) : file.status();
   if (!bytes.ok()) return Unavailable("the store failed: {}", Message(bytes.status()));
   if (bytes->size() != size || HashOfValue(*bytes) != keys::Number(reference, 2)) {

@@ -32,8 +32,9 @@ absl::Status CheckSameRecording(const ApplyContext& context, const internal::Rec
   if (header.schema != stored.schema || header.tick_rate != stored.tick_rate) {
     return AlreadyExists("its id is taken by a match with another schema or tick rate");
   }
-  if (header.axes != stored.axes)
+  if (header.axes != stored.axes) {
     return AlreadyExists("its id is taken by a match with other axes");
+  }
   return absl::OkStatus();
 }
 

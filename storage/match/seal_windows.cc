@@ -73,8 +73,9 @@ absl::Status Store::Checkpoint(int64_t received_before_ms) {
     REEL_RETURN_IF_ERROR(database_->Write(batch));
   }
   REEL_RETURN_IF_ERROR(journal_.Trim(oldest_needed));
-  if (std::exchange(segment_has_deleted_data_, false))
+  if (std::exchange(segment_has_deleted_data_, false)) {
     REEL_RETURN_IF_ERROR(journal_.StartSegment());
+  }
   is_consistent_ = true;
   return absl::OkStatus();
 }

@@ -351,8 +351,9 @@ absl::StatusOr<std::optional<StoredView::JoinedPieces>> StoredView::ReadKillCam(
     bytes = in_memory.From(sealed).value_or("");
   }
   if (sealed == 0 && bytes->empty()) return std::nullopt;
-  if (!pieces.joined.MergeFromString(*bytes))
+  if (!pieces.joined.MergeFromString(*bytes)) {
     return AddMatchToError(DataLoss("a kill cam is damaged"));
+  }
   return pieces;
 }
 

@@ -187,8 +187,9 @@ void EncodedMatch::ReplacePayloads(size_t bytes) {
     chunk.envelope.checksum = chunk.Checksum();
   }
   for (auto& [seconds, record] : records) {
-    if (record.has_chunks())
+    if (record.has_chunks()) {
       *record.mutable_chunks() = RunOf(chunks[record.chunks().first_number()]);
+    }
   }
 }
 

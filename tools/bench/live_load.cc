@@ -87,8 +87,9 @@ class LiveLoad {
     REEL_RETURN_IF_ERROR(target_.Write(server.writer, ranges, server.due));
     if (is_asking_) REEL_RETURN_IF_ERROR(RequestKillCams(server, ranges));
     records += static_cast<double>(shape_.each);
-    if (encoded_.records[server.record].record.has_chunks())
+    if (encoded_.records[server.record].record.has_chunks()) {
       chunks += static_cast<double>(shape_.each);
+    }
     ++server.record;
     if (server.record == encoded_.records.size()) {
       server = {.start = server.due, .writer = server.writer, .round = server.round + 1};
