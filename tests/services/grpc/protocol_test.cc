@@ -11,6 +11,9 @@
 namespace reel::test {
 namespace {
 
+constexpr std::string_view kReflection =
+    "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo";
+
 class GrpcProtocolTest : public testing::Test {
  protected:
   // Gives the response's headers and trailers.
@@ -25,9 +28,7 @@ class GrpcProtocolTest : public testing::Test {
   internal::ReflectionResponse Reflect(const std::string& symbol) const {
     internal::ReflectionRequest request;
     request.set_symbol(symbol);
-    const RawReply reply =
-        CallRaw(service.address(), "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
-                request.SerializeAsString());
+    const RawReply reply = CallRaw(service.address(), kReflection, request.SerializeAsString());
     internal::ReflectionResponse response;
     EXPECT_TRUE(response.ParseFromString(reply.messages.at(0)));
     return response;
@@ -77,6 +78,13 @@ TEST_F(GrpcProtocolTest, ReflectionGivesAServiceWithAllThatItImportsAndNothingIn
   EXPECT_EQ(given, needed);
   EXPECT_TRUE(Reflect("reel.internal.Commit").has_error());
   EXPECT_TRUE(Reflect("nothing").has_error());
+}
+
+TEST_F(GrpcProtocolTest, ACallThatNeedsNoTokenMaySendLittle) {
+  internal::ReflectionRequest request;
+  request.set_symbol(std::string(1 << 20, 'x'));
+  const RawReply reply = CallRaw(service.address(), kReflection, request.SerializeAsString());
+  EXPECT_THAT(Failure(reply.status), HasSubstr("a request may have 4096 bytes"));
 }
 
 TEST_F(GrpcProtocolTest, AConnectionThatSpeaksAnotherProtocolIsClosed) {
