@@ -1,7 +1,5 @@
 #include "tests/support/cluster.h"
 
-#include <csignal>
-
 #include "reel/client.h"
 #include "reel/embedded.h"
 #include "services/config/cluster_config.h"
@@ -12,6 +10,8 @@ namespace reel::test {
 namespace {
 
 ClusterConfig ThreeShards() { return {.holders = {{"a", "c"}, {"a", "b"}, {"b", "c"}}}; }
+
+std::string NodeOf(const std::string& process) { return process.substr(process.size() - 1); }
 
 }  // namespace
 
@@ -45,10 +45,13 @@ void LocalCluster::TearDown() {
   }
   matches_.clear();
   Stop();
+  if (!script || !HasFailure()) return;
   for (const std::string node : ClusterFiles::kNodes) {
-    if (script && HasFailure()) {
-      std::cerr << node << ":\n" << ReadFile(files.directory + "/reeld-" + node + ".log");
-    }
+    std::cerr << node << ":\n" << ReadFile(files.directory + "/reeld-" + node + ".log");
+  }
+  for (auto& [name, process] : revived) {
+    const Outcome outcome = process.Wait();
+    std::cerr << name << ", revived, ended with " << outcome.code << ":\n" << outcome.err;
   }
 }
 
@@ -57,15 +60,21 @@ void LocalCluster::Signal(const std::string& process, int signal) const {
   if (pid <= 0 || kill(pid, signal) != 0) throw std::runtime_error(process + " is not running");
 }
 
-void LocalCluster::Kill(const std::string& process) {
-  if (revived.erase(process) > 0) return;
-  Signal(process, SIGKILL);
-  Eventually([&] { return kill(files.Pid(process), 0) != 0; });
+void LocalCluster::Kill(const std::string& process, int signal) {
+  if (auto child = revived.extract(process)) {
+    child.mapped().Signal(signal);
+    return;
+  }
+  Signal(process, signal);
+  ASSERT_TRUE(Eventually([&] { return kill(files.Pid(process), 0) != 0; })) << process;
+  if (process.starts_with("nats")) return;  // It has a loopback address of its own.
+  reserved_ports_.emplace_back(files.Grpc(NodeOf(process)));
+  reserved_ports_.emplace_back(files.Http(NodeOf(process)));
 }
 
 void LocalCluster::Revive(const std::string& process) {
   const std::string home = files.directory + "/" + process;
-  const std::string node = process.substr(process.size() - 1);
+  const std::string node = NodeOf(process);
   using Words = std::vector<std::string>;
   if (process.starts_with("nats")) {
     revived.try_emplace(process, Words{"/usr/sbin/nats-server", "--config", home + ".conf",
@@ -74,7 +83,9 @@ void LocalCluster::Revive(const std::string& process) {
     revived.try_emplace(
         process, Words{"reeld", "--data", home, "--config", files.directory + "/reeld.toml",
                        "--node", node, "--listen", files.Grpc(node), "--http", files.Http(node)});
-    revived.at(process).FirstLine();
+    if (revived.at(process).FirstLine().empty()) {
+      throw std::runtime_error(process + " did not start: " + revived.at(process).Errors());
+    }
   }
 }
 

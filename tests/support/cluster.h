@@ -1,13 +1,16 @@
 // A fixture with the cluster of tools/cluster.sh, and matches that are recorded and watched on it.
 #pragma once
 
+#include <csignal>
 #include <future>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
 
 #include "tests/support/checks.h"
 #include "tests/support/matches.h"
+#include "tests/support/sockets.h"
 #include "tests/support/system.h"
 #include "tools/bench/cluster_files.h"
 
@@ -22,7 +25,7 @@ class LocalCluster : public testing::Test {
 
   void Start(const std::string& more_toml = "", std::vector<std::string> arguments = {});
   void Signal(const std::string& process, int signal) const;
-  void Kill(const std::string& process);
+  void Kill(const std::string& process, int signal = SIGKILL);  // Waits for it to end.
   void Revive(const std::string& process);
 
   // Tries these nodes in turn, as in "abc".
@@ -53,6 +56,7 @@ class LocalCluster : public testing::Test {
   void Stop();
 
   std::map<std::string, Match> matches_;
+  std::list<ReservedPort> reserved_ports_;
   Tick tick_ = 0;
 };
 

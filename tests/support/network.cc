@@ -60,6 +60,8 @@ std::unique_ptr<Service> TestService::As(const Grant& grant) const {
 void TestService::Stop() {
   http_.reset();
   front_.reset();
+  reserved_ports_.emplace_back(http_address_);
+  reserved_ports_.emplace_back(grpc_address_);
   node_.reset();
 }
 

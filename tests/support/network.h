@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -59,6 +60,7 @@ class TestService {
   std::atomic<int64_t> clock_step_ms_ = 0;
   std::string grpc_address_ = "127.0.0.1:0";
   std::string http_address_ = "127.0.0.1:0";
+  std::list<ReservedPort> reserved_ports_;
   std::unique_ptr<Node> node_;
   std::unique_ptr<Front> front_;
   std::unique_ptr<Front> http_;

@@ -95,6 +95,17 @@ IdleConnections::~IdleConnections() {
   for (const int socket : sockets_) close(socket);
 }
 
+ReservedPort::ReservedPort(const std::string& address) : socket_(NewSocket()) {
+  const int on = 1;
+  setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
+  const sockaddr_in local = Loopback(Must(Address::Parse(address)).port);
+  if (bind(socket_, reinterpret_cast<const sockaddr*>(&local), sizeof(local)) != 0) {
+    ADD_FAILURE() << address << " is in use already";
+  }
+}
+
+ReservedPort::~ReservedPort() { close(socket_); }
+
 MockHttp::MockHttp(Handler handler)
     : handler_(std::move(handler)), listener_(ListenOnLoopback(address_)) {
   thread_ = std::jthread([this] {

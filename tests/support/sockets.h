@@ -36,6 +36,19 @@ class IdleConnections {
   std::vector<int> sockets_;
 };
 
+// Keeps a stopped server's port for when it starts again. The kernel would otherwise be free to
+// give it to a test that runs alongside. Connections to it are still refused.
+class ReservedPort {
+ public:
+  explicit ReservedPort(const std::string& address);
+  ReservedPort(const ReservedPort&) = delete;
+  ReservedPort& operator=(const ReservedPort&) = delete;
+  ~ReservedPort();
+
+ private:
+  const int socket_;
+};
+
 // Stands in for an HTTP service. It answers one request on each connection.
 class MockHttp {
  public:

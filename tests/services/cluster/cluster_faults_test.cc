@@ -146,8 +146,7 @@ TEST_F(ClusterFaults, ASalvagedShardGoesOnFromItsPlaceInTheLog) {
     return ReadFile(files.directory + "/reeld-a.log").find("emptied of deleted") !=
            std::string::npos;
   }));
-  Signal("reeld-a", SIGTERM);
-  ASSERT_TRUE(Eventually([&] { return kill(files.Pid("reeld-a"), 0) != 0; }));
+  Kill("reeld-a", SIGTERM);
   Play(300);
   ASSERT_OK(Flush());
 
