@@ -32,16 +32,17 @@ flock --nonblock "$lock" || fail "a cluster is running in $dir already"
 declare -A pids
 stop() {
   trap '' INT TERM
-  local kind name
+  local kind name stopping
   for kind in reeld nats; do
+    # Only these are waited for. A signal can make Bash miss the end of one that is dead already.
+    stopping=()
     for name in "$kind"-{a,b,c}; do
       [[ -n ${pids[$name]:-} ]] || continue
       kill -TERM "${pids[$name]}" 2>/dev/null || continue
       kill -CONT "${pids[$name]}" 2>/dev/null || true
+      stopping+=("${pids[$name]}")
     done
-    for name in "$kind"-{a,b,c}; do
-      [[ -z ${pids[$name]:-} ]] || wait "${pids[$name]}" 2>/dev/null || true
-    done
+    ((${#stopping[@]} == 0)) || wait "${stopping[@]}" 2>/dev/null || true
   done
 }
 trap stop EXIT
