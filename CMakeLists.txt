@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Reel VERSION 1.6.0 LANGUAGES C CXX
+project(Reel VERSION 1.7.0 LANGUAGES C CXX
   DESCRIPTION "Kill cams, highlights and spectating for multiplayer games")
 
 include(CMakeDependentOption)
@@ -37,7 +37,7 @@ if(REEL_PROGRAMS)
     services/access services/config services/runtime services/ingest services/background
     services/cluster services/node services/read services/routes
     services/net services/grpc services/http services/peer services/embedded
-    cli cli/files cli/sources media
+    cli cli/files cli/sources cli/erasure media
     services/reeld
     engine arena arena/view arena/commands
     tools/reel tools/bench)

@@ -40,7 +40,7 @@ macro(reel_find_for_embedded)
   find_package(OpenSSL 3 REQUIRED)
   find_package(CURL 7.75 REQUIRED)  # For its signing of requests to S3.
   reel_find_packages(cpp-jwt nlohmann_json pugixml RocksDB tomlplusplus)
-  reel_find_modules(libnats prometheus-cpp-core)  # Debian's CMake package for NATS is broken.
+  reel_find_modules(glib-2.0 libnats prometheus-cpp-core)  # Debian's CMake package for NATS is broken.
 endmacro()
 
 macro(reel_find_for_programs)
@@ -48,5 +48,5 @@ macro(reel_find_for_programs)
   find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
   find_package(ZLIB REQUIRED)
   reel_find_packages(CLI11 glm SDL2 simdjson)
-  reel_find_modules(glib-2.0 jemalloc libnghttp2 pangocairo)
+  reel_find_modules(jemalloc libnghttp2 pangocairo)
 endmacro()

@@ -116,6 +116,6 @@ set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
   "libreel${PROJECT_VERSION_MAJOR} (= ${PROJECT_VERSION}), libabsl-dev, libcurl4-openssl-dev, libfmt-dev, \
 libgrpc++-dev, libprotobuf-dev, libxxhash-dev, libzstd-dev, pkg-config, protobuf-compiler-grpc")
 set(CPACK_DEBIAN_DEV_PACKAGE_SUGGESTS
-  "libcpp-jwt-dev, libnats-dev, libpugixml-dev, librocksdb-dev, \
+  "libcpp-jwt-dev, libglib2.0-dev, libnats-dev, libpugixml-dev, librocksdb-dev, \
 libtomlplusplus-dev, nlohmann-json3-dev, prometheus-cpp-dev")
 include(CPack)

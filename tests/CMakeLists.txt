@@ -89,18 +89,23 @@ reel_tests(reel-tests
     playback/live_test.cc playback/packets_test.cc playback/player_test.cc playback/seeking_test.cc
     recorder/allocation_test.cc recorder/leaving_test.cc
     services/access/cheating_test.cc services/access/identity_test.cc services/access/keys_test.cc
-    services/access/routes_test.cc services/access/secrets_test.cc services/access/tokens_test.cc
+    services/access/links_test.cc services/access/routes_test.cc services/access/secrets_test.cc
+    services/access/tokens_test.cc
+    services/background/changes_test.cc
     services/cluster/cluster_faults_test.cc services/cluster/cluster_test.cc
     services/cluster/nats_test.cc services/cluster/nats_tls_test.cc
     services/grpc/connections_test.cc services/grpc/protocol_test.cc
-    services/http/cdn_test.cc services/http/http_test.cc services/http/rpc_test.cc
+    services/http/backend_test.cc services/http/cdn_test.cc services/http/http_test.cc
+    services/http/rpc_test.cc
     services/ingest/clocks_test.cc
     services/read/cut_kill_cam_test.cc services/read/grown_match_test.cc
-    services/read/highlights_test.cc
+    services/read/finding_test.cc services/read/highlights_test.cc
     services/read/kill_cam_test.cc services/read/spectating_test.cc
     services/reeld/operating_test.cc services/reeld/reeld_test.cc
-    support/cluster.cc support/network.cc support/raw_call.cc
+    studio/week_test.cc
+    support/cluster.cc support/network.cc support/ranked.cc support/raw_call.cc
     tools/access_test.cc tools/audience_test.cc tools/check_includes_test.cc tools/damage_test.cc
+    tools/erase_test.cc tools/events_test.cc
     tools/export_test.cc tools/growing_test.cc tools/real_matches_test.cc tools/record_test.cc
     tools/reel_test.cc tools/serve_test.cc
     tools/untidy_test.cc tools/video_test.cc
@@ -111,6 +116,7 @@ reel_uses_version(reel-tests)
 # Those that use a transport run again over HTTP.
 set(transport_tests
   ACheat.* Both/*/Remote ClusterFaults.* Clustered.* Connections.ACallWhose* CutKillCam.* EveryRoute.*
+  Erasing.Leaves* Feed.* Links.*
   KillCamControl.* KillCamTail.* Leaving.* LivePlayer.* Operating.* Recording.* RecordVerb.*
   ReelTool.* Secrets.* Spectating.* Tokens.*)
 list(JOIN transport_tests : transport_filter)

@@ -150,7 +150,8 @@ reel_field_info Presenter::PresentField(const Schema& schema, FieldId id) {
                                    .wrap = spec.options.wrap.value_or(0),
                                    .is_list = spec.list,
                                    .formerly = Keep(PresentEach(spec.options.formerly))->data(),
-                                   .formerly_count = spec.options.formerly.size()};
+                                   .formerly_count = spec.options.formerly.size(),
+                                   .is_personal = spec.options.personal};
   return {.size = sizeof(reel_field_info),
           .name = spec.name.c_str(),
           .type = Keyword(spec.type),

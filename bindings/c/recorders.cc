@@ -77,6 +77,9 @@ absl::StatusOr<MatchHeader> HeaderOf(const reel_match& match, const Schema& sche
   REEL_ASSIGN_OR_RETURN(header.axes, AxesOf(match.axes));
   REEL_ASSIGN_OR_RETURN(const auto tags, ToSpan(match.tags, match.tag_count, "tags"));
   for (const reel_pair& tag : tags) header.tags[Text(tag.key)] = Text(tag.value);
+  REEL_ASSIGN_OR_RETURN(const auto private_tags,
+                        ToSpan(match.private_tags, match.private_tag_count, "private tags"));
+  for (const reel_pair& tag : private_tags) header.private_tags[Text(tag.key)] = Text(tag.value);
   REEL_RETURN_IF_ERROR(Validate(header));
   return header;
 }

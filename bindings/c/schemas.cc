@@ -41,7 +41,8 @@ absl::StatusOr<FieldSpec> ToFieldSpec(const char* component, const char* name, c
                  .list = given.is_list != 0,
                  .options = {.scale = UnlessZero(given.scale),
                              .wrap = UnlessZero(given.wrap),
-                             .step = UnlessZero(given.step)}};
+                             .step = UnlessZero(given.step),
+                             .personal = given.is_personal != 0}};
   if (Text(type).empty()) return InvalidArgument("field {} has no type", Quoted(spec.name));
   REEL_ASSIGN_OR_RETURN(spec.type, ParseKeyword(type, ParseFieldType, "type"));
   REEL_ASSIGN_OR_RETURN(spec.options.role, ParseKeyword(given.role, ParseRole, "role"));

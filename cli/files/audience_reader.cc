@@ -10,8 +10,11 @@ namespace reel {
 
 AudienceReader::AudienceReader(StepReader& reader, std::string audience)
     : reader_(reader),
+      header_(reader.header()),
       audience_(std::move(audience)),
-      player_(audience_.starts_with(kPlayerPrefix) ? audience_.substr(kPlayerPrefix.size()) : "") {}
+      player_(audience_.starts_with(kPlayerPrefix) ? audience_.substr(kPlayerPrefix.size()) : "") {
+  if (audience_ != kServerOnly) header_.private_tags.clear();
+}
 
 absl::StatusOr<bool> AudienceReader::Next(Step& step) {
   absl::StatusOr<bool> more = reader_.Next(step);
@@ -24,7 +27,8 @@ absl::StatusOr<bool> AudienceReader::Next(Step& step) {
   for (TrackId id = kMainTrack + 1; id < step.tracks.size(); ++id) {
     Delta& delta = step.tracks[id];
     const auto known = reader_.tracks().find(id);
-    if (known == reader_.tracks().end()) {
+    if (known == reader_.tracks().end() ||
+        (drops_packets_ && known->second.kind == TrackKind::kBytes)) {
       delta.Clear();
       continue;
     }

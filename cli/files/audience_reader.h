@@ -16,9 +16,12 @@ class AudienceReader final : public StepReader {
   // The reader must outlive it.
   AudienceReader(StepReader& reader, std::string audience);
 
-  const MatchHeader& header() const override { return reader_.header(); }
+  const MatchHeader& header() const override { return header_; }
   absl::StatusOr<bool> Next(Step& step) override;
   bool drained() const override { return reader_.drained(); }
+
+  // Leaves out every bytes track as well.
+  void DropPackets() { drops_packets_ = true; }
 
   // The audiences of the tracks of which something has been left out.
   const std::set<std::string>& left_out() const { return left_out_; }
@@ -38,6 +41,8 @@ class AudienceReader final : public StepReader {
   void KeepWhileOnTeam(const Track& track, Delta& delta);
 
   StepReader& reader_;
+  MatchHeader header_;
+  bool drops_packets_ = false;
   const std::string audience_;
   const std::string player_;  // Empty unless the audience is a player.
   Membership membership_;

@@ -12,19 +12,6 @@
 namespace reel {
 namespace {
 
-// A spreadsheet runs a cell that opens like a formula, even in quotes, but not after an apostrophe.
-// Some spreadsheets split cells at semicolons or tabs, so those are quoted too. Otherwise a formula
-// could start in the middle of the text.
-std::string TextCell(std::string text) {
-  constexpr std::string_view kFormulaStarts = "=+-@\t\r\n";
-  const size_t first = text.find_first_not_of(' ');
-  const bool looks_like_formula =
-      first != std::string::npos && kFormulaStarts.find(text[first]) != std::string_view::npos;
-  if (looks_like_formula) text.insert(text.begin(), '\'');
-  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
-  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
-}
-
 std::string CellOf(const FieldSpec& field, const Component& component, uint32_t index) {
   const uint64_t word = component.words[index];
   if (field.list) return TextCell(ListAsJson(field, component.blob(index)));
@@ -60,6 +47,19 @@ std::string PadRows(std::string_view block, size_t cells, bool& in_quotes) {
 
 }  // namespace
 
+// A spreadsheet runs a cell that opens like a formula, even in quotes, but not after an apostrophe.
+// Some spreadsheets split cells at semicolons or tabs, so those are quoted too. Otherwise a formula
+// could start in the middle of the text.
+std::string TextCell(std::string text) {
+  constexpr std::string_view kFormulaStarts = "=+-@\t\r\n";
+  const size_t first = text.find_first_not_of(' ');
+  const bool looks_like_formula =
+      first != std::string::npos && kFormulaStarts.find(text[first]) != std::string_view::npos;
+  if (looks_like_formula) text.insert(text.begin(), '\'');
+  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
+  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+}
+
 CsvWriter::CsvWriter(std::unique_ptr<OutputFile> file, CreateFile create_copy,
                      const MatchHeader& header, CsvOptions options)
     : file_(std::move(file)),
@@ -69,8 +69,7 @@ CsvWriter::CsvWriter(std::unique_ptr<OutputFile> file, CreateFile create_copy,
       columns_(header.schema, options_.components) {}
 
 std::string CsvWriter::Heading() const {
-  // Without a byte-order mark, Excel reads it in the machine's old code page.
-  std::string line = "\xEF\xBB\xBFtick,seconds,entity";
+  std::string line = std::string(kCsvStart) + "tick,seconds,entity";
   for (const std::string& name : columns_.names()) line += ',' + TextCell(name);
   return line + '\n';
 }

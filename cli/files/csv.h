@@ -15,6 +15,12 @@
 
 namespace reel {
 
+// Without a byte-order mark, Excel reads a file in the machine's old code page.
+inline constexpr std::string_view kCsvStart = "\xEF\xBB\xBF";
+
+// Quotes the text where that is needed, and keeps a spreadsheet from running it.
+std::string TextCell(std::string text);
+
 struct CsvOptions {
   std::vector<std::string> components;  // All, if it is empty.
   bool changes_only = false;            // Leaves out a row that repeats its entity's last.

@@ -1,7 +1,6 @@
 #include "cli/sources/match_time.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -9,6 +8,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"
+#include "services/config/time_text.h"
 
 namespace reel {
 namespace {
@@ -77,19 +77,7 @@ void MatchTime::ApplyTo(KillCamRequest& request) const {
 }
 
 absl::StatusOr<double> ParseLength(const std::string& option, const std::string& text) {
-  constexpr std::string_view kUnits = "smhd";
-  constexpr std::array kSeconds = {1, 60, 3600, 86'400};
-  double seconds = 0;
-  if (text == "0") return seconds;
-  std::string_view rest = text;
-  while (true) {
-    const std::optional<double> number = TakeNumber<double>(rest, std::chars_format::fixed);
-    const size_t unit = rest.empty() ? std::string_view::npos : kUnits.find(rest.front());
-    if (!number || unit == std::string_view::npos) break;
-    seconds += *number * kSeconds[unit];
-    rest.remove_prefix(1);
-    if (rest.empty()) return seconds;
-  }
+  if (const std::optional<double> seconds = LengthInSeconds(text)) return *seconds;
   return WrongUsage(fmt::format("{}: {} is not a length of time; write 30s, 5m, 1h30m or 7d",
                                 option, Quoted(text)));
 }

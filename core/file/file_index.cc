@@ -75,6 +75,7 @@ class IndexRebuilder {
     if (stored.ok()) {
       MarkComplete(ledger_, LastTick(FromWire(contents_.header, stored->summary())));
       *summary.mutable_tags() = stored->summary().tags();
+      *summary.mutable_private_tags() = stored->summary().private_tags();
     }
     summary.set_state(stored.ok() ? stored->summary().state() : v1::Summary::STATE_ABANDONED);
     SetIndexSummary(contents_.index, summary);

@@ -39,6 +39,7 @@ class FileSink final : public ChunkSink {
   void Claim(const MatchHeader& header, WriterId /*writer*/, Tick /*first_tick*/) override {
     const MutexLock lock(mutex_);
     header_ = FrameBlock(BlockKind::kHeader, PackHeader(header));
+    SetTags(header.private_tags, *ledger_.mutable_summary()->mutable_private_tags());
     Append(Preamble() + header_);
   }
 
@@ -66,7 +67,9 @@ class FileSink final : public ChunkSink {
     SetIndexSummary(index_, ledger_.summary());
     const auto is_public = [](const v1::Track& track) { return track.audience() == kEveryone; };
     if (file_ != nullptr) {
-      file_->set_public(std::ranges::all_of(ledger_.summary().tracks(), is_public));
+      const v1::Summary& summary = ledger_.summary();
+      file_->set_public(summary.private_tags().empty() &&
+                        std::ranges::all_of(summary.tracks(), is_public));
     }
     const std::string index = Compress(index_.SerializeAsString(), kIndexLevel);
     Append(FrameBlock(BlockKind::kIndex, index) + Footer(offset_), /*last=*/true);

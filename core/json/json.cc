@@ -7,18 +7,6 @@
 namespace reel {
 namespace {
 
-// What JavaScript would round, or JSON has no number for, goes as a string.
-Json ExactJson(int64_t number) {
-  const bool is_exact = number >= -kMaxTick && number <= kMaxTick;
-  return is_exact ? Json(number) : Json(std::to_string(number));
-}
-
-Json ExactJson(double number) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
-  return number;
-}
-
 Json ScalarToJson(const Scalar& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* integer = std::get_if<int64_t>(&value)) return ExactJson(*integer);
@@ -31,6 +19,17 @@ Json ScalarToJson(const Scalar& value) {
 
 std::string Dump(const Json& json) {
   return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+Json ExactJson(int64_t number) {
+  const bool is_exact = number >= -kMaxTick && number <= kMaxTick;
+  return is_exact ? Json(number) : Json(std::to_string(number));
+}
+
+Json ExactJson(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
+  return number;
 }
 
 Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -64,13 +63,19 @@ Json ToJson(const std::vector<TickRange>& ranges) {
 
 Json ToJson(const MatchInfo& match) {
   const MatchHeader& header = match.header;
+  Tags tags = header.private_tags;
+  Json private_keys = Json::array();
+  for (const auto& [key, value] : tags) private_keys.push_back(key);
+  tags.insert(header.tags.begin(), header.tags.end());
   return {{"match", header.id},
           {"game", header.game},
           {"map", header.map},
           {"map_version", header.map_version},
           {"build", header.build},
           {"start_ms", header.start_ms != 0 ? Json(header.start_ms) : Json()},
-          {"tags", header.tags},
+          {"played_ms", match.played_ms != 0 ? Json(match.played_ms) : Json()},
+          {"tags", tags},
+          {"private_tags", private_keys},
           {"live", match.state == MatchState::kLive},
           {"state", Spell(match.state)},
           {"tick_rate", header.tick_rate},
@@ -103,6 +108,7 @@ Json ToFullJson(const MatchInfo& match) {
   json["pinned"] = match.pinned;
   json["pinned_clips"] = ToJson(match.pinned_clips);
   json["public"] = match.is_public;
+  json["link"] = match.link ? ToJson(*match.link) : Json();
   json["damage"] = match.damage;
   return json;
 }
@@ -111,6 +117,27 @@ Json ToJson(const SharedClip& clip) {
   return {{"name", clip.name},        {"from_tick", clip.ticks.from},
           {"to_tick", clip.ticks.to}, {"subject", OrNull(clip.subject)},
           {"title", clip.title},      {"viewers", clip.viewers}};
+}
+
+Json ToJson(const MatchChange& change) {
+  return {{"cursor", change.cursor},
+          {"match", change.match},
+          {"change", Spell(change.kind)},
+          {"time_ms", change.time_ms}};
+}
+
+Json ToJson(const Link& link) {
+  return {{"link", link.id},
+          {"url", OrNull(link.url)},
+          {"match", link.match},
+          {"expires_ms", link.expires_ms}};
+}
+
+Json LinkToJson(const MatchInfo& link) {
+  Json json = ToJson(link.link.value_or(Link()));
+  json["from_tick"] = link.ticks.value_or(TickRange()).from;
+  json["to_tick"] = link.ticks.value_or(TickRange()).to;
+  return json;
 }
 
 Json ToJson(const std::string& match, const Highlight& highlight) {

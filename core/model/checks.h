@@ -41,6 +41,11 @@ inline absl::Status CheckKillCamSeconds(double seconds) {
                          kMaxKillCamSeconds, seconds);
 }
 
+inline absl::Status LinkTooLarge() {
+  return InvalidArgument("a link's clip may have {} MB; share a shorter range",
+                         kMaxLinkBytes / 1'000'000);
+}
+
 // Whether fields with this role go into the roster.
 constexpr bool IsLabel(Role role) {
   return role == Role::kPlayer || role == Role::kName || role == Role::kTeam;

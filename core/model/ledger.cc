@@ -141,8 +141,7 @@ absl::StatusOr<Notes> AddLateToLedger(v1::Ledger& ledger, Edges& edges, const Ch
 
 absl::Status AddTagsToLedger(v1::Ledger& ledger, const Tags& tags) {
   if (tags.empty()) return absl::OkStatus();
-  Tags all;
-  MergeTags(ledger.summary().tags(), all);
+  Tags all = FromWire(ledger.summary().tags());
   for (const auto& [key, value] : tags) {
     REEL_RETURN_IF_ERROR(ValidateTag(key, value));
     // Several writers together may pass the limit. That drops the tag, and must not cost a chunk.

@@ -59,10 +59,8 @@ absl::Status Validate(const MatchHeader& header) {
   REEL_RETURN_IF_ERROR(CheckKillCamSeconds(header.kill_cams.seconds_before));
   REEL_RETURN_IF_ERROR(CheckKillCamSeconds(header.kill_cams.seconds_after));
   REEL_RETURN_IF_ERROR(CheckAxes(header.axes));
-  if (header.tags.size() > kMaxTags) {
-    return InvalidArgument("there are {} tags, and the limit is {}", header.tags.size(), kMaxTags);
-  }
-  for (const auto& [key, value] : header.tags) REEL_RETURN_IF_ERROR(ValidateTag(key, value));
+  REEL_RETURN_IF_ERROR(ValidateTags(header.tags));
+  REEL_RETURN_IF_ERROR(ValidateTags(header.private_tags));
   for (const std::string& type : header.unindexed) {
     REEL_RETURN_IF_ERROR(CheckName("an unindexed event type", type));
   }
@@ -138,6 +136,14 @@ absl::Status ValidateTag(std::string_view key, std::string_view value) {
     return InvalidArgument("tag {} is over the limit of {} bytes", Quoted(key), kMaxTagBytes);
   }
   return IsUtf8(value) ? absl::OkStatus() : InvalidArgument("tag {} is not UTF-8", Quoted(key));
+}
+
+absl::Status ValidateTags(const Tags& tags) {
+  if (tags.size() > kMaxTags) {
+    return InvalidArgument("there are {} tags, and the limit is {}", tags.size(), kMaxTags);
+  }
+  for (const auto& [key, value] : tags) REEL_RETURN_IF_ERROR(ValidateTag(key, value));
+  return absl::OkStatus();
 }
 
 std::string_view Spell(MatchState state) {

@@ -45,6 +45,19 @@ Scalar DatumFromWire(const v1::Event::Datum& wire) {
   return {};
 }
 
+std::string PackWireHeader(const v1::Header& wire) {
+  return Compress(wire.SerializeAsString(), /*level=*/15);
+}
+
+absl::StatusOr<v1::Header> UnpackWireHeader(std::string_view packed) {
+  const absl::StatusOr<std::string> bytes = Decompress(packed, kMaxHeaderBytes);
+  v1::Header wire;
+  if (!bytes.ok() || !ParseQuietly(*bytes, wire)) {
+    return InvalidArgument("the match's header cannot be read");
+  }
+  return wire;
+}
+
 }  // namespace
 
 bool ParseQuietly(std::string_view bytes, google::protobuf::MessageLite& message) {
@@ -65,6 +78,7 @@ v1::Field ToWire(const FieldSpec& field) {
   if (options.scale) wire.set_scale(*options.scale);
   if (options.wrap) wire.set_wrap(*options.wrap);
   if (options.step) wire.set_step(*options.step);
+  wire.set_personal(options.personal);
   for (const FormerName& former : options.formerly) {
     v1::Field::FormerName& name = *wire.add_formerly();
     name.set_component(former.component);
@@ -82,6 +96,7 @@ FieldSpec FromWire(const v1::Field& wire) {
   if (wire.has_scale()) options.scale = wire.scale();
   if (wire.has_wrap()) options.wrap = wire.wrap();
   if (wire.has_step()) options.step = wire.step();
+  options.personal = wire.personal();
   for (const v1::Field::FormerName& former : wire.formerly()) {
     options.formerly.push_back({former.component(), former.name()});
   }
@@ -229,11 +244,18 @@ v1::SharedClip ToWire(const SharedClip& clip) {
 }
 
 SharedClip FromWire(const v1::SharedClip& wire) {
-  return {wire.name(),
-          FromWire(wire.ticks()),
-          {wire.viewers().begin(), wire.viewers().end()},
-          wire.subject(),
-          wire.title()};
+  return {wire.name(),    FromWire(wire.ticks()), {wire.viewers().begin(), wire.viewers().end()},
+          wire.subject(), wire.title(),           wire.filtered()};
+}
+
+Link FromWire(const v1::Link& wire) {
+  return {wire.id(), wire.match(), wire.expires_ms(), wire.url()};
+}
+
+Tags FromWire(const Repeated<v1::Tag>& wire) {
+  Tags tags;
+  MergeTags(wire, tags);
+  return tags;
 }
 
 MatchInfo FromWire(MatchHeader header, const v1::Summary& summary) {
@@ -242,6 +264,9 @@ MatchInfo FromWire(MatchHeader header, const v1::Summary& summary) {
                  .bytes = summary.bytes(),
                  .windows = summary.windows()};
   MergeTags(summary.tags(), info.header.tags);
+  MergeTags(summary.private_tags(), info.header.private_tags);
+  info.played_ms = summary.played_ms();
+  if (summary.has_link()) info.link = FromWire(summary.link());
   if (summary.has_ticks()) info.ticks = FromWire(summary.ticks());
   for (const v1::TickRange& gap : summary.gaps()) info.gaps.push_back(FromWire(gap));
   for (const v1::Player& player : summary.players()) info.players.push_back(FromWire(player));
@@ -268,19 +293,20 @@ void MergeTags(const Repeated<v1::Tag>& wire, Tags& tags) {
   for (const v1::Tag& tag : wire) tags[tag.key()] = tag.value();
 }
 
-std::string PackHeader(const MatchHeader& header) {
-  return Compress(ToWire(header).SerializeAsString(), /*level=*/15);
-}
+std::string PackHeader(const MatchHeader& header) { return PackWireHeader(ToWire(header)); }
 
 absl::StatusOr<MatchHeader> UnpackHeader(std::string_view packed) {
-  const absl::StatusOr<std::string> bytes = Decompress(packed, kMaxHeaderBytes);
-  v1::Header wire;
-  if (!bytes.ok() || !ParseQuietly(*bytes, wire)) {
-    return InvalidArgument("the match's header cannot be read");
-  }
+  REEL_ASSIGN_OR_RETURN(const v1::Header wire, UnpackWireHeader(packed));
   MatchHeader header = FromWire(wire);
   REEL_RETURN_IF_ERROR(Validate(header));
   return header;
+}
+
+absl::StatusOr<std::string> EditHeader(std::string_view packed,
+                                       const std::function<void(v1::Header&)>& edit) {
+  REEL_ASSIGN_OR_RETURN(v1::Header wire, UnpackWireHeader(packed));
+  edit(wire);
+  return PackWireHeader(wire);
 }
 
 }  // namespace reel

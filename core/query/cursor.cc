@@ -76,14 +76,17 @@ absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
   clip.set_starts_in_gap(std::ranges::any_of(match.gaps, [&](TickRange gap) {
     return gap.from <= position_.ticks.from && position_.ticks.from <= gap.to;
   }));
-  REEL_RETURN_IF_ERROR(SetClipMap(match.header, clip));
+  // A copy of a whole match keeps the header as it was written. A clip is made to be passed on.
+  const auto* read = std::get_if<ReadRequest>(&request_);
+  if (read != nullptr && !read->from && !read->to) {
+    *clip.mutable_private_tags() = summary.private_tags();
+  } else {
+    REEL_RETURN_IF_ERROR(SetClipMap(match.header, clip));
+  }
   return true;
 }
 
 absl::Status Cursor::SetClipMap(const MatchHeader& header, v1::Clip& clip) {
-  // A copy of a whole match keeps the header as it was written.
-  const auto* read = std::get_if<ReadRequest>(&request_);
-  if (read != nullptr && !read->from && !read->to) return absl::OkStatus();
   REEL_ASSIGN_OR_RETURN(const std::optional<Event> segment,
                         match_->Nearest(topics::kMaps, position_.ticks.from, Direction::kBackward));
   if (!segment) return absl::OkStatus();

@@ -1,8 +1,12 @@
 #include "core/query/requests.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/wire.h"
+#include "reel/limits.h"
 
 namespace reel {
 
@@ -13,6 +17,62 @@ v1::ReadRequest ToWire(const ReadRequest& request) {
   if (request.to) wire.set_to_tick(*request.to);
   wire.set_follow(request.follow);
   return wire;
+}
+
+v1::ListMatchesRequest ToWire(const MatchQuery& query) {
+  v1::ListMatchesRequest wire;
+  wire.set_player(query.player);
+  wire.set_page_token(query.page_token);
+  wire.set_search(query.search);
+  SetTags(query.tags, *wire.mutable_tags());
+  wire.set_game(query.game);
+  wire.set_map(query.map);
+  if (query.since_ms) wire.set_since_ms(*query.since_ms);
+  if (query.until_ms) wire.set_until_ms(*query.until_ms);
+  wire.set_page_size(std::min(query.page_size, kMaxPageSize));
+  wire.set_with_links(query.with_links);
+  wire.set_links_of(query.links_of);
+  wire.set_mentioning(query.mentioning);
+  return wire;
+}
+
+v1::TagRequest ToWire(const TagRequest& request) {
+  v1::TagRequest wire;
+  wire.set_match(request.match);
+  SetTags(request.set, *wire.mutable_set());
+  wire.mutable_remove()->Assign(request.remove.begin(), request.remove.end());
+  wire.set_is_public(request.is_public);
+  return wire;
+}
+
+v1::Erasure ToWire(const Erasure& erasure) {
+  v1::Erasure wire;
+  wire.set_id(erasure.id);
+  wire.set_player_sha256(erasure.player_sha256);
+  wire.mutable_fields()->Assign(erasure.fields.begin(), erasure.fields.end());
+  wire.set_time_ms(erasure.time_ms);
+  wire.set_every_match(erasure.every_match);
+  return wire;
+}
+
+MatchChange FromWire(const v1::Change& wire) {
+  static_assert(static_cast<int>(MatchChange::Kind::kDeleted) == v1::Change::KIND_DELETED);
+  return {wire.cursor(), wire.match(), static_cast<MatchChange::Kind>(wire.kind()), wire.time_ms()};
+}
+
+std::string_view Spell(MatchChange::Kind kind) {
+  constexpr std::array<std::string_view, 4> kNames = {"started", "completed", "abandoned",
+                                                      "deleted"};
+  const auto index = static_cast<size_t>(kind);
+  return index < kNames.size() ? kNames[index] : "other";
+}
+
+Erasure FromWire(const v1::Erasure& wire) {
+  return {wire.id(),
+          wire.player_sha256(),
+          {wire.fields().begin(), wire.fields().end()},
+          wire.time_ms(),
+          wire.every_match()};
 }
 
 ReadRequest FromWire(const v1::ReadRequest& wire) {

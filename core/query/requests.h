@@ -3,6 +3,8 @@
 
 #include "core/query/match_view.h"
 #include "reel/source.h"
+#include "reel/v1/admin.pb.h"
+#include "reel/v1/catalog.pb.h"
 #include "reel/v1/read.pb.h"
 
 namespace reel {
@@ -11,7 +13,12 @@ v1::ReadRequest ToWire(const ReadRequest& request);
 v1::KillCamRequest ToWire(const KillCamRequest& request);
 v1::SpectateRequest ToWire(const SpectateRequest& request);
 v1::ClipRequest ToWire(const ClipRequest& request);
+v1::ListMatchesRequest ToWire(const MatchQuery& query);
+v1::TagRequest ToWire(const TagRequest& request);
+v1::Erasure ToWire(const Erasure& erasure);
 
+MatchChange FromWire(const v1::Change& wire);
+Erasure FromWire(const v1::Erasure& wire);
 ReadRequest FromWire(const v1::ReadRequest& wire);
 KillCamRequest FromWire(const v1::KillCamRequest& wire);
 

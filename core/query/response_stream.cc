@@ -10,6 +10,7 @@ namespace reel {
 
 absl::StatusOr<MatchHeader> HeaderOf(const v1::Clip& clip) {
   REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(clip.packed_header()));
+  MergeTags(clip.private_tags(), header.private_tags);
   if (clip.has_map()) {
     header.map = clip.map().name();
     header.map_version = clip.map().version();

@@ -30,6 +30,7 @@ class RecordSink final : public ChunkSink {
     record.mutable_claim()->set_packed_header(PackHeader(header));
     record.mutable_claim()->set_first_tick(first_tick);
     record.mutable_claim()->set_cuts_kill_cams(true);
+    SetTags(header.private_tags, *record.mutable_claim()->mutable_private_tags());
     kill_cam_life_ = std::max<Tick>(1, header.TicksIn(kKillCamLifeSeconds));
     spooler_.Add(std::move(record));
   }

@@ -19,11 +19,17 @@ inline constexpr std::string_view kListEvents = "/reel.v1.Catalog/ListEvents";
 inline constexpr std::string_view kListRoster = "/reel.v1.Catalog/ListRoster";
 inline constexpr std::string_view kListHighlights = "/reel.v1.Catalog/ListHighlights";
 inline constexpr std::string_view kListClips = "/reel.v1.Catalog/ListClips";
+inline constexpr std::string_view kListChanges = "/reel.v1.Catalog/ListChanges";
 
 inline constexpr std::string_view kPin = "/reel.v1.Admin/Pin";
 inline constexpr std::string_view kUnpin = "/reel.v1.Admin/Unpin";
 inline constexpr std::string_view kPublish = "/reel.v1.Admin/Publish";
+inline constexpr std::string_view kSetTags = "/reel.v1.Admin/SetTags";
+inline constexpr std::string_view kShare = "/reel.v1.Admin/Share";
+inline constexpr std::string_view kUnshare = "/reel.v1.Admin/Unshare";
 inline constexpr std::string_view kDelete = "/reel.v1.Admin/Delete";
+inline constexpr std::string_view kReplace = "/reel.v1.Admin/Replace";
+inline constexpr std::string_view kRecordErasure = "/reel.v1.Admin/RecordErasure";
 inline constexpr std::string_view kBackup = "/reel.v1.Admin/Backup";
 
 }  // namespace reel::routes

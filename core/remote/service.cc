@@ -1,4 +1,5 @@
 // The one implementation of Service: requests become messages, and pages become the public types.
+#include <algorithm>
 #include <utility>
 
 #include "core/base/status.h"
@@ -9,6 +10,8 @@
 #include "core/port/output_file.h"
 #include "core/query/highlights.h"
 #include "core/query/kill_cam.h"
+#include "core/query/requests.h"
+#include "core/remote/replacement_sink.h"
 #include "core/remote/routes.h"
 #include "core/remote/service_stream.h"
 #include "core/remote/spool_import.h"
@@ -21,6 +24,28 @@ namespace reel {
 namespace {
 
 absl::Status CheckMatch(const std::string& match) { return CheckName("the match's id", match); }
+
+absl::Status CheckMatchQuery(const MatchQuery& query) {
+  REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
+  REEL_RETURN_IF_ERROR(CheckLabel("the player", query.mentioning));
+  REEL_RETURN_IF_ERROR(CheckLabel("the search", query.search));
+  REEL_RETURN_IF_ERROR(CheckLabel("the game", query.game));
+  REEL_RETURN_IF_ERROR(CheckLabel("the map", query.map));
+  REEL_RETURN_IF_ERROR(CheckLabel("the match's id", query.links_of));
+  return ValidateTags(query.tags);
+}
+
+// A reeld before 1.7 ignores the filters that it does not know, and would seem to have applied
+// them. It is known by its matches' having no `played_ms`.
+absl::Status CheckWasFiltered(const MatchQuery& query, const MatchPage& page) {
+  const bool has_new_filter = !query.tags.empty() || !query.game.empty() || !query.map.empty() ||
+                              query.since_ms || query.until_ms || !query.links_of.empty() ||
+                              !query.mentioning.empty();
+  if (!has_new_filter || std::ranges::count(page.matches, 0, &MatchInfo::played_ms) == 0) {
+    return absl::OkStatus();
+  }
+  return Unimplemented("this reeld is too old for that filter; upgrade it");
+}
 
 class RoutedService final : public Service {
  public:
@@ -77,17 +102,28 @@ class RoutedService final : public Service {
   }
 
   absl::StatusOr<MatchPage> List(const MatchQuery& query) override {
-    REEL_RETURN_IF_ERROR(CheckLabel("the player", query.player));
-    v1::ListMatchesRequest request;
-    request.set_player(query.player);
-    request.set_page_token(query.page_token);
+    REEL_RETURN_IF_ERROR(CheckMatchQuery(query));
     REEL_ASSIGN_OR_RETURN(const auto response,
-                          Call<v1::ListMatchesResponse>(routes::kListMatches, request));
+                          Call<v1::ListMatchesResponse>(routes::kListMatches, ToWire(query)));
     MatchPage page{.next = response.next_page_token()};
     for (const v1::ListMatchesResponse::Listing& listing : response.matches()) {
       page.matches.push_back(FromWire(FromWire(listing.header()), listing.summary()));
     }
+    REEL_RETURN_IF_ERROR(CheckWasFiltered(query, page));
     return page;
+  }
+
+  absl::StatusOr<std::vector<MatchChange>> Changes(const ChangeQuery& query) override {
+    if (!IsUtf8(query.after)) return InvalidArgument("{} is not a cursor", Quoted(query.after));
+    v1::ListChangesRequest request;
+    request.set_after(query.after);
+    request.set_wait_seconds(std::clamp<int64_t>(query.wait.count(), 0, UINT32_MAX));
+    const Duration timeout = std::min<Duration>(timeouts_.call, std::chrono::days(1)) + query.wait;
+    REEL_ASSIGN_OR_RETURN(const auto page,
+                          Call<v1::ListChangesResponse>(routes::kListChanges, request, timeout));
+    std::vector<MatchChange> changes;
+    for (const v1::Change& change : page.changes()) changes.push_back(FromWire(change));
+    return changes;
   }
 
   absl::StatusOr<std::string> PlayerToken(const PlayerTokenRequest& options) override {
@@ -158,6 +194,48 @@ class RoutedService final : public Service {
       if (!more) return file->Commit();
       REEL_RETURN_IF_ERROR(file->Write(piece.bytes()));
     }
+  }
+
+  absl::Status Tag(const TagRequest& request) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(request.match));
+    REEL_RETURN_IF_ERROR(ValidateTags(request.set));
+    for (const std::string& key : request.remove) REEL_RETURN_IF_ERROR(ValidateTag(key, ""));
+    return Call<v1::Done>(routes::kSetTags, ToWire(request)).status();
+  }
+
+  absl::StatusOr<Link> Share(const ShareRequest& options) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(options.match));
+    if (options.clip.size() > kMaxLinkBytes) return LinkTooLarge();
+    v1::ShareRequest request;
+    request.set_match(options.match);
+    request.set_clip(options.clip);
+    request.set_seconds(std::chrono::duration<double>(options.lifetime).count());
+    REEL_ASSIGN_OR_RETURN(const auto link, Call<v1::Link>(routes::kShare, request));
+    return FromWire(link);
+  }
+
+  absl::Status Unshare(const std::string& link) override {
+    REEL_RETURN_IF_ERROR(CheckName("the link's id", link));
+    v1::UnshareRequest request;
+    request.set_link(link);
+    return Call<v1::Done>(routes::kUnshare, request).status();
+  }
+
+  absl::StatusOr<std::unique_ptr<ChunkSink>> Replace(const std::string& match,
+                                                     WriterId writer) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(match));
+    const auto own =
+        std::make_shared<RoutedService>(transport_, timeouts_);  // The sink may outlive this.
+    return BeginReplacement(match, writer, [own](const v1::ReplaceRequest& request) {
+      return own->Call<v1::Done>(routes::kReplace, request).status();
+    });
+  }
+
+  absl::Status RecordErasure(const Erasure& erasure) override {
+    for (const std::string& field : erasure.fields) {
+      if (!IsUtf8(field)) return InvalidArgument("field {} is not UTF-8", Quoted(field));
+    }
+    return Call<v1::Done>(routes::kRecordErasure, ToWire(erasure)).status();
   }
 
  private:

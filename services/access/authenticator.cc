@@ -93,7 +93,8 @@ void Authenticator::RememberVerified(const Digest& digest, const KeyRing& ring,
 }
 
 absl::StatusOr<Principal> Authenticator::Authenticate(std::string_view authorization,
-                                                      int64_t now_ms, int64_t wall_ms) {
+                                                      int64_t now_ms, int64_t wall_ms,
+                                                      std::optional<Grant>* refused) {
   const std::shared_ptr<const KeyRing> ring = key_ring();
   if (ring == nullptr) return Principal::Trusted({.scope = Scope::kAdmin});
   if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kBearer)) {
@@ -107,10 +108,12 @@ absl::StatusOr<Principal> Authenticator::Authenticate(std::string_view authoriza
     REEL_ASSIGN_OR_RETURN(principal, Verify(token, *ring, wall_ms));
     RememberVerified(digest, *ring, *principal);
   }
-  REEL_RETURN_IF_ERROR(principal->Check(wall_ms));
+  const absl::Status current = principal->Check(wall_ms);
   // Anyone can turn one ECDSA signature into a second, so a token is known by what was signed.
-  REEL_ASSIGN_OR_RETURN(principal->usage_,
-                        CountRequest(token.signed_part, principal->grant_, now_ms));
+  absl::StatusOr<std::shared_ptr<Usage>> usage =
+      current.ok() ? CountRequest(token.signed_part, principal->grant_, now_ms) : current;
+  if (!usage.ok() && refused != nullptr) *refused = principal->grant_;
+  REEL_ASSIGN_OR_RETURN(principal->usage_, std::move(usage));
   return *std::move(principal);
 }
 
@@ -145,7 +148,7 @@ absl::StatusOr<Principal> Authenticator::Verify(const Token& token, const KeyRin
 
 absl::StatusOr<std::shared_ptr<Authenticator::Usage>> Authenticator::CountRequest(
     std::string_view token, const Grant& grant, int64_t now_ms) {
-  const bool is_studios = grant.Has(Scope::kRecord) || grant.Has(Scope::kAdmin);
+  const bool is_studios = grant.Has(Scope::kRecord) || grant.reads_everything();
   const int factor = is_studios ? TokenLimits::kStudioFactor : 1;
   const double rate = limits_.requests_a_second * factor;
   const int64_t max_calls = limits_.streams * factor;

@@ -62,9 +62,10 @@ class Authenticator {
   bool SetKeys(const std::vector<Key>& keys, const Key& players_key);
   bool has_keys() const { return key_ring() != nullptr; }
 
-  // `authorization` is the header's value: "Bearer TOKEN", or empty.
+  // `authorization` is the header's value: "Bearer TOKEN", or empty. If the token is genuine but is
+  // refused, because it has expired or is over a limit, `refused` is set to its grant.
   absl::StatusOr<Principal> Authenticate(std::string_view authorization, int64_t now_ms,
-                                         int64_t wall_ms);
+                                         int64_t wall_ms, std::optional<Grant>* refused = nullptr);
   // Whether Authenticate takes only microseconds for it. Checking a public key's signature takes
   // about a millisecond, unless the token has been seen lately.
   bool IsCheapToCheck(std::string_view authorization) const;

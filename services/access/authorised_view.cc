@@ -14,6 +14,7 @@
 namespace reel {
 namespace {
 
+bool IsPrivate(const v1::Track& track) { return track.audience() != kEveryone; }
 bool IsForATeam(const v1::Track& track) { return track.audience().starts_with(kTeamPrefix); }
 
 }  // namespace
@@ -26,9 +27,11 @@ std::shared_ptr<AuthorisedView> AuthorisedView::AsPlayer(const std::string& play
 }
 
 std::shared_ptr<AuthorisedView> AuthorisedView::AsVictim(const std::string& player) const {
-  return std::make_shared<AuthorisedView>(std::make_unique<StoredView>(*stored_),
-                                          Visibility{.player = player, .own_deaths_only = true},
-                                          clock_);
+  auto view = std::make_shared<AuthorisedView>(
+      std::make_unique<StoredView>(*stored_), Visibility{.player = player, .own_deaths_only = true},
+      clock_);
+  view->OnPrivateTracks(on_private_tracks_);
+  return view;
 }
 
 void AuthorisedView::ReleaseCaches() {
@@ -38,6 +41,12 @@ void AuthorisedView::ReleaseCaches() {
   own_roster_as_of_ = 0;
   private_readers_.reset();
   stored_->ReleaseLedger();
+}
+
+bool AuthorisedView::HidesNoTicks() const {
+  if (visibility_.delay_seconds > 0 || visibility_.own_deaths_only) return false;
+  return ShowsEverything() ||
+         std::ranges::none_of(stored_->entry().ledger().summary().tracks(), IsPrivate);
 }
 
 absl::StatusOr<v1::Summary> AuthorisedView::DelayedSummary() {
@@ -55,7 +64,13 @@ absl::StatusOr<v1::Summary> AuthorisedView::DelayedSummary() {
 absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary, DelayedSummary());
   if (visibility_.while_public && !summary.is_public()) return NeedsToken();
-  if (ShowsEverything()) return summary;
+  if (!ShowsEverything()) REEL_RETURN_IF_ERROR(WithholdFrom(summary));
+  if (on_private_tracks_ && std::ranges::any_of(summary.tracks(), IsPrivate)) on_private_tracks_();
+  return summary;
+}
+
+absl::Status AuthorisedView::WithholdFrom(v1::Summary& summary) {
+  summary.clear_private_tags();
   summary.clear_pinned();
   summary.clear_pinned_clips();
   horizon_ = summary.has_ticks() ? summary.ticks().to() : -1;
@@ -74,7 +89,7 @@ absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
     *summary.add_tracks() = std::move(track);
   }
   if (visibility_.own_deaths_only) summary.clear_tags();
-  return summary;
+  return absl::OkStatus();
 }
 
 absl::Status AuthorisedView::LoadOwnRoster() {

@@ -34,7 +34,6 @@ class AuthorisedView final : public MatchView {
 
   const Visibility& visibility() const { return visibility_; }
   uint64_t serial() const { return stored_->entry().serial(); }
-  int64_t created_ms() const { return stored_->entry().created_ms(); }
   bool archived() const { return stored_->entry().has_file(); }
   bool cuts_kill_cams() const { return stored_->entry().cuts_kill_cams(); }
   Tick writers_first_tick() const { return stored_->entry().writers_first_tick(); }
@@ -46,12 +45,18 @@ class AuthorisedView final : public MatchView {
 
   // A view with the same visibility, but for this player, or for no player if that is empty.
   std::shared_ptr<AuthorisedView> AsPlayer(const std::string& player) const;
-  // What this player's killcam token is shown. Requires: this view is an admin's, or that token's.
+  // What this player's killcam token is shown. Requires: this view shows everything, or is that
+  // token's.
   std::shared_ptr<AuthorisedView> AsVictim(const std::string& player) const;
   // From the next summary on, it also withholds the tracks that this audience is not always sent.
   void LimitTo(std::string audience) { audience_ = std::move(audience); }
+  // `notify` is called by each summary that lets the caller read a private track.
+  void OnPrivateTracks(std::function<void()> notify) { on_private_tracks_ = std::move(notify); }
   // Frees what the next summary would fetch again.
   void ReleaseCaches();
+
+  // Whether the caller may see every track as it stands now. Requires: Summary has been read.
+  bool HidesNoTicks() const;
 
   absl::StatusOr<v1::Summary> Summary() override;
   absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
@@ -95,6 +100,7 @@ class AuthorisedView final : public MatchView {
   bool ShowsEverything() const { return visibility_.everything && audience_ == kServerOnly; }
   // The match as it stood when the caller's delay began, or as it stands if there is no delay.
   absl::StatusOr<v1::Summary> DelayedSummary();
+  absl::Status WithholdFrom(v1::Summary& summary);
   absl::Status LoadOwnRoster();
   // The ticks, up to the last that is visible, for which the caller belongs to this audience.
   std::vector<TickRange> SpansIn(std::string_view audience) const;
@@ -107,6 +113,7 @@ class AuthorisedView final : public MatchView {
   const Visibility visibility_;
   const DelayClock& clock_;
   std::string audience_{kServerOnly};
+  std::function<void()> on_private_tracks_;
 
   // These are as of the last summary.
   int64_t received_before_ms_ = 0;

@@ -12,11 +12,12 @@
 
 namespace reel {
 
-// In order of how much they read.
-enum class Scope : uint8_t { kRecord, kKillCam, kSpectate, kAdmin };
+// Nodes send each other these numbers, so they cannot change.
+enum class Scope : uint8_t { kRecord, kKillCam, kSpectate, kAdmin, kReview };
 
-inline constexpr std::array<std::string_view, 4> kScopeNames = {"record", "killcam", "spectate",
-                                                                "admin"};
+inline constexpr std::array<std::string_view, 5> kScopeNames = {"record", "killcam", "spectate",
+                                                                "admin", "review"};
+inline constexpr std::string_view kScopeList = "record, killcam, spectate, review or admin";
 
 inline std::string_view ScopeName(Scope scope) { return kScopeNames[static_cast<size_t>(scope)]; }
 
@@ -36,10 +37,12 @@ struct Grant {
   bool anonymous = false;  // There is no token, so it is good for public matches alone.
   // A token may list several scopes. `scope` is then the one that reads the most.
   std::vector<Scope> other_scopes;
+  std::string subject;  // Whom the token was given to. It is for the audit log, and grants nothing.
 
   bool Has(Scope wanted) const {
     return scope == wanted || std::ranges::count(other_scopes, wanted) > 0;
   }
+  bool reads_everything() const { return scope == Scope::kAdmin || scope == Scope::kReview; }
   bool operator==(const Grant&) const = default;
 };
 

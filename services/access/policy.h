@@ -16,19 +16,22 @@ enum class Permission {
   kBrowse,  // List, describe, search and read it.
   kKillCam,
   kClips,       // List and read shared clips.
-  kAdminister,  // Pin, publish and delete it.
-  kBackUp,      // Read the whole store.
+  kHighlights,  // List and read one player's highlights.
+  kAdminister,  // Pin, tag, share, publish, replace and delete it.
+  // These two are about the whole service, so a token for one match has neither.
+  kReadChanges,
+  kAdministerAll,  // Back it up, and record an erasure.
 };
 
 struct AccessRequest {
   Permission permission;
   std::string_view match;   // Empty for a call that has yet to name one.
-  std::string_view victim;  // Of a kill cam.
+  std::string_view player;  // A kill cam's victim, or the player whose highlights they are.
 };
 
 // What a caller is shown of a match. AuthorisedView holds it to that.
 struct Visibility {
-  bool everything = false;  // `server` tracks, and everyone's private ones.
+  bool everything = false;  // `server` tracks, everyone's private ones, and private tags.
   std::string player;
   int64_t delay_seconds = 0;
   // For a killcam token: no tags, no other players, and no events but segments and the player's own

@@ -95,12 +95,12 @@ absl::StatusOr<Grant> GrantIn(const Token& token, const Key& signer, const Requi
   if (!claims.contains("exp")) return InvalidArgument("it has no \"exp\"");
 
   Grant grant;
-  const std::set<Scope> scopes = ScopesIn(claims);
-  if (scopes.empty()) {
-    return InvalidArgument("its \"scope\" must have record, killcam, spectate or admin");
-  }
-  grant.scope = *scopes.rbegin();
-  grant.other_scopes.assign(scopes.begin(), std::prev(scopes.end()));
+  std::set<Scope> scopes = ScopesIn(claims);
+  if (scopes.empty()) return InvalidArgument("its \"scope\" must have {}", kScopeList);
+  grant.scope = scopes.contains(Scope::kAdmin) ? Scope::kAdmin : *scopes.rbegin();
+  scopes.erase(grant.scope);
+  grant.other_scopes.assign(scopes.begin(), scopes.end());
+  grant.subject = TextClaim(claims, "sub").value_or("");
   REEL_ASSIGN_OR_RETURN(grant.match, TextClaim(claims, "match"));
   REEL_ASSIGN_OR_RETURN(grant.player, TextClaim(claims, "player"));
   REEL_ASSIGN_OR_RETURN(grant.delay_seconds, SecondsClaim(claims, "delay"));
@@ -134,6 +134,7 @@ absl::Status Validate(const Grant& grant) {
 absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
                                  const RequiredClaims& required) {
   REEL_RETURN_IF_ERROR(Validate(grant));
+  REEL_RETURN_IF_ERROR(CheckLabel("the subject", grant.subject));
   constexpr size_t kIdBytes = 9;
   const jwt::jwt_header header(jwt::str_to_alg({key.algorithm().data(), key.algorithm().size()}));
   const int64_t expires_second = grant.expires_ms / 1000 + (grant.expires_ms % 1000 > 0 ? 1 : 0);
@@ -143,6 +144,7 @@ absl::StatusOr<std::string> Mint(const Grant& grant, const Key& key,
   claims.add_claim("jti", RandomText(kIdBytes));
   if (!required.issuer.empty()) claims.add_claim("iss", required.issuer);
   if (!required.audience.empty()) claims.add_claim("aud", required.audience);
+  if (!grant.subject.empty()) claims.add_claim("sub", grant.subject);
   if (!grant.match.empty()) claims.add_claim("match", grant.match);
   if (!grant.player.empty()) claims.add_claim("player", grant.player);
   if (grant.delay_seconds > 0) claims.add_claim("delay", grant.delay_seconds);

@@ -6,8 +6,8 @@
 
 namespace reel {
 
-// The limits on each token of a player or a spectator. A studio's own tokens, which record or
-// administer, get kStudioFactor times as much.
+// The limits on each token of a player or a spectator. A studio's own tokens, which record,
+// review or administer, get kStudioFactor times as much.
 struct TokenLimits {
   static constexpr int kStudioFactor = 100;
 

@@ -1,3 +1,4 @@
-# Work that no request waits for: retention and archiving.
+# Work that no request waits for: retention, archiving and webhooks.
 reel_library(background
-  PUBLIC Reel::ingest Reel::repair)
+  PUBLIC Reel::http_client Reel::ingest
+  PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)

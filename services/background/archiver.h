@@ -51,8 +51,7 @@ class Archiver {
   void ScheduleRetry(const std::string& match, const absl::Status& failure);
   Duration BackOff(const absl::Status& failure);
   // Makes the bucket agree with the store on one match. It fails as Aborted if the error concerns
-  // this
-  // match alone, and not the whole bucket.
+  // this match alone, and not the whole bucket.
   absl::Status SyncMatch(const Store& store, const std::string& match);
   absl::Status Upload(const Store& store, const std::string& match,
                       const internal::StoredMatch& entry);

@@ -20,12 +20,19 @@ bool Retention::IsDue(const Store& store, const Store::Candidate& oldest) const 
   return retention.gb > 0 && static_cast<double>(store.expirable_bytes()) > max_bytes;
 }
 
+std::optional<Store::Candidate> Retention::NextDue(const Store& store) const {
+  std::optional<Store::Candidate> oldest =
+      store.Oldest(Store::Queue::kLinks).value_or(std::nullopt);
+  if (oldest && AgeSeconds(*oldest) >= 0) return oldest;
+  oldest = store.Oldest(Store::Queue::kClosed).value_or(std::nullopt);
+  return oldest && IsDue(store, *oldest) ? oldest : std::nullopt;
+}
+
 bool Retention::ExpireOldest() {
   if (expiring_) return true;
   const std::shared_ptr<Store> store = writer_.store();
-  const std::optional<Store::Candidate> oldest =
-      store->Oldest(Store::Queue::kClosed).value_or(std::nullopt);
-  if (!oldest || !IsDue(*store, *oldest) || !writer_.failure().ok()) return false;
+  const std::optional<Store::Candidate> oldest = NextDue(*store);
+  if (!oldest || !writer_.failure().ok()) return false;
   // The bucket may know of pins that a restored store does not.
   if (!options_.config.archive.bucket.url.empty() && store->restored_from_ms()) return false;
 
@@ -36,7 +43,8 @@ bool Retention::ExpireOldest() {
   const Config& config = options_.config;
   const auto view = store->View(oldest->match);
   if (view.ok()) expire.set_serial((*view)->entry().serial());
-  if (view.ok() && config.retention.pin_highlights > 0) {
+  const bool is_link = view.ok() && IsLink((*view)->entry());
+  if (view.ok() && !is_link && config.retention.pin_highlights > 0) {
     const auto found =
         FindHighlights(**view, {.top = config.retention.pin_highlights, .weights = config.weights});
     if (absl::IsUnavailable(found.status())) return false;
@@ -44,9 +52,9 @@ bool Retention::ExpireOldest() {
       for (const Highlight& play : **found) *expire.add_highlights() = ToWire(play.ticks);
     }
   }
-  submission.on_settled = [this, match = oldest->match,
+  submission.on_settled = [this, is_link, match = oldest->match,
                            age = AgeSeconds(*oldest)](const auto& verdicts) {
-    if (verdicts.ok() && verdicts->front().ok()) {
+    if (verdicts.ok() && verdicts->front().ok() && !is_link) {
       metrics_.expired.Increment();
       options_.log({LogEntry::kInfo,
                     "a match has expired",

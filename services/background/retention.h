@@ -17,9 +17,8 @@ class Retention {
             Metrics& metrics)
       : writer_(writer), committer_(committer), options_(options), metrics_(metrics) {}
 
-  // Submits a record that expires the oldest match, if that is due and the last such record has
-  // been
-  // settled. Gives whether it is worth calling again soon.
+  // Submits a record that expires the oldest link or match, if that is due and the last such record
+  // has been settled. Gives whether it is worth calling again soon.
   bool ExpireOldest();
   // Frees the disk space of deleted matches. It spends at most a tenth of the time on that.
   void Reclaim();
@@ -27,6 +26,7 @@ class Retention {
  private:
   int64_t AgeSeconds(const Store::Candidate& match) const;
   bool IsDue(const Store& store, const Store::Candidate& oldest) const;
+  std::optional<Store::Candidate> NextDue(const Store& store) const;
 
   const StoreWriter& writer_;
   GroupCommitter& committer_;

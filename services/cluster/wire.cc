@@ -49,6 +49,7 @@ internal::PeerCall::Grant ToWire(const Grant& grant) {
   wire.set_player(grant.player);
   wire.set_delay_seconds(grant.delay_seconds);
   wire.set_anonymous(grant.anonymous);
+  wire.set_subject(grant.subject);
   for (const Scope scope : grant.other_scopes) wire.add_other_scopes(static_cast<uint32_t>(scope));
   return wire;
 }
@@ -58,7 +59,8 @@ Grant FromWire(const internal::PeerCall::Grant& wire) {
               .match = wire.match(),
               .player = wire.player(),
               .delay_seconds = wire.delay_seconds(),
-              .anonymous = wire.anonymous()};
+              .anonymous = wire.anonymous(),
+              .subject = wire.subject()};
   for (const uint32_t scope : wire.other_scopes()) {
     grant.other_scopes.push_back(static_cast<Scope>(scope));
   }

@@ -12,6 +12,7 @@ namespace reel {
 // The routes that only nodes call.
 inline constexpr std::string_view kResumeRoute = "resume";
 inline constexpr std::string_view kListShardRoute = "list";
+inline constexpr std::string_view kShardChangesRoute = "changes";
 inline constexpr std::string_view kHttpRoute = "http";
 
 internal::Failure ToWire(const absl::Status& status);

@@ -43,6 +43,15 @@ bool IsBucketUrl(std::string_view text) {
          IsMadeOf(text, "-_.:/[]") && !text.ends_with("//");
 }
 
+bool IsHttpUrl(std::string_view text) {
+  const bool has_scheme = text.starts_with("https://") || text.starts_with("http://");
+  return has_scheme && !text.ends_with("//") && IsMadeOf(text, "-._~:/?[]@!$&'()*+,;=%");
+}
+
+bool IsPublicUrl(std::string_view text) {
+  return text.empty() || (IsHttpUrl(text) && text.find('?') == std::string_view::npos);
+}
+
 bool IsPrefix(std::string_view text) {
   return text.size() <= kMaxNameBytes && IsMadeOf(text, "-_/") && !text.starts_with('/') &&
          text.find("//") == std::string_view::npos;
@@ -133,6 +142,28 @@ void ReadArchive(ConfigSection& archive, ArchiveConfig& config) {
   if (!bucket.prefix.empty() && !bucket.prefix.ends_with('/')) bucket.prefix += '/';
 }
 
+void ReadWebhook(ConfigSection& section, WebhookConfig& webhook) {
+  section.Read("url", webhook.url, R"(an address, such as "https://example.com/reel")", IsHttpUrl);
+  section.Read("secret_file", webhook.secret_file);
+  section.Read("ca_file", webhook.ca_file);
+  section.RefuseUnknownKeys();
+  section.Require(!webhook.url.empty() && !webhook.secret_file.empty(),
+                  fmt::format(R"([webhooks.{}] needs a "url" and a "secret_file")", webhook.name));
+}
+
+void ReadWebhooks(ConfigSection& section, std::vector<WebhookConfig>& webhooks) {
+  for (const auto& [key, table] : section.ReadAll()) {
+    if (!IsWord(key.str()) || !table.is_table()) {
+      section.Fail(
+          key.source(),
+          fmt::format("each webhook is a table, [webhooks.NAME], whose name is {}", kWordRule));
+      return;
+    }
+    WebhookConfig& webhook = webhooks.emplace_back(WebhookConfig{.name = std::string(key.str())});
+    section.ReadTable(key.str(), [&](ConfigSection& one) { ReadWebhook(one, webhook); });
+  }
+}
+
 void ReadCluster(ConfigSection& cluster, ClusterConfig& config) {
   cluster.Read("name", config.name, kWordRule, IsWord);
   cluster.Read("nats", config.nats, R"(servers, such as ["nats://10.0.0.1:4222"])", IsNatsUrl);
@@ -159,6 +190,10 @@ void ReadSections(ConfigSection& file, Config& config) {
     http.Read("cache_seconds", config.http.cache_seconds, 0, 100 * kHuge);
     http.Read("public_delay_seconds", config.http.public_delay_seconds, 0, kMaxDelaySeconds);
     http.Read("viewer", config.http.viewer);
+    std::string& url = config.http.public_url;
+    http.Read("public_url", url, R"(an address, such as "https://replays.example.com")",
+              IsPublicUrl);
+    if (!url.empty() && !url.ends_with('/')) url += '/';
   });
   file.ReadTable("killcam", [&](ConfigSection& killcam) {
     killcam.Read("seconds_before", config.killcam_seconds_before, 0, kMaxKillCamSeconds);
@@ -175,6 +210,7 @@ void ReadSections(ConfigSection& file, Config& config) {
     service.Read("abandon_after_seconds", config.abandon_after_seconds, 5, kHuge);
     service.Read("drain_seconds", config.drain_seconds, 0, 3600);
     service.Read("sync_interval_ms", config.sync_interval_ms, 0, 100);
+    service.Read("erasures", config.erasures);
   });
   file.ReadTable("tokens", [&](ConfigSection& tokens) {
     tokens.Read("issuer", config.claims.issuer);
@@ -182,6 +218,8 @@ void ReadSections(ConfigSection& file, Config& config) {
     tokens.Read("streams", config.tokens.streams, 1, kHuge);
     tokens.Read("requests_a_second", config.tokens.requests_a_second, 1, kHuge);
   });
+  file.ReadTable("webhooks",
+                 [&](ConfigSection& section) { ReadWebhooks(section, config.webhooks); });
 }
 
 }  // namespace

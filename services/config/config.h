@@ -29,6 +29,15 @@ struct HttpConfig {
   int64_t cache_seconds = 3600;      // For a sealed window. After it, a deletion has taken effect.
   double public_delay_seconds = 30;  // For a live match that sets no delay of its own.
   std::string viewer;  // A directory of files to serve in place of the built-in viewer.
+  std::string
+      public_url;  // Where the public reaches the viewer. It ends with a slash, if it is set.
+};
+
+struct WebhookConfig {
+  std::string name;
+  std::string url;
+  std::string secret_file;
+  std::string ca_file;  // The certificates to trust. Empty for the system's.
 };
 
 struct ArchiveConfig {
@@ -48,6 +57,8 @@ struct Config {
   HttpConfig http;
   ArchiveConfig archive;
   ClusterConfig cluster;
+  std::vector<WebhookConfig> webhooks;
+  std::string erasures;       // The folder that lists them, if it is not the usual one.
   uint64_t reserve_mb = 256;  // Disk kept free, so that the store can always delete and compact.
   size_t memory_mb = 2048;
   // Recorders send a heartbeat every two seconds, even while their game is paused.

@@ -124,6 +124,8 @@ absl::StatusOr<std::unique_ptr<Service>> OpenStore(const std::filesystem::path& 
   if (!options.config.empty()) {
     REEL_ASSIGN_OR_RETURN(const Config config, LoadConfig(options.config));
     settings.config.archive = config.archive;
+    settings.config.erasures = config.erasures;
+    settings.config.http.public_url = config.http.public_url;
   }
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Node> node, Node::Open(directory, std::move(settings)));
   const auto owner = std::make_shared<EmbeddedNode>(std::move(node));

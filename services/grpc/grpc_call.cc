@@ -45,9 +45,16 @@ void GrpcCall::Run() {
     if (!admission_.ok()) stream_.Finish(admission_);
     EndIfTokenHasLapsed();
     if (!stream_.is_finished()) handler_->Proceed(*this);
+    ReportOutcome();
   }
   stream_.DropTakenMessages();
   if (stream_.buffered_bytes() > 0) EndIfHoldingTooMuch();
+}
+
+void GrpcCall::ReportOutcome() {
+  const std::optional<absl::Status>& outcome = stream_.outcome();
+  if (on_pool_ || !outcome || std::exchange(has_reported_outcome_, true)) return;
+  if (!outcome->ok()) server_call_.ReportFailure(stream_.headers().method, *outcome);
 }
 
 void GrpcCall::EndIfHoldingTooMuch() {

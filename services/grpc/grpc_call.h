@@ -64,6 +64,7 @@ class GrpcCall final : public std::enable_shared_from_this<GrpcCall> {
   absl::Status Admit();
   void EndIfTokenHasLapsed();
   void EndIfHoldingTooMuch();
+  void ReportOutcome();
   void OnPoolDone();
   void RunAndFlush();
 
@@ -75,6 +76,7 @@ class GrpcCall final : public std::enable_shared_from_this<GrpcCall> {
 
   std::atomic<bool> woken_ = false;
   bool on_pool_ = false;
+  bool has_reported_outcome_ = false;
   bool ran_while_on_pool_ = false;
   std::optional<int64_t> lapsed_ms_;  // When its token was found to be no longer good.
   absl::Status admission_;

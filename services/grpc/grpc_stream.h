@@ -57,6 +57,9 @@ class GrpcStream {
   bool is_writing() const { return outgoing_ != nullptr; }
   // The outcome follows the message that is being written. Only the first call has any effect.
   void Finish(absl::Status outcome);
+  const std::optional<absl::Status>& outcome() const {
+    return outcome_;
+  }  // What it was finished with.
   bool is_finished() const { return outcome_.has_value(); }
   // Ends the stream at once, with no outcome.
   void Cancel();

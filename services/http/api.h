@@ -1,15 +1,18 @@
 // The routes under /v1. Each is made of those that gRPC has, or reads through the same
-// RequestContext, so the rules of access are the same. docs/api.md describes them.
+// RequestContext, so the rules of access are the same. docs/openapi.yaml describes them.
 #pragma once
 
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "services/http/message.h"
 #include "services/routes/router.h"
 
 namespace reel {
+
+inline constexpr std::string_view kReelFileType = "application/vnd.reel";
 
 struct HttpResponse {
   // How long a cache may keep it. Nodes send each other these numbers, so they cannot change.
@@ -39,20 +42,27 @@ struct HttpCall {
 
   RequestContext& context;
   RequestTarget& target;
+  const HttpRequest& request;
+  const std::string& body;
 };
 
 struct HttpRoute {
+  enum class Kind {
+    kRead,          // The handler starts one of gRPC's routes, which forwards itself.
+    kReadAtHolder,  // The handler must run on a node that holds the match.
+    kBackend,       // As kRead, but it is never for the public. Its request may have a body.
+  };
+
+  std::string_view method;
   std::string_view pattern;  // A "*" stands for one segment.
   absl::StatusOr<HttpResponse> (*handler)(const HttpCall& call);
-  // Whether the handler must run on a node that holds the match. The other handlers start gRPC's
-  // routes, which forward themselves.
-  bool runs_at_holder = false;
+  Kind kind = Kind::kRead;
 };
 
 std::span<const HttpRoute> HttpRoutes();
-const HttpRoute* FindHttpRoute(const RequestTarget& target);  // Null if there is none.
+std::vector<const HttpRoute*> HttpRoutesAt(const RequestTarget& target);  // One for each method.
 
-// In cluster_forwarding.cc: the two ends of a `runs_at_holder` request for a match that is held
+// In cluster_forwarding.cc: the two ends of a kReadAtHolder request for a match that is held
 // elsewhere.
 HttpResponse ForwardToHolder(const HttpCall& call, const std::string& target);
 absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(RequestContext& context,
@@ -66,7 +76,17 @@ absl::StatusOr<HttpResponse> GetEvents(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetRoster(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetHighlights(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetClips(const HttpCall& call);
+absl::StatusOr<HttpResponse> GetLinks(const HttpCall& call);
+absl::StatusOr<HttpResponse> GetChanges(const HttpCall& call);
 HttpResponse JsonResponse(std::string body);
+
+// In admin_routes.cc. The first two set what PUT names, and take away what DELETE names.
+absl::StatusOr<HttpResponse> ChangePin(const HttpCall& call);
+absl::StatusOr<HttpResponse> ChangePublic(const HttpCall& call);
+absl::StatusOr<HttpResponse> PatchTags(const HttpCall& call);
+absl::StatusOr<HttpResponse> PostLink(const HttpCall& call);
+absl::StatusOr<HttpResponse> DeleteLink(const HttpCall& call);
+absl::StatusOr<HttpResponse> DeleteWholeMatch(const HttpCall& call);
 
 // In chunk_routes.cc.
 absl::StatusOr<HttpResponse> GetWindows(const HttpCall& call);

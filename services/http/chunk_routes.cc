@@ -16,16 +16,16 @@ namespace {
 
 constexpr std::string_view kResponsesType = "application/vnd.reel.responses";
 
-// A clip is made to be passed on, so unless an admin says otherwise, theirs has only what is
-// public. Any other caller's has what they may see, which is how a game gets its player's.
+// A clip is made to be passed on, so unless an admin or a reviewer says otherwise, theirs has only
+// what is public. Any other caller's has what they may see, which is how a game gets its player's.
 absl::StatusOr<std::string> AudienceOfFile(const HttpCall& call, bool is_whole_match) {
   const std::string asked = call.target.Text("audience");
   if (!asked.empty()) {
     REEL_RETURN_IF_ERROR(CheckAudience(asked));
     return asked;
   }
-  const bool is_admin = call.context.grant().scope == Scope::kAdmin;
-  return std::string(is_admin && !is_whole_match ? kEveryone : kServerOnly);
+  const bool reads_everything = call.context.grant().reads_everything();
+  return std::string(reads_everything && !is_whole_match ? kEveryone : kServerOnly);
 }
 
 // Starts one of gRPC's routes. Its stream is sent as a file if the address ends in ".reel", and
@@ -47,7 +47,7 @@ absl::StatusOr<HttpResponse> StreamRoute(const HttpCall& call, std::string_view 
   auto file = std::make_unique<FileReply>(call.context, std::move(stream), audience);
   const v1::Clip& clip = file->clip();
   HttpResponse response =
-      HttpResponse::Streaming("application/vnd.reel", std::move(file), /*length_prefixed=*/false);
+      HttpResponse::Streaming(kReelFileType, std::move(file), /*length_prefixed=*/false);
   response.head.headers.emplace_back(
       "Content-Disposition",
       fmt::format("attachment; filename*=UTF-8''{}.reel", PercentEncoded(call.match())));
@@ -130,7 +130,7 @@ absl::StatusOr<HttpResponse> GetWindows(const HttpCall& call) {
 absl::StatusOr<HttpResponse> GetWindow(const HttpCall& call) {
   REEL_RETURN_IF_ERROR(call.target.Check());
   REEL_ASSIGN_OR_RETURN(const auto match,
-                        call.context.OpenMatch({Permission::kBrowse, call.match()}));
+                        call.context.OpenTracks({Permission::kBrowse, call.match()}));
   REEL_ASSIGN_OR_RETURN(const v1::Summary summary, match->Summary());
   const std::string& name = call.last_segment();
   Tick tick = 0;
@@ -152,8 +152,9 @@ absl::StatusOr<HttpResponse> GetWindow(const HttpCall& call) {
                                   ? fmt::format("{}-{:016x}{:016x}", tick, hash.high64, hash.low64)
                                   : std::to_string(tick);
   // What a token is shown depends on the token, so only the public is always sent to the same
-  // place.
-  if (span.sealed && (name == address || call.context.grant().anonymous)) {
+  // place. No cache may keep a link, which must stop working as soon as it is withdrawn.
+  const bool is_lasting = span.sealed && !summary.has_link();
+  if (is_lasting && (name == address || call.context.grant().anonymous)) {
     response.caching = HttpResponse::Caching::kImmutable;
   }
   if (name != address) {

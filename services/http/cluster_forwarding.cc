@@ -53,11 +53,11 @@ HttpResponse ForwardToHolder(const HttpCall& call, const std::string& target) {
 absl::StatusOr<std::unique_ptr<Reply>> AnswerForPeer(RequestContext& context,
                                                      std::string_view text) {
   REEL_ASSIGN_OR_RETURN(RequestTarget target, RequestTarget::Parse(text));
-  const HttpRoute* route = FindHttpRoute(target);
-  if (route == nullptr || !route->runs_at_holder) {
-    return NotFound("there is nothing at this address");
-  }
-  REEL_ASSIGN_OR_RETURN(HttpResponse response, route->handler({context, target}));
+  const std::vector<const HttpRoute*> routes = HttpRoutesAt(target);
+  const auto route = std::ranges::find(routes, HttpRoute::Kind::kReadAtHolder, &HttpRoute::kind);
+  if (route == routes.end()) return NotFound("there is nothing at this address");
+  REEL_ASSIGN_OR_RETURN(HttpResponse response,
+                        (*route)->handler({context, target, {.method = "GET"}, /*body=*/""}));
   internal::HttpAnswer wire;
   wire.set_status(response.head.status);
   wire.set_type(response.type);

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/match.h"
+
 #include "services/http/assets.h"
 #include "services/http/message.h"
 #include "services/node/node.h"
@@ -46,6 +48,16 @@ class HttpExchange {
   // Whether the next poll needs only memory, so that the front's own thread may make it.
   virtual bool is_nonblocking() const = 0;
   virtual void SetBody(absl::StatusOr<std::string>&& /*body*/) {}
+
+ protected:
+  // The output that has the body read. A client may be waiting to be told to send it.
+  static Output ReadBodyOf(const HttpRequest& request) {
+    Output output{.next = NextStep::kReadBody};
+    if (absl::EqualsIgnoreCase(std::string(request.Header("expect")), "100-continue")) {
+      output.head = HttpHead{.status = 100};
+    }
+    return output;
+  }
 };
 
 }  // namespace reel

@@ -13,7 +13,10 @@ namespace reel {
 
 FileReply::FileReply(RequestContext& context, std::unique_ptr<Reply> stream,
                      const std::string& audience)
-    : Reply(context), stream_(std::move(stream)), filter_([audience](const Track& track) {
+    : Reply(context),
+      stream_(std::move(stream)),
+      keeps_private_tags_(audience == kServerOnly),
+      filter_([audience](const Track& track) {
         return audience.starts_with(kPlayerPrefix) || AlwaysReads(audience, track.audience);
       }) {}
 
@@ -37,7 +40,8 @@ absl::Status FileReply::WriteResponse(const std::string& message) {
   ParseQuietly(message, response);
   if (response.has_clip()) {
     clip_ = response.clip();
-    REEL_ASSIGN_OR_RETURN(const MatchHeader header, HeaderOf(clip_));
+    REEL_ASSIGN_OR_RETURN(MatchHeader header, HeaderOf(clip_));
+    if (!keeps_private_tags_) header.private_tags.clear();
     file_->Claim(header, /*writer=*/0, clip_.ticks().from());
   }
   std::vector<Chunk> chunks;
@@ -51,11 +55,9 @@ absl::Status FileReply::WriteResponse(const std::string& message) {
 }
 
 void FileReply::EndFile() {
-  Tags tags;
-  MergeTags(clip_.tags(), tags);
   // Windows that were lost at the very end show as a gap only if the file is told how far it
   // should go.
-  file_->End(damaged_ ? std::optional(clip_.ticks().to()) : std::nullopt, tags);
+  file_->End(damaged_ ? std::optional(clip_.ticks().to()) : std::nullopt, FromWire(clip_.tags()));
 }
 
 }  // namespace reel

@@ -25,6 +25,7 @@ class FileReply final : public Reply {
   void EndFile();
 
   const std::unique_ptr<Reply> stream_;
+  const bool keeps_private_tags_;
   TrackFilter filter_;
   v1::Clip clip_;
   bool damaged_ = false;

@@ -3,6 +3,8 @@
 #include <thread>
 #include <utility>
 
+#include "boost/asio/ip/host_name.hpp"
+
 #include "core/base/status.h"
 #include "services/http/boost.h"
 #include "services/http/connection.h"
@@ -29,6 +31,12 @@ class HttpFront final : public Front {
         acceptor_(io_, ResolveEndpoint(io_, address)),
         address_{address.host, acceptor_.local_endpoint().port()} {
     if (tls) tls_ = TlsContextOf(*tls);
+    // An address that stands for all of the machine's is of no use in a link.
+    Address reachable = address_;
+    if (acceptor_.local_endpoint().address().is_unspecified()) {
+      reachable.host = asio::ip::host_name();
+    }
+    site_.node.SetHttpUrl(fmt::format("{}://{}/", tls ? "https" : "http", reachable.ToString()));
     Accept();
     thread_ = std::jthread([this] { io_.run(); });
   }

@@ -81,15 +81,16 @@ absl::StatusOr<RequestTarget> RequestTarget::Parse(std::string_view text) {
   }
   for (const absl::string_view parameter : absl::StrSplit(parts.second, '&', absl::SkipEmpty())) {
     const Pair halves = absl::StrSplit(parameter, absl::MaxSplits('=', 1));
-    REEL_ASSIGN_OR_RETURN(const std::string name, FormDecoded(halves.first));
-    if (target.query_.contains(name)) return InvalidArgument("{} is given twice", Quoted(name));
-    REEL_ASSIGN_OR_RETURN(target.query_[name], FormDecoded(halves.second));
+    REEL_ASSIGN_OR_RETURN(std::string name, FormDecoded(halves.first));
+    REEL_ASSIGN_OR_RETURN(std::string value, FormDecoded(halves.second));
+    target.query_.emplace(std::move(name), std::move(value));
   }
   return target;
 }
 
 const std::string* RequestTarget::Find(std::string_view name) {
   if (std::ranges::count(known_, name) == 0) known_.push_back(name);
+  if (query_.count(name) > 1) status_.Update(InvalidArgument("{} is given twice", Quoted(name)));
   const auto found = query_.find(name);
   return found == query_.end() || found->second.empty() ? nullptr : &found->second;
 }
@@ -99,6 +100,22 @@ std::string RequestTarget::Text(std::string_view name) {
   if (text == nullptr) return "";
   status_.Update(CheckLabel(name, *text));
   return *text;
+}
+
+std::string RequestTarget::Token(std::string_view name) {
+  const std::string* text = Find(name);
+  if (text == nullptr) return "";
+  if (!IsUtf8(*text)) status_.Update(InvalidArgument("{} is not one that this service gave", name));
+  return *text;
+}
+
+std::vector<std::string> RequestTarget::All(std::string_view name) {
+  known_.push_back(name);
+  std::vector<std::string> values;
+  for (auto [given, end] = query_.equal_range(name); given != end; ++given) {
+    if (!given->second.empty()) values.push_back(given->second);
+  }
+  return values;
 }
 
 std::optional<int64_t> RequestTarget::Integer(std::string_view name, int64_t max) {
@@ -140,7 +157,8 @@ absl::Status RequestTarget::Check() const {
 
 std::string RequestTarget::QueryWith(const std::string& name, const std::string& value) const {
   auto query = query_;
-  query[name] = value;
+  query.erase(name);
+  query.emplace(name, value);
   std::string text;
   for (const auto& [key, given] : query) {
     text += fmt::format("{}{}={}", text.empty() ? '?' : '&', PercentEncoded(key),

@@ -42,6 +42,8 @@ class RequestTarget {
 
   // Each reads a parameter of the query. One that is absent or empty gives "", nothing or false.
   std::string Text(std::string_view name);
+  std::string Token(std::string_view name);  // One that the service gave, which may be long.
+  std::vector<std::string> All(std::string_view name);  // Any other may be given only once.
   std::optional<int64_t> Integer(std::string_view name, int64_t max);
   std::optional<double> Real(std::string_view name);
   bool Flag(std::string_view name);
@@ -55,7 +57,7 @@ class RequestTarget {
   const std::string* Find(std::string_view name);
 
   std::vector<std::string> path_;
-  std::map<std::string, std::string, std::less<>> query_;
+  std::multimap<std::string, std::string, std::less<>> query_;
   std::vector<std::string_view> known_;
   absl::Status status_;
 };

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "absl/strings/match.h"
-
 #include "core/base/status.h"
 #include "core/remote/http/rpc_format.h"
 #include "services/http/local_request.h"
@@ -54,6 +52,7 @@ HttpExchange::Output RpcExchange::Poll() {
   // The rest of a request that was not read whole is not worth reading to keep the connection.
   if (!body_ || !body_->ok()) request_.keep_alive = false;
   const absl::Status& error = output.status();
+  call_.ReportFailure(MethodOf(request_), error);
   return Send({.suffix = RpcOutcomePart(error), .ends_body = true}, HttpStatusOf(error));
 }
 
@@ -67,12 +66,7 @@ absl::StatusOr<HttpExchange::Output> RpcExchange::Admit() {
   if (node_.trusts_loopback()) REEL_RETURN_IF_ERROR(CheckIsLocal(request_));
   REEL_RETURN_IF_ERROR(call_.Reserve());
   REEL_RETURN_IF_ERROR(call_.Authenticate(request_.Header("authorization")));
-
-  Output output{.next = NextStep::kReadBody};
-  if (absl::EqualsIgnoreCase(std::string(request_.Header("expect")), "100-continue")) {
-    output.head = HttpHead{.status = 100};
-  }
-  return output;
+  return ReadBodyOf(request_);
 }
 
 absl::StatusOr<HttpExchange::Output> RpcExchange::Start() {
@@ -95,8 +89,9 @@ absl::StatusOr<HttpExchange::Output> RpcExchange::Continue() {
   }
 
   Output parts{.body = std::move(part.message), .ends_body = part.last};
-  if (parts.body != nullptr)
+  if (parts.body != nullptr) {
     parts.prefix = RpcPartHead(RpcPart::Kind::kMessage, parts.body->size());
+  }
   if (part.last) parts.suffix = RpcOutcomePart(absl::OkStatus());
   return Send(std::move(parts));
 }

@@ -21,6 +21,10 @@ constexpr std::string_view kPublicPrefix = "/public/";
 
 SharedMessage Shared(std::string bytes) { return std::make_shared<std::string>(std::move(bytes)); }
 
+bool IsRead(const HttpRequest& request) {
+  return request.method == "GET" || request.method == "HEAD";
+}
+
 // Some caches read only the last of several Vary headers.
 void MergeVaryHeaders(HttpHead& head) {
   std::string vary;
@@ -37,8 +41,10 @@ void MergeVaryHeaders(HttpHead& head) {
 
 HttpExchange::Output WebExchange::Poll() {
   absl::StatusOr<Output> output;
-  if (call_.reply() == nullptr) {
+  if (route_ == nullptr) {
     output = Begin();
+  } else if (call_.reply() == nullptr) {
+    output = StartApiRoute();
   } else if (streaming_) {
     output = ContinueStream();
   } else {
@@ -49,11 +55,14 @@ HttpExchange::Output WebExchange::Poll() {
 }
 
 HttpExchange::Output WebExchange::ErrorOutput(const absl::Status& error) {
+  const std::string path = request_.target.substr(0, request_.target.find('?'));
+  call_.ReportFailure(request_.method + " " + path, error);
+  if (!body_.ok()) request_.keep_alive = false;
   // Once the head has gone, all that can be said is that the body is not whole.
   if (written_ms_) return {.next = NextStep::kAbort};
   HttpHead head{.status = HttpStatusOf(error)};
   if (head.status == 401) head.headers.emplace_back("WWW-Authenticate", "Bearer");
-  if (head.status == 405) head.headers.emplace_back("Allow", "GET, HEAD, OPTIONS");
+  if (head.status == 405) head.headers.emplace_back("Allow", allowed_methods_);
   head.headers.emplace_back("Cache-Control", "no-store");
   return CompleteOutput("application/json", std::move(head),
                         Shared(Dump({{"error", Message(error)}})));
@@ -63,29 +72,54 @@ absl::StatusOr<HttpExchange::Output> WebExchange::Begin() {
   if (request_.parse_error) {
     return InvalidArgument("the request is malformed: {}", *request_.parse_error);
   }
-  // No route here reads a body, so a request that has one must be the connection's last.
+  // A request whose body is not read must be the connection's last.
+  const bool may_keep_alive = request_.keep_alive;
   if (request_.has_body) request_.keep_alive = false;
-  if (request_.method == "OPTIONS") {
-    HttpHead head{
-        204,
-        {{"Access-Control-Allow-Headers", "Authorization"}, {"Access-Control-Max-Age", "7200"}}};
-    return CompleteOutput(/*type=*/"", std::move(head), /*body=*/nullptr);
-  }
-  if (request_.method != "GET" && request_.method != "HEAD") {
-    return Unimplemented("only GET and HEAD are allowed");
-  }
+  if (request_.method == "OPTIONS") return AnswerPreflight();
 
   under_public_ = request_.target.starts_with(kPublicPrefix);
   if (under_public_) request_.target.erase(0, kPublicPrefix.size() - 1);
   REEL_ASSIGN_OR_RETURN(target_, RequestTarget::Parse(request_.target));
   if (target_.path().size() == 1) {
+    if (!IsRead(request_)) return Unimplemented("this address takes only {}", allowed_methods_);
     const std::string& name = target_.path().front();
     if (std::optional<Output> output = ServeWithoutToken(name)) return *std::move(output);
     if (name.empty()) return NotFound("this build has no viewer, since it was made without npm");
   }
-  const HttpRoute* route = FindHttpRoute(target_);
-  if (route == nullptr) return NotFound("there is nothing at this address");
-  return StartApiRoute(*route);
+  REEL_ASSIGN_OR_RETURN(const HttpRoute* route, ChooseRoute());
+  REEL_RETURN_IF_ERROR(Admit(*route));
+  route_ = route;
+  if (!request_.has_body || IsRead(request_)) return StartApiRoute();
+
+  request_.keep_alive = may_keep_alive;
+  return ReadBodyOf(request_);
+}
+
+HttpExchange::Output WebExchange::AnswerPreflight() {
+  HttpHead head{
+      204, {{"Access-Control-Allow-Headers", "Authorization"}, {"Access-Control-Max-Age", "7200"}}};
+  // With no keys, every caller is an admin, so another site's page is let do no more than read.
+  if (site_.node.authenticator().has_keys()) {
+    head.headers.front().second += ", Content-Type";
+    head.headers.emplace_back("Access-Control-Allow-Methods", "PUT, PATCH, DELETE");
+  }
+  return CompleteOutput(/*type=*/"", std::move(head), /*body=*/nullptr);
+}
+
+absl::StatusOr<const HttpRoute*> WebExchange::ChooseRoute() {
+  std::vector<const HttpRoute*> routes = HttpRoutesAt(target_);
+  if (under_public_) {
+    std::erase_if(routes,
+                  [](const HttpRoute* one) { return one->kind == HttpRoute::Kind::kBackend; });
+  }
+  if (routes.empty()) return NotFound("there is nothing at this address");
+  allowed_methods_.clear();
+  for (const HttpRoute* route : routes) {
+    if (route->method == (IsRead(request_) ? "GET" : request_.method)) return route;
+    allowed_methods_ += fmt::format("{}, ", route->method == "GET" ? "GET, HEAD" : route->method);
+  }
+  allowed_methods_ += "OPTIONS";
+  return Unimplemented("this address takes only {}", allowed_methods_);
 }
 
 std::optional<HttpExchange::Output> WebExchange::ServeWithoutToken(const std::string& name) {
@@ -104,15 +138,16 @@ std::optional<HttpExchange::Output> WebExchange::ServeWithoutToken(const std::st
   return ServeAsset(asset->second);
 }
 
-absl::StatusOr<HttpExchange::Output> WebExchange::StartApiRoute(const HttpRoute& route) {
-  REEL_RETURN_IF_ERROR(Admit());
+absl::StatusOr<HttpExchange::Output> WebExchange::StartApiRoute() {
+  REEL_RETURN_IF_ERROR(body_.status());
   REEL_ASSIGN_OR_RETURN(Grant grant, NarrowedGrant());
   RequestContext& context = call_.OpenContext(std::move(grant));
-  const HttpCall call{context, target_};
-  if (route.runs_at_holder && !context.ReadsLocally(site_.node.ShardOf(call.match()))) {
+  const HttpCall call{context, target_, request_, *body_};
+  const bool needs_holder = route_->kind == HttpRoute::Kind::kReadAtHolder;
+  if (needs_holder && !context.ReadsLocally(site_.node.ShardOf(call.match()))) {
     response_ = ForwardToHolder(call, request_.target);
   } else {
-    REEL_ASSIGN_OR_RETURN(response_, route.handler(call));
+    REEL_ASSIGN_OR_RETURN(response_, route_->handler(call));
   }
 
   if (response_.reply == nullptr) return Respond();
@@ -139,6 +174,7 @@ absl::StatusOr<HttpExchange::Output> WebExchange::Respond() {
   head.headers.emplace_back("Cache-Control", CacheControl());
   if (!under_public_) head.headers.emplace_back("Vary", "Authorization");
   if (streaming_) return ContinueStream();
+  if (head.status == 204) return CompleteOutput(/*type=*/"", std::move(head), /*body=*/nullptr);
   if (response_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
     if (request_.accepts_gzip && response_.body.size() > kMinBytesToCompress) {
@@ -149,7 +185,7 @@ absl::StatusOr<HttpExchange::Output> WebExchange::Respond() {
   return CompleteOutput(response_.type, std::move(head), Shared(std::move(response_.body)));
 }
 
-absl::Status WebExchange::Admit() {
+absl::Status WebExchange::Admit(const HttpRoute& route) {
   Node& node = site_.node;
   const std::string_view authorization = request_.Header("authorization");
   bool anonymous = under_public_ || authorization.empty();
@@ -162,7 +198,7 @@ absl::Status WebExchange::Admit() {
     const bool is_public = view.ok() && (*view)->entry().ledger().summary().is_public();
     if (!is_public) anonymous = false;
   }
-  if (anonymous) {
+  if (anonymous && route.kind != HttpRoute::Kind::kBackend) {
     return call_.Admit(Principal::Anonymous(node.options().config.http.public_delay_seconds));
   }
   REEL_RETURN_IF_ERROR(call_.Reserve());
@@ -177,11 +213,14 @@ absl::StatusOr<Grant> WebExchange::NarrowedGrant() {
   const std::string audience = target_.Text("audience");
   if (!audience.starts_with(kPlayerPrefix)) return grant;
   const std::string player = audience.substr(kPlayerPrefix.size());
-  if (grant.scope == Scope::kAdmin) {
-    return Grant{.scope = Scope::kSpectate, .match = grant.match, .player = player};
+  if (grant.reads_everything()) {
+    return Grant{.scope = Scope::kSpectate,
+                 .match = grant.match,
+                 .player = player,
+                 .subject = grant.subject};
   }
   if (player == grant.player) return grant;
-  return PermissionDenied("another player's audience takes an admin token");
+  return PermissionDenied("another player's audience takes a review token or an admin token");
 }
 
 std::string WebExchange::CacheControl() const {

@@ -1,4 +1,4 @@
-// A request for the viewer or the read-only API: who may ask, what caches may keep, and the bytes
+// A request for the viewer or the API: who may ask, what caches may keep, and the bytes
 // that go out.
 #pragma once
 
@@ -21,10 +21,12 @@ class WebExchange final : public HttpExchange {
 
   Output Poll() override;
   bool is_nonblocking() const override { return streaming_ && call_.is_nonblocking(); }
+  void SetBody(absl::StatusOr<std::string>&& body) override { body_ = std::move(body); }
 
  private:
-  // Poll takes one of these three steps.
+  // Poll takes one of these four steps.
   absl::StatusOr<Output> Begin();
+  absl::StatusOr<Output> StartApiRoute();
   absl::StatusOr<Output> CollectBody();
   absl::StatusOr<Output> ContinueStream();
 
@@ -32,9 +34,10 @@ class WebExchange final : public HttpExchange {
   // nothing for any other name.
   std::optional<Output> ServeWithoutToken(const std::string& name);
   Output ServeAsset(const Asset& asset);
-  absl::StatusOr<Output> StartApiRoute(const HttpRoute& route);
+  Output AnswerPreflight();
 
-  absl::Status Admit();
+  absl::StatusOr<const HttpRoute*> ChooseRoute();
+  absl::Status Admit(const HttpRoute& route);
   absl::StatusOr<Grant> NarrowedGrant();
 
   // Sends `response_`, or the start of it if it is a stream.
@@ -52,6 +55,9 @@ class WebExchange final : public HttpExchange {
   const HttpSite& site_;
   HttpRequest request_;
   RequestTarget target_;
+  std::string allowed_methods_ = "GET, HEAD, OPTIONS";  // At its address.
+  const HttpRoute* route_ = nullptr;  // Null until the request has been admitted to one.
+  absl::StatusOr<std::string> body_ = "";
   bool under_public_ = false;  // Its path began with /public/, so any credentials are ignored.
   ServerCall call_;
   HttpResponse response_;

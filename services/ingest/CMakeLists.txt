@@ -1,3 +1,3 @@
 # A record's way from a Record stream to the disk.
 reel_library(ingest
-  PUBLIC Reel::runtime)
+  PUBLIC Reel::repair Reel::runtime)

@@ -8,6 +8,7 @@
 #include "core/model/wire.h"
 #include "reel/limits.h"
 #include "services/access/policy.h"
+#include "services/runtime/audit.h"
 
 namespace reel {
 namespace {
@@ -16,10 +17,10 @@ constexpr size_t kMaxUnsettledBytes = 4 << 20;
 
 }  // namespace
 
-RecordSession::RecordSession(std::vector<GroupCommitter*> committers, const ClusterConfig& cluster,
+RecordSession::RecordSession(std::vector<GroupCommitter*> committers, const NodeOptions& options,
                              Metrics& metrics, Grant grant)
     : committers_(std::move(committers)),
-      cluster_(cluster),
+      options_(options),
       metrics_(metrics),
       grant_(std::move(grant)),
       streams_(committers_.size()) {
@@ -73,12 +74,21 @@ std::map<uint32_t, Submission> RecordSession::SplitByShard(internal::Commit& rec
   request.verdicts.reserve(records.records_size());
   request.shards.reserve(records.records_size());
   std::map<uint32_t, Submission> parts;
+  bool has_refused = false;
   for (internal::Record& record : *records.mutable_records()) {
     absl::Status allowed = Authorise(grant_, {Permission::kRecord, record.match()}).status();
+    if (!allowed.ok() && !std::exchange(has_refused, true)) {
+      metrics_.forbidden_calls.Increment();
+      Audit(options_.log, &grant_, {"refuse", record.match(), "a record", allowed});
+    }
+    if (allowed.ok() && record.has_claim()) {
+      Audit(options_.log, &grant_, {"record", record.match()});
+    }
     if (!IsFromWriter(record)) {
       allowed.Update(Unimplemented("this service takes no record of that kind from a writer"));
     }
-    const uint32_t shard = allowed.ok() ? cluster_.ShardOf(record.match()) : kNoShard;
+    const uint32_t shard =
+        allowed.ok() ? options_.config.cluster.ShardOf(record.match()) : kNoShard;
     if (allowed.ok()) parts[shard].request.add_records()->Swap(&record);
     request.shards.push_back(shard);
     request.verdicts.push_back(std::move(allowed));

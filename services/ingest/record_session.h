@@ -19,8 +19,8 @@ namespace reel {
 // For one thread at a time. It must last until every request that it has taken is settled.
 class RecordSession {
  public:
-  // There is a committer for each shard. They, the configuration and the metrics must outlive it.
-  RecordSession(std::vector<GroupCommitter*> committers, const ClusterConfig& cluster,
+  // There is a committer for each shard. They, the options and the metrics must outlive it.
+  RecordSession(std::vector<GroupCommitter*> committers, const NodeOptions& options,
                 Metrics& metrics, Grant grant);
 
   // A writer that outruns the disk is held back here, and then by gRPC's flow control.
@@ -58,7 +58,7 @@ class RecordSession {
   void AddToResponse(const Request& request) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::vector<GroupCommitter*> committers_;
-  const ClusterConfig& cluster_;
+  const NodeOptions& options_;
   Metrics& metrics_;
   const Grant grant_;
   std::vector<std::shared_ptr<OrderedStream>> streams_;  // By shard.

@@ -6,6 +6,8 @@
 #include "services/runtime/descriptors.h"
 #include "storage/db/bad_blocks.h"
 #include "storage/db/directory.h"
+#include "storage/match/store_records.h"
+#include "storage/repair/erasure_folder.h"
 
 namespace reel {
 namespace {
@@ -40,10 +42,11 @@ StoreSettings SettingsFor(const NodeOptions& options, std::shared_ptr<Archive> a
 
 }  // namespace
 
-StoreWriter::StoreWriter(std::filesystem::path directory, std::shared_ptr<Archive> archive,
-                         const NodeOptions& options, Metrics& metrics, Notifier& notifier,
-                         DelayClock& delay_clock)
+StoreWriter::StoreWriter(std::filesystem::path directory, std::filesystem::path erasures,
+                         std::shared_ptr<Archive> archive, const NodeOptions& options,
+                         Metrics& metrics, Notifier& notifier, DelayClock& delay_clock)
     : directory_(std::move(directory)),
+      erasures_(std::move(erasures)),
       options_(options),
       metrics_(metrics),
       notifier_(notifier),
@@ -60,14 +63,26 @@ absl::Status StoreWriter::Open() {
     options_.log(
         {LogEntry::kError, "a match is missing until the store is recovered", {{"match", match}}});
   }
+  ListErasures(*opened);
 
   const MutexLock lock(mutex_);
-  if (opened->totals().has_place() && !options_.config.cluster.enabled()) {
+  const bool may_change_shard = options_.config.cluster.enabled() || options_.changes_shard;
+  if (opened->totals().has_place() && !may_change_shard) {
     read_only_ = FailedPrecondition(
         "{} is a shard of a cluster, so only the cluster's log may change it", directory_.string());
   }
   store_.swap(opened);
   return absl::OkStatus();
+}
+
+void StoreWriter::ListErasures(const Store& store) const {
+  const absl::StatusOr<std::vector<v1::Erasure>> erasures = ReadErasures(store.database());
+  absl::Status status = erasures.status();
+  for (const v1::Erasure& erasure : erasures.value_or(std::vector<v1::Erasure>())) {
+    status.Update(SaveErasure(erasures_, erasure));
+  }
+  if (status.ok()) return;
+  options_.log({LogEntry::kError, "erasures cannot be listed", {{"cause", Message(status)}}});
 }
 
 std::shared_ptr<Store> StoreWriter::store() const {
@@ -103,8 +118,11 @@ absl::StatusOr<std::vector<absl::Status>> StoreWriter::Commit(internal::Commit& 
   std::vector<absl::Status> verdicts;
   verdicts.reserve(outcomes->size());
   for (int i = 0; i < commit.records_size(); ++i) {
-    if (!commit.records(i).has_place()) OnApplied(commit.records(i), (*outcomes)[i]);
-    verdicts.push_back(std::move((*outcomes)[i].verdict));
+    const internal::Record& record = commit.records(i);
+    Store::Outcome& outcome = (*outcomes)[i];
+    if (record.has_erasure()) outcome.verdict = SaveErasure(erasures_, record.erasure());
+    if (!record.has_place() && !IsStoreRecord(record)) OnApplied(record, outcome);
+    verdicts.push_back(std::move(outcome.verdict));
   }
   metrics_.ingest_bytes.Increment(commit.GetCachedSize());
   live_matches_.Set(silence_.live_matches());
@@ -130,6 +148,7 @@ void StoreWriter::OnApplied(const internal::Record& record, const Store::Outcome
       delay_clock_.NoteArrival(record.received_ms());
     }
   }
+  if (outcome.adds_to_feed) notifier_.Wake(kChangesTopic);
   if (!record.has_heartbeat()) notifier_.Wake(match, outcome.live ? outcome.last_tick : kMaxTick);
 
   if (outcome.new_gaps > 0) {

@@ -21,9 +21,10 @@ namespace reel {
 class StoreWriter final : public CommitTarget {
  public:
   // The options, the metrics, the notifier and the clock must outlive it. The archive may be null.
-  StoreWriter(std::filesystem::path directory, std::shared_ptr<Archive> archive,
-              const NodeOptions& options, Metrics& metrics, Notifier& notifier,
-              DelayClock& delay_clock);
+  // `erasures` is the folder of storage/repair/erasure_folder.h.
+  StoreWriter(std::filesystem::path directory, std::filesystem::path erasures,
+              std::shared_ptr<Archive> archive, const NodeOptions& options, Metrics& metrics,
+              Notifier& notifier, DelayClock& delay_clock);
 
   // Must succeed before anything else is called.
   absl::Status Open();
@@ -47,6 +48,8 @@ class StoreWriter final : public CommitTarget {
   internal::Commit Sweep(bool can_hear_writers);
 
  private:
+  // Lists the store's erasures in their folder, which may be new to this store.
+  void ListErasures(const Store& store) const;
   void OnApplied(const internal::Record& record, const Store::Outcome& outcome);
   internal::Commit AbandonSilentMatches(int64_t now_ms);
 
@@ -57,6 +60,7 @@ class StoreWriter final : public CommitTarget {
   void SetHealth(const absl::Status& disk_space, const absl::Status& failure);
 
   const std::filesystem::path directory_;
+  const std::filesystem::path erasures_;
   const NodeOptions& options_;
   Metrics& metrics_;
   Notifier& notifier_;

@@ -9,6 +9,8 @@
 #include "services/runtime/task_pool.h"
 #include "storage/archive/credentials.h"
 #include "storage/db/directory.h"
+#include "storage/match/store_records.h"
+#include "storage/repair/erasure_folder.h"
 
 namespace reel {
 namespace {
@@ -55,6 +57,13 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Open(const std::filesystem::path& di
     node->environment_.archive = std::make_shared<Archive>(
         config.archive.bucket, config.archive.cache_mb << 20, TaskPool::BeginBlocking);
   }
+  node->environment_.erasures =
+      config.erasures.empty() ? ErasureFolderOf(node->directory_) : AbsolutePath(config.erasures);
+  for (const WebhookConfig& webhook : config.webhooks) {
+    absl::StatusOr<WebhookSender> sender = WebhookSender::Open(webhook);
+    REEL_RETURN_IF_ERROR(At("webhook " + webhook.name, sender.status()));
+    node->environment_.webhooks.push_back(*std::move(sender));
+  }
   if (config.cluster.enabled()) {
     REEL_ASSIGN_OR_RETURN(node->cluster_, Cluster::Join(node->options_));
     node->environment_.cluster = node->cluster_.get();
@@ -91,7 +100,7 @@ std::unique_ptr<RecordSession> Node::NewRecordSession(Grant grant) {
   std::vector<GroupCommitter*> committers;
   committers.reserve(shards_.size());
   for (const std::unique_ptr<Shard>& shard : shards_) committers.push_back(&shard->committer());
-  return std::make_unique<RecordSession>(std::move(committers), options_.config.cluster, metrics_,
+  return std::make_unique<RecordSession>(std::move(committers), options_, metrics_,
                                          std::move(grant));
 }
 
@@ -99,7 +108,26 @@ std::string Node::MetricsText() {
   const bool is_writable =
       health().ok() && std::ranges::all_of(shards_, &Shard::log_accepts_records);
   metrics_.writable.Set(is_writable ? 1 : 0);
+  std::optional<uint64_t> oldest_backup_ms;
+  for (const std::unique_ptr<Shard>& shard : shards_) {
+    const std::shared_ptr<const Store> store = shard->store();
+    if (store == nullptr) continue;
+    const uint64_t backup_ms = LastBackupMs(store->database()).value_or(std::nullopt).value_or(0);
+    oldest_backup_ms = std::min(oldest_backup_ms.value_or(backup_ms), backup_ms);
+  }
+  metrics_.last_backup.Set(static_cast<double>(oldest_backup_ms.value_or(0)) / 1000);
   return metrics_.Text();
+}
+
+std::string Node::UrlOfLink(const std::string& id) const {
+  const std::string& public_url = options_.config.http.public_url;
+  const MutexLock lock(mutex_);
+  return fmt::format("{}#link={}", public_url.empty() ? http_url_ : public_url, id);
+}
+
+void Node::SetHttpUrl(std::string url) {
+  const MutexLock lock(mutex_);
+  http_url_ = std::move(url);
 }
 
 absl::StatusOr<Node::CallSlot> Node::ReserveCall(bool anonymous) {

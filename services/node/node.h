@@ -32,7 +32,7 @@ class Node {
   void Close();
 
   // For a node with no threads and no cluster: does one round of the threads' work, except
-  // archiving.
+  // archiving and webhooks.
   void Step();
 
   // Fails if the node is draining, or has as many calls as it has memory for. Anonymous callers are
@@ -57,6 +57,11 @@ class Node {
   const NodeOptions& options() const { return options_; }
   int64_t now_ms() const { return options_.now_ms(); }
   int64_t wall_ms() const { return options_.wall_ms(); }
+  const std::filesystem::path& erasure_folder() const { return environment_.erasures; }
+  // The address at which a link plays in the viewer.
+  std::string UrlOfLink(const std::string& id) const;
+  // Says where the HTTP front is, for when the configuration gives no public address.
+  void SetHttpUrl(std::string url);
   // Whether every caller is taken for an admin, because only this machine can reach the node.
   bool trusts_loopback() const { return !authenticator_.has_keys() && !options_.no_auth; }
   Metrics& metrics() { return metrics_; }
@@ -94,6 +99,8 @@ class Node {
   std::atomic<size_t> calls_ = 0;
   std::atomic<bool> draining_ = false;
   std::atomic<int64_t> next_refusal_log_ms_ = 0;
+  mutable Mutex mutex_;
+  std::string http_url_ ABSL_GUARDED_BY(mutex_) = "http://127.0.0.1:7421/";
   std::jthread ticking_;
 };
 

@@ -8,8 +8,17 @@
 #include "core/model/checks.h"
 #include "reel/limits.h"
 #include "services/cluster/cluster.h"
+#include "storage/match/changes.h"
+#include "storage/repair/erasure_folder.h"
 
 namespace reel {
+namespace {
+
+bool HasExpired(const internal::StoredMatch& entry, int64_t wall_ms) {
+  return IsLink(entry) && wall_ms >= entry.ledger().summary().link().expires_ms();
+}
+
+}  // namespace
 
 bool RequestContext::ReadsLocally(uint32_t shard) const {
   if (forwarded_shard_) return true;
@@ -35,6 +44,10 @@ absl::StatusOr<std::shared_ptr<AuthorisedView>> RequestContext::OpenMatch(
   const std::shared_ptr<const Store> store = shard_->store();
   if (store == nullptr) return Unavailable("the nodes' configurations do not agree");
   absl::StatusOr<std::unique_ptr<StoredView>> stored = store->View(match_);
+  // A link stops working on time, however long it takes to be deleted.
+  if (stored.ok() && HasExpired((*stored)->entry(), node_.wall_ms())) {
+    stored = NotFound("link {} has expired", Quoted(match_));
+  }
   REEL_ASSIGN_OR_RETURN(Visibility visibility,
                         Authorise(grant_, request, stored.ok() ? &(*stored)->entry() : nullptr));
   REEL_RETURN_IF_ERROR(stored.status());
@@ -43,28 +56,57 @@ absl::StatusOr<std::shared_ptr<AuthorisedView>> RequestContext::OpenMatch(
                                           shard_->delay_clock());
 }
 
-absl::Status RequestContext::VisitMatches(
-    uint32_t shard, const std::string& player, const std::string& from,
-    const std::function<absl::StatusOr<bool>(std::string_view, AuthorisedView&)>& visit) {
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kBrowse}).status());
-  const auto open_and_visit = [&](std::string_view key,
-                                  const std::string& match) -> absl::StatusOr<bool> {
-    REEL_ASSIGN_OR_RETURN(const auto view, OpenMatch({Permission::kBrowse, match}));
-    return visit(key, *view);
+absl::StatusOr<std::shared_ptr<AuthorisedView>> RequestContext::OpenTracks(
+    const AccessRequest& request) {
+  REEL_ASSIGN_OR_RETURN(std::shared_ptr<AuthorisedView> view, OpenMatch(request));
+  view->OnPrivateTracks([this] { AuditPrivateRead(); });
+  return view;
+}
+
+void RequestContext::AuditPrivateRead() {
+  // With no keys, nothing is private from any caller, and there is no one to name.
+  if (std::exchange(has_audited_read_, true) || !node_.authenticator().has_keys()) return;
+  Audit(node_.options().log, &grant_, {"read", match_});
+}
+
+absl::StatusOr<std::string> RequestContext::SearchMatches(uint32_t shard,
+                                                          const AccessRequest& request,
+                                                          const CatalogQuery& query,
+                                                          const MatchVisitor& visit) {
+  REEL_RETURN_IF_ERROR(Authorise(grant_, request).status());
+  const auto open_and_visit = [&](CatalogHit hit) -> absl::StatusOr<bool> {
+    REEL_ASSIGN_OR_RETURN(const auto view, OpenMatch({request.permission, hit.listing.id()}));
+    if (hit.from.empty()) {  // It is not from the index.
+      REEL_ASSIGN_OR_RETURN(hit.listing, view->Listing());
+    }
+    return visit(hit, *view);
   };
-  // A match may be deleted at any moment, even half way through its visit.
-  const auto visit_unless_deleted = [&](std::string_view key, const std::string& match) {
-    const absl::StatusOr<bool> more = open_and_visit(key, match);
-    return absl::IsNotFound(more.status()) ? true : more;
+  absl::Status status;
+  const auto visit_match = [&](const CatalogHit& hit) {
+    const absl::StatusOr<bool> more = open_and_visit(hit);
+    // A match may be deleted at any moment, even half way through its visit. A token for one match
+    // is then refused a link that it could have seen.
+    if (absl::IsNotFound(more.status()) || absl::IsPermissionDenied(more.status())) return true;
+    status = more.status();
+    return more.value_or(false);
   };
-  if (!grant_.match.empty()) return visit_unless_deleted("", grant_.match).status();
-  absl::StatusOr<bool> more = true;
-  REEL_RETURN_IF_ERROR(node_.shard(shard).store()->VisitMatches(
-      player, from, [&](std::string_view key, const v1::Header& listing) {
-        more = visit_unless_deleted(key, listing.id());
-        return more.value_or(false);
-      }));
-  return more.status();
+  std::string next;
+  if (!grant_.match.empty() && request.match.empty()) {
+    CatalogHit only;
+    only.listing.set_id(grant_.match);
+    visit_match(only);
+  } else {
+    const std::shared_ptr<const Store> store = node_.shard(shard).store();
+    REEL_ASSIGN_OR_RETURN(next, SearchCatalog(store->database(), query, visit_match));
+  }
+  REEL_RETURN_IF_ERROR(status);
+  return next;
+}
+
+absl::StatusOr<std::vector<internal::StoredChange>> RequestContext::ReadChanges(
+    uint32_t shard, uint64_t after, size_t limit) const {
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kReadChanges}).status());
+  return reel::ReadChanges(node_.shard(shard).store()->database(), after, limit);
 }
 
 absl::StatusOr<std::string> RequestContext::MintForPlayer(const std::string& match,
@@ -92,27 +134,46 @@ absl::StatusOr<std::string> RequestContext::MintForPlayer(const std::string& mat
        .expires_ms = node_.wall_ms() + std::llround(seconds * 1000)});
 }
 
-absl::StatusOr<std::future<absl::Status>> RequestContext::SubmitAdminRecord(
-    internal::Record record) {
-  match_ = record.match();
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kAdminister, match_}).status());
-  REEL_RETURN_IF_ERROR(CheckName("the match's id", match_));
+absl::StatusOr<std::future<absl::Status>> RequestContext::Submit(AdminChange change) {
+  match_ = change.audit.match;
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {change.permission, match_}).status());
+  const internal::Record& first = change.records.records(0);
+  if (!change.shard) REEL_RETURN_IF_ERROR(CheckName("the match's id", first.match()));
+  Shard& shard = node_.shard(change.shard.value_or(node_.ShardOf(first.match())));
+
+  Submission submission{.bytes = change.records.ByteSizeLong()};
+  // A recording is refused, as a recorder's is, when the disk or the memory for it is short.
+  if (first.has_replace() || first.has_claim_link()) {
+    submission.stream = std::make_shared<OrderedStream>();
+  }
+  submission.request = std::move(change.records);
   const auto verdict = std::make_shared<std::promise<absl::Status>>();
-  std::future<absl::Status> future = verdict->get_future();
-  Submission submission;
-  *submission.request.add_records() = std::move(record);
-  submission.on_settled = [verdict, &notifier = node_.notifier(),
-                           match = match_](const auto& verdicts) {
-    verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
-    notifier.Wake(match);
+  submission.on_settled = [verdict, &node = node_, grant = grant_,
+                           audit = std::move(change.audit)](const auto& verdicts) mutable {
+    audit.outcome = verdicts.status();
+    if (verdicts.ok()) {
+      for (const absl::Status& one : *verdicts) audit.outcome.Update(one);
+    }
+    if (!audit.action.empty()) Audit(node.options().log, &grant, audit);
+    verdict->set_value(audit.outcome);
+    node.notifier().Wake(audit.match);
   };
-  node_.shard(node_.ShardOf(match_)).committer().Submit(std::move(submission));
+  std::future<absl::Status> future = verdict->get_future();
+  shard.committer().Submit(std::move(submission));
   return future;
 }
 
 absl::StatusOr<std::unique_ptr<Backup>> RequestContext::BackUp(uint32_t shard) {
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kBackUp}).status());
-  return node_.shard(shard).store()->BackUp();
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kAdministerAll}).status());
+  REEL_ASSIGN_OR_RETURN(std::unique_ptr<Backup> backup, node_.shard(shard).store()->BackUp());
+  // Even an empty folder tells a restore something: that no erasure has been lost with it.
+  CreateErasureFolder(node_.erasure_folder()).IgnoreError();
+  internal::BackupOrigin origin;
+  origin.set_erasures(node_.erasure_folder().string());
+  origin.set_has_archive(!config().archive.bucket.url.empty());
+  backup->set_origin(std::move(origin));
+  Audit(node_.options().log, &grant_, {"back up", "", fmt::format("shard {}", shard)});
+  return backup;
 }
 
 bool RequestContext::SleepUntilTick(Tick tick) {

@@ -9,13 +9,24 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "services/access/authorised_view.h"
 #include "services/node/node.h"
+#include "services/runtime/audit.h"
+#include "storage/db/catalog_search.h"
 
 namespace reel {
+
+struct AdminChange {
+  // The caller must be an admin of `audit.match`. Nothing is logged if there is no action.
+  AuditEntry audit;
+  internal::Commit records;  // They are all of one match.
+  Permission permission = Permission::kAdminister;
+  std::optional<uint32_t> shard;  // For a record that is of no match.
+};
 
 // For one thread at a time. The node must outlive it.
 class RequestContext {
@@ -42,18 +53,27 @@ class RequestContext {
   // Checks the request against the caller's grant, and gives the match as the caller may see it.
   // That becomes the call's current match.
   absl::StatusOr<std::shared_ptr<AuthorisedView>> OpenMatch(const AccessRequest& request);
-  // Visits a shard's matches as the store does, but only those that this caller may browse.
-  absl::Status VisitMatches(
-      uint32_t shard, const std::string& player, const std::string& from,
-      const std::function<absl::StatusOr<bool>(std::string_view from, AuthorisedView& match)>&
-          visit);
+  // The same, for a call that reads what is on the match's tracks. If the caller may see any that
+  // are private, that goes in the audit log.
+  absl::StatusOr<std::shared_ptr<AuthorisedView>> OpenTracks(const AccessRequest& request);
+  void AuditPrivateRead();  // Of the current match. Only the first call has any effect.
+
+  // Returns whether to go on.
+  using MatchVisitor = std::function<absl::StatusOr<bool>(const CatalogHit&, AuthorisedView&)>;
+  // As SearchCatalog, with each match as the caller may see it. `request` is what the search needs.
+  absl::StatusOr<std::string> SearchMatches(uint32_t shard, const AccessRequest& request,
+                                            const CatalogQuery& query, const MatchVisitor& visit);
+  absl::StatusOr<std::vector<internal::StoredChange>> ReadChanges(uint32_t shard, uint64_t after,
+                                                                  size_t limit) const;
   absl::StatusOr<std::string> MintForPlayer(const std::string& match, const std::string& player,
                                             double seconds);
 
-  // The call is woken when the record has been committed or refused.
-  absl::StatusOr<std::future<absl::Status>> SubmitAdminRecord(internal::Record record);
+  // The call is woken when the change has been committed or refused. The future has the first of
+  // its records' verdicts that is not OK.
+  absl::StatusOr<std::future<absl::Status>> Submit(AdminChange change);
   absl::StatusOr<std::unique_ptr<Backup>> BackUp(uint32_t shard);
 
+  const std::string& current_match() const { return match_; }
   // For a call about a match that is not opened on this node.
   void SetCurrentMatch(const std::string& match) { match_ = match; }
   // From now on, wakes the call when its current match changes. What a delayed caller sees changes
@@ -82,6 +102,7 @@ class RequestContext {
   std::string match_;
   bool delayed_ = false;
   bool watching_ = false;
+  bool has_audited_read_ = false;
   std::optional<Notifier::Watch> watch_;
 };
 

@@ -32,16 +32,16 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::filesystem::path& 
 }
 
 absl::Status Shard::OpenWriter(const std::filesystem::path& directory) {
-  const auto& [options, metrics, notifier, archive, cluster] = environment_;
-  writer_.emplace(cluster != nullptr ? ShardDirectory(directory, number_) : directory, archive,
-                  options, metrics, notifier, delay_clock_);
+  const auto& [options, metrics, notifier, archive, cluster, erasures, senders] = environment_;
+  writer_.emplace(cluster != nullptr ? ShardDirectory(directory, number_) : directory, erasures,
+                  archive, options, metrics, notifier, delay_clock_);
   REEL_RETURN_IF_ERROR(writer_->Open());
   if (cluster == nullptr) delay_clock_.NoteRestart(writer_->store()->totals().last_received_ms());
   return absl::OkStatus();
 }
 
 absl::Status Shard::AddHolderParts(size_t rank) {
-  const auto& [options, metrics, notifier, archive, cluster] = environment_;
+  const auto& [options, metrics, notifier, archive, cluster, erasures, senders] = environment_;
   if (cluster != nullptr) {
     follower_ = std::make_unique<LogFollower>(*cluster, number_, *writer_, *appender_, *committer_);
     REEL_RETURN_IF_ERROR(follower_->LoadPosition());
@@ -51,6 +51,10 @@ absl::Status Shard::AddHolderParts(size_t rank) {
     const bool is_only_holder =
         cluster == nullptr || options.config.cluster.holders[number_].size() == 1;
     archiver_.emplace(*archive, *writer_, *committer_, options, metrics, rank, is_only_holder);
+  }
+  for (const WebhookSender& sender : senders) {
+    webhooks_.emplace_back(sender, Webhook::Place{number_, rank}, *writer_, *committer_, options,
+                           metrics);
   }
   return absl::OkStatus();
 }
@@ -84,6 +88,12 @@ void Shard::StartThreads() {
       return archiver_->Step();
     });
   }
+  for (Webhook& webhook : webhooks_) {
+    delivering_.push_back(Repeat([=, this, &webhook] {
+      constexpr Duration kCatchingUpPause(100);
+      return freshness() == Freshness::kCurrent ? webhook.Step() : kCatchingUpPause;
+    }));
+  }
 }
 
 Shard::~Shard() { Close(); }
@@ -91,6 +101,9 @@ Shard::~Shard() { Close(); }
 void Shard::Close() {
   if (!committer_ || closed_) return;
   closed_ = true;
+  // These end first, so that how far they have got is committed.
+  for (Webhook& webhook : webhooks_) webhook.Interrupt();
+  delivering_.clear();
   expiring_.request_stop();
   archiving_.request_stop();
   committer_->Stop();

@@ -3,13 +3,16 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <memory>
 #include <optional>
 #include <thread>
+#include <vector>
 
 #include "services/access/delay_clock.h"
 #include "services/background/archiver.h"
 #include "services/background/retention.h"
+#include "services/background/webhook.h"
 #include "services/ingest/store_writer.h"
 
 namespace reel {
@@ -28,6 +31,8 @@ class Shard {
     Notifier& notifier;
     std::shared_ptr<Archive> archive;  // Null if none is configured.
     Cluster* cluster = nullptr;        // Null for a single node.
+    std::filesystem::path erasures;
+    std::vector<WebhookSender> webhooks;
   };
 
   // How up to date this node's copy of the shard is, from worst to best.
@@ -45,7 +50,7 @@ class Shard {
   void Close();
 
   // For a node with no threads and no cluster: does one round of the threads' work, except
-  // archiving.
+  // archiving and webhooks.
   void Step();
 
   GroupCommitter& committer() { return *committer_; }
@@ -64,7 +69,8 @@ class Shard {
 
   // Opens the store, which only a holder has.
   absl::Status OpenWriter(const std::filesystem::path& directory);
-  // Makes the parts that keep the store up to date, expire its matches and archive them. `rank` is
+  // Makes the parts that keep the store up to date, expire and archive its matches, and
+  // deliver its changes. `rank` is
   // this node's among the shard's holders.
   absl::Status AddHolderParts(size_t rank);
   void StartThreads();
@@ -79,12 +85,14 @@ class Shard {
   std::unique_ptr<LogFollower> follower_;
   std::optional<Retention> retention_;
   std::optional<Archiver> archiver_;
+  std::list<Webhook> webhooks_;
   bool closed_ = false;
   std::thread committing_;
   std::jthread following_;
   std::jthread tidying_;
   std::jthread expiring_;
   std::jthread archiving_;
+  std::vector<std::jthread> delivering_;
 };
 
 }  // namespace reel

@@ -180,7 +180,7 @@ class KillCamViewer final : public ViewerReply {
 absl::StatusOr<std::unique_ptr<Reply>> StartKillCam(RequestContext& context,
                                                     const v1::KillCamRequest& request) {
   REEL_ASSIGN_OR_RETURN(
-      auto match, context.OpenMatch({Permission::kKillCam, request.match(), request.victim()}));
+      auto match, context.OpenTracks({Permission::kKillCam, request.match(), request.victim()}));
   KillCamRequest parsed = FromWire(request);
   REEL_RETURN_IF_ERROR(Validate(parsed));
   return std::make_unique<KillCamViewer>(context, std::move(match), std::move(parsed));

@@ -6,9 +6,9 @@
 #include "core/base/status.h"
 #include "core/model/wire.h"
 #include "services/cluster/wire.h"
-#include "services/read/catalog.h"
-#include "services/read/cluster_forwarding.h"
+#include "services/read/match_filter.h"
 #include "services/read/page.h"
+#include "services/read/shard_answers.h"
 
 namespace reel {
 namespace {
@@ -17,16 +17,8 @@ class MatchListing final : public Reply {
  public:
   MatchListing(RequestContext& context, size_t page_size) : Reply(context), page_size_(page_size) {}
 
-  // Lists the shard at once if it is read on this node, and otherwise asks a holder.
   absl::Status AddShard(uint32_t shard, const v1::ListMatchesRequest& request) {
-    ShardResult& result = results_.emplace_back(ShardResult{shard});
-    if (context().ReadsLocally(shard)) {
-      REEL_ASSIGN_OR_RETURN(result.page, ListShard(context(), shard, request));
-    } else {
-      result.upstream =
-          Forward(context(), shard, /*match=*/"", kListShardRoute, request.SerializeAsString());
-    }
-    return absl::OkStatus();
+    return pages_.Ask(context(), shard, request);
   }
 
  private:
@@ -35,24 +27,14 @@ class MatchListing final : public Reply {
     const internal::ShardPage::Item& next() const { return page.items(taken); }
 
     uint32_t shard;
-    std::unique_ptr<Reply> upstream;  // Null once the page has come.
     internal::ShardPage page;
     int taken = 0;  // How many of its items have been merged.
   };
 
   absl::StatusOr<Part> Next() override {
-    bool waiting = false;
-    for (ShardResult& result : results_) {
-      if (result.upstream == nullptr) continue;
-      REEL_ASSIGN_OR_RETURN(const Part part, result.upstream->Poll());
-      if (part.message == nullptr) {
-        waiting = true;
-        continue;
-      }
-      ParseQuietly(*part.message, result.page);
-      result.upstream.reset();
-    }
-    if (waiting) return Part();
+    REEL_ASSIGN_OR_RETURN(const bool have_all, pages_.Poll());
+    if (!have_all) return Part();
+    for (auto& [shard, page] : pages_.Take()) results_.push_back({shard, std::move(page)});
     return PartOf(Merge(), /*last=*/true);
   }
 
@@ -65,7 +47,7 @@ class MatchListing final : public Reply {
       // If a shard's page is used up, its next page may have the newest match.
       if (results_.empty() || std::ranges::any_of(results_, &ShardResult::used_up)) break;
       ShardResult& newest = *std::ranges::max_element(
-          results_, {}, [](const ShardResult& result) { return result.next().created_ms(); });
+          results_, {}, [](const ShardResult& result) { return result.next().played_ms(); });
       if (!page.Add(&v1::ListMatchesResponse::add_matches, newest.next().listing(), "")) break;
       ++newest.taken;
     }
@@ -80,6 +62,7 @@ class MatchListing final : public Reply {
   }
 
   const size_t page_size_;
+  ShardAnswers<internal::ShardPage, kListShardRoute, ListShard> pages_;
   std::vector<ShardResult> results_;
 };
 
@@ -96,7 +79,10 @@ absl::StatusOr<std::unique_ptr<Reply>> ListMatches(RequestContext& context,
     return InvalidArgument("the page token is not one that this service gave");
   }
 
-  const std::string& only_match = context.grant().match;
+  REEL_ASSIGN_OR_RETURN(const MatchFilter filter, MatchFilter::Of(request));
+  REEL_RETURN_IF_ERROR(Authorise(context.grant(), filter.access()).status());
+  // A match's links are on any shard.
+  const std::string only_match = request.links_of().empty() ? context.grant().match : "";
   const auto may_have_more = [&](uint32_t shard) {
     if (!only_match.empty()) return shard == node.ShardOf(only_match);
     return tokens.empty() || tokens.contains(shard);
@@ -109,6 +95,34 @@ absl::StatusOr<std::unique_ptr<Reply>> ListMatches(RequestContext& context,
     REEL_RETURN_IF_ERROR(listing->AddShard(shard, shard_request));
   }
   return listing;
+}
+
+absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t shard,
+                                              const v1::ListMatchesRequest& request) {
+  REEL_ASSIGN_OR_RETURN(const MatchFilter filter, MatchFilter::Of(request));
+  Page<internal::ShardPage> page(request.page_size());
+  const auto add = [&](const CatalogHit& hit, AuthorisedView& match) -> absl::StatusOr<bool> {
+    internal::ShardPage::Item item;
+    v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
+    v1::Summary& summary = *listing.mutable_summary();
+    REEL_ASSIGN_OR_RETURN(summary, match.Summary());
+    REEL_ASSIGN_OR_RETURN(const bool passes, filter.Passes(match, hit, summary));
+    if (!passes) return true;
+    *listing.mutable_header() = hit.listing;
+    summary.clear_pinned_clips();
+    summary.clear_gaps();
+    summary.clear_tracks();
+    if (summary.has_link()) {
+      summary.mutable_link()->set_url(context.node().UrlOfLink(summary.link().id()));
+    }
+    item.set_played_ms(summary.played_ms());
+    item.set_page_token(hit.from);
+    return page.Add(&internal::ShardPage::add_items, item, hit.from);
+  };
+  REEL_ASSIGN_OR_RETURN(const std::string next,
+                        context.SearchMatches(shard, filter.access(), filter.query(), add));
+  page.StopAt(next);
+  return page.Finish();
 }
 
 }  // namespace reel

@@ -9,6 +9,7 @@
 #include "core/query/requests.h"
 #include "reel/limits.h"
 #include "services/cluster/wire.h"
+#include "services/read/highlights.h"
 #include "services/read/viewer_reply.h"
 
 namespace reel {
@@ -75,6 +76,8 @@ class MatchViewer final : public ViewerReply {
         at_live_edge && position->ticks.to == kMaxTick && !view()->archived();
     if (!can_share_feed) return part;
 
+    // A feed would give it any private track that the match went on to add.
+    if (view()->visibility().everything && !is_relay_) context().AuditPrivateRead();
     if (context().forwarded_shard() && !is_relay_) {
       // A viewer that has just failed to subscribe there would fail again from the same position.
       if (has_sent_) HandBack();
@@ -133,21 +136,25 @@ class MatchViewer final : public ViewerReply {
 
 absl::StatusOr<std::unique_ptr<Reply>> StartRead(RequestContext& context,
                                                  const v1::ReadRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, context.OpenMatch({Permission::kBrowse, request.match()}));
+  if (context.grant().scope == Scope::kKillCam) return StartOwnHighlight(context, request);
+  REEL_ASSIGN_OR_RETURN(auto match, context.OpenTracks({Permission::kBrowse, request.match()}));
   return std::make_unique<MatchViewer>(context, std::move(match), request.match(),
                                        CursorRequest(FromWire(request)));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> StartSpectate(RequestContext& context,
                                                      const v1::SpectateRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, context.OpenMatch({Permission::kBrowse, request.match()}));
+  REEL_ASSIGN_OR_RETURN(auto match, context.OpenTracks({Permission::kBrowse, request.match()}));
   return std::make_unique<MatchViewer>(context, std::move(match), request.match(),
                                        CursorRequest(SpectateRequest()));
 }
 
 absl::StatusOr<std::unique_ptr<Reply>> StartResume(RequestContext& context,
                                                    const internal::ResumeRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, context.OpenMatch({Permission::kBrowse, request.match()}));
+  // A relay is no one's call. Each of its viewers was audited before being handed to it.
+  const AccessRequest access{Permission::kBrowse, request.match()};
+  REEL_ASSIGN_OR_RETURN(auto match,
+                        request.relay() ? context.OpenMatch(access) : context.OpenTracks(access));
   return std::make_unique<MatchViewer>(context, std::move(match), request.match(),
                                        FromWire(request.from()), request.relay());
 }

@@ -9,12 +9,18 @@
 
 namespace reel {
 
+inline constexpr size_t kPageBytes = 1 << 20;
+
+// A size of 0 asks for the largest.
+inline size_t PageSizeFor(size_t asked) {
+  return asked == 0 ? kMaxPageSize : std::min(asked, kMaxPageSize);
+}
+
 // A page ends at the size that was asked for, or before it is too large for a gRPC message.
 template <class Response>
 class Page {
  public:
-  // A size of 0 asks for the largest.
-  explicit Page(size_t size = 0) : room_(size == 0 ? kMaxPageSize : std::min(size, kMaxPageSize)) {}
+  explicit Page(size_t size = 0) : room_(PageSizeFor(size)) {}
 
   void StopAt(std::string_view token) { response_.set_next_page_token(std::string(token)); }
 
@@ -34,8 +40,6 @@ class Page {
   Response Finish() { return std::move(response_); }
 
  private:
-  static constexpr size_t kPageBytes = 1 << 20;
-
   Response response_;
   size_t room_;
   size_t bytes_ = 0;

@@ -55,7 +55,7 @@ class SharedClipViewer final : public ViewerReply {
 
 absl::StatusOr<std::unique_ptr<Reply>> StartSharedClip(RequestContext& context,
                                                        const v1::ClipRequest& request) {
-  REEL_ASSIGN_OR_RETURN(auto match, context.OpenMatch({Permission::kClips, request.match()}));
+  REEL_ASSIGN_OR_RETURN(auto match, context.OpenTracks({Permission::kClips, request.match()}));
   return std::make_unique<SharedClipViewer>(context, std::move(match), request);
 }
 

@@ -10,11 +10,15 @@
 #include "services/cluster/wire.h"
 #include "services/read/catalog.h"
 #include "services/read/cluster_forwarding.h"
+#include "services/read/highlights.h"
 #include "services/read/kill_cam_viewer.h"
+#include "services/read/list_changes.h"
 #include "services/read/list_matches.h"
 #include "services/read/match_viewer.h"
 #include "services/read/shared_clip_viewer.h"
 #include "services/routes/admin.h"
+#include "services/routes/delete.h"
+#include "services/routes/links.h"
 
 namespace reel {
 namespace {
@@ -85,15 +89,21 @@ bool IsKillCamNonblocking(const Node& node, std::string_view bytes) {
   return store == nullptr || store->IsCheapToRead(request.match(), death);
 }
 
-absl::StatusOr<internal::ShardPage> ListForPeer(RequestContext& context,
-                                                const v1::ListMatchesRequest& request) {
-  return ListShard(context, context.forwarded_shard().value_or(0), request);
+template <class Request, auto kAnswer>
+auto AnswerForShard(RequestContext& context, const Request& request) {
+  return kAnswer(context, context.forwarded_shard().value_or(0), request);
+}
+
+// For one shard's part of a call that asks them all (services/read/shard_answers.h).
+template <const std::string_view& kName, class Request, auto kAnswer>
+constexpr Route OfShard() {
+  return Anywhere<kName, Request, &UnaryReply<Request, AnswerForShard<Request, kAnswer>>::Start>();
 }
 
 constexpr std::array kPeerRoutes = {
     Anywhere<kResumeRoute, internal::ResumeRequest, StartResume>(),
-    Anywhere<kListShardRoute, v1::ListMatchesRequest,
-             &UnaryReply<v1::ListMatchesRequest, ListForPeer>::Start>(),
+    OfShard<kListShardRoute, v1::ListMatchesRequest, ListShard>(),
+    OfShard<kShardChangesRoute, internal::ShardChangesRequest, ListShardChanges>(),
 };
 
 const Route* FindIn(std::span<const Route> routes, std::string_view name) {
@@ -117,10 +127,16 @@ std::span<const Route> Routes() {
       Unary<routes::kListRoster, v1::ListRosterRequest, ListRoster>(),
       Unary<routes::kListHighlights, v1::ListHighlightsRequest, ListHighlights>(),
       Unary<routes::kListClips, v1::ListClipsRequest, ListClips>(),
+      Anywhere<routes::kListChanges, v1::ListChangesRequest, ListChanges>(),
       Anywhere<routes::kPin, v1::PinRequest, Pin>(),
       Anywhere<routes::kUnpin, v1::UnpinRequest, Unpin>(),
       Anywhere<routes::kPublish, v1::PublishRequest, Publish>(),
+      Anywhere<routes::kSetTags, v1::TagRequest, Tag>(),
+      AtHolder<routes::kShare, v1::ShareRequest, Share>(),
+      Anywhere<routes::kUnshare, v1::UnshareRequest, Unshare>(),
       Anywhere<routes::kDelete, v1::DeleteRequest, Delete>(),
+      Anywhere<routes::kReplace, v1::ReplaceRequest, Replace>(),
+      Anywhere<routes::kRecordErasure, v1::Erasure, RecordErasure>(),
       Anywhere<routes::kBackup, v1::BackupRequest, BackUp>(),
   };
   return kRoutes;

@@ -17,8 +17,9 @@ absl::Status ServerCall::Reserve(bool anonymous) {
 }
 
 absl::Status ServerCall::Authenticate(std::string_view authorization) {
-  REEL_ASSIGN_OR_RETURN(principal_, node_.authenticator().Authenticate(
-                                        authorization, node_.now_ms(), node_.wall_ms()));
+  REEL_ASSIGN_OR_RETURN(
+      principal_, node_.authenticator().Authenticate(authorization, node_.now_ms(), node_.wall_ms(),
+                                                     &refused_grant_));
   return absl::OkStatus();
 }
 
@@ -46,6 +47,23 @@ absl::StatusOr<Reply::Part> ServerCall::Poll() {
   REEL_ASSIGN_OR_RETURN(Reply::Part part, reply_->Poll());
   if (part.is_pending() && on_stop_ == OnStop::kEnd) REEL_RETURN_IF_ERROR(node_.serving());
   return part;
+}
+
+void ServerCall::ReportFailure(std::string_view route, const absl::Status& failure) {
+  Metrics& metrics = node_.metrics();
+  if (absl::IsUnauthenticated(failure)) {
+    metrics.invalid_tokens.Increment();
+  } else if (absl::IsPermissionDenied(failure)) {
+    metrics.forbidden_calls.Increment();
+  } else if (refused_grant_) {
+    metrics.limited_calls.Increment();
+  } else {
+    return;
+  }
+  const std::optional<Grant> caller = principal_ ? principal_->grant() : refused_grant_;
+  const std::string match = context_ ? context_->current_match() : "";
+  Audit(node_.options().log, caller ? &*caller : nullptr,
+        {"refuse", match, std::string(route), failure});
 }
 
 void ServerCall::Close() {

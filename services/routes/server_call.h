@@ -54,6 +54,10 @@ class ServerCall {
   Reply* reply() const { return reply_.get(); }  // Null until it has started.
   bool is_nonblocking() const { return reply_ != nullptr && reply_->is_nonblocking(); }
 
+  // A front that takes tokens must say why it has ended a call. If that is a refusal, it is counted
+  // and goes in the audit log. `route` is what the caller asked for, in the front's own terms.
+  void ReportFailure(std::string_view route, const absl::Status& failure);
+
   // Gives back all that it holds, after which `wake` is never called. Destroying it does the same.
   void Close();
 
@@ -62,6 +66,7 @@ class ServerCall {
   const std::function<void()> wake_;
   Node::CallSlot slot_;
   std::optional<Principal> principal_;
+  std::optional<Grant> refused_grant_;  // Of a genuine token that was not admitted.
   std::unique_ptr<Notifier::Watch> ticks_;
   std::optional<RequestContext> context_;
   std::unique_ptr<Reply> reply_;

@@ -2,3 +2,4 @@
 reel_library(runtime
   PUBLIC Reel::config PkgConfig::prometheus-cpp-core
   PRIVATE nlohmann_json::nlohmann_json)
+reel_uses_version(reel_runtime)

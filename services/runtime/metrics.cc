@@ -4,12 +4,28 @@
 
 namespace reel {
 
+Metrics::Metrics() {
+  AddGauges("reel_build_info", "Always 1, with reeld's version as a label")
+      .Add({{"version", REEL_VERSION}})
+      .Set(1);
+}
+
+prometheus::Family<prometheus::Counter>& Metrics::AddCounters(const std::string& name,
+                                                              const std::string& help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
+}
+
+prometheus::Family<prometheus::Gauge>& Metrics::AddGauges(const std::string& name,
+                                                          const std::string& help) {
+  return prometheus::BuildGauge().Name(name).Help(help).Register(registry_);
+}
+
 prometheus::Counter& Metrics::AddCounter(const std::string& name, const std::string& help) {
-  return prometheus::BuildCounter().Name(name).Help(help).Register(registry_).Add({});
+  return AddCounters(name, help).Add({});
 }
 
 prometheus::Gauge& Metrics::AddGauge(const std::string& name, const std::string& help) {
-  return prometheus::BuildGauge().Name(name).Help(help).Register(registry_).Add({});
+  return AddGauges(name, help).Add({});
 }
 
 prometheus::Histogram& Metrics::AddLatency(const std::string& name, const std::string& help) {

@@ -19,8 +19,22 @@ class Metrics {
   prometheus::Gauge& AddGauge(const std::string& name, const std::string& help);
   prometheus::Histogram& AddLatency(const std::string& name, const std::string& help);
 
+  prometheus::Family<prometheus::Counter>& AddCounters(const std::string& name,
+                                                       const std::string& help);
+  prometheus::Family<prometheus::Gauge>& AddGauges(const std::string& name,
+                                                   const std::string& help);
+
+  prometheus::Family<prometheus::Counter>& refused_tokens_ =
+      AddCounters("reel_refused_tokens_total", "Calls that were refused because of their token");
+
  public:
+  Metrics();
+
   std::string Text() const;
+
+  prometheus::Counter& invalid_tokens = refused_tokens_.Add({{"reason", "invalid"}});
+  prometheus::Counter& forbidden_calls = refused_tokens_.Add({{"reason", "forbidden"}});
+  prometheus::Counter& limited_calls = refused_tokens_.Add({{"reason", "limit"}});
 
   prometheus::Counter& records = AddCounter("reel_records_total", "Records that were accepted");
   prometheus::Counter& ingest_bytes =
@@ -60,6 +74,17 @@ class Metrics {
       "reel_archive_lag_seconds", "How overdue the bucket is, summed over this node's shards");
   prometheus::Gauge& writable =
       AddGauge("reel_writable", "1 if records are being taken, or else 0");
+  prometheus::Gauge& last_backup =
+      AddGauge("reel_last_backup_timestamp_seconds",
+               "When this node's least recently saved shard was backed up, or else 0");
+
+  // Each of these has the webhook's name as a label.
+  prometheus::Family<prometheus::Counter>& webhook_deliveries =
+      AddCounters("reel_webhook_deliveries_total", "Changes that a receiver has accepted");
+  prometheus::Family<prometheus::Counter>& webhook_failures =
+      AddCounters("reel_webhook_failures_total", "Attempts to deliver a change that have failed");
+  prometheus::Family<prometheus::Gauge>& webhook_lag = AddGauges(
+      "reel_webhook_lag_seconds", "The age of the oldest undelivered change, summed over shards");
 };
 
 // One shard's part of a gauge that is summed over all shards. For one thread at a time.

@@ -20,6 +20,8 @@ struct NodeOptions {
   // Whether closing waits until the space of deleted matches is free. It is for a process that will
   // not be running later.
   bool reclaim_on_close = false;
+  // Whether it may change a cluster's shard from outside the cluster, as a restore must.
+  bool changes_shard = false;
 
   // Whether a node with no keys serves even requests that come through a proxy, or name another
   // host.

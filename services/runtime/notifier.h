@@ -14,6 +14,9 @@
 
 namespace reel {
 
+// The topic of the feed of changes. Every other topic is a match's id, which is never empty.
+inline constexpr const char* kChangesTopic = "";
+
 // Safe to use from any thread.
 class Notifier {
   struct Watcher {

@@ -68,7 +68,8 @@ absl::StatusOr<ChunkDigest> CopyMatchToSink(const Database& database, Archive& a
     return *std::move(value);
   };
   REEL_ASSIGN_OR_RETURN(const std::string packed, load(keys::Header(data)));
-  REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(packed));
+  REEL_ASSIGN_OR_RETURN(MatchHeader header, UnpackHeader(packed));
+  header.private_tags = FromWire(entry.ledger().summary().private_tags());
   sink.Claim(header, /*writer=*/0, /*first_tick=*/0);
 
   ChunkDigest digest;
@@ -83,9 +84,8 @@ absl::StatusOr<ChunkDigest> CopyMatchToSink(const Database& database, Archive& a
     for (Chunk& chunk : chunks) sink.Write(std::move(chunk));
     REEL_RETURN_IF_ERROR(sink.status());
   }
-  Tags tags;
-  MergeTags(entry.ledger().summary().tags(), tags);
-  sink.End(LastTick(FromWire({}, entry.ledger().summary())), tags);
+  const v1::Summary& summary = entry.ledger().summary();
+  sink.End(LastTick(FromWire({}, summary)), FromWire(summary.tags()));
   REEL_RETURN_IF_ERROR(sink.status());
   return digest;
 }

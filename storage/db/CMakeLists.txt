@@ -1,4 +1,4 @@
 # RocksDB, the layout of its keys, and the journal.
 reel_library(db
   PUBLIC Reel::file Reel::internal_messages
-  PRIVATE PkgConfig::libxxhash RocksDB::rocksdb-shared)
+  PRIVATE PkgConfig::glib-2.0 PkgConfig::libxxhash RocksDB::rocksdb-shared)

@@ -26,7 +26,10 @@ absl::Status Backup::ReadPage() {
   page.set_store_format(kStoreFormat);
   page.set_number(pages_);
   REEL_RETURN_IF_ERROR(snapshot_ != nullptr ? AddKeys(page) : AddCommits(page));
-  if (pages_ == 0) unsent_ = Preamble(kBackupFile);
+  if (pages_ == 0) {
+    unsent_ = Preamble(kBackupFile);
+    *page.mutable_origin() = origin_;
+  }
   ++pages_;
   unsent_ += FrameBlock(BlockKind::kPage, page.SerializeAsString());
   read_all_ = page.last();

@@ -27,6 +27,9 @@ class Backup {
   Backup(std::unique_ptr<Database::Snapshot> snapshot, JournalPart journal)
       : snapshot_(std::move(snapshot)), journal_(std::move(journal)) {}
 
+  // Requires: Next has not been called.
+  void set_origin(internal::BackupOrigin origin) { origin_ = std::move(origin); }
+
   // Returns the file's next bytes, up to a megabyte of them. Requires: !done().
   absl::StatusOr<std::string> Next();
   bool done() const { return read_all_ && unsent_.empty(); }
@@ -38,6 +41,7 @@ class Backup {
 
   std::unique_ptr<Database::Snapshot> snapshot_;  // Null once all its keys have been read.
   JournalPart journal_;                           // Its start moves on as it is read.
+  internal::BackupOrigin origin_;
   std::string next_key_;
   uint64_t pages_ = 0;
   bool read_all_ = false;

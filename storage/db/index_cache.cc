@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/topics.h"
+#include "core/model/wire.h"
 #include "storage/db/keys.h"
 
 namespace reel {
@@ -63,6 +64,13 @@ bool IndexCache::HasPlayer(std::string_view player) const {
   const std::string prefix = keys::RosterOf("", player);
   const auto first = pairs_.lower_bound(prefix);
   return first != pairs_.end() && first->first.starts_with(prefix);
+}
+
+bool IndexCache::HasName(std::string_view player, std::string_view name) const {
+  if (!HasPlayer(player)) return false;
+  const auto past = pairs_.lower_bound(keys::PrefixEnd(keys::RosterOf("", player)));
+  v1::Player last;
+  return ParseQuietly(std::prev(past)->second, last) && last.name() == name;
 }
 
 std::optional<IndexCache::Pairs> IndexCache::Scan(std::string_view prefix, std::string_view from,

@@ -32,6 +32,8 @@ class IndexCache {
                             Direction direction) const;
   // Whether the roster is known to have had this player.
   bool HasPlayer(std::string_view player) const;
+  // Whether this is known to be the name that the roster last gave the player.
+  bool HasName(std::string_view player, std::string_view name) const;
   size_t memory_bytes() const { return memory_bytes_; }
 
  private:

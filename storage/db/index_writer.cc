@@ -15,9 +15,6 @@ void IndexWriter::Write(const Envelope& envelope, const Notes& notes) {
     const std::string value = ToWire(event).SerializeAsString();
     Put(keys::Events(data_), suffix, value);
     IndexByTopic(suffix, event, value);
-    for (const std::string* player : {&event.actor, &event.target}) {
-      if (cache_ == nullptr || !cache_->HasPlayer(*player)) AddToPlayerIndex(*player);
-    }
   }
   for (size_t i = 0; i < notes.roster.size(); ++i) {
     const RosterEntry& change = notes.roster[i];
@@ -25,7 +22,6 @@ void IndexWriter::Write(const Envelope& envelope, const Notes& notes) {
     const std::string value = ToWire(change).SerializeAsString();
     Put(keys::Roster(data_), suffix, value);
     IndexByPlayer(suffix, change.player, value);
-    AddToPlayerIndex(change.player);
   }
 }
 
@@ -44,10 +40,6 @@ void IndexWriter::WriteSecondaryKeys(std::string_view key, std::string_view valu
     v1::Player change;
     if (ParseQuietly(value, change)) IndexByPlayer(key.substr(1), change.id(), value);
   }
-}
-
-void IndexWriter::AddToPlayerIndex(std::string_view player) {
-  if (!player.empty()) batch_.Put(keys::Join(keys::MatchesOf(player), serial_), "");
 }
 
 void IndexWriter::IndexByTopic(std::string_view suffix, const Event& event,

@@ -19,7 +19,7 @@ class IndexWriter {
  public:
   // `cache` is that of the match, if it is hot.
   IndexWriter(Batch& batch, uint64_t serial, IndexCache* cache = nullptr)
-      : batch_(batch), cache_(cache), serial_(serial), data_(keys::Data(serial)) {}
+      : batch_(batch), cache_(cache), data_(keys::Data(serial)) {}
 
   void Write(const Envelope& envelope, const Notes& notes);
   // Records that everyone has left, because a new writer starts on this tick.
@@ -28,8 +28,6 @@ class IndexWriter {
   // or of a change to the roster, this writes its secondary keys, which cards and older formats
   // lack.
   void WriteSecondaryKeys(std::string_view key, std::string_view value);
-  // Adds the match to the list of those that the player was in.
-  void AddToPlayerIndex(std::string_view player);
 
   uint64_t bytes() const { return bytes_; }  // How much it has added to the match's data.
 
@@ -41,7 +39,6 @@ class IndexWriter {
 
   Batch& batch_;
   IndexCache* const cache_;
-  const uint64_t serial_;
   const std::string data_;
   uint64_t bytes_ = 0;
 };

@@ -5,12 +5,20 @@
 //   T                                        Totals
 //   J                                        the position at which the journal starts
 //   R                                        present from a restore until it has caught up
+//   B                                        when the last backup was taken, in Unix milliseconds
+//   C                                        present until the catalog has been compacted
+//   E NUMBER                                 an Erasure, under its id
+//   W NAME                                   the number of the last change that a webhook took
+//   c NUMBER                                 a StoredChange
 //   j POSITION                               a Commit, in a backup or before format 4
 //   m ID                                     StoredMatch
 //   a ID                                     present while the match is live
 //   l SERIAL                                 Header without components, for listing
 //   o SECOND SERIAL                          the id of a match that retention may take
-//   p LENGTH PLAYER SERIAL                   present if the player was in the match
+//   x SECOND SERIAL                          the id of a link, which expires then
+//   i TERM ~TIME ~SERIAL                     present if the match has the term (catalog_index.h)
+//   q SERIAL TERM                            the same by match, with the term's text if it has one
+//   s SUFFIX TERM                            present if the term's text ends with the suffix
 //   w SERIAL                                 present until deleted data has been compacted away
 //   y PREFIX                                 present until its unused large values have been freed
 //   u SECOND ID                              present while the bucket shows a match out of date
@@ -50,11 +58,20 @@ namespace reel::keys {
 inline constexpr std::string_view kTotals = "T";
 inline constexpr std::string_view kJournalStart = "J";
 inline constexpr std::string_view kRestored = "R";
+inline constexpr std::string_view kLastBackup = "B";
+inline constexpr std::string_view kCatalogToCompact = "C";
+inline constexpr std::string_view kErasures = "E";
+inline constexpr std::string_view kWebhooks = "W";
+inline constexpr std::string_view kChanges = "c";
 inline constexpr std::string_view kJournal = "j";
 inline constexpr std::string_view kMatches = "m";
 inline constexpr std::string_view kLive = "a";
 inline constexpr std::string_view kListings = "l";
 inline constexpr std::string_view kExpirable = "o";
+inline constexpr std::string_view kLinks = "x";
+inline constexpr std::string_view kPostings = "i";
+inline constexpr std::string_view kTermsOfMatches = "q";
+inline constexpr std::string_view kSuffixes = "s";
 inline constexpr std::string_view kToCompact = "w";
 inline constexpr std::string_view kToFree = "y";
 inline constexpr std::string_view kOutdated = "u";
@@ -94,9 +111,7 @@ inline std::string PrefixEnd(std::string_view prefix) {
 inline std::string Match(std::string_view id) { return std::string(kMatches).append(id); }
 inline std::string Live(std::string_view id) { return std::string(kLive).append(id); }
 inline std::string Listing(uint64_t serial) { return Join(kListings, serial); }
-inline std::string MatchesOf(std::string_view player) {
-  return Join("p", player.size()).append(player);
-}
+inline std::string Webhook(std::string_view name) { return std::string(kWebhooks).append(name); }
 
 inline std::string KillCams(uint64_t serial) { return Join(kKillCams, serial); }
 inline std::string KillCam(uint64_t serial, Tick death, std::string_view victim) {

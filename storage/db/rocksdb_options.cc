@@ -5,6 +5,7 @@
 
 #include "rocksdb/cache.h"
 #include "rocksdb/env.h"
+#include "rocksdb/filter_policy.h"
 #include "rocksdb/listener.h"
 #include "rocksdb/sst_file_manager.h"
 #include "rocksdb/table.h"
@@ -36,6 +37,9 @@ rocksdb::BlockBasedTableOptions MakeTableOptions(size_t cache_bytes) {
   // Indexes live in the cache, in small parts, so that memory does not grow with what is stored.
   tables.cache_index_and_filter_blocks = true;
   tables.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  // Filters spare a Get most of the files that lack its key, however many levels there are.
+  tables.filter_policy.reset(rocksdb::NewBloomFilterPolicy(/*bits_per_key=*/10));
+  tables.partition_filters = true;
   // These two are the defaults, which bad_blocks.cc relies on.
   tables.format_version = 5;
   tables.checksum = rocksdb::kXXH3;
@@ -63,6 +67,9 @@ rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options, rocksdb::Env
   // Stores before format 4 have RocksDB's write-ahead log. By default, one that is damaged in the
   // middle would open, and silently drop all that follows.
   settings.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  // The manifest has the first and last key of every table that it has ever listed, and a key may
+  // have the id of a player who has since been erased. So each change starts a new manifest.
+  settings.max_manifest_file_size = 1;
   settings.allow_fallocate = false;
   settings.stats_dump_period_sec = 0;
   settings.stats_persist_period_sec = 0;
@@ -78,6 +85,7 @@ rocksdb::Options MakeRocksDbOptions(const DatabaseOptions& options, rocksdb::Env
       settings.env, settings.info_log, /*trash_dir=*/"", /*rate_bytes_per_sec=*/200 << 20,
       /*delete_existing_trash=*/true, /*status=*/nullptr, /*max_trash_db_ratio=*/2,
       /*bytes_max_delete_chunk=*/1 << 20));
+  settings.optimize_filters_for_hits = true;  // The last level needs none.
   settings.level_compaction_dynamic_level_bytes = true;
   // Every flush overlaps all live matches, so compacting them rewrites the whole next level. It is
   // therefore done for ten flushes at a time, and not for four.

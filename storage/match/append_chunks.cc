@@ -41,6 +41,7 @@ absl::StatusOr<Notes> AdmitChunk(const ApplyContext& context, FormerWriter* form
 
 void IndexChunkNotes(const ApplyContext& context, const Envelope& envelope, const Notes& notes) {
   if (envelope.notes.empty()) return;
+  context.catalog().Add(notes, context.match.index());
   internal::StoredMatch& entry = context.entry();
   IndexWriter index(context.batch, entry.serial(), &context.match.index());
   index.Write(envelope, notes);

@@ -25,6 +25,7 @@ struct ApplyContext {
   v1::Summary& mutable_summary() const { return *entry().mutable_ledger()->mutable_summary(); }
   bool is_complete() const { return summary().state() == v1::Summary::STATE_COMPLETE; }
   std::string data_prefix() const { return keys::Data(entry().serial()); }
+  CatalogWriter catalog() const { return {batch, CatalogPlaceOf(entry())}; }
 };
 
 // A writer that the match no longer belongs to. It can only fill its own gaps, from a spool.

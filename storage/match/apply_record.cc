@@ -10,11 +10,14 @@
 #include "storage/db/keys.h"
 #include "storage/match/append_chunks.h"
 #include "storage/match/archiving.h"
+#include "storage/match/changes.h"
 #include "storage/match/deletion.h"
 #include "storage/match/fence_writers.h"
 #include "storage/match/kill_cams.h"
 #include "storage/match/pins.h"
+#include "storage/match/replacement.h"
 #include "storage/match/shared_clips.h"
+#include "storage/match/tags.h"
 
 namespace reel {
 namespace {
@@ -52,11 +55,12 @@ class RecordApplier {
 
     absl::Status verdict = match_.exists() ? UpdateMatch() : CreateMatch();
 
-    const bool created_or_deleted = entry_.serial() != old_serial;
+    const bool has_new_serial = entry_.serial() != old_serial;
     const bool trimmed = record_.has_expire() && entry_.trimmed();
-    const bool file_changed = chunks_changed_ || created_or_deleted || trimmed;
+    const bool file_changed = chunks_changed_ || has_new_serial || trimmed;
     if (file_changed) entry_.set_chunks_edition(edition);
-    if (file_changed || (verdict.ok() && !record_.has_heartbeat())) {
+    const bool shows_to_readers = !record_.has_heartbeat() && !record_.has_replace();
+    if (file_changed || (verdict.ok() && shows_to_readers)) {
       entry_.set_edition(edition);
       entry_.set_first_edition(first_edition);
     }
@@ -84,8 +88,11 @@ class RecordApplier {
   absl::Status CreateMatch() {
     absl::Status absent =
         NotFound("{}", entry_.deleted() ? "it has been deleted" : "there is no such match");
-    if (!record_.has_claim()) return absent;
-    const internal::Record::Claim& claim = record_.claim();
+    if (record_.has_withdraw()) return NotFound("there is no such link");
+    if (!record_.has_claim() && !record_.has_claim_link()) return absent;
+    const internal::Record::Claim& claim =
+        record_.has_claim() ? record_.claim() : record_.claim_link().claim();
+    REEL_RETURN_IF_ERROR(ValidateTags(FromWire(claim.private_tags())));
     REEL_ASSIGN_OR_RETURN(const MatchHeader header, UnpackHeader(claim.packed_header()));
     if (header.id != record_.match()) {
       return InvalidArgument("its header names match {}", Quoted(header.id));
@@ -106,6 +113,17 @@ class RecordApplier {
     entry_.set_created_ms(wall_ms());
     entry_.set_heard_ms(record_.received_ms());
     if (record_.late()) ChangeState(v1::Summary::STATE_LIVE, v1::Summary::STATE_ABANDONED);
+    SetPlayedTime(entry_, claim.played_ms() != 0 ? claim.played_ms() : header.start_ms);
+    v1::Summary& summary = context_.mutable_summary();
+    *summary.mutable_private_tags() = claim.private_tags();
+    if (record_.has_claim_link()) {
+      *summary.mutable_link() = record_.claim_link().link();
+      summary.set_is_public(true);
+    }
+
+    CatalogWriter catalog = context_.catalog();
+    catalog.Add(header);
+    catalog.Add(summary);
     match_.Put(context_.batch, keys::Header(context_.data_prefix()), claim.packed_header());
     match_.Put(context_.batch, keys::Listing(entry_.serial()),
                ListingOf(header).SerializeAsString());
@@ -114,6 +132,8 @@ class RecordApplier {
 
   // If the record makes the first change of its second, this saves how the match stood before it.
   absl::Status UpdateMatch() {
+    // What a match was before it was replaced is gone, and cannot be shown to a delayed viewer.
+    if (record_.has_replace()) return ReplaceMatch(context_, record_.replace());
     const int64_t second = record_.received_ms() / 1000;
     std::optional<internal::Moment> before;
     if (second > entry_.changed_second()) before = MomentOf(entry_);
@@ -136,6 +156,9 @@ class RecordApplier {
 
   // Handles the kinds of record that only the service makes, and passes on the rest.
   absl::Status Dispatch() {
+    if (IsLink(entry_) && (record_.has_pin() || record_.has_publish())) {
+      return FailedPrecondition("it is a link, which lasts until it expires or is withdrawn");
+    }
     switch (record_.change_case()) {
       case internal::Record::kAbandon:
         if (entry_.heard_ms() <= record_.abandon().silent_since_ms()) {
@@ -149,8 +172,12 @@ class RecordApplier {
       case internal::Record::kPublish:
         context_.mutable_summary().set_is_public(record_.publish().is_public());
         return absl::OkStatus();
+      case internal::Record::kTag:
+        return ChangeTags(context_, record_.tag());
       case internal::Record::kRemove:
         return DeleteMatch(context_, record_.remove().force());
+      case internal::Record::kWithdraw:
+        return WithdrawLink(context_, record_.withdraw());
       case internal::Record::kExpire:
         return ExpireMatch(context_, record_.expire());
       default:
@@ -161,6 +188,9 @@ class RecordApplier {
   absl::Status ApplyWritersRecord() {
     if (entry_.trimmed()) {
       return FailedPrecondition("it has expired, and only its pinned clips are kept");
+    }
+    if (entry_.replaced()) {
+      return FailedPrecondition("a player has been erased from it, so it takes no more records");
     }
     REEL_ASSIGN_OR_RETURN(FormerWriter* const former, RefuseIfFenced(entry_, record_));
     REEL_RETURN_IF_ERROR(DispatchWritersRecord(former));
@@ -197,10 +227,10 @@ class RecordApplier {
 
   absl::Status EndMatch() {
     const v1::Record::End& end = record_.end();
-    Tags tags;
-    MergeTags(end.tags(), tags);
+    const Tags tags = FromWire(end.tags());
     REEL_RETURN_IF_ERROR(AddTagsToLedger(*entry_.mutable_ledger(), tags));
     if (!tags.empty()) match_.PutTags(context_.batch);
+    context_.catalog().Add(tags);
     chunks_changed_ = true;
     MarkComplete(*entry_.mutable_ledger(),
                  end.has_last_tick() ? std::optional(end.last_tick()) : std::nullopt);
@@ -214,27 +244,44 @@ class RecordApplier {
   bool chunks_changed_ = false;  // The match has gained a chunk or ended, which changes its file.
 };
 
-// Records which entries of a cluster's log hold data of deleted matches, so that they can be
-// purged. A writer's records go on reaching the log for a moment after their match is deleted.
+// Whether the record may have anything of a player in it.
+bool CarriesData(const internal::Record& record) {
+  return record.has_claim() || record.has_chunks() || record.has_kill_cam() ||
+         record.has_clip_chunks() || record.has_share() || record.has_end() || record.has_adopt() ||
+         record.has_tag() || record.has_replace() || record.has_claim_link();
+}
+
+// Records which entries of a cluster's log hold data that an admin has deleted or replaced, so that
+// they can be purged. A writer's records go on reaching the log for a moment after that.
 void TrackLogEntries(const ApplyContext& context, const internal::Record& record,
-                     uint64_t previous_log_entry) {
+                     uint64_t previous_log_entry, bool was_removed) {
+  const internal::StoredMatch& entry = context.entry();
   const uint64_t log_entry = context.totals.place().sequence();
-  const bool has_data = record.has_claim() || record.has_chunks() || record.has_kill_cam() ||
-                        record.has_clip_chunks() || record.has_share() || record.has_end() ||
-                        record.has_adopt();
-  if (has_data && context.match.exists()) context.entry().set_last_log_entry(log_entry);
-  if (context.entry().deleted() && (has_data || record.has_remove())) {
-    const uint64_t newest = has_data ? log_entry : std::min(log_entry, previous_log_entry);
+  const auto purge_through = [&](uint64_t newest) {
     context.totals.set_last_deleted_entry(std::max(context.totals.last_deleted_entry(), newest));
-  }
+  };
+  if (was_removed) purge_through(std::min(log_entry, previous_log_entry));
+  if (!CarriesData(record)) return;
+  const bool is_from_admin = record.has_tag() || record.has_replace() || record.has_adopt();
+  if (entry.deleted() || (entry.replaced() && !is_from_admin)) purge_through(log_entry);
+  if (context.match.exists()) context.entry().set_last_log_entry(log_entry);
 }
 
 }  // namespace
 
 absl::Status ApplyRecord(const ApplyContext& context, const internal::Record& record) {
-  const uint64_t previous_log_entry = context.entry().last_log_entry();
+  const internal::StoredMatch& entry = context.entry();
+  const uint64_t previous_log_entry = entry.last_log_entry();
+  const uint64_t previous_serial = entry.serial();
+  const std::optional<v1::Summary::State> previous_state = StateInFeed(entry);
+
   absl::Status verdict = RecordApplier(context, record).Apply();
-  TrackLogEntries(context, record, previous_log_entry);
+
+  const bool removes = record.has_remove() || record.has_withdraw() || record.has_replace();
+  const bool was_removed = removes && entry.serial() != previous_serial;
+  if (was_removed) ScheduleCatalogCompaction(context.batch);
+  TrackLogEntries(context, record, previous_log_entry, was_removed);
+  AddChanges(context, record, previous_state);
   return verdict;
 }
 

@@ -1,13 +1,10 @@
 #include "storage/match/archiving.h"
 
-#include <set>
-
 #include "core/base/status.h"
 #include "core/model/wire.h"
 #include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
 #include "storage/match/deletion.h"
-#include "storage/match/kill_cams.h"
 
 namespace reel {
 namespace {
@@ -18,20 +15,6 @@ absl::StatusOr<MatchHeader> HeaderInCard(const internal::Card& card) {
     if (pair.key() == keys::Header("")) header = UnpackHeader(pair.value());
   }
   return header;
-}
-
-std::set<std::string> PlayersInCard(const internal::Card& card) {
-  std::set<std::string> players;
-  for (const internal::Pair& pair : card.pairs()) {
-    if (pair.key().starts_with(keys::Events(""))) {
-      v1::Event event;
-      if (ParseQuietly(pair.value(), event)) players.insert({event.actor(), event.target()});
-    } else if (pair.key().starts_with(keys::Roster(""))) {
-      v1::Player player;
-      if (ParseQuietly(pair.value(), player)) players.insert(player.id());
-    }
-  }
-  return players;
 }
 
 }  // namespace
@@ -62,10 +45,8 @@ absl::Status AdoptMatch(const ApplyContext& context, const internal::Card& card)
   REEL_ASSIGN_OR_RETURN(const MatchHeader header, HeaderInCard(card));
 
   if (replaces) {
-    context.batch.DeleteRange(context.data_prefix(), keys::PrefixEnd(context.data_prefix()));
-    DeleteKillCams(context.batch, entry.serial());
-    ScheduleCompaction(context);
-    context.match.EvictAll();
+    REEL_RETURN_IF_ERROR(DeleteMatchData(context));
+    if (card.entry().replaced()) ScheduleCatalogCompaction(context.batch);
   } else {
     context.totals.set_last_serial(context.totals.last_serial() + 1);
   }
@@ -73,13 +54,17 @@ absl::Status AdoptMatch(const ApplyContext& context, const internal::Card& card)
   entry = card.entry();
   entry.set_serial(serial);
   context.mutable_summary().clear_players();  // Cards before format 3 list them.
+  entry.clear_draft();
+  SetPlayedTime(entry, header.start_ms);
 
+  CatalogWriter catalog = context.catalog();
+  catalog.Add(context.summary());
   IndexWriter index(context.batch, serial);
   for (const internal::Pair& pair : card.pairs()) {
     context.batch.Put(keys::Data(serial) + pair.key(), pair.value());
     index.WriteSecondaryKeys(pair.key(), pair.value());
+    catalog.AddStoredKey(pair.key(), pair.value());
   }
-  for (const std::string& player : PlayersInCard(card)) index.AddToPlayerIndex(player);
   context.batch.Put(keys::Listing(serial), ListingOf(header).SerializeAsString());
   return absl::OkStatus();
 }

@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 
 #include "internal/store.pb.h"
+#include "storage/db/catalog_index.h"
 #include "storage/db/database.h"
 
 namespace reel {
@@ -22,6 +23,17 @@ absl::StatusOr<internal::StoredMatch> LoadEntry(const Database& database, const 
 inline bool IsLive(const internal::StoredMatch& entry) {
   return entry.serial() != 0 && entry.ledger().summary().state() == v1::Summary::STATE_LIVE;
 }
+
+inline bool IsLink(const internal::StoredMatch& entry) {
+  return entry.ledger().summary().has_link();
+}
+
+inline CatalogPlace CatalogPlaceOf(const internal::StoredMatch& entry) {
+  return {entry.ledger().summary().played_ms(), entry.serial()};
+}
+
+// Gives the match its `played_ms`, unless it has one. `start_ms` is its header's.
+void SetPlayedTime(internal::StoredMatch& entry, int64_t start_ms);
 
 // Whether the match has no archived file, or has changed since that was made.
 inline bool NeedsFile(const internal::StoredMatch& entry) {
@@ -38,7 +50,8 @@ inline bool Supersedes(const internal::StoredMatch& archived, const internal::St
                            archived.chunks_edition() > stored.chunks_edition());
 }
 
-// The key that lists the match as live, or as one that retention may expire. Empty for neither.
+// The key that lists the match as live, as a link, or as one that retention may expire. It is
+// empty for none of those.
 std::string StateQueueKey(const std::string& id, const internal::StoredMatch& entry);
 
 // The key that lists the match for the archiver. Empty if there is nothing for that to do.

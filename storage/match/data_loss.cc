@@ -11,6 +11,7 @@
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
 #include "storage/match/rewrite_entries.h"
+#include "storage/match/upgrade.h"
 
 namespace reel {
 namespace {
@@ -112,6 +113,9 @@ absl::StatusOr<uint64_t> NewestSerial(const Database& database, uint64_t at_most
 absl::StatusOr<LossReport> AccountForLostRanges(Database& database, internal::Totals& totals,
                                                 std::span<const LostRange> lost_ranges) {
   LossReport loss_report;
+  const bool has_lost_terms = OverlapsPrefix(lost_ranges, keys::kPostings) ||
+                              OverlapsPrefix(lost_ranges, keys::kTermsOfMatches) ||
+                              OverlapsPrefix(lost_ranges, keys::kSuffixes);
   const auto repair = [&](const std::string& id, internal::StoredMatch& entry, Batch& batch) {
     const uint64_t serial = entry.serial();
     if (serial == 0) return absl::OkStatus();
@@ -123,6 +127,7 @@ absl::StatusOr<LossReport> AccountForLostRanges(Database& database, internal::To
       loss_report.damaged.push_back(id);
       status.Update(RepairMatchData(database, entry, batch));
     }
+    if (has_lost_terms) status.Update(AddToCatalog(database, entry, batch));
     // Any other damage is reported by whatever reads it, until a compaction meets that too.
     return absl::IsUnavailable(status) ? status : absl::OkStatus();
   };

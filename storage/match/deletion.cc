@@ -1,12 +1,13 @@
 #include "storage/match/deletion.h"
 
-#include <set>
+#include <initializer_list>
 #include <utility>
+#include <vector>
 
 #include "core/base/status.h"
 #include "core/model/wire.h"
+#include "core/port/random.h"
 #include "storage/db/keys.h"
-#include "storage/db/runs.h"
 #include "storage/match/kill_cams.h"
 #include "storage/match/pins.h"
 #include "storage/match/trim_to_pins.h"
@@ -14,46 +15,54 @@
 namespace reel {
 namespace {
 
-// Damage must not keep a match from being deleted, so this returns the players that it can read.
-absl::StatusOr<std::set<std::string>> ReadMatchPlayers(const Database& database,
-                                                       const std::string& data) {
-  std::set<std::string> players;
-  const auto add_from_event = [&](std::string_view /*key*/, const v1::Event& event) {
-    players.insert({event.actor(), event.target()});
-    return true;
-  };
-  const auto add_from_roster = [&](std::string_view /*key*/, const v1::Player& player) {
-    players.insert(player.id());
-    return true;
-  };
-  REEL_RETURN_IF_ERROR(
-      IgnoreDataLoss(ScanMessages<v1::Event>(database, keys::Events(data), "", add_from_event)));
-  REEL_RETURN_IF_ERROR(
-      IgnoreDataLoss(ScanMessages<v1::Player>(database, keys::Roster(data), "", add_from_roster)));
-  return players;
+void MarkForCompaction(const ApplyContext& context, uint64_t serial) {
+  context.batch.Put(keys::Join(keys::kToCompact, serial),
+                    keys::Join("", context.entry().applied()));
+}
+
+absl::Status DeleteSerials(const ApplyContext& context, std::initializer_list<uint64_t> serials) {
+  std::vector<CatalogPlace> places;
+  for (const uint64_t serial : serials) {
+    if (serial == 0) continue;
+    places.push_back({context.summary().played_ms(), serial});
+    const std::string data = keys::Data(serial);
+    context.batch.Delete(keys::Listing(serial));
+    context.batch.DeleteRange(data, keys::PrefixEnd(data));
+    MarkForCompaction(context, serial);
+  }
+  return RemoveFromCatalog(context.database, places, context.batch);
 }
 
 }  // namespace
 
 absl::Status DeleteMatch(const ApplyContext& context, bool force) {
-  internal::StoredMatch& entry = context.entry();
   const bool has_pins = context.summary().pinned() || !context.summary().pinned_clips().empty();
   if (has_pins && !force) return FailedPrecondition("it has pins; unpin it, or delete it by force");
+  REEL_RETURN_IF_ERROR(DeleteMatchData(context));
+  context.entry().Clear();
+  context.entry().set_deleted(true);
+  return absl::OkStatus();
+}
 
-  const std::string data = context.data_prefix();
-  REEL_ASSIGN_OR_RETURN(const std::set<std::string> players,
-                        ReadMatchPlayers(context.database, data));
-  for (const std::string& player : players) {
-    context.batch.Delete(keys::Join(keys::MatchesOf(player), entry.serial()));
-  }
-  context.batch.Delete(keys::Listing(entry.serial()));
-  context.batch.DeleteRange(data, keys::PrefixEnd(data));
+absl::Status WithdrawLink(const ApplyContext& context, const internal::Record::Withdraw& withdraw) {
+  const bool is_of_match =
+      withdraw.match().empty() || withdraw.match() == context.summary().link().match();
+  if (!IsLink(context.entry()) || !is_of_match) return NotFound("there is no such link");
+  return DeleteMatch(context, /*force=*/true);
+}
+
+absl::Status DeleteMatchData(const ApplyContext& context) {
+  internal::StoredMatch& entry = context.entry();
+  REEL_RETURN_IF_ERROR(DeleteSerials(context, {entry.serial(), entry.draft().serial()}));
   if (entry.has_kill_cams_from_tick()) DeleteKillCams(context.batch, entry.serial());
-  ScheduleCompaction(context);
-
+  entry.clear_draft();
   context.match.EvictAll();
-  entry.Clear();
-  entry.set_deleted(true);
+  return absl::OkStatus();
+}
+
+absl::Status DeleteDraft(const ApplyContext& context) {
+  REEL_RETURN_IF_ERROR(DeleteSerials(context, {context.entry().draft().serial()}));
+  context.entry().clear_draft();
   return absl::OkStatus();
 }
 
@@ -81,12 +90,16 @@ absl::Status ExpireMatch(const ApplyContext& context, const internal::Record::Ex
   if (!kept_any) return DeleteMatch(context, /*force=*/true);
   entry.set_trimmed(true);
   ScheduleCompaction(context);
-  return absl::OkStatus();
+  return DeleteDraft(context);
 }
 
 void ScheduleCompaction(const ApplyContext& context) {
-  context.batch.Put(keys::Join(keys::kToCompact, context.entry().serial()),
-                    keys::Join("", context.entry().applied()));
+  MarkForCompaction(context, context.entry().serial());
+}
+
+void ScheduleCatalogCompaction(Batch& batch) {
+  // The value is new each time, so that Store::Reclaim can tell when it has been written again.
+  batch.Put(keys::kCatalogToCompact, keys::Join("", RandomBits()));
 }
 
 }  // namespace reel

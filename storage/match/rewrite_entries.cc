@@ -13,7 +13,7 @@ absl::Status RewriteEntries(Database& database, internal::Totals& totals,
                             const EntryChange& change) {
   Batch batch;
   for (const std::string_view queue :
-       {keys::kLive, keys::kExpirable, keys::kOutdated, keys::kUnarchived}) {
+       {keys::kLive, keys::kExpirable, keys::kLinks, keys::kOutdated, keys::kUnarchived}) {
     batch.DeleteRange(queue, keys::PrefixEnd(queue));
   }
   totals.clear_stored_bytes();

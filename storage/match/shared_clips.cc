@@ -44,6 +44,7 @@ absl::Status StoreSharedClip(const ApplyContext& context, const internal::Record
                              const FormerWriter* former) {
   const v1::Record::Share& share = record.share();
   REEL_RETURN_IF_ERROR(Validate(FromWire(share.clip())));
+  context.catalog().Add(FromWire(share.clip()));
   internal::StoredClip stored;
   *stored.mutable_clip() = share.clip();
   stored.set_received_ms(record.received_ms());

@@ -9,39 +9,12 @@
 #include "storage/db/directory.h"
 #include "storage/db/keys.h"
 #include "storage/match/apply_record.h"
+#include "storage/match/compaction.h"
 #include "storage/match/kill_cams.h"
+#include "storage/match/store_records.h"
 #include "storage/match/upgrade.h"
 
 namespace reel {
-namespace {
-
-// A key that ScheduleCompaction has written.
-struct CompactionMark {
-  uint64_t serial;
-  std::string value;  // It changes whenever more of the match is deleted.
-};
-
-// Retention deletes matches that lie side by side, and each compaction rewrites whole files. So
-// marks whose serials are close share one. `marks` is in order of serial.
-absl::Status CompactMarkedMatches(Database& database, const std::vector<CompactionMark>& marks) {
-  constexpr uint64_t kMaxSerialStep = 1000;
-  size_t next = 0;
-  while (next < marks.size()) {
-    const uint64_t first = marks[next].serial;
-    uint64_t last = first;
-    while (next < marks.size() && marks[next].serial - last <= kMaxSerialStep) {
-      last = marks[next].serial;
-      ++next;
-    }
-    // The newest match's data sorts first.
-    REEL_RETURN_IF_ERROR(database.Compact(keys::Data(last), keys::PrefixEnd(keys::Data(first))));
-    REEL_RETURN_IF_ERROR(
-        database.Compact(keys::KillCams(first), keys::PrefixEnd(keys::KillCams(last))));
-  }
-  return absl::OkStatus();
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& directory,
                                                    const StoreSettings& settings) {
@@ -138,7 +111,8 @@ absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const internal::Commit&
     REEL_ASSIGN_OR_RETURN(Outcome outcome, ApplyAt(record, position));
     ++position;
     if (!outcome.verdict.ok()) {
-      outcome.verdict = At("match " + Quoted(record.match()), outcome.verdict);
+      outcome.verdict = At((record.has_withdraw() ? "link " : "match ") + Quoted(record.match()),
+                           outcome.verdict);
     }
     outcomes.push_back(std::move(outcome));
   }
@@ -153,6 +127,12 @@ absl::StatusOr<Store::Outcome> Store::ApplyAt(const internal::Record& record, ui
     return Outcome();
   }
   if (record.received_ms() != 0) totals_.set_last_received_ms(record.received_ms());
+  // The log may still have matches that have expired.
+  if (record.has_erasure()) totals_.set_last_deleted_entry(totals_.place().sequence());
+  if (IsStoreRecord(record)) {
+    REEL_RETURN_IF_ERROR(ApplyStoreRecord(*database_, record));
+    return Outcome();
+  }
   const std::string& id = record.match();
   auto found = open_matches_.find(id);
   if (found == open_matches_.end()) {
@@ -197,16 +177,18 @@ absl::StatusOr<Store::Outcome> Store::ApplyToMatch(const internal::Record& recor
   const bool was_live = match.live();
   const int gaps_before = entry.ledger().summary().gaps_size();
   const size_t memory_before = match.memory_bytes();
+  const uint64_t change_before = totals_.last_change();
   entry.set_applied(position + 1);
   Outcome outcome{ApplyRecord({*database_, batch, totals_, match}, record)};
   if (absl::IsUnavailable(outcome.verdict)) return outcome.verdict;
-  if (entry.deleted() || record.has_expire()) segment_has_deleted_data_ = true;
+  if (entry.deleted() || entry.replaced() || record.has_expire()) segment_has_deleted_data_ = true;
   if (!existed && !match.exists() && !outcome.verdict.ok()) return outcome;
   entry.set_applied(position + 1);  // Again, since creating or deleting a match clears its entry.
   hot_bytes_ += match.memory_bytes() - memory_before;
 
   const v1::Summary& summary = entry.ledger().summary();
   outcome.live = match.live();
+  outcome.adds_to_feed = totals_.last_change() != change_before;
   if (summary.has_ticks()) outcome.last_tick = summary.ticks().to();
   if (!record.has_expire() && !record.has_adopt()) {
     outcome.new_gaps = std::max(0, summary.gaps_size() - gaps_before);
@@ -267,28 +249,7 @@ absl::Status Store::DeleteOldFiles() {
   return database_->FreeLargeValues();
 }
 
-absl::Status Store::Reclaim() {
-  std::vector<CompactionMark> marks;
-  const auto add_mark = [&](std::string_view serial, std::string_view value) {
-    marks.push_back({keys::Number(serial), std::string(value)});
-    return true;
-  };
-  REEL_RETURN_IF_ERROR(database_->Scan(keys::kToCompact, add_mark));
-  if (marks.empty()) return absl::OkStatus();
-  REEL_RETURN_IF_ERROR(CompactMarkedMatches(*database_, marks));
-
-  // The tables may still have commits that were once kept as keys.
-  REEL_RETURN_IF_ERROR(database_->Compact(keys::kJournal, keys::PrefixEnd(keys::kJournal)));
-
-  // A mark that has been written again in the meantime stays for the next call.
-  Batch batch;
-  for (const CompactionMark& mark : marks) {
-    const std::string key = keys::Join(keys::kToCompact, mark.serial);
-    REEL_ASSIGN_OR_RETURN(const std::optional<std::string> value, database_->Get(key));
-    if (value == mark.value) batch.Delete(key);
-  }
-  return database_->Write(batch);
-}
+absl::Status Store::Reclaim() { return CompactDeleted(*database_); }
 
 absl::StatusOr<std::unique_ptr<StoredView>> Store::View(const std::string& match) const {
   return StoredView::Open(database_, hot_, archive_, match);
@@ -314,37 +275,6 @@ bool Store::IsLiveBefore(const std::string& match, Tick tick) const {
   return hot->live() && hot->entry().ledger().summary().ticks().to() < tick;
 }
 
-absl::Status Store::VisitMatches(
-    const std::string& player, const std::string& from,
-    const std::function<bool(std::string_view, const v1::Header&)>& visit) const {
-  absl::Status status;
-  const auto visit_listing = [&](std::string_view serial, std::string_view value) {
-    v1::Header listing;
-    if (!ParseQuietly(value, listing)) {
-      status = DataLoss("a match's listing is damaged");
-      return false;
-    }
-    return visit(serial, listing);
-  };
-  const auto look_up_listing = [&](std::string_view serial, std::string_view /*empty*/) {
-    const absl::StatusOr<std::optional<std::string>> listing =
-        database_->Get(keys::Listing(keys::Number(serial)));
-    status = listing.status();
-    if (!status.ok()) return false;
-    if (!listing->has_value()) return true;
-    return visit_listing(serial, **listing);
-  };
-  const std::string start = from.empty() ? keys::Join("", UINT64_MAX) : from;
-  constexpr auto kNewestFirst = Direction::kBackward;
-  if (player.empty()) {
-    REEL_RETURN_IF_ERROR(database_->Scan(keys::kListings, start, kNewestFirst, visit_listing));
-  } else {
-    REEL_RETURN_IF_ERROR(
-        database_->Scan(keys::MatchesOf(player), start, kNewestFirst, look_up_listing));
-  }
-  return status;
-}
-
 absl::StatusOr<std::vector<std::string>> Store::LiveMatches() const {
   std::vector<std::string> ids;
   REEL_RETURN_IF_ERROR(
@@ -357,7 +287,8 @@ absl::StatusOr<std::vector<std::string>> Store::LiveMatches() const {
 
 absl::StatusOr<std::optional<Store::Candidate>> Store::Oldest(
     Queue queue, const std::function<bool(std::string_view match)>& skip) const {
-  constexpr std::array kPrefixes = {keys::kExpirable, keys::kUnarchived, keys::kOutdated};
+  constexpr std::array kPrefixes = {keys::kExpirable, keys::kLinks, keys::kUnarchived,
+                                    keys::kOutdated};
   std::optional<Candidate> oldest;
   REEL_RETURN_IF_ERROR(database_->Scan(
       kPrefixes[static_cast<size_t>(queue)], [&](std::string_view key, std::string_view id) {

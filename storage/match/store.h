@@ -9,6 +9,7 @@
 //   core/model/gaps.cc    ticks that were lost
 //   seal_windows.cc       moving a match's windows from memory to RocksDB
 //   stored_view.cc        reading a match
+//   storage/db/catalog_search.h   finding matches
 //   storage/db/keys.h     the layout of the keys
 #pragma once
 
@@ -52,11 +53,13 @@ class Store {
     bool live = false;
     Tick last_tick = -1;
     int new_gaps = 0;
+    bool adds_to_feed = false;
   };
 
   // The queues of matches that wait for background work, each with the longest wait first.
   enum class Queue {
     kClosed,      // Waiting for retention, since they closed.
+    kLinks,       // Waiting to be deleted, since they expired. That may be yet to come.
     kUnarchived,  // Waiting for their chunks to be archived, since they last changed.
     kOutdated,    // Waiting for the bucket to show a change, since that was made.
   };
@@ -97,12 +100,6 @@ class Store {
   // false if it cannot tell from that.
   bool IsLiveBefore(const std::string& match, Tick tick) const;
 
-  // Visits matches, newest first, for as long as `visit` returns true. If `player` is not empty, it
-  // visits only those whose roster or indexed events name that player. With each match, `visit` is
-  // given the `from` that would make a later call start at that match.
-  absl::Status VisitMatches(
-      const std::string& player, const std::string& from,
-      const std::function<bool(std::string_view from, const v1::Header& listing)>& visit) const;
   absl::StatusOr<std::vector<std::string>> LiveMatches() const;
   // Returns the first match in the queue that `skip` does not reject.
   absl::StatusOr<std::optional<Candidate>> Oldest(

@@ -54,7 +54,8 @@ absl::Status StoredView::Refresh() {
   if (!hot) {
     REEL_ASSIGN_OR_RETURN(internal::StoredMatch entry, LoadEntry(*database_, id_));
     if (!data_.empty() && entry.serial() != entry_.serial()) {
-      return NotFound("match {} has been deleted", Quoted(id_));
+      return NotFound("match {} has been {}", Quoted(id_),
+                      entry.replaced() ? "replaced" : "deleted");
     }
     entry_ = std::move(entry);
   }

@@ -11,4 +11,7 @@ namespace reel {
 // Requires: no match is hot.
 absl::Status UpgradeKeys(Database& database, internal::Totals& totals);
 
+// Writes a stored match's terms to the catalog's index, as format 5 first did. A repair does too.
+absl::Status AddToCatalog(const Database& database, internal::StoredMatch& entry, Batch& batch);
+
 }  // namespace reel

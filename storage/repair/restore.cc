@@ -17,7 +17,8 @@ absl::Status CheckHasNoStore(const std::filesystem::path& directory) {
                        directory.string());
 }
 
-absl::Status LoadBackupPages(InputBytes& backup, Database& database) {
+absl::Status LoadBackupPages(InputBytes& backup, Database& database,
+                             internal::BackupOrigin& origin) {
   internal::BackupPage page;
   uint64_t offset = kPreambleBytes;
   for (uint64_t number = 0; !page.last(); ++number) {
@@ -29,6 +30,7 @@ absl::Status LoadBackupPages(InputBytes& backup, Database& database) {
       return DataLoss("{}: the backup is damaged at byte {}", backup.name(), offset);
     }
     REEL_RETURN_IF_ERROR(RefuseIfNewer(page.store_format(), "the store in " + backup.name()));
+    if (page.has_origin()) origin = page.origin();
     Batch batch;
     for (const internal::Pair& pair : page.pairs()) batch.Put(pair.key(), pair.value());
     REEL_RETURN_IF_ERROR(database.Write(batch));
@@ -40,15 +42,17 @@ absl::Status LoadBackupPages(InputBytes& backup, Database& database) {
 }  // namespace
 
 absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backup,
-                                              const std::filesystem::path& directory) {
+                                              const std::filesystem::path& directory,
+                                              const PrepareStore& prepare) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<InputBytes> input, InputBytes::OfFile(backup));
   REEL_RETURN_IF_ERROR(CheckPreamble(*input, kBackupFile));
   REEL_RETURN_IF_ERROR(CheckHasNoStore(directory));
   StagingDirectory staging(directory);
+  internal::BackupOrigin origin;
   {
     REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Database> database,
                           Database::Open(staging.path(), {}));
-    REEL_RETURN_IF_ERROR(LoadBackupPages(*input, *database));
+    REEL_RETURN_IF_ERROR(LoadBackupPages(*input, *database, origin));
   }
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(staging.path()));
   const std::filesystem::path destination =
@@ -57,6 +61,7 @@ absl::StatusOr<std::filesystem::path> Restore(const std::filesystem::path& backu
   REEL_RETURN_IF_ERROR(store->MarkRestored());
   store.reset();
   REEL_RETURN_IF_ERROR(CheckHasNoStore(destination));
+  if (prepare) REEL_RETURN_IF_ERROR(prepare(staging.path(), origin));
   REEL_RETURN_IF_ERROR(staging.Install(destination));
   return destination;
 }

@@ -53,6 +53,7 @@ void CopyIdentity(const internal::StoredMatch& old, internal::StoredMatch& entry
   entry.set_created_ms(old.created_ms());
   entry.set_heard_ms(old.heard_ms());
   entry.set_last_log_entry(old.last_log_entry());
+  entry.set_replaced(old.replaced());
   entry.set_lost_data(old.lost_data() ||
                       entry.ledger().summary().bytes() < old.ledger().summary().bytes());
 }
@@ -169,6 +170,7 @@ class StoreSalvage {
       if (entry.deleted()) tombstones.Put(keys::Match(id), entry.SerializeAsString());
     }));
     REEL_RETURN_IF_ERROR(database->Write(tombstones));
+    REEL_RETURN_IF_ERROR(CopyStoreKeys(*database));
 
     internal::Totals totals = OldTotals();
     totals.clear_applied();  // The new journal has other positions.
@@ -178,6 +180,21 @@ class StoreSalvage {
       return absl::OkStatus();
     };
     return RewriteEntries(*database, totals, copy);
+  }
+
+  // Copies the keys that are of no match. The old feed replaces the one that the replay has made.
+  absl::Status CopyStoreKeys(Database& database) {
+    Batch batch;
+    batch.DeleteRange(keys::kChanges, keys::PrefixEnd(keys::kChanges));
+    for (const std::string_view prefix :
+         {keys::kChanges, keys::kErasures, keys::kWebhooks, keys::kLastBackup}) {
+      const auto copy = [&](std::string_view key, std::string_view value) {
+        batch.Put(std::string(prefix).append(key), std::string(value));
+        return true;
+      };
+      REEL_RETURN_IF_ERROR(damaged_.Scan(prefix, "", copy));
+    }
+    return database.Write(batch);
   }
 
   // Replays the matches in order of serial, which is oldest first.
@@ -231,11 +248,11 @@ class StoreSalvage {
       }
     };
     REEL_RETURN_IF_ERROR(VisitEntries(compare));
-    const auto count = [&](std::string_view /*from*/, const v1::Header& /*listing*/) {
+    const auto count = [&](std::string_view /*serial*/, std::string_view /*listing*/) {
       ++result_.matches;
       return true;
     };
-    return store.VisitMatches(/*player=*/"", /*from=*/"", count);
+    return store.database().Scan(keys::kListings, count);
   }
 
   DamagedDb damaged_;

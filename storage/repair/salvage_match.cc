@@ -71,7 +71,14 @@ class MatchSalvage {
   }
 
   void SendClaim(Tick first_tick) {
-    internal::Record::Claim& claim = *AddRecord().mutable_claim();
+    const v1::Summary& summary = entry_.ledger().summary();
+    internal::Record& record = AddRecord();
+    if (summary.has_link()) *record.mutable_claim_link()->mutable_link() = summary.link();
+    internal::Record::Claim& claim = summary.has_link()
+                                         ? *record.mutable_claim_link()->mutable_claim()
+                                         : *record.mutable_claim();
+    claim.set_played_ms(summary.played_ms());
+    *claim.mutable_private_tags() = summary.private_tags();
     claim.set_packed_header(damaged_.Get(keys::Header(data_)));
     claim.set_first_tick(first_tick);
     claim.set_cuts_kill_cams(entry_.cuts_kill_cams());
@@ -125,7 +132,8 @@ class MatchSalvage {
     return status;
   }
 
-  // Sends what only the entry knows: whether the match ended, its pins, and whether it is public.
+  // Sends what only the entry knows: whether the match ended, its pins and its later tags, and
+  // whether it is public.
   void SendFinalState() {
     const v1::Summary& summary = entry_.ledger().summary();
     if (summary.state() == v1::Summary::STATE_COMPLETE) {
@@ -139,6 +147,11 @@ class MatchSalvage {
     }
     if (entry_.trimmed() && entry_.only_pins()) AddRecord().mutable_expire();
     if (summary.pinned()) AddRecord().mutable_pin();
+    if (summary.state() != v1::Summary::STATE_COMPLETE && !summary.tags().empty()) {
+      v1::TagRequest& tag = *AddRecord().mutable_tag();
+      *tag.mutable_set() = summary.tags();
+      tag.set_is_public(true);
+    }
     if (summary.is_public()) AddRecord().mutable_publish()->set_is_public(true);
   }
 

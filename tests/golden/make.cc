@@ -79,6 +79,10 @@ absl::Status FinishedMatches(Service& store) {
   REEL_RETURN_IF_ERROR(recorder.Flush());
   REEL_RETURN_IF_ERROR(store.Pin({"done", TickRange{200, 300}}));
   REEL_RETURN_IF_ERROR(store.Publish({"done"}));
+  REEL_RETURN_IF_ERROR(store.Tag({"done", {{"host", "eu-7"}}}));
+  const std::string moment = duel.File({30, 40}, {}, "done");
+  REEL_RETURN_IF_ERROR(store.Share({"done", moment, std::chrono::days(3650)}).status());
+  REEL_RETURN_IF_ERROR(store.RecordErasure({.id = 1, .player_sha256 = std::string(64, 'a')}));
   RecordNoise(store, "noise", /*ticks=*/7);  // Just enough for a large value.
   duel.Record(store.NewSink(), {0, 9}, {}, "deleted");
   return store.Delete({"deleted"});
@@ -103,8 +107,8 @@ absl::Status Stored(const std::string& folder) {
   REEL_RETURN_IF_ERROR(lurking.Flush());
   skirmish.Play(lurking, {800, 800});  // Its acknowledgement follows those of the kill cam.
   REEL_RETURN_IF_ERROR(lurking.Flush());
-  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v4.backup"}));
-  std::filesystem::copy(dir / "store", folder + "/v4-store",
+  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v5.backup"}));
+  std::filesystem::copy(dir / "store", folder + "/v5-store",
                         std::filesystem::copy_options::recursive);
 
   Recorder unheard(duel.Header(), NewSilentSink(), {.writer = 1});

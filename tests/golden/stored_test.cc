@@ -1,7 +1,9 @@
 // What a release left on users' disks, other than .reel files. make.cc says how each was made.
 #include "reel/embedded.h"
+#include "services/embedded/local_records.h"
 #include "storage/db/backup.h"
 #include "storage/match/store.h"
+#include "storage/repair/erasure_folder.h"
 #include "storage/repair/restore.h"
 #include "tests/support/checks.h"
 #include "tests/support/faulty_disk.h"
@@ -20,6 +22,7 @@ class GoldenStore : public testing::TestWithParam<std::string> {
 
   static bool HasCuts() { return GetParam() >= "v2"; }
   static bool HasNoise() { return GetParam() >= "v4"; }
+  static bool HasFeedAndLink() { return GetParam() >= "v5"; }
 
   void ExpectWhole() {
     const std::unique_ptr<Service> store = Must(OpenStore(dir / "store"));
@@ -34,6 +37,13 @@ class GoldenStore : public testing::TestWithParam<std::string> {
     EXPECT_THAT(done.pinned_clips, ElementsAre(TickRange{200, 300}));
     EXPECT_TRUE(done.is_public);
     EXPECT_EQ(Must(store->List({.player = "bo"})).matches.size(), 2 + HasCuts() + HasNoise());
+    const MatchQuery filters = {
+        .search = "DON yar", .tags = {{"winner", "ann"}}, .game = "duel", .map = "yard"};
+    EXPECT_EQ(Must(store->List(filters)).matches.size(), 1);
+    if (HasFeedAndLink()) {
+      EXPECT_EQ(done.header.private_tags.at("host"), "eu-7");
+      EXPECT_EQ(Must(store->Changes({})).at(0).match, "done");
+    }
     if (HasNoise()) {
       EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "noise"})), {{0, 6}}));
     }
@@ -58,13 +68,26 @@ class GoldenStore : public testing::TestWithParam<std::string> {
   TempDir dir;
 };
 
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3", "v4"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3", "v4", "v5"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenStore, OpensWholeAndTakesItsSpool) {
   std::filesystem::copy(Golden(GetParam() + "-store"), dir / "store",
                         std::filesystem::copy_options::recursive);
   ExpectWhole();
+}
+
+// It is opened on the day on which it was made, when its link had not expired.
+TEST(GoldenLink, Plays) {
+  const TempDir dir;
+  std::filesystem::copy(REEL_SOURCE_DIR "/tests/golden/v5-store", dir / "store",
+                        std::filesystem::copy_options::recursive);
+  const auto made_ms = [] { return int64_t{1'798'750'000'000}; };
+  const std::unique_ptr<Service> store =
+      NewLocalService(Must(Node::Open(dir / "store", {.now_ms = made_ms, .wall_ms = made_ms})));
+  const std::string link = Must(store->List({.links_of = "done"})).matches.at(0).header.id;
+  EXPECT_TRUE(duel.Are(Frames(store->Read({link})), {{30, 40}}));
+  EXPECT_EQ(Must(LoadErasures(ErasureFolderOf(dir / "store"))).at(0).id(), 1);
 }
 
 TEST_P(GoldenStore, KnowsWhatRetentionMayTakeAndKeepsOutAnOlderReel) {
@@ -75,7 +98,7 @@ TEST_P(GoldenStore, KnowsWhatRetentionMayTakeAndKeepsOutAnOlderReel) {
     return Must(store->View(id))->entry().stored_bytes();
   };
   EXPECT_EQ(store->expirable_bytes(), bytes_of("done") + (HasNoise() ? bytes_of("noise") : 0));
-  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 4\n");
+  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 5\n");
 }
 
 // It is killed at each change to the disk in turn, until one opening gets to its end.

@@ -53,9 +53,10 @@ void Duel::Record(std::unique_ptr<ChunkSink> sink, TickRange ticks,
   Must(recorder.Flush());
 }
 
-std::string Duel::File(TickRange ticks, const std::vector<Event>& events) const {
+std::string Duel::File(TickRange ticks, const std::vector<Event>& events,
+                       const std::string& id) const {
   std::string bytes;
-  Record(NewMemorySink(bytes), ticks, events);
+  Record(NewMemorySink(bytes), ticks, events, id);
   return bytes;
 }
 

@@ -37,7 +37,8 @@ struct Duel {
   // A whole match, stored.
   void Record(std::unique_ptr<ChunkSink> sink, TickRange ticks,
               const std::vector<Event>& events = {}, const std::string& id = "duel") const;
-  std::string File(TickRange ticks, const std::vector<Event>& events = {}) const;
+  std::string File(TickRange ticks, const std::vector<Event>& events = {},
+                   const std::string& id = "duel") const;
   // Whether the frames are exactly the ticks of these ranges, each with its right state.
   testing::AssertionResult Are(const std::vector<Frame>& frames,
                                const std::vector<TickRange>& ranges) const;

@@ -152,6 +152,7 @@ bool Relay::Forward(const Ends& ends, int from) {
     lost_bytes_ += size;
     return true;
   }
+  relayed_bytes_ += size;
   return send(ends[1 - from], bytes.data(), size, MSG_NOSIGNAL) == size;
 }
 
@@ -173,12 +174,18 @@ HttpReply Get(const std::string& address, const std::string& target, const std::
       address, "GET " + target + " HTTP/1.1\r\nConnection: close\r\n" + host + headers + "\r\n"));
 }
 
+HttpReply Request(const std::string& address, std::string_view method, const std::string& target,
+                  const std::string& body, const std::string& headers) {
+  return ParseReply(
+      Exchange(address, fmt::format("{} {} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+                                    "Content-Length: {}\r\n{}\r\n{}",
+                                    method, target, body.size(), headers, body)));
+}
+
 HttpReply Post(const std::string& address, std::string_view method, const std::string& body,
                const std::string& headers) {
-  return ParseReply(Exchange(
-      address, fmt::format("POST /v1/rpc{} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
-                           "Content-Type: application/x-protobuf\r\nContent-Length: {}\r\n{}\r\n{}",
-                           method, body.size(), headers, body)));
+  return Request(address, "POST", fmt::format("/v1/rpc{}", method), body,
+                 "Content-Type: application/x-protobuf\r\n" + headers);
 }
 
 std::vector<std::string> MessagesIn(std::string_view body) {

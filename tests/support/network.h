@@ -78,6 +78,7 @@ class Relay {
   void LoseRequests() { lose_requests_ = true; }
   void LoseReplies() { lose_replies_ = true; }
   size_t lost_bytes() const { return lost_bytes_; }
+  size_t relayed_bytes() const { return relayed_bytes_; }
   // Drops the connections, and relays the next ones faithfully.
   void Cut();
   // So many connections are reset once they have said something, as by a load balancer.
@@ -103,6 +104,7 @@ class Relay {
   std::atomic<bool> cut_ = false;
   std::atomic<bool> stopping_ = false;
   std::atomic<size_t> lost_bytes_ = 0;
+  std::atomic<size_t> relayed_bytes_ = 0;
   std::jthread thread_;
 };
 
@@ -118,6 +120,9 @@ struct HttpReply {
 // Each of the headers ends with CRLF.
 HttpReply Get(const std::string& address, const std::string& target,
               const std::string& headers = "");
+
+HttpReply Request(const std::string& address, std::string_view method, const std::string& target,
+                  const std::string& body, const std::string& headers);
 
 // Posts a call as docs/api.md says to. Each of the headers ends with CRLF.
 HttpReply Post(const std::string& address, std::string_view method, const std::string& body,

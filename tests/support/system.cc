@@ -69,6 +69,8 @@ Process::Process(std::vector<std::string> arguments) {
   unsetenv("REEL_TOKEN");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  // On a terminal, some commands would ask before they act.
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, files_.Write("out", "").c_str(),
                                    O_WRONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, files_.Write("err", "").c_str(),

@@ -28,8 +28,9 @@ TEST_F(ReelTool, EveryCommandGivesTheSameForAMatchAFileAndATrace) {
     EXPECT_EQ(std::tie(info["first_tick"], info["last_tick"], info["tick_rate"], info["live"],
                        info["windows"]),
               std::tuple(100, 699, 20, false, 3));
-    EXPECT_EQ(Json({"events", source, "--type", "goal"}).dump(),
-              R"([{"actor":null,"data":{"n":2},"target":null,"tick":410,"type":"goal"}])");
+    EXPECT_EQ(
+        Json({"events", source, "--type", "goal"}).dump(),
+        R"([{"actor":null,"data":{"n":2},"match":"duel","target":null,"tick":410,"type":"goal"}])");
     EXPECT_EQ(Json({"killcam", source, "--victim", "bo", "-o", dir / "cam.reel"}).dump(),
               R"({"from_tick":240,"killer":"ann","tick":400,"to_tick":440,"victim":"bo"})");
     EXPECT_TRUE(duel.Are(FramesOfFile(dir / "cam.reel"), {{240, 440}}));
@@ -38,6 +39,16 @@ TEST_F(ReelTool, EveryCommandGivesTheSameForAMatchAFileAndATrace) {
     EXPECT_EQ(Reel({"export", source, "--from", "10.05s", "--to", "20s", "-o", "-"}).out,
               ReadFile(dir / "clip.jsonl"));
   }
+}
+
+TEST_F(ReelTool, VerifiesABackupAndFindsDamageInOne) {
+  Json({"import", Trace("duel.jsonl", {0, 499})});
+  Json({"backup", "-o", dir / "monday"});
+  EXPECT_EQ(Json({"verify", dir / "monday"})["sound"], true);
+  std::string bytes = ReadFile(dir / "monday");
+  bytes[bytes.size() / 2] ^= 1;
+  EXPECT_THAT(Complaint({"verify", dir.Write("damaged", bytes)}),
+              testing::AllOf(testing::StartsWith("3 "), HasSubstr("damage")));
 }
 
 TEST_F(ReelTool, GivesTheIdOfAPlayerWhoIsAskedForByName) {

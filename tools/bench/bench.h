@@ -14,6 +14,7 @@ void AddCluster(Command& program);
 void AddCodec(Command& program);
 void AddCuts(Command& program);
 void AddEngine(Command& program);
+void AddFind(Command& program);
 void AddFronts(Command& program);
 void AddIngest(Command& program);
 void AddPlayback(Command& program);

@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
     reel::bench::AddIngest(program);
     reel::bench::AddFronts(program);
     reel::bench::AddStore(program);
+    reel::bench::AddFind(program);
     reel::bench::AddCluster(program);
     program.Examples({"reel-bench codec traces/*.jsonl.zst", "reel-bench scale"});
   });

@@ -1,7 +1,9 @@
 // `reel backup` and `reel restore`.
+#include "cli/erasure/restored_store.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "storage/db/backup.h"
+#include "storage/repair/erasure_folder.h"
 #include "storage/repair/restore.h"
 #include "tools/reel/context.h"
 #include "tools/reel/print.h"
@@ -28,17 +30,66 @@ absl::Status BackUp(const Context& context, const std::string& path, int64_t sha
   return absl::OkStatus();
 }
 
-absl::Status RestoreInto(const Context& context, const std::string& path) {
+// Looks in each folder where the erasures since the backup may be listed.
+absl::StatusOr<std::vector<v1::Erasure>> FindErasures(const Context& context, const Config& config,
+                                                      const std::string& given,
+                                                      const internal::BackupOrigin& origin) {
+  std::vector<v1::Erasure> erasures;
+  bool found_any = false;
+  const std::string beside = ErasureFolderOf(context.service.data);
+  for (const std::string& folder : {given, config.erasures, origin.erasures(), beside}) {
+    if (folder.empty()) continue;
+    const absl::StatusOr<std::vector<v1::Erasure>> listed = LoadErasures(folder);
+    if (absl::IsNotFound(listed.status()) && folder != given) continue;
+    REEL_RETURN_IF_ERROR(listed.status());
+    found_any = true;
+    erasures.insert(erasures.end(), listed->begin(), listed->end());
+  }
+  if (!found_any && !origin.erasures().empty()) {
+    Warn(
+        fmt::format("the service listed its erasures in {}, which is not here, so a player who was "
+                    "erased after this backup "
+                    "is back; give a copy of that folder as --erasures",
+                    origin.erasures()));
+  }
+  return erasures;
+}
+
+absl::Status RestoreInto(const Context& context, const std::string& path,
+                         const std::string& erasure_folder) {
   if (context.service.data.empty()) {
     return WrongUsage("give --data DIR, where the store is to be made");
   }
-  REEL_ASSIGN_OR_RETURN(const std::string directory, Restore(path, context.service.data));
+  Config config;
+  if (!context.service.config.empty()) {
+    REEL_ASSIGN_OR_RETURN(config, LoadConfig(context.service.config));
+  }
+  ReappliedErasures again;
+  const auto erase_again = [&](const std::filesystem::path& store,
+                               const internal::BackupOrigin& origin) {
+    REEL_ASSIGN_OR_RETURN(std::vector<v1::Erasure> erasures,
+                          FindErasures(context, config, erasure_folder, origin));
+    REEL_ASSIGN_OR_RETURN(again,
+                          ReapplyErasures(store, std::move(erasures), origin, config.archive));
+    return absl::OkStatus();
+  };
+  REEL_ASSIGN_OR_RETURN(const std::string directory,
+                        Restore(path, context.service.data, erase_again));
   if (context.json) {
-    PrintJson({{"data", directory}});
+    PrintJson({{"data", directory}, {"erasures", again.erasures}, {"rewritten", again.matches}});
   } else {
     fmt::print("Restored the store to {}\n", Printable(directory));
+    if (again.erasures > 0) {
+      fmt::print("Applied {} again, which rewrote {}\n", Counted(again.erasures, "erasure"),
+                 Counted(again.matches.size(), "match"));
+    }
   }
-  return absl::OkStatus();
+  if (again.needs_new_log) {
+    Warn(
+        "this shard can only start a new log, since it has been changed; to join a running "
+        "cluster, use a newer backup");
+  }
+  return ReportDamage(again.damage);
 }
 
 }  // namespace
@@ -56,8 +107,11 @@ void AddBackups(Command& program, Context& context) {
 
   Command restore = context.AddVerb(program, "restore", "Make a store from a backup");
   restore.Add("FILE", "", *path, "What \"reel backup\" saved").Required();
+  const auto erasures = std::make_shared<std::string>();
+  restore.Add("--erasures", "DIR", *erasures,
+              "A copy of the folder where the service lists its erasures, if that is not here");
   restore.Examples({"reel restore monday.backup --data replays"});
-  restore.Run([&context, path] { return RestoreInto(context, *path); });
+  restore.Run([&context, path, erasures] { return RestoreInto(context, *path, *erasures); });
 }
 
 }  // namespace reel

@@ -13,7 +13,7 @@ absl::Status Clips(const Context& context, const std::string& match) {
   Json json = Json::array();
   std::vector<std::vector<std::string>> rows = {{"NAME", "TICKS", "SUBJECT", "TITLE", "VIEWERS"}};
   for (const SharedClip& clip : clips) {
-    const auto& [name, ticks, viewers, subject, title] = clip;
+    const auto& [name, ticks, viewers, subject, title, filtered] = clip;
     json.push_back(ToJson(clip));
     rows.push_back({name, fmt::format("{} to {}", ticks.from, ticks.to), subject, title,
                     absl::StrJoin(viewers, ", ")});

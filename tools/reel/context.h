@@ -49,5 +49,10 @@ void AddServe(Command& program, Context& context);
 void AddDelete(Command& program, Context& context);
 void AddBackups(Command& program, Context& context);
 void AddReindex(Command& program, Context& context);
+void AddKills(Command& program, Context& context);
+void AddChanges(Command& program, Context& context);
+void AddTag(Command& program, Context& context);
+void AddLinks(Command& program, Context& context);
+void AddErase(Command& program, Context& context);
 
 }  // namespace reel

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 
+#include "cli/sources/match_filters.h"
 #include "cli/sources/match_time.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
@@ -26,8 +27,7 @@ struct HighlightsFlags {
   std::string through;
   double timeout = 60;
   std::vector<std::string> weights;
-  std::string output;
-  std::string extension;
+  ClipFolder folder;
   bool montage = false;
   OutputOptions format;
 };
@@ -85,7 +85,7 @@ absl::Status RankPlaysOf(const OpenedSource& opened, const HighlightsFlags& flag
   // What was waited for may have brought new players, and the match's first tick.
   REEL_ASSIGN_OR_RETURN(MatchInfo info, through ? opened.source->Info(query.match) : opened.info);
   for (const Track& track : info.tracks) {
-    const bool is_read = track.kind == TrackKind::kState || !flags.output.empty();
+    const bool is_read = track.kind == TrackKind::kState || !flags.folder.path.empty();
     if (is_read && !AlwaysReads(query.audience, track.audience)) left_out.insert(track.audience);
   }
   OutputOptions format = flags.format;
@@ -104,23 +104,41 @@ absl::Status RankPlaysOf(const OpenedSource& opened, const HighlightsFlags& flag
   return absl::OkStatus();
 }
 
+// The same for a player's own token, which may not ask about the match or its roster. What it needs
+// to know of the match comes with any of its clips.
+absl::Status ListOwnPlays(const OpenedSource& opened, const HighlightsFlags& flags,
+                          HighlightQuery query, Ranking& ranking) {
+  query.match = opened.match();
+  REEL_ASSIGN_OR_RETURN(std::vector<Highlight> found, opened.source->Highlights(query));
+  if (found.empty()) return absl::OkStatus();
+  if (flags.montage) {
+    return PermissionDenied("a montage needs a token that may read the whole match");
+  }
+  const TickRange ticks = found.front().ticks;
+  REEL_ASSIGN_OR_RETURN(const Clip clip,
+                        opened.source->Read({query.match, ticks.from, ticks.to})->Open());
+  const auto saver = std::make_shared<ClipSaver>(
+      OpenedSource{
+          opened.source, {.header = clip.header, .ticks = clip.recorded}, /*clips_only=*/true},
+      flags.format);
+  const auto roster = std::make_shared<RosterHistory>();
+  for (Highlight& highlight : found) ranking.best.push_back({std::move(highlight), saver, roster});
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Ranking> SearchMatches(const Context& context, const HighlightsFlags& flags,
                                       const HighlightQuery& query) {
   REEL_ASSIGN_OR_RETURN(const std::shared_ptr<Service> service, context.service.Open());
   Ranking ranking;
-  MatchPage page;
-  size_t matches = 0;
-  do {
-    REEL_ASSIGN_OR_RETURN(page, service->List({flags.player, page.next}));
-    for (const MatchInfo& listed : page.matches) {
-      absl::StatusOr<MatchInfo> info = service->Info(listed.header.id);
-      if (absl::IsNotFound(info.status())) continue;  // It has been deleted since it was listed.
-      REEL_RETURN_IF_ERROR(info.status());
-      REEL_RETURN_IF_ERROR(RankPlaysOf({service, *std::move(info)}, flags, query, ranking));
-      ++matches;
-    }
-  } while (!page.next.empty());
-  if (matches == 0) return NotFound("no match has player {}", Quoted(flags.player));
+  REEL_ASSIGN_OR_RETURN(const std::vector<MatchInfo> matches,
+                        ListAll(*service, MatchQuery{.player = flags.player}));
+  if (matches.empty()) return NotFound("no match has player {}", Quoted(flags.player));
+  for (const MatchInfo& listed : matches) {
+    absl::StatusOr<MatchInfo> info = service->Info(listed.header.id);
+    if (absl::IsNotFound(info.status())) continue;  // It has been deleted since it was listed.
+    REEL_RETURN_IF_ERROR(info.status());
+    REEL_RETURN_IF_ERROR(RankPlaysOf({service, *std::move(info)}, flags, query, ranking));
+  }
   return ranking;
 }
 
@@ -162,23 +180,18 @@ absl::Status SaveMontage(std::vector<Play>& plays, const HighlightsFlags& flags,
 
 absl::Status SavePlays(std::vector<Play>& plays, const HighlightsFlags& flags,
                        std::vector<std::string>& damage) {
-  const std::filesystem::path folder = flags.output;
-  std::error_code error;
-  create_directories(folder, error);
-  if (error) {
-    return FailedPrecondition("cannot make the folder {}: {}", flags.output, error.message());
-  }
+  const ClipFolder& folder = flags.folder;
+  REEL_RETURN_IF_ERROR(folder.Create());
   if (flags.montage) {
-    return SaveMontage(plays, flags, folder / ("montage" + flags.extension), damage);
+    return SaveMontage(plays, flags,
+                       std::filesystem::path(folder.path) / ("montage" + folder.extension), damage);
   }
-  const size_t digits = std::max<size_t>(2, std::to_string(plays.size()).size());
   for (size_t rank = 0; Play & play : plays) {
     const auto& [player, ticks, score, title, events] = play.highlight;
     const std::string name = SafeFileName(play.name()).empty() ? player : play.name();
     const std::string what = name + " " + title.substr(0, title.rfind(" in "));
     ++rank;
-    play.file =
-        folder / (SafeFileName(fmt::format("{:0{}} {}", rank, digits, what)) + flags.extension);
+    play.file = folder.PathOf(rank, plays.size(), what);
     REEL_ASSIGN_OR_RETURN(const SavedClip saved,
                           play.saver->Save(play.saver->from().source->Read(
                                                {play.match().header.id, ticks.from, ticks.to}),
@@ -214,25 +227,19 @@ void PrintPlays(const std::vector<Play>& plays, bool several_matches) {
   }
 }
 
-// Fails as wrong usage. It also gives `flags.extension` its default and its leading dot.
+// Fails as wrong usage. It also completes `flags.folder`.
 absl::Status CheckFlags(const Context& context, HighlightsFlags& flags) {
   if (flags.source.empty() && flags.player.empty()) {
     return WrongUsage("give a SOURCE, or --player to search that player's matches");
   }
   if (flags.source.empty() && !flags.through.empty()) return WrongUsage("--through needs a SOURCE");
-  if (flags.output.empty() && (flags.montage || !flags.extension.empty())) {
-    return WrongUsage("--format and --montage need -o DIR");
+  if (flags.folder.path.empty() && flags.montage) return WrongUsage("--montage needs -o DIR");
+  REEL_RETURN_IF_ERROR(flags.folder.Check(flags.montage ? "mp4" : "reel"));
+  if (flags.montage && !IsVideo(FormatOf(flags.folder.extension).value())) {
+    return WrongUsage("--montage needs --format mp4 or gif");
   }
-  if (flags.output == "-") return WrongUsage("-o takes a folder, since there are several clips");
-  if (flags.extension.empty()) flags.extension = flags.montage ? "mp4" : "reel";
-  if (!flags.extension.starts_with('.')) flags.extension.insert(0, ".");
-  const absl::StatusOr<Format> format = FormatOf(flags.extension);
-  if (!format.ok() || flags.extension.find('/') != std::string::npos) {
-    return WrongUsage("--format is one of reel, jsonl, jsonl.zst, jsonl.gz, csv, mp4 and gif");
-  }
-  if (flags.montage && !IsVideo(*format)) return WrongUsage("--montage needs --format mp4 or gif");
   REEL_RETURN_IF_ERROR(MatchTime::Parse("--through", flags.through).status());
-  return flags.format.Check(context, flags.extension);
+  return flags.format.Check(context, flags.folder.extension);
 }
 
 absl::Status Highlights(const Context& context, HighlightsFlags flags) {
@@ -243,8 +250,10 @@ absl::Status Highlights(const Context& context, HighlightsFlags flags) {
   if (flags.source.empty()) {
     REEL_ASSIGN_OR_RETURN(ranking, SearchMatches(context, flags, query));
   } else {
-    REEL_ASSIGN_OR_RETURN(const OpenedSource opened, context.OpenSource(flags.source));
-    REEL_RETURN_IF_ERROR(RankPlaysOf(opened, flags, query, ranking));
+    REEL_ASSIGN_OR_RETURN(const OpenedSource opened,
+                          OpenedSource::OpenForClips(context.service, flags.source));
+    REEL_RETURN_IF_ERROR(
+        (opened.clips_only ? ListOwnPlays : RankPlaysOf)(opened, flags, query, ranking));
     damage = opened.info.damage;
     for (const auto& [type, weight] : query.weights) {
       if (!opened.info.header.Indexes(type)) {
@@ -255,7 +264,7 @@ absl::Status Highlights(const Context& context, HighlightsFlags flags) {
   }
   flags.format.audience.WarnOfLeftOut(ranking.left_out);
   std::vector<Play>& plays = ranking.best;
-  if (!flags.output.empty() && !plays.empty()) {
+  if (!flags.folder.path.empty() && !plays.empty()) {
     REEL_RETURN_IF_ERROR(SavePlays(plays, flags, damage));
   }
   if (context.json) {
@@ -286,9 +295,7 @@ void AddHighlights(Command& program, Context& context) {
   verb.Add("--through", "TIME", flags->through, "Wait until a live match has got this far");
   verb.Add("--timeout", "SECONDS", flags->timeout, "Give up waiting after this long")
       .Between(0.001, 1e6);
-  verb.Add("-o,--output", "DIR", flags->output, "Save each play in this folder");
-  verb.Add("--format", "EXT", flags->extension,
-           "reel, which is the default, jsonl, jsonl.zst, jsonl.gz, csv, mp4 or gif");
+  flags->folder.AddTo(verb);
   verb.Flag("--montage", flags->montage, "Join the plays in one video, with title cards");
   flags->format.AddTo(verb);
   verb.Examples({"reel highlights final-3",

@@ -124,8 +124,8 @@ absl::Status Import(const Context& context, const ImportFlags& flags) {
                {"first_tick", copied.ticks.from},
                {"last_tick", copied.ticks.to}});
   } else {
-    fmt::print("{} {} ticks as match {}\n", done_before ? "Already had all" : "Imported",
-               copied.frames, Quoted(header.id));
+    fmt::print("{} {} as match {}\n", done_before ? "Already had all" : "Imported",
+               Counted(copied.frames, "tick"), Quoted(header.id));
   }
   return ReportDamage(damage);
 }

@@ -55,6 +55,10 @@ void PrintMatch(const MatchInfo& match) {
                             header.schema.components().size(), header.schema.field_count()));
   if (header.axes != Axes()) add("axes", DescribeAxes(header.axes));
   for (const auto& [key, value] : header.tags) add("tag", fmt::format("{} = {}", key, value));
+  for (const auto& [key, value] : header.private_tags) {
+    add("private tag", fmt::format("{} = {}", key, value));
+  }
+  if (match.link) add("link to", match.link->match);
   for (const Track& track : match.tracks) {
     if (track.id != kMainTrack) {
       add("track", fmt::format("{} ({}, for {})", track.name, Spell(track.kind), track.audience));

@@ -14,8 +14,7 @@ struct KillCamFlags {
   std::string output;
   OutputOptions format;
   double timeout = 0;
-  double before = -1;  // Negative unless it is given, as is `after`.
-  double after = -1;
+  KillCamLength length;
   KillCamRequest request;
 };
 
@@ -26,8 +25,7 @@ absl::Status KillCam(const Context& context, const KillCamFlags& flags) {
                         OpenedSource::OpenForClips(context.service, flags.source));
   KillCamRequest request = flags.request;
   request.match = opened.match();
-  if (flags.before >= 0) request.seconds_before = flags.before;
-  if (flags.after >= 0) request.seconds_after = flags.after;
+  flags.length.ApplyTo(request);
   if (flags.timeout > 0) {
     request.timeout = std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.timeout));
   }
@@ -64,11 +62,7 @@ void AddKillCam(Command& program, Context& context) {
   verb.Add("--victim", "PLAYER", request.victim, "The player who died").Required();
   verb.Add("--at", "TIME", flags->at,
            "The death nearest to this, not the latest; a live match is waited for");
-  verb.Add("--before", "SECONDS", flags->before,
-           "How long before the death; the match's own, usually 8")
-      .Between(0, kMaxKillCamSeconds);
-  verb.Add("--after", "SECONDS", flags->after, "How long after it; usually 2")
-      .Between(0, kMaxKillCamSeconds);
+  flags->length.AddTo(verb);
   verb.Add("--timeout", "SECONDS", flags->timeout, "Give up on a live match after this long")
       .Between(0.001, 1e6);
   verb.Add("-o,--output", "OUT", flags->output, kOutputHelp).Required();

@@ -1,33 +1,38 @@
+#include "cli/sources/match_filters.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "services/config/time_text.h"
 #include "tools/reel/context.h"
 #include "tools/reel/print.h"
 
 namespace reel {
 namespace {
 
-absl::Status List(const Context& context, const std::string& player) {
+std::string WhyNoMatches(const MatchFilters& filters) {
+  if (filters.given()) return "no match passes those filters";
+  if (!filters.player.empty()) return "no match has player " + Quoted(filters.player);
+  return "there are no matches yet; \"reel import\" adds one";
+}
+
+absl::Status List(const Context& context, const MatchFilters& filters) {
+  REEL_RETURN_IF_ERROR(filters.Query().status());
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, context.service.Open());
-  Json json = Json::array();
-  std::vector<std::vector<std::string>> rows = {
-      {"MATCH", "GAME", "MAP", "LENGTH", "SIZE", "STATE"}};
-  MatchPage page;
-  do {
-    REEL_ASSIGN_OR_RETURN(page, service->List({player, page.next}));
-    for (const MatchInfo& match : page.matches) {
-      json.push_back(ToJson(match));
+  REEL_ASSIGN_OR_RETURN(const std::vector<MatchInfo> matches, ListAll(*service, filters));
+  if (context.json) {
+    Json json = Json::array();
+    for (const MatchInfo& match : matches) json.push_back(ToJson(match));
+    PrintJson(json);
+  } else if (matches.empty()) {
+    Warn(WhyNoMatches(filters));
+  } else {
+    std::vector<std::vector<std::string>> rows = {
+        {"MATCH", "GAME", "MAP", "LENGTH", "SIZE", "STATE", "PLAYED (UTC)"}};
+    for (const MatchInfo& match : matches) {
       rows.push_back({match.header.id, match.header.game, match.header.map,
                       FormatMatchLength(match), FormatBytes(match.bytes),
-                      std::string(Spell(match.state))});
+                      std::string(Spell(match.state)),
+                      match.played_ms != 0 ? FormatWhen(match.played_ms) : ""});
     }
-  } while (!page.next.empty());
-
-  if (context.json) {
-    PrintJson(json);
-  } else if (json.empty()) {
-    Warn(player.empty() ? "there are no matches yet; \"reel import\" adds one"
-                        : "no match has player " + Quoted(player));
-  } else {
     PrintTable(rows);
   }
   return absl::OkStatus();
@@ -36,11 +41,14 @@ absl::Status List(const Context& context, const std::string& player) {
 }  // namespace
 
 void AddList(Command& program, Context& context) {
-  Command verb = context.AddVerb(program, "list", "List the matches, newest first");
-  const auto player = std::make_shared<std::string>();
-  verb.Add("--player", "PLAYER", *player, "Only those that this player was in");
-  verb.Examples({"reel list", "reel list --data replays --json"});
-  verb.Run([&context, player] { return List(context, *player); });
+  Command verb = context.AddVerb(program, "list", "Find matches, the most recently played first");
+  const auto filters = std::make_shared<MatchFilters>();
+  verb.Add("--player", "PLAYER", filters->player, "Only matches that this player was in");
+  filters->AddTo(verb);
+  verb.Examples({"reel list --data replays --json",
+                 "reel list --tag mode=ranked --map yard --since 7d",
+                 "reel list --search 'ann yard' --limit 20"});
+  verb.Run([&context, filters] { return List(context, *filters); });
 }
 
 }  // namespace reel

@@ -9,11 +9,12 @@ int main(int argc, char** argv) {
       "reel", "Records, inspects and exports matches.", argc, argv, [&](reel::Command& program) {
         context.AddOptions(program);
         for (const auto add :
-             {reel::AddImport, reel::AddRecord, reel::AddList, reel::AddInfo, reel::AddEvents,
-              reel::AddKillCam, reel::AddHighlights, reel::AddExport, reel::AddClips,
-              reel::AddWatch, reel::AddToken, reel::AddVerify, reel::AddRecover, reel::AddServe,
-              reel::AddPins, reel::AddPublish, reel::AddDelete, reel::AddBackups,
-              reel::AddReindex}) {
+             {reel::AddImport,     reel::AddRecord,  reel::AddList,    reel::AddInfo,
+              reel::AddEvents,     reel::AddChanges, reel::AddKillCam, reel::AddKills,
+              reel::AddHighlights, reel::AddExport,  reel::AddClips,   reel::AddWatch,
+              reel::AddToken,      reel::AddVerify,  reel::AddRecover, reel::AddServe,
+              reel::AddPins,       reel::AddTag,     reel::AddPublish, reel::AddLinks,
+              reel::AddDelete,     reel::AddErase,   reel::AddBackups, reel::AddReindex}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",

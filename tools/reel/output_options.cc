@@ -1,10 +1,14 @@
 #include "tools/reel/output_options.h"
 
+#include <filesystem>
+
 #include "absl/strings/str_join.h"
 
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/audience.h"
+#include "reel/limits.h"
+#include "tools/reel/safe_file_name.h"
 
 namespace reel {
 
@@ -32,6 +36,47 @@ void AudienceOption::WarnOfLeftOut(const std::set<std::string>& left_out) const 
   }
   Warn(fmt::format("left out the private tracks of {}{}; --audience says whose to keep",
                    absl::StrJoin(names, ", "), left_out.size() > kMaxNamed ? " and others" : ""));
+}
+
+void KillCamLength::AddTo(Command& command) {
+  command
+      .Add("--before", "SECONDS", before, "How long before the death; the match's own, usually 8")
+      .Between(0, kMaxKillCamSeconds);
+  command.Add("--after", "SECONDS", after, "How long after it; usually 2")
+      .Between(0, kMaxKillCamSeconds);
+}
+
+void KillCamLength::ApplyTo(KillCamRequest& request) const {
+  if (before >= 0) request.seconds_before = before;
+  if (after >= 0) request.seconds_after = after;
+}
+
+void ClipFolder::AddTo(Command& command) {
+  command.Add("-o,--output", "DIR", path, "Save each as a clip in this folder");
+  command.Add("--format", "EXT", extension,
+              "reel, which is the default, jsonl, jsonl.zst, jsonl.gz, csv, mp4 or gif");
+}
+
+absl::Status ClipFolder::Check(const std::string& usual_extension) {
+  if (path.empty() && !extension.empty()) return WrongUsage("--format needs -o DIR");
+  if (path == "-") return WrongUsage("-o takes a folder, since there are several clips");
+  if (extension.empty()) extension = usual_extension;
+  if (!extension.starts_with('.')) extension.insert(0, ".");
+  if (FormatOf(extension).ok() && extension.find('/') == std::string::npos) return absl::OkStatus();
+  return WrongUsage("--format is one of reel, jsonl, jsonl.zst, jsonl.gz, csv, mp4 and gif");
+}
+
+absl::Status ClipFolder::Create() const {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) return FailedPrecondition("cannot make the folder {}: {}", path, error.message());
+  return absl::OkStatus();
+}
+
+std::string ClipFolder::PathOf(size_t number, size_t count, const std::string& what) const {
+  const size_t digits = std::max<size_t>(2, std::to_string(count).size());
+  return std::filesystem::path(path) /
+         (SafeFileName(fmt::format("{:0{}} {}", number, digits, what)) + extension);
 }
 
 void OutputOptions::AddTo(Command& command) {

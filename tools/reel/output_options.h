@@ -32,6 +32,28 @@ struct AudienceOption {
   std::string given;
 };
 
+// --before and --after, which say how long a kill cam is.
+struct KillCamLength {
+  void AddTo(Command& command);
+  void ApplyTo(KillCamRequest& request) const;
+
+  double before = -1;  // Negative unless it is given, as is `after`.
+  double after = -1;
+};
+
+// -o DIR and --format, for the verbs that save many clips.
+struct ClipFolder {
+  void AddTo(Command& command);
+  // Fails as wrong usage. It also gives `extension` its default and its leading dot.
+  absl::Status Check(const std::string& usual_extension);
+  absl::Status Create() const;
+  // The names of a folder's `count` clips sort by their numbers.
+  std::string PathOf(size_t number, size_t count, const std::string& what) const;
+
+  std::string path;
+  std::string extension;
+};
+
 // All but the audience apply to some formats only.
 struct OutputOptions {
   void AddTo(Command& command);

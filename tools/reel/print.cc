@@ -37,6 +37,11 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   }
 }
 
+std::string Counted(size_t count, const std::string& noun) {
+  if (count == 1) return "1 " + noun;
+  return fmt::format("{} {}{}", count, noun, noun.ends_with("ch") ? "es" : "s");
+}
+
 std::string FormatBytes(uint64_t bytes) {
   const auto size = static_cast<double>(bytes);
   if (bytes < 1000) return fmt::format("{} B", bytes);

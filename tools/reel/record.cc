@@ -74,7 +74,7 @@ absl::Status Record(const Context& context, const RecordFlags& flags) {
                {"last_tick", recorded.ticks.to},
                {"skipped_lines", skipped_lines}});
   } else {
-    fmt::print("Recorded {} ticks as match {}\n", recorded.frames, Quoted(flags.match));
+    fmt::print("Recorded {} as match {}\n", Counted(recorded.frames, "tick"), Quoted(flags.match));
   }
   const bool is_whole = skipped_lines == 0 && recorder.dropped_windows() == 0;
   return is_whole ? absl::OkStatus() : DoneWithDamage();

@@ -23,7 +23,7 @@ absl::Status PrintToken(const Context& context, const TokenFlags& flags) {
   constexpr double kMaxTtlSeconds = 100 * 365 * 86'400.0;
   Grant grant = flags.grant;
   const std::optional<Scope> scope = ParseScope(flags.scope);
-  if (!scope) return WrongUsage("--scope is record, killcam, spectate or admin");
+  if (!scope) return WrongUsage(fmt::format("--scope is {}", kScopeList));
   grant.scope = *scope;
   REEL_ASSIGN_OR_RETURN(grant.delay_seconds, ParseLength("--delay", flags.delay));
   REEL_ASSIGN_OR_RETURN(const double ttl_seconds, ParseLength("--ttl", flags.ttl));
@@ -57,13 +57,16 @@ void AddToken(Command& program, Context& context) {
   Command verb = context.AddVerb(program, "token", "Print a token for reeld");
   verb.Add("--auth-key", "FILE", flags->key, "A secret, or a private P-256 or RSA key in PEM")
       .Required();
-  verb.Add("--scope", "SCOPE", flags->scope, "record, killcam, spectate or admin").Required();
+  verb.Add("--scope", "SCOPE", flags->scope, std::string(kScopeList)).Required();
+  verb.Add("--subject", "WHO", flags->grant.subject,
+           "Whom it is for, as the audit log is to name them");
   verb.Add("--match", "ID", flags->grant.match, "Only this match; killcam needs one");
   verb.Add("--player", "PLAYER", flags->grant.player,
            "Whose deaths and private tracks it sees; killcam needs one");
   verb.Add("--delay", "LENGTH", flags->delay, "How far behind live a spectator is held");
   verb.Add("--ttl", "LENGTH", flags->ttl, "How long it is good for");
   verb.Examples({"reel token --auth-key reel.key --scope record --ttl 30d",
+                 "reel token --auth-key reel.key --scope review --subject reviewer-7",
                  "reel token --auth-key reel.key --scope spectate --match final-3 --delay 30s"});
   verb.Run([&context, flags] { return PrintToken(context, *flags); });
 }

@@ -93,6 +93,7 @@ typedef struct reel_field_options {
   int64_t is_list;
   const reel_former_name* formerly; /* What the field was called in earlier builds. */
   size_t formerly_count;
+  int64_t is_personal; /* It is about the entity's player, and "reel erase" blanks it. */
 } reel_field_options;
 
 reel_result reel_schema_new(reel_schema** schema);
@@ -206,6 +207,8 @@ typedef struct reel_match {
   const reel_axes* axes;  /* Quake's by default. */
   reel_kill_cam_filter kill_cam_filter; /* If it is set, it alone decides what kill cams show. */
   void* kill_cam_filter_context;
+  const reel_pair* private_tags; /* Only admins and reviewers are sent these. */
+  size_t private_tag_count;
 } reel_match;
 
 reel_result reel_record(reel_source* service, const reel_schema* schema, const reel_match* match,

@@ -43,6 +43,8 @@ namespace Reel {
     /// <summary>1 for a list.</summary>
     public long IsList;
     public FormerName[] Formerly;
+    /// <summary>It is about the entity's player, and "reel erase" blanks it.</summary>
+    public bool Personal;
 
     internal reel_field_options ToNative(Scratch scratch) {
       int count = Formerly?.Length ?? 0;
@@ -61,6 +63,7 @@ namespace Reel {
         is_list = IsList,
         formerly = formerly,
         formerly_count = (UIntPtr)count,
+        is_personal = Personal ? 1 : 0,
       };
     }
 
@@ -78,6 +81,7 @@ namespace Reel {
         Wrap = options->wrap,
         IsList = options->is_list,
         Formerly = formerly,
+        Personal = options->is_personal != 0,
       };
     }
   }

@@ -46,6 +46,8 @@ namespace Reel {
     /// <summary>If it is set, it alone decides what a kill cam shows.</summary>
     public KillCamFilter KillCamFilter;
     public IReadOnlyDictionary<string, string> Tags;
+    /// <summary>Only admins and reviewers are sent these.</summary>
+    public IReadOnlyDictionary<string, string> PrivateTags;
     /// <summary>How far back a filtered clip may start. It is kept in memory.</summary>
     public double HistorySeconds;
     /// <summary>Between keyframes, from 8 to 12. 10 by default.</summary>
@@ -62,13 +64,18 @@ namespace Reel {
     // The one callback that the library will call, if there is any.
     internal Delegate KillCamCallback => (Delegate)KillCamFilter ?? CouldSee;
 
-    internal reel_match ToNative(Scratch scratch, void* killCamContext) {
-      KeyValuePair<string, string>[] given = Scratch.EntriesOf(Tags);
+    static reel_pair* ToNative(Scratch scratch, KeyValuePair<string, string>[] given) {
       var tags = (reel_pair*)scratch.Allocate(given.Length, sizeof(reel_pair));
       for (int i = 0; i < given.Length; ++i) {
         tags[i].key = scratch.Text(given[i].Key);
         tags[i].value = scratch.Text(given[i].Value);
       }
+      return tags;
+    }
+
+    internal reel_match ToNative(Scratch scratch, void* killCamContext) {
+      KeyValuePair<string, string>[] tags = Scratch.EntriesOf(Tags);
+      KeyValuePair<string, string>[] privateTags = Scratch.EntriesOf(PrivateTags);
       return new reel_match {
         size = (UIntPtr)sizeof(reel_match),
         id = scratch.Text(Id),
@@ -87,8 +94,8 @@ namespace Reel {
         kill_cams_show_everything = KillCamsShowEverything,
         could_see = CouldSee != null ? Callbacks.CouldSee : IntPtr.Zero,
         could_see_context = killCamContext,
-        tags = tags,
-        tag_count = (UIntPtr)given.Length,
+        tags = ToNative(scratch, tags),
+        tag_count = (UIntPtr)tags.Length,
         history_seconds = HistorySeconds,
         window_seconds = WindowSeconds,
         memory_bytes = MemoryBytes,
@@ -97,6 +104,8 @@ namespace Reel {
         axes = Axes.ToNative(scratch),
         kill_cam_filter = KillCamFilter != null ? Callbacks.KillCamShows : IntPtr.Zero,
         kill_cam_filter_context = killCamContext,
+        private_tags = ToNative(scratch, privateTags),
+        private_tag_count = (UIntPtr)privateTags.Length,
       };
     }
   }

@@ -141,12 +141,13 @@ absl::StatusOr<ComponentSpec> ParseComponent(const HeaderJson& json, size_t plac
   for (const HeaderJson& entry : members.Array("fields")) {
     MemberReader field(entry);
     field.Require({"name", "type"});
-    const FieldSpec& spec = component.fields.emplace_back(FieldSpec{
-        field.Text("name"),
-        field.Word("type", ParseFieldType),
-        field.Flag("list"),
-        {field.Word("role", ParseRole), field.Word("blend", ParseBlend), field.Real("scale"),
-         field.Whole("wrap"), field.Real("step"), ParseFormerNames(field)}});
+    const FieldSpec& spec = component.fields.emplace_back(
+        FieldSpec{field.Text("name"),
+                  field.Word("type", ParseFieldType),
+                  field.Flag("list"),
+                  {field.Word("role", ParseRole), field.Word("blend", ParseBlend),
+                   field.Real("scale"), field.Whole("wrap"), field.Real("step"),
+                   ParseFormerNames(field), field.Flag("personal")}});
     if (field.status().ok()) continue;
     std::string where =
         "field " + NameOrNumber(component.name + ".", spec.name, component.fields.size());
@@ -167,6 +168,15 @@ absl::StatusOr<std::vector<ComponentSpec>> ParseComponents(const HeaderJson& arr
   return components;
 }
 
+absl::StatusOr<Tags> TagsIn(const HeaderJson& object) {
+  Tags tags;
+  for (const auto& [key, value] : object.items()) {
+    if (!value.is_string()) return InvalidArgument("tag {} must be a string", Quoted(key));
+    tags[key] = value.get<std::string>();
+  }
+  return tags;
+}
+
 nlohmann::ordered_json Number(double value) {
   if (IsWhole(value)) return static_cast<int64_t>(value);
   return value;
@@ -181,6 +191,7 @@ nlohmann::ordered_json FormatField(const FieldSpec& field) {
   if (options.wrap) json["wrap"] = *options.wrap;
   if (options.step) json["step"] = Number(*options.step);
   if (options.role != Role::kNone) json["role"] = Spell(options.role);
+  if (options.personal) json["personal"] = true;
   for (const FormerName& former : options.formerly) {
     nlohmann::ordered_json& name = json["formerly"].emplace_back(former.name);
     if (!former.component.empty()) name = {{"component", former.component}, {"name", former.name}};
@@ -271,10 +282,8 @@ absl::StatusOr<MatchHeader> ParseTraceHeader(std::string_view line, std::string 
     if (!axes.ok()) return At("\"axes\"", axes.status());
     header.axes = *axes;
   }
-  for (const auto& [key, value] : members.Object("tags").items()) {
-    if (!value.is_string()) return InvalidArgument("tag {} must be a string", Quoted(key));
-    header.tags[key] = value.get<std::string>();
-  }
+  REEL_ASSIGN_OR_RETURN(header.tags, TagsIn(members.Object("tags")));
+  REEL_ASSIGN_OR_RETURN(header.private_tags, TagsIn(members.Object("private_tags")));
   for (const HeaderJson& type : members.Array("unindexed")) {
     if (!type.is_string()) return InvalidArgument("\"unindexed\" must hold strings");
     header.unindexed.push_back(type.get<std::string>());
@@ -293,6 +302,7 @@ std::string FormatTraceHeader(const MatchHeader& header) {
   if (header.start_ms != 0) json["start_ms"] = header.start_ms;
   json["tick_rate"] = Number(header.tick_rate);
   if (!header.tags.empty()) json["tags"] = header.tags;
+  if (!header.private_tags.empty()) json["private_tags"] = header.private_tags;
   if (!header.unindexed.empty()) json["unindexed"] = header.unindexed;
   if (header.least_delay_seconds > 0) {
     json["least_delay_seconds"] = Number(header.least_delay_seconds);

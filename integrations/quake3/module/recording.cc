@@ -48,7 +48,8 @@ Handle<reel_recorder> Recording::StartRecorder(const Engine& engine) {
   const std::string game_type = GameTypeName(engine.Cvar("g_gametype"));
   const std::string host_name = PlainName(engine.Cvar("sv_hostname"));
   const std::string mod = PlainName(engine.Cvar("fs_game"));
-  std::vector<reel_pair> tags = {{"gametype", game_type.c_str()}, {"hostname", host_name.c_str()}};
+  std::vector<reel_pair> tags = {{"gametype", game_type.c_str()}};
+  const reel_pair host = {"hostname", host_name.c_str()};
   if (!mod.empty()) tags.push_back({"mod", mod.c_str()});
 
   const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -66,7 +67,9 @@ Handle<reel_recorder> Recording::StartRecorder(const Engine& engine) {
       .tag_count = tags.size(),
       .skip_kill_cams = settings_.kill_cams ? 0 : 1,
       .kill_cam_filter = KillCamFilter::Shows,
-      .kill_cam_filter_context = &filter_};
+      .kill_cam_filter_context = &filter_,
+      .private_tags = &host,
+      .private_tag_count = 1};
   const Handle<reel_source> service = settings_.Connect();
   return Open<reel_recorder>(reel_record, service.get(), MatchSchema::Get().handle.get(), &match);
 }

@@ -36,6 +36,21 @@ class CApiCatalog : public CApi {
   }
 };
 
+TEST_F(CApi, RecordsPrivateTagsAndPersonalFields) {
+  const reel_pair host = {"host", "eu-7"};
+  match.private_tags = &host;
+  match.private_tag_count = 1;
+  Add("address", "string", {.is_personal = 1});
+  ASSERT_NO_FATAL_FAILURE(RecordToService());
+  ASSERT_NO_FATAL_FAILURE(CommitTicks(0, 1));
+  ASSERT_NO_FATAL_FAILURE(EndMatch());
+  const std::string trace = Execute({"reel", "export", match.id, "-o", "-", "--audience", "server",
+                                     "--server", daemon->grpc})
+                                .out;
+  EXPECT_THAT(trace, HasSubstr(R"("private_tags":{"host":"eu-7"})"));
+  EXPECT_THAT(trace, HasSubstr(R"("personal":true)"));
+}
+
 TEST_F(CApiCatalog, DescribesAMatch) {
   ASSERT_DONE(reel_find_match(source, match.id, NextList()));
   ASSERT_EQ(reel_list_count(list), 1);
@@ -143,8 +158,9 @@ TEST_F(CApiCatalog, ListsMatchesAPageAtATime) {
   int pages = 0;
   do {
     ASSERT_DONE(reel_list_matches(source, nullptr, page.c_str(), NextList()));
-    for (size_t i = 0; i < reel_list_count(list); ++i)
+    for (size_t i = 0; i < reel_list_count(list); ++i) {
       ids.insert(reel_match_at(list, i)->header->id);
+    }
     page = reel_next_page(list) != nullptr ? reel_next_page(list) : "";
     ++pages;
   } while (!page.empty());

@@ -70,7 +70,7 @@ func test_the_victims_token_is_good_for_nothing_else():
 	var its_replay = _client.get_node("Replay")
 	its_replay.play()
 	await its_replay.failed
-	expect_messages(["a killcam token allows only the deaths of"])
+	expect_messages(["allows highlights only once its match is complete"])
 	its_replay.play_kill_cam()
 	_expect_always(await watch(its_replay, _camera_holder), "killer")
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/text_format.h"
 
@@ -30,20 +32,26 @@ const std::map<std::string_view, RouteRow>& RouteTable() {
   static const std::map<std::string_view, RouteRow> table = {
       {routes::kRecord, {"records { match: 'duel' writer: 1 heartbeat {} }", {kRecord}}},
       {routes::kMintPlayerToken, {"match: 'duel' player: 'bo'", {kRecord}}},
-      {routes::kRead, {"match: 'duel'", {kSpectate}}},
-      {routes::kKillCam, {"match: 'duel' victim: 'bo'", {kKillCam, kSpectate}}},
-      {routes::kSpectate, {"match: 'duel'", {kSpectate}}},
-      {routes::kReadClip, {"match: 'duel' name: 'best'", {kKillCam, kSpectate}}},
-      {routes::kGetMatch, {"match: 'duel'", {kSpectate}}},
-      {routes::kListMatches, {"", {kSpectate}}},
-      {routes::kListEvents, {"match: 'duel'", {kSpectate}}},
-      {routes::kListRoster, {"match: 'duel'", {kSpectate}}},
-      {routes::kListHighlights, {"match: 'duel'", {kSpectate}}},
-      {routes::kListClips, {"match: 'duel'", {kKillCam, kSpectate}}},
+      {routes::kRead, {"match: 'duel'", {kSpectate, kReview}}},
+      {routes::kKillCam, {"match: 'duel' victim: 'bo'", {kKillCam, kSpectate, kReview}}},
+      {routes::kSpectate, {"match: 'duel'", {kSpectate, kReview}}},
+      {routes::kReadClip, {"match: 'duel' name: 'best'", {kKillCam, kSpectate, kReview}}},
+      {routes::kGetMatch, {"match: 'duel'", {kSpectate, kReview}}},
+      {routes::kListMatches, {"", {kSpectate, kReview}}},
+      {routes::kListEvents, {"match: 'duel'", {kSpectate, kReview}}},
+      {routes::kListRoster, {"match: 'duel'", {kSpectate, kReview}}},
+      {routes::kListHighlights, {"match: 'duel'", {kSpectate, kReview}}},
+      {routes::kListClips, {"match: 'duel'", {kKillCam, kSpectate, kReview}}},
+      {routes::kListChanges, {"", {kReview}}},
       {routes::kPin, {"match: 'duel'"}},
       {routes::kUnpin, {"match: 'duel'"}},
       {routes::kPublish, {"match: 'duel'"}},
       {routes::kDelete, {"match: 'spare' force: true"}},
+      {routes::kSetTags, {"match: 'duel' set { key: 'queue' value: 'ranked' }"}},
+      {routes::kShare, {"match: 'duel' clip: '" + absl::CEscape(duel.File({0, 9})) + "'"}},
+      {routes::kUnshare, {"link: 'LINK'"}},
+      {routes::kReplace, {"match: 'duel' draft: 5 begin: true"}},
+      {routes::kRecordErasure, {"id: 1 player_sha256: '" + std::string(64, 'a') + "'"}},
       {routes::kBackup, {""}},
   };
   return table;
@@ -85,12 +93,16 @@ class EveryRoute : public testing::Test {
       service.Pass(std::chrono::seconds(10));
       return false;
     }));
+    std::string text = RouteTable().at(route).request;
+    if (route == routes::kUnshare) {
+      const Link link = Must(service.client().Share({"duel", duel.File({0, 9})}));
+      absl::StrReplaceAll({{"LINK", link.id}}, &text);
+    }
     const std::unique_ptr<google::protobuf::Message> request(
         google::protobuf::MessageFactory::generated_factory()
             ->GetPrototype(DeclaredRoutes().at(std::string(route))->input_type())
             ->New());
-    EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(RouteTable().at(route).request,
-                                                              request.get()));
+    EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, request.get()));
     RawReply reply = CallRaw(service.address(), route, request->SerializeAsString(), token);
     v1::RecordResponse response;
     if (route == routes::kRecord && !reply.messages.empty() &&
@@ -121,12 +133,14 @@ TEST(RouteTable, HasARowForEachRouteThatIsDeclaredOrServed) {
 
 TEST_F(EveryRoute, AllowsJustTheScopesThatItShould) {
   for (const auto& [route, row] : RouteTable()) {
-    for (const Scope scope : {kRecord, kKillCam, kSpectate, kAdmin}) {
+    for (const Scope scope : {kRecord, kKillCam, kSpectate, kReview, kAdmin}) {
       SCOPED_TRACE(std::string(route) + " as " + std::string(ScopeName(scope)));
       std::string match = route == routes::kDelete ? "spare" : "duel";
-      if (route == routes::kBackup && scope == kAdmin) match = "";  // A backup is of every match.
-      const RawReply reply = Call(route, service.Token({scope, match, "bo"}));
       const bool allowed = scope == kAdmin || row.allowed.contains(scope);
+      const bool is_of_every_match = route == routes::kBackup || route == routes::kListChanges ||
+                                     route == routes::kRecordErasure;
+      if (is_of_every_match && scope != kKillCam) match = "";
+      const RawReply reply = Call(route, service.Token({scope, match, "bo"}));
       EXPECT_EQ(reply.status.code(),
                 allowed ? absl::StatusCode::kOk : absl::StatusCode::kPermissionDenied)
           << reply.status;
@@ -137,11 +151,13 @@ TEST_F(EveryRoute, AllowsJustTheScopesThatItShould) {
 
 TEST_F(EveryRoute, TellsATokenForAnotherMatchNothing) {
   for (const auto& [route, row] : RouteTable()) {
-    for (const Scope scope : {kRecord, kKillCam, kSpectate, kAdmin}) {
+    for (const Scope scope : {kRecord, kKillCam, kSpectate, kReview, kAdmin}) {
       SCOPED_TRACE(std::string(route) + " as " + std::string(ScopeName(scope)));
       const RawReply reply = Call(route, service.Token({scope, "other", "bo"}));
       EXPECT_THAT(reply.messages, testing::Each(IsEmpty()));
-      EXPECT_TRUE(absl::IsPermissionDenied(reply.status) || route == routes::kListMatches);
+      const bool is_hidden_link = route == routes::kUnshare && absl::IsNotFound(reply.status);
+      EXPECT_TRUE(absl::IsPermissionDenied(reply.status) || is_hidden_link ||
+                  route == routes::kListMatches);
     }
   }
 }

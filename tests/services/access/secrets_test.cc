@@ -263,7 +263,8 @@ TEST(Secrets, AFilteredClipThatCannotBeMadeIsNeverSharedUnfiltered) {
   recorder.End();
   ASSERT_OK(recorder.Flush());
   EXPECT_THAT(Must(service.client().Clips("duel")),
-              ElementsAre(SharedClip{"cut short", {190, 199}, {"all"}}));
+              ElementsAre(SharedClip{
+                  .name = "cut short", .ticks = {190, 199}, .viewers = {"all"}, .filtered = true}));
 }
 
 }  // namespace

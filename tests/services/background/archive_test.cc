@@ -268,7 +268,7 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
 
 // It is what reeld uploads from the golden store.
 class GoldenBucket : public Archiving, public testing::WithParamInterface<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3", "v4"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3", "v4", "v5"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenBucket, IsReindexedWhole) {

@@ -53,15 +53,14 @@ TEST_F(Keeping, ABudgetTakesTheOldestUntilTheRestFit) {
 TEST_F(Keeping, AListingLeavesOutAMatchThatIsDeletedWhileItIsRead) {
   for (const char* id : {"a", "b", "c"}) Record(id);
   std::string listed;
-  const auto list = [&](std::string_view /*from*/, AuthorisedView& match) -> absl::StatusOr<bool> {
-    REEL_ASSIGN_OR_RETURN(const v1::Header header, match.Listing());
-    if (header.id() == "b") Must(service->Delete({"b"}));
+  const auto list = [&](const CatalogHit& hit, AuthorisedView& match) -> absl::StatusOr<bool> {
+    if (hit.listing.id() == "b") Must(service->Delete({"b"}));
     REEL_RETURN_IF_ERROR(match.Summary().status());
-    listed += header.id();
+    listed += hit.listing.id();
     return true;
   };
   RequestContext context(*node, {.scope = Scope::kAdmin}, /*wake=*/[] {});
-  EXPECT_OK(context.VisitMatches(/*shard=*/0, /*player=*/"", /*from=*/"", list));
+  EXPECT_OK(context.SearchMatches(/*shard=*/0, {Permission::kBrowse}, CatalogQuery(), list));
   EXPECT_EQ(listed, "ca");
 }
 

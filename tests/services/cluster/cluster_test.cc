@@ -143,6 +143,22 @@ TEST_F(Clustered, HoldersArchiveAMatchOnceAndAllReadIt) {
   EXPECT_TRUE(Eventually([&] { return s3.Keys().size() == 4; }));
 }
 
+TEST_F(Clustered, TheNextHolderSendsTheWebhooksOfOneThatIsDown) {
+  const MockHttp receiver([](const auto& /*request*/) { return MockHttp::Response(200, ""); });
+  Start(fmt::format("[webhooks.backend]\nurl = '{}'\nsecret_file = '{}'\n", receiver.url(),
+                    dir.Write("secret", "whsec_" + std::string(32, 's'))));
+  Kill("reeld-a");  // It is the first holder of shard 0.
+  for (const uint32_t shard : {0, 1, 2}) {
+    duel.Record(Via("b")->NewSink(), {0, 9}, {}, MatchOn(shard));
+  }
+  const auto is_completion = [](const std::string& request) {
+    return request.find("match.completed") != std::string::npos;
+  };
+  EXPECT_TRUE(
+      Eventually([&] { return std::ranges::count_if(receiver.requests(), is_completion) == 3; }));
+  EXPECT_EQ(Must(Via("b")->Changes({})).size(), 6);
+}
+
 TEST(ClusterSettings, MistakesAreNamed) {
   const TempDir dir;
   const auto complaint = [&](const std::string& toml) {

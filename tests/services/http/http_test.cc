@@ -74,7 +74,7 @@ TEST_F(Http, EveryRouteAllowsJustWhatItShouldAndOnlyThePublicIsCached) {
       {"v1/matches/*/header", {"/duel/header", false}},
       {"v1/matches/*/events", {"/duel/events", false}},
       {"v1/matches/*/roster", {"/duel/roster", false}},
-      {"v1/matches/*/highlights", {"/duel/highlights", false}},
+      {"v1/matches/*/highlights", {"/duel/highlights", true}},
       {"v1/matches/*/windows", {"/duel/windows", false}},
       {"v1/matches/*/windows/*", {"/duel/windows/0", false}},
       {"v1/matches/*/stream", {"/duel/stream", false}},
@@ -86,18 +86,19 @@ TEST_F(Http, EveryRouteAllowsJustWhatItShouldAndOnlyThePublicIsCached) {
       {"v1/matches/*/clips/*/replay.reel", {"/duel/clips/best/replay.reel", true}}};
   End();
   for (const HttpRoute& route : HttpRoutes()) {
+    if (route.kind == HttpRoute::Kind::kBackend) continue;  // backend_test.cc has those.
     const auto& [path, for_killcam] = table.at(route.pattern);
     SCOPED_TRACE(path);
-    for (const Scope scope : {kRecord, kKillCam, kSpectate, kAdmin}) {
+    for (const Scope scope : {kRecord, kKillCam, kSpectate, kReview, kAdmin}) {
       const HttpReply reply = As(Grant{scope, "duel", "bo"}, path);
-      const bool allowed =
-          scope == kAdmin || scope == kSpectate || (scope == kKillCam && for_killcam);
+      const bool reads_all = scope == kAdmin || scope == kReview;
+      const bool allowed = reads_all || scope == kSpectate || (scope == kKillCam && for_killcam);
       EXPECT_TRUE(allowed ? reply.status < 400 : reply.status == 403)
           << ScopeName(scope) << reply.body;
       EXPECT_THAT(reply.Header("Cache-Control"),
                   testing::AnyOf("no-store", testing::StartsWith("private")));
-      EXPECT_THAT(reply.body, testing::Conditional(scope == kAdmin, testing::_,
-                                                   testing::Not(HasSubstr("secret"))));
+      EXPECT_THAT(reply.body,
+                  testing::Conditional(reads_all, testing::_, testing::Not(HasSubstr("secret"))));
     }
     EXPECT_EQ(As(Grant{kAdmin, "other"}, path).status, path.empty() ? 200 : 403);
     EXPECT_EQ(As(Grant{.scope = kAdmin, .expires_ms = 1000}, path).status, 401);

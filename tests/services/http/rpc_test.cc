@@ -67,7 +67,7 @@ TEST_F(Rpc, AWebPageCannotMakeACallOfAServiceWithNoKey) {
   EXPECT_THAT(Exchange(service.http(), Head(kType + "X-Forwarded-For: 192.0.2.1\r\n") + rest),
               testing::StartsWith("HTTP/1.1 403"));
   EXPECT_THAT(Exchange(service.http(), Head(kType, "/public") + rest),
-              testing::StartsWith("HTTP/1.1 405"));
+              testing::StartsWith("HTTP/1.1 404"));
 }
 
 TEST_F(Rpc, AnErrorHasItsHttpStatusAndItsOwnCode) {

@@ -116,7 +116,8 @@ TEST_F(Operating, TheLogIsALineOfJsonForEachEntryWhateverAMatchIsCalled) {
                       entry.at("message").get<std::string>() + entry.value("match", ""));
   }
   EXPECT_THAT(entries,
-              ElementsAre("info serving", "info a match was deleted" + id, "info draining"));
+              testing::UnorderedElementsAre("info serving", "info audit" + id, "info audit" + id,
+                                            "info a match was deleted" + id, "info draining"));
 }
 
 TEST_F(Operating, AConfigurationIsCheckedBeforeAnythingIsMade) {

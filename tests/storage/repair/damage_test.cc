@@ -191,11 +191,11 @@ TEST_F(DamagedStore, ThatRootRecoversRestoresOrOpensStaysItsOwners) {
     return found;
   };
   duel.Record(service->NewSink(), {0, 999});
-  ASSERT_OK(service->Backup({dir / "backup"}));
   fs::create_directory(dir / "restored");
   for (const char* name : {"store", "restored"}) {
     ASSERT_EQ(chown((dir / name).c_str(), kService, kService), 0);
   }
+  ASSERT_OK(service->Backup({dir / "backup"}));
   Stop();
   EXPECT_THAT(owners("store"), ElementsAre(kService));
 
@@ -210,7 +210,7 @@ TEST_F(DamagedStore, OfANewerFormatIsRefusedUntouched) {
   RecordAndKill();
   dir.Write("store/rocksdb/FORMAT", "reel store 99\n");
   const auto before = Files(dir / "store");
-  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 4"));
+  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 5"));
   EXPECT_THAT(Failure(Salvage(dir / "store")), HasSubstr("has format 99"));
   EXPECT_EQ(Files(dir / "store"), before);
 }

@@ -31,6 +31,7 @@ namespace Reel.Interop {
     public long is_list;
     public reel_former_name* formerly;
     public UIntPtr formerly_count;
+    public long is_personal;
   }
 
   unsafe struct reel_connect_options {
@@ -80,6 +81,8 @@ namespace Reel.Interop {
     public reel_axes* axes;
     public IntPtr kill_cam_filter;
     public void* kill_cam_filter_context;
+    public reel_pair* private_tags;
+    public UIntPtr private_tag_count;
   }
 
   unsafe struct reel_clip {

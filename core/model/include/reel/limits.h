@@ -26,8 +26,8 @@ inline constexpr size_t kMaxPlayers = 2048;  // In a match at once.
 inline constexpr size_t kMaxWriters = 64;
 inline constexpr size_t kMaxPins = 1024;        // Pinned clips of one match.
 inline constexpr size_t kMaxListedMaps = 1024;  // In a MatchInfo. A match may have more.
-inline constexpr size_t kMaxTags = 128;
-inline constexpr size_t kMaxTagBytes = 4096;  // A key with its value.
+inline constexpr size_t kMaxTags = 128;         // And as many private ones.
+inline constexpr size_t kMaxTagBytes = 4096;    // A key with its value.
 
 inline constexpr size_t kMaxEntities = 100'000;    // At one tick, on one track.
 inline constexpr size_t kMaxValueBytes = 1 << 20;  // A string, or a list at 8 bytes a number.
@@ -58,9 +58,10 @@ inline constexpr size_t kMaxTraceLineValues = 8 << 20;  // Numbers, strings, lis
 inline constexpr int kMaxRequestBytes = 4 << 20;  // One message to the service.
 inline constexpr int kMaxRecordsPerRequest = 4096;
 inline constexpr size_t kMaxPageSize = 1000;
-inline constexpr size_t kMaxSearchedMatches = 5000;  // Examined for one page of a search.
-inline constexpr double kMaxKillCamSeconds = 60;     // On each side of the death.
-inline constexpr double kMaxClipSeconds = 120;       // The length of a shared clip.
+inline constexpr size_t kMaxSearchedMatches = 5000;  // Examined for one page of a listing.
+inline constexpr size_t kMaxSearchWords = 16;
+inline constexpr double kMaxKillCamSeconds = 60;  // On each side of the death.
+inline constexpr double kMaxClipSeconds = 120;    // The length of a shared clip.
 // How much of the past a recorder may keep, to make filtered clips from.
 inline constexpr double kMaxHistorySeconds = 600;
 // With no filter from the game, a kill cam shows the things that are this near to its two players.
@@ -77,5 +78,8 @@ inline constexpr size_t kLeastSecretBytes = 32;
 inline constexpr size_t kMaxPemBytes = 1 << 20;  // A file of keys or certificates.
 inline constexpr double kMaxDelaySeconds = 7 * 86'400;
 inline constexpr double kMaxPlayerTokenSeconds = 86'400;
+inline constexpr double kMaxLinkSeconds = 3650 * 86'400;
+inline constexpr size_t kMaxLinkBytes = 4'000'000;  // Its clip, which is sent in one request.
+inline constexpr uint32_t kMaxChangesWaitSeconds = 60;
 
 }  // namespace reel

@@ -58,11 +58,13 @@ struct MatchHeader {
   std::vector<std::string> unindexed;  // Event types too frequent to index, such as shots.
   std::string origin;                  // A fingerprint of the file that was imported, if one was.
 
-  // These two restrict every token but an admin's. See docs/access.md.
+  // These two restrict every token but an admin's or a reviewer's. See docs/access.md.
   double least_delay_seconds = 0;  // Spectators are at least this far behind the game.
   bool clips_only = false;         // Players get the clips shared with them, and no kill cams.
   KillCamRules kill_cams;
   Axes axes;
+  // Only admins and reviewers are sent these, and `tags` go to every reader.
+  Tags private_tags;
 
   bool Indexes(std::string_view event_type) const;  // Whether events of this type are indexed.
   Tick TicksIn(double seconds) const;               // Rounded down.
@@ -126,8 +128,20 @@ struct SharedClip {
   std::vector<std::string> viewers;  // Each "all", "team:NAME" or "player:ID".
   std::string subject;               // The player whom it is about, if any.
   std::string title;
+  bool filtered = false;  // Set by the service, for a clip that was shared with a filter.
 
   bool operator==(const SharedClip&) const = default;
+};
+
+// A copy of one moment of a match, which anyone who has its id may watch. It is read as a public
+// match with that id.
+struct Link {
+  std::string id;
+  std::string match;  // The one that the moment is from.
+  int64_t expires_ms = 0;
+  std::string url;  // It opens the link in the web viewer. It is filled in only for an admin.
+
+  bool operator==(const Link&) const = default;
 };
 
 enum class MatchState : uint8_t {
@@ -146,11 +160,14 @@ struct MatchInfo {
   std::vector<RosterEntry> players;  // As they were last seen. Source::Roster has every change.
   std::vector<Track> tracks;
   std::vector<std::string> damage;  // What was found wrong when a file was opened.
-  // What is pinned is never expired. These two are filled in only for an admin.
+  // What is pinned is never expired. These two are filled in only for an admin or a reviewer.
   bool pinned = false;
   std::vector<TickRange> pinned_clips;
   bool is_public = false;         // Anyone may spectate it over HTTP, with no token.
   std::vector<std::string> maps;  // The maps that its segments name, each once, in order.
+  // The header's `start_ms`, or else when the match first reached the service. 0 for a file.
+  int64_t played_ms = 0;
+  std::optional<Link> link;  // Present if this is a link, and not a match that was played.
 };
 
 // Each fails with InvalidArgument if the value is malformed, or is past a limit in reel/limits.h.
@@ -160,6 +177,7 @@ absl::Status Validate(const Event& event);
 absl::Status Validate(const RosterEntry& entry);
 absl::Status Validate(const SharedClip& clip);
 absl::Status ValidateTag(std::string_view key, std::string_view value);
+absl::Status ValidateTags(const Tags& tags);
 
 // The names that JSON and messages use, such as "live".
 std::string_view Spell(MatchState state);

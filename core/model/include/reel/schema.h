@@ -67,6 +67,8 @@ struct FieldOptions {
   std::optional<double> step;
   // What the field was called in earlier builds. Builds, exports and the viewer follow these.
   std::vector<FormerName> formerly;
+  // It is about the entity's player, as an address or a line of chat is. `reel erase` blanks it.
+  bool personal = false;
 
   bool operator==(const FieldOptions&) const = default;
 };

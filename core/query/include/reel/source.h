@@ -131,14 +131,49 @@ class Source {
   }
 };
 
+// A match is listed if it passes every filter that is given.
 struct MatchQuery {
-  std::string player;      // Only matches that this player was in.
+  std::string player;      // This player was in it.
   std::string page_token;  // Empty for the first page.
+  // Each word of this is somewhere, in any case, in its id or game, any of its maps, or any id or
+  // name that a player had.
+  std::string search;
+  Tags tags;
+  std::string game;
+  std::string map;                  // Any of its maps.
+  std::optional<int64_t> since_ms;  // MatchInfo::played_ms is this or later.
+  std::optional<int64_t> until_ms;  // It is before this.
+  size_t page_size = 0;             // 0 for the largest.
+
+  // The rest are for an admin.
+  bool with_links = false;  // Lists links too.
+  std::string links_of;     // Lists only the links that were made from this match.
+  // It may have this player's id: as `player` finds it, in an audience, or as the value of a tag.
+  std::string mentioning;
 };
 
+// A page may be short, or empty, and still have another after it.
 struct MatchPage {
-  std::vector<MatchInfo> matches;  // Newest first; without schemas, gaps, players or tracks.
-  std::string next;                // The token for the next page; empty on the last.
+  // The most recently played comes first. They have no schemas, gaps, players or tracks.
+  std::vector<MatchInfo> matches;
+  std::string next;  // The token for the next page; empty on the last.
+};
+
+struct MatchChange {
+  // A match that was abandoned is started again if its recorder comes back.
+  enum class Kind : uint8_t { kStarted, kCompleted, kAbandoned, kDeleted };
+
+  std::string cursor;  // Give it as ChangeQuery::after for the changes that follow.
+  std::string match;
+  Kind kind = Kind::kStarted;
+  int64_t time_ms = 0;
+};
+
+std::string_view Spell(MatchChange::Kind kind);  // As in "started".
+
+struct ChangeQuery {
+  std::string after;             // Empty for the start of the feed.
+  std::chrono::seconds wait{0};  // For a change, if there is none yet. At most a minute.
 };
 
 struct PlayerTokenRequest {
@@ -155,6 +190,29 @@ struct PinRequest {
 struct PublishRequest {
   std::string match;
   bool is_public = true;
+};
+
+struct TagRequest {
+  std::string match;
+  Tags set;
+  std::vector<std::string> remove;  // Keys.
+  bool is_public = false;           // Of those that are set.
+};
+
+struct ShareRequest {
+  std::string match;
+  std::string
+      clip;  // The bytes of a .reel file with just the moment. Its private tracks are dropped.
+  Duration lifetime = std::chrono::days(30);
+};
+
+// Says that a player has been erased, so that `reel restore` can do it again to an older backup.
+struct Erasure {
+  uint64_t id = 0;                  // Chosen at random.
+  std::string player_sha256;        // Of the player's id, in hexadecimal.
+  std::vector<std::string> fields;  // Those that were named to be blanked.
+  int64_t time_ms = 0;
+  bool every_match = false;  // Every match was searched, and not only the player's own.
 };
 
 struct BackupRequest {
@@ -197,6 +255,12 @@ class Service : public Source {
   // Returns the same service, over the same connection, for a caller with other tokens.
   virtual std::unique_ptr<Service> WithTokens(TokenSource tokens) = 0;
 
+  // Returns the next page of what has happened to matches, oldest first. It is empty if there is
+  // nothing more for now. It is for a reviewer or an admin.
+  virtual absl::StatusOr<std::vector<MatchChange>> Changes(const ChangeQuery& /*query*/) {
+    return absl::UnimplementedError("this service keeps no feed of changes");
+  }
+
   // The rest are for an admin.
 
   // Keeps a match or a clip from being expired, with all that it needs to play.
@@ -205,10 +269,33 @@ class Service : public Source {
   virtual absl::Status Unpin(const PinRequest& request) = 0;
   // Lets anyone spectate the match over HTTP, and lets shared caches keep it.
   virtual absl::Status Publish(const PublishRequest& request) = 0;
-  // Deletes a match. Its id stays taken, so that no recorder or spool can bring it back.
+  // Deletes a match and its links. Its id stays taken, so that no recorder or spool can bring it
+  // back.
   virtual absl::Status Delete(const DeleteRequest& request) = 0;
   // Saves the whole store as it stands at one instant, for `reel restore`.
   virtual absl::Status Backup(const BackupRequest& request) = 0;
+
+  virtual absl::Status Tag(const TagRequest& /*request*/) {
+    return absl::UnimplementedError("this service cannot change tags");
+  }
+  // Makes a link to a moment of a match that is not live. MatchQuery::links_of lists them.
+  virtual absl::StatusOr<Link> Share(const ShareRequest& /*request*/) {
+    return absl::UnimplementedError("this service has no links");
+  }
+  virtual absl::Status Unshare(const std::string& /*link*/) {
+    return absl::UnimplementedError("this service has no links");
+  }
+
+  // Returns a sink for a new recording of a match that is not live. It takes the old one's place
+  // when it is ended, unless the match has changed since this call. The sink's methods block, and
+  // it must be given chunks of the writer that is passed here.
+  virtual absl::StatusOr<std::unique_ptr<ChunkSink>> Replace(const std::string& /*match*/,
+                                                             WriterId /*writer*/) {
+    return absl::UnimplementedError("this service cannot replace a match");
+  }
+  virtual absl::Status RecordErasure(const Erasure& /*erasure*/) {
+    return absl::UnimplementedError("this service keeps no erasures");
+  }
 };
 
 }  // namespace reel

@@ -14,6 +14,8 @@ export interface Moment {
 /** The parameters in the URL's fragment. */
 export interface Address extends Moment {
   readonly match?: string;
+  /** The id of a link, which is a shared moment that plays with no token. */
+  readonly link?: string;
   readonly search?: string;
   /** The name of a local file. Only the tab that opened it can play it. */
   readonly file?: string;
@@ -23,7 +25,18 @@ export interface Address extends Moment {
   readonly schema?: string;
 }
 
-const KEYS = ["match", "file", "stamp", "schema", "search", "t", "to", "follow", "victim"] as const;
+const KEYS = [
+  "match",
+  "link",
+  "file",
+  "stamp",
+  "schema",
+  "search",
+  "t",
+  "to",
+  "follow",
+  "victim",
+] as const;
 
 export function parseAddress(fragment: string): Address {
   const parameters = parametersOf(fragment);
@@ -41,8 +54,8 @@ export function hrefOf(address: Address): string {
 }
 
 /** Keeps the part of an address that says what to open, and drops the moment. */
-export function matchAddressOf({ match, file, stamp, schema }: Address): Address {
-  return { match, file, stamp, schema };
+export function matchAddressOf({ match, link, file, stamp, schema }: Address): Address {
+  return { match, link, file, stamp, schema };
 }
 
 /** Changes the address bar, with no entry in the history and no `hashchange`. */

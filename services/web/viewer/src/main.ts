@@ -3,14 +3,20 @@
 import "./styles/viewer.css";
 
 import { hrefOf, parseAddress, takeTokenFromAddress } from "./address.js";
-import { ApiClient, isAuthError } from "./api.js";
+import { ApiClient, ApiError, isAuthError } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { addressOfFile, fileButton, listenForDrops } from "./files.js";
 import { FileMatch } from "./match/file_match.js";
 import type { Match } from "./match/match.js";
 import { RemoteMatch } from "./match/remote_match.js";
 import { ListPage } from "./pages/list_page.js";
-import { failureNotice, fileFailureNotice, loadingNotice, notice } from "./pages/notices.js";
+import {
+  deadLinkNotice,
+  failureNotice,
+  fileFailureNotice,
+  loadingNotice,
+  notice,
+} from "./pages/notices.js";
 import { topBar } from "./pages/top_bar.js";
 import { WatchPage } from "./pages/watch_page.js";
 import { currentToken, forgetToken, saveToken } from "./token.js";
@@ -31,9 +37,11 @@ function route(): void {
     watchPage.goTo(address);
     return;
   }
-  const { match, file, search = "" } = address;
-  document.title = [match ?? file, "Reel"].filter(Boolean).join(" · ");
+  const { match, link, file, search = "" } = address;
+  const name = match ?? (link ? "Shared moment" : file);
+  document.title = [name, "Reel"].filter(Boolean).join(" · ");
   if (match) void watchRemote(match);
+  else if (link) void watchLink(link);
   else if (file) void watchFile(file, address.stamp);
   else showList(search);
 }
@@ -70,6 +78,14 @@ async function watchRemote(id: string): Promise<void> {
     if (!isAuthError(asPublic)) failure = asPublic;
   }
   if (failure !== undefined) showPage(failureNotice(failure, route));
+}
+
+/** The service does not say whether a link that it refuses has ever existed. */
+async function watchLink(id: string): Promise<void> {
+  const failure = await watch((client) => RemoteMatch.open(id, client), undefined);
+  if (failure === undefined) return;
+  const isGone = isAuthError(failure) || (failure instanceof ApiError && failure.status === 404);
+  showPage(isGone ? deadLinkNotice() : failureNotice(failure, route));
 }
 
 async function watchFile(name: string, stamp: string | undefined): Promise<void> {
@@ -131,7 +147,10 @@ function openFile(file: File): void {
   openedFiles.set(href, file);
   leavePage();
   const current = parseAddress(location.hash);
-  if (href !== hrefOf({ match: current.match, file: current.file, stamp: current.stamp })) {
+  if (
+    href !==
+    hrefOf({ match: current.match, link: current.link, file: current.file, stamp: current.stamp })
+  ) {
     history.pushState(null, "", href);
   }
   route();

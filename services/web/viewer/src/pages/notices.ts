@@ -26,6 +26,11 @@ export function failureNotice(error: unknown, retry: () => void): HTMLElement {
   return notice("That could not be loaded", reason, retryButton);
 }
 
+export function deadLinkNotice(): HTMLElement {
+  const reason = "It has expired, or has been withdrawn. Ask whoever sent it for a new one.";
+  return notice("This link no longer works", h("p", { role: "alert" }, reason));
+}
+
 function allMatchesLink(): HTMLElement {
   return h("a", { className: "button", href: "#" }, "See all matches");
 }

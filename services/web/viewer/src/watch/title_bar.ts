@@ -13,17 +13,23 @@ export class TitleBar {
 
   constructor(
     private readonly session: WatchSession,
-    { match, file }: Address,
+    { match, link, file }: Address,
     private readonly status: StatusLine,
     private readonly signal: AbortSignal,
   ) {
     const audience = audienceMenu(session.match.privateAudiences ?? []);
-    const download = () => this.#download(audience.value);
+    const download = () => this.#download(audience.value, match ?? "moment");
     this.element = topBar(
-      h("div", { className: "title" }, h("h1", {}, match ?? file), this.#subtitle),
+      h(
+        "div",
+        { className: "title" },
+        h("h1", {}, match ?? file ?? "Shared moment"),
+        this.#subtitle,
+      ),
       audience.length > 1 && audience,
       session.match.download && this.#actionButton("download", "Download", download),
-      match !== undefined && this.#actionButton("link", "Copy link", () => this.#copyLink()),
+      (match ?? link) !== undefined &&
+        this.#actionButton("link", "Copy link", () => this.#copyLink()),
     );
   }
 
@@ -55,12 +61,12 @@ export class TitleBar {
   }
 
   /** Downloads through a blob, because a plain link could not carry the token. */
-  async #download(audience: string): Promise<void> {
+  async #download(audience: string, name: string): Promise<void> {
     const { match } = this.session;
     const blob = await match.download?.(audience);
     if (!blob) return;
     const href = URL.createObjectURL(blob);
-    h("a", { href, download: `${match.header.id}.reel` }).click();
+    h("a", { href, download: `${name}.reel` }).click();
     this.signal.addEventListener("abort", () => URL.revokeObjectURL(href));
   }
 }

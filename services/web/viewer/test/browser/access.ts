@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 
 import { run, scratchDirectory } from "../../../testing/programs.js";
 import { Service } from "../../../testing/service.js";
-import { DUEL_TRACE, viewer } from "./fixture.js";
+import { DUEL_TRACE, RED, viewer } from "./fixture.js";
 import { Visitor } from "./visitor.js";
 
 const SECRET = "a secret that only this test knows of";
@@ -117,4 +117,24 @@ test("a moment that the token's delay still hides says so, and stays in the addr
   await visitor.page.goto(`${authService.url}#match=duel&t=30&token=${delayed}`);
   await visitor.sees("0:30 has not been played yet, or a delay still hides it.", ".status");
   assert.equal(await visitor.copyLink(), `${authService.url}#match=duel&t=30`);
+});
+
+test("a link plays its range with no token, until it is withdrawn", async (t) => {
+  const asAdmin = ["--server", authService.grpc, "--token", await token("admin")];
+  const range = ["--from", "3s", "--to", "8s"];
+  const url = (await run("reel", "share", "duel", ...range, ...asAdmin)).trim();
+  const visitor = await Visitor.open(t);
+  await visitor.watch(`${url}&t=1`);
+  await visitor.sees("Shared moment", "h1");
+  assert.equal(await visitor.page.title(), "Shared moment · Reel");
+  await visitor.seesTime("0:01.00");
+  await visitor.findColour(RED);
+  const slider = visitor.page.getByRole("slider");
+  const ends = [await slider.getAttribute("min"), await slider.getAttribute("max")];
+  assert.deepEqual(ends, ["60", "160"]);
+  assert.ok((await visitor.copyLink()).startsWith(url));
+
+  await run("reel", "unshare", url, ...asAdmin);
+  await visitor.page.reload();
+  await visitor.sees("This link no longer works");
 });
