@@ -189,18 +189,15 @@ absl::StatusOr<ErasureFindings> RunEraser(Service& service, const std::string& i
 absl::StatusOr<std::set<std::string>> IndexedPlayers(Service& service, const MatchInfo& match) {
   const std::string& id = match.header.id;
   std::set<std::string> players;
-  const auto add_audience = [&](const std::string& audience) {
-    if (audience.starts_with(kPlayerPrefix)) players.insert(audience.substr(kPlayerPrefix.size()));
-  };
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, service.Roster({id}));
   for (const RosterEntry& entry : roster) players.insert(entry.player);
   REEL_ASSIGN_OR_RETURN(const std::vector<Event> events, service.Events({id}));
   for (const Event& event : events) players.insert({event.actor, event.target});
-  for (const Track& track : match.tracks) add_audience(track.audience);
+  for (const Track& track : match.tracks) players.emplace(PlayerOf(track.audience));
   REEL_ASSIGN_OR_RETURN(const std::vector<SharedClip> clips, service.Clips(id));
   for (const SharedClip& clip : clips) {
     players.insert(clip.subject);
-    for (const std::string& viewer : clip.viewers) add_audience(viewer);
+    for (const std::string& viewer : clip.viewers) players.emplace(PlayerOf(viewer));
   }
   players.erase("");
   return players;

@@ -12,7 +12,7 @@ AudienceReader::AudienceReader(StepReader& reader, std::string audience)
     : reader_(reader),
       header_(reader.header()),
       audience_(std::move(audience)),
-      player_(audience_.starts_with(kPlayerPrefix) ? audience_.substr(kPlayerPrefix.size()) : "") {
+      player_(PlayerOf(audience_)) {
   if (audience_ != kServerOnly) header_.private_tags.clear();
 }
 

@@ -10,13 +10,14 @@
 #include "absl/status/statusor.h"
 
 #include "cli/files/csv_columns.h"
+#include "core/base/text.h"
 #include "core/port/output_file.h"
 #include "reel/frame.h"
 
 namespace reel {
 
 // Without a byte-order mark, Excel reads a file in the machine's old code page.
-inline constexpr std::string_view kCsvStart = "\xEF\xBB\xBF";
+inline constexpr std::string_view kCsvStart = kByteOrderMark;
 
 // Quotes the text where that is needed, and keeps a spreadsheet from running it.
 std::string TextCell(std::string text);

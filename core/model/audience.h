@@ -21,10 +21,15 @@ inline std::string PlayerAudience(std::string_view player) {
   return std::string(kPlayerPrefix).append(player);
 }
 
+// The ID of "player:ID". It is empty for any other audience.
+inline std::string_view PlayerOf(std::string_view audience) {
+  return audience.starts_with(kPlayerPrefix) ? audience.substr(kPlayerPrefix.size()) : "";
+}
+
 // Whether it is a valid audience other than "server".
 inline bool IsPlayerAudience(std::string_view audience) {
   const bool is_team = audience.starts_with(kTeamPrefix) && audience != kTeamPrefix;
-  const bool is_player = audience.starts_with(kPlayerPrefix) && audience != kPlayerPrefix;
+  const bool is_player = !PlayerOf(audience).empty();
   return audience == kEveryone || is_team || is_player;
 }
 

@@ -80,9 +80,8 @@ absl::Status AuthorisedView::WithholdFrom(v1::Summary& summary) {
   spans_.clear();
   auto all_tracks = std::exchange(*summary.mutable_tracks(), {});
   for (v1::Track& track : all_tracks) {
-    if (track.audience().starts_with(kPlayerPrefix)) {
-      track_owners_.insert(track.audience().substr(kPlayerPrefix.size()));
-    }
+    const std::string_view owner = PlayerOf(track.audience());
+    if (!owner.empty()) track_owners_.emplace(owner);
     std::vector<TickRange> spans = SpansIn(track.audience());
     if (spans.empty()) continue;
     spans_[track.id()] = std::move(spans);
@@ -135,9 +134,7 @@ std::vector<TickRange> AuthorisedView::SpansIn(std::string_view audience) const 
   if (visibility_.everything || audience == kEveryone) return {{0, horizon_}};
   if (visibility_.player.empty()) return {};
   if (audience.starts_with(kTeamPrefix)) return SpansOnTeam(audience.substr(kTeamPrefix.size()));
-  const bool is_own_track = audience.starts_with(kPlayerPrefix) &&
-                            audience.substr(kPlayerPrefix.size()) == visibility_.player;
-  if (is_own_track) return {{0, horizon_}};
+  if (PlayerOf(audience) == visibility_.player) return {{0, horizon_}};
   return {};
 }
 

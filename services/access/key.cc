@@ -9,6 +9,7 @@
 #include "absl/strings/escaping.h"
 
 #include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/port/input_bytes.h"
 #include "core/port/output_file.h"
 #include "jwt/jwt.hpp"
@@ -68,7 +69,6 @@ absl::StatusOr<Key> Key::ParsePem(std::string_view pem) {
 }
 
 absl::StatusOr<Key> Key::ParseSecret(std::string_view bytes) {
-  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
   // What anyone may know must never be taken for a secret, or anyone could sign with it.
   if (HoldsKeyOrCertificate(bytes)) {
     return InvalidArgument(
@@ -78,7 +78,7 @@ absl::StatusOr<Key> Key::ParseSecret(std::string_view bytes) {
   const bool is_utf16 =
       bytes.starts_with("\xFF\xFE") && bytes.size() > 5 && bytes[3] == 0 && bytes[5] == 0;
   if (is_utf16) return InvalidArgument("it is text in UTF-16; save it as UTF-8");
-  if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
+  bytes = WithoutByteOrderMark(bytes);
 
   // A line end is dropped from text. In random bytes, what looks like one is part of the secret.
   const std::string_view trimmed = bytes.substr(0, bytes.find_last_not_of("\r\n") + 1);

@@ -15,6 +15,7 @@
 #include "nlohmann/json.hpp"
 
 #include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/port/input_bytes.h"
 #include "core/query/requests.h"
 #include "core/remote/http/curl_client.h"
@@ -41,9 +42,10 @@ std::string WebhookBody(const v1::Change& wire) {
 
 absl::StatusOr<std::vector<std::string>> LoadWebhookKeys(const std::string& path) {
   REEL_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, "a secret", kMaxPemBytes));
+  const std::string lines(WithoutByteOrderMark(text));
   std::vector<std::string> keys;
-  for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"),
-                                               absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
+  for (absl::string_view line :
+       absl::StrSplit(lines, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
     line = absl::StripAsciiWhitespace(line);
     std::string& key = keys.emplace_back();
     const bool is_secret = absl::ConsumePrefix(&line, "whsec_") && absl::Base64Unescape(line, &key);

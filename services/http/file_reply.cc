@@ -17,7 +17,7 @@ FileReply::FileReply(RequestContext& context, std::unique_ptr<Reply> stream,
       stream_(std::move(stream)),
       keeps_private_tags_(audience == kServerOnly),
       filter_([audience](const Track& track) {
-        return audience.starts_with(kPlayerPrefix) || AlwaysReads(audience, track.audience);
+        return !PlayerOf(audience).empty() || AlwaysReads(audience, track.audience);
       }) {}
 
 absl::StatusOr<Reply::Part> FileReply::Next() {

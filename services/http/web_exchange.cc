@@ -211,8 +211,8 @@ absl::StatusOr<Grant> WebExchange::NarrowedGrant() {
   const Grant& grant = call_.grant();
   if (!target_.path().back().ends_with(".reel")) return grant;
   const std::string audience = target_.Text("audience");
-  if (!audience.starts_with(kPlayerPrefix)) return grant;
-  const std::string player = audience.substr(kPlayerPrefix.size());
+  const std::string player(PlayerOf(audience));
+  if (player.empty()) return grant;
   if (grant.reads_everything()) {
     return Grant{.scope = Scope::kSpectate,
                  .match = grant.match,

@@ -69,9 +69,8 @@ class Shard {
 
   // Opens the store, which only a holder has.
   absl::Status OpenWriter(const std::filesystem::path& directory);
-  // Makes the parts that keep the store up to date, expire and archive its matches, and
-  // deliver its changes. `rank` is
-  // this node's among the shard's holders.
+  // Makes the parts that keep the store up to date, expire and archive its matches, and deliver its
+  // changes. `rank` is this node's among the shard's holders.
   absl::Status AddHolderParts(size_t rank);
   void StartThreads();
   void CommitUntilStopped();

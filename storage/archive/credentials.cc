@@ -20,11 +20,11 @@ namespace {
 using Profile = std::map<std::string, std::string>;  // The settings, by lower-case name.
 
 // A profile may be headed "[NAME]" or, as in ~/.aws/config, "[profile NAME]".
-Profile ParseProfile(absl::string_view text, const std::string& name) {
-  constexpr absl::string_view kByteOrderMark = "\xEF\xBB\xBF";
+Profile ParseProfile(std::string_view text, const std::string& name) {
+  const std::string lines(WithoutByteOrderMark(text));
   Profile profile;
   bool wanted = name == "default";
-  for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, kByteOrderMark), '\n')) {
+  for (absl::string_view line : absl::StrSplit(lines, '\n')) {
     line = absl::StripAsciiWhitespace(line);
     if (absl::ConsumePrefix(&line, "[")) {
       const absl::string_view heading = absl::StripAsciiWhitespace(line.substr(0, line.find(']')));

@@ -74,7 +74,7 @@ void CatalogWriter::Add(const MatchHeader& header) {
 void CatalogWriter::Add(const v1::Summary& summary) {
   Add(FromWire(summary.tags()));
   Add(FromWire(summary.private_tags()));
-  for (const v1::Track& track : summary.tracks()) AddAudience(track.audience());
+  for (const v1::Track& track : summary.tracks()) AddMention(PlayerOf(track.audience()));
   if (summary.has_link()) AddTerm(terms::LinkTo(summary.link().match()));
 }
 
@@ -91,7 +91,7 @@ void CatalogWriter::Add(const Notes& notes, const IndexCache& known) {
     if (!known.HasName(change.player, change.name)) Add(change);
   }
   Add(notes.tags);
-  if (notes.track) AddAudience(notes.track->audience);
+  if (notes.track) AddMention(PlayerOf(notes.track->audience));
 }
 
 void CatalogWriter::Add(const Event& event, const IndexCache& known) {
@@ -108,7 +108,7 @@ void CatalogWriter::Add(const RosterEntry& change) {
 
 void CatalogWriter::Add(const SharedClip& clip) {
   AddMention(clip.subject);
-  for (const std::string& viewer : clip.viewers) AddAudience(viewer);
+  for (const std::string& viewer : clip.viewers) AddMention(PlayerOf(viewer));
 }
 
 void CatalogWriter::AddPlayer(std::string_view id) {
@@ -155,10 +155,6 @@ void CatalogWriter::AddText(std::string_view text) {
   const Term term = HashOfTerm('w', folded);
   for (const std::string& key : SuffixKeys(term, folded)) batch_.Put(key, "");
   AddTerm(term, std::move(folded));
-}
-
-void CatalogWriter::AddAudience(std::string_view audience) {
-  if (audience.starts_with(kPlayerPrefix)) AddMention(audience.substr(kPlayerPrefix.size()));
 }
 
 absl::Status RemoveFromCatalog(const Database& database, std::span<const CatalogPlace> places,

@@ -72,7 +72,6 @@ class CatalogWriter {
   void AddMap(std::string_view map);
   void AddTerm(Term term, std::string text = "");
   void AddText(std::string_view text);
-  void AddAudience(std::string_view audience);
 
   Batch& batch_;
   const CatalogPlace place_;

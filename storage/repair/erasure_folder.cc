@@ -5,7 +5,6 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "google/protobuf/util/json_util.h"
 
 #include "core/base/status.h"
@@ -24,7 +23,7 @@ constexpr size_t kMaxErasureBytes = 64 << 10;
 absl::StatusOr<v1::Erasure> LoadErasure(const std::filesystem::path& path) {
   REEL_ASSIGN_OR_RETURN(const std::string text,
                         ReadSmallFile(path, "an erasure", 8 * kMaxErasureBytes));
-  const std::string json(absl::StripPrefix(text, "\xEF\xBB\xBF"));
+  const std::string json(WithoutByteOrderMark(text));
   v1::Erasure erasure;
   if (!google::protobuf::util::JsonStringToMessage(json, &erasure).ok()) {
     return InvalidArgument("{}: it is not an erasure, as JSON in UTF-8", path.string());

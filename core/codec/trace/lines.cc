@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/codec/trace/line_size_checker.h"
 #define ZLIB_CONST
 #include "zlib.h"
@@ -46,8 +47,6 @@ namespace {
 
 // A shorter line does no harm whatever it holds, and is not worth a second pass.
 constexpr size_t kLongLineBytes = 4 << 20;
-
-constexpr std::string_view kUtf8ByteOrderMark = "\xEF\xBB\xBF";
 
 enum class FilterDirection { kCompress, kDecompress };
 
@@ -164,9 +163,7 @@ absl::StatusOr<std::optional<std::string_view>> LineReader::Next() {
     if (start_ == text_.size()) return std::nullopt;
     std::string_view line = std::string_view(text_).substr(start_, end - start_);
     start_ = std::min(start_ + line.size() + 1, text_.size());
-    if (line_number_ == 1 && line.starts_with(kUtf8ByteOrderMark)) {
-      line.remove_prefix(kUtf8ByteOrderMark.size());
-    }
+    if (line_number_ == 1) line = WithoutByteOrderMark(line);
     if (line.find_first_not_of(" \t\r") != std::string_view::npos) return line;
   }
 }
