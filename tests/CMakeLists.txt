@@ -69,7 +69,7 @@ reel_tests(reel-logic-tests
     services/ingest/overload_test.cc services/node/faults_test.cc services/read/growth_test.cc
     services/routes/server_call_test.cc
     storage/archive/credentials_test.cc storage/db/bad_blocks_test.cc
-    storage/db/large_values_test.cc storage/db/segments_test.cc
+    storage/db/large_values_test.cc storage/db/scanner_test.cc storage/db/segments_test.cc
     storage/match/hot_match_test.cc storage/match/store_test.cc
     storage/repair/damage_test.cc
     support/faulty_disk.cc

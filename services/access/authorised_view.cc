@@ -63,6 +63,16 @@ absl::StatusOr<v1::Summary> AuthorisedView::DelayedSummary() {
 
 absl::StatusOr<v1::Summary> AuthorisedView::Summary() {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary, DelayedSummary());
+  return ShownPartOf(std::move(summary));
+}
+
+absl::StatusOr<v1::Summary> AuthorisedView::SummaryAsOpened() {
+  if (visibility_.delay_seconds > 0) return Summary();
+  received_before_ms_ = std::numeric_limits<int64_t>::max();
+  return ShownPartOf(stored_->entry().ledger().summary());
+}
+
+absl::StatusOr<v1::Summary> AuthorisedView::ShownPartOf(v1::Summary summary) {
   if (visibility_.while_public && !summary.is_public()) return NeedsToken();
   if (!ShowsEverything()) REEL_RETURN_IF_ERROR(WithholdFrom(summary));
   if (on_private_tracks_ && std::ranges::any_of(summary.tracks(), IsPrivate)) on_private_tracks_();

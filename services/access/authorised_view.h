@@ -59,6 +59,8 @@ class AuthorisedView final : public MatchView {
   bool HidesNoTicks() const;
 
   absl::StatusOr<v1::Summary> Summary() override;
+  // The same, for a view that has only just been opened, and so need not read the match again.
+  absl::StatusOr<v1::Summary> SummaryAsOpened();
   absl::StatusOr<std::string> PackedHeader() override { return stored_->PackedHeader(); }
   absl::StatusOr<v1::Header> Listing() override { return stored_->Listing(); }
   absl::StatusOr<std::vector<Event>> EventsIn(TickRange ticks) override;
@@ -100,6 +102,7 @@ class AuthorisedView final : public MatchView {
   bool ShowsEverything() const { return visibility_.everything && audience_ == kServerOnly; }
   // The match as it stood when the caller's delay began, or as it stands if there is no delay.
   absl::StatusOr<v1::Summary> DelayedSummary();
+  absl::StatusOr<v1::Summary> ShownPartOf(v1::Summary summary);
   absl::Status WithholdFrom(v1::Summary& summary);
   absl::Status LoadOwnRoster();
   // The ticks, up to the last that is visible, for which the caller belongs to this audience.

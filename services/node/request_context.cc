@@ -74,30 +74,30 @@ absl::StatusOr<std::string> RequestContext::SearchMatches(uint32_t shard,
                                                           const CatalogQuery& query,
                                                           const MatchVisitor& visit) {
   REEL_RETURN_IF_ERROR(Authorise(grant_, request).status());
-  const auto open_and_visit = [&](CatalogHit hit) -> absl::StatusOr<bool> {
-    REEL_ASSIGN_OR_RETURN(const auto view, OpenMatch({request.permission, hit.listing.id()}));
-    if (hit.from.empty()) {  // It is not from the index.
-      REEL_ASSIGN_OR_RETURN(hit.listing, view->Listing());
-    }
-    return visit(hit, *view);
-  };
   absl::Status status;
-  const auto visit_match = [&](const CatalogHit& hit) {
-    const absl::StatusOr<bool> more = open_and_visit(hit);
+  const auto goes_on_after = [&](const absl::StatusOr<bool>& more) {
     // A match may be deleted at any moment, even half way through its visit. A token for one match
     // is then refused a link that it could have seen.
     if (absl::IsNotFound(more.status()) || absl::IsPermissionDenied(more.status())) return true;
     status = more.status();
     return more.value_or(false);
   };
+  const auto visit_own_match = [&]() -> absl::StatusOr<bool> {
+    REEL_ASSIGN_OR_RETURN(const auto view, OpenMatch({request.permission, grant_.match}));
+    REEL_ASSIGN_OR_RETURN(v1::Header listing, view->Listing());
+    return visit({.listing = std::move(listing)}, *view);
+  };
+  const auto visit_hit = [&](const CatalogHit& hit) -> absl::StatusOr<bool> {
+    REEL_ASSIGN_OR_RETURN(const auto view, OpenMatch({request.permission, hit.listing.id()}));
+    return visit(hit, *view);
+  };
   std::string next;
   if (!grant_.match.empty() && request.match.empty()) {
-    CatalogHit only;
-    only.listing.set_id(grant_.match);
-    visit_match(only);
+    goes_on_after(visit_own_match());
   } else {
     const std::shared_ptr<const Store> store = node_.shard(shard).store();
-    REEL_ASSIGN_OR_RETURN(next, SearchCatalog(store->database(), query, visit_match));
+    const auto take = [&](const CatalogHit& hit) { return goes_on_after(visit_hit(hit)); };
+    REEL_ASSIGN_OR_RETURN(next, SearchCatalog(store->database(), query, take));
   }
   REEL_RETURN_IF_ERROR(status);
   return next;

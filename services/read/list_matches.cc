@@ -105,7 +105,7 @@ absl::StatusOr<internal::ShardPage> ListShard(RequestContext& context, uint32_t 
     internal::ShardPage::Item item;
     v1::ListMatchesResponse::Listing& listing = *item.mutable_listing();
     v1::Summary& summary = *listing.mutable_summary();
-    REEL_ASSIGN_OR_RETURN(summary, match.Summary());
+    REEL_ASSIGN_OR_RETURN(summary, match.SummaryAsOpened());
     REEL_ASSIGN_OR_RETURN(const bool passes, filter.Passes(match, hit, summary));
     if (!passes) return true;
     *listing.mutable_header() = hit.listing;

@@ -50,14 +50,11 @@ AccessRequest MatchFilter::access() const {
 absl::StatusOr<bool> MatchFilter::Passes(AuthorisedView& match, const CatalogHit& hit,
                                          const v1::Summary& summary) const {
   if (!PassesListing(hit.listing, summary)) return false;
-  const bool trusts_index = match.HidesNoTicks();
-  if (!trusts_index || !hit.has_terms) {
-    REEL_ASSIGN_OR_RETURN(const bool has_map, HasMap(match, hit.listing));
-    if (!has_map) return false;
-    REEL_ASSIGN_OR_RETURN(const bool has_player, HasPlayer(match));
-    if (!has_player) return false;
-  }
-  if (trusts_index && hit.has_words) return true;
+  if (hit.is_from_index() && match.HidesNoTicks()) return true;
+  REEL_ASSIGN_OR_RETURN(const bool has_map, HasMap(match, hit.listing));
+  if (!has_map) return false;
+  REEL_ASSIGN_OR_RETURN(const bool has_player, HasPlayer(match));
+  if (!has_player) return false;
   return HasWords(match, hit.listing);
 }
 

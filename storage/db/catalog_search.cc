@@ -22,26 +22,25 @@ constexpr size_t kMaxTextsOfWord = 256;
 // reading dozens of keys, so it reads ahead.
 class TermCursor {
  public:
-  TermCursor(const Database& database, Term term, size_t read_ahead)
-      : database_(database), prefix_(keys::Join(keys::kPostings, term)), read_ahead_(read_ahead) {}
+  TermCursor(Term term, size_t read_ahead)
+      : prefix_(keys::Join(keys::kPostings, term)), read_ahead_(read_ahead) {}
 
   // Gives the first place from this one on, or null. A place is a CatalogPlace's key. Requires:
   // `from` never goes back.
-  absl::StatusOr<const std::string*> Seek(const std::string& from) {
+  absl::StatusOr<const std::string*> Seek(Database::Scanner& scanner, const std::string& from) {
     while (!places_.empty() && places_.front() < from) places_.pop_front();
     if (places_.empty() && has_more_) {
       const auto add = [&](std::string_view place, std::string_view /*empty*/) {
         places_.emplace_back(place);
         return places_.size() < read_ahead_;
       };
-      REEL_RETURN_IF_ERROR(database_.Scan(prefix_, from, Direction::kForward, add));
+      REEL_RETURN_IF_ERROR(scanner.Scan(prefix_, from, add));
       has_more_ = places_.size() == read_ahead_;
     }
     return places_.empty() ? nullptr : &places_.front();
   }
 
  private:
-  const Database& database_;
   const std::string prefix_;
   const size_t read_ahead_;
   std::deque<std::string> places_;
@@ -51,10 +50,10 @@ class TermCursor {
 // The matches that have any of some terms.
 class Postings {
  public:
-  Postings(const Database& database, const std::set<Term>& terms) {
+  Postings(const Database& database, const std::set<Term>& terms) : scanner_(database) {
     constexpr size_t kReadAhead = 32;
     for (const Term term : terms) {
-      heads_.emplace("", TermCursor(database, term, 1 + kReadAhead / terms.size()));
+      heads_.emplace("", TermCursor(term, 1 + kReadAhead / terms.size()));
     }
   }
 
@@ -62,7 +61,7 @@ class Postings {
   absl::StatusOr<std::optional<std::string>> Seek(const std::string& from) {
     while (!heads_.empty() && heads_.begin()->first < from) {
       auto head = heads_.extract(heads_.begin());
-      REEL_ASSIGN_OR_RETURN(const std::string* const next, head.mapped().Seek(from));
+      REEL_ASSIGN_OR_RETURN(const std::string* const next, head.mapped().Seek(scanner_, from));
       if (next == nullptr) continue;
       head.key() = *next;
       heads_.insert(std::move(head));
@@ -72,6 +71,7 @@ class Postings {
   }
 
  private:
+  Database::Scanner scanner_;
   std::multimap<std::string, TermCursor> heads_;  // Each term that has more, by its next place.
 };
 
@@ -91,8 +91,9 @@ absl::StatusOr<std::set<Term>> TextsWith(const Database& database, std::string_v
 }
 
 struct SearchPlan {
-  std::vector<Postings> lists;  // A match must be in all of them.
-  bool covers_words = true;
+  std::deque<Postings> lists;  // A match must be in all of them.
+  // These are too common or too long for a list to settle, so each match's texts are read for them.
+  std::vector<std::string> other_words;
 };
 
 absl::StatusOr<SearchPlan> PlanSearch(const Database& database, const CatalogQuery& query) {
@@ -101,20 +102,35 @@ absl::StatusOr<SearchPlan> PlanSearch(const Database& database, const CatalogQue
     REEL_ASSIGN_OR_RETURN(const std::set<Term> texts, TextsWith(database, word));
     const bool is_common = texts.size() > kMaxTextsOfWord;
     if (!is_common) plan.lists.emplace_back(database, texts);
-    if (is_common || word.size() > kMaxSuffixBytes) plan.covers_words = false;
+    if (is_common || word.size() > kMaxSuffixBytes) plan.other_words.push_back(word);
   }
   for (const std::set<Term>& terms : query.terms) plan.lists.emplace_back(database, terms);
   if (plan.lists.empty()) plan.lists.emplace_back(database, std::set{terms::Any()});
   return plan;
 }
 
+uint64_t SerialAt(std::string_view place) { return ~keys::Number(place, 1); }
+
+// Whether each word is part of one of the match's texts.
+absl::StatusOr<bool> TextsHave(Database::Scanner& scanner, uint64_t serial,
+                               std::vector<std::string> words) {
+  if (words.empty()) return true;
+  const auto strike_off = [&](std::string_view /*term*/, std::string_view text) {
+    std::erase_if(
+        words, [&](const std::string& word) { return text.find(word) != std::string_view::npos; });
+    return !words.empty();
+  };
+  REEL_RETURN_IF_ERROR(scanner.Scan(keys::Join(keys::kTermsOfMatches, serial), "", strike_off));
+  return words.empty();
+}
+
 // Returns true for a match that has no listing: one that has just been deleted, or is a draft.
-absl::StatusOr<bool> VisitListing(const Database& database, CatalogHit hit,
+absl::StatusOr<bool> VisitListing(const Database& database, const std::string& place,
                                   const CatalogVisitor& visit) {
-  const uint64_t serial = ~keys::Number(hit.from, 1);
   REEL_ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
-                        database.Get(keys::Listing(serial)));
+                        database.Get(keys::Listing(SerialAt(place))));
   if (!bytes) return true;
+  CatalogHit hit{.from = place};
   if (!ParseQuietly(*bytes, hit.listing)) return DataLoss("a match's listing is damaged");
   return visit(hit);
 }
@@ -127,6 +143,7 @@ absl::StatusOr<std::string> SearchCatalog(const Database& database, const Catalo
   REEL_ASSIGN_OR_RETURN(SearchPlan plan, PlanSearch(database, query));
   const std::string last = CatalogPlace{std::max<int64_t>(0, query.since_ms), 0}.Key();
   std::string place = std::max(query.from, CatalogPlace{query.until_ms - 1, UINT64_MAX}.Key());
+  Database::Scanner texts(database);
 
   // Each list in turn skips to the place that the others have reached, until they all agree.
   for (size_t round = 0; round < kMaxSearchedMatches; ++round) {
@@ -138,9 +155,12 @@ absl::StatusOr<std::string> SearchCatalog(const Database& database, const Catalo
       if (first_found.empty()) first_found = place;
     }
     if (place != first_found) continue;
-    const CatalogHit hit{.from = place, .has_terms = true, .has_words = plan.covers_words};
-    REEL_ASSIGN_OR_RETURN(const bool wants_more, VisitListing(database, hit, visit));
-    if (!wants_more) return place;
+    REEL_ASSIGN_OR_RETURN(const bool has_words,
+                          TextsHave(texts, SerialAt(place), plan.other_words));
+    if (has_words) {
+      REEL_ASSIGN_OR_RETURN(const bool wants_more, VisitListing(database, place, visit));
+      if (!wants_more) return place;
+    }
     place += '\0';  // The first key after it.
   }
   return place;

@@ -25,10 +25,10 @@ struct CatalogQuery {
 };
 
 struct CatalogHit {
+  bool is_from_index() const { return !from.empty(); }
+
   std::string from;  // It would make a later search start at this match.
   v1::Header listing;
-  bool has_terms = false;  // The index has shown that it has all the query's terms.
-  bool has_words = false;  // The same for its words. A common or long word is not looked up whole.
 };
 
 // Returns whether to go on.

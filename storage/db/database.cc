@@ -415,4 +415,40 @@ absl::Status Database::Snapshot::Scan(std::string_view from, const Visitor& visi
   return handle->Visit(scan, /*prefix_size=*/0, visit);
 }
 
+struct Database::Scanner::Iterator {
+  explicit Iterator(std::shared_ptr<Handle> acquired) : handle(std::move(acquired)) {
+    rocksdb::ReadOptions options;
+    options.iterate_upper_bound = &bound;
+    it.reset(handle->db->NewIterator(options));
+  }
+
+  // RocksDB reads the bound again at each seek.
+  void Seek(std::string_view prefix, std::string_view from) {
+    past = keys::PrefixEnd(prefix);
+    bound = past;
+    it->Seek(std::string(prefix).append(from));
+  }
+
+  const std::shared_ptr<Handle> handle;
+  std::string past;
+  rocksdb::Slice bound;
+  std::unique_ptr<rocksdb::Iterator> it;
+};
+
+Database::Scanner::Scanner(const Database& database) : database_(database) {}
+Database::Scanner::~Scanner() = default;
+
+absl::Status Database::Scanner::Scan(std::string_view prefix, std::string_view from,
+                                     const Visitor& visit) {
+  if (iterator_ == nullptr) {
+    REEL_ASSIGN_OR_RETURN(std::shared_ptr<Handle> handle, database_.AcquireHandle());
+    iterator_ = std::make_unique<Iterator>(std::move(handle));
+  }
+  iterator_->Seek(prefix, from);
+  const auto scan = [&](RawVisitor raw) {
+    return VisitIterator(*iterator_->it, Direction::kForward, raw);
+  };
+  return iterator_->handle->Visit(scan, prefix.size(), visit);
+}
+
 }  // namespace reel

@@ -77,6 +77,23 @@ class Database {
     const rocksdb::Snapshot* snapshot_ = nullptr;
   };
 
+  // Scans forward again and again. A scan that starts near the last one is much cheaper than a new
+  // one, since each table's block is still at hand. For one thread at a time, and not for keeping:
+  // it sees no write after its first scan, and Close waits for it.
+  class Scanner {
+   public:
+    explicit Scanner(const Database& database);
+    ~Scanner();
+
+    absl::Status Scan(std::string_view prefix, std::string_view from, const Visitor& visit);
+
+   private:
+    struct Iterator;
+
+    const Database& database_;
+    std::unique_ptr<Iterator> iterator_;  // Null until the first scan.
+  };
+
   static absl::StatusOr<std::shared_ptr<Database>> Open(const std::filesystem::path& directory,
                                                         const DatabaseOptions& options);
   // Opens a damaged database to read what it can, and leaves its files as they are. If they need

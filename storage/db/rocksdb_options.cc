@@ -40,6 +40,8 @@ rocksdb::BlockBasedTableOptions MakeTableOptions(size_t cache_bytes) {
   // Filters spare a Get most of the files that lack its key, however many levels there are.
   tables.filter_policy.reset(rocksdb::NewBloomFilterPolicy(/*bits_per_key=*/10));
   tables.partition_filters = true;
+  // Every read goes through each table of level 0, so those keep their parts at hand.
+  tables.metadata_cache_options.partition_pinning = rocksdb::PinningTier::kFlushedAndSimilar;
   // These two are the defaults, which bad_blocks.cc relies on.
   tables.format_version = 5;
   tables.checksum = rocksdb::kXXH3;

@@ -110,6 +110,14 @@ TEST_F(Finding, SearchFoldsEveryScriptAndKnowsEarlierNames) {
               HasSubstr("16"));
 }
 
+TEST_F(Finding, AWordThatIsLongerThanTheIndexListsMustStillMatchWhole) {
+  const std::string start(60, 'x');
+  Store({.id = "one"}, start + "ann");
+  Store({.id = "two"}, start + "bo");
+  EXPECT_THAT(Found({.search = start + "AN"}), ElementsAre("one"));
+  EXPECT_THAT(Found({.search = start + "cy"}), IsEmpty());
+}
+
 TEST_F(Finding, APrivateTagIsNeitherShownToASpectatorNorFoundByOne) {
   ranked.Record(service.client().NewSink(), {"ranked"});
   ASSERT_OK(service.client().Tag({"ranked", {{"verdict", "smurf"}}}));
