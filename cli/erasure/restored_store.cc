@@ -90,6 +90,12 @@ absl::Status EraseAgain(Service& service, PlayerToErase player, bool every_match
 
 }  // namespace
 
+absl::StatusOr<bool> HasErasures(const std::filesystem::path& directory) {
+  REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(directory));
+  REEL_ASSIGN_OR_RETURN(const std::vector<v1::Erasure> known, ReadErasures(store->database()));
+  return !known.empty();
+}
+
 absl::StatusOr<ReappliedErasures> ReapplyErasures(const std::filesystem::path& directory,
                                                   std::vector<v1::Erasure> erasures,
                                                   const internal::BackupOrigin& origin,

@@ -22,6 +22,9 @@ struct ReappliedErasures {
   bool needs_new_log = false;        // It is a shard, and is no longer what its log has made of it.
 };
 
+// Whether any player had been erased before the backup was taken.
+absl::StatusOr<bool> HasErasures(const std::filesystem::path& directory);
+
 // Applies those of the erasures that the store has not had. `archive` is needed if the backup's
 // service had one.
 absl::StatusOr<ReappliedErasures> ReapplyErasures(const std::filesystem::path& directory,

@@ -221,6 +221,23 @@ TEST_F(Erasing, IsAppliedAgainToAnOlderBackupWhereverItsRecordIsKept) {
             Exported("played"));
 }
 
+TEST_F(Erasing, AServiceThatErasesPlayersIsNotRestoredWithoutItsListOfThem) {
+  ranked.Record(client->NewSink(), {"played"});
+  Json({"erase", "--player", kLeaver.id});
+  Json({"backup", "-o", dir / "backup"});
+  std::filesystem::remove_all(dir / "store/erasures");
+  Arguments restore = {"reel", "restore", dir / "backup", "--data", dir / "restored"};
+  const Outcome refused = Execute(restore);
+  EXPECT_EQ(refused.code, 1);
+  EXPECT_THAT(refused.err, HasSubstr("would be back; give a copy of that folder as --erasures"));
+  EXPECT_NE(Execute({"reel", "info", "played", "--data", dir / "restored"}).code, 0);
+
+  std::filesystem::create_directory(dir / "none");
+  restore.insert(restore.end(), {"--erasures", dir / "none"});
+  EXPECT_EQ(Execute(restore).code, 0);
+  EXPECT_EQ(Execute({"reel", "info", "played", "--data", dir / "restored"}).code, 0);
+}
+
 TEST(ErasingAfterRetention, KeepsJustThePinnedClip) {
   TestService service(TestService::kOpen, "[retention]\ndays = 1\n");
   ranked.Record(service.client().NewSink(), {"played"});

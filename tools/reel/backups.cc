@@ -30,9 +30,28 @@ absl::Status BackUp(const Context& context, const std::string& path, int64_t sha
   return absl::OkStatus();
 }
 
+// A service that had never erased anyone must still be restorable from its backup alone.
+absl::Status ReportLostErasures(const std::filesystem::path& store, const std::string& folder) {
+  const std::string cause =
+      fmt::format("the service listed its erasures in {}, which is not here", Printable(folder));
+  REEL_ASSIGN_OR_RETURN(const bool erases_players, HasErasures(store));
+  if (erases_players) {
+    return FailedPrecondition(
+        "{}, so players who were erased after this backup would be back; give a copy of that "
+        "folder as --erasures, or an empty folder if there were none",
+        cause);
+  }
+  Warn(fmt::format(
+      "{}; if a player was erased after this backup, restore it again with a copy of that folder "
+      "as --erasures",
+      cause));
+  return absl::OkStatus();
+}
+
 // Looks in each folder where the erasures since the backup may be listed.
 absl::StatusOr<std::vector<v1::Erasure>> FindErasures(const Context& context, const Config& config,
                                                       const std::string& given,
+                                                      const std::filesystem::path& store,
                                                       const internal::BackupOrigin& origin) {
   std::vector<v1::Erasure> erasures;
   bool found_any = false;
@@ -46,11 +65,7 @@ absl::StatusOr<std::vector<v1::Erasure>> FindErasures(const Context& context, co
     erasures.insert(erasures.end(), listed->begin(), listed->end());
   }
   if (!found_any && !origin.erasures().empty()) {
-    Warn(
-        fmt::format("the service listed its erasures in {}, which is not here, so a player who was "
-                    "erased after this backup "
-                    "is back; give a copy of that folder as --erasures",
-                    origin.erasures()));
+    REEL_RETURN_IF_ERROR(ReportLostErasures(store, origin.erasures()));
   }
   return erasures;
 }
@@ -68,7 +83,7 @@ absl::Status RestoreInto(const Context& context, const std::string& path,
   const auto erase_again = [&](const std::filesystem::path& store,
                                const internal::BackupOrigin& origin) {
     REEL_ASSIGN_OR_RETURN(std::vector<v1::Erasure> erasures,
-                          FindErasures(context, config, erasure_folder, origin));
+                          FindErasures(context, config, erasure_folder, store, origin));
     REEL_ASSIGN_OR_RETURN(again,
                           ReapplyErasures(store, std::move(erasures), origin, config.archive));
     return absl::OkStatus();
