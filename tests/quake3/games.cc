@@ -1,5 +1,8 @@
 #include "tests/quake3/games.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -47,6 +50,16 @@ std::vector<std::string> PrepareClient(const reel::test::Display& display, const
   return display.Line({kLaunch, "client", home});
 }
 
+// The game makes its pipe a moment before it opens it, and a pipe that no one has open keeps
+// nothing. So this fails until there is a reader.
+bool WriteToPipe(const std::string& path, const std::string& line) {
+  const int pipe = open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+  if (pipe < 0) return false;
+  const ssize_t written = write(pipe, line.data(), line.size());
+  close(pipe);
+  return written == std::ssize(line);
+}
+
 size_t CountOf(const std::string& part, const std::string& text) {
   size_t count = 0;
   for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
@@ -68,9 +81,12 @@ Game::~Game() { process_.Signal(SIGTERM); }
 
 void Game::Do(const std::string& commands) {
   const std::string console = folder_ + "/console";
-  Eventually([&] { return fs::exists(console) || !process_.running(); });
-  if (!process_.running()) throw std::runtime_error("the game has ended:\n" + Log());
-  std::fstream(console) << commands << "\n";
+  bool is_sent = false;
+  Eventually([&] {
+    is_sent = WriteToPipe(console, commands + "\n");
+    return is_sent || !process_.running();
+  });
+  if (!is_sent) throw std::runtime_error("the game takes no commands:\n" + Log());
 }
 
 std::string Game::Ask(const std::string& commands) {
@@ -88,6 +104,11 @@ void Game::Await(const std::string& text, size_t times) {
   Eventually([&] { return CountOf(text, Log()) >= times || !process_.running(); });
   if (CountOf(text, Log()) >= times) return;
   throw std::runtime_error(fmt::format("the game never said \"{}\", but:\n{}", text, Log()));
+}
+
+Outcome Game::Wait() {
+  if (Eventually([&] { return !process_.running(); })) return process_.Wait();
+  throw std::runtime_error("the game never ended, but said:\n" + Log());
 }
 
 Outcome Game::Quit() {

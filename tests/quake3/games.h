@@ -43,7 +43,7 @@ class Game {
   std::string Ask(const std::string& commands);
   void Await(const std::string& text, size_t times = 1);
   std::string Log() const { return process_.Errors(); }
-  Outcome Wait() { return process_.Wait(); }
+  Outcome Wait();
   Outcome Quit();
 
  protected:
