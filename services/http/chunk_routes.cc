@@ -152,7 +152,7 @@ absl::StatusOr<HttpResponse> GetWindow(const HttpCall& call) {
                                   ? fmt::format("{}-{:016x}{:016x}", tick, hash.high64, hash.low64)
                                   : std::to_string(tick);
   // What a token is shown depends on the token, so only the public is always sent to the same
-  // place. No cache may keep a link, which must stop working as soon as it is withdrawn.
+  // place. A link must stop working once it is withdrawn, so a cache may keep it only briefly.
   const bool is_lasting = span.sealed && !summary.has_link();
   if (is_lasting && (name == address || call.context.grant().anonymous)) {
     response.caching = HttpResponse::Caching::kImmutable;

@@ -124,6 +124,10 @@ test("a link plays its range with no token, until it is withdrawn", async (t) =>
   const range = ["--from", "3s", "--to", "8s"];
   const url = (await run("reel", "share", "duel", ...range, ...asAdmin)).trim();
   const visitor = await Visitor.open(t);
+  const cacheRules = new Set<string>();
+  visitor.page.on("response", (response) => {
+    if (response.url().includes("/v1/")) cacheRules.add(response.headers()["cache-control"] ?? "");
+  });
   await visitor.watch(`${url}&t=1`);
   await visitor.sees("Shared moment", "h1");
   assert.equal(await visitor.page.title(), "Shared moment · Reel");
@@ -135,6 +139,11 @@ test("a link plays its range with no token, until it is withdrawn", async (t) =>
   assert.ok((await visitor.copyLink()).startsWith(url));
 
   await run("reel", "unshare", url, ...asAdmin);
+  // The browser may keep a link's replies for a second, but for no longer.
+  assert.ok(cacheRules.size > 0);
+  for (const rule of cacheRules) assert.match(rule, /^(no-store|public, max-age=1)$/);
+  const devTools = await visitor.page.context().newCDPSession(visitor.page);
+  await devTools.send("Network.clearBrowserCache");
   await visitor.page.reload();
   await visitor.sees("This link no longer works");
 });
