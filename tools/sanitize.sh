@@ -5,12 +5,13 @@
 #
 #   tools/sanitize.sh           every test
 #   tools/sanitize.sh --quick   those of the recorder, the codec, the store and the service's logic
+#   tools/sanitize.sh --build   builds what --quick needs, and runs nothing
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/common.sh"
 
-if [[ $* != "" && $* != --quick ]]; then
-  echo "usage: tools/sanitize.sh [--quick]" >&2
+if [[ $* != "" && $* != --quick && $* != --build ]]; then
+  echo "usage: tools/sanitize.sh [--quick|--build]" >&2
   exit 2
 fi
 
@@ -24,12 +25,13 @@ run() {
 
 few_seeds=${REEL_SEEDS:-5}
 
+build asan reel-format-tests reel-logic-tests
+build tsan reel-logic-tests
+[[ $* != --build ]] || exit 0
+
 if [[ $* == --quick ]]; then
-  build asan reel-format-tests reel-logic-tests
   REEL_SEEDS=$few_seeds run asan --label-regex 'reel-(format|logic)-tests'
 else
   tools/test.sh asan
 fi
-
-build tsan reel-logic-tests
 REEL_SEEDS=$few_seeds run tsan
