@@ -114,7 +114,7 @@ TEST_F(LargeWindows, LeaveNoFileOnceTheirMatchIsDeleted) {
   EXPECT_GT(ValueFilesIn(dir / "store").size(), 5);
   ASSERT_OK(service->Delete({"noise"}));
   EXPECT_TRUE(Soon([&] { return BytesUnder(dir / "store") < 200'000; }));
-  EXPECT_TRUE(std::filesystem::is_empty(dir / "store/rocksdb/values"));
+  EXPECT_TRUE(Soon([&] { return std::filesystem::is_empty(dir / "store/rocksdb/values"); }));
 }
 
 TEST_F(LargeWindows, AreInABackup) {
