@@ -1,5 +1,6 @@
 #include "services/grpc/grpc_connection.h"
 
+#include <algorithm>
 #include <array>
 #include <new>
 #include <utility>
@@ -18,6 +19,8 @@ constexpr size_t kMaxWriteBytes = 64 << 10;
 constexpr size_t kLeastReadBytes = 1 << 10;
 constexpr size_t kMostReadBytes = 128 << 10;
 constexpr int64_t kMaxTokenlessCalls = 256;
+// A ping with this payload asks for a receipt. One that checks for life has zeros.
+constexpr std::array<uint8_t, 8> kReceiptPing = {1};
 
 std::string_view TextOf(const uint8_t* bytes, size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
@@ -33,6 +36,11 @@ bool BelongsToCall(const nghttp2_frame& frame) {
 
 bool EndsStream(const nghttp2_frame& frame) {
   return BelongsToCall(frame) && (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0;
+}
+
+bool IsReceipt(const nghttp2_frame& frame) {
+  return frame.hd.type == NGHTTP2_PING && (frame.hd.flags & NGHTTP2_FLAG_ACK) != 0 &&
+         std::ranges::equal(frame.ping.opaque_data, kReceiptPing);
 }
 
 }  // namespace
@@ -81,6 +89,7 @@ struct GrpcConnection::Callbacks {
   static int OnFrameReceived(nghttp2_session* session, const nghttp2_frame* frame,
                              void* user_data) {
     Self(user_data).heard_ = true;
+    if (IsReceipt(*frame)) Self(user_data).OnReceipt();
     GrpcCall* call = BelongsToCall(*frame) ? CallOf(session, frame->hd.stream_id) : nullptr;
     if (call == nullptr) return 0;
     if (EndsStream(*frame)) call->stream().OnRequestEnded();
@@ -101,6 +110,7 @@ struct GrpcConnection::Callbacks {
     const auto closed = Self(user_data).calls_.extract(stream);
     if (closed.empty()) return 0;
     closed.mapped()->stream().OnClosed();
+    Self(user_data).HoldUntilReceived(closed.mapped()->server_call().slot());
     MarkReady(*closed.mapped(), user_data);
     return 0;
   }
@@ -167,6 +177,7 @@ void GrpcConnection::Close() {
   socket_.close(ignored);
   timer_.cancel();
   loop_.connections().erase(this);
+  unreceived_calls_.clear();
   for (auto& [stream, call] : std::exchange(calls_, {})) {
     call->stream().OnClosed();
     ready_.push_back(std::move(call));
@@ -240,6 +251,22 @@ void GrpcConnection::OnWritten(AsioError error) {
 void GrpcConnection::RunReadyCalls() {
   for (const std::shared_ptr<GrpcCall>& call : ready_) call->Run();
   ready_.clear();
+}
+
+void GrpcConnection::HoldUntilReceived(const Node::CallSlot& slot) {
+  if (slot == nullptr || site_.node.serving().ok()) return;
+  unreceived_calls_.push_back(slot);
+  if (calls_in_receipt_ == 0) AskForReceipt();
+}
+
+void GrpcConnection::AskForReceipt() {
+  calls_in_receipt_ = std::ssize(unreceived_calls_);
+  if (calls_in_receipt_ > 0) nghttp2_submit_ping(session(), NGHTTP2_FLAG_NONE, kReceiptPing.data());
+}
+
+void GrpcConnection::OnReceipt() {
+  unreceived_calls_.erase(unreceived_calls_.begin(), unreceived_calls_.begin() + calls_in_receipt_);
+  AskForReceipt();
 }
 
 void GrpcConnection::CheckAliveLater() {

@@ -42,6 +42,12 @@ class GrpcConnection : public std::enable_shared_from_this<GrpcConnection> {
   void OnRead(AsioError error, size_t size);
   void OnWritten(AsioError error);
   void RunReadyCalls();
+  // A node that is stopping exits once no call has a slot. A closed socket answers the client's
+  // next frame with a reset, which destroys what the client has yet to read. So a call that ends
+  // then keeps its slot until the client has answered a ping that was sent after it.
+  void HoldUntilReceived(const Node::CallSlot& slot);
+  void AskForReceipt();
+  void OnReceipt();
   // Pings a peer that has been silent for a while, and then closes if it stays so.
   void CheckAliveLater();
 
@@ -56,6 +62,8 @@ class GrpcConnection : public std::enable_shared_from_this<GrpcConnection> {
   // Those to which something has happened. No call runs from within one of nghttp2's callbacks.
   std::vector<std::shared_ptr<GrpcCall>> ready_;
   const std::shared_ptr<void> tokenless_calls_ = std::make_shared<char>();  // Each has a copy.
+  std::vector<Node::CallSlot> unreceived_calls_;  // In the order in which they ended.
+  std::ptrdiff_t calls_in_receipt_ = 0;           // How many of them the ping under way follows.
 
   std::vector<uint8_t> read_buffer_;
   bool reading_ = false;

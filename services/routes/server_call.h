@@ -34,6 +34,7 @@ class ServerCall {
   absl::Status Reserve(bool anonymous = false);
   absl::Status Authenticate(std::string_view authorization);
 
+  const Node::CallSlot& slot() const { return slot_; }  // Null unless it has been reserved.
   // Requires: it has been admitted.
   const Grant& grant() const { return principal_->grant(); }
   // Fails once the token has expired, or its key has been withdrawn.

@@ -78,7 +78,7 @@ std::string Exchange(const std::string& address, const std::string& request,
   std::string reply;
   std::array<char, 4096> bytes;
   while (true) {
-    const ssize_t size = read(fd, bytes.data(), bytes.size());
+    const ssize_t size = TEMP_FAILURE_RETRY(read(fd, bytes.data(), bytes.size()));
     if (size <= 0) break;
     reply.append(bytes.data(), size);
     if (options.until && reply.find(*options.until) != std::string::npos) break;

@@ -86,6 +86,26 @@ TEST(Connections, AnIdleOneThatHasGoneDeadIsFoundOutWithNoCall) {
   EXPECT_TRUE(Eventually([&] { return relay.closed_connections() == 1; }));
 }
 
+TEST(Connections, AStoppingNodeWaitsUntilTheClientHasReceivedTheEndOfACall) {
+  TestService service(TestService::kOpen, "service.drain_seconds = 600");
+  Recorder recorder(duel.Header(), service.client().NewSink());
+  duel.Play(recorder, {0, 9});
+  ASSERT_OK(recorder.Flush());
+  Relay relay(service.address());
+  const std::unique_ptr<Service> viewer = Connect(relay.address());
+  const auto stream = viewer->Read({.match = "duel", .follow = true});
+  ASSERT_OK(stream->Open());
+  EXPECT_TRUE(Eventually([&] { return Metric(service.http(), "reel_viewers") == 1; }));
+
+  relay.LoseRequests();
+  auto drained = std::async(std::launch::async, [&] { service.node().Drain(); });
+  EXPECT_TRUE(Eventually([&] { return Metric(service.http(), "reel_viewers") == 0; }));
+  EXPECT_TRUE(Eventually([&] { return Metric(service.http(), "reel_calls") <= 1; }));
+  EXPECT_EQ(Metric(service.http(), "reel_calls"), 1);  // The viewer's. The recorder has answered.
+  relay.Cut();
+  drained.get();
+}
+
 class RawHttp : public testing::Test {
  protected:
   std::string Ask(const std::string& request) const { return Exchange(service.http(), request); }
