@@ -19,9 +19,10 @@ namespace {
 constexpr auto kTypes = std::to_array<std::string_view>(
     {"", "bool", "int", "float", "double", "string", "bytes", "entity"});
 constexpr auto kBlends = std::to_array<std::string_view>({"", "step", "linear", "rotation"});
-constexpr auto kRoles =
-    std::to_array<std::string_view>({"", "position.x", "position.y", "position.z", "yaw", "pitch",
-                                     "player", "name", "team", "health", "view_lag", "teleports"});
+constexpr auto kRoles = std::to_array<std::string_view>(
+    {"", "position.x", "position.y", "position.z", "yaw", "pitch", "player", "name", "team",
+     "health", "view_lag", "teleports", "score", "area", "objective", "eye_height", "bounds.bottom",
+     "bounds.top", "bounds.radius"});
 
 template <class Named>
 std::optional<uint32_t> IndexOf(const std::vector<Named>& all, std::string_view name) {
@@ -33,6 +34,7 @@ std::optional<uint32_t> IndexOf(const std::vector<Named>& all, std::string_view 
 bool RoleSuitsField(Role role, const FieldSpec& field) {
   if (role == Role::kNone) return true;
   if (field.list || field.type == FieldType::kBytes) return false;
+  if (role == Role::kObjective) return field.type == FieldType::kString;
   return IsLabel(role) || field.is_number() || (role == Role::kTeleports && !field.is_text());
 }
 

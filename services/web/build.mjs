@@ -19,6 +19,7 @@ await build({
   loader: { ".html": "copy", ".svg": "copy" },
   outdir: argv[2] ? resolve(argv[2]) : "dist",
   bundle: true,
+  splitting: true, // What is imported with import() is a file of its own, and loads when it is needed.
   minify: true,
   format: "esm",
   target: ["chrome105", "firefox115", "safari16"],

@@ -49,6 +49,15 @@ enum class Role : uint8_t {
   kHealth,
   kViewLag,    // How far in the past this player sees the others, in ticks after scaling.
   kTeleports,  // A counter: when it changes, the entity jumps and is not blended.
+  // A player's, or else a team's: that of the entity or, if it has none, the field's own name.
+  kScore,
+  kArea,       // The entity is an area, such as smoke, with this radius in metres after scaling.
+  kObjective,  // Text. Unless it is empty, the entity is or carries this, such as "bomb".
+  // A player's shape, in metres after scaling. The first three are heights above the position.
+  kEyeHeight,
+  kBoundsBottom,
+  kBoundsTop,
+  kBoundsRadius,  // Half the width.
 };
 
 struct FormerName {
@@ -196,7 +205,7 @@ class Schema {
  private:
   struct Data {
     std::vector<ComponentSpec> components;
-    std::array<std::vector<FieldId>, static_cast<size_t>(Role::kTeleports) + 1> fields_by_role;
+    std::array<std::vector<FieldId>, static_cast<size_t>(Role::kBoundsRadius) + 1> fields_by_role;
     size_t field_count = 0;
   };
 

@@ -11,12 +11,22 @@ export interface Moment {
   readonly victim?: string;
 }
 
+/** What the list of matches is narrowed to. */
+export interface ListFilters {
+  readonly search?: string;
+  readonly player?: string;
+  readonly game?: string;
+  readonly map?: string;
+  readonly tags?: string;
+  readonly since?: string;
+  readonly until?: string;
+}
+
 /** The parameters in the URL's fragment. */
-export interface Address extends Moment {
+export interface Address extends Moment, ListFilters {
   readonly match?: string;
   /** The id of a link, which is a shared moment that plays with no token. */
   readonly link?: string;
-  readonly search?: string;
   /** The name of a local file. Only the tab that opened it can play it. */
   readonly file?: string;
   /** Tells apart files that have the same name. */
@@ -32,6 +42,12 @@ const KEYS = [
   "stamp",
   "schema",
   "search",
+  "player",
+  "game",
+  "map",
+  "tags",
+  "since",
+  "until",
   "t",
   "to",
   "follow",

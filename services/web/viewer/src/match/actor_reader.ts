@@ -21,6 +21,11 @@ export interface Actor {
   readonly teleports?: number;
   /** How many ticks behind the server this player saw everyone else. */
   readonly viewLag?: number;
+  readonly score?: number;
+  /** If the entity is an area, such as smoke, its radius in metres. */
+  readonly area?: number;
+  /** If the entity is an objective, or its player carries one, what that is called. */
+  readonly objective: string;
   /** The player's id. It is empty for an object, which is any entity that is not a player. */
   readonly player: string;
   readonly name: string;
@@ -141,6 +146,9 @@ export class ActorReader {
       health: this.#readNumber(entity, "health"),
       teleports: this.#readNumber(entity, "teleports"),
       viewLag: this.#readNumber(entity, "view_lag"),
+      score: this.#readNumber(entity, "score"),
+      area: this.#readNumber(entity, "area"),
+      objective: this.#readText(entity, "objective"),
       player: this.#readText(entity, "player"),
       name: this.#readText(entity, "name"),
       team: this.#readText(entity, "team"),
@@ -204,6 +212,8 @@ function withMissingRoles(actor: Actor, other: Actor): Actor {
     health: actor.health ?? other.health,
     teleports: actor.teleports ?? other.teleports,
     viewLag: actor.viewLag ?? other.viewLag,
+    score: actor.score ?? other.score,
+    objective: actor.objective || other.objective,
     name: actor.name || other.name,
     team: actor.team || other.team,
   };
