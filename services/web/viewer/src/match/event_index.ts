@@ -17,6 +17,16 @@ export interface Kill {
   readonly segmentsBefore: number;
 }
 
+/** The event that starts a round or a map. Its number and name are those that `--segment` takes. */
+export interface Segment extends MatchEvent {
+  /** It counts from 1. */
+  readonly number: number;
+  /** Empty if the game gave none. */
+  readonly name: string;
+  /** Empty if it stays on the map of the segment before. */
+  readonly map: string;
+}
+
 export interface Score {
   kills: number;
   deaths: number;
@@ -30,16 +40,22 @@ export interface MapSpan extends TickRange {
 /** A match's kills, and the segments at which its rounds and maps begin, for look-up by tick. */
 export class EventIndex {
   readonly kills: Kill[] = [];
-  readonly segments: MatchEvent[] = [];
+  readonly segments: Segment[] = [];
 
   constructor(
     readonly events: MatchMetadata["events"],
     private readonly tickRate: number,
   ) {
     for (const event of events) {
-      if (event.type === "segment") this.segments.push(event);
+      if (event.type === "segment") this.#addSegment(event);
       if (event.type === "kill") this.#addKill(event);
     }
+  }
+
+  /** Returns the segment that `tick` is in, unless it comes before the first. */
+  segmentAt(tick: number): Segment | undefined {
+    const count = countUpTo(this.segments, tick, (segment) => segment.tick);
+    return count > 0 ? this.segments[count - 1] : undefined;
   }
 
   countKillsUpTo(tick: number): number {
@@ -90,12 +106,18 @@ export class EventIndex {
   mapAt(tick: number, firstMap: string): MapSpan {
     let map = { name: firstMap, from: 0, to: Infinity };
     for (const segment of this.segments) {
-      const name = String(segment.data.get("map") ?? map.name);
+      const name = segment.map || map.name;
       if (name === map.name) continue;
       if (segment.tick > tick) return { ...map, to: segment.tick - 1 };
       map = { name, from: segment.tick, to: Infinity };
     }
     return map;
+  }
+
+  #addSegment(event: MatchEvent): void {
+    const number = this.segments.length + 1;
+    const name = labelIn(event, "name");
+    this.segments.push({ ...event, number, name, map: labelIn(event, "map") });
   }
 
   #addKill({ tick, actor, target, data }: MatchEvent): void {
@@ -109,4 +131,11 @@ export class EventIndex {
       segmentsBefore: this.segments.length,
     });
   }
+}
+
+/** A game may give a label as text or as an integer. Anything else counts as no label. */
+function labelIn({ data }: MatchEvent, key: string): string {
+  const datum = data.get(key);
+  const isLabel = typeof datum === "string" || typeof datum === "bigint" || Number.isInteger(datum);
+  return isLabel ? String(datum) : "";
 }

@@ -10,29 +10,34 @@ import {
 import { formatClock } from "../format.js";
 import { type Clip, clipOf, isKill } from "./clips.js";
 import { clipLink, highlightLabel, killLabel } from "./labels.js";
+import { segmentLabel, segmentLink } from "./segments.js";
 import type { WatchSession } from "./watch_session.js";
 
-/** The tabs that list every kill and the highlights. Each row is a link that plays its clip. */
+/** The tabs that list the kills, the highlights and the rounds. Each row is a link to its moment. */
 export class ClipLists {
   readonly element: HTMLElement;
 
   readonly #kills = new Tab("Kills");
   readonly #highlights = new Tab("Highlights");
+  readonly #rounds = new Tab("Rounds");
   readonly #inputs = {
     kills: new ChangeDetector(),
     highlights: new ChangeDetector(),
     latest: new ChangeDetector(),
+    rounds: new ChangeDetector(),
+    round: new ChangeDetector(),
   };
 
   constructor(private readonly session: WatchSession) {
     const tabs = session.match.metadata.highlights
-      ? [this.#kills, this.#highlights]
-      : [this.#kills];
+      ? [this.#kills, this.#highlights, this.#rounds]
+      : [this.#kills, this.#rounds];
     const select = (chosen: Tab) => {
       for (const tab of tabs) tab.select(tab === chosen);
     };
     for (const tab of tabs) tab.button.onclick = () => select(tab);
     select(this.#kills);
+    this.#rounds.button.hidden = true;
     this.element = h(
       "section",
       { className: "plays" },
@@ -65,11 +70,30 @@ export class ClipLists {
     if (this.#inputs.latest.changed(latest, eventIndex, ...roster.teams)) {
       this.#kills.setCurrent(latest);
     }
+    this.#updateRounds();
+  }
+
+  #updateRounds(): void {
+    const { session } = this;
+    const { eventIndex, playhead } = session;
+    const { segments } = eventIndex;
+    if (this.#inputs.rounds.changed(segments.length, segments.at(0)?.tick)) {
+      const rows = segments.map((segment) =>
+        segmentLink(session, segment, this.#time(segment.tick), " ", ...segmentLabel(segment)),
+      );
+      this.#rounds.setRows(rows, "");
+      setShown(this.#rounds.button, rows.length > 0);
+    }
+    const current = (eventIndex.segmentAt(playhead.tick)?.number ?? 0) - 1;
+    if (this.#inputs.round.changed(current, segments.length)) this.#rounds.setCurrent(current);
   }
 
   #row(clip: Clip, tick: number, ...label: Child[]): HTMLElement {
-    const time = h("time", {}, formatClock(this.session.secondsAt(tick)));
-    return clipLink(this.session, clip, time, " ", ...label);
+    return clipLink(this.session, clip, this.#time(tick), " ", ...label);
+  }
+
+  #time(tick: number): HTMLElement {
+    return h("time", {}, formatClock(this.session.secondsAt(tick)));
   }
 }
 
@@ -88,21 +112,29 @@ class Tab {
   select(selected: boolean): void {
     setAttribute(this.button, "aria-selected", selected);
     setShown(this.panel, selected);
+    if (selected) this.#scrollToCurrent();
   }
 
+  /** A live match gains rows, which must not take the keyboard's focus from the row that has it. */
   setRows(rows: readonly HTMLElement[], emptyText: string): void {
+    const focused = this.#rows.findIndex((row) => row === document.activeElement);
     this.#rows = rows;
     setText(this.#count, String(rows.length));
     setChildren(this.panel, rows.length === 0 && h("p", { className: "empty" }, emptyText));
     for (const row of rows) this.panel.append(row);
+    if (focused >= 0) rows.at(focused)?.focus({ preventScroll: true });
   }
 
-  /** Marks a row as current, and scrolls it to the middle unless the pointer is over the list. */
+  /** Marks a row as current, and scrolls it to the middle unless the user is in the list. */
   setCurrent(index: number): void {
     this.#current?.removeAttribute("aria-current");
     this.#current = index >= 0 ? this.#rows.at(index) : undefined;
     this.#current?.setAttribute("aria-current", "true");
-    if (this.panel.matches(":hover")) return;
+    const isInUse = this.panel.matches(":hover") || this.panel.querySelector(":focus-visible");
+    if (!isInUse) this.#scrollToCurrent();
+  }
+
+  #scrollToCurrent(): void {
     const rowHeight = this.#current?.offsetHeight ?? 0;
     const above = Math.floor(this.panel.clientHeight / 2 / (rowHeight || 1)) * rowHeight;
     this.panel.scrollTop = (this.#current?.offsetTop ?? 0) - above;

@@ -3,6 +3,7 @@ import { formatClock } from "../format.js";
 import { clamp } from "../numbers.js";
 import { type Clip, clipOf } from "./clips.js";
 import { highlightLabel, killLabel } from "./labels.js";
+import { segmentLabel, segmentTitle } from "./segments.js";
 import type { WatchSession } from "./watch_session.js";
 
 /** Highlights are drawn in a lane of this height at the top. Kills are drawn below it. */
@@ -17,12 +18,16 @@ const DIMMED_HIGHLIGHT_OPACITY = 0.35;
 const DIMMED_KILL_OPACITY = 0.3;
 /** Kills are drawn thinner when the timeline has fewer pixels than this for each. */
 const CROWDED_PIXELS_PER_KILL = 5;
+/** Segments are drawn short when the timeline has fewer pixels than this for each. */
+const CROWDED_PIXELS_PER_SEGMENT = 12;
+const MIN_NAME_PIXELS = 64;
 
 /** The highlights, kills, segments and gaps along the timeline. A click on one plays it. */
 export class TimelineMarks {
   readonly element: HTMLElement;
 
   readonly #surface = new Surface("marks");
+  readonly #names = h("div", { className: "segment-names", ariaHidden: "true", hidden: true });
   readonly #tip = h("div", { className: "tip", hidden: true });
   readonly #inputs = new ChangeDetector();
 
@@ -35,7 +40,8 @@ export class TimelineMarks {
       if (mark) session.playClip(mark.clip);
       else session.playhead.seek(this.#tickAt(event.offsetX));
     };
-    this.element = h("div", { className: "lane" }, canvas, this.#tip);
+    const lane = h("div", { className: "lane" }, canvas, this.#tip);
+    this.element = h("div", {}, this.#names, lane);
   }
 
   update(): void {
@@ -49,12 +55,41 @@ export class TimelineMarks {
     context.clearRect(0, 0, width, height);
     if (clip) this.#drawSpan(clip.from, clip.to, 0, height, CLIP_COLOUR);
     for (const { from, to } of metadata.gaps) this.#drawSpan(from, to, 0, height, GAP_COLOUR);
-    for (const { tick } of eventIndex.segments) {
-      this.#drawSpan(tick, tick, 0, height, SEGMENT_COLOUR);
-    }
+    this.#drawSegments();
+    this.#nameSegments();
     this.#drawHighlights();
     this.#drawKills();
     context.globalAlpha = 1;
+  }
+
+  #drawSegments(): void {
+    const { segments } = this.session.eventIndex;
+    const { width, height } = this.#surface;
+    const isCrowded = segments.length * CROWDED_PIXELS_PER_SEGMENT > width;
+    const bottom = isCrowded ? HIGHLIGHT_LANE_PIXELS : height;
+    for (const { tick } of segments) this.#drawSpan(tick, tick, 0, bottom, SEGMENT_COLOUR);
+  }
+
+  /**
+   * Names as many segments as there is room for. It works from the right, so that a short segment
+   * gives up its name to a long one that follows it.
+   */
+  #nameSegments(): void {
+    const { segments } = this.session.eventIndex;
+    const names: HTMLElement[] = [];
+    let right = this.#surface.width;
+    for (const segment of [...segments].reverse()) {
+      const left = Math.max(0, Math.round(this.#xOf(segment.tick)));
+      if (right - left < MIN_NAME_PIXELS) continue;
+      const onpointerdown = () => this.session.playhead.seek(segment.tick);
+      const name = h("span", { onpointerdown }, segmentTitle(segment));
+      name.style.left = `${left}px`;
+      name.style.maxWidth = `${right - left}px`;
+      names.unshift(name);
+      right = left;
+    }
+    setChildren(this.#names, ...names);
+    setShown(this.#names, segments.length > 0);
   }
 
   #drawHighlights(): void {
@@ -89,9 +124,10 @@ export class TimelineMarks {
   }
 
   #hover(event: PointerEvent): void {
-    const mark = this.#markAt(event);
-    const time = formatClock(this.session.secondsAt(this.#tickAt(event.offsetX)));
-    setChildren(this.#tip, h("time", {}, time), ...(mark?.label ?? []));
+    const tick = this.#tickAt(event.offsetX);
+    const segment = this.session.eventIndex.segmentAt(tick);
+    const label = this.#markAt(event)?.label ?? (segment ? segmentLabel(segment) : []);
+    setChildren(this.#tip, h("time", {}, formatClock(this.session.secondsAt(tick))), ...label);
     setShown(this.#tip, event.pointerType === "mouse");
     const width = this.#tip.offsetWidth;
     this.#tip.style.left = `${clamp(event.offsetX - width / 2, 0, this.#surface.width - width)}px`;

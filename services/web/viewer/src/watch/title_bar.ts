@@ -3,10 +3,11 @@ import { h, setText } from "../dom.js";
 import { errorSentence, formatDateTime } from "../format.js";
 import { icon, type IconName } from "../icons.js";
 import { topBar } from "../pages/top_bar.js";
+import { segmentTitle } from "./segments.js";
 import type { StatusLine } from "./status_line.js";
 import type { WatchSession } from "./watch_session.js";
 
-/** Names the match and its map, and has the buttons to download it and to copy a link. */
+/** Names the match, its round and its map, and has the buttons to download it and to copy a link. */
 export class TitleBar {
   readonly element: HTMLElement;
   readonly #subtitle = h("p");
@@ -37,7 +38,10 @@ export class TitleBar {
     const { match, eventIndex, playhead } = this.session;
     const { game, map, startMs } = match.header;
     const mapNow = match.metadata.indexLoaded && eventIndex.mapAt(playhead.tick, map).name;
-    const parts = [game, mapNow, startMs > 0 && formatDateTime(startMs)];
+    const segment = eventIndex.segmentAt(playhead.tick);
+    // The round comes first, since a phone has room for little else.
+    const round = segment && segmentTitle(segment);
+    const parts = [round, game, mapNow, startMs > 0 && formatDateTime(startMs)];
     setText(this.#subtitle, parts.filter(Boolean).join(" · "));
   }
 
