@@ -5,7 +5,8 @@ export interface MatchSummary {
   readonly match: string;
   readonly game: string;
   readonly map: string;
-  readonly start_ms: number | null;
+  /** When the game says that it began, or else when it first reached the service. */
+  readonly played_ms: number;
   readonly live: boolean;
   readonly state: "live" | "complete" | "abandoned";
   readonly tick_rate: number;
@@ -80,12 +81,19 @@ export class ApiClient {
     readonly signal: AbortSignal,
   ) {}
 
-  async get(url: string): Promise<Response> {
+  get(url: string): Promise<Response> {
+    return this.send("GET", url);
+  }
+
+  /** The body's own type is sent as the `Content-Type`. */
+  async send(method: string, url: string, body?: Blob): Promise<Response> {
     const { token, signal } = this;
     if (token && !PRINTABLE_ASCII.test(token)) throw new ApiError(401, "that is not a token");
     let response;
     try {
       response = await fetch(url, {
+        method,
+        body,
         signal,
         headers: token ? { Authorization: `Bearer ${token}` } : {},
       });
@@ -95,8 +103,8 @@ export class ApiClient {
     }
     if (response.ok) return response;
     // A proxy's errors are not JSON.
-    const body = (await response.json().catch(() => null)) as { error?: string } | null;
-    throw new ApiError(response.status, body?.error ?? `the service answered ${response.status}`);
+    const answer = (await response.json().catch(() => null)) as { error?: string } | null;
+    throw new ApiError(response.status, answer?.error ?? `the service answered ${response.status}`);
   }
 
   async getJson<T>(url: string): Promise<T> {

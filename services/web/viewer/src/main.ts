@@ -2,14 +2,14 @@
 
 import "./styles/viewer.css";
 
-import { hrefOf, parseAddress, takeTokenFromAddress } from "./address.js";
+import { hrefOf, type ListFilters, parseAddress, takeTokenFromAddress } from "./address.js";
 import { ApiClient, ApiError, isAuthError } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { addressOfFile, fileButton, listenForDrops } from "./files.js";
 import { FileMatch } from "./match/file_match.js";
 import type { Match } from "./match/match.js";
 import { RemoteMatch } from "./match/remote_match.js";
-import { ListPage } from "./pages/list_page.js";
+import type { ListPage } from "./pages/list_page.js";
 import {
   deadLinkNotice,
   failureNotice,
@@ -37,13 +37,13 @@ function route(): void {
     watchPage.goTo(address);
     return;
   }
-  const { match, link, file, search = "" } = address;
+  const { match, link, file } = address;
   const name = match ?? (link ? "Shared moment" : file);
   document.title = [name, "Reel"].filter(Boolean).join(" · ");
   if (match) void watchRemote(match);
   else if (link) void watchLink(link);
   else if (file) void watchFile(file, address.stamp);
-  else showList(search);
+  else void showList(address);
 }
 
 /** Cancels the current page's work, and returns the abort signal for the next page. */
@@ -54,11 +54,20 @@ function leavePage(): AbortSignal {
   return pageAbort.signal;
 }
 
-function showList(search: string): void {
+/** The list's code is loaded on demand, since someone who follows a link to a match needs none. */
+async function showList(filters: ListFilters): Promise<void> {
   const signal = leavePage();
   const token = currentToken();
-  if (listPage?.search !== search || listPage.token !== token) {
-    listPage = new ListPage(search, token, route);
+  if (!listPage?.shows(filters, token)) {
+    showPage(loadingNotice());
+    const module = await import("./pages/list_page.js").catch(() => undefined);
+    if (signal.aborted) return;
+    if (!module) {
+      // A browser remembers that an import failed, until the page is loaded again.
+      showPage(failureNotice("the service cannot be reached", () => location.reload()));
+      return;
+    }
+    listPage = new module.ListPage(filters, token, route);
   }
   showPage(listPage.element);
   listPage.enter(signal);

@@ -3,7 +3,7 @@ import type { MatchSummary, Pages } from "../api.js";
 import { ChangeDetector, h, setChildren, setShown, setText } from "../dom.js";
 import { errorSentence, formatBytes, formatClock, formatDateTime } from "../format.js";
 
-const TITLES = ["Match", "Game", "Map", "Started", "Length", "Size"];
+const TITLES = ["Match", "Game", "Map", "Played (UTC)", "Length", "Size"];
 
 /** The table of matches. Rows are updated in place, so that a refresh does not take the focus. */
 export class MatchTable {
@@ -59,18 +59,27 @@ class Row {
 
   show(summary: MatchSummary): void {
     if (!this.#inputs.changed(JSON.stringify(summary))) return;
-    const { match, state, start_ms: start } = summary;
+    const { match, state, played_ms: played } = summary;
     const seconds = ((summary.last_tick ?? 0) - (summary.first_tick ?? 0)) / summary.tick_rate;
     const cell = (className: string, text: string) => h("span", { className }, text);
     const badge = state !== "complete" && cell(`badge ${state}`, state);
+    const localTime = `${formatDateTime(played)} in your time zone`;
     setChildren(
       this.#link,
       h("span", { className: "match" }, h("bdi", {}, match), " ", badge),
       cell("game", summary.game),
       cell("map", summary.map),
-      cell("started", start ? formatDateTime(start) : ""),
+      h("span", { className: "played", title: localTime }, formatUtc(played)),
       cell("length", formatClock(seconds)),
       cell("size", formatBytes(summary.bytes)),
     );
   }
+}
+
+/** Formats a time as the filters `since` and `until` read it, such as 2026-03-01 18:30. */
+function formatUtc(ms: number): string {
+  const date = new Date(ms);
+  // A game gives its own time, which may be too far off for a `Date`.
+  if (Number.isNaN(date.getTime())) return "";
+  return date.toISOString().replace(/T(\d+:\d+).*/, " $1");
 }

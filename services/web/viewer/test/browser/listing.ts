@@ -3,7 +3,7 @@ import { test, type TestContext } from "node:test";
 
 import { Service } from "../../../testing/service.js";
 import { DUEL_TRACE, service, viewer } from "./fixture.js";
-import { writeTrace } from "./traces.js";
+import { label, writeLines, writeTrace } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 const SHORT_TRACE = writeTrace({ seconds: 1 });
@@ -42,6 +42,98 @@ test("the list is searched by player, map and game, and leads to a match", async
   await ownService.stop();
   await page.getByRole("searchbox").fill("");
   await visitor.sees("The service cannot be reached.");
+});
+
+const AWKWARD_TAG = `note=a, b=c&d%2C+ <i>`;
+
+/** Starts a service with three matches, which no two filters split in the same way. */
+async function startCatalog(t: TestContext): Promise<Service> {
+  const ownService = await Service.start({ viewer });
+  t.after(() => ownService.stop());
+  const note = AWKWARD_TAG.slice("note=".length);
+  const matches = [
+    { id: "a", who: "ann", game: "tag", map: "pit", tags: { mode: "ranked", note } },
+    { id: "b", who: "bo", game: "tag", map: "yard", tags: { mode: "ranked" } },
+    { id: "c", who: "ann", game: "chase", map: "yard", tags: { note } },
+  ];
+  const components = [{ name: "who", fields: [label("id", "player")] }];
+  for (const [i, { id, who, ...header }] of matches.entries()) {
+    const start_ms = Date.UTC(2026, 2, 1 + i, 23, 30);
+    const ticks = [{ tick: 0, set: { 1: { who: { id: who } } } }];
+    await ownService.import(writeLines({ ...header, start_ms, components }, ticks), id);
+  }
+  return ownService;
+}
+
+function filtersOf({ page }: Visitor) {
+  const field = (name: string) => page.getByRole("textbox", { name });
+  const enter = async (name: string, text: string) => {
+    await field(name).fill(text);
+    await field(name).press("Enter");
+  };
+  const seesMatches = (ids: string) =>
+    page.waitForFunction((wanted) => {
+      const rows = Array.from(document.querySelectorAll("li bdi"), (row) => row.textContent);
+      return rows.join(" ") === wanted;
+    }, ids);
+  return { field, enter, seesMatches };
+}
+
+test("the list has each of the catalog's filters, and explains a bad value", async (t) => {
+  const ownService = await startCatalog(t);
+  // Each match was played on the next day in this time zone.
+  const visitor = await Visitor.open(t, { timezoneId: "Asia/Tokyo" });
+  const { enter, seesMatches } = filtersOf(visitor);
+  await visitor.page.goto(ownService.url);
+  await visitor.sees("2026-03-02 23:30", ".played");
+  const cases = [
+    ["Player", "ann", "c a"],
+    ["Game", "tag", "b a"],
+    ["Map", "yard", "c b"],
+    ["Tag", AWKWARD_TAG, "c a"],
+    ["Since", "2026-03-02 23:30", "c b"],
+    ["Until", "2026-03-01", "a"],
+  ];
+  for (const [name, text, ids] of cases) {
+    await enter(name, text);
+    await seesMatches(ids);
+    await visitor.button("Clear filters").press("Enter");
+    await seesMatches("c b a");
+  }
+  await enter("Since", "last week");
+  await visitor.sees('"last week" is not a date or a length', "[role=alert]");
+  await enter("Since", "");
+  await enter("Tag", "ranked");
+  await visitor.sees('"ranked" is not a tag; write KEY=VALUE', "[role=alert]");
+  await visitor.button("Remove the tag ranked").press("Enter");
+  await enter("Player", "an");
+  await visitor.sees("No match passes every filter.");
+});
+
+test("on a phone, filters combine, and survive a reload and going back", async (t) => {
+  const ownService = await startCatalog(t);
+  const viewport = { width: 360, height: 640 };
+  const visitor = await Visitor.open(t, { viewport, isMobile: true, hasTouch: true });
+  const { page } = visitor;
+  const { field, enter, seesMatches } = filtersOf(visitor);
+  await page.goto(`${ownService.url}#search=a`);
+  await visitor.button("Filters").tap();
+  await enter("Tag", "mode=casual");
+  await enter("Tag", AWKWARD_TAG);
+  await enter("Tag", "mode=ranked");
+  await enter("Player", "ann");
+  await seesMatches("a");
+
+  await page.reload();
+  await seesMatches("a");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+  await page.getByRole("listitem").tap();
+  await visitor.sees("a", ".watch h1");
+  await page.goBack();
+  await seesMatches("a");
+  assert.deepEqual(await page.locator(".tag").allInnerTexts(), [AWKWARD_TAG, "mode=ranked"]);
+  assert.equal(await field("Player").inputValue(), "ann");
+  assert.equal(await page.getByRole("searchbox").inputValue(), "a");
 });
 
 /** Starts a service with four matches, lists them two to a page, and shows both pages. */
