@@ -1,5 +1,4 @@
-// Builds the list of what to draw at a tick. It depends on the frames alone, so a moment looks
-// the
+// Builds the list of what to draw at a tick. It depends on the frames alone, so a moment looks the
 // same whether the user reached it by playing, by seeking or by a link.
 
 import type { Frame } from "@reel/decoder";
@@ -33,6 +32,19 @@ export interface PlayerFigure extends Figure {
   readonly opacity: number;
 }
 
+/** An area, or an objective. If `actor` is a player, the objective is one that they carry. */
+export interface Marker extends Pose {
+  /** An area may have none. */
+  readonly label: string;
+  /** Its team's colour, if it has a team. */
+  readonly colour?: string;
+  readonly opacity: number;
+}
+
+export interface AreaMarker extends Marker {
+  readonly radiusMetres: number;
+}
+
 /** A recent kill. The killer or the victim is absent if the recording did not have them then. */
 export interface KillMark {
   readonly kill: Kill;
@@ -48,6 +60,8 @@ export interface KillMark {
 export interface Scene {
   readonly players: readonly PlayerFigure[];
   readonly objects: readonly Figure[];
+  readonly areas: readonly AreaMarker[];
+  readonly objectives: readonly Marker[];
   readonly kills: readonly KillMark[];
   /** Whether all but the followed player are drawn in the past, as that player saw them. */
   readonly lagged: boolean;
@@ -58,6 +72,8 @@ export interface Scene {
 export const EMPTY_SCENE: Scene = {
   players: [],
   objects: [],
+  areas: [],
+  objectives: [],
   kills: [],
   lagged: false,
   ghosts: [],
@@ -84,14 +100,18 @@ export class SceneBuilder {
     const seen = this.#interpolator.seenBy(actorReader.playersIn(now.frame).get(followed), now);
     const objects = this.#objects(seen);
     const players = this.#players(now, kills);
-    if (seen === now) return { players, objects, kills, lagged: false, ghosts: [] };
+    if (seen === now) {
+      return { players, objects, ...this.#markers(players, now), kills, lagged: false, ghosts: [] };
+    }
 
     const isOther = ({ actor }: Figure) => actor.player !== followed;
     const others = this.#players(seen, kills).filter(isOther);
     const living = new Set(others.filter(({ dead }) => !dead).map(({ actor }) => actor.id));
+    const playersAsSeen = [...others, ...players.filter((player) => !isOther(player))];
     return {
-      players: [...others, ...players.filter((player) => !isOther(player))],
+      players: playersAsSeen,
       objects,
+      ...this.#markers(playersAsSeen, seen),
       kills,
       lagged: true,
       ghosts: players.filter(({ actor, opacity }) => living.has(actor.id) && opacity === 1),
@@ -105,6 +125,31 @@ export class SceneBuilder {
       .filter(({ position }) => position)
       .slice(0, MAX_OBJECTS)
       .flatMap((actor) => this.#figure(actor, sample, past) ?? []);
+  }
+
+  #markers(players: readonly PlayerFigure[], sample: Sample): Pick<Scene, "areas" | "objectives"> {
+    const objects = this.session.actorReader
+      .objectsIn(sample.frame)
+      .filter(({ area = 0, objective }) => area > 0 || objective)
+      .slice(0, MAX_OBJECTS)
+      .flatMap((actor) => this.#interpolator.poseOf(actor, sample) ?? []);
+    const areas: AreaMarker[] = [];
+    const objectives: Marker[] = [];
+    const carriers = new Set<string>();
+    for (const pose of [...objects, ...players.filter(({ opacity }) => opacity === 1)]) {
+      const { area = 0, objective, player, name } = pose.actor;
+      // A player's name is written already.
+      if (area > 0) areas.push({ ...this.#marker(pose, player ? "" : name), radiusMetres: area });
+      // Each of a player's entities has their objective, and it is drawn on the first.
+      if (objective && !carriers.has(player)) objectives.push(this.#marker(pose, objective));
+      if (player) carriers.add(player);
+    }
+    return { areas, objectives };
+  }
+
+  #marker({ actor, position }: Pose, label: string): Marker {
+    const colour = actor.team ? this.session.roster.colourOf(actor) : undefined;
+    return { actor, position, label, colour, opacity: 1 };
   }
 
   #players(sample: Sample, kills: readonly KillMark[]): PlayerFigure[] {

@@ -6,9 +6,11 @@ import { BACKGROUND_COLOUR } from "./background_painter.js";
 import type { Camera } from "./camera.js";
 import type { Pose } from "./interpolator.js";
 import {
+  type AreaMarker,
   type Figure,
   KILL_MARK_SECONDS,
   type KillMark,
+  type Marker,
   type PlayerFigure,
   type Scene,
 } from "./scene.js";
@@ -18,6 +20,10 @@ const GOLD = "#ffc247";
 const GREY = "#8089a3";
 const SHOT_COLOUR = "#ffffff";
 const SHOT_SECONDS = 1.2;
+const AREA_COLOUR = "#c3c9d9";
+const OTHER_FLOOR_OPACITY = 0.3;
+/** From the centre of an objective's diamond to each corner. */
+const DIAMOND_PIXELS = 7;
 const MAX_NAME_LENGTH = 20;
 const FULL_TURN = 2 * Math.PI;
 /** Roles give no maximum for health, and this is the usual one. */
@@ -34,9 +40,11 @@ interface NameBox extends Point {
 export interface Emphasis {
   readonly followed?: string;
   readonly inspected?: EntityId;
+  /** Players, areas and objectives that are on another floor are faded. By default none is. */
+  readonly isOnShownFloor?: (id: EntityId) => boolean;
 }
 
-/** Draws players, objects and kills. Sizes are in CSS pixels. */
+/** Draws players, objects, areas, objectives and kills. Sizes are in CSS pixels. */
 export class ScenePainter {
   /** The radius of a player's disc. */
   radius = 8;
@@ -56,26 +64,35 @@ export class ScenePainter {
     return { x, y: this.sideView && actor.player ? y - this.radius - 2 : y };
   }
 
-  paint(scene: Scene, { followed, inspected }: Emphasis): void {
+  paint(scene: Scene, { followed, inspected, isOnShownFloor = () => true }: Emphasis): void {
     const { context } = this;
+    const fadedByFloor = <T extends Marker | PlayerFigure>(figures: readonly T[]) =>
+      figures.map((figure) =>
+        isOnShownFloor(figure.actor.id)
+          ? figure
+          : { ...figure, opacity: OTHER_FLOOR_OPACITY * figure.opacity },
+      );
     const victims = new Set(scene.kills.map(({ kill }) => kill.victim));
-    const importance = ({ actor: { player }, dead }: PlayerFigure) => {
+    const importance = ({ actor: { id, player }, dead }: PlayerFigure) => {
       if (player === followed) return 3;
-      if (dead) return 0;
+      if (dead || !isOnShownFloor(id)) return 0;
       return victims.has(player) ? 2 : 1;
     };
     // More important players are drawn later, on top, and get the first choice of room for a name.
-    const players = [...scene.players].sort((a, b) => importance(a) - importance(b));
+    const players = fadedByFloor(scene.players).sort((a, b) => importance(a) - importance(b));
     context.lineCap = "round";
     context.lineJoin = "round";
+    for (const area of fadedByFloor(scene.areas)) this.#drawArea(area);
     for (const object of scene.objects) this.#drawObject(object);
     for (const player of players) {
-      if (!player.dead) this.#drawTrail(player, player.colour, Math.min(0.35 * this.radius, 5));
+      const width = Math.min(0.35 * this.radius, 5);
+      if (!player.dead) this.#drawTrail(player, player.colour, width, player.opacity);
     }
-    for (const ghost of scene.ghosts) this.#drawGhost(ghost);
+    for (const ghost of fadedByFloor(scene.ghosts)) this.#drawGhost(ghost);
     for (const kill of scene.kills) this.#drawDeath(kill);
     for (const player of players) this.#drawPlayer(player, player.actor.player === followed);
     for (const kill of scene.kills) this.#drawShot(kill);
+    for (const objective of fadedByFloor(scene.objectives)) this.#drawObjective(objective);
     players.reverse();
     this.#drawNames(players, followed);
     const chosen = [...players, ...scene.objects].find(({ actor }) => actor.id === inspected);
@@ -86,6 +103,44 @@ export class ScenePainter {
     context.globalAlpha = 1;
   }
 
+  #drawArea({ position, radiusMetres, label, colour = AREA_COLOUR, opacity }: AreaMarker): void {
+    const { context, camera } = this;
+    const at = camera.toScreen(position);
+    const radius = radiusMetres * camera.scale;
+    context.globalAlpha = 0.22 * opacity;
+    this.#drawDisc(at, radius, colour);
+    context.globalAlpha = 0.55 * opacity;
+    this.#drawRing(at, radius, colour, 1);
+    // The label is at the rim, since an objective or a player is often in the middle.
+    this.#setFont("center");
+    this.#drawText(truncateName(label), { x: at.x, y: at.y - radius - 4 }, colour, 0.8 * opacity);
+  }
+
+  /** Draws a diamond with its label beside it. One that is carried is to the left of its player. */
+  #drawObjective(objective: Marker): void {
+    const { context } = this;
+    const { actor, label, colour = GOLD, opacity } = objective;
+    const centre = this.centreOf(objective);
+    const x = centre.x - (actor.player ? this.radius + DIAMOND_PIXELS + 3 : 0);
+    const { y } = centre;
+    context.beginPath();
+    for (let corner = 0; corner < 4; corner++) {
+      const point = pointAlong({ x, y }, (corner * FULL_TURN) / 4, DIAMOND_PIXELS);
+      context.lineTo(point.x, point.y);
+    }
+    context.closePath();
+    context.globalAlpha = opacity;
+    context.fillStyle = colour;
+    context.fill();
+    context.strokeStyle = WHITE;
+    context.lineWidth = 1.5;
+    context.stroke();
+    const side = actor.player ? -1 : 1;
+    const labelAt = { x: x + side * (DIAMOND_PIXELS + 4), y: y + 4 };
+    this.#setFont(side < 0 ? "right" : "left");
+    this.#drawText(truncateName(label), labelAt, colour, opacity);
+  }
+
   #drawObject(object: Figure): void {
     const moving = object.trail.length > 0;
     this.#drawTrail(object, GOLD, 2);
@@ -93,14 +148,14 @@ export class ScenePainter {
     this.#drawDisc(this.centreOf(object), moving ? 3 : 1.8, moving ? GOLD : GREY);
   }
 
-  #drawTrail(figure: Figure, colour: string, width: number): void {
+  #drawTrail(figure: Figure, colour: string, width: number, opacity = 1): void {
     if (figure.trail.length === 0) return;
     const { actor } = figure;
     const points = [figure.position, ...figure.trail].map((position) =>
       this.centreOf({ position, actor }),
     );
     const { context } = this;
-    context.globalAlpha = 0.2;
+    context.globalAlpha = 0.2 * opacity;
     context.strokeStyle = colour;
     context.lineWidth = width;
     context.beginPath();
@@ -120,7 +175,7 @@ export class ScenePainter {
     const { facing, colour, dead, opacity, actor } = figure;
     const at = this.centreOf(figure);
     if (dead) {
-      context.globalAlpha = 0.35;
+      context.globalAlpha = 0.35 * opacity;
       this.#drawDisc(at, 0.7 * radius, colour);
       return;
     }
@@ -178,11 +233,8 @@ export class ScenePainter {
    */
   #drawNames(players: readonly PlayerFigure[], followed: string | undefined): void {
     const { context, radius } = this;
-    const size = radius < 7 ? 11 : 12;
-    context.font = `600 ${size}px system-ui, sans-serif`;
-    context.textAlign = "center";
-    context.strokeStyle = BACKGROUND_COLOUR;
-    context.lineWidth = 3;
+    const size = this.#fontSize;
+    this.#setFont("center");
     const taken: NameBox[] = [];
     for (const figure of players) {
       if (figure.dead) continue;
@@ -198,16 +250,34 @@ export class ScenePainter {
       const y = [above, below].find(isFree);
       if (y === undefined) continue;
       taken.push({ x, y, halfWidth });
-      context.globalAlpha = 0.7 * figure.opacity;
-      context.strokeText(name, x, y);
-      context.globalAlpha = figure.opacity;
-      context.fillStyle = figure.actor.player === followed ? WHITE : figure.colour;
-      context.fillText(name, x, y);
+      const colour = figure.actor.player === followed ? WHITE : figure.colour;
+      this.#drawText(name, { x, y }, colour, figure.opacity);
     }
   }
 
+  get #fontSize(): number {
+    return this.radius < 7 ? 11 : 12;
+  }
+
+  #setFont(align: CanvasTextAlign): void {
+    this.context.font = `600 ${this.#fontSize}px system-ui, sans-serif`;
+    this.context.textAlign = align;
+  }
+
+  /** The text has a dark outline, so that it can be read over anything. */
+  #drawText(text: string, { x, y }: Point, colour: string, opacity: number): void {
+    const { context } = this;
+    context.globalAlpha = 0.7 * opacity;
+    context.strokeStyle = BACKGROUND_COLOUR;
+    context.lineWidth = 3;
+    context.strokeText(text, x, y);
+    context.globalAlpha = opacity;
+    context.fillStyle = colour;
+    context.fillText(text, x, y);
+  }
+
   #drawGhost(ghost: PlayerFigure): void {
-    this.context.globalAlpha = 0.5;
+    this.context.globalAlpha = 0.5 * ghost.opacity;
     this.#drawRing(this.centreOf(ghost), this.radius, ghost.colour, 1);
   }
 

@@ -1,14 +1,29 @@
 import { ChangeDetector, h, setAttribute, setText, withTint } from "../dom.js";
 import type { Actor } from "../match/actor_reader.js";
 import type { Score } from "../match/event_index.js";
+import { type GameScores, gameScoresIn, NO_GAME_SCORES } from "../match/game_scores.js";
 import type { Identity } from "../match/roster.js";
 import type { WatchSession } from "./watch_session.js";
 
 interface Standing extends Identity, Score {
   readonly actor?: Actor;
+  /** By the game's own rules. */
+  readonly score?: number;
 }
 
-/** Kills and deaths up to the playhead, by team. A click on a player follows them. */
+interface TeamStanding {
+  /** It is empty for the players who are on no team. */
+  readonly team: string;
+  readonly members: readonly Standing[];
+  readonly kills: number;
+  /** By the game's own rules. */
+  readonly score?: number;
+}
+
+/**
+ * Kills and deaths up to the playhead, by team, with the game's own scores if it has any. A click
+ * on a player follows them.
+ */
 export class Scoreboard {
   readonly element = h("section", { className: "scoreboard", ariaLabel: "Scoreboard" });
 
@@ -21,33 +36,47 @@ export class Scoreboard {
   constructor(private readonly session: WatchSession) {}
 
   update(): void {
-    const { sample, eventIndex, roster, followed } = this.session;
+    const { sample, eventIndex, roster, followed, actorReader } = this.session;
     if (!this.#inputs.standings.changed(sample?.frame, eventIndex, roster, followed)) return;
     const tick = sample?.frame.tick ?? -1;
-    const standings = this.#standings(tick);
-    const totals = this.#teamKills(tick);
-    const teams = new Set([...standings.map(({ team }) => team), ...totals.keys()]);
-    const order = [...teams].sort().flatMap((team) => {
-      const members = standings.filter((standing) => standing.team === team);
-      const heading = this.#heading(team, totals.get(team) ?? 0);
-      return [heading, ...members.map((member) => this.#row(member))];
-    });
+    const scores = sample ? gameScoresIn(sample.frame, actorReader) : NO_GAME_SCORES;
+    const isScored = scores.byPlayer.size + scores.byTeam.size > 0;
+    this.element.classList.toggle("has-scores", scores.byPlayer.size > 0);
+    const order = this.#teamStandings(tick, scores).flatMap((standing) => [
+      this.#heading(standing, isScored),
+      ...standing.members.map((member) => this.#row(member)),
+    ]);
     if (this.#inputs.order.changed(...order)) {
       this.element.replaceChildren(...(order.length > 0 ? order : [this.#empty]));
     }
   }
 
-  #standings(tick: number): Standing[] {
+  #teamStandings(tick: number, scores: GameScores): TeamStanding[] {
+    const standings = this.#standings(tick, scores);
+    const kills = this.#teamKills(tick);
+    const teams = [...standings.map(({ team }) => team), ...kills.keys(), ...scores.byTeam.keys()];
+    return [...new Set(teams)]
+      .sort()
+      .map((team) => {
+        const members = standings.filter((standing) => standing.team === team);
+        const score = team === "" ? undefined : (scores.byTeam.get(team) ?? sumOfScores(members));
+        return { team, members, kills: kills.get(team) ?? 0, score };
+      })
+      .sort(byScore);
+  }
+
+  #standings(tick: number, { byPlayer, byTeam }: GameScores): Standing[] {
     const { sample, eventIndex, roster, actorReader } = this.session;
-    const scores = eventIndex.scoresAt(tick);
+    const tallies = eventIndex.scoresAt(tick);
     const actors = sample && actorReader.playersIn(sample.frame);
     const standings = roster.players.map((player) => {
       const identity = roster.at(player, tick);
-      const team = roster.teams.length > 0 ? identity.team : "";
-      const score = scores.get(player) ?? { kills: 0, deaths: 0 };
-      return { ...identity, ...score, team, actor: actors?.get(player) };
+      const team = roster.teams.length > 0 || byTeam.has(identity.team) ? identity.team : "";
+      const tally = tallies.get(player) ?? { kills: 0, deaths: 0 };
+      const score = byPlayer.get(player);
+      return { ...identity, ...tally, team, score, actor: actors?.get(player) };
     });
-    return standings.sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
+    return standings.sort((a, b) => byScore(a, b) || b.kills - a.kills || a.deaths - b.deaths);
   }
 
   /** A kill stays with the team that its killer was on, wherever they go afterwards. */
@@ -62,10 +91,11 @@ export class Scoreboard {
     return totals;
   }
 
-  #heading(team: string, kills: number): HTMLElement {
+  #heading(standing: TeamStanding, isScored: boolean): HTMLElement {
+    const { team } = standing;
     const heading = this.#headings.get(team) ?? new Heading(team);
     this.#headings.set(team, heading);
-    heading.show(this.session, kills);
+    heading.show(this.session, standing, isScored);
     return heading.element;
   }
 
@@ -77,6 +107,22 @@ export class Scoreboard {
   }
 }
 
+/** The highest score comes first, and those who have none come last. */
+function byScore(a: { score?: number }, b: { score?: number }): number {
+  if (a.score === b.score) return 0;
+  return (b.score ?? -Infinity) - (a.score ?? -Infinity);
+}
+
+function sumOfScores(members: readonly Standing[]): number | undefined {
+  const scores = members.flatMap(({ score }) => score ?? []);
+  return scores.length > 0 ? scores.reduce((sum, score) => sum + score) : undefined;
+}
+
+/** A score may be a float, whose last digits are noise. */
+function formatScore(score: number | undefined): string {
+  return score === undefined ? "" : String(Number(score.toFixed(2)));
+}
+
 function teamTitle(team: string): string {
   if (team === "") return "Players";
   return /^\d+$/.test(team) ? `Team ${team}` : team;
@@ -84,7 +130,7 @@ function teamTitle(team: string): string {
 
 class Heading {
   readonly element: HTMLElement;
-  readonly #total = h("span", { className: "total", title: "The team's kills" });
+  readonly #total = h("span", { className: "total" });
 
   constructor(private readonly team: string) {
     const title = teamTitle(team);
@@ -92,15 +138,17 @@ class Heading {
       "h2",
       {},
       h("span", { className: "title" }, h("bdi", { className: "name" }, title), this.#total),
+      h("span", { className: "score" }, "Score"),
       h("abbr", { title: "Kills" }, "K"),
       h("abbr", { title: "Deaths" }, "D"),
     );
   }
 
-  show({ roster }: WatchSession, kills: number): void {
+  show({ roster }: WatchSession, { kills, score }: TeamStanding, isScored: boolean): void {
     if (this.team === "") return;
     withTint(this.element, roster.colourOf({ player: "", team: this.team }));
-    setText(this.#total, String(kills));
+    setText(this.#total, isScored ? formatScore(score) : String(kills));
+    setAttribute(this.#total, "title", isScored ? "The team's score" : "The team's kills");
   }
 }
 
@@ -108,6 +156,7 @@ class Row {
   readonly element: HTMLElement;
   readonly #name = h("bdi", { className: "name" });
   readonly #health = h("span", { className: "health", title: "Health" });
+  readonly #score = h("span", { className: "score" });
   readonly #kills = h("span", { className: "kills" });
   readonly #deaths = h("span", { className: "deaths" });
 
@@ -118,16 +167,17 @@ class Row {
     const onclick = () => {
       session.followed = session.followed === player ? undefined : player;
     };
-    const cells = [this.#name, this.#health, this.#kills, this.#deaths];
+    const cells = [this.#name, this.#health, this.#score, this.#kills, this.#deaths];
     this.element = h("button", { title: "Follow", onclick }, ...cells);
   }
 
-  show({ player, name, team, actor, kills, deaths }: Standing): void {
+  show({ player, name, team, actor, score, kills, deaths }: Standing): void {
     const { roster, followed } = this.session;
     const health = actor?.health ?? 0;
     withTint(this.element, roster.colourOf({ player, team }));
     setText(this.#name, name);
     setText(this.#health, health > 0 ? health.toFixed(0) : "");
+    setText(this.#score, formatScore(score));
     setText(this.#kills, String(kills));
     setText(this.#deaths, String(deaths));
     setAttribute(this.element, "aria-pressed", player === followed);
