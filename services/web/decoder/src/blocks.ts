@@ -8,9 +8,9 @@ import { MAX_BLOCK_BYTES } from "./limits.js";
 import { Message } from "./message.js";
 import { inflate } from "./zstd.js";
 
-const VERSION = 1;
-const FILE_MAGIC = [0x89, 0x52, 0x45, 0x45, 0x4c, 0x0d, 0x0a, 0x1a];
-const BLOCK_MAGIC = [0xf5, 0x9e, 0xe1, 0xb7];
+export const VERSION = 1;
+export const FILE_MAGIC = [0x89, 0x52, 0x45, 0x45, 0x4c, 0x0d, 0x0a, 0x1a];
+export const BLOCK_MAGIC = [0xf5, 0x9e, 0xe1, 0xb7];
 const PREAMBLE_BYTES = 16;
 const HEAD_BYTES = 17;
 const FOOTER_BYTES = 16;

@@ -24,6 +24,8 @@ export interface Field {
   readonly step?: number;
   /** Such as "position.x", or empty. */
   readonly role: string;
+  /** Whether it is blanked when its entity's player is erased. */
+  readonly personal: boolean;
   /** What it was called in earlier builds of the game. */
   readonly formerly: readonly FieldName[];
   readonly component: Component;

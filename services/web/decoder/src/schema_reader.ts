@@ -7,8 +7,17 @@ import type { FieldName, FieldType, Schema } from "./match.js";
 import type { Message } from "./message.js";
 import type { ComponentSpec, FieldSpec } from "./schema.js";
 
-const TYPES = [undefined, "bool", "int", "float", "double", "string", "bytes", "entity"] as const;
-const BLENDS = [undefined, "step", "linear", "rotation"] as const;
+export const TYPES = [
+  undefined,
+  "bool",
+  "int",
+  "float",
+  "double",
+  "string",
+  "bytes",
+  "entity",
+] as const;
+export const BLENDS = [undefined, "step", "linear", "rotation"] as const;
 const BLENDED_ROLES = ["position.x", "position.y", "position.z", "yaw", "pitch"];
 
 export function readComponent(message: Message): ComponentSpec {
@@ -25,6 +34,10 @@ export function checkSchema({ components }: Schema): void {
   );
   checkNames(components, "the schema", "component");
   for (const { name, fields } of components) checkNames(fields, `component "${name}"`, "field");
+}
+
+export function defaultBlend(role: string): FieldSpec["blend"] {
+  return BLENDED_ROLES.includes(role) ? "linear" : "step";
 }
 
 function checkNames(parts: readonly { name: string }[], owner: string, kind: string): void {
@@ -50,11 +63,12 @@ function readField(message: Message, component: string): FieldSpec {
     name,
     type: typeOf(name, message.natural(2)),
     list: message.bool(3),
-    blend: BLENDS.at(message.natural(4)) ?? (BLENDED_ROLES.includes(role) ? "linear" : "step"),
+    blend: BLENDS.at(message.natural(4)) ?? defaultBlend(role),
     scale: message.double(5) ?? 1,
     wrap: message.has(6) ? message.int64(6) : undefined,
     step,
     role,
+    personal: message.bool(10),
     formerly,
   };
 }

@@ -5,9 +5,9 @@ import { Decompress, decompress } from "fzstd";
 import { concat, hasAt, viewOf } from "./bytes.js";
 import { check, parsing } from "./error.js";
 
-const MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
+export const MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
 const RLE_BLOCK = 1;
-const MAX_ZSTD_BLOCK_BYTES = 128 * 1024;
+export const MAX_ZSTD_BLOCK_BYTES = 128 * 1024;
 
 /** RFC 8878, section 3.1.1.1. */
 function readFrameHeader(frame: Uint8Array) {

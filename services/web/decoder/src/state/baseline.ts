@@ -12,7 +12,7 @@ import { World } from "./world.js";
 
 const MAX_CACHED = 6;
 
-interface Baseline {
+export interface Baseline {
   readonly schema: WindowSchema;
   readonly fieldParams: readonly FieldParams[];
   readonly priors: Priors;
@@ -68,7 +68,7 @@ export class Baselines {
   }
 }
 
-function defaultBaseline(schema: WindowSchema): Baseline {
+export function defaultBaseline(schema: WindowSchema): Baseline {
   const fieldParams = schema.fields.map(defaultParams);
   return { schema, fieldParams, priors: new Map(), world: new World() };
 }
@@ -86,7 +86,7 @@ function readBaseline(schema: WindowSchema, payload: Uint8Array): Baseline {
   return { schema, fieldParams, priors, world };
 }
 
-function startFrom({ schema, fieldParams, priors, world }: Baseline): WindowState {
+export function startFrom({ schema, fieldParams, priors, world }: Baseline): WindowState {
   return { schema, fieldParams, models: new Models(schema, priors), world: world.copy() };
 }
 

@@ -13,7 +13,17 @@ import { Text } from "./text.js";
 import type { World } from "./world.js";
 
 const DATUM_BYTES = 16;
-const KINDS = ["null", "flag", "integer", "real", "text"] as const;
+export const KINDS = ["null", "flag", "integer", "real", "text"] as const;
+export type DatumKind = (typeof KINDS)[number];
+
+/** JavaScript cannot tell the real 3.0 from the integer 3, and a copy of an event has to. */
+const kindsByEvent = new WeakMap<MatchEvent, readonly DatumKind[]>();
+
+/** An event's data with the kind of each, in order. The event must be from a decoded frame. */
+export function typedDataOf(event: MatchEvent): { key: string; kind: DatumKind; value: Datum }[] {
+  const kinds = kindsByEvent.get(event) ?? [];
+  return Array.from(event.data, ([key, value], i) => ({ key, kind: kinds[i], value }));
+}
 
 /** Reads the events that close each frame of one chunk. */
 export class EventReader {
@@ -43,17 +53,23 @@ export class EventReader {
     const target = this.#text(model.target).string;
     const weight = coder.flag(frame, model.weighted) ? this.#real(model.weight) : undefined;
     const data = new Map<string, Datum>();
+    const kinds = new Map<string, DatumKind>();
     const count = coder.upTo(MAX_EVENT_BYTES / DATUM_BYTES, frame, model.count);
     for (let i = 0; i < count; i++) {
       const datum = model.data[i % model.data.length];
-      data.set(this.#text(datum.key).string, this.#datum(datum));
+      const key = this.#text(datum.key).string;
+      const kind = KINDS[within(0, KINDS.length - 1, coder.tree(frame, datum.kind, 3))];
+      data.set(key, this.#datum(datum, kind));
+      kinds.set(key, kind);
     }
-    return { tick, type: type.string, actor, target, weight, data };
+    const event = { tick, type: type.string, actor, target, weight, data };
+    if (count > 0) kindsByEvent.set(event, [...kinds.values()]);
+    return event;
   }
 
-  #datum(model: DatumModel): Datum {
+  #datum(model: DatumModel, kind: DatumKind): Datum {
     const { coder, frame } = this;
-    switch (KINDS[within(0, KINDS.length - 1, coder.tree(frame, model.kind, 3))]) {
+    switch (kind) {
       case "null":
         return null;
       case "flag":

@@ -8,12 +8,9 @@ import { COMPONENT, DIFFERS, FIELD, FRAME, type SpawnModel } from "./layout.js";
 import type { Models } from "./models.js";
 import type { FieldParams } from "./params.js";
 import { isText, type WindowSchema } from "./schema.js";
-import { Slot } from "./slot.js";
 import { ValueReader } from "./values.js";
 import type { EntityRecord, Part, World } from "./world.js";
 
-const COMPONENT_BYTES = 32;
-const FIELD_BYTES = 8;
 const MAX_GAP_IN_RATIO = 4096;
 
 /** All that lasts from chunk to chunk of a window. */
@@ -187,7 +184,7 @@ export class FrameReader {
     const components = this.#flag(model.sameParts + own)
       ? reference.parts.map(({ component }) => component)
       : this.#components();
-    this.#copyParts(record, reference, components);
+    world.copyParts(record, reference, components);
     world.addRecentSpawn(handle);
     if (record.hasHotSlot()) world.markHot(handle);
     for (const part of record.parts) this.#differences(record, part, own);
@@ -223,26 +220,6 @@ export class FrameReader {
       index += step;
       components.push(all[index]);
     }
-  }
-
-  #copyParts(
-    record: EntityRecord,
-    reference: EntityRecord,
-    components: readonly Component[],
-  ): void {
-    const originals = new Map(reference.parts.map((part) => [part.component, part]));
-    let size = 0;
-    record.parts = components.map((component) => {
-      const original = originals.get(component);
-      const slots = component.fields.map((field, i) => {
-        const slot = original?.slots[i].copy() ?? new Slot();
-        size += FIELD_BYTES + slot.extraSize(field);
-        return slot;
-      });
-      size += COMPONENT_BYTES;
-      return { component, slots, state: original?.state };
-    });
-    this.#world.grow(record, size - record.size);
   }
 
   #differences(record: EntityRecord, part: Part, own: number): void {

@@ -27,6 +27,19 @@ const MAX_SEEN = 126;
 const RATES = Int32Array.from({ length: MAX_SEEN + 1 }, (_, seen) => 32768 / (seen + 2));
 const ZEROS_PAST_END = 4;
 
+/** The part of `range` that stands for a 1. */
+export function splitOf(range: number, probability: number): number {
+  return Math.imul(range >>> 15, ((probability & 0xffff) >> 1) | 1) >>> 0;
+}
+
+/** What a probability becomes once it has seen `bit`. */
+export function adapted(before: number, bit: number): number {
+  const one = before & 0xffff;
+  const seen = before >> 16;
+  const learnt = one + (Math.imul(bit * 65535 - one, RATES[seen]) >> 15);
+  return probability(learnt, Math.min(seen + 1, MAX_SEEN));
+}
+
 export class RangeDecoder {
   // The range, and then the code. They are kept in a typed array, because a field would box them
   // whenever they pass 2³¹.
@@ -40,9 +53,7 @@ export class RangeDecoder {
   /** Gives 0 or 1. */
   flag(probabilities: Probabilities, at: number): number {
     const state = this.#state;
-    const one = probabilities[at] & 0xffff;
-    const seen = probabilities[at] >> 16;
-    const split = Math.imul(state[0] >>> 15, (one >> 1) | 1) >>> 0;
+    const split = splitOf(state[0], probabilities[at]);
     const bit = state[1] < split ? 1 : 0;
     if (bit) {
       state[0] = split;
@@ -50,8 +61,7 @@ export class RangeDecoder {
       state[0] -= split;
       state[1] -= split;
     }
-    const learnt = one + (Math.imul(bit * 65535 - one, RATES[seen]) >> 15);
-    probabilities[at] = probability(learnt, Math.min(seen + 1, MAX_SEEN));
+    probabilities[at] = adapted(probabilities[at], bit);
     if (state[0] < 1 << 24) this.#normalise();
     return bit;
   }

@@ -37,6 +37,13 @@ export class Dictionary {
     );
   }
 
+  /** Takes a text that has been coded as a literal, unless it is too long to keep. */
+  add(text: Text): void {
+    if (text.bytes.length > MAX_DICTIONARY_TEXT_BYTES) return;
+    this.texts[this.added % DICTIONARY_CAPACITY] = text;
+    this.added++;
+  }
+
   /** `frame` is the frame's model, which codes a text that is not here as a literal. */
   read(
     coder: RangeDecoder,
@@ -58,10 +65,7 @@ export class Dictionary {
       bytes[i] = kept ? old.bytes[i] : coder.tree(frame, FRAME.byte, 8);
     }
     const text = new Text(bytes);
-    if (size <= MAX_DICTIONARY_TEXT_BYTES) {
-      this.texts[this.added % DICTIONARY_CAPACITY] = text;
-      this.added++;
-    }
+    this.add(text);
     return text;
   }
 }

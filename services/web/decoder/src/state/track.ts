@@ -8,8 +8,8 @@ import { Baselines } from "./baseline.js";
 import { RangeDecoder } from "./range_decoder.js";
 import { FrameReader, type WindowState } from "./frames.js";
 
-const STATE_CODEC = 1;
-const GROWN_STATE_CODEC = 3;
+export const STATE_CODEC = 1;
+export const GROWN_STATE_CODEC = 3;
 const MAX_BASELINES = 4;
 
 interface FrameInWindow {

@@ -13,7 +13,7 @@ import { Text } from "./text.js";
 import type { EntityRecord, World } from "./world.js";
 
 /** Modes below `PREVIOUS` are predictive, and have a residual. The rest name an exact match. */
-const Mode = {
+export const Mode = {
   CONSTANT: 0,
   LINEAR: 1,
   FIRST_PREDICTOR: 2,
@@ -25,11 +25,20 @@ const Mode = {
 } as const;
 
 // The contexts that a fresh value has in place of its slot's.
-const FRESH_MODE = 10;
-const FRESH_QUANTISER = 3;
-const FRESH_RESIDUALS = 5;
+export const FRESH_MODE = 10;
+export const FRESH_QUANTISER = 3;
+export const FRESH_RESIDUALS = 5;
 
 const BAND_OF_WIDTH = [0, 0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 9];
+
+/** The bit width that the next residual is likely to have. */
+export function expectedWidth(history: ResidualHistory): number {
+  return Math.max(1, history.width >> 1);
+}
+
+export function bandFor(model: ResidualModel, width: number): ResidualModel["bands"][number] {
+  return model.bands[BAND_OF_WIDTH[Math.min(width, 16)]];
+}
 
 /** Reads new values into slots, from one chunk. Fields are given by their numbers. */
 export class ValueReader {
@@ -203,8 +212,8 @@ export class ValueReader {
     slot: Slot,
   ): Word {
     const { coder } = this;
-    const expected = Math.max(1, history.width >> 1);
-    const band = model.bands[BAND_OF_WIDTH[Math.min(expected, 16)]];
+    const expected = expectedWidth(history);
+    const band = bandFor(model, expected);
     const zero = coder.flag(probabilities, band.zero + history.zeros);
     history.zeros = (2 * history.zeros + zero) & 3;
     if (zero) return 0;

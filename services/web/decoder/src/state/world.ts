@@ -5,9 +5,11 @@ import type { ComponentState } from "../frame.js";
 import { MAX_ENTITIES, MAX_WORLD_BYTES } from "../limits.js";
 import type { Component, Field } from "../match.js";
 import type { Word } from "../word.js";
-import type { Slot } from "./slot.js";
+import { Slot } from "./slot.js";
 import { Dictionary } from "./text.js";
 
+const COMPONENT_BYTES = 32;
+const FIELD_BYTES = 8;
 const MAX_RETIRED = 1024;
 const MAX_RETIRED_BYTES = 2 << 20;
 const MAX_RECENT_SPAWNS = 32;
@@ -135,6 +137,23 @@ export class World {
   addRecentSpawn(handle: number): void {
     const others = this.recentSpawns.filter((other) => other !== handle);
     this.recentSpawns = [handle, ...others.slice(0, MAX_RECENT_SPAWNS - 1)];
+  }
+
+  /** Gives a record these components, with copies of the reference's slots where it has them. */
+  copyParts(record: EntityRecord, reference: EntityRecord, components: readonly Component[]): void {
+    const originals = new Map(reference.parts.map((part) => [part.component, part]));
+    let size = 0;
+    record.parts = components.map((component) => {
+      const original = originals.get(component);
+      const slots = component.fields.map((field, i) => {
+        const slot = original?.slots[i].copy() ?? new Slot();
+        size += FIELD_BYTES + slot.extraSize(field);
+        return slot;
+      });
+      size += COMPONENT_BYTES;
+      return { component, slots, state: original?.state };
+    });
+    this.grow(record, size - record.size);
   }
 
   grow(record: EntityRecord, bytes: number): void {
