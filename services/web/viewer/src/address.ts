@@ -9,6 +9,17 @@ export interface Moment {
   readonly follow?: string;
   /** If the clip is a kill cam, the id of the player who dies. */
   readonly victim?: string;
+  /** The kill that is under review, as its tick and its victim's id: "1520-bo". */
+  readonly kill?: string;
+}
+
+/** How a match is looked at. See `ViewSettings`. */
+export interface ViewAddress {
+  readonly view?: string;
+  readonly camera?: string;
+  readonly xray?: string;
+  readonly floor?: string;
+  readonly fov?: string;
 }
 
 /** What the list of matches is narrowed to. */
@@ -23,7 +34,7 @@ export interface ListFilters {
 }
 
 /** The parameters in the URL's fragment. */
-export interface Address extends Moment, ListFilters {
+export interface Address extends Moment, ViewAddress, ListFilters {
   readonly match?: string;
   /** The id of a link, which is a shared moment that plays with no token. */
   readonly link?: string;
@@ -52,6 +63,12 @@ const KEYS = [
   "to",
   "follow",
   "victim",
+  "kill",
+  "view",
+  "camera",
+  "xray",
+  "floor",
+  "fov",
 ] as const;
 
 export function parseAddress(fragment: string): Address {

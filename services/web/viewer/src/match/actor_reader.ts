@@ -1,5 +1,6 @@
 import type { Axes, Entity, EntityId, Field, Frame, Schema } from "@reel/decoder";
 
+import { DEGREE, type Vector } from "../space/vector.js";
 import { MapAxes, type MapAxis } from "./map_axes.js";
 
 /**
@@ -17,6 +18,18 @@ export interface Actor {
   readonly position?: Point;
   /** In radians, clockwise on the screen from the right. */
   readonly facing?: number;
+  /** The position in three dimensions. A coordinate that the game does not record is 0. */
+  readonly place?: Vector;
+  /** This and `pitch` are as in `Angles`. */
+  readonly yaw?: number;
+  readonly pitch?: number;
+  /** The angles of the entity that has the eye, which may be more exact than the body's. */
+  readonly trueView?: { readonly yaw: number; readonly pitch: number };
+  /** This and the next three are as in `Shape`. */
+  readonly eyeHeight?: number;
+  readonly bottom?: number;
+  readonly top?: number;
+  readonly radius?: number;
   readonly health?: number;
   readonly teleports?: number;
   /** How many ticks behind the server this player saw everyone else. */
@@ -34,7 +47,6 @@ export interface Actor {
 
 /** Larger numbers, infinities and NaN are treated as missing. */
 const MAX_MAGNITUDE = 1e12;
-const DEGREE = Math.PI / 180;
 
 /**
  * Reads actors from frames. It relies only on the schema's roles, so it works for any game. It can
@@ -69,6 +81,10 @@ export class ActorReader {
     this.sideView = !this.#fieldsByRole.has(this.mapAxes.y.role);
     this.interpolatesPosition = this.#isBlended(this.mapAxes.x.role);
     this.interpolatesViewLag = this.#isBlended("view_lag");
+  }
+
+  hasRole(role: string): boolean {
+    return this.#fieldsByRole.has(role);
   }
 
   /**
@@ -139,10 +155,22 @@ export class ActorReader {
   }
 
   #read(entity: Entity): Actor {
+    const place = this.#readPlace(entity);
+    const { yaw, pitch } = this.#readAngles(entity);
+    const eyeHeight = this.#readNumber(entity, "eye_height");
+    const hasTrueView = eyeHeight !== undefined && yaw !== undefined && pitch !== undefined;
     return {
       id: entity.id,
-      position: this.#readPosition(entity),
-      facing: this.#readFacing(entity),
+      position: place && { x: place.x, y: this.sideView ? -place.y : place.z },
+      facing: yaw === undefined ? undefined : this.#facingOf(yaw, pitch ?? 0),
+      place,
+      yaw,
+      pitch,
+      trueView: hasTrueView ? { yaw, pitch } : undefined,
+      eyeHeight,
+      bottom: this.#readNumber(entity, "bounds.bottom"),
+      top: this.#readNumber(entity, "bounds.top"),
+      radius: this.#readNumber(entity, "bounds.radius"),
       health: this.#readNumber(entity, "health"),
       teleports: this.#readNumber(entity, "teleports"),
       viewLag: this.#readNumber(entity, "view_lag"),
@@ -155,11 +183,13 @@ export class ActorReader {
     };
   }
 
-  #readPosition(entity: Entity): Point | undefined {
-    const { mapAxes, sideView } = this;
-    const right = this.#readCoordinate(entity, mapAxes.x);
-    const up = this.#readCoordinate(entity, sideView ? mapAxes.z : mapAxes.y) ?? 0;
-    return right === undefined ? undefined : { x: right, y: -up };
+  #readPlace(entity: Entity): Vector | undefined {
+    const { mapAxes } = this;
+    const x = this.#readCoordinate(entity, mapAxes.x);
+    if (x === undefined) return undefined;
+    const height = this.#readCoordinate(entity, mapAxes.z) ?? 0;
+    const upTheMap = this.#readCoordinate(entity, mapAxes.y) ?? 0;
+    return { x, y: height, z: -upTheMap };
   }
 
   #readCoordinate(entity: Entity, { role, sign }: MapAxis): number | undefined {
@@ -167,14 +197,19 @@ export class ActorReader {
     return value === undefined ? undefined : sign * value;
   }
 
+  #readAngles(entity: Entity): Pick<Actor, "yaw" | "pitch"> {
+    const yaw = this.#readNumber(entity, "yaw");
+    const pitch = this.#readNumber(entity, "pitch");
+    return {
+      yaw: yaw === undefined ? undefined : this.mapAxes.yaw(yaw) * DEGREE,
+      pitch: pitch === undefined ? undefined : -this.mapAxes.pitch(pitch) * DEGREE,
+    };
+  }
+
   /** In a side view, yaw only chooses between left and right, and pitch tilts the aim. */
-  #readFacing(entity: Entity): number | undefined {
-    const gameYaw = this.#readNumber(entity, "yaw");
-    if (gameYaw === undefined) return undefined;
-    const yaw = this.mapAxes.yaw(gameYaw) * DEGREE;
+  #facingOf(yaw: number, pitch: number): number {
     if (!this.sideView) return -yaw;
-    const pitch = this.mapAxes.pitch(this.#readNumber(entity, "pitch") ?? 0) * DEGREE;
-    return Math.cos(yaw) >= 0 ? pitch : Math.PI - pitch;
+    return Math.cos(yaw) >= 0 ? -pitch : Math.PI + pitch;
   }
 
   #isBlended(role: string): boolean {
@@ -209,6 +244,13 @@ function withMissingRoles(actor: Actor, other: Actor): Actor {
   return {
     ...actor,
     facing: actor.facing ?? other.facing,
+    yaw: actor.yaw ?? other.yaw,
+    pitch: actor.pitch ?? other.pitch,
+    trueView: actor.trueView ?? other.trueView,
+    eyeHeight: actor.eyeHeight ?? other.eyeHeight,
+    bottom: actor.bottom ?? other.bottom,
+    top: actor.top ?? other.top,
+    radius: actor.radius ?? other.radius,
     health: actor.health ?? other.health,
     teleports: actor.teleports ?? other.teleports,
     viewLag: actor.viewLag ?? other.viewLag,

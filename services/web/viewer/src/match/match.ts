@@ -52,6 +52,11 @@ export interface Match {
   window(tick: number): PackedWindow;
   /** Reports the playhead's position, so that a live stream can be closed when it is not needed. */
   setPlayhead?(tick: number): void;
+  /**
+   * Gets the level that the match is on at `tick`, or at its start, as a binary glTF. The result is
+   * undefined if none is stored.
+   */
+  levelFile?(tick?: number): Promise<ArrayBuffer | undefined>;
   /** Downloads the match as a reader in `audience` would receive it. */
   download?(audience: string): Promise<Blob>;
 }

@@ -1,6 +1,6 @@
 import { type Header, readHeader, readResponses } from "@reel/decoder";
 
-import { ApiClient, matchPath } from "../api.js";
+import { ApiClient, ApiError, matchPath } from "../api.js";
 import type { EventJson, HighlightJson, MatchInfo, RosterJson } from "../api.js";
 import { sleep } from "../sleep.js";
 import { type Match, type MatchMetadata, type PackedWindow, WindowCache } from "./match.js";
@@ -78,6 +78,17 @@ export class RemoteMatch implements Match {
   get privateAudiences(): string[] {
     const audiences = new Set(this.info.tracks.map((track) => track.audience));
     return [...audiences].filter((audience) => audience !== "all");
+  }
+
+  async levelFile(tick?: number): Promise<ArrayBuffer | undefined> {
+    const query = tick === undefined ? "" : `?tick=${tick}`;
+    try {
+      const response = await this.client.get(`${this.path}/map.glb${query}`);
+      return await response.arrayBuffer();
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 404) return undefined;
+      throw error;
+    }
   }
 
   async download(audience: string): Promise<Blob> {

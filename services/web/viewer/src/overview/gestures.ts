@@ -10,8 +10,8 @@ const WHEEL_ZOOM_PIXELS = 500;
 const PINCH_ZOOM_PIXELS = 100;
 
 export interface GestureHandlers {
-  tap(at: Point): void;
-  hover(at: Point): void;
+  tap?(at: Point): void;
+  hover?(at: Point): void;
   drag(dx: number, dy: number): void;
   zoom(factor: number, about: Point): void;
 }
@@ -33,7 +33,7 @@ export function listenForGestures(element: HTMLElement, handlers: GestureHandler
     const from = pointers.get(event.pointerId);
     const to = positionOf(event);
     if (!from) {
-      handlers.hover(to);
+      handlers.hover?.(to);
       return;
     }
     if (tapping && distanceBetween(from, to) < TAP_SLOP_PIXELS) return;
@@ -51,7 +51,7 @@ export function listenForGestures(element: HTMLElement, handlers: GestureHandler
 
   element.addEventListener("pointerup", (event) => {
     const wasDown = pointers.delete(event.pointerId);
-    if (wasDown && tapping) handlers.tap(positionOf(event));
+    if (wasDown && tapping) handlers.tap?.(positionOf(event));
   });
   element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
 

@@ -1,5 +1,4 @@
-// A heat map of where players have walked, which stands in for the level's geometry. A place
-// that
+// A heat map of where players have walked, which stands in for the level's geometry. A place that
 // nobody crossed may be a wall or may be open, so the heat fades out and has no outline.
 
 import type { Point } from "../match/actor_reader.js";

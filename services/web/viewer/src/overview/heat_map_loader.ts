@@ -1,8 +1,7 @@
 import type { TickRange } from "@reel/decoder";
 
 import type { Match } from "../match/match.js";
-import type { HeatMap } from "./heat_map.js";
-import type { HeatMapRequest, HeatMapResponse } from "./heat_map_worker.js";
+import type { GuessedLevel, HeatMapRequest, HeatMapResponse } from "./heat_map_worker.js";
 
 const MAX_WINDOWS = 40;
 
@@ -11,9 +10,9 @@ const MAX_WINDOWS = 40;
  * worker.
  */
 export class HeatMapLoader {
-  heatMap?: HeatMap;
+  heatMap?: GuessedLevel;
 
-  readonly #worker = new Worker("worker.js", { type: "module" });
+  readonly #worker = new Worker("heat_map_worker.js", { type: "module" });
   readonly #sampled = new Set<number>();
   #nextWindow?: number;
   #busy = false;

@@ -1,6 +1,6 @@
 import type { Actor, ActorReader, Point } from "../match/actor_reader.js";
 import type { FrameCache, Sample } from "../match/frame_cache.js";
-import { lerp } from "../numbers.js";
+import { lerp, lerpAngle } from "../numbers.js";
 import { distanceBetween } from "./area.js";
 
 /** Where an entity is at some moment, which may lie between two frames. */
@@ -22,7 +22,8 @@ export class Interpolator {
   /** Whether `later` is `earlier` after an ordinary move, with no teleport or respawn. */
   isContinuous(earlier: Actor, later: Actor): boolean {
     if (earlier.player !== later.player || earlier.teleports !== later.teleports) return false;
-    if (!earlier.position || !later.position) return false;
+    const hasRevived = (earlier.health ?? 1) <= 0 && (later.health ?? 0) > 0;
+    if (hasRevived || !earlier.position || !later.position) return false;
     return distanceBetween(earlier.position, later.position) <= this.maxMoveMetres;
   }
 
@@ -31,7 +32,7 @@ export class Interpolator {
     if (!actor?.position) return undefined;
     const { position, facing } = actor;
     const next = this.actorReader.interpolatesPosition
-      ? this.#inNextFrame(actor, sample)
+      ? this.inNextFrame(actor, sample)
       : undefined;
     if (!next?.position) return { actor, position, facing };
     const fraction = fractionOf(sample);
@@ -48,9 +49,7 @@ export class Interpolator {
   /** Returns the world as a player saw it: earlier by their `view_lag`, if the game records one. */
   seenBy(actor: Actor | undefined, sample: Sample): Sample {
     if (!actor?.viewLag || actor.viewLag < 0) return sample;
-    const next = this.actorReader.interpolatesViewLag
-      ? this.#inNextFrame(actor, sample)
-      : undefined;
+    const next = this.actorReader.interpolatesViewLag ? this.inNextFrame(actor, sample) : undefined;
     const lag = lerp(
       actor.viewLag,
       Math.max(0, next?.viewLag ?? actor.viewLag),
@@ -59,7 +58,8 @@ export class Interpolator {
     return this.frameCache.peek(sample.tick - lag) ?? sample;
   }
 
-  #inNextFrame(actor: Actor, { next }: Sample): Actor | undefined {
+  /** Returns the actor's next state, unless it ends, teleports or respawns before then. */
+  inNextFrame(actor: Actor, { next }: Sample): Actor | undefined {
     if (!next || next.born.has(actor.id)) return undefined;
     const later = this.actorReader.find(next, actor.id);
     return later && this.isContinuous(actor, later) ? later : undefined;
@@ -67,12 +67,6 @@ export class Interpolator {
 }
 
 /** Returns how far the sample's tick is from its frame to the next, from 0 to 1. */
-function fractionOf({ tick, frame, next }: Sample): number {
+export function fractionOf({ tick, frame, next }: Sample): number {
   return next ? (tick - frame.tick) / (next.tick - frame.tick) : 0;
-}
-
-/** Interpolates between two angles by the shorter way round. */
-function lerpAngle(from: number | undefined, to: number | undefined, fraction: number) {
-  if (from === undefined || to === undefined) return from;
-  return from + fraction * Math.atan2(Math.sin(to - from), Math.cos(to - from));
 }

@@ -2,18 +2,24 @@ import { ChangeDetector, setAttribute, Surface } from "../dom.js";
 import type { Point } from "../match/actor_reader.js";
 import type { Sample } from "../match/frame_cache.js";
 import { clamp } from "../numbers.js";
+import type { Scenery } from "../watch/scenery.js";
+import type { Picture } from "../watch/stage.js";
 import type { WatchSession } from "../watch/watch_session.js";
 import { type Area, distanceBetween, extentOf } from "./area.js";
 import { paintBackground, paintRuler } from "./background_painter.js";
 import { Camera } from "./camera.js";
+import { Floors, nearestFloor } from "./floors.js";
 import { BEFORE_KILL_SECONDS, closeUp, includingPlayers, wideShot } from "./framing.js";
 import { listenForGestures } from "./gestures.js";
-import { HeatMapLoader } from "./heat_map_loader.js";
+import { fadeOtherFloors, type OffFloorPlayer, paintFloorArrow } from "./other_floors.js";
+import { PlanLayer } from "./plan_layer.js";
 import { EMPTY_SCENE, type Figure, SceneBuilder } from "./scene.js";
 import { ScenePainter } from "./scene_painter.js";
 
-/** The level's size is assumed to be this until the heat map gives its area. */
+/** The level's size is assumed to be this until its area is known. */
 const DEFAULT_LEVEL_METRES = 60;
+/** A larger level is probably mostly backdrop, so the camera frames the players instead. */
+const MAX_FRAMED_METRES = 400;
 /** A move of more than the level's size divided by this counts as a respawn. */
 const RESPAWN_DIVISOR = 12;
 
@@ -29,29 +35,30 @@ const SMALL_CANVAS_MIN_RADIUS_PIXELS = 5.5;
 const SIDE_VIEW_MAX_RADIUS_PIXELS = 14;
 
 /** The canvas that shows the match from above or from the side. It relies on roles alone. */
-export class Overview {
+export class Overview implements Picture {
   readonly #surface = new Surface("overview", { alpha: false });
   readonly element = this.#surface.element;
   readonly #camera = new Camera(this.#surface);
   readonly #painter = new ScenePainter(this.#surface.context, this.#camera);
   readonly #inputs = {
-    map: new ChangeDetector(),
+    plan: new ChangeDetector(),
     follow: new ChangeDetector(),
     scene: new ChangeDetector(),
     picture: new ChangeDetector(),
   };
-  #heatMapLoader?: HeatMapLoader;
+  #plan?: PlanLayer;
+  #floorHeight?: number;
   #scene = EMPTY_SCENE;
+  #offFloor: readonly OffFloorPlayer[] = [];
   #view?: Area;
   #hasDrawnFrame = false;
 
   constructor(
     private readonly session: WatchSession,
-    signal: AbortSignal,
+    private readonly scenery: Scenery,
   ) {
     this.element.setAttribute("role", "img");
     this.element.setAttribute("aria-label", "Overview of the match");
-    signal.addEventListener("abort", () => this.#heatMapLoader?.close());
     listenForGestures(this.element, {
       tap: (at) => {
         session.inspected = this.#pick(at)?.actor.id;
@@ -65,12 +72,21 @@ export class Overview {
     });
   }
 
-  /** Whether the picture includes the heat map, which is a guess at the level. */
-  get showsLevel(): boolean {
-    return this.#heatMapLoader?.heatMap !== undefined;
+  /** The floor that is shown, counted from 1, if the picture has a level that is seen from above. */
+  get floor(): { number: number; count: number } | undefined {
+    const floors = this.scenery.level?.floors;
+    if (!floors || this.#floorHeight === undefined) return undefined;
+    return { number: nearestFloor(floors, this.#floorHeight) + 1, count: floors.length };
   }
 
-  /** Whether the other players are drawn where the followed player saw them. */
+  stepFloor(direction: 1 | -1): void {
+    const { view } = this.session;
+    const { floor } = this;
+    if (!floor) return;
+    const from = Math.min(view.floor ?? floor.number, floor.count);
+    view.floor = clamp(from + direction, 1, floor.count);
+  }
+
   get showsLag(): boolean {
     return this.#scene.lagged;
   }
@@ -79,7 +95,7 @@ export class Overview {
     this.#camera.zoom(factor);
   }
 
-  showAll(): void {
+  resetCamera(): void {
     this.session.followed = undefined;
     this.#camera.reset();
   }
@@ -87,60 +103,59 @@ export class Overview {
   update(seconds: number): void {
     const { sample, followed, playhead } = this.session;
     if (this.#surface.width === 0 || this.#surface.height === 0) return;
-    // The heat map and the trails wait for the first picture, so that they do not delay it.
-    if (this.#hasDrawnFrame) this.#updateHeatMap();
+    this.#choosePlan();
     const followedChanged = this.#inputs.follow.changed(followed);
     if (followedChanged && followed) this.#camera.reset();
-    if (sample) this.#updateScene(sample);
+    // The trails wait for the first picture, so that they do not delay it.
+    const hasHistory =
+      sample && this.#hasDrawnFrame ? this.session.frameCache.decodeBehind(sample.tick) : false;
+    if (sample) this.#updateScene(sample, hasHistory);
     const pace = playhead.playing ? Math.max(1, playhead.speed) : 1;
     if (this.#view) this.#camera.easeTo(this.#view, seconds * pace);
+    this.#plan?.update(this.#surface, this.#camera, this.#floorHeight);
     this.#paint();
-    if (sample && !this.#hasDrawnFrame) {
-      performance.mark("first-picture");
-      this.#hasDrawnFrame = true;
-    }
+    this.#hasDrawnFrame = sample !== undefined;
+    const isComplete = hasHistory && this.scenery.isSettled && this.#plan?.isCurrent !== false;
+    setAttribute(this.element, "aria-busy", !isComplete);
   }
 
-  #updateScene(sample: Sample): void {
-    const { eventIndex, roster, followed, frameCache } = this.session;
-    const { tick, frame, next } = sample;
-    const heatMap = this.#heatMapLoader?.heatMap;
-    const extent = heatMap ? extentOf(heatMap.area) : DEFAULT_LEVEL_METRES;
-    let hasHistory = false;
-    if (this.#hasDrawnFrame) hasHistory = frameCache.decodeBehind(tick);
-    if (
-      this.#inputs.scene.changed(
-        tick,
-        frame,
-        next,
-        eventIndex,
-        roster,
-        followed,
-        heatMap,
-        hasHistory,
-      )
-    ) {
+  #choosePlan(): void {
+    const { level } = this.scenery;
+    const { sideView } = this.session.actorReader;
+    if (!this.#inputs.plan.changed(level, sideView)) return;
+    this.#plan = level && new PlanLayer(level, sideView);
+    this.#floorHeight = undefined;
+  }
+
+  #updateScene(sample: Sample, hasHistory: boolean): void {
+    const { eventIndex, roster, followed, view } = this.session;
+    const { guess, usualBottom } = this.scenery;
+    const area = this.#levelArea;
+    const extent = area ? extentOf(area) : DEFAULT_LEVEL_METRES;
+    const moment = [sample.tick, sample.frame, sample.next, hasHistory, eventIndex, roster];
+    const ground = [guess, this.#plan, usualBottom, view.floor];
+    if (this.#inputs.scene.changed(...moment, ...ground, followed)) {
       this.#scene = new SceneBuilder(this.session, extent / RESPAWN_DIVISOR).sceneAt(sample);
+      this.#applyFloors(sample);
     }
-    setAttribute(this.element, "aria-busy", !hasHistory || !this.#isHeatMapLoaded);
     this.#view = this.#chooseView(sample, extent) ?? this.#view;
   }
 
-  #updateHeatMap(): void {
-    const { match, actorReader, eventIndex, playhead } = this.session;
-    // Until the events have loaded, there is no way to tell which windows belong to another map.
-    if (!actorReader.hasPositions || !match.metadata.indexLoaded) return;
-    const map = eventIndex.mapAt(playhead.tick, match.header.map);
-    if (this.#inputs.map.changed(map.from, actorReader.sideView)) {
-      this.#heatMapLoader?.close();
-      this.#heatMapLoader = new HeatMapLoader(match, actorReader.sideView);
-    }
-    this.#heatMapLoader?.update(map, playhead.tick);
+  #applyFloors(sample: Sample): void {
+    const { level, usualBottom } = this.scenery;
+    this.#offFloor = [];
+    if (!level || this.session.actorReader.sideView) return;
+    const floors = new Floors(this.session, level, usualBottom);
+    this.#floorHeight = floors.heightToShow(sample) ?? this.#floorHeight ?? level.floors[0];
+    const faded = fadeOtherFloors(this.#scene, floors, this.#floorHeight);
+    this.#scene = faded.scene;
+    this.#offFloor = faded.offFloor;
   }
 
-  get #isHeatMapLoaded(): boolean {
-    if (!this.session.actorReader.hasPositions) return true;
-    return this.#heatMapLoader?.idle ?? false;
+  get #levelArea(): Area | undefined {
+    if (!this.#plan) return this.scenery.guess?.area;
+    const { area } = this.#plan;
+    return extentOf(area) <= MAX_FRAMED_METRES ? area : undefined;
   }
 
   #chooseView({ tick }: Sample, extent: number): Area | undefined {
@@ -152,7 +167,7 @@ export class Overview {
   }
 
   #wideView(): Area | undefined {
-    let level = this.#heatMapLoader?.heatMap?.area;
+    let level = this.#levelArea;
     if (level && this.session.actorReader.sideView) level = includingPlayers(level, this.#scene);
     return wideShot(this.#scene, level);
   }
@@ -161,16 +176,21 @@ export class Overview {
     const surface = this.#surface;
     const camera = this.#camera;
     const { followed, inspected } = this.session;
-    const heatMap = this.#heatMapLoader?.heatMap;
+    const { guess } = this.scenery;
+    const ground = guess ?? this.#plan?.drawing;
     const view = [surface.width, surface.height, surface.density, camera.centre, camera.scale];
-    if (!this.#inputs.picture.changed(...view, this.#scene, heatMap, followed, inspected)) return;
+    if (!this.#inputs.picture.changed(...view, this.#scene, ground, followed, inspected)) return;
 
     const context = surface.begin();
-    paintBackground(context, surface, camera, heatMap);
+    if (this.#plan) this.#plan.paint(context, surface, camera);
+    else paintBackground(context, surface, camera, guess);
     if (camera.scale === 0) return;
     this.#painter.radius = this.#playerRadius();
     this.#painter.sideView = this.session.actorReader.sideView;
     this.#painter.paint(this.#scene, { followed, inspected });
+    for (const player of this.#offFloor) {
+      paintFloorArrow(context, player, this.#painter.centreOf(player.figure), this.#painter.radius);
+    }
     paintRuler(context, surface, camera);
   }
 

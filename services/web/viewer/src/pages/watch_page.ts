@@ -1,11 +1,10 @@
-import { type Address, hrefOf, matchAddressOf, type Moment, replaceAddress } from "../address.js";
+import { type Address, hrefOf, matchAddressOf, replaceAddress } from "../address.js";
 import { type ApiClient, isAuthError, matchPath } from "../api.js";
 import { h, setAttribute } from "../dom.js";
 import { errorSentence } from "../format.js";
 import { iconButton } from "../icons.js";
 import type { Match } from "../match/match.js";
 import { getHeader } from "../match/remote_match.js";
-import { Overview } from "../overview/overview.js";
 import { Caption } from "../watch/caption.js";
 import { ClipLists } from "../watch/clip_lists.js";
 import { Controls } from "../watch/controls.js";
@@ -13,10 +12,13 @@ import { Inspector } from "../watch/inspector.js";
 import { keysDialog, listenForKeys } from "../watch/keys.js";
 import { KillFeed } from "../watch/kill_feed.js";
 import { Legend } from "../watch/legend.js";
+import { ReviewSlot } from "../watch/review_slot.js";
 import { Scoreboard } from "../watch/scoreboard.js";
-import { shortcutsFor, toggleFullScreen, ZOOM_STEP } from "../watch/shortcuts.js";
+import { HELD_KEYS, shortcutsFor, toggleFullScreen, ZOOM_STEP } from "../watch/shortcuts.js";
+import { Stage } from "../watch/stage.js";
 import { StatusLine } from "../watch/status_line.js";
 import { TitleBar } from "../watch/title_bar.js";
+import { ViewBar } from "../watch/view_bar.js";
 import { WatchSession } from "../watch/watch_session.js";
 
 /** Caps one frame's time, so playback does not jump after a stall or a spell in the background. */
@@ -35,7 +37,8 @@ export class WatchPage {
   readonly element: HTMLElement;
 
   readonly #session: WatchSession;
-  readonly #overview: Overview;
+  readonly #stage: Stage;
+  readonly #review: ReviewSlot;
   readonly #inspector: Inspector;
   readonly #status: StatusLine;
   readonly #controls: Controls;
@@ -54,24 +57,37 @@ export class WatchPage {
   ) {
     const session = new WatchSession(match, matchAddressOf(address));
     session.goTo(address);
-    const overview = new Overview(session, signal);
+    const status = new StatusLine(session);
+    const stage = new Stage(session, status, signal);
+    const review = new ReviewSlot(session, stage.scenery, status, signal);
+    const views = new ViewBar(session, stage, () => review.toggle());
     const inspector = new Inspector(session);
     const caption = new Caption(session);
     const feed = new KillFeed(session);
     const scoreboard = new Scoreboard(session);
     const clipLists = new ClipLists(session);
-    const legend = new Legend(session, overview);
-    const status = new StatusLine(session);
+    const legend = new Legend(session, stage);
     const title = new TitleBar(session, address, status, signal);
     if (message) status.showMessage(message);
     this.#session = session;
-    this.#overview = overview;
+    this.#stage = stage;
+    this.#review = review;
     this.#inspector = inspector;
     this.#status = status;
-    this.#textPanels = [title, status, legend, inspector, caption, feed, scoreboard, clipLists];
+    this.#textPanels = [
+      title,
+      status,
+      views,
+      legend,
+      inspector,
+      caption,
+      feed,
+      scoreboard,
+      clipLists,
+    ];
 
-    const shortcuts = shortcutsFor(session, overview, inspector);
-    const keys = keysDialog(shortcuts);
+    const shortcuts = shortcutsFor(session, stage, inspector, review);
+    const keys = keysDialog([...shortcuts, ...HELD_KEYS]);
     const showKeys = () => keys.showModal();
     listenForKeys(
       [...shortcuts, { keys: ["?"], description: "Show the keys", action: showKeys }],
@@ -93,17 +109,19 @@ export class WatchPage {
       "div",
       { className: "page watch" },
       title.element,
+      views.element,
       h(
         "main",
         { className: "stage" },
-        overview.element,
+        stage.element,
         overlays,
         legend.element,
         status.element,
-        zoomButtons(overview),
+        zoomButtons(stage),
       ),
       this.#controls.element,
       h("aside", {}, scoreboard.element, clipLists.element),
+      review.element,
       inspector.element,
       keys,
     );
@@ -114,8 +132,8 @@ export class WatchPage {
     return hrefOf(matchAddressOf(address)) === hrefOf(matchAddressOf(this.address));
   }
 
-  goTo(moment: Moment): void {
-    this.#session.goTo(moment);
+  goTo(address: Address): void {
+    this.#session.goTo(address);
     this.#lastHash = location.hash;
   }
 
@@ -144,7 +162,9 @@ export class WatchPage {
     const seconds = Math.min(Math.max(0, now - this.#lastFrameMs) / 1000, MAX_FRAME_SECONDS);
     this.#lastFrameMs = now;
     this.#session.advance(seconds);
-    this.#overview.update(seconds);
+    this.#stage.update(seconds);
+    this.#review.update();
+    this.element.classList.toggle("reviewing", this.#session.reviewed !== undefined);
     this.#controls.update();
     this.#updateText(now);
     this.#updateAddress(now);
@@ -169,12 +189,12 @@ export class WatchPage {
   }
 }
 
-function zoomButtons(overview: Overview): HTMLElement {
+function zoomButtons(stage: Stage): HTMLElement {
   return h(
     "div",
     { className: "zoom" },
-    iconButton("zoomIn", "Zoom in", () => overview.zoom(ZOOM_STEP)),
-    iconButton("zoomOut", "Zoom out", () => overview.zoom(1 / ZOOM_STEP)),
-    iconButton("fit", "Show the whole level", () => overview.showAll()),
+    iconButton("zoomIn", "Zoom in", () => stage.picture.zoom(ZOOM_STEP)),
+    iconButton("zoomOut", "Zoom out", () => stage.picture.zoom(1 / ZOOM_STEP)),
+    iconButton("fit", "Reset the camera", () => stage.picture.resetCamera()),
   );
 }

@@ -16,6 +16,8 @@ const KEY_NAMES = new Map([
   ["ArrowLeft", "←"],
   ["ArrowRight", "→"],
   ["Escape", "Esc"],
+  ["PageDown", "PgDn"],
+  ["PageUp", "PgUp"],
 ]);
 
 /**
@@ -35,7 +37,7 @@ export function listenForKeys(shortcuts: readonly Shortcut[], signal: AbortSigna
   document.addEventListener("keydown", onKey, { signal });
 }
 
-export function keysDialog(shortcuts: readonly Shortcut[]): HTMLDialogElement {
+export function keysDialog(shortcuts: readonly Omit<Shortcut, "action">[]): HTMLDialogElement {
   const rows = shortcuts.flatMap(({ keys, shown, description }) => {
     const names = shown ? [shown] : keys.map((key) => KEY_NAMES.get(key) ?? key);
     return [h("dt", {}, ...names.map((name) => h("kbd", {}, name))), h("dd", {}, description)];

@@ -8,12 +8,15 @@ import type { Match } from "../match/match.js";
 import { Playhead } from "../match/playhead.js";
 import { Roster } from "../match/roster.js";
 import { type Clip, killCamOf, subjectOf } from "./clips.js";
+import { formatKillId, type KillId, parseKillId } from "./kill_id.js";
 import { seekTargetOf } from "./seek_target.js";
+import { ViewSettings } from "./view_settings.js";
 
 /** The state of one user watching one match. Every part of the page reads it on every frame. */
 export class WatchSession {
   readonly frameCache: FrameCache;
   readonly playhead: Playhead;
+  readonly view = new ViewSettings();
   /** It is for the schema of the frame on the screen, and is replaced when that changes. */
   actorReader: ActorReader;
   eventIndex: EventIndex;
@@ -23,6 +26,8 @@ export class WatchSession {
   followed?: string;
   /** The entity whose fields are shown. */
   inspected?: EntityId;
+  /** The kill that the reviewer's panel shows. */
+  reviewed?: KillId;
   /** The frames that are on the screen. They stay there while another tick loads. */
   sample?: Sample;
   /** Why the playhead's tick is not on the screen, or undefined if it is. */
@@ -39,7 +44,7 @@ export class WatchSession {
   constructor(
     readonly match: Match,
     /** The part of the address that names the match. */
-    private readonly matchAddress: Address,
+    readonly matchAddress: Address,
   ) {
     this.actorReader = new ActorReader(match.header, match.header.axes);
     this.frameCache = new FrameCache(match);
@@ -148,9 +153,21 @@ export class WatchSession {
     this.playhead.leaveClip();
   }
 
-  goTo(moment: Moment): void {
-    this.followed = moment.follow ?? this.match.metadata.subject;
-    this.#seekTo(moment);
+  /** Opens the reviewer's panel, and stops on the kill with its killer followed. */
+  review(kill: Kill): void {
+    this.reviewed = kill;
+    this.followed = kill.killer || kill.victim;
+    this.playhead.forgetClip();
+    this.playhead.seek(kill.tick);
+    this.playhead.pause();
+  }
+
+  goTo(address: Address): void {
+    this.view.read(address);
+    this.followed = address.follow ?? this.match.metadata.subject;
+    this.reviewed = parseKillId(address.kill ?? "");
+    const timeOfKill = this.reviewed && this.#timeOf(this.reviewed.tick);
+    this.#seekTo({ ...address, t: address.t ?? timeOfKill });
   }
 
   /** A time with no end opens paused, since it is that exact moment that was shared. */
@@ -192,11 +209,17 @@ export class WatchSession {
    * The address for the address bar. At the live edge it has no time, so that a reload stays live.
    */
   get address(): Address {
-    return this.playhead.live ? { ...this.matchAddress, follow: this.followed } : this.permalink;
+    const { permalink } = this;
+    return this.playhead.live ? { ...permalink, t: undefined } : permalink;
   }
 
-  /** The address of the clip that is playing, or else of the current tick. */
+  /** The address of the clip that is playing, or else of the current tick, as it is being viewed. */
   get permalink(): Address {
+    const kill = this.reviewed && formatKillId(this.reviewed);
+    return { ...this.#momentAddress, ...this.view.address, kill };
+  }
+
+  get #momentAddress(): Address {
     const { clip, pendingSeek, followed } = this;
     const { tick, playing } = this.playhead;
     if (pendingSeek) return { ...pendingSeek.moment, ...this.matchAddress, follow: followed };
