@@ -13,11 +13,11 @@ export class FilterForm {
     player: textInput("Id"),
     game: textInput(""),
     map: textInput(""),
-    since: textInput("2026-03-01 or 7d"),
-    until: textInput("2026-03-01 18:30"),
+    since: textInput("7d"),
+    until: textInput("2026-03-31"),
   };
   readonly #newTag = textInput("KEY=VALUE");
-  readonly #tagButtons = h("span", { className: "tags" });
+  readonly #tagButtons = h("span", { className: "filter-tags" });
   readonly #applied = h(
     "div",
     { className: "applied" },
@@ -114,7 +114,11 @@ export class FilterForm {
 
   #tagButton(tag: string): HTMLElement {
     const onclick = () => this.#removeTag(tag);
-    const properties = { className: "button tag", ariaLabel: `Remove the tag ${tag}`, onclick };
+    const properties = {
+      className: "button filter-tag",
+      ariaLabel: `Remove the tag ${tag}`,
+      onclick,
+    };
     return h("button", properties, h("bdi", {}, tag), icon("close"));
   }
 }

@@ -131,7 +131,7 @@ test("on a phone, filters combine, and survive a reload and going back", async (
   await visitor.sees("a", ".watch h1");
   await page.goBack();
   await seesMatches("a");
-  assert.deepEqual(await page.locator(".tag").allInnerTexts(), [AWKWARD_TAG, "mode=ranked"]);
+  assert.deepEqual(await page.locator(".filter-tag").allInnerTexts(), [AWKWARD_TAG, "mode=ranked"]);
   assert.equal(await field("Player").inputValue(), "ann");
   assert.equal(await page.getByRole("searchbox").inputValue(), "a");
 });
