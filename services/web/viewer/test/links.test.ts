@@ -188,16 +188,37 @@ test("what is posted has no tags, and no player who left before the range", asyn
   await assert.rejects(share("left", { from: 2, to: 3 }, "leaver"), /not in the public tracks/);
 });
 
-test("a link holds more frames, more bytes and more ended entities than a chunk can", async () => {
+test("a field that was added keeps its options, so that erasing a player still blanks it", async () => {
+  const fields = [
+    { name: "address", type: "string", personal: true },
+    { name: "yaw", type: "int", role: "yaw", blend: "step", scale: 0.5, wrap: 720 },
+    { name: "heat", type: "double", step: 0.25, formerly: [{ component: "gun", name: "warmth" }] },
+  ];
+  const set = { 1: { added: { address: "here", yaw: 3, heat: 1.75 } } };
+  const ticks = [{ tick: 0 }, { tick: 1, components: [{ name: "added", fields }], set }];
+  await service.import(writeLines({ components: [] }, ticks), "options");
+  await assertSharesExactly("options", { from: 0, to: 1 });
+});
+
+test("a link passes the limits on a chunk, and on the ended entities that are kept", async () => {
   const random = seededRandom(23);
-  const components = [{ name: "thing", fields: [{ name: "blob", type: "bytes" }] }];
   const noise = (length: number) => Buffer.from(Array.from({ length }, () => random(256)));
+  const fields = [
+    { name: "blob", type: "bytes" },
+    { name: "padding", type: "int", list: true },
+  ];
+  // The first 1,100 pass the limits on counts, and the rest pass those on bytes.
+  const thingAt = (tick: number) => ({
+    blob: noise(tick === 1390 ? 280_000 : 2).toString("base64"),
+    padding: new Array<number>(tick < 1100 ? 0 : 1000).fill(0),
+  });
   const ticks = Array.from({ length: 1400 }, (_, tick) => ({
     tick,
     remove: tick > 2 ? [tick - 3] : [],
-    set: { [tick]: { thing: { blob: noise(tick === 1300 ? 280_000 : 2).toString("base64") } } },
+    set: { [tick]: { thing: thingAt(tick) } },
   }));
-  await service.import(writeLines({ components, tick_rate: 1000 }, ticks), "large");
+  const header = { components: [{ name: "thing", fields }], tick_rate: 1000 };
+  await service.import(writeLines(header, ticks), "large");
   await assertSharesExactly("large", { from: 1, to: 1399 });
 });
 

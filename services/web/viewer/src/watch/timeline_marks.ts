@@ -20,7 +20,7 @@ const DIMMED_KILL_OPACITY = 0.3;
 const CROWDED_PIXELS_PER_KILL = 5;
 /** Segments are drawn short when the timeline has fewer pixels than this for each. */
 const CROWDED_PIXELS_PER_SEGMENT = 12;
-const MIN_NAME_PIXELS = 64;
+const MIN_NAME_PIXELS = 76;
 
 /** The highlights, kills, segments and gaps along the timeline. A click on one plays it. */
 export class TimelineMarks {

@@ -7,9 +7,10 @@ import { segmentTitle } from "./segments.js";
 import type { StatusLine } from "./status_line.js";
 import type { WatchSession } from "./watch_session.js";
 
-/** Names the match, its round and its map, and has the buttons to download it and to copy a link. */
+/** Names the match, its round and its map, and has the buttons to download it and to point others to it. */
 export class TitleBar {
   readonly element: HTMLElement;
+  readonly #round = h("p", { className: "round" });
   readonly #subtitle = h("p");
 
   constructor(
@@ -25,12 +26,13 @@ export class TitleBar {
         "div",
         { className: "title" },
         h("h1", {}, match ?? file ?? "Shared moment"),
-        this.#subtitle,
+        h("div", { className: "details" }, this.#round, this.#subtitle),
       ),
       audience.length > 1 && audience,
       session.match.download && this.#actionButton("download", "Download", download),
       (match ?? link) !== undefined &&
         this.#actionButton("link", "Copy link", () => this.#copyLink()),
+      match !== undefined && this.#actionButton("file", "Share", () => this.#share(match)),
     );
   }
 
@@ -39,9 +41,8 @@ export class TitleBar {
     const { game, map, startMs } = match.header;
     const mapNow = match.metadata.indexLoaded && eventIndex.mapAt(playhead.tick, map).name;
     const segment = eventIndex.segmentAt(playhead.tick);
-    // The round comes first, since a phone has room for little else.
-    const round = segment && segmentTitle(segment);
-    const parts = [round, game, mapNow, startMs > 0 && formatDateTime(startMs)];
+    setText(this.#round, segment ? segmentTitle(segment) : "");
+    const parts = [game, mapNow, startMs > 0 && formatDateTime(startMs)];
     setText(this.#subtitle, parts.filter(Boolean).join(" · "));
   }
 
@@ -62,6 +63,18 @@ export class TitleBar {
     }
     await navigator.clipboard.writeText(link);
     this.status.showMessage("The link to this moment is copied.");
+  }
+
+  async #share(match: string): Promise<void> {
+    const module = await import("../share/share_dialog.js").catch(() => {
+      // A browser remembers that an import failed, until the page is loaded again.
+      throw new Error("sharing could not be loaded; reload the page and try again");
+    });
+    // A second click may have come while that loaded.
+    if (this.signal.aborted || document.querySelector("dialog[open]")) return;
+    const dialog = new module.ShareDialog(this.session, match, this.signal);
+    this.element.after(dialog.element);
+    await dialog.open();
   }
 
   /** Downloads through a blob, because a plain link could not carry the token. */

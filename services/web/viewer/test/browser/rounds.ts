@@ -45,7 +45,7 @@ test("rounds are named and numbered as `reel` does it, and can be jumped to", as
 
   await rows.nth(1).press("Enter");
   await visitor.seesTime("0:10.00");
-  await visitor.sees(/^7 · tower$/, ".bar .title p");
+  await visitor.sees(/^7$/, ".bar .round");
   await visitor.sees("tower", ".plays [aria-current]");
   await names.last().click();
   await visitor.seesTime("0:20.00");
@@ -77,7 +77,7 @@ test("on a phone, any of hundreds of rounds can be tapped, and no two names over
   const rows = await openRounds(visitor);
   await rows.nth(249).tap();
   await visitor.seesTime("4:09.00");
-  await visitor.sees(/^round 250/, ".bar .title p");
+  await visitor.sees("round 250", ".bar .round");
 
   const edges = await visitor.page
     .locator(".segment-names span")
