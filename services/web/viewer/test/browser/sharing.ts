@@ -32,8 +32,8 @@ test("a kill cam is shared by keyboard, plays with no token, and is withdrawn", 
   assert.ok(await sharer.button("Make link").isHidden());
   await sharer.press("Escape");
 
-  await sharer.page.goto(`${guarded.url}#match=duel&t=0&xray=1&token=${await token("admin")}`);
-  await sharer.page.reload();
+  await sharer.page.goto(`${guarded.url}#match=duel&t=1&xray=1&token=${await token("admin")}`);
+  await sharer.seesTime("0:01.00");
   await sharer.page.locator(".plays a").first().click();
   const { dialog, from, to } = await openDialog(sharer);
   assert.deepEqual([await from.inputValue(), await to.inputValue()], ["0:04", "0:14"]);
