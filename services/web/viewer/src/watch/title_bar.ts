@@ -32,7 +32,7 @@ export class TitleBar {
       session.match.download && this.#actionButton("download", "Download", download),
       (match ?? link) !== undefined &&
         this.#actionButton("link", "Copy link", () => this.#copyLink()),
-      match !== undefined && this.#actionButton("file", "Share", () => this.#share(match)),
+      match !== undefined && this.#actionButton("share", "Share", () => this.#share(match)),
     );
   }
 
