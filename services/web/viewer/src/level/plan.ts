@@ -29,8 +29,8 @@ const HEADROOM_METRES = 1.85;
 const SIDE_CUT_METRES = 0.01;
 
 const FLOOR_RGB = [66, 76, 102];
-const RAISED_RGB = [98, 110, 140];
-const DEEP_RGB = [27, 32, 47];
+const RAISED_RGB = [88, 100, 130];
+const DEEP_RGB = [32, 38, 55];
 const SOLID_RGB = [122, 133, 163];
 const GLASS_RGB = [90, 160, 200];
 const GLASS_OPACITY = 0.22;
@@ -53,7 +53,7 @@ export function drawPlan({ solid, translucent }: LevelMesh, request: PlanRequest
     const surface = opaque.surfaceAt(i);
     const hasGlass = glass.surfaceAt(i) > surface;
     if (surface === -Infinity && !hasGlass) continue;
-    const isSolid = opaque.isInsideSolid(i, floor);
+    const isSolid = opaque.isInsideSolid(i);
     const rise = surface - floor;
     const shade = rise > 0 ? RAISED_RGB : DEEP_RGB;
     const amount = rise > 0 ? rise / HEADROOM_METRES : 1 - Math.exp(rise / DIMMING_METRES);
@@ -114,10 +114,13 @@ class Section {
     return front > -Infinity ? front : this.#backs[pixel];
   }
 
-  /** Whether the cut is inside something that stands on this floor, so that its base is in view. */
-  isInsideSolid(pixel: number, floor: number): boolean {
+  /** Whether the cut is inside something, so that its far side is in view. */
+  isInsideSolid(pixel: number): boolean {
+    const { floor } = this.request;
     const front = this.#fronts[pixel];
     const back = this.#backs[pixel];
+    if (floor === undefined) return back > front;
+    // From above, only what stands on this floor counts, so that the rooms below it still show.
     return front > -Infinity && back >= Math.max(front, floor - LEDGE_METRES) - TOUCHING_METRES;
   }
 

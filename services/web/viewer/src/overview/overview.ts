@@ -101,7 +101,7 @@ export class Overview implements Picture {
   }
 
   update(seconds: number): void {
-    const { sample, followed, playhead } = this.session;
+    const { sample, frameStatus, followed, playhead } = this.session;
     if (this.#surface.width === 0 || this.#surface.height === 0) return;
     this.#choosePlan();
     const followedChanged = this.#inputs.follow.changed(followed);
@@ -116,7 +116,7 @@ export class Overview implements Picture {
     this.#paint();
     this.#hasDrawnFrame = sample !== undefined;
     const isComplete = hasHistory && this.scenery.isSettled && this.#plan?.isCurrent !== false;
-    setAttribute(this.element, "aria-busy", !isComplete);
+    setAttribute(this.element, "aria-busy", !isComplete || frameStatus === "loading");
   }
 
   #choosePlan(): void {

@@ -165,17 +165,19 @@ function shortLookBackNote({ readings, limit }: Measurements, { tickRate }: Circ
 function shapeNote(killer: Body, victim: Body, { estimatedClearance }: Circumstances) {
   const { eye, bottom: killersFeet } = killer.shape;
   const { top, bottom, radius } = victim.shape;
-  const feet =
-    estimatedClearance === undefined
-      ? "feet at the position"
-      : `feet ${metres(estimatedClearance)} below the position (from how players stand on the level)`;
   const assumed = [
-    victim.actor.bottom === undefined && feet,
+    victim.actor.bottom === undefined && feetText(estimatedClearance),
     killer.actor.eyeHeight === undefined && `eyes ${metres(eye - killersFeet)} above the feet`,
     victim.actor.top === undefined && `a body ${metres(top - bottom)} tall`,
     victim.actor.radius === undefined && `a body ${metres(2 * radius)} wide`,
   ].filter(Boolean);
   return assumed.length > 0 && `Not recorded, and so assumed: ${assumed.join(", ")}.`;
+}
+
+function feetText(estimatedClearance: number | undefined): string {
+  if (estimatedClearance === undefined) return "feet at the position";
+  const where = estimatedClearance < 0.005 ? "at" : `${metres(estimatedClearance)} below`;
+  return `feet ${where} the position (from how players stand on the level)`;
 }
 
 function sightNote(): string {
@@ -187,5 +189,5 @@ function seconds(later: Reading, earlier: Reading, tickRate: number): string {
 }
 
 function metres(length: number): string {
-  return `${Math.max(0, length).toFixed(2)} m`;
+  return `${length.toFixed(2)} m`;
 }

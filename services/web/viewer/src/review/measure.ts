@@ -63,7 +63,7 @@ export function* measure(kill: Kill, options: MeasureOptions): Job<Measurements>
     if (frame.tick < from) break;
     const previous = frame.tick > from ? yield* load(frameCache, frame.tick - 1) : undefined;
     const now = { ...sample, tick: frame.tick };
-    const killer = bodies.player(kill.killer, now);
+    const killer = aliveUnlessRecorded(bodies.player(kill.killer, now));
     const lag = Math.max(0, killer?.actor.viewLag ?? 0);
     const seen = isLost(now.tick - lag, options)
       ? undefined
@@ -96,6 +96,11 @@ export function* load(frameCache: FrameCache, tick: number): Job<Sample | undefi
 function isLost(tick: number, { metadata: { ticks, gaps } }: MeasureOptions): boolean {
   const isInGap = gaps.some(({ from, to }) => Math.ceil(tick) >= from && Math.floor(tick) <= to);
   return isInGap || tick < (ticks?.from ?? 0);
+}
+
+/** With no health, being dead is a guess, which must not keep a killer from being measured. */
+function aliveUnlessRecorded(body: Body | undefined): Body | undefined {
+  return body && body.actor.health === undefined ? { ...body, dead: false } : body;
 }
 
 function lookBack(kill: Kill, { metadata, eventIndex, tickRate }: MeasureOptions) {

@@ -16,6 +16,7 @@ import {
 
 import { USUAL_SHAPE } from "../space/shape.js";
 import { middleOf, subtract } from "../space/vector.js";
+import { DrawOrder } from "./draw_order.js";
 import type { Player } from "./scene3d.js";
 
 // The parts of a player of the usual shape, who stands at the origin and faces +x.
@@ -32,15 +33,10 @@ const GEAR = new MeshLambertMaterial({ color: "#e9e6de" });
 
 const BOX_OPACITY = 0.2;
 const EDGE_OPACITY = 0.55;
-const SILHOUETTE_OPACITY = 0.4;
+const SILHOUETTE_OPACITY = 0.65;
 const DEAD_BRIGHTNESS = 0.3;
 /** A dead player lies flattened to this share of their depth, so that they hide nobody. */
 const DEAD_THICKNESS = 0.4;
-
-// Silhouettes are drawn where the level is in front of them. They come before the figures, so that
-// one part of a figure does not count as a wall in front of another.
-const SILHOUETTE_ORDER = 1;
-const FIGURE_ORDER = 2;
 
 /** One player: a figure that shows their facing and pitch, inside the box that is their extent. */
 export class Figure {
@@ -53,7 +49,8 @@ export class Figure {
     depthWrite: false,
   });
   readonly #edge = new LineBasicMaterial({ transparent: true, opacity: EDGE_OPACITY });
-  // It blends without being `transparent`, which would have it drawn after the figures.
+  // Drawn where the level is in front. It blends without being `transparent`, which would have it
+  // drawn after the figures, so that they too would count as walls.
   readonly #silhouette = new MeshBasicMaterial({
     blending: CustomBlending,
     opacity: SILHOUETTE_OPACITY,
@@ -67,7 +64,7 @@ export class Figure {
   readonly #box = new Group();
 
   constructor() {
-    for (const part of [VISOR, GUN]) this.#gear.add(meshOf(part, GEAR, FIGURE_ORDER));
+    for (const part of [VISOR, GUN]) this.#gear.add(meshOf(part, GEAR, DrawOrder.solid));
     this.#head.add(...this.#limb(HEAD), this.#gear);
     this.#head.position.y = USUAL_SHAPE.eye;
     this.#body.add(this.#head, ...[TORSO, ...LEGS].flatMap((part) => this.#limb(part)));
@@ -99,8 +96,8 @@ export class Figure {
 
   #limb(geometry: BufferGeometry): Mesh[] {
     return [
-      meshOf(geometry, this.#silhouette, SILHOUETTE_ORDER),
-      meshOf(geometry, this.#skin, FIGURE_ORDER),
+      meshOf(geometry, this.#silhouette, DrawOrder.againstLevel),
+      meshOf(geometry, this.#skin, DrawOrder.solid),
     ];
   }
 }

@@ -13,6 +13,7 @@ import {
 } from "three";
 
 import { raised, type Vector } from "../space/vector.js";
+import { DrawOrder } from "./draw_order.js";
 import type { Prop, Scene3d } from "./scene3d.js";
 
 export const OBJECTIVE_COLOUR = "#ffc247";
@@ -80,6 +81,7 @@ class Swarm {
     private readonly capacity: number,
   ) {
     this.mesh = new InstancedMesh(geometry, material, capacity);
+    this.mesh.renderOrder = DrawOrder.solid;
     this.mesh.frustumCulled = false; // Its bounds would have to be measured again on every frame.
     this.mesh.setColorAt(0, this.#colour); // So that its shader is compiled with colours.
   }

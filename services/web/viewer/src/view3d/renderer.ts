@@ -17,6 +17,7 @@ import { Pool } from "./pool.js";
 import { Props } from "./props.js";
 import type { Player } from "./scene3d.js";
 import { Terrain } from "./terrain.js";
+import { VictimMark } from "./victim_mark.js";
 
 const NEAR_METRES = 0.08;
 const FAR_METRES = 3000;
@@ -29,6 +30,7 @@ export class Renderer {
   readonly camera = new PerspectiveCamera(undefined, undefined, NEAR_METRES, FAR_METRES);
   readonly terrain = new Terrain();
   readonly props = new Props();
+  readonly victimMark = new VictimMark();
 
   readonly #webGl: WebGLRenderer;
   readonly #scene = new Scene();
@@ -41,14 +43,18 @@ export class Renderer {
 
   /** Throws if the browser has no WebGL. */
   constructor() {
-    const context = this.canvas.getContext("webgl2", { antialias: true, alpha: false });
+    const context = this.canvas.getContext("webgl2", {
+      antialias: true,
+      alpha: false,
+      stencil: true,
+    });
     if (!context) throw new Error("this browser has no WebGL 2, or has it turned off");
-    this.#webGl = new WebGLRenderer({ canvas: this.canvas, context });
+    this.#webGl = new WebGLRenderer({ canvas: this.canvas, context, stencil: true });
     const sun = new DirectionalLight("#ffffff", 1.5);
     sun.position.set(2, 4, 1);
     const sky = new HemisphereLight("#ffffff", "#777777", 2);
     this.#scene.background = new Color(SKY_COLOUR);
-    this.#scene.add(sun, sky, this.terrain.group, this.props.group);
+    this.#scene.add(sun, sky, this.terrain.group, this.props.group, this.victimMark.group);
   }
 
   get hasContext(): boolean {

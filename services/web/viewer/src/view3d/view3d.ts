@@ -111,11 +111,12 @@ export class View3d implements Picture {
     const scene = this.#scene;
     const { mode, seeThrough, fov } = this.session.view;
     const { level, guess } = this.scenery;
+    const victim = this.session.reviewed?.victim;
     const { pose } = this.#rig;
     const { x, y, z } = pose.position;
     const canvas = [this.#size, devicePixelRatio, this.#restorations];
     const camera = [mode, fov, x, y, z, pose.yaw, pose.pitch];
-    const content = [scene, level, guess, walls, areWallsUnknown, seeThrough];
+    const content = [scene, level, guess, walls, areWallsUnknown, seeThrough, victim];
     if (!this.#inputs.picture.changed(...canvas, ...camera, ...content)) return;
 
     if (this.#inputs.size.changed(...canvas)) renderer.resize(this.#size);
@@ -123,6 +124,7 @@ export class View3d implements Picture {
     const own = mode === "first" ? scene.followed : undefined;
     const players = scene.players.filter((player) => player !== own);
     renderer.showPlayers(players, seeThrough);
+    renderer.victimMark.show(players.find(({ actor }) => actor.player === victim));
     renderer.props.show(scene);
     renderer.render(pose, fov);
 

@@ -33,7 +33,7 @@ export class Legend {
     const { scenery, picture, overview } = this.stage;
     const { status, guess } = scenery;
     if (status instanceof Error) {
-      return `The level did not load, and is guessed. ${errorSentence(status)}`;
+      return `Level guessed, since it did not load. ${errorSentence(status)}`;
     }
     if (guess) return "Level guessed from where players walked";
     // Until the walls are there, the 3D view shows players whom they would hide.
