@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Reel VERSION 1.7.0 LANGUAGES C CXX
+project(Reel VERSION 1.8.0 LANGUAGES C CXX
   DESCRIPTION "Kill cams, highlights and spectating for multiplayer games")
 
 include(CMakeDependentOption)
@@ -32,7 +32,7 @@ endif()
 reel_add_folders(core/client core/codec recorder playback bindings/c)
 if(REEL_PROGRAMS)
   reel_add_folders(
-    proto/internal core/json core/codec/trace
+    proto/internal core/json core/level core/codec/trace
     storage/db storage/archive storage/match storage/repair
     services/access services/config services/runtime services/ingest services/background
     services/cluster services/node services/read services/routes
@@ -40,6 +40,7 @@ if(REEL_PROGRAMS)
     cli cli/files cli/sources cli/erasure media
     services/reeld
     engine arena arena/view arena/commands
+    integrations/quake3/bsp
     tools/reel tools/bench)
   # The module's name and its way of passing calls on are those of this system.
   if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -2,5 +2,5 @@
 reel_library(arena
   SUBFOLDERS client server shared
   PUBLIC Reel::engine Reel::playback Reel::recorder glm::glm
-  PRIVATE PkgConfig::libxxhash)
+  PRIVATE Reel::level PkgConfig::libxxhash)
 reel_uses_version(reel_arena)

@@ -11,6 +11,7 @@
 
 #include "arena/client/bot.h"
 #include "arena/client/client.h"
+#include "arena/server/level_uploader.h"
 #include "arena/server/server.h"
 
 namespace arena {
@@ -80,11 +81,14 @@ class HostedMatch {
               std::unique_ptr<reel::ChunkSink> sink)
       : socket_(std::move(socket)),
         server_(options, *socket_, std::move(sink)),
-        bots_(std::move(bots)) {}
+        bots_(std::move(bots)) {
+    if (options.replays != nullptr) level_upload_ = UploadLevel(*options.replays);
+  }
 
   std::unique_ptr<reel::engine::Socket> socket_;
   Server server_;
   Bots bots_;
+  std::jthread level_upload_;
 };
 
 }  // namespace arena

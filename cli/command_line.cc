@@ -106,7 +106,10 @@ void Command::Examples(const std::vector<std::string>& lines, const std::string&
 }
 
 void Command::Run(std::function<absl::Status()> run) {
-  app_.callback([&chosen = chosen_, run = std::move(run)] { chosen = run; });
+  // A subcommand's callback comes before its parent's.
+  app_.callback([&chosen = chosen_, run = std::move(run)] {
+    if (chosen == nullptr) chosen = run;
+  });
 }
 
 int RunProgram(const std::string& name, const std::string& summary, int argc, char** argv,
@@ -122,8 +125,11 @@ int RunProgram(const std::string& name, const std::string& summary, int argc, ch
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
-    const std::string verb =
-        app.get_subcommands().empty() ? "" : " " + app.get_subcommands()[0]->get_name();
+    std::string verb;
+    for (const CLI::App* parent = &app; !parent->get_subcommands().empty();) {
+      parent = parent->get_subcommands().front();
+      verb += " " + parent->get_name();
+    }
     return Report(WrongUsage(fmt::format("{}; see \"{}{} --help\"", error.what(), name, verb)));
   }
   if (chosen == nullptr) {

@@ -39,14 +39,15 @@ endmacro()
 macro(reel_find_for_embedded)
   find_package(OpenSSL 3 REQUIRED)
   find_package(CURL 7.75 REQUIRED)  # For its signing of requests to S3.
-  reel_find_packages(cpp-jwt nlohmann_json pugixml RocksDB tomlplusplus)
-  reel_find_modules(glib-2.0 libnats prometheus-cpp-core)  # Debian's CMake package for NATS is broken.
+  reel_find_packages(cpp-jwt glm nlohmann_json pugixml RocksDB tomlplusplus)
+  # Debian's CMake package for NATS is broken.
+  reel_find_modules(glib-2.0 libnats prometheus-cpp-core tinygltf)
 endmacro()
 
 macro(reel_find_for_programs)
   find_package(Boost 1.74 REQUIRED)
   find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
   find_package(ZLIB REQUIRED)
-  reel_find_packages(CLI11 glm SDL2 simdjson)
+  reel_find_packages(CLI11 SDL2 simdjson)
   reel_find_modules(jemalloc libnghttp2 pangocairo)
 endmacro()

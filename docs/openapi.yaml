@@ -280,6 +280,25 @@ paths:
         "200": { $ref: "#/components/responses/File" }
         default: { $ref: "#/components/responses/Error" }
 
+  /v1/matches/{match}/map.glb:
+    parameters: [$ref: "#/components/parameters/Match"]
+    get:
+      operationId: downloadLevel
+      tags: [playback]
+      summary: Download the geometry of the map that a match is played on
+      description: It is 404 if no level is stored for that map. The answer has an ETag, and honours If-None-Match.
+      security: [token: [], {}]
+      parameters:
+        - name: tick
+          in: query
+          schema: { $ref: "#/components/schemas/Tick" }
+          description: Chooses the map that the match is on then, and not its first.
+      responses:
+        "200":
+          description: The level, as binary glTF.
+          content: { model/gltf-binary: {} }
+        default: { $ref: "#/components/responses/Error" }
+
   /v1/changes:
     get:
       operationId: listChanges

@@ -45,6 +45,7 @@ void ActorReader::FillIn(const Sample& sample, EntityId id, Actor& actor) const 
   const Entity& entity = *sample.frame().Find(id);
   if (actor.name.empty()) ReadLabel(schema, entity, Role::kName, actor.name);
   if (actor.team.empty()) ReadLabel(schema, entity, Role::kTeam, actor.team);
+  if (actor.objective.empty()) ReadLabel(schema, entity, Role::kObjective, actor.objective);
   if (!actor.health) actor.health = ScaledValue(sample, id, Role::kHealth);
   if (actor.view_lag == 0) actor.view_lag = sample.ViewLag(id);
   const std::optional<double> yaw = ScaledValue(sample, id, Role::kYaw);
@@ -69,12 +70,13 @@ std::vector<Actor> ActorReader::Read(const Sample& sample) const {
     actors.push_back({.id = id,
                       .position = {*x, is_side_view() ? -z : -y},
                       .height = is_side_view() ? 0 : z,
-                      .player = std::move(player)});
+                      .player = std::move(player),
+                      .area = ScaledValue(sample, id, Role::kArea).value_or(0)});
   }
   for (Actor& actor : actors) {
-    if (!actor.is_player()) continue;
     // The actor's own entity takes precedence over the player's others.
     FillIn(sample, actor.id, actor);
+    if (!actor.is_player()) continue;
     const auto [begin, end] = entities_by_player.equal_range(actor.player);
     for (auto other = begin; other != end; ++other) {
       if (other->second != actor.id) FillIn(sample, other->second, actor);

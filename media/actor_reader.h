@@ -28,6 +28,8 @@ struct Actor {
   std::string player;   // The player's id. It is empty for an object.
   std::string name;
   std::string team;
+  double area = 0;        // If it is an area, such as smoke, its radius.
+  std::string objective;  // What it is or carries, such as "bomb".
 };
 
 class ActorReader {

@@ -62,6 +62,19 @@ void AddToPath(cairo_t* cairo, std::span<const Point> points) {
 
 }  // namespace
 
+Rgba Mix(Rgba from, Rgba to, double share) {
+  const double t = std::clamp(share, 0.0, 1.0);
+  return {std::lerp(from.red, to.red, t), std::lerp(from.green, to.green, t),
+          std::lerp(from.blue, to.blue, t)};
+}
+
+uint32_t OpaquePixel(Rgba colour) {
+  const auto byte = [](double channel) {
+    return static_cast<uint32_t>(std::lround(channel * 255));
+  };
+  return 0xFF000000 | byte(colour.red) << 16 | byte(colour.green) << 8 | byte(colour.blue);
+}
+
 double TextWidth(std::string_view text, double size) { return WidthOf(LayOut(text, size)); }
 
 bool CanDraw(std::string_view text) {

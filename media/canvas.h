@@ -30,6 +30,12 @@ struct Rgba {
   constexpr Rgba Faded(double by) const { return {red, green, blue, alpha * by}; }
 };
 
+inline constexpr Rgba kWhite = Rgba::FromHex(0xF5F2EA);
+
+// An opaque colour that is this share of the way from one to the other.
+Rgba Mix(Rgba from, Rgba to, double share);
+uint32_t OpaquePixel(Rgba colour);  // As a canvas holds it.
+
 // Any bytes may be given as text, in any script. Those that are not UTF-8 are spelt out.
 double TextWidth(std::string_view text, double size);
 // Whether the fonts that are installed have all its letters. Those that they lack are drawn as

@@ -19,6 +19,7 @@ struct Visit {
   Point position;
   double height;
   bool is_on_ground;  // If not, it widens the level's area but is not drawn.
+  bool kept_its_height = false;
 };
 
 // Gives the players' visits or, in a game with no players, those of its objects.
@@ -33,21 +34,24 @@ absl::StatusOr<std::vector<Visit>> CollectVisits(Source& source, const std::stri
 
   std::vector<Visit> by_players;
   std::vector<Visit> by_objects;
-  std::map<EntityId, Point> previous;
+  std::map<EntityId, Actor> previous;
   while (more) {
-    std::map<EntityId, Point> current;
+    std::map<EntityId, Actor> current;
     for (const Actor& actor : actor_reader.Read(player.timeline().At(player.tick()))) {
       const Point to = actor.position;
-      current[actor.id] = to;
+      current[actor.id] = actor;
       const auto found = previous.find(actor.id);
       const bool is_new = found == previous.end();
-      const Point from = is_new ? to : found->second;
+      const Point from = is_new ? to : found->second.position;
       const bool moved = from.x != to.x || from.y != to.y;
       if (!is_new && !moved) continue;
       if (actor.is_player()) {
         // From the side, only a level move shows that there is ground underfoot.
         const bool walked = from.x != to.x && from.y == to.y;
-        by_players.push_back({to, actor.height, !actor_reader.is_side_view() || walked});
+        const bool kept_its_height =
+            !is_new && std::abs(found->second.height - actor.height) < 0.01;
+        by_players.push_back(
+            {to, actor.height, !actor_reader.is_side_view() || walked, kept_its_height});
       } else if (by_players.empty()) {
         by_objects.push_back({to, actor.height, /*is_on_ground=*/false});
       }
@@ -101,17 +105,25 @@ void KeepOnlyLedges(std::vector<Visit>& visits, double metres_per_pixel) {
   }
 }
 
-Rgba Blend(Rgba from, Rgba to, double share) {
-  const double t = std::clamp(share, 0.0, 1.0);
-  return {std::lerp(from.red, to.red, t), std::lerp(from.green, to.green, t),
-          std::lerp(from.blue, to.blue, t)};
-}
+// The heights at which players walk most, of which no two are closer than a storey.
+std::vector<double> FindFloors(const std::vector<Visit>& visits) {
+  constexpr double kBinMetres = 0.25;
+  std::map<double, size_t> counts;
+  for (const Visit& visit : visits) {
+    if (visit.kept_its_height) ++counts[kBinMetres * std::round(visit.height / kBinMetres)];
+  }
+  if (counts.empty()) return {TrimmedRange(visits, HeightOf, /*outlier_one_in=*/3).first};
+  std::vector<std::pair<double, size_t>> bins(counts.begin(), counts.end());
+  std::ranges::stable_sort(bins, std::greater(), &std::pair<double, size_t>::second);
 
-uint32_t OpaquePixel(Rgba colour) {
-  const auto byte = [](double channel) {
-    return static_cast<uint32_t>(std::lround(channel * 255));
-  };
-  return 0xFF000000 | byte(colour.red) << 16 | byte(colour.green) << 8 | byte(colour.blue);
+  std::vector<double> floors;
+  for (const auto& bin : bins) {
+    const auto is_near = [&](double floor) {
+      return std::abs(floor - bin.first) < LevelMap::kLeastStoreyHeight;
+    };
+    if (std::ranges::none_of(floors, is_near)) floors.push_back(bin.first);
+  }
+  return floors;
 }
 
 // How much one pixel has been walked on.
@@ -165,11 +177,11 @@ void DrawLevel(const std::vector<Visit>& visits, bool is_side_view, LevelMap& le
   const double range = std::max(heights.second - lowest, level.extent() / 12);
   const auto pixel_for = [&](Coverage sum) {
     if (sum.weight == 0) return OpaquePixel(kBackdrop);
-    if (is_side_view) return OpaquePixel(Blend(kBackdrop, kLedge, 8 * sum.weight - 3));
+    if (is_side_view) return OpaquePixel(Mix(kBackdrop, kLedge, 8 * sum.weight - 3));
     // A path fades out with no edge, since ground that nobody walked on need not be a wall.
     const Rgba path =
-        Blend(kLowGround, kHighGround, (sum.weighted_height / sum.weight - lowest) / range);
-    return OpaquePixel(Blend(kBackdrop, path, 1 - std::exp(-sum.weight / 2)));
+        Mix(kLowGround, kHighGround, (sum.weighted_height / sum.weight - lowest) / range);
+    return OpaquePixel(Mix(kBackdrop, path, 1 - std::exp(-sum.weight / 2)));
   };
   std::ranges::transform(SumCoverage(visits, is_side_view, level), level.picture.pixels().begin(),
                          pixel_for);
@@ -177,17 +189,21 @@ void DrawLevel(const std::vector<Visit>& visits, bool is_side_view, LevelMap& le
 
 }  // namespace
 
+LevelMap LevelMap::Blank(Area area, int longer_side_pixels) {
+  const double metres_per_pixel = std::max(area.width(), area.height()) / longer_side_pixels;
+  return {area, metres_per_pixel,
+          Canvas(static_cast<int>(area.width() / metres_per_pixel) + 1,
+                 static_cast<int>(area.height() / metres_per_pixel) + 1)};
+}
+
 absl::StatusOr<LevelMap> LevelMap::Survey(Source& source, const std::string& match, TickRange ticks,
                                           const ActorReader& actor_reader) {
   REEL_ASSIGN_OR_RETURN(std::vector<Visit> visits,
                         CollectVisits(source, match, ticks, actor_reader));
   if (visits.empty()) visits.push_back({});
-  const Area area = AreaOf(visits);
-  const double metres_per_pixel = std::max(area.width(), area.height()) / kPictureSide;
-  LevelMap level{area, metres_per_pixel,
-                 Canvas(static_cast<int>(area.width() / metres_per_pixel) + 1,
-                        static_cast<int>(area.height() / metres_per_pixel) + 1)};
-  if (actor_reader.is_side_view()) KeepOnlyLedges(visits, metres_per_pixel);
+  LevelMap level = Blank(AreaOf(visits), kPictureSide);
+  level.floors = FindFloors(visits);
+  if (actor_reader.is_side_view()) KeepOnlyLedges(visits, level.metres_per_pixel);
   DrawLevel(visits, actor_reader.is_side_view(), level);
   return level;
 }

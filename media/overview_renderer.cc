@@ -9,13 +9,14 @@
 
 namespace reel {
 
-absl::StatusOr<OverviewRenderer> OverviewRenderer::Open(Source& source, const std::string& id) {
+absl::StatusOr<OverviewRenderer> OverviewRenderer::Open(Source& source, const std::string& id,
+                                                        LevelReader read_level) {
   REEL_ASSIGN_OR_RETURN(MatchInfo match, source.Info(id));
   REEL_ASSIGN_OR_RETURN(ActorReader actor_reader, ActorReader::Create(source, match.header));
   REEL_ASSIGN_OR_RETURN(std::vector<Event> events, source.Events({match.header.id}));
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, source.Roster({match.header.id}));
   return OverviewRenderer(source, std::move(match), std::move(actor_reader), std::move(events),
-                          roster);
+                          roster, std::move(read_level));
 }
 
 absl::Status OverviewRenderer::SurveyAt(Tick tick, Tick until) {
@@ -23,14 +24,15 @@ absl::Status OverviewRenderer::SurveyAt(Tick tick, Tick until) {
   // The minutes around the clip show more of the level than the clip does, until the map changes.
   const Tick around = match_.header.TicksIn(kSurveySeconds);
   surveyed_ = {std::max<Tick>(0, tick - around), std::min(kMaxTick, until + around)};
-  std::string map = match_.header.map;
-  map_ = map;
+  MatchHeader played{.map = match_.header.map, .map_version = match_.header.map_version};
+  map_ = played.map;
   for (const Event& event : events_) {
-    const std::string next = MapNamedBy(event);
-    if (next.empty() || next == map) continue;
-    map = next;
+    if (MapNamedBy(event).empty()) continue;
+    const MatchHeader before = played;
+    ChangeMap(event, played);
+    if (played == before) continue;
     if (event.tick <= tick) {
-      map_ = next;
+      map_ = played.map;
       surveyed_.from = std::max(surveyed_.from, event.tick);
     } else {
       surveyed_.to = std::min(surveyed_.to, event.tick - 1);
@@ -38,6 +40,10 @@ absl::Status OverviewRenderer::SurveyAt(Tick tick, Tick until) {
   }
   REEL_ASSIGN_OR_RETURN(level_,
                         LevelMap::Survey(*source_, match_.header.id, surveyed_, actor_reader_));
+  floor_plans_.reset();
+  if (actor_reader_.is_side_view()) return absl::OkStatus();
+  REEL_ASSIGN_OR_RETURN(std::vector<Triangle> triangles, read_level_(tick));
+  if (!triangles.empty()) floor_plans_.emplace(std::move(triangles), match_.header.axes, *level_);
   return absl::OkStatus();
 }
 
@@ -50,6 +56,7 @@ absl::StatusOr<RenderedClip> OverviewRenderer::Render(const OverviewClip& clip,
     return actor_reader_.Read(player.timeline().At(tick));
   };
   std::optional<TickRange> shown;
+  std::optional<double> subjects_height;
   while (true) {
     REEL_ASSIGN_OR_RETURN(const bool more, AdvanceBlocking(player, video.frame_seconds()));
     if (!more) return RenderedClip{*shown, player.damage()};
@@ -59,7 +66,10 @@ absl::StatusOr<RenderedClip> OverviewRenderer::Render(const OverviewClip& clip,
     shown = {shown ? shown->from : tick, tick};
     REEL_RETURN_IF_ERROR(SurveyAt(tick, clip.ticks.to));
     scene.Update(now, actors_at, *level_);
-    REEL_RETURN_IF_ERROR(video.Add(painter.Paint(scene, *level_, map_).pixels()));
+    const SceneTracker::TrackedActor* subject = scene.FindPlayer(clip.subject);
+    if (subject != nullptr) subjects_height = subject->actor.height;
+    const LevelMap& backdrop = floor_plans_ ? floor_plans_->At(subjects_height) : *level_;
+    REEL_RETURN_IF_ERROR(video.Add(painter.Paint(scene, backdrop, map_).pixels()));
   }
 }
 

@@ -1,6 +1,7 @@
 // A match from above or from the side, drawn from its roles alone, so that it works for any game.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "media/floor_plans.h"
 #include "media/level_map.h"
 #include "media/player_styles.h"
 #include "media/video_writer.h"
@@ -30,6 +32,9 @@ struct RenderedClip {
   std::vector<std::string> damage;
 };
 
+// Gives the geometry of the map that a tick is played on, or no triangles if that is not known.
+using LevelReader = std::function<absl::StatusOr<std::vector<Triangle>>(Tick tick)>;
+
 // Renders clips of one match. The source must outlive it.
 class OverviewRenderer {
  public:
@@ -38,7 +43,8 @@ class OverviewRenderer {
   static constexpr double kTitleCardSeconds = 2;
 
   // Fails for a game that has no positions.
-  static absl::StatusOr<OverviewRenderer> Open(Source& source, const std::string& id);
+  static absl::StatusOr<OverviewRenderer> Open(Source& source, const std::string& id,
+                                               LevelReader read_level);
 
   // Sets where the picture's clock starts, for a source that holds only a part of a match.
   void CountTimeFrom(Tick first_tick) {
@@ -52,12 +58,14 @@ class OverviewRenderer {
 
  private:
   OverviewRenderer(Source& source, MatchInfo match, ActorReader actor_reader,
-                   std::vector<Event> events, std::span<const RosterEntry> roster)
+                   std::vector<Event> events, std::span<const RosterEntry> roster,
+                   LevelReader read_level)
       : source_(&source),
         match_(std::move(match)),
         actor_reader_(std::move(actor_reader)),
         events_(std::move(events)),
-        styles_(roster, events_) {}
+        styles_(roster, events_),
+        read_level_(std::move(read_level)) {}
 
   // Surveys the level as it was on this tick, unless that has been done.
   absl::Status SurveyAt(Tick tick, Tick until);
@@ -67,7 +75,9 @@ class OverviewRenderer {
   ActorReader actor_reader_;
   std::vector<Event> events_;
   PlayerStyles styles_;
+  LevelReader read_level_;
   std::optional<LevelMap> level_;
+  std::optional<FloorPlans> floor_plans_;  // Present if the geometry is known.
   TickRange surveyed_;
   std::string map_;  // The name of the map that those ticks were played on.
 };

@@ -96,16 +96,18 @@ const Canvas& Painter::Paint(const SceneTracker& scene, const LevelMap& level,
   canvas_.Fill(kBackdrop);
   canvas_.Paint(level.picture, OnScreen(level.area.low),
                 level.metres_per_pixel * canvas_.height() / camera_->height);
+  for (const auto& [id, tracked] : scene.actors()) PaintArea(tracked.actor);
   for (const auto& [id, tracked] : scene.actors()) PaintTrail(tracked, scene.now());
   for (const SceneTracker::Kill& kill : scene.kills()) PaintKill(kill, scene.now());
   const SceneTracker::TrackedActor* subject = scene.FindPlayer(clip_.subject);
   for (const auto& [id, tracked] : scene.actors()) {
-    if (tracked.actor.is_player() && &tracked != subject) PaintPlayer(tracked, scene.now());
+    if (tracked.actor.is_player() && &tracked != subject) PaintPlayer(tracked, scene.now(), level);
   }
-  if (subject != nullptr) PaintPlayer(*subject, scene.now());
+  if (subject != nullptr) PaintPlayer(*subject, scene.now(), level);
+  for (const auto& [id, tracked] : scene.actors()) PaintObjective(tracked.actor);
   if (!clip_.subject.empty()) PaintHeading(scene);
   PaintKillFeed(scene);
-  PaintFooter(scene, map);
+  PaintFooter(scene, level, map);
   PaintProgress(scene);
   return canvas_;
 }
@@ -128,13 +130,44 @@ void Painter::PaintTrail(const SceneTracker::TrackedActor& tracked, double now) 
   }
 }
 
-void Painter::PaintPlayer(const SceneTracker::TrackedActor& tracked, double now) {
+void Painter::PaintArea(const Actor& actor) {
+  if (actor.area <= 0) return;
+  constexpr double kLargestRadius = 1e5;  // Cairo's coordinates are fixed-point.
+  const Point centre = OnScreen(actor.position);
+  const double radius = std::min(actor.area * canvas_.height() / camera_->height, kLargestRadius);
+  canvas_.Disc(centre, radius, kGrey.Faded(0.3));
+  canvas_.Ring(centre, radius, 1.5 * unit_, kGrey.Faded(0.7));
+  if (!actor.is_player()) PaintCentred(actor.name, centre, kWhite.Faded(0.8));
+}
+
+// A player's is drawn beside them, so that it hides nothing.
+void Painter::PaintObjective(const Actor& actor) {
+  if (actor.objective.empty()) return;
+  const double half = 9 * unit_;
+  Point at = OnScreen(actor.position);
+  if (actor.is_player()) at.y += PlayerRadius() + half;
+  canvas_.Polygon(std::array{Point{at.x - half, at.y}, Point{at.x, at.y - half},
+                             Point{at.x + half, at.y}, Point{at.x, at.y + half}},
+                  kGold);
+  PaintCentred(actor.objective, {at.x, at.y + 2.2 * half}, kGold);
+}
+
+void Painter::PaintCentred(const std::string& label, Point centre, Rgba colour) {
+  const double size = 13 * unit_;
+  const std::string text = WithEllipsis(styles_.DrawableOr(label, ""));
+  canvas_.Text(text, {std::round(centre.x - TextWidth(text, size) / 2), std::round(centre.y)}, size,
+               colour);
+}
+
+void Painter::PaintPlayer(const SceneTracker::TrackedActor& tracked, double now,
+                          const LevelMap& level) {
   const Actor& actor = tracked.actor;
   const bool is_subject = actor.player == clip_.subject;
   const double radius = PlayerRadius();
   Point at = OnScreen(actor.position);
   if (is_side_view_) at.y -= radius;  // It stands on its position.
-  const double opacity = OpacityOf(tracked, now);
+  const bool is_faint = !is_subject && level.IsOnAnotherFloor(actor.height);
+  const double opacity = OpacityOf(tracked, now) * (is_faint ? 0.45 : 1);
   const Rgba colour = ColourOf(actor).Faded(opacity);
   if (tracked.server_position && tracked.last_seen == now) {
     Point on_server = OnScreen(*tracked.server_position);
@@ -255,15 +288,17 @@ void Painter::PaintKillFeed(const SceneTracker& scene) {
   }
 }
 
-void Painter::PaintFooter(const SceneTracker& scene, const std::string& map) {
+void Painter::PaintFooter(const SceneTracker& scene, const LevelMap& level,
+                          const std::string& map) {
   const double margin = kMargin * unit_;
   const double bottom = canvas_.height() - 2.1 * margin;
   const double right = canvas_.width() - margin;
   const double start =
       static_cast<double>(match_.ticks.value_or(clip_.ticks).from) / match_.header.tick_rate;
   PaintText({{ClockTime(scene.now() - start), kWhite}}, {margin, bottom}, 22, Align::kLeft);
-  PaintText({{"Level guessed from where players walked", kGrey}}, {right, bottom}, 12,
-            Align::kRight);
+  const char* legend =
+      level.floor ? "One floor of the level is shown" : "Level guessed from where players walked";
+  PaintText({{legend, kGrey}}, {right, bottom}, 12, Align::kRight);
   const std::string game = styles_.DrawableOr(match_.header.game, "");
   const std::string map_name = styles_.DrawableOr(map, "");
   const std::string where = game + (game.empty() || map_name.empty() ? "" : " · ") + map_name;

@@ -34,12 +34,15 @@ class Painter {
   Point OnScreen(Point metres) const;
   double PlayerRadius() const;
   void PaintTrail(const SceneTracker::TrackedActor& tracked, double now);
-  void PaintPlayer(const SceneTracker::TrackedActor& tracked, double now);
+  void PaintArea(const Actor& actor);
+  void PaintObjective(const Actor& actor);
+  void PaintPlayer(const SceneTracker::TrackedActor& tracked, double now, const LevelMap& level);
   void PaintLabel(const Actor& actor, Point above, double opacity);
+  void PaintCentred(const std::string& label, Point centre, Rgba colour);
   void PaintKill(const SceneTracker::Kill& kill, double now);
   void PaintHeading(const SceneTracker& scene);
   void PaintKillFeed(const SceneTracker& scene);
-  void PaintFooter(const SceneTracker& scene, const std::string& map);
+  void PaintFooter(const SceneTracker& scene, const LevelMap& level, const std::string& map);
   void PaintProgress(const SceneTracker& scene);
   // Writes a line on a dark plate, with its left or its right edge at the point.
   void PaintText(const std::vector<TextSpan>& line, Point point, double size, Align align);

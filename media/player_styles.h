@@ -11,8 +11,6 @@
 
 namespace reel {
 
-inline constexpr Rgba kWhite = Rgba::FromHex(0xF5F2EA);
-
 struct TextSpan {
   std::string text;
   Rgba colour;

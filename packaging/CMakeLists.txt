@@ -55,8 +55,8 @@ if(NOT REEL_PROGRAMS)
 endif()
 
 reel_export(embedded
-  access archive background cluster config db embedded ingest internal_messages node read repair
-  routes runtime store)
+  access archive background cluster config db embedded ingest internal_messages level node read
+  repair routes runtime store)
 install(TARGETS reel reeld COMPONENT service)
 install(TARGETS arena COMPONENT arena)
 install(FILES ../CHANGELOG.md ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/reel COMPONENT service)
@@ -116,6 +116,6 @@ set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
   "libreel${PROJECT_VERSION_MAJOR} (= ${PROJECT_VERSION}), libabsl-dev, libcurl4-openssl-dev, libfmt-dev, \
 libgrpc++-dev, libprotobuf-dev, libxxhash-dev, libzstd-dev, pkg-config, protobuf-compiler-grpc")
 set(CPACK_DEBIAN_DEV_PACKAGE_SUGGESTS
-  "libcpp-jwt-dev, libglib2.0-dev, libnats-dev, libpugixml-dev, librocksdb-dev, \
-libtomlplusplus-dev, nlohmann-json3-dev, prometheus-cpp-dev")
+  "libcpp-jwt-dev, libglib2.0-dev, libglm-dev, libnats-dev, libpugixml-dev, librocksdb-dev, \
+libtinygltf-dev, libtomlplusplus-dev, nlohmann-json3-dev, prometheus-cpp-dev")
 include(CPack)

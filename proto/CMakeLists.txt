@@ -1,7 +1,7 @@
 # The public messages and services. They are separate targets, so that a game can do without gRPC.
 reel_messages(messages
-  reel/v1/admin.proto reel/v1/catalog.proto reel/v1/file.proto reel/v1/match.proto
-  reel/v1/read.proto reel/v1/record.proto reel/v1/service.proto)
+  reel/v1/admin.proto reel/v1/catalog.proto reel/v1/file.proto reel/v1/level.proto
+  reel/v1/match.proto reel/v1/read.proto reel/v1/record.proto reel/v1/service.proto)
 
 if(REEL_GRPC)
   set(service ${CMAKE_CURRENT_SOURCE_DIR}/reel/v1/service.proto)

@@ -41,7 +41,7 @@ reel_test_library(reel_test_system
 
 reel_test_library(reel_test_support
   SOURCES support/growing_game.cc support/matches.cc support/random_match.cc
-  USES reel_test_system Reel::cli_files Reel::remote)
+  USES reel_test_system Reel::cli_files Reel::level Reel::remote nlohmann_json::nlohmann_json)
 
 reel_test_library(reel_test_s3 SOURCES support/s3.cc USES reel_test_support Reel::archive)
 
@@ -51,6 +51,7 @@ reel_tests(reel-format-tests
     core/codec/growing_schema_test.cc
     core/codec/hostile_bytes_test.cc core/codec/learning_test.cc core/codec/round_trip_test.cc
     core/codec/timeline_test.cc core/codec/trace_test.cc core/file/file_test.cc
+    core/level/level_test.cc
     core/model/match_test.cc core/model/run_test.cc core/query/plays_test.cc
     golden/golden_test.cc
     playback/build_test.cc
@@ -100,13 +101,14 @@ reel_tests(reel-tests
     services/ingest/clocks_test.cc
     services/read/cut_kill_cam_test.cc services/read/grown_match_test.cc
     services/read/finding_test.cc services/read/highlights_test.cc
-    services/read/kill_cam_test.cc services/read/spectating_test.cc
+    services/read/kill_cam_test.cc services/read/levels_test.cc services/read/spectating_test.cc
     services/reeld/operating_test.cc services/reeld/reeld_test.cc
     studio/week_test.cc
     support/cluster.cc support/network.cc support/ranked.cc support/raw_call.cc
     tools/access_test.cc tools/audience_test.cc tools/check_includes_test.cc tools/damage_test.cc
     tools/erase_test.cc tools/events_test.cc
-    tools/export_test.cc tools/growing_test.cc tools/real_matches_test.cc tools/record_test.cc
+    tools/export_test.cc tools/growing_test.cc tools/map_test.cc tools/real_matches_test.cc
+    tools/record_test.cc
     tools/reel_test.cc tools/serve_test.cc
     tools/untidy_test.cc tools/video_test.cc
   USES
@@ -116,7 +118,7 @@ reel_uses_version(reel-tests)
 # Those that use a transport run again over HTTP.
 set(transport_tests
   ACheat.* Both/*/Remote ClusterFaults.* Clustered.* Connections.ACallWhose* CutKillCam.* EveryRoute.*
-  Erasing.Leaves* Feed.* Links.*
+  Erasing.Leaves* Feed.* Levels.* Links.*
   KillCamControl.* KillCamTail.* Leaving.* LivePlayer.* Operating.* Recording.* RecordVerb.*
   ReelTool.* Secrets.* Spectating.* Tokens.*)
 list(JOIN transport_tests : transport_filter)
@@ -141,8 +143,8 @@ reel_tests(arena-pinned-test SOURCES arena/pinned_test.cc USES Reel::arena)
 if(TARGET reel_quake3)
   reel_test_program(reel-quake3-tests
     SOURCES
-      quake3/demo_file.cc quake3/export_test.cc quake3/games.cc quake3/recording_test.cc
-      quake3/replay_test.cc quake3/wrapping_test.cc support/display.cc
+      quake3/demo_file.cc quake3/export_test.cc quake3/games.cc quake3/level_test.cc
+      quake3/recording_test.cc quake3/replay_test.cc quake3/wrapping_test.cc support/display.cc
     USES reel_test_system Reel::quake3 GTest::gmock_main nlohmann_json::nlohmann_json)
   add_dependencies(reel-quake3-tests reel reeld reel_quake3_module reel_quake3_probe reel-to-dm71)
 endif()

@@ -3,6 +3,7 @@
 #include "nlohmann/json.hpp"
 
 #include "arena/commands/commands.h"
+#include "arena/shared/level_file.h"
 #include "arena/simulation.h"
 #include "cli/sources/service_options.h"
 #include "core/base/status.h"
@@ -86,6 +87,9 @@ absl::Status Match(const MatchFlags& flags) {
   REEL_ASSIGN_OR_RETURN(const std::string match, NewMatchId(*service, flags.match));
   // A simulation outruns the clock, so it cannot wait for a service that is down.
   REEL_RETURN_IF_ERROR(CheckService(*service, match));
+  if (const absl::Status added = service->AddLevel(LevelFile()).status(); !added.ok()) {
+    reel::Warn("the level was not stored: " + reel::Message(added));
+  }
   Simulation simulation(
       {.match = match,
        .seed = static_cast<uint64_t>(flags.seed),

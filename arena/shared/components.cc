@@ -1,5 +1,7 @@
 #include "arena/shared/components.h"
 
+#include "arena/shared/level_file.h"
+
 namespace arena {
 namespace {
 
@@ -55,11 +57,11 @@ reel::engine::Replicator MakeReplicator() {
       "view", &Lag::units,
       {.role = Role::kViewLag, .blend = reel::Blend::kLinear, .scale = 1.0 / kUnitsPerTick});
   replicator.Replicate<Score>("score")
-      .Field("kills", &Score::kills)
+      .Field("kills", &Score::kills, {.role = Role::kScore})
       .Field("deaths", &Score::deaths);
   replicator.Replicate<Standings>("standings")
-      .Field("red", &Standings::red)
-      .Field("blue", &Standings::blue);
+      .Field("red", &Standings::red, {.role = Role::kScore})
+      .Field("blue", &Standings::blue, {.role = Role::kScore});
   return replicator;
 }
 
@@ -87,7 +89,8 @@ const reel::engine::Replicator& Replicator() {
 reel::MatchHeader Header(std::string match) {
   return {.id = std::move(match),
           .game = "arena",
-          .map = "yard",
+          .map = LevelFile().map,
+          .map_version = LevelFile().version,
           .build = REEL_VERSION,
           .tick_rate = kTickRate,
           .schema = Replicator().schema(),

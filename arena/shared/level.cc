@@ -1,6 +1,7 @@
 #include "arena/shared/level.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "glm/common.hpp"
@@ -84,6 +85,12 @@ int32_t SweepSolid(const Level& level, const Solid& shape, glm::ivec3 position, 
 std::span<const Block> Blocks() {
   static const std::vector<Block> blocks = MakeLevel();
   return blocks;
+}
+
+uint32_t HexColourOf(Surface surface) {
+  constexpr std::array<uint32_t, 6> kBySurface = {0x9C9FAE, 0xE6DFD2, 0xD9A860,
+                                                  0xE3A79C, 0x9DBEE6, 0xFF7A2E};
+  return kBySurface.at(static_cast<size_t>(surface));
 }
 
 std::optional<Ray> SurfaceNear(glm::vec3 point, float reach) {

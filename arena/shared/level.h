@@ -22,6 +22,7 @@ struct Block {
 };
 
 std::span<const Block> Blocks();
+uint32_t HexColourOf(Surface surface);  // In sRGB.
 // Finds the nearest face of a block within `reach`. Returns the point on it and its outward normal.
 std::optional<Ray> SurfaceNear(glm::vec3 point, float reach);
 

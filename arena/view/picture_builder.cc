@@ -11,29 +11,11 @@ namespace {
 constexpr Colour kSteel = Rgb(0x343A4A);
 constexpr Colour kFlame = Rgb(0xFF7A2E);
 
-Colour ColourOf(Surface surface) {
-  switch (surface) {
-    case Surface::kFloor:
-      return Rgb(0x9C9FAE);
-    case Surface::kWall:
-      return Rgb(0xE6DFD2);
-    case Surface::kCover:
-      return Rgb(0xD9A860);
-    case Surface::kRedBase:
-      return Rgb(0xE3A79C);
-    case Surface::kBlueBase:
-      return Rgb(0x9DBEE6);
-    case Surface::kLava:
-      return kFlame;
-  }
-  return kOffWhite;
-}
-
 const Mesh& LevelMesh() {
   static const Mesh mesh = [] {
     Mesh blocks;
     for (const auto& [box, surface] : Blocks()) {
-      blocks.Cuboid(box, ColourOf(surface), {}, /*shaded=*/surface != Surface::kLava);
+      blocks.Cuboid(box, Rgb(HexColourOf(surface)), {}, /*shaded=*/surface != Surface::kLava);
     }
     return blocks;
   }();
@@ -162,7 +144,7 @@ Picture BuildPicture(const Scene& scene, float aspect) {
   for (const Impact& decal : scene.decals) AddDecal(picture.glows, decal);
   for (const glm::vec3 piece : scene.debris) {
     picture.solids.Cuboid({piece - Debris::kSize, piece + Debris::kSize},
-                          ColourOf(Surface::kCover));
+                          Rgb(HexColourOf(Surface::kCover)));
   }
   for (const Box& barrier : scene.level.barriers) {
     picture.glows.Cuboid(barrier, Rgb(0x5FF0C0, 0.4F));

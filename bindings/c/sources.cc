@@ -86,6 +86,18 @@ reel_result reel_player_token(reel_source* source, const char* match, const char
   });
 }
 
+reel_result reel_add_level(reel_source* service, const char* map, const char* map_version,
+                           const void* glb, size_t size) {
+  return Guarded([&]() -> absl::Status {
+    REEL_RETURN_IF_ERROR(CheckNotNull(glb));
+    REEL_ASSIGN_OR_RETURN(Service* const levels, ServiceOf(service, "keeps no levels"));
+    const AddLevelRequest request{.map = Text(map),
+                                  .version = Text(map_version),
+                                  .glb = {static_cast<const char*>(glb), size}};
+    return levels->AddLevel(request).status();
+  });
+}
+
 void reel_source_free(reel_source* source) { Free(source); }
 
 }  // extern "C"

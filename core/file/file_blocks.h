@@ -27,6 +27,7 @@ enum class BlockKind : char {
   kRecords = 'S',
   kPage = 'P',
   kCard = 'C',
+  kLevel = 'L',
   kCommit = 'J'
 };
 

@@ -87,11 +87,9 @@ absl::StatusOr<bool> Cursor::Plan(const v1::Summary& summary, v1::Clip& clip) {
 }
 
 absl::Status Cursor::SetClipMap(const MatchHeader& header, v1::Clip& clip) {
-  REEL_ASSIGN_OR_RETURN(const std::optional<Event> segment,
-                        match_->Nearest(topics::kMaps, position_.ticks.from, Direction::kBackward));
-  if (!segment) return absl::OkStatus();
-  MatchHeader then = header;
-  ChangeMap(*segment, then);
+  MatchHeader then{.map = header.map, .map_version = header.map_version};
+  REEL_ASSIGN_OR_RETURN(const bool is_named, match_->SetMapAt(position_.ticks.from, then));
+  if (!is_named) return absl::OkStatus();
   clip.mutable_map()->set_name(then.map);
   clip.mutable_map()->set_version(then.map_version);
   return absl::OkStatus();

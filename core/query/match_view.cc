@@ -44,6 +44,20 @@ absl::StatusOr<std::optional<Event>> MatchView::Nearest(std::string_view topic, 
   return nearest;
 }
 
+absl::StatusOr<bool> MatchView::SetMapAt(Tick tick, MatchHeader& header) {
+  // A round that names the same map again, with no version, keeps the version that it had.
+  std::vector<Event> newest_first;
+  REEL_RETURN_IF_ERROR(VisitTopic(topics::kMaps, tick, Direction::kBackward, [&](const Event& one) {
+    newest_first.push_back(one);
+    const bool is_same_map = MapNamedBy(one) == MapNamedBy(newest_first.front());
+    return is_same_map && LabelIn(one, "map_version").empty();
+  }));
+  for (auto segment = newest_first.rbegin(); segment != newest_first.rend(); ++segment) {
+    ChangeMap(*segment, header);
+  }
+  return !newest_first.empty();
+}
+
 absl::StatusOr<v1::Summary> MatchView::FullSummary(size_t max_player_bytes) {
   REEL_ASSIGN_OR_RETURN(v1::Summary summary, Summary());
   REEL_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, Roster());

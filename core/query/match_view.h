@@ -48,6 +48,9 @@ class MatchView {
   // The first event that VisitTopic would give.
   absl::StatusOr<std::optional<Event>> Nearest(std::string_view topic, Tick from,
                                                Direction direction);
+  // Changes the header's map and its version to those of this tick. Returns whether any segment has
+  // named a map by then.
+  absl::StatusOr<bool> SetMapAt(Tick tick, MatchHeader& header);
   // The summary with its players and its maps, which takes reading the whole roster.
   absl::StatusOr<v1::Summary> FullSummary(size_t max_player_bytes);
 };

@@ -75,6 +75,15 @@ Erasure FromWire(const v1::Erasure& wire) {
           wire.every_match()};
 }
 
+LevelInfo FromWire(const v1::LevelInfo& wire) {
+  return {.map = wire.id().map(),
+          .version = wire.id().version(),
+          .sha256 = wire.sha256(),
+          .bytes = wire.bytes(),
+          .triangles = wire.triangles(),
+          .added_ms = wire.added_ms()};
+}
+
 ReadRequest FromWire(const v1::ReadRequest& wire) {
   ReadRequest request{.match = wire.match(), .follow = wire.follow()};
   if (wire.has_from_tick()) request.from = wire.from_tick();

@@ -5,6 +5,7 @@
 #include "reel/source.h"
 #include "reel/v1/admin.pb.h"
 #include "reel/v1/catalog.pb.h"
+#include "reel/v1/level.pb.h"
 #include "reel/v1/read.pb.h"
 
 namespace reel {
@@ -19,6 +20,7 @@ v1::Erasure ToWire(const Erasure& erasure);
 
 MatchChange FromWire(const v1::Change& wire);
 Erasure FromWire(const v1::Erasure& wire);
+LevelInfo FromWire(const v1::LevelInfo& wire);
 ReadRequest FromWire(const v1::ReadRequest& wire);
 KillCamRequest FromWire(const v1::KillCamRequest& wire);
 

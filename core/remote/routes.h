@@ -21,6 +21,11 @@ inline constexpr std::string_view kListHighlights = "/reel.v1.Catalog/ListHighli
 inline constexpr std::string_view kListClips = "/reel.v1.Catalog/ListClips";
 inline constexpr std::string_view kListChanges = "/reel.v1.Catalog/ListChanges";
 
+inline constexpr std::string_view kAddLevel = "/reel.v1.Levels/AddLevel";
+inline constexpr std::string_view kReadLevel = "/reel.v1.Levels/ReadLevel";
+inline constexpr std::string_view kListLevels = "/reel.v1.Levels/ListLevels";
+inline constexpr std::string_view kRemoveLevel = "/reel.v1.Levels/RemoveLevel";
+
 inline constexpr std::string_view kPin = "/reel.v1.Admin/Pin";
 inline constexpr std::string_view kUnpin = "/reel.v1.Admin/Unpin";
 inline constexpr std::string_view kPublish = "/reel.v1.Admin/Publish";

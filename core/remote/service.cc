@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/compress.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/model/audience.h"
 #include "core/model/checks.h"
+#include "core/model/levels.h"
 #include "core/model/wire.h"
 #include "core/port/output_file.h"
 #include "core/query/highlights.h"
@@ -238,7 +240,45 @@ class RoutedService final : public Service {
     return Call<v1::Done>(routes::kRecordErasure, ToWire(erasure)).status();
   }
 
+  absl::StatusOr<std::string> ReadLevel(const LevelRequest& options) override {
+    REEL_RETURN_IF_ERROR(CheckMatch(options.match));
+    v1::ReadLevelRequest request;
+    request.set_match(options.match);
+    if (options.tick) request.set_tick(*options.tick);
+    REEL_ASSIGN_OR_RETURN(const auto level, Call<v1::Level>(routes::kReadLevel, request));
+    return Decompress(level.packed_file(), kMaxLevelBytes);
+  }
+
+  absl::StatusOr<LevelInfo> AddLevel(const AddLevelRequest& options) override {
+    v1::AddLevelRequest request;
+    *request.mutable_id() = LevelIdOf(options.map, options.version);
+    REEL_RETURN_IF_ERROR(Validate(request.id()));
+    if (options.if_stored == AddLevelRequest::IfStored::kKeep) {
+      REEL_ASSIGN_OR_RETURN(const std::vector<LevelInfo> stored, ListLevels(&request.id()));
+      if (!stored.empty()) return stored.front();
+    }
+    REEL_ASSIGN_OR_RETURN(*request.mutable_packed_file(), PackLevel(options.glb));
+    request.set_replace(options.if_stored == AddLevelRequest::IfStored::kReplace);
+    REEL_ASSIGN_OR_RETURN(const auto added, Call<v1::LevelInfo>(routes::kAddLevel, request));
+    return FromWire(added);
+  }
+
+  absl::StatusOr<std::vector<LevelInfo>> Levels() override { return ListLevels(/*only=*/nullptr); }
+
+  absl::Status RemoveLevel(const std::string& map, const std::string& version) override {
+    const v1::LevelId id = LevelIdOf(map, version);
+    REEL_RETURN_IF_ERROR(Validate(id));
+    return Call<v1::Done>(routes::kRemoveLevel, id).status();
+  }
+
  private:
+  absl::StatusOr<std::vector<LevelInfo>> ListLevels(const v1::LevelId* only) {
+    v1::ListLevelsRequest request;
+    if (only != nullptr) *request.mutable_only() = *only;
+    return CollectPages<LevelInfo, v1::ListLevelsResponse>(
+        routes::kListLevels, request, [](const auto& page) -> auto& { return page.levels(); });
+  }
+
   template <class Request>
   absl::Status ChangePins(std::string_view route, const PinRequest& options) {
     REEL_RETURN_IF_ERROR(CheckMatch(options.match));

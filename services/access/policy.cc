@@ -35,7 +35,7 @@ Scope ScopeFor(const Grant& grant, const AccessRequest& request) {
 absl::Status CheckMatchOfToken(const Grant& grant, const AccessRequest& request,
                                const internal::StoredMatch& match) {
   if (grant.match.empty()) return absl::OkStatus();
-  const bool is_for_whole_service = request.permission == Permission::kReadChanges ||
+  const bool is_for_whole_service = request.permission == Permission::kReviewAll ||
                                     request.permission == Permission::kAdministerAll;
   const bool is_own_match = request.match.empty() || request.match == grant.match ||
                             match.ledger().summary().link().match() == grant.match;
@@ -47,7 +47,7 @@ absl::StatusOr<Visibility> AuthorisePlayer(const Grant& grant, const AccessReque
                                            const internal::StoredMatch& match) {
   const bool is_for_own_highlights =
       request.permission == Permission::kHighlights && request.player == grant.player;
-  if (request.permission == Permission::kClips) {
+  if (request.permission == Permission::kClips || request.permission == Permission::kLevel) {
     return Visibility{.player = grant.player, .own_deaths_only = true};
   }
   if (!IsForOwnDeath(grant, request) && !is_for_own_highlights) {
@@ -80,7 +80,7 @@ absl::StatusOr<Visibility> Authorise(const Grant& grant, const AccessRequest& re
     return PermissionDenied("that takes an admin token");
   }
   // The feed is not delayed, and would tell a spectator when a match had ended.
-  if (request.permission == Permission::kReadChanges && !grant.reads_everything()) {
+  if (request.permission == Permission::kReviewAll && !grant.reads_everything()) {
     return PermissionDenied("that takes a review token or an admin token");
   }
 

@@ -12,15 +12,16 @@
 namespace reel {
 
 enum class Permission {
-  kRecord,  // Write a match, and mint its players' tokens.
+  kRecord,  // Write a match, mint its players' tokens, and add a level.
   kBrowse,  // List, describe, search and read it.
   kKillCam,
   kClips,       // List and read shared clips.
+  kLevel,       // Read the level that it is played on.
   kHighlights,  // List and read one player's highlights.
   kAdminister,  // Pin, tag, share, publish, replace and delete it.
   // These two are about the whole service, so a token for one match has neither.
-  kReadChanges,
-  kAdministerAll,  // Back it up, and record an erasure.
+  kReviewAll,      // Read its feed of changes, and list its levels.
+  kAdministerAll,  // Back it up, record an erasure, and replace or remove a level.
 };
 
 struct AccessRequest {

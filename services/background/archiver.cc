@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 
 #include "core/base/status.h"
 #include "core/base/text.h"
@@ -13,8 +12,6 @@
 namespace reel {
 namespace {
 
-// How long a holder leaves a match to each of the holders that rank before it.
-constexpr int64_t kSecondsPerRank = 30;
 constexpr Duration kArchiverPause(250);
 // The pause doubles after each failure. It grows to half a minute if the bucket has failed, and to
 // a quarter of an hour if one match has.
@@ -51,10 +48,16 @@ absl::Status Archiver::CatchUp() {
   };
   // The bucket's clock need not agree with the one that the backup was taken by.
   const absl::Time since = absl::FromUnixMillis(*backup_ms) - absl::Hours(24);
-  REEL_ASSIGN_OR_RETURN(const ReindexResult result, VisitCards(archive_.bucket(), since, take));
+  REEL_ASSIGN_OR_RETURN(ReindexResult result, VisitCards(archive_.bucket(), since, take));
+  const auto take_level = [&](const std::string& map,
+                              internal::Record record) -> std::optional<absl::Status> {
+    if (options_.config.cluster.ShardOf(map) != shard_) return std::nullopt;
+    return committer_.CommitAndWait(std::move(record));
+  };
+  REEL_RETURN_IF_ERROR(VisitLevels(archive_.bucket(), since, take_level, result));
   for (const std::string& damage : result.damage) {
     options_.log(
-        {LogEntry::kError, "a match cannot be taken from the archive", {{"cause", damage}}});
+        {LogEntry::kError, "something cannot be taken from the archive", {{"cause", damage}}});
   }
   options_.log({LogEntry::kInfo,
                 "the restored store has caught up with the archive",
@@ -66,7 +69,7 @@ Duration Archiver::Step() {
   if (const absl::Status caught_up = CatchUp(); !caught_up.ok()) return BackOff(caught_up);
   const std::shared_ptr<Store> store = writer_.store();
   int64_t lag = 0;
-  bool found_work = false;
+  bool found_work = levels_.Step(*store);
   absl::Status status;
   for (const Store::Queue queue : {Store::Queue::kOutdated, Store::Queue::kUnarchived}) {
     if (const std::optional<Store::Candidate> oldest =
@@ -215,14 +218,7 @@ absl::Status Archiver::DeleteObsoleteObjects(const std::string& match,
 
 absl::Status Archiver::CommitRecord(const std::string& match, internal::Record record) {
   record.set_match(match);
-  const auto verdict = std::make_shared<std::promise<absl::Status>>();
-  Submission submission{.bytes = record.ByteSizeLong()};
-  submission.on_settled = [verdict](const auto& verdicts) {
-    verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
-  };
-  *submission.request.add_records() = std::move(record);
-  committer_.Submit(std::move(submission));
-  return verdict->get_future().get();
+  return committer_.CommitAndWait(std::move(record));
 }
 
 }  // namespace reel

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "services/background/level_archiver.h"
 #include "services/ingest/group_committer.h"
 #include "services/ingest/store_writer.h"
 #include "storage/archive/archive.h"
@@ -19,12 +20,14 @@ class Archiver {
   // All of these must outlive it. A shard's holders are ranked from 0, and each leaves a match to
   // those before it for a while.
   Archiver(Archive& archive, const StoreWriter& writer, GroupCommitter& committer,
-           const NodeOptions& options, Metrics& metrics, size_t rank, bool is_only_holder)
+           const NodeOptions& options, Metrics& metrics, uint32_t shard, size_t rank,
+           bool is_only_holder)
       : archive_(archive),
         writer_(writer),
         committer_(committer),
         options_(options),
         metrics_(metrics),
+        shard_(shard),
         rank_(static_cast<int64_t>(rank)),
         is_only_holder_(is_only_holder) {}
 
@@ -38,6 +41,9 @@ class Archiver {
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  // How long a holder leaves work to each of the holders that rank before it.
+  static constexpr int64_t kSecondsPerRank = 30;
 
   // A match that has failed is skipped until its retry is due, so that it holds up no other.
   struct Retry {
@@ -66,8 +72,11 @@ class Archiver {
   GroupCommitter& committer_;
   const NodeOptions& options_;
   Metrics& metrics_;
+  const uint32_t shard_;
   const int64_t rank_;
   const bool is_only_holder_;
+  LevelArchiver levels_{archive_.bucket(), committer_, options_, metrics_,
+                        std::chrono::seconds(rank_* kSecondsPerRank)};
   GaugeShare lag_{metrics_.archive_lag};
   int failures_ = 0;  // How many times in a row the bucket has failed.
   std::map<std::string, Retry, std::less<>> retries_;

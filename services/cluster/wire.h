@@ -13,6 +13,9 @@ namespace reel {
 inline constexpr std::string_view kResumeRoute = "resume";
 inline constexpr std::string_view kListShardRoute = "list";
 inline constexpr std::string_view kShardChangesRoute = "changes";
+inline constexpr std::string_view kMapOfMatchRoute = "map";
+inline constexpr std::string_view kLevelOfMapRoute = "level";
+inline constexpr std::string_view kShardLevelsRoute = "levels";
 inline constexpr std::string_view kHttpRoute = "http";
 
 internal::Failure ToWire(const absl::Status& status);

@@ -36,6 +36,7 @@ std::span<const HttpRoute> HttpRoutes() {
       {"GET", "v1/matches/*/clips", GetClips, kReadAtHolder},
       {"GET", "v1/matches/*/clips/*/stream", GetClip},
       {"GET", "v1/matches/*/clips/*/replay.reel", GetClip},
+      {"GET", "v1/matches/*/map.glb", GetLevel},
       {"GET", "v1/changes", GetChanges, kBackend},
       {"DELETE", "v1/matches/*", DeleteWholeMatch, kBackend},
       {"PATCH", "v1/matches/*/tags", PatchTags, kBackend},

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "reel/v1/level.pb.h"
 #include "services/http/message.h"
 #include "services/routes/router.h"
 
@@ -26,7 +28,8 @@ struct HttpResponse {
   HttpHead head;
   Caching caching = Caching::kBrief;
   std::string body;
-  std::unique_ptr<Reply> reply;  // Null if the body is complete already.
+  std::optional<v1::Level> level;  // If this is set, its file is the body.
+  std::unique_ptr<Reply> reply;    // Null if the body is complete already.
   bool length_prefixed = false;
   // If this is set, all that `reply` gives is collected, and this makes the real response from it.
   std::function<absl::StatusOr<HttpResponse>(const std::string&)> convert;
@@ -95,6 +98,7 @@ absl::StatusOr<HttpResponse> GetStream(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetReplay(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetKillCam(const HttpCall& call);
 absl::StatusOr<HttpResponse> GetClip(const HttpCall& call);
+absl::StatusOr<HttpResponse> GetLevel(const HttpCall& call);
 // The four bytes that go before a message.
 std::string LengthPrefix(size_t size);
 

@@ -10,11 +10,11 @@
 #include "services/http/message.h"
 
 namespace reel {
-namespace {
 
 Asset AssetOf(const std::filesystem::path& name, std::string_view bytes) {
   static const std::map<std::string, std::string_view> types = {
       {".css", "text/css; charset=utf-8"},
+      {".glb", "model/gltf-binary"},
       {".html", "text/html; charset=utf-8"},
       {".js", "text/javascript; charset=utf-8"},
       {".png", "image/png"},
@@ -24,8 +24,6 @@ Asset AssetOf(const std::filesystem::path& name, std::string_view bytes) {
           std::make_shared<std::string>(bytes), std::make_shared<std::string>(Gzipped(bytes)),
           fmt::format("W/\"{:016x}\"", XXH3_64bits(bytes.data(), bytes.size()))};
 }
-
-}  // namespace
 
 absl::StatusOr<Assets> LoadAssets(const std::string& directory) {
   constexpr size_t kMaxAssetBytes = 16 << 20;

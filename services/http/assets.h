@@ -1,6 +1,7 @@
-// The web viewer's files.
+// Files that are sent whole and often, such as the web viewer's.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -18,6 +19,9 @@ struct Asset {
   SharedMessage gzipped;
   std::string etag;
 };
+
+// The name gives its type.
+Asset AssetOf(const std::filesystem::path& name, std::string_view bytes);
 
 using Assets = std::map<std::string, Asset, std::less<>>;
 

@@ -1,4 +1,5 @@
-// The routes that give chunks: as a window, as a stream, or as a .reel file.
+// The routes that give chunks: as a window, as a stream, or as a .reel file. Also the one that
+// gives the level on which they are drawn.
 #include "absl/strings/numbers.h"
 #include "xxhash.h"
 
@@ -6,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/model/audience.h"
+#include "core/model/wire.h"
 #include "core/remote/routes.h"
 #include "reel/limits.h"
 #include "services/http/api.h"
@@ -208,6 +210,23 @@ absl::StatusOr<HttpResponse> GetClip(const HttpCall& call) {
   request.set_match(call.match());
   request.set_name(call.clip());
   return StreamRoute(call, routes::kReadClip, request);
+}
+
+absl::StatusOr<HttpResponse> GetLevel(const HttpCall& call) {
+  v1::ReadLevelRequest request;
+  request.set_match(call.match());
+  const std::optional<Tick> tick = call.target.Integer("tick", kMaxTick);
+  if (tick) request.set_tick(*tick);
+  REEL_RETURN_IF_ERROR(call.target.Check());
+  HttpResponse response;
+  REEL_ASSIGN_OR_RETURN(response.reply,
+                        StartRoute(call.context, routes::kReadLevel, request.SerializeAsString()));
+  response.convert = [](const std::string& bytes) {
+    HttpResponse file;
+    ParseQuietly(bytes, file.level.emplace());
+    return file;
+  };
+  return response;
 }
 
 }  // namespace reel

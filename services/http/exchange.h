@@ -1,12 +1,14 @@
 // One HTTP request and its response, free of any socket.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "absl/strings/match.h"
 
 #include "services/http/assets.h"
+#include "services/http/level_cache.h"
 #include "services/http/message.h"
 #include "services/node/node.h"
 
@@ -16,6 +18,7 @@ namespace reel {
 struct HttpSite {
   Node& node;
   Assets assets;
+  std::unique_ptr<LevelCache> levels = std::make_unique<LevelCache>();
 };
 
 // For one thread at a time. Like a Reply, it never waits, and is polled again when it is woken.

@@ -135,7 +135,8 @@ std::optional<HttpExchange::Output> WebExchange::ServeWithoutToken(const std::st
   }
   const auto asset = site_.assets.find(name.empty() ? "index.html" : name);
   if (asset == site_.assets.end()) return std::nullopt;
-  return ServeAsset(asset->second);
+  return ServeAsset(asset->second,
+                    {200, {{"Cache-Control", "no-cache"}, {"Referrer-Policy", "no-referrer"}}});
 }
 
 absl::StatusOr<HttpExchange::Output> WebExchange::StartApiRoute() {
@@ -174,6 +175,10 @@ absl::StatusOr<HttpExchange::Output> WebExchange::Respond() {
   head.headers.emplace_back("Cache-Control", CacheControl());
   if (!under_public_) head.headers.emplace_back("Vary", "Authorization");
   if (streaming_) return ContinueStream();
+  if (response_.level) {
+    REEL_ASSIGN_OR_RETURN(const Asset file, site_.levels->FileOf(*response_.level));
+    return ServeAsset(file, std::move(head));
+  }
   if (head.status == 204) return CompleteOutput(/*type=*/"", std::move(head), /*body=*/nullptr);
   if (response_.type == "application/json") {
     head.headers.emplace_back("Vary", "Accept-Encoding");
@@ -232,15 +237,13 @@ std::string WebExchange::CacheControl() const {
   if (response_.caching == HttpResponse::Caching::kBrief && shared) {
     return fmt::format("public, max-age={}", std::min<int64_t>(1, max_age));
   }
-  return "no-store";
+  // A browser may keep a level, so long as it asks each time whether that is still the one.
+  return response_.level ? "private, no-cache" : "no-store";
 }
 
-HttpExchange::Output WebExchange::ServeAsset(const Asset& asset) {
-  HttpHead head{200,
-                {{"Cache-Control", "no-cache"},
-                 {"ETag", asset.etag},
-                 {"Vary", "Accept-Encoding"},
-                 {"Referrer-Policy", "no-referrer"}}};
+HttpExchange::Output WebExchange::ServeAsset(const Asset& asset, HttpHead head) {
+  head.headers.emplace_back("ETag", asset.etag);
+  head.headers.emplace_back("Vary", "Accept-Encoding");
   if (request_.Header("if-none-match") == asset.etag) {
     head.status = 304;
     return CompleteOutput(/*type=*/"", std::move(head), /*body=*/nullptr);

@@ -33,7 +33,7 @@ class WebExchange final : public HttpExchange {
   // Answers for the health check, the metrics and the viewer's files, which need no token. Gives
   // nothing for any other name.
   std::optional<Output> ServeWithoutToken(const std::string& name);
-  Output ServeAsset(const Asset& asset);
+  Output ServeAsset(const Asset& asset, HttpHead head);
   Output AnswerPreflight();
 
   absl::StatusOr<const HttpRoute*> ChooseRoute();

@@ -1,5 +1,6 @@
 #include "services/ingest/group_committer.h"
 
+#include <future>
 #include <thread>
 #include <utility>
 
@@ -32,6 +33,17 @@ void GroupCommitter::Submit(Submission submission) {
   queued_bytes_ += queued.bytes;
   queue_.push_back(std::move(queued));
   if (queue_.size() == 1 || (was_small && queued_bytes_ >= least_bytes)) submitted_.notify_one();
+}
+
+absl::Status GroupCommitter::CommitAndWait(internal::Record record) {
+  const auto verdict = std::make_shared<std::promise<absl::Status>>();
+  Submission submission{.bytes = record.ByteSizeLong()};
+  submission.on_settled = [verdict](const auto& verdicts) {
+    verdict->set_value(verdicts.ok() ? verdicts->front() : verdicts.status());
+  };
+  *submission.request.add_records() = std::move(record);
+  Submit(std::move(submission));
+  return verdict->get_future().get();
 }
 
 void GroupCommitter::Stop() {

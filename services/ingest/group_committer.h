@@ -74,7 +74,7 @@ struct Submission {
   Settled on_settled = [](const auto& /*verdicts*/) {};
 };
 
-// Submit and Stop may be called from any thread, and the rest from one.
+// Submit, CommitAndWait and Stop may be called from any thread, and the rest from one.
 class GroupCommitter {
  public:
   // All of these must outlive it.
@@ -83,6 +83,9 @@ class GroupCommitter {
 
   // Returns at once. `on_settled` is called after the sync, in Step and in the order of submission.
   void Submit(Submission submission);
+  // Submits one of the service's own records, and waits for its verdict. The thread that calls Step
+  // must not call this.
+  absl::Status CommitAndWait(internal::Record record);
   // Later submissions fail at once.
   void Stop();
 

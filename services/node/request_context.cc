@@ -105,7 +105,7 @@ absl::StatusOr<std::string> RequestContext::SearchMatches(uint32_t shard,
 
 absl::StatusOr<std::vector<internal::StoredChange>> RequestContext::ReadChanges(
     uint32_t shard, uint64_t after, size_t limit) const {
-  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kReadChanges}).status());
+  REEL_RETURN_IF_ERROR(Authorise(grant_, {Permission::kReviewAll}).status());
   return reel::ReadChanges(node_.shard(shard).store()->database(), after, limit);
 }
 
@@ -143,7 +143,8 @@ absl::StatusOr<std::future<absl::Status>> RequestContext::Submit(AdminChange cha
 
   Submission submission{.bytes = change.records.ByteSizeLong()};
   // A recording is refused, as a recorder's is, when the disk or the memory for it is short.
-  if (first.has_replace() || first.has_claim_link()) {
+  const bool has_level = !first.level().level().packed_file().empty();
+  if (first.has_replace() || first.has_claim_link() || has_level) {
     submission.stream = std::make_shared<OrderedStream>();
   }
   submission.request = std::move(change.records);

@@ -50,7 +50,8 @@ absl::Status Shard::AddHolderParts(size_t rank) {
   if (archive != nullptr) {
     const bool is_only_holder =
         cluster == nullptr || options.config.cluster.holders[number_].size() == 1;
-    archiver_.emplace(*archive, *writer_, *committer_, options, metrics, rank, is_only_holder);
+    archiver_.emplace(*archive, *writer_, *committer_, options, metrics, number_, rank,
+                      is_only_holder);
   }
   for (const WebhookSender& sender : senders) {
     webhooks_.emplace_back(sender, Webhook::Place{number_, rank}, *writer_, *committer_, options,

@@ -113,7 +113,7 @@ class ChangeListing final : public Reply {
 
 absl::StatusOr<std::unique_ptr<Reply>> ListChanges(RequestContext& context,
                                                    const v1::ListChangesRequest& request) {
-  REEL_RETURN_IF_ERROR(Authorise(context.grant(), {Permission::kReadChanges}).status());
+  REEL_RETURN_IF_ERROR(Authorise(context.grant(), {Permission::kReviewAll}).status());
   if (request.wait_seconds() > kMaxChangesWaitSeconds) {
     return InvalidArgument("a request may wait for up to {} s", kMaxChangesWaitSeconds);
   }

@@ -12,12 +12,14 @@
 #include "services/read/cluster_forwarding.h"
 #include "services/read/highlights.h"
 #include "services/read/kill_cam_viewer.h"
+#include "services/read/levels.h"
 #include "services/read/list_changes.h"
 #include "services/read/list_matches.h"
 #include "services/read/match_viewer.h"
 #include "services/read/shared_clip_viewer.h"
 #include "services/routes/admin.h"
 #include "services/routes/delete.h"
+#include "services/routes/level_changes.h"
 #include "services/routes/links.h"
 
 namespace reel {
@@ -104,6 +106,9 @@ constexpr std::array kPeerRoutes = {
     Anywhere<kResumeRoute, internal::ResumeRequest, StartResume>(),
     OfShard<kListShardRoute, v1::ListMatchesRequest, ListShard>(),
     OfShard<kShardChangesRoute, internal::ShardChangesRequest, ListShardChanges>(),
+    OfShard<kMapOfMatchRoute, v1::ReadLevelRequest, FindMapOfMatch>(),
+    OfShard<kLevelOfMapRoute, v1::LevelId, ReadLevelOfMap>(),
+    OfShard<kShardLevelsRoute, v1::ListLevelsRequest, ListShardLevels>(),
 };
 
 const Route* FindIn(std::span<const Route> routes, std::string_view name) {
@@ -128,6 +133,10 @@ std::span<const Route> Routes() {
       Unary<routes::kListHighlights, v1::ListHighlightsRequest, ListHighlights>(),
       Unary<routes::kListClips, v1::ListClipsRequest, ListClips>(),
       Anywhere<routes::kListChanges, v1::ListChangesRequest, ListChanges>(),
+      Anywhere<routes::kAddLevel, v1::AddLevelRequest, AddLevel>(),
+      Anywhere<routes::kReadLevel, v1::ReadLevelRequest, ReadLevel>(),
+      Anywhere<routes::kListLevels, v1::ListLevelsRequest, ListLevels>(),
+      Anywhere<routes::kRemoveLevel, v1::LevelId, RemoveLevel>(),
       Anywhere<routes::kPin, v1::PinRequest, Pin>(),
       Anywhere<routes::kUnpin, v1::UnpinRequest, Unpin>(),
       Anywhere<routes::kPublish, v1::PublishRequest, Publish>(),

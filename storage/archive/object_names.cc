@@ -6,6 +6,8 @@
 #include "fmt/core.h"
 #include "xxhash.h"
 
+#include "storage/db/keys.h"
+
 namespace reel {
 namespace {
 
@@ -15,18 +17,24 @@ std::string ObjectStem(uint64_t edition, uint64_t hash) {
   return fmt::format("{:016}-{:016x}", edition, hash);
 }
 
-}  // namespace
-
 // The name is only there for people to read. The hash is what keeps ids apart.
-std::string FolderOf(const std::string& match) {
+std::string NameWithHash(std::string_view readable, std::string_view id) {
   constexpr size_t kMaxNameLength = 100;
-  std::string name = match.substr(0, kMaxNameLength);
+  std::string name(readable.substr(0, kMaxNameLength));
   for (char& letter : name) {
     if (!absl::ascii_isalnum(letter) && letter != '-') letter = '_';
   }
-  const XXH128_hash_t hash = XXH3_128bits(match.data(), match.size());
-  return fmt::format("{}-{:016x}{:016x}/", name, hash.high64, hash.low64);
+  const XXH128_hash_t hash = XXH3_128bits(id.data(), id.size());
+  return fmt::format("{}-{:016x}{:016x}", name, hash.high64, hash.low64);
 }
+
+}  // namespace
+
+std::string LevelObjectKey(const v1::LevelId& id) {
+  return kLevelFolder + NameWithHash(id.map(), keys::Level("", id)) + ".level";
+}
+
+std::string FolderOf(const std::string& match) { return NameWithHash(match, match) + "/"; }
 
 std::string ObjectKey(const std::string& match, const v1::ArchivedFile& file,
                       std::string_view extension) {

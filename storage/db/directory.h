@@ -14,7 +14,7 @@ class Env;
 
 namespace reel {
 
-inline constexpr uint32_t kStoreFormat = 5;
+inline constexpr uint32_t kStoreFormat = 6;
 
 // All of a store is in this one folder of its directory, so that it can be replaced in one step.
 inline std::filesystem::path FilesOf(const std::filesystem::path& directory) {

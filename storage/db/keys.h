@@ -1,6 +1,6 @@
 // The store's keys. Numbers are big-endian, so that keys sort in numerical order. A SERIAL is the
 // number that the store gives a match in place of its id. The values are messages of
-// proto/internal/store.proto and proto/reel/v1/match.proto.
+// proto/internal/store.proto and proto/reel/v1/.
 //
 //   T                                        Totals
 //   J                                        the position at which the journal starts
@@ -9,6 +9,9 @@
 //   C                                        present until the catalog has been compacted
 //   E NUMBER                                 an Erasure, under its id
 //   W NAME                                   the number of the last change that a webhook took
+//   L LENGTH MAP VERSION                     a LevelInfo
+//   G LENGTH MAP VERSION                     the Level, with its geometry
+//   U LENGTH MAP VERSION                     a LevelInfo, while the bucket shows it out of date
 //   c NUMBER                                 a StoredChange
 //   j POSITION                               a Commit, in a backup or before format 4
 //   m ID                                     StoredMatch
@@ -51,6 +54,7 @@
 #include <string_view>
 
 #include "reel/chunk.h"
+#include "reel/v1/level.pb.h"
 #include "reel/v1/match.pb.h"
 
 namespace reel::keys {
@@ -62,6 +66,9 @@ inline constexpr std::string_view kLastBackup = "B";
 inline constexpr std::string_view kCatalogToCompact = "C";
 inline constexpr std::string_view kErasures = "E";
 inline constexpr std::string_view kWebhooks = "W";
+inline constexpr std::string_view kLevels = "L";
+inline constexpr std::string_view kLevelFiles = "G";
+inline constexpr std::string_view kUnarchivedLevels = "U";
 inline constexpr std::string_view kChanges = "c";
 inline constexpr std::string_view kJournal = "j";
 inline constexpr std::string_view kMatches = "m";
@@ -112,6 +119,9 @@ inline std::string Match(std::string_view id) { return std::string(kMatches).app
 inline std::string Live(std::string_view id) { return std::string(kLive).append(id); }
 inline std::string Listing(uint64_t serial) { return Join(kListings, serial); }
 inline std::string Webhook(std::string_view name) { return std::string(kWebhooks).append(name); }
+inline std::string Level(std::string_view prefix, const v1::LevelId& id) {
+  return Join(prefix, id.map().size()).append(id.map()).append(id.version());
+}
 
 inline std::string KillCams(uint64_t serial) { return Join(kKillCams, serial); }
 inline std::string KillCam(uint64_t serial, Tick death, std::string_view victim) {

@@ -110,7 +110,7 @@ absl::StatusOr<std::vector<Store::Outcome>> Store::Apply(const internal::Commit&
   for (const internal::Record& record : commit.records()) {
     REEL_ASSIGN_OR_RETURN(Outcome outcome, ApplyAt(record, position));
     ++position;
-    if (!outcome.verdict.ok()) {
+    if (!outcome.verdict.ok() && !IsStoreRecord(record)) {
       outcome.verdict = At((record.has_withdraw() ? "link " : "match ") + Quoted(record.match()),
                            outcome.verdict);
     }
@@ -130,8 +130,11 @@ absl::StatusOr<Store::Outcome> Store::ApplyAt(const internal::Record& record, ui
   // The log may still have matches that have expired.
   if (record.has_erasure()) totals_.set_last_deleted_entry(totals_.place().sequence());
   if (IsStoreRecord(record)) {
-    REEL_RETURN_IF_ERROR(ApplyStoreRecord(*database_, record));
-    return Outcome();
+    Batch batch;
+    const absl::Status verdict = ApplyStoreRecord(*database_, record, batch);
+    if (absl::IsUnavailable(verdict)) return verdict;
+    REEL_RETURN_IF_ERROR(database_->Write(batch));
+    return Outcome{verdict};
   }
   const std::string& id = record.match();
   auto found = open_matches_.find(id);

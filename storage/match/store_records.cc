@@ -7,6 +7,7 @@
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
 #include "storage/match/deletion.h"
+#include "storage/match/levels.h"
 
 namespace reel {
 namespace {
@@ -25,8 +26,9 @@ void RaiseNumberAt(const Database& database, std::string_view key, uint64_t numb
 
 }  // namespace
 
-absl::Status ApplyStoreRecord(Database& database, const internal::Record& record) {
-  Batch batch;
+absl::Status ApplyStoreRecord(const Database& database, const internal::Record& record,
+                              Batch& batch) {
+  if (record.has_level()) return ApplyLevelChange(database, record.level(), batch);
   if (record.has_erasure()) {
     batch.Put(keys::Join(keys::kErasures, record.erasure().id()),
               record.erasure().SerializeAsString());
@@ -38,7 +40,7 @@ absl::Status ApplyStoreRecord(Database& database, const internal::Record& record
     RaiseNumberAt(database, keys::kLastBackup, record.received_ms() + record.clock_step_ms(),
                   batch);
   }
-  return database.Write(batch);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<v1::Erasure>> ReadErasures(const Database& database) {

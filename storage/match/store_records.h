@@ -14,11 +14,14 @@
 namespace reel {
 
 inline bool IsStoreRecord(const internal::Record& record) {
-  return record.has_erasure() || record.has_delivered() || record.has_backed_up();
+  return record.has_erasure() || record.has_delivered() || record.has_backed_up() ||
+         record.has_level();
 }
 
-// Applying one again, even after later ones, changes nothing. Requires: IsStoreRecord(record).
-absl::Status ApplyStoreRecord(Database& database, const internal::Record& record);
+// Returns the record's verdict, or Unavailable if the store has failed. Applying the journal's last
+// records again, in order, changes nothing. Requires: IsStoreRecord(record).
+absl::Status ApplyStoreRecord(const Database& database, const internal::Record& record,
+                              Batch& batch);
 
 absl::StatusOr<std::vector<v1::Erasure>> ReadErasures(const Database& database);
 // The number of the last change that the webhook took. Nothing if the store has not heard of it.

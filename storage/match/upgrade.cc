@@ -5,6 +5,7 @@
 #include "core/base/status.h"
 #include "core/model/wire.h"
 #include "storage/db/catalog_index.h"
+#include "storage/db/directory.h"
 #include "storage/db/index_writer.h"
 #include "storage/db/keys.h"
 #include "storage/match/catalog_entry.h"
@@ -55,8 +56,13 @@ absl::Status AddToCatalog(const Database& database, internal::StoredMatch& entry
                    std::bind_front(&CatalogWriter::AddStoredKey, &catalog));
 }
 
-// Format 4 changed no keys: Journal::Replay takes over the journal of an earlier one.
+// Format 4 changed no keys: Journal::Replay takes over the journal of an earlier one. Format 6
+// only added those of levels.
 absl::Status UpgradeKeys(Database& database, internal::Totals& totals) {
+  if (totals.format() == 5) {
+    totals.set_format(kStoreFormat);
+    return absl::OkStatus();
+  }
   Batch old_index;
   old_index.DeleteRange(kOldPlayerIndex, keys::PrefixEnd(kOldPlayerIndex));
   ScheduleCatalogCompaction(old_index);

@@ -6,6 +6,7 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "reel/limits.h"
+#include "storage/archive/level_objects.h"
 #include "storage/archive/object_names.h"
 #include "storage/archive/packing.h"
 
@@ -87,22 +88,54 @@ absl::StatusOr<ReindexResult> VisitCards(Bucket& bucket, absl::Time since,
   return result;
 }
 
+absl::Status VisitLevels(Bucket& bucket, absl::Time since, const LevelVisitor& take,
+                         ReindexResult& result) {
+  REEL_ASSIGN_OR_RETURN(const std::vector<Bucket::Object> objects, bucket.List(kLevelFolder));
+  for (const Bucket::Object& object : objects) {
+    if (object.modified < since) continue;
+    const absl::StatusOr<v1::Level> level = GetLevelObject(bucket, object);
+    std::optional<absl::Status> status = level.status();
+    if (level.ok()) {
+      internal::Record record;
+      record.mutable_level()->set_kind(internal::LevelChange::KIND_ADOPT);
+      *record.mutable_level()->mutable_level() = *level;
+      status = take(level->info().id().map(), std::move(record));
+    }
+    if (!status || absl::IsAlreadyExists(*status)) continue;
+    if (absl::IsUnavailable(*status)) return *status;
+    if (status->ok()) {
+      ++result.levels;
+    } else {
+      result.damage.push_back(Message(At(Printable(object.key), *status)));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ReindexResult> Reindex(Bucket& bucket,
                                       const std::function<Store*(const std::string&)>& store_of) {
-  const auto adopt = [&](internal::Card card) -> std::optional<absl::Status> {
-    Store* store = store_of(card.match());
+  const auto apply = [&](const std::string& name,
+                         internal::Record record) -> std::optional<absl::Status> {
+    Store* store = store_of(name);
     if (store == nullptr) return std::nullopt;
     internal::Commit commit;
-    internal::Record& record = *commit.add_records();
-    record.set_match(card.match());
-    *record.mutable_adopt() = std::move(card);
+    *commit.add_records() = std::move(record);
     const absl::StatusOr<std::vector<Store::Outcome>> outcomes = store->Apply(commit);
     absl::Status stored = outcomes.status();
     if (stored.ok()) stored = store->Checkpoint();
     if (!stored.ok()) return Unavailable("{}", Message(stored));
     return outcomes->front().verdict;
   };
-  return VisitCards(bucket, absl::InfinitePast(), adopt);
+  const auto adopt = [&](internal::Card card) {
+    const std::string match = card.match();
+    internal::Record record;
+    record.set_match(match);
+    *record.mutable_adopt() = std::move(card);
+    return apply(match, std::move(record));
+  };
+  REEL_ASSIGN_OR_RETURN(ReindexResult result, VisitCards(bucket, absl::InfinitePast(), adopt));
+  REEL_RETURN_IF_ERROR(VisitLevels(bucket, absl::InfinitePast(), apply, result));
+  return result;
 }
 
 }  // namespace reel

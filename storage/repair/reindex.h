@@ -14,7 +14,8 @@ namespace reel {
 
 struct ReindexResult {
   size_t added = 0;
-  size_t known = 0;  // The store has them as they are in the bucket, or has deleted them.
+  size_t known = 0;   // The store has them as they are in the bucket, or has deleted them.
+  size_t levels = 0;  // Those that were added.
   std::vector<std::string> damage;
 };
 
@@ -26,8 +27,15 @@ using CardVisitor = std::function<std::optional<absl::Status>(internal::Card car
 // It stops at Unavailable or Unimplemented, and lists any other error as damage.
 absl::StatusOr<ReindexResult> VisitCards(Bucket& bucket, absl::Time since, const CardVisitor& take);
 
-// Adds each match in the bucket to its store. `store_of` returns null for another node's match.
+// The same for levels. `take` is given the map's name, and the record that adopts its level.
+using LevelVisitor =
+    std::function<std::optional<absl::Status>(const std::string& map, internal::Record record)>;
+absl::Status VisitLevels(Bucket& bucket, absl::Time since, const LevelVisitor& take,
+                         ReindexResult& result);
+
+// Adds each match and level in the bucket to its store. `store_of` is given a match's id or a map's
+// name, and returns null for another node's.
 absl::StatusOr<ReindexResult> Reindex(
-    Bucket& bucket, const std::function<Store*(const std::string& match)>& store_of);
+    Bucket& bucket, const std::function<Store*(const std::string& name)>& store_of);
 
 }  // namespace reel

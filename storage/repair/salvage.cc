@@ -6,10 +6,12 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/model/levels.h"
 #include "core/model/wire.h"
 #include "storage/db/journal_segments.h"
 #include "storage/db/keys.h"
 #include "storage/db/runs.h"
+#include "storage/match/levels.h"
 #include "storage/match/rewrite_entries.h"
 #include "storage/match/store.h"
 #include "storage/repair/damaged_db.h"
@@ -194,7 +196,33 @@ class StoreSalvage {
       };
       REEL_RETURN_IF_ERROR(damaged_.Scan(prefix, "", copy));
     }
-    return database.Write(batch);
+    REEL_RETURN_IF_ERROR(database.Write(batch));
+    return CopyLevels(database);
+  }
+
+  // A level's file has all that its other keys say. Each is archived again, in case it never was.
+  absl::Status CopyLevels(Database& database) {
+    absl::Status written;
+    const auto copy = [&](std::string_view /*id*/, std::string_view bytes) {
+      internal::LevelChange change;
+      change.set_kind(internal::LevelChange::KIND_REPLACE);
+      if (!ParseQuietly(bytes, *change.mutable_level())) return true;
+      Batch batch;
+      written = ApplyLevelChange(database, change, batch);
+      written.Update(database.Write(batch));
+      return written.ok();
+    };
+    REEL_RETURN_IF_ERROR(damaged_.Scan(keys::kLevelFiles, "", copy));
+    REEL_RETURN_IF_ERROR(written);
+
+    const auto report_if_lost = [&](std::string_view /*id*/, std::string_view bytes) {
+      v1::LevelInfo info;
+      if (ParseQuietly(bytes, info) && !FindLevel(database, info.id()).value_or(std::nullopt)) {
+        result_.damage.push_back(fmt::format("the level of {} is lost", Describe(info.id())));
+      }
+      return true;
+    };
+    return damaged_.Scan(keys::kLevels, "", report_if_lost);
   }
 
   // Replays the matches in order of serial, which is oldest first.

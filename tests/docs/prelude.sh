@@ -7,6 +7,7 @@ set -euo pipefail
 is_known() {
   local word help command=("$1")
   [[ ${2:--} == -* ]] || command+=("$2")
+  [[ ${2:-} != map ]] || command+=("$3")
   help=$(command "${command[@]}" --help)
   [[ $help == *"Usage: "*"${command[-1]} "* ]] || { echo "there is no ${command[*]}" >&2 && return 1; }
   for word in "$@"; do

@@ -10,6 +10,7 @@
 #include "reel/embedded.h"
 #include "reel/file.h"
 #include "tests/support/growing_game.h"
+#include "tests/support/levels.h"
 #include "tests/support/matches.h"
 #include "tests/support/random_match.h"
 #include "tests/support/silence.h"
@@ -83,19 +84,21 @@ absl::Status FinishedMatches(Service& store) {
   const std::string moment = duel.File({30, 40}, {}, "done");
   REEL_RETURN_IF_ERROR(store.Share({"done", moment, std::chrono::days(3650)}).status());
   REEL_RETURN_IF_ERROR(store.RecordErasure({.id = 1, .player_sha256 = std::string(64, 'a')}));
+  REEL_RETURN_IF_ERROR(store.AddLevel({"yard", "", FloorAt(0)}).status());
   RecordNoise(store, "noise", /*ticks=*/7);  // Just enough for a large value.
   duel.Record(store.NewSink(), {0, 9}, {}, "deleted");
   return store.Delete({"deleted"});
 }
 
-// A store as a crash leaves it, with those in its tables and two live matches only in its journal,
-// one with a kill cam; its backup; and a spool of the whole of the other.
+// A store as a crash leaves it, with those in its tables, and only in its journal a level and two
+// live matches, one with a kill cam; its backup; and a spool of the whole of the other.
 absl::Status Stored(const std::string& folder) {
   const TempDir dir;
   REEL_ASSIGN_OR_RETURN(std::unique_ptr<Service> store, OpenStore(dir / "store"));
   REEL_RETURN_IF_ERROR(FinishedMatches(*store));
   store.reset();
   REEL_ASSIGN_OR_RETURN(store, OpenStore(dir / "store"));
+  REEL_RETURN_IF_ERROR(store->AddLevel({"dock", "2", FloorAt(1)}).status());
   Recorder heard(duel.Header(), store->NewSink(), {.writer = 1});
   duel.Play(heard, {0, 299});
   REEL_RETURN_IF_ERROR(heard.Flush());
@@ -107,8 +110,8 @@ absl::Status Stored(const std::string& folder) {
   REEL_RETURN_IF_ERROR(lurking.Flush());
   skirmish.Play(lurking, {800, 800});  // Its acknowledgement follows those of the kill cam.
   REEL_RETURN_IF_ERROR(lurking.Flush());
-  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v5.backup"}));
-  std::filesystem::copy(dir / "store", folder + "/v5-store",
+  REEL_RETURN_IF_ERROR(store->Backup({folder + "/v6.backup"}));
+  std::filesystem::copy(dir / "store", folder + "/v6-store",
                         std::filesystem::copy_options::recursive);
 
   Recorder unheard(duel.Header(), NewSilentSink(), {.writer = 1});

@@ -1,4 +1,5 @@
 // What a release left on users' disks, other than .reel files. make.cc says how each was made.
+#include "core/level/level.h"
 #include "reel/embedded.h"
 #include "services/embedded/local_records.h"
 #include "storage/db/backup.h"
@@ -23,6 +24,7 @@ class GoldenStore : public testing::TestWithParam<std::string> {
   static bool HasCuts() { return GetParam() >= "v2"; }
   static bool HasNoise() { return GetParam() >= "v4"; }
   static bool HasFeedAndLink() { return GetParam() >= "v5"; }
+  static bool HasLevels() { return GetParam() >= "v6"; }
 
   void ExpectWhole() {
     const std::unique_ptr<Service> store = Must(OpenStore(dir / "store"));
@@ -43,6 +45,10 @@ class GoldenStore : public testing::TestWithParam<std::string> {
     if (HasFeedAndLink()) {
       EXPECT_EQ(done.header.private_tags.at("host"), "eu-7");
       EXPECT_EQ(Must(store->Changes({})).at(0).match, "done");
+    }
+    if (HasLevels()) {
+      EXPECT_EQ(Must(CheckLevel(Must(store->ReadLevel({"done"})))), 2);
+      EXPECT_EQ(Must(store->Levels()).size(), 2);
     }
     if (HasNoise()) {
       EXPECT_TRUE(duel.Are(Frames(store->Read({.match = "noise"})), {{0, 6}}));
@@ -68,7 +74,7 @@ class GoldenStore : public testing::TestWithParam<std::string> {
   TempDir dir;
 };
 
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3", "v4", "v5"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenStore, testing::Values("v1", "v2", "v3", "v4", "v5", "v6"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenStore, OpensWholeAndTakesItsSpool) {
@@ -98,7 +104,7 @@ TEST_P(GoldenStore, KnowsWhatRetentionMayTakeAndKeepsOutAnOlderReel) {
     return Must(store->View(id))->entry().stored_bytes();
   };
   EXPECT_EQ(store->expirable_bytes(), bytes_of("done") + (HasNoise() ? bytes_of("noise") : 0));
-  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 5\n");
+  EXPECT_EQ(ReadFile(dir / "store/rocksdb/FORMAT"), "reel store 6\n");
 }
 
 // It is killed at each change to the disk in turn, until one opening gets to its end.

@@ -24,11 +24,16 @@ class Footage {
 
   int frames() const { return static_cast<int>(bytes_.size()) / (3 * width_ * height_); }
 
+  // `channel` is 0 for red, 1 for green and 2 for blue.
+  int At(int frame, int x, int y, int channel) const {
+    const size_t pixel = (static_cast<size_t>(frame) * height_ + y) * width_ + x;
+    return static_cast<uint8_t>(bytes_.at(3 * pixel + channel));
+  }
+
   // Whether a pixel is about this colour, as 0xRRGGBB.
   bool Is(int frame, int x, int y, uint32_t colour) const {
-    const size_t at = 3 * ((static_cast<size_t>(frame) * height_ + y) * width_ + x);
     const auto near = [&](int channel) {
-      return std::abs(static_cast<uint8_t>(bytes_.at(at + channel)) -
+      return std::abs(At(frame, x, y, channel) -
                       static_cast<int>(colour >> (16 - 8 * channel) & 0xFF)) < 24;
     };
     return near(0) && near(1) && near(2);

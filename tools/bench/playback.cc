@@ -125,7 +125,9 @@ absl::StatusOr<double> TimeStepping(Source& file, TickRange ticks, int direction
 absl::Status RenderOverview(Source& file, const MatchInfo& match, TickRange ticks) {
   const std::filesystem::path path =
       std::filesystem::temp_directory_path() / fmt::format("reel-bench-{}.mp4", getpid());
-  REEL_ASSIGN_OR_RETURN(OverviewRenderer overview, OverviewRenderer::Open(file, match.header.id));
+  const auto no_level = [](Tick /*tick*/) { return std::vector<Triangle>(); };
+  REEL_ASSIGN_OR_RETURN(OverviewRenderer overview,
+                        OverviewRenderer::Open(file, match.header.id, no_level));
   REEL_ASSIGN_OR_RETURN(const std::unique_ptr<VideoWriter> video,
                         VideoWriter::Create(path, Size{1280, 720}, kRenderedSeconds));
   const std::string subject = match.players.empty() ? "" : match.players.front().player;

@@ -14,6 +14,7 @@
 #include "core/model/roster_history.h"
 #include "reel/file.h"
 #include "reel/limits.h"
+#include "tools/reel/level_file.h"
 #include "tools/reel/print.h"
 
 namespace reel {
@@ -115,7 +116,8 @@ absl::StatusOr<SavedClip> ClipSaver::SaveVideo(std::unique_ptr<ChunkStream> stre
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<ClipReader> reader,
                           ClipReader::Open(std::move(stream)));
     REEL_ASSIGN_OR_RETURN(const std::unique_ptr<Source> alone, EncodeForAudience(*reader));
-    REEL_ASSIGN_OR_RETURN(OverviewRenderer own, OverviewRenderer::Open(*alone, from_.match()));
+    REEL_ASSIGN_OR_RETURN(OverviewRenderer own,
+                          OverviewRenderer::Open(*alone, from_.match(), NewLevelReader()));
     return SaveVideo(own, reader->clip(), path, description);
   }
   REEL_ASSIGN_OR_RETURN(const Clip clip, stream->Open());
@@ -153,16 +155,30 @@ absl::StatusOr<OverviewRenderer*> ClipSaver::RendererFor(TickRange ticks) {
   REEL_ASSIGN_OR_RETURN(const MatchInfo match, from_.source->Info(from_.match()));
   if (!match.ticks || !HasHiddenState(match)) {
     filtered_ticks_ = {0, kMaxTick};
-    REEL_ASSIGN_OR_RETURN(overview_, OverviewRenderer::Open(*from_.source, from_.match()));
+    REEL_ASSIGN_OR_RETURN(overview_,
+                          OverviewRenderer::Open(*from_.source, from_.match(), NewLevelReader()));
     return &*overview_;
   }
 
   const Tick around = match.header.TicksIn(OverviewRenderer::kSurveySeconds);
   filtered_ticks_ = {std::max<Tick>(0, ticks.from - around), std::min(kMaxTick, ticks.to + around)};
   REEL_ASSIGN_OR_RETURN(filtered_, EncodeForAudience(filtered_ticks_));
-  REEL_ASSIGN_OR_RETURN(overview_, OverviewRenderer::Open(*filtered_, from_.match()));
+  REEL_ASSIGN_OR_RETURN(overview_,
+                        OverviewRenderer::Open(*filtered_, from_.match(), NewLevelReader()));
   overview_->CountTimeFrom(match.ticks->from);
   return &*overview_;
+}
+
+LevelReader ClipSaver::NewLevelReader() const {
+  return [source = from_.source, match = from_.match(),
+          file = options_.level](Tick tick) -> absl::StatusOr<std::vector<Triangle>> {
+    const absl::StatusOr<std::string> glb =
+        file.empty() ? source->ReadLevel({match, tick}) : ReadLevelFile(file);
+    const bool has_none = absl::IsNotFound(glb.status()) || absl::IsUnimplemented(glb.status());
+    if (has_none && file.empty()) return std::vector<Triangle>();
+    REEL_RETURN_IF_ERROR(glb.status());
+    return ReadTriangles(*glb);
+  };
 }
 
 bool ClipSaver::HasHiddenState(const MatchInfo& match) const {

@@ -61,6 +61,7 @@ class ClipSaver {
   absl::StatusOr<SavedClip> SaveVideo(OverviewRenderer& overview, const Clip& clip,
                                       const std::string& path, const ClipDescription& description);
 
+  LevelReader NewLevelReader() const;
   // Whether the match has a state track that the audience may not always see.
   bool HasHiddenState(const MatchInfo& match) const;
   // These encode a copy in memory that has only what the audience may see.

@@ -53,6 +53,7 @@ void AddKills(Command& program, Context& context);
 void AddChanges(Command& program, Context& context);
 void AddTag(Command& program, Context& context);
 void AddLinks(Command& program, Context& context);
+void AddMap(Command& program, Context& context);
 void AddErase(Command& program, Context& context);
 
 }  // namespace reel

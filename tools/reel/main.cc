@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
               reel::AddHighlights, reel::AddExport,  reel::AddClips,   reel::AddWatch,
               reel::AddToken,      reel::AddVerify,  reel::AddRecover, reel::AddServe,
               reel::AddPins,       reel::AddTag,     reel::AddPublish, reel::AddLinks,
-              reel::AddDelete,     reel::AddErase,   reel::AddBackups, reel::AddReindex}) {
+              reel::AddMap,        reel::AddDelete,  reel::AddErase,   reel::AddBackups,
+              reel::AddReindex}) {
           add(program, context);
         }
         program.Examples({"reel import duel.jsonl --data replays",

@@ -85,6 +85,7 @@ void OutputOptions::AddTo(Command& command) {
   command.Flag("--changes-only", changes_only,
                "For .csv: no row for an entity that has not changed");
   command.Add("--size", "WxH", size, "For video: 1280x720 unless given, or 640x360 for .gif");
+  command.Add("--level", "FILE", level, "For video: the map's geometry, as a .glb or .bsp file");
 }
 
 absl::Status OutputOptions::Check(const Context& context, const std::string& path) const {
@@ -98,6 +99,7 @@ absl::Status OutputOptions::Check(const Context& context, const std::string& pat
   if ((!components.empty() || changes_only) && format != Format::kCsv) {
     return WrongUsage("--components and --changes-only are for .csv");
   }
+  if (!level.empty() && !IsVideo(format)) return WrongUsage("--level is for .mp4 and .gif");
   if (size.empty()) return absl::OkStatus();
   if (!IsVideo(format)) return WrongUsage("--size is for .mp4 and .gif");
   return Size::Parse(size).status();

@@ -65,6 +65,7 @@ struct OutputOptions {
   std::vector<std::string> components;
   bool changes_only = false;
   std::string size;
+  std::string level;  // A file to use in place of the level that is stored.
   AudienceOption audience;
   std::optional<Schema> schema;  // As in CopyOptions.
 };

@@ -57,10 +57,16 @@ absl::Status RebuildCatalog(const Context& context, const std::string& node) {
   });
   REEL_RETURN_IF_ERROR(At(config.archive.bucket.url, result.status()));
   if (context.json) {
-    PrintJson({{"added", result->added}, {"known", result->known}, {"damage", result->damage}});
+    PrintJson({{"added", result->added},
+               {"known", result->known},
+               {"levels", result->levels},
+               {"damage", result->damage}});
   } else {
     fmt::print("Added {} match{} to {}, which knew of {} more\n", result->added,
                result->added == 1 ? "" : "es", Printable(service.data), result->known);
+    if (result->levels > 0) {
+      fmt::print("Added {} level{}\n", result->levels, result->levels == 1 ? "" : "s");
+    }
   }
   return ReportDamage(result->damage);
 }

@@ -10,6 +10,7 @@
 #include "services/http/http_front.h"
 #include "services/http/message.h"
 #include "tools/reel/context.h"
+#include "tools/reel/level_file.h"
 #include "tools/reel/print.h"
 
 namespace reel {
@@ -17,17 +18,23 @@ namespace {
 
 struct ServeFlags {
   std::vector<std::string> files;
+  std::string level;
   int64_t port = 0;
 };
 
 // Records the file, and gives its match's id. That is the file's name, with a number if it is
-// taken.
-absl::StatusOr<std::string> ImportForServing(Service& service, const std::string& path) {
+// taken. Unless `glb` is empty, it is the level of the map that the match starts on.
+absl::StatusOr<std::string> ImportForServing(Service& service, const std::string& path,
+                                             const std::string& glb) {
   REEL_ASSIGN_OR_RETURN(const FileSteps steps, OpenFileSteps(path));
   MatchHeader header = steps.reader->header();
   header.id = DefaultMatchId(path);
   for (int copy = 2; service.Info(header.id).ok(); ++copy) {
     header.id = fmt::format("{}-{}", DefaultMatchId(path), copy);
+  }
+  if (!glb.empty()) {
+    if (header.map.empty()) header.map = "level";
+    REEL_RETURN_IF_ERROR(service.AddLevel({.map = header.map, .glb = glb}).status());
   }
   REEL_RETURN_IF_ERROR(RecordSteps(*steps.reader, header, service.NewSink()).status());
   for (const auto& damage : {steps.damage, steps.reader->damage()}) {
@@ -55,6 +62,11 @@ absl::Status Serve(const Context& context, const ServeFlags& flags) {
   if (flags.files.empty() == data.empty()) {
     return WrongUsage("give the files to show, or else --data DIR");
   }
+  if (!flags.level.empty() && !data.empty()) {
+    return WrongUsage(R"(--level is for files; a store takes levels from "reel map add")");
+  }
+  REEL_ASSIGN_OR_RETURN(const std::string glb,
+                        flags.level.empty() ? "" : ReadLevelFile(flags.level));
   // This comes before any thread starts, so that the temporary store is always removed.
   const sigset_t signals = BlockStopSignals();
 
@@ -71,7 +83,8 @@ absl::Status Serve(const Context& context, const ServeFlags& flags) {
                         ServeHttp(*node, {"127.0.0.1", static_cast<uint16_t>(flags.port)}));
   std::string url = "http://" + front->address().ToString() + "/";
   for (const std::string& path : flags.files) {
-    REEL_ASSIGN_OR_RETURN(const std::string match, ImportForServing(*NewLocalService(node), path));
+    REEL_ASSIGN_OR_RETURN(const std::string match,
+                          ImportForServing(*NewLocalService(node), path, glb));
     if (flags.files.size() == 1) url += "#match=" + PercentEncoded(match);
     if (TakePendingSignal(signals)) return absl::OkStatus();
   }
@@ -92,6 +105,7 @@ void AddServe(Command& program, Context& context) {
   const auto flags = std::make_shared<ServeFlags>();
   Command verb = context.AddVerb(program, "serve", "Show files, or a store, in the web viewer");
   verb.Add("FILE", "", flags->files, ".reel files or traces");
+  verb.Add("--level", "FILE", flags->level, "The geometry of their map, as a .glb or .bsp file");
   verb.Add("--port", "PORT", flags->port, "On loopback; 0 picks a free one").Between(0, UINT16_MAX);
   verb.Examples({"reel serve final-3.reel duel.jsonl.zst", "reel serve --data replays"});
   verb.Run([&context, flags] { return Serve(context, *flags); });

@@ -151,6 +151,10 @@ void reel_source_set_token(reel_source* source, const char* token);
 enum { REEL_TOKEN_SIZE = 4097 };
 reel_result reel_player_token(reel_source* source, const char* match, const char* player,
                               double lifetime_seconds, char token[REEL_TOKEN_SIZE]);
+/* Stores a map's geometry, as a binary glTF file, unless the service has a level for this version
+ * already. Then nothing is sent. docs/levels.md says what the file may hold. It blocks. */
+reel_result reel_add_level(reel_source* service, const char* map, const char* map_version,
+                           const void* glb, size_t size);
 void reel_source_free(reel_source* source);
 
 /* ---- Recording. ---- */

@@ -68,6 +68,15 @@ namespace Reel {
       }
     }
 
+    /// <summary>Stores a map's geometry, as binary glTF, unless the service has it already. It blocks.</summary>
+    public void AddLevel(string map, string mapVersion, byte[] glb) {
+      using (Scratch scratch = Scratch.Rent()) {
+        fixed(byte* bytes = glb) {
+          ReelLibrary.Check(Native.reel_add_level(this, scratch.Text(map), scratch.Text(mapVersion), bytes, (UIntPtr)glb.Length));
+        }
+      }
+    }
+
     public Recorder Record(Schema schema, Match match) => Recorder.Open(this, null, schema, match);
 
     /// <summary>Sends a spool, or a file from Recorder.SavePending, and says what could not be sent. It blocks.</summary>

@@ -35,10 +35,12 @@ std::vector<Field> MakeCounterFields() {
               {"health", "holdable", "rune", "weapons", "armor", "dead_yaw", "clients_ready",
                "max_health"});
   fields[kHealthStat].role = "health";
+  const size_t score = fields.size();
   AddCounters(fields, "persistent", offsetof(PlayerState, persistent), 16,
               {"score", "hits", "rank", "team", "spawn_count", "player_events", "attacker",
                "attacked_armor", "deaths", "impressive", "excellent", "defend", "assist",
                "gauntlet", "captures"});
+  fields[score].role = "score";
   AddCounters(fields, "ammo", offsetof(PlayerState, ammo), 16);
   AddCounters(fields, "powerup", offsetof(PlayerState, powerups), 32);
   return fields;
@@ -138,7 +140,7 @@ const std::vector<Field>& PlayerFields() {
       REEL_FIELD(speed, .bits = 16),
       REEL_FIELD(delta_yaw, .bits = 16),
       REEL_FIELD(external_event_parameter, .bits = 8),
-      REEL_FIELD(view_height, .bits = 8),
+      REEL_FIELD(view_height, .bits = 8, .role = "eye_height"),
       REEL_FIELD(damage_event, .bits = 8),
       REEL_FIELD(damage_yaw, .bits = 8),
       REEL_FIELD(damage_pitch, .bits = 8),
@@ -175,10 +177,10 @@ const std::vector<Field>& LinkFields() {
       REEL_FIELD(origin.z, .bits = kFloat, .role = "position.z", .step = kLinkStep),
       REEL_FIELD(mins.x, .bits = kFloat),
       REEL_FIELD(mins.y, .bits = kFloat),
-      REEL_FIELD(mins.z, .bits = kFloat),
-      REEL_FIELD(maxs.x, .bits = kFloat),
+      REEL_FIELD(mins.z, .bits = kFloat, .role = "bounds.bottom"),
+      REEL_FIELD(maxs.x, .bits = kFloat, .role = "bounds.radius"),
       REEL_FIELD(maxs.y, .bits = kFloat),
-      REEL_FIELD(maxs.z, .bits = kFloat),
+      REEL_FIELD(maxs.z, .bits = kFloat, .role = "bounds.top"),
       REEL_FIELD(send_flags, .bits = 32),
       REEL_FIELD(addressee, .bits = 32),
       REEL_FIELD(teleports, .bits = 32, .role = "teleports"),

@@ -2,36 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <stdexcept>
+
+#include "integrations/quake3/bsp/lumps.h"
 
 namespace reel::quake3 {
 namespace {
 
-// The parts of a map's file that are read.
-enum class Lump { kPlanes = 2, kNodes = 3, kLeaves = 4, kVisibility = 16 };
-
 constexpr int kMaxAreas = 256;
-
-void Require(bool is_sound) {
-  if (!is_sound) throw std::runtime_error("the map is damaged, or not in Quake III's format");
-}
-
-template <class T>
-std::vector<T> ReadArray(std::string_view bytes) {
-  std::vector<T> items(bytes.size() / sizeof(T));
-  std::copy_n(bytes.data(), items.size() * sizeof(T), reinterpret_cast<char*>(items.data()));
-  return items;
-}
-
-// A magic number and a version come first, and then each lump's offset and size.
-std::string_view FindLump(std::string_view file, Lump lump) {
-  const size_t entry = 8 + 8 * static_cast<size_t>(lump);
-  Require(file.starts_with("IBSP") && file.size() >= entry + 8);
-  const std::vector<uint32_t> place = ReadArray<uint32_t>(file.substr(entry, 8));
-  Require(size_t{place[0]} + place[1] <= file.size());
-  return file.substr(place[0], place[1]);
-}
 
 float Dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
@@ -59,22 +36,22 @@ Level::Level(std::string_view bsp_file)
 }
 
 void Level::Validate() const {
-  Require(!nodes_.empty());
+  RequireSoundMap(!nodes_.empty());
   for (int index = 0; index < std::ssize(nodes_); ++index) {
     const Node& node = nodes_[index];
-    Require(node.plane >= 0 && node.plane < std::ssize(planes_));
+    RequireSoundMap(node.plane >= 0 && node.plane < std::ssize(planes_));
     for (const int child : {node.front, node.back}) {
       // A child that came before its parent could make a loop.
       const bool is_later_node = child > index && child < std::ssize(nodes_);
       const bool is_leaf = child < 0 && ~child < std::ssize(leaves_);
-      Require(is_later_node || is_leaf);
+      RequireSoundMap(is_later_node || is_leaf);
     }
   }
   for (const Leaf& leaf : leaves_) {
-    Require(leaf.area < kMaxAreas);
+    RequireSoundMap(leaf.area < kMaxAreas);
     if (leaf.cluster < 0 || visibility_.empty()) continue;
     const size_t cluster = leaf.cluster;
-    Require(cluster / 8 < row_bytes_ && (cluster + 1) * row_bytes_ <= visibility_.size());
+    RequireSoundMap(cluster / 8 < row_bytes_ && (cluster + 1) * row_bytes_ <= visibility_.size());
   }
 }
 

@@ -3,10 +3,15 @@
 #include <cstddef>
 #include <string_view>
 
+#include "integrations/quake3/bsp/lumps.h"
+
 namespace reel::quake3 {
 namespace {
 
-constexpr double kMetresPerUnit = 1.0 / 32;  // A player is 56 units tall.
+bool IsLength(const char* role) {
+  const std::string_view name = role != nullptr ? role : "";
+  return name.starts_with("position") || name.starts_with("bounds") || name == "eye_height";
+}
 
 reel_field Declare(reel_schema* schema, const char* component, const char* name, const char* type,
                    reel_field_options options = {}) {
@@ -26,11 +31,9 @@ std::vector<Field> RecordedPlayerFields() {
 }  // namespace
 
 reel_field AddField(reel_schema* schema, const char* component, const Field& field) {
-  const bool is_position =
-      field.role != nullptr && std::string_view(field.role).starts_with("position");
   return Declare(
       schema, component, field.name.c_str(), field.bits == kFloat ? "float" : "int",
-      {.role = field.role, .scale = is_position ? kMetresPerUnit : 0, .step = field.step});
+      {.role = field.role, .scale = IsLength(field.role) ? kMetresPerUnit : 0, .step = field.step});
 }
 
 MatchSchema::MatchSchema()
@@ -41,6 +44,7 @@ MatchSchema::MatchSchema()
       player_id(Declare(handle.get(), "player", "id", "string", {.role = "player"})),
       player_name(Declare(handle.get(), "player", "name", "string", {.role = "name"})),
       player_team(Declare(handle.get(), "player", "team", "string", {.role = "team"})),
+      view_lag(Declare(handle.get(), "lag", "view", "int", {.role = "view_lag"})),
       text(Declare(handle.get(), "text", "value", "string")),
       area_groups(Declare(handle.get(), "areas", "groups", "int", {.is_list = 1})) {}
 

@@ -101,6 +101,7 @@ struct MatchSchema {
   const StructComponent<Link> link;
   const StructComponent<PlayerState> state;
   const reel_field player_id, player_name, player_team;
+  const reel_field view_lag;
   const reel_field text;
   const reel_field area_groups;
 

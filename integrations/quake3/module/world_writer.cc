@@ -1,5 +1,8 @@
 #include "integrations/quake3/module/world_writer.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "integrations/quake3/game/text.h"
 
 namespace reel::quake3 {
@@ -65,7 +68,17 @@ void WorldWriter::WriteStates(const Capture& capture) {
   for (const auto& [client, state] : capture.states) states[client] = &state;
   for (int client = 0; client < kMaxClients; ++client) {
     schema_.state.Write(recorder_, kFirstPlayerId + client, states[client], players_[client].state);
+    if (states[client] != nullptr)
+      WriteViewLag(client, capture.time - states[client]->command_time);
   }
+}
+
+// A client stamps each command with the time of the world that it was drawing.
+void WorldWriter::WriteViewLag(int client, int32_t milliseconds) {
+  constexpr int32_t kLongestLag = 1000;  // The game takes no older command at its word.
+  const int32_t lag = std::clamp(milliseconds, 0, kLongestLag);
+  if (std::exchange(players_[client].view_lag, lag) == lag) return;
+  reel_set_int(recorder_, kFirstPlayerId + client, schema_.view_lag, lag);
 }
 
 void WorldWriter::WriteEntities(const Capture& capture) {

@@ -24,11 +24,13 @@ class WorldWriter {
   struct RecordedPlayer {
     std::string id;  // Empty while the slot is.
     std::optional<PlayerState> state;
+    std::optional<int32_t> view_lag;
   };
 
   void WriteText(const Capture::Text& text);
   void WriteOwner(int client, const std::string& id, const std::string& info);
   void WriteStates(const Capture& capture);
+  void WriteViewLag(int client, int32_t milliseconds);
   void WriteEntities(const Capture& capture);
   void SetText(uint64_t id, reel_field field, std::string_view text);
 

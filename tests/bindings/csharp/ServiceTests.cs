@@ -48,6 +48,13 @@ namespace Reel.Tests {
       Expect.Equal(Expect.Throws<ReelException>(() => service.FindMatch("lost")).Status, ReelStatus.NotFound);
     }
 
+    public void SendsALevelForTheServiceToCheck() {
+      Source service = Own(Source.Connect(StartService()));
+      byte[] oldGltf = System.Text.Encoding.ASCII.GetBytes("glTF\x01\0\0\0".PadRight(20));
+      Expect.Equal(Expect.Throws<ReelException>(() => service.AddLevel("yard", "1", oldGltf)).Message,
+                   "the level cannot be stored: it is glTF 1, and Reel reads glTF 2");
+    }
+
     public void RanksWhatAGameServerRemembers() {
       Event[] events = {
         new Event { Tick = 50, Type = "kill", Actor = "ann", Target = "cy" },

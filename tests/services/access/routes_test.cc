@@ -9,11 +9,13 @@
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/text_format.h"
 
+#include "core/model/levels.h"
 #include "reel/v1/service.pb.h"
 #include "services/access/token.h"
 #include "services/node/node.h"
 #include "services/routes/router.h"
 #include "tests/support/checks.h"
+#include "tests/support/levels.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
 #include "tests/support/raw_call.h"
@@ -43,6 +45,12 @@ const std::map<std::string_view, RouteRow>& RouteTable() {
       {routes::kListHighlights, {"match: 'duel'", {kSpectate, kReview}}},
       {routes::kListClips, {"match: 'duel'", {kKillCam, kSpectate, kReview}}},
       {routes::kListChanges, {"", {kReview}}},
+      {routes::kAddLevel,
+       {"id { map: 'dock' } packed_file: '" + absl::CEscape(Must(PackLevel(FloorAt(0)))) + "'",
+        {kRecord}}},
+      {routes::kReadLevel, {"match: 'duel'", {kKillCam, kSpectate, kReview}}},
+      {routes::kListLevels, {"", {kReview}}},
+      {routes::kRemoveLevel, {"map: 'spare'"}},
       {routes::kPin, {"match: 'duel'"}},
       {routes::kUnpin, {"match: 'duel'"}},
       {routes::kPublish, {"match: 'duel'"}},
@@ -78,6 +86,7 @@ class EveryRoute : public testing::Test {
     Must(recorder.Share({"best", {10, 20}, {"all"}}));
     duel.Play(recorder, {100, 100});
     Must(recorder.Flush());
+    Must(service.client().AddLevel({"yard", "", FloorAt(0)}));
   }
 
   // What the caller learns: a status, or a refusal within a Record stream.
@@ -88,6 +97,7 @@ class EveryRoute : public testing::Test {
       spare.End();
       Must(spare.Flush());
     }
+    if (route == routes::kRemoveLevel) Must(service.client().AddLevel({"spare", "", FloorAt(0)}));
     EXPECT_TRUE(Eventually([&] {
       if (Must(service.client().Info("duel")).state != MatchState::kLive) return true;
       service.Pass(std::chrono::seconds(10));
@@ -137,8 +147,10 @@ TEST_F(EveryRoute, AllowsJustTheScopesThatItShould) {
       SCOPED_TRACE(std::string(route) + " as " + std::string(ScopeName(scope)));
       std::string match = route == routes::kDelete ? "spare" : "duel";
       const bool allowed = scope == kAdmin || row.allowed.contains(scope);
-      const bool is_of_every_match = route == routes::kBackup || route == routes::kListChanges ||
-                                     route == routes::kRecordErasure;
+      const bool is_of_every_match =
+          std::set{routes::kAddLevel,   routes::kBackup,        routes::kListChanges,
+                   routes::kListLevels, routes::kRecordErasure, routes::kRemoveLevel}
+              .contains(route);
       if (is_of_every_match && scope != kKillCam) match = "";
       const RawReply reply = Call(route, service.Token({scope, match, "bo"}));
       EXPECT_EQ(reply.status.code(),

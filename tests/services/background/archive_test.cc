@@ -2,9 +2,11 @@
 #include "reel/file.h"
 #include "storage/archive/bucket.h"
 #include "storage/db/backup.h"
+#include "storage/match/levels.h"
 #include "storage/repair/restore.h"
 #include "storage/repair/salvage.h"
 #include "tests/support/growing_game.h"
+#include "tests/support/levels.h"
 #include "tests/support/local_node.h"
 #include "tests/support/s3.h"
 #include "tests/support/sockets.h"
@@ -268,7 +270,7 @@ TEST_F(Archiving, AFileThatHasBeenTamperedWithIsReportedAndNotPlayed) {
 
 // It is what reeld uploads from the golden store.
 class GoldenBucket : public Archiving, public testing::WithParamInterface<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3", "v4", "v5"),
+INSTANTIATE_TEST_SUITE_P(Formats, GoldenBucket, testing::Values("v1", "v2", "v3", "v4", "v5", "v6"),
                          [](const auto& run) { return run.param; });
 
 TEST_P(GoldenBucket, IsReindexedWhole) {
@@ -284,6 +286,32 @@ TEST_P(GoldenBucket, IsReindexedWhole) {
   EXPECT_TRUE(duel.Are(Frames(service->KillCam({"done", "bo"})), {{140, 340}}));
   EXPECT_TRUE(duel.Are(Frames(service->ReadClip({"done", "best"})), {{10, 20}}));
   EXPECT_THAT(Info("done").pinned_clips, ElementsAre(TickRange{200, 300}));
+  if (GetParam() < "v6") return;
+  EXPECT_EQ(Must(CheckLevel(Must(service->ReadLevel({"done"})))), 2);
+}
+
+TEST_F(Archiving, TheBucketFollowsTheLevelsAndBringsThemBack) {
+  const auto is_archived = [&] { return !Must(NextUnarchivedLevel(store()->database(), "")); };
+  duel.Record(service->NewSink(), {0, 9});
+  ASSERT_TRUE(Uploads(1));
+  ASSERT_OK(service->AddLevel({"yard", "", FloorAt(0)}));
+  ASSERT_OK(service->AddLevel({"../dock", "1", FloorAt(1)}));
+  ASSERT_TRUE(Soon(is_archived));
+  ASSERT_OK(service->Backup({dir / "old.backup"}));
+
+  Pass(1s);
+  ASSERT_OK(service->AddLevel({"yard", "", FloorAt(2), AddLevelRequest::IfStored::kReplace}));
+  ASSERT_OK(service->RemoveLevel("../dock", "1"));
+  ASSERT_TRUE(Soon(is_archived));
+  Rebuild();
+  EXPECT_EQ(Must(service->ReadLevel({"duel"})), FloorAt(2));
+  EXPECT_EQ(Must(service->Levels()).size(), 1);
+
+  Stop();
+  std::filesystem::remove_all(dir / "store");
+  ASSERT_EQ(Reel({"restore", dir / "old.backup"}, "store").code, 0);
+  Restart(config);
+  EXPECT_EQ(Must(service->ReadLevel({"duel"})), FloorAt(2));
 }
 
 TEST_F(Archiving, WrongCredentialsAreNamed) {

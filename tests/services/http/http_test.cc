@@ -5,6 +5,7 @@
 #include "reel/file.h"
 #include "services/http/api.h"
 #include "tests/support/checks.h"
+#include "tests/support/levels.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
 
@@ -81,9 +82,11 @@ TEST_F(Http, EveryRouteAllowsJustWhatItShouldAndOnlyThePublicIsCached) {
       {"v1/matches/*/replay.reel", {"/duel/replay.reel", false}},
       {"v1/matches/*/killcam", {"/duel/killcam?victim=bo", true}},
       {"v1/matches/*/killcam.reel", {"/duel/killcam.reel?victim=bo", true}},
+      {"v1/matches/*/map.glb", {"/duel/map.glb", true}},
       {"v1/matches/*/clips", {"/duel/clips", true}},
       {"v1/matches/*/clips/*/stream", {"/duel/clips/best/stream", true}},
       {"v1/matches/*/clips/*/replay.reel", {"/duel/clips/best/replay.reel", true}}};
+  ASSERT_OK(service.client().AddLevel({"yard", "", FloorAt(0)}));
   End();
   for (const HttpRoute& route : HttpRoutes()) {
     if (route.kind == HttpRoute::Kind::kBackend) continue;  // backend_test.cc has those.

@@ -4,6 +4,7 @@
 
 #include "storage/repair/restore.h"
 #include "storage/repair/salvage.h"
+#include "tests/support/levels.h"
 #include "tests/support/local_node.h"
 
 namespace reel::test {
@@ -113,6 +114,16 @@ TEST_F(DamagedStore, WithADamagedLogIsRefusedAndThenSalvaged) {
   EXPECT_GE(TicksLeft("duel", Info().ticks->to), 400);
 }
 
+TEST_F(DamagedStore, KeepsItsLevelsOnceSalvaged) {
+  ASSERT_OK(service->AddLevel({"yard", "", FloorAt(0)}));
+  Restart();
+  RecordAndKill();
+  Spoil(Largest(".journal"), 0.5);
+  Recover();
+  EXPECT_EQ(Must(service->ReadLevel({"duel"})), FloorAt(0));
+  EXPECT_EQ(Must(service->Levels()).size(), 1);
+}
+
 TEST_F(DamagedStore, ThatIsAShardIsStillThatShardOnceSalvaged) {
   duel.Record(service->NewSink(), {0, 19'999});
   Stop();
@@ -210,7 +221,7 @@ TEST_F(DamagedStore, OfANewerFormatIsRefusedUntouched) {
   RecordAndKill();
   dir.Write("store/rocksdb/FORMAT", "reel store 99\n");
   const auto before = Files(dir / "store");
-  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 5"));
+  EXPECT_THAT(Refusal(), HasSubstr("has format 99, and this Reel reads up to 6"));
   EXPECT_THAT(Failure(Salvage(dir / "store")), HasSubstr("has format 99"));
   EXPECT_EQ(Files(dir / "store"), before);
 }

@@ -55,6 +55,8 @@ namespace Reel.Interop {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int reel_player_token(Source source, byte* match, byte* player, double lifetime_seconds, byte* token);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int reel_add_level(Source service, byte* map, byte* map_version, void* glb, UIntPtr size);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern void reel_source_free(IntPtr source);
 
     // Recording.

@@ -82,4 +82,14 @@ inline constexpr double kMaxLinkSeconds = 3650 * 86'400;
 inline constexpr size_t kMaxLinkBytes = 4'000'000;  // Its clip, which is sent in one request.
 inline constexpr uint32_t kMaxChangesWaitSeconds = 60;
 
+inline constexpr size_t kMaxLevelBytes = 32 << 20;
+inline constexpr size_t kMaxPackedLevelBytes = 4'000'000;  // With zstd. It is sent in one request.
+inline constexpr size_t kMaxLevelTriangles = 2'000'000;
+inline constexpr size_t kMaxLevelJsonObjects = 100'000;
+// Of one map. Levels never expire, and a game that makes its maps at random adds one for each
+// match.
+inline constexpr size_t kMaxLevelVersions = 1000;
+// A file that a level is made from, which may have textures and all else that is left out.
+inline constexpr size_t kMaxLevelSourceBytes = 512 << 20;
+
 }  // namespace reel

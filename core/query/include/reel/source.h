@@ -77,6 +77,11 @@ struct RosterQuery {
   std::string audience;  // See HighlightQuery::audience.
 };
 
+struct LevelRequest {
+  std::string match;
+  std::optional<Tick> tick;  // Chooses the map that the match is on then, and not its first.
+};
+
 // Describes the ticks that a stream will deliver.
 struct Clip {
   MatchHeader header;                // With the map that the clip starts on.
@@ -128,6 +133,11 @@ class Source {
   // Every change to a player's name or team, in order of tick.
   virtual absl::StatusOr<std::vector<RosterEntry>> Roster(const RosterQuery& /*query*/) {
     return absl::UnimplementedError("this source keeps no roster");
+  }
+  // Returns the geometry of the match's map, as a binary glTF file. It fails with NotFound if none
+  // is stored, as none is in a file.
+  virtual absl::StatusOr<std::string> ReadLevel(const LevelRequest& /*request*/) {
+    return absl::NotFoundError("this source keeps no levels");
   }
 };
 
@@ -215,6 +225,29 @@ struct Erasure {
   bool every_match = false;  // Every match was searched, and not only the player's own.
 };
 
+// A level is a map's geometry. docs/levels.md says what its file may hold.
+struct AddLevelRequest {
+  enum class IfStored : uint8_t {
+    kKeep,     // Nothing is sent, so a game server can ask at the start of every match.
+    kCompare,  // It fails with AlreadyExists if the file that is stored is another.
+    kReplace,  // This is for an admin.
+  };
+
+  std::string map;
+  std::string version;  // If it is empty, the level serves every version that has none of its own.
+  std::string glb;      // The bytes of a binary glTF file.
+  IfStored if_stored = IfStored::kKeep;
+};
+
+struct LevelInfo {
+  std::string map;
+  std::string version;
+  std::string sha256;  // Of the file, in hexadecimal.
+  uint64_t bytes = 0;
+  uint64_t triangles = 0;
+  int64_t added_ms = 0;
+};
+
 struct BackupRequest {
   std::filesystem::path file;
   std::optional<uint32_t> shard;  // A cluster is saved a shard at a time.
@@ -295,6 +328,17 @@ class Service : public Source {
   }
   virtual absl::Status RecordErasure(const Erasure& /*erasure*/) {
     return absl::UnimplementedError("this service keeps no erasures");
+  }
+
+  // A recorder may add a level too, and a reviewer may list them. Returns the one that is stored.
+  virtual absl::StatusOr<LevelInfo> AddLevel(const AddLevelRequest& /*request*/) {
+    return absl::UnimplementedError("this service keeps no levels");
+  }
+  virtual absl::StatusOr<std::vector<LevelInfo>> Levels() {
+    return absl::UnimplementedError("this service keeps no levels");
+  }
+  virtual absl::Status RemoveLevel(const std::string& /*map*/, const std::string& /*version*/) {
+    return absl::UnimplementedError("this service keeps no levels");
   }
 };
 

@@ -140,6 +140,7 @@ const EXAMPLES: readonly Example[] = [
   { id: "downloadKillCam", status: 200, query: { ...KILL_CAM, audience: "all" } },
   { id: "streamClip", status: 200, path: { clip: clip.name } },
   { id: "downloadClip", status: 200, path: { clip: clip.name }, query: { audience: "all" } },
+  { id: "downloadLevel", status: 200, query: { tick: 100 } },
   { id: "share", status: 201, body: moment, query: { ttl: "1h" } },
   { id: "listLinks", status: 200, query: await secondPageOf("listLinks") },
   { id: "unshare", status: 204, path: { link: spareLink } },
