@@ -15,7 +15,9 @@ export class Footholds {
   /** Takes three places of one player, at even intervals. */
   add(before: Vector, place: Vector, after: Vector): void {
     const isInAir = Math.abs(before.y - 2 * place.y + after.y) > MAX_BEND_METRES;
-    if (isInAir || this.#places.size >= MAX_FOOTHOLDS) return;
+    const run = Math.hypot(after.x - before.x, after.z - before.z);
+    const isTooSteep = Math.abs(after.y - before.y) > run;
+    if (isInAir || isTooSteep || this.#places.size >= MAX_FOOTHOLDS) return;
     const x = FOOTHOLD_METRES * Math.round(place.x / FOOTHOLD_METRES);
     const z = FOOTHOLD_METRES * Math.round(place.z / FOOTHOLD_METRES);
     const key = `${x} ${Math.round(place.y / LAYER_METRES)} ${z}`;

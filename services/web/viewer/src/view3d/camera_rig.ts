@@ -7,6 +7,7 @@ import type { Scene3d } from "./scene3d.js";
 
 /** The following camera's turn from the player's facing, and its distance, until the user moves it. */
 const DEFAULT_ORBIT = { yaw: 0, pitch: -15 * DEGREE, metres: 4 };
+const SIDE_VIEW_DISTANCE_FACTOR = 3;
 const MIN_ORBIT_METRES = 1;
 const MAX_ORBIT_METRES = 80;
 /** The following camera looks at a point this far above the eye, so that it sees past the head. */
@@ -35,11 +36,11 @@ export class CameraRig {
 
   constructor(private readonly view: ViewSettings) {}
 
-  update({ followed, players }: Scene3d, obstacles: Obstacles | undefined): void {
+  update({ followed, players, sideView }: Scene3d, obstacles: Obstacles | undefined): void {
     const { view } = this;
     if (view.mode === "free") {
       const player = followed ?? players.at(0);
-      view.freeCamera ??= player && this.#behind(player, obstacles);
+      view.freeCamera ??= player && this.#behind(player, sideView, obstacles);
       this.pose = view.freeCamera ?? this.pose;
       return;
     }
@@ -48,7 +49,7 @@ export class CameraRig {
     if (!followed) return;
     const { eye, yaw = 0, pitch = 0 } = followed;
     if (view.mode === "first") this.pose = { position: eye, yaw, pitch };
-    else this.pose = this.#behind(followed, obstacles);
+    else this.pose = this.#behind(followed, sideView, obstacles);
   }
 
   /** First person does not turn, since it is the player's own view. */
@@ -85,9 +86,12 @@ export class CameraRig {
     this.view.freeCamera = undefined;
   }
 
-  #behind(player: Body, obstacles: Obstacles | undefined): CameraPose {
-    const { yaw, pitch, metres } = this.#orbit;
-    const angles = { yaw: (player.yaw ?? 0) + yaw, pitch };
+  /** A game with no depth is watched from its side, and from further off, whichever way they face. */
+  #behind(player: Body, sideView: boolean, obstacles: Obstacles | undefined): CameraPose {
+    const { yaw, pitch } = this.#orbit;
+    const metres = this.#orbit.metres * (sideView ? SIDE_VIEW_DISTANCE_FACTOR : 1);
+    const facing = sideView ? Math.PI / 2 : (player.yaw ?? 0);
+    const angles = { yaw: facing + yaw, pitch };
     const pivot = stopShort(player.eye, { x: 0, y: 1, z: 0 }, OVER_HEAD_METRES, obstacles);
     const backwards = directionOf({ yaw: angles.yaw + Math.PI, pitch: -pitch });
     return { ...angles, position: stopShort(pivot, backwards, metres, obstacles) };

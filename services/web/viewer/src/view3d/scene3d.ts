@@ -20,9 +20,10 @@ export interface Scene3d {
   readonly props: readonly Prop[];
   /** Whether all but the followed player are in the past, as that player saw them. */
   readonly lagged: boolean;
+  readonly sideView: boolean;
 }
 
-export const EMPTY_SCENE: Scene3d = { players: [], props: [], lagged: false };
+export const EMPTY_SCENE: Scene3d = { players: [], props: [], lagged: false, sideView: false };
 
 export function sceneAt(now: Sample, session: WatchSession, usualBottom: number): Scene3d {
   const { actorReader, frameCache, eventIndex, roster, followed: followedId = "" } = session;
@@ -48,5 +49,6 @@ export function sceneAt(now: Sample, session: WatchSession, usualBottom: number)
     .filter(({ actor }) => actor.player !== followedId)
     .map(dressed);
   if (followed) players.push(followed);
-  return { players, followed, props: bodies.objects(seen).map(painted), lagged: seen !== now };
+  const props = bodies.objects(seen).map(painted);
+  return { players, followed, props, lagged: seen !== now, sideView: actorReader.sideView };
 }
