@@ -66,6 +66,11 @@ export class Service {
     await run("reel", "import", file, "--server", this.grpc, "--match", match, ...args);
   }
 
+  /** Stores the level of a map. `args` may give a `--version`. */
+  async addMap(name: string, file: string, ...args: string[]): Promise<void> {
+    await run("reel", "map", "add", name, file, "--server", this.grpc, ...args);
+  }
+
   signal(name: "SIGSTOP" | "SIGCONT"): void {
     this.process.kill(name);
   }

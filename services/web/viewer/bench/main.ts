@@ -1,4 +1,5 @@
-// Measures the viewer on one match, served by a real reeld: npm run bench -- MATCH_FILE
+// Measures the viewer on one match, served by a real reeld:
+//   npm run bench -- MATCH_FILE [LEVEL_FILE]
 
 import { cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
@@ -72,9 +73,32 @@ async function play(page: Page, url: string, keys: readonly string[]) {
   }, PLAY_SECONDS);
 }
 
-async function measure(browser: Browser, service: Service): Promise<void> {
+/**
+ * Returns the time that each frame of the 3D view took, until the graphics card, or the software that
+ * stands in for one, had finished it. Reading a pixel waits for that.
+ */
+async function play3d(page: Page, url: string) {
+  await page.goto(url);
+  await page.locator(".view3d[aria-busy=false]").waitFor({ timeout: 300_000 });
+  await page.keyboard.press("Space");
+  return page.locator(".view3d canvas").evaluate(async (canvas: HTMLCanvasElement, seconds) => {
+    const gl = canvas.getContext("webgl2");
+    const pixel = new Uint8Array(4);
+    const times: number[] = [];
+    const end = performance.now() + 1000 * seconds;
+    while (performance.now() < end) {
+      await new Promise(requestAnimationFrame);
+      gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+      times.push(performance.now());
+    }
+    return times.slice(1).map((time, i) => time - times[i]);
+  }, PLAY_SECONDS);
+}
+
+async function measure(browser: Browser, service: Service, level?: string): Promise<void> {
   const response = await fetch(`${service.url}v1/matches/bench`);
   const info = (await response.json()) as Info;
+  if (level !== undefined) await service.addMap(info.map, level);
   const seconds = (info.last_tick - info.first_tick) / info.tick_rate;
   const start = `${service.url}#match=bench`;
   // Late in a window, so that a baseline and most of a window are decoded first.
@@ -85,6 +109,7 @@ async function measure(browser: Browser, service: Service): Promise<void> {
 
   await measureOpening(browser, { start, middle });
   await measurePlayback(browser, middle, info.players.at(0)?.player ?? "");
+  await measure3d(browser, middle);
 }
 
 async function measureOpening(browser: Browser, urls: Record<string, string>): Promise<void> {
@@ -126,7 +151,23 @@ async function measurePlayback(browser: Browser, url: string, player: string): P
   console.table(playbacks);
 }
 
+/** With nobody named, the viewer follows the first player who is in the picture. */
+async function measure3d(browser: Browser, url: string): Promise<void> {
+  const cases = { "3D, first person": "first", "3D, following": "follow", "3D, free": "free" };
+  const frameTimes: Record<string, object> = {};
+  for (const [name, view] of Object.entries(cases)) {
+    const times = await inNewTab(browser, (page) => play3d(page, `${url}&view=${view}`));
+    frameTimes[name] = {
+      "median frame ms": Number(percentile(times, 0.5).toFixed(1)),
+      "99th percentile ms": Number(percentile(times, 0.99).toFixed(1)),
+      "worst ms": Number(percentile(times, 1).toFixed(1)),
+    };
+  }
+  console.table(frameTimes);
+}
+
 interface Info {
+  map: string;
   first_tick: number;
   last_tick: number;
   tick_rate: number;
@@ -134,9 +175,12 @@ interface Info {
   players: { player: string }[];
 }
 
-const file = process.argv.at(2);
+const [file, level] = [2, 3].map((index) => {
+  const path = process.argv.at(index);
+  return path && resolve(process.env.INIT_CWD ?? "", path);
+});
 if (file === undefined) {
-  console.error("usage: npm run bench -- MATCH_FILE");
+  console.error("usage: npm run bench -- MATCH_FILE [LEVEL_FILE]");
   process.exit(2);
 }
 console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(2)}`);
@@ -145,8 +189,8 @@ const [browser, service] = await Promise.all([
   Service.start({ viewer: buildViewer() }),
 ]);
 try {
-  await service.import(resolve(process.env.INIT_CWD ?? "", file), "bench");
-  await measure(browser, service);
+  await service.import(file, "bench");
+  await measure(browser, service, level);
 } finally {
   await Promise.all([browser.close(), service.stop()]);
 }

@@ -3,9 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { run } from "../../../testing/programs.js";
-import type { EventJson, MatchInfo } from "../../src/api.js";
-import { HEAT_MAP_LEGEND, importMatch, service } from "./fixture.js";
+import { arenaMatch } from "./arena.js";
+import { HEAT_MAP_LEGEND, importMatch } from "./fixture.js";
 import { distance, intersects } from "./picture.js";
 import { kill, player, TICK_RATE, type Tick, writeTicks } from "./traces.js";
 import { Visitor } from "./visitor.js";
@@ -36,18 +35,11 @@ async function pictureOfShot(visitor: Visitor, match: string, yaw?: number, foll
 }
 
 test("at 80 ms of ping, every rifle kill's aim meets the victim as drawn", async (t) => {
-  const game = ["--rtt", "80", "--seconds", "30", "--seed", "1", "--no-killcams"];
-  await run("arena", "match", "--server", service.grpc, "--match", "yard", ...game);
-  const api = `${service.url}v1/matches/yard`;
-  const { tick_rate: tickRate } = (await (await fetch(api)).json()) as MatchInfo;
-  const kills = (await (await fetch(`${api}/events?type=kill`)).json()) as EventJson[];
-  const byRifle = kills.filter(({ data }) => data?.weapon === "rifle");
-  assert.ok(byRifle.length >= 10);
-
+  const { url, timeOf, byRifle } = await arenaMatch();
   const visitor = await Visitor.open(t, { viewport: { width: 1280, height: 720 } });
   let missesAtServersPosition = 0;
   for (const { tick, actor, target } of byRifle) {
-    await visitor.page.goto(`${service.url}#match=yard&t=${tick / tickRate}&follow=${actor}`);
+    await visitor.page.goto(`${url}&t=${timeOf(tick)}&follow=${actor}`);
     await visitor.reachesTick(tick);
     await visitor.sees(`Following ${actor}`, ".caption");
     const picture = await visitor.picture();

@@ -3,62 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { type Convention, CONVENTIONS, type Place } from "./conventions.js";
 import { importMatch } from "./fixture.js";
 import { intersects, type Picture } from "./picture.js";
 import { kill, label, number, writeLines } from "./traces.js";
 import { Visitor } from "./visitor.js";
-
-/** In metres east, north and up. */
-type Place = readonly [east: number, north: number, up: number];
-
-interface Convention {
-  readonly axes: string | object;
-  /** The game's axis that runs north or south. A game that is seen from the side lacks it. */
-  readonly depth: string;
-  position(place: Place): Record<string, number>;
-  /** Takes a compass bearing, which is clockwise from north. */
-  yaw(bearing: number): number;
-  /** Takes the angle above the horizon. */
-  pitch(elevation: number): number;
-}
-
-const CONVENTIONS: Record<string, Convention> = {
-  quake: {
-    axes: "quake",
-    depth: "y",
-    position: ([east, north, up]) => ({ x: east, y: north, z: up }),
-    yaw: (bearing) => 90 - bearing,
-    pitch: (elevation) => -elevation,
-  },
-  unity: {
-    axes: "unity",
-    depth: "z",
-    position: ([east, north, up]) => ({ x: east, y: up, z: north }),
-    yaw: (bearing) => bearing,
-    pitch: (elevation) => -elevation,
-  },
-  unreal: {
-    axes: "unreal",
-    depth: "y",
-    position: ([east, north, up]) => ({ x: east, y: -north, z: up }),
-    yaw: (bearing) => bearing - 90,
-    pitch: (elevation) => elevation,
-  },
-  godot: {
-    axes: "godot",
-    depth: "z",
-    position: ([east, north, up]) => ({ x: east, y: up, z: -north }),
-    yaw: (bearing) => -bearing,
-    pitch: (elevation) => elevation,
-  },
-  "x-down": {
-    axes: { up: "-x", handedness: "right", forward: "z", pitch: "up" },
-    depth: "z",
-    position: ([east, north, up]) => ({ x: -up, y: east, z: -north }),
-    yaw: (bearing) => 180 - bearing,
-    pitch: (elevation) => elevation,
-  },
-};
 
 /** No mirror or turn maps these onto themselves. Ann aims at Bo, Bo at Cy, and Cy at Ann. */
 const PLACES: Record<string, Place> = { Ann: [0, 0, 0], Bo: [12, 5, 3], Cy: [-4, 9, 7] };

@@ -14,7 +14,8 @@ await run("reel", "export", DUEL_TRACE, "-o", FILE);
 
 test("a dropped file plays, and the service hears nothing of it", async (t) => {
   const visitor = await Visitor.open(t);
-  await visitor.page.goto(service.url);
+  // The other tests' matches may have pushed this one off the list's first page.
+  await visitor.page.goto(`${service.url}#search=duel`);
   await visitor.sees("duel", ".results");
   const before = visitor.requests.length;
   await visitor.drop("mine.reel", readFileSync(FILE));

@@ -21,3 +21,9 @@ export async function importMatch(trace: string, match: string): Promise<string>
   await service.import(trace, match);
   return `${service.url}#match=${match}`;
 }
+
+/** Makes something when a test first needs it, and gives later tests the same one. */
+export function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => (made ??= make());
+}

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 
 import { DUEL, DUEL_TRACE, service } from "./fixture.js";
+import { RANGE_KILLS, rangeMatch } from "./range.js";
 import { startLiveMatch } from "./recording.js";
+import { TICK_RATE } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 const UPRIGHT = { width: 360, height: 640 };
@@ -75,4 +77,45 @@ test("on a phone the clock is whole beside Back to live, and the list's targets 
   await visitor.page.getByLabel("All matches").tap();
   await visitor.sees("pocket", ".results");
   await assertTargetsAreLarge(visitor);
+});
+
+test("on a phone a kill is reviewed, and the free camera is flown, by touch", async (t) => {
+  const visitor = await onPhone(t);
+  const { page } = visitor;
+  await visitor.watch(`${await rangeMatch()}&t=0`);
+  await visitor.button("Review a kill").tap();
+  await visitor.sees("out of sight", ".review dl");
+  await page.setViewportSize(SIDEWAYS);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), SIDEWAYS.width);
+  await page.setViewportSize(UPRIGHT);
+  await page.getByLabel("View", { exact: true }).selectOption("Free camera");
+  await visitor.seesTick(RANGE_KILLS.wall, ".view3d");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), UPRIGHT.width);
+  await assertTargetsAreLarge(visitor);
+  await assertUncovered(visitor, ".view3d", ".review");
+  await assertUncovered(visitor, ".view3d", ".views");
+
+  const devTools = await page.context().newCDPSession(page);
+  const [x, y] = await visitor.pointOf(".view3d", { x: 0.5, y: 0.5 });
+  /** Each finger goes from one distance right of the middle to another. */
+  const swipe = async (...fingers: [from: number, to: number][]) => {
+    const pointsAt = (end: 0 | 1) => fingers.map((ends, id) => ({ id, x: x + ends[end], y }));
+    await devTools.send("Input.dispatchTouchEvent", {
+      type: "touchStart",
+      touchPoints: pointsAt(0),
+    });
+    await devTools.send("Input.dispatchTouchEvent", {
+      type: "touchMove",
+      touchPoints: pointsAt(1),
+    });
+    await devTools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  };
+  await visitor.hasParameter("camera", /^0_.*_90_-15$/);
+  await swipe([-20, -60], [20, 60]);
+  await visitor.hasParameter("camera", /^0_[^_]+_-[\d.]+_90_-15$/); // It has flown past Ann.
+  await swipe([0, 40]);
+  await visitor.hasParameter("camera", /_1\d\d[\d.]*_-15$/); // It has turned left.
+
+  await page.locator(".plot").tap({ position: { x: 20, y: 40 } });
+  await visitor.seesTick(RANGE_KILLS.wall - 5 * TICK_RATE, ".view3d");
 });

@@ -59,6 +59,8 @@ export class Picture {
   readonly labels: (Point & { text: string })[] = [];
   readonly discs: Circle[] = [];
   readonly rings: Circle[] = [];
+  /** Which way each arrow points that marks a player on another floor. */
+  readonly arrows: ("up" | "down")[] = [];
   /** The lines of kills, the latest last. */
   readonly shots: [Point, Point][] = [];
 
@@ -72,6 +74,14 @@ export class Picture {
         this.labels.push({ text: String(args[0]), ...pointOf(args.slice(1)) });
       }
       if (method === "fill") this.discs.push(...circlesIn(path, colour));
+      if (
+        method === "fill" &&
+        path.length === 3 &&
+        path.every((step) => step.method === "lineTo")
+      ) {
+        const [tip, base] = path.map((step) => pointOf(step.args));
+        this.arrows.push(tip.y < base.y ? "up" : "down");
+      }
       if (method === "stroke") this.rings.push(...circlesIn(path, colour));
       if (method === "stroke" && colour === SHOT) {
         this.shots.push([pointOf(path[0].args), pointOf(path[1].args)]);

@@ -6,6 +6,9 @@ import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { browser } from "./fixture.js";
 import { type Picture, readPicture, recordCanvasCalls } from "./picture.js";
 
+/** With no graphics card, the 3D view's cost grows with its pixels. */
+export const SMALL = { viewport: { width: 640, height: 400 } };
+
 /** Drives the viewer as a user would, in a browser tab of its own. */
 export class Visitor {
   /** Every URL that the page has requested. */
@@ -90,7 +93,7 @@ export class Visitor {
   }
 
   async tick(): Promise<number> {
-    return Number(await this.page.getByRole("slider").inputValue());
+    return Number(await this.page.getByRole("slider", { name: "Time" }).inputValue());
   }
 
   async reachesTick(tick: number): Promise<void> {
@@ -98,6 +101,23 @@ export class Visitor {
       (least) => Number(document.querySelector<HTMLInputElement>("[type=range]")?.value) >= least,
       tick,
     );
+  }
+
+  /** Waits until the picture of a paused match is complete for exactly this tick. */
+  async seesTick(tick: number, picture: ".overview" | ".view3d"): Promise<void> {
+    await this.page.waitForFunction(
+      (wanted) =>
+        document.querySelector<HTMLInputElement>("[type=range]")?.valueAsNumber === wanted.tick &&
+        document.querySelector(`${wanted.picture}[aria-busy=false]:not([hidden])`),
+      { tick, picture },
+    );
+  }
+
+  /** Waits for a parameter of the address to match, and returns its value. */
+  async hasParameter(name: string, pattern: RegExp): Promise<string> {
+    const valueIn = ({ hash }: URL) => new URLSearchParams(hash.slice(1)).get(name) ?? "";
+    await this.page.waitForURL((url) => pattern.test(valueIn(url)));
+    return valueIn(new URL(this.page.url()));
   }
 
   async hasAddress(fragment: string): Promise<void> {
