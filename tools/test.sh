@@ -14,7 +14,7 @@ if (($# > 0)) && [[ $1 != -* ]]; then
   shift
 fi
 
-install_packages "${build_packages[@]}" chromium
+install_packages "${build_packages[@]}" chromium firefox-esr
 if [[ $preset == asan ]]; then
   install_packages "${sanitizer_packages[@]}"
 fi

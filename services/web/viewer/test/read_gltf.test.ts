@@ -45,6 +45,19 @@ class LevelFile {
   }
 }
 
+/** Writes a binary glTF as it is told to, where a library would correct it. */
+function glbOf(json: object, binary: Uint8Array): Uint8Array {
+  const words = (...values: number[]) => new Uint8Array(new Uint32Array(values).buffer);
+  const text = Buffer.from(JSON.stringify(json).padEnd(1000));
+  return new Uint8Array([
+    ...words(0x46546c67, 2, 28 + text.length + binary.length),
+    ...words(text.length, 0x4e4f534a),
+    ...text,
+    ...words(binary.length, 0x004e4942),
+    ...binary,
+  ]);
+}
+
 /** Returns each triangle's area as seen from above, which is negative if it faces down. */
 function areasOf(triangles: Triangles): number[] {
   return Array.from({ length: countTriangles(triangles) }, (_, i) => {
@@ -91,11 +104,30 @@ test("a corner's colour is its own times its material's, and glass is set apart"
 test("a level that refers to another file is refused, and nothing is fetched", async (t) => {
   const fetched = t.mock.method(globalThis, "fetch", () => Promise.reject(new Error("fetched")));
   const json = { asset: { version: "2.0" }, buffers: [{ uri: "other.bin", byteLength: 4 }] };
-  const text = Buffer.from(JSON.stringify(json).padEnd(100));
-  const header = new Uint32Array([0x46546c67, 2, 20 + text.length, text.length, 0x4e4f534a]);
-  const bytes = new Uint8Array([...new Uint8Array(header.buffer), ...text]);
-  await assert.rejects(readGltf(bytes, GODOT), /external/);
+  await assert.rejects(readGltf(glbOf(json, new Uint8Array(4)), GODOT), /external/);
   assert.equal(fetched.mock.callCount(), 0);
+});
+
+test("a file reads with an image inside it, and with no padding at its end, as in Godot's", async () => {
+  const corners = new Uint8Array(new Float32Array([A, B, C].flat()).buffer);
+  const binary = new Uint8Array([...corners, 0, 1, 2]);
+  const json = {
+    asset: { version: "2.0" },
+    images: [{ uri: "data:image/png;base64,AAAA" }],
+    buffers: [{ byteLength: binary.length }],
+    bufferViews: [
+      { buffer: 0, byteLength: corners.length },
+      { buffer: 0, byteOffset: corners.length, byteLength: 3 },
+    ],
+    accessors: [
+      { bufferView: 0, componentType: 5126, type: "VEC3", count: 3 },
+      { bufferView: 1, componentType: 5121, type: "SCALAR", count: 3 },
+    ],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }],
+    nodes: [{ mesh: 0 }],
+    scenes: [{ nodes: [0] }],
+  };
+  assert.deepEqual(areasOf((await readGltf(glbOf(json, binary), GODOT)).solid), [0.5]);
 });
 
 test("floors are the heights with much ground, and not ledges, steps or ceilings", async () => {

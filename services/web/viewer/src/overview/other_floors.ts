@@ -1,8 +1,8 @@
-// Tells apart the players who are not on the floor that is shown: they fade, and get an arrow.
+// Fades whatever is not on the floor that is shown. A player there also gets an arrow.
 
 import type { Point } from "../match/actor_reader.js";
 import type { Floors } from "./floors.js";
-import type { PlayerFigure, Scene } from "./scene.js";
+import type { Marker, PlayerFigure, Scene } from "./scene.js";
 
 const OPACITY = 0.45;
 const ARROW_PIXELS = 4;
@@ -14,14 +14,20 @@ export interface OffFloorPlayer {
 }
 
 export function fadeOtherFloors(scene: Scene, floors: Floors, floor: number) {
-  const offFloor: OffFloorPlayer[] = [];
-  const players = scene.players.map((figure) => {
-    const side = floors.sideOf(figure.actor, floor);
-    if (side === 0) return figure;
-    if (!figure.dead) offFloor.push({ figure, side });
+  const fade = <T extends Marker | PlayerFigure>(figure: T): T => {
+    if (floors.sideOf(figure.actor, floor) === 0) return figure;
     return { ...figure, opacity: OPACITY * figure.opacity, trail: [] };
-  });
-  return { scene: { ...scene, players }, offFloor };
+  };
+  const offFloor: OffFloorPlayer[] = scene.players
+    .map((figure) => ({ figure, side: floors.sideOf(figure.actor, floor) }))
+    .filter(({ figure, side }) => side !== 0 && !figure.dead);
+  const faded = {
+    players: scene.players.map(fade),
+    ghosts: scene.ghosts.map(fade),
+    areas: scene.areas.map(fade),
+    objectives: scene.objectives.map(fade),
+  };
+  return { scene: { ...scene, ...faded }, offFloor };
 }
 
 export function paintFloorArrow(

@@ -21,7 +21,6 @@ const GREY = "#8089a3";
 const SHOT_COLOUR = "#ffffff";
 const SHOT_SECONDS = 1.2;
 const AREA_COLOUR = "#c3c9d9";
-const OTHER_FLOOR_OPACITY = 0.3;
 /** From the centre of an objective's diamond to each corner. */
 const DIAMOND_PIXELS = 7;
 const MAX_NAME_LENGTH = 20;
@@ -40,8 +39,6 @@ interface NameBox extends Point {
 export interface Emphasis {
   readonly followed?: string;
   readonly inspected?: EntityId;
-  /** Players, areas and objectives that are on another floor are faded. By default none is. */
-  readonly isOnShownFloor?: (id: EntityId) => boolean;
 }
 
 /** Draws players, objects, areas, objectives and kills. Sizes are in CSS pixels. */
@@ -64,35 +61,29 @@ export class ScenePainter {
     return { x, y: this.sideView && actor.player ? y - this.radius - 2 : y };
   }
 
-  paint(scene: Scene, { followed, inspected, isOnShownFloor = () => true }: Emphasis): void {
+  paint(scene: Scene, { followed, inspected }: Emphasis): void {
     const { context } = this;
-    const fadedByFloor = <T extends Marker | PlayerFigure>(figures: readonly T[]) =>
-      figures.map((figure) =>
-        isOnShownFloor(figure.actor.id)
-          ? figure
-          : { ...figure, opacity: OTHER_FLOOR_OPACITY * figure.opacity },
-      );
     const victims = new Set(scene.kills.map(({ kill }) => kill.victim));
-    const importance = ({ actor: { id, player }, dead }: PlayerFigure) => {
+    const importance = ({ actor: { player }, dead, opacity }: PlayerFigure) => {
       if (player === followed) return 3;
-      if (dead || !isOnShownFloor(id)) return 0;
+      if (dead || opacity < 1) return 0;
       return victims.has(player) ? 2 : 1;
     };
     // More important players are drawn later, on top, and get the first choice of room for a name.
-    const players = fadedByFloor(scene.players).sort((a, b) => importance(a) - importance(b));
+    const players = [...scene.players].sort((a, b) => importance(a) - importance(b));
     context.lineCap = "round";
     context.lineJoin = "round";
-    for (const area of fadedByFloor(scene.areas)) this.#drawArea(area);
+    for (const area of scene.areas) this.#drawArea(area);
     for (const object of scene.objects) this.#drawObject(object);
     for (const player of players) {
       const width = Math.min(0.35 * this.radius, 5);
       if (!player.dead) this.#drawTrail(player, player.colour, width, player.opacity);
     }
-    for (const ghost of fadedByFloor(scene.ghosts)) this.#drawGhost(ghost);
+    for (const ghost of scene.ghosts) this.#drawGhost(ghost);
     for (const kill of scene.kills) this.#drawDeath(kill);
     for (const player of players) this.#drawPlayer(player, player.actor.player === followed);
     for (const kill of scene.kills) this.#drawShot(kill);
-    for (const objective of fadedByFloor(scene.objectives)) this.#drawObjective(objective);
+    for (const objective of scene.objectives) this.#drawObjective(objective);
     players.reverse();
     this.#drawNames(players, followed);
     const chosen = [...players, ...scene.objects].find(({ actor }) => actor.id === inspected);

@@ -7,7 +7,7 @@ import { HEAT_MAP_LEGEND, importMatch, once, service } from "./fixture.js";
 import { type Block, slab, writeLevel } from "./levels.js";
 import { pixelsAround } from "./pixels.js";
 import { COMPONENTS, everyTick, standing } from "./range.js";
-import { number, TICK_RATE, writeLines } from "./traces.js";
+import { label, number, TICK_RATE, writeLines } from "./traces.js";
 import { Visitor } from "./visitor.js";
 
 /** Two storeys under one roof. The upper one covers the west half, and each has a wall of its own. */
@@ -19,7 +19,7 @@ const HOUSE: Block[] = [
   { from: [-15, 4, -8], to: [-13, 7.75, 8] },
 ];
 
-/** Ann and Bo are downstairs, 4 m apart, and Cy is upstairs. Each segment begins a window. */
+/** Ann and Bo are downstairs, 4 m apart. Cy and a flag are upstairs. Each segment begins a window. */
 const houseMatch = once(async () => {
   await service.addMap("house", await writeLevel(HOUSE));
   await service.addMap("house", await writeLevel([slab(0)]), "--version", "razed");
@@ -27,6 +27,7 @@ const houseMatch = once(async () => {
     1: standing("Ann", "red", -4, 0, 4),
     2: standing("Bo", "blue", 0, 0, 4),
     3: standing("Cy", "blue", -10, 4, 4),
+    4: { body: { x: -17, y: 4, z: 12 }, goal: { what: "flag" } },
   };
   const segment = (seconds: number, data: object) => ({
     tick: seconds * TICK_RATE,
@@ -38,10 +39,8 @@ const houseMatch = once(async () => {
     segment(40, { map: "field" }),
     segment(50, { map: "house" }),
   ]);
-  return importMatch(
-    writeLines({ map: "house", axes: "godot", components: COMPONENTS }, ticks),
-    "house",
-  );
+  const components = [...COMPONENTS, { name: "goal", fields: [label("what", "objective")] }];
+  return importMatch(writeLines({ map: "house", axes: "godot", components }, ticks), "house");
 });
 
 /** Says what the overview shows at a point, given as metres right of and below Ann. */
@@ -65,6 +64,14 @@ async function planOf(visitor: Visitor): Promise<string[]> {
   ];
 }
 
+async function fadedLabels(visitor: Visitor): Promise<string[]> {
+  const { labels } = await visitor.picture();
+  return labels
+    .filter(({ opacity }) => opacity < 0.5)
+    .map(({ text }) => text)
+    .sort();
+}
+
 test("the overview shows one floor of the level, chosen by the players or by the user", async (t) => {
   const visitor = await Visitor.open(t, { viewport: { width: 1100, height: 600 } });
   const url = await houseMatch();
@@ -74,11 +81,13 @@ test("the overview shows one floor of the level, chosen by the players or by the
   const windows = visitor.requests.filter(({ pathname }) => /windows\/\d+$/.test(pathname));
   assert.equal(windows.length, 1, `for a guess, it asked for ${windows.join(" ")}`);
   assert.deepEqual((await visitor.picture()).arrows, ["up"]);
+  assert.deepEqual(await fadedLabels(visitor), ["Cy", "flag"]);
 
   await visitor.press("PageUp");
   await visitor.hasParameter("floor", /^2$/);
   assert.deepEqual(await planOf(visitor), ["floor", "wall", "dim"]);
   assert.deepEqual((await visitor.picture()).arrows, ["down", "down"]);
+  assert.deepEqual(await fadedLabels(visitor), ["Ann", "Bo"]);
   await visitor.press("o");
   await visitor.sees("Auto 1/3", ".floors");
 

@@ -20,6 +20,7 @@ interface Call {
   readonly method: string;
   readonly args: readonly (number | string)[];
   readonly colour: string;
+  readonly opacity: number;
 }
 
 declare global {
@@ -44,6 +45,7 @@ export function recordCanvasCalls(): void {
           method,
           args,
           colour: typeof style === "string" ? style : "",
+          opacity: context.globalAlpha,
         });
       },
     });
@@ -56,7 +58,7 @@ export async function readPicture(page: Page): Promise<Picture> {
 }
 
 export class Picture {
-  readonly labels: (Point & { text: string })[] = [];
+  readonly labels: (Point & { text: string; opacity: number })[] = [];
   readonly discs: Circle[] = [];
   readonly rings: Circle[] = [];
   /** Which way each arrow points that marks a player on another floor. */
@@ -67,11 +69,11 @@ export class Picture {
   constructor(calls: readonly Call[]) {
     let path: Call[] = [];
     for (const call of calls) {
-      const { method, args, colour } = call;
+      const { method, args, colour, opacity } = call;
       if (method === "beginPath") path = [];
       if (method === "arc" || method === "lineTo") path.push(call);
       if (method === "fillText") {
-        this.labels.push({ text: String(args[0]), ...pointOf(args.slice(1)) });
+        this.labels.push({ text: String(args[0]), opacity, ...pointOf(args.slice(1)) });
       }
       if (method === "fill") this.discs.push(...circlesIn(path, colour));
       if (
