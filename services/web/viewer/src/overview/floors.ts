@@ -13,6 +13,8 @@ const JUMP_METRES = 1.6;
 const STEP_METRES = 0.5;
 /** A player is on another floor if they stand this far above or below the one that is shown. */
 const OTHER_FLOOR_METRES = 1.85;
+/** With nobody followed, the floor is chosen afresh this often. */
+const HOLD_SECONDS = 2;
 
 export class Floors {
   constructor(
@@ -38,16 +40,18 @@ export class Floors {
   }
 
   /**
-   * Goes by where the players were as the window began. So the floor holds still for some seconds,
-   * and does not depend on how the user came to this moment.
+   * Goes by where the players were at fixed times in the window. So the floor does not flicker, and
+   * does not depend on how the user came to this moment.
    */
   #busiestFloor(sample: Sample): number {
     const { match, frameCache, actorReader } = this.session;
     const { floors } = this.level;
     const { windows } = match.metadata;
     const start = windows[countUpTo(windows, sample.tick, (first) => first) - 1];
+    const ticksHeld = (sample.tick - start) % (HOLD_SECONDS * match.header.tickRate);
+    const { frame } = frameCache.peek(Math.round(sample.tick - ticksHeld)) ?? sample;
     const counts = floors.map(() => 0);
-    for (const actor of actorReader.playersIn((frameCache.peek(start) ?? sample).frame).values()) {
+    for (const actor of actorReader.playersIn(frame).values()) {
       const height = this.#standingHeight(actor);
       if (height !== undefined) counts[nearestFloor(floors, height)]++;
     }

@@ -35,6 +35,8 @@ const houseMatch = once(async () => {
   });
   const ticks = everyTick(60 * TICK_RATE, [
     { tick: 0, set },
+    { tick: 3 * TICK_RATE, set: { 2: { body: { x: -2, y: 4 } } } }, // Bo goes upstairs.
+    { tick: 7 * TICK_RATE, set: { 2: { body: { x: 0, y: 0 } } } },
     segment(30, { map: "house", map_version: "razed" }),
     segment(40, { map: "field" }),
     segment(50, { map: "house" }),
@@ -95,6 +97,15 @@ test("the overview shows one floor of the level, chosen by the players or by the
   await visitor.sees("Auto 2/3", ".floors");
   await visitor.button("Floor above").click();
   await visitor.sees("Floor 3/3", ".floors");
+});
+
+test("with nobody followed, the floor changes within two seconds of the players", async (t) => {
+  const visitor = await Visitor.open(t);
+  const url = await houseMatch();
+  await visitor.watch(`${url}&t=3.5`);
+  await visitor.sees("Auto 1/3", ".floors");
+  await visitor.page.goto(`${url}&t=4`);
+  await visitor.sees("Auto 2/3", ".floors");
 });
 
 test("each version of a map is fetched once, and a map with no level is guessed", async (t) => {
