@@ -9,15 +9,19 @@ namespace {
 constexpr float kPixelsPerMetre = 32;
 constexpr double kMetreStep = 1.0 / 64;
 constexpr double kPixelStep = 0.5;
-constexpr double kDegreeStep = 1;
+constexpr float kDegreeStep = 1;
+constexpr float kAimStep = 1.0F / 16;      // A camera's, in degrees. It is 3 cm at 30 m.
+constexpr float kFirstPersonMetres = 0.5;  // A camera this near its node, from above, is an eye.
 
 // A step is a teleport if it is this long, and this many times as long as the step before.
 constexpr float kTeleportMetres = 1;
 constexpr float kTeleportRatio = 4;
 
 // The recorder would round it too, but then each change of a fraction would cost a call.
-float DegreesOf(float y, float x) {
-  return std::round(std::atan2(y, x) * (180 / std::numbers::pi_v<float>));
+float Rounded(float number, float step) { return std::round(number / step) * step; }
+
+float DegreesOf(float y, float x, float step = kDegreeStep) {
+  return Rounded(std::atan2(y, x) * (180 / std::numbers::pi_v<float>), step);
 }
 
 }  // namespace
@@ -46,9 +50,10 @@ PoseFields::PoseFields(reel_schema* schema) {
   in_3d.x = rounded("position.x", "float", kMetreStep);
   in_3d.y = rounded("position.y", "float", kMetreStep);
   in_3d.z = rounded("position.z", "float", kMetreStep);
-  in_3d.yaw = rounded("yaw", "double", kDegreeStep);
-  in_3d.pitch = rounded("pitch", "double", kDegreeStep);
+  in_3d.yaw = rounded("yaw", "double", kAimStep);
+  in_3d.pitch = rounded("pitch", "double", kAimStep);
   in_3d.teleports = add("pose_3d", "teleports", "int", {.role = "teleports"});
+  eye_height = add("player_eye", "height", "double", {.role = "eye_height", .step = kMetreStep});
 }
 
 PoseWriter::PoseWriter(const Variant& node, const Variant& camera)
@@ -83,11 +88,15 @@ void PoseWriter::Write(reel_recorder* recorder, const PoseFields& fields, uint64
     if (HasTeleported(origin)) reel_set_int(recorder, entity, fields.in_3d.teleports, ++teleports_);
 
     const std::optional<Variant> view = camera_transform_ ? camera_transform_->Get() : std::nullopt;
-    const auto& rows = (view ? *view : transform).payload<Transform3D>().rows;
+    const auto& [rows, eye] = (view ? *view : transform).payload<Transform3D>();
     const Vector3 back = {rows[0][2], rows[1][2], rows[2][2]};
     const float level = std::sqrt(back[0] * back[0] + back[2] * back[2]);
-    set_next(fields.in_3d.yaw, DegreesOf(back[0], back[2]));
-    set_next(fields.in_3d.pitch, DegreesOf(-back[1], level));
+    const float step = view ? kAimStep : kDegreeStep;
+    set_next(fields.in_3d.yaw, DegreesOf(back[0], back[2], step));
+    set_next(fields.in_3d.pitch, DegreesOf(-back[1], level, step));
+    if (view && std::hypot(eye[0] - origin[0], eye[2] - origin[2]) < kFirstPersonMetres) {
+      set_next(fields.eye_height, Rounded(eye[1] - origin[1], kMetreStep));
+    }
   }
 }
 

@@ -22,6 +22,7 @@ struct PoseFields {
   struct {
     reel_field x, y, z, yaw, pitch, teleports;
   } in_3d{};
+  reel_field eye_height = 0;
 };
 
 class PoseWriter {
@@ -37,7 +38,7 @@ class PoseWriter {
 
   Getter transform_;
   std::optional<Getter> camera_transform_;
-  std::array<float, 5> last_numbers_;
+  std::array<float, 6> last_numbers_;
   std::optional<Vector3> last_metres_;
   float last_step_ = 0;
   int64_t teleports_ = 0;

@@ -6,8 +6,10 @@ void Request::Register() {
   ScriptClass<Request> request("ReelNativeRequest");
   request.Method<&Request::StartToken>("start_token");
   request.Method<&Request::StartHighlights>("start_highlights");
+  request.Method<&Request::StartLevel>("start_level");
   request.Method<&Request::IsDone>("is_done");
   request.Method<&Request::Error>("get_error");
+  request.Method<&Request::IsOutage>("is_outage");
   request.Method<&Request::Result>("get_result");
 }
 
@@ -28,6 +30,16 @@ void Request::StartHighlights(const Dictionary& source, const std::string& match
     const reel_highlight_query query{
         .size = sizeof(query), .audience = "all", .top = count, .through = through};
     return reel_list_highlights(holder, match.c_str(), &query, &answer.highlights);
+  });
+}
+
+void Request::StartLevel(const Dictionary& source, const std::string& map,
+                         const std::string& version, const Variant& glb) {
+  Start(source, [map, version, bytes = glb.ToBytes()](reel_source* service, Answer& answer) {
+    const reel_result result =
+        reel_add_level(service, map.c_str(), version.c_str(), bytes.data(), bytes.size());
+    answer.is_outage = result == REEL_UNAVAILABLE || result == REEL_DEADLINE_EXCEEDED;
+    return result;
   });
 }
 

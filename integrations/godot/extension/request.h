@@ -20,10 +20,14 @@ class Request {
   // until a live match has the tick `through`.
   void StartHighlights(const Dictionary& source, const std::string& match, int64_t count,
                        int64_t through);
+  // `glb` is a PackedByteArray. There is no result.
+  void StartLevel(const Dictionary& source, const std::string& map, const std::string& version,
+                  const Variant& glb);
 
   bool IsDone() { return reel_godot::IsDone(work_); }
   // Call these once it is done.
   std::string Error() { return answer_->error; }
+  bool IsOutage() { return answer_->is_outage; }  // So the same call may work later.
   Variant Result();
 
  private:
@@ -31,6 +35,7 @@ class Request {
     ~Answer() { reel_list_free(highlights); }
 
     std::string error;
+    bool is_outage = false;
     std::string token;
     reel_list* highlights = nullptr;
   };

@@ -59,6 +59,7 @@ std::string Writer::Open(const Dictionary& source, const Dictionary& match) {
   const std::string game = match["game"].ToText();
   const std::string build = match["build"].ToText();
   const std::string map = match["map"].ToText();
+  const std::string map_version = match["map_version"].ToText();
   const std::string unindexed = match["unindexed"].ToText();
   const double tick_rate = match["tick_rate"].ToReal();
   const double seconds_before = match["seconds_before"].ToReal();
@@ -68,6 +69,7 @@ std::string Writer::Open(const Dictionary& source, const Dictionary& match) {
                           .tick_rate = tick_rate,
                           .game = game.c_str(),
                           .map = map.c_str(),
+                          .map_version = map_version.c_str(),
                           .build = build.c_str(),
                           .start_ms = match["start_ms"].ToInt(),
                           .unindexed = unindexed.c_str(),
@@ -86,7 +88,7 @@ std::string Writer::Open(const Dictionary& source, const Dictionary& match) {
   return ErrorOf(reel_record(service.get(), schema, &header, &recorder_));
 }
 
-// Each is a component of its own, since a game may have any of them without the others.
+// They are separate components, since a game may have any of them without the others.
 void Writer::AddPlayerFields(reel_schema* schema) {
   const auto add = [&](const char* component, const char* name, const char* role,
                        VariantType type) {
@@ -99,6 +101,10 @@ void Writer::AddPlayerFields(reel_schema* schema) {
   add("player_name", "name", "name", GDEXTENSION_VARIANT_TYPE_STRING);
   add("player_team", "team", "team", GDEXTENSION_VARIANT_TYPE_STRING);
   add("player_health", "health", "health", GDEXTENSION_VARIANT_TYPE_FLOAT);
+  add("player_score", "score", "score", GDEXTENSION_VARIANT_TYPE_FLOAT);
+  add("player_bounds", "bottom", "bounds.bottom", GDEXTENSION_VARIANT_TYPE_FLOAT);
+  add("player_bounds", "top", "bounds.top", GDEXTENSION_VARIANT_TYPE_FLOAT);
+  add("player_bounds", "radius", "bounds.radius", GDEXTENSION_VARIANT_TYPE_FLOAT);
 }
 
 int64_t Writer::AddEntity(int64_t parent, int64_t rule, const std::string& audience) {

@@ -34,6 +34,7 @@ enum KillCamScope {
 
 const _Closing := preload("recording/closing.gd")
 const _Filter := preload("recording/kill_cam_filter.gd")
+const _Level := preload("recording/level.gd")
 const _Mailbox := preload("common/mailbox.gd")
 const _Nodes := preload("common/nodes.gd")
 const _Property := preload("common/property.gd")
@@ -83,6 +84,9 @@ static var _in_tree: Array[ReelRecorder] = []
 		update_configuration_warnings()
 ## The certificates to trust, in PEM, if the service's is from your own authority.
 @export_multiline var tls_roots: String = ""
+## If [code]true[/code], the service is given a 3D world's static collision shapes, so that Reel's
+## viewer and videos can show the level. They are those on [member kill_cam_sight_mask].
+@export var upload_level: bool = true
 ## Types of event that are too frequent to be worth searching for, such as shots.
 @export var unindexed_events := PackedStringArray()
 
@@ -97,6 +101,7 @@ var file_path: String = ""
 var _writer: ReelNativeWriter
 var _session: _Session
 var _tickets: _Tickets
+var _level: _Level
 ## The network that recording began on. Another may make this peer a client.
 var _multiplayer: MultiplayerAPI
 var _peer: MultiplayerPeer
@@ -140,6 +145,8 @@ func _physics_process(_delta: float) -> void:
 		stop()
 		_may_autostart = true
 		return
+	if _level != null and _level.update(tick):
+		record_event("segment", null, null, _describe_level())
 	var error: String = _session.commit(kill_cam_rays_per_tick)
 	if error.is_empty():
 		return
@@ -197,9 +204,12 @@ func start(id: String = "") -> Error:
 			_fail("%s exists already. Give the match another id." % file_path)
 			return ERR_ALREADY_EXISTS
 
+	if upload_level and file_path.is_empty():
+		_level = _Level.new(world, _get_map(world), kill_cam_sight_mask, source)
 	var writer := ReelNativeWriter.new()
 	var error: String = writer.open(source, _describe_match(world))
 	if not error.is_empty():
+		_level = null
 		_fail(error)
 		return ERR_CANT_CREATE
 	_begin_session(writer, world)
@@ -218,6 +228,7 @@ func stop() -> void:
 	_allow_pause()
 	_session = null
 	_tickets = null
+	_level = null
 	_writer = null
 	writer.close()
 	var closing := _Closing.new(writer, _Mailbox.of(self), match_id, file_path)
@@ -295,9 +306,13 @@ func record_event(
 		_record_through_pause(0)
 
 
-## Starts a round. No kill cam or highlight reaches from one round into another.
+## Starts a round. No kill cam or highlight reaches from one round into another. If the level has
+## changed, the round has the new one.
 func start_round(round_name: String = "") -> void:
-	record_event("segment", null, null, {name = round_name} if round_name else {})
+	var data: Dictionary = {name = round_name} if round_name else {}
+	if _start_if_due() and _level != null and _level.refresh():
+		data.merge(_describe_level())
+	record_event("segment", null, null, data)
 
 
 ## Plays a range of ticks to every peer, following [param subject]. It needs a service, and
@@ -410,13 +425,23 @@ func _describe_match(world: Node) -> Dictionary:
 		id = match_id,
 		game = ProjectSettings.get_setting("application/config/name"),
 		build = ProjectSettings.get_setting("application/config/version"),
-		map = world.scene_file_path.get_file().get_basename(),
+		map = _get_map(world),
+		map_version = _level.version if _level != null else "",
 		start_ms = int(Time.get_unix_time_from_system() * 1000),
 		tick_rate = Engine.physics_ticks_per_second,
 		unindexed = ",".join(unindexed_events),
 		seconds_before = kill_cam_seconds_before,
 		seconds_after = kill_cam_seconds_after,
 	}
+
+
+func _describe_level() -> Dictionary:
+	return {map = _level.map, map_version = _level.version}
+
+
+static func _get_map(world: Node) -> String:
+	var scene: String = world.scene_file_path.get_file().get_basename()
+	return scene if not scene.is_empty() else str(world.name)
 
 
 func _get_world() -> Node:

@@ -69,6 +69,8 @@ func make_player(tracked: TrackedNode) -> void:
 		_filter.add_viewer(tracked.entity, tracked.node, tracked.anchor)
 		var camera := Nodes.find_first(tracked.node, "Camera") as Camera3D
 		_writer.watch_pose(tracked.entity, tracked.anchor, camera)
+		if tracked.anchor is Node3D:
+			_describe_bounds(tracked.entity, tracked.anchor as Node3D)
 
 
 func remove(tracked: TrackedNode) -> void:
@@ -108,3 +110,17 @@ func _describe(tracked: TrackedNode, parent: TrackedNode) -> void:
 	_writer.set_value(tracked.entity, "node", "scene", node.scene_file_path)
 	_writer.set_value(tracked.entity, "node", "class", node.get_class())
 	_writer.set_value(tracked.entity, "node", "born", tracked.born_tick)
+
+
+# The box around a player's first collision shape, which Reel's viewer draws and measures aim by.
+func _describe_bounds(entity: int, anchor: Node3D) -> void:
+	var collider := Nodes.find_first(anchor, "CollisionShape") as CollisionShape3D
+	if collider == null or collider.shape == null:
+		return
+	var outline: AABB = collider.shape.get_debug_mesh().get_aabb()
+	var to_anchor: Transform3D = anchor.global_transform.affine_inverse()
+	var to_metres := Transform3D().scaled(anchor.global_basis.get_scale())
+	var bounds: AABB = to_metres * to_anchor * collider.global_transform * outline
+	_writer.set_value(entity, "player_bounds", "bottom", bounds.position.y)
+	_writer.set_value(entity, "player_bounds", "top", bounds.end.y)
+	_writer.set_value(entity, "player_bounds", "radius", maxf(bounds.size.x, bounds.size.z) / 2)

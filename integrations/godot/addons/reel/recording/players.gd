@@ -13,6 +13,7 @@ const PROPERTIES: Dictionary[String, Array] = {
 	"name": [&"player_name", &"nickname", &"display_name", &"username"],
 	"team": [&"team", &"team_id"],
 	"health": [&"health", &"hp", &"current_health"],
+	"score": [&"score"],
 }
 
 const _ID_META: StringName = &"_reel_former_player"
@@ -198,7 +199,7 @@ func _make_id(tracked: TrackedNode) -> String:
 	return "%s#%d" % [id, tracked.entity]
 
 
-# A name is no secret, so it need not be synchronized. A team or health is taken only if it is.
+# A name is no secret, so it need not be synchronized. A team, health or score must be.
 func _watch_name(tracked: TrackedNode) -> void:
 	for property: StringName in PROPERTIES.name:
 		if property in tracked.node:

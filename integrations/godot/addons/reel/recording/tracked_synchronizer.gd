@@ -65,7 +65,7 @@ func set_audience(players: Variant, readers: Array[String]) -> void:
 	watch_roles()
 
 
-## Shows a player's name, team and health to Reel's tools, while they are on the public track.
+## Shows a player's name, team, health and score to Reel's tools, while they are public.
 func watch_roles() -> void:
 	if root.player.is_empty():
 		return
