@@ -10,6 +10,8 @@ import { buildViewer, launchBrowser } from "../../testing/browser.js";
 import { Service } from "../../testing/service.js";
 
 const VIEWPORT = { width: 1280, height: 720 };
+/** With no graphics card, much of a frame's time goes on its pixels. This shows the rest. */
+const SMALL_VIEWPORT = { width: 400, height: 300 };
 const OPENINGS = 7;
 const PLAY_SECONDS = 20;
 const NETWORKS = {
@@ -153,10 +155,18 @@ async function measurePlayback(browser: Browser, url: string, player: string): P
 
 /** With nobody named, the viewer follows the first player who is in the picture. */
 async function measure3d(browser: Browser, url: string): Promise<void> {
-  const cases = { "3D, first person": "first", "3D, following": "follow", "3D, free": "free" };
+  const cases = {
+    "3D, first person": ["first", VIEWPORT],
+    "3D, following": ["follow", VIEWPORT],
+    "3D, free": ["free", VIEWPORT],
+    "3D, first person, small": ["first", SMALL_VIEWPORT],
+  } as const;
   const frameTimes: Record<string, object> = {};
-  for (const [name, view] of Object.entries(cases)) {
-    const times = await inNewTab(browser, (page) => play3d(page, `${url}&view=${view}`));
+  for (const [name, [view, viewport]] of Object.entries(cases)) {
+    const times = await inNewTab(browser, async (page) => {
+      await page.setViewportSize(viewport);
+      return play3d(page, `${url}&view=${view}`);
+    });
     frameTimes[name] = {
       "median frame ms": Number(percentile(times, 0.5).toFixed(1)),
       "99th percentile ms": Number(percentile(times, 0.99).toFixed(1)),
