@@ -1,6 +1,7 @@
 #include "core/query/match_view.h"
 
 #include <map>
+#include <ranges>
 #include <set>
 #include <span>
 
@@ -52,9 +53,7 @@ absl::StatusOr<bool> MatchView::SetMapAt(Tick tick, MatchHeader& header) {
     const bool is_same_map = MapNamedBy(one) == MapNamedBy(newest_first.front());
     return is_same_map && LabelIn(one, "map_version").empty();
   }));
-  for (auto segment = newest_first.rbegin(); segment != newest_first.rend(); ++segment) {
-    ChangeMap(*segment, header);
-  }
+  for (const Event& segment : std::views::reverse(newest_first)) ChangeMap(segment, header);
   return !newest_first.empty();
 }
 

@@ -28,7 +28,7 @@ class MapVerb : public ReelCommand {
       ann[up] = tick < 30 ? 0 : 4;
       trace += line.dump() + "\n";
     }
-    const std::string path = dir.Write(axes + ".jsonl", trace);
+    std::string path = dir.Write(axes + ".jsonl", trace);
     Json({"import", path, "--match", axes});
     return path;
   }

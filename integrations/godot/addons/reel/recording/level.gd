@@ -48,7 +48,8 @@ func refresh() -> bool:
 	if new_version == version:
 		return false
 	version = new_version
-	_upload(weakref(self), _service, map, version, _last_file)
+	var level: WeakRef = weakref(self)
+	_upload(level, _service, map, version, _last_file)
 	return true
 
 
@@ -102,11 +103,11 @@ static func _get_version_of(file: PackedByteArray) -> String:
 
 # It waits out an outage for as long as the match is being recorded.
 static func _upload(
-	level: WeakRef, service: Dictionary, map_name: String, its_version: String, file: PackedByteArray
+	level: WeakRef, service: Dictionary, map_name: String, digest: String, file: PackedByteArray
 ) -> void:
 	while level.get_ref() != null:
 		var request := ReelNativeRequest.new()
-		request.start_level(service, map_name, its_version, file)
+		request.start_level(service, map_name, digest, file)
 		await Requests.wait_for(request)
 		if not request.is_outage():
 			if not request.get_error().is_empty():

@@ -51,7 +51,7 @@ func _add_tree(node: Node) -> void:
 			_add_tree(child)
 
 
-# Every player may read the level, so it must not have a mine or anything else that a kill cam hides.
+# Every player may read the level, so it must have nothing that a kill cam hides, such as a mine.
 func _is_part_of_level(node: Node) -> bool:
 	if node is Viewport or node is AnimatableBody3D or Nodes.is_moving_body(node):
 		return false
@@ -83,13 +83,13 @@ func _add_grid(grid: GridMap) -> void:
 		if grid.get_cell_item(cell) not in items:
 			continue
 		var basis: Basis = grid.get_cell_item_basis(cell).scaled(Vector3.ONE * grid.cell_scale)
-		var placement: Transform3D = grid.global_transform * Transform3D(basis, grid.map_to_local(cell))
+		var placement := Transform3D(basis, grid.map_to_local(cell))
 		# Each shape is followed by its transform.
 		var shapes: Array = grid.mesh_library.get_item_shapes(grid.get_cell_item(cell))
 		for index: int in range(0, shapes.size(), 2):
 			var shape: Shape3D = shapes[index]
 			var offset: Transform3D = shapes[index + 1]
-			_add_shape(shape, placement * offset)
+			_add_shape(shape, grid.global_transform * placement * offset)
 
 
 func _add_shape(shape: Shape3D, placement: Transform3D) -> void:
