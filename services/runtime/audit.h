@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "absl/status/status.h"
 
@@ -13,7 +12,7 @@
 namespace reel {
 
 struct AuditEntry {
-  std::string_view action;
+  std::string action;
   std::string match;  // Empty if it is about none.
   std::string detail;
   absl::Status outcome;

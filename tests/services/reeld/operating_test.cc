@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "reel/client.h"
+#include "tests/support/levels.h"
 #include "tests/support/matches.h"
 #include "tests/support/network.h"
 #include "tests/support/reel_command.h"
@@ -118,6 +119,20 @@ TEST_F(Operating, TheLogIsALineOfJsonForEachEntryWhateverAMatchIsCalled) {
   EXPECT_THAT(entries,
               testing::UnorderedElementsAre("info serving", "info audit" + id, "info audit" + id,
                                             "info a match was deleted" + id, "info draining"));
+}
+
+TEST_F(Operating, TheAuditLogSaysWhichLevelWasChangedAndHow) {
+  ASSERT_OK(client->AddLevel({"yard", "", FloorAt(0)}));
+  ASSERT_OK(client->RemoveLevel("yard", ""));
+  std::istringstream log(daemon->process.Signal(SIGTERM).err);
+  std::vector<std::string> changes;
+  for (std::string line; std::getline(log, line);) {
+    const nlohmann::json entry = nlohmann::json::parse(line);
+    if (entry.at("message") != "audit") continue;
+    changes.push_back(entry.value("action", "") + ": " + entry.value("detail", ""));
+  }
+  EXPECT_THAT(changes,
+              testing::ElementsAre(R"(add level: map "yard")", R"(remove level: map "yard")"));
 }
 
 TEST_F(Operating, AConfigurationIsCheckedBeforeAnythingIsMade) {
